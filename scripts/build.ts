@@ -1,0 +1,3 @@
+import { buildEverything } from './lib/build.ts';
+
+await buildEverything();

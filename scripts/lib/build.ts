@@ -1,0 +1,59 @@
+import { chmodSync } from 'node:fs';
+import react from '@vitejs/plugin-react';
+import { build, type InlineConfig } from 'vite';
+
+const NATIVE_MODULES = ['electron', 'node-pty', 'libsql'];
+const shared: InlineConfig = { configFile: false, logLevel: 'warn', publicDir: false };
+
+const CLI_ENTRIES = { honk: 'src-main/cli/main.ts' };
+const APP_ENTRIES = { 'honk-app': 'src-main/app/main.ts', 'monitor-worker': 'src-main/monitor/worker.ts' };
+
+export async function buildEverything(): Promise<void> {
+  await buildNode({ ...CLI_ENTRIES, ...APP_ENTRIES });
+  await buildPreload();
+  await buildRenderer();
+}
+
+/** Libraries are bundled, since a few large files load much faster than hundreds of small ones. */
+async function buildNode(input: Record<string, string>): Promise<void> {
+  await build({
+    ...shared,
+    ssr: { noExternal: true, external: NATIVE_MODULES },
+    build: {
+      ssr: true,
+      target: 'node20',
+      outDir: 'dist/node',
+      license: { fileName: 'third-party-licenses.md' },
+      // One flat folder, so that every module finds the installation at the same depth.
+      rolldownOptions: { input, output: { chunkFileNames: '[name]-[hash].js' } },
+    },
+  });
+  chmodSync('dist/node/honk.js', 0o755);
+}
+
+/** A sandboxed preload script has to be one CommonJS file. */
+async function buildPreload(): Promise<void> {
+  await build({
+    ...shared,
+    build: {
+      outDir: 'dist/preload',
+      lib: { entry: 'src-main/app/preload.ts', formats: ['cjs'], fileName: 'preload' },
+      rolldownOptions: { external: ['electron'] },
+    },
+  });
+}
+
+async function buildRenderer(): Promise<void> {
+  await build({
+    ...shared,
+    root: 'src-renderer',
+    base: './',
+    plugins: [react()],
+    build: {
+      outDir: '../dist/renderer',
+      emptyOutDir: true,
+      chunkSizeWarningLimit: 2000,
+      license: { fileName: 'third-party-licenses.md' },
+    },
+  });
+}

@@ -1,0 +1,17 @@
+import path from 'node:path';
+import { execa } from 'execa';
+import { buildEverything } from './build.ts';
+import { electronFlags, ensureElectron } from './electron-runtime.ts';
+
+/** Runs the app until it quits, or prints one scan where it cannot be shown. Returns the exit code. */
+export async function launch(env: NodeJS.ProcessEnv = {}): Promise<number> {
+  await buildEverything();
+  const run = execa({ stdio: 'inherit', reject: false, env: { ...env, ELECTRON_RUN_AS_NODE: undefined } });
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    console.log('There is no display to show the app on, so here is `honk watchdog pty show` instead.\n');
+    return (await run(process.execPath, ['dist/node/honk.js', 'watchdog', 'pty', 'show'])).exitCode ?? 1;
+  }
+  const { executable } = await ensureElectron();
+  const args = [path.resolve('dist/node/honk-app.js'), ...electronFlags(), ...process.argv.slice(2)];
+  return (await run(executable, args)).exitCode ?? 1;
+}

@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import { execa } from 'execa';
+
+// Newer Debian and Ubuntu releases add "t64" to some of these names.
+export const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4'];
+export const TEST_TOOLS = ['xvfb', 'xauth', 'openbox', 'dunst', 'dbus-x11', 'fonts-inter', 'tmux'];
+
+/** Installs what is missing when that needs no password, and otherwise prints the command. */
+export async function installDebianPackages(names: string[]): Promise<void> {
+  if (!existsSync('/usr/bin/apt-get')) return;
+  const { stdout } = await execa('dpkg-query', ['-W', '-f', '${db:Status-Status} ${Package}\n']);
+  const installed = new Set(stdout.split('\n'));
+  const missing = names.filter(
+    (name) => !installed.has(`installed ${name}`) && !installed.has(`installed ${name}t64`),
+  );
+  if (missing.length === 0) return;
+
+  const isRoot = process.getuid?.() === 0;
+  if (!isRoot && (await execa('sudo', ['-n', 'true'], { reject: false })).failed) {
+    console.warn(
+      `Some system packages are missing. Install them with:\n  sudo apt-get install ${missing.join(' ')}`,
+    );
+    return;
+  }
+  console.log(`Installing system packages: ${missing.join(' ')}`);
+  const aptGet = [
+    ...(isRoot ? [] : ['sudo', '-n']),
+    'env',
+    'DEBIAN_FRONTEND=noninteractive',
+    'apt-get',
+    '-qq',
+  ];
+  const run = execa({ stdout: 'ignore', stderr: 'inherit' });
+  await run`${aptGet} update`;
+  await run`${aptGet} install -y --no-install-recommends ${await Promise.all(missing.map(currentName))}`;
+}
+
+async function currentName(name: string): Promise<string> {
+  const { stdout } = await execa('apt-cache', ['policy', `${name}t64`]);
+  return stdout.includes('Candidate') ? `${name}t64` : name;
+}

@@ -1,0 +1,3 @@
+import { launch } from './lib/launch.ts';
+
+process.exitCode = await launch();
