@@ -1,0 +1,44 @@
+const MAX_LENGTH = 1000;
+const MASK = '***';
+
+const SECRET_NAME = String.raw`[\w.-]{0,40}(?:token|secret|password|passwd|passphrase|credentials?|authorization|(?:api|access|private|secret|auth)[-_]?key)`;
+const VALUE = String.raw`(?:"[^"]*"?|'[^']*'?|\S+)`;
+const SECRET_FLAG = new RegExp(`^--?${SECRET_NAME}$`, 'i');
+const SECRET_ASSIGNMENT = new RegExp(`^(${SECRET_NAME}=).*`, 'is');
+const SECRETS_IN_TEXT = [
+  new RegExp(String.raw`((?<![\w-])--?${SECRET_NAME}\s+|(?<![\w.-])${SECRET_NAME}=)${VALUE}`, 'gi'),
+  /(\bAuthorization:\s*(?:(?:Bearer|Basic|token)\s+)?)[^\s"']+/gi,
+  /(:\/\/[^\s:/@]*:)[^\s/@]+(?=@)/g,
+];
+
+// Controls, line separators, and the marks that reorder text around them.
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Makes other people's text safe to show or log: bounded, secrets masked, controls spelled out. */
+export function displayText(text: string): string {
+  const bounded = text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text;
+  return escapeControls(
+    SECRETS_IN_TEXT.reduce((masked, secret) => masked.replace(secret, `$1${MASK}`), bounded),
+  );
+}
+
+/** Masks by argument first, since a secret may hold spaces that are lost in the joined text. */
+export function displayCommand(argv: string[]): string {
+  const masked = argv
+    .slice(0, MAX_LENGTH)
+    .map((argument, index) =>
+      SECRET_FLAG.test(argv[index - 1] ?? '') ? MASK : argument.replace(SECRET_ASSIGNMENT, `$1${MASK}`),
+    );
+  return displayText(masked.join(' '));
+}
+
+export function escapeControls(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => {
+    const code = character.charCodeAt(0);
+    return code > 0xff ? `\\u${code.toString(16)}` : `\\x${code.toString(16).padStart(2, '0')}`;
+  });
+}
+
+export function errorMessage(error: unknown): string {
+  return escapeControls(error instanceof Error ? error.message : String(error));
+}

@@ -1,0 +1,38 @@
+import { groupBy } from './collections.ts';
+import type { EndIntent } from './ending.ts';
+import type { Finding, ProcessRef, PtyProcess } from './usage.ts';
+
+/** One owner, or all of a program's orphans that share an action. */
+export interface FindingGroup {
+  key: string;
+  lead: Finding;
+  members: Finding[];
+  ptyCount: number;
+}
+
+export function groupFindings(findings: Finding[]): FindingGroup[] {
+  return [...groupBy(findings, (finding) => finding.group)].map(([key, members]) => ({
+    key,
+    lead: members[0],
+    members,
+    ptyCount: members.length > 1 ? new Set(members.flatMap(({ ptys }) => ptys)).size : members[0].pty_count,
+  }));
+}
+
+export function refsOf(processes: ProcessRef[]): ProcessRef[] {
+  return processes.map(({ pid, start_id }) => ({ pid, start_id }));
+}
+
+/** "Clean all", or null when nothing qualifies. */
+export function cleanAllIntent(findings: Finding[]): EndIntent | null {
+  const targets = refsOf(findings.filter(({ action }) => action === 'clean'));
+  return targets.length > 0 ? { mode: 'clean', targets } : null;
+}
+
+/** What was shown as safe stays bound to being safe, so an agent that wakes up meanwhile is spared. */
+export function intentFor(processes: PtyProcess[]): EndIntent {
+  return {
+    mode: processes.every(({ action }) => action === 'clean') ? 'clean' : 'named',
+    targets: refsOf(processes),
+  };
+}

@@ -1,0 +1,15 @@
+import * as z from 'zod';
+import { cleanFactsSchema } from './ending.ts';
+import { envelopeSchema } from './envelope.ts';
+import { usageSchema } from './usage.ts';
+
+const published: Record<string, z.ZodType> = {
+  'result.v1.json': envelopeSchema.meta({ title: 'Honk result envelope' }),
+  'pty-show.v1.json': usageSchema.meta({ title: 'The facts of honk watchdog pty show' }),
+  'pty-clean.v1.json': cleanFactsSchema.meta({ title: 'The facts of honk watchdog pty clean' }),
+};
+
+/** The contents of `schemas/`, by file name. Objects stay open, since later releases add fields. */
+export function publishedSchemas(): [file: string, schema: object][] {
+  return Object.entries(published).map(([file, schema]) => [file, z.toJSONSchema(schema, { io: 'input' })]);
+}

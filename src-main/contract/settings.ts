@@ -1,0 +1,40 @@
+import * as z from 'zod';
+
+function wholeNumber(min: number, max: number): z.ZodInt {
+  const error = `a whole number from ${min} to ${max}`;
+  return z.int({ error }).min(min, { error }).max(max, { error });
+}
+
+function table<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, { error: `a table with the keys ${Object.keys(shape).join(', ')}` });
+}
+
+const flag = z.boolean({ error: 'true or false' });
+const globs = z
+  .array(z.string({ error: 'a quoted pattern' }).trim().min(1, { error: 'a pattern that is not empty' }), {
+    error: 'a list of patterns, such as ["postgres", "my-*"]',
+  })
+  .default([]);
+
+export const settingsSchema = table({
+  pty: table({
+    threshold: wholeNumber(1, 100_000).default(4),
+    idle_after_secs: wholeNumber(1, 31_536_000).default(600),
+    scan_interval_secs: wholeNumber(1, 86_400).default(30),
+    auto_kill_threshold: wholeNumber(0, 100_000).default(0),
+  }).prefault({}),
+  safety: table({ allow_root: flag.default(false), protect: globs }).prefault({}),
+  programs: table({ agents: globs, hosts: globs }).prefault({}),
+  alerts: table({
+    pool_warning_percent: wholeNumber(1, 100).default(70),
+    pool_critical_percent: wholeNumber(1, 100).default(90),
+  }).prefault({}),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export interface LoadedSettings {
+  /** The defaults while the file is broken. */
+  settings: Settings;
+  /** What is wrong with the file. While this is set, nothing may be ended. */
+  problem: string | null;
+}

@@ -1,0 +1,82 @@
+import path from 'node:path';
+import type { ObservedProcess } from './observation.ts';
+
+type Launch = Pick<ObservedProcess, 'executable' | 'argv'>;
+
+interface Interpreter {
+  names: RegExp;
+  /** Options whose value is the next argument. */
+  takesValue?: RegExp;
+  /** Options that supply the program as text, so that no script follows. */
+  inlineCode?: RegExp;
+  subcommand?: string;
+}
+
+const SHELL: Interpreter = {
+  names: /^(sh|ash|bash|dash|zsh|ksh|mksh|fish|csh|tcsh|nu)(-[\d.]+)?$/,
+  takesValue: /^(--rcfile|--init-file|[-+][oO])$/,
+  inlineCode: /^(-[a-zA-Z]*c|--command)/,
+};
+
+const INTERPRETERS: Interpreter[] = [
+  SHELL,
+  {
+    names: /^(node|nodejs|bun|deno|electron)$/,
+    takesValue:
+      /^(-r|-C|--(require|import|preload|(experimental-)?loader|conditions|config|cwd|env-file|title))$/,
+    inlineCode: /^(-e|-p|-pe|--eval|--print)(=|$)/,
+    subcommand: 'run',
+  },
+  { names: /^python[\d.]*$/, takesValue: /^-[WX]$/, inlineCode: /^-[a-zA-Z]*c$/ },
+  { names: /^(ruby|perl)[\d.]*$/, takesValue: /^-[Ir]$/, inlineCode: /^-[a-zA-Z]*[eE]$/ },
+];
+
+/** What a process runs, as paths or bare names. */
+export interface Invocation {
+  executable: string | null;
+  argv0: string | null;
+  script: string | null;
+  /** It is a shell with no script and no `-c`. */
+  interactiveShell: boolean;
+}
+
+export function readInvocation(launch: Launch): Invocation {
+  const { executable, argv } = launch;
+  const argv0 = readArgv0(launch);
+  const interpreter = INTERPRETERS.find(({ names }) =>
+    names.test(baseName(argv0 ?? executable).toLowerCase()),
+  );
+  const program = interpreter && findProgram(interpreter, argv.slice(1));
+  // A shell by name alone could be anything that set its title.
+  const reallyShell =
+    executable === null || SHELL.names.test(baseName(executable)) || baseName(executable) === 'busybox';
+  return {
+    executable,
+    argv0,
+    script: program?.script ?? null,
+    interactiveShell: interpreter === SHELL && argv0 !== null && !program && reallyShell,
+  };
+}
+
+export function baseName(file: string | null): string {
+  return path.posix.basename(file ?? '');
+}
+
+/** Programs may overwrite `argv[0]` with a sentence, whose later words and folders mean nothing. */
+function readArgv0({ executable, argv: [first] }: Launch): string | null {
+  if (!first) return null;
+  if (first === executable) return first;
+  const name = first.replace(/^-/, ''); // The mark of a login shell.
+  if (!/\s/.test(name)) return name;
+  if (name.startsWith('/')) return executable === null && !name.includes(' -') ? name : null;
+  return name.split(/:?\s/, 1)[0] || null;
+}
+
+function findProgram(interpreter: Interpreter, args: string[]): { script: string | null } | undefined {
+  for (const [index, argument] of args.entries()) {
+    if (interpreter.takesValue?.test(args[index - 1] ?? '')) continue;
+    if (interpreter.inlineCode?.test(argument)) return { script: null };
+    if (!/^[-+]/.test(argument) && argument !== interpreter.subcommand) return { script: argument };
+  }
+  return undefined;
+}

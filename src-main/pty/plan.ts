@@ -1,0 +1,72 @@
+import { displayText } from '../contract/display-text.ts';
+import type { EndMode, Plan, Skipped, Target } from '../contract/ending.ts';
+import type { Assessment } from './assessment.ts';
+import { consequencesOfEnding } from './consequences.ts';
+import { readInvocation } from './invocation.ts';
+import type { ObservedProcess } from './observation.ts';
+import { describeSessions, nameAndCommand } from './usage.ts';
+
+export interface EndRequest {
+  mode: EndMode;
+  /** Without `start_id`, whatever has that PID now. */
+  targets: { pid: number; start_id?: string }[];
+}
+
+/** The plan of a plain `clean`: every finding is either a target or skipped with its reason. */
+export function planClean(assessment: Assessment): Plan {
+  return planEnding(assessment, { mode: 'clean', targets: [...assessment.findings.keys()] });
+}
+
+export function planEnding(assessment: Assessment, { mode, targets }: EndRequest): Plan {
+  const chosen = new Set<ObservedProcess>();
+  const skipped: Skipped[] = [];
+  for (const { pid, start_id: startId } of new Map(targets.map((each) => [each.pid, each])).values()) {
+    const subject = assessment.ledger.tree.get(pid);
+    if (!subject) {
+      skipped.push({ pid, command: '', reason: 'it is not running' });
+    } else if (startId !== undefined && startId !== subject.startId) {
+      skipped.push({ pid, command: '', reason: 'it has exited, and another process has its PID' });
+    } else {
+      const refusal = refuse(assessment, subject, mode);
+      if (refusal) skipped.push(refusal);
+      else chosen.add(subject);
+    }
+  }
+
+  const consequences = consequencesOfEnding(assessment.ledger, [...chosen]);
+  return {
+    targets: [...chosen]
+      .map((subject) => describeTarget(assessment, subject, mode))
+      .sort((a, b) => b.pty_count - a.pty_count),
+    skipped,
+    frees: consequences.freed.size,
+    ends: describeSessions(assessment, consequences),
+  };
+}
+
+function refuse(assessment: Assessment, subject: ObservedProcess, mode: EndMode): Skipped | null {
+  const { action, why } = assessment.verdict(subject);
+  const refusal = {
+    pid: subject.pid,
+    command: nameAndCommand(assessment, subject).command,
+    reason: displayText(why),
+  };
+  if (action === 'never') return refusal;
+  if (action === 'manual' && mode === 'clean') {
+    return { ...refusal, run: ['honk', 'watchdog', 'pty', 'clean', '--pid', String(subject.pid)] };
+  }
+  return null;
+}
+
+function describeTarget(assessment: Assessment, subject: ObservedProcess, mode: EndMode): Target {
+  // An interactive shell ignores SIGTERM.
+  const politeSignal = readInvocation(subject).interactiveShell ? 'SIGHUP' : 'SIGTERM';
+  return {
+    pid: subject.pid,
+    start_id: subject.startId,
+    ...nameAndCommand(assessment, subject),
+    pty_count: assessment.ledger.ptysOf(subject).length,
+    reason: assessment.findings.get(subject)?.reason ?? 'was chosen by the user',
+    signal: mode === 'force' ? 'SIGKILL' : politeSignal,
+  };
+}

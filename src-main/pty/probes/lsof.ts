@@ -1,0 +1,92 @@
+import { statSync } from 'node:fs';
+import { execa } from 'execa';
+import { MissingPrerequisite, type Observation, type ObservedProcess, type Probe } from '../observation.ts';
+import {
+  parseLsof,
+  parsePs,
+  PS_COLUMNS,
+  splitCommand,
+  type OpenFiles,
+  type PsRow,
+} from './darwin-formats.ts';
+import { listDarwinPtys } from './darwin-pool.ts';
+
+// Absolute, since an app started from Finder has almost no PATH.
+const MACOS = {
+  lsof: '/usr/sbin/lsof',
+  ps: '/bin/ps',
+  sysctl: '/usr/sbin/sysctl',
+  devFolder: '/dev',
+  timeLimitMs: 20_000,
+};
+export type DarwinSystem = typeof MACOS;
+
+const PS_FORMAT = PS_COLUMNS.flatMap((column) => ['-o', `${column}=`]);
+
+/** Reads macOS through `lsof` and `ps`. They run on pipes, so it works when the pool is empty. */
+export class LsofProbe implements Probe {
+  readonly #system: DarwinSystem;
+
+  constructor(system: DarwinSystem = MACOS) {
+    this.#system = system;
+  }
+
+  async observe(): Promise<Observation> {
+    const { lsof, ps, sysctl, devFolder } = this.#system;
+    const max = Number(await this.#run(sysctl, ['-n', 'kern.tty.ptmx_max']));
+    if (!(max > 0)) throw new Error('sysctl did not report kern.tty.ptmx_max.');
+    const files = parseLsof(await this.#run(lsof, ['-nPw', '-F', 'pfrn']));
+    // After lsof, so that a process born meanwhile still counts as the user of its terminal.
+    const rows = parsePs(await this.#run(ps, ['-axww', ...PS_FORMAT]));
+    // Both exit with 1 for harmless reasons too, so their output is what shows that they worked.
+    if (!files.has(process.pid)) throw new Error('lsof did not list Honk’s own process.');
+    if (!rows.some(({ pid }) => pid === process.pid)) throw new Error('ps did not list Honk’s own process.');
+
+    const takenAt = Date.now();
+    const ptys = listDarwinPtys(devFolder, takenAt);
+    const processes = rows.map((row) => combine(row, files.get(row.pid), takenAt));
+    return { takenAt, processes, ptys, pool: { used: ptys.length, max } };
+  }
+
+  async identify(pid: number): Promise<string | null> {
+    const [row] = parsePs(await this.#run(this.#system.ps, ['-p', String(pid), ...PS_FORMAT]));
+    return row && row.state !== 'zombie' ? String(row.startSecs) : null;
+  }
+
+  async #run(tool: string, args: string[]): Promise<string> {
+    const { timeLimitMs } = this.#system;
+    const result = await execa(tool, args, {
+      env: { LC_ALL: 'C', TZ: 'UTC' },
+      stdin: 'ignore',
+      timeout: timeLimitMs,
+      reject: false,
+    });
+    if (result.code === 'ENOENT') throw new MissingPrerequisite(`Honk needs ${tool}, which is missing.`);
+    if (result.timedOut) throw new Error(`${tool} did not finish within ${timeLimitMs / 1000} s.`);
+    if (result.isMaxBuffer || (result.exitCode ?? Infinity) > 1) throw new Error(result.shortMessage);
+    return result.stdout;
+  }
+}
+
+function combine(
+  { startSecs, command, ...row }: PsRow,
+  files: OpenFiles | undefined,
+  now: number,
+): ObservedProcess {
+  return {
+    ...row,
+    startId: String(startSecs),
+    ageSecs: Math.max(0, now / 1000 - startSecs),
+    ignoresHangup: false,
+    argv: splitCommand(command, isFile),
+    ...(files ?? { executable: null, folder: null, holdsDevTty: false, descriptors: null }),
+  };
+}
+
+function isFile(file: string): boolean {
+  try {
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,40 @@
+import { realpathSync } from 'node:fs';
+import { loadSettings, type Overrides } from '../settings/load.ts';
+import { Assessment } from './assessment.ts';
+import { MissingPrerequisite, type Observation, type Probe } from './observation.ts';
+import { ProcfsProbe } from './probes/procfs.ts';
+import { isWithin } from './protection.ts';
+
+export interface Scanner {
+  /** Reads the machine and the settings afresh. */
+  scan(): Promise<Assessment>;
+  identify: Probe['identify'];
+}
+
+export async function createScanner(overrides: Overrides = {}): Promise<Scanner> {
+  const probe = await createProbe();
+  const scope = process.env.HONK_SCOPE ? realpathSync(process.env.HONK_SCOPE) : null;
+  const self = { pid: process.pid, uid: process.geteuid?.() ?? -1 };
+  return {
+    async scan() {
+      const observation = await probe.observe();
+      const visible = scope ? limitTo(scope, observation) : observation;
+      return new Assessment(visible, { ...loadSettings(overrides), self, scope });
+    },
+    identify: (pid) => probe.identify(pid),
+  };
+}
+
+async function createProbe(): Promise<Probe> {
+  if (process.platform === 'linux') return new ProcfsProbe();
+  if (process.platform === 'darwin') return new (await import('./probes/lsof.ts')).LsofProbe();
+  throw new MissingPrerequisite(`Honk runs on macOS and Linux, not on ${process.platform}.`);
+}
+
+/** Outside the scope, processes look like another user's: present, but unreadable. */
+function limitTo(scope: string, observation: Observation): Observation {
+  const processes = observation.processes.map((each) =>
+    isWithin(scope, each.folder) ? each : { ...each, descriptors: null },
+  );
+  return { ...observation, processes };
+}

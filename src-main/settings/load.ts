@@ -1,0 +1,21 @@
+import { settingsSchema, type LoadedSettings, type Settings } from '../contract/settings.ts';
+import { settingsFile } from './paths.ts';
+import { FileProblem, readTomlFile, validateFile } from './toml-file.ts';
+
+/** Values from command-line flags, which beat the file. */
+export type Overrides = Partial<Settings['pty']>;
+
+export function loadSettings(overrides: Overrides = {}): LoadedSettings {
+  const { settings, problem } = readSettings(settingsFile());
+  const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
+  return { settings: { ...settings, pty: { ...settings.pty, ...Object.fromEntries(given) } }, problem };
+}
+
+function readSettings(file: string): LoadedSettings {
+  try {
+    return { settings: validateFile(file, settingsSchema, readTomlFile(file)), problem: null };
+  } catch (error) {
+    if (!(error instanceof FileProblem)) throw error;
+    return { settings: settingsSchema.parse({}), problem: error.message };
+  }
+}

@@ -1,0 +1,30 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import envPaths from 'env-paths';
+
+const STATE_FILES = {
+  audit: 'watchdog-pty.log',
+  electron: 'electron',
+} as const;
+
+export function platformFolders(name: string): { config: string; state: string } {
+  const { config, data, log } = envPaths(name, { suffix: '' });
+  // On Linux, `log` is XDG's state folder.
+  return process.platform === 'darwin' ? { config: data, state: data } : { config, state: log };
+}
+
+export function settingsFile(): string {
+  return path.resolve(process.env.HONK_CONFIG || path.join(platformFolders('honk').config, 'config.toml'));
+}
+
+export function stateFolder(): string {
+  return path.resolve(process.env.HONK_STATE_DIR || platformFolders('honk').state);
+}
+
+export function stateFile(name: keyof typeof STATE_FILES): string {
+  return path.join(stateFolder(), STATE_FILES[name]);
+}
+
+export function createStateFolder(): void {
+  mkdirSync(stateFolder(), { recursive: true, mode: 0o700 });
+}

@@ -1,0 +1,54 @@
+import { readFileSync, statSync } from 'node:fs';
+import { parse, TomlError, type TomlTable } from 'smol-toml';
+import type * as z from 'zod';
+import { errorMessage, escapeControls } from '../contract/display-text.ts';
+
+const MAX_FILE_BYTES = 1024 * 1024;
+
+/** A file that a person edits is wrong; the message names the file and the cause. */
+export class FileProblem extends Error {
+  constructor(file: string, cause: string) {
+    super(escapeControls(`${file}: ${cause}`));
+  }
+}
+
+/** Returns null when there is no such file. */
+export function readTextFile(file: string): string | null {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats) return null;
+    if (stats.size > MAX_FILE_BYTES) throw new Error('it is larger than the limit of 1 MiB');
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw new FileProblem(file, errorMessage(error));
+  }
+}
+
+/** A missing file reads as an empty one. */
+export function readTomlFile(file: string): TomlTable {
+  try {
+    return parse(readTextFile(file) ?? '');
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new FileProblem(file, `line ${error.line}: ${error.message.split('\n')[0]}`);
+  }
+}
+
+/** The schema's error texts must complete the sentence "expected …". */
+export function validateFile<Schema extends z.ZodType>(
+  file: string,
+  schema: Schema,
+  data: unknown,
+): z.infer<Schema> {
+  const result = schema.safeParse(data);
+  if (result.success) return result.data;
+  throw new FileProblem(file, result.error.issues.map(describeIssue).join('; '));
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  const subject =
+    issue.code === 'unrecognized_keys'
+      ? `unknown key ${issue.keys.map((key) => [...issue.path, key].join('.')).join(', ')}`
+      : `bad value for ${issue.path.join('.')}`;
+  return `${subject} (expected ${issue.message})`;
+}
