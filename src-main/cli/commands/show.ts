@@ -1,0 +1,35 @@
+import type { NextStep } from '../../contract/envelope.ts';
+import type { Usage } from '../../contract/usage.ts';
+import { plural } from '../../contract/wording.ts';
+import { createScanner } from '../../pty/scanner.ts';
+import { describeUsage } from '../../pty/usage.ts';
+import { ptyStep, type Outcome } from '../outcome.ts';
+
+const MAX_SUGGESTIONS = 3;
+
+export async function run({ threshold }: { threshold?: number }): Promise<Outcome> {
+  const scanner = await createScanner({ threshold });
+  const usage = describeUsage(await scanner.scan());
+  const leaks = usage.suspected_leaks.length;
+  const found = `Found ${plural(usage.total_ptys, 'PTY')} across ${plural(usage.process_count, 'process')}`;
+  return {
+    code: 'ok',
+    summary: leaks ? `${found}, with ${plural(leaks, 'suspected leak')}` : found,
+    facts: usage,
+    next: nextSteps(usage, threshold === undefined ? [] : ['--threshold', String(threshold)]),
+    render: async (page) => (await import('../render/usage.ts')).renderUsage(page, usage),
+  };
+}
+
+function nextSteps({ suspected_leaks: findings }: Usage, sameFlags: string[]): NextStep[] {
+  const canClean = findings.some(({ action }) => action === 'clean');
+  return [
+    ...(canClean ? [ptyStep('Clean up what is safe to end', 'clean', ...sameFlags)] : []),
+    ...findings
+      .filter(({ action }) => action === 'manual')
+      .slice(0, MAX_SUGGESTIONS)
+      .map(({ name, pid }) =>
+        ptyStep(`See what ending ${name} would do`, 'clean', '--plan', '--pid', String(pid)),
+      ),
+  ];
+}

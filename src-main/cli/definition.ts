@@ -1,0 +1,42 @@
+import { InvalidArgumentError, Option, type Argument } from 'commander';
+import type { Outcome } from './outcome.ts';
+
+export interface OutputFlags {
+  json?: boolean;
+  color?: boolean;
+}
+
+/** A command that streams its own output returns just its exit code. */
+export type Run<Flags> = (flags: Flags, ...operands: string[]) => Promise<Outcome | number>;
+
+export interface CommandDefinition {
+  path: string[];
+  summary: string;
+  arguments?: Argument[];
+  options: Option[];
+  exitCodes: Record<number, string>;
+  examples: string[];
+  /** The page of the manual, under `docs/`. */
+  manual: string;
+  /** Loaded on use, so that each command starts with only what it needs. */
+  load(): Promise<{ run: Run<never> }>;
+}
+
+export function jsonOption(description = 'print one result envelope'): Option {
+  return new Option('--json', description);
+}
+
+export function colorOption(): Option {
+  return new Option('--no-color', 'print without colour');
+}
+
+export function wholeNumber(min: number, max = 2 ** 31 - 1): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
+  };
+}
+
+export function repeatable<T>(parse: (text: string) => T): (text: string, earlier: T[] | undefined) => T[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}

@@ -1,0 +1,50 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { errorMessage } from '../contract/display-text.ts';
+import { MissingPrerequisite } from '../pty/observation.ts';
+import { COMMANDS } from './catalog/index.ts';
+import { CommandError, EXIT, type Outcome } from './outcome.ts';
+import { buildProgram } from './program.ts';
+import { report } from './report.ts';
+
+const words = process.argv.slice(2);
+const named = COMMANDS.find(({ path }) => path.every((word, index) => words[index] === word));
+
+// A reader such as `head` may leave early. The command still finishes, so no audit entry is lost.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await buildProgram(async (definition, flags, operands) => {
+    const { run } = await definition.load();
+    const result = await run(flags as never, ...operands);
+    if (typeof result === 'number') process.exitCode = result;
+    else await report(result, flags, definition);
+  }).parseAsync(words, { from: 'user' });
+} catch (error) {
+  const flags = { json: words.includes('--json'), color: !words.includes('--no-color') };
+  const outcome = explain(error);
+  if (outcome) await report(outcome, flags, named);
+}
+
+/** Null when there is nothing to add, as after `--help`. */
+function explain(error: unknown): Outcome | null {
+  if (error instanceof CommandError) return error.outcome;
+  if (error instanceof MissingPrerequisite) {
+    return { code: 'prerequisite_failed', summary: error.message, exitCode: EXIT.prerequisite };
+  }
+  if (!(error instanceof CommanderError))
+    return { code: 'failed', summary: errorMessage(error), exitCode: EXIT.internal };
+  if (error.exitCode === 0) return null;
+  const message = error.code === 'commander.help' ? 'name a command' : error.message.replace(/^error: /, '');
+  return {
+    code: 'usage_error',
+    summary: errorMessage(message.replaceAll('\n', ' ')),
+    exitCode: EXIT.usage,
+    next:
+      error.code === 'commander.help'
+        ? []
+        : [{ run: ['honk', ...(named?.path ?? []), '--help'], summary: 'See the usage' }],
+  };
+}

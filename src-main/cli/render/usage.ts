@@ -1,0 +1,92 @@
+import { groupFindings, type FindingGroup } from '../../contract/finding-groups.ts';
+import type { Usage } from '../../contract/usage.ts';
+import { describePool, describeVerdict, headline, plural, poolPercent } from '../../contract/wording.ts';
+import type { Page } from './page.ts';
+
+const BAR_WIDTH = 30;
+const MAX_ROWS = 15;
+
+export function renderUsage(page: Page, usage: Usage): void {
+  const { style } = page;
+  for (const warning of usage.warnings) page.text(style.yellow(`Warning: ${warning}`));
+  const groups = groupFindings(usage.suspected_leaks);
+  page.text(style.bold(groups.length > 0 ? `${headline(usage)}.` : 'No leaks found.'));
+  page.blank();
+  renderPool(page, usage);
+
+  if (groups.length > 0) page.heading('Suspected leaks');
+  for (const group of groups) renderFinding(page, group);
+  renderPrograms(page, usage);
+  renderProcesses(page, usage);
+}
+
+function renderPool(
+  page: Page,
+  { pool, states, unattributed_ptys: unattributed, total_ptys: total }: Usage,
+): void {
+  const { style } = page;
+  const percent = poolPercent(pool);
+  const width = Math.min(BAR_WIDTH, page.width - 8);
+  const filled = Math.min(width, Math.ceil((percent / 100) * width));
+  const paint = percent > 90 ? style.red : percent > 70 ? style.yellow : style.cyan;
+  page.text(
+    `${paint('█'.repeat(filled))}${style.dim('░'.repeat(width - filled))} ${Math.floor(percent)}%`,
+    2,
+  );
+  page.text(describePool(pool) + (total === pool.used ? '' : `, ${total} of them in this pool`), 2);
+  const counts = Object.entries({ ...states, unattributed }).filter(([, count]) => count > 0);
+  if (counts.length > 0)
+    page.text(style.dim(counts.map(([state, count]) => `${count} ${state}`).join(', ')), 2);
+}
+
+function renderFinding(page: Page, { lead, members }: FindingGroup): void {
+  const { style } = page;
+  const who = members.length > 1 ? `${members.length} processes, each` : `PID ${lead.pid}`;
+  page.text(`${style.red('●')} ${style.bold(lead.name)} (${who}) ${lead.reason}`, 2);
+  page.line(
+    style.dim(members.length > 1 ? `PIDs ${members.map(({ pid }) => pid).join(' ')}` : lead.command),
+    4,
+  );
+  page.text(describeVerdict(lead), 4);
+}
+
+/** Only where a program has several owners; otherwise the process table says the same. */
+function renderPrograms(page: Page, { programs }: Usage): void {
+  const shared = programs.filter(({ process_count: count }) => count > 1).slice(0, MAX_ROWS);
+  if (shared.length === 0) return;
+  page.heading('Totals by program');
+  page.table(
+    [...['PROCESSES', 'PTYS', 'LEAKED'].map((title) => ({ title, numeric: true })), { title: 'PROGRAM' }],
+    shared.map((each) => [...[each.process_count, each.pty_count, each.leaked_count].map(String), each.name]),
+  );
+}
+
+function renderProcesses(page: Page, { processes, heavy_users: heavy, threshold }: Usage): void {
+  if (processes.length === 0) return;
+  const { style } = page;
+  const shown = processes.slice(0, Math.max(MAX_ROWS, heavy.length));
+  const count = (value: number): string => (value > 0 ? String(value) : style.dim('-'));
+  page.heading(`${plural(processes.length, 'process')} with PTYs`);
+  page.table(
+    [
+      { title: 'PID', numeric: true },
+      { title: 'PTYS', numeric: true },
+      { title: 'LEAKED', numeric: true },
+      { title: 'IDLE', numeric: true, optional: true },
+      { title: 'KIND', optional: true },
+      { title: 'COMMAND' },
+    ],
+    shown.map((each) => [
+      String(each.pid),
+      each.pty_count > threshold ? style.bold(`*${each.pty_count}`) : String(each.pty_count),
+      count(each.leaked_count),
+      count(each.idle_count),
+      each.program,
+      each.command,
+    ]),
+  );
+  if (shown.length < processes.length)
+    page.text(style.dim(`and ${processes.length - shown.length} more; --json lists all`), 2);
+  if (heavy.length > 0)
+    page.text(style.dim(`* heavy user: more than ${threshold} PTYs, which alone is no leak`), 2);
+}
