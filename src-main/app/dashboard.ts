@@ -1,0 +1,61 @@
+import { app, BrowserWindow, nativeTheme, type IpcMainInvokeEvent } from 'electron';
+import type { Destination, Pushes } from '../contract/ipc.ts';
+import { installedFile } from '../settings/installation.ts';
+
+/** The dashboard's window. Closing it destroys it, so that watching costs no renderer. */
+export class Dashboard {
+  #window: BrowserWindow | null = null;
+  #destination: Destination | null = null;
+
+  open(destination?: Destination): void {
+    this.#destination = destination ?? null;
+    this.push('destination', null);
+    this.#window ??= this.#create();
+    if (this.#window.isMinimized()) this.#window.restore();
+    this.#window.show();
+    // Without a Dock icon, macOS does not bring the app forward by itself.
+    app.focus({ steal: true });
+  }
+
+  takeDestination(): Destination | null {
+    const destination = this.#destination;
+    this.#destination = null;
+    return destination;
+  }
+
+  push<Name extends keyof Pushes>(name: Name, value: Pushes[Name]): void {
+    this.#window?.webContents.send(`honk:${name}`, value);
+  }
+
+  isSender({ senderFrame }: IpcMainInvokeEvent): boolean {
+    return senderFrame === this.#window?.webContents.mainFrame;
+  }
+
+  #create(): BrowserWindow {
+    const window = new BrowserWindow({
+      title: 'Honk',
+      width: 1080,
+      height: 740,
+      minWidth: 720,
+      minHeight: 480,
+      autoHideMenuBar: true,
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#1c1c1e' : '#f6f6f7',
+      icon: installedFile('assets', 'icon.png'),
+      webPreferences: {
+        preload: installedFile('dist', 'preload', 'preload.cjs'),
+        sandbox: true,
+        contextIsolation: true,
+        nodeIntegration: false,
+        spellcheck: false,
+      },
+    });
+    const { webContents } = window;
+    webContents.on('will-navigate', (event) => event.preventDefault());
+    webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+    webContents.session.setPermissionRequestHandler((_contents, _permission, respond) => respond(false));
+    webContents.on('render-process-gone', () => window.destroy());
+    window.on('closed', () => (this.#window = null));
+    void window.loadFile(installedFile('dist', 'renderer', 'index.html'));
+    return window;
+  }
+}

@@ -1,0 +1,34 @@
+import { Worker } from 'node:worker_threads';
+import { createBirpc, type BirpcReturn } from 'birpc';
+import { errorMessage } from '../contract/display-text.ts';
+import type { MonitorCalls, MonitorListener } from '../monitor/worker.ts';
+import { builtScript } from '../settings/installation.ts';
+
+const RESTART_MS = 5000;
+
+/** Runs the monitor off the main thread, so that the tray never stalls, and restarts it if it fails. */
+export class MonitorThread {
+  calls: BirpcReturn<MonitorCalls, MonitorListener>;
+  readonly #listener: MonitorListener;
+  readonly #onFailure: (message: string) => void;
+
+  constructor(listener: MonitorListener, onFailure: (message: string) => void) {
+    this.#listener = listener;
+    this.#onFailure = onFailure;
+    this.calls = this.#start();
+  }
+
+  #start(): BirpcReturn<MonitorCalls, MonitorListener> {
+    const worker = new Worker(builtScript('monitor-worker.js'));
+    const calls = createBirpc<MonitorCalls, MonitorListener>(this.#listener, {
+      post: (message) => worker.postMessage(message),
+      on: (listener) => worker.on('message', listener),
+    });
+    worker.on('error', (error) => {
+      calls.$close(error);
+      this.#onFailure(`The monitor stopped and is restarting: ${errorMessage(error)}`);
+      setTimeout(() => (this.calls = this.#start()), RESTART_MS);
+    });
+    return calls;
+  }
+}

@@ -1,0 +1,50 @@
+import type { MenuItemConstructorOptions } from 'electron';
+import { cleanAllIntent, groupFindings } from '../contract/finding-groups.ts';
+import type { Destination } from '../contract/ipc.ts';
+import type { Snapshot } from '../contract/snapshot.ts';
+import { describeGroup, describePool } from '../contract/wording.ts';
+
+const MAX_FINDINGS = 3;
+const MAX_LABEL = 80;
+
+export interface TrayActions {
+  open(destination?: Destination): void;
+  pause(paused: boolean): void;
+  quit(): void;
+}
+
+export function statusLine({ usage, error, paused_until: pausedUntil }: Snapshot): string {
+  if (error) return 'The last scan failed';
+  if (!usage) return 'Scanning…';
+  return describePool(usage.pool) + (pausedUntil ? ' (alerts paused)' : '');
+}
+
+export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemConstructorOptions[] {
+  const findings = snapshot.usage?.suspected_leaks ?? [];
+  const confirm = cleanAllIntent(findings) ?? undefined;
+  const paused = snapshot.paused_until !== null;
+  return [
+    { label: statusLine(snapshot), enabled: false },
+    ...groupFindings(findings)
+      .slice(0, MAX_FINDINGS)
+      .map((group) => ({
+        label: menuText(describeGroup(group)),
+        click: () => actions.open({ view: 'overview' }),
+      })),
+    { type: 'separator' },
+    {
+      label: 'Clean…',
+      enabled: confirm !== undefined,
+      click: () => actions.open({ view: 'overview', confirm }),
+    },
+    { label: 'Open dashboard', click: () => actions.open() },
+    { label: paused ? 'Resume alerts' : 'Pause for an hour', click: () => actions.pause(!paused) },
+    { type: 'separator' },
+    { label: 'Quit Honk', click: () => actions.quit() },
+  ];
+}
+
+/** A lone ampersand would mark an access key. */
+function menuText(text: string): string {
+  return (text.length > MAX_LABEL ? `${text.slice(0, MAX_LABEL)}…` : text).replaceAll('&', '&&');
+}

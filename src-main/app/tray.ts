@@ -1,0 +1,53 @@
+import { Menu, nativeImage, Tray, type NativeImage } from 'electron';
+import type { Snapshot } from '../contract/snapshot.ts';
+import { poolPercent } from '../contract/wording.ts';
+import { installedFile } from '../settings/installation.ts';
+import { statusLine, trayMenu, type TrayActions } from './tray-menu.ts';
+import { TRAY_SHEET } from './tray-sheet.ts';
+
+const isMac = process.platform === 'darwin';
+
+export class StatusTray {
+  readonly #sheet = nativeImage.createFromPath(
+    installedFile('assets', isMac ? 'tray-mono.png' : 'tray-colour.png'),
+  );
+  readonly #actions: TrayActions;
+  readonly #tray: Tray;
+  #drawn = '';
+
+  constructor(snapshot: Snapshot, actions: TrayActions) {
+    this.#actions = actions;
+    this.#tray = new Tray(this.#icon(snapshot));
+    if (!isMac) this.#tray.on('click', () => actions.open());
+    this.update(snapshot);
+  }
+
+  update(snapshot: Snapshot): void {
+    const menu = trayMenu(snapshot, this.#actions);
+    // Replacing a menu closes it under the pointer on some desktops, so leave an unchanged one be.
+    const findings = snapshot.usage?.suspected_leaks.map(({ group, pid, action }) => [group, pid, action]);
+    const drawn = JSON.stringify([snapshot.health, menu, findings]);
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+    this.#tray.setImage(this.#icon(snapshot));
+    this.#tray.setToolTip(`Honk: ${statusLine(snapshot)}`);
+    this.#tray.setContextMenu(Menu.buildFromTemplate(menu));
+    const count = snapshot.usage && !snapshot.error ? String(snapshot.usage.pool.used) : '?';
+    if (isMac) this.#tray.setTitle(count, { fontType: 'monospacedDigit' });
+  }
+
+  #icon({ usage, health }: Snapshot): NativeImage {
+    const { cell, levels, rows } = TRAY_SHEET;
+    const level = Math.min(levels - 1, Math.ceil((usage ? poolPercent(usage.pool) / 100 : 0) * (levels - 1)));
+    const sprite = this.#sheet.crop({
+      x: level * cell,
+      y: rows.indexOf(health) * cell,
+      width: cell,
+      height: cell,
+    });
+    if (!isMac) return sprite;
+    const template = nativeImage.createFromBuffer(sprite.toPNG(), { scaleFactor: 2 });
+    template.setTemplateImage(true);
+    return template;
+  }
+}

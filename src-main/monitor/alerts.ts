@@ -1,0 +1,66 @@
+import { groupFindings } from '../contract/finding-groups.ts';
+import type { Settings } from '../contract/settings.ts';
+import type { Alert, Health } from '../contract/snapshot.ts';
+import type { Usage } from '../contract/usage.ts';
+import { describeGroup, describePool, headline, poolPercent } from '../contract/wording.ts';
+
+/** How far the pool must fall before its episode is over, so that hovering at a limit alerts once. */
+const REARM_POINTS = 5;
+
+export interface Condition extends Alert {
+  /** False when it is too mild to start an episode, but not mild enough to end one. */
+  triggers: boolean;
+}
+
+/** Turns conditions that hold scan after scan into one alert per episode. */
+export class Episodes {
+  #open = new Set<string>();
+
+  /** Returns the alerts of the episodes that begin now. */
+  update(conditions: Condition[]): Alert[] {
+    const begun = conditions.filter(({ key, triggers }) => triggers && !this.#open.has(key));
+    this.#open = new Set(
+      conditions.filter(({ key, triggers }) => triggers || this.#open.has(key)).map(({ key }) => key),
+    );
+    // A pool that jumps past both limits needs only the louder alert.
+    const hasCritical = begun.some(({ key }) => key === 'pool:critical');
+    return begun
+      .filter(({ key }) => !(hasCritical && key === 'pool:warning'))
+      .map(({ triggers: _triggers, ...alert }) => alert);
+  }
+}
+
+export function conditionsOf(usage: Usage, limits: Settings['alerts']): Condition[] {
+  const percent = poolPercent(usage.pool);
+  const cause =
+    usage.suspected_leaks.length > 0 ? `${headline(usage)}.` : 'No leak explains it; close some terminals.';
+  const levels = [
+    ['warning', limits.pool_warning_percent, 'The terminal pool is filling up'],
+    ['critical', limits.pool_critical_percent, 'The terminal pool is almost empty'],
+  ] as const;
+  const pool = levels
+    .filter(([, limit]) => percent > limit - REARM_POINTS)
+    .map(([level, limit, title]) => ({
+      key: `pool:${level}`,
+      level,
+      title,
+      body: `${describePool(usage.pool)}. ${cause}`,
+      triggers: percent > limit,
+    }));
+
+  const findings = groupFindings(usage.suspected_leaks).map((group) => ({
+    // An orphan's group changes with its action, which is no new episode.
+    key: `finding:${group.lead.kind === 'orphan' ? group.lead.name : group.key}`,
+    level: 'warning' as const,
+    title: describeGroup(group),
+    body: `${describePool(usage.pool)}. Open Honk to review it.`,
+    triggers: group.ptyCount > usage.threshold,
+  }));
+  return [...pool, ...findings];
+}
+
+export function healthOf(usage: Usage, limits: Settings['alerts']): Health {
+  const percent = poolPercent(usage.pool);
+  if (percent > limits.pool_critical_percent) return 'critical';
+  return percent > limits.pool_warning_percent || usage.suspected_leaks.length > 0 ? 'attention' : 'ok';
+}

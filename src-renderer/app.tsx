@@ -1,0 +1,23 @@
+import type { ComponentType, ReactElement } from 'react';
+import type { View } from '../src-main/contract/ipc.ts';
+import { Sidebar } from './components/sidebar.tsx';
+import { ConfirmDialog } from './ending/confirm-dialog.tsx';
+import { Overview } from './overview/overview.tsx';
+import { Processes } from './processes/processes.tsx';
+import { useStore } from './store.ts';
+
+const VIEWS: Record<View, ComponentType> = { overview: Overview, processes: Processes };
+
+export function App(): ReactElement {
+  const Current = VIEWS[useStore((state) => state.view)];
+  const confirming = useStore((state) => state.confirming);
+  return (
+    <>
+      <Sidebar />
+      <main>
+        <Current />
+      </main>
+      {confirming && <ConfirmDialog intent={confirming} />}
+    </>
+  );
+}

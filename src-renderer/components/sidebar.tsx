@@ -1,0 +1,49 @@
+import type { ReactElement } from 'react';
+import icon from '../../assets/icon.png';
+import { groupFindings } from '../../src-main/contract/finding-groups.ts';
+import type { View } from '../../src-main/contract/ipc.ts';
+import { describeDuration } from '../../src-main/contract/wording.ts';
+import { request } from '../bridge.ts';
+import { useNow } from '../hooks.ts';
+import { goTo, useStore } from '../store.ts';
+
+const TITLES: Record<View, string> = { overview: 'Overview', processes: 'Processes' };
+
+export function Sidebar(): ReactElement {
+  const current = useStore((state) => state.view);
+  const { usage, scanned_at: scannedAt, paused_until: pausedUntil } = useStore((state) => state.snapshot);
+  const now = useNow();
+  const troubles: Partial<Record<View, number>> = {
+    overview: groupFindings(usage?.suspected_leaks ?? []).length,
+  };
+  return (
+    <nav className="sidebar" aria-label="Views">
+      <div className="brand">
+        <img src={icon} alt="" /> Honk
+      </div>
+      {(Object.keys(TITLES) as View[]).map((view) => (
+        <button
+          key={view}
+          className="tab"
+          aria-current={view === current ? 'page' : undefined}
+          onClick={() => goTo(view)}
+        >
+          {TITLES[view]}
+          {Boolean(troubles[view]) && <span className="count">{troubles[view]}</span>}
+        </button>
+      ))}
+      <div className="sidebar-foot">
+        <p>{scannedAt ? `Scanned ${describeDuration((now - scannedAt) / 1000)} ago` : 'No scan yet'}</p>
+        <button className="link" onClick={() => void request('rescan')}>
+          Scan now
+        </button>
+        <button className="link" onClick={() => void request('pause', !pausedUntil)}>
+          {pausedUntil ? 'Resume alerts' : 'Pause for an hour'}
+        </button>
+        <button className="link" onClick={() => void request('quit')}>
+          Quit Honk
+        </button>
+      </div>
+    </nav>
+  );
+}

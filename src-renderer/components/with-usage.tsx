@@ -1,0 +1,37 @@
+import type { ReactElement, ReactNode } from 'react';
+import type { Usage } from '../../src-main/contract/usage.ts';
+import { describeDuration } from '../../src-main/contract/wording.ts';
+import { useNow } from '../hooks.ts';
+import { useStore } from '../store.ts';
+import { Empty, Notice } from './notice.tsx';
+
+const SLOW_SCAN_SECS = 5;
+
+/** Shows a view of the latest scan, with its loading, stale and error states. */
+export function WithUsage({ children }: { children: (usage: Usage) => ReactNode }): ReactElement {
+  const { usage, error } = useStore((state) => state.snapshot);
+  return (
+    <>
+      {error ? (
+        <Notice trouble>
+          The last scan failed: {error} Honk keeps trying{usage && ', and shows the last scan that worked'}.
+        </Notice>
+      ) : (
+        <StaleNotice />
+      )}
+      {usage?.warnings.map((warning) => (
+        <Notice key={warning}>{warning}</Notice>
+      ))}
+      {usage ? children(usage) : !error && <Empty title="Counting terminals…" />}
+    </>
+  );
+}
+
+function StaleNotice(): ReactNode {
+  const { scanned_at: scannedAt, scan_interval_secs: interval } = useStore((state) => state.snapshot);
+  const ageSecs = (useNow() - (scannedAt ?? Infinity)) / 1000;
+  if (ageSecs <= 2 * interval + SLOW_SCAN_SECS) return null;
+  return (
+    <Notice>These figures are {describeDuration(ageSecs)} old. Choose “Scan now” to refresh them.</Notice>
+  );
+}

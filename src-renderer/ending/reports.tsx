@@ -1,0 +1,56 @@
+import type { ReactElement, ReactNode } from 'react';
+import type { Ending, Plan, Skipped } from '../../src-main/contract/ending.ts';
+import { describeAttempt, describeEffect } from '../../src-main/contract/wording.ts';
+
+export function PlanReport({ plan }: { plan: Plan }): ReactElement {
+  return (
+    <>
+      <ProcessList items={plan.targets.map((target) => ({ ...target, note: target.reason }))} />
+      {plan.targets.length > 0 && (
+        <p>
+          <strong>{describeEffect(plan)}</strong>
+        </p>
+      )}
+      <ProcessList items={plan.ends.map((session) => ({ ...session, note: `on ${session.pty}` }))} />
+      <SkippedList skipped={plan.skipped} />
+    </>
+  );
+}
+
+export function EndingReport({ ending }: { ending: Ending }): ReactElement {
+  return (
+    <>
+      <ProcessList items={ending.killed.map((attempt) => ({ ...attempt, note: describeAttempt(attempt) }))} />
+      <SkippedList skipped={ending.skipped} />
+      <p>
+        Terminals in use: {ending.after.total_ptys} (was {ending.before.total_ptys})
+      </p>
+    </>
+  );
+}
+
+function SkippedList({ skipped }: { skipped: Skipped[] }): ReactNode {
+  return <ProcessList items={skipped.map((each) => ({ ...each, note: `is left alone: ${each.reason}` }))} />;
+}
+
+function ProcessList({
+  items,
+}: {
+  items: { pid: number; name?: string; command: string; note: string }[];
+}): ReactNode {
+  if (items.length === 0) return null;
+  return (
+    <ul className="rows">
+      {items.map(({ pid, name, command, note }) => (
+        <li key={pid}>
+          <div className="grow">
+            <p>
+              <strong>{name}</strong> <span className="muted">PID {pid}</span> {note}
+            </p>
+            <p className="command">{command}</p>
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,40 @@
+import type { ReactElement, ReactNode } from 'react';
+import type { Usage } from '../../src-main/contract/usage.ts';
+import { poolPercent } from '../../src-main/contract/wording.ts';
+import { useStore } from '../store.ts';
+
+export function Cards({ usage }: { usage: Usage }): ReactElement {
+  const { pool, states, suspected_leaks: findings } = usage;
+  const critical = useStore((state) => state.snapshot.health === 'critical');
+  return (
+    <div className="cards">
+      <Card title="Pool" value={pool.used} trouble={critical}>
+        {Math.floor(poolPercent(pool))}% of {pool.max.toLocaleString('en-US')}
+      </Card>
+      <Card title="Leaked" value={states.leaked} trouble={states.leaked > 0 && findings.length > 0}>
+        open but unused
+      </Card>
+      <Card title="Processes" value={usage.process_count}>
+        with terminals
+      </Card>
+      <Card title="Heavy users" value={usage.heavy_users.length}>
+        more than {usage.threshold} each
+      </Card>
+    </div>
+  );
+}
+
+function Card(props: {
+  title: string;
+  value: number | string;
+  trouble?: boolean;
+  children: ReactNode;
+}): ReactElement {
+  return (
+    <div className="panel card" role="group" aria-label={props.title}>
+      <span className="muted">{props.title}</span>
+      <strong className={props.trouble ? 'trouble' : undefined}>{props.value.toLocaleString('en-US')}</strong>
+      <span className="muted">{props.children}</span>
+    </div>
+  );
+}

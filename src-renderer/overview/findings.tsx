@@ -1,0 +1,55 @@
+import type { ReactElement } from 'react';
+import {
+  cleanAllIntent,
+  groupFindings,
+  intentFor,
+  type FindingGroup,
+} from '../../src-main/contract/finding-groups.ts';
+import type { Finding } from '../../src-main/contract/usage.ts';
+import { describeVerdict } from '../../src-main/contract/wording.ts';
+import { Empty } from '../components/notice.tsx';
+import { askToEnd, select } from '../store.ts';
+
+export function Findings({ findings }: { findings: Finding[] }): ReactElement {
+  const cleanAll = cleanAllIntent(findings);
+  return (
+    <section className="panel" aria-label="Suspected leaks">
+      <header>
+        <h2>Suspected leaks</h2>
+        {cleanAll && (
+          <button className="primary" onClick={() => askToEnd(cleanAll)}>
+            Clean all…
+          </button>
+        )}
+      </header>
+      {findings.length === 0 && (
+        <Empty title="Nothing is leaking">Honk keeps watching after you close this window.</Empty>
+      )}
+      <ul className="rows">
+        {groupFindings(findings).map((group) => (
+          <FindingRow key={group.key} group={group} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function FindingRow({ group: { lead, members } }: { group: FindingGroup }): ReactElement {
+  return (
+    <li>
+      <div className="grow">
+        <p>
+          <strong>{lead.name}</strong>{' '}
+          <span className="muted">
+            {members.length > 1 ? `${members.length} processes, each` : `PID ${lead.pid}`}
+          </span>{' '}
+          {lead.reason}
+        </p>
+        <p className="command">{lead.command}</p>
+        <p className="muted">{describeVerdict(lead)}</p>
+      </div>
+      <button onClick={() => select(lead)}>Details</button>
+      {lead.action !== 'never' && <button onClick={() => askToEnd(intentFor(members))}>End…</button>}
+    </li>
+  );
+}

@@ -1,0 +1,54 @@
+import type { PtyProcess } from '../../src-main/contract/usage.ts';
+
+export interface Column {
+  key: keyof Pick<
+    PtyProcess,
+    | 'name'
+    | 'pid'
+    | 'program'
+    | 'pty_count'
+    | 'leaked_count'
+    | 'idle_count'
+    | 'cpu_percent'
+    | 'memory_mb'
+    | 'score'
+  >;
+  title: string;
+  /** Set for numbers, which align right and sort largest first. */
+  decimals?: number;
+  /** Hidden when the table is narrow. */
+  minor?: boolean;
+}
+
+export const COLUMNS: Column[] = [
+  { key: 'name', title: 'Process' },
+  { key: 'program', title: 'Kind', minor: true },
+  { key: 'pid', title: 'PID', decimals: 0 },
+  { key: 'pty_count', title: 'PTYs', decimals: 0 },
+  { key: 'leaked_count', title: 'Leaked', decimals: 0 },
+  { key: 'idle_count', title: 'Idle', decimals: 0, minor: true },
+  { key: 'cpu_percent', title: 'CPU %', decimals: 1, minor: true },
+  { key: 'memory_mb', title: 'MB', decimals: 0, minor: true },
+  { key: 'score', title: 'Score', decimals: 0, minor: true },
+];
+
+export interface Sort {
+  key: Column['key'];
+  descending: boolean;
+}
+
+const collator = new Intl.Collator();
+
+export function sortProcesses(processes: PtyProcess[], { key, descending }: Sort): PtyProcess[] {
+  return processes.toSorted((a, b) => {
+    const [left, right] = [a[key], b[key]];
+    const order = typeof left === 'number' ? left - Number(right) : collator.compare(left, String(right));
+    return (descending ? -order : order) || a.pid - b.pid;
+  });
+}
+
+export function cellClass({ key, decimals, minor }: Column): string {
+  return [key === 'name' && 'name', decimals !== undefined && 'number', minor && 'minor']
+    .filter(Boolean)
+    .join(' ');
+}

@@ -1,0 +1,67 @@
+import { Fragment, type ReactElement } from 'react';
+import { intentFor } from '../../src-main/contract/finding-groups.ts';
+import type { Finding, PtyProcess, ScoreParts } from '../../src-main/contract/usage.ts';
+import { describeVerdict } from '../../src-main/contract/wording.ts';
+import { StateLegend } from '../components/states.tsx';
+import { askToEnd, select } from '../store.ts';
+
+const MAX_PATHS = 6;
+const SCORE_LABELS: Record<keyof ScoreParts, string> = {
+  ptys: '10 for each PTY',
+  agent: '50 for an agent',
+  parentless: '30 if its parent is gone',
+  age: '2 for each hour of age',
+  cpu: '0.1 for each % of CPU',
+  memory: '0.001 for each MB',
+};
+
+export function ProcessDetails({
+  subject,
+  finding,
+}: {
+  subject: PtyProcess;
+  finding?: Finding;
+}): ReactElement {
+  const morePaths = subject.ptys.length - MAX_PATHS;
+  return (
+    <aside className="panel details" aria-label="Details">
+      <header>
+        <h2>
+          {subject.name} <span className="muted">PID {subject.pid}</span>
+        </h2>
+        {subject.action !== 'never' && <button onClick={() => askToEnd(intentFor([subject]))}>End…</button>}
+        <button aria-label="Close details" onClick={() => select(null)}>
+          ✕
+        </button>
+      </header>
+      {finding && <p className="trouble">It {finding.reason}.</p>}
+      {(finding || subject.action === 'never') && <p>{describeVerdict(finding ?? subject)}</p>}
+      <dl>
+        <dt>Command</dt>
+        <dd className="code">{subject.command}</dd>
+        <dt>Folder</dt>
+        <dd className="code">{subject.folder ?? 'not readable'}</dd>
+        <dt>Parents</dt>
+        <dd>{subject.parents.map(({ name, pid }) => `${name} (${pid})`).join(' ← ') || 'none'}</dd>
+        <dt>Started</dt>
+        <dd>{new Date(subject.started_at).toLocaleString()}</dd>
+        <dt>Terminals</dt>
+        <dd>
+          <StateLegend counts={subject.states} />
+          <p className="code muted">
+            {subject.ptys.slice(0, MAX_PATHS).join(' ')} {morePaths > 0 && `and ${morePaths} more`}
+          </p>
+        </dd>
+        <dt>Score {subject.score.toFixed(2)}</dt>
+        <dd className="score">
+          {(Object.keys(SCORE_LABELS) as (keyof ScoreParts)[]).map((part) => (
+            <Fragment key={part}>
+              <span>{SCORE_LABELS[part]}</span>
+              <span className="number">{subject.score_parts[part].toFixed(2)}</span>
+            </Fragment>
+          ))}
+        </dd>
+      </dl>
+    </aside>
+  );
+}

@@ -1,0 +1,129 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { useMemo, useRef, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
+import { intentFor } from '../../src-main/contract/finding-groups.ts';
+import type { PtyProcess } from '../../src-main/contract/usage.ts';
+import { askToEnd, select, useStore } from '../store.ts';
+import { cellClass, COLUMNS, sortProcesses, type Column, type Sort } from './columns.ts';
+
+const ROW_HEIGHT = 28;
+const STEPS: Record<string, number> = {
+  ArrowDown: 1,
+  ArrowUp: -1,
+  PageDown: 15,
+  PageUp: -15,
+  End: Infinity,
+  Home: -Infinity,
+};
+
+export function ProcessTable({
+  processes,
+  suspects,
+}: {
+  processes: PtyProcess[];
+  suspects: Set<number>;
+}): ReactElement {
+  const [sort, setSort] = useState<Sort>({ key: 'pty_count', descending: true });
+  const rows = useMemo(() => sortProcesses(processes, sort), [processes, sort]);
+  const selected = useStore((state) => state.selected);
+  const position = rows.findIndex(
+    ({ pid, start_id }) => pid === selected?.pid && start_id === selected.start_id,
+  );
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    paddingStart: ROW_HEIGHT,
+    scrollPaddingStart: ROW_HEIGHT,
+    overscan: 4,
+  });
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const step = STEPS[event.key];
+    const current = rows[position];
+    if (step) {
+      event.preventDefault();
+      const next = Math.max(0, Math.min(rows.length - 1, position + step));
+      select(rows[next] ?? null);
+      virtualizer.scrollToIndex(next);
+    } else if (event.key === 'Escape') {
+      select(null);
+    } else if (['Delete', 'Backspace'].includes(event.key) && current && current.action !== 'never') {
+      askToEnd(intentFor([current]));
+    }
+  }
+
+  return (
+    <div
+      ref={scroller}
+      className="panel grid"
+      role="grid"
+      aria-label="Processes"
+      aria-rowcount={rows.length + 1}
+      aria-activedescendant={position < 0 ? undefined : `process-${selected?.pid}`}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+    >
+      <div role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
+        <div role="row" className="head" aria-rowindex={1}>
+          {COLUMNS.map((column) => (
+            <Heading key={column.key} column={column} sort={sort} onSort={setSort} />
+          ))}
+        </div>
+        {virtualizer.getVirtualItems().map(({ index, start }) => {
+          const row = rows[index] as PtyProcess;
+          return (
+            <div
+              key={row.pid}
+              id={`process-${row.pid}`}
+              role="row"
+              aria-rowindex={index + 2}
+              aria-selected={index === position}
+              style={{ top: start }}
+              onClick={() => select(row)}
+            >
+              {COLUMNS.map((column) => (
+                <div key={column.key} role="gridcell" className={cellClass(column)}>
+                  {cell(row, column, suspects.has(row.pid))}
+                </div>
+              ))}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+function Heading({
+  column,
+  sort,
+  onSort,
+}: {
+  column: Column;
+  sort: Sort;
+  onSort(sort: Sort): void;
+}): ReactElement {
+  const isSorted = sort.key === column.key;
+  const descending = isSorted ? !sort.descending : column.decimals !== undefined;
+  const direction = sort.descending ? 'descending' : 'ascending';
+  return (
+    <div role="columnheader" className={cellClass(column)} aria-sort={isSorted ? direction : undefined}>
+      <button className="link" onClick={() => onSort({ key: column.key, descending })}>
+        {column.title}
+      </button>
+    </div>
+  );
+}
+
+function cell(row: PtyProcess, { key, decimals }: Column, isSuspect: boolean): ReactNode {
+  const value = row[key];
+  if (typeof value === 'number') return value.toFixed(decimals);
+  if (key !== 'name') return value;
+  return (
+    <>
+      {value} {isSuspect && <span className="tag trouble">leak</span>}{' '}
+      <span className="muted">{row.command}</span>
+    </>
+  );
+}

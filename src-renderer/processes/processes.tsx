@@ -1,0 +1,61 @@
+import { useMemo, useState, type ReactElement } from 'react';
+import type { Usage } from '../../src-main/contract/usage.ts';
+import { Empty } from '../components/notice.tsx';
+import { WithUsage } from '../components/with-usage.tsx';
+import { useStore } from '../store.ts';
+import { ProcessDetails } from './process-details.tsx';
+import { ProcessTable } from './process-table.tsx';
+import './processes.css';
+
+export function Processes(): ReactElement {
+  return <WithUsage>{(usage) => <ProcessBrowser usage={usage} />}</WithUsage>;
+}
+
+function ProcessBrowser({ usage }: { usage: Usage }): ReactElement {
+  const [query, setQuery] = useState('');
+  const selected = useStore((state) => state.selected);
+  const matches = useMemo(() => {
+    const wanted = query.trim().toLowerCase();
+    return usage.processes.filter(({ pid, name, command }) =>
+      `${pid} ${name} ${command}`.toLowerCase().includes(wanted),
+    );
+  }, [usage, query]);
+  const suspects = useMemo(() => new Set(usage.suspected_leaks.map(({ pid }) => pid)), [usage]);
+  const details = usage.processes.find(
+    ({ pid, start_id }) => pid === selected?.pid && start_id === selected.start_id,
+  );
+
+  return (
+    <>
+      <header>
+        <h1>Processes</h1>
+        <input
+          type="search"
+          aria-label="Search processes"
+          placeholder="Search name, command or PID"
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+        />
+      </header>
+      <div className="split">
+        {matches.length > 0 ? (
+          <ProcessTable processes={matches} suspects={suspects} />
+        ) : (
+          <div className="panel grow">
+            {query ? (
+              <Empty title="No process matches">Clear the search to see all of them.</Empty>
+            ) : (
+              <Empty title="No process has a terminal">Open one and it appears here.</Empty>
+            )}
+          </div>
+        )}
+        {details && (
+          <ProcessDetails
+            subject={details}
+            finding={usage.suspected_leaks.find(({ pid }) => pid === details.pid)}
+          />
+        )}
+      </div>
+    </>
+  );
+}

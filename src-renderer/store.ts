@@ -1,0 +1,53 @@
+import { create } from 'zustand';
+import type { EndIntent } from '../src-main/contract/ending.ts';
+import type { View } from '../src-main/contract/ipc.ts';
+import { INITIAL_SNAPSHOT, type Snapshot } from '../src-main/contract/snapshot.ts';
+import type { ProcessRef } from '../src-main/contract/usage.ts';
+import { request, subscribe } from './bridge.ts';
+
+interface State {
+  snapshot: Snapshot;
+  view: View;
+  /** The process whose details are open. */
+  selected: ProcessRef | null;
+  /** What the confirm dialog is asking about. */
+  confirming: EndIntent | null;
+}
+
+export const useStore = create<State>(() => ({
+  snapshot: INITIAL_SNAPSHOT,
+  view: 'overview',
+  selected: null,
+  confirming: null,
+}));
+
+export function connect(): void {
+  const show = (snapshot: Snapshot): void => useStore.setState({ snapshot });
+  subscribe('snapshot', show);
+  subscribe('destination', () => void followDestination());
+  void request('snapshot').then(show);
+  void followDestination();
+  void request('rescan');
+}
+
+export function goTo(view: View): void {
+  useStore.setState({ view });
+}
+
+export function select(selected: ProcessRef | null): void {
+  useStore.setState({ view: 'processes', selected });
+}
+
+export function askToEnd(confirming: EndIntent | null): void {
+  useStore.setState({ confirming });
+}
+
+async function followDestination(): Promise<void> {
+  const destination = await request('takeDestination');
+  // An open dialog keeps its question: swapping it under the pointer could end the wrong process.
+  if (destination)
+    useStore.setState(({ confirming }) => ({
+      view: destination.view,
+      confirming: confirming ?? destination.confirm ?? null,
+    }));
+}
