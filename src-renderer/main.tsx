@@ -1,9 +1,9 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { App } from './app.tsx';
-import { connect } from './store.ts';
 import './styles/base.css';
 import './styles/components.css';
+import { App } from './app.tsx';
+import { connect } from './store.ts';
 
 connect();
 createRoot(document.getElementById('root') as HTMLElement).render(

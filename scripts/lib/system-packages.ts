@@ -39,3 +39,10 @@ async function currentName(name: string): Promise<string> {
   const { stdout } = await execa('apt-cache', ['policy', `${name}t64`]);
   return stdout.includes('Candidate') ? `${name}t64` : name;
 }
+
+export async function missingPrograms(names: string[]): Promise<string[]> {
+  const lookups = await Promise.all(
+    names.map((name) => execa('sh', ['-c', 'command -v "$0"', name], { reject: false })),
+  );
+  return names.filter((_, index) => lookups[index]?.failed);
+}

@@ -62,7 +62,7 @@ const VERDICTS: Record<Action, string> = {
 };
 
 export function describeVerdict(subject: PtyProcess | Finding): string {
-  const verdict = `${VERDICTS[subject.action]}: ${subject.action_reason}.`;
+  const verdict = `${VERDICTS[subject.action]}, since ${subject.action_reason}.`;
   return 'frees' in subject && subject.action !== 'never' ? `${verdict} ${describeEffect(subject)}` : verdict;
 }
 

@@ -8,8 +8,7 @@ export function renderPlan(page: Page, plan: Plan): void {
     page.text(style.bold('Nothing to clean.'));
   } else {
     page.text(style.bold(`This would end ${plural(plan.targets.length, 'process')}.`));
-    for (const target of plan.targets)
-      renderTarget(page, target, style.red('●'), `${target.signal}: ${target.reason}`);
+    for (const target of plan.targets) renderTarget(page, target, style.red('●'), target.reason);
     page.blank();
     page.text(describeEffect(plan));
     for (const { pid, pty, command } of plan.ends)
@@ -37,7 +36,7 @@ export function renderEnding(page: Page, ending: Ending): void {
 }
 
 function renderTarget(page: Page, { name, pid, command }: Target, mark: string, note: string): void {
-  page.text(`${mark} ${page.style.bold(name)} (PID ${pid}) ${note}`, 2);
+  page.bullet(mark, `${page.style.bold(name)} (PID ${pid}) ${note}`);
   page.line(page.style.dim(command), 4);
 }
 

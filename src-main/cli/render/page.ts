@@ -58,6 +58,11 @@ export class Page {
     for (const line of lines.split('\n')) this.#write(line, indent);
   }
 
+  bullet(mark: string, text: string): void {
+    const lines = wrapAnsi(text, this.width - 4, { hard: true }).split('\n');
+    lines.forEach((line, index) => this.#write(`${index === 0 ? mark : ' '} ${line}`, 2));
+  }
+
   /** One line, cut at the edge. */
   line(text: string, indent = 0): void {
     this.#write(cliTruncate(text, Math.min(this.width, 2 * DEFAULT_WIDTH) - indent), indent);

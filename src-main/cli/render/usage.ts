@@ -42,7 +42,7 @@ function renderPool(
 function renderFinding(page: Page, { lead, members }: FindingGroup): void {
   const { style } = page;
   const who = members.length > 1 ? `${members.length} processes, each` : `PID ${lead.pid}`;
-  page.text(`${style.red('●')} ${style.bold(lead.name)} (${who}) ${lead.reason}`, 2);
+  page.bullet(style.red('●'), `${style.bold(lead.name)} (${who}) ${lead.reason}`);
   page.line(
     style.dim(members.length > 1 ? `PIDs ${members.map(({ pid }) => pid).join(' ')}` : lead.command),
     4,

@@ -1,0 +1,33 @@
+import { expect, launchApp, test } from '../support/app.ts';
+import { isSandboxed } from '../support/scene.ts';
+
+// Leaves a picture of each screen in test-results/screens, for people to look at.
+test('every screen draws without errors, in light and dark', async ({ scene }) => {
+  scene.settings('[pty]\nscan_interval_secs = 1');
+  await scene.holder('tmux', { shells: 9, jobs: 3 });
+  await scene.holder('claude', { masters: 6, jobs: 1 });
+  const agent = await scene.holder('gemini', { masters: 5, shells: 2 });
+  if (isSandboxed) scene.ageTerminals();
+  const { page, errors } = await launchApp(scene);
+  const step = isSandboxed ? 51 : 2;
+  for (let leaked = 5 + step; leaked <= 5 + 8 * step; leaked += step) {
+    await agent.more({ masters: step });
+    await expect(page.getByRole('heading', { level: 1 })).toContainText(`gemini is holding ${leaked}`);
+  }
+
+  const visit = (name) => page.getByRole('navigation').getByRole('button', { name }).click();
+  for (const colorScheme of ['light', 'dark']) {
+    const capture = (name) => page.screenshot({ path: `test-results/screens/${name}-${colorScheme}.png` });
+    await page.emulateMedia({ colorScheme });
+    await visit('Overview');
+    await expect(page.locator('.recharts-area-area').last()).toBeVisible();
+    await capture('overview');
+    await page.getByRole('button', { name: 'Details' }).first().click();
+    await capture('processes');
+    await page.getByRole('button', { name: 'End…' }).click();
+    await expect(page.getByRole('dialog')).toContainText('Frees');
+    await capture('confirm');
+    await page.keyboard.press('Escape');
+  }
+  expect(errors).toEqual([]);
+});

@@ -1,0 +1,54 @@
+import path from 'node:path';
+import { _electron } from '@playwright/test';
+import { startDesktop } from './desktop.ts';
+import { isLinux, ROOT } from './scene.ts';
+import { test as base } from './test.ts';
+
+export { expect } from '@playwright/test';
+
+export const ELECTRON = process.env.HONK_TEST_ELECTRON;
+export const APP_SCRIPT = path.join(ROOT, 'dist/node/honk-app.js');
+
+export const test = base.extend({
+  desktop: [
+    async ({ scene }, provide) => provide(isLinux ? await startDesktop(scene) : null),
+    { auto: true },
+  ],
+});
+
+export function needsLinuxDesktop() {
+  test.skip(!isLinux, 'needs the virtual desktop');
+}
+
+export async function launchApp(scene, { executablePath = ELECTRON, args = [APP_SCRIPT] } = {}) {
+  const app = await _electron.launch({ executablePath, args, env: scene.env, cwd: scene.home });
+  scene.onClose(() => app.close().catch(() => {}));
+  const page = await app.firstWindow();
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  return { app, page, errors };
+}
+
+/** Records what the tray is given from now on, while still passing it to the real tray. */
+export async function watchTray(app) {
+  const seen = await app.evaluateHandle(({ Tray }) => {
+    const record = { images: [], menu: null };
+    const { setImage, setContextMenu } = Tray.prototype;
+    Tray.prototype.setImage = function (image) {
+      record.images.push(image.toDataURL());
+      setImage.call(this, image);
+    };
+    Tray.prototype.setContextMenu = function (menu) {
+      record.menu = menu;
+      setContextMenu.call(this, menu);
+    };
+    return record;
+  });
+  return {
+    image: () => seen.evaluate(({ images }) => images.at(-1)),
+    labels: () => seen.evaluate(({ menu }) => menu?.items.map(({ label }) => label) ?? []),
+    click: (label) =>
+      seen.evaluate(({ menu }, wanted) => menu.items.find((item) => item.label === wanted).click(), label),
+  };
+}

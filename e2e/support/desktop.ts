@@ -1,0 +1,55 @@
+import { execa } from 'execa';
+import { until } from './scene.ts';
+
+export async function startDisplay(scene, name = []) {
+  const server = scene.spawn('Xvfb', [
+    ...name,
+    '-displayfd',
+    '1',
+    '-screen',
+    '0',
+    '1280x900x24',
+    '-nolisten',
+    'tcp',
+    '-noreset',
+  ]);
+  const display = `:${await server.nextLine()}`;
+  const stop = () => (server.kill(), server.exited); // Politely, so that it removes its socket.
+  scene.onClose(stop);
+  return { display, stop };
+}
+
+/** Gives the scene a virtual desktop: an X server, a session bus, a window manager and a notification daemon. */
+export async function startDesktop(scene) {
+  const { display } = await startDisplay(scene);
+  const bus = scene.spawn('dbus-daemon', [
+    '--session',
+    '--nofork',
+    '--print-address',
+    `--address=unix:path=${scene.home}/bus`,
+  ]);
+  Object.assign(scene.env, {
+    DISPLAY: display,
+    DBUS_SESSION_BUS_ADDRESS: await bus.nextLine(),
+    NO_AT_BRIDGE: '1',
+    GTK_USE_PORTAL: '0',
+  });
+  const run = execa({ env: scene.env, extendEnv: false, reject: false });
+
+  await scene.spawn('openbox', ['--startup', 'echo ready']).nextLine();
+  let printed = '';
+  scene.spawn('dunst', ['-print']).stdout.on('data', (chunk) => (printed += chunk));
+  const hasOwner = ['org.freedesktop.DBus.NameHasOwner', 'string:org.freedesktop.Notifications'];
+  await until(async () =>
+    (await run`dbus-send --print-reply --dest=org.freedesktop.DBus / ${hasOwner}`).stdout.includes('true'),
+  );
+
+  return {
+    run,
+    /** Everything that the daemon has received so far. */
+    notifications: () =>
+      [...printed.matchAll(/summary: '(.*)'\n\s*body: '(.*)'/g)].map(([, title, body]) => ({ title, body })),
+    displayedCount: async () => Number((await run`dunstctl count displayed`).stdout),
+    clickNotification: () => run`dunstctl action`,
+  };
+}

@@ -1,0 +1,137 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import { execa } from 'execa';
+
+export const ROOT = path.resolve(import.meta.dirname, '../..');
+export const HONK = path.join(ROOT, 'dist/node/honk.js');
+export const isLinux = process.platform === 'linux';
+/** Whether the test has a process table and a PTY pool to itself. */
+export const isSandboxed = process.env.HONK_TEST_SANDBOX === '1';
+
+/** A throw-away home, and the real processes that one test starts in it. */
+export class Scene {
+  home = fs.realpathSync(fs.mkdtempSync(path.join(isLinux ? tmpdir() : '/tmp', 'honk-')));
+  state = path.join(this.home, 'state');
+  config = path.join(this.home, 'config.toml');
+  env: Record<string, string> = {
+    HOME: this.home,
+    PATH: process.env.PATH ?? '',
+    TERM: 'xterm-256color',
+    LANG: 'C.UTF-8',
+    HONK_STATE_DIR: this.state,
+    HONK_CONFIG: this.config,
+    ...(isSandboxed ? {} : { HONK_SCOPE: this.home }),
+  };
+  #cleanups = [];
+
+  onClose(cleanup) {
+    this.#cleanups.push(cleanup);
+  }
+
+  async close() {
+    for (const cleanup of this.#cleanups.toReversed()) await cleanup();
+    fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Starts a process that ends with the test. */
+  spawn(file, args, env = {}) {
+    const child = spawn(file, args, { cwd: this.home, env: { ...this.env, ...env }, detached: true });
+    const exited = once(child, 'exit');
+    this.onClose(() => (child.kill('SIGKILL'), exited));
+    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+    return Object.assign(child, { exited, nextLine: async () => (await lines.next()).value });
+  }
+
+  /** Ends, with the test, a process that one of its processes started. */
+  async adopt(pid) {
+    const started = await startTime(pid);
+    this.onClose(async () => {
+      if (started && (await startTime(pid)) === started) process.kill(pid, 'SIGKILL');
+      await until(async () => !started || (await startTime(pid)) !== started);
+    });
+  }
+
+  /** Starts a program with this name that holds PTYs; see fixtures/holder.mjs. */
+  async holder(name, wish, args = []) {
+    const script = path.join(this.home, name);
+    fs.rmSync(script, { force: true });
+    fs.symlinkSync(path.join(ROOT, 'e2e/fixtures/holder.mjs'), script);
+    const child = this.spawn(process.execPath, [script, ...args], { HOLD: JSON.stringify(wish) });
+    child.stderr.pipe(process.stderr);
+    const acknowledged = async () => {
+      const reply = JSON.parse(await child.nextLine());
+      await Promise.all(reply.children.map((pid) => this.adopt(pid)));
+      return reply;
+    };
+    const more = (extra) => (child.stdin.write(`${JSON.stringify(extra)}\n`), acknowledged());
+    return Object.assign(child, await acknowledged(), { more });
+  }
+
+  /** Makes every terminal in the private pool look untouched for an hour. */
+  ageTerminals() {
+    if (!isSandboxed) throw new Error('Only a private pool may be aged.');
+    const then = Date.now() / 1000 - 3600;
+    for (const name of fs.readdirSync('/dev/pts').filter((each) => each !== 'ptmx'))
+      fs.utimesSync(`/dev/pts/${name}`, then, then);
+  }
+
+  settings(text) {
+    fs.writeFileSync(`${this.config}.new`, text);
+    fs.renameSync(`${this.config}.new`, this.config);
+  }
+
+  honk(args, options = {}) {
+    const env = { ...this.env, ...options.env };
+    return execa(process.execPath, [HONK, ...args], {
+      cwd: this.home,
+      stdin: 'ignore',
+      reject: false,
+      ...options,
+      env,
+      extendEnv: false,
+    });
+  }
+
+  /** Runs `honk watchdog pty … --json`. */
+  async pty(...args) {
+    const { stdout, exitCode } = await this.honk(['watchdog', 'pty', ...args.map(String), '--json']);
+    return { ...JSON.parse(stdout), exitCode };
+  }
+
+  audit() {
+    return readJsonLines(path.join(this.state, 'watchdog-pty.log'));
+  }
+}
+
+export function readJsonLines(file) {
+  const text = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+  return text
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+}
+
+async function startTime(pid) {
+  const { stdout } = await execa('ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], {
+    reject: false,
+  });
+  const [, state, started] = /^\s*(\S+)\s+(.*)/.exec(stdout) ?? [];
+  return state?.startsWith('Z') ? undefined : started;
+}
+
+export async function isAlive(pid) {
+  return (await startTime(pid)) !== undefined;
+}
+
+/** Waits for something that announces itself by no event. The test's own time limit bounds it. */
+export async function until(condition) {
+  for (;;) {
+    const value = await condition();
+    if (value) return value;
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+}

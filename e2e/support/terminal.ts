@@ -1,0 +1,58 @@
+import xterm from '@xterm/headless';
+import pty from 'node-pty';
+import { HONK } from './scene.ts';
+
+/** Runs a command on a real PTY, with an emulator standing in for the user's terminal. */
+export function openTerminal(
+  scene,
+  [file, ...args],
+  { cols = 80, rows = 24, env = {}, cwd = scene.home } = {},
+) {
+  const screen = new xterm.Terminal({ cols, rows, allowProposedApi: true });
+  const child = pty.spawn(file, args, { cols, rows, cwd, env: { ...scene.env, ...env } });
+  const waiters = new Set();
+  const terminal = {
+    child,
+    screen,
+    raw: '',
+    type: (keys) => child.write(keys),
+    exited: new Promise((resolve) =>
+      child.onExit(({ exitCode }) => screen.write('', () => resolve(exitCode))),
+    ),
+    text() {
+      const buffer = screen.buffer.active;
+      return Array.from({ length: buffer.length }, (_, row) => buffer.getLine(row).translateToString(true))
+        .join('\n')
+        .trimEnd();
+    },
+    shows: (wanted) =>
+      new Promise((resolve, reject) => {
+        const timer = setTimeout(
+          () => reject(new Error(`The terminal never showed ${wanted}:\n${terminal.text()}`)),
+          30_000,
+        );
+        const check = () => {
+          if (!(typeof wanted === 'string' ? terminal.text().includes(wanted) : wanted.test(terminal.text())))
+            return;
+          waiters.delete(check);
+          clearTimeout(timer);
+          resolve();
+        };
+        waiters.add(check);
+        check();
+      }),
+  };
+  child.onData((data) => {
+    terminal.raw += data;
+    screen.write(data, () => waiters.forEach((check) => check()));
+  });
+  screen.onData((reply) => child.write(reply));
+  let running = true;
+  child.onExit(() => (running = false));
+  scene.onClose(() => (running && child.kill('SIGKILL'), terminal.exited));
+  return terminal;
+}
+
+export function honkInTerminal(scene, args, options) {
+  return openTerminal(scene, [process.execPath, HONK, ...args], options);
+}

@@ -1,0 +1,17 @@
+import { test as base } from '@playwright/test';
+import { isSandboxed, Scene } from './scene.ts';
+
+export { expect } from '@playwright/test';
+
+export const test = base.extend({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from the pattern.
+  async scene({}, provide) {
+    const scene = new Scene();
+    await provide(scene);
+    await scene.close();
+  },
+});
+
+export function needsPrivatePool() {
+  test.skip(!isSandboxed, 'needs the Linux sandbox');
+}

@@ -1,0 +1,56 @@
+// usage: npm test [-- SUITE [ARGUMENTS FOR ITS RUNNER]]
+import { execa } from 'execa';
+import { buildEverything } from './lib/build.ts';
+import { ensureElectron } from './lib/electron-runtime.ts';
+import { sandboxed, sandboxObstacle } from './lib/sandbox.ts';
+import { installDebianPackages, missingPrograms, TEST_TOOLS } from './lib/system-packages.ts';
+
+const [only, ...runnerArguments] = process.argv.slice(2);
+const isLinux = process.platform === 'linux';
+const run = execa({ stdio: 'inherit', preferLocal: true });
+const notRun: string[] = [];
+
+await installDebianPackages(TEST_TOOLS);
+const obstacle = isLinux ? await sandboxObstacle() : null;
+if (obstacle) notRun.push(`Tests that need a private PTY pool. No sandbox could be made: ${obstacle}`);
+
+/** Without a sandbox, each test confines Honk to its own processes through HONK_SCOPE. */
+async function runTests(command: string[], env: NodeJS.ProcessEnv = {}): Promise<void> {
+  const whole = [...command, ...runnerArguments];
+  const [file, args] = isLinux && !obstacle ? sandboxed(whole) : ['env', whole];
+  await run(file, args, { env });
+}
+
+const suites: Record<string, () => Promise<unknown>> = {
+  check: () => run`npm run --silent check`,
+  unit: () =>
+    runTests([
+      'vitest',
+      'run',
+      ...(runnerArguments.length === 0 && !obstacle && isLinux ? ['--coverage'] : []),
+    ]),
+  cli: () => runTests(['playwright', 'test', '--project=cli']),
+  async app() {
+    const missing = isLinux ? await missingPrograms(['Xvfb', 'openbox', 'dunst', 'dbus-daemon']) : [];
+    if (missing.length > 0) return notRun.push(`The app's tests. Install ${missing.join(', ')}.`);
+    return runTests(['playwright', 'test', '--project=app'], {
+      HONK_TEST_ELECTRON: (await ensureElectron()).executable,
+    });
+  },
+};
+
+if (only && !suites[only])
+  throw new Error(`There is no suite "${only}". Choose from: ${Object.keys(suites).join(', ')}.`);
+await buildEverything();
+const failed: string[] = [];
+for (const [name, suite] of Object.entries(suites).filter(([each]) => !only || each === only)) {
+  console.log(`\n── ${name} ──`);
+  await suite().catch((error: Error & { shortMessage?: string }) => {
+    if (!error.shortMessage) console.error(error);
+    failed.push(name);
+  });
+}
+
+for (const reason of notRun) console.error(`\n!!! NOT RUN: ${reason}`);
+if (failed.length > 0) console.error(`\nFAILED: ${failed.join(', ')}`);
+process.exitCode = failed.length > 0 || (notRun.length > 0 && process.env.CI) ? 1 : 0;

@@ -1,0 +1,17 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['src-*/**/*.test.ts'],
+    // Some tests count real PTYs, and they share one pool.
+    fileParallelism: false,
+    isolate: false,
+    testTimeout: 60_000,
+    coverage: {
+      include: ['src-main/pty/**'],
+      exclude: ['**/testing/**'],
+      reporter: [['text', { skipFull: true }]],
+      thresholds: { lines: 90, statements: 90, functions: 90, branches: 90 },
+    },
+  },
+});
