@@ -5,7 +5,7 @@ import { build, type InlineConfig } from 'vite';
 const NATIVE_MODULES = ['electron', 'node-pty', 'libsql'];
 const shared: InlineConfig = { configFile: false, logLevel: 'warn', publicDir: false };
 
-const CLI_ENTRIES = { honk: 'src-main/cli/main.ts' };
+const CLI_ENTRIES = { honk: 'src-main/cli/main.ts', 'honk-daemon': 'src-main/monitor/daemon.ts' };
 const APP_ENTRIES = { 'honk-app': 'src-main/app/main.ts', 'monitor-worker': 'src-main/monitor/worker.ts' };
 
 export async function buildEverything(): Promise<void> {
@@ -18,6 +18,7 @@ export async function buildEverything(): Promise<void> {
 async function buildNode(input: Record<string, string>): Promise<void> {
   await build({
     ...shared,
+    define: { 'process.env.NODE_ENV': '"production"' },
     ssr: { noExternal: true, external: NATIVE_MODULES },
     build: {
       ssr: true,

@@ -3,7 +3,16 @@ import { execa } from 'execa';
 
 // Newer Debian and Ubuntu releases add "t64" to some of these names.
 export const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4'];
-export const TEST_TOOLS = ['xvfb', 'xauth', 'openbox', 'dunst', 'dbus-x11', 'fonts-inter', 'tmux'];
+export const TEST_TOOLS = [
+  'xvfb',
+  'xauth',
+  'openbox',
+  'dunst',
+  'dbus-x11',
+  'fonts-inter',
+  'tmux',
+  'libnotify-bin',
+];
 
 /** Installs what is missing when that needs no password, and otherwise prints the command. */
 export async function installDebianPackages(names: string[]): Promise<void> {

@@ -1,6 +1,11 @@
-import { app, Menu } from 'electron';
-import { INITIAL_SNAPSHOT, type Snapshot } from '../contract/snapshot.ts';
+import { app, Menu, powerMonitor } from 'electron';
+import { EVERYTHING, INITIAL_SNAPSHOT, type Snapshot } from '../contract/snapshot.ts';
 import { createStateFolder, stateFile } from '../settings/paths.ts';
+import { errorMessage } from '../contract/display-text.ts';
+import { setPidFile } from '../monitor/control.ts';
+import { createHandlers } from './handlers.ts';
+import { HIDDEN_FLAG, wasLaunchedAtLogin } from './login-item.ts';
+import { takeCharge } from './take-charge.ts';
 import { Dashboard } from './dashboard.ts';
 import { serveRequests } from './ipc.ts';
 import { MonitorThread } from './monitor-thread.ts';
@@ -17,7 +22,7 @@ app.disableHardwareAcceleration();
 if (app.requestSingleInstanceLock()) void app.whenReady().then(start);
 else app.quit();
 
-function start(): void {
+async function start(): Promise<void> {
   app.dock?.hide();
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([
@@ -29,9 +34,16 @@ function start(): void {
   let latest = INITIAL_SNAPSHOT;
   const dashboard = new Dashboard();
   const notifier = new Notifier();
+  await takeCharge(() => monitor.calls.rescan()).catch((error: unknown) => {
+    const body = `If a daemon runs, both are watching. ${errorMessage(error)}`;
+    notifier.show(
+      { key: 'charge', level: 'warning', title: 'Honk could not take sole charge', body },
+      () => {},
+    );
+  });
   const tray = new StatusTray(latest, {
     open: (destination) => dashboard.open(destination),
-    pause: (paused) => void monitor.calls.pause(paused),
+    pause: (paused) => void monitor.calls.snooze(EVERYTHING, paused),
     quit: () => app.quit(),
   });
   const onSnapshot = (snapshot: Snapshot): void => {
@@ -39,27 +51,24 @@ function start(): void {
     tray.update(snapshot);
     dashboard.push('snapshot', snapshot);
   };
-  const monitor = new MonitorThread(
+  const monitor: MonitorThread = new MonitorThread(
     { onSnapshot, onAlert: (alert) => notifier.show(alert, () => dashboard.open({ view: 'overview' })) },
     (error) => onSnapshot({ ...latest, error, health: 'unknown' }),
   );
 
   serveRequests(
-    {
-      snapshot: () => latest,
-      rescan: () => monitor.calls.rescan(),
-      samples: () => monitor.calls.samples(),
-      plan: (intent) => monitor.calls.plan(intent),
-      end: (intent) => monitor.calls.end(intent),
-      pause: (paused) => monitor.calls.pause(paused),
-      takeDestination: () => dashboard.takeDestination(),
-      quit: () => app.quit(),
-    },
+    createHandlers(monitor, dashboard, () => latest),
     (event) => dashboard.isSender(event),
   );
+  // Lets an ending that is under way record its outcome.
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void monitor.calls.stop().finally(() => (setPidFile(null), app.exit()));
+  });
+  powerMonitor.on('resume', () => void monitor.calls.rescan());
 
   app.on('window-all-closed', () => {}); // Keep watching.
-  app.on('second-instance', () => dashboard.open());
+  app.on('second-instance', (_event, argv) => !argv.includes(HIDDEN_FLAG) && dashboard.open());
   app.on('activate', () => dashboard.open());
-  dashboard.open();
+  if (!wasLaunchedAtLogin()) dashboard.open();
 }

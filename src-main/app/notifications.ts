@@ -1,7 +1,7 @@
 import { Notification } from 'electron';
 import type { Alert } from '../contract/snapshot.ts';
 import { installedFile } from '../settings/installation.ts';
-import { osascriptArguments } from './osascript.ts';
+import { escapeMarkup, showDesktopNotice } from '../system/desktop-notice.ts';
 
 const MAX_KEPT = 50;
 
@@ -13,16 +13,13 @@ export class Notifier {
     const isLinux = process.platform === 'linux';
     const notification = new Notification({
       title: alert.title,
-      // Linux's notification daemons read the body as markup.
-      body: isLinux
-        ? alert.body.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
-        : alert.body,
+      body: isLinux ? escapeMarkup(alert.body) : alert.body,
       urgency: alert.level === 'critical' ? 'critical' : 'normal',
       icon: isLinux ? installedFile('assets', 'icon.png') : undefined,
     });
     notification.on('click', onClick);
     // macOS drops notifications from unsigned builds.
-    if (!isLinux) notification.on('failed', () => void showThroughOsascript(alert));
+    if (!isLinux) notification.on('failed', () => void showDesktopNotice(alert));
 
     this.withdraw(alert.key);
     this.#shown.set(alert.key, notification);
@@ -34,9 +31,4 @@ export class Notifier {
     this.#shown.get(key)?.close();
     this.#shown.delete(key);
   }
-}
-
-async function showThroughOsascript(alert: Alert): Promise<void> {
-  const { execa } = await import('execa');
-  await execa('/usr/bin/osascript', osascriptArguments(alert), { timeout: 10_000, reject: false });
 }

@@ -1,8 +1,8 @@
 import type { MenuItemConstructorOptions } from 'electron';
 import { cleanAllIntent, groupFindings } from '../contract/finding-groups.ts';
 import type { Destination } from '../contract/ipc.ts';
-import type { Snapshot } from '../contract/snapshot.ts';
-import { describeGroup, describePool } from '../contract/wording.ts';
+import { EVERYTHING, type Snapshot } from '../contract/snapshot.ts';
+import { describeForecast, describeGroup, describePool } from '../contract/wording.ts';
 
 const MAX_FINDINGS = 3;
 const MAX_LABEL = 80;
@@ -13,16 +13,17 @@ export interface TrayActions {
   quit(): void;
 }
 
-export function statusLine({ usage, error, paused_until: pausedUntil }: Snapshot): string {
+export function statusLine({ usage, error, snoozed, forecast }: Snapshot): string {
   if (error) return 'The last scan failed';
   if (!usage) return 'Scanning…';
-  return describePool(usage.pool) + (pausedUntil ? ' (alerts paused)' : '');
+  const outlook = forecast ? `; ${describeForecast(forecast)}` : '';
+  return `${describePool(usage.pool)}${outlook}${snoozed[EVERYTHING] ? ' (paused)' : ''}`;
 }
 
 export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemConstructorOptions[] {
   const findings = snapshot.usage?.suspected_leaks ?? [];
   const confirm = cleanAllIntent(findings) ?? undefined;
-  const paused = snapshot.paused_until !== null;
+  const paused = EVERYTHING in snapshot.snoozed;
   return [
     { label: statusLine(snapshot), enabled: false },
     ...groupFindings(findings)

@@ -7,7 +7,11 @@ export interface OutputFlags {
 }
 
 /** A command that streams its own output returns just its exit code. */
-export type Run<Flags> = (flags: Flags, ...operands: string[]) => Promise<Outcome | number>;
+export type Run<Flags> = (
+  flags: Flags,
+  operands: string[],
+  catalog: CommandDefinition[],
+) => Promise<Outcome | number>;
 
 export interface CommandDefinition {
   path: string[];

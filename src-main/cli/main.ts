@@ -18,7 +18,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 try {
   await buildProgram(async (definition, flags, operands) => {
     const { run } = await definition.load();
-    const result = await run(flags as never, ...operands);
+    const result = await run(flags as never, operands, COMMANDS);
     if (typeof result === 'number') process.exitCode = result;
     else await report(result, flags, definition);
   }).parseAsync(words, { from: 'user' });

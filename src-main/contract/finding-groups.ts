@@ -36,3 +36,12 @@ export function intentFor(processes: PtyProcess[]): EndIntent {
     targets: refsOf(processes),
   };
 }
+
+export function processKey({ pid, start_id: startId }: ProcessRef): string {
+  return `${pid}:${startId}`;
+}
+
+/** What alerts and snoozes know a finding by. An orphan's group changes with its action; this does not. */
+export function findingKey(finding: Finding): string {
+  return `finding:${finding.kind === 'orphan' ? finding.name : processKey(finding)}`;
+}

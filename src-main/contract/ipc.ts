@@ -1,15 +1,23 @@
 import * as z from 'zod';
 import { endIntentSchema, type EndIntent, type Ending, type Plan } from './ending.ts';
-import type { Sample, Snapshot } from './snapshot.ts';
+import { RANGES, type Activity, type Chart, type OwnerSample } from './history.ts';
+import { settingsChangesSchema, type SettingsPage } from './settings.ts';
+import type { Snapshot } from './snapshot.ts';
+import { processRefSchema } from './usage.ts';
 
 /** What the renderer may ask of the main process, with the shape that each argument must have. */
 export const requestSchemas = {
   snapshot: z.undefined(),
   rescan: z.undefined(),
-  samples: z.undefined(),
+  chart: z.literal(Object.values<number>(RANGES)),
+  trend: processRefSchema,
+  activity: z.undefined(),
   plan: endIntentSchema,
   end: endIntentSchema,
-  pause: z.boolean(),
+  snooze: z.strictObject({ key: z.string().max(2000), snoozed: z.boolean() }),
+  settings: z.undefined(),
+  saveSettings: settingsChangesSchema,
+  launchAtLogin: z.boolean(),
   takeDestination: z.undefined(),
   quit: z.undefined(),
 };
@@ -20,15 +28,20 @@ export type RequestOf<Name extends RequestName> = z.infer<(typeof requestSchemas
 export interface Responses {
   snapshot: Snapshot;
   rescan: void;
-  samples: Sample[];
+  chart: Chart;
+  trend: OwnerSample[];
+  activity: Activity[];
   plan: Plan;
   end: Ending;
-  pause: void;
+  snooze: void;
+  settings: SettingsPage;
+  saveSettings: void;
+  launchAtLogin: void;
   takeDestination: Destination | null;
   quit: void;
 }
 
-export type View = 'overview' | 'processes';
+export type View = 'overview' | 'processes' | 'activity' | 'settings';
 
 /** Where the tray or a notification wants the dashboard to go. */
 export interface Destination {

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { cacheSchema } from './cache.ts';
+import { helpSchema } from './help.ts';
 import { cleanFactsSchema } from './ending.ts';
 import { envelopeSchema } from './envelope.ts';
 import { usageSchema } from './usage.ts';
@@ -7,6 +9,8 @@ const published: Record<string, z.ZodType> = {
   'result.v1.json': envelopeSchema.meta({ title: 'Honk result envelope' }),
   'pty-show.v1.json': usageSchema.meta({ title: 'The facts of honk watchdog pty show' }),
   'pty-clean.v1.json': cleanFactsSchema.meta({ title: 'The facts of honk watchdog pty clean' }),
+  'pty-cache.v1.json': cacheSchema.meta({ title: 'The monitor’s pty-cache.json' }),
+  'help.v1.json': helpSchema.meta({ title: 'honk help-json, and the facts of honk introspect' }),
 };
 
 /** The contents of `schemas/`, by file name. Objects stay open, since later releases add fields. */

@@ -16,6 +16,9 @@ const globs = z
   })
   .default([]);
 
+const WEBHOOK = 'an http or https URL, or "" for none';
+const isWebhook = (text: string): boolean => text === '' || (/^https?:/.test(text) && URL.canParse(text));
+
 export const settingsSchema = table({
   pty: table({
     threshold: wholeNumber(1, 100_000).default(4),
@@ -28,6 +31,12 @@ export const settingsSchema = table({
   alerts: table({
     pool_warning_percent: wholeNumber(1, 100).default(70),
     pool_critical_percent: wholeNumber(1, 100).default(90),
+    forecast_minutes: wholeNumber(0, 10_080).default(60),
+    notifications: flag.default(true),
+  }).prefault({}),
+  integrations: table({
+    webhook_url: z.string({ error: WEBHOOK }).refine(isWebhook, { error: WEBHOOK }).default(''),
+    metrics_port: wholeNumber(0, 65_535).default(0),
   }).prefault({}),
 });
 export type Settings = z.infer<typeof settingsSchema>;
@@ -37,4 +46,21 @@ export interface LoadedSettings {
   settings: Settings;
   /** What is wrong with the file. While this is set, nothing may be ended. */
   problem: string | null;
+}
+
+/** The dashboard never sees or sets the integrations, which hold a secret and send data out. */
+export type EditableSettings = Omit<Settings, 'integrations'>;
+
+/** The values are checked once they are merged into the file. */
+export const settingsChangesSchema = z.partialRecord(
+  settingsSchema.keyof().exclude(['integrations']),
+  z.record(z.string(), z.union([z.number(), z.boolean(), z.array(z.string())])),
+);
+export type SettingsChanges = z.infer<typeof settingsChangesSchema>;
+
+export interface SettingsPage {
+  settings: EditableSettings;
+  problem: string | null;
+  file: string;
+  launch_at_login: boolean;
 }

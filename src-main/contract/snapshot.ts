@@ -1,10 +1,8 @@
-import type { StateCounts, Usage } from './usage.ts';
+import type { Forecast } from './history.ts';
+import type { Usage } from './usage.ts';
 
-export interface Sample extends StateCounts {
-  /** Milliseconds since the epoch. */
-  time: number;
-  unattributed: number;
-}
+/** Snoozing this key is the pause: no alerts and no auto-kill, while scans go on. */
+export const EVERYTHING = 'everything';
 
 /** `attention` is a finding or a filling pool; `unknown` is a failed scan. */
 export type Health = 'ok' | 'attention' | 'critical' | 'unknown';
@@ -17,7 +15,9 @@ export interface Snapshot {
   /** Why the latest scan failed, if it did. */
   error: string | null;
   health: Health;
-  paused_until: number | null;
+  forecast: Forecast | null;
+  /** When each snooze ends, by finding key. */
+  snoozed: Record<string, number>;
 }
 
 export interface Alert {
@@ -33,5 +33,6 @@ export const INITIAL_SNAPSHOT: Snapshot = {
   scan_interval_secs: 30,
   error: null,
   health: 'unknown',
-  paused_until: null,
+  forecast: null,
+  snoozed: {},
 };

@@ -43,6 +43,7 @@ export const processSchema = processRefSchema.extend({
   command: z.string(),
   pty_count: count.describe('Distinct PTYs that it owns or uses'),
   ptys: z.array(z.string()),
+  owned_count: count,
   leaked_count: count.describe('Leaked PTYs that it owns'),
   idle_count: count.describe('Idle PTYs that it owns'),
   states: stateCountsSchema.describe('The PTYs that it owns or uses, by state'),
@@ -62,6 +63,7 @@ export type PtyProcess = z.infer<typeof processSchema>;
 export const findingSchema = processSchema.extend({
   kind: z.enum(['leak', 'idle_shells', 'stale', 'orphan']),
   reason: z.string(),
+  advice: z.string(),
   frees: count.describe('PTYs that ending it, or its group of orphans, would release'),
   ends: z.array(sessionSchema).describe('The live sessions that would go with it'),
   group: z.string().describe('Findings with the same value are shown and ended together'),

@@ -1,5 +1,6 @@
 import type { Attempt, Ending } from './ending.ts';
 import { groupFindings, type FindingGroup } from './finding-groups.ts';
+import type { Forecast } from './history.ts';
 import type { Action, Finding, Pool, PtyProcess, Usage } from './usage.ts';
 
 export function plural(count: number, noun: string): string {
@@ -36,9 +37,22 @@ export function describeGroup({ lead, members, ptyCount }: FindingGroup): string
 }
 
 /** The state of the machine in one sentence. */
-export function headline({ suspected_leaks: findings, pool }: Usage): string {
+export function headline(
+  { suspected_leaks: findings, pool }: Usage,
+  forecast: Forecast | null = null,
+): string {
   const [worst] = groupFindings(findings).toSorted((a, b) => b.ptyCount - a.ptyCount);
-  return worst ? describeGroup(worst) : `No leaks found; ${describePool(pool)}`;
+  const state = worst ? describeGroup(worst) : `No leaks found; ${describePool(pool)}`;
+  return forecast ? `${state}; the pool ${describeForecast(forecast)}` : state;
+}
+
+export function describeForecast({ seconds_left: left }: Forecast): string {
+  return left === 0 ? 'has run out' : `runs out in about ${describeDuration(left)}`;
+}
+
+export function describeGrowth({ ptys_per_hour: rate, driver }: Forecast): string {
+  const pace = rate >= 120 ? `${Math.round(rate / 60)} a minute` : `${rate} an hour`;
+  return `Use is growing by ${pace}${driver ? `, mostly through ${driver}` : ''}`;
 }
 
 export function describeEnding({ killed, freed_ptys: freed }: Ending): string {
@@ -66,7 +80,7 @@ export function describeVerdict(subject: PtyProcess | Finding): string {
   return 'frees' in subject && subject.action !== 'never' ? `${verdict} ${describeEffect(subject)}` : verdict;
 }
 
-export function describeAttempt({ outcome, signal }: Attempt): string {
+export function describeAttempt({ outcome, signal }: Pick<Attempt, 'outcome' | 'signal'>): string {
   if (outcome === 'denied') return 'could not be signalled: permission denied';
   return outcome === 'survived' ? `is still running 3 s after ${signal}` : 'has ended';
 }

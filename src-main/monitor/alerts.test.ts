@@ -8,7 +8,7 @@ const alertsFor = (usages) => {
   const episodes = new Episodes();
   return usages.map((usage) =>
     episodes
-      .update(conditionsOf(usage, LIMITS))
+      .update(conditionsOf(usage, null, LIMITS))
       .map(({ level }) => level)
       .join(),
   );

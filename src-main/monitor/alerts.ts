@@ -1,8 +1,19 @@
-import { groupFindings } from '../contract/finding-groups.ts';
+import type { Ending } from '../contract/ending.ts';
+import type { Forecast } from '../contract/history.ts';
+import { findingKey, groupFindings } from '../contract/finding-groups.ts';
 import type { Settings } from '../contract/settings.ts';
 import type { Alert, Health } from '../contract/snapshot.ts';
 import type { Usage } from '../contract/usage.ts';
-import { describeGroup, describePool, headline, poolPercent } from '../contract/wording.ts';
+import {
+  describeEnding,
+  describeForecast,
+  describeGroup,
+  describeGrowth,
+  describePool,
+  headline,
+  poolPercent,
+} from '../contract/wording.ts';
+import { howToRaiseLimit } from '../pty/advice.ts';
 
 /** How far the pool must fall before its episode is over, so that hovering at a limit alerts once. */
 const REARM_POINTS = 5;
@@ -30,10 +41,16 @@ export class Episodes {
   }
 }
 
-export function conditionsOf(usage: Usage, limits: Settings['alerts']): Condition[] {
+export function conditionsOf(
+  usage: Usage,
+  forecast: Forecast | null,
+  limits: Settings['alerts'],
+): Condition[] {
   const percent = poolPercent(usage.pool);
   const cause =
-    usage.suspected_leaks.length > 0 ? `${headline(usage)}.` : 'No leak explains it; close some terminals.';
+    usage.suspected_leaks.length > 0
+      ? `${headline(usage)}.`
+      : `No leak explains it, so close some tabs. ${howToRaiseLimit(usage.pool)}.`;
   const levels = [
     ['warning', limits.pool_warning_percent, 'The terminal pool is filling up'],
     ['critical', limits.pool_critical_percent, 'The terminal pool is almost empty'],
@@ -49,14 +66,34 @@ export function conditionsOf(usage: Usage, limits: Settings['alerts']): Conditio
     }));
 
   const findings = groupFindings(usage.suspected_leaks).map((group) => ({
-    // An orphan's group changes with its action, which is no new episode.
-    key: `finding:${group.lead.kind === 'orphan' ? group.lead.name : group.key}`,
+    key: findingKey(group.lead),
     level: 'warning' as const,
     title: describeGroup(group),
-    body: `${describePool(usage.pool)}. Open Honk to review it.`,
+    body: `${describePool(usage.pool)}. ${group.lead.advice}`,
     triggers: group.ptyCount > usage.threshold,
   }));
-  return [...pool, ...findings];
+  return [...pool, ...findings, ...forecastConditions(usage, forecast, limits.forecast_minutes * 60)];
+}
+
+/** A trend can flicker, so its episode lasts for as long as there is a trend or a finding behind it. */
+function forecastConditions(usage: Usage, forecast: Forecast | null, horizonSecs: number): Condition[] {
+  const base = { key: 'forecast', level: 'warning' } as const;
+  if (!forecast)
+    return usage.suspected_leaks.length > 0 ? [{ ...base, title: '', body: '', triggers: false }] : [];
+  const title = `The terminal pool ${describeForecast(forecast)}`;
+  const body = `${describeGrowth(forecast)}. ${describePool(usage.pool)}.`;
+  return [{ ...base, title, body, triggers: forecast.seconds_left < horizonSecs }];
+}
+
+export function autoKillAlert(ending: Ending): Alert {
+  const [first] = ending.killed;
+  const others = ending.killed.length > 1 ? `, as did ${ending.killed.length - 1} more` : '';
+  return {
+    key: `auto-kill:${first?.pid}`,
+    level: 'warning',
+    title: `Auto-kill: ${describeEnding(ending)}`,
+    body: `${first?.name} (PID ${first?.pid}) got ${first?.signal}${others}, because it ${first?.reason}.`,
+  };
 }
 
 export function healthOf(usage: Usage, limits: Settings['alerts']): Health {

@@ -1,66 +1,134 @@
 import { EventEmitter } from 'node:events';
 import { errorMessage } from '../contract/display-text.ts';
-import type { EndIntent, Ending, Plan } from '../contract/ending.ts';
-import { INITIAL_SNAPSHOT, type Alert, type Sample, type Snapshot } from '../contract/snapshot.ts';
-import { planEnding } from '../pty/plan.ts';
+import type { EndIntent, Ending } from '../contract/ending.ts';
+import { findingKey } from '../contract/finding-groups.ts';
+import type { Settings } from '../contract/settings.ts';
+import { EVERYTHING, INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../contract/snapshot.ts';
+import type { Usage } from '../contract/usage.ts';
 import type { Scanner } from '../pty/scanner.ts';
 import { terminate } from '../pty/terminate.ts';
+import { exceedsAutoKill, UnattendedCleaner, type Criterion } from '../pty/unattended.ts';
 import { describeUsage } from '../pty/usage.ts';
-import { conditionsOf, Episodes, healthOf } from './alerts.ts';
+import { loadSettings, settingsRevision } from '../settings/load.ts';
+import { stateFile } from '../settings/paths.ts';
+import { autoKillAlert, conditionsOf, Episodes, healthOf } from './alerts.ts';
+import { CacheFile } from './cache-file.ts';
+import { forecast } from './forecaster.ts';
+import { History } from './history/history.ts';
+import { MetricsServer } from './metrics.ts';
+import { ScanLoop } from './scan-loop.ts';
+import { Snoozes } from './snoozes.ts';
+import { Webhook } from './webhook.ts';
 
-const HOUR_MS = 3_600_000;
+interface Events {
+  snapshot: [Snapshot];
+  /** Every alert; `notify` is those that the user wants on the desktop. */
+  alert: [Alert];
+  notify: [Alert];
+}
 
-export class Monitor extends EventEmitter<{ snapshot: [Snapshot]; alert: [Alert] }> {
+/** The monitor in charge, whether in the app or the daemon: it scans, and feeds everything else. */
+export class Monitor extends EventEmitter<Events> {
   snapshot = INITIAL_SNAPSHOT;
-  samples: Sample[] = [];
+  settings: Settings = loadSettings().settings;
+  readonly history = new History(stateFile('history'), { mayRepair: true });
+  readonly loop: ScanLoop;
   readonly #scanner: Scanner;
+  readonly #cleaner: UnattendedCleaner;
+  readonly #snoozes = new Snoozes(this.history);
   readonly #episodes = new Episodes();
-  #timer?: NodeJS.Timeout;
+  readonly #cache = new CacheFile();
+  readonly #webhook = new Webhook();
+  readonly #metrics = new MetricsServer(() => this.snapshot);
 
   constructor(scanner: Scanner) {
     super();
     this.#scanner = scanner;
+    this.#cleaner = new UnattendedCleaner(scanner, 'auto-kill');
+    this.loop = new ScanLoop({
+      scan: () => this.#scan(),
+      intervalSecs: () => this.settings.pty.scan_interval_secs,
+      pulse: () => `${scanner.countPtys()} ${settingsRevision()}`,
+    });
   }
 
-  async scan(): Promise<void> {
-    try {
-      const assessment = await this.#scanner.scan();
-      const { settings } = assessment.context;
-      const usage = describeUsage(assessment);
-      const time = Date.now();
-      const pausedUntil = (this.snapshot.paused_until ?? 0) > time ? this.snapshot.paused_until : null;
-      this.samples = this.samples.filter((sample) => sample.time > time - HOUR_MS);
-      this.samples.push({ time, ...usage.states, unattributed: usage.unattributed_ptys });
-      this.#publish({
-        usage,
-        scanned_at: time,
-        scan_interval_secs: settings.pty.scan_interval_secs,
-        error: null,
-        health: healthOf(usage, settings.alerts),
-        paused_until: pausedUntil,
-      });
-      if (!pausedUntil)
-        for (const alert of this.#episodes.update(conditionsOf(usage, settings.alerts)))
-          this.emit('alert', alert);
-    } catch (error) {
-      this.#publish({ error: errorMessage(error), health: 'unknown' });
-    }
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => void this.scan(), this.snapshot.scan_interval_secs * 1000);
+  async stop(): Promise<void> {
+    await this.loop.stop();
+    this.#metrics.listenOn(0);
+    this.history.close();
   }
 
-  pause(paused: boolean): void {
-    this.#publish({ paused_until: paused ? Date.now() + HOUR_MS : null });
-  }
-
-  async plan(intent: EndIntent): Promise<Plan> {
-    return planEnding(await this.#scanner.scan(), intent);
+  async snooze(key: string, snoozed: boolean): Promise<void> {
+    this.#snoozes.set(key, snoozed);
+    await this.loop.scanNow();
   }
 
   async end(intent: EndIntent): Promise<Ending> {
     const ending = await terminate(this.#scanner, intent, 'dashboard');
-    await this.scan();
+    await this.loop.scanNow();
     return ending;
+  }
+
+  async #scan(): Promise<void> {
+    try {
+      const assessment = await this.#scanner.scan();
+      this.settings = assessment.context.settings;
+      const usage = describeUsage(assessment);
+      this.#feed(usage);
+      await this.#autoKill(usage);
+    } catch (error) {
+      this.#cleaner.note(null);
+      this.#publish({ error: errorMessage(error), health: 'unknown' });
+    }
+  }
+
+  #feed(scanned: Usage): void {
+    const { pty, alerts, integrations } = this.settings;
+    const time = Date.now();
+    this.#metrics.listenOn(integrations.metrics_port);
+    this.history.record(time, scanned);
+    const outlook = forecast(this.history, scanned, time, pty.scan_interval_secs);
+    const troubles = [this.#cache, this.#webhook, this.#metrics].flatMap(({ warning }) => warning ?? []);
+    const usage = { ...scanned, warnings: [...scanned.warnings, ...this.history.warnings, ...troubles] };
+    this.#cache.write(usage, time, pty.scan_interval_secs, outlook);
+
+    const snoozed = this.#snoozes.current();
+    const heeded = {
+      ...usage,
+      suspected_leaks: usage.suspected_leaks.filter((each) => !snoozed[findingKey(each)]),
+    };
+    this.#publish({
+      usage,
+      forecast: outlook,
+      scanned_at: time,
+      scan_interval_secs: pty.scan_interval_secs,
+      error: null,
+      health: healthOf(heeded, alerts),
+      snoozed,
+    });
+    if (snoozed[EVERYTHING]) return;
+    const conditions = conditionsOf(usage, outlook, alerts).filter(({ key }) => !snoozed[key]);
+    for (const alert of this.#episodes.update(conditions)) this.#raise(alert);
+  }
+
+  async #autoKill(usage: Usage): Promise<void> {
+    this.#cleaner.note(usage);
+    const exceeds = exceedsAutoKill(this.settings.pty.auto_kill_threshold);
+    const criterion: Criterion = (group, current) => {
+      const snoozed = this.#snoozes.current();
+      return (
+        !snoozed[EVERYTHING] && !group.some((each) => snoozed[findingKey(each)]) && exceeds(group, current)
+      );
+    };
+    for await (const ending of this.#cleaner.clean(usage, criterion)) this.#raise(autoKillAlert(ending));
+  }
+
+  #raise(alert: Alert): void {
+    const { alerts, integrations } = this.settings;
+    this.history.addEvent({ time: Date.now(), kind: 'alert', title: alert.title, body: alert.body });
+    if (integrations.webhook_url) void this.#webhook.post(integrations.webhook_url, alert);
+    this.emit('alert', alert);
+    if (alerts.notifications) this.emit('notify', alert);
   }
 
   #publish(changes: Partial<Snapshot>): void {

@@ -1,8 +1,13 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { EndIntent } from '../contract/ending.ts';
+import { RANGES } from '../contract/history.ts';
+import type { SettingsChanges } from '../contract/settings.ts';
 import type { Alert, Snapshot } from '../contract/snapshot.ts';
+import type { ProcessRef } from '../contract/usage.ts';
+import { planEnding } from '../pty/plan.ts';
 import { createScanner } from '../pty/scanner.ts';
+import { chartOf, recentActivity } from './activity.ts';
 import { Monitor } from './monitor.ts';
 
 export interface MonitorListener {
@@ -11,14 +16,21 @@ export interface MonitorListener {
 }
 export type MonitorCalls = typeof calls;
 
-const monitor = new Monitor(await createScanner());
+const scanner = await createScanner();
+const monitor = new Monitor(scanner);
 const calls = {
-  snapshot: () => monitor.snapshot,
-  samples: () => monitor.samples,
-  rescan: () => monitor.scan(),
-  pause: (paused: boolean) => monitor.pause(paused),
-  plan: (intent: EndIntent) => monitor.plan(intent),
+  rescan: () => monitor.loop.scanNow(),
+  stop: () => monitor.stop(),
+  snooze: (key: string, snoozed: boolean) => monitor.snooze(key, snoozed),
+  plan: async (intent: EndIntent) => planEnding(await scanner.scan(), intent),
   end: (intent: EndIntent) => monitor.end(intent),
+  chart: (span: number) => chartOf(monitor.history, span),
+  trend: (subject: ProcessRef) => monitor.history.trendOf(subject, Date.now() - RANGES['1 hour']),
+  activity: () => recentActivity(monitor.history),
+  saveSettings: async (changes: SettingsChanges) => {
+    (await import('../settings/save.ts')).saveSettings(changes);
+    await monitor.loop.scanNow();
+  },
 };
 
 const app = createBirpc<MonitorListener, MonitorCalls>(calls, {
@@ -27,5 +39,5 @@ const app = createBirpc<MonitorListener, MonitorCalls>(calls, {
   eventNames: ['onSnapshot', 'onAlert'],
 });
 monitor.on('snapshot', (snapshot) => void app.onSnapshot(snapshot));
-monitor.on('alert', (alert) => void app.onAlert(alert));
-await monitor.scan();
+monitor.on('notify', (alert) => void app.onAlert(alert));
+await monitor.loop.start();

@@ -53,6 +53,8 @@ export interface Observation {
 export interface Probe {
   /** Rejects when the scan fails: an empty observation always means an empty machine. */
   observe(): Promise<Observation>;
+  /** The kernel's own count, cheap enough to read every second. */
+  countPtys(): number;
   /** The start id of the live process with this PID, or null when there is none. */
   identify(pid: number): Promise<string | null>;
 }

@@ -6,8 +6,10 @@ import { readInvocation } from './invocation.ts';
 import type { ObservedProcess } from './observation.ts';
 import { describeSessions, nameAndCommand } from './usage.ts';
 
+const LOWEST_UNATTENDED_PID = 1000;
+
 export interface EndRequest {
-  mode: EndMode;
+  mode: EndMode | 'unattended';
   /** Without `start_id`, whatever has that PID now. */
   targets: { pid: number; start_id?: string }[];
 }
@@ -44,7 +46,7 @@ export function planEnding(assessment: Assessment, { mode, targets }: EndRequest
   };
 }
 
-function refuse(assessment: Assessment, subject: ObservedProcess, mode: EndMode): Skipped | null {
+function refuse(assessment: Assessment, subject: ObservedProcess, mode: EndRequest['mode']): Skipped | null {
   const { action, why } = assessment.verdict(subject);
   const refusal = {
     pid: subject.pid,
@@ -52,13 +54,16 @@ function refuse(assessment: Assessment, subject: ObservedProcess, mode: EndMode)
     reason: displayText(why),
   };
   if (action === 'never') return refusal;
-  if (action === 'manual' && mode === 'clean') {
+  if (action === 'manual' && (mode === 'clean' || mode === 'unattended')) {
     return { ...refusal, run: ['honk', 'watchdog', 'pty', 'clean', '--pid', String(subject.pid)] };
+  }
+  if (mode === 'unattended' && !mayEndUnattended(subject, assessment.context.self.uid)) {
+    return { ...refusal, reason: 'other users’ processes and low PIDs are never ended unattended' };
   }
   return null;
 }
 
-function describeTarget(assessment: Assessment, subject: ObservedProcess, mode: EndMode): Target {
+function describeTarget(assessment: Assessment, subject: ObservedProcess, mode: EndRequest['mode']): Target {
   // An interactive shell ignores SIGTERM.
   const politeSignal = readInvocation(subject).interactiveShell ? 'SIGHUP' : 'SIGTERM';
   return {
@@ -69,4 +74,11 @@ function describeTarget(assessment: Assessment, subject: ObservedProcess, mode: 
     reason: assessment.findings.get(subject)?.reason ?? 'was chosen by the user',
     signal: mode === 'force' ? 'SIGKILL' : politeSignal,
   };
+}
+
+export function mayEndUnattended(
+  { pid, uid }: { pid: number; uid: number },
+  ownUid: number | undefined,
+): boolean {
+  return uid === ownUid && pid >= LOWEST_UNATTENDED_PID;
 }

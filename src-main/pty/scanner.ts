@@ -1,26 +1,28 @@
 import { realpathSync } from 'node:fs';
 import { loadSettings, type Overrides } from '../settings/load.ts';
+import { createSerial } from '../system/serial.ts';
 import { Assessment } from './assessment.ts';
 import { MissingPrerequisite, type Observation, type Probe } from './observation.ts';
 import { ProcfsProbe } from './probes/procfs.ts';
 import { isWithin } from './protection.ts';
 
-export interface Scanner {
+export interface Scanner extends Pick<Probe, 'identify' | 'countPtys'> {
   /** Reads the machine and the settings afresh. */
   scan(): Promise<Assessment>;
-  identify: Probe['identify'];
 }
 
 export async function createScanner(overrides: Overrides = {}): Promise<Scanner> {
   const probe = await createProbe();
   const scope = process.env.HONK_SCOPE ? realpathSync(process.env.HONK_SCOPE) : null;
   const self = { pid: process.pid, uid: process.geteuid?.() ?? -1 };
+  const inTurn = createSerial();
   return {
     async scan() {
-      const observation = await probe.observe();
+      const observation = await inTurn(() => probe.observe());
       const visible = scope ? limitTo(scope, observation) : observation;
       return new Assessment(visible, { ...loadSettings(overrides), self, scope });
     },
+    countPtys: () => probe.countPtys(),
     identify: (pid) => probe.identify(pid),
   };
 }

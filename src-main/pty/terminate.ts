@@ -1,24 +1,26 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { errorMessage } from '../contract/display-text.ts';
-import type { Attempt, EndIntent, Ending, Target, Totals } from '../contract/ending.ts';
+import type { Attempt, Ending, Target, Totals } from '../contract/ending.ts';
 import type { ProcessRef } from '../contract/usage.ts';
 import type { Assessment } from './assessment.ts';
 import { appendAudit, type Route } from './audit.ts';
 import { consequencesOfEnding } from './consequences.ts';
 import type { Pty } from './ledger.ts';
 import type { ObservedProcess } from './observation.ts';
-import { planEnding } from './plan.ts';
+import { planEnding, type EndRequest } from './plan.ts';
 import type { Scanner } from './scanner.ts';
 
 const GRACE_MS = 3000;
 const POLL_MS = 25;
 
+/** Every target carries the start time with which it was planned or shown. */
+type ShownRequest = EndRequest & { targets: ProcessRef[] };
 type Delivery = 'sent' | 'denied' | 'vanished';
 
 /** The only way that Honk ends a process: recheck, record, signal once, wait, measure. */
-export async function terminate(scanner: Scanner, intent: EndIntent, route: Route): Promise<Ending> {
+export async function terminate(scanner: Scanner, request: ShownRequest, route: Route): Promise<Ending> {
   const before = await scanner.scan();
-  const { targets, skipped } = planEnding(before, intent);
+  const { targets, skipped } = planEnding(before, request);
   const unchanged = { before: totalsOf(before), after: totalsOf(before), killed: [], skipped, freed_ptys: 0 };
   if (targets.length === 0) return unchanged;
 

@@ -1,6 +1,7 @@
 import { groupBy, sum } from '../contract/collections.ts';
 import { displayCommand, displayText } from '../contract/display-text.ts';
 import type { Finding, ProgramTotal, PtyProcess, Session, StateCounts, Usage } from '../contract/usage.ts';
+import { adviceFor } from './advice.ts';
 import type { Assessment } from './assessment.ts';
 import type { Consequences } from './consequences.ts';
 import type { Pty } from './ledger.ts';
@@ -23,7 +24,17 @@ export function describeUsage(assessment: Assessment): Usage {
     if (!judgement) return [];
     const { kind, reason, group, consequences } = judgement;
     const ends = describeSessions(assessment, consequences);
-    return [{ ...row, kind, reason, frees: consequences.freed.size, ends, group: displayText(group) }];
+    return [
+      {
+        ...row,
+        kind,
+        reason,
+        advice: adviceFor(kind, { kind: row.program, name: row.name }),
+        frees: consequences.freed.size,
+        ends,
+        group: displayText(group),
+      },
+    ];
   });
 
   return {
@@ -71,6 +82,7 @@ function describeProcess(assessment: Assessment, holder: ObservedProcess): PtyPr
     program: kind,
     pty_count: ptys.length,
     ptys: ptys.map(({ path }) => path).sort((a, b) => a.length - b.length || (a < b ? -1 : 1)),
+    owned_count: ledger.account(holder).owns.length,
     leaked_count: owned.leaked,
     idle_count: owned.idle,
     states: countStates(ptys),

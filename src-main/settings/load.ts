@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { settingsSchema, type LoadedSettings, type Settings } from '../contract/settings.ts';
 import { settingsFile } from './paths.ts';
 import { FileProblem, readTomlFile, validateFile } from './toml-file.ts';
@@ -9,6 +10,12 @@ export function loadSettings(overrides: Overrides = {}): LoadedSettings {
   const { settings, problem } = readSettings(settingsFile());
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
   return { settings: { ...settings, pty: { ...settings.pty, ...Object.fromEntries(given) } }, problem };
+}
+
+/** Changes when the file does, also when an editor replaces it. */
+export function settingsRevision(): string {
+  const stats = statSync(settingsFile(), { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.ctimeMs}`;
 }
 
 function readSettings(file: string): LoadedSettings {

@@ -4,6 +4,12 @@ import envPaths from 'env-paths';
 
 const STATE_FILES = {
   audit: 'watchdog-pty.log',
+  cache: 'pty-cache.json',
+  history: 'history.db',
+  pid: 'pty-daemon.pid',
+  log: 'pty-daemon.log',
+  appSocket: 'app.sock',
+  daemonSocket: 'daemon.sock',
   electron: 'electron',
 } as const;
 

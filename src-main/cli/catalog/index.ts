@@ -1,4 +1,5 @@
 import type { CommandDefinition } from '../definition.ts';
+import { generalCommands } from './general.ts';
 import { ptyCommands } from './pty.ts';
 
 export const GROUPS: Record<string, string> = {
@@ -7,4 +8,4 @@ export const GROUPS: Record<string, string> = {
   'watchdog pty': 'Find and clean pseudo-terminal (PTY) leaks',
 };
 
-export const COMMANDS: CommandDefinition[] = [...ptyCommands];
+export const COMMANDS: CommandDefinition[] = [...ptyCommands, ...generalCommands];

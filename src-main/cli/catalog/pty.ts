@@ -44,4 +44,69 @@ export const ptyCommands: CommandDefinition[] = [
     manual: 'leaks.md',
     load: () => import('../commands/clean.ts'),
   },
+  {
+    path: ['watchdog', 'pty', 'watch'],
+    summary: 'Keep scanning in the foreground, and clean when too many PTYs are in use',
+    options: [
+      new Option('--interval <seconds>', 'time between scans').argParser(wholeNumber(1, 86_400)).default(5),
+      new Option('--max-ptys <count>', 'clean while the total is above this')
+        .argParser(wholeNumber(0))
+        .default(200),
+      new Option('--events-jsonl <file>', 'also append the events to this file'),
+      thresholdOption(),
+      jsonOption('stream one JSON event a line'),
+      colorOption(),
+    ],
+    exitCodes: { 0: 'stopped by SIGINT or SIGTERM', ...commonExits, 50: 'the first scan failed' },
+    examples: ['honk watchdog pty watch --interval 10 --max-ptys 300'],
+    manual: 'monitoring.md',
+    load: () => import('../commands/watch.ts'),
+  },
+  {
+    path: ['watchdog', 'pty', 'daemon'],
+    summary: 'Run the monitor in the background, without the app',
+    options: [
+      new Option('--start', 'start it').conflicts(['stop', 'status']),
+      new Option('--stop', 'stop it; this never quits the app').conflicts('status'),
+      new Option('--status', 'say whether the daemon or the app is watching'),
+      new Option('--scan-interval <seconds>', 'with --start: time between scans (default: 30)').argParser(
+        wholeNumber(1, 86_400),
+      ),
+      new Option(
+        '--auto-kill-threshold <count>',
+        'with --start: end an unused agent with more leaked and idle PTYs than this (default: 0, never)',
+      ).argParser(wholeNumber(0, 100_000)),
+      jsonOption(),
+      colorOption(),
+    ],
+    exitCodes: {
+      0: 'it is now as asked, or was already',
+      ...commonExits,
+      30: 'it could not be started, stopped or reached',
+    },
+    examples: ['honk watchdog pty daemon --start', 'honk watchdog pty daemon --status --json'],
+    manual: 'monitoring.md',
+    load: () => import('../commands/daemon.ts'),
+  },
+  {
+    path: ['watchdog', 'pty', 'observer'],
+    summary: 'Show the monitor’s data as a dashboard in the terminal',
+    options: [
+      new Option('--live', 'refresh by itself (the default)').default(true),
+      new Option('--no-live', 'refresh only on r'),
+      new Option('--history <minutes>', 'how far back the chart goes')
+        .argParser(wholeNumber(1, 43_200))
+        .default(60),
+      colorOption(),
+    ],
+    exitCodes: {
+      0: 'you quit',
+      2: commonExits[2],
+      10: 'there is no terminal',
+      30: 'the cache may not be read',
+    },
+    examples: ['honk watchdog pty observer --history 240'],
+    manual: 'monitoring.md',
+    load: () => import('../commands/observer.ts'),
+  },
 ];

@@ -48,6 +48,7 @@ function renderFinding(page: Page, { lead, members }: FindingGroup): void {
     4,
   );
   page.text(describeVerdict(lead), 4);
+  page.text(style.dim(lead.advice), 4);
 }
 
 /** Only where a program has several owners; otherwise the process table says the same. */

@@ -14,3 +14,7 @@ export function listDarwinPtys(devFolder: string, now: number): ObservedPty[] {
     return [{ id, path: `/dev/${name}`, inOwnPool: true, master: 'open', silentSecs }];
   });
 }
+
+export function countDarwinPtys(devFolder: string): number {
+  return readdirSync(devFolder).filter((name) => slaveId(`/dev/${name}`) !== null).length;
+}

@@ -9,7 +9,7 @@ import {
   type OpenFiles,
   type PsRow,
 } from './darwin-formats.ts';
-import { listDarwinPtys } from './darwin-pool.ts';
+import { countDarwinPtys, listDarwinPtys } from './darwin-pool.ts';
 
 // Absolute, since an app started from Finder has almost no PATH.
 const MACOS = {
@@ -46,6 +46,10 @@ export class LsofProbe implements Probe {
     const ptys = listDarwinPtys(devFolder, takenAt);
     const processes = rows.map((row) => combine(row, files.get(row.pid), takenAt));
     return { takenAt, processes, ptys, pool: { used: ptys.length, max } };
+  }
+
+  countPtys(): number {
+    return countDarwinPtys(this.#system.devFolder);
   }
 
   async identify(pid: number): Promise<string | null> {

@@ -104,6 +104,6 @@ export class PoolSurvey {
   }
 }
 
-function readKernelCount(name: 'nr' | 'max'): number {
+export function readKernelCount(name: 'nr' | 'max'): number {
   return Number(readFileSync(`/proc/sys/kernel/pty/${name}`, 'utf8'));
 }

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import type { Observation, ObservedProcess, Probe, PtyId } from '../observation.ts';
 import { readHoldings } from './procfs-descriptors.ts';
 import { parseCommandLine, parseStat, type ProcStat } from './procfs-formats.ts';
-import { PoolSurvey, ptyId } from './procfs-pools.ts';
+import { PoolSurvey, ptyId, readKernelCount } from './procfs-pools.ts';
 import { readText, unlessUnreadable } from './procfs-read.ts';
 
 /** USER_HZ, which the kernel fixes for user space. */
@@ -45,6 +45,10 @@ export class ProcfsProbe implements Probe {
       processes: [...entries.values()].map(({ observed }) => observed),
       ...survey.finish(takenAt),
     };
+  }
+
+  countPtys(): number {
+    return readKernelCount('nr');
   }
 
   async identify(pid: number): Promise<string | null> {

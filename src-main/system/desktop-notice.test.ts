@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { osascriptArguments } from './osascript.ts';
+import { osascriptArguments } from './desktop-notice.ts';
 
 test('the text never becomes part of the script', () => {
   const text = { title: '-e', body: '" & (do shell script "id") & "' };

@@ -1,0 +1,108 @@
+import { errorMessage } from '../../contract/display-text.ts';
+import { describeDuration, headline } from '../../contract/wording.ts';
+import { ask, controlSocket, findMonitors } from '../../monitor/control.ts';
+import { builtScript } from '../../settings/installation.ts';
+import { loadSettings, type Overrides } from '../../settings/load.ts';
+import { settingsFile, stateFile, stateFolder } from '../../settings/paths.ts';
+import { launchDetached } from '../../system/detached.ts';
+import { stopAndWait } from '../../system/socket-claim.ts';
+import { CommandError, EXIT, ptyStep, usageError, type Outcome } from '../outcome.ts';
+import { readCache } from '../read-cache.ts';
+
+interface Flags {
+  start?: boolean;
+  stop?: boolean;
+  status?: boolean;
+  scanInterval?: number;
+  autoKillThreshold?: number;
+}
+
+export async function run(flags: Flags): Promise<Outcome> {
+  if (!flags.start && !flags.stop && !flags.status)
+    throw usageError('choose one of --start, --stop and --status');
+  if (!flags.start && (flags.scanInterval ?? flags.autoKillThreshold) !== undefined) {
+    throw usageError('--scan-interval and --auto-kill-threshold go with --start');
+  }
+  try {
+    if (flags.start)
+      return await start({
+        scan_interval_secs: flags.scanInterval,
+        auto_kill_threshold: flags.autoKillThreshold,
+      });
+    return await (flags.stop ? stop() : status());
+  } catch (error) {
+    const verb = flags.start ? 'started' : flags.stop ? 'stopped' : 'reached';
+    throw new CommandError(EXIT.system, 'failed', `The daemon could not be ${verb}: ${errorMessage(error)}`);
+  }
+}
+
+async function start(overrides: Overrides): Promise<Outcome> {
+  controlSocket('daemon');
+  // It runs all day and is never in a hurry, so it gets a small young generation.
+  const launch = await launchDetached(
+    ['--max-semi-space-size=1', builtScript('honk-daemon.js'), JSON.stringify(overrides)],
+    {
+      HONK_STATE_DIR: stateFolder(),
+      HONK_CONFIG: settingsFile(),
+    },
+  );
+  const next = [ptyStep('Check on it', 'daemon', '--status'), ptyStep('See its data', 'observer')];
+  if (launch === 'started')
+    return { ...(await status('Started the daemon.')), code: 'started', changed: true, next };
+  return {
+    ...(await status('The daemon was running already, and keeps its flags.')),
+    code: 'already_running',
+    next,
+  };
+}
+
+async function stop(): Promise<Outcome> {
+  const changed = await stopAndWait(controlSocket('daemon'), () => ask('daemon', 'stop'));
+  const outcome = await status(changed ? 'Stopped the daemon.' : 'The daemon was not running.');
+  return { ...outcome, code: changed ? 'stopped' : 'not_running', changed, next: [] };
+}
+
+async function status(opening?: string): Promise<Outcome> {
+  const monitors = await findMonitors();
+  const { inCharge, daemon } = monitors;
+  const current = inCharge && monitors[inCharge];
+  const read = readCache();
+  const cache = typeof read === 'string' ? null : read;
+  const warnings = (current && cache?.warnings) || [loadSettings().problem ?? []].flat();
+
+  const standingBy =
+    inCharge === 'app' && daemon ? `; the daemon (PID ${daemon.pid}) stands by until it quits` : '';
+  const who = current
+    ? `The ${inCharge} is watching (PID ${current.pid})${standingBy}.`
+    : 'Nothing is watching.';
+  const summary = opening ? `${opening} ${who}` : who;
+  return {
+    code: current ? 'running' : 'not_running',
+    summary,
+    facts: {
+      running: current !== null,
+      monitor: inCharge,
+      pid: current?.pid ?? null,
+      daemon: daemon ? (inCharge === 'app' ? 'standing_by' : 'running') : 'stopped',
+      daemon_pid: daemon?.pid ?? null,
+      scan_interval: current?.scan_interval ?? null,
+      auto_kill_threshold: current?.auto_kill_threshold ?? null,
+      last_scan: cache?.timestamp ?? null,
+      forecast: (current && cache?.forecast) ?? null,
+      warnings,
+      cache_file: stateFile('cache'),
+      log_file: stateFile('log'),
+    },
+    next: current ? [] : [ptyStep('Start watching', 'daemon', '--start')],
+    render(page) {
+      page.text(page.style.bold(summary));
+      for (const warning of warnings) page.text(page.style.yellow(`Warning: ${warning}`));
+      if (!current) return;
+      const autoKill = current.auto_kill_threshold ? `above ${current.auto_kill_threshold} PTYs` : 'off';
+      page.text(`It scans every ${current.scan_interval} s, and auto-kill is ${autoKill}.`);
+      if (!cache) return;
+      const age = describeDuration((Date.now() - Date.parse(cache.timestamp)) / 1000);
+      page.text(`Last scan, ${age} ago: ${headline(cache, cache.forecast)}.`);
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import { accessSync, constants } from 'node:fs';
+import { errorMessage } from '../../contract/display-text.ts';
+import { describePool, plural, poolPercent } from '../../contract/wording.ts';
+import { findMonitors } from '../../monitor/control.ts';
+import { howToRaiseLimit } from '../../pty/advice.ts';
+import { createScanner } from '../../pty/scanner.ts';
+import { describeUsage } from '../../pty/usage.ts';
+import { loadSettings } from '../../settings/load.ts';
+import { createStateFolder, settingsFile, stateFolder } from '../../settings/paths.ts';
+import { EXIT, type Outcome } from '../outcome.ts';
+
+interface Result {
+  status: 'ok' | 'warning' | 'failed';
+  detail: string;
+  remedy?: string;
+}
+
+const CHECKS: Record<string, () => Promise<Result>> = {
+  async settings() {
+    const { problem } = loadSettings();
+    return problem
+      ? { status: 'failed', detail: problem, remedy: 'Fix the file. Until then nothing is ended.' }
+      : { status: 'ok', detail: settingsFile() };
+  },
+  async state() {
+    createStateFolder();
+    accessSync(stateFolder(), constants.W_OK);
+    return { status: 'ok', detail: stateFolder() };
+  },
+  async pool() {
+    const assessment = await (await createScanner()).scan();
+    const { pool, unattributed_ptys: hidden } = describeUsage(assessment);
+    const isFilling = poolPercent(pool) > assessment.context.settings.alerts.pool_warning_percent;
+    const detail = `${describePool(pool)}, ${pool.max - pool.used} free${hidden ? `, ${hidden} held by processes that Honk may not read` : ''}`;
+    return { status: isFilling ? 'warning' : 'ok', detail, remedy: howToRaiseLimit(pool) };
+  },
+  async monitor() {
+    const { inCharge } = await findMonitors();
+    if (inCharge) return { status: 'ok', detail: `the ${inCharge} is watching` };
+    return {
+      status: 'warning',
+      detail: 'nothing is watching',
+      remedy: 'Open the app, or run: honk watchdog pty daemon --start',
+    };
+  },
+};
+
+export async function run(): Promise<Outcome> {
+  const checks = await Promise.all(
+    Object.entries(CHECKS).map(async ([name, check]) => ({
+      name,
+      ...(await check().catch((error: unknown): Result => ({
+        status: 'failed',
+        detail: errorMessage(error),
+      }))),
+    })),
+  );
+  const failures = checks.filter(({ status }) => status === 'failed').length;
+  const summary = failures ? `${plural(failures, 'check')} failed` : 'Honk can work here';
+  return {
+    code: failures ? 'prerequisite_failed' : 'ok',
+    summary,
+    exitCode: failures ? EXIT.prerequisite : EXIT.ok,
+    facts: { checks },
+    render(page) {
+      const { style } = page;
+      const marks = { ok: style.green('✓'), warning: style.yellow('!'), failed: style.red('✗') };
+      page.text(style.bold(`${summary}.`));
+      for (const { name, status, detail, remedy } of checks) {
+        page.bullet(marks[status], `${style.bold(name)}: ${detail}`);
+        if (remedy) page.text(style.dim(remedy), 4);
+      }
+    },
+  };
+}

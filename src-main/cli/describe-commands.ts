@@ -1,0 +1,29 @@
+import type { Help } from '../contract/help.ts';
+import { VERSION } from '../settings/installation.ts';
+import type { CommandDefinition } from './definition.ts';
+
+export function describeCommands(catalog: CommandDefinition[], area: string | null = null): Help {
+  const commands = catalog
+    .filter(({ path }) => area === null || path[0] === area)
+    .map((definition) => ({
+      command: ['honk', ...definition.path],
+      summary: definition.summary,
+      arguments: (definition.arguments ?? []).map((each) => ({
+        name: each.name(),
+        description: each.description,
+        required: each.required,
+      })),
+      options: definition.options.map(({ long = '', short = null, flags, description, defaultValue }) => ({
+        long,
+        short,
+        value: /<(.+)>/.exec(flags)?.[1] ?? null,
+        description:
+          defaultValue === undefined || defaultValue === true
+            ? description
+            : `${description} (default: ${defaultValue})`,
+      })),
+      exit_codes: definition.exitCodes,
+      examples: definition.examples,
+    }));
+  return { version: '1.0', honk_version: VERSION, area, commands };
+}

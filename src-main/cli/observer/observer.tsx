@@ -1,0 +1,119 @@
+import { Box, render, Text, useApp, useInput } from 'ink';
+import { useEffect, useState, useSyncExternalStore, type ReactElement } from 'react';
+import { errorMessage } from '../../contract/display-text.ts';
+import { intentFor, processKey } from '../../contract/finding-groups.ts';
+import { describeDuration, headline } from '../../contract/wording.ts';
+import { Chart } from './chart.tsx';
+import { askToEnd, carryOut, type Prompt } from './ending.ts';
+import { Cards, detailLines, Modal, Table } from './panels.tsx';
+import { takeReading, type Reading } from './reading.ts';
+
+const REFRESH_MS = 5000;
+const KEYS = '[q] Quit  [k] Kill  [r] Refresh  [↑↓] Navigate  [Enter] Details';
+/** The title, headline, cards, chart title, table heading and keys. */
+const FIXED_ROWS = 8;
+
+interface Options {
+  live: boolean;
+  minutes: number;
+}
+
+export async function showObserver(options: Options): Promise<void> {
+  const first = await takeReading(options.minutes);
+  process.stdout.write('\x1b[?1049h\x1b[H');
+  process.once('exit', () => process.stdout.write('\x1b[?1049l'));
+  await render(<Observer {...options} first={first} />).waitUntilExit();
+}
+
+function Observer({ live, minutes, first }: Options & { first: Reading }): ReactElement {
+  const { exit } = useApp();
+  const columns = useSyncExternalStore(onResize, () => process.stdout.columns || 80);
+  const rows = useSyncExternalStore(onResize, () => process.stdout.rows || 24);
+  const [reading, setReading] = useState(first);
+  // By identity, so that a refresh that reorders the rows cannot move the selection to another process.
+  const [selectedKey, setSelectedKey] = useState(first.cache?.processes.map(processKey)[0]);
+  const [prompt, setPrompt] = useState<Prompt | 'busy' | null>(null);
+  const { cache, warnings } = reading;
+  const position = Math.max(0, cache?.processes.findIndex((each) => processKey(each) === selectedKey) ?? 0);
+  const selected = cache?.processes[position];
+
+  useEffect(() => {
+    const timer = live
+      ? setInterval(() => void takeReading(minutes).then(setReading), REFRESH_MS)
+      : undefined;
+    return () => clearInterval(timer);
+  }, [live, minutes]);
+
+  async function show(next: Promise<Prompt>): Promise<void> {
+    setPrompt('busy');
+    setPrompt(
+      await next.catch((error: unknown) => ({ title: 'That did not work', lines: [errorMessage(error)] })),
+    );
+    setReading(await takeReading(minutes, true));
+  }
+
+  useInput((input, key) => {
+    if (prompt === 'busy') return;
+    if (prompt)
+      return prompt.offer?.key === input ? void show(carryOut(prompt.offer.intent)) : setPrompt(null);
+    const neighbour = cache?.processes[position + Number(key.downArrow) - Number(key.upArrow)];
+    if (neighbour) setSelectedKey(processKey(neighbour));
+    if (input === 'q') exit();
+    if (input === 'r') void takeReading(minutes, true).then(setReading);
+    if (input === 'k' && selected) void show(askToEnd(intentFor([selected])));
+    if (key.return && cache && selected)
+      setPrompt({ title: `${selected.name} (PID ${selected.pid})`, lines: detailLines(cache, selected) });
+  });
+
+  // One row is left free, or Ink clears the whole screen for every frame.
+  const room = rows - 1 - FIXED_ROWS - warnings.length;
+  const chartHeight = Math.max(2, Math.min(8, Math.floor(room / 3)));
+  const age = cache && describeDuration((reading.time - Date.parse(cache.timestamp)) / 1000);
+  return (
+    <Box flexDirection="column" width={columns} height={rows - 1}>
+      <Box flexDirection="column" flexShrink={0}>
+        <Text wrap="truncate">
+          <Text bold>Honk</Text> {reading.monitor ? `● ${reading.monitor}` : '○ no monitor'}
+          {cache && <Text dimColor>{`  scanned ${age} ago, every ${cache.scan_interval} s`}</Text>}
+        </Text>
+        {warnings.map((warning) => (
+          <Text key={warning} color="yellow" wrap="truncate">
+            {warning}
+          </Text>
+        ))}
+        {cache && <Text wrap="truncate">{headline(cache, cache.forecast)}.</Text>}
+      </Box>
+      {cache && <Cards cache={cache} />}
+      <Box flexDirection="column" flexGrow={1} overflow="hidden">
+        {prompt ? (
+          <Modal {...(prompt === 'busy' ? { title: 'Working…', lines: [] } : prompt)} />
+        ) : (
+          cache && (
+            <>
+              <Chart reading={reading} minutes={minutes} width={columns} height={chartHeight} />
+              <Table cache={cache} position={position} height={Math.max(1, room - chartHeight)} />
+            </>
+          )
+        )}
+      </Box>
+      <Box flexShrink={0}>
+        <Text dimColor wrap="truncate">
+          {keysFor(prompt)}
+        </Text>
+      </Box>
+    </Box>
+  );
+}
+
+function keysFor(prompt: Prompt | 'busy' | null): string {
+  if (prompt === null) return KEYS;
+  if (prompt === 'busy') return ' ';
+  return prompt.offer
+    ? `[${prompt.offer.key}] ${prompt.offer.label}  [any other key] Cancel`
+    : '[any key] Back';
+}
+
+function onResize(listener: () => void): () => void {
+  process.stdout.on('resize', listener);
+  return () => void process.stdout.off('resize', listener);
+}

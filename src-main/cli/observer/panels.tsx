@@ -1,0 +1,83 @@
+import { Box, Text } from 'ink';
+import type { ReactElement } from 'react';
+import type { Cache } from '../../contract/cache.ts';
+import type { PtyProcess } from '../../contract/usage.ts';
+import { describeVerdict } from '../../contract/wording.ts';
+
+export function Cards({ cache }: { cache: Cache }): ReactElement {
+  const cards = {
+    PTYs: `${cache.pool.used}/${cache.pool.max}`,
+    Leaked: cache.states.leaked,
+    Processes: cache.process_count,
+    'Heavy users': cache.heavy_users.length,
+  };
+  return (
+    <Box flexShrink={0}>
+      {Object.entries(cards).map(([title, value]) => (
+        <Box key={title} borderStyle="round" borderDimColor flexGrow={1} justifyContent="center">
+          <Text wrap="truncate">
+            {title} <Text bold>{value}</Text>
+          </Text>
+        </Box>
+      ))}
+    </Box>
+  );
+}
+
+export function Table({
+  cache,
+  position,
+  height,
+}: {
+  cache: Cache;
+  position: number;
+  height: number;
+}): ReactElement {
+  const first = Math.max(0, Math.min(position - (height >> 1), cache.processes.length - height));
+  const kinds = new Map(cache.suspected_leaks.map(({ pid, kind }) => [pid, kind]));
+  const row = (pid: unknown, ptys: unknown, leaked: unknown, finding: string, command: string): string =>
+    `${String(pid).padStart(7)} ${String(ptys).padStart(5)} ${String(leaked).padStart(6)}  ${finding.padEnd(11)} ${command}`;
+  return (
+    <Box flexDirection="column">
+      <Text dimColor wrap="truncate">
+        {' '}
+        {row('PID', 'PTYS', 'LEAKED', 'FINDING', 'COMMAND')}
+      </Text>
+      {cache.processes.length === 0 && <Text> No process has a terminal.</Text>}
+      {cache.processes.slice(first, first + height).map((each, offset) => (
+        <Text
+          key={each.pid}
+          wrap="truncate"
+          inverse={first + offset === position}
+          color={kinds.has(each.pid) ? 'red' : undefined}
+        >
+          {first + offset === position ? '›' : ' '}
+          {row(each.pid, each.pty_count, each.leaked_count, kinds.get(each.pid) ?? '', each.command)}
+        </Text>
+      ))}
+    </Box>
+  );
+}
+
+export function detailLines(cache: Cache, subject: PtyProcess): string[] {
+  const finding = cache.suspected_leaks.find(({ pid }) => pid === subject.pid);
+  const states = Object.entries(subject.states).map(([state, count]) => `${count} ${state}`);
+  return [
+    ...(finding ? [`It ${finding.reason}. ${finding.advice}`] : []),
+    describeVerdict(finding ?? subject),
+    `PTYs     ${states.join(', ')}`,
+    `Load     ${subject.cpu_percent}% CPU, ${Math.round(subject.memory_mb)} MB, score ${subject.score}`,
+    `Parents  ${subject.parents.map(({ name, pid }) => `${name} (${pid})`).join(' ← ') || 'none'}`,
+    `Folder   ${subject.folder ?? 'not readable'}`,
+    `Command  ${subject.command}`,
+  ];
+}
+
+export function Modal({ title, lines }: { title: string; lines: string[] }): ReactElement {
+  return (
+    <Box flexDirection="column" borderStyle="round" paddingX={1} flexShrink={0}>
+      <Text bold>{title}</Text>
+      <Text>{lines.join('\n')}</Text>
+    </Box>
+  );
+}

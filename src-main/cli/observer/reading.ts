@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import type { Cache } from '../../contract/cache.ts';
+import { errorMessage } from '../../contract/display-text.ts';
+import type { Sample } from '../../contract/history.ts';
+import { describeDuration } from '../../contract/wording.ts';
+import { ask, findMonitors } from '../../monitor/control.ts';
+import { History } from '../../monitor/history/history.ts';
+import { stateFile } from '../../settings/paths.ts';
+import { readCache } from '../read-cache.ts';
+
+const CHART_POINTS = 300;
+
+export interface Reading {
+  time: number;
+  cache: Cache | null;
+  samples: Sample[];
+  /** Who is watching, in words; null when nobody is. */
+  monitor: string | null;
+  warnings: string[];
+}
+
+const history = new History(stateFile('history'), { mayRepair: false });
+
+export async function takeReading(minutes: number, rescan = false): Promise<Reading> {
+  const warnings: string[] = [];
+  let monitor: string | null = null;
+  let cache: Cache | null = null;
+  try {
+    const monitors = await findMonitors();
+    const { inCharge } = monitors;
+    if (inCharge && rescan) await ask(inCharge, 'rescan');
+    if (inCharge) monitor = `${inCharge} (PID ${monitors[inCharge]?.pid})`;
+    else warnings.push('Nothing is watching. Run: honk watchdog pty daemon --start');
+
+    const read = readCache();
+    if (read === 'missing') warnings.push('There is no cache yet; the monitor writes it at each scan.');
+    else if (read === 'corrupt')
+      warnings.push('The cache is corrupt; the monitor replaces it at its next scan.');
+    else cache = read;
+  } catch (error) {
+    warnings.push(errorMessage(error));
+  }
+
+  const time = Date.now();
+  const ageSecs = cache ? (time - Date.parse(cache.timestamp)) / 1000 : 0;
+  if (cache && ageSecs > 2 * cache.scan_interval)
+    warnings.push(`The cache is stale: its scan was ${describeDuration(ageSecs)} ago.`);
+  const span = minutes * 60_000;
+  const samples = existsSync(stateFile('history'))
+    ? history.samples(time - span, time, span / CHART_POINTS)
+    : [];
+  return { time, cache, samples, monitor, warnings: [...warnings, ...(cache?.warnings ?? [])] };
+}

@@ -1,0 +1,50 @@
+import { readdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { Cache } from '../contract/cache.ts';
+import { errorMessage } from '../contract/display-text.ts';
+import { processKey } from '../contract/finding-groups.ts';
+import type { Forecast } from '../contract/history.ts';
+import type { Usage } from '../contract/usage.ts';
+import { stateFile, stateFolder } from '../settings/paths.ts';
+
+/** Writes `pty-cache.json`, which readers find either whole or as it was. */
+export class CacheFile {
+  warning: string | null = null;
+  #scanNumber = 0;
+  #firstSeen = new Map<string, string>();
+
+  write(usage: Usage, time: number, intervalSecs: number, forecast: Forecast | null): void {
+    const file = stateFile('cache');
+    const timestamp = new Date(time).toISOString();
+    const processes = usage.processes.map((each) => ({
+      ...each,
+      first_seen: this.#firstSeen.get(processKey(each)) ?? timestamp,
+      last_seen: timestamp,
+    }));
+    this.#firstSeen = new Map(processes.map((each) => [processKey(each), each.first_seen]));
+    const cache: Cache = {
+      version: 1,
+      timestamp,
+      scan_number: ++this.#scanNumber,
+      scan_interval: intervalSecs,
+      ...usage,
+      forecast,
+      processes,
+    };
+    try {
+      if (this.#scanNumber === 1) removeLeftovers(file);
+      writeFileAtomic.sync(file, JSON.stringify(cache), { mode: 0o600, fsync: false });
+      this.warning = null;
+    } catch (error) {
+      this.warning = `${file} cannot be written: ${(error as NodeJS.ErrnoException).code ?? errorMessage(error)}.`;
+    }
+  }
+}
+
+/** A monitor that was killed while writing leaves its temporary file behind. */
+function removeLeftovers(file: string): void {
+  for (const name of readdirSync(stateFolder())) {
+    if (name.startsWith(path.basename(file)) && /\.\d+$/.test(name)) rmSync(path.join(stateFolder(), name));
+  }
+}

@@ -1,0 +1,52 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { stateFile } from '../settings/paths.ts';
+import { callRpc } from '../system/rpc-client.ts';
+import { checkSocketPath, isNobodyListening } from '../system/socket-claim.ts';
+
+/**
+ * The app and the daemon each hold a control socket for as long as they live. Each claims its own
+ * before it looks for the other's, so however their starts interleave, they never both watch.
+ */
+export type Role = 'app' | 'daemon';
+
+export interface RoleStatus {
+  pid: number;
+  watching: boolean;
+  scan_interval: number;
+  auto_kill_threshold: number;
+}
+
+export function controlSocket(role: Role): string {
+  return checkSocketPath(stateFile(`${role}Socket`), 'HONK_STATE_DIR');
+}
+
+/** Null when that role is not running. */
+export async function ask<Result = true>(
+  role: Role,
+  method: 'status' | 'rescan' | 'standBy' | 'stop',
+): Promise<Result | null> {
+  try {
+    return await callRpc<Result>(controlSocket(role), method, null, method === 'status' ? 5000 : 15_000);
+  } catch (error) {
+    if (isNobodyListening(error) || (error as NodeJS.ErrnoException).code === 'ECONNRESET') return null;
+    throw error;
+  }
+}
+
+export async function findMonitors(): Promise<Record<Role, RoleStatus | null> & { inCharge: Role | null }> {
+  const [app, daemon] = await Promise.all([
+    ask<RoleStatus>('app', 'status'),
+    ask<RoleStatus>('daemon', 'status'),
+  ]);
+  return { app, daemon, inCharge: app ? 'app' : daemon && 'daemon' };
+}
+
+/** For people and scripts only. Honk never reads it, so a stale one cannot get a stranger signalled. */
+export function setPidFile(pid: number | null): void {
+  try {
+    if (pid === null) rmSync(stateFile('pid'), { force: true });
+    else writeFileSync(stateFile('pid'), `${pid}\n`, { mode: 0o600 });
+  } catch {
+    // A full disk must not stop the watching.
+  }
+}

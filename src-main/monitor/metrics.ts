@@ -1,0 +1,75 @@
+import { createServer, type Server } from 'node:http';
+import { errorMessage } from '../contract/display-text.ts';
+import type { Snapshot } from '../contract/snapshot.ts';
+
+const MAX_PROGRAMS = 20;
+const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
+
+/** Serves Prometheus metrics on loopback. */
+export class MetricsServer {
+  warning: string | null = null;
+  readonly #snapshot: () => Snapshot;
+  #server?: Server;
+  #port = 0;
+
+  constructor(snapshot: () => Snapshot) {
+    this.#snapshot = snapshot;
+  }
+
+  /** Port 0 turns it off. A port that was taken is tried again at each call. */
+  listenOn(port: number): void {
+    if (port === this.#port) return;
+    this.#server?.close().closeAllConnections();
+    this.#port = port;
+    if (port === 0) return void (this.warning = null);
+    this.#server = createServer(async ({ url, headers }, response) => {
+      // A web page can point a name of its own at loopback, but it cannot forge this header.
+      if (!LOOPBACK_HOST.test(headers.host ?? '')) response.writeHead(403).end();
+      else if (url?.split('?')[0] !== '/metrics') response.writeHead(404).end('See /metrics\n');
+      else
+        response
+          .writeHead(200, { 'content-type': 'text/plain; version=0.0.4' })
+          .end(await render(this.#snapshot()));
+    });
+    this.#server.on('error', (error) => {
+      this.warning = `Metrics are off: ${errorMessage(error)}. Check integrations.metrics_port.`;
+      this.#port = -1;
+    });
+    this.#server.listen(port, '127.0.0.1', () => (this.warning = null));
+  }
+}
+
+async function render({ usage, error, scanned_at: scannedAt, forecast }: Snapshot): Promise<string> {
+  const { Gauge, Registry } = await import('prom-client');
+  const registry = new Registry();
+  const gauge = (name: string, help: string, value: number | [string, number][], label = ''): void => {
+    const metric = new Gauge({
+      name: `honk_${name}`,
+      help,
+      labelNames: label ? [label] : [],
+      registers: [registry],
+    });
+    if (typeof value === 'number') metric.set(value);
+    else for (const [key, each] of value) metric.set({ [label]: key }, each);
+  };
+
+  gauge('scan_success', 'Whether the latest scan worked', Number(usage !== null && error === null));
+  if (usage && scannedAt) {
+    const owned = usage.programs
+      .slice(0, MAX_PROGRAMS)
+      .map(({ name, pty_count: count }): [string, number] => [name, count]);
+    gauge('scan_timestamp_seconds', 'When the last good scan ran', scannedAt / 1000);
+    gauge('pool_used', 'PTYs that count against the nearest limit', usage.pool.used);
+    gauge('pool_max', 'The nearest limit', usage.pool.max);
+    gauge(
+      'ptys',
+      'PTYs by state',
+      Object.entries({ ...usage.states, unattributed: usage.unattributed_ptys }),
+      'state',
+    );
+    gauge('program_ptys', 'PTYs owned, for the largest programs', owned, 'program');
+    gauge('suspected_leaks', 'Findings', usage.suspected_leaks.length);
+  }
+  if (forecast) gauge('exhaustion_seconds', 'Forecast time until the pool is empty', forecast.seconds_left);
+  return registry.metrics();
+}

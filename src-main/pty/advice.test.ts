@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { adviceFor, howToRaiseLimit } from './advice.ts';
+
+test('advice fits the program', () => {
+  expect(adviceFor('leak', { kind: 'agent', name: 'gemini' })).toMatch(/^Restart gemini/);
+  expect(adviceFor('leak', { kind: 'host', name: 'code' })).toMatch(/^Close the tabs/);
+});
+
+test('macOS is never told to go above 999', () => {
+  expect(howToRaiseLimit({ used: 0, max: 511 }, 'darwin')).toContain('kern.tty.ptmx_max=999');
+  expect(howToRaiseLimit({ used: 0, max: 999 }, 'darwin')).not.toContain('sysctl');
+  expect(howToRaiseLimit({ used: 0, max: 4096 }, 'linux')).toContain('kernel.pty.max=8192');
+});

@@ -1,0 +1,56 @@
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import {
+  createJSONRPCErrorResponse,
+  JSONRPCErrorCode,
+  JSONRPCErrorException,
+  JSONRPCServer,
+} from 'json-rpc-2.0';
+import readBody from 'raw-body';
+import { errorMessage } from '../contract/display-text.ts';
+
+const MAX_BODY_MIB = 8;
+const SERVER_ERROR = -32000;
+
+/** `hangup` aborts when the caller has gone. */
+export type RpcMethods = Record<string, (params: unknown, hangup: AbortSignal) => unknown>;
+
+/** JSON-RPC 2.0 over HTTP POST, so that `curl --unix-socket` is a client. */
+export function createRpcServer(methods: RpcMethods): Server {
+  const rpc = new JSONRPCServer<AbortSignal>({ errorListener: () => {} });
+  for (const [name, method] of Object.entries(methods)) rpc.addMethod(name, method);
+  rpc.mapErrorToJSONRPCErrorResponse = (id, error) =>
+    createJSONRPCErrorResponse(
+      id,
+      error instanceof JSONRPCErrorException ? error.code : SERVER_ERROR,
+      errorMessage(error),
+    );
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const reply = (status: number, body: unknown): void =>
+      void response
+        .writeHead(status, { 'content-type': 'application/json' })
+        .end(body ? JSON.stringify(body) : undefined);
+    const refuse = (status: number, message: string): void =>
+      reply(status, createJSONRPCErrorResponse(null, JSONRPCErrorCode.InvalidRequest, message));
+    if (request.method !== 'POST') return refuse(405, 'send JSON-RPC 2.0 with POST');
+
+    const hangup = new AbortController();
+    response.on('close', () => hangup.abort());
+    try {
+      const body = await readBody(request, { limit: MAX_BODY_MIB * 2 ** 20 });
+      const result = await rpc.receiveJSON(body.toString(), hangup.signal);
+      reply(result ? 200 : 204, result);
+    } catch (error) {
+      request.resume();
+      if ((error as readBody.RawBodyError).status === 413)
+        refuse(413, `the request is larger than the limit of ${MAX_BODY_MIB} MiB`);
+      else refuse(400, errorMessage(error));
+    }
+  }
+
+  // Local clients may hold a connection open just to learn when this process ends.
+  return createServer(
+    { headersTimeout: 0, requestTimeout: 0 },
+    (request, response) => void answer(request, response),
+  );
+}

@@ -1,0 +1,74 @@
+import { once } from 'node:events';
+import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { connect, type Server, type Socket } from 'node:net';
+import path from 'node:path';
+import { lock } from 'proper-lockfile';
+
+/** The size of `sun_path`, less its terminator. A longer path would be cut short without a word. */
+const MAX_PATH_BYTES = process.platform === 'darwin' ? 103 : 107;
+
+export function checkSocketPath(file: string, variable: string): string {
+  const bytes = Buffer.byteLength(file);
+  if (bytes <= MAX_PATH_BYTES) return file;
+  throw new Error(
+    `The socket path ${file} is too long: ${bytes} bytes, of at most ${MAX_PATH_BYTES}. Set ${variable} to a shorter path.`,
+  );
+}
+
+/** A connection to the process that listens there, or null when none does. */
+export async function tryConnect(file: string): Promise<Socket | null> {
+  const socket = connect(file);
+  try {
+    await once(socket, 'connect');
+    return socket.on('error', () => {}).resume();
+  } catch (error) {
+    if (isNobodyListening(error)) return null;
+    throw error;
+  }
+}
+
+export function isNobodyListening(error: unknown): boolean {
+  return ['ENOENT', 'ECONNREFUSED', 'ENOTSOCK'].includes((error as NodeJS.ErrnoException).code ?? '');
+}
+
+/**
+ * Listens on a socket unless a live process does already. The socket is the lock, since it cannot go
+ * stale as a PID can. The lock file only keeps two newcomers from removing each other's socket.
+ */
+export async function claimSocket(file: string, server: Server): Promise<boolean> {
+  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  const release = await lock(file, {
+    realpath: false,
+    stale: 5000,
+    retries: { retries: 100, minTimeout: 20, maxTimeout: 100 },
+  });
+  try {
+    const rival = await tryConnect(file);
+    if (rival) return (rival.destroy(), false);
+    if (lstatSync(file, { throwIfNoEntry: false })?.isSocket() === false)
+      throw new Error(`${file} exists and is not a socket.`);
+    rmSync(file, { force: true });
+    // Created private, so that nobody can connect before the mode is set.
+    const umask = process.umask(0o177);
+    server.listen(file);
+    process.umask(umask);
+    await once(server, 'listening');
+    return true;
+  } finally {
+    await release();
+  }
+}
+
+/** Asks a service to stop, and returns once it has exited. False when it was not running. */
+export async function stopAndWait(file: string, askToStop: () => Promise<unknown>): Promise<boolean> {
+  const connection = await tryConnect(file);
+  if (!connection) return false;
+  const closed = new Promise((resolve) => connection.once('close', resolve));
+  try {
+    await askToStop();
+    await closed;
+    return true;
+  } finally {
+    connection.destroy();
+  }
+}
