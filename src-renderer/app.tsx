@@ -1,12 +1,19 @@
 import type { ComponentType, ReactElement } from 'react';
 import type { View } from '../src-main/contract/ipc.ts';
+import { Activity } from './activity/activity.tsx';
 import { Sidebar } from './components/sidebar.tsx';
 import { ConfirmDialog } from './ending/confirm-dialog.tsx';
 import { Overview } from './overview/overview.tsx';
 import { Processes } from './processes/processes.tsx';
+import { Settings } from './settings/settings.tsx';
 import { useStore } from './store.ts';
 
-const VIEWS: Record<View, ComponentType> = { overview: Overview, processes: Processes };
+const VIEWS: Record<View, ComponentType> = {
+  overview: Overview,
+  processes: Processes,
+  activity: Activity,
+  settings: Settings,
+};
 
 export function App(): ReactElement {
   const Current = VIEWS[useStore((state) => state.view)];

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import { errorMessage } from '../src-main/contract/display-text.ts';
+import { useStore } from './store.ts';
 
 export function useNow(): number {
   const [now, setNow] = useState(Date.now);
@@ -27,4 +28,31 @@ export function useLoaded<Value>(load: () => Promise<Value>, revision?: unknown)
     return () => void (current = false);
   }, [load, revision]);
   return loaded;
+}
+
+/** Loads again after each scan. */
+export function useScanned<Value>(load: () => Promise<Value>): Loaded<Value> {
+  return useLoaded(
+    load,
+    useStore((state) => state.snapshot.scanned_at),
+  );
+}
+
+interface Action {
+  run(work: () => Promise<unknown>): void;
+  done?: boolean;
+  error?: string;
+}
+
+/** Runs what a button asks for, and keeps its failure for the view to show. */
+export function useAction(): Action {
+  const [state, setState] = useState<Omit<Action, 'run'>>({});
+  const run: Action['run'] = (work) => {
+    setState({});
+    work().then(
+      () => setState({ done: true }),
+      (error: unknown) => setState({ error: errorMessage(error) }),
+    );
+  };
+  return { ...state, run };
 }

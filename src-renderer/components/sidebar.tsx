@@ -2,16 +2,23 @@ import type { ReactElement } from 'react';
 import icon from '../../assets/icon.png';
 import { groupFindings } from '../../src-main/contract/finding-groups.ts';
 import type { View } from '../../src-main/contract/ipc.ts';
+import { EVERYTHING } from '../../src-main/contract/snapshot.ts';
 import { describeDuration } from '../../src-main/contract/wording.ts';
 import { request } from '../bridge.ts';
 import { useNow } from '../hooks.ts';
 import { goTo, useStore } from '../store.ts';
 
-const TITLES: Record<View, string> = { overview: 'Overview', processes: 'Processes' };
+const TITLES: Record<View, string> = {
+  overview: 'Overview',
+  processes: 'Processes',
+  activity: 'Activity',
+  settings: 'Settings',
+};
 
 export function Sidebar(): ReactElement {
   const current = useStore((state) => state.view);
-  const { usage, scanned_at: scannedAt, paused_until: pausedUntil } = useStore((state) => state.snapshot);
+  const { usage, scanned_at: scannedAt, snoozed } = useStore((state) => state.snapshot);
+  const paused = EVERYTHING in snoozed;
   const now = useNow();
   const troubles: Partial<Record<View, number>> = {
     overview: groupFindings(usage?.suspected_leaks ?? []).length,
@@ -37,8 +44,11 @@ export function Sidebar(): ReactElement {
         <button className="link" onClick={() => void request('rescan')}>
           Scan now
         </button>
-        <button className="link" onClick={() => void request('pause', !pausedUntil)}>
-          {pausedUntil ? 'Resume alerts' : 'Pause for an hour'}
+        <button
+          className="link"
+          onClick={() => void request('snooze', { key: EVERYTHING, snoozed: !paused })}
+        >
+          {paused ? 'Resume alerts' : 'Pause for an hour'}
         </button>
         <button className="link" onClick={() => void request('quit')}>
           Quit Honk

@@ -1,14 +1,16 @@
 import type { ReactElement } from 'react';
 import {
   cleanAllIntent,
+  findingKey,
   groupFindings,
   intentFor,
   type FindingGroup,
 } from '../../src-main/contract/finding-groups.ts';
 import type { Finding } from '../../src-main/contract/usage.ts';
 import { describeVerdict } from '../../src-main/contract/wording.ts';
+import { request } from '../bridge.ts';
 import { Empty } from '../components/notice.tsx';
-import { askToEnd, select } from '../store.ts';
+import { askToEnd, select, useStore } from '../store.ts';
 
 export function Findings({ findings }: { findings: Finding[] }): ReactElement {
   const cleanAll = cleanAllIntent(findings);
@@ -35,6 +37,8 @@ export function Findings({ findings }: { findings: Finding[] }): ReactElement {
 }
 
 function FindingRow({ group: { lead, members } }: { group: FindingGroup }): ReactElement {
+  const key = findingKey(lead);
+  const until = useStore((state) => state.snapshot.snoozed[key]);
   return (
     <li>
       <div className="grow">
@@ -43,11 +47,23 @@ function FindingRow({ group: { lead, members } }: { group: FindingGroup }): Reac
           <span className="muted">
             {members.length > 1 ? `${members.length} processes, each` : `PID ${lead.pid}`}
           </span>{' '}
-          {lead.reason}
+          {lead.reason}{' '}
+          {until && (
+            <span className="tag">
+              snoozed until {new Date(until).toLocaleTimeString([], { timeStyle: 'short' })}
+            </span>
+          )}
         </p>
         <p className="command">{lead.command}</p>
         <p className="muted">{describeVerdict(lead)}</p>
+        <p>{lead.advice}</p>
       </div>
+      <button
+        title="No alerts and no auto-kill for this finding, for an hour"
+        onClick={() => void request('snooze', { key, snoozed: !until })}
+      >
+        {until ? 'Unsnooze' : 'Snooze'}
+      </button>
       <button onClick={() => select(lead)}>Details</button>
       {lead.action !== 'never' && <button onClick={() => askToEnd(intentFor(members))}>End…</button>}
     </li>

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
-import { headline } from '../../src-main/contract/wording.ts';
+import { describeGrowth, headline } from '../../src-main/contract/wording.ts';
 import { WithUsage } from '../components/with-usage.tsx';
+import { useStore } from '../store.ts';
 import { Cards } from './cards.tsx';
 import { Findings } from './findings.tsx';
 import { ProgramTotals } from './program-totals.tsx';
@@ -8,11 +9,15 @@ import { UsageChart } from './usage-chart.tsx';
 import './overview.css';
 
 export function Overview(): ReactElement {
+  const forecast = useStore((state) => state.snapshot.forecast);
   return (
     <WithUsage>
       {(usage) => (
         <>
-          <h1>{headline(usage)}.</h1>
+          <div>
+            <h1>{headline(usage, forecast)}.</h1>
+            {forecast && <p className="muted">{describeGrowth(forecast)}.</p>}
+          </div>
           <Cards usage={usage} />
           <UsageChart usage={usage} />
           <Findings findings={usage.suspected_leaks} />

@@ -4,6 +4,7 @@ import type { Finding, PtyProcess, ScoreParts } from '../../src-main/contract/us
 import { describeVerdict } from '../../src-main/contract/wording.ts';
 import { StateLegend } from '../components/states.tsx';
 import { askToEnd, select } from '../store.ts';
+import { ProcessTrend } from './process-trend.tsx';
 
 const MAX_PATHS = 6;
 const SCORE_LABELS: Record<keyof ScoreParts, string> = {
@@ -37,6 +38,10 @@ export function ProcessDetails({
       {finding && <p className="trouble">It {finding.reason}.</p>}
       {(finding || subject.action === 'never') && <p>{describeVerdict(finding ?? subject)}</p>}
       <dl>
+        <dt>Now, and over the last hour</dt>
+        <dd>
+          <ProcessTrend subject={subject} />
+        </dd>
         <dt>Command</dt>
         <dd className="code">{subject.command}</dd>
         <dt>Folder</dt>

@@ -1,0 +1,35 @@
+import type { ReactElement } from 'react';
+import type { Activity as Item } from '../../src-main/contract/history.ts';
+import { request } from '../bridge.ts';
+import { Listing } from '../components/listing.tsx';
+import { useScanned } from '../hooks.ts';
+
+const load = (): Promise<Item[]> => request('activity');
+
+export function Activity(): ReactElement {
+  return (
+    <>
+      <h1>Activity</h1>
+      <Listing
+        label="Alerts and endings"
+        loaded={useScanned(load)}
+        empty={[
+          'Nothing has happened yet',
+          'Alerts appear here, and so does every process that Honk is asked to end.',
+        ]}
+      >
+        {({ time, kind, title, body }, index) => (
+          <li key={index}>
+            <div className="grow">
+              <p>
+                <strong>{title}</strong> <span className="tag">{kind === 'kill' ? 'audit trail' : kind}</span>
+              </p>
+              <p className="muted">{body}</p>
+            </div>
+            <time className="muted">{new Date(time).toLocaleString()}</time>
+          </li>
+        )}
+      </Listing>
+    </>
+  );
+}

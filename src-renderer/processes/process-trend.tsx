@@ -1,0 +1,47 @@
+import { useCallback, type ReactElement } from 'react';
+import { Line, LineChart, XAxis, YAxis } from 'recharts';
+import type { PtyProcess } from '../../src-main/contract/usage.ts';
+import { request } from '../bridge.ts';
+import { useScanned } from '../hooks.ts';
+
+export function ProcessTrend({ subject }: { subject: PtyProcess }): ReactElement {
+  const { pid, start_id } = subject;
+  const { value: samples = [] } = useScanned(
+    useCallback(() => request('trend', { pid, start_id }), [pid, start_id]),
+  );
+  const lines = {
+    ptys: `${subject.owned_count} owned`,
+    cpu: `${subject.cpu_percent.toFixed(1)}% CPU`,
+    memory: `${subject.memory_mb.toFixed(0)} MB`,
+  };
+  return (
+    <div className="trend">
+      {Object.entries(lines).map(([key, label]) => (
+        <div key={key}>
+          {samples.length > 1 && (
+            <LineChart
+              responsive
+              width="100%"
+              height={36}
+              data={samples}
+              accessibilityLayer={false}
+              margin={{ top: 2, bottom: 2 }}
+            >
+              <XAxis hide dataKey="time" type="number" domain={['dataMin', 'dataMax']} />
+              <YAxis hide />
+              <Line
+                dataKey={key}
+                dot={false}
+                activeDot={false}
+                stroke="var(--active)"
+                strokeWidth={1.5}
+                isAnimationActive={false}
+              />
+            </LineChart>
+          )}
+          {label}
+        </div>
+      ))}
+    </div>
+  );
+}

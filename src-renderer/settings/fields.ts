@@ -1,0 +1,84 @@
+import type { EditableSettings } from '../../src-main/contract/settings.ts';
+
+export type Field = {
+  [Table in keyof EditableSettings]: {
+    table: Table;
+    key: keyof EditableSettings[Table];
+    label: string;
+    hint: string;
+  };
+}[keyof EditableSettings];
+
+export const SECTIONS: Record<string, Field[]> = {
+  Leaks: [
+    {
+      table: 'pty',
+      key: 'threshold',
+      label: 'Leak threshold',
+      hint: 'PTYs that an agent may leak before it is a suspect',
+    },
+    {
+      table: 'pty',
+      key: 'idle_after_secs',
+      label: 'Quiet after',
+      hint: 'Seconds of silence before a terminal counts as unused',
+    },
+    {
+      table: 'pty',
+      key: 'scan_interval_secs',
+      label: 'Scan interval',
+      hint: 'Seconds. A change in the pool starts a scan sooner.',
+    },
+  ],
+  'Ending processes': [
+    {
+      table: 'pty',
+      key: 'auto_kill_threshold',
+      label: 'Auto-kill above',
+      hint: 'Ends an unused agent with more leaked and idle PTYs than this, without asking. 0 is off.',
+    },
+    {
+      table: 'safety',
+      key: 'protect',
+      label: 'Never end',
+      hint: 'One name or path a line; * matches anything',
+    },
+  ],
+  Alerts: [
+    {
+      table: 'alerts',
+      key: 'notifications',
+      label: 'Desktop notifications',
+      hint: 'Alerts appear under Activity either way',
+    },
+    { table: 'alerts', key: 'pool_warning_percent', label: 'Warn above', hint: 'Percent of the pool' },
+    { table: 'alerts', key: 'pool_critical_percent', label: 'Critical above', hint: 'Percent of the pool' },
+    {
+      table: 'alerts',
+      key: 'forecast_minutes',
+      label: 'Warn ahead',
+      hint: 'Minutes before the pool is forecast to run out. 0 is off.',
+    },
+  ],
+};
+
+export type Value = number | boolean | string[];
+/** A value as its control holds it. */
+export type Draft = string | boolean;
+
+export function savedValue(settings: EditableSettings, { table, key }: Field): Value {
+  return (settings[table] as Record<string, Value>)[key] as Value;
+}
+
+export function toDraft(value: Value): Draft {
+  return typeof value === 'boolean' ? value : [value].flat().join('\n');
+}
+
+export function fromDraft(draft: Draft, saved: Value): Value {
+  if (typeof draft === 'boolean') return draft;
+  if (typeof saved === 'number') return Number(draft);
+  return draft
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
