@@ -15,6 +15,9 @@ test('every screen draws without errors, in light and dark', async ({ scene }) =
     await expect(page.getByRole('heading', { level: 1 })).toContainText(`gemini is holding ${leaked}`);
   }
 
+  const ended = await scene.holder('codex', { masters: 2 });
+  await scene.pty('clean', '--pid', ended.pid);
+
   const visit = (name) => page.getByRole('navigation').getByRole('button', { name }).click();
   for (const colorScheme of ['light', 'dark']) {
     const capture = (name) => page.screenshot({ path: `test-results/screens/${name}-${colorScheme}.png` });
@@ -28,6 +31,11 @@ test('every screen draws without errors, in light and dark', async ({ scene }) =
     await expect(page.getByRole('dialog')).toContainText('Frees');
     await capture('confirm');
     await page.keyboard.press('Escape');
+    for (const view of ['Activity', 'Settings']) {
+      await visit(view);
+      await expect(page.locator('.rows > li').first()).toBeVisible();
+      await capture(view.toLowerCase());
+    }
   }
   expect(errors).toEqual([]);
 });

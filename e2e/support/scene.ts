@@ -102,6 +102,22 @@ export class Scene {
     return { ...JSON.parse(stdout), exitCode };
   }
 
+  async startDaemon(...flags) {
+    const result = await this.pty('daemon', '--start', ...flags);
+    if (result.facts.daemon_pid) await this.adopt(result.facts.daemon_pid);
+    return result;
+  }
+
+  cache() {
+    return readJsonLines(path.join(this.state, 'pty-cache.json'))[0];
+  }
+
+  /** Waits until the monitor has finished this many more scans. */
+  async scans(count) {
+    const goal = this.cache().scan_number + count;
+    await until(() => this.cache().scan_number >= goal);
+  }
+
   audit() {
     return readJsonLines(path.join(this.state, 'watchdog-pty.log'));
   }

@@ -1,0 +1,91 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { expect, launchApp, needsLinuxDesktop, test } from '../support/app.ts';
+import { isAlive } from '../support/scene.ts';
+
+test('the daemon stands by while the app runs, and resumes however the app ends', async ({ scene }) => {
+  const { pid } = (await scene.startDaemon()).facts;
+  const status = async () => (await scene.pty('daemon', '--status')).facts;
+  const pidFile = () =>
+    existsSync(`${scene.state}/pty-daemon.pid`) &&
+    Number(readFileSync(`${scene.state}/pty-daemon.pid`, 'utf8'));
+  for (const end of [(app) => app.close(), (_, appPid) => process.kill(appPid, 'SIGKILL')]) {
+    const { app } = await launchApp(scene);
+    const during = await status();
+    expect(during).toMatchObject({ monitor: 'app', daemon: 'standing_by', daemon_pid: pid, pid: pidFile() });
+    await end(app, during.pid);
+    await expect.poll(status).toMatchObject({ monitor: 'daemon', pid });
+    await expect.poll(pidFile).toBe(pid);
+  }
+  await launchApp(scene);
+  expect((await scene.pty('daemon', '--stop')).facts).toMatchObject({ monitor: 'app', daemon: 'stopped' });
+});
+
+test('a snooze holds off auto-kill; afterwards the kill is announced, listed and marked', async ({
+  scene,
+  desktop,
+}) => {
+  scene.settings('[pty]\nscan_interval_secs = 1');
+  const agent = await scene.holder('gemini', { masters: 20 });
+  const { page } = await launchApp(scene);
+  await page.getByRole('button', { name: 'Snooze' }).click();
+  await expect(page.getByText('snoozed until')).toBeVisible();
+  scene.settings('[pty]\nscan_interval_secs = 1\nauto_kill_threshold = 5');
+  await scene.scans(3);
+  expect(await isAlive(agent.pid)).toBe(true);
+
+  await page.getByRole('button', { name: 'Unsnooze' }).click();
+  await agent.exited;
+  await page.getByRole('button', { name: '7 days' }).click();
+  await expect(page.getByRole('region', { name: 'Usage chart' })).toContainText('gemini ended');
+  if (desktop)
+    await expect
+      .poll(() => desktop.notifications().at(-1).body)
+      .toMatch(/gemini .* because it holds 20 PTYs/);
+  await page.getByRole('button', { name: 'Activity' }).click();
+  await expect(page.getByRole('listitem').filter({ hasText: 'audit trail' })).toContainText(
+    'through auto-kill',
+  );
+});
+
+test('saving settings keeps the user’s other keys and comments, and refuses bad values', async ({
+  scene,
+}) => {
+  const original = '\ufeff# Mine\r\n[programs]\r\nagents = ["bot"] # keep\r\n';
+  scene.settings(original);
+  const { page } = await launchApp(scene);
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByLabel('Leak threshold').fill('0');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByRole('alert')).toContainText('pty.threshold');
+  expect(readFileSync(scene.config, 'utf8')).toBe(original);
+
+  await page.getByLabel('Leak threshold').fill('9');
+  await page.getByLabel('Never end').fill('postgres\n\n my "db" ');
+  scene.settings(`${original}[alerts]\r\npool_warning_percent = 55\r\n`);
+  await expect(page.getByLabel('Warn above')).toHaveValue('55');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByText('Saved', { exact: true })).toBeVisible();
+  expect(readFileSync(scene.config, 'utf8')).toMatch(
+    /# Mine[^]*\["bot"\] # keep[^]*= 55[^]*threshold = 9[^]*"postgres", "my \\"db\\""/,
+  );
+  expect(scene.cache().threshold).toBe(9);
+});
+
+test('launch at login writes an autostart entry', async ({ scene }) => {
+  needsLinuxDesktop();
+  const entry = `${scene.home}/.config/autostart/honk.desktop`;
+  const { page } = await launchApp(scene);
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByLabel('Launch at login').click();
+  await expect(page.getByLabel('Launch at login')).toBeChecked();
+  expect(readFileSync(entry, 'utf8')).toMatch(/^Exec=".*honk-app\.js" .*"--hidden"$/m);
+  await page.getByLabel('Launch at login').click();
+  await expect.poll(() => existsSync(entry)).toBe(false);
+});
+
+test('the daemon notifies the desktop too', async ({ scene, desktop }) => {
+  needsLinuxDesktop();
+  await scene.holder('gemini', { masters: 9 });
+  await scene.startDaemon();
+  await expect.poll(desktop.notifications).toMatchObject([{ title: 'gemini is holding 9 unused terminals' }]);
+});

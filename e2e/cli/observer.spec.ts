@@ -1,0 +1,54 @@
+import { writeFileSync } from 'node:fs';
+import { isAlive } from '../support/scene.ts';
+import { honkInTerminal } from '../support/terminal.ts';
+import { expect, test } from '../support/test.ts';
+
+const OBSERVER = ['watchdog', 'pty', 'observer'];
+
+test('shows the cache at 80x24, and ends a process only after a yes', async ({ scene }) => {
+  const other = await scene.holder('server', { masters: 30 });
+  const agent = await scene.holder('gemini', { masters: 12 });
+  await scene.startDaemon();
+  const terminal = honkInTerminal(scene, OBSERVER);
+  const press = (keys, shown) => (terminal.type(keys), terminal.shows(shown));
+  await terminal.shows(/● daemon[^]*Leaked 42[^]*█[^]*›.*server[^]*\[q\] Quit/);
+
+  await press('\x1b[B', /›.*gemini/);
+  await press('\r', 'Restart gemini');
+  await press(' ', '[k] Kill');
+  await press('k', `End gemini (PID ${agent.pid})?`);
+  await press('\r', '[k] Kill');
+  expect(await isAlive(agent.pid)).toBe(true);
+  await press('k', '[y] End it');
+  await press('y', 'Ended 1 process and freed 12 PTYs');
+  await press(' ', /Leaked 30[^]*\[k\] Kill/);
+  terminal.type('q');
+  expect([await terminal.exited, terminal.screen.buffer.active.type, await isAlive(other.pid)]).toEqual([
+    0,
+    'normal',
+    true,
+  ]);
+  expect(scene.audit()[0]).toMatchObject({ route: 'observer', pid: agent.pid });
+});
+
+test('warns of a missing, stale and corrupt cache', async ({ scene }) => {
+  const terminal = honkInTerminal(scene, [...OBSERVER, '--no-live']);
+  await terminal.shows(/Nothing is watching[^]*no cache yet/);
+  await scene.startDaemon();
+  await scene.pty('daemon', '--stop');
+  for (const [text, warning] of [
+    [
+      JSON.stringify({ ...scene.cache(), timestamp: new Date(Date.now() - 600_000).toISOString() }),
+      'stale: its scan was 10 minutes ago',
+    ],
+    ['{"timestamp":', 'corrupt'],
+  ]) {
+    writeFileSync(`${scene.state}/pty-cache.json`, text);
+    terminal.type('r');
+    await terminal.shows(warning);
+  }
+  expect(await scene.honk(OBSERVER)).toMatchObject({
+    exitCode: 10,
+    stderr: expect.stringContaining('needs a terminal'),
+  });
+});

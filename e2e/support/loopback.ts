@@ -1,0 +1,15 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+
+export async function serveOnLoopback(scene, respond) {
+  const bodies = [];
+  const server = createServer(async (request, response) =>
+    respond(response, bodies.push(await json(request))),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const close = () => server.close().closeAllConnections();
+  scene.onClose(close);
+  const { port } = server.address();
+  return { port, url: `http://127.0.0.1:${port}`, bodies, close };
+}
