@@ -3,9 +3,9 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   // The tests count real PTYs, and they share one pool.
   workers: 1,
-  timeout: 120_000,
+  timeout: Number(process.env.HONK_TEST_TIMEOUT ?? 120_000),
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  projects: ['cli', 'app'].map((name) => ({ name, testDir: `e2e/${name}` })),
+  projects: ['cli', 'native', 'app'].map((name) => ({ name, testDir: `e2e/${name}` })),
 });

@@ -2,6 +2,7 @@
 import { execa } from 'execa';
 import { buildEverything } from './lib/build.ts';
 import { ensureElectron } from './lib/electron-runtime.ts';
+import { buildAndTestHelper, compileAgainstMacHeaders, nativeObstacle } from './lib/native-suite.ts';
 import { sandboxed, sandboxObstacle } from './lib/sandbox.ts';
 import { installDebianPackages, missingPrograms, TEST_TOOLS } from './lib/system-packages.ts';
 
@@ -30,8 +31,18 @@ const suites: Record<string, () => Promise<unknown>> = {
       ...(runnerArguments.length === 0 && !obstacle && isLinux ? ['--coverage'] : []),
     ]),
   cli: () => runTests(['playwright', 'test', '--project=cli']),
+  async native() {
+    const missing = await nativeObstacle(only === 'native');
+    if (missing) return notRun.push(`The Swift helper's tests. ${missing}`);
+    await compileAgainstMacHeaders();
+    return runTests(['playwright', 'test', '--project=native'], {
+      HONK_TEST_HELPER: await buildAndTestHelper(),
+    });
+  },
   async app() {
-    const missing = isLinux ? await missingPrograms(['Xvfb', 'openbox', 'dunst', 'dbus-daemon']) : [];
+    const missing = isLinux
+      ? await missingPrograms(['Xvfb', 'openbox', 'dunst', 'dbus-daemon', 'zenity'])
+      : [];
     if (missing.length > 0) return notRun.push(`The app's tests. Install ${missing.join(', ')}.`);
     return runTests(['playwright', 'test', '--project=app'], {
       HONK_TEST_ELECTRON: (await ensureElectron()).executable,

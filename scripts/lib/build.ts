@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { build, type InlineConfig } from 'vite';
+import { buildMacHelper } from './mac-helper.ts';
 
 const NATIVE_MODULES = ['electron', 'node-pty', 'libsql'];
 const shared: InlineConfig = { configFile: false, logLevel: 'warn', publicDir: false };
@@ -12,6 +13,9 @@ export async function buildEverything(): Promise<void> {
   await buildNode({ ...CLI_ENTRIES, ...APP_ENTRIES });
   await buildPreload();
   await buildRenderer();
+  await buildMacHelper().catch(() =>
+    console.warn('The helper did not build, so Honk will scan through lsof and cannot see hung apps.'),
+  );
 }
 
 /** Libraries are bundled, since a few large files load much faster than hundreds of small ones. */

@@ -12,6 +12,9 @@ export const TEST_TOOLS = [
   'fonts-inter',
   'tmux',
   'libnotify-bin',
+  'zenity',
+  'gcc',
+  'libc6-dev',
 ];
 
 /** Installs what is missing when that needs no password, and otherwise prints the command. */

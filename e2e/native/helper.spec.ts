@@ -1,0 +1,108 @@
+import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
+import { execa } from 'execa';
+import { scanSchema } from '../../src-main/pty/probes/helper-scan.ts';
+import { isLinux, readJsonLines, ROOT } from '../support/scene.ts';
+import { expect, test } from '../support/test.ts';
+
+const HELPER = process.env.HONK_TEST_HELPER;
+
+async function standIn(scene, flags = []) {
+  test.skip(!isLinux, 'a Mac has the real thing');
+  const library = `${scene.home}/stand-in.so`;
+  await execa('cc', [
+    '-shared',
+    '-fPIC',
+    '-Wl,-Bsymbolic',
+    ...flags,
+    `-I${ROOT}/native/Sources/ProcessTable/include`,
+    `${ROOT}/e2e/fixtures/macos-stand-in.c`,
+    '-o',
+    library,
+  ]);
+  await execa('mkfifo', [`${scene.home}/push`]);
+  Object.assign(scene.env, { HONK_HELPER: HELPER, HONK_STAND_IN: library });
+  return {
+    apps(...lines) {
+      writeFileSync(`${scene.home}/apps.new`, `${lines.join('\n')}\n`);
+      renameSync(`${scene.home}/apps.new`, `${scene.home}/apps`);
+    },
+    push: (type, pid, length) => appendFileSync(`${scene.home}/push`, `${type} ${pid} ${length}\n`),
+    unreleased: () => readJsonLines(`${scene.home}/live`),
+  };
+}
+const story = ({ events }) => events.map(({ event, name = '' }) => `${event} ${name}`.trim());
+
+test('pushes arrive without a poll, and a short payload is dropped', async ({ scene }) => {
+  const mac = await standIn(scene);
+  mac.apps(
+    '901 5 Foreground 0 Notes',
+    '902 5 Foreground 0 Mail',
+    '903 5 BackgroundOnly 1 Service',
+    '904 5 None 1 cron',
+  );
+  const monitor = scene.stream('watchdog', 'hung', '-m', '--interval', 3600);
+  expect(await monitor.next('monitor_start')).toMatchObject({ push_available: true, coverage: 'full' });
+  for (const push of [
+    [750, 902, 15],
+    [750, 903, 24],
+    [750, 901, 24],
+    [750, 901, 24],
+    [751, 901, 16],
+  ])
+    mac.push(...push);
+  await monitor.next('became_responsive');
+  expect(await monitor.finish()).toBe(1);
+  expect(story(monitor)).toEqual([
+    'monitor_start',
+    'became_hung Notes',
+    'became_responsive Notes',
+    'monitor_stop',
+  ]);
+});
+
+test('polling alone sees hangs, recovery and PID reuse, and releases what it copies', async ({ scene }) => {
+  const mac = await standIn(scene, ['-DWITHOUT_PUSH']);
+  mac.apps('901 5 Foreground 1 Notes');
+  const monitor = scene.stream('watchdog', 'hung', '-m', '--interval', 0.5);
+  expect((await monitor.next('monitor_start')).push_available).toBe(false);
+  await monitor.next('became_hung');
+  mac.apps('901 5 Foreground 0 Notes');
+  await monitor.next('became_responsive');
+  mac.apps('901 6 Foreground 1 Mail \x1b[2J');
+  await monitor.next('became_hung');
+  expect(story(monitor).slice(-2)).toEqual(['process_exited Notes', 'became_hung Mail \\x1b[2J']);
+  expect(new Set(mac.unreleased())).toEqual(new Set([0]));
+  const { stdout, exitCode } = await scene.honk(['watchdog', 'hung', '--name', 'EXAMPLE.app', '--json']);
+  expect([exitCode, JSON.parse(stdout).facts.apps.length]).toEqual([1, 1]);
+  await monitor.finish();
+});
+
+test('the helper exits when its stdin closes', async ({ scene }) => {
+  if (isLinux) (await standIn(scene)).apps();
+  const helper = scene.spawn(HELPER, ['hung', '3600']);
+  expect(JSON.parse(await helper.nextLine())).toMatchObject({ v: 1, type: 'apps' });
+  helper.stdin.end();
+  expect(await helper.exited).toEqual([0, null]);
+});
+
+test('scan prints what the probe reads, and never the environment', async ({ scene }) => {
+  (await standIn(scene)).apps('901 5 None 2 /bin/gemini', '902 5 None 0 private');
+  const { processes } = scanSchema.parse(JSON.parse(await scene.spawn(HELPER, ['scan']).nextLine()).data);
+  expect(processes[0]).toMatchObject({
+    argv: ['node', '/bin/gemini'],
+    state: 'sleeping',
+    descriptors: [{ index: 0, master: true }, { index: 1 }],
+  });
+  expect([processes[1].descriptors, processes[1].state]).toEqual([undefined, 'running']);
+});
+
+test('on a Mac, the helper and lsof agree', async ({ scene }) => {
+  test.skip(isLinux, 'needs a Mac');
+  await scene.holder('gemini', { masters: 6, shells: 1 });
+  const { stdout } = await scene.honk(['doctor', '--json'], { env: { HONK_HELPER: HELPER } });
+  expect(JSON.parse(stdout).facts.checks).toContainEqual({
+    name: 'probes',
+    status: 'ok',
+    detail: 'the helper and lsof agree',
+  });
+});

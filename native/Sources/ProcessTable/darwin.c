@@ -1,0 +1,179 @@
+#include "process_table.h"
+#ifdef __APPLE__
+
+#include <errno.h>
+#include <libproc.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/proc.h>
+#include <sys/proc_info.h>
+#include <sys/stat.h>
+#include <sys/sysctl.h>
+
+enum { MAX_ATTEMPTS = 8 };
+
+static int failure(void) { return errno ? -errno : -EIO; }
+
+static dev_t device_of(const char *path) {
+    struct stat node;
+    return stat(path, &node) == 0 ? node.st_rdev : (dev_t)-1;
+}
+
+// Majors are handed out at boot, so a slave is recognised by the node that has its minor.
+static int32_t slave_index(dev_t device) {
+    if (device == (dev_t)-1) return -1;
+    char path[32];
+    snprintf(path, sizeof path, "/dev/ttys%03d", minor(device));
+    return device_of(path) == device ? minor(device) : -1;
+}
+
+// The answer can outgrow its estimate between the two calls.
+static int copy_sysctl(int *name, u_int depth, void **out) {
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        size_t size = 0;
+        if (sysctl(name, depth, NULL, &size, NULL, 0) != 0) return failure();
+        size += size / 8 + 64;
+        void *buffer = malloc(size);
+        if (!buffer) return -ENOMEM;
+        if (sysctl(name, depth, buffer, &size, NULL, 0) == 0) {
+            *out = buffer;
+            return (int)size;
+        }
+        int error = failure();
+        free(buffer);
+        if (error != -ENOMEM) return error;
+    }
+    return -ENOMEM;
+}
+
+static int copy_string(const char *text, char **out) {
+    *out = strdup(text);
+    return *out ? (int)strlen(text) : -ENOMEM;
+}
+
+int honk_pool_limit(void) {
+    int limit = 0;
+    size_t size = sizeof limit;
+    return sysctlbyname("kern.tty.ptmx_max", &limit, &size, NULL, 0) == 0 ? limit : failure();
+}
+
+// Unlike proc_pidinfo, this covers every user's processes, so ancestry does not break at `login`.
+int honk_list_processes(honk_process **out) {
+    int name[] = {CTL_KERN, KERN_PROC, KERN_PROC_ALL};
+    void *buffer = NULL;
+    int size = copy_sysctl(name, 3, &buffer);
+    if (size < 0) return size;
+
+    const struct kinfo_proc *table = buffer;
+    int count = size / (int)sizeof *table;
+    *out = calloc((size_t)count + 1, sizeof **out);
+    for (int i = 0; *out && i < count; i++) {
+        const struct extern_proc *process = &table[i].kp_proc;
+        const struct eproc *extra = &table[i].kp_eproc;
+        (*out)[i] = (honk_process){
+            .pid = process->p_pid,
+            .parent_pid = extra->e_ppid,
+            .uid = extra->e_ucred.cr_uid,
+            .start_secs = process->p_starttime.tv_sec,
+            .start_micros = process->p_starttime.tv_usec,
+            .terminal = slave_index(extra->e_tdev),
+            .zombie = process->p_stat == SZOMB,
+            .stopped = process->p_stat == SSTOP,
+            .traced = (process->p_flag & P_TRACED) != 0,
+            .leads_session = (extra->e_flag & EPROC_SLEADER) != 0,
+            .forked_without_exec = (process->p_flag & P_EXEC) == 0,
+            .ignores_hangup = (process->p_sigignore & sigmask(SIGHUP)) != 0,
+        };
+    }
+    free(buffer);
+    return *out ? count : -ENOMEM;
+}
+
+int honk_read_load(int32_t pid, honk_load *load) {
+    struct proc_taskinfo task;
+    if (proc_pidinfo(pid, PROC_PIDTASKINFO, 0, &task, sizeof task) != (int)sizeof task) return failure();
+    // The times are Mach ticks. This frequency is right under Rosetta too, where mach_timebase_info is not.
+    uint64_t frequency = 0;
+    size_t size = sizeof frequency;
+    if (sysctlbyname("hw.tbfrequency", &frequency, &size, NULL, 0) != 0 || frequency == 0) frequency = 1000000000;
+    *load = (honk_load){
+        .running = task.pti_numrunning > 0,  // p_stat says SRUN for a sleeper too.
+        .cpu_secs = (double)(task.pti_total_user + task.pti_total_system) / (double)frequency,
+        .resident_bytes = task.pti_resident_size,
+    };
+    return 0;
+}
+
+// A short buffer is cut off without an error, so only one with room to spare is whole.
+static int list_descriptors(int32_t pid, struct proc_fdinfo **out) {
+    errno = 0;
+    int room = proc_pidinfo(pid, PROC_PIDLISTFDS, 0, NULL, 0);
+    if (room <= 0) return -errno;
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        room *= 2;
+        struct proc_fdinfo *list = malloc((size_t)room);
+        if (!list) return -ENOMEM;
+        errno = 0;
+        int size = proc_pidinfo(pid, PROC_PIDLISTFDS, 0, list, room);
+        int error = errno;
+        if (size > 0 && size < room) {
+            *out = list;
+            return size / (int)sizeof *list;
+        }
+        free(list);
+        if (size <= 0) return -error;
+    }
+    return -ENOMEM;
+}
+
+int honk_list_terminals(int32_t pid, honk_descriptor **out) {
+    dev_t ptmx = device_of("/dev/ptmx"), dev_tty = device_of("/dev/tty");
+    if (ptmx == (dev_t)-1) return -ENODEV;
+    struct proc_fdinfo *list = NULL;
+    int total = list_descriptors(pid, &list);
+    if (total < 0) return total;
+
+    int count = 0;
+    *out = calloc((size_t)total + 1, sizeof **out);
+    for (int i = 0; *out && i < total; i++) {
+        struct vnode_fdinfo info;
+        int32_t fd = list[i].proc_fd;
+        if (list[i].proc_fdtype != PROX_FDTYPE_VNODE) continue;
+        // This fails for one that was closed meanwhile or revoked, and neither holds a PTY.
+        if (proc_pidfdinfo(pid, fd, PROC_PIDFDVNODEINFO, &info, sizeof info) != (int)sizeof info) continue;
+        if (!S_ISCHR(info.pvi.vi_stat.vst_mode)) continue;
+
+        dev_t device = (dev_t)info.pvi.vi_stat.vst_rdev;
+        bool master = major(device) == major(ptmx);
+        int32_t index = master ? minor(device) : slave_index(device);
+        if (index >= 0 || device == dev_tty) (*out)[count++] = (honk_descriptor){fd, index, master};
+    }
+    free(list);
+    return *out ? count : -ENOMEM;
+}
+
+int honk_copy_executable(int32_t pid, char **out) {
+    char path[PROC_PIDPATHINFO_MAXSIZE];
+    return proc_pidpath(pid, path, sizeof path) > 0 ? copy_string(path, out) : failure();
+}
+
+int honk_copy_folder(int32_t pid, char **out) {
+    struct proc_vnodepathinfo paths;
+    if (proc_pidinfo(pid, PROC_PIDVNODEPATHINFO, 0, &paths, sizeof paths) != (int)sizeof paths) return failure();
+    return copy_string(paths.pvi_cdir.vip_path, out);
+}
+
+// The kernel refuses a buffer above ARG_MAX, and gives a short one the tail, so ask for exactly that.
+int honk_copy_arguments(int32_t pid, char **out) {
+    int limit = 0;
+    size_t size = sizeof limit;
+    if (sysctl((int[]){CTL_KERN, KERN_ARGMAX}, 2, &limit, &size, NULL, 0) != 0) return failure();
+    size = (size_t)limit;
+    *out = malloc(size);
+    if (!*out) return -ENOMEM;
+    return sysctl((int[]){CTL_KERN, KERN_PROCARGS2, pid}, 3, *out, &size, NULL, 0) == 0 ? (int)size : failure();
+}
+
+#endif

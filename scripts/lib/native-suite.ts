@@ -1,0 +1,112 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { execa } from 'execa';
+import { cachedFolder, cachePath } from './cache.ts';
+import { installDebianPackages, missingPrograms } from './system-packages.ts';
+
+const SWIFT_ROOT = 'swift-trixie';
+const SWIFT_PACKAGES = ['swiftlang', 'swiftlang-dev', 'libc6-dev', 'libstdc++-14-dev'];
+const OUTPUT = path.resolve('native/.build');
+const run = execa({ stdio: 'inherit' });
+
+/** The toolchains take 4 GB, so they are fetched only in CI or on request. */
+export async function nativeObstacle(requested: boolean): Promise<string | null> {
+  if (process.platform === 'darwin')
+    return (await execa('xcode-select', ['-p'], { reject: false })).failed
+      ? 'Run xcode-select --install.'
+      : null;
+  if (
+    !(await missingPrograms(['swift'])).length ||
+    (existsSync(cachePath(SWIFT_ROOT)) && process.getuid?.() === 0)
+  )
+    return null;
+  if ((requested || process.env.CI) && process.getuid?.() === 0) return null;
+  return 'They need Swift on the PATH. Or, as root on Debian, `npm test -- native` fetches it.';
+}
+
+/** Builds and tests the Swift package. Returns the helper, as a command that runs on this machine. */
+export async function buildAndTestHelper(): Promise<string> {
+  const root = (await missingPrograms(['swift'])).length
+    ? await cachedFolder(SWIFT_ROOT, installSwift)
+    : null;
+  for (const verb of ['build', 'test']) {
+    await (root
+      ? inRoot(root, ['swift', verb, '--package-path', '/mnt'])
+      : run('swift', [verb, '--package-path', 'native']));
+  }
+  const helper = `${OUTPUT}/debug/honk-helper`;
+  if (!root) return helper;
+
+  // It needs that system's newer C library, which its loader can supply without the chroot.
+  const { stdout } = await execa('find', [
+    `${root}/usr`,
+    '-name',
+    'libswiftCore.so',
+    '-o',
+    '-name',
+    'ld-linux-*.so.?',
+    '-type',
+    'f',
+  ]);
+  const files = stdout.split('\n');
+  const loader = files.find((file) => file.includes('ld-linux'));
+  const wrapper = `#!/bin/sh\nexec '${loader}' --library-path '${files.map((file) => path.dirname(file)).join(':')}' '${helper}' "$@"\n`;
+  writeFileSync(`${OUTPUT}/run-helper`, wrapper, { mode: 0o755 });
+  return `${OUTPUT}/run-helper`;
+}
+
+/** Zig ships Apple's C headers, so every field and signature is checked, and linked, without a Mac. */
+export async function compileAgainstMacHeaders(): Promise<void> {
+  if (process.platform === 'darwin') return;
+  const zig = (await missingPrograms(['zig'])).length ? await installZig() : 'zig';
+  mkdirSync(OUTPUT, { recursive: true });
+  for (const architecture of ['aarch64', 'x86_64']) {
+    const source = ['-Inative/Sources/ProcessTable/include', 'native/Sources/ProcessTable/darwin.c'];
+    const warnings = ['-Wall', '-Wextra', '-Wconversion', '-Werror'];
+    await run(zig, [
+      'cc',
+      '-target',
+      `${architecture}-macos.13.0`,
+      ...warnings,
+      '-shared',
+      ...source,
+      '-o',
+      `${OUTPUT}/${architecture}.dylib`,
+    ]);
+    console.log(`darwin.c compiles for ${architecture} macOS.`);
+  }
+}
+
+async function installZig(): Promise<string> {
+  const zig = path.join(cachePath('zig'), 'bin/zig');
+  if (!existsSync(zig))
+    await run('micromamba', ['create', '-y', '-q', '-p', cachePath('zig'), '-c', 'conda-forge', 'zig=0.15']);
+  return zig;
+}
+
+/** Debian 13 is the first with Swift 6, so it goes into a folder of its own. */
+async function installSwift(root: string): Promise<void> {
+  console.log('Installing Swift into a Debian 13 folder…');
+  await installDebianPackages(['debootstrap']);
+  await execa('debootstrap', ['--variant=minbase', 'trixie', root]);
+  await inRoot(root, ['apt-get', '-qq', 'update']);
+  await inRoot(root, [
+    'env',
+    'DEBIAN_FRONTEND=noninteractive',
+    'apt-get',
+    '-qq',
+    'install',
+    '-y',
+    '--no-install-recommends',
+    ...SWIFT_PACKAGES,
+  ]);
+}
+
+/** The mounts live in a namespace of their own, and vanish with the command. */
+async function inRoot(root: string, command: string[]): Promise<void> {
+  const enter =
+    'mount -t proc proc "$0/proc" && mount --rbind /dev "$0/dev" && mount --bind native "$0/mnt" && exec chroot "$0" "$@"';
+  await run('unshare', ['--mount', 'sh', '-c', enter, root, ...command], {
+    env: { HOME: '/root', TMPDIR: '/tmp' },
+  });
+}
