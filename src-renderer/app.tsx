@@ -1,8 +1,9 @@
 import type { ComponentType, ReactElement } from 'react';
-import type { View } from '../src-main/contract/ipc.ts';
+import type { View } from '../src-main/contract/snapshot.ts';
 import { Activity } from './activity/activity.tsx';
 import { Sidebar } from './components/sidebar.tsx';
 import { ConfirmDialog } from './ending/confirm-dialog.tsx';
+import { HungApps } from './hung/hung-apps.tsx';
 import { Overview } from './overview/overview.tsx';
 import { Processes } from './processes/processes.tsx';
 import { Settings } from './settings/settings.tsx';
@@ -11,6 +12,7 @@ import { useStore } from './store.ts';
 const VIEWS: Record<View, ComponentType> = {
   overview: Overview,
   processes: Processes,
+  hung: HungApps,
   activity: Activity,
   settings: Settings,
 };

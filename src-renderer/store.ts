@@ -1,7 +1,6 @@
 import { create } from 'zustand';
 import type { EndIntent } from '../src-main/contract/ending.ts';
-import type { View } from '../src-main/contract/ipc.ts';
-import { INITIAL_SNAPSHOT, type Snapshot } from '../src-main/contract/snapshot.ts';
+import { INITIAL_SNAPSHOT, type Snapshot, type View } from '../src-main/contract/snapshot.ts';
 import type { ProcessRef } from '../src-main/contract/usage.ts';
 import { request, subscribe } from './bridge.ts';
 

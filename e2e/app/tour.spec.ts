@@ -2,7 +2,7 @@ import { expect, launchApp, test } from '../support/app.ts';
 import { isSandboxed } from '../support/scene.ts';
 
 // Leaves a picture of each screen in test-results/screens, for people to look at.
-test('every screen draws without errors, in light and dark', async ({ scene }) => {
+test('every screen draws without errors, in light and dark', async ({ scene, desktop }) => {
   scene.settings('[pty]\nscan_interval_secs = 1');
   await scene.holder('tmux', { shells: 9, jobs: 3 });
   await scene.holder('claude', { masters: 6, jobs: 1 });
@@ -18,6 +18,10 @@ test('every screen draws without errors, in light and dark', async ({ scene }) =
   const ended = await scene.holder('codex', { masters: 2 });
   await scene.pty('clean', '--pid', ended.pid);
 
+  const frozen = desktop && (await desktop.openApp('editor'));
+  frozen?.kill('SIGSTOP');
+  if (frozen) await expect(page.getByRole('group', { name: 'Hung apps' }).locator('strong')).toHaveText('1');
+
   const visit = (name) => page.getByRole('navigation').getByRole('button', { name }).click();
   for (const colorScheme of ['light', 'dark']) {
     const capture = (name) => page.screenshot({ path: `test-results/screens/${name}-${colorScheme}.png` });
@@ -31,10 +35,10 @@ test('every screen draws without errors, in light and dark', async ({ scene }) =
     await expect(page.getByRole('dialog')).toContainText('Frees');
     await capture('confirm');
     await page.keyboard.press('Escape');
-    for (const view of ['Activity', 'Settings']) {
+    for (const view of [...(frozen ? ['Hung apps'] : []), 'Activity', 'Settings']) {
       await visit(view);
       await expect(page.locator('.rows > li').first()).toBeVisible();
-      await capture(view.toLowerCase());
+      await capture(view.toLowerCase().replace(' ', '-'));
     }
   }
   expect(errors).toEqual([]);

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { until } from './scene.ts';
 
@@ -21,7 +22,7 @@ export async function startDisplay(scene, name = []) {
 
 /** Gives the scene a virtual desktop: an X server, a session bus, a window manager and a notification daemon. */
 export async function startDesktop(scene) {
-  const { display } = await startDisplay(scene);
+  const { display, stop } = await startDisplay(scene);
   const bus = scene.spawn('dbus-daemon', [
     '--session',
     '--nofork',
@@ -38,7 +39,11 @@ export async function startDesktop(scene) {
 
   await scene.spawn('openbox', ['--startup', 'echo ready']).nextLine();
   let printed = '';
-  scene.spawn('dunst', ['-print']).stdout.on('data', (chunk) => (printed += chunk));
+  // Nothing times out, so a notification that disappears was withdrawn.
+  writeFileSync(`${scene.home}/dunstrc`, '[urgency_normal]\ntimeout = 0\n');
+  scene
+    .spawn('dunst', ['-print', '-conf', `${scene.home}/dunstrc`])
+    .stdout.on('data', (chunk) => (printed += chunk));
   const hasOwner = ['org.freedesktop.DBus.NameHasOwner', 'string:org.freedesktop.Notifications'];
   await until(async () =>
     (await run`dbus-send --print-reply --dest=org.freedesktop.DBus / ${hasOwner}`).stdout.includes('true'),
@@ -46,9 +51,20 @@ export async function startDesktop(scene) {
 
   return {
     run,
+    stopDisplay: stop,
     /** Everything that the daemon has received so far. */
     notifications: () =>
       [...printed.matchAll(/summary: '(.*)'\n\s*body: '(.*)'/g)].map(([, title, body]) => ({ title, body })),
+    /** A real GTK app under this name, once it has a window that answers. */
+    async openApp(name) {
+      const app = scene.spawn('bash', ['-c', `exec -a ${name} zenity --info --text=${name}`]);
+      await until(async () =>
+        (await scene.honk(['watchdog', 'hung', '--list', '--pid', `${app.pid}`])).stdout.includes(
+          'responding',
+        ),
+      );
+      return app;
+    },
     displayedCount: async () => Number((await run`dunstctl count displayed`).stdout),
     clickNotification: () => run`dunstctl action`,
   };

@@ -102,6 +102,19 @@ export class Scene {
     return { ...JSON.parse(stdout), exitCode };
   }
 
+  /** Runs a streaming command with --json, and collects its events. */
+  stream(...args) {
+    const child = this.spawn(process.execPath, [HONK, ...args.map(String), '--json']);
+    const events = [];
+    const next = async (name) => {
+      do events.push(JSON.parse(await child.nextLine()));
+      while (events.at(-1).event !== name);
+      return events.at(-1);
+    };
+    const finish = async () => (child.kill('SIGINT'), await next('monitor_stop'), (await child.exited)[0]);
+    return { child, events, next, finish };
+  }
+
   async startDaemon(...flags) {
     const result = await this.pty('daemon', '--start', ...flags);
     if (result.facts.daemon_pid) await this.adopt(result.facts.daemon_pid);

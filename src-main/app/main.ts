@@ -52,7 +52,11 @@ async function start(): Promise<void> {
     dashboard.push('snapshot', snapshot);
   };
   const monitor: MonitorThread = new MonitorThread(
-    { onSnapshot, onAlert: (alert) => notifier.show(alert, () => dashboard.open({ view: 'overview' })) },
+    {
+      onSnapshot,
+      onAlert: (alert) => notifier.show(alert, () => dashboard.open({ view: alert.view ?? 'overview' })),
+      onWithdraw: (key) => notifier.withdraw(key),
+    },
     (error) => onSnapshot({ ...latest, error, health: 'unknown' }),
   );
 

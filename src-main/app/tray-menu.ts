@@ -1,5 +1,6 @@
 import type { MenuItemConstructorOptions } from 'electron';
 import { cleanAllIntent, groupFindings } from '../contract/finding-groups.ts';
+import { worrying } from '../contract/hung.ts';
 import type { Destination } from '../contract/ipc.ts';
 import { EVERYTHING, type Snapshot } from '../contract/snapshot.ts';
 import { describeForecast, describeGroup, describePool } from '../contract/wording.ts';
@@ -32,6 +33,10 @@ export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemCons
         label: menuText(describeGroup(group)),
         click: () => actions.open({ view: 'overview' }),
       })),
+    ...worrying(snapshot.hung).map(({ name }) => ({
+      label: menuText(`${name} is not responding`),
+      click: () => actions.open({ view: 'hung' }),
+    })),
     { type: 'separator' },
     {
       label: 'Clean…',

@@ -6,7 +6,7 @@ export const targetSchema = processRefSchema.extend({
   command: z.string(),
   pty_count: z.int(),
   reason: z.string(),
-  signal: z.enum(['SIGTERM', 'SIGHUP', 'SIGKILL']),
+  signal: z.enum(['SIGTERM', 'SIGHUP', 'SIGKILL', 'SIGCONT']),
 });
 export type Target = z.infer<typeof targetSchema>;
 
@@ -55,6 +55,8 @@ export const endIntentSchema = z.strictObject({
   /** `clean` may end only `clean` findings; the others may end anything that is not protected. */
   mode: z.enum(['clean', 'named', 'force']),
   targets: z.array(processRefSchema).min(1).max(10_000),
+  /** Refuse if a target has started responding again. */
+  whileHung: z.boolean().optional(),
 });
 /** A person's wish to end the processes that they were shown. */
 export type EndIntent = z.infer<typeof endIntentSchema>;

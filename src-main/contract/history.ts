@@ -23,7 +23,7 @@ export interface Chart {
 
 export interface Activity {
   time: number;
-  kind: 'alert' | 'kill';
+  kind: 'alert' | 'kill' | 'hang';
   title: string;
   body: string;
 }

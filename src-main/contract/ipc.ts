@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { endIntentSchema, type EndIntent, type Ending, type Plan } from './ending.ts';
 import { RANGES, type Activity, type Chart, type OwnerSample } from './history.ts';
 import { settingsChangesSchema, type SettingsPage } from './settings.ts';
-import type { Snapshot } from './snapshot.ts';
+import type { Snapshot, View } from './snapshot.ts';
 import { processRefSchema } from './usage.ts';
 
 /** What the renderer may ask of the main process, with the shape that each argument must have. */
@@ -12,6 +12,9 @@ export const requestSchemas = {
   chart: z.literal(Object.values<number>(RANGES)),
   trend: processRefSchema,
   activity: z.undefined(),
+  hangs: z.undefined(),
+  resume: processRefSchema,
+  diagnose: processRefSchema,
   plan: endIntentSchema,
   end: endIntentSchema,
   snooze: z.strictObject({ key: z.string().max(2000), snoozed: z.boolean() }),
@@ -31,6 +34,9 @@ export interface Responses {
   chart: Chart;
   trend: OwnerSample[];
   activity: Activity[];
+  hangs: Activity[];
+  resume: void;
+  diagnose: string;
   plan: Plan;
   end: Ending;
   snooze: void;
@@ -40,8 +46,6 @@ export interface Responses {
   takeDestination: Destination | null;
   quit: void;
 }
-
-export type View = 'overview' | 'processes' | 'activity' | 'settings';
 
 /** Where the tray or a notification wants the dashboard to go. */
 export interface Destination {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { cacheSchema } from './cache.ts';
 import { helpSchema } from './help.ts';
+import { hungFactsSchema } from './hung.ts';
 import { cleanFactsSchema } from './ending.ts';
 import { envelopeSchema } from './envelope.ts';
 import { usageSchema } from './usage.ts';
@@ -10,6 +11,7 @@ const published: Record<string, z.ZodType> = {
   'pty-show.v1.json': usageSchema.meta({ title: 'The facts of honk watchdog pty show' }),
   'pty-clean.v1.json': cleanFactsSchema.meta({ title: 'The facts of honk watchdog pty clean' }),
   'pty-cache.v1.json': cacheSchema.meta({ title: 'The monitor’s pty-cache.json' }),
+  'hung.v1.json': hungFactsSchema.meta({ title: 'The facts of honk watchdog hung' }),
   'help.v1.json': helpSchema.meta({ title: 'honk help-json, and the facts of honk introspect' }),
 };
 

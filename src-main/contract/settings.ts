@@ -28,6 +28,7 @@ export const settingsSchema = table({
   }).prefault({}),
   safety: table({ allow_root: flag.default(false), protect: globs }).prefault({}),
   programs: table({ agents: globs, hosts: globs }).prefault({}),
+  hung: table({ ignore: globs }).prefault({}),
   alerts: table({
     pool_warning_percent: wholeNumber(1, 100).default(70),
     pool_critical_percent: wholeNumber(1, 100).default(90),

@@ -1,4 +1,5 @@
 import type { Forecast } from './history.ts';
+import type { HungState } from './hung.ts';
 import type { Usage } from './usage.ts';
 
 /** Snoozing this key is the pause: no alerts and no auto-kill, while scans go on. */
@@ -16,15 +17,20 @@ export interface Snapshot {
   error: string | null;
   health: Health;
   forecast: Forecast | null;
+  hung: HungState | null;
   /** When each snooze ends, by finding key. */
   snoozed: Record<string, number>;
 }
+
+export type View = 'overview' | 'processes' | 'hung' | 'activity' | 'settings';
 
 export interface Alert {
   key: string;
   level: 'warning' | 'critical';
   title: string;
   body: string;
+  /** Where a click leads; the overview by default. */
+  view?: View;
 }
 
 export const INITIAL_SNAPSHOT: Snapshot = {
@@ -34,5 +40,6 @@ export const INITIAL_SNAPSHOT: Snapshot = {
   error: null,
   health: 'unknown',
   forecast: null,
+  hung: null,
   snoozed: {},
 };

@@ -34,16 +34,17 @@ export function chartOf(history: History, span: number, points = CHART_POINTS): 
 }
 
 function describeEntry({ time, name, pid, outcome, signal, reason, route, command }: AuditEntry): Activity {
-  const result =
-    outcome === undefined
-      ? 'was about to be signalled; no outcome is recorded'
-      : outcome === 'vanished'
-        ? 'had already exited'
-        : describeAttempt({ outcome, signal });
+  const result = describeOutcome(outcome, signal);
   return {
     time: Date.parse(time),
     kind: 'kill',
     title: `${name} (PID ${pid}) ${result}`,
     body: `${signal} through ${route}: it ${reason}. ${command}`,
   };
+}
+
+function describeOutcome(outcome: AuditEntry['outcome'], signal: AuditEntry['signal']): string {
+  if (outcome === undefined) return 'was about to be signalled; no outcome is recorded';
+  if (outcome === 'vanished') return 'had already exited';
+  return outcome === 'resumed' ? 'was resumed' : describeAttempt({ outcome, signal });
 }

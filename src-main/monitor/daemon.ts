@@ -71,7 +71,7 @@ async function watch(): Promise<void> {
   });
   monitor.on('alert', ({ title, body }) => log.write(`${title}. ${body}`));
   monitor.on('notify', (alert) => void showDesktopNotice(alert));
-  await monitor.loop.start();
+  await monitor.start();
 }
 
 function shutDown(): Promise<void> {

@@ -2,8 +2,15 @@ import { EventEmitter } from 'node:events';
 import { errorMessage } from '../contract/display-text.ts';
 import type { EndIntent, Ending } from '../contract/ending.ts';
 import { findingKey } from '../contract/finding-groups.ts';
+import { worrying } from '../contract/hung.ts';
 import type { Settings } from '../contract/settings.ts';
-import { EVERYTHING, INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../contract/snapshot.ts';
+import {
+  EVERYTHING,
+  INITIAL_SNAPSHOT,
+  type Alert,
+  type Health,
+  type Snapshot,
+} from '../contract/snapshot.ts';
 import type { Usage } from '../contract/usage.ts';
 import type { Scanner } from '../pty/scanner.ts';
 import { terminate } from '../pty/terminate.ts';
@@ -15,6 +22,7 @@ import { autoKillAlert, conditionsOf, Episodes, healthOf } from './alerts.ts';
 import { CacheFile } from './cache-file.ts';
 import { forecast } from './forecaster.ts';
 import { History } from './history/history.ts';
+import { HungWatch } from './hung-watch.ts';
 import { MetricsServer } from './metrics.ts';
 import { ScanLoop } from './scan-loop.ts';
 import { Snoozes } from './snoozes.ts';
@@ -25,6 +33,8 @@ interface Events {
   /** Every alert; `notify` is those that the user wants on the desktop. */
   alert: [Alert];
   notify: [Alert];
+  /** The alert with this key is no longer true. */
+  withdraw: [string];
 }
 
 /** The monitor in charge, whether in the app or the daemon: it scans, and feeds everything else. */
@@ -41,6 +51,17 @@ export class Monitor extends EventEmitter<Events> {
   readonly #webhook = new Webhook();
   readonly #metrics = new MetricsServer(() => this.snapshot);
 
+  #poolHealth: Health = 'unknown';
+  readonly hung = new HungWatch({
+    ignoreList: () => this.settings.hung.ignore,
+    onChange: () => this.#publish({}),
+    onAlert: (alert) => this.#snoozes.current()[EVERYTHING] || this.#raise(alert),
+    onEpisodeEnd: (key, episode) => {
+      this.history.addEvent(episode);
+      this.emit('withdraw', key);
+    },
+  });
+
   constructor(scanner: Scanner) {
     super();
     this.#scanner = scanner;
@@ -52,7 +73,13 @@ export class Monitor extends EventEmitter<Events> {
     });
   }
 
+  start(): Promise<void> {
+    void this.hung.run(this.#scanner);
+    return this.loop.start();
+  }
+
   async stop(): Promise<void> {
+    this.hung.stop();
     await this.loop.stop();
     this.#metrics.listenOn(0);
     this.history.close();
@@ -64,6 +91,7 @@ export class Monitor extends EventEmitter<Events> {
   }
 
   async end(intent: EndIntent): Promise<Ending> {
+    if (intent.whileHung) for (const target of intent.targets) this.hung.requireHung(target);
     const ending = await terminate(this.#scanner, intent, 'dashboard');
     await this.loop.scanNow();
     return ending;
@@ -78,7 +106,8 @@ export class Monitor extends EventEmitter<Events> {
       await this.#autoKill(usage);
     } catch (error) {
       this.#cleaner.note(null);
-      this.#publish({ error: errorMessage(error), health: 'unknown' });
+      this.#poolHealth = 'unknown';
+      this.#publish({ error: errorMessage(error) });
     }
   }
 
@@ -97,13 +126,13 @@ export class Monitor extends EventEmitter<Events> {
       ...usage,
       suspected_leaks: usage.suspected_leaks.filter((each) => !snoozed[findingKey(each)]),
     };
+    this.#poolHealth = healthOf(heeded, alerts);
     this.#publish({
       usage,
       forecast: outlook,
       scanned_at: time,
       scan_interval_secs: pty.scan_interval_secs,
       error: null,
-      health: healthOf(heeded, alerts),
       snoozed,
     });
     if (snoozed[EVERYTHING]) return;
@@ -132,7 +161,9 @@ export class Monitor extends EventEmitter<Events> {
   }
 
   #publish(changes: Partial<Snapshot>): void {
-    this.snapshot = { ...this.snapshot, ...changes };
+    const hung = this.hung.state;
+    const health = this.#poolHealth === 'ok' && worrying(hung).length > 0 ? 'attention' : this.#poolHealth;
+    this.snapshot = { ...this.snapshot, ...changes, hung, health };
     this.emit('snapshot', this.snapshot);
   }
 }

@@ -14,7 +14,7 @@ const entrySchema = targetSchema.extend({
   /** An `intent` is written before the signal, and its `outcome` afterwards. */
   event: z.enum(['intent', 'outcome']),
   route: z.string(),
-  outcome: z.enum(['planned', 'ended', 'survived', 'denied', 'vanished']).optional(),
+  outcome: z.enum(['planned', 'ended', 'survived', 'denied', 'vanished', 'resumed']).optional(),
 });
 export type AuditEntry = z.infer<typeof entrySchema>;
 

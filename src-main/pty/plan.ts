@@ -10,6 +10,7 @@ const LOWEST_UNATTENDED_PID = 1000;
 
 export interface EndRequest {
   mode: EndMode | 'unattended';
+  whileHung?: boolean;
   /** Without `start_id`, whatever has that PID now. */
   targets: { pid: number; start_id?: string }[];
 }
@@ -19,7 +20,7 @@ export function planClean(assessment: Assessment): Plan {
   return planEnding(assessment, { mode: 'clean', targets: [...assessment.findings.keys()] });
 }
 
-export function planEnding(assessment: Assessment, { mode, targets }: EndRequest): Plan {
+export function planEnding(assessment: Assessment, { mode, targets, whileHung }: EndRequest): Plan {
   const chosen = new Set<ObservedProcess>();
   const skipped: Skipped[] = [];
   for (const { pid, start_id: startId } of new Map(targets.map((each) => [each.pid, each])).values()) {
@@ -39,6 +40,7 @@ export function planEnding(assessment: Assessment, { mode, targets }: EndRequest
   return {
     targets: [...chosen]
       .map((subject) => describeTarget(assessment, subject, mode))
+      .map((target) => (whileHung ? { ...target, reason: 'is not responding' } : target))
       .sort((a, b) => b.pty_count - a.pty_count),
     skipped,
     frees: consequences.freed.size,

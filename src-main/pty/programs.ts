@@ -64,11 +64,11 @@ function packageName(file: string): string | undefined {
   return [...file.matchAll(/\bnode_modules\/((?:@[^/]+\/)?[^./][^/]*)(?=\/)/g)].at(-1)?.[1];
 }
 
-function ownName({ script, argv0, executable }: Invocation): string {
+export function ownName({ script, argv0, executable }: Invocation): string {
   return (script && packageName(script)) || baseName(script ?? argv0 ?? executable) || 'unknown';
 }
 
-function matcher(patterns: string[], options: picomatch.PicomatchOptions = {}): Matcher {
+export function matcher(patterns: string[], options: picomatch.PicomatchOptions = {}): Matcher {
   if (patterns.length === 0) return () => false;
   // People paste names such as "Code Helper (Plugin)", whose brackets are not a group.
   const globs = patterns.map((pattern) => pattern.replace(/^~(?=\/)/, homedir).replace(/[()]/g, '[$&]'));

@@ -29,7 +29,7 @@ export async function createScanner(overrides: Overrides = {}): Promise<Scanner>
 
 async function createProbe(): Promise<Probe> {
   if (process.platform === 'linux') return new ProcfsProbe();
-  if (process.platform === 'darwin') return new (await import('./probes/lsof.ts')).LsofProbe();
+  if (process.platform === 'darwin') return new (await import('./probes/helper.ts')).DarwinProbe();
   throw new MissingPrerequisite(`Honk runs on macOS and Linux, not on ${process.platform}.`);
 }
 

@@ -3,7 +3,7 @@ import { expect, vi } from 'vitest';
 import { isAlive } from '../../e2e/support/scene.ts';
 import { planClean } from './plan.ts';
 import { createScanner } from './scanner.ts';
-import { terminate } from './terminate.ts';
+import { resume, terminate } from './terminate.ts';
 import { liveTest as test } from './testing/live.ts';
 
 async function planned(scene, wish) {
@@ -61,4 +61,12 @@ test('a scope hides the descriptors of everything outside it', async ({ scene })
   };
   expect(await findingsWithin(scene.home)).toMatchObject([{ pid: agent.pid }]);
   expect(await findingsWithin(`${scene.home}/elsewhere`)).toEqual([]);
+});
+
+test('resuming is recorded, and respects the protect list', async ({ scene }) => {
+  const { scanner, intent } = await planned(scene);
+  await resume(scanner, intent.targets[0], 'dashboard');
+  expect(scene.audit()).toMatchObject([{ signal: 'SIGCONT' }, { outcome: 'resumed' }]);
+  scene.settings('[safety]\nprotect = ["gemini"]');
+  await expect(resume(scanner, intent.targets[0], 'dashboard')).rejects.toThrow('safety.protect');
 });

@@ -61,6 +61,17 @@ export async function terminate(scanner: Scanner, request: ShownRequest, route: 
   };
 }
 
+/** Continues a stopped process. It ends nothing, but it is a signal, so it is checked and recorded like one. */
+export async function resume(scanner: Scanner, subject: ProcessRef, route: Route): Promise<void> {
+  const { targets, skipped } = planEnding(await scanner.scan(), { mode: 'named', targets: [subject] });
+  if (!targets[0]) throw new Error(`PID ${subject.pid} was left alone: ${skipped[0]?.reason}.`);
+  const target: Target = { ...targets[0], signal: 'SIGCONT', reason: 'was stopped' };
+  appendAudit([{ event: 'intent', route, ...target }]);
+  const delivery = await deliver(scanner, target);
+  appendAudit([{ event: 'outcome', route, ...target, outcome: delivery === 'sent' ? 'resumed' : delivery }]);
+  if (delivery === 'denied') throw new Error(`PID ${subject.pid} could not be signalled: permission denied.`);
+}
+
 export function totalsOf({ ledger }: Assessment): Totals {
   return {
     total_ptys: ledger.ptys.filter(({ inOwnPool }) => inOwnPool).length,

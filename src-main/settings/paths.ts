@@ -10,6 +10,7 @@ const STATE_FILES = {
   log: 'pty-daemon.log',
   appSocket: 'app.sock',
   daemonSocket: 'daemon.sock',
+  reports: 'reports',
   electron: 'electron',
 } as const;
 

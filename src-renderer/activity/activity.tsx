@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Activity as Item } from '../../src-main/contract/history.ts';
 import { request } from '../bridge.ts';
+import { ActivityRow } from '../components/activity-row.tsx';
 import { Listing } from '../components/listing.tsx';
 import { useScanned } from '../hooks.ts';
 
@@ -18,17 +19,7 @@ export function Activity(): ReactElement {
           'Alerts appear here, and so does every process that Honk is asked to end.',
         ]}
       >
-        {({ time, kind, title, body }, index) => (
-          <li key={index}>
-            <div className="grow">
-              <p>
-                <strong>{title}</strong> <span className="tag">{kind === 'kill' ? 'audit trail' : kind}</span>
-              </p>
-              <p className="muted">{body}</p>
-            </div>
-            <time className="muted">{new Date(time).toLocaleString()}</time>
-          </li>
-        )}
+        {(item, index) => <ActivityRow key={index} item={item} />}
       </Listing>
     </>
   );

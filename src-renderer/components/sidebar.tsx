@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import icon from '../../assets/icon.png';
 import { groupFindings } from '../../src-main/contract/finding-groups.ts';
-import type { View } from '../../src-main/contract/ipc.ts';
-import { EVERYTHING } from '../../src-main/contract/snapshot.ts';
+import { worrying } from '../../src-main/contract/hung.ts';
+import { EVERYTHING, type View } from '../../src-main/contract/snapshot.ts';
 import { describeDuration } from '../../src-main/contract/wording.ts';
 import { request } from '../bridge.ts';
 import { useNow } from '../hooks.ts';
@@ -11,17 +11,19 @@ import { goTo, useStore } from '../store.ts';
 const TITLES: Record<View, string> = {
   overview: 'Overview',
   processes: 'Processes',
+  hung: 'Hung apps',
   activity: 'Activity',
   settings: 'Settings',
 };
 
 export function Sidebar(): ReactElement {
   const current = useStore((state) => state.view);
-  const { usage, scanned_at: scannedAt, snoozed } = useStore((state) => state.snapshot);
+  const { usage, scanned_at: scannedAt, snoozed, hung } = useStore((state) => state.snapshot);
   const paused = EVERYTHING in snoozed;
   const now = useNow();
   const troubles: Partial<Record<View, number>> = {
     overview: groupFindings(usage?.suspected_leaks ?? []).length,
+    hung: worrying(hung).length,
   };
   return (
     <nav className="sidebar" aria-label="Views">

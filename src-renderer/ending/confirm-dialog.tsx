@@ -49,15 +49,15 @@ export function ConfirmDialog({ intent }: { intent: EndIntent }): ReactElement {
           {result || plan.value?.targets.length === 0 ? 'Close' : 'Cancel'}
         </button>
         {targets.length > 0 && (
-          <button
-            className="danger"
-            onClick={() => void end({ mode: intent.mode, targets: refsOf(targets) })}
-          >
+          <button className="danger" onClick={() => void end({ ...intent, targets: refsOf(targets) })}>
             {targets.length === 1 ? 'End process' : `End ${plural(targets.length, 'process')}`}
           </button>
         )}
         {survivors.length > 0 && (
-          <button className="danger" onClick={() => void end({ mode: 'force', targets: refsOf(survivors) })}>
+          <button
+            className="danger"
+            onClick={() => void end({ ...intent, mode: 'force', targets: refsOf(survivors) })}
+          >
             Force quit
           </button>
         )}

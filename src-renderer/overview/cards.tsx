@@ -1,4 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
+import { worrying } from '../../src-main/contract/hung.ts';
 import type { Usage } from '../../src-main/contract/usage.ts';
 import { poolPercent } from '../../src-main/contract/wording.ts';
 import { useStore } from '../store.ts';
@@ -6,6 +7,8 @@ import { useStore } from '../store.ts';
 export function Cards({ usage }: { usage: Usage }): ReactElement {
   const { pool, states, suspected_leaks: findings } = usage;
   const critical = useStore((state) => state.snapshot.health === 'critical');
+  const hung = useStore((state) => state.snapshot.hung);
+  const isCovered = hung !== null && hung.coverage !== 'none';
   return (
     <div className="cards">
       <Card title="Pool" value={pool.used} trouble={critical}>
@@ -19,6 +22,13 @@ export function Cards({ usage }: { usage: Usage }): ReactElement {
       </Card>
       <Card title="Heavy users" value={usage.heavy_users.length}>
         more than {usage.threshold} each
+      </Card>
+      <Card
+        title="Hung apps"
+        value={isCovered ? worrying(hung).length : '–'}
+        trouble={worrying(hung).length > 0}
+      >
+        {isCovered ? `of ${hung.watched} watched` : 'not covered'}
       </Card>
     </div>
   );

@@ -44,6 +44,14 @@ export const SECTIONS: Record<string, Field[]> = {
       hint: 'One name or path a line; * matches anything',
     },
   ],
+  'Hung apps': [
+    {
+      table: 'hung',
+      key: 'ignore',
+      label: 'Ignore',
+      hint: 'One name or bundle id a line. These raise no alert.',
+    },
+  ],
   Alerts: [
     {
       table: 'alerts',

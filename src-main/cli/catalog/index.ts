@@ -1,5 +1,6 @@
 import type { CommandDefinition } from '../definition.ts';
 import { generalCommands } from './general.ts';
+import { hungCommand } from './hung.ts';
 import { ptyCommands } from './pty.ts';
 
 export const GROUPS: Record<string, string> = {
@@ -8,4 +9,4 @@ export const GROUPS: Record<string, string> = {
   'watchdog pty': 'Find and clean pseudo-terminal (PTY) leaks',
 };
 
-export const COMMANDS: CommandDefinition[] = [...ptyCommands, ...generalCommands];
+export const COMMANDS: CommandDefinition[] = [...ptyCommands, hungCommand, ...generalCommands];

@@ -1,6 +1,8 @@
 import { accessSync, constants } from 'node:fs';
 import { errorMessage } from '../../contract/display-text.ts';
 import { describePool, plural, poolPercent } from '../../contract/wording.ts';
+import { scanApps } from '../../hung/follow.ts';
+import { disagreements } from '../../pty/probes/disagreements.ts';
 import { findMonitors } from '../../monitor/control.ts';
 import { howToRaiseLimit } from '../../pty/advice.ts';
 import { createScanner } from '../../pty/scanner.ts';
@@ -34,6 +36,11 @@ const CHECKS: Record<string, () => Promise<Result>> = {
     const detail = `${describePool(pool)}, ${pool.max - pool.used} free${hidden ? `, ${hidden} held by processes that Honk may not read` : ''}`;
     return { status: isFilling ? 'warning' : 'ok', detail, remedy: howToRaiseLimit(pool) };
   },
+  async hung() {
+    const { coverage, coverage_detail: detail } = await scanApps();
+    return { status: coverage === 'full' ? 'ok' : 'warning', detail };
+  },
+  ...(process.platform === 'darwin' && { probes: compareProbes }),
   async monitor() {
     const { inCharge } = await findMonitors();
     if (inCharge) return { status: 'ok', detail: `the ${inCharge} is watching` };
@@ -44,6 +51,25 @@ const CHECKS: Record<string, () => Promise<Result>> = {
     };
   },
 };
+
+async function compareProbes(): Promise<Result> {
+  const probe = new (await import('../../pty/probes/helper.ts')).DarwinProbe();
+  const compare = async (): Promise<string[]> =>
+    disagreements(await probe.observeWithHelper(), await probe.observeWithLsof());
+  try {
+    // The machine changes between two scans, so only a difference that repeats counts.
+    const first = await compare();
+    const lasting = first.length > 0 ? (await compare()).filter((each) => first.includes(each)) : [];
+    if (lasting.length === 0) return { status: 'ok', detail: 'the helper and lsof agree' };
+    return {
+      status: 'warning',
+      detail: `the helper and lsof disagree on ${lasting.slice(0, 10).join('; ')}`,
+      remedy: 'Please report this, and leave auto-kill off.',
+    };
+  } catch (error) {
+    return { status: 'warning', detail: `only one of the helper and lsof works: ${errorMessage(error)}` };
+  }
+}
 
 export async function run(): Promise<Outcome> {
   const checks = await Promise.all(

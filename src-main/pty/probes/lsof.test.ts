@@ -1,10 +1,11 @@
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { MissingPrerequisite } from '../observation.ts';
 import { liveTest as test } from '../testing/live.ts';
 import { Machine } from '../testing/machine.ts';
 import { splitCommand } from './darwin-formats.ts';
-import { LsofProbe } from './lsof.ts';
+import { disagreements } from './disagreements.ts';
+import { DarwinProbe } from './helper.ts';
 
 const STARTED = 'Wed Jul  8 15:37:10 2026';
 const PS = `    1     0     0     4004 ??       Ss     0.0  20032 ${STARTED}     /sbin/launchd
@@ -28,6 +29,7 @@ const LSOF = [
 
 /** Real programs that print what a Mac's would. */
 function standIn(scene, scripts = {}) {
+  vi.stubEnv('HONK_HELPER', `${scene.home}/helper`);
   const all = {
     lsof: `cat <<'END'\n${LSOF}\nEND\nexit 1`,
     ps: `[ "$LC_ALL$TZ" = CUTC ] && grep "^ *\${2#-o}" <<'END'\n${PS}\nEND`,
@@ -48,7 +50,11 @@ function standIn(scene, scripts = {}) {
     utimesSync(`${devFolder}/${name}`, 0, 0);
   }
   const tools = Object.fromEntries(Object.keys(all).map((name) => [name, `${scene.home}/${name}`]));
-  return new LsofProbe({ ...tools, devFolder, timeLimitMs: scripts.lsof?.includes('sleep') ? 1000 : 20_000 });
+  return new DarwinProbe({
+    ...tools,
+    devFolder,
+    timeLimitMs: scripts.lsof?.includes('sleep') ? 1000 : 20_000,
+  });
 }
 
 test('a Mac’s output feeds the same ledger', async ({ scene }) => {
@@ -100,4 +106,44 @@ test('a path with spaces is put together again', () => {
     '/tmp',
     'a',
   ]);
+});
+
+test('the helper is preferred, lsof takes over when it fails, and their differences are named', async ({
+  scene,
+}) => {
+  const row = {
+    parent_pid: 1,
+    uid: 501,
+    start_secs: Date.parse(`${STARTED} UTC`) / 1000,
+    start_micros: 0,
+    state: 'sleeping',
+    terminal: -1,
+    leads_session: false,
+    forked_without_exec: false,
+    ignores_hangup: false,
+    cpu_secs: 0,
+    resident_bytes: 0,
+    argv: ['x', ''],
+  };
+  const descriptors = [
+    { fd: 5, index: 1, master: true },
+    { fd: 6, index: -1, master: false },
+  ];
+  const data = {
+    pool_max: 511,
+    processes: [
+      { ...row, pid: process.pid, descriptors: [] },
+      { ...row, pid: 700, descriptors },
+      { ...row, pid: 704, terminal: 1 },
+    ],
+  };
+  const probe = standIn(scene, { helper: `echo '${JSON.stringify({ v: 1, type: 'scan', data })}'` });
+  const viaHelper = await probe.observe();
+  expect(viaHelper.processes[1]).toMatchObject({ argv: ['x'], holdsDevTty: true });
+  expect(disagreements(viaHelper, await probe.observeWithLsof())).toEqual([
+    'the PTYs of PID 700: master 1 or master 0',
+  ]);
+
+  writeFileSync(`${scene.home}/helper`, '#!/bin/sh\necho "{"');
+  expect((await probe.observe()).processes).toHaveLength(8);
 });

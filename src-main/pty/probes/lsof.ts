@@ -25,14 +25,14 @@ const PS_FORMAT = PS_COLUMNS.flatMap((column) => ['-o', `${column}=`]);
 
 /** Reads macOS through `lsof` and `ps`. They run on pipes, so it works when the pool is empty. */
 export class LsofProbe implements Probe {
-  readonly #system: DarwinSystem;
+  protected readonly system: DarwinSystem;
 
   constructor(system: DarwinSystem = MACOS) {
-    this.#system = system;
+    this.system = system;
   }
 
   async observe(): Promise<Observation> {
-    const { lsof, ps, sysctl, devFolder } = this.#system;
+    const { lsof, ps, sysctl, devFolder } = this.system;
     const max = Number(await this.#run(sysctl, ['-n', 'kern.tty.ptmx_max']));
     if (!(max > 0)) throw new Error('sysctl did not report kern.tty.ptmx_max.');
     const files = parseLsof(await this.#run(lsof, ['-nPw', '-F', 'pfrn']));
@@ -49,16 +49,16 @@ export class LsofProbe implements Probe {
   }
 
   countPtys(): number {
-    return countDarwinPtys(this.#system.devFolder);
+    return countDarwinPtys(this.system.devFolder);
   }
 
   async identify(pid: number): Promise<string | null> {
-    const [row] = parsePs(await this.#run(this.#system.ps, ['-p', String(pid), ...PS_FORMAT]));
+    const [row] = parsePs(await this.#run(this.system.ps, ['-p', String(pid), ...PS_FORMAT]));
     return row && row.state !== 'zombie' ? String(row.startSecs) : null;
   }
 
   async #run(tool: string, args: string[]): Promise<string> {
-    const { timeLimitMs } = this.#system;
+    const { timeLimitMs } = this.system;
     const result = await execa(tool, args, {
       env: { LC_ALL: 'C', TZ: 'UTC' },
       stdin: 'ignore',

@@ -9,6 +9,9 @@ import { readText, unlessUnreadable } from './procfs-read.ts';
 const TICKS_PER_SECOND = 100;
 const CATCH_UP_PASSES = 2;
 
+// Start times count from boot, so after a reboot they could repeat.
+const BOOT = readText('/proc/sys/kernel/random/boot_id')?.slice(0, 8);
+
 interface Entry {
   stat: ProcStat;
   observed: ObservedProcess;
@@ -16,8 +19,6 @@ interface Entry {
 
 /** Reads Linux's `/proc`. It opens no PTY and starts no program, so it works when the pool is empty. */
 export class ProcfsProbe implements Probe {
-  // Start times count from boot, so after a reboot they could repeat.
-  readonly #boot = readText('/proc/sys/kernel/random/boot_id')?.slice(0, 8);
   #previous = new Map<number, Entry>();
 
   async observe(): Promise<Observation> {
@@ -53,7 +54,7 @@ export class ProcfsProbe implements Probe {
 
   async identify(pid: number): Promise<string | null> {
     const stat = readStat(pid);
-    return stat && stat.state !== 'zombie' ? this.#startId(stat) : null;
+    return stat && stat.state !== 'zombie' ? startIdOf(stat) : null;
   }
 
   #read(pid: number, survey: PoolSurvey, uptimeSecs: number): Entry | null {
@@ -62,22 +63,19 @@ export class ProcfsProbe implements Probe {
     const uid = /^Uid:\s+\d+\s+(\d+)/m.exec(status)?.[1];
     if (!stat || !uid) return null;
 
-    const executable = readLink(`/proc/${pid}/exe`);
-    const argv = parseCommandLine(readText(`/proc/${pid}/cmdline`) ?? '', executable);
     const ageSecs = Math.max(0, uptimeSecs - stat.startTicks / TICKS_PER_SECOND);
     const observed: ObservedProcess = {
       pid,
       parentPid: stat.parentPid,
       uid: Number(uid),
-      startId: this.#startId(stat),
+      startId: startIdOf(stat),
       ageSecs,
       state: stat.state,
       leadsSession: stat.sessionId === pid,
       forkedWithoutExec: stat.forkedWithoutExec,
       ignoresHangup: stat.ignoresHangup,
       controllingPty: null,
-      executable,
-      argv: argv.length > 0 ? argv : [`[${stat.name}]`],
+      ...readLaunch(pid, stat),
       folder: readLink(`/proc/${pid}/cwd`),
       cpuPercent: cpuPercent(stat, ageSecs, this.#previous.get(pid)),
       memoryMb: Number(/^VmRSS:\s+(\d+)/m.exec(status)?.[1] ?? 0) / 1024,
@@ -85,10 +83,22 @@ export class ProcfsProbe implements Probe {
     };
     return { stat, observed };
   }
+}
 
-  #startId({ startTicks }: ProcStat): string {
-    return `${this.#boot}-${startTicks}`;
-  }
+/** Who has this PID now, without a scan. */
+export function readIdentity(pid: number): Pick<ObservedProcess, 'startId' | 'executable' | 'argv'> | null {
+  const stat = readStat(pid);
+  return stat && stat.state !== 'zombie' ? { startId: startIdOf(stat), ...readLaunch(pid, stat) } : null;
+}
+
+function readLaunch(pid: number, { name }: ProcStat): Pick<ObservedProcess, 'executable' | 'argv'> {
+  const executable = readLink(`/proc/${pid}/exe`);
+  const argv = parseCommandLine(readText(`/proc/${pid}/cmdline`) ?? '', executable);
+  return { executable, argv: argv.length > 0 ? argv : [`[${name}]`] };
+}
+
+function startIdOf({ startTicks }: ProcStat): string {
+  return `${BOOT}-${startTicks}`;
 }
 
 function listPids(): number[] {

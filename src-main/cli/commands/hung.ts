@@ -1,0 +1,72 @@
+import type { App, HungFacts } from '../../contract/hung.ts';
+import { plural } from '../../contract/wording.ts';
+import { scanApps } from '../../hung/follow.ts';
+import { createScanner } from '../../pty/scanner.ts';
+import { HUNG_EXIT, monitorApps, sample, selection, type HungFlags } from '../hung-monitor.ts';
+import { usageError, type Outcome } from '../outcome.ts';
+import type { Page } from '../render/page.ts';
+
+export async function run(flags: HungFlags): Promise<Outcome | number> {
+  if (flags.monitor && flags.list) throw usageError('--list is for a single scan, not for --monitor');
+  if (flags.monitor) return monitorApps(flags);
+
+  const { coverage, coverage_detail, apps: all } = await scanApps();
+  const selected = all.filter(selection(flags));
+  const hung = selected.filter(isHung);
+  const scanner = await createScanner();
+  const apps = await Promise.all(
+    (flags.list ? selected : hung).map(async (app) => ({
+      ...app,
+      report: flags.sample && isHung(app) ? await sample(scanner, app) : undefined,
+    })),
+  );
+  const facts: HungFacts = { coverage, coverage_detail, apps };
+  if (coverage === 'none')
+    return { code: 'no_coverage', summary: coverage_detail, exitCode: HUNG_EXIT.notCovered, facts };
+
+  const summary = summarise(selected);
+  return {
+    code: hung.length > 0 ? 'found' : 'ok',
+    summary,
+    exitCode: hung.length > 0 ? HUNG_EXIT.hung : HUNG_EXIT.none,
+    facts,
+    next: hung.slice(0, 3).map(({ name, pid }) => ({
+      run: ['honk', 'watchdog', 'pty', 'clean', '--pid', String(pid)],
+      summary: `Quit ${name}`,
+    })),
+    render: (page) => render(page, summary, facts),
+  };
+}
+
+function isHung({ responding }: App): boolean {
+  return responding === false;
+}
+
+function summarise(apps: App[]): string {
+  const asked = apps.filter(({ responding }) => responding !== null).length;
+  if (apps.length === 0) return 'There is no app to check';
+  const unknown = asked < apps.length ? `; ${apps.length - asked} cannot be asked` : '';
+  return `${apps.filter(isHung).length || 'None'} of ${plural(asked, 'app')} checked ${apps.filter(isHung).length > 1 ? 'are' : 'is'} hung${unknown}`;
+}
+
+function render(page: Page, summary: string, { coverage, coverage_detail: detail, apps }: HungFacts): void {
+  const { style } = page;
+  const state = (app: App): string =>
+    isHung(app)
+      ? style.red(app.cause ? `hung (${app.cause})` : 'hung')
+      : app.responding
+        ? 'responding'
+        : style.dim('unknown');
+  page.text(style.bold(`${summary}.`));
+  if (coverage === 'partial') page.text(style.yellow(detail));
+  if (apps.length === 0) return;
+  page.table(
+    [{ title: 'PID', numeric: true }, { title: 'STATE' }, { title: 'APP' }],
+    apps.map((app) => [
+      String(app.pid),
+      state(app),
+      app.bundle_id ? `${app.name} (${app.bundle_id})` : app.name,
+    ]),
+  );
+  for (const { name, report } of apps) if (report) page.text(`Report on ${name}: ${report}`);
+}

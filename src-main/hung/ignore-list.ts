@@ -1,0 +1,6 @@
+import type { App } from '../contract/hung.ts';
+import { matcher } from '../pty/programs.ts';
+
+export function isIgnored({ name, bundle_id: bundleId }: App, patterns: string[]): boolean {
+  return matcher(patterns)(bundleId ? [name, bundleId] : [name]);
+}

@@ -1,0 +1,66 @@
+import { createInterface } from 'node:readline';
+import { execa } from 'execa';
+import * as z from 'zod';
+import { displayText } from '../../contract/display-text.ts';
+import { findHelper, parseHelperLine } from '../../system/helper.ts';
+import type { Report } from '../source.ts';
+
+/** Counted in ticks, not by the clock, so that sleep is never mistaken for a stall. */
+const STALL_TICKS = 4;
+
+export const appsSchema = z.object({
+  push_available: z.boolean(),
+  apps: z.array(
+    z.object({
+      pid: z.int().positive(),
+      start_secs: z.int(),
+      name: z.string(),
+      bundle_id: z.string().optional(),
+      cause: z.enum(['stopped', 'debugger']).optional(),
+      responding: z.boolean(),
+    }),
+  ),
+});
+
+export async function* helperSource(intervalSecs: number, signal: AbortSignal): AsyncGenerator<Report> {
+  const helper = execa(findHelper(), ['hung', String(intervalSecs)], {
+    buffer: { stdout: false },
+    cancelSignal: signal,
+    killSignal: 'SIGKILL',
+    cleanup: false, // It exits by itself when its stdin closes.
+    reject: false,
+  });
+  let silentTicks = 0;
+  const watchdog = setInterval(
+    () => ++silentTicks > STALL_TICKS && helper.kill(),
+    Math.max(intervalSecs, 1) * 1000,
+  );
+  try {
+    for await (const line of createInterface(helper.stdout)) {
+      silentTicks = 0;
+      yield toReport(parseHelperLine(line, 'apps', appsSchema));
+    }
+    const { stderr, exitCode, signal: fatal } = await helper;
+    if (silentTicks > STALL_TICKS) throw new Error('the helper stalled');
+    throw new Error(`the helper stopped (${displayText(stderr.trim()) || fatal || `exit code ${exitCode}`})`);
+  } finally {
+    clearInterval(watchdog);
+    helper.kill();
+  }
+}
+
+function toReport({ push_available, apps }: z.infer<typeof appsSchema>): Report {
+  return {
+    coverage: 'full',
+    coverage_detail: `Watching through the Window Server, by ${push_available ? 'push and polling' : 'polling'}.`,
+    push_available,
+    apps: apps.map((app) => ({
+      pid: app.pid,
+      start_id: String(app.start_secs),
+      name: displayText(app.name),
+      bundle_id: app.bundle_id === undefined ? null : displayText(app.bundle_id),
+      responding: app.responding,
+      cause: app.responding ? null : (app.cause ?? null),
+    })),
+  };
+}

@@ -1,0 +1,130 @@
+import x11, { type Callback, type Client, type Display, type Resources } from 'x11';
+
+const TIME_LIMIT_MS = 10_000;
+const LOCAL_CLIENT_PID = 2;
+const MAX_WORDS = 4096;
+
+export interface ClientWindow {
+  id: number;
+  /** From the server, which knows who connected. A window's own `_NET_WM_PID` may say anything. */
+  pid: number;
+  answersPings: boolean;
+}
+
+/** The few X11 requests that pinging takes, as promises that fail when the display goes away. */
+export class XDisplay {
+  readonly #client: Client;
+  readonly #ready: Promise<Display>;
+  readonly #waiting = new Set<(error: Error) => void>();
+  #failure?: Error;
+  #root = 0;
+  #atoms = { protocols: 0, ping: 0, clientList: 0 };
+  #resources?: Resources;
+
+  constructor() {
+    let client!: Client;
+    this.#ready = this.#call(
+      (done) => (client = x11.createClient({ disableBigRequests: true, shm: false }, done)),
+    );
+    this.#client = client;
+  }
+
+  async open(onAnswer: (window: number) => void): Promise<void> {
+    const display = await this.#ready;
+    const client = this.#client;
+    client.on('end', () => this.#fail(new Error('the display went away')));
+    // Protocol errors carry a sequence number, and only mean that a window has just closed.
+    client.on('error', (error: Error) => 'seq' in error || this.#fail(error));
+    // The package shares one atom cache among connections, but atoms differ after a server restart.
+    client.atoms = {};
+    const atom = (name: string): Promise<number> =>
+      this.#call((done) => client.InternAtom(false, name, done));
+    this.#atoms = {
+      protocols: await atom('WM_PROTOCOLS'),
+      ping: await atom('_NET_WM_PING'),
+      clientList: await atom('_NET_CLIENT_LIST'),
+    };
+    this.#root = display.screen[Number(client.screenNum)]?.root ?? 0;
+    this.#resources = await this.#call<Resources>((done) => client.require('res', done));
+
+    // Over ssh or from a container, the server's PIDs would name unrelated processes of ours.
+    if ((await this.#pidOf(display.resource_base)) !== process.pid)
+      throw new Error('the display belongs to another machine or container');
+
+    client.ChangeWindowAttributes(this.#root, { eventMask: x11.eventMask.SubstructureNotify });
+    client.on('event', ({ name, wid, data }: { name: string; wid: number; data?: number[] }) => {
+      if (name === 'ClientMessage' && wid === this.#root && data?.[0] === this.#atoms.ping)
+        onAnswer(data[2] ?? 0);
+    });
+  }
+
+  async listWindows(): Promise<ClientWindow[]> {
+    const ids = await this.#words(this.#root, this.#atoms.clientList);
+    if (!ids) throw new Error('no window manager is listing the windows');
+    const windows = await Promise.all(
+      ids.map(async (id) => {
+        const [pid, protocols] = await Promise.all([
+          this.#pidOf(id),
+          this.#words(id, this.#atoms.protocols),
+        ]).catch(() => []);
+        return pid ? [{ id, pid, answersPings: protocols?.includes(this.#atoms.ping) ?? false }] : [];
+      }),
+    );
+    if (this.#failure) throw this.#failure;
+    return windows.flat();
+  }
+
+  ping(window: number): void {
+    this.#client.SendClientMessage(
+      window,
+      window,
+      this.#atoms.protocols,
+      32,
+      [this.#atoms.ping, 0, window, 0, 0],
+      0,
+    );
+  }
+
+  close(): void {
+    this.#fail(new Error('the display is closed'));
+    this.#client?.stream?.destroy();
+  }
+
+  async #pidOf(resource: number): Promise<number | undefined> {
+    const ids = await this.#call<{ value: number[] }[]>((done) =>
+      this.#resources?.QueryClientIds([{ client: resource, mask: LOCAL_CLIENT_PID }], done),
+    );
+    return ids[0]?.value[0];
+  }
+
+  /** Null when the property is not set. */
+  async #words(window: number, property: number): Promise<number[] | null> {
+    const { type, data } = await this.#call<{ type: number; data: Buffer }>((done) =>
+      this.#client.GetProperty(0, window, property, 0, 0, MAX_WORDS, done),
+    );
+    return type === 0
+      ? null
+      : Array.from({ length: data.length >> 2 }, (_, index) => data.readUInt32LE(index * 4));
+  }
+
+  #call<Value>(send: (done: Callback<Value>) => void): Promise<Value> {
+    if (this.#failure) return Promise.reject(this.#failure);
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => this.#fail(new Error('the display does not answer')), TIME_LIMIT_MS);
+      const settle = (error: Error | null, value?: Value): boolean => {
+        clearTimeout(timer);
+        this.#waiting.delete(settle);
+        if (error) reject(error);
+        else resolve(value as Value);
+        return true;
+      };
+      this.#waiting.add(settle);
+      send(settle);
+    });
+  }
+
+  #fail(error: Error): void {
+    this.#failure ??= error;
+    for (const settle of this.#waiting) settle(error);
+  }
+}

@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import * as z from 'zod';
+import { installedFile } from '../settings/installation.ts';
+
+const PROTOCOL_VERSION = 1;
+const lineSchema = z.object({ v: z.number(), type: z.string(), data: z.unknown() });
+
+export function findHelper(): string {
+  // A program cannot be run from inside the app's archive.
+  const helper =
+    process.env.HONK_HELPER ||
+    installedFile('dist', 'native', 'honk-helper').replace('/app.asar/', '/app.asar.unpacked/');
+  if (existsSync(helper)) return helper;
+  throw new Error(
+    'the helper is missing. Use the packaged app, or run `xcode-select --install` and then `npm run build` in a clone',
+  );
+}
+
+export function parseHelperLine<Schema extends z.ZodType>(
+  line: string,
+  type: string,
+  schema: Schema,
+): z.infer<Schema> {
+  let message: z.infer<typeof lineSchema>;
+  try {
+    message = lineSchema.parse(JSON.parse(line));
+  } catch {
+    throw new Error('the helper printed garbage');
+  }
+  if (message.v !== PROTOCOL_VERSION)
+    throw new Error(`the helper speaks version ${message.v}, not ${PROTOCOL_VERSION}; build it again`);
+  const data = schema.safeParse(message.data);
+  if (message.type !== type || !data.success)
+    throw new Error(`the helper printed a malformed "${type}" line`);
+  return data.data;
+}
