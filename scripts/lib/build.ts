@@ -6,7 +6,11 @@ import { buildMacHelper } from './mac-helper.ts';
 const NATIVE_MODULES = ['electron', 'node-pty', 'libsql'];
 const shared: InlineConfig = { configFile: false, logLevel: 'warn', publicDir: false };
 
-const CLI_ENTRIES = { honk: 'src-main/cli/main.ts', 'honk-daemon': 'src-main/monitor/daemon.ts' };
+const CLI_ENTRIES = {
+  honk: 'src-main/cli/main.ts',
+  'honk-daemon': 'src-main/monitor/daemon.ts',
+  'honk-sessions': 'src-main/sessions/host/main.ts',
+};
 const APP_ENTRIES = { 'honk-app': 'src-main/app/main.ts', 'monitor-worker': 'src-main/monitor/worker.ts' };
 
 export async function buildEverything(): Promise<void> {
@@ -22,7 +26,11 @@ export async function buildEverything(): Promise<void> {
 async function buildNode(input: Record<string, string>): Promise<void> {
   await build({
     ...shared,
-    define: { 'process.env.NODE_ENV': '"production"' },
+    define: {
+      'process.env.NODE_ENV': '"production"',
+      'process.env.WS_NO_BUFFER_UTIL': 'true',
+      'process.env.WS_NO_UTF_8_VALIDATE': 'true',
+    },
     ssr: { noExternal: true, external: NATIVE_MODULES },
     build: {
       ssr: true,

@@ -13,6 +13,10 @@ export const TEST_TOOLS = [
   'tmux',
   'libnotify-bin',
   'zenity',
+  'git',
+  'vim',
+  'less',
+  'curl',
   'gcc',
   'libc6-dev',
 ];

@@ -12,7 +12,7 @@ const named = COMMANDS.find(({ path }) => path.every((word, index) => words[inde
 
 // A reader such as `head` may leave early. The command still finishes, so no audit entry is lost.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+  if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
 });
 
 try {

@@ -12,6 +12,8 @@ export interface Outcome {
   changed?: boolean;
   next?: NextStep[];
   exitCode?: number;
+  /** For an exit code of 1, which elsewhere is an answer and not a failure. */
+  failed?: boolean;
   /** Without it, people get the summary. */
   render?: (page: Page) => void | Promise<void>;
 }

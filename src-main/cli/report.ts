@@ -27,7 +27,7 @@ function envelope(outcome: Outcome, definition: CommandDefinition | undefined): 
   return {
     version: '1.0',
     command: ['honk', ...path],
-    status: (outcome.exitCode ?? EXIT.ok) < EXIT.usage ? 'ok' : 'error',
+    status: outcome.failed || (outcome.exitCode ?? EXIT.ok) >= EXIT.usage ? 'error' : 'ok',
     changed: outcome.changed ?? false,
     code: [...path, outcome.code].join('.'),
     summary: outcome.summary,

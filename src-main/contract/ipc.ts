@@ -1,9 +1,19 @@
 import * as z from 'zod';
 import { endIntentSchema, type EndIntent, type Ending, type Plan } from './ending.ts';
 import { RANGES, type Activity, type Chart, type OwnerSample } from './history.ts';
+import {
+  attachParams,
+  newTaskParams,
+  sizeSchema,
+  taskParams,
+  type Parting,
+  type ProjectSummary,
+} from './sessions.ts';
 import { settingsChangesSchema, type SettingsPage } from './settings.ts';
 import type { Snapshot, View } from './snapshot.ts';
 import { processRefSchema } from './usage.ts';
+
+const link = z.int();
 
 /** What the renderer may ask of the main process, with the shape that each argument must have. */
 export const requestSchemas = {
@@ -21,6 +31,16 @@ export const requestSchemas = {
   settings: z.undefined(),
   saveSettings: settingsChangesSchema,
   launchAtLogin: z.boolean(),
+  projects: z.undefined(),
+  chooseFolder: z.undefined(),
+  newTask: newTaskParams,
+  startTask: taskParams,
+  stopTask: taskParams,
+  attach: attachParams.extend({ link }),
+  detach: z.undefined(),
+  terminalInput: z.object({ link, bytes: z.instanceof(Uint8Array) }),
+  terminalResize: sizeSchema.extend({ link }),
+  terminalDrawn: z.object({ link, count: z.int().nonnegative() }),
   takeDestination: z.undefined(),
   quit: z.undefined(),
 };
@@ -43,6 +63,16 @@ export interface Responses {
   settings: SettingsPage;
   saveSettings: void;
   launchAtLogin: void;
+  projects: ProjectSummary[];
+  chooseFolder: string | null;
+  newTask: { root: string; id: number };
+  startTask: void;
+  stopTask: void;
+  attach: void;
+  detach: void;
+  terminalInput: void;
+  terminalResize: void;
+  terminalDrawn: void;
   takeDestination: Destination | null;
   quit: void;
 }
@@ -58,6 +88,9 @@ export interface Pushes {
   snapshot: Snapshot;
   /** A destination waits to be taken; a window that is still loading would miss it as a push. */
   destination: null;
+  /** Some task has changed. */
+  sessions: null;
+  terminal: { link: number } & ({ bytes: Uint8Array } | { parting: Parting });
 }
 
 export type Reply<Value> = { value: Value } | { error: string };

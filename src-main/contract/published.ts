@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { cacheSchema } from './cache.ts';
-import { helpSchema } from './help.ts';
-import { hungFactsSchema } from './hung.ts';
 import { cleanFactsSchema } from './ending.ts';
 import { envelopeSchema } from './envelope.ts';
+import { helpSchema } from './help.ts';
+import { hungFactsSchema } from './hung.ts';
 import { usageSchema } from './usage.ts';
 
 const published: Record<string, z.ZodType> = {

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 
-function wholeNumber(min: number, max: number): z.ZodInt {
+export function wholeNumber(min: number, max: number): z.ZodInt {
   const error = `a whole number from ${min} to ${max}`;
   return z.int({ error }).min(min, { error }).max(max, { error });
 }
 
-function table<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+export function table<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   return z.strictObject(shape, { error: `a table with the keys ${Object.keys(shape).join(', ')}` });
 }
 

@@ -22,7 +22,7 @@ export interface Snapshot {
   snoozed: Record<string, number>;
 }
 
-export type View = 'overview' | 'processes' | 'hung' | 'activity' | 'settings';
+export type View = 'overview' | 'processes' | 'hung' | 'sessions' | 'activity' | 'settings';
 
 export interface Alert {
   key: string;

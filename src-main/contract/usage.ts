@@ -43,6 +43,7 @@ export const processSchema = processRefSchema.extend({
   command: z.string(),
   pty_count: count.describe('Distinct PTYs that it owns or uses'),
   ptys: z.array(z.string()),
+  tasks: z.array(z.string()).describe('The agent sessions on those PTYs, by task name'),
   owned_count: count,
   leaked_count: count.describe('Leaked PTYs that it owns'),
   idle_count: count.describe('Idle PTYs that it owns'),

@@ -1,6 +1,6 @@
 import type { Ending } from '../contract/ending.ts';
-import type { Forecast } from '../contract/history.ts';
 import { findingKey, groupFindings } from '../contract/finding-groups.ts';
+import type { Forecast } from '../contract/history.ts';
 import type { Settings } from '../contract/settings.ts';
 import type { Alert, Health } from '../contract/snapshot.ts';
 import type { Usage } from '../contract/usage.ts';

@@ -4,7 +4,7 @@ import { stateFile } from '../settings/paths.ts';
 import { showDesktopNotice } from '../system/desktop-notice.ts';
 import { runDetached } from '../system/detached.ts';
 import { LogFile } from '../system/log-file.ts';
-import { createRpcServer } from '../system/rpc-server.ts';
+import { createRpcServer, exitAfterReply } from '../system/rpc-server.ts';
 import { createSerial } from '../system/serial.ts';
 import { claimSocket, tryConnect } from '../system/socket-claim.ts';
 import { controlSocket, setPidFile, type RoleStatus } from './control.ts';
@@ -27,12 +27,7 @@ const server = createRpcServer({
   },
   rescan: async () => (await monitor?.loop.scanNow(), true),
   standBy: async () => (await takeTurn(), true),
-  async stop(_params, hangup) {
-    await shutDown();
-    hangup.addEventListener('abort', () => process.exit());
-    if (hangup.aborted) process.exit();
-    return true;
-  },
+  stop: async (_params, hangup) => (await shutDown(), exitAfterReply(hangup)),
 });
 
 await runDetached('honk-daemon', async () => {

@@ -47,6 +47,17 @@ export class Assessment {
     return this.findings.get(subject) ?? this.#protect(subject) ?? manual('it is not a suspected leak');
   }
 
+  /** The tasks of Honk's session host whose PTYs a process owns or uses. */
+  tasksOf(subject: ObservedProcess): string[] {
+    const { hosted } = this.context;
+    return this.ledger
+      .ptysOf(subject)
+      .flatMap(
+        ({ owner, path }) =>
+          (owner && owner.pid === hosted?.pid && this.label(owner).isHonk && hosted.tasks[path]) || [],
+      );
+  }
+
   #protect(subject: ObservedProcess): Verdict | null {
     const why = this.#protection(subject);
     return why ? { action: 'never', why } : null;
@@ -66,6 +77,8 @@ export class Assessment {
   #ownerVerdict(owner: ObservedProcess, consequences: Consequences): Verdict {
     // An innocent server that inherited masters looks just like a leaker.
     if (this.label(owner).kind !== 'agent') return manual('it is not a known agent');
+    const [task] = this.tasksOf(owner);
+    if (task) return manual(`it works on the task ${task}, which was left running on purpose`);
     const sign = signOfUse(this.ledger, owner, this.context.settings.pty.idle_after_secs);
     if (sign) return manual(`it is in use: ${sign}`);
     if (consequences.freed.size === 0)

@@ -1,6 +1,6 @@
+import type { Settings } from '../contract/settings.ts';
 import type { FindingKind, ProgramKind } from '../contract/usage.ts';
 import { describeDuration, plural } from '../contract/wording.ts';
-import type { Settings } from '../contract/settings.ts';
 import type { Account, Ledger } from './ledger.ts';
 import type { ObservedProcess } from './observation.ts';
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { LoadedSettings } from '../contract/settings.ts';
+import type { HostedPtys } from './hosted-ptys.ts';
 import type { ObservedProcess } from './observation.ts';
 import type { ProcessTree } from './process-tree.ts';
 import type { Labeller } from './programs.ts';
@@ -11,6 +12,7 @@ export interface Context extends LoadedSettings {
   self: { pid: number; uid: number };
   /** When set, only processes working under this folder may be ended. */
   scope: string | null;
+  hosted?: HostedPtys | null;
 }
 
 /** Says why a process may never be ended, or null when it may be. */

@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { loadSettings, type Overrides } from '../settings/load.ts';
 import { createSerial } from '../system/serial.ts';
 import { Assessment } from './assessment.ts';
+import { readHostedPtys } from './hosted-ptys.ts';
 import { MissingPrerequisite, type Observation, type Probe } from './observation.ts';
 import { ProcfsProbe } from './probes/procfs.ts';
 import { isWithin } from './protection.ts';
@@ -20,7 +21,7 @@ export async function createScanner(overrides: Overrides = {}): Promise<Scanner>
     async scan() {
       const observation = await inTurn(() => probe.observe());
       const visible = scope ? limitTo(scope, observation) : observation;
-      return new Assessment(visible, { ...loadSettings(overrides), self, scope });
+      return new Assessment(visible, { ...loadSettings(overrides), self, scope, hosted: readHostedPtys() });
     },
     countPtys: () => probe.countPtys(),
     identify: (pid) => probe.identify(pid),

@@ -82,6 +82,7 @@ function describeProcess(assessment: Assessment, holder: ObservedProcess): PtyPr
     program: kind,
     pty_count: ptys.length,
     ptys: ptys.map(({ path }) => path).sort((a, b) => a.length - b.length || (a < b ? -1 : 1)),
+    tasks: assessment.tasksOf(holder).map(displayText),
     owned_count: ledger.account(holder).owns.length,
     leaked_count: owned.leaked,
     idle_count: owned.idle,

@@ -11,6 +11,8 @@ const STATE_FILES = {
   appSocket: 'app.sock',
   daemonSocket: 'daemon.sock',
   reports: 'reports',
+  projects: 'projects.txt',
+  hostedPtys: 'hosted-ptys.json',
   electron: 'electron',
 } as const;
 

@@ -3,7 +3,7 @@ import { parse, TomlError, type TomlTable } from 'smol-toml';
 import type * as z from 'zod';
 import { errorMessage, escapeControls } from '../contract/display-text.ts';
 
-const MAX_FILE_BYTES = 1024 * 1024;
+export const MAX_FILE_BYTES = 1024 * 1024;
 
 /** A file that a person edits is wrong; the message names the file and the cause. */
 export class FileProblem extends Error {
@@ -49,6 +49,6 @@ function describeIssue(issue: z.core.$ZodIssue): string {
   const subject =
     issue.code === 'unrecognized_keys'
       ? `unknown key ${issue.keys.map((key) => [...issue.path, key].join('.')).join(', ')}`
-      : `bad value for ${issue.path.join('.')}`;
+      : `bad value for ${issue.path.join('.') || 'the whole'}`;
   return `${subject} (expected ${issue.message})`;
 }

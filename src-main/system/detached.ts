@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
-import { closeSync, readdirSync } from 'node:fs';
-import { isatty } from 'node:tty';
 import { errorMessage } from '../contract/display-text.ts';
+import { withhold } from './descriptors.ts';
 
 const START_LIMIT_MS = 20_000;
 
@@ -13,7 +12,8 @@ export function launchDetached(nodeArguments: string[], env: NodeJS.ProcessEnv):
   const child = spawn(process.execPath, nodeArguments, {
     cwd: '/',
     detached: true,
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    // Started by a leaking agent, it would otherwise keep that agent's PTYs allocated for good.
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc', ...withhold(4)],
     env: { ...process.env, ...env, ELECTRON_RUN_AS_NODE: '1' },
   });
   child.unref();
@@ -31,8 +31,6 @@ export function launchDetached(nodeArguments: string[], env: NodeJS.ProcessEnv):
 export async function runDetached(title: string, start: () => Promise<Launch>): Promise<void> {
   process.title = title;
   delete process.env.ELECTRON_RUN_AS_NODE;
-  // Started by a leaking agent, we would otherwise keep its PTYs allocated for good.
-  for (const fd of readdirSync('/dev/fd').map(Number)) if (fd > 2 && isatty(fd)) closeSync(fd);
 
   const report = await start().then(
     (launch) => ({ launch }),

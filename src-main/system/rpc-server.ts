@@ -54,3 +54,10 @@ export function createRpcServer(methods: RpcMethods): Server {
     (request, response) => void answer(request, response),
   );
 }
+
+/** The result of a method that ends its process, once the caller has the answer. */
+export function exitAfterReply(hangup: AbortSignal): true {
+  if (hangup.aborted) process.exit();
+  hangup.addEventListener('abort', () => process.exit());
+  return true;
+}

@@ -1,4 +1,5 @@
 import type { CommandDefinition } from '../definition.ts';
+import { agencyCommands } from './agency.ts';
 import { generalCommands } from './general.ts';
 import { hungCommand } from './hung.ts';
 import { ptyCommands } from './pty.ts';
@@ -7,6 +8,13 @@ export const GROUPS: Record<string, string> = {
   '': 'Keeps your machine usable while coding agents run on it',
   watchdog: 'Watch over this machine',
   'watchdog pty': 'Find and clean pseudo-terminal (PTY) leaks',
+  agency: 'Run agents in git worktrees, on terminals that attach, detach and never leak',
+  'agency daemon': 'Control the session host, which otherwise starts on demand',
 };
 
-export const COMMANDS: CommandDefinition[] = [...ptyCommands, hungCommand, ...generalCommands];
+export const COMMANDS: CommandDefinition[] = [
+  ...ptyCommands,
+  hungCommand,
+  ...agencyCommands,
+  ...generalCommands,
+];

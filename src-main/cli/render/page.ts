@@ -1,7 +1,7 @@
+import cliTruncate from 'cli-truncate';
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import cliTruncate from 'cli-truncate';
 import type { NextStep } from '../../contract/envelope.ts';
 import type { OutputFlags } from '../definition.ts';
 

@@ -83,7 +83,7 @@ function renderProcesses(page: Page, { processes, heavy_users: heavy, threshold 
       count(each.leaked_count),
       count(each.idle_count),
       each.program,
-      each.command,
+      each.tasks.length > 0 ? `[${each.tasks.join(', ')}] ${each.command}` : each.command,
     ]),
   );
   if (shown.length < processes.length)

@@ -1,0 +1,44 @@
+import { JSONRPCErrorException } from 'json-rpc-2.0';
+import { errorMessage, escapeControls } from '../../../contract/display-text.ts';
+import type { TaskParams } from '../../../contract/sessions.ts';
+import { findProjectRoot } from '../../../sessions/layout.ts';
+import type { Outcome } from '../../outcome.ts';
+
+/** Gives a command the failure line that scripts around `agency` expect. */
+export function action<Flags>(
+  name: string,
+  work: (flags: Flags, operand: string) => Promise<Outcome | number>,
+): (flags: Flags, operands: string[]) => Promise<Outcome | number> {
+  return (flags, [operand = '']) =>
+    work(flags, operand).catch((error: unknown): Outcome => {
+      const code = error instanceof JSONRPCErrorException ? error.code : null;
+      const summary = `${name} failed: ${code === null ? '' : `rpc ${code}: `}${errorMessage(error)}`;
+      return {
+        code: 'failed',
+        summary,
+        exitCode: 1,
+        failed: true,
+        facts: { rpc_code: code },
+        render: () => void process.stderr.write(`${summary}\n`),
+      };
+    });
+}
+
+/** An outcome whose human form is exactly one line, never wrapped, since scripts read it. */
+export function oneLine(text: string, facts: object, changed: boolean): Outcome {
+  const summary = escapeControls(text);
+  return {
+    code: 'ok',
+    summary,
+    facts: { ...facts },
+    changed,
+    render: () => void process.stdout.write(`${summary}\n`),
+  };
+}
+
+export function taskAt(operand: string): TaskParams {
+  return {
+    project_root: findProjectRoot(process.cwd()),
+    task: /^\d+$/.test(operand) ? { id: Number(operand) } : { slug: operand },
+  };
+}

@@ -1,0 +1,85 @@
+import { spawnSync } from 'node:child_process';
+import { escapeControls } from '../../../contract/display-text.ts';
+import { describeParting, type Size } from '../../../contract/sessions.ts';
+import { describeDetachKeys, DetachFilter, parseDetachKeys } from '../../../sessions/client/detach-keys.ts';
+import { ensureHost } from '../../../sessions/client/host-client.ts';
+import { openStream, type Stream } from '../../../sessions/client/stream.ts';
+import { loadAgencyConfig } from '../../../sessions/config.ts';
+import { RESET_MODES } from '../../../sessions/terminal/reset.ts';
+import { action, taskAt } from './action.ts';
+
+/** How long a lone ESC waits for the rest of a sequence. */
+const ESCAPE_WAIT_MS = 100;
+/** When piped input ends, how long its output may take to arrive. */
+const LINGER_MS = 500;
+const { stdin, stdout, stderr } = process;
+
+export const run = action('attach', async ({ force }: { force?: boolean }, operand) => {
+  const params = taskAt(operand);
+  const keys = parseDetachKeys(
+    process.env.AGENCY_DETACH_KEYS || loadAgencyConfig(params.project_root).pty.detach_keys,
+  );
+  const hint = describeDetachKeys(keys);
+  await ensureHost();
+
+  let restore = (): void => {};
+  const stream = await openStream(
+    { ...params, ...terminalSize(), force },
+    {
+      onAttached() {
+        stdout.write(`Attached. Detach: ${hint} (configurable via config/env)\n`);
+        restore = borrowTerminal(`${escapeControls(operand)} (${hint} detaches)`);
+      },
+      onOutput: (bytes) => void stdout.write(bytes),
+    },
+  );
+  stdout.on('resize', () => stream.resize(terminalSize()));
+
+  const parting = await Promise.race([stream.parted, forwardInput(stream, new DetachFilter(keys))]);
+  await stream.close();
+  restore();
+  stdin.destroy();
+  stderr.write(`${parting ? describeParting(parting) : 'detached'}\n`);
+  return !parting || parting.reason === 'exited' || parting.reason === 'taken_over' ? 0 : 1;
+});
+
+function terminalSize(): Size {
+  return { rows: Math.min(stdout.rows ?? 0, 2000), cols: Math.min(stdout.columns ?? 0, 2000) };
+}
+
+/** Returns the function that gives the terminal back sane. That also runs on any exit. */
+function borrowTerminal(title: string): () => void {
+  if (stdin.isTTY) {
+    stdin.setRawMode(true);
+    // Node's raw mode still turns LF into CR LF, which scrambles full-screen programs. Leaving it undoes this too.
+    spawnSync('/bin/stty', ['-opost'], { stdio: ['inherit', 'ignore', 'ignore'] });
+  }
+  // The repaint scrolls the hint away, so the window's title repeats it.
+  if (stdout.isTTY) stdout.write(`\x1b[22;0t\x1b]2;${title}\x07`);
+  const restore = (): void => {
+    process.off('exit', restore);
+    if (stdout.isTTY) stdout.write(`${RESET_MODES}\x1b[23;0t\r\n`);
+    if (stdin.isTTY) stdin.setRawMode(false);
+  };
+  process.once('exit', restore);
+  return restore;
+}
+
+/** Resolves when the user detaches: by the keys, a signal, or the end of input or output. */
+function forwardInput(stream: Stream, filter: DetachFilter): Promise<null> {
+  return new Promise((resolve) => {
+    const leave = (): void => (stdin.pause(), resolve(null));
+    const send = (bytes: Buffer): void => void (bytes.length > 0 && stream.write(bytes));
+    let escapeTimer: NodeJS.Timeout | undefined;
+    stdin.on('data', (bytes: Buffer) => {
+      clearTimeout(escapeTimer);
+      const { forward, detach } = filter.push(bytes);
+      send(forward);
+      if (detach) leave();
+      else if (filter.isUndecided) escapeTimer = setTimeout(() => send(filter.flush()), ESCAPE_WAIT_MS);
+    });
+    stdin.once('end', () => (send(filter.flush()), setTimeout(leave, LINGER_MS)));
+    for (const each of [stdin, stdout]) each.on('error', leave);
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT']) process.on(signal, leave);
+  });
+}

@@ -1,0 +1,50 @@
+import { statSync } from 'node:fs';
+import { errorMessage } from '../../contract/display-text.ts';
+import { builtScript } from '../../settings/installation.ts';
+import { stateFolder } from '../../settings/paths.ts';
+import { launchDetached } from '../../system/detached.ts';
+import { callRpc } from '../../system/rpc-client.ts';
+import { isNobodyListening, stopAndWait } from '../../system/socket-claim.ts';
+import { hostSocket } from '../layout.ts';
+
+/** Making a worktree of a large repository takes a while. */
+const TASK_LIMIT_MS = 11 * 60_000;
+
+export interface HostStatus {
+  version: string;
+  pid: number;
+  socket_path: string;
+}
+
+/** Null when no host is running. */
+export async function hostStatus(): Promise<HostStatus | null> {
+  const socket = hostSocket();
+  // Requests carry the caller's environment, with all its secrets.
+  const owner = statSync(socket, { throwIfNoEntry: false })?.uid;
+  if (owner !== undefined && owner !== process.geteuid?.())
+    throw new Error(`${socket} belongs to another user`);
+  return callRpc<HostStatus>(socket, 'daemon.status').catch((error: unknown) =>
+    isNobodyListening(error) ? null : Promise.reject(error),
+  );
+}
+
+/** Starts the host unless it is running. */
+export async function ensureHost(
+  getEnv: () => Promise<NodeJS.ProcessEnv> = async () => process.env,
+): Promise<void> {
+  if (await hostStatus()) return;
+  const env = { ...(await getEnv()), AGENCY_SOCKET: hostSocket(), HONK_STATE_DIR: stateFolder() };
+  await launchDetached([builtScript('honk-sessions.js')], env).catch((error: unknown) => {
+    throw new Error(
+      `daemon not reachable at ${hostSocket()}. It could not be started: ${errorMessage(error)}. Try: honk agency daemon start`,
+    );
+  });
+}
+
+export function callHost<Result>(method: string, params: unknown = null): Promise<Result> {
+  return callRpc<Result>(hostSocket(), method, params, TASK_LIMIT_MS);
+}
+
+export function stopHost(): Promise<boolean> {
+  return stopAndWait(hostSocket(), () => callRpc(hostSocket(), 'daemon.shutdown', null, 15_000));
+}

@@ -1,0 +1,60 @@
+import { connect } from 'node:net';
+import { JSONRPCErrorException } from 'json-rpc-2.0';
+import { WebSocket } from 'ws';
+import type { AttachParams, Parting, Size } from '../../contract/sessions.ts';
+import type { HostMessage } from '../host/streamed-attachment.ts';
+import { hostSocket } from '../layout.ts';
+
+const CLOSE_LIMIT_MS = 2000;
+
+export interface Stream {
+  write(bytes: Uint8Array): void;
+  resize(size: Size): void;
+  setPaused(paused: boolean): void;
+  /** Resolves once the host has had all the input, or has proved unable to take it. */
+  close(): Promise<void>;
+  /** Resolves when the host ends the attachment. */
+  parted: Promise<Parting>;
+}
+
+export interface StreamListener {
+  onAttached?(): void;
+  onOutput(bytes: Buffer): void;
+}
+
+export function openStream(params: AttachParams, listener: StreamListener): Promise<Stream> {
+  const socket = new WebSocket('ws://localhost/attach', {
+    createConnection: () => connect(hostSocket()),
+    perMessageDeflate: false,
+  });
+  let parting: Parting = { reason: 'host_lost' };
+  const parted = new Promise<Parting>((resolve) => socket.once('close', () => resolve(parting)));
+  const stream: Stream = {
+    write: (bytes) => socket.send(bytes),
+    resize: (size) => socket.send(JSON.stringify(size)),
+    setPaused: (paused) => (paused ? socket.pause() : socket.resume()),
+    async close() {
+      const timer = setTimeout(() => socket.terminate(), CLOSE_LIMIT_MS);
+      socket.resume();
+      socket.close();
+      await parted;
+      clearTimeout(timer);
+    },
+    parted,
+  };
+
+  return new Promise((resolve, reject) => {
+    socket.on('error', reject);
+    socket.once('close', () => reject(new Error('the session host closed the connection')));
+    socket.once('open', () => socket.send(JSON.stringify(params)));
+    socket.on('message', (data: Buffer, isBinary) => {
+      if (isBinary) return socket.readyState === WebSocket.OPEN && listener.onOutput(data);
+      const message: HostMessage = JSON.parse(data.toString());
+      if ('parting' in message) return (parting = message.parting);
+      if ('error' in message)
+        return reject(new JSONRPCErrorException(message.error.message, message.error.code));
+      listener.onAttached?.();
+      return resolve(stream);
+    });
+  });
+}

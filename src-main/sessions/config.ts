@@ -1,0 +1,43 @@
+import * as z from 'zod';
+import { AGENT_PRESETS } from '../contract/sessions.ts';
+import { table, wholeNumber } from '../contract/settings.ts';
+import { readTomlFile, validateFile } from '../settings/toml-file.ts';
+import { agencyPath, globalConfigFile } from './layout.ts';
+
+const COMMAND = 'a list such as ["claude", "--continue"]';
+const word = z.string({ error: COMMAND });
+
+const fileSchema = table({
+  log_level: z.enum(['off', 'warn', 'info', 'debug', 'trace'], { error: 'off, warn, info, debug or trace' }),
+  idle_timeout_secs: wholeNumber(1, 86_400),
+  dwell_secs: wholeNumber(0, 86_400),
+  concurrency: wholeNumber(1, 10_000),
+  confirm_by_default: z.boolean({ error: 'true or false' }),
+  pty: table({ detach_keys: z.string({ error: 'keys such as "ctrl-p,ctrl-q"' }).optional() }),
+  agents: z.record(z.string(), table({ command: z.tuple([word], word, { error: COMMAND }) }), {
+    error: 'a table of agents',
+  }),
+});
+const partialSchema = fileSchema.partial();
+export type AgencyConfig = z.infer<typeof fileSchema>;
+
+const DEFAULTS = {
+  log_level: 'info',
+  idle_timeout_secs: 10,
+  dwell_secs: 2,
+  concurrency: Infinity,
+  confirm_by_default: false,
+} as const;
+
+/** The project's file beats the global one, which beats the defaults, key by key. */
+export function loadAgencyConfig(root: string): AgencyConfig {
+  const read = (file: string): Partial<AgencyConfig> => validateFile(file, partialSchema, readTomlFile(file));
+  const [global, project] = [read(globalConfigFile()), read(agencyPath(root, 'config.toml'))];
+  return {
+    ...DEFAULTS,
+    ...global,
+    ...project,
+    pty: { ...global.pty, ...project.pty },
+    agents: { ...AGENT_PRESETS, ...global.agents, ...project.agents },
+  };
+}

@@ -1,0 +1,21 @@
+import { JSONRPCErrorException } from 'json-rpc-2.0';
+
+const CODES = {
+  file: -32000,
+  taskNotFound: -32001,
+  repository: -32002,
+  baseBranch: -32003,
+  transition: -32004,
+  wouldLoseWork: -32005,
+  spawn: -32006,
+  attach: -32010,
+  read: -32011,
+  input: -32012,
+  resize: -32013,
+  params: -32602,
+} as const;
+export type Refusal = keyof typeof CODES;
+
+export function refusal(kind: Refusal, message: string): JSONRPCErrorException {
+  return new JSONRPCErrorException(message, CODES[kind]);
+}

@@ -1,0 +1,193 @@
+import { existsSync, rmSync } from 'node:fs';
+import { errorMessage } from '../../contract/display-text.ts';
+import {
+  canStart,
+  isLive,
+  newTaskParams,
+  statusName,
+  type NewTaskParams,
+  type TaskList,
+  type TaskParams,
+  type TaskStatus,
+  type TaskSummary,
+} from '../../contract/sessions.ts';
+import { createSerial } from '../../system/serial.ts';
+import { loadAgencyConfig, type AgencyConfig } from '../config.ts';
+import { refusal } from '../errors.ts';
+import { agencyPath, branchOf, initProject, nameOf } from '../layout.ts';
+import { Git } from '../tasks/git.ts';
+import {
+  createTask,
+  findTaskFile,
+  listTaskFiles,
+  readTask,
+  writeStatus,
+  type Task,
+} from '../tasks/task-file.ts';
+import { ensureWorktree, removeWorktree, workAtRisk } from '../tasks/worktree.ts';
+import { Session } from '../terminal/session.ts';
+import type { Changes } from './changes.ts';
+import { ifPossible, logStatus, rememberProject } from './records.ts';
+
+type Ref = TaskParams['task'];
+
+/** One repository's tasks, and the sessions of those that are running. */
+export class Project {
+  readonly root: string;
+  /** By task name. */
+  readonly sessions = new Map<string, Session>();
+  readonly #changes: Changes;
+  readonly #onSessionsChanged: () => void;
+  readonly #inTurn = createSerial();
+
+  constructor(root: string, changes: Changes, onSessionsChanged: () => void) {
+    this.root = root;
+    this.#changes = changes;
+    this.#onSessionsChanged = onSessionsChanged;
+  }
+
+  list(): TaskList {
+    const { files, strays } = listTaskFiles(this.root);
+    const list: TaskList = {
+      tasks: [],
+      problems: strays.map((file) => errorMessage(`${file}: a task's name must look like 1-my-slug.md`)),
+    };
+    for (const file of files) {
+      try {
+        list.tasks.push(this.#summarise(readTask(file)));
+      } catch (error) {
+        list.problems.push(errorMessage(error));
+      }
+    }
+    return list;
+  }
+
+  create(params: NewTaskParams): Promise<TaskSummary> {
+    return this.#change(async () => {
+      commandOf(loadAgencyConfig(this.root), params.agent);
+      await new Git(this.root).run('rev-parse', '--git-dir');
+      if (!existsSync(agencyPath(this.root, 'tasks'))) initProject(this.root);
+      rememberProject(this.root);
+      return createTask(this.root, newTaskParams.parse(params));
+    });
+  }
+
+  start(ref: Ref, env: NodeJS.ProcessEnv): Promise<TaskSummary> {
+    return this.#change(async () => {
+      const task = this.#read(ref);
+      const { status } = this.#summarise(task);
+      if (!canStart(status))
+        throw refusal('transition', `invalid transition: ${statusName(status)} -> Running`);
+      const config = loadAgencyConfig(this.root);
+      if (this.sessions.size >= config.concurrency)
+        throw refusal('spawn', `concurrency is ${config.concurrency}, and that many tasks are running`);
+      const command = commandOf(config, task.agent);
+      const folder = await ensureWorktree(this.root, task, env);
+      const variables = {
+        AGENCY_TASK_ID: String(task.id),
+        AGENCY_TASK_SLUG: task.slug,
+        AGENCY_WORKTREE_PATH: folder,
+        AGENCY_BASE_BRANCH: task.base_branch,
+        AGENCY_BRANCH_NAME: branchOf(task),
+        AGENCY_AGENT: task.agent,
+      };
+      this.#follow(
+        task,
+        new Session({ command, folder, env: { ...env, ...variables } }, config.idle_timeout_secs),
+        config,
+      );
+      rememberProject(this.root);
+      return task;
+    });
+  }
+
+  stop(ref: Ref, force: boolean): Promise<TaskSummary> {
+    return this.#change(async () => {
+      // Before the file is read, so that breaking it cannot make an agent unstoppable.
+      const session = this.sessions.get(nameOf(findTaskFile(this.root, ref)));
+      if (!session)
+        throw refusal(
+          'transition',
+          `invalid transition: ${statusName(this.#summarise(this.#read(ref)).status)} -> Stopped`,
+        );
+      await stopSession(session, force);
+      return this.#read(ref);
+    });
+  }
+
+  remove(ref: Ref, force: boolean): Promise<TaskSummary> {
+    return this.#change(async () => {
+      const task = this.#read(ref);
+      const session = this.sessions.get(nameOf(task));
+      const risk = force ? null : session ? 'it is running' : await workAtRisk(this.root, task);
+      if (risk)
+        throw refusal(
+          'wouldLoseWork',
+          `${nameOf(task)} was not removed: ${risk}. Use --force to remove it anyway`,
+        );
+      if (session) await stopSession(session, true);
+      await removeWorktree(this.root, task);
+      rmSync(task.file);
+      return task;
+    });
+  }
+
+  sessionOf(ref: Ref): Session {
+    const session = this.sessions.get(nameOf(findTaskFile(this.root, ref)));
+    if (session) return session;
+    throw refusal(
+      'attach',
+      `cannot attach: task is not running (status: ${statusName(this.#summarise(this.#read(ref)).status)})`,
+    );
+  }
+
+  #read(ref: Ref): Task {
+    return readTask(findTaskFile(this.root, ref));
+  }
+
+  #change(work: () => Promise<Task>): Promise<TaskSummary> {
+    return this.#inTurn(async () => this.#summarise(await work())).finally(() => this.#changes.announce());
+  }
+
+  /** A file that says running, with no session behind it, is left from a host that died. */
+  #summarise({ id, slug, title, status }: Task): TaskSummary {
+    return {
+      id,
+      slug,
+      title,
+      status: this.sessions.get(nameOf({ id, slug }))?.status ?? (isLive(status) ? 'stopped' : status),
+    };
+  }
+
+  #follow(task: Task, session: Session, config: AgencyConfig): void {
+    const name = nameOf(task);
+    let dwell: NodeJS.Timeout | undefined;
+    const record = (status: TaskStatus): void => {
+      ifPossible(() => writeStatus(task, status));
+      logStatus(this.root, config.log_level, name, status);
+      if (isLive(status)) this.sessions.set(name, session);
+      else this.sessions.delete(name);
+      this.#onSessionsChanged();
+
+      const tell = (): void => this.#changes.announce(session.isWatched ? undefined : { task: name, status });
+      clearTimeout(dwell);
+      if (status === 'idle') dwell = setTimeout(tell, config.dwell_secs * 1000);
+      if (status === 'completed' || status === 'failed') tell();
+      else this.#changes.announce();
+    };
+    session.on('status', record);
+    record('running');
+  }
+}
+
+function commandOf({ agents }: AgencyConfig, agent: string): [string, ...string[]] {
+  const command = agents[agent]?.command;
+  if (!command)
+    throw refusal('params', `there is no agent "${agent}"; choose from ${Object.keys(agents).join(', ')}`);
+  return command;
+}
+
+async function stopSession(session: Session, force: boolean): Promise<void> {
+  if (!(await session.stop(force)))
+    throw refusal('transition', 'the agent ignored the hangup and SIGTERM. Use --force to kill it');
+}

@@ -1,0 +1,70 @@
+import * as z from 'zod';
+import { attachParams, sizeSchema, type AttachParams } from '../../contract/sessions.ts';
+import type { RpcMethods } from '../../system/rpc-server.ts';
+import { refusal, type Refusal } from '../errors.ts';
+import type { Session } from '../terminal/session.ts';
+import { parseParams } from './params.ts';
+import { PolledAttachment } from './polled-attachment.ts';
+
+const MAX_WAIT_MS = 60_000;
+
+const idParams = z.object({ attachment_id: z.string() });
+const readParams = idParams.extend({
+  max_bytes: z.int().positive().nullish(),
+  wait_ms: z.int().nonnegative().nullish(),
+});
+const inputParams = idParams.extend({ data: z.string() });
+const resizeParams = idParams.extend(sizeSchema.shape);
+
+export function ptyMethods(findSession: (params: AttachParams) => Session): RpcMethods {
+  const attachments = new Map<string, PolledAttachment>();
+
+  /** One whose session has exited can still be read to its end. */
+  function find(id: string, kind: Refusal): PolledAttachment {
+    const attachment = attachments.get(id);
+    if (!attachment || attachment.ended === 'evicted' || (attachment.ended && kind !== 'read'))
+      throw refusal(kind, 'invalid attachment');
+    attachment.touch();
+    return attachment;
+  }
+
+  return {
+    'pty.attach'(raw) {
+      for (const [id, each] of attachments) if (each.ended && each.isStale()) attachments.delete(id);
+      const params = parseParams(attachParams, raw);
+      const attachment = new PolledAttachment(findSession(params));
+      attachment.session.attach(attachment, params, params.force ?? false);
+      attachment.paint(true);
+      const id = crypto.randomUUID();
+      attachments.set(id, attachment);
+      return { attachment_id: id };
+    },
+    'pty.read'(raw, hangup) {
+      const params = parseParams(readParams, raw);
+      return find(params.attachment_id, 'read').read(
+        params.max_bytes ?? Infinity,
+        Math.min(params.wait_ms ?? 0, MAX_WAIT_MS),
+        hangup,
+      );
+    },
+    'pty.input'(raw) {
+      const params = parseParams(inputParams, raw);
+      if (!find(params.attachment_id, 'input').session.write(Buffer.from(params.data)))
+        throw refusal('input', 'the agent is not reading its input');
+      return true;
+    },
+    'pty.resize'(raw) {
+      const params = parseParams(resizeParams, raw);
+      find(params.attachment_id, 'resize').session.resize(params);
+      return true;
+    },
+    'pty.detach'(raw) {
+      const { attachment_id: id } = parseParams(idParams, raw);
+      const attachment = attachments.get(id);
+      attachment?.session.detach(attachment);
+      attachment?.end({ reason: 'detached' });
+      attachments.delete(id);
+      return true;
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Parting, Size, TaskStatus } from '../../contract/sessions.ts';
+import { refusal } from '../errors.ts';
+import { InputQueue } from './input-queue.ts';
+import { Screen } from './screen.ts';
+import { spawnOnPty, type Launch, type UnixPty } from './spawn.ts';
+
+const DEFAULT_SIZE: Size = { rows: 24, cols: 80 };
+const HANGUP_GRACE_MS = 1000;
+const SIGNAL_GRACE_MS = 3000;
+
+/** A client's end of a session. */
+export interface Attachment {
+  /** Never blocks. A client that cannot keep up drops text, and asks for a repaint later. */
+  send(text: string): void;
+  end(parting: Parting): void;
+  /** Whether it seems to have died or stopped reading, so that another may take its place. */
+  isStale(): boolean;
+}
+
+/** One agent on one PTY. */
+export class Session extends EventEmitter<{ status: [TaskStatus] }> {
+  status: TaskStatus = 'running';
+  readonly screen: Screen;
+  readonly ptyPath: string;
+  readonly #pty: UnixPty;
+  readonly #input: InputQueue;
+  readonly #exited: Promise<true>;
+  #attachment: Attachment | null = null;
+  #stopping = false;
+
+  constructor(launch: Launch, idleAfterSecs: number) {
+    super();
+    this.#pty = spawnOnPty(launch, DEFAULT_SIZE);
+    this.ptyPath = this.#pty.ptsName;
+    this.#input = new InputQueue(this.#pty.fd);
+    this.#pty._socket.once('close', () => this.#input.close());
+    this.screen = new Screen(DEFAULT_SIZE, (answer) => this.write(Buffer.from(answer)));
+
+    const quiet = setTimeout(() => this.#setStatus('idle'), idleAfterSecs * 1000);
+    this.#pty.onData((output) => {
+      const attachment = this.#attachment;
+      this.screen.feed(output, attachment ? (text) => text && attachment.send(text) : undefined);
+      quiet.refresh();
+      this.#setStatus('running');
+    });
+    this.#exited = new Promise((resolve) =>
+      this.#pty.onExit(({ exitCode, signal }) => {
+        clearTimeout(quiet);
+        this.#setStatus(this.#stopping ? 'stopped' : exitCode === 0 && !signal ? 'completed' : 'failed');
+        this.#attachment?.end({ reason: 'exited', status: this.status });
+        this.#attachment = null;
+        this.screen.dispose();
+        resolve(true);
+      }),
+    );
+  }
+
+  get isWatched(): boolean {
+    return this.#attachment !== null && !this.#attachment.isStale();
+  }
+
+  attach(attachment: Attachment, size: Size, force: boolean): void {
+    if (this.isWatched && !force) throw refusal('attach', 'session already attached');
+    this.#attachment?.end({ reason: 'taken_over' });
+    this.#attachment = attachment;
+    this.resize(size);
+  }
+
+  detach(attachment: Attachment): void {
+    if (this.#attachment === attachment) this.#attachment = null;
+  }
+
+  /** False when the agent has left too much input unread. */
+  write(data: Buffer): boolean {
+    return this.#pty._socket.destroyed || this.#input.write(data);
+  }
+
+  resize({ rows, cols }: Size): void {
+    if (this.#pty._socket.destroyed) return;
+    const size = rows > 0 && cols > 0 ? { rows, cols: Math.max(2, cols) } : DEFAULT_SIZE;
+    this.screen.resize(size);
+    this.#pty.resize(size.cols, size.rows);
+  }
+
+  /** Hangs up, as closing a terminal's window does. Only our own child gets a signal, and SIGKILL only by force. */
+  async stop(force: boolean): Promise<boolean> {
+    const exitsWithin = (ms: number): Promise<boolean> => Promise.race([this.#exited, delay(ms, false)]);
+    this.#stopping = true;
+    this.#input.close();
+    this.#pty._socket.destroy();
+    if (await exitsWithin(HANGUP_GRACE_MS)) return true;
+    this.#pty.kill(force ? 'SIGKILL' : 'SIGTERM');
+    return exitsWithin(SIGNAL_GRACE_MS);
+  }
+
+  #setStatus(status: TaskStatus): void {
+    if (status !== this.status) this.emit('status', (this.status = status));
+  }
+}

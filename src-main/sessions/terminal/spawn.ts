@@ -1,0 +1,54 @@
+import { closeSync, constants, openSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import path from 'node:path';
+import { spawn, type IPty } from 'node-pty';
+import which from 'which';
+import { errorMessage } from '../../contract/display-text.ts';
+import type { Size } from '../../contract/sessions.ts';
+import { refusal } from '../errors.ts';
+
+/** These describe the caller's terminal or Honk's own runtime, and would mislead an agent. */
+const WITHHELD = /^(ELECTRON_RUN_AS_NODE|NODE_CHANNEL_.*|TMUX|TMUX_PANE|STY|WINDOW|TERMCAP|COLUMNS|LINES)$/;
+
+/** What node-pty has on Unix, beyond its published types. */
+export interface UnixPty extends IPty {
+  fd: number;
+  ptsName: string;
+  _socket: Socket;
+}
+
+export interface Launch {
+  command: [string, ...string[]];
+  folder: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export function spawnOnPty({ command: [program, ...args], folder, env }: Launch, size: Size): UnixPty {
+  // A failed exec would show only as text on a terminal that is gone at once.
+  const wanted = program.includes('/') ? path.resolve(folder, program) : program;
+  if (!which.sync(wanted, { path: env.PATH, nothrow: true })) {
+    throw refusal(
+      'spawn',
+      `${program} was not found. Install it, or set the agent's command in .agency/config.toml`,
+    );
+  }
+  const passed = Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
+  try {
+    return spawn(program, args, { ...size, name: 'xterm-256color', cwd: folder, env: passed }) as UnixPty;
+  } catch (error) {
+    throw refusal('spawn', whyNoPty() ?? `${program} could not be started: ${errorMessage(error)}`);
+  }
+}
+
+/** node-pty does not pass on the cause, so ask the kernel again. */
+function whyNoPty(): string | null {
+  try {
+    closeSync(openSync('/dev/ptmx', constants.O_RDWR | constants.O_NOCTTY));
+    return null;
+  } catch (error) {
+    const isEmpty = ['ENOSPC', 'ENXIO'].includes((error as NodeJS.ErrnoException).code ?? '');
+    return isEmpty
+      ? 'the PTY pool is empty. See who holds it with: honk watchdog pty show'
+      : errorMessage(error);
+  }
+}
