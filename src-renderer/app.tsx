@@ -6,6 +6,7 @@ import { ConfirmDialog } from './ending/confirm-dialog.tsx';
 import { HungApps } from './hung/hung-apps.tsx';
 import { Overview } from './overview/overview.tsx';
 import { Processes } from './processes/processes.tsx';
+import { Sessions } from './sessions/sessions.tsx';
 import { Settings } from './settings/settings.tsx';
 import { useStore } from './store.ts';
 
@@ -13,6 +14,7 @@ const VIEWS: Record<View, ComponentType> = {
   overview: Overview,
   processes: Processes,
   hung: HungApps,
+  sessions: Sessions,
   activity: Activity,
   settings: Settings,
 };

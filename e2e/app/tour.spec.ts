@@ -2,7 +2,7 @@ import { expect, launchApp, test } from '../support/app.ts';
 import { isSandboxed } from '../support/scene.ts';
 
 // Leaves a picture of each screen in test-results/screens, for people to look at.
-test('every screen draws without errors, in light and dark', async ({ scene, desktop }) => {
+test('every screen draws without errors, in light and dark', async ({ scene, desktop, repo }) => {
   scene.settings('[pty]\nscan_interval_secs = 1');
   await scene.holder('tmux', { shells: 9, jobs: 3 });
   await scene.holder('claude', { masters: 6, jobs: 1 });
@@ -22,6 +22,9 @@ test('every screen draws without errors, in light and dark', async ({ scene, des
   frozen?.kill('SIGSTOP');
   if (frozen) await expect(page.getByRole('group', { name: 'Hung apps' }).locator('strong')).toHaveText('1');
 
+  await repo.run('fix-login');
+  await repo.agency(['new', 'add-search']);
+
   const visit = (name) => page.getByRole('navigation').getByRole('button', { name }).click();
   for (const colorScheme of ['light', 'dark']) {
     const capture = (name) => page.screenshot({ path: `test-results/screens/${name}-${colorScheme}.png` });
@@ -34,6 +37,15 @@ test('every screen draws without errors, in light and dark', async ({ scene, des
     await page.getByRole('button', { name: 'End…' }).click();
     await expect(page.getByRole('dialog')).toContainText('Frees');
     await capture('confirm');
+    await page.keyboard.press('Escape');
+    await visit('Sessions');
+    await page.getByRole('button', { name: 'fix-login' }).click();
+    await expect(page.locator('.xterm-rows')).toContainText('$');
+    await page.keyboard.type('git status\n');
+    await expect(page.locator('.xterm-rows')).toContainText('On branch');
+    await capture('sessions');
+    await page.getByRole('button', { name: 'New task…' }).click();
+    await capture('new-task');
     await page.keyboard.press('Escape');
     for (const view of [...(frozen ? ['Hung apps'] : []), 'Activity', 'Settings']) {
       await visit(view);

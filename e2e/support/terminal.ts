@@ -29,7 +29,7 @@ export function openTerminal(
       new Promise((resolve, reject) => {
         const timer = setTimeout(
           () => reject(new Error(`The terminal never showed ${wanted}:\n${terminal.text()}`)),
-          30_000,
+          20_000,
         );
         const check = () => {
           if (!(typeof wanted === 'string' ? terminal.text().includes(wanted) : wanted.test(terminal.text())))

@@ -1,4 +1,5 @@
 import { test as base } from '@playwright/test';
+import { openRepository } from './repository.ts';
 import { isSandboxed, Scene } from './scene.ts';
 
 export { expect } from '@playwright/test';
@@ -10,6 +11,7 @@ export const test = base.extend({
     await provide(scene);
     await scene.close();
   },
+  repo: async ({ scene }, provide) => provide(await openRepository(scene)),
 });
 
 export function needsPrivatePool() {

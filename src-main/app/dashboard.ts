@@ -1,9 +1,10 @@
+import { EventEmitter } from 'node:events';
 import { app, BrowserWindow, nativeTheme, type IpcMainInvokeEvent } from 'electron';
 import type { Destination, Pushes } from '../contract/ipc.ts';
 import { installedFile } from '../settings/installation.ts';
 
 /** The dashboard's window. Closing it destroys it, so that watching costs no renderer. */
-export class Dashboard {
+export class Dashboard extends EventEmitter<{ closed: [] }> {
   #window: BrowserWindow | null = null;
   #destination: Destination | null = null;
 
@@ -54,7 +55,10 @@ export class Dashboard {
     webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
     webContents.session.setPermissionRequestHandler((_contents, _permission, respond) => respond(false));
     webContents.on('render-process-gone', () => window.destroy());
-    window.on('closed', () => (this.#window = null));
+    window.on('closed', () => {
+      this.#window = null;
+      this.emit('closed');
+    });
     void window.loadFile(installedFile('dist', 'renderer', 'index.html'));
     return window;
   }

@@ -1,17 +1,23 @@
-import { app } from 'electron';
+import { realpathSync } from 'node:fs';
+import { app, dialog } from 'electron';
+import type { TaskSummary } from '../contract/sessions.ts';
 import type { Snapshot } from '../contract/snapshot.ts';
+import { findProjectRoot } from '../sessions/layout.ts';
 import { loadSettings } from '../settings/load.ts';
 import { settingsFile } from '../settings/paths.ts';
 import type { Dashboard } from './dashboard.ts';
 import type { Handlers } from './ipc.ts';
 import { launchesAtLogin, setLaunchAtLogin } from './login-item.ts';
 import type { MonitorThread } from './monitor-thread.ts';
+import { askHost, loginEnvironment } from './sessions.ts';
+import { TerminalLink } from './terminal-link.ts';
 
 export function createHandlers(
   monitor: MonitorThread,
   dashboard: Dashboard,
   latest: () => Snapshot,
 ): Handlers {
+  const terminal = new TerminalLink(dashboard);
   return {
     snapshot: latest,
     rescan: () => monitor.calls.rescan(),
@@ -31,6 +37,20 @@ export function createHandlers(
     },
     saveSettings: (changes) => monitor.calls.saveSettings(changes),
     launchAtLogin: setLaunchAtLogin,
+    projects: () => askHost('host.projects'),
+    chooseFolder: async () =>
+      (await dialog.showOpenDialog({ properties: ['openDirectory'] })).filePaths[0] ?? null,
+    newTask: async (params) => {
+      const root = findProjectRoot(realpathSync(params.project_root));
+      return { root, id: (await askHost<TaskSummary>('task.new', { ...params, project_root: root })).id };
+    },
+    startTask: async (params) => askHost('task.start', { ...params, env: await loginEnvironment() }),
+    stopTask: (params) => askHost('task.stop', params),
+    attach: ({ link, ...params }) => terminal.attach(link, params),
+    detach: () => terminal.detach(),
+    terminalInput: ({ link, bytes }) => terminal.write(link, bytes),
+    terminalResize: ({ link, ...size }) => terminal.resize(link, size),
+    terminalDrawn: ({ link, count }) => terminal.drawn(link, count),
     takeDestination: () => dashboard.takeDestination(),
     quit: () => app.quit(),
   };

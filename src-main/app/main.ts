@@ -1,15 +1,17 @@
 import { app, Menu, powerMonitor } from 'electron';
-import { EVERYTHING, INITIAL_SNAPSHOT, type Snapshot } from '../contract/snapshot.ts';
-import { createStateFolder, stateFile } from '../settings/paths.ts';
 import { errorMessage } from '../contract/display-text.ts';
+import { EVERYTHING, INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../contract/snapshot.ts';
 import { setPidFile } from '../monitor/control.ts';
-import { createHandlers } from './handlers.ts';
-import { HIDDEN_FLAG, wasLaunchedAtLogin } from './login-item.ts';
-import { takeCharge } from './take-charge.ts';
+import { loadSettings } from '../settings/load.ts';
+import { createStateFolder, stateFile } from '../settings/paths.ts';
 import { Dashboard } from './dashboard.ts';
+import { createHandlers } from './handlers.ts';
 import { serveRequests } from './ipc.ts';
+import { HIDDEN_FLAG, wasLaunchedAtLogin } from './login-item.ts';
 import { MonitorThread } from './monitor-thread.ts';
 import { Notifier } from './notifications.ts';
+import { followHost } from './sessions.ts';
+import { takeCharge } from './take-charge.ts';
 import { StatusTray } from './tray.ts';
 
 app.setName('Honk');
@@ -25,10 +27,10 @@ else app.quit();
 async function start(): Promise<void> {
   app.dock?.hide();
   Menu.setApplicationMenu(
-    Menu.buildFromTemplate([
-      { label: 'Honk', submenu: [{ role: 'close' }, { role: 'quit' }] },
-      { role: 'editMenu' },
-    ]),
+    // Elsewhere its shortcuts would take Ctrl-W and Ctrl-Q from a session's terminal.
+    process.platform === 'darwin'
+      ? Menu.buildFromTemplate([{ role: 'appMenu' }, { role: 'fileMenu' }, { role: 'editMenu' }])
+      : null,
   );
 
   let latest = INITIAL_SNAPSHOT;
@@ -51,13 +53,20 @@ async function start(): Promise<void> {
     tray.update(snapshot);
     dashboard.push('snapshot', snapshot);
   };
+  const onAlert = (alert: Alert): void =>
+    notifier.show(alert, () => dashboard.open({ view: alert.view ?? 'overview' }));
   const monitor: MonitorThread = new MonitorThread(
     {
       onSnapshot,
-      onAlert: (alert) => notifier.show(alert, () => dashboard.open({ view: alert.view ?? 'overview' })),
+      onAlert,
       onWithdraw: (key) => notifier.withdraw(key),
     },
     (error) => onSnapshot({ ...latest, error, health: 'unknown' }),
+  );
+
+  void followHost(
+    () => dashboard.push('sessions', null),
+    (alert) => !latest.snoozed[EVERYTHING] && loadSettings().settings.alerts.notifications && onAlert(alert),
   );
 
   serveRequests(

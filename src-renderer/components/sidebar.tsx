@@ -12,6 +12,7 @@ const TITLES: Record<View, string> = {
   overview: 'Overview',
   processes: 'Processes',
   hung: 'Hung apps',
+  sessions: 'Sessions',
   activity: 'Activity',
   settings: 'Settings',
 };

@@ -123,6 +123,7 @@ function cell(row: PtyProcess, { key, decimals }: Column, isSuspect: boolean): R
   return (
     <>
       {value} {isSuspect && <span className="tag trouble">leak</span>}{' '}
+      {row.tasks.length > 0 && <span className="tag">{row.tasks.join(', ')}</span>}{' '}
       <span className="muted">{row.command}</span>
     </>
   );

@@ -16,8 +16,8 @@ function ProcessBrowser({ usage }: { usage: Usage }): ReactElement {
   const selected = useStore((state) => state.selected);
   const matches = useMemo(() => {
     const wanted = query.trim().toLowerCase();
-    return usage.processes.filter(({ pid, name, command }) =>
-      `${pid} ${name} ${command}`.toLowerCase().includes(wanted),
+    return usage.processes.filter(({ pid, name, command, tasks }) =>
+      `${pid} ${name} ${tasks.join(' ')} ${command}`.toLowerCase().includes(wanted),
     );
   }, [usage, query]);
   const suspects = useMemo(() => new Set(usage.suspected_leaks.map(({ pid }) => pid)), [usage]);

@@ -1,0 +1,45 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { SessionNotice } from '../contract/sessions.ts';
+import type { Alert } from '../contract/snapshot.ts';
+import { callHost, ensureHost } from '../sessions/client/host-client.ts';
+import type { ChangeReport } from '../sessions/host/changes.ts';
+
+const RECONNECT_MS = 3000;
+
+let loginEnv: Promise<NodeJS.ProcessEnv> | undefined;
+
+/** An app started from the desktop has almost no PATH, so agents get what a login shell would give them. */
+export function loginEnvironment(): Promise<NodeJS.ProcessEnv> {
+  return (loginEnv ??= import('shell-env')
+    .then(({ shellEnv }) => shellEnv(process.env.SHELL))
+    .catch(() => process.env));
+}
+
+export async function askHost<Result>(method: string, params: unknown = null): Promise<Result> {
+  await ensureHost(loginEnvironment);
+  return callHost<Result>(method, params);
+}
+
+/** Follows the session host whenever one runs, and never starts one. */
+export async function followHost(onChange: () => void, onAlert: (alert: Alert) => void): Promise<never> {
+  for (let after: number | null = null; ;) {
+    const report: ChangeReport | null = await nextChange(after).catch(() => null);
+    if (report || after !== null) onChange();
+    for (const notice of report?.notices ?? []) onAlert(alertFor(notice));
+    const wasConnected = after !== null;
+    after = report?.revision ?? null;
+    if (!report && !wasConnected) await delay(RECONNECT_MS);
+  }
+}
+
+async function nextChange(after: number | null): Promise<ChangeReport> {
+  return callHost('host.changes', { after });
+}
+
+function alertFor({ task, status }: SessionNotice): Alert {
+  const [what, body] =
+    status === 'idle'
+      ? ['has gone quiet', 'It may be waiting for you.']
+      : [`has ${status}`, 'Its worktree is as the agent left it.'];
+  return { key: `session:${task}`, level: 'warning', title: `${task} ${what}`, body, view: 'sessions' };
+}
