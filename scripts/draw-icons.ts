@@ -55,10 +55,9 @@ await drawSheet(
   (health, level) =>
     `<rect width="44" height="44" rx="9" fill="${TILE[health]}"/>${glyph(health, level, '#fff')}`,
 );
-await draw(
-  'icon.png',
-  512,
-  512,
-  `<rect x="48" y="48" width="416" height="416" rx="94" fill="#273043"/>${goose('translate(92 124) scale(3.4)', '#fff', '#ff9f1c')}
-   <path d="M312 338l34 28l-34 28M362 398h44" fill="none" stroke="#6db3ff" stroke-width="16" stroke-linecap="round" stroke-linejoin="round"/>`,
-);
+
+const icon = `<rect x="48" y="48" width="416" height="416" rx="94" fill="#273043"/>${goose('translate(92 124) scale(3.4)', '#fff', '#ff9f1c')}
+   <path d="M312 338l34 28l-34 28M362 398h44" fill="none" stroke="#6db3ff" stroke-width="16" stroke-linecap="round" stroke-linejoin="round"/>`;
+await draw('icon.png', 512, 512, icon);
+// A notification copies its image's pixels on the main thread, so it gets a small one.
+await draw('notification.png', 64, 64, `<g transform="scale(.125)">${icon}</g>`);

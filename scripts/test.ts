@@ -31,6 +31,7 @@ const suites: Record<string, () => Promise<unknown>> = {
       ...(runnerArguments.length === 0 && !obstacle && isLinux ? ['--coverage'] : []),
     ]),
   cli: () => runTests(['playwright', 'test', '--project=cli']),
+  faults: () => runTests(['playwright', 'test', '--project=faults']),
   async native() {
     const missing = await nativeObstacle(only === 'native');
     if (missing) return notRun.push(`The Swift helper's tests. ${missing}`);

@@ -187,12 +187,18 @@ test('rm loses no work without --force', async ({ repo }) => {
   expect((await repo.agency(['rm', 'junk', '--force'])).exitCode).toBe(0);
 });
 
-test('an agent that ignores the hangup is killed only by force', async ({ repo }) => {
+test('an agent that ignores the hangup is killed only by force', async ({ scene, repo }) => {
   repo.configure(`[agents.deaf]\ncommand = ["sh", "-c", "trap '' HUP TERM; echo ready; exec sleep 60"]`);
   await repo.run('feat', 'deaf');
   await repo.attach('feat').shows('ready');
   expect((await repo.agency(['stop', 'feat'])).stderr).toContain('--force');
   expect((await repo.agency(['stop', 'feat', '--force'])).stdout).toBe('1 feat Stopped');
+  expect(scene.audit().map(({ signal, outcome }) => outcome ?? signal)).toEqual([
+    'SIGTERM',
+    'survived',
+    'SIGKILL',
+    'ended',
+  ]);
 });
 
 test('task files edited by hand are read and kept, or refused by name', async ({ repo }) => {
@@ -214,4 +220,16 @@ test('task files edited by hand are read and kept, or refused by name', async ({
   expect(readFileSync(file('1-mine'), 'utf8')).toMatch(
     /# Mine\ntitle: 1\.10\n.*\nstatus: running\n.*\nsession_id: null\ndue: friday\n---\r\n\r\nNotes\r\n---\r\nMore$/,
   );
+});
+
+test('a running task is safe from a second host, and reachable without its file', async ({ scene, repo }) => {
+  await repo.run('feat');
+  const env = { AGENCY_SOCKET: `${scene.home}/second.sock` };
+  scene.onClose(() => repo.agency(['daemon', 'stop'], { env }));
+  for (const verb of ['start', 'rm'])
+    expect((await repo.agency([verb, 'feat'], { env })).stderr).toContain('is still running');
+
+  rmSync(`${repo.root}/.agency/tasks/1-feat.md`);
+  expect(await repo.statusOf('feat')).toBe('running');
+  expect((await repo.agency(['stop', 'feat'])).stdout).toBe('1 feat Stopped');
 });

@@ -34,11 +34,13 @@ async function buildNode(input: Record<string, string>): Promise<void> {
     ssr: { noExternal: true, external: NATIVE_MODULES },
     build: {
       ssr: true,
+      // V8 keeps the source in memory, so the daemon pays for every comment.
+      minify: true,
       target: 'node20',
       outDir: 'dist/node',
       license: { fileName: 'third-party-licenses.md' },
       // One flat folder, so that every module finds the installation at the same depth.
-      rolldownOptions: { input, output: { chunkFileNames: '[name]-[hash].js' } },
+      rolldownOptions: { input, output: { keepNames: true, chunkFileNames: '[name]-[hash].js' } },
     },
   });
   chmodSync('dist/node/honk.js', 0o755);

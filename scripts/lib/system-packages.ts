@@ -17,6 +17,9 @@ export const TEST_TOOLS = [
   'vim',
   'less',
   'curl',
+  'screen',
+  'expect',
+  'socat',
   'gcc',
   'libc6-dev',
 ];

@@ -36,7 +36,10 @@ async function start(): Promise<void> {
   let latest = INITIAL_SNAPSHOT;
   const dashboard = new Dashboard();
   const notifier = new Notifier();
-  await takeCharge(() => monitor.calls.rescan()).catch((error: unknown) => {
+  await takeCharge(
+    () => latest,
+    () => monitor.calls.rescan(),
+  ).catch((error: unknown) => {
     const body = `If a daemon runs, both are watching. ${errorMessage(error)}`;
     notifier.show(
       { key: 'charge', level: 'warning', title: 'Honk could not take sole charge', body },

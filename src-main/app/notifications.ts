@@ -15,11 +15,11 @@ export class Notifier {
       title: alert.title,
       body: isLinux ? escapeMarkup(alert.body) : alert.body,
       urgency: alert.level === 'critical' ? 'critical' : 'normal',
-      icon: isLinux ? installedFile('assets', 'icon.png') : undefined,
+      icon: isLinux ? installedFile('assets', 'notification.png') : undefined,
     });
     notification.on('click', onClick);
     // macOS drops notifications from unsigned builds.
-    if (!isLinux) notification.on('failed', () => void showDesktopNotice(alert));
+    if (!isLinux) notification.on('failed', () => showDesktopNotice(alert));
 
     this.withdraw(alert.key);
     this.#shown.set(alert.key, notification);

@@ -5,7 +5,7 @@ import type { Action, Finding, Pool, PtyProcess, Usage } from './usage.ts';
 
 export function plural(count: number, noun: string): string {
   const suffix = noun.endsWith('s') ? 'es' : 's';
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : suffix}`;
+  return `${count} ${noun}${count === 1 ? '' : suffix}`;
 }
 
 export function poolPercent({ used, max }: Pool): number {
@@ -20,7 +20,7 @@ export function describeDuration(seconds: number): string {
 }
 
 export function describePool(pool: Pool): string {
-  return `${pool.used.toLocaleString('en-US')} of ${plural(pool.max, 'terminal')} in use`;
+  return `${pool.used} of ${plural(pool.max, 'terminal')} in use`;
 }
 
 export function describeGroup({ lead, members, ptyCount }: FindingGroup): string {
@@ -81,6 +81,6 @@ export function describeVerdict(subject: PtyProcess | Finding): string {
 }
 
 export function describeAttempt({ outcome, signal }: Pick<Attempt, 'outcome' | 'signal'>): string {
-  if (outcome === 'denied') return 'could not be signalled: permission denied';
+  if (outcome === 'denied') return 'could not be signalled; it may belong to another user';
   return outcome === 'survived' ? `is still running 3 s after ${signal}` : 'has ended';
 }

@@ -1,4 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
+import type { Settings } from '../contract/settings.ts';
+import type { Snapshot } from '../contract/snapshot.ts';
 import { stateFile } from '../settings/paths.ts';
 import { callRpc } from '../system/rpc-client.ts';
 import { checkSocketPath, isNobodyListening } from '../system/socket-claim.ts';
@@ -11,9 +13,24 @@ export type Role = 'app' | 'daemon';
 
 export interface RoleStatus {
   pid: number;
-  watching: boolean;
   scan_interval: number;
   auto_kill_threshold: number;
+  /** From the monitor itself, since a full disk keeps them out of the cache. */
+  warnings: string[];
+}
+
+export function ownStatus({ pty }: Settings, snapshot: Snapshot | undefined): RoleStatus {
+  const warnings = snapshot ? troublesOf(snapshot) : [];
+  return {
+    pid: process.pid,
+    scan_interval: pty.scan_interval_secs,
+    auto_kill_threshold: pty.auto_kill_threshold,
+    warnings,
+  };
+}
+
+export function troublesOf({ error, usage }: Snapshot): string[] {
+  return [...(error ? [`The scan failed: ${error}`] : []), ...(usage?.warnings ?? [])];
 }
 
 export function controlSocket(role: Role): string {

@@ -7,7 +7,7 @@ import { LogFile } from '../system/log-file.ts';
 import { createRpcServer, exitAfterReply } from '../system/rpc-server.ts';
 import { createSerial } from '../system/serial.ts';
 import { claimSocket, tryConnect } from '../system/socket-claim.ts';
-import { controlSocket, setPidFile, type RoleStatus } from './control.ts';
+import { controlSocket, ownStatus, setPidFile, troublesOf } from './control.ts';
 import { Monitor } from './monitor.ts';
 
 const overrides: Overrides = JSON.parse(process.argv[2] ?? '{}');
@@ -16,15 +16,7 @@ const inTurn = createSerial();
 let monitor: Monitor | null = null;
 
 const server = createRpcServer({
-  status(): RoleStatus {
-    const { pty } = loadSettings(overrides).settings;
-    return {
-      pid: process.pid,
-      watching: monitor !== null,
-      scan_interval: pty.scan_interval_secs,
-      auto_kill_threshold: pty.auto_kill_threshold,
-    };
-  },
+  status: () => ownStatus(loadSettings(overrides).settings, monitor?.snapshot),
   rescan: async () => (await monitor?.loop.scanNow(), true),
   standBy: async () => (await takeTurn(), true),
   stop: async (_params, hangup) => (await shutDown(), exitAfterReply(hangup)),
@@ -59,13 +51,13 @@ async function watch(): Promise<void> {
   setPidFile(process.pid);
   monitor = new Monitor(await createScanner(overrides));
   let logged = new Set<string>();
-  monitor.on('snapshot', ({ usage, error }) => {
-    const troubles = new Set([...(error ? [`The scan failed: ${error}`] : []), ...(usage?.warnings ?? [])]);
+  monitor.on('snapshot', (snapshot) => {
+    const troubles = new Set(troublesOf(snapshot));
     for (const trouble of troubles) if (!logged.has(trouble)) log.write(trouble);
     logged = troubles;
   });
   monitor.on('alert', ({ title, body }) => log.write(`${title}. ${body}`));
-  monitor.on('notify', (alert) => void showDesktopNotice(alert));
+  monitor.on('notify', (alert) => showDesktopNotice(alert));
   await monitor.start();
 }
 

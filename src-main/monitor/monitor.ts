@@ -16,8 +16,9 @@ import type { Scanner } from '../pty/scanner.ts';
 import { terminate } from '../pty/terminate.ts';
 import { exceedsAutoKill, UnattendedCleaner, type Criterion } from '../pty/unattended.ts';
 import { describeUsage } from '../pty/usage.ts';
-import { loadSettings, settingsRevision } from '../settings/load.ts';
+import { settingsRevision } from '../settings/load.ts';
 import { stateFile } from '../settings/paths.ts';
+import { createSerial } from '../system/serial.ts';
 import { autoKillAlert, conditionsOf, Episodes, healthOf } from './alerts.ts';
 import { CacheFile } from './cache-file.ts';
 import { forecast } from './forecaster.ts';
@@ -40,7 +41,7 @@ interface Events {
 /** The monitor in charge, whether in the app or the daemon: it scans, and feeds everything else. */
 export class Monitor extends EventEmitter<Events> {
   snapshot = INITIAL_SNAPSHOT;
-  settings: Settings = loadSettings().settings;
+  settings: Settings;
   readonly history = new History(stateFile('history'), { mayRepair: true });
   readonly loop: ScanLoop;
   readonly #scanner: Scanner;
@@ -51,6 +52,8 @@ export class Monitor extends EventEmitter<Events> {
   readonly #webhook = new Webhook();
   readonly #metrics = new MetricsServer(() => this.snapshot);
 
+  readonly #inTurn = createSerial();
+  #stopping = false;
   #poolHealth: Health = 'unknown';
   readonly hung = new HungWatch({
     ignoreList: () => this.settings.hung.ignore,
@@ -65,6 +68,7 @@ export class Monitor extends EventEmitter<Events> {
   constructor(scanner: Scanner) {
     super();
     this.#scanner = scanner;
+    this.settings = scanner.settings().settings;
     this.#cleaner = new UnattendedCleaner(scanner, 'auto-kill');
     this.loop = new ScanLoop({
       scan: () => this.#scan(),
@@ -79,7 +83,9 @@ export class Monitor extends EventEmitter<Events> {
   }
 
   async stop(): Promise<void> {
+    this.#stopping = true;
     this.hung.stop();
+    await this.#inTurn(async () => {}); // An ending that is under way still records its outcome.
     await this.loop.stop();
     this.#metrics.listenOn(0);
     this.history.close();
@@ -92,20 +98,20 @@ export class Monitor extends EventEmitter<Events> {
 
   async end(intent: EndIntent): Promise<Ending> {
     if (intent.whileHung) for (const target of intent.targets) this.hung.requireHung(target);
-    const ending = await terminate(this.#scanner, intent, 'dashboard');
+    const ending = await this.#inTurn(() => terminate(this.#scanner, intent, 'dashboard'));
     await this.loop.scanNow();
     return ending;
   }
 
   async #scan(): Promise<void> {
     try {
-      const assessment = await this.#scanner.scan();
+      const assessment = await this.#scanner.scan('quick');
       this.settings = assessment.context.settings;
       const usage = describeUsage(assessment);
       this.#feed(usage);
       await this.#autoKill(usage);
     } catch (error) {
-      this.#cleaner.note(null);
+      this.#cleaner.note(null, this.settings.pty);
       this.#poolHealth = 'unknown';
       this.#publish({ error: errorMessage(error) });
     }
@@ -141,9 +147,12 @@ export class Monitor extends EventEmitter<Events> {
   }
 
   async #autoKill(usage: Usage): Promise<void> {
-    this.#cleaner.note(usage);
-    const exceeds = exceedsAutoKill(this.settings.pty.auto_kill_threshold);
+    this.#cleaner.note(usage, this.settings.pty);
     const criterion: Criterion = (group, current) => {
+      // Asked afresh before each ending, so that turning it off or quitting stops it at once.
+      const exceeds = exceedsAutoKill(
+        this.#stopping ? 0 : this.#scanner.settings().settings.pty.auto_kill_threshold,
+      );
       const snoozed = this.#snoozes.current();
       return (
         !snoozed[EVERYTHING] && !group.some((each) => snoozed[findingKey(each)]) && exceeds(group, current)

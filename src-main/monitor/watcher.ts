@@ -26,6 +26,7 @@ export class Watcher {
   readonly loop: ScanLoop;
   readonly #scanner: Scanner;
   readonly #cleaner: UnattendedCleaner;
+  readonly #interval: number;
   readonly #maxPtys: number;
   readonly #emit: (event: WatchEvent) => void;
   readonly #totals = { total_scans: 0, cleanups_triggered: 0, processes_killed: 0 };
@@ -39,6 +40,7 @@ export class Watcher {
   ) {
     this.#scanner = scanner;
     this.#cleaner = new UnattendedCleaner(scanner, 'watch');
+    this.#interval = limits.interval;
     this.#maxPtys = limits.maxPtys;
     this.#emit = emit;
     this.loop = new ScanLoop({
@@ -55,17 +57,18 @@ export class Watcher {
   }
 
   async #scan(): Promise<void> {
+    const pace = { ...this.#scanner.settings().settings.pty, scan_interval_secs: this.#interval };
     try {
-      const usage = describeUsage(await this.#scanner.scan());
+      const usage = describeUsage(await this.#scanner.scan('quick'));
       this.#totals.total_scans++;
-      this.#cleaner.note(usage);
+      this.#cleaner.note(usage, pace);
       this.#emit({ event: 'scan', total_ptys: usage.total_ptys, process_count: usage.process_count });
       for (const message of usage.warnings)
         if (!this.#warnings.includes(message)) this.#emit({ event: 'warning', message });
       this.#warnings = usage.warnings;
       if (usage.total_ptys > this.#maxPtys) await this.#relieve(usage);
     } catch (error) {
-      this.#cleaner.note(null);
+      this.#cleaner.note(null, pace);
       this.#emit({ event: 'scan_failed', message: errorMessage(error) });
     }
   }

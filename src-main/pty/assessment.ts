@@ -5,7 +5,7 @@ import { findSuspects, type Suspicion } from './findings.ts';
 import { signOfUse } from './in-use.ts';
 import { Ledger } from './ledger.ts';
 import type { Observation, ObservedProcess } from './observation.ts';
-import { createLabeller, type Labeller, type Program } from './programs.ts';
+import { labellerFor, type Labeller } from './programs.ts';
 import { createProtection, type Context, type Protection } from './protection.ts';
 
 export interface Verdict {
@@ -31,7 +31,7 @@ export class Assessment {
     this.observation = observation;
     this.context = context;
     this.ledger = new Ledger(observation, context.settings.pty.idle_after_secs);
-    this.label = remembering(createLabeller(context.settings));
+    this.label = labellerFor(context.settings);
     this.#protection = createProtection(this.ledger.tree, this.label, context);
 
     const suspects = [...findSuspects(this.ledger, (each) => this.label(each).kind, context.settings.pty)];
@@ -84,7 +84,7 @@ export class Assessment {
     if (consequences.freed.size === 0)
       return manual('other processes hold the same PTYs, so it would free none');
     return (
-      this.#spareBystanders(consequences) ?? { action: 'clean', why: 'it is an agent that nobody is using' }
+      this.spareBystanders(consequences) ?? { action: 'clean', why: 'it is an agent that nobody is using' }
     );
   }
 
@@ -103,7 +103,7 @@ export class Assessment {
     ) {
       size = group.length;
       const consequences = consequencesOfEnding(this.ledger, group);
-      const objection = this.#spareBystanders(consequences);
+      const objection = this.spareBystanders(consequences);
       for (const shell of group) {
         const freesOwn = this.ledger.account(shell).uses.some((pty) => consequences.freed.has(pty));
         if (!freesOwn) verdicts.set(shell, manual('other processes hold its PTY, so it would free none'));
@@ -135,7 +135,7 @@ export class Assessment {
   }
 
   /** A hangup ends a process as surely as a signal does, so it may reach only shells with nothing to lose. */
-  #spareBystanders({ hungUp }: Consequences): Verdict | null {
+  spareBystanders({ hungUp }: Consequences): Verdict | null {
     for (const [bystander, pty] of hungUp) {
       const { protectedBy, isHonk } = this.label(bystander);
       const resting =
@@ -148,13 +148,4 @@ export class Assessment {
 
 function manual(why: string): Verdict {
   return { action: 'manual', why };
-}
-
-function remembering(label: Labeller): Labeller {
-  const known = new Map<Parameters<Labeller>[0], Program>();
-  return (subject) => {
-    const program = known.get(subject) ?? label(subject);
-    known.set(subject, program);
-    return program;
-  };
 }

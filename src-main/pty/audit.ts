@@ -6,7 +6,7 @@ import { createStateFolder, stateFile } from '../settings/paths.ts';
 const RECENT_BYTES = 512 * 1024;
 
 /** Who asked for a process to be ended. */
-export type Route = 'clean' | 'clean --pid' | 'dashboard' | 'observer' | 'watch' | 'auto-kill';
+export type Route = 'clean' | 'clean --pid' | 'dashboard' | 'observer' | 'watch' | 'auto-kill' | 'agency';
 
 const entrySchema = targetSchema.extend({
   version: z.literal(1),

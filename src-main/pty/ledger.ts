@@ -23,6 +23,8 @@ export interface Account {
   prompt: Pty | null;
 }
 
+const NO_PTYS: Account = { holdsMaster: [], owns: [], uses: [], prompt: null };
+
 /** Gives every PTY its users, its owner and its state. */
 export class Ledger {
   readonly tree: ProcessTree;
@@ -41,7 +43,8 @@ export class Ledger {
       state: null,
     }));
     const byId = new Map(this.ptys.map((pty) => [pty.id, pty]));
-    for (const each of this.tree.all) this.#enter(each, byId);
+    for (const each of this.tree.all)
+      if (each.controllingPty || each.descriptors?.length) this.#enter(each, byId);
 
     const orphaned = this.#findOrphaned();
     for (const pty of this.ptys) {
@@ -53,16 +56,17 @@ export class Ledger {
   }
 
   account(holder: ObservedProcess): Account {
-    let account = this.#accounts.get(holder);
-    if (!account)
-      this.#accounts.set(holder, (account = { holdsMaster: [], owns: [], uses: [], prompt: null }));
-    return account;
+    return this.#accounts.get(holder) ?? NO_PTYS;
   }
 
   /** The distinct PTYs that a process owns or uses. */
   ptysOf(holder: ObservedProcess): Pty[] {
     const { owns, uses } = this.account(holder);
-    return [...new Set([...owns, ...uses])];
+    return owns.length > 0 && uses.length > 0
+      ? [...new Set([...owns, ...uses])]
+      : owns.length > 0
+        ? owns
+        : uses;
   }
 
   #enter(holder: ObservedProcess, byId: Map<string, Pty>): void {

@@ -50,9 +50,12 @@ export interface Observation {
   pool: Pool;
 }
 
+/** A `quick` scan may rely on an earlier one. Whatever leads to a signal needs a `full` one. */
+export type Depth = 'quick' | 'full';
+
 export interface Probe {
   /** Rejects when the scan fails: an empty observation always means an empty machine. */
-  observe(): Promise<Observation>;
+  observe(depth: Depth): Promise<Observation>;
   /** The kernel's own count, cheap enough to read every second. */
   countPtys(): number;
   /** The start id of the live process with this PID, or null when there is none. */

@@ -93,3 +93,15 @@ test('a PID that has changed hands, or is gone, is skipped', () => {
     skipped: [{ reason: expect.stringContaining('another process') }, { reason: 'it is not running' }],
   });
 });
+
+test('two harmless groups are not ended together when that hangs up a job', () => {
+  const machine = new Machine();
+  const shared = machine.open(null);
+  for (const shell of ['bash', 'zsh']) machine.hold(machine.orphan(shell), shared, 'master');
+  const job = machine.runOn(shared, 'backup');
+  expect(planClean(machine.assess())).toMatchObject({
+    targets: [{ name: 'bash' }],
+    ends: [],
+    skipped: [{ reason: expect.stringContaining(`${job.pid}`) }],
+  });
+});

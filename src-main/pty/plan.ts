@@ -1,7 +1,7 @@
 import { displayText } from '../contract/display-text.ts';
 import type { EndMode, Plan, Skipped, Target } from '../contract/ending.ts';
 import type { Assessment } from './assessment.ts';
-import { consequencesOfEnding } from './consequences.ts';
+import { consequencesOfEnding, type Consequences } from './consequences.ts';
 import { readInvocation } from './invocation.ts';
 import type { ObservedProcess } from './observation.ts';
 import { describeSessions, nameAndCommand } from './usage.ts';
@@ -36,7 +36,20 @@ export function planEnding(assessment: Assessment, { mode, targets, whileHung }:
     }
   }
 
-  const consequences = consequencesOfEnding(assessment.ledger, [...chosen]);
+  const together = (): Consequences => consequencesOfEnding(assessment.ledger, [...chosen]);
+  // Targets that are each harmless can, between them, hold the last master of someone's job.
+  for (const subject of mode === 'clean' || mode === 'unattended' ? [...chosen].reverse() : []) {
+    const objection = assessment.spareBystanders(together());
+    if (!objection) break;
+    chosen.delete(subject);
+    skipped.push({
+      pid: subject.pid,
+      command: nameAndCommand(assessment, subject).command,
+      reason: `with the others, ${objection.why}`,
+    });
+  }
+
+  const consequences = together();
   return {
     targets: [...chosen]
       .map((subject) => describeTarget(assessment, subject, mode))

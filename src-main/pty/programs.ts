@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import picomatch from 'picomatch';
 import type { Settings } from '../contract/settings.ts';
 import type { ProgramKind } from '../contract/usage.ts';
+import { rememberBy } from '../system/remember.ts';
 import { baseName, readInvocation, type Invocation } from './invocation.ts';
 import type { ObservedProcess } from './observation.ts';
 import { AGENTS, HONK, HOSTS } from './program-rules.ts';
@@ -20,6 +21,16 @@ type Matcher = (names: string[]) => boolean;
 const matchesHonk = matcher(HONK);
 const matchesHost = matcher(HOSTS);
 const knownAgents = Object.entries(AGENTS).map(([name, patterns]) => ({ name, matches: matcher(patterns) }));
+
+let latest: { patterns: string; label: Labeller } | undefined;
+
+/** A labeller that keeps its answers from scan to scan, until the patterns change. */
+export function labellerFor(settings: Settings): Labeller {
+  const patterns = JSON.stringify([settings.programs, settings.safety.protect]);
+  if (latest?.patterns !== patterns)
+    latest = { patterns, label: rememberBy(({ argv }) => argv, createLabeller(settings)) };
+  return latest.label;
+}
 
 /** Labels a process by what it runs. Other arguments and other folders never count. */
 export function createLabeller({ programs, safety }: Settings): Labeller {

@@ -1,15 +1,17 @@
 import { realpathSync } from 'node:fs';
+import type { LoadedSettings } from '../contract/settings.ts';
 import { loadSettings, type Overrides } from '../settings/load.ts';
 import { createSerial } from '../system/serial.ts';
 import { Assessment } from './assessment.ts';
 import { readHostedPtys } from './hosted-ptys.ts';
-import { MissingPrerequisite, type Observation, type Probe } from './observation.ts';
+import { MissingPrerequisite, type Depth, type Observation, type Probe } from './observation.ts';
 import { ProcfsProbe } from './probes/procfs.ts';
 import { isWithin } from './protection.ts';
 
 export interface Scanner extends Pick<Probe, 'identify' | 'countPtys'> {
   /** Reads the machine and the settings afresh. */
-  scan(): Promise<Assessment>;
+  scan(depth?: Depth): Promise<Assessment>;
+  settings(): LoadedSettings;
 }
 
 export async function createScanner(overrides: Overrides = {}): Promise<Scanner> {
@@ -18,11 +20,12 @@ export async function createScanner(overrides: Overrides = {}): Promise<Scanner>
   const self = { pid: process.pid, uid: process.geteuid?.() ?? -1 };
   const inTurn = createSerial();
   return {
-    async scan() {
-      const observation = await inTurn(() => probe.observe());
+    async scan(depth = 'full') {
+      const observation = await inTurn(() => probe.observe(depth));
       const visible = scope ? limitTo(scope, observation) : observation;
       return new Assessment(visible, { ...loadSettings(overrides), self, scope, hosted: readHostedPtys() });
     },
+    settings: () => loadSettings(overrides),
     countPtys: () => probe.countPtys(),
     identify: (pid) => probe.identify(pid),
   };

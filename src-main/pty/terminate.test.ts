@@ -70,3 +70,14 @@ test('resuming is recorded, and respects the protect list', async ({ scene }) =>
   scene.settings('[safety]\nprotect = ["gemini"]');
   await expect(resume(scanner, intent.targets[0], 'dashboard')).rejects.toThrow('safety.protect');
 });
+
+test('a probe that fails after the signal loses neither the result nor the outcome', async ({ scene }) => {
+  const { scanner, intent } = await planned(scene);
+  let scans = 0;
+  const scan = () => (scans++ === 0 ? scanner.scan() : Promise.reject(new Error('EMFILE')));
+  expect(await terminate({ ...scanner, scan }, intent, 'clean')).toMatchObject({
+    killed: [{ success: true }],
+    freed_ptys: 0,
+  });
+  expect(scene.audit().at(-1).outcome).toBe('ended');
+});

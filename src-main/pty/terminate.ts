@@ -52,7 +52,8 @@ export async function terminate(scanner: Scanner, request: ShownRequest, route: 
   const hungUp = [...consequencesOfEnding(before.ledger, ended).hungUp.keys()];
   await waitForExit(scanner, hungUp.map(refOf), deadline);
 
-  const after = await scanner.scan();
+  // The signals are sent, so the caller must hear of them even if nothing can be measured.
+  const after = await scanner.scan().catch(() => before);
   return {
     ...unchanged,
     after: totalsOf(after),
@@ -81,7 +82,8 @@ export function totalsOf({ ledger }: Assessment): Totals {
 
 async function deliver(scanner: Scanner, target: Target): Promise<Delivery> {
   // Scanning and writing the audit trail took time, in which the PID could have changed hands.
-  if (!(await isRunning(scanner, target))) return 'vanished';
+  const running = await isRunning(scanner, target);
+  if (!running) return running === null ? 'denied' : 'vanished';
   try {
     process.kill(target.pid, target.signal);
     return 'sent';
@@ -114,14 +116,18 @@ async function waitForExit<Ref extends ProcessRef>(
 ): Promise<Ref[]> {
   const running = new Set(refs);
   for (;;) {
-    for (const ref of running) if (!(await isRunning(scanner, ref))) running.delete(ref);
+    for (const ref of running) if ((await isRunning(scanner, ref)) === false) running.delete(ref);
     if (running.size === 0 || performance.now() >= deadline) return [...running];
     await delay(POLL_MS);
   }
 }
 
-async function isRunning(scanner: Scanner, { pid, start_id: startId }: ProcessRef): Promise<boolean> {
-  return (await scanner.identify(pid)) === startId;
+/** Null when it cannot be told. Then no signal is sent, and none is called a success. */
+function isRunning(scanner: Scanner, { pid, start_id: startId }: ProcessRef): Promise<boolean | null> {
+  return scanner.identify(pid).then(
+    (current) => current === startId,
+    () => null,
+  );
 }
 
 /** Counts only the leavers' PTYs, since the rest of the machine opens and closes its own meanwhile. */

@@ -7,12 +7,14 @@ import { Machine } from './testing/machine.ts';
 import { exceedsAutoKill, UnattendedCleaner } from './unattended.ts';
 import { describeUsage } from './usage.ts';
 
+const PACE = { scan_interval_secs: 30, idle_after_secs: 600 };
+
 async function rounds(criterion) {
   const scanner = await createScanner();
   const cleaner = new UnattendedCleaner(scanner, 'auto-kill');
-  const round = async () => {
+  const round = async (now) => {
     const usage = describeUsage(await scanner.scan());
-    cleaner.note(usage);
+    cleaner.note(usage, PACE, now);
     const signalled = [];
     for await (const { killed } of cleaner.clean(usage, criterion))
       signalled.push(...killed.map(({ pid }) => pid));
@@ -29,7 +31,7 @@ test('it takes two good scans in a row, and then goes by score', async ({ scene 
   ];
   const { cleaner, round } = await rounds(exceedsAutoKill(6));
   expect(await round()).toEqual([]);
-  cleaner.note(null);
+  cleaner.note(null, PACE);
   expect(await round()).toEqual([]);
   expect(await round()).toEqual([large.pid, middle.pid]);
   expect(await isAlive(small.pid)).toBe(true);
@@ -65,4 +67,12 @@ test.for([{ pid: 999 }, { uid: 502 }])('it spares what plain clean would end: %j
       (mode) => planEnding(machine.assess(), { mode, targets: [agent] }).targets.length,
     ),
   ).toEqual([1, 0]);
+});
+
+test('after sleep it waits out a whole quiet period', async ({ scene }) => {
+  const agent = await scene.holder('gemini', { masters: 20 });
+  const { round } = await rounds(exceedsAutoKill(1));
+  await round(0);
+  for (let secs = 3600; secs < 4200; secs += 60) expect(await round(secs * 1000)).toEqual([]);
+  expect(await round(4200 * 1000)).toEqual([agent.pid]);
 });

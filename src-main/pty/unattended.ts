@@ -1,12 +1,15 @@
 import { groupBy, sum } from '../contract/collections.ts';
 import type { Ending } from '../contract/ending.ts';
 import { processKey } from '../contract/finding-groups.ts';
+import type { Settings } from '../contract/settings.ts';
 import type { Finding, Usage } from '../contract/usage.ts';
 import type { Route } from './audit.ts';
 import { mayEndUnattended } from './plan.ts';
 import type { Scanner } from './scanner.ts';
 import { terminate } from './terminate.ts';
 import { describeUsage } from './usage.ts';
+
+const SLEEP_SECS = 60;
 
 /** Says whether this owner, or this group of orphans, should go now. */
 export type Criterion = (group: Finding[], usage: Usage) => boolean;
@@ -26,18 +29,32 @@ export class UnattendedCleaner {
   /** One attempt each: a second signal makes many programs skip their own clean-up. */
   #attempted = new Set<string>();
 
+  #notedAt: number | null = null;
+  #holdUntil = 0;
+
   constructor(scanner: Scanner, route: Route) {
     this.#scanner = scanner;
     this.#route = route;
   }
 
   /** Call it with every scan, and with null for one that failed. */
-  note(usage: Usage | null): void {
+  note(
+    usage: Usage | null,
+    pace: Pick<Settings['pty'], 'scan_interval_secs' | 'idle_after_secs'>,
+    now = Date.now(),
+  ): void {
+    // After sleep or a jump of the clock every terminal looks quiet, though someone may just have been typing.
+    const gapSecs = Math.abs(now - (this.#notedAt ?? now)) / 1000;
+    if (gapSecs > pace.scan_interval_secs + SLEEP_SECS) this.#holdUntil = now + pace.idle_after_secs * 1000;
+    this.#notedAt = now;
+
     const cleanable =
       usage?.suspected_leaks
         .filter((each) => each.action === 'clean' && mayEndUnattended(each, process.geteuid?.()))
         .map(processKey) ?? [];
-    this.#confirmed = new Set(cleanable.filter((key) => this.#seenLast.has(key)));
+    this.#confirmed = new Set(
+      now < this.#holdUntil ? [] : cleanable.filter((key) => this.#seenLast.has(key)),
+    );
     this.#seenLast = new Set(cleanable);
     if (usage)
       this.#attempted = new Set(usage.processes.map(processKey).filter((key) => this.#attempted.has(key)));

@@ -1,14 +1,22 @@
 import { groupBy, sum } from '../contract/collections.ts';
 import { displayCommand, displayText } from '../contract/display-text.ts';
 import type { Finding, ProgramTotal, PtyProcess, Session, StateCounts, Usage } from '../contract/usage.ts';
+import { rememberBy } from '../system/remember.ts';
 import { adviceFor } from './advice.ts';
 import type { Assessment } from './assessment.ts';
 import type { Consequences } from './consequences.ts';
 import type { Pty } from './ledger.ts';
 import type { ObservedProcess } from './observation.ts';
+import type { Program } from './programs.ts';
 import { hundredths, score } from './score.ts';
 
 const MAX_PARENTS = 12;
+
+const commandOf = rememberBy((argv: string[]) => argv, displayCommand);
+const nameOf = rememberBy(
+  (program: Program) => program,
+  ({ name }) => displayText(name),
+);
 
 /** Turns an assessment into the report that people and programs see. */
 export function describeUsage(assessment: Assessment): Usage {
@@ -56,8 +64,8 @@ export function nameAndCommand(
   { label }: Assessment,
   subject: ObservedProcess,
 ): { name: string; command: string } {
-  const name = displayText(label(subject).name);
-  return { name, command: displayCommand(subject.argv) || name };
+  const name = nameOf(label(subject));
+  return { name, command: commandOf(subject.argv) || name };
 }
 
 export function describeSessions(assessment: Assessment, { hungUp }: Consequences): Session[] {
@@ -92,7 +100,7 @@ function describeProcess(assessment: Assessment, holder: ObservedProcess): PtyPr
     parents: ledger.tree
       .ancestors(holder)
       .slice(0, MAX_PARENTS)
-      .map((parent) => ({ pid: parent.pid, name: displayText(label(parent).name) })),
+      .map((parent) => ({ pid: parent.pid, name: nameOf(label(parent)) })),
     started_at: new Date(observation.takenAt - holder.ageSecs * 1000).toISOString(),
     cpu_percent: hundredths(holder.cpuPercent),
     memory_mb: hundredths(holder.memoryMb),

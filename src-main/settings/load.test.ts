@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
 import { liveTest as test } from '../pty/testing/live.ts';
 import { loadSettings } from './load.ts';
@@ -37,4 +37,9 @@ test.for([
 test('a file that cannot be read is a problem, not the defaults', ({ scene }) => {
   mkdirSync(scene.config);
   expect(loadSettings().problem).toContain('EISDIR');
+});
+
+test('a link to a file that has gone is a problem, not the defaults', ({ scene }) => {
+  symlinkSync(`${scene.home}/dotfiles/honk.toml`, scene.config);
+  expect(loadSettings().problem).toContain('ENOENT');
 });

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { parse, TomlError, type TomlTable } from 'smol-toml';
 import type * as z from 'zod';
 import { errorMessage, escapeControls } from '../contract/display-text.ts';
@@ -15,9 +15,9 @@ export class FileProblem extends Error {
 /** Returns null when there is no such file. */
 export function readTextFile(file: string): string | null {
   try {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats) return null;
-    if (stats.size > MAX_FILE_BYTES) throw new Error('it is larger than the limit of 1 MiB');
+    // A link to nothing is a file that has gone missing, not a wish for the defaults.
+    if (!lstatSync(file, { throwIfNoEntry: false })) return null;
+    if (statSync(file).size > MAX_FILE_BYTES) throw new Error('it is larger than the limit of 1 MiB');
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
   } catch (error) {
     throw new FileProblem(file, errorMessage(error));

@@ -1,20 +1,21 @@
+import { execFile } from 'node:child_process';
+
 interface Notice {
   title: string;
   body: string;
 }
 
 /** Notifies through the system's own tool, for the daemon and for when Electron cannot. It may be absent. */
-export async function showDesktopNotice(notice: Notice): Promise<void> {
-  const { execa } = await import('execa');
-  const run = execa({ timeout: 10_000, reject: false, stdio: 'ignore' });
-  if (process.platform === 'darwin') await run('/usr/bin/osascript', osascriptArguments(notice));
-  else
-    await run('notify-send', [
-      '--app-name=Honk',
-      '--',
-      notice.title,
-      escapeMarkup(notice.body).replaceAll('\\', '\\\\'),
-    ]);
+export function showDesktopNotice(notice: Notice): void {
+  const [tool, args] =
+    process.platform === 'darwin'
+      ? ['/usr/bin/osascript', osascriptArguments(notice)]
+      : [
+          'notify-send',
+          ['--app-name=Honk', '--', notice.title, escapeMarkup(notice.body).replaceAll('\\', '\\\\')],
+        ];
+  // Not through execa, which would stay in the daemon's memory all day for this one call.
+  execFile(tool, args, { timeout: 10_000 }, () => {});
 }
 
 /** The text travels as arguments, so nothing in it can become AppleScript or an option. */

@@ -1,14 +1,15 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { finished } from 'node:stream/promises';
+import getStream from 'get-stream';
 import {
   createJSONRPCErrorResponse,
   JSONRPCErrorCode,
   JSONRPCErrorException,
   JSONRPCServer,
 } from 'json-rpc-2.0';
-import readBody from 'raw-body';
 import { errorMessage } from '../contract/display-text.ts';
 
-const MAX_BODY_MIB = 8;
+const MAX_BODY_BYTES = 8 * 2 ** 20;
 const SERVER_ERROR = -32000;
 
 /** `hangup` aborts when the caller has gone. */
@@ -37,14 +38,18 @@ export function createRpcServer(methods: RpcMethods): Server {
     const hangup = new AbortController();
     response.on('close', () => hangup.abort());
     try {
-      const body = await readBody(request, { limit: MAX_BODY_MIB * 2 ** 20 });
-      const result = await rpc.receiveJSON(body.toString(), hangup.signal);
+      if (Number(request.headers['content-length']) > MAX_BODY_BYTES) {
+        // The rest is thrown away first, or the caller would see a broken pipe and not the reason.
+        await finished(request.resume());
+        return refuse(413, 'the request is larger than the limit of 8 MiB');
+      }
+      const result = await rpc.receiveJSON(
+        await getStream(request, { maxBuffer: MAX_BODY_BYTES }),
+        hangup.signal,
+      );
       reply(result ? 200 : 204, result);
     } catch (error) {
-      request.resume();
-      if ((error as readBody.RawBodyError).status === 413)
-        refuse(413, `the request is larger than the limit of ${MAX_BODY_MIB} MiB`);
-      else refuse(400, errorMessage(error));
+      refuse(400, errorMessage(error));
     }
   }
 

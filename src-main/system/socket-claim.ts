@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { accessSync, constants, lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { connect, type Server, type Socket } from 'node:net';
 import path from 'node:path';
 import { lock } from 'proper-lockfile';
@@ -37,6 +37,8 @@ export function isNobodyListening(error: unknown): boolean {
  */
 export async function claimSocket(file: string, server: Server): Promise<boolean> {
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  // Found out now, since the lock below would retry for ten seconds first.
+  accessSync(path.dirname(file), constants.W_OK);
   const release = await lock(file, {
     realpath: false,
     stale: 5000,

@@ -9,6 +9,9 @@ import { stopAndWait } from '../../system/socket-claim.ts';
 import { CommandError, EXIT, ptyStep, usageError, type Outcome } from '../outcome.ts';
 import { readCache } from '../read-cache.ts';
 
+/** The daemon runs all day and its time goes to system calls, so it trades compiled speed for memory. */
+const FRUGAL_V8 = ['--max-semi-space-size=1', '--optimize-for-size', '--no-opt'];
+
 interface Flags {
   start?: boolean;
   stop?: boolean;
@@ -38,9 +41,8 @@ export async function run(flags: Flags): Promise<Outcome> {
 
 async function start(overrides: Overrides): Promise<Outcome> {
   controlSocket('daemon');
-  // It runs all day and is never in a hurry, so it gets a small young generation.
   const launch = await launchDetached(
-    ['--max-semi-space-size=1', builtScript('honk-daemon.js'), JSON.stringify(overrides)],
+    [...FRUGAL_V8, builtScript('honk-daemon.js'), JSON.stringify(overrides)],
     {
       HONK_STATE_DIR: stateFolder(),
       HONK_CONFIG: settingsFile(),
@@ -68,7 +70,7 @@ async function status(opening?: string): Promise<Outcome> {
   const current = inCharge && monitors[inCharge];
   const read = readCache();
   const cache = typeof read === 'string' ? null : read;
-  const warnings = (current && cache?.warnings) || [loadSettings().problem ?? []].flat();
+  const warnings = current?.warnings ?? [loadSettings().problem ?? []].flat();
 
   const standingBy =
     inCharge === 'app' && daemon ? `; the daemon (PID ${daemon.pid}) stands by until it quits` : '';

@@ -1,39 +1,57 @@
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
-import type { Descriptor, ObservedProcess } from '../observation.ts';
 import { parseMasterInfo, slaveIndex } from './procfs-formats.ts';
-import type { PoolSurvey } from './procfs-pools.ts';
-import { readText, unlessUnreadable } from './procfs-read.ts';
+import type { Mounts } from './procfs-mounts.ts';
+import { ptyId, type Sighting } from './procfs-pools.ts';
+import { readLine, unlessUnreadable } from './procfs-read.ts';
 
 // Only these are worth a `stat`, which could block on a dead network mount. Containers bind a slave to `console`.
-const MAYBE_SLAVE = /^(?:\/.*\/pts|\/pts)?\/\d+( \(deleted\))?$|^\/dev\/console( \(deleted\))?$/;
+const MAYBE_SLAVE = /^(?:(?:\/.*\/pts|\/pts)?\/\d+|\/dev\/console)(?: \(deleted\))?$/;
 
-export type Holdings = Pick<ObservedProcess, 'descriptors' | 'holdsDevTty'>;
+export interface Holdings {
+  descriptors: Sighting[] | null;
+  holdsDevTty: boolean;
+}
 
-export function readHoldings(pid: number, survey: PoolSurvey): Holdings {
-  const names = unlessUnreadable(() => readdirSync(`/proc/${pid}/fd`));
-  const descriptors: Descriptor[] = [];
+export function readHoldings(pid: number, mounts: Mounts): Holdings {
+  const folder = `/proc/${pid}/fd/`;
+  const names = unlessUnreadable(() => readdirSync(folder));
+  const descriptors: Sighting[] = [];
   let holdsDevTty = false;
   let readAny = false;
   for (const name of names ?? []) {
-    const link = unlessUnreadable(() => readlinkSync(`/proc/${pid}/fd/${name}`));
+    const link = unlessUnreadable(() => readlinkSync(folder + name));
     if (link === null) continue;
     readAny = true;
     if (link === '/dev/tty') holdsDevTty = true;
-    const descriptor = readDescriptor(pid, Number(name), link, survey);
-    if (descriptor) descriptors.push(descriptor);
+    const sighting = link.endsWith('/ptmx')
+      ? readMaster(pid, Number(name), link, mounts)
+      : MAYBE_SLAVE.test(link) && readSlave(pid, Number(name));
+    if (sighting) descriptors.push(sighting);
   }
   // The folder of a process with more privileges can be listed while its links stay private.
   return { descriptors: readAny || names?.length === 0 ? descriptors : null, holdsDevTty };
 }
 
-function readDescriptor(pid: number, fd: number, link: string, survey: PoolSurvey): Descriptor | null {
-  if (link.endsWith('/ptmx')) {
-    const info = parseMasterInfo(readText(`/proc/${pid}/fdinfo/${fd}`) ?? '');
-    return info && { fd, end: 'master', pty: survey.sawMaster(pid, link, info.mountId, info.index) };
-  }
-  if (!MAYBE_SLAVE.test(link)) return null;
-  const stats = unlessUnreadable(() => statSync(`/proc/${pid}/fd/${fd}`));
+function readMaster(pid: number, fd: number, link: string, mounts: Mounts): Sighting | null {
+  const info = parseMasterInfo(readLine(`/proc/${pid}/fdinfo/${fd}`) ?? '');
+  if (!info) return null;
+  const { index, mountId } = info;
+  const { pool, folder } = mounts.poolOfMaster(pid, link, mountId);
+  return {
+    fd,
+    end: 'master',
+    pty: ptyId(pool, index),
+    pool,
+    index,
+    slavePath: folder && `${folder}/${index}`,
+  };
+}
+
+function readSlave(pid: number, fd: number): Sighting | null {
+  const slavePath = `/proc/${pid}/fd/${fd}`;
+  const stats = unlessUnreadable(() => statSync(slavePath));
   const index = stats?.isCharacterDevice() ? slaveIndex(stats.rdev) : null;
-  if (!stats || index === null) return null;
-  return { fd, end: 'slave', pty: survey.sawSlave({ pool: stats.dev, index }, stats, stats.nlink === 0) };
+  return stats && index !== null
+    ? { fd, end: 'slave', pty: ptyId(stats.dev, index), pool: stats.dev, index, slavePath }
+    : null;
 }

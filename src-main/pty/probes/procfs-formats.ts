@@ -13,6 +13,7 @@ export interface ProcStat {
   terminalIndex: number | null;
   forkedWithoutExec: boolean;
   ignoresHangup: boolean;
+  threads: number;
   cpuTicks: number;
   startTicks: number;
 }
@@ -45,6 +46,7 @@ export function parseStat(text: string): ProcStat | null {
     terminalIndex: slaveIndex(field(7)),
     forkedWithoutExec: (field(9) & PF_FORKNOEXEC) !== 0,
     ignoresHangup: (field(33) & SIGHUP_BIT) !== 0,
+    threads: field(20),
     cpuTicks: field(14) + field(15),
     startTicks: field(22),
   };

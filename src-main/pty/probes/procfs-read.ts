@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 
 const GONE_OR_PRIVATE = new Set(['ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'ENOTDIR', 'EINVAL']);
+const page = Buffer.alloc(4096);
 
 /**
  * Returns null for what has vanished or is not ours to read, which is normal in a scan. Anything
@@ -17,4 +18,16 @@ export function unlessUnreadable<T>(read: () => T): T | null {
 
 export function readText(file: string): string | null {
   return unlessUnreadable(() => readFileSync(file, 'utf8'));
+}
+
+/** For the one-line files that every scan reads of every process. It saves the read that finds their end. */
+export function readLine(file: string): string | null {
+  return unlessUnreadable(() => {
+    const fd = openSync(file, 'r');
+    try {
+      return page.toString('utf8', 0, readSync(fd, page));
+    } finally {
+      closeSync(fd);
+    }
+  });
 }

@@ -1,51 +1,42 @@
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import type { Observation, ObservedProcess, Probe, PtyId } from '../observation.ts';
-import { readHoldings } from './procfs-descriptors.ts';
-import { parseCommandLine, parseStat, type ProcStat } from './procfs-formats.ts';
-import { PoolSurvey, ptyId, readKernelCount } from './procfs-pools.ts';
-import { readText, unlessUnreadable } from './procfs-read.ts';
+import { readdirSync, readFileSync } from 'node:fs';
+import type { Depth, Observation, ObservedProcess, Probe, PtyId } from '../observation.ts';
+import { Mounts } from './procfs-mounts.ts';
+import { nearestLimit, ptyId, readKernelCount, surveyPtys } from './procfs-pools.ts';
+import { readProcess, readStartId, type Reading } from './procfs-process.ts';
 
 /** USER_HZ, which the kernel fixes for user space. */
 const TICKS_PER_SECOND = 100;
 const CATCH_UP_PASSES = 2;
+const SWEEP_EVERY_SECS = 15 * 60;
 
-// Start times count from boot, so after a reboot they could repeat.
-const BOOT = readText('/proc/sys/kernel/random/boot_id')?.slice(0, 8);
-
-interface Entry {
-  stat: ProcStat;
-  observed: ObservedProcess;
+interface Walk {
+  readings: Map<number, Reading>;
+  uptimeSecs: number;
+  observation: Observation;
+  /** How many of the kernel's PTYs, and of our pool's, have no holder that we know of. */
+  unexplained: string;
 }
 
 /** Reads Linux's `/proc`. It opens no PTY and starts no program, so it works when the pool is empty. */
 export class ProcfsProbe implements Probe {
-  #previous = new Map<number, Entry>();
+  #last?: Walk;
+  #sweptAtSecs = -Infinity;
 
-  async observe(): Promise<Observation> {
-    const survey = new PoolSurvey();
-    const uptimeSecs = parseFloat(readFileSync('/proc/uptime', 'utf8'));
-    const entries = new Map<number, Entry>();
-    // A child born during the walk may be the only user of a PTY that the walk has seen.
-    for (let pass = 0; pass <= CATCH_UP_PASSES; pass++) {
-      const unseen = listPids().filter((pid) => !entries.has(pid));
-      if (unseen.length === 0) break;
-      for (const pid of unseen) {
-        const entry = this.#read(pid, survey, uptimeSecs);
-        if (entry) entries.set(pid, entry);
-      }
+  /** A quick scan skips the processes that have not changed, and is trusted only while its count adds up. */
+  async observe(depth: Depth): Promise<Observation> {
+    const last = this.#last;
+    const quick = depth === 'quick' && last ? walk(last, last.readings) : undefined;
+    if (
+      quick &&
+      quick.unexplained === last?.unexplained &&
+      quick.uptimeSecs - this.#sweptAtSecs < SWEEP_EVERY_SECS
+    ) {
+      this.#last = quick;
+    } else {
+      this.#last = walk(last);
+      this.#sweptAtSecs = this.#last.uptimeSecs;
     }
-    if (!entries.get(process.pid)?.observed.descriptors)
-      throw new Error('/proc does not show Honk’s own process.');
-
-    for (const entry of entries.values())
-      entry.observed.controllingPty = controllingPty(entry, entries, survey);
-    this.#previous = entries;
-    const takenAt = Date.now();
-    return {
-      takenAt,
-      processes: [...entries.values()].map(({ observed }) => observed),
-      ...survey.finish(takenAt),
-    };
+    return this.#last.observation;
   }
 
   countPtys(): number {
@@ -53,80 +44,78 @@ export class ProcfsProbe implements Probe {
   }
 
   async identify(pid: number): Promise<string | null> {
-    const stat = readStat(pid);
-    return stat && stat.state !== 'zombie' ? startIdOf(stat) : null;
+    return readStartId(pid);
   }
+}
 
-  #read(pid: number, survey: PoolSurvey, uptimeSecs: number): Entry | null {
-    const stat = readStat(pid);
-    const status = readText(`/proc/${pid}/status`) ?? '';
-    const uid = /^Uid:\s+\d+\s+(\d+)/m.exec(status)?.[1];
-    if (!stat || !uid) return null;
+function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
+  const mounts = new Mounts();
+  const readings = new Map<number, Reading>();
+  // A child born during the walk may be the only user of a PTY that the walk has seen.
+  for (let pass = 0, size = -1; pass <= CATCH_UP_PASSES && readings.size > size; pass++) {
+    size = readings.size;
+    for (const pid of readdirSync('/proc').map(Number)) {
+      if (!pid || readings.has(pid)) continue;
+      const earlier = reusable?.get(pid);
+      const parentPid = earlier?.stat.parentPid ?? 0;
+      const parent = readings.get(parentPid)?.stat;
+      const hasSameParent =
+        parent?.state === 'sleeping' && parent.startTicks === reusable?.get(parentPid)?.stat.startTicks;
+      const reading = readProcess(pid, mounts, earlier, hasSameParent);
+      if (reading) readings.set(pid, reading);
+    }
+  }
+  if (!readings.get(process.pid)?.details.descriptors)
+    throw new Error('/proc does not show Honk’s own process.');
 
+  const takenAt = Date.now();
+  const uptimeSecs = parseFloat(readFileSync('/proc/uptime', 'utf8'));
+  const processes = [...readings].map(([pid, { stat, details }]): ObservedProcess => {
     const ageSecs = Math.max(0, uptimeSecs - stat.startTicks / TICKS_PER_SECOND);
-    const observed: ObservedProcess = {
+    // CPU use is since the last scan, or over its whole life when this is its first.
+    const earlier = last?.readings.get(pid)?.stat;
+    const since =
+      last && earlier?.startTicks === stat.startTicks
+        ? { ticks: earlier.cpuTicks, secs: uptimeSecs - last.uptimeSecs }
+        : { ticks: 0, secs: ageSecs };
+    return {
       pid,
       parentPid: stat.parentPid,
-      uid: Number(uid),
-      startId: startIdOf(stat),
       ageSecs,
       state: stat.state,
       leadsSession: stat.sessionId === pid,
       forkedWithoutExec: stat.forkedWithoutExec,
       ignoresHangup: stat.ignoresHangup,
-      controllingPty: null,
-      ...readLaunch(pid, stat),
-      folder: readLink(`/proc/${pid}/cwd`),
-      cpuPercent: cpuPercent(stat, ageSecs, this.#previous.get(pid)),
-      memoryMb: Number(/^VmRSS:\s+(\d+)/m.exec(status)?.[1] ?? 0) / 1024,
-      ...readHoldings(pid, survey),
+      controllingPty:
+        stat.terminalIndex === null
+          ? null
+          : controllingPty(stat.terminalIndex, [stat.sessionId, pid], readings, mounts),
+      cpuPercent: ((stat.cpuTicks - since.ticks) / TICKS_PER_SECOND / Math.max(since.secs, 1)) * 100,
+      ...details,
     };
-    return { stat, observed };
-  }
-}
+  });
 
-/** Who has this PID now, without a scan. */
-export function readIdentity(pid: number): Pick<ObservedProcess, 'startId' | 'executable' | 'argv'> | null {
-  const stat = readStat(pid);
-  return stat && stat.state !== 'zombie' ? { startId: startIdOf(stat), ...readLaunch(pid, stat) } : null;
-}
-
-function readLaunch(pid: number, { name }: ProcStat): Pick<ObservedProcess, 'executable' | 'argv'> {
-  const executable = readLink(`/proc/${pid}/exe`);
-  const argv = parseCommandLine(readText(`/proc/${pid}/cmdline`) ?? '', executable);
-  return { executable, argv: argv.length > 0 ? argv : [`[${name}]`] };
-}
-
-function startIdOf({ startTicks }: ProcStat): string {
-  return `${BOOT}-${startTicks}`;
-}
-
-function listPids(): number[] {
-  return readdirSync('/proc').map(Number).filter(Boolean);
-}
-
-function readStat(pid: number): ProcStat | null {
-  return parseStat(readText(`/proc/${pid}/stat`) ?? '');
-}
-
-function readLink(link: string): string | null {
-  return unlessUnreadable(() => readlinkSync(link))?.replace(/ \(deleted\)$/, '') ?? null;
-}
-
-/** Since the last scan, or over its whole life when this is the first. */
-function cpuPercent(stat: ProcStat, ageSecs: number, previous: Entry | undefined): number {
-  const since = previous?.stat.startTicks === stat.startTicks ? previous : undefined;
-  const elapsedSecs = ageSecs - (since?.observed.ageSecs ?? 0);
-  const busySecs = (stat.cpuTicks - (since?.stat.cpuTicks ?? 0)) / TICKS_PER_SECOND;
-  return (busySecs / Math.max(elapsedSecs, 1)) * 100;
+  const sightings = [...readings.values()].flatMap(({ details }) => details.descriptors ?? []);
+  const ptys = surveyPtys(sightings, mounts.own, takenAt);
+  const mastered = new Set(sightings.filter(({ end }) => end === 'master').map(({ pty }) => pty));
+  const unexplained = `${readKernelCount('nr') - ptys.length} ${ptys.filter(({ id, master }) => master !== 'closed' && !mastered.has(id)).length}`;
+  return {
+    readings,
+    uptimeSecs,
+    unexplained,
+    observation: { takenAt, processes, ptys, pool: nearestLimit(ptys, mounts.own) },
+  };
 }
 
 /** `stat` gives only an index; the pool comes from a slave that the session holds, or from the mounts. */
-function controllingPty(entry: Entry, entries: Map<number, Entry>, survey: PoolSurvey): PtyId | null {
-  const index = entry.stat.terminalIndex;
-  if (index === null) return null;
-  const slave = [entries.get(entry.stat.sessionId), entry]
-    .flatMap((each) => each?.observed.descriptors ?? [])
-    .find(({ end, pty }) => end === 'slave' && pty.endsWith(`:${index}`));
-  return slave?.pty ?? ptyId({ pool: survey.poolOf(entry.observed.pid), index });
+function controllingPty(
+  index: number,
+  [leader, pid]: [number, number],
+  readings: Map<number, Reading>,
+  mounts: Mounts,
+): PtyId {
+  const slaveOf = (holder: number): PtyId | undefined =>
+    readings.get(holder)?.details.descriptors?.find((each) => each.end === 'slave' && each.index === index)
+      ?.pty;
+  return slaveOf(leader) ?? slaveOf(pid) ?? ptyId(mounts.poolOf(pid), index);
 }

@@ -26,6 +26,8 @@ export function openStream(params: AttachParams, listener: StreamListener): Prom
   const socket = new WebSocket('ws://localhost/attach', {
     createConnection: () => connect(hostSocket()),
     perMessageDeflate: false,
+    // Masking guards against web proxies, and there are none on a Unix socket.
+    generateMask: () => {},
   });
   let parting: Parting = { reason: 'host_lost' };
   const parted = new Promise<Parting>((resolve) => socket.once('close', () => resolve(parting)));

@@ -17,6 +17,7 @@ import { loadAgencyConfig } from '../config.ts';
 import { refusal } from '../errors.ts';
 import { hostSocket } from '../layout.ts';
 import type { Session } from '../terminal/session.ts';
+import { stopAgent } from './agents.ts';
 import { Changes } from './changes.ts';
 import { parseParams } from './params.ts';
 import { Project } from './project.ts';
@@ -76,7 +77,9 @@ function findSession({ project_root: root, task }: AttachParams): Session {
 }
 
 function allSessions(): [name: string, Session][] {
-  return [...projects.values()].flatMap(({ sessions }) => [...sessions]);
+  return [...projects.values()].flatMap(({ live }) =>
+    [...live].map(([name, { session }]): [string, Session] => [name, session]),
+  );
 }
 
 function publishSessions(): void {
@@ -93,6 +96,6 @@ function summarise(root: string): ProjectSummary {
 }
 
 async function shutDown(): Promise<void> {
-  await Promise.all(allSessions().map(([, session]) => session.stop(false)));
+  await Promise.allSettled(allSessions().map(([name, session]) => stopAgent(name, session, false)));
   server.close();
 }

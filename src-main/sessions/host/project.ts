@@ -19,6 +19,7 @@ import { Git } from '../tasks/git.ts';
 import {
   createTask,
   findTaskFile,
+  isNamedBy,
   listTaskFiles,
   readTask,
   writeStatus,
@@ -26,16 +27,22 @@ import {
 } from '../tasks/task-file.ts';
 import { ensureWorktree, removeWorktree, workAtRisk } from '../tasks/worktree.ts';
 import { Session } from '../terminal/session.ts';
+import { markWorktree, refuseIfOccupied, stopAgent, unmarkWorktree } from './agents.ts';
 import type { Changes } from './changes.ts';
 import { ifPossible, logStatus, rememberProject } from './records.ts';
 
 type Ref = TaskParams['task'];
 
+interface Live {
+  task: Task;
+  session: Session;
+}
+
 /** One repository's tasks, and the sessions of those that are running. */
 export class Project {
   readonly root: string;
   /** By task name. */
-  readonly sessions = new Map<string, Session>();
+  readonly live = new Map<string, Live>();
   readonly #changes: Changes;
   readonly #onSessionsChanged: () => void;
   readonly #inTurn = createSerial();
@@ -59,6 +66,10 @@ export class Project {
         list.problems.push(errorMessage(error));
       }
     }
+    const fileless = [...this.live.values()].filter(
+      ({ task }) => !list.tasks.some((each) => isNamedBy(each, task)),
+    );
+    list.tasks.push(...fileless.map(({ task }) => this.#summarise(task)));
     return list;
   }
 
@@ -78,8 +89,9 @@ export class Project {
       const { status } = this.#summarise(task);
       if (!canStart(status))
         throw refusal('transition', `invalid transition: ${statusName(status)} -> Running`);
+      await refuseIfOccupied(this.root, task);
       const config = loadAgencyConfig(this.root);
-      if (this.sessions.size >= config.concurrency)
+      if (this.live.size >= config.concurrency)
         throw refusal('spawn', `concurrency is ${config.concurrency}, and that many tasks are running`);
       const command = commandOf(config, task.agent);
       const folder = await ensureWorktree(this.root, task, env);
@@ -91,54 +103,58 @@ export class Project {
         AGENCY_BRANCH_NAME: branchOf(task),
         AGENCY_AGENT: task.agent,
       };
-      this.#follow(
-        task,
-        new Session({ command, folder, env: { ...env, ...variables } }, config.idle_timeout_secs),
-        config,
+      const session = new Session(
+        { command, folder, env: { ...env, ...variables } },
+        config.idle_timeout_secs,
       );
+      this.#follow(task, session, config);
+      await markWorktree(this.root, task, session);
       rememberProject(this.root);
       return task;
     });
   }
 
-  stop(ref: Ref, force: boolean): Promise<TaskSummary> {
-    return this.#change(async () => {
-      // Before the file is read, so that breaking it cannot make an agent unstoppable.
-      const session = this.sessions.get(nameOf(findTaskFile(this.root, ref)));
-      if (!session)
-        throw refusal(
-          'transition',
-          `invalid transition: ${statusName(this.#summarise(this.#read(ref)).status)} -> Stopped`,
-        );
-      await stopSession(session, force);
-      return this.#read(ref);
-    });
+  /** Out of turn, so that a runaway agent does not wait for another task's checkout. */
+  async stop(ref: Ref, force: boolean): Promise<TaskSummary> {
+    const live = this.#findLive(ref);
+    if (!live) throw refusal('transition', `invalid transition: ${this.#statusName(ref)} -> Stopped`);
+    await stopAgent(nameOf(live.task), live.session, force);
+    return this.#summarise({ ...live.task, status: live.session.status });
   }
 
   remove(ref: Ref, force: boolean): Promise<TaskSummary> {
     return this.#change(async () => {
       const task = this.#read(ref);
-      const session = this.sessions.get(nameOf(task));
+      const session = this.live.get(nameOf(task))?.session;
+      if (!session) await refuseIfOccupied(this.root, task);
       const risk = force ? null : session ? 'it is running' : await workAtRisk(this.root, task);
       if (risk)
         throw refusal(
           'wouldLoseWork',
           `${nameOf(task)} was not removed: ${risk}. Use --force to remove it anyway`,
         );
-      if (session) await stopSession(session, true);
-      await removeWorktree(this.root, task);
+      if (session) await stopAgent(nameOf(task), session, true);
+      await removeWorktree(this.root, task, force);
+      unmarkWorktree(this.root, task);
       rmSync(task.file);
       return task;
     });
   }
 
   sessionOf(ref: Ref): Session {
-    const session = this.sessions.get(nameOf(findTaskFile(this.root, ref)));
-    if (session) return session;
-    throw refusal(
-      'attach',
-      `cannot attach: task is not running (status: ${statusName(this.#summarise(this.#read(ref)).status)})`,
-    );
+    const live = this.#findLive(ref);
+    if (live) return live.session;
+    throw refusal('attach', `cannot attach: task is not running (status: ${this.#statusName(ref)})`);
+  }
+
+  /** Without the file, which `git stash` or an editor may have taken from under a running agent. */
+  #findLive(ref: Ref): Live | undefined {
+    const matches = [...this.live.values()].filter(({ task }) => isNamedBy(task, ref));
+    return matches.length === 1 ? matches[0] : undefined;
+  }
+
+  #statusName(ref: Ref): string {
+    return statusName(this.#summarise(this.#read(ref)).status);
   }
 
   #read(ref: Ref): Task {
@@ -155,7 +171,7 @@ export class Project {
       id,
       slug,
       title,
-      status: this.sessions.get(nameOf({ id, slug }))?.status ?? (isLive(status) ? 'stopped' : status),
+      status: this.live.get(nameOf({ id, slug }))?.session.status ?? (isLive(status) ? 'stopped' : status),
     };
   }
 
@@ -165,8 +181,8 @@ export class Project {
     const record = (status: TaskStatus): void => {
       ifPossible(() => writeStatus(task, status));
       logStatus(this.root, config.log_level, name, status);
-      if (isLive(status)) this.sessions.set(name, session);
-      else this.sessions.delete(name);
+      if (isLive(status)) this.live.set(name, { task, session });
+      else this.live.delete(name);
       this.#onSessionsChanged();
 
       const tell = (): void => this.#changes.announce(session.isWatched ? undefined : { task: name, status });
@@ -185,9 +201,4 @@ function commandOf({ agents }: AgencyConfig, agent: string): [string, ...string[
   if (!command)
     throw refusal('params', `there is no agent "${agent}"; choose from ${Object.keys(agents).join(', ')}`);
   return command;
-}
-
-async function stopSession(session: Session, force: boolean): Promise<void> {
-  if (!(await session.stop(force)))
-    throw refusal('transition', 'the agent ignored the hangup and SIGTERM. Use --force to kill it');
 }

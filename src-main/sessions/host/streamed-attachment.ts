@@ -6,6 +6,9 @@ import { parseParams } from './params.ts';
 
 const MAX_BACKLOG = 4 * 2 ** 20;
 const STALL_MS = 10_000;
+const ECHO_LENGTH = 64;
+const BATCH_LENGTH = 128 * 1024;
+const BATCH_MS = 3;
 
 /** Text frames from the host. Binary frames are the terminal's bytes, in both directions. */
 export type HostMessage =
@@ -42,6 +45,8 @@ class StreamedAttachment implements Attachment {
   readonly #socket: WebSocket;
   readonly #session: Session;
   #isOver = false;
+  #batch = '';
+  #batchTimer?: NodeJS.Timeout;
   /** Set while output is being dropped. It fires if the client then reads nothing more. */
   #stall: NodeJS.Timeout | null = null;
 
@@ -58,11 +63,14 @@ class StreamedAttachment implements Attachment {
 
   send(text: string): void {
     if (this.#stall) return;
-    if (this.#socket.bufferedAmount <= MAX_BACKLOG) this.#socket.send(Buffer.from(text), this.#onWritten);
-    else this.#stall = setTimeout(() => this.end({ reason: 'stalled' }), STALL_MS);
+    this.#batch += text;
+    // An echo goes at once. A flood arrives in small reads, and is far cheaper to pass on in large ones.
+    if (this.#batch.length < ECHO_LENGTH || this.#batch.length >= BATCH_LENGTH) this.#flush();
+    else this.#batchTimer ??= setTimeout(() => this.#flush(), BATCH_MS);
   }
 
   end(parting: Parting): void {
+    this.#flush();
     if (this.#stall && parting.reason === 'exited')
       this.#socket.send(Buffer.from(this.#session.screen.repaint({ history: false })));
     this.leave();
@@ -78,6 +86,15 @@ class StreamedAttachment implements Attachment {
     this.#isOver = true;
     clearTimeout(this.#stall ?? undefined);
     this.#session.detach(this);
+  }
+
+  #flush(): void {
+    const text = this.#batch;
+    clearTimeout(this.#batchTimer);
+    [this.#batch, this.#batchTimer] = ['', undefined];
+    if (text === '' || this.#isOver) return;
+    if (this.#socket.bufferedAmount <= MAX_BACKLOG) this.#socket.send(Buffer.from(text), this.#onWritten);
+    else this.#stall = setTimeout(() => this.end({ reason: 'stalled' }), STALL_MS);
   }
 
   /** A client that has caught up gets the screen as it is now, in place of all that it missed. */

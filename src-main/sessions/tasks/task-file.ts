@@ -48,10 +48,12 @@ export function listTaskFiles(root: string): { files: TaskFile[]; strays: string
   return { files: files.sort((a, b) => a.id - b.id), strays };
 }
 
-export function findTaskFile(root: string, { id, slug }: TaskParams['task']): TaskFile {
-  const matches = listTaskFiles(root).files.filter(
-    (each) => each.id === (id ?? each.id) && each.slug === (slug ?? each.slug),
-  );
+export function isNamedBy(task: TaskName, { id, slug }: TaskParams['task']): boolean {
+  return task.id === (id ?? task.id) && task.slug === (slug ?? task.slug);
+}
+
+export function findTaskFile(root: string, ref: TaskParams['task']): TaskFile {
+  const matches = listTaskFiles(root).files.filter((each) => isNamedBy(each, ref));
   if (matches.length > 1)
     throw refusal('params', `more than one task matches: ${matches.map(nameOf).join(', ')}`);
   if (!matches[0]) throw refusal('taskNotFound', 'task not found');

@@ -47,11 +47,12 @@ export async function workAtRisk(root: string, task: Task): Promise<string | nul
   return unmerged > 0 ? `it has ${plural(unmerged, 'commit')} not merged into ${task.base_branch}` : null;
 }
 
-export async function removeWorktree(root: string, task: Task): Promise<void> {
+export async function removeWorktree(root: string, task: Task, force: boolean): Promise<void> {
   const folder = worktreeOf(root, task);
   const git = new Git(root);
   if (isWorktree(folder)) {
-    await git.run('worktree', 'remove', '--force', folder);
+    // Unforced, git also refuses a worktree with submodules, whose commits may exist nowhere else.
+    await git.run('worktree', 'remove', ...(force ? ['--force'] : []), folder);
   } else {
     rmSync(folder, { recursive: true, force: true });
     await git.attempt('worktree', 'remove', folder);

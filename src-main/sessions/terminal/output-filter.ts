@@ -15,6 +15,14 @@ const QUERIES = new RegExp(
   'g',
 );
 
+/** xterm loops as often as these say, so one stray sequence could freeze every session. */
+export function withBoundedCounts(text: string): string {
+  return text.replace(
+    /(\x1b\[|\x9b)0*[1-9]\d{4,}[\d;:]*(?= ?[@ALMPSTXZIb]|'[}~])/g,
+    (_, start: string) => `${start}9999`,
+  );
+}
+
 /** Cuts a program's output only between escape sequences, so that a client can join at any cut. */
 export class SequenceSplitter {
   #held = '';

@@ -30,3 +30,7 @@ test('history is kept to about 1 MiB', () => {
   expect(repaint.length / 2 ** 20).toBeCloseTo(1, 1);
   expect(repaint).toContain('39999.');
 });
+
+test('an absurd count is bounded, so that it cannot freeze the host', () => {
+  expect(fed(['x\x1b[2147483647b\x1b[2147483647S']).forwarded).toBe('x\x1b[9999b\x1b[9999S');
+});

@@ -3,7 +3,7 @@ import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm, { type Terminal } from '@xterm/headless';
 import type { Size } from '../../contract/sessions.ts';
 import { ExtraModes } from './extra-modes.ts';
-import { SequenceSplitter, withoutQueries } from './output-filter.ts';
+import { SequenceSplitter, withBoundedCounts, withoutQueries } from './output-filter.ts';
 import { RESET_MODES } from './reset.ts';
 
 const HISTORY_CELLS = 2 ** 20;
@@ -33,7 +33,7 @@ export class Screen {
 
   /** Takes the program's output, and passes `forward` the part that a client should see. */
   feed(output: string, forward?: (text: string) => void): void {
-    const whole = this.#splitter.push(output);
+    const whole = withBoundedCounts(this.#splitter.push(output));
     forward?.(withoutQueries(whole));
     // The public write() queues. This keeps the screen level with the stream, so that a repaint can
     // be taken at any moment and a flood cannot pile up. It is why the version is pinned.

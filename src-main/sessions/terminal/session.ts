@@ -1,14 +1,12 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Parting, Size, TaskStatus } from '../../contract/sessions.ts';
+import { isLive, type Parting, type Size, type TaskStatus } from '../../contract/sessions.ts';
 import { refusal } from '../errors.ts';
 import { InputQueue } from './input-queue.ts';
 import { Screen } from './screen.ts';
 import { spawnOnPty, type Launch, type UnixPty } from './spawn.ts';
 
 const DEFAULT_SIZE: Size = { rows: 24, cols: 80 };
-const HANGUP_GRACE_MS = 1000;
-const SIGNAL_GRACE_MS = 3000;
 
 /** A client's end of a session. */
 export interface Attachment {
@@ -23,6 +21,8 @@ export interface Attachment {
 export class Session extends EventEmitter<{ status: [TaskStatus] }> {
   status: TaskStatus = 'running';
   readonly screen: Screen;
+  readonly pid: number;
+  readonly command: string[];
   readonly ptyPath: string;
   readonly #pty: UnixPty;
   readonly #input: InputQueue;
@@ -33,6 +33,8 @@ export class Session extends EventEmitter<{ status: [TaskStatus] }> {
   constructor(launch: Launch, idleAfterSecs: number) {
     super();
     this.#pty = spawnOnPty(launch, DEFAULT_SIZE);
+    this.pid = this.#pty.pid;
+    this.command = launch.command;
     this.ptyPath = this.#pty.ptsName;
     this.#input = new InputQueue(this.#pty.fd);
     this.#pty._socket.once('close', () => this.#input.close());
@@ -84,15 +86,19 @@ export class Session extends EventEmitter<{ status: [TaskStatus] }> {
     this.#pty.resize(size.cols, size.rows);
   }
 
-  /** Hangs up, as closing a terminal's window does. Only our own child gets a signal, and SIGKILL only by force. */
-  async stop(force: boolean): Promise<boolean> {
-    const exitsWithin = (ms: number): Promise<boolean> => Promise.race([this.#exited, delay(ms, false)]);
+  hangUp(): void {
     this.#stopping = true;
     this.#input.close();
     this.#pty._socket.destroy();
-    if (await exitsWithin(HANGUP_GRACE_MS)) return true;
-    this.#pty.kill(force ? 'SIGKILL' : 'SIGTERM');
-    return exitsWithin(SIGNAL_GRACE_MS);
+  }
+
+  /** The agent is our own child, so its PID is no one else's until we have seen it exit. */
+  signal(signal: string): void {
+    if (isLive(this.status)) this.#pty.kill(signal);
+  }
+
+  exitsWithin(ms: number): Promise<boolean> {
+    return Promise.race([this.#exited, delay(ms, false)]);
   }
 
   #setStatus(status: TaskStatus): void {

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import { MissingPrerequisite } from '../observation.ts';
+import { parseMountInfo, type Mount } from './procfs-formats.ts';
+import { readText } from './procfs-read.ts';
+
+type Viewer = number | 'self';
+
+/** Works out which pool a PTY is in. A pool is a devpts mount, named here by its device. */
+export class Mounts {
+  readonly own: Mount;
+  readonly #tables = new Map<Viewer, Mount[]>();
+
+  constructor() {
+    const own = this.#devptsAt('self', '/dev/pts');
+    if (!own) throw new MissingPrerequisite('Honk needs /proc and a devpts file system mounted at /dev/pts.');
+    this.own = own;
+  }
+
+  /** A `ptmx` node is either on its pool's devpts or beside it. `folder` is where the pool's nodes are, seen from here. */
+  poolOfMaster(pid: number, link: string, mountId: number): { pool: number; folder: string | null } {
+    for (const viewer of ['self', pid] as const) {
+      const mount = this.#tableOf(viewer).find(({ id }) => id === mountId);
+      if (!mount) continue;
+      // A link is relative to our root and a mount table to its process's, which a chroot sets apart.
+      const folder = viewer === 'self' || link.startsWith(mount.point) ? path.dirname(link) : '/dev';
+      const devpts = mount.type === 'devpts' ? mount : this.#devptsAt(viewer, path.join(folder, 'pts'));
+      if (devpts) return { pool: devpts.device, folder: `/proc/${viewer}/root${devpts.point}` };
+    }
+    // It came from a mount namespace that neither of us can see; it gets a pool to itself.
+    return { pool: -mountId, folder: null };
+  }
+
+  /** The pool in which a process would open a PTY. */
+  poolOf(pid: number): number {
+    return (this.#devptsAt(pid, '/dev/pts') ?? this.own).device;
+  }
+
+  #devptsAt(viewer: Viewer, point: string): Mount | undefined {
+    return this.#tableOf(viewer).findLast((mount) => mount.point === point && mount.type === 'devpts');
+  }
+
+  #tableOf(viewer: Viewer): Mount[] {
+    const table = this.#tables.get(viewer) ?? parseMountInfo(readText(`/proc/${viewer}/mountinfo`) ?? '');
+    this.#tables.set(viewer, table);
+    return table;
+  }
+}

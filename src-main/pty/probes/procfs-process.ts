@@ -1,0 +1,111 @@
+import { readlinkSync, statSync } from 'node:fs';
+import type { ObservedProcess } from '../observation.ts';
+import { readHoldings, type Holdings } from './procfs-descriptors.ts';
+import { parseCommandLine, parseStat, type ProcStat } from './procfs-formats.ts';
+import type { Mounts } from './procfs-mounts.ts';
+import { readLine, readText, unlessUnreadable } from './procfs-read.ts';
+
+// Start times count from boot, so after a reboot they could repeat.
+const BOOT = readText('/proc/sys/kernel/random/boot_id')?.slice(0, 8);
+
+type Launch = Pick<ObservedProcess, 'executable' | 'argv'>;
+
+/** What was read of one process. While its marks stay the same, a later scan may use it again. */
+export interface Reading {
+  stat: ProcStat;
+  marks: Marks;
+  details: Launch & Holdings & Pick<ObservedProcess, 'startId' | 'uid' | 'folder' | 'memoryMb'>;
+}
+
+interface Marks {
+  statLine: string;
+  /** How long its first thread has run, in nanoseconds. A thread that has not run has opened nothing. */
+  schedule: string | null;
+  /** Its other threads show only in coarse CPU times, so their descriptors are counted too (Linux 6.2 on). */
+  descriptorCount?: number;
+}
+
+/** `hasSameParent` vouches for the one thing that changes in a process without a terminal while it does not run. */
+export function readProcess(
+  pid: number,
+  mounts: Mounts,
+  earlier?: Reading,
+  hasSameParent = false,
+): Reading | null {
+  // The marks are taken first, so that a change during the reading shows in the next scan.
+  const schedule = readSchedule(pid);
+  const hasNotRun = schedule !== null && schedule === earlier?.marks.schedule && earlier.stat.threads === 1;
+  if (hasNotRun && hasSameParent && earlier.stat.state === 'sleeping' && earlier.stat.terminalIndex === null)
+    return earlier;
+
+  const statLine = readLine(`/proc/${pid}/stat`) ?? '';
+  const stat = statLine === earlier?.marks.statLine ? earlier.stat : parseStat(statLine);
+  if (!stat) return null;
+  const marks: Marks = {
+    statLine,
+    schedule,
+    descriptorCount:
+      stat.threads > 1 ? (unlessUnreadable(() => statSync(`/proc/${pid}/fd`).size) ?? 0) : undefined,
+  };
+  if (earlier && isUnchanged(earlier, marks)) return earlier;
+
+  const status = readText(`/proc/${pid}/status`) ?? '';
+  const uid = /^Uid:\s+\d+\s+(\d+)/m.exec(status)?.[1];
+  if (!uid) return null;
+  const details = {
+    startId: startIdOf(stat),
+    uid: Number(uid),
+    folder: readLink(`/proc/${pid}/cwd`),
+    memoryMb: Number(/^VmRSS:\s+(\d+)/m.exec(status)?.[1] ?? 0) / 1024,
+    ...readLaunch(pid, stat),
+    ...readHoldings(pid, mounts),
+  };
+  return { stat, marks, details };
+}
+
+function isUnchanged({ stat, marks, details }: Reading, now: Marks): boolean {
+  const marksAreProof = stat.threads === 1 && now.schedule !== null;
+  return (
+    stat.state !== 'running' &&
+    marks.statLine === now.statLine &&
+    marks.schedule === now.schedule &&
+    marks.descriptorCount === now.descriptorCount &&
+    (marksAreProof || !details.descriptors?.length)
+  );
+}
+
+/** Null on a kernel that does not keep count. */
+function readSchedule(pid: number): string | null {
+  const line = readLine(`/proc/${pid}/schedstat`);
+  return line?.startsWith('0 ') ? null : line;
+}
+
+export function readStartId(pid: number): string | null {
+  const stat = readLiveStat(pid);
+  return stat && startIdOf(stat);
+}
+
+/** Who has this PID now, without a scan. */
+export function readIdentity(pid: number): (Launch & { startId: string }) | null {
+  const stat = readLiveStat(pid);
+  return stat && { startId: startIdOf(stat), ...readLaunch(pid, stat) };
+}
+
+function readLiveStat(pid: number): ProcStat | null {
+  const stat = parseStat(readLine(`/proc/${pid}/stat`) ?? '');
+  return stat?.state === 'zombie' ? null : stat;
+}
+
+function readLaunch(pid: number, { name }: ProcStat): Launch {
+  const executable = readLink(`/proc/${pid}/exe`);
+  const argv = parseCommandLine(readText(`/proc/${pid}/cmdline`) ?? '', executable);
+  return { executable, argv: argv.length > 0 ? argv : [`[${name}]`] };
+}
+
+function readLink(link: string): string | null {
+  return unlessUnreadable(() => readlinkSync(link))?.replace(/ \(deleted\)$/, '') ?? null;
+}
+
+function startIdOf({ startTicks }: ProcStat): string {
+  return `${BOOT}-${startTicks}`;
+}

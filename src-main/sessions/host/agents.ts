@@ -1,0 +1,63 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { displayCommand } from '../../contract/display-text.ts';
+import type { Target } from '../../contract/ending.ts';
+import { appendAudit } from '../../pty/audit.ts';
+import { createScanner } from '../../pty/scanner.ts';
+import { readTextFile } from '../../settings/toml-file.ts';
+import { refusal } from '../errors.ts';
+import { nameOf, worktreeOf, type TaskName } from '../layout.ts';
+import type { Session } from '../terminal/session.ts';
+import { ifPossible } from './records.ts';
+
+const HANGUP_GRACE_MS = 1000;
+const SIGNAL_GRACE_MS = 3000;
+
+const { identify } = await createScanner();
+
+/** Notes the agent beside its worktree, since it can outlive this host or be met by another. */
+export async function markWorktree(root: string, task: TaskName, { pid }: Session): Promise<void> {
+  const startId = await identify(pid);
+  ifPossible(() => writeFileSync(markOf(root, task), `${pid} ${startId}`));
+}
+
+export async function refuseIfOccupied(root: string, task: TaskName): Promise<void> {
+  const [pid, startId] = readTextFile(markOf(root, task))?.split(' ') ?? [];
+  if (startId && (await identify(Number(pid))) === startId) {
+    throw refusal(
+      'transition',
+      `the agent of ${nameOf(task)} is still running, as PID ${pid}, outside this session host`,
+    );
+  }
+}
+
+export function unmarkWorktree(root: string, task: TaskName): void {
+  rmSync(markOf(root, task), { force: true });
+}
+
+/** Hangs up, as closing a terminal's window does. A signal follows only if that is ignored, and is recorded. */
+export async function stopAgent(name: string, session: Session, force: boolean): Promise<void> {
+  session.hangUp();
+  if (await session.exitsWithin(HANGUP_GRACE_MS)) return;
+
+  const target: Target = {
+    pid: session.pid,
+    start_id: (await identify(session.pid)) ?? '',
+    name,
+    command: displayCommand(session.command),
+    pty_count: 1,
+    reason: 'ignored the hangup of its task',
+    signal: force ? 'SIGKILL' : 'SIGTERM',
+  };
+  appendAudit([{ event: 'intent', route: 'agency', ...target }]);
+  session.signal(target.signal);
+  const exited = await session.exitsWithin(SIGNAL_GRACE_MS);
+  ifPossible(() =>
+    appendAudit([{ event: 'outcome', route: 'agency', ...target, outcome: exited ? 'ended' : 'survived' }]),
+  );
+  if (!exited)
+    throw refusal('transition', 'the agent ignored the hangup and SIGTERM. Use --force to kill it');
+}
+
+function markOf(root: string, task: TaskName): string {
+  return `${worktreeOf(root, task)}.agent`;
+}

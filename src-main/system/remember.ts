@@ -1,0 +1,12 @@
+/** Remembers a result for as long as its key object lives. A quick scan hands back the same objects for what has not changed. */
+export function rememberBy<Subject, Result>(
+  keyOf: (subject: Subject) => object,
+  compute: (subject: Subject) => Result,
+): (subject: Subject) => Result {
+  const results = new WeakMap<object, Result>();
+  return (subject) => {
+    const result = results.get(keyOf(subject)) ?? compute(subject);
+    results.set(keyOf(subject), result);
+    return result;
+  };
+}
