@@ -1,7 +1,8 @@
 import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { scanSchema } from '../../src-main/pty/probes/helper-scan.ts';
-import { isLinux, readJsonLines, ROOT } from '../support/scene.ts';
+import { randomMoments } from '../support/chance.ts';
+import { isAlive, isLinux, readJsonLines, ROOT } from '../support/scene.ts';
 import { expect, test } from '../support/test.ts';
 
 const HELPER = process.env.HONK_TEST_HELPER;
@@ -105,4 +106,24 @@ test('on a Mac, the helper and lsof agree', async ({ scene }) => {
     status: 'ok',
     detail: 'the helper and lsof agree',
   });
+});
+
+test('kill -9 of the helper or its supervisor, 50 times, leaves no stray and reports no false event', async ({
+  scene,
+}) => {
+  test.setTimeout(600_000);
+  (await standIn(scene)).apps('901 5 Foreground 1 Notes');
+  for (const [round, moment] of randomMoments(50, 300).entries()) {
+    const monitor = scene.stream('watchdog', 'hung', '-m', '--interval', 0.5);
+    await monitor.next('became_hung');
+    const helperPid = async () => Number((await execa('pgrep', ['-P', `${monitor.child.pid}`])).stdout);
+    await moment();
+    process.kill(await helperPid(), 'SIGKILL');
+    expect((await monitor.next('coverage_changed')).coverage).toBe('none');
+    expect((await monitor.next('coverage_changed')).coverage).toBe('full');
+    const restarted = await helperPid();
+    monitor.child.kill(round % 2 ? 'SIGKILL' : 'SIGTERM');
+    await expect.poll(() => isAlive(restarted)).toBe(false);
+    expect(story(monitor)).not.toContain('became_responsive Notes');
+  }
 });

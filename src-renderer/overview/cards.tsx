@@ -12,7 +12,7 @@ export function Cards({ usage }: { usage: Usage }): ReactElement {
   return (
     <div className="cards">
       <Card title="Pool" value={pool.used} trouble={critical}>
-        {Math.floor(poolPercent(pool))}% of {pool.max.toLocaleString('en-US')}
+        {Math.floor(poolPercent(pool))}% of {pool.max}
       </Card>
       <Card title="Leaked" value={states.leaked} trouble={states.leaked > 0 && findings.length > 0}>
         open but unused
@@ -43,7 +43,7 @@ function Card(props: {
   return (
     <div className="panel card" role="group" aria-label={props.title}>
       <span className="muted">{props.title}</span>
-      <strong className={props.trouble ? 'trouble' : undefined}>{props.value.toLocaleString('en-US')}</strong>
+      <strong className={props.trouble ? 'trouble' : undefined}>{props.value}</strong>
       <span className="muted">{props.children}</span>
     </div>
   );

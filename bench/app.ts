@@ -1,0 +1,130 @@
+import { writeFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { APP_SCRIPT, ELECTRON, launchApp, watchTray } from '../e2e/support/app.ts';
+import { startDesktop } from '../e2e/support/desktop.ts';
+import { ROOT, Scene, until } from '../e2e/support/scene.ts';
+import { openTerminal } from '../e2e/support/terminal.ts';
+import { buildLoad, cpuMs, memoryMb, report, timeLsof, withDescendants, withScene } from './load.ts';
+
+const IDLE_SECS = 90;
+const EMPTY_APP = `const { app, Tray } = require('electron');
+app.whenReady().then(() => (globalThis.tray = new Tray('${ROOT}/assets/icon.png')));`;
+const total = (pid, read) => withDescendants(pid).reduce((sum, each) => sum + read(each), 0);
+
+export async function idle() {
+  await withScene(await buildLoad(), async (scene) => {
+    const lsof = await timeLsof();
+    await startDesktop(scene);
+    const daemon = (await scene.startDaemon()).facts.pid;
+    writeFileSync(`${scene.home}/empty.cjs`, EMPTY_APP);
+    // Side by side, so that both have an equal share of the pages that they have in common.
+    const empty = scene.spawn(ELECTRON, [`${scene.home}/empty.cjs`, '--no-sandbox']).pid;
+    const app = scene.spawn(ELECTRON, [APP_SCRIPT, '--no-sandbox'], {
+      HONK_STATE_DIR: `${scene.home}/app`,
+    }).pid;
+    await delay(6000);
+    await scene.spawn('xdotool', [
+      'search',
+      '--sync',
+      '--name',
+      '^Honk$',
+      'windowactivate',
+      '--sync',
+      'key',
+      'alt+F4',
+    ]).exited;
+    await delay(15_000);
+
+    const before = [total(daemon, cpuMs), total(app, cpuMs)];
+    await delay(IDLE_SECS * 1000);
+    for (const [index, [name, pid]] of Object.entries({ daemon, app }).entries()) {
+      const honk = ((total(pid, cpuMs) - before[index]) * 30) / IDLE_SECS;
+      report(`Idle CPU of the ${name} in 30 s, against one \`lsof\``, {
+        honk,
+        peer: lsof,
+        unit: 'ms',
+        atMost: 0.1,
+      });
+    }
+    const pss = (pid) => total(pid, (each) => memoryMb(each, 'Pss'));
+    report('App memory with its window closed, against an empty tray app', {
+      honk: pss(app),
+      peer: pss(empty),
+      unit: 'MB',
+      atMost: 1.3,
+    });
+  });
+}
+
+export async function responsiveness() {
+  await withScene(await buildLoad(), async (scene) => {
+    await startDesktop(scene);
+    const leaker = await scene.holder('claude', {});
+    const { app, page } = await launchApp(scene);
+    await page.getByRole('group', { name: 'Pool' }).waitFor();
+    const tray = await watchTray(app);
+    await delay(3000);
+    // By CPU time, since on few cores the gaps between ticks mostly show the other processes running.
+    const block = await app.evaluateHandle(() => {
+      const state = { longest: 0, last: Infinity };
+      setInterval(() => {
+        const now =
+          parseInt(process.getBuiltinModule('fs').readFileSync('/proc/thread-self/schedstat', 'utf8')) / 1e6;
+        Object.assign(state, { longest: Math.max(state.longest, now - state.last), last: now });
+      }, 1);
+      return state;
+    });
+
+    let slowest = 0;
+    for (let burst = 1; burst <= 8; burst++) {
+      await delay(burst * 137); // To meet the one-second tick at different points.
+      const start = performance.now();
+      await leaker.more({ masters: 6 });
+      await until(async () =>
+        (await tray.labels()).some((label) => label.includes(`claude is holding ${burst * 6}`)),
+      );
+      slowest = Math.max(slowest, performance.now() - start);
+    }
+    report('A burst reaching the tray, slowest of 8', { honk: slowest, unit: 'ms', atMost: 2000 });
+    report('Longest block of the main thread', {
+      honk: await block.evaluate(({ longest }) => longest),
+      unit: 'ms',
+      atMost: 20,
+    });
+  });
+}
+
+export function table() {
+  return withScene(new Scene(), async (scene) => {
+    await startDesktop(scene);
+    await openTerminal(scene, [
+      'bash',
+      '-c',
+      'for n in $(seq 4000); do sleep $((3600 + n)) & done; echo ready; wait',
+    ]).shows('ready');
+    const { page } = await launchApp(scene);
+    await page.getByRole('button', { name: 'Processes' }).click();
+    await page.locator('[aria-rowcount="4003"]').waitFor();
+    await delay(3000);
+    const longest = await page.evaluate(async () => {
+      const grid = document.querySelector('[role=grid]');
+      const steps = [
+        ...[...grid.querySelectorAll('button')].map((heading) => () => heading.click()),
+        ...Array.from({ length: 60 }, () => () => grid.scrollBy(0, 1800)),
+      ];
+      // The longest gap between two turns of the event loop, which no task can exceed.
+      const state = { longest: 0, last: performance.now() };
+      setInterval(
+        () =>
+          Object.assign(state, {
+            longest: Math.max(state.longest, performance.now() - state.last),
+            last: performance.now(),
+          }),
+        1,
+      );
+      for (const step of steps) await new Promise((resolve) => (step(), setTimeout(resolve, 100)));
+      return state.longest;
+    });
+    report('Longest task while sorting and scrolling 4,000 rows', { honk: longest, unit: 'ms', atMost: 50 });
+  });
+}

@@ -1,0 +1,80 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { execa } from 'execa';
+import { Scene } from '../e2e/support/scene.ts';
+
+/** 500 processes with 50,000 descriptors, times `scale`, and 300 PTYs: 200 leaked and 100 with a shell. */
+export async function buildLoad(scale = 1) {
+  const scene = new Scene();
+  await scene.holder('tmux', { shells: 100 });
+  await scene.holder('gemini', { masters: 200 });
+  const file = openSync(`${scene.home}/ballast`, 'w');
+  const sleepers = Array.from({ length: 398 }, () =>
+    spawn('sleep', ['3600'], { stdio: Array(125 * scale).fill(file) }),
+  );
+  closeSync(file);
+  scene.onClose(() => Promise.all(sleepers.map((each) => (each.kill(), once(each, 'exit')))));
+  return scene;
+}
+
+export async function withScene(scene, work) {
+  try {
+    return await work(scene);
+  } finally {
+    await scene.close();
+  }
+}
+
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+export async function medianMs(runs, work) {
+  const times = [];
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return median(times);
+}
+
+export function timeLsof() {
+  return medianMs(5, () => execa('lsof', ['-FpnT'], { stdio: 'ignore' }));
+}
+
+export function memoryMb(pid, field) {
+  return (
+    Number(
+      new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1],
+    ) / 1024
+  );
+}
+
+export function cpuMs(pid) {
+  const threads = readdirSync(`/proc/${pid}/task`);
+  return threads.reduce(
+    (total, id) => total + parseInt(readFileSync(`/proc/${pid}/task/${id}/schedstat`, 'utf8')) / 1e6,
+    0,
+  );
+}
+
+export function withDescendants(pid) {
+  const children = readdirSync(`/proc/${pid}/task`).flatMap((id) =>
+    readFileSync(`/proc/${pid}/task/${id}/children`, 'utf8').split(' '),
+  );
+  return [pid, ...children.filter(Boolean).map(Number).flatMap(withDescendants)];
+}
+
+/** Prints one row. The figure is Honk's over the peer's, or Honk's own where there is no peer. */
+export function report(measure, { honk, peer, unit, atMost }) {
+  const figure = peer ? honk / peer : honk;
+  const shown = (value) => `${Number(value.toPrecision(3))}`;
+  const detail = peer
+    ? `${shown(figure)} (${shown(honk)} ${unit} against ${shown(peer)} ${unit})`
+    : `${shown(honk)} ${unit}`;
+  console.log(
+    `| ${measure} | ${atMost}${peer ? '' : ` ${unit}`} | ${detail}${figure <= atMost ? '' : ' **missed**'} |`,
+  );
+}

@@ -1,0 +1,54 @@
+import { Scene } from '../e2e/support/scene.ts';
+import { callRpc } from '../src-main/system/rpc-client.ts';
+import { buildLoad, medianMs, memoryMb, report, timeLsof, withScene } from './load.ts';
+
+const show = (scene) => scene.honk(['watchdog', 'pty', 'show', '--json'], { stdout: 'ignore', reject: true });
+const rescan = (scene) => callRpc(`${scene.state}/daemon.sock`, 'rescan');
+
+export async function scan() {
+  const usual = await withScene(await buildLoad(), async (scene) => {
+    const lsof = await timeLsof();
+    const cold = await medianMs(7, () => show(scene));
+    report('`show --json` from cold, against `lsof`', { honk: cold, peer: lsof, unit: 'ms', atMost: 0.45 });
+
+    const { pid } = (await scene.startDaemon()).facts;
+    report('A rescan in the daemon, against `lsof`', {
+      honk: await medianMs(41, () => rescan(scene)),
+      peer: lsof,
+      unit: 'ms',
+      atMost: 0.04,
+    });
+    const bare = scene.spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000); console.log()']);
+    await bare.nextLine();
+    report('Daemon memory, against bare Node', {
+      honk: memoryMb(pid, 'Rss'),
+      peer: memoryMb(bare.pid, 'Rss'),
+      unit: 'MB',
+      atMost: 1.7,
+    });
+    return cold;
+  });
+  await withScene(await buildLoad(10), async (scene) => {
+    report('Ten times the descriptors, against the usual', {
+      honk: await medianMs(3, () => show(scene)),
+      peer: usual,
+      unit: 'ms',
+      atMost: 12,
+    });
+  });
+}
+
+export function endurance() {
+  return withScene(new Scene(), async (scene) => {
+    await scene.holder('gemini', { masters: 20, shells: 5 });
+    const { pid } = (await scene.startDaemon()).facts;
+    const memoryAfter = async (scans) => (await medianMs(scans, () => rescan(scene)), memoryMb(pid, 'Rss'));
+    const early = await memoryAfter(2000);
+    report('Daemon memory after 10,000 scans, against 2,000', {
+      honk: await memoryAfter(8000),
+      peer: early,
+      unit: 'MB',
+      atMost: 1.05,
+    });
+  });
+}

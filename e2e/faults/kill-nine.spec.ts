@@ -1,0 +1,87 @@
+import { readdirSync } from 'node:fs';
+import { execa } from 'execa';
+import Database from 'libsql';
+import { callRpc } from '../../src-main/system/rpc-client.ts';
+import { randomMoments } from '../support/chance.ts';
+import { isAlive, until } from '../support/scene.ts';
+import { expect, needsPrivatePool, test } from '../support/test.ts';
+
+test.beforeEach(needsPrivatePool);
+test.describe.configure({ timeout: 600_000 });
+
+async function killNine(pid) {
+  process.kill(pid, 'SIGKILL');
+  await until(async () => !(await isAlive(pid)));
+}
+
+test('the daemon, 50 times: no torn cache or history, and no signal without its entry', async ({ scene }) => {
+  const leakers = [];
+  for (const moment of randomMoments(50, 120)) {
+    leakers.push(await scene.holder('gemini', { masters: 6 }));
+    const { pid } = (await scene.pty('daemon', '--start', '--auto-kill-threshold', 1)).facts;
+    // Back-to-back scans, so that the kill lands in a write or an ending.
+    const busy = until(() =>
+      callRpc(`${scene.state}/daemon.sock`, 'rescan').then(
+        () => false,
+        () => true,
+      ),
+    );
+    await moment();
+    await killNine(pid);
+    await busy;
+    expect(scene.cache().version).toBe(1);
+  }
+  const signalled = leakers.filter(({ signalCode }) => signalCode).map(({ pid }) => pid);
+  expect(signalled.length).toBeGreaterThan(10);
+  expect(
+    scene
+      .audit()
+      .filter(({ event }) => event === 'intent')
+      .map(({ pid }) => pid),
+  ).toEqual(expect.arrayContaining(signalled));
+
+  await scene.startDaemon();
+  await scene.pty('daemon', '--stop');
+  expect(new Database(`${scene.state}/history.db`).prepare('PRAGMA integrity_check').raw().get()).toEqual([
+    'ok',
+  ]);
+  expect(readdirSync(scene.state).sort()).toEqual([
+    'history.db',
+    'pty-cache.json',
+    'pty-daemon.log',
+    'watchdog-pty.log',
+  ]);
+});
+
+test('the session host, 50 times: no lost task, stray agent or leaked PTY', async ({ repo }) => {
+  const acknowledged = [];
+  let count = 0;
+  for (const moment of randomMoments(50, 150)) {
+    await repo.agency(['daemon', 'start'], { reject: true });
+    const host = await repo.hostPid();
+    const busy = until(async () => {
+      const { slug } = await repo.call('task.new', {
+        slug: `t${count++}`,
+        title: 't',
+        base_branch: 'main',
+        agent: 'fake',
+      });
+      acknowledged.push(slug);
+      await repo.call('task.start', { task: { slug } });
+    }).catch(() => {});
+    await moment();
+    await killNine(host);
+    await busy;
+  }
+  await expect.poll(() => readdirSync('/dev/pts')).toEqual(['ptmx']);
+  await expect
+    .poll(async () => (await execa('ps', ['-e', '-o', 'comm='])).stdout)
+    .not.toMatch(/^(sh|git|honk-sessions)$/m);
+  const { tasks, problems } = JSON.parse((await repo.agency(['status', '--json'])).stdout).facts;
+  expect([problems, acknowledged.length > 20]).toEqual([[], true]);
+  for (const slug of acknowledged) {
+    expect((await repo.call('task.start', { task: { slug } })).status).toBe('running');
+    await repo.call('task.stop', { task: { slug } });
+  }
+  expect(tasks.filter(({ status }) => !['draft', 'stopped'].includes(status))).toEqual([]);
+});
