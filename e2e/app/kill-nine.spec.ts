@@ -1,12 +1,16 @@
 import { existsSync } from 'node:fs';
 import { execa } from 'execa';
+import { callRpc } from '../../src-main/system/rpc-client.ts';
 import { APP_SCRIPT, ELECTRON, expect, launchApp, test } from '../support/app.ts';
 import { randomMoments } from '../support/chance.ts';
-import { until } from '../support/scene.ts';
 import { needsPrivatePool } from '../support/test.ts';
 
 test.beforeEach(needsPrivatePool);
 test.describe.configure({ timeout: 600_000 });
+
+async function countElectrons() {
+  return (await execa('ps', ['-e', '-o', 'comm='])).stdout.match(/electron/g)?.length ?? 0;
+}
 
 test('the app, 50 times: no torn cache, no stray process, and its sessions live on', async ({
   scene,
@@ -21,30 +25,32 @@ test('the app, 50 times: no torn cache, no stray process, and its sessions live 
     expect(await app.exited).toEqual([null, 'SIGKILL']);
     if (existsSync(`${scene.state}/pty-cache.json`)) expect(scene.cache().states.leaked).toBe(9);
   }
-  await expect.poll(async () => (await execa('ps', ['-e', '-o', 'comm='])).stdout).not.toContain('electron');
+  await expect.poll(countElectrons).toBe(0);
   const { page } = await launchApp(scene);
   await expect(page.getByRole('heading', { level: 1 })).toContainText('gemini');
   expect(scene.cache().warnings).toEqual([]);
   expect(['running', 'idle']).toContain(await repo.statusOf('feat'));
 });
 
+// Without Playwright attached, which can wait for ever on a page that died while it was connecting.
 test('the renderer, 50 times: the app watches on, and its dashboard opens again', async ({ scene }) => {
-  const { app } = await launchApp(scene);
-  const renderer = () =>
-    app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.webContents.getOSProcessId());
+  scene.spawn(ELECTRON, [APP_SCRIPT, '--no-sandbox']);
+  const renderers = async () => {
+    const { stdout } = await execa('ps', ['-eL', '-o', 'pid=,comm=']);
+    return [...stdout.matchAll(/(\d+) Compositor$/gm)].map(([, pid]) => Number(pid));
+  };
+  const killed = [];
+  const reopened = async () => {
+    await callRpc(`${scene.state}/app.sock`, 'open').catch(() => {});
+    return (await renderers()).filter((pid) => !killed.includes(pid));
+  };
   for (const moment of randomMoments(50, 200)) {
-    const pid = await until(renderer);
+    await expect.poll(reopened).not.toEqual([]);
     await moment();
-    process.kill(pid, 'SIGKILL');
-    await until(async () => (await renderer()) !== pid);
-    await app.evaluate((electron) => electron.app.emit('activate'));
+    for (const pid of await reopened()) killed.push((process.kill(pid, 'SIGKILL'), pid));
   }
+  await expect.poll(reopened).toHaveLength(1);
   await scene.holder('gemini', { masters: 9 });
-  const heading = () =>
-    app.evaluate(({ BrowserWindow }) =>
-      BrowserWindow.getAllWindows()[0].webContents.executeJavaScript('document.body.innerText'),
-    );
-  await expect.poll(heading).toContain('gemini is holding 9');
-  const { stdout } = await execa('ps', ['-e', '-o', 'args=']);
-  expect(stdout.match(/--type=renderer/g).length).toBeLessThanOrEqual(2);
+  await expect.poll(() => scene.cache().states.leaked).toBe(9);
+  expect(killed.length).toBeGreaterThanOrEqual(50);
 });

@@ -70,11 +70,12 @@ export function ProcessTable({
             <Heading key={column.key} column={column} sort={sort} onSort={setSort} />
           ))}
         </div>
-        {virtualizer.getVirtualItems().map(({ index, start }) => {
+        {virtualizer.getVirtualItems().map(({ index, start }, slot) => {
           const row = rows[index] as PtyProcess;
+          // Keyed by its slot on screen, so that scrolling and sorting change text and rebuild no elements.
           return (
             <div
-              key={row.pid}
+              key={slot}
               id={`process-${row.pid}`}
               role="row"
               aria-rowindex={index + 2}

@@ -20,6 +20,8 @@ interface Options {
 
 export async function showObserver(options: Options): Promise<void> {
   const first = await takeReading(options.minutes);
+  // Ink does this only after its first frame, and a quick Enter would be lost.
+  process.stdin.setRawMode(true);
   process.stdout.write('\x1b[?1049h\x1b[H');
   process.once('exit', () => process.stdout.write('\x1b[?1049l'));
   await render(<Observer {...options} first={first} />).waitUntilExit();
