@@ -7,5 +7,5 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  projects: ['cli', 'faults', 'native', 'app'].map((name) => ({ name, testDir: `e2e/${name}` })),
+  projects: ['cli', 'faults', 'native', 'app', 'packages'].map((name) => ({ name, testDir: `e2e/${name}` })),
 });

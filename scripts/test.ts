@@ -5,6 +5,7 @@ import { ensureElectron } from './lib/electron-runtime.ts';
 import { buildAndTestHelper, compileAgainstMacHeaders, nativeObstacle } from './lib/native-suite.ts';
 import { sandboxed, sandboxObstacle } from './lib/sandbox.ts';
 import { installDebianPackages, missingPrograms, TEST_TOOLS } from './lib/system-packages.ts';
+import { withTrialInstalls } from './lib/trial-installs.ts';
 
 const [only, ...runnerArguments] = process.argv.slice(2);
 const isLinux = process.platform === 'linux';
@@ -20,6 +21,12 @@ async function runTests(command: string[], env: NodeJS.ProcessEnv = {}): Promise
   const whole = [...command, ...runnerArguments];
   const [file, args] = isLinux && !obstacle ? sandboxed(whole) : ['env', whole];
   await run(file, args, { env });
+}
+
+async function onDesktop(suite: (env: NodeJS.ProcessEnv) => Promise<void>): Promise<void> {
+  const missing = isLinux ? await missingPrograms(['Xvfb', 'openbox', 'dunst', 'dbus-daemon', 'zenity']) : [];
+  if (missing.length > 0) notRun.push(`Tests of the app. Install ${missing.join(', ')}.`);
+  else await suite({ HONK_TEST_ELECTRON: (await ensureElectron()).executable });
 }
 
 const suites: Record<string, () => Promise<unknown>> = {
@@ -40,15 +47,13 @@ const suites: Record<string, () => Promise<unknown>> = {
       HONK_TEST_HELPER: await buildAndTestHelper(),
     });
   },
-  async app() {
-    const missing = isLinux
-      ? await missingPrograms(['Xvfb', 'openbox', 'dunst', 'dbus-daemon', 'zenity'])
-      : [];
-    if (missing.length > 0) return notRun.push(`The app's tests. Install ${missing.join(', ')}.`);
-    return runTests(['playwright', 'test', '--project=app'], {
-      HONK_TEST_ELECTRON: (await ensureElectron()).executable,
-    });
-  },
+  app: () => onDesktop((env) => runTests(['playwright', 'test', '--project=app'], env)),
+  packages: () =>
+    onDesktop(() =>
+      withTrialInstalls((folder) =>
+        runTests(['playwright', 'test', '--project=packages'], { HONK_TEST_INSTALLS: folder }),
+      ),
+    ),
 };
 
 if (only && !suites[only])

@@ -8,7 +8,7 @@ import {
   test,
   watchTray,
 } from '../support/app.ts';
-import { isAlive } from '../support/scene.ts';
+import { isAlive, until } from '../support/scene.ts';
 import { needsPrivatePool } from '../support/test.ts';
 
 test.beforeEach(({ scene }) => scene.settings('[pty]\nscan_interval_secs = 1'));
@@ -152,4 +152,33 @@ test('the renderer is confined, and its requests are checked', async ({ scene })
   expect(blocked).toEqual({ ran: false, popup: null });
   expect((await request('snapshot')).value).toBeDefined();
   expect(page.url()).toContain('index.html');
+});
+
+test('with no tray, honk app reaches the dashboard, and the keyboard alone cleans and quits', async ({
+  scene,
+  repo,
+}) => {
+  await repo.agency(['daemon', 'start']);
+  const agent = await scene.holder('gemini', { masters: 9 });
+  const { app, page: first } = await launchApp(scene);
+  await first.close();
+  const [page] = await Promise.all([app.waitForEvent('window'), scene.honk(['app'], { reject: true })]);
+  const choose = async (name) => {
+    const button = page.getByRole('button', { name: new RegExp(`^${name}`) });
+    await button.waitFor();
+    await until(
+      async () => (
+        await page.keyboard.press('Tab'),
+        button.evaluate((each) => each === document.activeElement)
+      ),
+    );
+    await page.keyboard.press('Enter');
+  };
+  for (const view of ['Processes', 'Hung apps', 'Sessions', 'Activity', 'Settings']) {
+    await choose(view);
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText(view);
+  }
+  for (const name of ['Overview', 'Clean all…', 'End process', 'Close']) await choose(name);
+  await agent.exited;
+  await Promise.all([app.waitForEvent('close'), choose('Quit Honk').catch(() => {})]);
 });

@@ -1,14 +1,20 @@
+import axe from 'axe-core';
 import { expect, launchApp, test } from '../support/app.ts';
 import { isSandboxed } from '../support/scene.ts';
 
 // Leaves a picture of each screen in test-results/screens, for people to look at.
-test('every screen draws without errors, in light and dark', async ({ scene, desktop, repo }) => {
+test('every screen fits and passes axe, in light and dark, down to the smallest window', async ({
+  scene,
+  desktop,
+  repo,
+}) => {
+  test.slow();
   scene.settings('[pty]\nscan_interval_secs = 1');
   await scene.holder('tmux', { shells: 9, jobs: 3 });
   await scene.holder('claude', { masters: 6, jobs: 1 });
   const agent = await scene.holder('gemini', { masters: 5, shells: 2 });
   if (isSandboxed) scene.ageTerminals();
-  const { page, errors } = await launchApp(scene);
+  const { app, page, errors } = await launchApp(scene);
   const step = isSandboxed ? 51 : 2;
   for (let leaked = 5 + step; leaked <= 5 + 8 * step; leaked += step) {
     await agent.more({ masters: step });
@@ -26,8 +32,25 @@ test('every screen draws without errors, in light and dark', async ({ scene, des
   await repo.agency(['new', 'add-search']);
 
   const visit = (name) => page.getByRole('navigation').getByRole('button', { name }).click();
-  for (const colorScheme of ['light', 'dark']) {
-    const capture = (name) => page.screenshot({ path: `test-results/screens/${name}-${colorScheme}.png` });
+  await page.evaluate(axe.source);
+  for (const [size, colorScheme] of ['usual', 'smallest'].flatMap((each) => [
+    [each, 'light'],
+    [each, 'dark'],
+  ])) {
+    if (size === 'smallest')
+      await app.evaluate(({ BrowserWindow }) =>
+        BrowserWindow.getAllWindows().forEach((each) => each.setSize(...each.getMinimumSize())),
+      );
+    const capture = async (name) => {
+      await page.screenshot({ path: `test-results/screens/${size}/${name}-${colorScheme}.png` });
+      const { violations } = await page.evaluate(() => window.axe.run());
+      expect
+        .soft(violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${name}: ${id} at ${target}`)))
+        .toEqual([]);
+      expect
+        .soft(await page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth), name)
+        .toBe(0);
+    };
     await page.emulateMedia({ colorScheme });
     await visit('Overview');
     await expect(page.locator('.recharts-area-area').last()).toBeVisible();

@@ -1,4 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import { isLinux } from '../support/scene.ts';
 import { expectToMatchSchema } from '../support/schemas.ts';
+import { openTerminal } from '../support/terminal.ts';
 import { expect, test } from '../support/test.ts';
 
 test('help-json and introspect match their schema and each command’s --help', async ({ scene }) => {
@@ -34,3 +37,28 @@ test('doctor reports the headroom, and fails on broken settings', async ({ scene
     detail: expect.stringContaining('pty.threshold'),
   });
 });
+
+test('honk app says how to get the app', async ({ scene }) => {
+  test.skip(!isLinux, 'a Mac would open the app that its user has installed');
+  expect(await scene.honk(['app'], { env: { PATH: scene.home } })).toMatchObject({
+    exitCode: 10,
+    stderr: expect.stringContaining('npm run package'),
+  });
+});
+
+for (const [shell, command, load] of [
+  ['bash', ['bash', '--norc'], 'source completion'],
+  ['zsh', ['zsh', '-f'], 'autoload compinit; compinit -u; source ./completion'],
+  ['fish', ['fish', '--no-config'], 'source completion'],
+]) {
+  test(`${shell} completes commands and flags`, async ({ scene }) => {
+    test.skip(!isLinux && shell === 'fish', 'fish is installed only on Linux');
+    writeFileSync(`${scene.home}/completion`, (await scene.honk(['completion', shell])).stdout);
+    writeFileSync(`${scene.home}/honk`, '#!/bin/sh\necho "ran: $*"', { mode: 0o755 });
+    const terminal = openTerminal(scene, command, { env: { PATH: `${scene.home}:${scene.env.PATH}` } });
+    terminal.type(`${load}; honk loaded\r`);
+    await terminal.shows('ran: loaded');
+    terminal.type('honk watc\tpt\tcl\t--pid 7 --pl\t\r');
+    await terminal.shows('ran: watchdog pty clean --pid 7 --plan');
+  });
+}

@@ -26,6 +26,7 @@ export class Scene {
     HONK_CONFIG: this.config,
     ...(isSandboxed ? {} : { HONK_SCOPE: this.home }),
   };
+  cli = [process.execPath, HONK];
   #cleanups = [];
 
   onClose(cleanup) {
@@ -61,7 +62,7 @@ export class Scene {
     fs.rmSync(script, { force: true });
     fs.symlinkSync(path.join(ROOT, 'e2e/fixtures/holder.mjs'), script);
     const child = this.spawn(process.execPath, [script, ...args], { HOLD: JSON.stringify(wish) });
-    child.stderr.pipe(process.stderr);
+    child.stderr.on('data', (chunk) => process.stderr.write(chunk));
     const acknowledged = async () => {
       const reply = JSON.parse(await child.nextLine());
       await Promise.all(reply.children.map((pid) => this.adopt(pid)));
@@ -86,7 +87,7 @@ export class Scene {
 
   honk(args, options = {}) {
     const env = { ...this.env, ...options.env };
-    return execa(process.execPath, [HONK, ...args], {
+    return execa(this.cli[0], [...this.cli.slice(1), ...args], {
       cwd: this.home,
       stdin: 'ignore',
       reject: false,

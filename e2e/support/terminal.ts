@@ -1,6 +1,5 @@
 import xterm from '@xterm/headless';
 import pty from 'node-pty';
-import { HONK } from './scene.ts';
 
 /** Runs a command on a real PTY, with an emulator standing in for the user's terminal. */
 export function openTerminal(
@@ -54,5 +53,5 @@ export function openTerminal(
 }
 
 export function honkInTerminal(scene, args, options) {
-  return openTerminal(scene, [process.execPath, HONK, ...args], options);
+  return openTerminal(scene, [...scene.cli, ...args], options);
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { buildEverything } from './build.ts';
 import { electronFlags, ensureElectron } from './electron-runtime.ts';
+import { sandboxObstacle } from './sandbox.ts';
 
 /** Runs the app until it quits, or prints one scan where it cannot be shown. Returns the exit code. */
 export async function launch(env: NodeJS.ProcessEnv = {}): Promise<number> {
@@ -13,5 +14,20 @@ export async function launch(env: NodeJS.ProcessEnv = {}): Promise<number> {
   }
   const { executable } = await ensureElectron();
   const args = [path.resolve('dist/node/honk-app.js'), ...electronFlags(), ...process.argv.slice(2)];
-  return (await run(executable, args)).exitCode ?? 1;
+  console.log(
+    'Honk is starting. Closing its window leaves it watching; quit from the tray, the sidebar or with Ctrl-C.',
+  );
+  const { exitCode, signal } = await run(executable, args);
+  // Where user namespaces are forbidden, as on Ubuntu 24.04, Chromium aborts without its setuid helper.
+  if (
+    process.platform === 'linux' &&
+    (signal === 'SIGTRAP' || signal === 'SIGABRT') &&
+    (await sandboxObstacle())
+  ) {
+    const helper = path.join(path.dirname(executable), 'chrome-sandbox');
+    console.error(
+      `Electron has no sandbox here. Run this, then try again:\n  sudo chown root '${helper}' && sudo chmod 4755 '${helper}'`,
+    );
+  }
+  return exitCode ?? 1;
 }

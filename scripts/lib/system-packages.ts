@@ -20,6 +20,9 @@ export const TEST_TOOLS = [
   'screen',
   'expect',
   'socat',
+  'procps',
+  'zsh',
+  'fish',
   'gcc',
   'libc6-dev',
 ];

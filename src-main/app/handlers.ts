@@ -5,11 +5,13 @@ import type { Snapshot } from '../contract/snapshot.ts';
 import { findProjectRoot } from '../sessions/layout.ts';
 import { loadSettings } from '../settings/load.ts';
 import { settingsFile } from '../settings/paths.ts';
+import { commandLineState, installCommandLine } from './command-line.ts';
 import type { Dashboard } from './dashboard.ts';
 import type { Handlers } from './ipc.ts';
+import { loginEnvironment } from './login-environment.ts';
 import { launchesAtLogin, setLaunchAtLogin } from './login-item.ts';
 import type { MonitorThread } from './monitor-thread.ts';
-import { askHost, loginEnvironment } from './sessions.ts';
+import { askHost } from './sessions.ts';
 import { TerminalLink } from './terminal-link.ts';
 
 export function createHandlers(
@@ -37,6 +39,8 @@ export function createHandlers(
     },
     saveSettings: (changes) => monitor.calls.saveSettings(changes),
     launchAtLogin: setLaunchAtLogin,
+    commandLine: commandLineState,
+    installCommandLine,
     projects: () => askHost('host.projects'),
     chooseFolder: async () =>
       (await dialog.showOpenDialog({ properties: ['openDirectory'] })).filePaths[0] ?? null,

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { app } from 'electron';
-import { builtScript } from '../settings/installation.ts';
+import { appExecutable, builtScript } from '../settings/installation.ts';
 import { platformFolders } from '../settings/paths.ts';
 
 export const HIDDEN_FLAG = '--hidden';
@@ -20,7 +20,7 @@ export function setLaunchAtLogin(enabled: boolean): void {
   if (isMac) return setMacLoginItem(enabled);
   if (!enabled) return rmSync(autostartFile, { force: true });
   const command = [
-    process.env.APPIMAGE ?? process.execPath,
+    appExecutable(),
     ...(process.defaultApp ? [builtScript('honk-app.js')] : []),
     ...process.argv.filter((argument) => argument === '--no-sandbox'),
     HIDDEN_FLAG,

@@ -36,10 +36,11 @@ async function start(): Promise<void> {
   let latest = INITIAL_SNAPSHOT;
   const dashboard = new Dashboard();
   const notifier = new Notifier();
-  await takeCharge(
-    () => latest,
-    () => monitor.calls.rescan(),
-  ).catch((error: unknown) => {
+  await takeCharge({
+    snapshot: () => latest,
+    rescan: () => monitor.calls.rescan(),
+    open: () => dashboard.open(),
+  }).catch((error: unknown) => {
     const body = `If a daemon runs, both are watching. ${errorMessage(error)}`;
     notifier.show(
       { key: 'charge', level: 'warning', title: 'Honk could not take sole charge', body },

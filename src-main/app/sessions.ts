@@ -3,17 +3,9 @@ import type { SessionNotice } from '../contract/sessions.ts';
 import type { Alert } from '../contract/snapshot.ts';
 import { callHost, ensureHost } from '../sessions/client/host-client.ts';
 import type { ChangeReport } from '../sessions/host/changes.ts';
+import { loginEnvironment } from './login-environment.ts';
 
 const RECONNECT_MS = 3000;
-
-let loginEnv: Promise<NodeJS.ProcessEnv> | undefined;
-
-/** An app started from the desktop has almost no PATH, so agents get what a login shell would give them. */
-export function loginEnvironment(): Promise<NodeJS.ProcessEnv> {
-  return (loginEnv ??= import('shell-env')
-    .then(({ shellEnv }) => shellEnv(process.env.SHELL))
-    .catch(() => process.env));
-}
 
 export async function askHost<Result>(method: string, params: unknown = null): Promise<Result> {
   await ensureHost(loginEnvironment);

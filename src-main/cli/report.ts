@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import type { Envelope } from '../contract/envelope.ts';
-import { installedFile } from '../settings/installation.ts';
+import { unpackedFile } from '../settings/installation.ts';
 import type { CommandDefinition, OutputFlags } from './definition.ts';
 import { EXIT, type Outcome } from './outcome.ts';
 
@@ -34,7 +34,7 @@ function envelope(outcome: Outcome, definition: CommandDefinition | undefined): 
     run_id: crypto.randomUUID(),
     duration_ms: Math.round(performance.now()),
     facts: outcome.facts ?? {},
-    links: [{ rel: 'docs', href: pathToFileURL(installedFile('docs', definition?.manual ?? 'cli.md')).href }],
+    links: [{ rel: 'docs', href: pathToFileURL(unpackedFile('docs', definition?.manual ?? 'cli.md')).href }],
     next: outcome.next ?? [],
   };
 }

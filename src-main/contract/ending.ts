@@ -10,7 +10,7 @@ export const targetSchema = processRefSchema.extend({
 });
 export type Target = z.infer<typeof targetSchema>;
 
-export const skippedSchema = z.object({
+const skippedSchema = z.object({
   pid: z.int(),
   command: z.string(),
   reason: z.string(),
@@ -26,7 +26,7 @@ export interface Plan {
   ends: z.infer<typeof sessionSchema>[];
 }
 
-export const attemptSchema = targetSchema.extend({
+const attemptSchema = targetSchema.extend({
   success: z.boolean().describe('The process is gone; false throughout a plan'),
   outcome: z.enum(['planned', 'ended', 'survived', 'denied']),
 });
@@ -35,7 +35,7 @@ export type Attempt = z.infer<typeof attemptSchema>;
 const totalsSchema = z.object({ total_ptys: z.int(), process_count: z.int() });
 export type Totals = z.infer<typeof totalsSchema>;
 
-export const endingSchema = z.object({
+const endingSchema = z.object({
   before: totalsSchema,
   after: totalsSchema,
   killed: z.array(attemptSchema),

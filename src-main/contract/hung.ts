@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { processRefSchema } from './usage.ts';
 
-export const appSchema = processRefSchema.extend({
+const appSchema = processRefSchema.extend({
   name: z.string(),
   bundle_id: z.string().nullable(),
   responding: z.boolean().nullable().describe('null when its windows cannot be asked'),

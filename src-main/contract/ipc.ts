@@ -9,7 +9,7 @@ import {
   type Parting,
   type ProjectSummary,
 } from './sessions.ts';
-import { settingsChangesSchema, type SettingsPage } from './settings.ts';
+import { settingsChangesSchema, type CommandLineState, type SettingsPage } from './settings.ts';
 import type { Snapshot, View } from './snapshot.ts';
 import { processRefSchema } from './usage.ts';
 
@@ -31,6 +31,8 @@ export const requestSchemas = {
   settings: z.undefined(),
   saveSettings: settingsChangesSchema,
   launchAtLogin: z.boolean(),
+  commandLine: z.undefined(),
+  installCommandLine: z.undefined(),
   projects: z.undefined(),
   chooseFolder: z.undefined(),
   newTask: newTaskParams,
@@ -63,6 +65,8 @@ export interface Responses {
   settings: SettingsPage;
   saveSettings: void;
   launchAtLogin: void;
+  commandLine: CommandLineState;
+  installCommandLine: string;
   projects: ProjectSummary[];
   chooseFolder: string | null;
   newTask: { root: string; id: number };

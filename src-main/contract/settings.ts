@@ -65,3 +65,5 @@ export interface SettingsPage {
   file: string;
   launch_at_login: boolean;
 }
+
+export type CommandLineState = 'installed' | 'missing' | 'unavailable';

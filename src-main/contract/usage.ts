@@ -2,14 +2,14 @@ import * as z from 'zod';
 
 const count = z.int().nonnegative();
 
-export const stateCountsSchema = z.object({ active: count, idle: count, orphaned: count, leaked: count });
+const stateCountsSchema = z.object({ active: count, idle: count, orphaned: count, leaked: count });
 export type StateCounts = z.infer<typeof stateCountsSchema>;
 export type PtyState = keyof StateCounts;
 
-export const programKindSchema = z.enum(['agent', 'host', 'other']);
+const programKindSchema = z.enum(['agent', 'host', 'other']);
 export type ProgramKind = z.infer<typeof programKindSchema>;
 
-export const actionSchema = z.enum(['clean', 'manual', 'never']);
+const actionSchema = z.enum(['clean', 'manual', 'never']);
 export type Action = z.infer<typeof actionSchema>;
 
 export const processRefSchema = z.object({
@@ -27,7 +27,7 @@ export const sessionSchema = z.object({
 /** A live process on a PTY that would be hung up. */
 export type Session = z.infer<typeof sessionSchema>;
 
-export const scorePartsSchema = z.object({
+const scorePartsSchema = z.object({
   ptys: z.number(),
   age: z.number(),
   agent: z.number(),
@@ -61,7 +61,7 @@ export const processSchema = processRefSchema.extend({
 });
 export type PtyProcess = z.infer<typeof processSchema>;
 
-export const findingSchema = processSchema.extend({
+const findingSchema = processSchema.extend({
   kind: z.enum(['leak', 'idle_shells', 'stale', 'orphan']),
   reason: z.string(),
   advice: z.string(),
@@ -72,10 +72,10 @@ export const findingSchema = processSchema.extend({
 export type Finding = z.infer<typeof findingSchema>;
 export type FindingKind = Finding['kind'];
 
-export const poolSchema = z.object({ used: count, max: count });
+const poolSchema = z.object({ used: count, max: count });
 export type Pool = z.infer<typeof poolSchema>;
 
-export const programTotalSchema = z.object({
+const programTotalSchema = z.object({
   name: z.string(),
   program: programKindSchema,
   process_count: count,

@@ -40,7 +40,7 @@ export function controlSocket(role: Role): string {
 /** Null when that role is not running. */
 export async function ask<Result = true>(
   role: Role,
-  method: 'status' | 'rescan' | 'standBy' | 'stop',
+  method: 'status' | 'rescan' | 'open' | 'standBy' | 'stop',
 ): Promise<Result | null> {
   try {
     return await callRpc<Result>(controlSocket(role), method, null, method === 'status' ? 5000 : 15_000);

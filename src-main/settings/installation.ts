@@ -12,3 +12,15 @@ export function installedFile(...segments: string[]): string {
 export function builtScript(name: string): string {
   return installedFile('dist', 'node', name);
 }
+
+/** A file that other programs can open too: the packaged app keeps these beside its archive. */
+export function unpackedFile(...segments: string[]): string {
+  return installedFile(...segments).replace('/app.asar/', '/app.asar.unpacked/');
+}
+
+/** What starts the app again later. An AppImage's own binary is there only while it runs. */
+export function appExecutable(): string {
+  return process.env.APPDIR && process.execPath.startsWith(process.env.APPDIR)
+    ? (process.env.APPIMAGE ?? process.execPath)
+    : process.execPath;
+}

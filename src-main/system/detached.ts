@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
+import { statSync } from 'node:fs';
 import { errorMessage } from '../contract/display-text.ts';
+import { appExecutable } from '../settings/installation.ts';
 import { withhold } from './descriptors.ts';
 
 const START_LIMIT_MS = 20_000;
@@ -13,7 +15,7 @@ export function launchDetached(nodeArguments: string[], env: NodeJS.ProcessEnv):
     cwd: '/',
     detached: true,
     // Started by a leaking agent, it would otherwise keep that agent's PTYs allocated for good.
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc', ...withhold(4)],
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc', ...withhold(4, (fd) => !keepsAppImageMounted(fd))],
     env: { ...process.env, ...env, ELECTRON_RUN_AS_NODE: '1' },
   });
   child.unref();
@@ -38,4 +40,12 @@ export async function runDetached(title: string, start: () => Promise<Launch>): 
   );
   await new Promise((resolve) => (process.send ? process.send(report, resolve) : resolve(null)));
   if (!('launch' in report && report.launch === 'started')) process.exit('error' in report ? 1 : 0);
+}
+
+/** An AppImage is unmounted once no process holds a pipe that its runtime passed down. */
+function keepsAppImageMounted(fd: number): boolean {
+  return (
+    appExecutable() !== process.execPath &&
+    statSync(`/dev/fd/${fd}`, { throwIfNoEntry: false })?.isFIFO() === true
+  );
 }

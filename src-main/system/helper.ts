@@ -1,15 +1,12 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import { installedFile } from '../settings/installation.ts';
+import { unpackedFile } from '../settings/installation.ts';
 
 const PROTOCOL_VERSION = 1;
 const lineSchema = z.object({ v: z.number(), type: z.string(), data: z.unknown() });
 
 export function findHelper(): string {
-  // A program cannot be run from inside the app's archive.
-  const helper =
-    process.env.HONK_HELPER ||
-    installedFile('dist', 'native', 'honk-helper').replace('/app.asar/', '/app.asar.unpacked/');
+  const helper = process.env.HONK_HELPER || unpackedFile('dist', 'native', 'honk-helper');
   if (existsSync(helper)) return helper;
   throw new Error(
     'the helper is missing. Use the packaged app, or run `xcode-select --install` and then `npm run build` in a clone',

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { describeGrowth, headline } from '../../src-main/contract/wording.ts';
+import { CommandLineOffer } from '../components/command-line-offer.tsx';
 import { WithUsage } from '../components/with-usage.tsx';
 import { useStore } from '../store.ts';
 import { Cards } from './cards.tsx';
@@ -18,6 +19,7 @@ export function Overview(): ReactElement {
             <h1>{headline(usage, forecast)}.</h1>
             {forecast && <p className="muted">{describeGrowth(forecast)}.</p>}
           </div>
+          <CommandLineOffer dismissible />
           <Cards usage={usage} />
           <UsageChart usage={usage} />
           <Findings findings={usage.suspected_leaks} />

@@ -1,6 +1,7 @@
 import { useId, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
 import type { SettingsChanges, SettingsPage } from '../../src-main/contract/settings.ts';
 import { request } from '../bridge.ts';
+import { CommandLineOffer } from '../components/command-line-offer.tsx';
 import { Empty, Notice } from '../components/notice.tsx';
 import { useAction, useScanned } from '../hooks.ts';
 import { fromDraft, savedValue, SECTIONS, toDraft, type Draft, type Field, type Value } from './fields.ts';
@@ -69,6 +70,7 @@ export function Settings(): ReactElement {
           }
         />
       </Section>
+      <CommandLineOffer />
       <p className="muted">
         These live in <code>{page.file}</code>, along with program patterns, the webhook and metrics. Edits
         there apply at once.

@@ -3,6 +3,30 @@ import { colorOption, jsonOption, type CommandDefinition } from '../definition.t
 
 export const generalCommands: CommandDefinition[] = [
   {
+    path: ['app'],
+    summary: 'Open the dashboard, or say how to get the app',
+    options: [jsonOption(), colorOption()],
+    exitCodes: {
+      0: 'it is open',
+      2: 'a wrong flag',
+      10: 'there is no app, or no display',
+      30: 'it did not start',
+    },
+    examples: ['honk app'],
+    manual: 'install.md',
+    load: () => import('../commands/app.ts'),
+  },
+  {
+    path: ['completion'],
+    summary: 'Print the script that completes Honk’s commands in a shell',
+    arguments: [new Argument('<shell>', 'the shell').choices(['bash', 'zsh', 'fish'])],
+    options: [],
+    exitCodes: { 0: 'it worked', 2: 'there is no such shell' },
+    examples: ['eval "$(honk completion zsh)"'],
+    manual: 'install.md',
+    load: () => import('../commands/completion.ts'),
+  },
+  {
     path: ['doctor'],
     summary: 'Check that Honk can work here, and how much room the pool has',
     options: [jsonOption(), colorOption()],

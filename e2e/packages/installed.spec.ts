@@ -1,0 +1,62 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { launchApp, needsLinuxDesktop, test as appTest } from '../support/app.ts';
+import { isAlive } from '../support/scene.ts';
+import { expect, test } from '../support/test.ts';
+
+const INSTALLS = process.env.HONK_TEST_INSTALLS;
+
+async function expectWorkingCli(scene, repo) {
+  const agent = await scene.holder('gemini', { masters: 9 });
+  const { facts, links } = await scene.pty('show');
+  expect(facts.suspected_leaks).toMatchObject([{ pid: agent.pid }]);
+  expect(existsSync(fileURLToPath(links[0].href))).toBe(true);
+  expect((await scene.pty('clean')).facts.freed_ptys).toBe(9);
+  expect((await scene.startDaemon()).facts).toMatchObject({ running: true, warnings: [] });
+  await scene.pty('daemon', '--stop');
+
+  await repo.run('feat');
+  const terminal = repo.attach('feat');
+  await terminal.shows('$');
+  terminal.type('echo "$((6 * 7))[$ELECTRON_RUN_AS_NODE]"\r');
+  await terminal.shows('42[]');
+}
+
+for (const source of ['pack', 'git']) {
+  test(`the CLI installed from ${source} cleans a leak and hosts a session`, async ({ scene, repo }) => {
+    scene.cli = [`${INSTALLS}/${source}/bin/honk`];
+    await expectWorkingCli(scene, repo);
+    expect(readdirSync(`${INSTALLS}/${source}/lib/node_modules/honk/node_modules`).join()).not.toMatch(
+      /electron|react|vite/,
+    );
+  });
+}
+
+appTest('the packaged app ends a leak, and installs a CLI that needs no Node', async ({ scene, repo }) => {
+  needsLinuxDesktop();
+  const agent = await scene.holder('claude', { masters: 30 });
+  const { page, errors } = await launchApp(scene, {
+    executablePath: `${INSTALLS}/the app/honk-app`,
+    args: [],
+  });
+  await page.getByRole('button', { name: 'End…' }).click();
+  await page.getByRole('button', { name: 'End process' }).click();
+  await expect(page.getByRole('dialog')).toContainText('freed 30 PTYs');
+  expect(await agent.exited).toEqual([null, 'SIGTERM']);
+  await page.keyboard.press('Escape');
+  await page.screenshot({ path: 'test-results/screens/packaged.png' });
+
+  await page.getByRole('button', { name: 'Install command' }).click();
+  await expect(page.getByText(`Installed ${scene.home}/.local/bin/honk`)).toBeVisible();
+  scene.cli = [`${scene.home}/.local/bin/honk`];
+  expect((await scene.honk(['--version'], { env: { PATH: '/nowhere' } })).stdout).toMatch(/^\d+\.\d+/);
+  expect(errors).toEqual([]);
+
+  const { pid } = (await scene.pty('daemon', '--status')).facts;
+  await page.getByRole('button', { name: 'Quit Honk' }).click();
+  await expect.poll(() => isAlive(pid)).toBe(false);
+  await expectWorkingCli(scene, repo);
+
+  expect((await scene.honk(['app'])).stdout).toBe('Started the app.');
+  await scene.adopt((await scene.pty('daemon', '--status')).facts.pid);
+});

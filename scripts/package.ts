@@ -1,0 +1,13 @@
+import { buildEverything } from './lib/build.ts';
+import { buildPackages, TARGETS } from './lib/packaging.ts';
+
+await buildEverything();
+const { files, skipped } = await buildPackages(TARGETS);
+console.log();
+for (const file of files) console.log(`Built ${file}`);
+for (const target of skipped) console.warn(`Skipped ${target}: its tools could not be downloaded.`);
+console.log(
+  `Packages for ${process.platform === 'darwin' ? 'Linux are built on Linux' : 'macOS are built on a Mac'}.`,
+);
+// After a failed target, electron-builder leaves handles open.
+process.exit(files.length > 0 ? 0 : 1);

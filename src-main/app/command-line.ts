@@ -1,0 +1,36 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { app } from 'electron';
+import type { CommandLineState } from '../contract/settings.ts';
+import { appExecutable } from '../settings/installation.ts';
+import { loginEnvironment } from './login-environment.ts';
+
+const FOLDER = path.join(homedir(), '.local', 'bin');
+const LAUNCHER = path.join(FOLDER, 'honk');
+const HEADER = '#!/bin/sh\n# Written by the Honk app, whose own binary runs the CLI.\n';
+
+// The script is found at run time, since an AppImage is mounted somewhere new each time.
+const CONTENT = `${HEADER}ELECTRON_RUN_AS_NODE=1 exec '${appExecutable().replaceAll("'", "'\\''")}' \\
+  -e 'import(url.pathToFileURL(process.resourcesPath + "/app.asar/dist/node/honk.js"))' honk "$@"
+`;
+
+export function commandLineState(): CommandLineState {
+  if (!app.isPackaged) return 'unavailable';
+  return readLauncher() === CONTENT ? 'installed' : 'missing';
+}
+
+/** Returns what to tell the user. */
+export async function installCommandLine(): Promise<string> {
+  if (!app.isPackaged) throw new Error('Only the packaged app carries the CLI. In a clone, run: npm link');
+  if (readLauncher()?.startsWith(HEADER) === false)
+    throw new Error(`${LAUNCHER} is another program. Move it away, and try again.`);
+  mkdirSync(FOLDER, { recursive: true });
+  writeFileSync(LAUNCHER, CONTENT, { mode: 0o755 });
+  const isOnPath = (await loginEnvironment()).PATH?.split(':').includes(FOLDER);
+  return `Installed ${LAUNCHER}. ${isOnPath ? 'Try: honk doctor' : 'Add this to your shell’s profile: export PATH="$HOME/.local/bin:$PATH"'}`;
+}
+
+function readLauncher(): string | null {
+  return existsSync(LAUNCHER) ? readFileSync(LAUNCHER, 'utf8') : null;
+}
