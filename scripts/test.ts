@@ -20,7 +20,10 @@ if (obstacle) notRun.push(`Tests that need a private PTY pool. No sandbox could 
 async function runTests(command: string[], env: NodeJS.ProcessEnv = {}): Promise<void> {
   const whole = [...command, ...runnerArguments];
   const [file, args] = isLinux && !obstacle ? sandboxed(whole) : ['env', whole];
-  await run(file, args, { env });
+  // Playwright's own choice is named after the user, and in the sandbox every user has the same id.
+  await run(file, args, {
+    env: { ...env, PWTEST_CACHE_DIR: `${process.cwd()}/node_modules/.cache/playwright` },
+  });
 }
 
 async function onDesktop(suite: (env: NodeJS.ProcessEnv) => Promise<void>): Promise<void> {

@@ -50,6 +50,8 @@ async function prepareMac(): Promise<Configuration> {
 async function prepareLinux(): Promise<Configuration> {
   await installDebianPackages(['7zip']);
   if (existsSync('/usr/bin/7zz')) process.env.ELECTRON_BUILDER_7ZIP_PATH ??= '/usr/bin/7zz';
+  // The default level takes minutes longer.
+  process.env.ELECTRON_BUILDER_COMPRESSION_LEVEL ??= '5';
   // A deb has to name a home page, and the project's is wherever this clone came from.
   const { stdout: origin } = await execa('git', ['remote', 'get-url', 'origin'], { reject: false });
   const extraMetadata = { homepage: origin.replace(/\/\/[^/]*@/, '//') || 'file:///opt/Honk' };

@@ -11,6 +11,8 @@ import { useStore } from '../store.ts';
 /** Below this share of the limit, drawing the limit to scale would flatten the usage. */
 const SHOW_LIMIT_FROM = 0.1;
 const MINUTE = 60_000;
+/** Any shorter, and every tick would show the same time. */
+const SHORTEST_SPAN = 4000;
 
 export function UsageChart({ usage }: { usage: Usage }): ReactElement {
   const [span, setSpan] = useState<number>(RANGES['1 hour']);
@@ -28,7 +30,7 @@ export function UsageChart({ usage }: { usage: Usage }): ReactElement {
         </div>
       </header>
       <div className="chart">
-        {chart && chart.samples.length > 1 ? (
+        {chart && spanOf(chart.samples) >= SHORTEST_SPAN ? (
           <Plot chart={chart} limit={usage.pool.max} />
         ) : (
           <Empty title={error ?? 'The chart begins with the next scan.'} />
@@ -41,7 +43,7 @@ export function UsageChart({ usage }: { usage: Usage }): ReactElement {
 
 function Plot({ chart: { samples, kills }, limit }: { chart: Chart; limit: number }): ReactElement {
   const intervalSecs = useStore((state) => state.snapshot.scan_interval_secs);
-  const covered = (samples.at(-1)?.time ?? 0) - (samples[0]?.time ?? 0);
+  const covered = spanOf(samples);
   const showsLimit = Math.max(...samples.map(totalOf)) >= limit * SHOW_LIMIT_FROM;
   const format = (time: unknown): string =>
     new Date(Number(time)).toLocaleString([], {
@@ -106,4 +108,8 @@ function withGaps(samples: Sample[], maxWait: number): Partial<Sample>[] {
   return samples.flatMap((sample, index) =>
     (samples[index + 1]?.time ?? 0) - sample.time > maxWait ? [sample, { time: sample.time + 1 }] : [sample],
   );
+}
+
+function spanOf(samples: Sample[]): number {
+  return (samples.at(-1)?.time ?? 0) - (samples[0]?.time ?? 0);
 }
