@@ -46,6 +46,7 @@ async function start(overrides: Overrides): Promise<Outcome> {
     {
       HONK_STATE_DIR: stateFolder(),
       HONK_CONFIG: settingsFile(),
+      MALLOC_ARENA_MAX: '1', // glibc would keep a heap for each of V8's helper threads.
     },
   );
   const next = [ptyStep('Check on it', 'daemon', '--status'), ptyStep('See its data', 'observer')];
