@@ -1,5 +1,5 @@
 import { groupBy } from './collections.ts';
-import type { EndIntent } from './ending.ts';
+import type { Attempt, EndIntent, Ending } from './ending.ts';
 import type { Finding, ProcessRef, PtyProcess } from './usage.ts';
 
 /** One owner, or all of a program's orphans that share an action. */
@@ -44,4 +44,13 @@ export function processKey({ pid, start_id: startId }: ProcessRef): string {
 /** What alerts and snoozes know a finding by. An orphan's group changes with its action; this does not. */
 export function findingKey(finding: Finding): string {
   return `finding:${finding.kind === 'orphan' ? finding.name : processKey(finding)}`;
+}
+
+export function isSameProcess(one: ProcessRef, other: ProcessRef | null): boolean {
+  return one.pid === other?.pid && one.start_id === other.start_id;
+}
+
+/** Force is offered only for those that outlived a polite signal. */
+export function forceCandidates({ killed }: Ending): Attempt[] {
+  return killed.filter(({ outcome, signal }) => outcome === 'survived' && signal !== 'SIGKILL');
 }

@@ -1,4 +1,4 @@
-import { processKey } from '../contract/finding-groups.ts';
+import { isSameProcess, processKey } from '../contract/finding-groups.ts';
 import type { Activity } from '../contract/history.ts';
 import { describeCause, type HungApp, type HungState } from '../contract/hung.ts';
 import type { Alert } from '../contract/snapshot.ts';
@@ -55,7 +55,7 @@ export class HungWatch {
 
   /** An action on a hung app is checked against this at the click, in case it has come round. */
   requireHung(subject: ProcessRef): HungApp {
-    const app = this.state?.hung.find((each) => processKey(each) === processKey(subject));
+    const app = this.state?.hung.find((each) => isSameProcess(each, subject));
     if (!app) throw new Error(`PID ${subject.pid} is no longer hung, so it was left alone.`);
     return app;
   }

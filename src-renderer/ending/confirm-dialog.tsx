@@ -1,7 +1,7 @@
 import { useCallback, useRef, useState, type ReactElement } from 'react';
 import { errorMessage } from '../../src-main/contract/display-text.ts';
 import type { EndIntent, Ending, Plan } from '../../src-main/contract/ending.ts';
-import { refsOf } from '../../src-main/contract/finding-groups.ts';
+import { forceCandidates, refsOf } from '../../src-main/contract/finding-groups.ts';
 import { describeEnding, plural } from '../../src-main/contract/wording.ts';
 import { request } from '../bridge.ts';
 import { Dialog } from '../components/dialog.tsx';
@@ -30,9 +30,7 @@ export function ConfirmDialog({ intent }: { intent: EndIntent }): ReactElement {
 
   const error = result?.error ?? plan.error;
   const targets = result ? [] : (plan.value?.targets ?? []);
-  const survivors =
-    result?.value?.killed.filter(({ outcome, signal }) => outcome === 'survived' && signal !== 'SIGKILL') ??
-    [];
+  const survivors = result?.value ? forceCandidates(result.value) : [];
   return (
     <Dialog title={error ? 'That did not work' : titleFor(plan.value, result)} onClose={close}>
       <div className="dialog-body" aria-live="polite">

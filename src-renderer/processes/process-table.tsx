@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
-import { intentFor } from '../../src-main/contract/finding-groups.ts';
+import { intentFor, isSameProcess } from '../../src-main/contract/finding-groups.ts';
 import type { PtyProcess } from '../../src-main/contract/usage.ts';
 import { askToEnd, select, useStore } from '../store.ts';
 import { cellClass, COLUMNS, sortProcesses, type Column, type Sort } from './columns.ts';
@@ -25,9 +25,7 @@ export function ProcessTable({
   const [sort, setSort] = useState<Sort>({ key: 'pty_count', descending: true });
   const rows = useMemo(() => sortProcesses(processes, sort), [processes, sort]);
   const selected = useStore((state) => state.selected);
-  const position = rows.findIndex(
-    ({ pid, start_id }) => pid === selected?.pid && start_id === selected.start_id,
-  );
+  const position = rows.findIndex((row) => isSameProcess(row, selected));
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: rows.length,

@@ -1,4 +1,5 @@
 import { useMemo, useState, type ReactElement } from 'react';
+import { isSameProcess } from '../../src-main/contract/finding-groups.ts';
 import type { Usage } from '../../src-main/contract/usage.ts';
 import { Empty } from '../components/notice.tsx';
 import { WithUsage } from '../components/with-usage.tsx';
@@ -21,9 +22,7 @@ function ProcessBrowser({ usage }: { usage: Usage }): ReactElement {
     );
   }, [usage, query]);
   const suspects = useMemo(() => new Set(usage.suspected_leaks.map(({ pid }) => pid)), [usage]);
-  const details = usage.processes.find(
-    ({ pid, start_id }) => pid === selected?.pid && start_id === selected.start_id,
-  );
+  const details = usage.processes.find((each) => isSameProcess(each, selected));
 
   return (
     <>

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { CleanFacts, EndMode, Ending, Plan } from '../../contract/ending.ts';
 import type { NextStep } from '../../contract/envelope.ts';
+import { forceCandidates } from '../../contract/finding-groups.ts';
 import { describeEnding, plural } from '../../contract/wording.ts';
 import type { Assessment } from '../../pty/assessment.ts';
 import { planClean, planEnding } from '../../pty/plan.ts';
@@ -75,12 +76,10 @@ function planOutcome(assessment: Assessment, plan: Plan, refused: boolean, flags
   };
 }
 
-function stepsAfter({ killed }: Ending): NextStep[] {
-  const force = killed
-    .filter(({ outcome, signal }) => outcome === 'survived' && signal !== 'SIGKILL')
-    .map(({ name, pid }) =>
-      ptyStep(`Force ${name} to quit, losing its unsaved work`, 'clean', '--pid', String(pid), '--force'),
-    );
+function stepsAfter(ending: Ending): NextStep[] {
+  const force = forceCandidates(ending).map(({ name, pid }) =>
+    ptyStep(`Force ${name} to quit, losing its unsaved work`, 'clean', '--pid', String(pid), '--force'),
+  );
   return [...force, ptyStep('See what is left', 'show')];
 }
 

@@ -1,5 +1,5 @@
 import type { EndIntent } from '../../contract/ending.ts';
-import { refsOf } from '../../contract/finding-groups.ts';
+import { forceCandidates, refsOf } from '../../contract/finding-groups.ts';
 import { describeAttempt, describeEffect, describeEnding } from '../../contract/wording.ts';
 import { planEnding } from '../../pty/plan.ts';
 import { createScanner } from '../../pty/scanner.ts';
@@ -34,9 +34,7 @@ export async function askToEnd(intent: EndIntent): Promise<Prompt> {
 
 export async function carryOut(intent: EndIntent): Promise<Prompt> {
   const ending = await terminate(await createScanner(), intent, 'observer');
-  const survivors = ending.killed.filter(
-    ({ outcome, signal }) => outcome === 'survived' && signal !== 'SIGKILL',
-  );
+  const survivors = forceCandidates(ending);
   return {
     title: describeEnding(ending),
     lines: [
