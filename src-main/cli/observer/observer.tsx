@@ -1,4 +1,4 @@
-import { Box, render, Text, useApp, useInput } from 'ink';
+import { Box, render, Text, useApp } from 'ink';
 import { useEffect, useState, useSyncExternalStore, type ReactElement } from 'react';
 import { errorMessage } from '../../contract/display-text.ts';
 import { intentFor, processKey } from '../../contract/finding-groups.ts';
@@ -7,6 +7,7 @@ import { Chart } from './chart.tsx';
 import { askToEnd, carryOut, type Prompt } from './ending.ts';
 import { Cards, detailLines, Modal, Table } from './panels.tsx';
 import { takeReading, type Reading } from './reading.ts';
+import { useKeys } from './use-keys.ts';
 
 const REFRESH_MS = 5000;
 const KEYS = '[q] Quit  [k] Kill  [r] Refresh  [↑↓] Navigate  [Enter] Details';
@@ -54,7 +55,7 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
     setReading(await takeReading(minutes, true));
   }
 
-  useInput((input, key) => {
+  useKeys((input, key) => {
     if (prompt === 'busy') return;
     if (prompt)
       return prompt.offer?.key === input ? void show(carryOut(prompt.offer.intent)) : setPrompt(null);
