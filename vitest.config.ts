@@ -8,7 +8,7 @@ export default defineConfig({
     isolate: false,
     testTimeout: 60_000,
     coverage: {
-      include: ['src-main/pty/**'],
+      include: ['src-main/{processes,leaks,remedies}/**'],
       exclude: ['**/testing/**'],
       reporter: [['text', { skipFull: true }]],
       thresholds: { lines: 90, statements: 90, functions: 90, branches: 90 },

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { TRAY_SHEET } from '../src-main/app/tray-sheet.ts';
-import type { Health } from '../src-main/contract/snapshot.ts';
+import type { Health } from '../src-main/contract/monitor/snapshot.ts';
 
 const paths = readFileSync('assets/goose.svg', 'utf8')
   .match(/<path .*\/>/g)

@@ -1,5 +1,5 @@
 import type { ComponentType, ReactElement } from 'react';
-import type { View } from '../src-main/contract/snapshot.ts';
+import type { View } from '../src-main/contract/monitor/snapshot.ts';
 import { Activity } from './activity/activity.tsx';
 import { Sidebar } from './components/sidebar.tsx';
 import { ConfirmDialog } from './ending/confirm-dialog.tsx';

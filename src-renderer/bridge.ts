@@ -1,4 +1,4 @@
-import type { Bridge, RequestName, RequestOf, Responses } from '../src-main/contract/ipc.ts';
+import type { Bridge, RequestName, RequestOf, Responses } from '../src-main/contract/app/ipc.ts';
 
 declare global {
   interface Window {

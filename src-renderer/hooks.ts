@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { errorMessage } from '../src-main/contract/display-text.ts';
+import { errorMessage } from '../src-main/contract/text/display-text.ts';
 import { useStore } from './store.ts';
 
 export function useNow(): number {

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
-import type { EndIntent } from '../src-main/contract/ending.ts';
-import { INITIAL_SNAPSHOT, type Snapshot, type View } from '../src-main/contract/snapshot.ts';
-import type { ProcessRef } from '../src-main/contract/usage.ts';
+import { INITIAL_SNAPSHOT, type Snapshot, type View } from '../src-main/contract/monitor/snapshot.ts';
+import type { ProcessRef } from '../src-main/contract/processes/process-ref.ts';
+import type { EndIntent } from '../src-main/contract/remedies/ending.ts';
 import { request, subscribe } from './bridge.ts';
 
 interface State {

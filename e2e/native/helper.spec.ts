@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
-import { scanSchema } from '../../src-main/pty/probes/helper-scan.ts';
+import { scanSchema } from '../../src-main/processes/probes/helper-scan.ts';
 import { randomMoments } from '../support/chance.ts';
 import { isAlive, isLinux, readJsonLines, ROOT } from '../support/scene.ts';
 import { expect, test } from '../support/test.ts';

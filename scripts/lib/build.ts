@@ -8,10 +8,13 @@ const shared: InlineConfig = { configFile: false, logLevel: 'warn', publicDir: f
 
 const CLI_ENTRIES = {
   honk: 'src-main/cli/main.ts',
-  'honk-daemon': 'src-main/monitor/daemon.ts',
+  'honk-daemon': 'src-main/cli/daemon/main.ts',
   'honk-sessions': 'src-main/sessions/host/main.ts',
 };
-const APP_ENTRIES = { 'honk-app': 'src-main/app/main.ts', 'monitor-worker': 'src-main/monitor/worker.ts' };
+const APP_ENTRIES = {
+  'honk-app': 'src-main/app/main.ts',
+  'monitor-worker': 'src-main/app/monitor-worker.ts',
+};
 
 export async function buildEverything(): Promise<void> {
   await buildNode({ ...CLI_ENTRIES, ...APP_ENTRIES });

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { app, BrowserWindow, nativeTheme, type IpcMainInvokeEvent } from 'electron';
-import type { Destination, Pushes } from '../contract/ipc.ts';
+import type { Destination, Pushes } from '../contract/app/ipc.ts';
 import { installedFile } from '../settings/installation.ts';
 
 /** The dashboard's window. Closing it destroys it, so that watching costs no renderer. */

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { app, dialog } from 'electron';
-import type { TaskSummary } from '../contract/sessions.ts';
-import type { Snapshot } from '../contract/snapshot.ts';
+import type { Snapshot } from '../contract/monitor/snapshot.ts';
+import type { TaskSummary } from '../contract/sessions/sessions.ts';
 import { findProjectRoot } from '../sessions/layout.ts';
 import { loadSettings } from '../settings/load.ts';
 import { settingsFile } from '../settings/paths.ts';

@@ -1,13 +1,13 @@
 import { ipcMain, type IpcMainInvokeEvent } from 'electron';
 import * as z from 'zod';
-import { errorMessage } from '../contract/display-text.ts';
 import {
   requestSchemas,
   type Reply,
   type RequestName,
   type RequestOf,
   type Responses,
-} from '../contract/ipc.ts';
+} from '../contract/app/ipc.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
 
 export type Handlers = {
   [Name in RequestName]: (argument: RequestOf<Name>) => Responses[Name] | Promise<Responses[Name]>;

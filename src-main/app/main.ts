@@ -1,6 +1,6 @@
 import { app, Menu, powerMonitor } from 'electron';
-import { errorMessage } from '../contract/display-text.ts';
-import { EVERYTHING, INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../contract/snapshot.ts';
+import { EVERYTHING, INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../contract/monitor/snapshot.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
 import { setPidFile } from '../monitor/control.ts';
 import { loadSettings } from '../settings/load.ts';
 import { createStateFolder, stateFile } from '../settings/paths.ts';

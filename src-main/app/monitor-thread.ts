@@ -1,8 +1,8 @@
 import { Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
-import { errorMessage } from '../contract/display-text.ts';
-import type { MonitorCalls, MonitorListener } from '../monitor/worker.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
 import { builtScript } from '../settings/installation.ts';
+import type { MonitorCalls, MonitorListener } from './monitor-worker.ts';
 
 const RESTART_MS = 5000;
 

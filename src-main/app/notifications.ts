@@ -1,5 +1,5 @@
 import { Notification } from 'electron';
-import type { Alert } from '../contract/snapshot.ts';
+import type { Alert } from '../contract/monitor/snapshot.ts';
 import { installedFile } from '../settings/installation.ts';
 import { escapeMarkup, showDesktopNotice } from '../system/desktop-notice.ts';
 

@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer } from 'electron';
-import type { Bridge } from '../contract/ipc.ts';
+import type { Bridge } from '../contract/app/ipc.ts';
 
 const bridge: Bridge = {
   request: (name, argument) => ipcRenderer.invoke('honk:request', name, argument),

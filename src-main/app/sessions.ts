@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { SessionNotice } from '../contract/sessions.ts';
-import type { Alert } from '../contract/snapshot.ts';
+import type { Alert } from '../contract/monitor/snapshot.ts';
+import type { SessionNotice } from '../contract/sessions/sessions.ts';
 import { callHost, ensureHost } from '../sessions/client/host-client.ts';
 import type { ChangeReport } from '../sessions/host/changes.ts';
 import { loginEnvironment } from './login-environment.ts';

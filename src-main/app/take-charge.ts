@@ -1,4 +1,4 @@
-import type { Snapshot } from '../contract/snapshot.ts';
+import type { Snapshot } from '../contract/monitor/snapshot.ts';
 import { ask, controlSocket, ownStatus, setPidFile } from '../monitor/control.ts';
 import { loadSettings } from '../settings/load.ts';
 import { createRpcServer } from '../system/rpc-server.ts';

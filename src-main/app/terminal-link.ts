@@ -1,4 +1,4 @@
-import type { AttachParams, Size } from '../contract/sessions.ts';
+import type { AttachParams, Size } from '../contract/sessions/sessions.ts';
 import type { Stream } from '../sessions/client/stream.ts';
 import { createSerial } from '../system/serial.ts';
 import type { Dashboard } from './dashboard.ts';

@@ -1,9 +1,11 @@
 import type { MenuItemConstructorOptions } from 'electron';
-import { cleanAllIntent, groupFindings } from '../contract/finding-groups.ts';
-import { worrying } from '../contract/hung.ts';
-import type { Destination } from '../contract/ipc.ts';
-import { EVERYTHING, type Snapshot } from '../contract/snapshot.ts';
-import { describeForecast, describeGroup, describePool } from '../contract/wording.ts';
+import type { Destination } from '../contract/app/ipc.ts';
+import { worrying } from '../contract/hung/hung.ts';
+import { groupFindings } from '../contract/leaks/finding-groups.ts';
+import { describeGroup, describePool } from '../contract/leaks/wording.ts';
+import { EVERYTHING, type Snapshot } from '../contract/monitor/snapshot.ts';
+import { describeForecast } from '../contract/monitor/wording.ts';
+import { cleanAllIntent } from '../contract/remedies/requests.ts';
 
 const MAX_FINDINGS = 3;
 const MAX_LABEL = 80;

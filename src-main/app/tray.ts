@@ -1,6 +1,6 @@
 import { Menu, nativeImage, Tray, type NativeImage } from 'electron';
-import type { Snapshot } from '../contract/snapshot.ts';
-import { poolPercent } from '../contract/wording.ts';
+import { poolPercent } from '../contract/leaks/wording.ts';
+import type { Snapshot } from '../contract/monitor/snapshot.ts';
 import { installedFile } from '../settings/installation.ts';
 import { statusLine, trayMenu, type TrayActions } from './tray-menu.ts';
 import { TRAY_SHEET } from './tray-sheet.ts';

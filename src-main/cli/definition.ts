@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Argument } from 'commander';
-import type { Outcome } from './outcome.ts';
+import type { CommandResult } from './command-result.ts';
 
 export interface OutputFlags {
   json?: boolean;
@@ -11,7 +11,7 @@ export type Run<Flags> = (
   flags: Flags,
   operands: string[],
   catalog: CommandDefinition[],
-) => Promise<Outcome | number>;
+) => Promise<CommandResult | number>;
 
 export interface CommandDefinition {
   path: string[];

@@ -1,4 +1,4 @@
-import type { Help } from '../contract/help.ts';
+import type { Help } from '../contract/cli/help.ts';
 import { VERSION } from '../settings/installation.ts';
 import type { CommandDefinition } from './definition.ts';
 

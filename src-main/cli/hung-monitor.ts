@@ -1,10 +1,10 @@
-import { errorMessage } from '../contract/display-text.ts';
-import { describeCause, type App } from '../contract/hung.ts';
-import { plural } from '../contract/wording.ts';
+import { describeCause, type App } from '../contract/hung/hung.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
+import { plural } from '../contract/text/quantities.ts';
 import { diagnose } from '../hung/diagnosis.ts';
 import { followApps } from '../hung/follow.ts';
 import { isIgnored } from '../hung/ignore-list.ts';
-import { createScanner, type Scanner } from '../pty/scanner.ts';
+import { createScanner, type Scanner } from '../leaks/scanner.ts';
 import { loadSettings } from '../settings/load.ts';
 import type { OutputFlags } from './definition.ts';
 import { Page } from './render/page.ts';

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { errorMessage } from '../contract/display-text.ts';
-import { MissingPrerequisite } from '../pty/observation.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
+import { MissingPrerequisite } from '../processes/observation.ts';
 import { COMMANDS } from './catalog/index.ts';
-import { CommandError, EXIT, type Outcome } from './outcome.ts';
+import { CommandError, EXIT, type CommandResult } from './command-result.ts';
 import { buildProgram } from './program.ts';
 import { report } from './report.ts';
 
@@ -24,13 +24,13 @@ try {
   }).parseAsync(words, { from: 'user' });
 } catch (error) {
   const flags = { json: words.includes('--json'), color: !words.includes('--no-color') };
-  const outcome = explain(error);
-  if (outcome) await report(outcome, flags, named);
+  const result = explain(error);
+  if (result) await report(result, flags, named);
 }
 
 /** Null when there is nothing to add, as after `--help`. */
-function explain(error: unknown): Outcome | null {
-  if (error instanceof CommandError) return error.outcome;
+function explain(error: unknown): CommandResult | null {
+  if (error instanceof CommandError) return error.result;
   if (error instanceof MissingPrerequisite) {
     return { code: 'prerequisite_failed', summary: error.message, exitCode: EXIT.prerequisite };
   }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { cacheSchema, type Cache } from '../contract/cache.ts';
-import { escapeControls } from '../contract/display-text.ts';
+import { cacheSchema, type Cache } from '../contract/monitor/cache.ts';
+import { escapeControls } from '../contract/text/display-text.ts';
 import { stateFile } from '../settings/paths.ts';
 
 /** Throws only when the file is there and may not be read. */

@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { escapeControls } from '../contract/display-text.ts';
-import { describeCause, type App } from '../contract/hung.ts';
-import { readText } from '../pty/probes/procfs-read.ts';
-import type { Scanner } from '../pty/scanner.ts';
+import { describeCause, type App } from '../contract/hung/hung.ts';
+import { escapeControls } from '../contract/text/display-text.ts';
+import type { Scanner } from '../leaks/scanner.ts';
+import { readText } from '../processes/probes/procfs-read.ts';
 import { stateFile } from '../settings/paths.ts';
 
 const SAMPLE_SECS = '3';

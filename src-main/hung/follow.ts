@@ -1,5 +1,5 @@
-import type { App } from '../contract/hung.ts';
-import type { Scanner } from '../pty/scanner.ts';
+import type { App } from '../contract/hung/hung.ts';
+import type { Scanner } from '../leaks/scanner.ts';
 import { supervise, type Report } from './source.ts';
 import { platformSource } from './sources/platform.ts';
 import { Tracker, type HungEvent, type Tracked } from './tracker.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { errorMessage } from '../contract/display-text.ts';
-import type { App, Coverage } from '../contract/hung.ts';
+import type { App, Coverage } from '../contract/hung/hung.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 30_000;

@@ -1,5 +1,5 @@
-import { processKey } from '../contract/finding-groups.ts';
-import type { App } from '../contract/hung.ts';
+import type { App } from '../contract/hung/hung.ts';
+import { processKey } from '../contract/processes/process-ref.ts';
 
 /** A silence this much longer than the interval is sleep, after which apps get this long to come round. */
 const WAKE_MS = 10_000;

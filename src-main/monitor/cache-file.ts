@@ -1,11 +1,11 @@
 import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import type { Cache } from '../contract/cache.ts';
-import { errorMessage } from '../contract/display-text.ts';
-import { processKey } from '../contract/finding-groups.ts';
-import type { Forecast } from '../contract/history.ts';
-import type { Usage } from '../contract/usage.ts';
+import type { Usage } from '../contract/leaks/usage.ts';
+import type { Cache } from '../contract/monitor/cache.ts';
+import type { Forecast } from '../contract/monitor/history.ts';
+import { processKey } from '../contract/processes/process-ref.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
 import { stateFile, stateFolder } from '../settings/paths.ts';
 
 /** Writes `pty-cache.json`, which readers find either whole or as it was. */

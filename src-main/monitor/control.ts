@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import type { Settings } from '../contract/settings.ts';
-import type { Snapshot } from '../contract/snapshot.ts';
+import type { Snapshot } from '../contract/monitor/snapshot.ts';
+import type { Settings } from '../contract/settings/settings.ts';
 import { stateFile } from '../settings/paths.ts';
 import { callRpc } from '../system/rpc-client.ts';
 import { checkSocketPath, isNobodyListening } from '../system/socket-claim.ts';

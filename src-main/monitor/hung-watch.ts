@@ -1,12 +1,11 @@
-import { isSameProcess, processKey } from '../contract/finding-groups.ts';
-import type { Activity } from '../contract/history.ts';
-import { describeCause, type HungApp, type HungState } from '../contract/hung.ts';
-import type { Alert } from '../contract/snapshot.ts';
-import type { ProcessRef } from '../contract/usage.ts';
-import { describeDuration } from '../contract/wording.ts';
+import { describeCause, type HungApp, type HungState } from '../contract/hung/hung.ts';
+import type { Activity } from '../contract/monitor/history.ts';
+import type { Alert } from '../contract/monitor/snapshot.ts';
+import { isSameProcess, processKey, type ProcessRef } from '../contract/processes/process-ref.ts';
+import { describeDuration } from '../contract/text/quantities.ts';
 import { followApps, type Update } from '../hung/follow.ts';
 import { isIgnored } from '../hung/ignore-list.ts';
-import type { Scanner } from '../pty/scanner.ts';
+import type { Scanner } from '../leaks/scanner.ts';
 
 const INTERVAL_SECS = 3;
 

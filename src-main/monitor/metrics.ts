@@ -1,6 +1,6 @@
 import { createServer, type Server } from 'node:http';
-import { errorMessage } from '../contract/display-text.ts';
-import type { Snapshot } from '../contract/snapshot.ts';
+import type { Snapshot } from '../contract/monitor/snapshot.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
 
 const MAX_PROGRAMS = 20;
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;

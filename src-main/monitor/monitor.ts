@@ -1,32 +1,33 @@
 import { EventEmitter } from 'node:events';
-import { errorMessage } from '../contract/display-text.ts';
-import type { EndIntent, Ending } from '../contract/ending.ts';
-import { findingKey } from '../contract/finding-groups.ts';
-import { worrying } from '../contract/hung.ts';
-import type { Settings } from '../contract/settings.ts';
+import { worrying } from '../contract/hung/hung.ts';
+import { findingKey } from '../contract/leaks/finding-groups.ts';
+import type { Usage } from '../contract/leaks/usage.ts';
 import {
   EVERYTHING,
   INITIAL_SNAPSHOT,
   type Alert,
   type Health,
   type Snapshot,
-} from '../contract/snapshot.ts';
-import type { Usage } from '../contract/usage.ts';
-import type { Scanner } from '../pty/scanner.ts';
-import { terminate } from '../pty/terminate.ts';
-import { exceedsAutoKill, UnattendedCleaner, type Criterion } from '../pty/unattended.ts';
-import { describeUsage } from '../pty/usage.ts';
+} from '../contract/monitor/snapshot.ts';
+import type { Ending, EndIntent } from '../contract/remedies/ending.ts';
+import type { Settings } from '../contract/settings/settings.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
+import type { Scanner } from '../leaks/scanner.ts';
+import { describeUsage } from '../leaks/usage.ts';
+import { terminate } from '../remedies/terminate.ts';
+import { exceedsAutoKill, UnattendedCleaner, type Criterion } from '../remedies/unattended.ts';
 import { settingsRevision } from '../settings/load.ts';
 import { stateFile } from '../settings/paths.ts';
 import { createSerial } from '../system/serial.ts';
-import { autoKillAlert, conditionsOf, Episodes, healthOf } from './alerts.ts';
+import { autoKillAlert, conditionsOf, healthOf } from './alerts/conditions.ts';
+import { Episodes } from './alerts/episodes.ts';
+import { Snoozes } from './alerts/snoozes.ts';
 import { CacheFile } from './cache-file.ts';
-import { forecast } from './forecaster.ts';
+import { forecast } from './forecast/forecast.ts';
 import { History } from './history/history.ts';
 import { HungWatch } from './hung-watch.ts';
 import { MetricsServer } from './metrics.ts';
 import { ScanLoop } from './scan-loop.ts';
-import { Snoozes } from './snoozes.ts';
 import { Webhook } from './webhook.ts';
 
 interface Events {

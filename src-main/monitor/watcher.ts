@@ -1,10 +1,10 @@
 import { sum } from '../contract/collections.ts';
-import { errorMessage } from '../contract/display-text.ts';
-import type { Attempt, Ending } from '../contract/ending.ts';
-import type { Usage } from '../contract/usage.ts';
-import type { Scanner } from '../pty/scanner.ts';
-import { UnattendedCleaner, type Criterion } from '../pty/unattended.ts';
-import { describeUsage } from '../pty/usage.ts';
+import type { Usage } from '../contract/leaks/usage.ts';
+import type { Attempt, Ending } from '../contract/remedies/ending.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
+import type { Scanner } from '../leaks/scanner.ts';
+import { describeUsage } from '../leaks/usage.ts';
+import { UnattendedCleaner, type Criterion } from '../remedies/unattended.ts';
 import { ScanLoop } from './scan-loop.ts';
 
 export type WatchEvent =

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { serveOnLoopback } from '../../e2e/support/loopback.ts';
-import { liveTest as test } from '../pty/testing/live.ts';
+import { liveTest as test } from '../testing/live.ts';
 import { Webhook } from './webhook.ts';
 
 test('a server that never answers gets three attempts, and its URL stays secret', async ({ scene }) => {

@@ -1,4 +1,4 @@
-import type { Alert } from '../contract/snapshot.ts';
+import type { Alert } from '../contract/monitor/snapshot.ts';
 import { escapeMarkup } from '../system/desktop-notice.ts';
 
 const MAX_IN_FLIGHT = 10;

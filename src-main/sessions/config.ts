@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { AGENT_PRESETS } from '../contract/sessions.ts';
-import { table, wholeNumber } from '../contract/settings.ts';
+import { AGENT_PRESETS } from '../contract/sessions/sessions.ts';
+import { table, wholeNumber } from '../contract/settings/settings.ts';
 import { readTomlFile, validateFile } from '../settings/toml-file.ts';
 import { agencyPath, globalConfigFile } from './layout.ts';
 

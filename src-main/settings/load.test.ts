@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
-import { liveTest as test } from '../pty/testing/live.ts';
+import { liveTest as test } from '../testing/live.ts';
 import { loadSettings } from './load.ts';
 
 test('a missing file means the defaults, and flags beat the file', ({ scene }) => {

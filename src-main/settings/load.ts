@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { settingsSchema, type LoadedSettings, type Settings } from '../contract/settings.ts';
+import { settingsSchema, type LoadedSettings, type Settings } from '../contract/settings/settings.ts';
 import { settingsFile } from './paths.ts';
 import { FileProblem, readTomlFile, validateFile } from './toml-file.ts';
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { patch } from '@decimalturn/toml-patch';
 import { parse } from 'smol-toml';
 import writeFileAtomic from 'write-file-atomic';
-import { settingsSchema, type SettingsChanges } from '../contract/settings.ts';
+import { settingsSchema, type SettingsChanges } from '../contract/settings/settings.ts';
 import { settingsFile } from './paths.ts';
 import { readTextFile, readTomlFile, validateFile } from './toml-file.ts';
 

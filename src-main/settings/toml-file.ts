@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { parse, TomlError, type TomlTable } from 'smol-toml';
 import type * as z from 'zod';
-import { errorMessage, escapeControls } from '../contract/display-text.ts';
+import { errorMessage, escapeControls } from '../contract/text/display-text.ts';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { errorMessage } from '../contract/display-text.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
 import { appExecutable } from '../settings/installation.ts';
 import { withhold } from './descriptors.ts';
 

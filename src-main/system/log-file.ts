@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { createStream, type RotatingFileStream } from 'rotating-file-stream';
-import { escapeControls } from '../contract/display-text.ts';
+import { escapeControls } from '../contract/text/display-text.ts';
 
 /** A rotated log. One that cannot be written is tried again with the next line, and stops nothing. */
 export class LogFile {

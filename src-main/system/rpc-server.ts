@@ -7,7 +7,7 @@ import {
   JSONRPCErrorException,
   JSONRPCServer,
 } from 'json-rpc-2.0';
-import { errorMessage } from '../contract/display-text.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
 
 const MAX_BODY_BYTES = 8 * 2 ** 20;
 const SERVER_ERROR = -32000;

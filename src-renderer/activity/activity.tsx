@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Activity as Item } from '../../src-main/contract/history.ts';
+import type { Activity as Item } from '../../src-main/contract/monitor/history.ts';
 import { request } from '../bridge.ts';
 import { ActivityRow } from '../components/activity-row.tsx';
 import { Listing } from '../components/listing.tsx';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Activity } from '../../src-main/contract/history.ts';
+import type { Activity } from '../../src-main/contract/monitor/history.ts';
 
 export function ActivityRow({ item: { time, kind, title, body } }: { item: Activity }): ReactElement {
   return (

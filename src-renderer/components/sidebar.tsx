@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import icon from '../../assets/icon.png';
-import { groupFindings } from '../../src-main/contract/finding-groups.ts';
-import { worrying } from '../../src-main/contract/hung.ts';
-import { EVERYTHING, type View } from '../../src-main/contract/snapshot.ts';
-import { describeDuration } from '../../src-main/contract/wording.ts';
+import { worrying } from '../../src-main/contract/hung/hung.ts';
+import { groupFindings } from '../../src-main/contract/leaks/finding-groups.ts';
+import { EVERYTHING, type View } from '../../src-main/contract/monitor/snapshot.ts';
+import { describeDuration } from '../../src-main/contract/text/quantities.ts';
 import { request } from '../bridge.ts';
 import { useNow } from '../hooks.ts';
 import { goTo, useStore } from '../store.ts';

@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Usage } from '../../src-main/contract/usage.ts';
-import { describeDuration } from '../../src-main/contract/wording.ts';
+import type { Usage } from '../../src-main/contract/leaks/usage.ts';
+import { describeDuration } from '../../src-main/contract/text/quantities.ts';
 import { useNow } from '../hooks.ts';
 import { useStore } from '../store.ts';
 import { Empty, Notice } from './notice.tsx';

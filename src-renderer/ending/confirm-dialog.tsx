@@ -1,8 +1,10 @@
 import { useCallback, useRef, useState, type ReactElement } from 'react';
-import { errorMessage } from '../../src-main/contract/display-text.ts';
-import type { EndIntent, Ending, Plan } from '../../src-main/contract/ending.ts';
-import { forceCandidates, refsOf } from '../../src-main/contract/finding-groups.ts';
-import { describeEnding, plural } from '../../src-main/contract/wording.ts';
+import { refsOf } from '../../src-main/contract/processes/process-ref.ts';
+import type { Ending, EndIntent, Plan } from '../../src-main/contract/remedies/ending.ts';
+import { forceCandidates } from '../../src-main/contract/remedies/requests.ts';
+import { describeEnding } from '../../src-main/contract/remedies/wording.ts';
+import { errorMessage } from '../../src-main/contract/text/display-text.ts';
+import { plural } from '../../src-main/contract/text/quantities.ts';
 import { request } from '../bridge.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';

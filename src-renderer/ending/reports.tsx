@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Ending, Plan, Skipped } from '../../src-main/contract/ending.ts';
-import { describeAttempt, describeEffect } from '../../src-main/contract/wording.ts';
+import { describeEffect } from '../../src-main/contract/leaks/wording.ts';
+import type { Ending, Plan, Skipped } from '../../src-main/contract/remedies/ending.ts';
+import { describeAttempt } from '../../src-main/contract/remedies/wording.ts';
 
 export function PlanReport({ plan }: { plan: Plan }): ReactElement {
   return (

@@ -1,8 +1,8 @@
 import { useState, type ReactElement } from 'react';
-import { refsOf } from '../../src-main/contract/finding-groups.ts';
-import type { Activity } from '../../src-main/contract/history.ts';
-import { describeCause, type HungApp } from '../../src-main/contract/hung.ts';
-import { describeDuration, plural } from '../../src-main/contract/wording.ts';
+import { describeCause, type HungApp } from '../../src-main/contract/hung/hung.ts';
+import type { Activity } from '../../src-main/contract/monitor/history.ts';
+import { refsOf } from '../../src-main/contract/processes/process-ref.ts';
+import { describeDuration, plural } from '../../src-main/contract/text/quantities.ts';
 import { request } from '../bridge.ts';
 import { ActivityRow } from '../components/activity-row.tsx';
 import { Listing } from '../components/listing.tsx';

@@ -1,13 +1,12 @@
 import type { ReactElement } from 'react';
 import {
-  cleanAllIntent,
   findingKey,
   groupFindings,
-  intentFor,
   type FindingGroup,
-} from '../../src-main/contract/finding-groups.ts';
-import type { Finding } from '../../src-main/contract/usage.ts';
-import { describeVerdict } from '../../src-main/contract/wording.ts';
+} from '../../src-main/contract/leaks/finding-groups.ts';
+import type { Finding } from '../../src-main/contract/leaks/usage.ts';
+import { describeVerdict } from '../../src-main/contract/leaks/wording.ts';
+import { cleanAllIntent, intentFor } from '../../src-main/contract/remedies/requests.ts';
 import { request } from '../bridge.ts';
 import { Empty } from '../components/notice.tsx';
 import { askToEnd, select, useStore } from '../store.ts';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { describeGrowth, headline } from '../../src-main/contract/wording.ts';
+import { describeGrowth, headline } from '../../src-main/contract/monitor/wording.ts';
 import { CommandLineOffer } from '../components/command-line-offer.tsx';
 import { WithUsage } from '../components/with-usage.tsx';
 import { useStore } from '../store.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ProgramTotal } from '../../src-main/contract/usage.ts';
+import type { ProgramTotal } from '../../src-main/contract/leaks/usage.ts';
 
 const MAX_ROWS = 8;
 

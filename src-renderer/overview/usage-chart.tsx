@@ -1,7 +1,7 @@
 import { useCallback, useState, type ReactElement } from 'react';
 import { Area, AreaChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
-import { RANGES, totalOf, type Chart, type Sample } from '../../src-main/contract/history.ts';
-import type { Usage } from '../../src-main/contract/usage.ts';
+import type { Usage } from '../../src-main/contract/leaks/usage.ts';
+import { RANGES, totalOf, type Chart, type Sample } from '../../src-main/contract/monitor/history.ts';
 import { request } from '../bridge.ts';
 import { Empty } from '../components/notice.tsx';
 import { SERIES, StateLegend } from '../components/states.tsx';

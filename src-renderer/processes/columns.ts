@@ -1,4 +1,4 @@
-import type { PtyProcess } from '../../src-main/contract/usage.ts';
+import type { PtyProcess } from '../../src-main/contract/leaks/usage.ts';
 
 export interface Column {
   key: keyof Pick<

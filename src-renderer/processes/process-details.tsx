@@ -1,7 +1,7 @@
 import { Fragment, type ReactElement } from 'react';
-import { intentFor } from '../../src-main/contract/finding-groups.ts';
-import type { Finding, PtyProcess, ScoreParts } from '../../src-main/contract/usage.ts';
-import { describeVerdict } from '../../src-main/contract/wording.ts';
+import type { Finding, PtyProcess, ScoreParts } from '../../src-main/contract/leaks/usage.ts';
+import { describeVerdict } from '../../src-main/contract/leaks/wording.ts';
+import { intentFor } from '../../src-main/contract/remedies/requests.ts';
 import { StateLegend } from '../components/states.tsx';
 import { askToEnd, select } from '../store.ts';
 import { ProcessTrend } from './process-trend.tsx';

@@ -1,7 +1,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
-import { intentFor, isSameProcess } from '../../src-main/contract/finding-groups.ts';
-import type { PtyProcess } from '../../src-main/contract/usage.ts';
+import type { PtyProcess } from '../../src-main/contract/leaks/usage.ts';
+import { isSameProcess } from '../../src-main/contract/processes/process-ref.ts';
+import { intentFor } from '../../src-main/contract/remedies/requests.ts';
 import { askToEnd, select, useStore } from '../store.ts';
 import { cellClass, COLUMNS, sortProcesses, type Column, type Sort } from './columns.ts';
 

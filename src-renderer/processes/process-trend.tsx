@@ -1,6 +1,6 @@
 import { useCallback, type ReactElement } from 'react';
 import { Line, LineChart, XAxis, YAxis } from 'recharts';
-import type { PtyProcess } from '../../src-main/contract/usage.ts';
+import type { PtyProcess } from '../../src-main/contract/leaks/usage.ts';
 import { request } from '../bridge.ts';
 import { useScanned } from '../hooks.ts';
 

@@ -1,6 +1,6 @@
 import { useMemo, useState, type ReactElement } from 'react';
-import { isSameProcess } from '../../src-main/contract/finding-groups.ts';
-import type { Usage } from '../../src-main/contract/usage.ts';
+import type { Usage } from '../../src-main/contract/leaks/usage.ts';
+import { isSameProcess } from '../../src-main/contract/processes/process-ref.ts';
 import { Empty } from '../components/notice.tsx';
 import { WithUsage } from '../components/with-usage.tsx';
 import { useStore } from '../store.ts';

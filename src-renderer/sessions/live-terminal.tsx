@@ -3,8 +3,8 @@ import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { Terminal } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import { useEffect, useRef, useState, type ReactElement } from 'react';
-import { errorMessage } from '../../src-main/contract/display-text.ts';
-import { describeParting, type AttachParams } from '../../src-main/contract/sessions.ts';
+import { describeParting, type AttachParams } from '../../src-main/contract/sessions/sessions.ts';
+import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { request, subscribe } from '../bridge.ts';
 import { Notice } from '../components/notice.tsx';
 

@@ -1,5 +1,5 @@
 import { useState, type FormEvent, type ReactElement } from 'react';
-import { AGENT_PRESETS, type ProjectSummary } from '../../src-main/contract/sessions.ts';
+import { AGENT_PRESETS, type ProjectSummary } from '../../src-main/contract/sessions/sessions.ts';
 import { request } from '../bridge.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';

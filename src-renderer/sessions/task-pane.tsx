@@ -1,6 +1,6 @@
 import { lazy, Suspense, useState, type ReactElement } from 'react';
-import { escapeControls } from '../../src-main/contract/display-text.ts';
-import { canStart, isLive, type TaskSummary } from '../../src-main/contract/sessions.ts';
+import { canStart, isLive, type TaskSummary } from '../../src-main/contract/sessions/sessions.ts';
+import { escapeControls } from '../../src-main/contract/text/display-text.ts';
 import { request } from '../bridge.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Empty, Notice } from '../components/notice.tsx';

@@ -1,5 +1,5 @@
 import { useId, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
-import type { SettingsChanges, SettingsPage } from '../../src-main/contract/settings.ts';
+import type { SettingsChanges, SettingsPage } from '../../src-main/contract/settings/settings.ts';
 import { request } from '../bridge.ts';
 import { CommandLineOffer } from '../components/command-line-offer.tsx';
 import { Empty, Notice } from '../components/notice.tsx';

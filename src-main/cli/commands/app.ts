@@ -4,7 +4,7 @@ import which from 'which';
 import { ask } from '../../monitor/control.ts';
 import { appExecutable } from '../../settings/installation.ts';
 import { withhold } from '../../system/descriptors.ts';
-import { CommandError, EXIT, ptyStep, type Outcome } from '../outcome.ts';
+import { CommandError, EXIT, ptyStep, type CommandResult } from '../command-result.ts';
 
 const START_LIMIT_MS = 20_000;
 const POLL_MS = 100;
@@ -12,7 +12,7 @@ const INSTEAD = [ptyStep('Or use the dashboard in the terminal', 'observer')];
 const HOW_TO_GET =
   'The Honk app is not installed. In a clone of Honk’s repository, `npm start` runs it and `npm run package` builds its installers.';
 
-export async function run(): Promise<Outcome> {
+export async function run(): Promise<CommandResult> {
   if (await ask('app', 'open')) return { code: 'opened', summary: 'Opened the dashboard.' };
 
   const command = findApp();

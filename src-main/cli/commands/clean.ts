@@ -1,14 +1,15 @@
 import { createInterface } from 'node:readline/promises';
-import type { CleanFacts, EndMode, Ending, Plan } from '../../contract/ending.ts';
-import type { NextStep } from '../../contract/envelope.ts';
-import { forceCandidates } from '../../contract/finding-groups.ts';
-import { describeEnding, plural } from '../../contract/wording.ts';
-import type { Assessment } from '../../pty/assessment.ts';
-import { planClean, planEnding } from '../../pty/plan.ts';
-import { createScanner } from '../../pty/scanner.ts';
-import { terminate, totalsOf } from '../../pty/terminate.ts';
+import type { NextStep } from '../../contract/cli/envelope.ts';
+import type { CleanFacts, Ending, EndMode, Plan } from '../../contract/remedies/ending.ts';
+import { forceCandidates } from '../../contract/remedies/requests.ts';
+import { describeEnding } from '../../contract/remedies/wording.ts';
+import { plural } from '../../contract/text/quantities.ts';
+import type { Assessment } from '../../leaks/assessment.ts';
+import { createScanner } from '../../leaks/scanner.ts';
+import { planClean, planEnding } from '../../remedies/plan.ts';
+import { terminate, totalsOf } from '../../remedies/terminate.ts';
+import { CommandError, EXIT, ptyStep, usageError, type CommandResult } from '../command-result.ts';
 import type { OutputFlags } from '../definition.ts';
-import { CommandError, EXIT, ptyStep, usageError, type Outcome } from '../outcome.ts';
 import { renderEnding, renderPlan } from '../render/ending.ts';
 import { Page } from '../render/page.ts';
 
@@ -20,7 +21,7 @@ interface Flags extends OutputFlags {
   threshold?: number;
 }
 
-export async function run(flags: Flags): Promise<Outcome> {
+export async function run(flags: Flags): Promise<CommandResult> {
   if (flags.force && !flags.pid)
     throw usageError('--force needs --pid: SIGKILL goes only to a process that you name');
   const mode: EndMode = flags.force ? 'force' : flags.pid ? 'named' : 'clean';
@@ -55,7 +56,7 @@ export async function run(flags: Flags): Promise<Outcome> {
   };
 }
 
-function planOutcome(assessment: Assessment, plan: Plan, refused: boolean, flags: Flags): Outcome {
+function planOutcome(assessment: Assessment, plan: Plan, refused: boolean, flags: Flags): CommandResult {
   const { targets, ...rest } = plan;
   const totals = totalsOf(assessment);
   const killed = targets.map((target) => ({ ...target, success: false, outcome: 'planned' as const }));

@@ -1,5 +1,5 @@
+import { EXIT } from '../command-result.ts';
 import type { CommandDefinition } from '../definition.ts';
-import { EXIT } from '../outcome.ts';
 
 /** What may follow each run of command words. */
 type Table = [words: string, choices: string][];

@@ -1,12 +1,13 @@
-import { errorMessage } from '../../contract/display-text.ts';
-import { describeDuration, headline } from '../../contract/wording.ts';
+import { headline } from '../../contract/monitor/wording.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
+import { describeDuration } from '../../contract/text/quantities.ts';
 import { ask, controlSocket, findMonitors } from '../../monitor/control.ts';
 import { builtScript } from '../../settings/installation.ts';
 import { loadSettings, type Overrides } from '../../settings/load.ts';
 import { settingsFile, stateFile, stateFolder } from '../../settings/paths.ts';
 import { launchDetached } from '../../system/detached.ts';
 import { stopAndWait } from '../../system/socket-claim.ts';
-import { CommandError, EXIT, ptyStep, usageError, type Outcome } from '../outcome.ts';
+import { CommandError, EXIT, ptyStep, usageError, type CommandResult } from '../command-result.ts';
 import { readCache } from '../read-cache.ts';
 
 /** The daemon runs all day and its time goes to system calls, so it trades compiled speed for memory. */
@@ -20,7 +21,7 @@ interface Flags {
   autoKillThreshold?: number;
 }
 
-export async function run(flags: Flags): Promise<Outcome> {
+export async function run(flags: Flags): Promise<CommandResult> {
   if (!flags.start && !flags.stop && !flags.status)
     throw usageError('choose one of --start, --stop and --status');
   if (!flags.start && (flags.scanInterval ?? flags.autoKillThreshold) !== undefined) {
@@ -39,7 +40,7 @@ export async function run(flags: Flags): Promise<Outcome> {
   }
 }
 
-async function start(overrides: Overrides): Promise<Outcome> {
+async function start(overrides: Overrides): Promise<CommandResult> {
   controlSocket('daemon');
   const launch = await launchDetached(
     [...FRUGAL_V8, builtScript('honk-daemon.js'), JSON.stringify(overrides)],
@@ -59,13 +60,13 @@ async function start(overrides: Overrides): Promise<Outcome> {
   };
 }
 
-async function stop(): Promise<Outcome> {
+async function stop(): Promise<CommandResult> {
   const changed = await stopAndWait(controlSocket('daemon'), () => ask('daemon', 'stop'));
-  const outcome = await status(changed ? 'Stopped the daemon.' : 'The daemon was not running.');
-  return { ...outcome, code: changed ? 'stopped' : 'not_running', changed, next: [] };
+  const result = await status(changed ? 'Stopped the daemon.' : 'The daemon was not running.');
+  return { ...result, code: changed ? 'stopped' : 'not_running', changed, next: [] };
 }
 
-async function status(opening?: string): Promise<Outcome> {
+async function status(opening?: string): Promise<CommandResult> {
   const monitors = await findMonitors();
   const { inCharge, daemon } = monitors;
   const current = inCharge && monitors[inCharge];

@@ -1,15 +1,16 @@
 import { accessSync, constants } from 'node:fs';
-import { errorMessage } from '../../contract/display-text.ts';
-import { describePool, plural, poolPercent } from '../../contract/wording.ts';
+import { describePool, poolPercent } from '../../contract/leaks/wording.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
+import { plural } from '../../contract/text/quantities.ts';
 import { scanApps } from '../../hung/follow.ts';
+import { howToRaiseLimit } from '../../leaks/advice.ts';
+import { createScanner } from '../../leaks/scanner.ts';
+import { describeUsage } from '../../leaks/usage.ts';
 import { findMonitors } from '../../monitor/control.ts';
-import { howToRaiseLimit } from '../../pty/advice.ts';
-import { disagreements } from '../../pty/probes/disagreements.ts';
-import { createScanner } from '../../pty/scanner.ts';
-import { describeUsage } from '../../pty/usage.ts';
+import { disagreements } from '../../processes/probes/disagreements.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { createStateFolder, settingsFile, stateFolder } from '../../settings/paths.ts';
-import { EXIT, type Outcome } from '../outcome.ts';
+import { EXIT, type CommandResult } from '../command-result.ts';
 
 interface Result {
   status: 'ok' | 'warning' | 'failed';
@@ -53,7 +54,7 @@ const CHECKS: Record<string, () => Promise<Result>> = {
 };
 
 async function compareProbes(): Promise<Result> {
-  const probe = new (await import('../../pty/probes/helper.ts')).DarwinProbe();
+  const probe = new (await import('../../processes/probes/helper.ts')).DarwinProbe();
   const compare = async (): Promise<string[]> =>
     disagreements(await probe.observeWithHelper(), await probe.observeWithLsof());
   try {
@@ -71,7 +72,7 @@ async function compareProbes(): Promise<Result> {
   }
 }
 
-export async function run(): Promise<Outcome> {
+export async function run(): Promise<CommandResult> {
   const checks = await Promise.all(
     Object.entries(CHECKS).map(async ([name, check]) => ({
       name,

@@ -1,7 +1,7 @@
-import { displayText } from '../../contract/display-text.ts';
+import { displayText } from '../../contract/text/display-text.ts';
+import { EXIT, usageError } from '../command-result.ts';
 import type { CommandDefinition } from '../definition.ts';
 import { describeCommands } from '../describe-commands.ts';
-import { EXIT, usageError } from '../outcome.ts';
 
 export async function run(_flags: unknown, [area]: string[], catalog: CommandDefinition[]): Promise<number> {
   const areas = new Set(catalog.map(({ path }) => path[0]));

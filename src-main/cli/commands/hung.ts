@@ -1,12 +1,12 @@
-import type { App, HungFacts } from '../../contract/hung.ts';
-import { plural } from '../../contract/wording.ts';
+import type { App, HungFacts } from '../../contract/hung/hung.ts';
+import { plural } from '../../contract/text/quantities.ts';
 import { scanApps } from '../../hung/follow.ts';
-import { createScanner } from '../../pty/scanner.ts';
+import { createScanner } from '../../leaks/scanner.ts';
+import { usageError, type CommandResult } from '../command-result.ts';
 import { HUNG_EXIT, monitorApps, sample, selection, type HungFlags } from '../hung-monitor.ts';
-import { usageError, type Outcome } from '../outcome.ts';
 import type { Page } from '../render/page.ts';
 
-export async function run(flags: HungFlags): Promise<Outcome | number> {
+export async function run(flags: HungFlags): Promise<CommandResult | number> {
   if (flags.monitor && flags.list) throw usageError('--list is for a single scan, not for --monitor');
   if (flags.monitor) return monitorApps(flags);
 

@@ -1,13 +1,13 @@
-import { plural } from '../../contract/wording.ts';
+import { plural } from '../../contract/text/quantities.ts';
+import type { CommandResult } from '../command-result.ts';
 import type { CommandDefinition } from '../definition.ts';
 import { describeCommands } from '../describe-commands.ts';
-import type { Outcome } from '../outcome.ts';
 
 export async function run(
   _flags: unknown,
   _operands: string[],
   catalog: CommandDefinition[],
-): Promise<Outcome> {
+): Promise<CommandResult> {
   const help = describeCommands(catalog);
   const rows = help.commands.map(({ command, summary }) => [command.join(' '), summary]);
   return {

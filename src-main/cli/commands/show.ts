@@ -1,13 +1,13 @@
-import type { NextStep } from '../../contract/envelope.ts';
-import type { Usage } from '../../contract/usage.ts';
-import { plural } from '../../contract/wording.ts';
-import { createScanner } from '../../pty/scanner.ts';
-import { describeUsage } from '../../pty/usage.ts';
-import { ptyStep, type Outcome } from '../outcome.ts';
+import type { NextStep } from '../../contract/cli/envelope.ts';
+import type { Usage } from '../../contract/leaks/usage.ts';
+import { plural } from '../../contract/text/quantities.ts';
+import { createScanner } from '../../leaks/scanner.ts';
+import { describeUsage } from '../../leaks/usage.ts';
+import { ptyStep, type CommandResult } from '../command-result.ts';
 
 const MAX_SUGGESTIONS = 3;
 
-export async function run({ threshold }: { threshold?: number }): Promise<Outcome> {
+export async function run({ threshold }: { threshold?: number }): Promise<CommandResult> {
   const scanner = await createScanner({ threshold });
   const usage = describeUsage(await scanner.scan());
   const leaks = usage.suspected_leaks.length;

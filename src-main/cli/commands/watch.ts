@@ -1,11 +1,12 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { errorMessage } from '../../contract/display-text.ts';
-import { describeAttempt, describeDuration, plural } from '../../contract/wording.ts';
+import { describeAttempt } from '../../contract/remedies/wording.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
+import { describeDuration, plural } from '../../contract/text/quantities.ts';
+import { createScanner } from '../../leaks/scanner.ts';
 import { Watcher, type WatchEvent } from '../../monitor/watcher.ts';
-import { createScanner } from '../../pty/scanner.ts';
+import { EXIT, usageError } from '../command-result.ts';
 import type { OutputFlags } from '../definition.ts';
-import { EXIT, usageError } from '../outcome.ts';
 import { Page } from '../render/page.ts';
 import { clockTime, interruption } from '../streaming.ts';
 

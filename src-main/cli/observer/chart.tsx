@@ -1,7 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import { totalOf } from '../../contract/history.ts';
-import { describeDuration } from '../../contract/wording.ts';
+import { totalOf } from '../../contract/monitor/history.ts';
+import { describeDuration } from '../../contract/text/quantities.ts';
 import type { Reading } from './reading.ts';
 
 const BLOCKS = ' ▁▂▃▄▅▆▇█';

@@ -1,9 +1,11 @@
-import type { EndIntent } from '../../contract/ending.ts';
-import { forceCandidates, refsOf } from '../../contract/finding-groups.ts';
-import { describeAttempt, describeEffect, describeEnding } from '../../contract/wording.ts';
-import { planEnding } from '../../pty/plan.ts';
-import { createScanner } from '../../pty/scanner.ts';
-import { terminate } from '../../pty/terminate.ts';
+import { describeEffect } from '../../contract/leaks/wording.ts';
+import { refsOf } from '../../contract/processes/process-ref.ts';
+import type { EndIntent } from '../../contract/remedies/ending.ts';
+import { forceCandidates } from '../../contract/remedies/requests.ts';
+import { describeAttempt, describeEnding } from '../../contract/remedies/wording.ts';
+import { createScanner } from '../../leaks/scanner.ts';
+import { planEnding } from '../../remedies/plan.ts';
+import { terminate } from '../../remedies/terminate.ts';
 
 export interface Prompt {
   title: string;

@@ -1,8 +1,10 @@
 import { Box, render, Text, useApp } from 'ink';
 import { useEffect, useState, useSyncExternalStore, type ReactElement } from 'react';
-import { errorMessage } from '../../contract/display-text.ts';
-import { intentFor, processKey } from '../../contract/finding-groups.ts';
-import { describeDuration, headline } from '../../contract/wording.ts';
+import { headline } from '../../contract/monitor/wording.ts';
+import { processKey } from '../../contract/processes/process-ref.ts';
+import { intentFor } from '../../contract/remedies/requests.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
+import { describeDuration } from '../../contract/text/quantities.ts';
 import { Chart } from './chart.tsx';
 import { askToEnd, carryOut, type Prompt } from './ending.ts';
 import { Cards, detailLines, Modal, Table } from './panels.tsx';

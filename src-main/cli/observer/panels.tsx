@@ -1,8 +1,8 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { Cache } from '../../contract/cache.ts';
-import type { PtyProcess } from '../../contract/usage.ts';
-import { describeVerdict } from '../../contract/wording.ts';
+import type { PtyProcess } from '../../contract/leaks/usage.ts';
+import { describeVerdict } from '../../contract/leaks/wording.ts';
+import type { Cache } from '../../contract/monitor/cache.ts';
 
 export function Cards({ cache }: { cache: Cache }): ReactElement {
   const cards = {

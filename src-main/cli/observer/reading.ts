@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import type { Cache } from '../../contract/cache.ts';
-import { errorMessage } from '../../contract/display-text.ts';
-import type { Sample } from '../../contract/history.ts';
-import { describeDuration } from '../../contract/wording.ts';
+import type { Cache } from '../../contract/monitor/cache.ts';
+import type { Sample } from '../../contract/monitor/history.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
+import { describeDuration } from '../../contract/text/quantities.ts';
 import { ask, findMonitors } from '../../monitor/control.ts';
 import { History } from '../../monitor/history/history.ts';
 import { stateFile } from '../../settings/paths.ts';

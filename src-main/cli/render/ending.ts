@@ -1,5 +1,7 @@
-import type { Ending, Plan, Skipped, Target } from '../../contract/ending.ts';
-import { describeAttempt, describeEffect, describeEnding, plural } from '../../contract/wording.ts';
+import { describeEffect } from '../../contract/leaks/wording.ts';
+import type { Ending, Plan, Skipped, Target } from '../../contract/remedies/ending.ts';
+import { describeAttempt, describeEnding } from '../../contract/remedies/wording.ts';
+import { plural } from '../../contract/text/quantities.ts';
 import type { Page } from './page.ts';
 
 export function renderPlan(page: Page, plan: Plan): void {

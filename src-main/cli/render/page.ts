@@ -2,7 +2,7 @@ import cliTruncate from 'cli-truncate';
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import type { NextStep } from '../../contract/envelope.ts';
+import type { NextStep } from '../../contract/cli/envelope.ts';
 import type { OutputFlags } from '../definition.ts';
 
 const GAP = '  ';

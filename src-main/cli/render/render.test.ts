@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { planClean } from '../../pty/plan.ts';
-import { Machine } from '../../pty/testing/machine.ts';
+import { planClean } from '../../remedies/plan.ts';
+import { Machine } from '../../testing/machine.ts';
 import { renderEnding, renderPlan } from './ending.ts';
 import { Page } from './page.ts';
 import { renderUsage } from './usage.ts';

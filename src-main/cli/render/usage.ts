@@ -1,6 +1,8 @@
-import { groupFindings, type FindingGroup } from '../../contract/finding-groups.ts';
-import type { Usage } from '../../contract/usage.ts';
-import { describePool, describeVerdict, headline, plural, poolPercent } from '../../contract/wording.ts';
+import { groupFindings, type FindingGroup } from '../../contract/leaks/finding-groups.ts';
+import type { Usage } from '../../contract/leaks/usage.ts';
+import { describePool, describeVerdict, poolPercent } from '../../contract/leaks/wording.ts';
+import { headline } from '../../contract/monitor/wording.ts';
+import { plural } from '../../contract/text/quantities.ts';
 import type { Page } from './page.ts';
 
 const BAR_WIDTH = 30;

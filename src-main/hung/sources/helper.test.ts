@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, vi } from 'vitest';
-import { liveTest as test } from '../../pty/testing/live.ts';
+import { liveTest as test } from '../../testing/live.ts';
 import { supervise } from '../source.ts';
 import { helperSource } from './helper.ts';
 

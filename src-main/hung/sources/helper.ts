@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import * as z from 'zod';
-import { displayText } from '../../contract/display-text.ts';
+import { displayText } from '../../contract/text/display-text.ts';
 import { findHelper, parseHelperLine } from '../../system/helper.ts';
 import type { Report } from '../source.ts';
 

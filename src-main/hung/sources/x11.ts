@@ -1,10 +1,10 @@
-import { displayText } from '../../contract/display-text.ts';
-import { processKey } from '../../contract/finding-groups.ts';
-import type { App, Coverage } from '../../contract/hung.ts';
-import { readInvocation } from '../../pty/invocation.ts';
-import { readIdentity } from '../../pty/probes/procfs-process.ts';
-import { readText } from '../../pty/probes/procfs-read.ts';
-import { ownName } from '../../pty/programs.ts';
+import type { App, Coverage } from '../../contract/hung/hung.ts';
+import { processKey } from '../../contract/processes/process-ref.ts';
+import { displayText } from '../../contract/text/display-text.ts';
+import { readInvocation } from '../../processes/invocation.ts';
+import { readIdentity } from '../../processes/probes/procfs-process.ts';
+import { readText } from '../../processes/probes/procfs-read.ts';
+import { ownName } from '../../processes/programs.ts';
 import type { Report } from '../source.ts';
 import { PingBook } from './ping-book.ts';
 import { XDisplay } from './x11-display.ts';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { liveTest as test } from '../../pty/testing/live.ts';
-import { Machine } from '../../pty/testing/machine.ts';
+import { liveTest as test } from '../../testing/live.ts';
+import { Machine } from '../../testing/machine.ts';
 import { Connection } from './database.ts';
 import { History } from './history.ts';
 

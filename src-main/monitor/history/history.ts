@@ -1,5 +1,6 @@
-import type { Activity, OwnerSample, Sample } from '../../contract/history.ts';
-import type { ProcessRef, Usage } from '../../contract/usage.ts';
+import type { Usage } from '../../contract/leaks/usage.ts';
+import type { Activity, OwnerSample, Sample } from '../../contract/monitor/history.ts';
+import type { ProcessRef } from '../../contract/processes/process-ref.ts';
 import { Store } from './store.ts';
 
 const MINUTE = 60_000;

@@ -1,4 +1,4 @@
-import { errorMessage } from '../../contract/display-text.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
 import { Connection, isDamage, setAside } from './database.ts';
 
 /** A database whose failures never reach the caller: watching matters more than remembering. */

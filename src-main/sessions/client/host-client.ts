@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { errorMessage } from '../../contract/display-text.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
 import { builtScript } from '../../settings/installation.ts';
 import { stateFolder } from '../../settings/paths.ts';
 import { launchDetached } from '../../system/detached.ts';

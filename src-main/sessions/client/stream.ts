@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { JSONRPCErrorException } from 'json-rpc-2.0';
 import { WebSocket } from 'ws';
-import type { AttachParams, Parting, Size } from '../../contract/sessions.ts';
+import type { AttachParams, Parting, Size } from '../../contract/sessions/sessions.ts';
 import type { HostMessage } from '../host/streamed-attachment.ts';
 import { hostSocket } from '../layout.ts';
 

@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import { displayCommand } from '../../contract/display-text.ts';
-import type { Target } from '../../contract/ending.ts';
-import { appendAudit } from '../../pty/audit.ts';
-import { createScanner } from '../../pty/scanner.ts';
+import type { Target } from '../../contract/remedies/ending.ts';
+import { displayCommand } from '../../contract/text/display-text.ts';
+import { createScanner } from '../../leaks/scanner.ts';
+import { appendAudit } from '../../remedies/audit.ts';
 import { readTextFile } from '../../settings/toml-file.ts';
 import { refusal } from '../errors.ts';
 import { nameOf, worktreeOf, type TaskName } from '../layout.ts';

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import type { SessionNotice } from '../../contract/sessions.ts';
+import type { SessionNotice } from '../../contract/sessions/sessions.ts';
 
 const MAX_NOTICES = 50;
 

@@ -8,7 +8,7 @@ import {
   startParams,
   type AttachParams,
   type ProjectSummary,
-} from '../../contract/sessions.ts';
+} from '../../contract/sessions/sessions.ts';
 import { VERSION } from '../../settings/installation.ts';
 import { runDetached } from '../../system/detached.ts';
 import { createRpcServer, exitAfterReply, type RpcMethods } from '../../system/rpc-server.ts';

@@ -1,5 +1,4 @@
 import { existsSync, rmSync } from 'node:fs';
-import { errorMessage } from '../../contract/display-text.ts';
 import {
   canStart,
   isLive,
@@ -10,7 +9,8 @@ import {
   type TaskParams,
   type TaskStatus,
   type TaskSummary,
-} from '../../contract/sessions.ts';
+} from '../../contract/sessions/sessions.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
 import { createSerial } from '../../system/serial.ts';
 import { loadAgencyConfig, type AgencyConfig } from '../config.ts';
 import { refusal } from '../errors.ts';

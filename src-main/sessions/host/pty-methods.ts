@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { attachParams, sizeSchema, type AttachParams } from '../../contract/sessions.ts';
+import { attachParams, sizeSchema, type AttachParams } from '../../contract/sessions/sessions.ts';
 import type { RpcMethods } from '../../system/rpc-server.ts';
 import { refusal, type Refusal } from '../errors.ts';
 import type { Session } from '../terminal/session.ts';

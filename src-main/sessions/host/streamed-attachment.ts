@@ -1,6 +1,11 @@
 import type { WebSocket } from 'ws';
-import { errorMessage } from '../../contract/display-text.ts';
-import { attachParams, sizeSchema, type AttachParams, type Parting } from '../../contract/sessions.ts';
+import {
+  attachParams,
+  sizeSchema,
+  type AttachParams,
+  type Parting,
+} from '../../contract/sessions/sessions.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
 import type { Attachment, Session } from '../terminal/session.ts';
 import { parseParams } from './params.ts';
 

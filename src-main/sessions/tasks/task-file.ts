@@ -8,7 +8,7 @@ import {
   type newTaskParams,
   type TaskParams,
   type TaskStatus,
-} from '../../contract/sessions.ts';
+} from '../../contract/sessions/sessions.ts';
 import { FileProblem, MAX_FILE_BYTES, readTextFile, validateFile } from '../../settings/toml-file.ts';
 import { refusal } from '../errors.ts';
 import { agencyPath, nameOf, type TaskName } from '../layout.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { plural } from '../../contract/wording.ts';
+import { plural } from '../../contract/text/quantities.ts';
 import { refusal } from '../errors.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { Git } from './git.ts';

@@ -1,7 +1,7 @@
 import { SerializeAddon } from '@xterm/addon-serialize';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm, { type Terminal } from '@xterm/headless';
-import type { Size } from '../../contract/sessions.ts';
+import type { Size } from '../../contract/sessions/sessions.ts';
 import { ExtraModes } from './extra-modes.ts';
 import { SequenceSplitter, withBoundedCounts, withoutQueries } from './output-filter.ts';
 import { RESET_MODES } from './reset.ts';

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { isLive, type Parting, type Size, type TaskStatus } from '../../contract/sessions.ts';
+import { isLive, type Parting, type Size, type TaskStatus } from '../../contract/sessions/sessions.ts';
 import { refusal } from '../errors.ts';
 import { InputQueue } from './input-queue.ts';
 import { Screen } from './screen.ts';

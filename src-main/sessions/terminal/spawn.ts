@@ -3,8 +3,8 @@ import type { Socket } from 'node:net';
 import path from 'node:path';
 import { spawn, type IPty } from 'node-pty';
 import which from 'which';
-import { errorMessage } from '../../contract/display-text.ts';
-import type { Size } from '../../contract/sessions.ts';
+import type { Size } from '../../contract/sessions/sessions.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
 import { refusal } from '../errors.ts';
 
 /** These describe the caller's terminal or Honk's own runtime, and would mislead an agent. */

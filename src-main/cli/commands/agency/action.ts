@@ -1,16 +1,16 @@
 import { JSONRPCErrorException } from 'json-rpc-2.0';
-import { errorMessage, escapeControls } from '../../../contract/display-text.ts';
-import type { TaskParams } from '../../../contract/sessions.ts';
+import type { TaskParams } from '../../../contract/sessions/sessions.ts';
+import { errorMessage, escapeControls } from '../../../contract/text/display-text.ts';
 import { findProjectRoot } from '../../../sessions/layout.ts';
-import type { Outcome } from '../../outcome.ts';
+import type { CommandResult } from '../../command-result.ts';
 
 /** Gives a command the failure line that scripts around `agency` expect. */
 export function action<Flags>(
   name: string,
-  work: (flags: Flags, operand: string) => Promise<Outcome | number>,
-): (flags: Flags, operands: string[]) => Promise<Outcome | number> {
+  work: (flags: Flags, operand: string) => Promise<CommandResult | number>,
+): (flags: Flags, operands: string[]) => Promise<CommandResult | number> {
   return (flags, [operand = '']) =>
-    work(flags, operand).catch((error: unknown): Outcome => {
+    work(flags, operand).catch((error: unknown): CommandResult => {
       const code = error instanceof JSONRPCErrorException ? error.code : null;
       const summary = `${name} failed: ${code === null ? '' : `rpc ${code}: `}${errorMessage(error)}`;
       return {
@@ -24,8 +24,8 @@ export function action<Flags>(
     });
 }
 
-/** An outcome whose human form is exactly one line, never wrapped, since scripts read it. */
-export function oneLine(text: string, facts: object, changed: boolean): Outcome {
+/** A result whose human form is exactly one line, never wrapped, since scripts read it. */
+export function oneLine(text: string, facts: object, changed: boolean): CommandResult {
   const summary = escapeControls(text);
   return {
     code: 'ok',

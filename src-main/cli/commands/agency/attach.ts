@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { escapeControls } from '../../../contract/display-text.ts';
-import { describeParting, type Size } from '../../../contract/sessions.ts';
+import { describeParting, type Size } from '../../../contract/sessions/sessions.ts';
+import { escapeControls } from '../../../contract/text/display-text.ts';
 import { describeDetachKeys, DetachFilter, parseDetachKeys } from '../../../sessions/client/detach-keys.ts';
 import { ensureHost } from '../../../sessions/client/host-client.ts';
 import { openStream, type Stream } from '../../../sessions/client/stream.ts';

@@ -1,10 +1,10 @@
-import { escapeControls } from '../../../contract/display-text.ts';
-import { statusName, type TaskList, type TaskSummary } from '../../../contract/sessions.ts';
-import { plural } from '../../../contract/wording.ts';
+import { statusName, type TaskList, type TaskSummary } from '../../../contract/sessions/sessions.ts';
+import { escapeControls } from '../../../contract/text/display-text.ts';
+import { plural } from '../../../contract/text/quantities.ts';
 import { callHost, ensureHost } from '../../../sessions/client/host-client.ts';
 import { agencyPath, findProjectRoot, initProject, worktreeOf } from '../../../sessions/layout.ts';
 import { findTaskFile } from '../../../sessions/tasks/task-file.ts';
-import type { Outcome } from '../../outcome.ts';
+import type { CommandResult } from '../../command-result.ts';
 import { action, oneLine, taskAt } from './action.ts';
 
 interface NewFlags {
@@ -75,6 +75,6 @@ async function call<Result>(method: string, params: object): Promise<Result> {
   return callHost<Result>(method, params);
 }
 
-function changedTo(task: TaskSummary): Outcome {
+function changedTo(task: TaskSummary): CommandResult {
   return oneLine(`${task.id} ${task.slug} ${statusName(task.status)}`, task, true);
 }

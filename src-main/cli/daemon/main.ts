@@ -1,0 +1,73 @@
+import { createScanner } from '../../leaks/scanner.ts';
+import { controlSocket, ownStatus, setPidFile, troublesOf } from '../../monitor/control.ts';
+import { Monitor } from '../../monitor/monitor.ts';
+import { loadSettings, type Overrides } from '../../settings/load.ts';
+import { stateFile } from '../../settings/paths.ts';
+import { showDesktopNotice } from '../../system/desktop-notice.ts';
+import { runDetached } from '../../system/detached.ts';
+import { LogFile } from '../../system/log-file.ts';
+import { createRpcServer, exitAfterReply } from '../../system/rpc-server.ts';
+import { createSerial } from '../../system/serial.ts';
+import { claimSocket, tryConnect } from '../../system/socket-claim.ts';
+
+const overrides: Overrides = JSON.parse(process.argv[2] ?? '{}');
+const log = new LogFile(stateFile('log'));
+const inTurn = createSerial();
+let monitor: Monitor | null = null;
+
+const server = createRpcServer({
+  status: () => ownStatus(loadSettings(overrides).settings, monitor?.snapshot),
+  rescan: async () => (await monitor?.loop.scanNow(), true),
+  standBy: async () => (await takeTurn(), true),
+  stop: async (_params, hangup) => (await shutDown(), exitAfterReply(hangup)),
+});
+
+await runDetached('honk-daemon', async () => {
+  if (!(await claimSocket(controlSocket('daemon'), server))) return 'redundant';
+  for (const signal of ['SIGTERM', 'SIGINT'])
+    process.on(signal, () => void shutDown().then(() => process.exit()));
+  log.write(`Started as PID ${process.pid}`);
+  await takeTurn();
+  return 'started';
+});
+
+/** Watches unless the app does, and looks again when the app goes, however it goes. */
+function takeTurn(): Promise<void> {
+  return inTurn(async () => {
+    const app = await tryConnect(controlSocket('app'));
+    if (app) {
+      app.once('close', () => void takeTurn());
+      log.write('Standing by while the app watches');
+      await monitor?.stop();
+      monitor = null;
+    } else if (!monitor && server.listening) {
+      await watch();
+    }
+  });
+}
+
+async function watch(): Promise<void> {
+  log.write('Watching');
+  setPidFile(process.pid);
+  monitor = new Monitor(await createScanner(overrides));
+  let logged = new Set<string>();
+  monitor.on('snapshot', (snapshot) => {
+    const troubles = new Set(troublesOf(snapshot));
+    for (const trouble of troubles) if (!logged.has(trouble)) log.write(trouble);
+    logged = troubles;
+  });
+  monitor.on('alert', ({ title, body }) => log.write(`${title}. ${body}`));
+  monitor.on('notify', (alert) => showDesktopNotice(alert));
+  await monitor.start();
+}
+
+function shutDown(): Promise<void> {
+  return inTurn(async () => {
+    await monitor?.stop();
+    if (monitor) setPidFile(null);
+    monitor = null;
+    log.write('Stopped');
+    await log.close();
+    server.close();
+  });
+}

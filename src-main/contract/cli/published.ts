@@ -1,0 +1,21 @@
+import * as z from 'zod';
+import { hungFactsSchema } from '../hung/hung.ts';
+import { usageSchema } from '../leaks/usage.ts';
+import { cacheSchema } from '../monitor/cache.ts';
+import { cleanFactsSchema } from '../remedies/ending.ts';
+import { envelopeSchema } from './envelope.ts';
+import { helpSchema } from './help.ts';
+
+const published: Record<string, z.ZodType> = {
+  'result.v1.json': envelopeSchema.meta({ title: 'Honk result envelope' }),
+  'pty-show.v1.json': usageSchema.meta({ title: 'The facts of honk watchdog pty show' }),
+  'pty-clean.v1.json': cleanFactsSchema.meta({ title: 'The facts of honk watchdog pty clean' }),
+  'pty-cache.v1.json': cacheSchema.meta({ title: 'The monitor’s pty-cache.json' }),
+  'hung.v1.json': hungFactsSchema.meta({ title: 'The facts of honk watchdog hung' }),
+  'help.v1.json': helpSchema.meta({ title: 'honk help-json, and the facts of honk introspect' }),
+};
+
+/** The contents of `schemas/`, by file name. Objects stay open, since later releases add fields. */
+export function publishedSchemas(): [file: string, schema: object][] {
+  return Object.entries(published).map(([file, schema]) => [file, z.toJSONSchema(schema, { io: 'input' })]);
+}

@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import { processRefSchema } from '../processes/process-ref.ts';
+
+const appSchema = processRefSchema.extend({
+  name: z.string(),
+  bundle_id: z.string().nullable(),
+  responding: z.boolean().nullable().describe('null when its windows cannot be asked'),
+  cause: z.enum(['stopped', 'debugger']).nullable(),
+});
+export type App = z.infer<typeof appSchema>;
+
+export const hungFactsSchema = z.object({
+  coverage: z.enum(['full', 'partial', 'none']),
+  coverage_detail: z.string(),
+  apps: z.array(
+    appSchema.extend({ report: z.string().optional().describe('With --sample, the saved file') }),
+  ),
+});
+export type HungFacts = z.infer<typeof hungFactsSchema>;
+export type Coverage = Pick<HungFacts, 'coverage' | 'coverage_detail'>;
+
+export interface HungApp extends App {
+  /** When Honk first saw it hung. */
+  since: number;
+  ignored: boolean;
+}
+
+export interface HungState extends Coverage {
+  watched: number;
+  hung: HungApp[];
+}
+
+export function describeCause({ cause }: App): string {
+  return { stopped: 'It has been stopped by a signal.', debugger: 'A debugger has it.', none: '' }[
+    cause ?? 'none'
+  ];
+}
+
+/** The hung apps that deserve the user's attention. */
+export function worrying(state: HungState | null): HungApp[] {
+  return state?.hung.filter(({ ignored, cause }) => !ignored && cause !== 'debugger') ?? [];
+}

@@ -1,0 +1,96 @@
+import * as z from 'zod';
+import { processRefSchema } from '../processes/process-ref.ts';
+
+const count = z.int().nonnegative();
+
+const stateCountsSchema = z.object({ active: count, idle: count, orphaned: count, leaked: count });
+export type StateCounts = z.infer<typeof stateCountsSchema>;
+export type PtyState = keyof StateCounts;
+
+const programKindSchema = z.enum(['agent', 'host', 'other']);
+export type ProgramKind = z.infer<typeof programKindSchema>;
+
+const actionSchema = z.enum(['clean', 'manual', 'never']);
+export type Action = z.infer<typeof actionSchema>;
+
+export const sessionSchema = z.object({
+  pid: z.int(),
+  name: z.string(),
+  command: z.string(),
+  pty: z.string(),
+});
+/** A live process on a PTY that would be hung up. */
+export type Session = z.infer<typeof sessionSchema>;
+
+const scorePartsSchema = z.object({
+  ptys: z.number(),
+  age: z.number(),
+  agent: z.number(),
+  parentless: z.number(),
+  cpu: z.number(),
+  memory: z.number(),
+});
+export type ScoreParts = z.infer<typeof scorePartsSchema>;
+
+export const processSchema = processRefSchema.extend({
+  name: z.string(),
+  program: programKindSchema,
+  command: z.string(),
+  pty_count: count.describe('Distinct PTYs that it owns or uses'),
+  ptys: z.array(z.string()),
+  tasks: z.array(z.string()).describe('The agent sessions on those PTYs, by task name'),
+  owned_count: count,
+  leaked_count: count.describe('Leaked PTYs that it owns'),
+  idle_count: count.describe('Idle PTYs that it owns'),
+  states: stateCountsSchema.describe('The PTYs that it owns or uses, by state'),
+  uid: z.int(),
+  folder: z.string().nullable(),
+  parents: z.array(z.object({ pid: z.int(), name: z.string() })).describe('Nearest first'),
+  started_at: z.iso.datetime(),
+  cpu_percent: z.number(),
+  memory_mb: z.number(),
+  score: z.number(),
+  score_parts: scorePartsSchema,
+  action: actionSchema,
+  action_reason: z.string().describe('Why it has this action'),
+});
+export type PtyProcess = z.infer<typeof processSchema>;
+
+const findingSchema = processSchema.extend({
+  kind: z.enum(['leak', 'idle_shells', 'stale', 'orphan']),
+  reason: z.string(),
+  advice: z.string(),
+  frees: count.describe('PTYs that ending it, or its group of orphans, would release'),
+  ends: z.array(sessionSchema).describe('The live sessions that would go with it'),
+  group: z.string().describe('Findings with the same value are shown and ended together'),
+});
+export type Finding = z.infer<typeof findingSchema>;
+export type FindingKind = Finding['kind'];
+
+const poolSchema = z.object({ used: count, max: count });
+export type Pool = z.infer<typeof poolSchema>;
+
+const programTotalSchema = z.object({
+  name: z.string(),
+  program: programKindSchema,
+  process_count: count,
+  pty_count: count.describe('PTYs that its processes own'),
+  leaked_count: count,
+});
+export type ProgramTotal = z.infer<typeof programTotalSchema>;
+
+export const usageSchema = z.object({
+  total_ptys: count,
+  process_count: count,
+  pool: poolSchema.describe('The limit nearest to being hit'),
+  unattributed_ptys: count,
+  states: stateCountsSchema,
+  threshold: count,
+  programs: z.array(programTotalSchema),
+  processes: z.array(processSchema),
+  heavy_users: z.array(processSchema),
+  suspected_leaks: z.array(findingSchema).describe('Highest score first'),
+  warnings: z.array(z.string()),
+});
+/** What one scan found. Every string in it is already masked and free of control characters. */
+export type Usage = z.infer<typeof usageSchema>;

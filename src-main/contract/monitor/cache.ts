@@ -1,0 +1,13 @@
+import * as z from 'zod';
+import { processSchema, usageSchema } from '../leaks/usage.ts';
+import { forecastSchema } from './history.ts';
+
+export const cacheSchema = usageSchema.extend({
+  version: z.literal(1),
+  timestamp: z.iso.datetime(),
+  scan_number: z.int(),
+  scan_interval: z.int(),
+  forecast: forecastSchema.nullable(),
+  processes: z.array(processSchema.extend({ first_seen: z.iso.datetime(), last_seen: z.iso.datetime() })),
+});
+export type Cache = z.infer<typeof cacheSchema>;

@@ -1,0 +1,45 @@
+import type { HungState } from '../hung/hung.ts';
+import type { Usage } from '../leaks/usage.ts';
+import type { Forecast } from './history.ts';
+
+/** Snoozing this key is the pause: no alerts and no auto-kill, while scans go on. */
+export const EVERYTHING = 'everything';
+
+/** `attention` is a finding or a filling pool; `unknown` is a failed scan. */
+export type Health = 'ok' | 'attention' | 'critical' | 'unknown';
+
+export interface Snapshot {
+  /** The last scan that worked; null until one has. */
+  usage: Usage | null;
+  scanned_at: number | null;
+  scan_interval_secs: number;
+  /** Why the latest scan failed, if it did. */
+  error: string | null;
+  health: Health;
+  forecast: Forecast | null;
+  hung: HungState | null;
+  /** When each snooze ends, by finding key. */
+  snoozed: Record<string, number>;
+}
+
+export type View = 'overview' | 'processes' | 'hung' | 'sessions' | 'activity' | 'settings';
+
+export interface Alert {
+  key: string;
+  level: 'warning' | 'critical';
+  title: string;
+  body: string;
+  /** Where a click leads; the overview by default. */
+  view?: View;
+}
+
+export const INITIAL_SNAPSHOT: Snapshot = {
+  usage: null,
+  scanned_at: null,
+  scan_interval_secs: 30,
+  error: null,
+  health: 'unknown',
+  forecast: null,
+  hung: null,
+  snoozed: {},
+};

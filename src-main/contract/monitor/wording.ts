@@ -1,0 +1,24 @@
+import { groupFindings } from '../leaks/finding-groups.ts';
+import type { Usage } from '../leaks/usage.ts';
+import { describeGroup, describePool } from '../leaks/wording.ts';
+import { describeDuration } from '../text/quantities.ts';
+import type { Forecast } from './history.ts';
+
+/** The state of the machine in one sentence. */
+export function headline(
+  { suspected_leaks: findings, pool }: Usage,
+  forecast: Forecast | null = null,
+): string {
+  const [worst] = groupFindings(findings).toSorted((a, b) => b.ptyCount - a.ptyCount);
+  const state = worst ? describeGroup(worst) : `No leaks found; ${describePool(pool)}`;
+  return forecast ? `${state}; the pool ${describeForecast(forecast)}` : state;
+}
+
+export function describeForecast({ seconds_left: left }: Forecast): string {
+  return left === 0 ? 'has run out' : `runs out in about ${describeDuration(left)}`;
+}
+
+export function describeGrowth({ ptys_per_hour: rate, driver }: Forecast): string {
+  const pace = rate >= 120 ? `${Math.round(rate / 60)} a minute` : `${rate} an hour`;
+  return `Use is growing by ${pace}${driver ? `, mostly through ${driver}` : ''}`;
+}

@@ -1,0 +1,32 @@
+import type { FindingKind, Pool } from '../contract/leaks/usage.ts';
+import type { Program } from '../processes/programs.ts';
+
+const MACOS_HIGHEST_LIMIT = 999;
+
+export function adviceFor(
+  kind: FindingKind,
+  { kind: program, name }: Pick<Program, 'kind' | 'name'>,
+): string {
+  switch (kind) {
+    case 'leak':
+      if (program === 'agent') return `Restart ${name} when it reaches a pause, and look for an update.`;
+      if (program === 'host')
+        return `Close the tabs that you no longer need, and restart ${name} if that frees none.`;
+      return `Restart ${name}. If an agent started it, it may only have inherited these PTYs.`;
+    case 'idle_shells':
+      return `Close ${name}’s background shells, or restart it.`;
+    case 'stale':
+      return `Quit the programs that ${name} left waiting. PAGER=cat keeps pagers from piling up.`;
+    case 'orphan':
+      return 'The program that opened these terminals is gone. End what you did not mean to keep.';
+  }
+}
+
+export function howToRaiseLimit({ max }: Pool, platform: NodeJS.Platform = process.platform): string {
+  if (platform !== 'darwin') {
+    return `Raise the limit with: sudo sysctl kernel.pty.max=${Math.max(max, 4096) * 2} (a devpts mount's max= option also caps it)`;
+  }
+  if (max >= MACOS_HIGHEST_LIMIT)
+    return `The limit is already ${MACOS_HIGHEST_LIMIT}, the most that macOS allows`;
+  return `Raise the limit until the next reboot with: sudo sysctl kern.tty.ptmx_max=${MACOS_HIGHEST_LIMIT} (the most that macOS allows)`;
+}

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { Machine } from '../../testing/machine.ts';
+import { conditionsOf, healthOf } from './conditions.ts';
+import { Episodes } from './episodes.ts';
+
+const LIMITS = { pool_warning_percent: 70, pool_critical_percent: 90 };
+const poolAt = (used) => ({ ...new Machine().usage(), pool: { used, max: 100 } });
+const alertsFor = (usages) => {
+  const episodes = new Episodes();
+  return usages.map((usage) =>
+    episodes
+      .update(conditionsOf(usage, null, LIMITS))
+      .map(({ level }) => level)
+      .join(),
+  );
+};
+
+test('the pool alerts once per episode, even while it hovers at a limit', () => {
+  expect(alertsFor([70, 71, 69, 72, 91, 88, 92, 40, 71].map(poolAt))).toEqual([
+    '',
+    'warning',
+    '',
+    '',
+    'critical',
+    '',
+    '',
+    '',
+    'warning',
+  ]);
+});
+
+test('a jump past both limits gives only the louder alert', () => {
+  expect(alertsFor([95, 80].map(poolAt))).toEqual(['critical', '']);
+});
+
+test('orphans alert as one group, once they hold more than the threshold', () => {
+  const machine = new Machine();
+  expect(alertsFor(Array.from({ length: 6 }, () => (machine.orphan(), machine.usage())))).toEqual([
+    '',
+    '',
+    '',
+    '',
+    'warning',
+    '',
+  ]);
+});
+
+test('health follows the pool', () => {
+  expect([70, 71, 91].map((used) => healthOf(poolAt(used), LIMITS))).toEqual(['ok', 'attention', 'critical']);
+});

@@ -1,0 +1,24 @@
+import type { Alert } from '../../contract/monitor/snapshot.ts';
+
+export interface Condition extends Alert {
+  /** False when it is too mild to start an episode, but not mild enough to end one. */
+  triggers: boolean;
+}
+
+/** Turns conditions that hold scan after scan into one alert per episode. */
+export class Episodes {
+  #open = new Set<string>();
+
+  /** Returns the alerts of the episodes that begin now. */
+  update(conditions: Condition[]): Alert[] {
+    const begun = conditions.filter(({ key, triggers }) => triggers && !this.#open.has(key));
+    this.#open = new Set(
+      conditions.filter(({ key, triggers }) => triggers || this.#open.has(key)).map(({ key }) => key),
+    );
+    // A pool that jumps past both limits needs only the louder alert.
+    const hasCritical = begun.some(({ key }) => key === 'pool:critical');
+    return begun
+      .filter(({ key }) => !(hasCritical && key === 'pool:warning'))
+      .map(({ triggers: _triggers, ...alert }) => alert);
+  }
+}

@@ -1,0 +1,24 @@
+import type { History } from '../history/history.ts';
+
+const SNOOZE_MS = 3_600_000;
+
+/** What the user has asked to hear nothing about for an hour. It outlives a restart, and a failing history. */
+export class Snoozes {
+  readonly #history: History;
+  readonly #until: Map<string, number>;
+
+  constructor(history: History) {
+    this.#history = history;
+    this.#until = history.snoozes();
+  }
+
+  set(key: string, snoozed: boolean): void {
+    const until = snoozed ? Date.now() + SNOOZE_MS : 0;
+    this.#until.set(key, until);
+    this.#history.snooze(key, until);
+  }
+
+  current(): Record<string, number> {
+    return Object.fromEntries([...this.#until].filter(([, until]) => until > Date.now()));
+  }
+}

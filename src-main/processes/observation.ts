@@ -1,0 +1,66 @@
+import type { Pool } from '../contract/leaks/usage.ts';
+
+/** A pool and an index in it. */
+export type PtyId = string;
+
+export interface ObservedPty {
+  id: PtyId;
+  path: string;
+  /** Whether it is in the pool that Honk itself would allocate from. */
+  inOwnPool: boolean;
+  /** `unknown` when it changed during the scan, or its pool could not be read. */
+  master: 'open' | 'closed' | 'unknown';
+  /** Time since the slave was last read or written. */
+  silentSecs: number | null;
+}
+
+export interface Descriptor {
+  fd: number;
+  pty: PtyId;
+  end: 'master' | 'slave';
+}
+
+export interface ObservedProcess {
+  pid: number;
+  parentPid: number;
+  uid: number;
+  startId: string;
+  ageSecs: number;
+  /** `running` includes waiting for a disk. */
+  state: 'running' | 'sleeping' | 'stopped' | 'zombie';
+  leadsSession: boolean;
+  forkedWithoutExec: boolean;
+  ignoresHangup: boolean;
+  controllingPty: PtyId | null;
+  executable: string | null;
+  argv: string[];
+  folder: string | null;
+  cpuPercent: number;
+  memoryMb: number;
+  /** Its PTY descriptors; null when we may not read them. */
+  descriptors: Descriptor[] | null;
+  holdsDevTty: boolean;
+}
+
+/** What the operating system said, before any judgement. */
+export interface Observation {
+  takenAt: number;
+  processes: ObservedProcess[];
+  ptys: ObservedPty[];
+  pool: Pool;
+}
+
+/** A `quick` scan may rely on an earlier one. Whatever leads to a signal needs a `full` one. */
+export type Depth = 'quick' | 'full';
+
+export interface Probe {
+  /** Rejects when the scan fails: an empty observation always means an empty machine. */
+  observe(depth: Depth): Promise<Observation>;
+  /** The kernel's own count, cheap enough to read every second. */
+  countPtys(): number;
+  /** The start id of the live process with this PID, or null when there is none. */
+  identify(pid: number): Promise<string | null>;
+}
+
+/** Something that scanning needs is missing from this machine. */
+export class MissingPrerequisite extends Error {}

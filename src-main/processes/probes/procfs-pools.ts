@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { groupBy } from '../../contract/collections.ts';
+import type { Pool } from '../../contract/leaks/usage.ts';
+import type { Descriptor, ObservedPty, PtyId } from '../observation.ts';
+import { slaveIndex, type Mount } from './procfs-formats.ts';
+import { unlessUnreadable } from './procfs-read.ts';
+
+/** A descriptor, with what it takes to look at its PTY again in a later scan. */
+export interface Sighting extends Descriptor {
+  pool: number;
+  index: number;
+  /** A path that leads to the slave: its node for a master, and the descriptor itself for a slave. */
+  slavePath: string | null;
+}
+
+export function ptyId(pool: number, index: number): PtyId {
+  return `${pool}:${index}`;
+}
+
+/** Describes every PTY that is in our own pool or was sighted in any. */
+export function surveyPtys(sightings: Sighting[], own: Mount, now: number): ObservedPty[] {
+  const indexes = readdirSync('/dev/pts').map(Number).filter(Number.isInteger);
+  const listed = indexes.map((index) => ({
+    pty: ptyId(own.device, index),
+    pool: own.device,
+    index,
+    slavePath: `/dev/pts/${index}`,
+    end: null,
+  }));
+
+  return [...groupBy([...listed, ...sightings], ({ pty }) => pty)].map(([id, views]) => {
+    const [{ pool, index }] = views;
+    const pty: ObservedPty = {
+      id,
+      path: `/dev/pts/${index}`,
+      inOwnPool: pool === own.device,
+      master: 'unknown',
+      silentSecs: null,
+    };
+    for (const { slavePath } of views) {
+      const stats = slavePath === null ? null : unlessUnreadable(() => statSync(slavePath));
+      if (stats?.dev !== pool || slaveIndex(stats.rdev) !== index) continue;
+      // Closing the master unlinks the node.
+      if (stats.nlink > 0) pty.master = 'open';
+      else if (!views.some(({ end }) => end === 'master')) pty.master = 'closed';
+      pty.silentSecs = (now - Math.max(stats.atimeMs, stats.mtimeMs)) / 1000;
+      break;
+    }
+    return pty;
+  });
+}
+
+export function nearestLimit(ptys: ObservedPty[], own: Mount): Pool {
+  const kernel = { used: readKernelCount('nr'), max: readKernelCount('max') };
+  const mount = { used: ptys.filter(({ inOwnPool }) => inOwnPool).length, max: own.max ?? Infinity };
+  return mount.max - mount.used <= kernel.max - kernel.used ? mount : kernel;
+}
+
+export function readKernelCount(name: 'nr' | 'max'): number {
+  return Number(readFileSync(`/proc/sys/kernel/pty/${name}`, 'utf8'));
+}
