@@ -1,4 +1,5 @@
 // usage: npm test [-- SUITE [ARGUMENTS FOR ITS RUNNER]]
+//        npm run test:quick
 import { execa } from 'execa';
 import { buildEverything } from './lib/build.ts';
 import { ensureElectron } from './lib/electron-runtime.ts';
@@ -7,7 +8,8 @@ import { sandboxed, sandboxObstacle } from './lib/sandbox.ts';
 import { installDebianPackages, missingPrograms, TEST_TOOLS } from './lib/system-packages.ts';
 import { withTrialInstalls } from './lib/trial-installs.ts';
 
-const [only, ...runnerArguments] = process.argv.slice(2);
+const isQuick = process.argv[2] === '--quick';
+const [only, ...runnerArguments] = isQuick ? [] : process.argv.slice(2);
 const isLinux = process.platform === 'linux';
 const run = execa({ stdio: 'inherit', preferLocal: true });
 const notRun: string[] = [];
@@ -59,11 +61,20 @@ const suites: Record<string, () => Promise<unknown>> = {
     ),
 };
 
+/** About a minute's worth, for use between commits: the checks, the unit tests, and the CLI's main job. */
+const quickSuites: typeof suites = {
+  check: () => run`npm run --silent check`,
+  unit: () => runTests(['vitest', 'run', '--exclude', '**/procfs-churn.test.ts']),
+  cli: () => runTests(['playwright', 'test', '--project=cli', 'show.spec']),
+};
+
 if (only && !suites[only])
   throw new Error(`There is no suite "${only}". Choose from: ${Object.keys(suites).join(', ')}.`);
 await buildEverything();
 const failed: string[] = [];
-for (const [name, suite] of Object.entries(suites).filter(([each]) => !only || each === only)) {
+for (const [name, suite] of Object.entries(isQuick ? quickSuites : suites).filter(
+  ([each]) => !only || each === only,
+)) {
   console.log(`\n── ${name} ──`);
   await suite().catch((error: Error & { shortMessage?: string }) => {
     if (!error.shortMessage) console.error(error);

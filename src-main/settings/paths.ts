@@ -8,6 +8,8 @@ const STATE_FILES = {
   history: 'history.db',
   pid: 'pty-daemon.pid',
   log: 'pty-daemon.log',
+  appLog: 'app.log',
+  hostLog: 'session-host.log',
   appSocket: 'app.sock',
   daemonSocket: 'daemon.sock',
   reports: 'reports',

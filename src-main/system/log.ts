@@ -1,0 +1,29 @@
+import { errorMessage, escapeControls } from '../contract/text/display-text.ts';
+import { MINUTE_MS } from '../contract/units.ts';
+
+/** A failure that comes with every scan would otherwise push everything else out of the log. */
+const REPEAT_AFTER_MS = 10 * MINUTE_MS;
+
+type Sink = (line: string) => void;
+
+let sink: Sink = (line) => process.stderr.write(`honk: ${line}\n`);
+const loggedAt = new Map<string, number>();
+
+/** For a process that has no stderr that anyone reads. */
+export function logTo(newSink: Sink): void {
+  sink = newSink;
+  loggedAt.clear();
+}
+
+/** Records a failure that Honk carries on from. `what` says what could not be done. */
+export function logFailure(what: string, error: unknown): void {
+  const now = performance.now();
+  for (const [earlierLine, time] of loggedAt) {
+    if (now - time >= REPEAT_AFTER_MS) loggedAt.delete(earlierLine);
+  }
+
+  const line = `${escapeControls(what)}: ${errorMessage(error)}`;
+  if (loggedAt.has(line)) return;
+  loggedAt.set(line, now);
+  sink(line);
+}
