@@ -2,10 +2,10 @@ import type { ComponentType, ReactElement } from 'react';
 import type { View } from '../src-main/contract/monitor/snapshot.ts';
 import { Activity } from './activity/activity.tsx';
 import { Sidebar } from './components/sidebar.tsx';
-import { ConfirmDialog } from './ending/confirm-dialog.tsx';
 import { HungApps } from './hung/hung-apps.tsx';
 import { Overview } from './overview/overview.tsx';
 import { Processes } from './processes/processes.tsx';
+import { ConfirmDialog } from './remedies/confirm-dialog.tsx';
 import { Sessions } from './sessions/sessions.tsx';
 import { Settings } from './settings/settings.tsx';
 import { useStore } from './store.ts';
@@ -28,7 +28,7 @@ export function App(): ReactElement {
       <main>
         <Current />
       </main>
-      {confirming && <ConfirmDialog intent={confirming} />}
+      {confirming && <ConfirmDialog asked={confirming} />}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import type { Bridge, RequestName, RequestOf, Responses } from '../src-main/contract/app/ipc.ts';
+import type { Bridge, RequestName, RequestOf, ResponseOf } from '../src-main/contract/app/ipc.ts';
 
 declare global {
   interface Window {
@@ -6,12 +6,12 @@ declare global {
   }
 }
 
-type Arguments<Name extends RequestName> = RequestOf<Name> extends undefined ? [] : [RequestOf<Name>];
+type Arguments<Name extends RequestName> = undefined extends RequestOf<Name> ? [] : [RequestOf<Name>];
 
 export async function request<Name extends RequestName>(
   name: Name,
   ...[argument]: Arguments<Name>
-): Promise<Responses[Name]> {
+): Promise<ResponseOf<Name>> {
   const reply = await window.honk.request(name, argument as RequestOf<Name>);
   if ('error' in reply) throw new Error(reply.error);
   return reply.value;

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { INITIAL_SNAPSHOT, type Snapshot, type View } from '../src-main/contract/monitor/snapshot.ts';
 import type { ProcessRef } from '../src-main/contract/processes/process-ref.ts';
-import type { EndIntent } from '../src-main/contract/remedies/ending.ts';
+import type { RemedyRequest } from '../src-main/contract/remedies/plan.ts';
 import { request, subscribe } from './bridge.ts';
 
 interface State {
@@ -10,7 +10,7 @@ interface State {
   /** The process whose details are open. */
   selected: ProcessRef | null;
   /** What the confirm dialog is asking about. */
-  confirming: EndIntent | null;
+  confirming: RemedyRequest | null;
 }
 
 export const useStore = create<State>(() => ({
@@ -37,7 +37,7 @@ export function select(selected: ProcessRef | null): void {
   useStore.setState({ view: 'processes', selected });
 }
 
-export function askToEnd(confirming: EndIntent | null): void {
+export function askAbout(confirming: RemedyRequest | null): void {
   useStore.setState({ confirming });
 }
 

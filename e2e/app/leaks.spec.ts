@@ -130,11 +130,16 @@ test('the renderer is confined, and its requests are checked', async ({ scene })
 
   expect(await page.evaluate(() => [typeof require, typeof process])).toEqual(['undefined', 'undefined']);
   expect(await request('constructor')).toEqual({ error: 'There is no such request.' });
-  expect((await request('end', { mode: 'force', targets: [{ pid: agent.pid }] })).error).toContain(
-    'start_id',
-  );
-  const stale = await request('end', { mode: 'force', targets: [{ pid: agent.pid, start_id: 'earlier' }] });
-  expect(stale.value).toMatchObject({ killed: [], skipped: [{ pid: agent.pid }] });
+  const { value: plan } = await request('plan', {
+    remedy: 'end',
+    mode: 'force',
+    targets: [{ pid: agent.pid }],
+  });
+  const applyAs = (start_id) =>
+    request('apply', { plan: { ...plan, targets: [{ ...plan.targets[0], start_id }] } });
+  expect((await applyAs(undefined)).error).toContain('start_id');
+  expect((await applyAs('earlier')).value).toMatchObject({ attempts: [], skipped: [{ pid: agent.pid }] });
+  expect(await request('status')).toEqual({ error: 'There is no such request.' });
 
   for (const { pid } of await app.evaluate((electron) => electron.app.getAppMetrics())) {
     expect((await scene.pty('clean', '--plan', '--pid', pid)).facts.skipped).toMatchObject([

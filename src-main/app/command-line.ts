@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { app } from 'electron';
-import type { CommandLineState } from '../contract/settings/settings.ts';
+import type { CommandLineState } from '../contract/app/ipc.ts';
 import { appExecutable } from '../settings/installation.ts';
 import { loginEnvironment } from './login-environment.ts';
 

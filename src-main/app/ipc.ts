@@ -1,33 +1,42 @@
 import { ipcMain, type IpcMainInvokeEvent } from 'electron';
-import * as z from 'zod';
 import {
-  requestSchemas,
+  appRequestSchemas,
+  parseRequest,
+  type AppRequestName,
   type Reply,
-  type RequestName,
   type RequestOf,
-  type Responses,
+  type ResponseOf,
 } from '../contract/app/ipc.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 
 export type Handlers = {
-  [Name in RequestName]: (argument: RequestOf<Name>) => Responses[Name] | Promise<Responses[Name]>;
+  [Name in AppRequestName]: (argument: RequestOf<Name>) => ResponseOf<Name> | Promise<ResponseOf<Name>>;
 };
 
+interface Door {
+  handlers: Handlers;
+  /** For every request that is not the app's own. */
+  perform(name: string, argument: unknown): Promise<unknown>;
+  isTrusted(event: IpcMainInvokeEvent): boolean;
+}
+
 /** The one door into the main process: it checks the sender, the request's name and its argument. */
-export function serveRequests(handlers: Handlers, isTrusted: (event: IpcMainInvokeEvent) => boolean): void {
+export function serveRequests(door: Door): void {
   ipcMain.handle('honk:request', async (event, name: unknown, argument: unknown): Promise<Reply<unknown>> => {
-    if (!isTrusted(event)) return { error: 'This page may not make requests.' };
-    if (!isRequestName(name)) return { error: 'There is no such request.' };
-    const parsed = requestSchemas[name].safeParse(argument);
-    if (!parsed.success) return { error: `The request is malformed: ${z.prettifyError(parsed.error)}` };
+    if (!door.isTrusted(event)) return { error: 'This page may not make requests.' };
     try {
-      return { value: await handlers[name](parsed.data as never) };
+      return { value: await answer(door, String(name), argument) };
     } catch (error) {
       return { error: errorMessage(error) };
     }
   });
 }
 
-function isRequestName(name: unknown): name is RequestName {
-  return typeof name === 'string' && Object.hasOwn(requestSchemas, name);
+function answer({ handlers, perform }: Door, name: string, argument: unknown): unknown {
+  if (!isAppRequest(name)) return perform(name, argument);
+  return handlers[name](parseRequest(appRequestSchemas[name], argument) as never);
+}
+
+function isAppRequest(name: string): name is AppRequestName {
+  return Object.hasOwn(appRequestSchemas, name);
 }

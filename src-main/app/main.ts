@@ -2,8 +2,11 @@ import { app, Menu, powerMonitor } from 'electron';
 import { EVERYTHING, INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../contract/monitor/snapshot.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { setPidFile } from '../monitor/control.ts';
+import type { Contexts } from '../operations/operation.ts';
 import { loadSettings } from '../settings/load.ts';
 import { createStateFolder, stateFile } from '../settings/paths.ts';
+import { LogFile } from '../system/log-file.ts';
+import { logTo } from '../system/log.ts';
 import { Dashboard } from './dashboard.ts';
 import { createHandlers } from './handlers.ts';
 import { serveRequests } from './ipc.ts';
@@ -36,11 +39,16 @@ async function start(): Promise<void> {
   let latest = INITIAL_SNAPSHOT;
   const dashboard = new Dashboard();
   const notifier = new Notifier();
-  await takeCharge({
-    snapshot: () => latest,
-    rescan: () => monitor.calls.rescan(),
-    open: () => dashboard.open(),
-  }).catch((error: unknown) => {
+  const log = new LogFile(stateFile('appLog'));
+  logTo((line) => log.write(line));
+  const rescan = async (): Promise<void> => {
+    await monitor.calls.perform('rescan');
+  };
+  const socketContext = (): Contexts['socket'] => ({
+    settings: () => loadSettings().settings,
+    monitor: { snapshot: latest, rescan },
+  });
+  await takeCharge(socketContext, () => dashboard.open()).catch((error: unknown) => {
     const body = `If a daemon runs, both are watching. ${errorMessage(error)}`;
     notifier.show(
       { key: 'charge', level: 'warning', title: 'Honk could not take sole charge', body },
@@ -49,7 +57,7 @@ async function start(): Promise<void> {
   });
   const tray = new StatusTray(latest, {
     open: (destination) => dashboard.open(destination),
-    pause: (paused) => void monitor.calls.snooze(EVERYTHING, paused),
+    pause: (snoozed) => void monitor.calls.perform('snooze', { key: EVERYTHING, snoozed }),
     quit: () => app.quit(),
   });
   const onSnapshot = (snapshot: Snapshot): void => {
@@ -64,28 +72,38 @@ async function start(): Promise<void> {
       onSnapshot,
       onAlert,
       onWithdraw: (key) => notifier.withdraw(key),
+      onLog: (line) => log.write(line),
     },
     (error) => onSnapshot({ ...latest, error, health: 'unknown' }),
   );
 
   void followHost(
     () => dashboard.push('sessions', null),
-    (alert) => !latest.snoozed[EVERYTHING] && loadSettings().settings.alerts.notifications && onAlert(alert),
+    (alert) => {
+      const isWanted = !latest.snoozed[EVERYTHING] && loadSettings().settings.alerts.notifications;
+      if (isWanted) onAlert(alert);
+    },
   );
 
-  serveRequests(
-    createHandlers(monitor, dashboard, () => latest),
-    (event) => dashboard.isSender(event),
-  );
-  // Lets an ending that is under way record its outcome.
+  serveRequests({
+    handlers: createHandlers(dashboard, () => latest),
+    perform: (name, argument) => monitor.calls.perform(name, argument),
+    isTrusted: (event) => dashboard.isSender(event),
+  });
+  // Lets a remedy that is under way record its outcome.
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void monitor.calls.stop().finally(() => (setPidFile(null), app.exit()));
+    void monitor.calls.stop().finally(() => {
+      setPidFile(null);
+      app.exit();
+    });
   });
-  powerMonitor.on('resume', () => void monitor.calls.rescan());
+  powerMonitor.on('resume', () => void rescan());
 
   app.on('window-all-closed', () => {}); // Keep watching.
-  app.on('second-instance', (_event, argv) => !argv.includes(HIDDEN_FLAG) && dashboard.open());
+  app.on('second-instance', (_event, argv) => {
+    if (!argv.includes(HIDDEN_FLAG)) dashboard.open();
+  });
   app.on('activate', () => dashboard.open());
   if (!wasLaunchedAtLogin()) dashboard.open();
 }

@@ -2,8 +2,10 @@ import { Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { builtScript } from '../settings/installation.ts';
+import { logFailure } from '../system/log.ts';
 import type { MonitorCalls, MonitorListener } from './monitor-worker.ts';
 
+/** Long enough that a monitor which fails at once cannot keep a core busy. */
 const RESTART_MS = 5000;
 
 /** Runs the monitor off the main thread, so that the tray never stalls, and restarts it if it fails. */
@@ -26,8 +28,11 @@ export class MonitorThread {
     });
     worker.on('error', (error) => {
       calls.$close(error);
+      logFailure('The monitor stopped', error);
       this.#onFailure(`The monitor stopped and is restarting: ${errorMessage(error)}`);
-      setTimeout(() => (this.calls = this.#start()), RESTART_MS);
+      setTimeout(() => {
+        this.calls = this.#start();
+      }, RESTART_MS);
     });
     return calls;
   }

@@ -5,8 +5,9 @@ import { groupFindings } from '../contract/leaks/finding-groups.ts';
 import { describeGroup, describePool } from '../contract/leaks/wording.ts';
 import { EVERYTHING, type Snapshot } from '../contract/monitor/snapshot.ts';
 import { describeForecast } from '../contract/monitor/wording.ts';
-import { cleanAllIntent } from '../contract/remedies/requests.ts';
+import { cleanAllRequest } from '../contract/remedies/requests.ts';
 
+// A menu is for a glance; the dashboard has the rest.
 const MAX_FINDINGS = 3;
 const MAX_LABEL = 80;
 
@@ -25,7 +26,7 @@ export function statusLine({ usage, error, snoozed, forecast }: Snapshot): strin
 
 export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemConstructorOptions[] {
   const findings = snapshot.usage?.suspected_leaks ?? [];
-  const confirm = cleanAllIntent(findings) ?? undefined;
+  const confirm = cleanAllRequest(findings) ?? undefined;
   const paused = EVERYTHING in snapshot.snoozed;
   return [
     { label: statusLine(snapshot), enabled: false },

@@ -1,7 +1,10 @@
 import type { FindingKind, Pool } from '../contract/leaks/usage.ts';
 import type { Program } from '../processes/programs.ts';
 
+/** The kernel refuses more, since a PTY's name there has three digits. */
 const MACOS_HIGHEST_LIMIT = 999;
+/** `kernel.pty.max` as it comes. A mount's lower `max=` must not make us suggest less. */
+const LINUX_DEFAULT_LIMIT = 4096;
 
 export function adviceFor(
   kind: FindingKind,
@@ -24,7 +27,8 @@ export function adviceFor(
 
 export function howToRaiseLimit({ max }: Pool, platform: NodeJS.Platform = process.platform): string {
   if (platform !== 'darwin') {
-    return `Raise the limit with: sudo sysctl kernel.pty.max=${Math.max(max, 4096) * 2} (a devpts mount's max= option also caps it)`;
+    const doubled = Math.max(max, LINUX_DEFAULT_LIMIT) * 2;
+    return `Raise the limit with: sudo sysctl kernel.pty.max=${doubled} (a devpts mount's max= option also caps it)`;
   }
   if (max >= MACOS_HIGHEST_LIMIT)
     return `The limit is already ${MACOS_HIGHEST_LIMIT}, the most that macOS allows`;

@@ -1,4 +1,5 @@
 import type { ObservedProcess } from '../processes/observation.ts';
+import type { Labeller } from '../processes/programs.ts';
 import type { Ledger, Pty } from './ledger.ts';
 
 export interface Consequences {
@@ -39,4 +40,19 @@ export function consequencesOfEnding(ledger: Ledger, targets: ObservedProcess[])
     (pty) => pty.owner && allGone(pty.masterHolders) && allGone(pty.slaveHolders),
   );
   return { freed: new Set(freed), hungUp };
+}
+
+/** A hangup ends a process as surely as a signal does, so it may reach only shells with nothing to lose. */
+export function findBystander(
+  ledger: Ledger,
+  label: Labeller,
+  { hungUp }: Consequences,
+): ObservedProcess | null {
+  for (const [user, pty] of hungUp) {
+    const { protectedBy, isHonk } = label(user);
+    const isOrphanedShell = pty.state === 'orphaned' && ledger.account(user).prompt !== null;
+    const isResting = pty.state === 'idle' || isOrphanedShell;
+    if (protectedBy || isHonk || !isResting) return user;
+  }
+  return null;
 }

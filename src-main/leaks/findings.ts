@@ -1,39 +1,43 @@
-import type { FindingKind, ProgramKind } from '../contract/leaks/usage.ts';
+import type { FindingKind } from '../contract/leaks/usage.ts';
 import type { Settings } from '../contract/settings/settings.ts';
 import { describeDuration, plural } from '../contract/text/quantities.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
+import type { Labeller } from '../processes/programs.ts';
 import type { Account, Ledger } from './ledger.ts';
 
-export interface Suspicion {
+/** Agents are known to leak. Other programs, and PTYs that still have users, get twice the threshold. */
+const BENEFIT_OF_DOUBT = 2;
+
+type Limits = Settings['pty'];
+
+/** Why a process is a suspected leak. */
+export interface Finding {
   kind: FindingKind;
   reason: string;
 }
 
-export function findSuspects(
-  ledger: Ledger,
-  kindOf: (subject: ObservedProcess) => ProgramKind,
-  limits: Settings['pty'],
-): Map<ObservedProcess, Suspicion> {
+export function findLeaks(ledger: Ledger, label: Labeller, limits: Limits): Map<ObservedProcess, Finding> {
   const manyOrphaned = ledger.ptys.filter(({ state }) => state === 'orphaned').length > limits.threshold;
-  const suspects = new Map<ObservedProcess, Suspicion>();
+  const findings = new Map<ObservedProcess, Finding>();
   for (const subject of ledger.tree.all) {
     const account = ledger.account(subject);
-    const suspicion =
-      (account.owns.length > 0 && suspectOwner(account, kindOf(subject) === 'agent', limits)) ||
-      suspectOrphan(account, manyOrphaned);
-    if (suspicion) suspects.set(subject, suspicion);
+    const asOwner =
+      account.owns.length > 0 ? ownerFinding(account, label(subject).kind === 'agent', limits) : null;
+    const finding = asOwner ?? orphanFinding(account, manyOrphaned);
+    if (finding) findings.set(subject, finding);
   }
-  return suspects;
+  return findings;
 }
 
-function suspectOwner({ owns }: Account, isAgent: boolean, limits: Settings['pty']): Suspicion | null {
+function ownerFinding({ owns }: Account, isAgent: boolean, limits: Limits): Finding | null {
   const { threshold } = limits;
+  const higherThreshold = BENEFIT_OF_DOUBT * threshold;
   const quietSpell = describeDuration(limits.idle_after_secs);
   const leaked = owns.filter(({ state }) => state === 'leaked').length;
   const idle = owns.filter(({ state }) => state === 'idle').length;
   const stale = owns.filter(({ state, quiet }) => state === 'active' && quiet).length;
 
-  if (leaked > (isAgent ? threshold : 2 * threshold)) {
+  if (leaked > (isAgent ? threshold : higherThreshold)) {
     return { kind: 'leak', reason: `holds ${plural(leaked, 'PTY')} that no process is using` };
   }
   if (isAgent && leaked + idle > threshold) {
@@ -43,7 +47,7 @@ function suspectOwner({ owns }: Account, isAgent: boolean, limits: Settings['pty
       reason: leaked ? `${shells}, and ${plural(leaked, 'unused PTY')}` : shells,
     };
   }
-  if (isAgent && stale > 2 * threshold) {
+  if (isAgent && stale > higherThreshold) {
     return {
       kind: 'stale',
       reason: `runs programs on ${plural(stale, 'PTY')} that were silent for ${quietSpell}`,
@@ -52,7 +56,7 @@ function suspectOwner({ owns }: Account, isAgent: boolean, limits: Settings['pty
   return null;
 }
 
-function suspectOrphan({ prompt, uses }: Account, manyOrphaned: boolean): Suspicion | null {
+function orphanFinding({ prompt, uses }: Account, manyOrphaned: boolean): Finding | null {
   if (prompt?.state === 'orphaned') {
     return { kind: 'orphan', reason: 'waits at a prompt on a terminal that nobody can reach' };
   }

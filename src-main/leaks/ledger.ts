@@ -1,6 +1,12 @@
 import type { PtyState } from '../contract/leaks/usage.ts';
 import { baseName, readInvocation } from '../processes/invocation.ts';
-import type { Observation, ObservedProcess, ObservedPty } from '../processes/observation.ts';
+import {
+  STDERR,
+  STDIN,
+  type Observation,
+  type ObservedProcess,
+  type ObservedPty,
+} from '../processes/observation.ts';
 import { ProcessTree } from '../processes/process-tree.ts';
 import { REAPERS, SHELL_WRAPPERS } from '../processes/program-rules.ts';
 
@@ -43,8 +49,9 @@ export class Ledger {
       state: null,
     }));
     const byId = new Map(this.ptys.map((pty) => [pty.id, pty]));
-    for (const each of this.tree.all)
+    for (const each of this.tree.all) {
       if (each.controllingPty || each.descriptors?.length) this.#enter(each, byId);
+    }
 
     const orphaned = this.#findOrphaned();
     for (const pty of this.ptys) {
@@ -62,11 +69,9 @@ export class Ledger {
   /** The distinct PTYs that a process owns or uses. */
   ptysOf(holder: ObservedProcess): Pty[] {
     const { owns, uses } = this.account(holder);
-    return owns.length > 0 && uses.length > 0
-      ? [...new Set([...owns, ...uses])]
-      : owns.length > 0
-        ? owns
-        : uses;
+    if (owns.length === 0) return uses;
+    if (uses.length === 0) return owns;
+    return [...new Set([...owns, ...uses])];
   }
 
   #enter(holder: ObservedProcess, byId: Map<string, Pty>): void {
@@ -80,8 +85,8 @@ export class Ledger {
       const pty = byId.get(id);
       if (!pty) continue;
       (end === 'master' ? masters : slaves).add(pty);
-      if (end === 'slave' && fd <= 2) uses.add(pty);
-      if (end === 'slave' && fd === 0) stdin = pty;
+      if (end === 'slave' && fd <= STDERR) uses.add(pty);
+      if (end === 'slave' && fd === STDIN) stdin = pty;
     }
     // The client of a virtual serial port holds just the slave, and not as its terminal.
     for (const pty of slaves) if (pty.master !== 'closed' && !masters.has(pty)) uses.add(pty);
@@ -110,12 +115,13 @@ export class Ledger {
       const { prompt, uses } = this.account(holder);
       return !uses.includes(pty) && !(prompt && orphaned.has(prompt));
     };
-    for (let size = Infinity; orphaned.size < size;) {
-      size = orphaned.size;
+    let sizeBefore: number;
+    do {
+      sizeBefore = orphaned.size;
       for (const pty of orphaned) {
         if (pty.masterHolders.some((holder) => givesAccess(holder, pty))) orphaned.delete(pty);
       }
-    }
+    } while (orphaned.size < sizeBefore);
     return orphaned;
   }
 
@@ -152,9 +158,9 @@ export class Ledger {
     const greatestAge = Math.max(...holders.map(({ ageSecs }) => ageSecs));
     const tied = holders.filter(({ ageSecs }) => ageSecs === greatestAge).toSorted((a, b) => a.pid - b.pid);
     if (tied.length < 2) return tied[0] ?? null;
-    return (
-      tied.find((each) => !this.tree.ancestors(each).some((above) => tied.includes(above))) ?? tied[0] ?? null
-    );
+    const isTopmost = (each: ObservedProcess): boolean =>
+      !this.tree.ancestors(each).some((above) => tied.includes(above));
+    return tied.find(isTopmost) ?? tied[0] ?? null;
   }
 }
 

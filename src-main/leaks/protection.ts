@@ -1,38 +1,31 @@
 import path from 'node:path';
-import type { LoadedSettings } from '../contract/settings/settings.ts';
-import type { HostedPtys } from '../processes/hosted-ptys.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import type { ProcessTree } from '../processes/process-tree.ts';
 import type { Labeller } from '../processes/programs.ts';
+import type { Policy } from './policy.ts';
+import type { Verdict } from './verdicts.ts';
 
+/** These belong to the kernel and the system. macOS starts again from here when its PIDs wrap. */
 const LOWEST_ENDABLE_PID = 100;
 
-/** Who is asking, and under which settings. */
-export interface Context extends LoadedSettings {
-  self: { pid: number; uid: number };
-  /** When set, only processes working under this folder may be ended. */
-  scope: string | null;
-  hosted?: HostedPtys | null;
-}
+/** The verdict on a process that may never be ended, or null for any other. */
+export type Protection = (subject: ObservedProcess) => Verdict | null;
 
-/** Says why a process may never be ended, or null when it may be. */
-export type Protection = (subject: ObservedProcess) => string | null;
-
-export function createProtection(tree: ProcessTree, label: Labeller, context: Context): Protection {
-  const { settings, problem, scope } = context;
-  const self = tree.get(context.self.pid);
+export function createProtection(tree: ProcessTree, label: Labeller, policy: Policy): Protection {
+  const { settings, problem, scope } = policy;
+  const self = tree.get(policy.self.pid);
   const ancestors = new Set(self && tree.ancestors(self));
 
   // Electron's helpers run the app's executable, but not its script.
   const isHonk = (subject: ObservedProcess): boolean =>
-    subject.pid === context.self.pid ||
+    subject.pid === policy.self.pid ||
     label(subject).isHonk ||
     (subject.argv.some((argument) => argument.startsWith('--type=')) &&
       tree
         .ancestors(subject)
         .some((above) => above.executable === subject.executable && label(above).isHonk));
 
-  return (subject) => {
+  const whyNever = (subject: ObservedProcess): string | null => {
     const { protectedBy } = label(subject);
     if (isHonk(subject)) return 'it is part of Honk';
     if (ancestors.has(subject)) return 'Honk is running inside it';
@@ -42,6 +35,11 @@ export function createProtection(tree: ProcessTree, label: Labeller, context: Co
     if (problem) return 'the settings file is broken, so safety.protect is unknown';
     if (scope && !isWithin(scope, subject.folder)) return 'it works outside the folder in HONK_SCOPE';
     return null;
+  };
+
+  return (subject) => {
+    const why = whyNever(subject);
+    return why === null ? null : { action: 'never', why };
   };
 }
 

@@ -5,8 +5,9 @@ import { MissingPrerequisite, type Depth, type Observation, type Probe } from '.
 import { ProcfsProbe } from '../processes/probes/procfs.ts';
 import { loadSettings, type Overrides } from '../settings/load.ts';
 import { createSerial } from '../system/serial.ts';
-import { Assessment } from './assessment.ts';
+import { assess, type Assessment } from './assessment.ts';
 import { isWithin } from './protection.ts';
+import { survey } from './survey.ts';
 
 export interface Scanner extends Pick<Probe, 'identify' | 'countPtys'> {
   /** Reads the machine and the settings afresh. */
@@ -19,15 +20,18 @@ export async function createScanner(overrides: Overrides = {}): Promise<Scanner>
   const scope = process.env.HONK_SCOPE ? realpathSync(process.env.HONK_SCOPE) : null;
   const self = { pid: process.pid, uid: process.geteuid?.() ?? -1 };
   const inTurn = createSerial();
+  // On macOS each question starts a program, and a plan can have hundreds of targets.
+  const identifyInTurn = createSerial();
   return {
     async scan(depth = 'full') {
       const observation = await inTurn(() => probe.observe(depth));
       const visible = scope ? limitTo(scope, observation) : observation;
-      return new Assessment(visible, { ...loadSettings(overrides), self, scope, hosted: readHostedPtys() });
+      const policy = { ...loadSettings(overrides), self, scope };
+      return assess(survey(visible, policy, readHostedPtys()));
     },
     settings: () => loadSettings(overrides),
     countPtys: () => probe.countPtys(),
-    identify: (pid) => probe.identify(pid),
+    identify: (pid) => identifyInTurn(() => probe.identify(pid)),
   };
 }
 

@@ -1,6 +1,11 @@
 import { sum } from '../contract/collections.ts';
 import type { ScoreParts } from '../contract/leaks/usage.ts';
+import { HOUR_SECS } from '../contract/units.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
+
+/** PTYs decide the order. The rest are small enough that they mostly break ties. */
+const POINTS = { perPty: 10, perHour: 2, agent: 50, parentless: 30, perCpuPercent: 0.1, perMb: 0.001 };
+const HUNDREDTHS = 100;
 
 type Scored = Pick<ObservedProcess, 'ageSecs' | 'parentPid' | 'cpuPercent' | 'memoryMb'>;
 
@@ -11,16 +16,16 @@ export function score(
   isAgent: boolean,
 ): { total: number; parts: ScoreParts } {
   const parts: ScoreParts = {
-    ptys: ptyCount * 10,
-    age: hundredths((subject.ageSecs / 3600) * 2),
-    agent: isAgent ? 50 : 0,
-    parentless: subject.parentPid === 1 ? 30 : 0,
-    cpu: hundredths(subject.cpuPercent * 0.1),
-    memory: hundredths(subject.memoryMb * 0.001),
+    ptys: ptyCount * POINTS.perPty,
+    age: hundredths((subject.ageSecs / HOUR_SECS) * POINTS.perHour),
+    agent: isAgent ? POINTS.agent : 0,
+    parentless: subject.parentPid === 1 ? POINTS.parentless : 0,
+    cpu: hundredths(subject.cpuPercent * POINTS.perCpuPercent),
+    memory: hundredths(subject.memoryMb * POINTS.perMb),
   };
   return { total: hundredths(sum(Object.values(parts), Number)), parts };
 }
 
 export function hundredths(value: number): number {
-  return Math.round(value * 100) / 100;
+  return Math.round(value * HUNDREDTHS) / HUNDREDTHS;
 }

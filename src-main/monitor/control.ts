@@ -1,9 +1,15 @@
 import { rmSync, writeFileSync } from 'node:fs';
+import * as z from 'zod';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
-import type { Settings } from '../contract/settings/settings.ts';
 import { stateFile } from '../settings/paths.ts';
+import { PRIVATE_FILE } from '../system/file-modes.ts';
+import { logFailure } from '../system/log.ts';
 import { callRpc } from '../system/rpc-client.ts';
 import { checkSocketPath, isNobodyListening } from '../system/socket-claim.ts';
+
+const STATUS_LIMIT_MS = 5000;
+/** The other methods wait for a scan, or for a remedy that is under way. */
+const WORK_LIMIT_MS = 15_000;
 
 /**
  * The app and the daemon each hold a control socket for as long as they live. Each claims its own
@@ -11,23 +17,14 @@ import { checkSocketPath, isNobodyListening } from '../system/socket-claim.ts';
  */
 export type Role = 'app' | 'daemon';
 
-export interface RoleStatus {
-  pid: number;
-  scan_interval: number;
-  auto_kill_threshold: number;
+export const roleStatusSchema = z.object({
+  pid: z.int(),
+  scan_interval: z.int(),
+  auto_kill_threshold: z.int(),
   /** From the monitor itself, since a full disk keeps them out of the cache. */
-  warnings: string[];
-}
-
-export function ownStatus({ pty }: Settings, snapshot: Snapshot | undefined): RoleStatus {
-  const warnings = snapshot ? troublesOf(snapshot) : [];
-  return {
-    pid: process.pid,
-    scan_interval: pty.scan_interval_secs,
-    auto_kill_threshold: pty.auto_kill_threshold,
-    warnings,
-  };
-}
+  warnings: z.array(z.string()),
+});
+export type RoleStatus = z.infer<typeof roleStatusSchema>;
 
 export function troublesOf({ error, usage }: Snapshot): string[] {
   return [...(error ? [`The scan failed: ${error}`] : []), ...(usage?.warnings ?? [])];
@@ -42,8 +39,9 @@ export async function ask<Result = true>(
   role: Role,
   method: 'status' | 'rescan' | 'open' | 'standBy' | 'stop',
 ): Promise<Result | null> {
+  const limitMs = method === 'status' ? STATUS_LIMIT_MS : WORK_LIMIT_MS;
   try {
-    return await callRpc<Result>(controlSocket(role), method, null, method === 'status' ? 5000 : 15_000);
+    return await callRpc<Result>(controlSocket(role), method, null, limitMs);
   } catch (error) {
     if (isNobodyListening(error) || (error as NodeJS.ErrnoException).code === 'ECONNRESET') return null;
     throw error;
@@ -62,8 +60,9 @@ export async function findMonitors(): Promise<Record<Role, RoleStatus | null> & 
 export function setPidFile(pid: number | null): void {
   try {
     if (pid === null) rmSync(stateFile('pid'), { force: true });
-    else writeFileSync(stateFile('pid'), `${pid}\n`, { mode: 0o600 });
-  } catch {
+    else writeFileSync(stateFile('pid'), `${pid}\n`, { mode: PRIVATE_FILE });
+  } catch (error) {
     // A full disk must not stop the watching.
+    logFailure('The PID file is out of date', error);
   }
 }

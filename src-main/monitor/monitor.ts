@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { worrying } from '../contract/hung/hung.ts';
 import { findingKey } from '../contract/leaks/finding-groups.ts';
-import type { Usage } from '../contract/leaks/usage.ts';
+import type { FindingReport, Usage } from '../contract/leaks/usage.ts';
 import {
   EVERYTHING,
   INITIAL_SNAPSHOT,
@@ -9,16 +9,12 @@ import {
   type Health,
   type Snapshot,
 } from '../contract/monitor/snapshot.ts';
-import type { Ending, EndIntent } from '../contract/remedies/ending.ts';
 import type { Settings } from '../contract/settings/settings.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import type { Scanner } from '../leaks/scanner.ts';
-import { describeUsage } from '../leaks/usage.ts';
-import { terminate } from '../remedies/terminate.ts';
-import { exceedsAutoKill, UnattendedCleaner, type Criterion } from '../remedies/unattended.ts';
+import { remediesFinished } from '../remedies/executor.ts';
 import { settingsRevision } from '../settings/load.ts';
 import { stateFile } from '../settings/paths.ts';
-import { createSerial } from '../system/serial.ts';
 import { autoKillAlert, conditionsOf, healthOf } from './alerts/conditions.ts';
 import { Episodes } from './alerts/episodes.ts';
 import { Snoozes } from './alerts/snoozes.ts';
@@ -28,6 +24,8 @@ import { History } from './history/history.ts';
 import { HungWatch } from './hung-watch.ts';
 import { MetricsServer } from './metrics.ts';
 import { ScanLoop } from './scan-loop.ts';
+import { exceedsAutoKill, UnattendedCleaner, type Criterion } from './unattended.ts';
+import { describeUsage } from './usage.ts';
 import { Webhook } from './webhook.ts';
 
 interface Events {
@@ -44,7 +42,7 @@ export class Monitor extends EventEmitter<Events> {
   snapshot = INITIAL_SNAPSHOT;
   settings: Settings;
   readonly history = new History(stateFile('history'), { mayRepair: true });
-  readonly loop: ScanLoop;
+  readonly #loop: ScanLoop;
   readonly #scanner: Scanner;
   readonly #cleaner: UnattendedCleaner;
   readonly #snoozes = new Snoozes(this.history);
@@ -52,14 +50,14 @@ export class Monitor extends EventEmitter<Events> {
   readonly #cache = new CacheFile();
   readonly #webhook = new Webhook();
   readonly #metrics = new MetricsServer(() => this.snapshot);
-
-  readonly #inTurn = createSerial();
   #stopping = false;
   #poolHealth: Health = 'unknown';
   readonly hung = new HungWatch({
     ignoreList: () => this.settings.hung.ignore,
     onChange: () => this.#publish({}),
-    onAlert: (alert) => this.#snoozes.current()[EVERYTHING] || this.#raise(alert),
+    onAlert: (alert) => {
+      if (!this.#snoozes.current()[EVERYTHING]) this.#raise(alert);
+    },
     onEpisodeEnd: (key, episode) => {
       this.history.addEvent(episode);
       this.emit('withdraw', key);
@@ -71,7 +69,7 @@ export class Monitor extends EventEmitter<Events> {
     this.#scanner = scanner;
     this.settings = scanner.settings().settings;
     this.#cleaner = new UnattendedCleaner(scanner, 'auto-kill');
-    this.loop = new ScanLoop({
+    this.#loop = new ScanLoop({
       scan: () => this.#scan(),
       intervalSecs: () => this.settings.pty.scan_interval_secs,
       pulse: () => `${scanner.countPtys()} ${settingsRevision()}`,
@@ -80,34 +78,32 @@ export class Monitor extends EventEmitter<Events> {
 
   start(): Promise<void> {
     void this.hung.run(this.#scanner);
-    return this.loop.start();
+    return this.#loop.start();
   }
 
   async stop(): Promise<void> {
     this.#stopping = true;
     this.hung.stop();
-    await this.#inTurn(async () => {}); // An ending that is under way still records its outcome.
-    await this.loop.stop();
+    await remediesFinished(); // One that is under way still records its outcome.
+    await this.#loop.stop();
     this.#metrics.listenOn(0);
     this.history.close();
   }
 
-  async snooze(key: string, snoozed: boolean): Promise<void> {
-    this.#snoozes.set(key, snoozed);
-    await this.loop.scanNow();
+  /** Resolves after a scan that began no earlier than this call. */
+  rescan(): Promise<void> {
+    return this.#loop.scanNow();
   }
 
-  async end(intent: EndIntent): Promise<Ending> {
-    if (intent.whileHung) for (const target of intent.targets) this.hung.requireHung(target);
-    const ending = await this.#inTurn(() => terminate(this.#scanner, intent, 'dashboard'));
-    await this.loop.scanNow();
-    return ending;
+  async snooze(key: string, snoozed: boolean): Promise<void> {
+    this.#snoozes.set(key, snoozed);
+    await this.rescan();
   }
 
   async #scan(): Promise<void> {
     try {
       const assessment = await this.#scanner.scan('quick');
-      this.settings = assessment.context.settings;
+      this.settings = assessment.policy.settings;
       const usage = describeUsage(assessment);
       this.#feed(usage);
       await this.#autoKill(usage);
@@ -149,17 +145,16 @@ export class Monitor extends EventEmitter<Events> {
 
   async #autoKill(usage: Usage): Promise<void> {
     this.#cleaner.note(usage, this.settings.pty);
-    const criterion: Criterion = (group, current) => {
-      // Asked afresh before each ending, so that turning it off or quitting stops it at once.
-      const exceeds = exceedsAutoKill(
-        this.#stopping ? 0 : this.#scanner.settings().settings.pty.auto_kill_threshold,
-      );
-      const snoozed = this.#snoozes.current();
-      return (
-        !snoozed[EVERYTHING] && !group.some((each) => snoozed[findingKey(each)]) && exceeds(group, current)
-      );
-    };
-    for await (const ending of this.#cleaner.clean(usage, criterion)) this.#raise(autoKillAlert(ending));
+    const criterion: Criterion = (group) => this.#mayAutoKill(group);
+    for await (const result of this.#cleaner.clean(usage, criterion)) this.#raise(autoKillAlert(result));
+  }
+
+  /** Asked afresh before each ending, so that turning it off, snoozing or quitting stops it at once. */
+  #mayAutoKill(group: FindingReport[]): boolean {
+    const snoozed = this.#snoozes.current();
+    if (this.#stopping || snoozed[EVERYTHING]) return false;
+    if (group.some((each) => snoozed[findingKey(each)])) return false;
+    return exceedsAutoKill(group, this.#scanner.settings().settings.pty.auto_kill_threshold);
   }
 
   #raise(alert: Alert): void {

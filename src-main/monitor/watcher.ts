@@ -1,11 +1,11 @@
 import { sum } from '../contract/collections.ts';
 import type { Usage } from '../contract/leaks/usage.ts';
-import type { Attempt, Ending } from '../contract/remedies/ending.ts';
+import type { Attempt, Result } from '../contract/remedies/result.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import type { Scanner } from '../leaks/scanner.ts';
-import { describeUsage } from '../leaks/usage.ts';
-import { UnattendedCleaner, type Criterion } from '../remedies/unattended.ts';
 import { ScanLoop } from './scan-loop.ts';
+import { UnattendedCleaner, type Criterion } from './unattended.ts';
+import { describeUsage } from './usage.ts';
 
 export type WatchEvent =
   | { event: 'scan'; total_ptys: number; process_count: number }
@@ -63,8 +63,9 @@ export class Watcher {
       this.#totals.total_scans++;
       this.#cleaner.note(usage, pace);
       this.#emit({ event: 'scan', total_ptys: usage.total_ptys, process_count: usage.process_count });
-      for (const message of usage.warnings)
+      for (const message of usage.warnings) {
         if (!this.#warnings.includes(message)) this.#emit({ event: 'warning', message });
+      }
       this.#warnings = usage.warnings;
       if (usage.total_ptys > this.#maxPtys) await this.#relieve(usage);
     } catch (error) {
@@ -81,15 +82,15 @@ export class Watcher {
 
     this.#totals.cleanups_triggered++;
     this.#emit({ event: 'cleanup_started' });
-    const endings: Ending[] = [];
-    for await (const ending of this.#cleaner.clean(usage, isStillHigh)) endings.push(ending);
-    const killed = endings.flatMap((ending) => ending.killed);
+    const results: Result[] = [];
+    for await (const result of this.#cleaner.clean(usage, isStillHigh)) results.push(result);
+    const killed = results.flatMap(({ attempts }) => attempts);
     const count = killed.filter(({ success }) => success).length;
     this.#totals.processes_killed += count;
     this.#emit({
       event: 'cleanup_completed',
       killed_count: count,
-      freed_ptys: sum(endings, (each) => each.freed_ptys),
+      freed_ptys: sum(results, (each) => each.freed_ptys),
       killed,
     });
   }

@@ -1,5 +1,8 @@
 import type { Pool } from '../contract/leaks/usage.ts';
 
+export const STDIN = 0;
+export const STDERR = 2;
+
 /** A pool and an index in it. */
 export type PtyId = string;
 

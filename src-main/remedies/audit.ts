@@ -1,22 +1,46 @@
 import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import * as z from 'zod';
-import { targetSchema } from '../contract/remedies/ending.ts';
+import { targetSchema, type Plan } from '../contract/remedies/plan.ts';
+import type { Attempt } from '../contract/remedies/result.ts';
+import { KIB } from '../contract/units.ts';
 import { createStateFolder, stateFile } from '../settings/paths.ts';
+import { PRIVATE_FILE } from '../system/file-modes.ts';
+import { logFailure } from '../system/log.ts';
 
-const RECENT_BYTES = 512 * 1024;
+/** About a thousand entries, which is more than Activity lists. */
+const RECENT_KIB = 512;
 
-/** Who asked for a process to be ended. */
-export type Route = 'clean' | 'clean --pid' | 'dashboard' | 'observer' | 'watch' | 'auto-kill' | 'agency';
+/** Who asked: a command such as `clean --pid`, or `dashboard`, `observer` or `auto-kill`. */
+export type Route = string;
 
 const entrySchema = targetSchema.extend({
   version: z.literal(1),
   time: z.iso.datetime(),
-  /** An `intent` is written before the signal, and its `outcome` afterwards. */
+  /** An `intent` is written before anything is done, and its `outcome` afterwards. */
   event: z.enum(['intent', 'outcome']),
   route: z.string(),
-  outcome: z.enum(['planned', 'ended', 'survived', 'denied', 'vanished', 'resumed']).optional(),
+  outcome: z.string().optional(),
+  // The session host's entries, and those of the first release, have neither of these.
+  remedy: z.string().optional(),
+  summary: z.string().optional(),
 });
 export type AuditEntry = z.infer<typeof entrySchema>;
+
+/** Throws when they are not on disk, and then nothing may be done. */
+export function recordIntents({ remedy, targets }: Plan, route: Route): void {
+  appendAudit(targets.map((target) => ({ event: 'intent', route, remedy, ...target })));
+}
+
+/** Never throws: the intents are recorded and carried out, so the result must still reach the caller. */
+export function recordOutcomes(remedy: string, attempts: Attempt[], route: Route): void {
+  try {
+    appendAudit(
+      attempts.map(({ success: _success, ...rest }) => ({ event: 'outcome', route, remedy, ...rest })),
+    );
+  } catch (error) {
+    logFailure('An outcome is missing from the audit trail', error);
+  }
+}
 
 /** Returns once the entries are on disk, and throws when they are not. */
 export function appendAudit(entries: Omit<AuditEntry, 'version' | 'time'>[]): void {
@@ -25,20 +49,23 @@ export function appendAudit(entries: Omit<AuditEntry, 'version' | 'time'>[]): vo
   // A full disk can leave half a line, which must not swallow the next entry.
   if (!['', '\n'].includes(readTail(1))) lines.unshift('\n');
   createStateFolder();
-  appendFileSync(stateFile('audit'), lines.join(''), { mode: 0o600, flush: true });
+  appendFileSync(stateFile('audit'), lines.join(''), { mode: PRIVATE_FILE, flush: true });
 }
 
-/** Oldest first, passing over any line that was cut short. */
+/** Oldest first. */
 export function readRecentAudit(): AuditEntry[] {
-  return readTail(RECENT_BYTES)
+  return readTail(RECENT_KIB * KIB)
     .split('\n')
-    .flatMap((line) => {
-      try {
-        return [entrySchema.parse(JSON.parse(line))];
-      } catch {
-        return [];
-      }
-    });
+    .flatMap((line) => parseEntry(line) ?? []);
+}
+
+/** Null for a line that was cut short, by a full disk or by reading from the middle of the file. */
+function parseEntry(line: string): AuditEntry | null {
+  try {
+    return entrySchema.parse(JSON.parse(line));
+  } catch {
+    return null;
+  }
 }
 
 function readTail(bytes: number): string {

@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 import { usageSchema } from '../contract/leaks/usage.ts';
 import { machines } from '../testing/generated-machines.ts';
 import { Machine, SELF_PID } from '../testing/machine.ts';
-import { planClean, planEnding } from './plan.ts';
 
 const RUNS = { seed: 511, numRuns: 3000 };
 const SETTINGS = { safety: { protect: ['codex'] } };
@@ -39,7 +38,7 @@ test('clean never plans anything protected or in use', () => {
   const planned = { agents: 0, shells: 0 };
   fc.assert(
     fc.property(machines, (machine) => {
-      const plan = planClean(machine.assess(SETTINGS));
+      const plan = machine.plan({}, SETTINGS);
       const byPid = (pid) => live(machine).find((each) => each.pid === pid);
       for (const target of plan.targets.map(({ pid }) => byPid(pid))) {
         const terminal = machine.ptys.find(({ id }) => id === target.controllingPty);
@@ -73,7 +72,7 @@ test('clean never plans anything protected or in use', () => {
 test('not even force reaches a protected process', () => {
   fc.assert(
     fc.property(machines, (machine) => {
-      const { targets } = planEnding(machine.assess(SETTINGS), { mode: 'force', targets: machine.processes });
+      const { targets } = machine.plan({ mode: 'force', targets: machine.processes }, SETTINGS);
       const allowed = live(machine).filter((each) => !isProtected(machine, each));
       expect(new Set(targets.map(({ pid }) => pid))).toEqual(new Set(allowed.map(({ pid }) => pid)));
     }),
@@ -84,7 +83,7 @@ test('not even force reaches a protected process', () => {
 test('a PID that has changed hands, or is gone, is skipped', () => {
   const machine = new Machine();
   const { pid } = machine.run('gemini');
-  const plan = planEnding(machine.assess(), {
+  const plan = machine.plan({
     mode: 'named',
     targets: [{ pid, start_id: 'earlier' }, { pid: 77_777 }],
   });
@@ -99,7 +98,7 @@ test('two harmless groups are not ended together when that hangs up a job', () =
   const shared = machine.open(null);
   for (const shell of ['bash', 'zsh']) machine.hold(machine.orphan(shell), shared, 'master');
   const job = machine.runOn(shared, 'backup');
-  expect(planClean(machine.assess())).toMatchObject({
+  expect(machine.plan()).toMatchObject({
     targets: [{ name: 'bash' }],
     ends: [],
     skipped: [{ reason: expect.stringContaining(`${job.pid}`) }],

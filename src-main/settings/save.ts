@@ -3,12 +3,13 @@ import path from 'node:path';
 import { patch } from '@decimalturn/toml-patch';
 import { parse } from 'smol-toml';
 import writeFileAtomic from 'write-file-atomic';
-import { settingsSchema, type SettingsChanges } from '../contract/settings/settings.ts';
+import type { SettingsChanges } from '../contract/settings/editing.ts';
+import { settingsSchema } from '../contract/settings/settings.ts';
 import { settingsFile } from './paths.ts';
 import { readTextFile, readTomlFile, validateFile } from './toml-file.ts';
 
 /** Changes the given keys, and leaves the user's other keys and comments as they are. */
-export function saveSettings(changes: SettingsChanges): void {
+export function save(changes: SettingsChanges): void {
   const file = settingsFile();
   const data: Record<string, unknown> = readTomlFile(file);
   for (const [table, values] of Object.entries(changes))

@@ -1,6 +1,9 @@
 import { settingsSchema } from '../contract/settings/settings.ts';
-import { Assessment } from '../leaks/assessment.ts';
-import { describeUsage } from '../leaks/usage.ts';
+import { assess } from '../leaks/assessment.ts';
+import { survey } from '../leaks/survey.ts';
+import { describeUsage } from '../monitor/usage.ts';
+import { end } from '../remedies/end.ts';
+import { makePlan } from '../remedies/plan.ts';
 
 export const SELF_PID = 9000;
 
@@ -85,22 +88,21 @@ export class Machine {
     return shell;
   }
 
-  assess(settings = {}, context = {}) {
+  assess(settings = {}, policy = {}) {
     const pool = { used: this.ptys.length, max: 511 };
-    return new Assessment(
-      { takenAt: Date.UTC(2026, 0, 1), processes: this.processes, ptys: this.ptys, pool },
-      {
-        settings: settingsSchema.parse(settings),
-        problem: null,
-        self: { pid: SELF_PID, uid: 501 },
-        scope: null,
-        ...context,
-      },
+    const observation = { takenAt: Date.UTC(2026, 0, 1), processes: this.processes, ptys: this.ptys, pool };
+    const defaults = { problem: null, self: { pid: SELF_PID, uid: 501 }, scope: null };
+    return assess(
+      survey(observation, { settings: settingsSchema.parse(settings), ...defaults, ...policy }, null),
     );
   }
 
-  usage(settings, context) {
-    return describeUsage(this.assess(settings, context));
+  usage(settings, policy) {
+    return describeUsage(this.assess(settings, policy));
+  }
+
+  plan(request = {}, settings = {}) {
+    return makePlan(this.assess(settings), end, { mode: 'clean', ...request });
   }
 
   states() {

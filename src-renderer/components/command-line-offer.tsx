@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { CommandLineState } from '../../src-main/contract/settings/settings.ts';
+import type { CommandLineState } from '../../src-main/contract/app/ipc.ts';
 import { request } from '../bridge.ts';
 import { useAction, useLoaded } from '../hooks.ts';
 import { Notice } from './notice.tsx';

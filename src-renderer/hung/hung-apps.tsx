@@ -8,7 +8,7 @@ import { ActivityRow } from '../components/activity-row.tsx';
 import { Listing } from '../components/listing.tsx';
 import { Notice } from '../components/notice.tsx';
 import { useAction, useLoaded, useNow } from '../hooks.ts';
-import { askToEnd, useStore } from '../store.ts';
+import { askAbout, useStore } from '../store.ts';
 
 const loadEpisodes = (): Promise<Activity[]> => request('hangs');
 
@@ -78,7 +78,9 @@ function HungRow({ app }: { app: HungApp }): ReactElement {
       )}
       <button onClick={() => action.run(diagnose)}>Diagnose</button>
       {!app.ignored && <button onClick={() => action.run(() => ignore(app))}>Ignore</button>}
-      <button onClick={() => askToEnd({ mode: 'named', targets: refsOf([app]), whileHung: true })}>
+      <button
+        onClick={() => askAbout({ remedy: 'end', mode: 'named', targets: refsOf([app]), whileHung: true })}
+      >
         Quit…
       </button>
     </li>

@@ -4,21 +4,21 @@ import {
   groupFindings,
   type FindingGroup,
 } from '../../src-main/contract/leaks/finding-groups.ts';
-import type { Finding } from '../../src-main/contract/leaks/usage.ts';
+import type { FindingReport } from '../../src-main/contract/leaks/usage.ts';
 import { describeVerdict } from '../../src-main/contract/leaks/wording.ts';
-import { cleanAllIntent, intentFor } from '../../src-main/contract/remedies/requests.ts';
+import { cleanAllRequest, endRequest } from '../../src-main/contract/remedies/requests.ts';
 import { request } from '../bridge.ts';
 import { Empty } from '../components/notice.tsx';
-import { askToEnd, select, useStore } from '../store.ts';
+import { askAbout, select, useStore } from '../store.ts';
 
-export function Findings({ findings }: { findings: Finding[] }): ReactElement {
-  const cleanAll = cleanAllIntent(findings);
+export function Findings({ findings }: { findings: FindingReport[] }): ReactElement {
+  const cleanAll = cleanAllRequest(findings);
   return (
     <section className="panel" aria-label="Suspected leaks">
       <header>
         <h2>Suspected leaks</h2>
         {cleanAll && (
-          <button className="primary" onClick={() => askToEnd(cleanAll)}>
+          <button className="primary" onClick={() => askAbout(cleanAll)}>
             Clean all…
           </button>
         )}
@@ -64,7 +64,7 @@ function FindingRow({ group: { lead, members } }: { group: FindingGroup }): Reac
         {until ? 'Unsnooze' : 'Snooze'}
       </button>
       <button onClick={() => select(lead)}>Details</button>
-      {lead.action !== 'never' && <button onClick={() => askToEnd(intentFor(members))}>End…</button>}
+      {lead.action !== 'never' && <button onClick={() => askAbout(endRequest(members))}>End…</button>}
     </li>
   );
 }

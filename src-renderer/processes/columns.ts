@@ -1,8 +1,8 @@
-import type { PtyProcess } from '../../src-main/contract/leaks/usage.ts';
+import type { ProcessReport } from '../../src-main/contract/leaks/usage.ts';
 
 export interface Column {
   key: keyof Pick<
-    PtyProcess,
+    ProcessReport,
     | 'name'
     | 'pid'
     | 'program'
@@ -39,7 +39,7 @@ export interface Sort {
 
 const collator = new Intl.Collator();
 
-export function sortProcesses(processes: PtyProcess[], { key, descending }: Sort): PtyProcess[] {
+export function sortProcesses(processes: ProcessReport[], { key, descending }: Sort): ProcessReport[] {
   return processes.toSorted((a, b) => {
     const [left, right] = [a[key], b[key]];
     const order = typeof left === 'number' ? left - Number(right) : collator.compare(left, String(right));

@@ -1,9 +1,9 @@
 import { Fragment, type ReactElement } from 'react';
-import type { Finding, PtyProcess, ScoreParts } from '../../src-main/contract/leaks/usage.ts';
+import type { FindingReport, ProcessReport, ScoreParts } from '../../src-main/contract/leaks/usage.ts';
 import { describeVerdict } from '../../src-main/contract/leaks/wording.ts';
-import { intentFor } from '../../src-main/contract/remedies/requests.ts';
+import { endRequest } from '../../src-main/contract/remedies/requests.ts';
 import { StateLegend } from '../components/states.tsx';
-import { askToEnd, select } from '../store.ts';
+import { askAbout, select } from '../store.ts';
 import { ProcessTrend } from './process-trend.tsx';
 
 const MAX_PATHS = 6;
@@ -20,8 +20,8 @@ export function ProcessDetails({
   subject,
   finding,
 }: {
-  subject: PtyProcess;
-  finding?: Finding;
+  subject: ProcessReport;
+  finding?: FindingReport;
 }): ReactElement {
   const morePaths = subject.ptys.length - MAX_PATHS;
   return (
@@ -30,7 +30,7 @@ export function ProcessDetails({
         <h2>
           {subject.name} <span className="muted">PID {subject.pid}</span>
         </h2>
-        {subject.action !== 'never' && <button onClick={() => askToEnd(intentFor([subject]))}>End…</button>}
+        {subject.action !== 'never' && <button onClick={() => askAbout(endRequest([subject]))}>End…</button>}
         <button aria-label="Close details" onClick={() => select(null)}>
           ✕
         </button>

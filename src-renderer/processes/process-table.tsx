@@ -1,9 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
-import type { PtyProcess } from '../../src-main/contract/leaks/usage.ts';
+import type { ProcessReport } from '../../src-main/contract/leaks/usage.ts';
 import { isSameProcess } from '../../src-main/contract/processes/process-ref.ts';
-import { intentFor } from '../../src-main/contract/remedies/requests.ts';
-import { askToEnd, select, useStore } from '../store.ts';
+import { endRequest } from '../../src-main/contract/remedies/requests.ts';
+import { askAbout, select, useStore } from '../store.ts';
 import { cellClass, COLUMNS, sortProcesses, type Column, type Sort } from './columns.ts';
 
 const ROW_HEIGHT = 28;
@@ -20,7 +20,7 @@ export function ProcessTable({
   processes,
   suspects,
 }: {
-  processes: PtyProcess[];
+  processes: ProcessReport[];
   suspects: Set<number>;
 }): ReactElement {
   const [sort, setSort] = useState<Sort>({ key: 'pty_count', descending: true });
@@ -48,7 +48,7 @@ export function ProcessTable({
     } else if (event.key === 'Escape') {
       select(null);
     } else if (['Delete', 'Backspace'].includes(event.key) && current && current.action !== 'never') {
-      askToEnd(intentFor([current]));
+      askAbout(endRequest([current]));
     }
   }
 
@@ -70,7 +70,7 @@ export function ProcessTable({
           ))}
         </div>
         {virtualizer.getVirtualItems().map(({ index, start }, slot) => {
-          const row = rows[index] as PtyProcess;
+          const row = rows[index] as ProcessReport;
           // Keyed by its slot on screen, so that scrolling and sorting change text and rebuild no elements.
           return (
             <div
@@ -116,7 +116,7 @@ function Heading({
   );
 }
 
-function cell(row: PtyProcess, { key, decimals }: Column, isSuspect: boolean): ReactNode {
+function cell(row: ProcessReport, { key, decimals }: Column, isSuspect: boolean): ReactNode {
   const value = row[key];
   if (typeof value === 'number') return value.toFixed(decimals);
   if (key !== 'name') return value;

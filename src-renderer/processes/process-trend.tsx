@@ -1,10 +1,10 @@
 import { useCallback, type ReactElement } from 'react';
 import { Line, LineChart, XAxis, YAxis } from 'recharts';
-import type { PtyProcess } from '../../src-main/contract/leaks/usage.ts';
+import type { ProcessReport } from '../../src-main/contract/leaks/usage.ts';
 import { request } from '../bridge.ts';
 import { useScanned } from '../hooks.ts';
 
-export function ProcessTrend({ subject }: { subject: PtyProcess }): ReactElement {
+export function ProcessTrend({ subject }: { subject: ProcessReport }): ReactElement {
   const { pid, start_id } = subject;
   const { value: samples = [] } = useScanned(
     useCallback(() => request('trend', { pid, start_id }), [pid, start_id]),

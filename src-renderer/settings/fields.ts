@@ -1,4 +1,4 @@
-import type { EditableSettings } from '../../src-main/contract/settings/settings.ts';
+import type { EditableSettings } from '../../src-main/contract/settings/editing.ts';
 
 export type Field = {
   [Table in keyof EditableSettings]: {

@@ -1,5 +1,5 @@
 import { useId, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
-import type { SettingsChanges, SettingsPage } from '../../src-main/contract/settings/settings.ts';
+import type { SettingsChanges, SettingsPage } from '../../src-main/contract/settings/editing.ts';
 import { request } from '../bridge.ts';
 import { CommandLineOffer } from '../components/command-line-offer.tsx';
 import { Empty, Notice } from '../components/notice.tsx';
@@ -8,11 +8,13 @@ import { fromDraft, savedValue, SECTIONS, toDraft, type Draft, type Field, type 
 import './settings.css';
 
 const load = (): Promise<SettingsPage> => request('settings');
+const loadLoginItem = (): Promise<boolean> => request('launchesAtLogin');
 
 export function Settings(): ReactElement {
   const { value: page, error } = useScanned(load);
   // Only what was edited is kept here and saved, so edits to the file show through and survive.
   const [drafts, setDrafts] = useState(new Map<Field, Draft>());
+  const { value: launchesAtLogin = false } = useScanned(loadLoginItem);
   const action = useAction();
   if (!page) return error ? <Notice trouble>{error}</Notice> : <Empty title="Loading…" />;
 
@@ -64,7 +66,7 @@ export function Settings(): ReactElement {
         <Row
           label="Launch at login"
           hint="Starts in the tray, without this window. Applies at once."
-          saved={page.launch_at_login}
+          saved={launchesAtLogin}
           onChange={(enabled) =>
             action.run(() => request('launchAtLogin', enabled === true).then(() => request('rescan')))
           }

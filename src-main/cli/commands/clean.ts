@@ -1,17 +1,17 @@
 import { createInterface } from 'node:readline/promises';
 import type { NextStep } from '../../contract/cli/envelope.ts';
-import type { CleanFacts, Ending, EndMode, Plan } from '../../contract/remedies/ending.ts';
-import { forceCandidates } from '../../contract/remedies/requests.ts';
-import { describeEnding } from '../../contract/remedies/wording.ts';
+import type { Mode, Plan } from '../../contract/remedies/plan.ts';
+import { survivorsOf } from '../../contract/remedies/requests.ts';
+import type { CleanFacts, Result } from '../../contract/remedies/result.ts';
+import { describeResult } from '../../contract/remedies/wording.ts';
 import { plural } from '../../contract/text/quantities.ts';
-import type { Assessment } from '../../leaks/assessment.ts';
 import { createScanner } from '../../leaks/scanner.ts';
-import { planClean, planEnding } from '../../remedies/plan.ts';
-import { terminate, totalsOf } from '../../remedies/terminate.ts';
+import type { Contexts } from '../../operations/operation.ts';
+import * as operations from '../../operations/remedies.ts';
 import { CommandError, EXIT, ptyStep, usageError, type CommandResult } from '../command-result.ts';
 import type { OutputFlags } from '../definition.ts';
-import { renderEnding, renderPlan } from '../render/ending.ts';
 import { Page } from '../render/page.ts';
+import { renderPlan, renderResult } from '../render/remedy.ts';
 
 interface Flags extends OutputFlags {
   plan?: boolean;
@@ -22,63 +22,83 @@ interface Flags extends OutputFlags {
 }
 
 export async function run(flags: Flags): Promise<CommandResult> {
-  if (flags.force && !flags.pid)
-    throw usageError('--force needs --pid: SIGKILL goes only to a process that you name');
-  const mode: EndMode = flags.force ? 'force' : flags.pid ? 'named' : 'clean';
+  const mode = modeOf(flags);
   const scanner = await createScanner({ threshold: flags.threshold });
-  const assessment = await scanner.scan();
-  const { problem } = assessment.context;
+  const { problem } = scanner.settings();
   if (problem) throw new CommandError(EXIT.prerequisite, 'bad_settings', `${problem}. Nothing was ended.`);
 
-  const plan = flags.pid
-    ? planEnding(assessment, { mode, targets: flags.pid.map((pid) => ({ pid })) })
-    : planClean(assessment);
-  const namedRefused = mode !== 'clean' && plan.skipped.length > 0;
-  if (flags.plan || plan.targets.length === 0) return planOutcome(assessment, plan, namedRefused, flags);
-  if (shouldAsk(flags) && !(await confirm(plan, flags)))
-    return { code: 'cancelled', summary: 'Nothing was ended.' };
+  const context: Contexts['cli'] = { scanner, route: flags.pid ? 'clean --pid' : 'clean' };
+  const targets = flags.pid?.map((pid) => ({ pid }));
+  const plan = await operations.plan.run({ remedy: 'end', mode, targets }, context);
+  if (flags.plan || plan.targets.length === 0) return reportPlan(plan, flags);
 
-  const result = await terminate(
-    scanner,
-    { mode, targets: plan.targets },
-    flags.pid ? 'clean --pid' : 'clean',
-  );
-  const ending = { ...result, skipped: [...plan.skipped, ...result.skipped] };
-  const failed = namedRefused || result.skipped.length > 0 || result.killed.some(({ success }) => !success);
-  return {
-    code: failed ? 'incomplete' : 'ok',
-    summary: describeEnding(ending),
-    exitCode: failed ? EXIT.system : EXIT.ok,
-    changed: ending.killed.some(({ success }) => success),
-    facts: { ...ending, frees: plan.frees, ends: plan.ends } satisfies CleanFacts,
-    next: stepsAfter(ending),
-    render: (page) => renderEnding(page, ending),
-  };
+  if (shouldAsk(flags) && !(await confirm(plan, flags))) {
+    return { code: 'cancelled', summary: 'Nothing was ended.' };
+  }
+  return reportResult(plan, await operations.apply.run({ plan }, context));
 }
 
-function planOutcome(assessment: Assessment, plan: Plan, refused: boolean, flags: Flags): CommandResult {
-  const { targets, ...rest } = plan;
-  const totals = totalsOf(assessment);
-  const killed = targets.map((target) => ({ ...target, success: false, outcome: 'planned' as const }));
-  const sameFlags = [
-    ...(flags.pid ?? []).flatMap((pid) => ['--pid', String(pid)]),
-    ...(flags.force ? ['--force'] : []),
-    ...(flags.threshold ? ['--threshold', String(flags.threshold)] : []),
-  ];
+function modeOf({ pid, force }: Flags): Mode {
+  if (pid) return force ? 'force' : 'named';
+  if (force) throw usageError('--force needs --pid: SIGKILL goes only to a process that you name');
+  return 'clean';
+}
+
+/** Plain `clean` skips findings as a matter of course. Skipping a process that was named is a failure. */
+function refusesNamed({ mode, skipped }: Plan): boolean {
+  return mode !== 'clean' && skipped.length > 0;
+}
+
+function reportPlan(plan: Plan, flags: Flags): CommandResult {
+  const { targets, totals, skipped, frees, ends } = plan;
+  const planned = { success: false, outcome: 'planned', summary: 'would be ended' };
+  const killed = targets.map((target) => ({ ...target, ...planned }));
+  const hasTargets = targets.length > 0;
+  const summary = `Would end ${plural(targets.length, 'process')} and free ${plural(frees, 'PTY')}`;
+  const code = flags.plan ? 'planned' : 'ok';
   return {
-    code: refused ? 'refused' : flags.plan ? 'planned' : 'ok',
-    summary: targets.length
-      ? `Would end ${plural(targets.length, 'process')} and free ${plural(plan.frees, 'PTY')}`
-      : 'Nothing to clean',
-    exitCode: refused ? EXIT.system : EXIT.ok,
-    facts: { before: totals, after: totals, killed, freed_ptys: 0, ...rest } satisfies CleanFacts,
-    next: targets.length > 0 ? [ptyStep('Carry out this plan', 'clean', ...sameFlags)] : [],
+    code: refusesNamed(plan) ? 'refused' : code,
+    summary: hasTargets ? summary : 'Nothing to clean',
+    exitCode: refusesNamed(plan) ? EXIT.system : EXIT.ok,
+    facts: {
+      before: totals,
+      after: totals,
+      killed,
+      freed_ptys: 0,
+      skipped,
+      frees,
+      ends,
+    } satisfies CleanFacts,
+    next: hasTargets ? [ptyStep('Carry out this plan', 'clean', ...repeatFlags(flags))] : [],
     render: (page) => renderPlan(page, plan),
   };
 }
 
-function stepsAfter(ending: Ending): NextStep[] {
-  const force = forceCandidates(ending).map(({ name, pid }) =>
+function reportResult(plan: Plan, result: Result): CommandResult {
+  const { manner: _manner, attempts, ...measures } = result;
+  const ended = attempts.filter(({ success }) => success).length;
+  const failed = refusesNamed(plan) || ended < plan.targets.length;
+  return {
+    code: failed ? 'incomplete' : 'ok',
+    summary: describeResult(result),
+    exitCode: failed ? EXIT.system : EXIT.ok,
+    changed: ended > 0,
+    facts: { ...measures, killed: attempts, frees: plan.frees, ends: plan.ends } satisfies CleanFacts,
+    next: stepsAfter(result),
+    render: (page) => renderResult(page, result),
+  };
+}
+
+function repeatFlags({ pid: pids = [], force, threshold }: Flags): string[] {
+  return [
+    ...pids.flatMap((pid) => ['--pid', String(pid)]),
+    ...(force ? ['--force'] : []),
+    ...(threshold ? ['--threshold', String(threshold)] : []),
+  ];
+}
+
+function stepsAfter(result: Result): NextStep[] {
+  const force = survivorsOf(result).map(({ name, pid }) =>
     ptyStep(`Force ${name} to quit, losing its unsaved work`, 'clean', '--pid', String(pid), '--force'),
   );
   return [...force, ptyStep('See what is left', 'show')];

@@ -5,8 +5,8 @@ import { plural } from '../../contract/text/quantities.ts';
 import { scanApps } from '../../hung/follow.ts';
 import { howToRaiseLimit } from '../../leaks/advice.ts';
 import { createScanner } from '../../leaks/scanner.ts';
-import { describeUsage } from '../../leaks/usage.ts';
 import { findMonitors } from '../../monitor/control.ts';
+import { describeUsage } from '../../monitor/usage.ts';
 import { disagreements } from '../../processes/probes/disagreements.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { createStateFolder, settingsFile, stateFolder } from '../../settings/paths.ts';
@@ -33,7 +33,7 @@ const CHECKS: Record<string, () => Promise<Result>> = {
   async pool() {
     const assessment = await (await createScanner()).scan();
     const { pool, unattributed_ptys: hidden } = describeUsage(assessment);
-    const isFilling = poolPercent(pool) > assessment.context.settings.alerts.pool_warning_percent;
+    const isFilling = poolPercent(pool) > assessment.policy.settings.alerts.pool_warning_percent;
     const detail = `${describePool(pool)}, ${pool.max - pool.used} free${hidden ? `, ${hidden} held by processes that Honk may not read` : ''}`;
     return { status: isFilling ? 'warning' : 'ok', detail, remedy: howToRaiseLimit(pool) };
   },

@@ -2,14 +2,15 @@ import type { NextStep } from '../../contract/cli/envelope.ts';
 import type { Usage } from '../../contract/leaks/usage.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { createScanner } from '../../leaks/scanner.ts';
-import { describeUsage } from '../../leaks/usage.ts';
+import * as operations from '../../operations/usage.ts';
 import { ptyStep, type CommandResult } from '../command-result.ts';
 
+/** Any more would push the findings off the screen. */
 const MAX_SUGGESTIONS = 3;
 
 export async function run({ threshold }: { threshold?: number }): Promise<CommandResult> {
   const scanner = await createScanner({ threshold });
-  const usage = describeUsage(await scanner.scan());
+  const usage = await operations.usage.run(undefined, { scanner, route: 'show' });
   const leaks = usage.suspected_leaks.length;
   const found = `Found ${plural(usage.total_ptys, 'PTY')} across ${plural(usage.process_count, 'process')}`;
   return {

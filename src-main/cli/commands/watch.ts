@@ -1,6 +1,5 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { describeAttempt } from '../../contract/remedies/wording.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { describeDuration, plural } from '../../contract/text/quantities.ts';
 import { createScanner } from '../../leaks/scanner.ts';
@@ -70,7 +69,7 @@ function describe(event: WatchEvent, { style }: Page): string[] {
     case 'cleanup_completed':
       return [
         ...event.killed.map(
-          (each) => `${each.name} (PID ${each.pid}), which ${each.reason}, ${describeAttempt(each)}`,
+          (each) => `${each.name} (PID ${each.pid}), which ${each.reason}, ${each.summary}`,
         ),
         style.bold(
           `Ended ${plural(event.killed_count, 'process')} and freed ${plural(event.freed_ptys, 'PTY')}.`,

@@ -1,11 +1,13 @@
 import { createScanner } from '../../leaks/scanner.ts';
-import { controlSocket, ownStatus, setPidFile, troublesOf } from '../../monitor/control.ts';
+import { controlSocket, setPidFile, troublesOf } from '../../monitor/control.ts';
 import { Monitor } from '../../monitor/monitor.ts';
+import { socketMethods } from '../../operations/table.ts';
 import { loadSettings, type Overrides } from '../../settings/load.ts';
 import { stateFile } from '../../settings/paths.ts';
 import { showDesktopNotice } from '../../system/desktop-notice.ts';
 import { runDetached } from '../../system/detached.ts';
 import { LogFile } from '../../system/log-file.ts';
+import { logTo } from '../../system/log.ts';
 import { createRpcServer, exitAfterReply } from '../../system/rpc-server.ts';
 import { createSerial } from '../../system/serial.ts';
 import { claimSocket, tryConnect } from '../../system/socket-claim.ts';
@@ -15,17 +17,25 @@ const log = new LogFile(stateFile('log'));
 const inTurn = createSerial();
 let monitor: Monitor | null = null;
 
+logTo((line) => log.write(line));
+
 const server = createRpcServer({
-  status: () => ownStatus(loadSettings(overrides).settings, monitor?.snapshot),
-  rescan: async () => (await monitor?.loop.scanNow(), true),
-  standBy: async () => (await takeTurn(), true),
-  stop: async (_params, hangup) => (await shutDown(), exitAfterReply(hangup)),
+  ...socketMethods(() => ({ settings: () => loadSettings(overrides).settings, monitor })),
+  async standBy() {
+    await takeTurn();
+    return true;
+  },
+  async stop(_params, hangup) {
+    await shutDown();
+    return exitAfterReply(hangup);
+  },
 });
 
 await runDetached('honk-daemon', async () => {
   if (!(await claimSocket(controlSocket('daemon'), server))) return 'redundant';
-  for (const signal of ['SIGTERM', 'SIGINT'])
+  for (const signal of ['SIGTERM', 'SIGINT']) {
     process.on(signal, () => void shutDown().then(() => process.exit()));
+  }
   log.write(`Started as PID ${process.pid}`);
   await takeTurn();
   return 'started';

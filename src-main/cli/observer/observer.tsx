@@ -2,12 +2,12 @@ import { Box, render, Text, useApp } from 'ink';
 import { useEffect, useState, useSyncExternalStore, type ReactElement } from 'react';
 import { headline } from '../../contract/monitor/wording.ts';
 import { processKey } from '../../contract/processes/process-ref.ts';
-import { intentFor } from '../../contract/remedies/requests.ts';
+import { endRequest } from '../../contract/remedies/requests.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { describeDuration } from '../../contract/text/quantities.ts';
 import { Chart } from './chart.tsx';
-import { askToEnd, carryOut, type Prompt } from './ending.ts';
 import { Cards, detailLines, Modal, Table } from './panels.tsx';
+import { askAbout, type Prompt } from './prompts.ts';
 import { takeReading, type Reading } from './reading.ts';
 import { useKeys } from './use-keys.ts';
 
@@ -59,13 +59,16 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
 
   useKeys((input, key) => {
     if (prompt === 'busy') return;
-    if (prompt)
-      return prompt.offer?.key === input ? void show(carryOut(prompt.offer.intent)) : setPrompt(null);
+    if (prompt) {
+      if (prompt.offer?.key === input) void show(prompt.offer.accept());
+      else setPrompt(null);
+      return;
+    }
     const neighbour = cache?.processes[position + Number(key.downArrow) - Number(key.upArrow)];
     if (neighbour) setSelectedKey(processKey(neighbour));
     if (input === 'q') exit();
     if (input === 'r') void takeReading(minutes, true).then(setReading);
-    if (input === 'k' && selected) void show(askToEnd(intentFor([selected])));
+    if (input === 'k' && selected) void show(askAbout(endRequest([selected])));
     if (key.return && cache && selected)
       setPrompt({ title: `${selected.name} (PID ${selected.pid})`, lines: detailLines(cache, selected) });
   });

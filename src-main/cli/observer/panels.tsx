@@ -1,6 +1,6 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { PtyProcess } from '../../contract/leaks/usage.ts';
+import type { ProcessReport } from '../../contract/leaks/usage.ts';
 import { describeVerdict } from '../../contract/leaks/wording.ts';
 import type { Cache } from '../../contract/monitor/cache.ts';
 
@@ -59,7 +59,7 @@ export function Table({
   );
 }
 
-export function detailLines(cache: Cache, subject: PtyProcess): string[] {
+export function detailLines(cache: Cache, subject: ProcessReport): string[] {
   const finding = cache.suspected_leaks.find(({ pid }) => pid === subject.pid);
   const states = Object.entries(subject.states).map(([state, count]) => `${count} ${state}`);
   return [

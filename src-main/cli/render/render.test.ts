@@ -1,9 +1,8 @@
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { planClean } from '../../remedies/plan.ts';
 import { Machine } from '../../testing/machine.ts';
-import { renderEnding, renderPlan } from './ending.ts';
 import { Page } from './page.ts';
+import { renderPlan, renderResult } from './remedy.ts';
 import { renderUsage } from './usage.ts';
 
 function busyMachine() {
@@ -42,19 +41,21 @@ test('show fits a narrow terminal', () => {
 });
 
 test('a plan and its result', () => {
-  const plan = planClean(busyMachine().assess());
-  const killed = plan.targets.map((target, index) => ({
+  const plan = busyMachine().plan();
+  const attempts = plan.targets.map((target, index) => ({
     ...target,
     success: index !== 2,
     outcome: index === 2 ? 'survived' : 'ended',
+    summary: index === 2 ? 'is still running 3 s after SIGHUP' : 'has ended',
   }));
-  const ending = {
+  const result = {
+    manner: plan.manner,
     before: { total_ptys: 396 },
     after: { total_ptys: 14 },
-    killed,
+    attempts,
     skipped: plan.skipped,
     freed_ptys: 382,
   };
   expect(rendered(renderPlan, plan)).toMatchSnapshot();
-  expect(rendered(renderEnding, ending)).toMatchSnapshot();
+  expect(rendered(renderResult, result)).toMatchSnapshot();
 });

@@ -1,8 +1,6 @@
 import * as z from 'zod';
-import { RANGES, type Activity, type Chart, type OwnerSample } from '../monitor/history.ts';
 import type { Snapshot, View } from '../monitor/snapshot.ts';
-import { processRefSchema } from '../processes/process-ref.ts';
-import { endIntentSchema, type Ending, type EndIntent, type Plan } from '../remedies/ending.ts';
+import type { RemedyRequest } from '../remedies/plan.ts';
 import {
   attachParams,
   newTaskParams,
@@ -11,25 +9,15 @@ import {
   type Parting,
   type ProjectSummary,
 } from '../sessions/sessions.ts';
-import { settingsChangesSchema, type CommandLineState, type SettingsPage } from '../settings/settings.ts';
 
 const link = z.int();
 
-/** What the renderer may ask of the main process, with the shape that each argument must have. */
-export const requestSchemas = {
+export type CommandLineState = 'installed' | 'missing' | 'unavailable';
+
+/** The requests that only the app can answer, with the shape that each argument must have. */
+export const appRequestSchemas = {
   snapshot: z.undefined(),
-  rescan: z.undefined(),
-  chart: z.literal(Object.values<number>(RANGES)),
-  trend: processRefSchema,
-  activity: z.undefined(),
-  hangs: z.undefined(),
-  resume: processRefSchema,
-  diagnose: processRefSchema,
-  plan: endIntentSchema,
-  end: endIntentSchema,
-  snooze: z.strictObject({ key: z.string().max(2000), snoozed: z.boolean() }),
-  settings: z.undefined(),
-  saveSettings: settingsChangesSchema,
+  launchesAtLogin: z.undefined(),
   launchAtLogin: z.boolean(),
   commandLine: z.undefined(),
   installCommandLine: z.undefined(),
@@ -47,23 +35,11 @@ export const requestSchemas = {
   quit: z.undefined(),
 };
 
-export type RequestName = keyof typeof requestSchemas;
-export type RequestOf<Name extends RequestName> = z.infer<(typeof requestSchemas)[Name]>;
+export type AppRequestName = keyof typeof appRequestSchemas;
 
-export interface Responses {
+interface AppResponses {
   snapshot: Snapshot;
-  rescan: void;
-  chart: Chart;
-  trend: OwnerSample[];
-  activity: Activity[];
-  hangs: Activity[];
-  resume: void;
-  diagnose: string;
-  plan: Plan;
-  end: Ending;
-  snooze: void;
-  settings: SettingsPage;
-  saveSettings: void;
+  launchesAtLogin: boolean;
   launchAtLogin: void;
   commandLine: CommandLineState;
   installCommandLine: string;
@@ -81,10 +57,29 @@ export interface Responses {
   quit: void;
 }
 
+type AppRequests = {
+  [Name in AppRequestName]: {
+    request: z.infer<(typeof appRequestSchemas)[Name]>;
+    response: AppResponses[Name];
+  };
+};
+
+/** Everything that the renderer may ask. The table of operations adds its own entries to this. */
+export interface Requests extends AppRequests {}
+export type RequestName = keyof Requests;
+export type RequestOf<Name extends RequestName> = Requests[Name]['request'];
+export type ResponseOf<Name extends RequestName> = Requests[Name]['response'];
+
+export function parseRequest<Schema extends z.ZodType>(schema: Schema, argument: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(argument);
+  if (parsed.success) return parsed.data;
+  throw new Error(`The request is malformed: ${z.prettifyError(parsed.error)}`);
+}
+
 /** Where the tray or a notification wants the dashboard to go. */
 export interface Destination {
   view: View;
-  confirm?: EndIntent;
+  confirm?: RemedyRequest;
 }
 
 /** What the main process sends unasked. */
@@ -101,7 +96,7 @@ export type Reply<Value> = { value: Value } | { error: string };
 
 /** `window.honk` in the renderer. */
 export interface Bridge {
-  request<Name extends RequestName>(name: Name, argument: RequestOf<Name>): Promise<Reply<Responses[Name]>>;
+  request<Name extends RequestName>(name: Name, argument: RequestOf<Name>): Promise<Reply<ResponseOf<Name>>>;
   /** Returns the function that unsubscribes. */
   subscribe<Name extends keyof Pushes>(name: Name, listener: (value: Pushes[Name]) => void): () => void;
 }

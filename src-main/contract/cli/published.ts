@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { hungFactsSchema } from '../hung/hung.ts';
 import { usageSchema } from '../leaks/usage.ts';
 import { cacheSchema } from '../monitor/cache.ts';
-import { cleanFactsSchema } from '../remedies/ending.ts';
+import { cleanFactsSchema } from '../remedies/result.ts';
 import { envelopeSchema } from './envelope.ts';
 import { helpSchema } from './help.ts';
 

@@ -3,7 +3,7 @@ import { processRefSchema } from '../processes/process-ref.ts';
 
 const count = z.int().nonnegative();
 
-const stateCountsSchema = z.object({ active: count, idle: count, orphaned: count, leaked: count });
+export const stateCountsSchema = z.object({ active: count, idle: count, orphaned: count, leaked: count });
 export type StateCounts = z.infer<typeof stateCountsSchema>;
 export type PtyState = keyof StateCounts;
 
@@ -13,14 +13,14 @@ export type ProgramKind = z.infer<typeof programKindSchema>;
 const actionSchema = z.enum(['clean', 'manual', 'never']);
 export type Action = z.infer<typeof actionSchema>;
 
-export const sessionSchema = z.object({
+export const endedSessionSchema = z.object({
   pid: z.int(),
   name: z.string(),
   command: z.string(),
   pty: z.string(),
 });
 /** A live process on a PTY that would be hung up. */
-export type Session = z.infer<typeof sessionSchema>;
+export type EndedSession = z.infer<typeof endedSessionSchema>;
 
 const scorePartsSchema = z.object({
   ptys: z.number(),
@@ -54,18 +54,18 @@ export const processSchema = processRefSchema.extend({
   action: actionSchema,
   action_reason: z.string().describe('Why it has this action'),
 });
-export type PtyProcess = z.infer<typeof processSchema>;
+export type ProcessReport = z.infer<typeof processSchema>;
 
 const findingSchema = processSchema.extend({
   kind: z.enum(['leak', 'idle_shells', 'stale', 'orphan']),
   reason: z.string(),
   advice: z.string(),
   frees: count.describe('PTYs that ending it, or its group of orphans, would release'),
-  ends: z.array(sessionSchema).describe('The live sessions that would go with it'),
+  ends: z.array(endedSessionSchema).describe('The live sessions that would go with it'),
   group: z.string().describe('Findings with the same value are shown and ended together'),
 });
-export type Finding = z.infer<typeof findingSchema>;
-export type FindingKind = Finding['kind'];
+export type FindingReport = z.infer<typeof findingSchema>;
+export type FindingKind = FindingReport['kind'];
 
 const poolSchema = z.object({ used: count, max: count });
 export type Pool = z.infer<typeof poolSchema>;

@@ -1,6 +1,6 @@
 import { plural } from '../text/quantities.ts';
 import type { FindingGroup } from './finding-groups.ts';
-import type { Action, Finding, Pool, PtyProcess } from './usage.ts';
+import type { Action, FindingReport, Pool, ProcessReport } from './usage.ts';
 
 export function poolPercent({ used, max }: Pool): number {
   return max === 0 ? 100 : (used / max) * 100;
@@ -23,7 +23,7 @@ export function describeGroup({ lead, members, ptyCount }: FindingGroup): string
   }
 }
 
-export function describeEffect({ frees, ends }: Pick<Finding, 'frees' | 'ends'>): string {
+export function describeEffect({ frees, ends }: Pick<FindingReport, 'frees' | 'ends'>): string {
   const sessions = new Set(ends.map(({ pty }) => pty)).size;
   return `Frees ${plural(frees, 'PTY')}${sessions ? ` and hangs up ${plural(sessions, 'session')}` : '; no session ends with it'}.`;
 }
@@ -34,7 +34,7 @@ const VERDICTS: Record<Action, string> = {
   never: 'Never ended',
 };
 
-export function describeVerdict(subject: PtyProcess | Finding): string {
+export function describeVerdict(subject: ProcessReport | FindingReport): string {
   const verdict = `${VERDICTS[subject.action]}, since ${subject.action_reason}.`;
   return 'frees' in subject && subject.action !== 'never' ? `${verdict} ${describeEffect(subject)}` : verdict;
 }

@@ -1,32 +1,32 @@
 import * as z from 'zod';
-import type { StateCounts } from '../leaks/usage.ts';
+import { stateCountsSchema } from '../leaks/usage.ts';
+import { DAY_MS, HOUR_MS } from '../units.ts';
 
-export const RANGES = { '1 hour': 3_600_000, '24 hours': 86_400_000, '7 days': 604_800_000 } as const;
+const WEEK_DAYS = 7;
+export const RANGES = { '1 hour': HOUR_MS, '24 hours': DAY_MS, '7 days': WEEK_DAYS * DAY_MS };
 
-/** All times here are milliseconds since the epoch. */
-export interface Sample extends StateCounts {
-  time: number;
-  unattributed: number;
-}
+/** Milliseconds since the epoch. */
+const time = z.number();
 
-export interface OwnerSample {
-  time: number;
-  ptys: number;
-  cpu: number;
-  memory: number;
-}
+const sampleSchema = stateCountsSchema.extend({ time, unattributed: z.number() });
+export type Sample = z.infer<typeof sampleSchema>;
 
-export interface Chart {
-  samples: Sample[];
-  kills: { time: number; name: string }[];
-}
+export const ownerSampleSchema = z.object({ time, ptys: z.number(), cpu: z.number(), memory: z.number() });
+export type OwnerSample = z.infer<typeof ownerSampleSchema>;
 
-export interface Activity {
-  time: number;
-  kind: 'alert' | 'kill' | 'hang';
-  title: string;
-  body: string;
-}
+export const chartSchema = z.object({
+  samples: z.array(sampleSchema),
+  kills: z.array(z.object({ time, name: z.string() })),
+});
+export type Chart = z.infer<typeof chartSchema>;
+
+export const activitySchema = z.object({
+  time,
+  kind: z.enum(['alert', 'kill', 'hang']),
+  title: z.string(),
+  body: z.string(),
+});
+export type Activity = z.infer<typeof activitySchema>;
 
 export const forecastSchema = z.object({
   ptys_per_hour: z.number(),

@@ -48,22 +48,3 @@ export interface LoadedSettings {
   /** What is wrong with the file. While this is set, nothing may be ended. */
   problem: string | null;
 }
-
-/** The dashboard never sees or sets the integrations, which hold a secret and send data out. */
-export type EditableSettings = Omit<Settings, 'integrations'>;
-
-/** The values are checked once they are merged into the file. */
-export const settingsChangesSchema = z.partialRecord(
-  settingsSchema.keyof().exclude(['integrations']),
-  z.record(z.string(), z.union([z.number(), z.boolean(), z.array(z.string())])),
-);
-export type SettingsChanges = z.infer<typeof settingsChangesSchema>;
-
-export interface SettingsPage {
-  settings: EditableSettings;
-  problem: string | null;
-  file: string;
-  launch_at_login: boolean;
-}
-
-export type CommandLineState = 'installed' | 'missing' | 'unavailable';

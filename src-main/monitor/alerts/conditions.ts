@@ -4,9 +4,10 @@ import { describeGroup, describePool, poolPercent } from '../../contract/leaks/w
 import type { Forecast } from '../../contract/monitor/history.ts';
 import type { Alert, Health } from '../../contract/monitor/snapshot.ts';
 import { describeForecast, describeGrowth, headline } from '../../contract/monitor/wording.ts';
-import type { Ending } from '../../contract/remedies/ending.ts';
-import { describeEnding } from '../../contract/remedies/wording.ts';
+import type { Result } from '../../contract/remedies/result.ts';
+import { describeResult } from '../../contract/remedies/wording.ts';
 import type { Settings } from '../../contract/settings/settings.ts';
+import { MINUTE_SECS } from '../../contract/units.ts';
 import { howToRaiseLimit } from '../../leaks/advice.ts';
 import type { Condition } from './episodes.ts';
 
@@ -44,7 +45,11 @@ export function conditionsOf(
     body: `${describePool(usage.pool)}. ${group.lead.advice}`,
     triggers: group.ptyCount > usage.threshold,
   }));
-  return [...pool, ...findings, ...forecastConditions(usage, forecast, limits.forecast_minutes * 60)];
+  return [
+    ...pool,
+    ...findings,
+    ...forecastConditions(usage, forecast, limits.forecast_minutes * MINUTE_SECS),
+  ];
 }
 
 /** A trend can flicker, so its episode lasts for as long as there is a trend or a finding behind it. */
@@ -57,13 +62,13 @@ function forecastConditions(usage: Usage, forecast: Forecast | null, horizonSecs
   return [{ ...base, title, body, triggers: forecast.seconds_left < horizonSecs }];
 }
 
-export function autoKillAlert(ending: Ending): Alert {
-  const [first] = ending.killed;
-  const others = ending.killed.length > 1 ? `, as did ${ending.killed.length - 1} more` : '';
+export function autoKillAlert(result: Result): Alert {
+  const [first, ...rest] = result.attempts;
+  const others = rest.length > 0 ? `, as did ${rest.length} more` : '';
   return {
     key: `auto-kill:${first?.pid}`,
     level: 'warning',
-    title: `Auto-kill: ${describeEnding(ending)}`,
+    title: `Auto-kill: ${describeResult(result)}`,
     body: `${first?.name} (PID ${first?.pid}) got ${first?.signal}${others}, because it ${first?.reason}.`,
   };
 }

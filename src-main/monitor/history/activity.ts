@@ -1,10 +1,10 @@
-import type { Activity, Chart } from '../../contract/monitor/history.ts';
-import { describeAttempt } from '../../contract/remedies/wording.ts';
+import type { Activity } from '../../contract/monitor/history.ts';
 import { readRecentAudit, type AuditEntry } from '../../remedies/audit.ts';
+import { GRACE_SECS } from '../../remedies/end.ts';
 import type { History } from './history.ts';
 
+/** More than anyone scrolls through. */
 const MAX_ITEMS = 200;
-const CHART_POINTS = 400;
 
 /** Alerts and endings together, newest first. Endings come from the audit trail, which every route writes. */
 export function recentActivity(history: History): Activity[] {
@@ -20,31 +20,30 @@ export function recentActivity(history: History): Activity[] {
     .slice(0, MAX_ITEMS);
 }
 
-export function chartOf(history: History, span: number, points = CHART_POINTS): Chart {
-  const now = Date.now();
-  const [first] = history.samples(now - span, now, span / points);
-  if (!first) return { samples: [], kills: [] };
-  // A short history is drawn at its own scale. The newest sample goes in even if it is no peak.
-  const samples = history.samples(now - span, now, Math.max(1, (now - first.time) / points));
-  const newest = history.samples((samples.at(-1)?.time ?? now) + 1, now, 1).slice(-1);
-  const kills = readRecentAudit()
-    .filter(({ outcome }) => outcome === 'ended')
-    .map(({ time, name }) => ({ time: Date.parse(time), name }));
-  return { samples: [...samples, ...newest], kills: kills.filter(({ time }) => time >= first.time) };
-}
-
-function describeEntry({ time, name, pid, outcome, signal, reason, route, command }: AuditEntry): Activity {
-  const result = describeOutcome(outcome, signal);
+function describeEntry(entry: AuditEntry): Activity {
+  const { time, name, pid, signal, remedy, reason, route, command } = entry;
   return {
     time: Date.parse(time),
     kind: 'kill',
-    title: `${name} (PID ${pid}) ${result}`,
-    body: `${signal} through ${route}: it ${reason}. ${command}`,
+    title: `${name} (PID ${pid}) ${entry.summary ?? describeOutcome(entry)}`,
+    body: `${signal ?? remedy} through ${route}: it ${reason}. ${command}`,
   };
 }
 
-function describeOutcome(outcome: AuditEntry['outcome'], signal: AuditEntry['signal']): string {
-  if (outcome === undefined) return 'was about to be signalled; no outcome is recorded';
-  if (outcome === 'vanished') return 'had already exited';
-  return outcome === 'resumed' ? 'was resumed' : describeAttempt({ outcome, signal });
+/** For an entry that has no summary of its own. */
+function describeOutcome({ outcome, signal }: AuditEntry): string {
+  switch (outcome) {
+    case 'ended':
+      return 'has ended';
+    case 'survived':
+      return `is still running ${GRACE_SECS} s after ${signal}`;
+    case 'denied':
+      return 'could not be signalled; it may belong to another user';
+    case 'vanished':
+      return 'had already exited';
+    case 'resumed':
+      return 'was resumed';
+    default:
+      return `was about to be ${signal ? 'signalled' : 'acted on'}; no outcome is recorded`;
+  }
 }

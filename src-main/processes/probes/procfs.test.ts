@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { isSandboxed } from '../../../e2e/support/scene.ts';
 import { sandboxed } from '../../../scripts/lib/sandbox.ts';
 import { createScanner } from '../../leaks/scanner.ts';
-import { describeUsage } from '../../leaks/usage.ts';
+import { describeUsage } from '../../monitor/usage.ts';
 import { liveTest } from '../../testing/live.ts';
 import { deviceNumber, parseCommandLine, parseMountInfo, parseStat, slaveIndex } from './procfs-formats.ts';
 import { unlessUnreadable } from './procfs-read.ts';

@@ -1,5 +1,5 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import type { Target } from '../../contract/remedies/ending.ts';
+import type { Target } from '../../contract/remedies/plan.ts';
 import { displayCommand } from '../../contract/text/display-text.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import { appendAudit } from '../../remedies/audit.ts';
@@ -39,6 +39,7 @@ export async function stopAgent(name: string, session: Session, force: boolean):
   session.hangUp();
   if (await session.exitsWithin(HANGUP_GRACE_MS)) return;
 
+  const signal = force ? 'SIGKILL' : 'SIGTERM';
   const target: Target = {
     pid: session.pid,
     start_id: (await identify(session.pid)) ?? '',
@@ -46,10 +47,10 @@ export async function stopAgent(name: string, session: Session, force: boolean):
     command: displayCommand(session.command),
     pty_count: 1,
     reason: 'ignored the hangup of its task',
-    signal: force ? 'SIGKILL' : 'SIGTERM',
+    signal,
   };
   appendAudit([{ event: 'intent', route: 'agency', ...target }]);
-  session.signal(target.signal);
+  session.signal(signal);
   const exited = await session.exitsWithin(SIGNAL_GRACE_MS);
   ifPossible(() =>
     appendAudit([{ event: 'outcome', route: 'agency', ...target, outcome: exited ? 'ended' : 'survived' }]),

@@ -3,51 +3,60 @@ import { expect, vi } from 'vitest';
 import { isAlive } from '../../e2e/support/scene.ts';
 import { createScanner } from '../leaks/scanner.ts';
 import { liveTest as test } from '../testing/live.ts';
-import { planClean } from './plan.ts';
-import { resume, terminate } from './terminate.ts';
+import { end } from './end.ts';
+import { execute } from './executor.ts';
+import { makePlan } from './plan.ts';
+import { resume } from './resume.ts';
 
 async function planned(scene, wish) {
   const agent = await scene.holder('gemini', { masters: 6, ...wish });
   const scanner = await createScanner();
-  return { agent, scanner, intent: { mode: 'clean', targets: planClean(await scanner.scan()).targets } };
+  return {
+    agent,
+    scanner,
+    order: { remedy: end, plan: makePlan(await scanner.scan(), end, { mode: 'clean' }), route: 'clean' },
+  };
 }
 
 test('the intent is on disk before the signal', async ({ scene }) => {
-  const { agent, scanner, intent } = await planned(scene);
+  const { agent, scanner, order } = await planned(scene);
   let auditAtSignal;
-  const identify = (pid) => ((auditAtSignal ??= scene.audit()), scanner.identify(pid));
-  expect(await terminate({ ...scanner, identify }, intent, 'clean')).toMatchObject({
+  const identify = (pid) => {
+    auditAtSignal ??= scene.audit();
+    return scanner.identify(pid);
+  };
+  expect(await execute({ ...scanner, identify }, order)).toMatchObject({
     freed_ptys: 6,
-    killed: [{ success: true }],
+    attempts: [{ success: true }],
   });
   expect(auditAtSignal).toMatchObject([{ event: 'intent', pid: agent.pid }]);
 });
 
 test('without an audit trail there is no signal', async ({ scene }) => {
-  const { agent, scanner, intent } = await planned(scene);
+  const { agent, scanner, order } = await planned(scene);
   mkdirSync(`${scene.state}/watchdog-pty.log`, { recursive: true });
-  expect(await terminate(scanner, intent, 'clean')).toMatchObject({
-    killed: [],
+  expect(await execute(scanner, order)).toMatchObject({
+    attempts: [],
     skipped: [{ reason: expect.stringContaining('audit trail') }],
   });
   expect(await isAlive(agent.pid)).toBe(true);
 });
 
 test('an agent that went back to work after the plan is spared', async ({ scene }) => {
-  const { agent, scanner, intent } = await planned(scene);
+  const { agent, scanner, order } = await planned(scene);
   await agent.more({ jobs: 1 });
-  expect(await terminate(scanner, intent, 'clean')).toMatchObject({
-    killed: [],
+  expect(await execute(scanner, order)).toMatchObject({
+    attempts: [],
     skipped: [{ pid: agent.pid }],
   });
-  expect(await terminate(scanner, { ...intent, mode: 'named' }, 'clean --pid')).toMatchObject({
+  expect(await execute(scanner, { ...order, plan: { ...order.plan, mode: 'named' } })).toMatchObject({
     freed_ptys: 7,
   });
 });
 
 test('a PID that changes hands after the last scan gets no signal', async ({ scene }) => {
-  const { agent, scanner, intent } = await planned(scene);
-  await terminate({ ...scanner, identify: async () => 'a newcomer' }, intent, 'clean');
+  const { agent, scanner, order } = await planned(scene);
+  await execute({ ...scanner, identify: async () => 'a newcomer' }, order);
   expect(scene.audit().at(-1).outcome).toBe('vanished');
   expect(await isAlive(agent.pid)).toBe(true);
 });
@@ -64,19 +73,21 @@ test('a scope hides the descriptors of everything outside it', async ({ scene })
 });
 
 test('resuming is recorded, and respects the protect list', async ({ scene }) => {
-  const { scanner, intent } = await planned(scene);
-  await resume(scanner, intent.targets[0], 'dashboard');
+  const { scanner, order } = await planned(scene);
+  await execute(scanner, { ...order, remedy: resume });
   expect(scene.audit()).toMatchObject([{ signal: 'SIGCONT' }, { outcome: 'resumed' }]);
   scene.settings('[safety]\nprotect = ["gemini"]');
-  await expect(resume(scanner, intent.targets[0], 'dashboard')).rejects.toThrow('safety.protect');
+  expect((await execute(scanner, { ...order, remedy: resume })).skipped[0].reason).toContain(
+    'safety.protect',
+  );
 });
 
 test('a probe that fails after the signal loses neither the result nor the outcome', async ({ scene }) => {
-  const { scanner, intent } = await planned(scene);
+  const { scanner, order } = await planned(scene);
   let scans = 0;
   const scan = () => (scans++ === 0 ? scanner.scan() : Promise.reject(new Error('EMFILE')));
-  expect(await terminate({ ...scanner, scan }, intent, 'clean')).toMatchObject({
-    killed: [{ success: true }],
+  expect(await execute({ ...scanner, scan }, order)).toMatchObject({
+    attempts: [{ success: true }],
     freed_ptys: 0,
   });
   expect(scene.audit().at(-1).outcome).toBe('ended');

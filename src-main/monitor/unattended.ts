@@ -1,23 +1,25 @@
 import { groupBy, sum } from '../contract/collections.ts';
-import type { Finding, Usage } from '../contract/leaks/usage.ts';
+import type { FindingReport, Usage } from '../contract/leaks/usage.ts';
 import { processKey } from '../contract/processes/process-ref.ts';
-import type { Ending } from '../contract/remedies/ending.ts';
+import type { Result } from '../contract/remedies/result.ts';
 import type { Settings } from '../contract/settings/settings.ts';
+import { SECOND_MS } from '../contract/units.ts';
 import type { Scanner } from '../leaks/scanner.ts';
-import { describeUsage } from '../leaks/usage.ts';
-import type { Route } from './audit.ts';
-import { mayEndUnattended } from './plan.ts';
-import { terminate } from './terminate.ts';
+import type { Route } from '../remedies/audit.ts';
+import { end } from '../remedies/end.ts';
+import { execute } from '../remedies/executor.ts';
+import { makePlan, mayActUnattended } from '../remedies/plan.ts';
+import { describeUsage } from './usage.ts';
 
+/** A scan that comes this much later than planned means that the machine slept. */
 const SLEEP_SECS = 60;
 
 /** Says whether this owner, or this group of orphans, should go now. */
-export type Criterion = (group: Finding[], usage: Usage) => boolean;
+export type Criterion = (group: FindingReport[], usage: Usage) => boolean;
 
-export function exceedsAutoKill(threshold: number): Criterion {
-  const wasted = (each: Finding): number =>
-    each.kind === 'orphan' ? 1 : each.leaked_count + each.idle_count;
-  return (group) => threshold > 0 && sum(group, wasted) > threshold;
+export function exceedsAutoKill(group: FindingReport[], threshold: number): boolean {
+  const wasted = sum(group, (each) => (each.kind === 'orphan' ? 1 : each.leaked_count + each.idle_count));
+  return threshold > 0 && wasted > threshold;
 }
 
 /** Cleans with nobody watching, and so with more doubt than `clean` has. */
@@ -44,13 +46,14 @@ export class UnattendedCleaner {
     now = Date.now(),
   ): void {
     // After sleep or a jump of the clock every terminal looks quiet, though someone may just have been typing.
-    const gapSecs = Math.abs(now - (this.#notedAt ?? now)) / 1000;
-    if (gapSecs > pace.scan_interval_secs + SLEEP_SECS) this.#holdUntil = now + pace.idle_after_secs * 1000;
+    const gapSecs = Math.abs(now - (this.#notedAt ?? now)) / SECOND_MS;
+    if (gapSecs > pace.scan_interval_secs + SLEEP_SECS)
+      this.#holdUntil = now + pace.idle_after_secs * SECOND_MS;
     this.#notedAt = now;
 
     const cleanable =
       usage?.suspected_leaks
-        .filter((each) => each.action === 'clean' && mayEndUnattended(each, process.geteuid?.()))
+        .filter((each) => each.action === 'clean' && mayActUnattended(each, process.geteuid?.()))
         .map(processKey) ?? [];
     this.#confirmed = new Set(
       now < this.#holdUntil ? [] : cleanable.filter((key) => this.#seenLast.has(key)),
@@ -61,7 +64,7 @@ export class UnattendedCleaner {
   }
 
   /** The next to go, by score, among the findings of two scans in a row. */
-  next(usage: Usage, criterion: Criterion): Finding[] | undefined {
+  next(usage: Usage, criterion: Criterion): FindingReport[] | undefined {
     const eligible = usage.suspected_leaks.filter(
       (each) =>
         each.action === 'clean' &&
@@ -72,12 +75,15 @@ export class UnattendedCleaner {
   }
 
   /** Ends one group at a time and measures again, until the criterion is met or an ending frees nothing. */
-  async *clean(usage: Usage, criterion: Criterion): AsyncGenerator<Ending> {
-    for (let group = this.next(usage, criterion); group;) {
-      const ending = await terminate(this.#scanner, { mode: 'unattended', targets: group }, this.#route);
-      for (const each of ending.killed) this.#attempted.add(processKey(each));
-      if (ending.killed.length > 0) yield ending;
-      if (ending.freed_ptys === 0) return;
+  async *clean(usage: Usage, criterion: Criterion): AsyncGenerator<Result> {
+    let group = this.next(usage, criterion);
+    while (group) {
+      const request = { remedy: end.kind, mode: 'unattended' as const, targets: group };
+      const plan = makePlan(await this.#scanner.scan(), end, request);
+      const result = await execute(this.#scanner, { remedy: end, plan, route: this.#route });
+      for (const each of result.attempts) this.#attempted.add(processKey(each));
+      if (result.attempts.length > 0) yield result;
+      if (result.freed_ptys === 0) return;
       group = this.next(describeUsage(await this.#scanner.scan()), criterion);
     }
   }

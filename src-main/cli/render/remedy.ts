@@ -1,6 +1,7 @@
 import { describeEffect } from '../../contract/leaks/wording.ts';
-import type { Ending, Plan, Skipped, Target } from '../../contract/remedies/ending.ts';
-import { describeAttempt, describeEnding } from '../../contract/remedies/wording.ts';
+import type { Plan, Skipped, Target } from '../../contract/remedies/plan.ts';
+import type { Result } from '../../contract/remedies/result.ts';
+import { describeResult } from '../../contract/remedies/wording.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import type { Page } from './page.ts';
 
@@ -9,7 +10,9 @@ export function renderPlan(page: Page, plan: Plan): void {
   if (plan.targets.length === 0) {
     page.text(style.bold('Nothing to clean.'));
   } else {
-    page.text(style.bold(`This would end ${plural(plan.targets.length, 'process')}.`));
+    page.text(
+      style.bold(`This would ${plan.manner.verb.toLowerCase()} ${plural(plan.targets.length, 'process')}.`),
+    );
     for (const target of plan.targets) renderTarget(page, target, style.red('●'), target.reason);
     page.blank();
     page.text(describeEffect(plan));
@@ -19,22 +22,18 @@ export function renderPlan(page: Page, plan: Plan): void {
   renderSkipped(page, plan.skipped);
 }
 
-export function renderEnding(page: Page, ending: Ending): void {
+export function renderResult(page: Page, result: Result): void {
   const { style } = page;
-  page.text(style.bold(`${describeEnding(ending)}.`));
-  for (const attempt of ending.killed) {
-    renderTarget(
-      page,
-      attempt,
-      attempt.success ? style.green('✓') : style.red('✗'),
-      describeAttempt(attempt),
-    );
+  page.text(style.bold(`${describeResult(result)}.`));
+  for (const attempt of result.attempts) {
+    const mark = attempt.success ? style.green('✓') : style.red('✗');
+    renderTarget(page, attempt, mark, attempt.summary);
   }
-  if (ending.killed.length > 0) {
+  if (result.attempts.length > 0) {
     page.blank();
-    page.text(`PTYs in use: ${ending.after.total_ptys} (was ${ending.before.total_ptys})`);
+    page.text(`PTYs in use: ${result.after.total_ptys} (was ${result.before.total_ptys})`);
   }
-  renderSkipped(page, ending.skipped);
+  renderSkipped(page, result.skipped);
 }
 
 function renderTarget(page: Page, { name, pid, command }: Target, mark: string, note: string): void {

@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { describeEffect } from '../../src-main/contract/leaks/wording.ts';
-import type { Ending, Plan, Skipped } from '../../src-main/contract/remedies/ending.ts';
-import { describeAttempt } from '../../src-main/contract/remedies/wording.ts';
+import type { Plan, Skipped } from '../../src-main/contract/remedies/plan.ts';
+import type { Result } from '../../src-main/contract/remedies/result.ts';
 
 export function PlanReport({ plan }: { plan: Plan }): ReactElement {
   return (
@@ -18,13 +18,13 @@ export function PlanReport({ plan }: { plan: Plan }): ReactElement {
   );
 }
 
-export function EndingReport({ ending }: { ending: Ending }): ReactElement {
+export function ResultReport({ result }: { result: Result }): ReactElement {
   return (
     <>
-      <ProcessList items={ending.killed.map((attempt) => ({ ...attempt, note: describeAttempt(attempt) }))} />
-      <SkippedList skipped={ending.skipped} />
+      <ProcessList items={result.attempts.map((attempt) => ({ ...attempt, note: attempt.summary }))} />
+      <SkippedList skipped={result.skipped} />
       <p>
-        Terminals in use: {ending.after.total_ptys} (was {ending.before.total_ptys})
+        Terminals in use: {result.after.total_ptys} (was {result.before.total_ptys})
       </p>
     </>
   );

@@ -1,23 +1,22 @@
 import { expect } from 'vitest';
 import { isAlive, isSandboxed } from '../../e2e/support/scene.ts';
 import { createScanner } from '../leaks/scanner.ts';
-import { describeUsage } from '../leaks/usage.ts';
 import { liveTest as test } from '../testing/live.ts';
 import { Machine } from '../testing/machine.ts';
-import { planEnding } from './plan.ts';
 import { exceedsAutoKill, UnattendedCleaner } from './unattended.ts';
+import { describeUsage } from './usage.ts';
 
 const PACE = { scan_interval_secs: 30, idle_after_secs: 600 };
 
-async function rounds(criterion) {
+async function rounds(threshold) {
   const scanner = await createScanner();
   const cleaner = new UnattendedCleaner(scanner, 'auto-kill');
   const round = async (now) => {
     const usage = describeUsage(await scanner.scan());
     cleaner.note(usage, PACE, now);
     const signalled = [];
-    for await (const { killed } of cleaner.clean(usage, criterion))
-      signalled.push(...killed.map(({ pid }) => pid));
+    for await (const { attempts } of cleaner.clean(usage, (group) => exceedsAutoKill(group, threshold)))
+      signalled.push(...attempts.map(({ pid }) => pid));
     return signalled;
   };
   return { cleaner, round };
@@ -29,7 +28,7 @@ test('it takes two good scans in a row, and then goes by score', async ({ scene 
     await scene.holder('claude', { masters: 7 }),
     await scene.holder('gemini', { masters: 20 }),
   ];
-  const { cleaner, round } = await rounds(exceedsAutoKill(6));
+  const { cleaner, round } = await rounds(6);
   expect(await round()).toEqual([]);
   cleaner.note(null, PACE);
   expect(await round()).toEqual([]);
@@ -40,7 +39,7 @@ test('it takes two good scans in a row, and then goes by score', async ({ scene 
 test('it stops when nothing was freed, and signals a survivor only once', async ({ scene }) => {
   const stubborn = await scene.holder('gemini', { masters: 20, ignoreSigterm: true });
   const other = await scene.holder('claude', { masters: 6 });
-  const { round } = await rounds(exceedsAutoKill(1));
+  const { round } = await rounds(1);
   expect([await round(), await round(), await round(), await round()]).toEqual([
     [],
     [stubborn.pid],
@@ -54,7 +53,7 @@ test.runIf(isSandboxed)('orphans count, and go, as a group', async ({ scene }) =
   host.kill('SIGKILL');
   await host.exited;
   scene.ageTerminals();
-  const { round } = await rounds(exceedsAutoKill(2));
+  const { round } = await rounds(2);
   expect([await round(), (await round()).toSorted()]).toEqual([[], host.children.toSorted()]);
 });
 
@@ -63,15 +62,13 @@ test.for([{ pid: 999 }, { uid: 502 }])('it spares what plain clean would end: %j
   const agent = machine.run('gemini', details);
   machine.leak(agent, 9);
   expect(
-    ['clean', 'unattended'].map(
-      (mode) => planEnding(machine.assess(), { mode, targets: [agent] }).targets.length,
-    ),
+    ['clean', 'unattended'].map((mode) => machine.plan({ mode, targets: [agent] }).targets.length),
   ).toEqual([1, 0]);
 });
 
 test('after sleep it waits out a whole quiet period', async ({ scene }) => {
   const agent = await scene.holder('gemini', { masters: 20 });
-  const { round } = await rounds(exceedsAutoKill(1));
+  const { round } = await rounds(1);
   await round(0);
   for (let secs = 3600; secs < 4200; secs += 60) expect(await round(secs * 1000)).toEqual([]);
   expect(await round(4200 * 1000)).toEqual([agent.pid]);

@@ -1,0 +1,72 @@
+import * as z from 'zod';
+import { endedSessionSchema } from '../leaks/usage.ts';
+import { processRefSchema } from '../processes/process-ref.ts';
+
+/** More processes than any machine has with a PTY; it bounds what a message can make Honk do. */
+const MAX_TARGETS = 10_000;
+
+/**
+ * How far a request may go. `clean` and `unattended` reach only findings whose action is `clean`.
+ * `named` reaches whatever is not protected, and `force` does that with SIGKILL.
+ */
+const modeSchema = z.enum(['clean', 'unattended', 'named', 'force']);
+export type Mode = z.infer<typeof modeSchema>;
+
+const termsSchema = z.object({
+  remedy: z.string(),
+  mode: modeSchema,
+  /** The targets are hung apps, and are spared if they have come round. */
+  whileHung: z.boolean().optional(),
+});
+export type Terms = z.infer<typeof termsSchema>;
+
+/** Without a `start_id`, whatever has that PID now. */
+const wantedSchema = processRefSchema.partial({ start_id: true });
+export type Wanted = z.infer<typeof wantedSchema>;
+
+export const remedyRequestSchema = termsSchema.extend({
+  /** Left out, it means every finding. */
+  targets: z.array(wantedSchema).max(MAX_TARGETS).optional(),
+});
+export type RemedyRequest = z.infer<typeof remedyRequestSchema>;
+
+export const targetSchema = processRefSchema.extend({
+  name: z.string(),
+  command: z.string(),
+  pty_count: z.int(),
+  reason: z.string(),
+  signal: z.enum(['SIGTERM', 'SIGHUP', 'SIGKILL', 'SIGCONT']).optional(),
+});
+export type Target = z.infer<typeof targetSchema>;
+
+export const skippedSchema = z.object({
+  pid: z.int(),
+  command: z.string(),
+  reason: z.string(),
+  run: z.array(z.string()).optional().describe('The command that ends it anyway, if there is one'),
+});
+export type Skipped = z.infer<typeof skippedSchema>;
+
+export const totalsSchema = z.object({ total_ptys: z.int(), process_count: z.int() });
+export type Totals = z.infer<typeof totalsSchema>;
+
+/** What a surface needs in order to show a remedy that it has never heard of. */
+export const mannerSchema = z.object({
+  /** As on a button: "End". */
+  verb: z.string(),
+  /** As in a result: "Ended". */
+  past: z.string(),
+  endsProcesses: z.boolean(),
+});
+export type Manner = z.infer<typeof mannerSchema>;
+
+export const planSchema = termsSchema.extend({
+  manner: mannerSchema,
+  targets: z.array(targetSchema).max(MAX_TARGETS),
+  skipped: z.array(skippedSchema),
+  frees: z.int(),
+  ends: z.array(endedSessionSchema),
+  totals: totalsSchema,
+});
+/** What a remedy would do. */
+export type Plan = z.infer<typeof planSchema>;

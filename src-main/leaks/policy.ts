@@ -1,0 +1,8 @@
+import type { LoadedSettings } from '../contract/settings/settings.ts';
+
+/** Who is asking, and under which settings. */
+export interface Policy extends LoadedSettings {
+  self: { pid: number; uid: number };
+  /** When set, only processes working under this folder may be ended. */
+  scope: string | null;
+}

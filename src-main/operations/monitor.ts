@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import { roleStatusSchema, troublesOf } from '../monitor/control.ts';
+import { nothing, operation } from './operation.ts';
+
+/** Room for a finding's key, which holds a program's name of up to 1,000 characters. */
+const MAX_KEY_LENGTH = 2000;
+
+/** JSON-RPC clients spell "no parameters" in several ways. */
+const ignored = z.unknown().optional();
+
+export const status = operation({
+  surfaces: ['socket'],
+  request: ignored,
+  response: roleStatusSchema,
+  async run(_request, { settings, monitor }) {
+    const { pty } = settings();
+    return {
+      pid: process.pid,
+      scan_interval: pty.scan_interval_secs,
+      auto_kill_threshold: pty.auto_kill_threshold,
+      warnings: monitor ? troublesOf(monitor.snapshot) : [],
+    };
+  },
+});
+
+/** Answers once a scan that began after the request is over. */
+export const rescan = operation({
+  surfaces: ['dashboard', 'socket'],
+  request: ignored,
+  response: z.literal(true),
+  async run(_request, { monitor }) {
+    await monitor?.rescan();
+    return true as const;
+  },
+});
+
+export const snooze = operation({
+  surfaces: ['dashboard'],
+  request: z.strictObject({ key: z.string().max(MAX_KEY_LENGTH), snoozed: z.boolean() }),
+  response: nothing,
+  run: ({ key, snoozed }, { monitor }) => monitor.snooze(key, snoozed),
+});

@@ -1,0 +1,41 @@
+import * as z from 'zod';
+import type { Snapshot } from '../contract/monitor/snapshot.ts';
+import type { Settings } from '../contract/settings/settings.ts';
+import type { Scanner } from '../leaks/scanner.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import type { Route } from '../remedies/audit.ts';
+
+/** What each surface hands to an operation. */
+export interface Contexts {
+  cli: { scanner: Scanner; route: Route; monitor?: undefined };
+  dashboard: { scanner: Scanner; route: Route; monitor: Monitor };
+  socket: {
+    settings(): Settings;
+    /** Null while the daemon stands by. */
+    monitor: { snapshot: Snapshot; rescan(): Promise<void> } | null;
+  };
+}
+export type Surface = keyof Contexts;
+
+/** Something that a person or a program can ask of Honk. */
+export interface Operation<
+  Request extends z.ZodType = z.ZodType,
+  Response extends z.ZodType = z.ZodType,
+  Offering extends Surface = Surface,
+> {
+  surfaces: Offering[];
+  request: Request;
+  response: Response;
+  /** It can rely only on what every one of its surfaces provides. */
+  run(request: z.output<Request>, context: Contexts[Offering]): Promise<z.output<Response>>;
+}
+
+/** Does nothing, but lets the compiler check an entry's function against its schemas and surfaces. */
+export function operation<Request extends z.ZodType, Response extends z.ZodType, Offering extends Surface>(
+  entry: Operation<Request, Response, Offering>,
+): Operation<Request, Response, Offering> {
+  return entry;
+}
+
+/** The request or response of an operation that has none. */
+export const nothing = z.void();

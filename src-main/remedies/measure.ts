@@ -1,0 +1,32 @@
+import type { Totals } from '../contract/remedies/plan.ts';
+import type { Assessment } from '../leaks/assessment.ts';
+import type { Pty } from '../leaks/ledger.ts';
+import type { ObservedProcess } from '../processes/observation.ts';
+
+export function totalsOf({ ledger }: Assessment): Totals {
+  return {
+    total_ptys: ledger.ptys.filter(({ inOwnPool }) => inOwnPool).length,
+    process_count: ledger.tree.all.filter((each) => ledger.ptysOf(each).length > 0).length,
+  };
+}
+
+/** Counts only what these processes held, since the rest of the machine opens and closes its own meanwhile. */
+export function countFreed(before: Assessment, after: Assessment, holders: ObservedProcess[]): number {
+  const { ledger } = before;
+  const held = new Set(
+    holders.flatMap((each) => [...ledger.ptysOf(each), ...ledger.account(each).holdsMaster]),
+  );
+  const remaining = new Map(after.ledger.ptys.map((pty) => [pty.id, pty]));
+  return [...held].filter((pty) => wasFreed(pty, remaining.get(pty.id))).length;
+}
+
+/** An index that is back in use, by none of its old holders, was freed and given out again. */
+function wasFreed(before: Pty, now: Pty | undefined): boolean {
+  if (!now) return true;
+  const oldHolders = holdersOf(before);
+  return now.owner !== null && !holdersOf(now).some((pid) => oldHolders.includes(pid));
+}
+
+function holdersOf({ masterHolders, slaveHolders }: Pty): number[] {
+  return [...masterHolders, ...slaveHolders].map(({ pid }) => pid);
+}

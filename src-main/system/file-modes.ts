@@ -1,0 +1,1 @@
+export const PRIVATE_FILE = 0o600;
