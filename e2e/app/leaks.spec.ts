@@ -171,12 +171,10 @@ test('with no tray, honk app reaches the dashboard, and the keyboard alone clean
   const choose = async (name) => {
     const button = page.getByRole('button', { name: new RegExp(`^${name}`) });
     await button.waitFor();
-    await until(
-      async () => (
-        await page.keyboard.press('Tab'),
-        button.evaluate((each) => each === document.activeElement)
-      ),
-    );
+    await until(async () => {
+      await page.keyboard.press('Tab');
+      return button.evaluate((each) => each === document.activeElement);
+    });
     await page.keyboard.press('Enter');
   };
   for (const view of ['Processes', 'Hung apps', 'Sessions', 'Activity', 'Settings']) {

@@ -10,7 +10,10 @@ test('shows the cache at 80x24, and ends a process only after a yes', async ({ s
   const agent = await scene.holder('gemini', { masters: 12 });
   await scene.startDaemon();
   const terminal = honkInTerminal(scene, OBSERVER);
-  const press = (keys, shown) => (terminal.type(keys), terminal.shows(shown));
+  const press = (keys, shown) => {
+    terminal.type(keys);
+    return terminal.shows(shown);
+  };
   await terminal.shows(/● daemon[^]*Leaked 42[^]*█[^]*›.*server[^]*\[q\] Quit/);
 
   await press('\x1b[B', /›.*gemini/);

@@ -48,7 +48,9 @@ test('auto-kill at its most eager ends no healthy program', async ({ scene }) =>
   await scene.holder('claude', { shells: 3, jobs: 1 });
   await expect.poll(async () => (await scene.pty('show')).facts.total_ptys).toBe(37);
   const healthy = await until(async () => {
-    const [first, second] = [await everyProcess(), (await scene.pty('show'), await everyProcess())];
+    const first = await everyProcess();
+    await scene.pty('show');
+    const second = await everyProcess();
     return `${first}` === `${second}` && first.filter((pid) => !before.includes(pid));
   });
   for (const pid of healthy) await scene.adopt(pid);

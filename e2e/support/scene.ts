@@ -42,7 +42,10 @@ export class Scene {
   spawn(file, args, env = {}) {
     const child = spawn(file, args, { cwd: this.home, env: { ...this.env, ...env }, detached: true });
     const exited = once(child, 'exit');
-    this.onClose(() => (child.kill('SIGKILL'), exited));
+    this.onClose(() => {
+      child.kill('SIGKILL');
+      return exited;
+    });
     const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
     return Object.assign(child, { exited, nextLine: async () => (await lines.next()).value });
   }
@@ -68,7 +71,10 @@ export class Scene {
       await Promise.all(reply.children.map((pid) => this.adopt(pid)));
       return reply;
     };
-    const more = (extra) => (child.stdin.write(`${JSON.stringify(extra)}\n`), acknowledged());
+    const more = (extra) => {
+      child.stdin.write(`${JSON.stringify(extra)}\n`);
+      return acknowledged();
+    };
     return Object.assign(child, await acknowledged(), { more });
   }
 
@@ -112,7 +118,12 @@ export class Scene {
       while (events.at(-1).event !== name);
       return events.at(-1);
     };
-    const finish = async () => (child.kill('SIGINT'), await next('monitor_stop'), (await child.exited)[0]);
+    const finish = async () => {
+      child.kill('SIGINT');
+      await next('monitor_stop');
+      const [exitCode] = await child.exited;
+      return exitCode;
+    };
     return { child, events, next, finish };
   }
 

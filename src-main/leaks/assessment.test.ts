@@ -53,9 +53,10 @@ describe('a leaking agent is left to a person when', () => {
     [
       'someone types to it',
       'its own terminal',
-      ({ machine, agent }) => (agent.controllingPty = machine.open(null, { silentSecs: 1 }).id),
+      ({ machine, agent }) =>
+        Object.assign(agent, { controllingPty: machine.open(null, { silentSecs: 1 }).id }),
     ],
-    ['it holds /dev/tty', '/dev/tty', ({ agent }) => (agent.holdsDevTty = true)],
+    ['it holds /dev/tty', '/dev/tty', ({ agent }) => Object.assign(agent, { holdsDevTty: true })],
     [
       'a child is young',
       'started PID',

@@ -54,9 +54,10 @@ export function createLabeller({ programs, safety }: Settings): Labeller {
     const isHost = isHonk || matchesHost(names) || matchesExtraHost(namesAndFiles);
     const agent = isHost ? undefined : knownAgents.find(({ matches }) => matches(names));
     const name = agent?.name ?? ownName(invocation);
+    const kindUnlessHost = agent || matchesExtraAgent(namesAndFiles) ? 'agent' : 'other';
     return {
       name,
-      kind: isHost ? 'host' : agent || matchesExtraAgent(namesAndFiles) ? 'agent' : 'other',
+      kind: isHost ? 'host' : kindUnlessHost,
       isHonk,
       protectedBy: protections.find(({ matches }) => matches([name, ...namesAndFiles]))?.pattern ?? null,
     };

@@ -3,6 +3,7 @@ import { describeCause, type HungApp } from '../../src-main/contract/hung/hung.t
 import type { Activity } from '../../src-main/contract/monitor/history.ts';
 import { refsOf } from '../../src-main/contract/processes/process-ref.ts';
 import { describeDuration, plural } from '../../src-main/contract/text/quantities.ts';
+import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
 import { ActivityRow } from '../components/activity-row.tsx';
 import { Listing } from '../components/listing.tsx';
@@ -62,7 +63,7 @@ function HungRow({ app }: { app: HungApp }): ReactElement {
           {app.ignored && <span className="tag">ignored</span>}
         </p>
         <p className="muted">
-          Not responding for {describeDuration((useNow() - app.since) / 1000)}. {describeCause(app)}
+          Not responding for {describeDuration((useNow() - app.since) / SECOND_MS)}. {describeCause(app)}
         </p>
         {report && (
           <output>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ProgramTotal } from '../../src-main/contract/leaks/usage.ts';
 
+/** The Processes view has the rest. */
 const MAX_ROWS = 8;
 
 /** Ten small leakers of one program stand out here, though none is a finding. */

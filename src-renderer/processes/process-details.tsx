@@ -6,6 +6,7 @@ import { StateLegend } from '../components/states.tsx';
 import { askAbout, select } from '../store.ts';
 import { ProcessTrend } from './process-trend.tsx';
 
+/** Two lines of the panel. */
 const MAX_PATHS = 6;
 const SCORE_LABELS: Record<keyof ScoreParts, string> = {
   ptys: '10 for each PTY',

@@ -6,6 +6,7 @@ import { endRequest } from '../../src-main/contract/remedies/requests.ts';
 import { askAbout, select, useStore } from '../store.ts';
 import { cellClass, COLUMNS, sortProcesses, type Column, type Sort } from './columns.ts';
 
+/** As in processes.css. */
 const ROW_HEIGHT = 28;
 const STEPS: Record<string, number> = {
   ArrowDown: 1,

@@ -100,7 +100,6 @@ interface RowProps {
 
 function Row({ label, hint, saved, draft = toDraft(saved), onChange }: RowProps): ReactElement {
   const id = useId();
-  const common = { id, 'aria-describedby': `${id}-hint` };
   return (
     <li>
       <div className="grow">
@@ -109,25 +108,39 @@ function Row({ label, hint, saved, draft = toDraft(saved), onChange }: RowProps)
           {hint}
         </p>
       </div>
-      {typeof draft === 'boolean' ? (
-        <input
-          {...common}
-          type="checkbox"
-          checked={draft}
-          onChange={({ target }) => onChange(target.checked)}
-        />
-      ) : typeof saved === 'number' ? (
-        <input
-          {...common}
-          type="number"
-          min={0}
-          required
-          value={draft}
-          onChange={({ target }) => onChange(target.value)}
-        />
-      ) : (
-        <textarea {...common} rows={2} value={draft} onChange={({ target }) => onChange(target.value)} />
-      )}
+      <Control id={id} saved={saved} draft={draft} onChange={onChange} />
     </li>
   );
+}
+
+function Control({
+  id,
+  saved,
+  draft,
+  onChange,
+}: Required<Omit<RowProps, 'label' | 'hint'>> & { id: string }): ReactElement {
+  const common = { id, 'aria-describedby': `${id}-hint` };
+  if (typeof draft === 'boolean') {
+    return (
+      <input
+        {...common}
+        type="checkbox"
+        checked={draft}
+        onChange={({ target }) => onChange(target.checked)}
+      />
+    );
+  }
+  if (typeof saved === 'number') {
+    return (
+      <input
+        {...common}
+        type="number"
+        min={0}
+        required
+        value={draft}
+        onChange={({ target }) => onChange(target.value)}
+      />
+    );
+  }
+  return <textarea {...common} rows={2} value={draft} onChange={({ target }) => onChange(target.value)} />;
 }

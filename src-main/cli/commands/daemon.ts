@@ -1,6 +1,7 @@
 import { headline } from '../../contract/monitor/wording.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { describeDuration } from '../../contract/text/quantities.ts';
+import { SECOND_MS } from '../../contract/units.ts';
 import { ask, controlSocket, findMonitors } from '../../monitor/control.ts';
 import { builtScript } from '../../settings/installation.ts';
 import { loadSettings, type Overrides } from '../../settings/load.ts';
@@ -27,17 +28,16 @@ export async function run(flags: Flags): Promise<CommandResult> {
   if (!flags.start && (flags.scanInterval ?? flags.autoKillThreshold) !== undefined) {
     throw usageError('--scan-interval and --auto-kill-threshold go with --start');
   }
-  try {
-    if (flags.start)
-      return await start({
-        scan_interval_secs: flags.scanInterval,
-        auto_kill_threshold: flags.autoKillThreshold,
-      });
-    return await (flags.stop ? stop() : status());
-  } catch (error) {
-    const verb = flags.start ? 'started' : flags.stop ? 'stopped' : 'reached';
+  const overrides = { scan_interval_secs: flags.scanInterval, auto_kill_threshold: flags.autoKillThreshold };
+  if (flags.start) return start(overrides).catch(couldNotBe('started'));
+  if (flags.stop) return stop().catch(couldNotBe('stopped'));
+  return status().catch(couldNotBe('reached'));
+}
+
+function couldNotBe(verb: string): (error: unknown) => never {
+  return (error) => {
     throw new CommandError(EXIT.system, 'failed', `The daemon could not be ${verb}: ${errorMessage(error)}`);
-  }
+  };
 }
 
 async function start(overrides: Overrides): Promise<CommandResult> {
@@ -79,6 +79,7 @@ async function status(opening?: string): Promise<CommandResult> {
   const who = current
     ? `The ${inCharge} is watching (PID ${current.pid})${standingBy}.`
     : 'Nothing is watching.';
+  const roleOfDaemon = inCharge === 'app' ? 'standing_by' : 'running';
   const summary = opening ? `${opening} ${who}` : who;
   return {
     code: current ? 'running' : 'not_running',
@@ -87,7 +88,7 @@ async function status(opening?: string): Promise<CommandResult> {
       running: current !== null,
       monitor: inCharge,
       pid: current?.pid ?? null,
-      daemon: daemon ? (inCharge === 'app' ? 'standing_by' : 'running') : 'stopped',
+      daemon: daemon ? roleOfDaemon : 'stopped',
       daemon_pid: daemon?.pid ?? null,
       scan_interval: current?.scan_interval ?? null,
       auto_kill_threshold: current?.auto_kill_threshold ?? null,
@@ -105,7 +106,7 @@ async function status(opening?: string): Promise<CommandResult> {
       const autoKill = current.auto_kill_threshold ? `above ${current.auto_kill_threshold} PTYs` : 'off';
       page.text(`It scans every ${current.scan_interval} s, and auto-kill is ${autoKill}.`);
       if (!cache) return;
-      const age = describeDuration((Date.now() - Date.parse(cache.timestamp)) / 1000);
+      const age = describeDuration((Date.now() - Date.parse(cache.timestamp)) / SECOND_MS);
       page.text(`Last scan, ${age} ago: ${headline(cache, cache.forecast)}.`);
     },
   };

@@ -11,14 +11,18 @@ import { disagreements } from '../../processes/probes/disagreements.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { createStateFolder, settingsFile, stateFolder } from '../../settings/paths.ts';
 import { EXIT, type CommandResult } from '../command-result.ts';
+import { DETAIL } from '../render/indents.ts';
 
-interface Result {
+/** Enough for a bug report. */
+const MAX_DIFFERENCES = 10;
+
+interface Check {
   status: 'ok' | 'warning' | 'failed';
   detail: string;
   remedy?: string;
 }
 
-const CHECKS: Record<string, () => Promise<Result>> = {
+const CHECKS: Record<string, () => Promise<Check>> = {
   async settings() {
     const { problem } = loadSettings();
     return problem
@@ -53,7 +57,7 @@ const CHECKS: Record<string, () => Promise<Result>> = {
   },
 };
 
-async function compareProbes(): Promise<Result> {
+async function compareProbes(): Promise<Check> {
   const probe = new (await import('../../processes/probes/helper.ts')).DarwinProbe();
   const compare = async (): Promise<string[]> =>
     disagreements(await probe.observeWithHelper(), await probe.observeWithLsof());
@@ -64,7 +68,7 @@ async function compareProbes(): Promise<Result> {
     if (lasting.length === 0) return { status: 'ok', detail: 'the helper and lsof agree' };
     return {
       status: 'warning',
-      detail: `the helper and lsof disagree on ${lasting.slice(0, 10).join('; ')}`,
+      detail: `the helper and lsof disagree on ${lasting.slice(0, MAX_DIFFERENCES).join('; ')}`,
       remedy: 'Please report this, and leave auto-kill off.',
     };
   } catch (error) {
@@ -76,7 +80,7 @@ export async function run(): Promise<CommandResult> {
   const checks = await Promise.all(
     Object.entries(CHECKS).map(async ([name, check]) => ({
       name,
-      ...(await check().catch((error: unknown): Result => ({
+      ...(await check().catch((error: unknown): Check => ({
         status: 'failed',
         detail: errorMessage(error),
       }))),
@@ -93,9 +97,9 @@ export async function run(): Promise<CommandResult> {
       const { style } = page;
       const marks = { ok: style.green('✓'), warning: style.yellow('!'), failed: style.red('✗') };
       page.text(style.bold(`${summary}.`));
-      for (const { name, status, detail, remedy } of checks) {
+      for (const { name, status, detail, remedy: advice } of checks) {
         page.bullet(marks[status], `${style.bold(name)}: ${detail}`);
-        if (remedy) page.text(style.dim(remedy), 4);
+        if (advice) page.text(style.dim(advice), DETAIL);
       }
     },
   };

@@ -5,16 +5,22 @@ import { processKey } from '../../contract/processes/process-ref.ts';
 import { endRequest } from '../../contract/remedies/requests.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { describeDuration } from '../../contract/text/quantities.ts';
+import { SECOND_MS } from '../../contract/units.ts';
 import { Chart } from './chart.tsx';
 import { Cards, detailLines, Modal, Table } from './panels.tsx';
 import { askAbout, type Prompt } from './prompts.ts';
 import { takeReading, type Reading } from './reading.ts';
 import { useKeys } from './use-keys.ts';
 
+/** The monitor scans less often than this, unless the pool is moving. */
 const REFRESH_MS = 5000;
 const KEYS = '[q] Quit  [k] Kill  [r] Refresh  [↑↓] Navigate  [Enter] Details';
 /** The title, headline, cards, chart title, table heading and keys. */
 const FIXED_ROWS = 8;
+/** For a terminal that does not know its size. */
+const USUAL_SIZE = { columns: 80, rows: 24 };
+/** The table matters more, so the chart gets a third of the room, within these heights. */
+const CHART = { share: 3, minRows: 2, maxRows: 8 };
 
 interface Options {
   live: boolean;
@@ -32,8 +38,8 @@ export async function showObserver(options: Options): Promise<void> {
 
 function Observer({ live, minutes, first }: Options & { first: Reading }): ReactElement {
   const { exit } = useApp();
-  const columns = useSyncExternalStore(onResize, () => process.stdout.columns || 80);
-  const rows = useSyncExternalStore(onResize, () => process.stdout.rows || 24);
+  const columns = useSyncExternalStore(onResize, () => process.stdout.columns || USUAL_SIZE.columns);
+  const rows = useSyncExternalStore(onResize, () => process.stdout.rows || USUAL_SIZE.rows);
   const [reading, setReading] = useState(first);
   // By identity, so that a refresh that reorders the rows cannot move the selection to another process.
   const [selectedKey, setSelectedKey] = useState(first.cache?.processes.map(processKey)[0]);
@@ -75,8 +81,8 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
 
   // One row is left free, or Ink clears the whole screen for every frame.
   const room = rows - 1 - FIXED_ROWS - warnings.length;
-  const chartHeight = Math.max(2, Math.min(8, Math.floor(room / 3)));
-  const age = cache && describeDuration((reading.time - Date.parse(cache.timestamp)) / 1000);
+  const chartHeight = Math.max(CHART.minRows, Math.min(CHART.maxRows, Math.floor(room / CHART.share)));
+  const age = cache && describeDuration((reading.time - Date.parse(cache.timestamp)) / SECOND_MS);
   return (
     <Box flexDirection="column" width={columns} height={rows - 1}>
       <Box flexDirection="column" flexShrink={0}>

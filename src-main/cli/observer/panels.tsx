@@ -4,6 +4,9 @@ import type { ProcessReport } from '../../contract/leaks/usage.ts';
 import { describeVerdict } from '../../contract/leaks/wording.ts';
 import type { Cache } from '../../contract/monitor/cache.ts';
 
+/** Room for the longest value of each: a Linux PID, a count, the heading LEAKED, and `idle_shells`. */
+const WIDTHS = { pid: 7, ptys: 5, leaked: 6, finding: 11 };
+
 export function Cards({ cache }: { cache: Cache }): ReactElement {
   const cards = {
     PTYs: `${cache.pool.used}/${cache.pool.max}`,
@@ -35,8 +38,6 @@ export function Table({
 }): ReactElement {
   const first = Math.max(0, Math.min(position - (height >> 1), cache.processes.length - height));
   const kinds = new Map(cache.suspected_leaks.map(({ pid, kind }) => [pid, kind]));
-  const row = (pid: unknown, ptys: unknown, leaked: unknown, finding: string, command: string): string =>
-    `${String(pid).padStart(7)} ${String(ptys).padStart(5)} ${String(leaked).padStart(6)}  ${finding.padEnd(11)} ${command}`;
   return (
     <Box flexDirection="column">
       <Text dimColor wrap="truncate">
@@ -57,6 +58,15 @@ export function Table({
       ))}
     </Box>
   );
+}
+
+function row(pid: unknown, ptys: unknown, leaked: unknown, finding: string, rest: string): string {
+  const numbers = [
+    String(pid).padStart(WIDTHS.pid),
+    String(ptys).padStart(WIDTHS.ptys),
+    String(leaked).padStart(WIDTHS.leaked),
+  ];
+  return `${numbers.join(' ')}  ${finding.padEnd(WIDTHS.finding)} ${rest}`;
 }
 
 export function detailLines(cache: Cache, subject: ProcessReport): string[] {

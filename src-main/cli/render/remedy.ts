@@ -3,6 +3,7 @@ import type { Plan, Skipped, Target } from '../../contract/remedies/plan.ts';
 import type { Result } from '../../contract/remedies/result.ts';
 import { describeResult } from '../../contract/remedies/wording.ts';
 import { plural } from '../../contract/text/quantities.ts';
+import { DETAIL, ITEM } from './indents.ts';
 import type { Page } from './page.ts';
 
 export function renderPlan(page: Page, plan: Plan): void {
@@ -17,7 +18,7 @@ export function renderPlan(page: Page, plan: Plan): void {
     page.blank();
     page.text(describeEffect(plan));
     for (const { pid, pty, command } of plan.ends)
-      page.line(style.dim(`PID ${pid} on ${pty}: ${command}`), 2);
+      page.line(style.dim(`PID ${pid} on ${pty}: ${command}`), ITEM);
   }
   renderSkipped(page, plan.skipped);
 }
@@ -38,14 +39,14 @@ export function renderResult(page: Page, result: Result): void {
 
 function renderTarget(page: Page, { name, pid, command }: Target, mark: string, note: string): void {
   page.bullet(mark, `${page.style.bold(name)} (PID ${pid}) ${note}`);
-  page.line(page.style.dim(command), 4);
+  page.line(page.style.dim(command), DETAIL);
 }
 
 function renderSkipped(page: Page, skipped: Skipped[]): void {
   if (skipped.length > 0) page.heading('Left alone');
   for (const { pid, command, reason, run } of skipped) {
-    page.text(`PID ${pid}: ${reason}`, 2);
-    if (command) page.line(page.style.dim(command), 4);
-    if (run) page.command(run, 4);
+    page.text(`PID ${pid}: ${reason}`, ITEM);
+    if (command) page.line(page.style.dim(command), DETAIL);
+    if (run) page.command(run, DETAIL);
   }
 }

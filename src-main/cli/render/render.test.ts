@@ -18,9 +18,9 @@ function busyMachine() {
 }
 
 function rendered(render, value, sink = { columns: 80 }) {
-  let text = '';
-  render(new Page({ ...sink, write: (part) => (text += part) }, {}, {}), value);
-  return text;
+  const parts = [];
+  render(new Page({ ...sink, write: (part) => parts.push(part) }, {}, {}), value);
+  return parts.join('');
 }
 
 test('show', () => expect(rendered(renderUsage, busyMachine().usage())).toMatchSnapshot());

@@ -2,10 +2,16 @@ import { groupFindings, type FindingGroup } from '../../contract/leaks/finding-g
 import type { Usage } from '../../contract/leaks/usage.ts';
 import { describePool, describeVerdict, poolPercent } from '../../contract/leaks/wording.ts';
 import { headline } from '../../contract/monitor/wording.ts';
+import { DEFAULTS } from '../../contract/settings/settings.ts';
 import { plural } from '../../contract/text/quantities.ts';
+import { PERCENT } from '../../contract/units.ts';
+import { DETAIL, ITEM } from './indents.ts';
 import type { Page } from './page.ts';
 
 const BAR_WIDTH = 30;
+/** The indent before the bar, and the percentage after it. */
+const BAR_MARGINS = 8;
+/** Keeps the findings above the table on screen. */
 const MAX_ROWS = 15;
 
 export function renderUsage(page: Page, usage: Usage): void {
@@ -28,17 +34,19 @@ function renderPool(
 ): void {
   const { style } = page;
   const percent = poolPercent(pool);
-  const width = Math.min(BAR_WIDTH, page.width - 8);
-  const filled = Math.min(width, Math.ceil((percent / 100) * width));
-  const paint = percent > 90 ? style.red : percent > 70 ? style.yellow : style.cyan;
+  const width = Math.min(BAR_WIDTH, page.width - BAR_MARGINS);
+  const filled = Math.min(width, Math.ceil((percent / PERCENT) * width));
+  let paint = style.cyan;
+  if (percent > DEFAULTS.pool_warning_percent) paint = style.yellow;
+  if (percent > DEFAULTS.pool_critical_percent) paint = style.red;
   page.text(
     `${paint('█'.repeat(filled))}${style.dim('░'.repeat(width - filled))} ${Math.floor(percent)}%`,
-    2,
+    ITEM,
   );
-  page.text(describePool(pool) + (total === pool.used ? '' : `, ${total} of them in this pool`), 2);
+  page.text(describePool(pool) + (total === pool.used ? '' : `, ${total} of them in this pool`), ITEM);
   const counts = Object.entries({ ...states, unattributed }).filter(([, count]) => count > 0);
   if (counts.length > 0)
-    page.text(style.dim(counts.map(([state, count]) => `${count} ${state}`).join(', ')), 2);
+    page.text(style.dim(counts.map(([state, count]) => `${count} ${state}`).join(', ')), ITEM);
 }
 
 function renderFinding(page: Page, { lead, members }: FindingGroup): void {
@@ -47,10 +55,10 @@ function renderFinding(page: Page, { lead, members }: FindingGroup): void {
   page.bullet(style.red('●'), `${style.bold(lead.name)} (${who}) ${lead.reason}`);
   page.line(
     style.dim(members.length > 1 ? `PIDs ${members.map(({ pid }) => pid).join(' ')}` : lead.command),
-    4,
+    DETAIL,
   );
-  page.text(describeVerdict(lead), 4);
-  page.text(style.dim(lead.advice), 4);
+  page.text(describeVerdict(lead), DETAIL);
+  page.text(style.dim(lead.advice), DETAIL);
 }
 
 /** Only where a program has several owners; otherwise the process table says the same. */
@@ -89,7 +97,7 @@ function renderProcesses(page: Page, { processes, heavy_users: heavy, threshold 
     ]),
   );
   if (shown.length < processes.length)
-    page.text(style.dim(`and ${processes.length - shown.length} more; --json lists all`), 2);
+    page.text(style.dim(`and ${processes.length - shown.length} more; --json lists all`), ITEM);
   if (heavy.length > 0)
-    page.text(style.dim(`* heavy user: more than ${threshold} PTYs, which alone is no leak`), 2);
+    page.text(style.dim(`* heavy user: more than ${threshold} PTYs, which alone is no leak`), ITEM);
 }

@@ -1,9 +1,10 @@
 import { plural } from '../text/quantities.ts';
+import { PERCENT } from '../units.ts';
 import type { FindingGroup } from './finding-groups.ts';
 import type { Action, FindingReport, Pool, ProcessReport } from './usage.ts';
 
 export function poolPercent({ used, max }: Pool): number {
-  return max === 0 ? 100 : (used / max) * 100;
+  return max === 0 ? PERCENT : (used / max) * PERCENT;
 }
 
 export function describePool(pool: Pool): string {

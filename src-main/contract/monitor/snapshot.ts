@@ -1,5 +1,6 @@
 import type { HungState } from '../hung/hung.ts';
 import type { Usage } from '../leaks/usage.ts';
+import { DEFAULTS } from '../settings/settings.ts';
 import type { Forecast } from './history.ts';
 
 /** Snoozing this key is the pause: no alerts and no auto-kill, while scans go on. */
@@ -36,7 +37,7 @@ export interface Alert {
 export const INITIAL_SNAPSHOT: Snapshot = {
   usage: null,
   scanned_at: null,
-  scan_interval_secs: 30,
+  scan_interval_secs: DEFAULTS.scan_interval_secs,
   error: null,
   health: 'unknown',
   forecast: null,

@@ -2,6 +2,7 @@ import { groupFindings } from '../leaks/finding-groups.ts';
 import type { Usage } from '../leaks/usage.ts';
 import { describeGroup, describePool } from '../leaks/wording.ts';
 import { describeDuration } from '../text/quantities.ts';
+import { HOUR_MS, MINUTE_MS } from '../units.ts';
 import type { Forecast } from './history.ts';
 
 /** The state of the machine in one sentence. */
@@ -19,6 +20,8 @@ export function describeForecast({ seconds_left: left }: Forecast): string {
 }
 
 export function describeGrowth({ ptys_per_hour: rate, driver }: Forecast): string {
-  const pace = rate >= 120 ? `${Math.round(rate / 60)} a minute` : `${rate} an hour`;
-  return `Use is growing by ${pace}${driver ? `, mostly through ${driver}` : ''}`;
+  const perMinute = rate / (HOUR_MS / MINUTE_MS);
+  const pace = perMinute >= 2 ? `${Math.round(perMinute)} a minute` : `${rate} an hour`;
+  const cause = driver ? `, mostly through ${driver}` : '';
+  return `Use is growing by ${pace}${cause}`;
 }

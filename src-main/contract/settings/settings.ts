@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { DAY_SECS, PERCENT } from '../units.ts';
 
 export function wholeNumber(min: number, max: number): z.ZodInt {
   const error = `a whole number from ${min} to ${max}`;
@@ -19,25 +20,48 @@ const globs = z
 const WEBHOOK = 'an http or https URL, or "" for none';
 const isWebhook = (text: string): boolean => text === '' || (/^https?:/.test(text) && URL.canParse(text));
 
+/** These only catch a slip of the keyboard: a count that no pool reaches, a year, a day, a week, and the last port. */
+const MOST = {
+  ptys: 100_000,
+  idleSecs: 31_536_000,
+  intervalSecs: DAY_SECS,
+  forecastMinutes: 10_080,
+  port: 65_535,
+};
+
+export const DEFAULTS = {
+  /** A working agent has a few PTYs between commands. */
+  threshold: 4,
+  /** Longer than a person pauses to read or think. */
+  idle_after_secs: 600,
+  /** Rare enough to cost nothing. A change in the pool starts a scan sooner. */
+  scan_interval_secs: 30,
+  /** Of a Mac's 511, these leave about 150 and 50 free. */
+  pool_warning_percent: 70,
+  pool_critical_percent: 90,
+  /** Time to reach a pause in one's work. */
+  forecast_minutes: 60,
+};
+
 export const settingsSchema = table({
   pty: table({
-    threshold: wholeNumber(1, 100_000).default(4),
-    idle_after_secs: wholeNumber(1, 31_536_000).default(600),
-    scan_interval_secs: wholeNumber(1, 86_400).default(30),
-    auto_kill_threshold: wholeNumber(0, 100_000).default(0),
+    threshold: wholeNumber(1, MOST.ptys).default(DEFAULTS.threshold),
+    idle_after_secs: wholeNumber(1, MOST.idleSecs).default(DEFAULTS.idle_after_secs),
+    scan_interval_secs: wholeNumber(1, MOST.intervalSecs).default(DEFAULTS.scan_interval_secs),
+    auto_kill_threshold: wholeNumber(0, MOST.ptys).default(0),
   }).prefault({}),
   safety: table({ allow_root: flag.default(false), protect: globs }).prefault({}),
   programs: table({ agents: globs, hosts: globs }).prefault({}),
   hung: table({ ignore: globs }).prefault({}),
   alerts: table({
-    pool_warning_percent: wholeNumber(1, 100).default(70),
-    pool_critical_percent: wholeNumber(1, 100).default(90),
-    forecast_minutes: wholeNumber(0, 10_080).default(60),
+    pool_warning_percent: wholeNumber(1, PERCENT).default(DEFAULTS.pool_warning_percent),
+    pool_critical_percent: wholeNumber(1, PERCENT).default(DEFAULTS.pool_critical_percent),
+    forecast_minutes: wholeNumber(0, MOST.forecastMinutes).default(DEFAULTS.forecast_minutes),
     notifications: flag.default(true),
   }).prefault({}),
   integrations: table({
     webhook_url: z.string({ error: WEBHOOK }).refine(isWebhook, { error: WEBHOOK }).default(''),
-    metrics_port: wholeNumber(0, 65_535).default(0),
+    metrics_port: wholeNumber(0, MOST.port).default(0),
   }).prefault({}),
 });
 export type Settings = z.infer<typeof settingsSchema>;

@@ -35,14 +35,11 @@ test('a jump past both limits gives only the louder alert', () => {
 
 test('orphans alert as one group, once they hold more than the threshold', () => {
   const machine = new Machine();
-  expect(alertsFor(Array.from({ length: 6 }, () => (machine.orphan(), machine.usage())))).toEqual([
-    '',
-    '',
-    '',
-    '',
-    'warning',
-    '',
-  ]);
+  const usages = Array.from({ length: 6 }, () => {
+    machine.orphan();
+    return machine.usage();
+  });
+  expect(alertsFor(usages)).toEqual(['', '', '', '', 'warning', '']);
 });
 
 test('health follows the pool', () => {

@@ -1,18 +1,24 @@
 import type { Usage } from '../../contract/leaks/usage.ts';
-import { RANGES, type Forecast } from '../../contract/monitor/history.ts';
+import type { Forecast } from '../../contract/monitor/history.ts';
+import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
 import type { History } from '../history/history.ts';
 import { findTrend } from './trend.ts';
 
-const RECENT_MS = 10 * 60_000;
-const SHORTEST_SLEEP_MS = 15 * 60_000;
+/** A fast leak needs fine samples, and only of its last minutes. A day of them would make each scan slow. */
+const RECENT_MS = 10 * MINUTE_MS;
+const RECENT_STEP_MS = 5 * SECOND_MS;
+/** A wait between samples is sleep when it is longer than this, and than a few intervals. */
+const SHORTEST_SLEEP_MS = 15 * MINUTE_MS;
+const MISSED_SCANS = 3;
 
 /** Forecasts from the history, and names the program that accounts for at least half of the growth. */
 export function forecast(history: History, usage: Usage, now: number, intervalSecs: number): Forecast | null {
   const samples = [
-    ...history.samples(now - RANGES['24 hours'], now - RECENT_MS, 60_000),
-    ...history.samples(now - RECENT_MS + 1, now, 5000),
+    ...history.samples(now - DAY_MS, now - RECENT_MS, MINUTE_MS),
+    ...history.samples(now - RECENT_MS + 1, now, RECENT_STEP_MS),
   ];
-  const trend = findTrend(samples, usage.pool, Math.max(SHORTEST_SLEEP_MS, 3000 * intervalSecs));
+  const maxGap = Math.max(SHORTEST_SLEEP_MS, MISSED_SCANS * intervalSecs * SECOND_MS);
+  const trend = findTrend(samples, usage.pool, maxGap);
   if (!trend) return null;
 
   const { since, rise, ...figures } = trend;

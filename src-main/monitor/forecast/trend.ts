@@ -1,14 +1,19 @@
 import type { Pool } from '../../contract/leaks/usage.ts';
 import { totalOf, type Forecast, type Sample } from '../../contract/monitor/history.ts';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
 
-const MINUTE = 60_000;
 /** Shortest first: a fast leak shows in minutes, and a slow one needs hours. */
-const WINDOWS = [5, 30, 180, 1440].map((minutes) => minutes * MINUTE);
-const MIN_SPAN = 2 * MINUTE;
+const WINDOWS_MS = [5 * MINUTE_MS, 30 * MINUTE_MS, 3 * HOUR_MS, DAY_MS];
+// Less growth than this, over a shorter time or in fewer steps, is someone opening a few tabs.
 const MIN_RISE = 5;
+const MIN_SPAN_MS = 2 * MINUTE_MS;
 const MIN_STEPS = 4;
+// Steady growth keeps close to its line, as a share of the rise, and nearly all of its changes go up.
 const MAX_NOISE = 0.15;
 const MIN_AGREEMENT = 0.85;
+/** A fall by this share of the total is a restart or a clean-up, and not tabs closing. */
+const RESTART_SHARE = 0.25;
+/** The slopes between all pairs are compared, so the cost is this number's square. */
 const GRID = 40;
 
 interface Point {
@@ -29,15 +34,15 @@ export function findTrend(samples: Sample[], pool: Pool, maxGap: number): Trend 
   const run = currentRun(samples, maxGap);
   const end = run.at(-1);
   if (!end) return null;
-  for (const window of WINDOWS) {
+  for (const window of WINDOWS_MS) {
     const points = run.filter(({ x }) => x >= end.x - window);
     const [start = end] = points;
-    const slope =
-      end.x - start.x >= MIN_SPAN && isStillClimbing(points) ? steadySlope(points, start, end) : null;
+    if (end.x - start.x < MIN_SPAN_MS || !isStillClimbing(points)) continue;
+    const slope = steadySlope(points, start, end);
     if (slope === null) continue;
     return {
-      ptys_per_hour: Math.round(slope * 60 * MINUTE * 10) / 10,
-      seconds_left: Math.round(Math.max(0, pool.max - pool.used) / slope / 1000),
+      ptys_per_hour: Number((slope * HOUR_MS).toFixed(1)),
+      seconds_left: Math.round(Math.max(0, pool.max - pool.used) / slope / SECOND_MS),
       since: start.time,
       rise: end.y - start.y,
     };
@@ -49,28 +54,45 @@ export function findTrend(samples: Sample[], pool: Pool, maxGap: number): Trend 
 function currentRun(samples: Sample[], maxGap: number): Point[] {
   let run: Point[] = [];
   for (const [index, sample] of samples.entries()) {
-    const [previous, last] = [samples[index - 1], run.at(-1)];
-    const change = previous ? totalOf(sample) - totalOf(previous) : 0;
     const { time } = sample;
-    if (!previous || !last || -change > Math.max(MIN_RISE, totalOf(previous) / 4))
+    const previous = samples[index - 1];
+    const last = run.at(-1);
+    if (!previous || !last || isRestart(previous, sample)) {
       run = [{ x: 0, y: 0, time }];
-    else if (time - previous.time <= maxGap)
-      run.push({ x: last.x + time - previous.time, y: last.y + change, time });
+    } else if (time - previous.time <= maxGap) {
+      run.push({ x: last.x + time - previous.time, y: last.y + totalOf(sample) - totalOf(previous), time });
+    }
   }
   return run;
 }
 
+function isRestart(previous: Sample, sample: Sample): boolean {
+  const fall = totalOf(previous) - totalOf(sample);
+  return fall > Math.max(MIN_RISE, totalOf(previous) * RESTART_SHARE);
+}
+
 /** One burst is not a trend, and neither is a climb that has stopped for longer than it ever paused. */
 function isStillClimbing(points: Point[]): boolean {
-  let high = points[0]?.y ?? 0;
-  const highs = points.filter(({ y }) => y > high && ((high = y), true)).map(({ x }) => x);
+  const highs = timesOfNewHighs(points);
+  if (highs.length < MIN_STEPS) return false;
+
+  const firstHigh = highs[0] ?? 0;
+  const lastHigh = highs.at(-1) ?? 0;
+  const now = points.at(-1)?.x ?? 0;
   const pauses = highs.slice(1).map((x, index) => x - (highs[index] ?? x));
-  const [first = 0, last = 0, now = 0] = [highs[0], highs.at(-1), points.at(-1)?.x];
-  return (
-    highs.length >= MIN_STEPS &&
-    last - first >= MIN_SPAN / 2 &&
-    now - last <= Math.max(MINUTE, 2 * Math.max(...pauses))
-  );
+  const longestWait = Math.max(MINUTE_MS, 2 * Math.max(...pauses));
+  return lastHigh - firstHigh >= MIN_SPAN_MS / 2 && now - lastHigh <= longestWait;
+}
+
+function timesOfNewHighs(points: Point[]): number[] {
+  const times: number[] = [];
+  let high = points[0]?.y ?? 0;
+  for (const { x, y } of points) {
+    if (y <= high) continue;
+    high = y;
+    times.push(x);
+  }
+  return times;
 }
 
 /** Theil–Sen, the median of all pairwise slopes, on an even grid so that a flurry of scans weighs no more. */

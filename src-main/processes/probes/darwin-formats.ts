@@ -1,7 +1,12 @@
+import { KIB, SECOND_MS } from '../../contract/units.ts';
 import type { Descriptor, ObservedProcess } from '../observation.ts';
 
+/** The columns before the command, which may hold a secret. */
+const QUOTED_LENGTH = 60;
 const P_EXEC = 0x4000;
 const MINOR_MASK = 0xffffff;
+/** Each try asks the file system, and a script is among the first arguments. */
+const MAX_WORDS = 8;
 
 export const PS_COLUMNS = ['pid', 'ppid', 'uid', 'f', 'tty', 'stat', '%cpu', 'rss', 'lstart', 'command'];
 const PS_LINE =
@@ -35,9 +40,9 @@ export function parsePs(output: string): PsRow[] {
     .map((line) => {
       const [, pid, parentPid, uid, flags = '', tty = '', stat = '', cpu, rss, started, command = ''] =
         PS_LINE.exec(line) ?? [];
-      const startSecs = Date.parse(`${started} UTC`) / 1000;
+      const startSecs = Date.parse(`${started} UTC`) / SECOND_MS;
       if (!pid || Number.isNaN(startSecs))
-        throw new Error(`ps printed a line in an unknown format: ${line.slice(0, 60)}`);
+        throw new Error(`ps printed a line in an unknown format: ${line.slice(0, QUOTED_LENGTH)}`);
       return {
         pid: Number(pid),
         parentPid: Number(parentPid),
@@ -47,7 +52,7 @@ export function parsePs(output: string): PsRow[] {
         forkedWithoutExec: (parseInt(flags, 16) & P_EXEC) === 0,
         controllingPty: slaveId(`/dev/${tty}`),
         cpuPercent: parseFloat(cpu ?? '') || 0,
-        memoryMb: Number(rss) / 1024,
+        memoryMb: Number(rss) / KIB,
         startSecs,
         command,
       };
@@ -108,7 +113,6 @@ export function slaveId(file: string): string | null {
  * exists; otherwise `/Users/me/claude notes/x.js` would read as a script named `claude`.
  */
 export function splitCommand(command: string, isFile: (file: string) => boolean): string[] {
-  const MAX_WORDS = 8;
   const words = command.split(' ').filter(Boolean);
   const argv: string[] = [];
   for (let start = 0; start < words.length;) {

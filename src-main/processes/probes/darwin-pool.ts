@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { SECOND_MS } from '../../contract/units.ts';
 import type { ObservedPty } from '../observation.ts';
 import { slaveId } from './darwin-formats.ts';
 
@@ -10,7 +11,7 @@ export function listDarwinPtys(devFolder: string, now: number): ObservedPty[] {
     const stats = id === null ? undefined : statSync(path.join(devFolder, name), { throwIfNoEntry: false });
     if (id === null || !stats) return [];
     // A closed master cannot be told from a hidden one, and either leaves the PTY unattributed.
-    const silentSecs = (now - Math.max(stats.atimeMs, stats.mtimeMs)) / 1000;
+    const silentSecs = (now - Math.max(stats.atimeMs, stats.mtimeMs)) / SECOND_MS;
     return [{ id, path: `/dev/${name}`, inOwnPool: true, master: 'open', silentSecs }];
   });
 }

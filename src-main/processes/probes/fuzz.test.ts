@@ -21,10 +21,10 @@ const damaged = (sample) =>
       edits.reduce((text, [at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut), sample),
     );
 const hasNoNaN = (value) =>
-  JSON.stringify(
-    value,
-    (_, each) => (expect(each).not.toBeNaN(), each instanceof Map ? [...each.values()] : each),
-  );
+  JSON.stringify(value, (_, each) => {
+    expect(each).not.toBeNaN();
+    return each instanceof Map ? [...each.values()] : each;
+  });
 
 test.each([
   ['stat', parseStat, `42 (bash) ${STAT_FIELDS}`],

@@ -1,5 +1,8 @@
 import * as z from 'zod';
+import { MIB, PERCENT, SECOND_MS } from '../../contract/units.ts';
 import type { ObservedProcess } from '../observation.ts';
+
+const SECOND_MICROS = 1_000_000;
 
 const rowSchema = z.object({
   pid: z.int().positive(),
@@ -22,7 +25,7 @@ const rowSchema = z.object({
 export const scanSchema = z.object({ pool_max: z.int().positive(), processes: z.array(rowSchema) });
 
 export function toObservedProcess(row: z.infer<typeof rowSchema>, now: number): ObservedProcess {
-  const ageSecs = Math.max(0, now / 1000 - row.start_secs - row.start_micros / 1e6);
+  const ageSecs = Math.max(0, now / SECOND_MS - row.start_secs - row.start_micros / SECOND_MICROS);
   // A program that set its title leaves empty arguments behind.
   const argv = row.argv.slice(0, row.argv.findLastIndex(Boolean) + 1);
   return {
@@ -40,8 +43,8 @@ export function toObservedProcess(row: z.infer<typeof rowSchema>, now: number): 
     executable: row.executable ?? null,
     argv,
     folder: row.folder ?? null,
-    cpuPercent: (row.cpu_secs / Math.max(ageSecs, 1)) * 100,
-    memoryMb: row.resident_bytes / 2 ** 20,
+    cpuPercent: (row.cpu_secs / Math.max(ageSecs, 1)) * PERCENT,
+    memoryMb: row.resident_bytes / MIB,
     descriptors:
       row.descriptors
         ?.filter(({ index }) => index >= 0)

@@ -1,5 +1,6 @@
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, vi } from 'vitest';
+import { logTo } from '../../system/log.ts';
 import { liveTest as test } from '../../testing/live.ts';
 import { Machine } from '../../testing/machine.ts';
 import { MissingPrerequisite } from '../observation.ts';
@@ -145,5 +146,9 @@ test('the helper is preferred, lsof takes over when it fails, and their differen
   ]);
 
   writeFileSync(`${scene.home}/helper`, '#!/bin/sh\necho "{"');
+  const logged = [];
+  logTo((line) => logged.push(line));
   expect((await probe.observe()).processes).toHaveLength(8);
+  await probe.observe();
+  expect(logged).toEqual(['Scanning through lsof, which is slower: the helper printed garbage']);
 });

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { execa } from 'execa';
+import { SECOND_MS } from '../../contract/units.ts';
 import { MissingPrerequisite, type Observation, type ObservedProcess, type Probe } from '../observation.ts';
 import {
   parseLsof,
@@ -17,6 +18,7 @@ const MACOS = {
   ps: '/bin/ps',
   sysctl: '/usr/sbin/sysctl',
   devFolder: '/dev',
+  // lsof takes seconds on a busy Mac, and for ever on a dead network mount.
   timeLimitMs: 20_000,
 };
 export type DarwinSystem = typeof MACOS;
@@ -66,7 +68,7 @@ export class LsofProbe implements Probe {
       reject: false,
     });
     if (result.code === 'ENOENT') throw new MissingPrerequisite(`Honk needs ${tool}, which is missing.`);
-    if (result.timedOut) throw new Error(`${tool} did not finish within ${timeLimitMs / 1000} s.`);
+    if (result.timedOut) throw new Error(`${tool} did not finish within ${timeLimitMs / SECOND_MS} s.`);
     if (result.isMaxBuffer || (result.exitCode ?? Infinity) > 1) throw new Error(result.shortMessage);
     return result.stdout;
   }
@@ -80,7 +82,7 @@ function combine(
   return {
     ...row,
     startId: String(startSecs),
-    ageSecs: Math.max(0, now / 1000 - startSecs),
+    ageSecs: Math.max(0, now / SECOND_MS - startSecs),
     ignoresHangup: false,
     argv: splitCommand(command, isFile),
     ...(files ?? { executable: null, folder: null, holdsDevTty: false, descriptors: null }),
@@ -91,6 +93,7 @@ function isFile(file: string): boolean {
   try {
     return statSync(file).isFile();
   } catch {
+    // These are guesses at a path, so most name nothing.
     return false;
   }
 }

@@ -30,7 +30,12 @@ async function ledgerOf(probe, depth) {
 /** A shell that opens, closes and passes on descriptors as it is told, and so changes nothing else that /proc shows. */
 function puppet(scene) {
   const shell = scene.spawn('bash', []);
-  return Object.assign(shell, { run: (line) => (shell.stdin.write(`${line}; echo $!\n`), shell.nextLine()) });
+  return Object.assign(shell, {
+    run: (line) => {
+      shell.stdin.write(`${line}; echo $!\n`);
+      return shell.nextLine();
+    },
+  });
 }
 
 test.for([1, 2, 3])(

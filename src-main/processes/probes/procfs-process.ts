@@ -1,4 +1,5 @@
 import { readlinkSync, statSync } from 'node:fs';
+import { KIB } from '../../contract/units.ts';
 import type { ObservedProcess } from '../observation.ts';
 import { readHoldings, type Holdings } from './procfs-descriptors.ts';
 import { parseCommandLine, parseStat, type ProcStat } from './procfs-formats.ts';
@@ -6,7 +7,7 @@ import type { Mounts } from './procfs-mounts.ts';
 import { readLine, readText, unlessUnreadable } from './procfs-read.ts';
 
 // Start times count from boot, so after a reboot they could repeat.
-const BOOT = readText('/proc/sys/kernel/random/boot_id')?.slice(0, 8);
+const BOOT = readText('/proc/sys/kernel/random/boot_id')?.split('-')[0];
 
 type Launch = Pick<ObservedProcess, 'executable' | 'argv'>;
 
@@ -56,7 +57,7 @@ export function readProcess(
     startId: startIdOf(stat),
     uid: Number(uid),
     folder: readLink(`/proc/${pid}/cwd`),
-    memoryMb: Number(/^VmRSS:\s+(\d+)/m.exec(status)?.[1] ?? 0) / 1024,
+    memoryMb: Number(/^VmRSS:\s+(\d+)/m.exec(status)?.[1] ?? 0) / KIB,
     ...readLaunch(pid, stat),
     ...readHoldings(pid, mounts),
   };

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { MINUTE_SECS, PERCENT } from '../../contract/units.ts';
 import type { Depth, Observation, ObservedProcess, Probe, PtyId } from '../observation.ts';
 import { Mounts } from './procfs-mounts.ts';
 import { nearestLimit, ptyId, readKernelCount, surveyPtys } from './procfs-pools.ts';
@@ -6,8 +7,10 @@ import { readProcess, readStartId, type Reading } from './procfs-process.ts';
 
 /** USER_HZ, which the kernel fixes for user space. */
 const TICKS_PER_SECOND = 100;
+/** Each pass finds the processes born during the one before, so on a busy machine there must be a last. */
 const CATCH_UP_PASSES = 2;
-const SWEEP_EVERY_SECS = 15 * 60;
+/** Bounds how long a change that leaves no mark can go unseen. */
+const SWEEP_EVERY_SECS = 15 * MINUTE_SECS;
 
 interface Walk {
   readings: Map<number, Reading>;
@@ -25,17 +28,17 @@ export class ProcfsProbe implements Probe {
   /** A quick scan skips the processes that have not changed, and is trusted only while its count adds up. */
   async observe(depth: Depth): Promise<Observation> {
     const last = this.#last;
-    const quick = depth === 'quick' && last ? walk(last, last.readings) : undefined;
-    if (
-      quick &&
-      quick.unexplained === last?.unexplained &&
-      quick.uptimeSecs - this.#sweptAtSecs < SWEEP_EVERY_SECS
-    ) {
-      this.#last = quick;
-    } else {
-      this.#last = walk(last);
-      this.#sweptAtSecs = this.#last.uptimeSecs;
+    if (depth === 'quick' && last) {
+      const quick = walk(last, last.readings);
+      const addsUp = quick.unexplained === last.unexplained;
+      const isSweepDue = quick.uptimeSecs - this.#sweptAtSecs >= SWEEP_EVERY_SECS;
+      if (addsUp && !isSweepDue) {
+        this.#last = quick;
+        return quick.observation;
+      }
     }
+    this.#last = walk(last);
+    this.#sweptAtSecs = this.#last.uptimeSecs;
     return this.#last.observation;
   }
 
@@ -90,7 +93,7 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
         stat.terminalIndex === null
           ? null
           : controllingPty(stat.terminalIndex, [stat.sessionId, pid], readings, mounts),
-      cpuPercent: ((stat.cpuTicks - since.ticks) / TICKS_PER_SECOND / Math.max(since.secs, 1)) * 100,
+      cpuPercent: ((stat.cpuTicks - since.ticks) / TICKS_PER_SECOND / Math.max(since.secs, 1)) * PERCENT,
       ...details,
     };
   });
