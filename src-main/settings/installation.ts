@@ -20,7 +20,7 @@ export function unpackedFile(...segments: string[]): string {
 
 /** What starts the app again later. An AppImage's own binary is there only while it runs. */
 export function appExecutable(): string {
-  return process.env.APPDIR && process.execPath.startsWith(process.env.APPDIR)
-    ? (process.env.APPIMAGE ?? process.execPath)
-    : process.execPath;
+  const { APPDIR: mountPoint, APPIMAGE: appImage } = process.env;
+  const isInAppImage = mountPoint && process.execPath.startsWith(mountPoint);
+  return isInAppImage ? (appImage ?? process.execPath) : process.execPath;
 }

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import envPaths from 'env-paths';
+import { PRIVATE_FOLDER } from '../system/file-modes.ts';
 
 const STATE_FILES = {
   audit: 'watchdog-pty.log',
@@ -37,5 +38,5 @@ export function stateFile(name: keyof typeof STATE_FILES): string {
 }
 
 export function createStateFolder(): void {
-  mkdirSync(stateFolder(), { recursive: true, mode: 0o700 });
+  mkdirSync(stateFolder(), { recursive: true, mode: PRIVATE_FOLDER });
 }

@@ -2,8 +2,10 @@ import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { parse, TomlError, type TomlTable } from 'smol-toml';
 import type * as z from 'zod';
 import { errorMessage, escapeControls } from '../contract/text/display-text.ts';
+import { MIB } from '../contract/units.ts';
 
-export const MAX_FILE_BYTES = 1024 * 1024;
+/** These files are read whole, and are far smaller when a person wrote them. */
+export const MAX_FILE_BYTES = MIB;
 
 /** A file that a person edits is wrong; the message names the file and the cause. */
 export class FileProblem extends Error {
@@ -46,9 +48,11 @@ export function validateFile<Schema extends z.ZodType>(
 }
 
 function describeIssue(issue: z.core.$ZodIssue): string {
-  const subject =
-    issue.code === 'unrecognized_keys'
-      ? `unknown key ${issue.keys.map((key) => [...issue.path, key].join('.')).join(', ')}`
-      : `bad value for ${issue.path.join('.') || 'the whole'}`;
-  return `${subject} (expected ${issue.message})`;
+  const expected = `(expected ${issue.message})`;
+  if (issue.code === 'unrecognized_keys') {
+    const keys = issue.keys.map((key) => [...issue.path, key].join('.'));
+    return `unknown key ${keys.join(', ')} ${expected}`;
+  }
+  const field = issue.path.join('.') || 'the whole';
+  return `bad value for ${field} ${expected}`;
 }

@@ -11,7 +11,8 @@ export function withhold(
   first: number,
   isChosen: (fd: number) => boolean = () => true,
 ): (number | 'ignore')[] {
-  const substitute = (devNull ??= openSync('/dev/null', 'r'));
+  devNull ??= openSync('/dev/null', 'r');
+  const substitute = devNull;
   const chosen = new Set(readdirSync('/dev/fd').map(Number).filter(isChosen));
   const length = Math.max(first - 1, ...chosen) - first + 1;
   return Array.from({ length }, (_, index) => (chosen.has(first + index) ? substitute : 'ignore'));

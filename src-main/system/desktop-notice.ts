@@ -1,4 +1,8 @@
 import { execFile } from 'node:child_process';
+import { logFailure } from './log.ts';
+
+/** The tool returns at once, unless the desktop's notification service hangs. */
+const TIME_LIMIT_MS = 10_000;
 
 interface Notice {
   title: string;
@@ -15,7 +19,10 @@ export function showDesktopNotice(notice: Notice): void {
           ['--app-name=Honk', '--', notice.title, escapeMarkup(notice.body).replaceAll('\\', '\\\\')],
         ];
   // Not through execa, which would stay in the daemon's memory all day for this one call.
-  execFile(tool, args, { timeout: 10_000 }, () => {});
+  execFile(tool, args, { timeout: TIME_LIMIT_MS }, (error) => {
+    const isAbsent = error?.code === 'ENOENT';
+    if (error && !isAbsent) logFailure('could not show a notification', error);
+  });
 }
 
 /** The text travels as arguments, so nothing in it can become AppleScript or an option. */

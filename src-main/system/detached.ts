@@ -4,7 +4,9 @@ import { errorMessage } from '../contract/text/display-text.ts';
 import { appExecutable } from '../settings/installation.ts';
 import { withhold } from './descriptors.ts';
 
+/** Twice the time for which a new service may wait for its socket's lock. */
 const START_LIMIT_MS = 20_000;
+const STDIO = ['ignore', 'ignore', 'ignore', 'ipc'] as const;
 
 /** `redundant` means that another instance was there first. */
 export type Launch = 'started' | 'redundant';
@@ -15,7 +17,7 @@ export function launchDetached(nodeArguments: string[], env: NodeJS.ProcessEnv):
     cwd: '/',
     detached: true,
     // Started by a leaking agent, it would otherwise keep that agent's PTYs allocated for good.
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc', ...withhold(4, (fd) => !keepsAppImageMounted(fd))],
+    stdio: [...STDIO, ...withhold(STDIO.length, (fd) => !keepsAppImageMounted(fd))],
     env: { ...process.env, ...env, ELECTRON_RUN_AS_NODE: '1' },
   });
   child.unref();
@@ -23,10 +25,13 @@ export function launchDetached(nodeArguments: string[], env: NodeJS.ProcessEnv):
     setTimeout(() => reject(new Error('it did not start in time')), START_LIMIT_MS).unref();
     child.once('error', reject);
     child.once('disconnect', () => reject(new Error('it exited while starting')));
-    child.once('message', (report: { launch: Launch } | { error: string }) =>
-      'error' in report ? reject(new Error(report.error)) : resolve(report.launch),
-    );
-  }).finally(() => child.connected && child.disconnect());
+    child.once('message', (report: { launch: Launch } | { error: string }) => {
+      if ('error' in report) reject(new Error(report.error));
+      else resolve(report.launch);
+    });
+  }).finally(() => {
+    if (child.connected) child.disconnect();
+  });
 }
 
 /** The service's side of `launchDetached`. */
@@ -38,8 +43,9 @@ export async function runDetached(title: string, start: () => Promise<Launch>): 
     (launch) => ({ launch }),
     (error: unknown) => ({ error: errorMessage(error) }),
   );
-  await new Promise((resolve) => (process.send ? process.send(report, resolve) : resolve(null)));
-  if (!('launch' in report && report.launch === 'started')) process.exit('error' in report ? 1 : 0);
+  if (process.send) await new Promise((resolve) => process.send?.(report, resolve));
+  if ('error' in report) process.exit(1);
+  if (report.launch === 'redundant') process.exit(0);
 }
 
 /** An AppImage is unmounted once no process holds a pipe that its runtime passed down. */

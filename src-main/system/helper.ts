@@ -21,13 +21,15 @@ export function parseHelperLine<Schema extends z.ZodType>(
   let message: z.infer<typeof lineSchema>;
   try {
     message = lineSchema.parse(JSON.parse(line));
-  } catch {
-    throw new Error('the helper printed garbage');
+  } catch (cause) {
+    throw new Error('the helper printed garbage', { cause });
   }
-  if (message.v !== PROTOCOL_VERSION)
+  if (message.v !== PROTOCOL_VERSION) {
     throw new Error(`the helper speaks version ${message.v}, not ${PROTOCOL_VERSION}; build it again`);
+  }
   const data = schema.safeParse(message.data);
-  if (message.type !== type || !data.success)
+  if (message.type !== type || !data.success) {
     throw new Error(`the helper printed a malformed "${type}" line`);
+  }
   return data.data;
 }

@@ -1,6 +1,11 @@
 import path from 'node:path';
 import { createStream, type RotatingFileStream } from 'rotating-file-stream';
 import { escapeControls } from '../contract/text/display-text.ts';
+import { PRIVATE_FILE } from './file-modes.ts';
+
+/** Together these bound a log at about 3 MB, however long its process runs. */
+const ROTATE_AT = '1M';
+const OLD_FILES_KEPT = 2;
 
 /** A rotated log. One that cannot be written is tried again with the next line, and stops nothing. */
 export class LogFile {
@@ -12,18 +17,30 @@ export class LogFile {
   }
 
   write(message: string): void {
-    this.#stream ??= createStream(path.basename(this.#file), {
-      path: path.dirname(this.#file),
-      size: '1M',
-      rotate: 2,
-      mode: 0o600,
-    }).on('error', () => (this.#stream = undefined));
+    this.#stream ??= this.#open();
     this.#stream.write(`${new Date().toISOString()} ${escapeControls(message)}\n`);
   }
 
   close(): Promise<void> {
-    return new Promise((resolve) =>
-      this.#stream ? this.#stream.on('error', () => resolve()).end(resolve) : resolve(),
-    );
+    const stream = this.#stream;
+    if (!stream) return Promise.resolve();
+    return new Promise((resolve) => {
+      stream.on('error', () => resolve());
+      stream.end(resolve);
+    });
+  }
+
+  #open(): RotatingFileStream {
+    const stream = createStream(path.basename(this.#file), {
+      path: path.dirname(this.#file),
+      size: ROTATE_AT,
+      rotate: OLD_FILES_KEPT,
+      mode: PRIVATE_FILE,
+    });
+    // A log has nowhere to report its own failure.
+    stream.on('error', () => {
+      this.#stream = undefined;
+    });
+    return stream;
   }
 }

@@ -2,12 +2,16 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { JSONRPCErrorException, type JSONRPCResponse } from 'json-rpc-2.0';
+import { SECOND_MS } from '../contract/units.ts';
+
+/** Most methods answer at once, and the callers of slow ones pass a limit of their own. */
+const DEFAULT_TIMEOUT_MS = 5000;
 
 export async function callRpc<Result>(
   socketPath: string,
   method: string,
   params: unknown = null,
-  timeoutMs = 5000,
+  timeoutMs = DEFAULT_TIMEOUT_MS,
 ): Promise<Result> {
   const signal = AbortSignal.timeout(timeoutMs);
   const call = request({
@@ -19,7 +23,8 @@ export async function callRpc<Result>(
   });
   call.end(JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }));
   const [response] = await once(call, 'response').catch((error: unknown) => {
-    throw signal.aborted ? new Error(`${socketPath} did not answer within ${timeoutMs / 1000} s`) : error;
+    if (!signal.aborted) throw error;
+    throw new Error(`${socketPath} did not answer within ${timeoutMs / SECOND_MS} s`);
   });
   const { result, error } = (await json(response)) as JSONRPCResponse;
   if (error) throw new JSONRPCErrorException(error.message, error.code);

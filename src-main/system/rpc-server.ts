@@ -8,15 +8,20 @@ import {
   JSONRPCServer,
 } from 'json-rpc-2.0';
 import { errorMessage } from '../contract/text/display-text.ts';
+import { MIB } from '../contract/units.ts';
 
-const MAX_BODY_BYTES = 8 * 2 ** 20;
-const SERVER_ERROR = -32000;
+/** A body is held in memory. This has room for the largest task, 1 MiB, even with every byte escaped. */
+const MAX_BODY_MIB = 8;
+/** JSON-RPC's code for a failure that has no code of its own. */
+export const SERVER_ERROR = -32000;
+const HTTP = { ok: 200, noContent: 204, badRequest: 400, methodNotAllowed: 405, tooLarge: 413 };
 
 /** `hangup` aborts when the caller has gone. */
 export type RpcMethods = Record<string, (params: unknown, hangup: AbortSignal) => unknown>;
 
 /** JSON-RPC 2.0 over HTTP POST, so that `curl --unix-socket` is a client. */
 export function createRpcServer(methods: RpcMethods): Server {
+  // A method's error goes to its caller, so it is not printed too.
   const rpc = new JSONRPCServer<AbortSignal>({ errorListener: () => {} });
   for (const [name, method] of Object.entries(methods)) rpc.addMethod(name, method);
   rpc.mapErrorToJSONRPCErrorResponse = (id, error) =>
@@ -27,29 +32,27 @@ export function createRpcServer(methods: RpcMethods): Server {
     );
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const reply = (status: number, body: unknown): void =>
-      void response
-        .writeHead(status, { 'content-type': 'application/json' })
-        .end(body ? JSON.stringify(body) : undefined);
+    const reply = (status: number, body: unknown): void => {
+      response.writeHead(status, { 'content-type': 'application/json' });
+      response.end(body ? JSON.stringify(body) : undefined);
+    };
     const refuse = (status: number, message: string): void =>
       reply(status, createJSONRPCErrorResponse(null, JSONRPCErrorCode.InvalidRequest, message));
-    if (request.method !== 'POST') return refuse(405, 'send JSON-RPC 2.0 with POST');
+    if (request.method !== 'POST') return refuse(HTTP.methodNotAllowed, 'send JSON-RPC 2.0 with POST');
 
     const hangup = new AbortController();
     response.on('close', () => hangup.abort());
     try {
-      if (Number(request.headers['content-length']) > MAX_BODY_BYTES) {
+      if (Number(request.headers['content-length']) > MAX_BODY_MIB * MIB) {
         // The rest is thrown away first, or the caller would see a broken pipe and not the reason.
         await finished(request.resume());
-        return refuse(413, 'the request is larger than the limit of 8 MiB');
+        return refuse(HTTP.tooLarge, `the request is larger than the limit of ${MAX_BODY_MIB} MiB`);
       }
-      const result = await rpc.receiveJSON(
-        await getStream(request, { maxBuffer: MAX_BODY_BYTES }),
-        hangup.signal,
-      );
-      reply(result ? 200 : 204, result);
+      const body = await getStream(request, { maxBuffer: MAX_BODY_MIB * MIB });
+      const result = await rpc.receiveJSON(body, hangup.signal);
+      reply(result ? HTTP.ok : HTTP.noContent, result);
     } catch (error) {
-      refuse(400, errorMessage(error));
+      refuse(HTTP.badRequest, errorMessage(error));
     }
   }
 

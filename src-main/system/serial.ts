@@ -1,5 +1,10 @@
 /** Runs jobs one after another, in the order in which they were given. */
 export function createSerial(): <Result>(job: () => Promise<Result>) => Promise<Result> {
   let last: Promise<unknown> = Promise.resolve();
-  return (job) => (last = last.then(job, job)) as ReturnType<typeof job>;
+  return (job) => {
+    // It runs after a failed job too, whose error has gone to that job's own caller.
+    const result = last.then(job, job);
+    last = result;
+    return result;
+  };
 }

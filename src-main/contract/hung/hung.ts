@@ -31,9 +31,9 @@ export interface HungState extends Coverage {
 }
 
 export function describeCause({ cause }: App): string {
-  return { stopped: 'It has been stopped by a signal.', debugger: 'A debugger has it.', none: '' }[
-    cause ?? 'none'
-  ];
+  if (cause === 'stopped') return 'It has been stopped by a signal.';
+  if (cause === 'debugger') return 'A debugger has it.';
+  return '';
 }
 
 /** The hung apps that deserve the user's attention. */

@@ -33,8 +33,15 @@ export function statusName(status: TaskStatus): string {
   return status.charAt(0).toUpperCase() + status.slice(1);
 }
 
+/** The host keeps every cell of a screen in memory, so its rows and columns are bounded. */
+export const MAX_DIMENSION = 2000;
+// Generous, and yet together they leave most of a task file's 1 MiB to its body.
+const MAX_TITLE_LENGTH = 1000;
+const MAX_NAME_LENGTH = 255;
+const MAX_LABELS = 100;
+
 const projectRoot = z.string().startsWith('/', { error: 'must be an absolute path' });
-const dimension = z.int().min(0).max(2000);
+const dimension = z.int().min(0).max(MAX_DIMENSION);
 
 export const sizeSchema = z.object({ rows: dimension, cols: dimension });
 export type Size = z.infer<typeof sizeSchema>;
@@ -50,10 +57,10 @@ export type TaskParams = z.infer<typeof taskParams>;
 
 export const newTaskParams = projectParams.extend({
   slug: z.string().regex(/^[A-Za-z0-9-]{1,100}$/, { error: 'must be 1 to 100 letters, digits and hyphens' }),
-  title: z.string().max(1000),
-  base_branch: z.string().min(1).max(255),
+  title: z.string().max(MAX_TITLE_LENGTH),
+  base_branch: z.string().min(1).max(MAX_NAME_LENGTH),
   agent: z.string(),
-  labels: z.array(z.string().max(255)).max(100).default([]),
+  labels: z.array(z.string().max(MAX_NAME_LENGTH)).max(MAX_LABELS).default([]),
   body: z.string().nullish(),
 });
 export type NewTaskParams = z.input<typeof newTaskParams>;

@@ -1,4 +1,7 @@
+/** Enough to recognise a command by, and a bound on the work of masking it. */
 const MAX_LENGTH = 1000;
+const HEXADECIMAL = 16;
+const LARGEST_BYTE = 0xff;
 const MASK = '***';
 
 const SECRET_NAME = String.raw`[\w.-]{0,40}(?:token|secret|password|passwd|passphrase|credentials?|authorization|(?:api|access|private|secret|auth)[-_]?key)`;
@@ -35,7 +38,8 @@ export function displayCommand(argv: string[]): string {
 export function escapeControls(text: string): string {
   return text.replace(UNPRINTABLE, (character) => {
     const code = character.charCodeAt(0);
-    return code > 0xff ? `\\u${code.toString(16)}` : `\\x${code.toString(16).padStart(2, '0')}`;
+    const digits = code.toString(HEXADECIMAL);
+    return code > LARGEST_BYTE ? `\\u${digits}` : `\\x${digits.padStart(2, '0')}`;
   });
 }
 

@@ -1,11 +1,18 @@
+import { DAY_SECS, HOUR_SECS, MINUTE_SECS } from '../units.ts';
+
+// Each unit is kept past the start of the next, where rounding to "1 hour" would hide too much.
+const MAX_SECONDS = 90;
+const MAX_MINUTES = 90;
+const MAX_HOURS = 48;
+
 export function plural(count: number, noun: string): string {
   const suffix = noun.endsWith('s') ? 'es' : 's';
   return `${count} ${noun}${count === 1 ? '' : suffix}`;
 }
 
 export function describeDuration(seconds: number): string {
-  if (seconds < 90) return plural(Math.max(0, Math.round(seconds)), 'second');
-  if (seconds < 90 * 60) return plural(Math.round(seconds / 60), 'minute');
-  if (seconds < 48 * 3600) return plural(Math.round(seconds / 3600), 'hour');
-  return plural(Math.round(seconds / 86_400), 'day');
+  if (seconds < MAX_SECONDS) return plural(Math.max(0, Math.round(seconds)), 'second');
+  if (seconds < MAX_MINUTES * MINUTE_SECS) return plural(Math.round(seconds / MINUTE_SECS), 'minute');
+  if (seconds < MAX_HOURS * HOUR_SECS) return plural(Math.round(seconds / HOUR_SECS), 'hour');
+  return plural(Math.round(seconds / DAY_SECS), 'day');
 }

@@ -4,6 +4,28 @@ const PF_FORKNOEXEC = 0x40;
 const SIGHUP_BIT = 1;
 const SLAVE_MAJOR = 136;
 
+/** The fields of `/proc/PID/stat` that Honk reads, as numbered in proc(5). */
+const STAT = {
+  parentPid: 4,
+  sessionId: 6,
+  terminal: 7,
+  flags: 9,
+  userTicks: 14,
+  systemTicks: 15,
+  threads: 20,
+  startTicks: 22,
+  ignoredSignals: 33,
+};
+const STAT_POSITIONS = Object.values(STAT);
+const FIRST_AFTER_NAME = 3;
+
+// From its lowest bit, a device number has 8 bits of the minor, 12 of the major, and the minor's other 12.
+const MINOR_LOW_MASK = 0xff;
+const MAJOR_SHIFT = 8;
+const MAJOR_MASK = 0xfff;
+const MINOR_HIGH_SHIFT = 12;
+const MINOR_HIGH_MASK = 0xfff00;
+
 export interface ProcStat {
   name: string;
   state: ObservedProcess['state'];
@@ -31,24 +53,20 @@ export interface Mount {
 export function parseStat(text: string): ProcStat | null {
   const nameEnd = text.lastIndexOf(') ');
   const fields = text.slice(nameEnd + 2).split(' ');
-  const field = (position: number): number => Number(fields[position - 3]); // As numbered in proc(5).
-  if (
-    nameEnd < 0 ||
-    ![4, 6, 7, 9, 14, 15, 20, 22, 33].every((position) => Number.isInteger(field(position)))
-  ) {
-    return null;
-  }
+  const field = (position: number): number => Number(fields[position - FIRST_AFTER_NAME]);
+  const isComplete = STAT_POSITIONS.every((position) => Number.isInteger(field(position)));
+  if (nameEnd < 0 || !isComplete) return null;
   return {
     name: text.slice(text.indexOf('(') + 1, nameEnd),
-    state: parseState(fields[0], field(20)),
-    parentPid: field(4),
-    sessionId: field(6),
-    terminalIndex: slaveIndex(field(7)),
-    forkedWithoutExec: (field(9) & PF_FORKNOEXEC) !== 0,
-    ignoresHangup: (field(33) & SIGHUP_BIT) !== 0,
-    threads: field(20),
-    cpuTicks: field(14) + field(15),
-    startTicks: field(22),
+    state: parseState(fields[0], field(STAT.threads)),
+    parentPid: field(STAT.parentPid),
+    sessionId: field(STAT.sessionId),
+    terminalIndex: slaveIndex(field(STAT.terminal)),
+    forkedWithoutExec: (field(STAT.flags) & PF_FORKNOEXEC) !== 0,
+    ignoresHangup: (field(STAT.ignoredSignals) & SIGHUP_BIT) !== 0,
+    threads: field(STAT.threads),
+    cpuTicks: field(STAT.userTicks) + field(STAT.systemTicks),
+    startTicks: field(STAT.startTicks),
   };
 }
 
@@ -93,9 +111,16 @@ export function parseMasterInfo(text: string): { mountId: number; index: number 
 
 /** The index of the PTY slave with this device number, or null for any other device. */
 export function slaveIndex(device: number): number | null {
-  return ((device >>> 8) & 0xfff) === SLAVE_MAJOR ? (device & 0xff) | ((device >>> 12) & 0xfff00) : null;
+  const major = (device >>> MAJOR_SHIFT) & MAJOR_MASK;
+  if (major !== SLAVE_MAJOR) return null;
+  const minorLow = device & MINOR_LOW_MASK;
+  const minorHigh = (device >>> MINOR_HIGH_SHIFT) & MINOR_HIGH_MASK;
+  return minorLow | minorHigh;
 }
 
 export function deviceNumber(major: number, minor: number): number {
-  return ((minor & 0xff) | (major << 8) | ((minor & ~0xff) << 12)) >>> 0;
+  const minorLow = minor & MINOR_LOW_MASK;
+  const minorHigh = minor & ~MINOR_LOW_MASK;
+  const signed = minorLow | (major << MAJOR_SHIFT) | (minorHigh << MINOR_HIGH_SHIFT);
+  return signed >>> 0;
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { groupBy } from '../../contract/collections.ts';
 import type { Pool } from '../../contract/leaks/usage.ts';
+import { SECOND_MS } from '../../contract/units.ts';
 import type { Descriptor, ObservedPty, PtyId } from '../observation.ts';
 import { slaveIndex, type Mount } from './procfs-formats.ts';
 import { unlessUnreadable } from './procfs-read.ts';
@@ -43,7 +44,7 @@ export function surveyPtys(sightings: Sighting[], own: Mount, now: number): Obse
       // Closing the master unlinks the node.
       if (stats.nlink > 0) pty.master = 'open';
       else if (!views.some(({ end }) => end === 'master')) pty.master = 'closed';
-      pty.silentSecs = (now - Math.max(stats.atimeMs, stats.mtimeMs)) / 1000;
+      pty.silentSecs = (now - Math.max(stats.atimeMs, stats.mtimeMs)) / SECOND_MS;
       break;
     }
     return pty;

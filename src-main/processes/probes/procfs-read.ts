@@ -1,7 +1,9 @@
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 
 const GONE_OR_PRIVATE = new Set(['ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'ENOTDIR', 'EINVAL']);
-const page = Buffer.alloc(4096);
+/** A `stat` line is a few hundred bytes, so one page holds it whole. */
+const PAGE_BYTES = 4096;
+const page = Buffer.alloc(PAGE_BYTES);
 
 /**
  * Returns null for what has vanished or is not ours to read, which is normal in a scan. Anything
@@ -25,7 +27,8 @@ export function readLine(file: string): string | null {
   return unlessUnreadable(() => {
     const fd = openSync(file, 'r');
     try {
-      return page.toString('utf8', 0, readSync(fd, page));
+      const length = readSync(fd, page);
+      return page.toString('utf8', 0, length);
     } finally {
       closeSync(fd);
     }
