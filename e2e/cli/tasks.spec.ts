@@ -43,8 +43,9 @@ test('the RPC flow: new, start, attach, input, read, resize, detach', async ({ r
   await repo.call('pty.resize', { ...id, rows: 30, cols: 99 });
   await repo.call('pty.input', { ...id, data: 'echo é€😀$(stty size)\n' });
   let output = '';
-  while (!output.includes('é€😀30 99'))
+  while (!output.includes('é€😀30 99')) {
     output += (await repo.call('pty.read', { ...id, max_bytes: 3, wait_ms: 1000 })).data;
+  }
   expect(output).not.toContain('\ufffd');
 
   expect([await repo.call('pty.detach', id), await repo.call('pty.detach', id)]).toEqual([true, true]);
@@ -109,7 +110,9 @@ test('the CLI flow, with a real worktree and the caller’s environment', async 
     env: { AGENCY_DETACH_KEYS: 'ctrl-p,ctrl-q' },
   });
   let seen = '';
-  attach.stdout.on('data', (chunk) => (seen += chunk));
+  attach.stdout.on('data', (chunk) => {
+    seen += chunk;
+  });
   attach.stdin.write('echo "[$MINE|$ELECTRON_RUN_AS_NODE|$(git branch --show-current)]"\n');
   await until(() => seen.includes('[here||agency/1-feat]'));
   attach.stdin.write('\x10\x11');
@@ -137,11 +140,12 @@ test('status is true, settings merge, and the watchdog knows the tasks', async (
 
   const host = await repo.hostPid();
   const { processes } = (await scene.pty('show')).facts;
-  if (!scene.env.HONK_SCOPE)
+  if (!scene.env.HONK_SCOPE) {
     expect(processes.filter(({ tasks }) => tasks.includes('2-quiet')).map(({ name }) => name)).toEqual([
       'honk-sessions',
       'sh',
     ]);
+  }
   expect((await scene.pty('clean', '--pid', host, '--force')).facts.skipped).toMatchObject([
     { reason: 'it is part of Honk' },
   ]);
@@ -222,12 +226,35 @@ test('task files edited by hand are read and kept, or refused by name', async ({
   );
 });
 
+test('a failure that the host carries on from reaches its log', async ({ scene, repo }) => {
+  const log = `${scene.state}/session-host.log`;
+  await repo.run('fine');
+  expect(existsSync(log)).toBe(false);
+
+  rmSync(`${repo.root}/.agency/logs.jsonl`);
+  mkdirSync(`${repo.root}/.agency/logs.jsonl`);
+  await repo.run('feat');
+  expect(await repo.statusOf('feat')).toBe('running');
+  await repo.agency(['daemon', 'stop']);
+  expect(readFileSync(log, 'utf8')).toMatch(/could not log the status of 2-feat: EISDIR/);
+  expect(statSync(log).mode & 0o777).toBe(0o600);
+});
+
+test('a host whose log cannot be written carries on', async ({ scene, repo }) => {
+  mkdirSync(`${scene.state}/session-host.log`, { recursive: true });
+  mkdirSync(`${repo.root}/.agency/logs.jsonl`);
+  await repo.run('feat');
+  await repo.attach('feat').shows('$');
+  expect((await repo.agency(['daemon', 'stop'])).stdout).toBe('daemon: stopped');
+});
+
 test('a running task is safe from a second host, and reachable without its file', async ({ scene, repo }) => {
   await repo.run('feat');
   const env = { AGENCY_SOCKET: `${scene.home}/second.sock` };
   scene.onClose(() => repo.agency(['daemon', 'stop'], { env }));
-  for (const verb of ['start', 'rm'])
+  for (const verb of ['start', 'rm']) {
     expect((await repo.agency([verb, 'feat'], { env })).stderr).toContain('is still running');
+  }
 
   rmSync(`${repo.root}/.agency/tasks/1-feat.md`);
   expect(await repo.statusOf('feat')).toBe('running');

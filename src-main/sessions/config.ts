@@ -1,17 +1,20 @@
 import * as z from 'zod';
 import { AGENT_PRESETS } from '../contract/sessions/sessions.ts';
 import { table, wholeNumber } from '../contract/settings/settings.ts';
+import { DAY_SECS } from '../contract/units.ts';
 import { readTomlFile, validateFile } from '../settings/toml-file.ts';
 import { agencyPath, globalConfigFile } from './layout.ts';
 
+/** More than any machine runs, so it only catches a slip of the keyboard. */
+const MAX_CONCURRENCY = 10_000;
 const COMMAND = 'a list such as ["claude", "--continue"]';
 const word = z.string({ error: COMMAND });
 
 const fileSchema = table({
   log_level: z.enum(['off', 'warn', 'info', 'debug', 'trace'], { error: 'off, warn, info, debug or trace' }),
-  idle_timeout_secs: wholeNumber(1, 86_400),
-  dwell_secs: wholeNumber(0, 86_400),
-  concurrency: wholeNumber(1, 10_000),
+  idle_timeout_secs: wholeNumber(1, DAY_SECS),
+  dwell_secs: wholeNumber(0, DAY_SECS),
+  concurrency: wholeNumber(1, MAX_CONCURRENCY),
   confirm_by_default: z.boolean({ error: 'true or false' }),
   pty: table({ detach_keys: z.string({ error: 'keys such as "ctrl-p,ctrl-q"' }).optional() }),
   agents: z.record(z.string(), table({ command: z.tuple([word], word, { error: COMMAND }) }), {
@@ -32,7 +35,8 @@ const DEFAULTS = {
 /** The project's file beats the global one, which beats the defaults, key by key. */
 export function loadAgencyConfig(root: string): AgencyConfig {
   const read = (file: string): Partial<AgencyConfig> => validateFile(file, partialSchema, readTomlFile(file));
-  const [global, project] = [read(globalConfigFile()), read(agencyPath(root, 'config.toml'))];
+  const global = read(globalConfigFile());
+  const project = read(agencyPath(root, 'config.toml'));
   return {
     ...DEFAULTS,
     ...global,

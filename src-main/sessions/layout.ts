@@ -60,10 +60,8 @@ export function findProjectRoot(from: string): string {
 /** Adds what is missing, and replaces nothing. */
 export function initProject(root: string): void {
   for (const folder of ['tasks', 'worktrees']) mkdirSync(agencyPath(root, folder), { recursive: true });
-  for (const [name, text] of Object.entries({
-    'config.toml': DEFAULT_CONFIG,
-    '.gitignore': 'worktrees/\nlogs.jsonl\n',
-  })) {
+  const files = { 'config.toml': DEFAULT_CONFIG, '.gitignore': 'worktrees/\nlogs.jsonl\n' };
+  for (const [name, text] of Object.entries(files)) {
     if (!existsSync(agencyPath(root, name))) writeFileSync(agencyPath(root, name), text);
   }
 }

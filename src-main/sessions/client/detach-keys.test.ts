@@ -23,8 +23,9 @@ test.each([
   '\x1b[27;133;81~',
   '\x1b[1081::113;5u',
 ])('%j detaches, wherever the reads split it', (key) => {
-  for (const reads of everySplit(`ab${key}cd`))
+  for (const reads of everySplit(`ab${key}cd`)) {
     expect(filtered(reads)).toEqual({ forwarded: 'ab', detach: true });
+  }
 });
 
 test.each([

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { errorMessage } from '../../contract/text/display-text.ts';
+import { MINUTE_MS } from '../../contract/units.ts';
 import { builtScript } from '../../settings/installation.ts';
 import { stateFolder } from '../../settings/paths.ts';
 import { launchDetached } from '../../system/detached.ts';
@@ -7,8 +8,10 @@ import { callRpc } from '../../system/rpc-client.ts';
 import { isNobodyListening, stopAndWait } from '../../system/socket-claim.ts';
 import { hostSocket } from '../layout.ts';
 
-/** Making a worktree of a large repository takes a while. */
-const TASK_LIMIT_MS = 11 * 60_000;
+/** Making a worktree of a large repository takes a while. This outlasts the host's own limit on git. */
+const TASK_LIMIT_MINUTES = 11;
+/** Well over the time that the host gives its agents to heed a hangup and then SIGTERM. */
+const SHUTDOWN_LIMIT_MS = 15_000;
 
 export interface HostStatus {
   version: string;
@@ -21,11 +24,15 @@ export async function hostStatus(): Promise<HostStatus | null> {
   const socket = hostSocket();
   // Requests carry the caller's environment, with all its secrets.
   const owner = statSync(socket, { throwIfNoEntry: false })?.uid;
-  if (owner !== undefined && owner !== process.geteuid?.())
+  if (owner !== undefined && owner !== process.geteuid?.()) {
     throw new Error(`${socket} belongs to another user`);
-  return callRpc<HostStatus>(socket, 'daemon.status').catch((error: unknown) =>
-    isNobodyListening(error) ? null : Promise.reject(error),
-  );
+  }
+  try {
+    return await callRpc<HostStatus>(socket, 'daemon.status');
+  } catch (error) {
+    if (isNobodyListening(error)) return null;
+    throw error;
+  }
 }
 
 /** Starts the host unless it is running. */
@@ -42,9 +49,9 @@ export async function ensureHost(
 }
 
 export function callHost<Result>(method: string, params: unknown = null): Promise<Result> {
-  return callRpc<Result>(hostSocket(), method, params, TASK_LIMIT_MS);
+  return callRpc<Result>(hostSocket(), method, params, TASK_LIMIT_MINUTES * MINUTE_MS);
 }
 
 export function stopHost(): Promise<boolean> {
-  return stopAndWait(hostSocket(), () => callRpc(hostSocket(), 'daemon.shutdown', null, 15_000));
+  return stopAndWait(hostSocket(), () => callRpc(hostSocket(), 'daemon.shutdown', null, SHUTDOWN_LIMIT_MS));
 }

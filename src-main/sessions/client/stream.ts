@@ -5,6 +5,7 @@ import type { AttachParams, Parting, Size } from '../../contract/sessions/sessio
 import type { HostMessage } from '../host/streamed-attachment.ts';
 import { hostSocket } from '../layout.ts';
 
+/** A frozen host must not keep the user from detaching. */
 const CLOSE_LIMIT_MS = 2000;
 
 export interface Stream {
@@ -34,7 +35,10 @@ export function openStream(params: AttachParams, listener: StreamListener): Prom
   const stream: Stream = {
     write: (bytes) => socket.send(bytes),
     resize: (size) => socket.send(JSON.stringify(size)),
-    setPaused: (paused) => (paused ? socket.pause() : socket.resume()),
+    setPaused(paused) {
+      if (paused) socket.pause();
+      else socket.resume();
+    },
     async close() {
       const timer = setTimeout(() => socket.terminate(), CLOSE_LIMIT_MS);
       socket.resume();
@@ -46,17 +50,24 @@ export function openStream(params: AttachParams, listener: StreamListener): Prom
   };
 
   return new Promise((resolve, reject) => {
+    // Once attached, an error closes the socket, and `parted` reports the host as lost.
     socket.on('error', reject);
     socket.once('close', () => reject(new Error('the session host closed the connection')));
     socket.once('open', () => socket.send(JSON.stringify(params)));
     socket.on('message', (data: Buffer, isBinary) => {
-      if (isBinary) return socket.readyState === WebSocket.OPEN && listener.onOutput(data);
+      if (isBinary) {
+        if (socket.readyState === WebSocket.OPEN) listener.onOutput(data);
+        return;
+      }
       const message: HostMessage = JSON.parse(data.toString());
-      if ('parting' in message) return (parting = message.parting);
-      if ('error' in message)
-        return reject(new JSONRPCErrorException(message.error.message, message.error.code));
-      listener.onAttached?.();
-      return resolve(stream);
+      if ('parting' in message) {
+        parting = message.parting;
+      } else if ('error' in message) {
+        reject(new JSONRPCErrorException(message.error.message, message.error.code));
+      } else {
+        listener.onAttached?.();
+        resolve(stream);
+      }
     });
   });
 }

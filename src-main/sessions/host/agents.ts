@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import type { Target } from '../../contract/remedies/plan.ts';
 import { displayCommand } from '../../contract/text/display-text.ts';
+import { SECOND_MS } from '../../contract/units.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import { appendAudit } from '../../remedies/audit.ts';
 import { readTextFile } from '../../settings/toml-file.ts';
@@ -9,7 +10,9 @@ import { nameOf, worktreeOf, type TaskName } from '../layout.ts';
 import type { Session } from '../terminal/session.ts';
 import { ifPossible } from './records.ts';
 
-const HANGUP_GRACE_MS = 1000;
+/** Short, since an agent that heeds a hangup exits at once, and the user is waiting. */
+const HANGUP_GRACE_MS = SECOND_MS;
+/** Longer, since an agent may catch SIGTERM to save its work. */
 const SIGNAL_GRACE_MS = 3000;
 
 const { identify } = await createScanner();
@@ -17,7 +20,9 @@ const { identify } = await createScanner();
 /** Notes the agent beside its worktree, since it can outlive this host or be met by another. */
 export async function markWorktree(root: string, task: TaskName, { pid }: Session): Promise<void> {
   const startId = await identify(pid);
-  ifPossible(() => writeFileSync(markOf(root, task), `${pid} ${startId}`));
+  ifPossible(`mark the worktree of ${nameOf(task)}`, () =>
+    writeFileSync(markOf(root, task), `${pid} ${startId}`),
+  );
 }
 
 export async function refuseIfOccupied(root: string, task: TaskName): Promise<void> {
@@ -52,11 +57,13 @@ export async function stopAgent(name: string, session: Session, force: boolean):
   appendAudit([{ event: 'intent', route: 'agency', ...target }]);
   session.signal(signal);
   const exited = await session.exitsWithin(SIGNAL_GRACE_MS);
-  ifPossible(() =>
-    appendAudit([{ event: 'outcome', route: 'agency', ...target, outcome: exited ? 'ended' : 'survived' }]),
+  const outcome = exited ? 'ended' : 'survived';
+  ifPossible(`audit the outcome of stopping ${name}`, () =>
+    appendAudit([{ event: 'outcome', route: 'agency', ...target, outcome }]),
   );
-  if (!exited)
+  if (!exited) {
     throw refusal('transition', 'the agent ignored the hangup and SIGTERM. Use --force to kill it');
+  }
 }
 
 function markOf(root: string, task: TaskName): string {

@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { SessionNotice } from '../../contract/sessions/sessions.ts';
 
+/** The app asks again as soon as it is answered, so only the latest few can be unread. */
 const MAX_NOTICES = 50;
 
 export interface ChangeReport {
@@ -16,8 +17,10 @@ export class Changes {
 
   announce(notice?: Omit<SessionNotice, 'revision'>): void {
     this.#revision++;
-    if (notice)
-      this.#notices = [...this.#notices, { ...notice, revision: this.#revision }].slice(-MAX_NOTICES);
+    if (notice) {
+      this.#notices.push({ ...notice, revision: this.#revision });
+      this.#notices = this.#notices.slice(-MAX_NOTICES);
+    }
     this.#events.emit('change');
   }
 

@@ -9,8 +9,10 @@ import {
   type AttachParams,
   type ProjectSummary,
 } from '../../contract/sessions/sessions.ts';
+import { MIB } from '../../contract/units.ts';
 import { VERSION } from '../../settings/installation.ts';
 import { runDetached } from '../../system/detached.ts';
+import { logFailure, logTo } from '../../system/log.ts';
 import { createRpcServer, exitAfterReply, type RpcMethods } from '../../system/rpc-server.ts';
 import { claimSocket } from '../../system/socket-claim.ts';
 import { loadAgencyConfig } from '../config.ts';
@@ -22,8 +24,13 @@ import { Changes } from './changes.ts';
 import { parseParams } from './params.ts';
 import { Project } from './project.ts';
 import { ptyMethods } from './pty-methods.ts';
-import { ifPossible, knownProjects, publishPtys } from './records.ts';
+import { closeHostLog, ifPossible, knownProjects, publishPtys, writeHostLog } from './records.ts';
 import { serveStream } from './streamed-attachment.ts';
+
+/** The same as for an RPC request, so that input fits by either route. */
+const MAX_FRAME_MIB = 8;
+
+logTo(writeHostLog);
 
 const projects = new Map<string, Project>();
 const changes = new Changes();
@@ -31,7 +38,10 @@ const changesParams = z.object({ after: z.int().nullable() });
 
 const server = createRpcServer({
   'daemon.status': () => ({ version: VERSION, pid: process.pid, socket_path: hostSocket() }),
-  'daemon.shutdown': async (_params, hangup) => (await shutDown(), exitAfterReply(hangup)),
+  'daemon.shutdown': async (_params, hangup) => {
+    await shutDown();
+    return exitAfterReply(hangup);
+  },
   'task.new': inProject(newTaskParams, (project, params) => project.create(params)),
   'task.status': inProject(projectParams, (project) => project.list()),
   'task.start': inProject(startParams, (project, { task, env }) => project.start(task, env ?? process.env)),
@@ -43,14 +53,15 @@ const server = createRpcServer({
   'host.projects': () => knownProjects().map(summarise),
   'host.changes': (params, hangup) => changes.after(parseParams(changesParams, params).after, hangup),
 });
-new WebSocketServer({ server, path: '/attach', maxPayload: 8 * 2 ** 20 })
+new WebSocketServer({ server, path: '/attach', maxPayload: MAX_FRAME_MIB * MIB })
   .on('connection', (socket) => serveStream(socket, findSession))
   .on('error', () => {}); // It repeats the server's own errors.
 
 await runDetached('honk-sessions', async () => {
   if (!(await claimSocket(hostSocket(), server))) return 'redundant';
-  for (const signal of ['SIGTERM', 'SIGINT'])
+  for (const signal of ['SIGTERM', 'SIGINT']) {
     process.on(signal, () => void shutDown().then(() => process.exit()));
+  }
   return 'started';
 });
 
@@ -87,15 +98,17 @@ function publishSessions(): void {
 }
 
 function summarise(root: string): ProjectSummary {
-  // Broken settings are named when a task is made or started.
-  return {
-    root,
-    ...projectAt(root).list(),
-    agents: Object.keys(ifPossible(() => loadAgencyConfig(root).agents) ?? {}),
-  };
+  const list = projectAt(root).list();
+  // The user is told of broken settings when a task is made or started.
+  const config = ifPossible(`read the settings of ${root}`, () => loadAgencyConfig(root));
+  return { root, ...list, agents: Object.keys(config?.agents ?? {}) };
 }
 
 async function shutDown(): Promise<void> {
-  await Promise.allSettled(allSessions().map(([name, session]) => stopAgent(name, session, false)));
+  const stops = allSessions().map(([name, session]) =>
+    stopAgent(name, session, false).catch((error: unknown) => logFailure(`could not stop ${name}`, error)),
+  );
+  await Promise.all(stops);
   server.close();
+  await closeHostLog();
 }

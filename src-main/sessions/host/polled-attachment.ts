@@ -1,8 +1,13 @@
 import { EventEmitter, once } from 'node:events';
+import { MIB } from '../../contract/units.ts';
 import type { Attachment, Session } from '../terminal/session.ts';
 
-const MAX_BACKLOG = 2 ** 20;
+/** About the size of a repaint with full history, which takes the place of a longer backlog. */
+const MAX_BACKLOG = MIB;
+/** A live client reads again at once, so a silence this long is taken for its death. */
 const STALE_MS = 10_000;
+/** In UTF-8, each byte of a character but its first is 10xxxxxx. */
+const CONTINUATION = { mask: 0b1100_0000, bits: 0b1000_0000 };
 
 /** The attachment of a client that calls `pty.read`. Its death shows only as silence. */
 export class PolledAttachment implements Attachment {
@@ -27,7 +32,8 @@ export class PolledAttachment implements Attachment {
 
   send(text: string): void {
     this.#backlog += text.length;
-    if ((this.#needsRepaint ||= this.#backlog > MAX_BACKLOG)) this.#chunks = [];
+    if (this.#backlog > MAX_BACKLOG) this.#needsRepaint = true;
+    if (this.#needsRepaint) this.#chunks = [];
     else this.#chunks.push(Buffer.from(text));
     this.#events.emit('readable');
   }
@@ -50,9 +56,13 @@ export class PolledAttachment implements Attachment {
     if (this.#chunks.length === 0 && !this.#needsRepaint && !this.ended && waitMs > 0) {
       const timer = setTimeout(() => this.#events.emit('readable'), waitMs);
       this.#readers++;
-      await once(this.#events, 'readable', { signal: hangup }).finally(
-        () => (clearTimeout(timer), this.#readers--, this.touch()),
-      );
+      try {
+        await once(this.#events, 'readable', { signal: hangup });
+      } finally {
+        clearTimeout(timer);
+        this.#readers--;
+        this.touch();
+      }
     }
     if (this.#needsRepaint && !this.ended) this.paint(true);
 
@@ -66,7 +76,8 @@ export class PolledAttachment implements Attachment {
 
 /** The last one within the limit, or the first one past it when not even one character fits. */
 function characterBoundary(bytes: Buffer, limit: number): number {
-  const isInside = (index: number): boolean => ((bytes[index] ?? 0) & 0xc0) === 0x80;
+  const isInside = (index: number): boolean =>
+    ((bytes[index] ?? 0) & CONTINUATION.mask) === CONTINUATION.bits;
   let cut = Math.min(limit, bytes.length);
   while (cut > 0 && isInside(cut)) cut--;
   if (cut > 0 || bytes.length === 0) return cut;

@@ -11,6 +11,7 @@ import {
   type TaskSummary,
 } from '../../contract/sessions/sessions.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
+import { SECOND_MS } from '../../contract/units.ts';
 import { createSerial } from '../../system/serial.ts';
 import { loadAgencyConfig, type AgencyConfig } from '../config.ts';
 import { refusal } from '../errors.ts';
@@ -87,12 +88,14 @@ export class Project {
     return this.#change(async () => {
       const task = this.#read(ref);
       const { status } = this.#summarise(task);
-      if (!canStart(status))
+      if (!canStart(status)) {
         throw refusal('transition', `invalid transition: ${statusName(status)} -> Running`);
+      }
       await refuseIfOccupied(this.root, task);
       const config = loadAgencyConfig(this.root);
-      if (this.live.size >= config.concurrency)
+      if (this.live.size >= config.concurrency) {
         throw refusal('spawn', `concurrency is ${config.concurrency}, and that many tasks are running`);
+      }
       const command = commandOf(config, task.agent);
       const folder = await ensureWorktree(this.root, task, env);
       const variables = {
@@ -127,12 +130,13 @@ export class Project {
       const task = this.#read(ref);
       const session = this.live.get(nameOf(task))?.session;
       if (!session) await refuseIfOccupied(this.root, task);
-      const risk = force ? null : session ? 'it is running' : await workAtRisk(this.root, task);
-      if (risk)
+      const risk = force ? null : await this.#riskOfRemoving(task, session);
+      if (risk) {
         throw refusal(
           'wouldLoseWork',
           `${nameOf(task)} was not removed: ${risk}. Use --force to remove it anyway`,
         );
+      }
       if (session) await stopAgent(nameOf(task), session, true);
       await removeWorktree(this.root, task, force);
       unmarkWorktree(this.root, task);
@@ -145,6 +149,10 @@ export class Project {
     const live = this.#findLive(ref);
     if (live) return live.session;
     throw refusal('attach', `cannot attach: task is not running (status: ${this.#statusName(ref)})`);
+  }
+
+  async #riskOfRemoving(task: Task, session: Session | undefined): Promise<string | null> {
+    return session ? 'it is running' : workAtRisk(this.root, task);
   }
 
   /** Without the file, which `git stash` or an editor may have taken from under a running agent. */
@@ -167,19 +175,16 @@ export class Project {
 
   /** A file that says running, with no session behind it, is left from a host that died. */
   #summarise({ id, slug, title, status }: Task): TaskSummary {
-    return {
-      id,
-      slug,
-      title,
-      status: this.live.get(nameOf({ id, slug }))?.session.status ?? (isLive(status) ? 'stopped' : status),
-    };
+    const session = this.live.get(nameOf({ id, slug }))?.session;
+    const withoutSession = isLive(status) ? 'stopped' : status;
+    return { id, slug, title, status: session?.status ?? withoutSession };
   }
 
   #follow(task: Task, session: Session, config: AgencyConfig): void {
     const name = nameOf(task);
     let dwell: NodeJS.Timeout | undefined;
     const record = (status: TaskStatus): void => {
-      ifPossible(() => writeStatus(task, status));
+      ifPossible(`write the status of ${name}`, () => writeStatus(task, status));
       logStatus(this.root, config.log_level, name, status);
       if (isLive(status)) this.live.set(name, { task, session });
       else this.live.delete(name);
@@ -187,7 +192,7 @@ export class Project {
 
       const tell = (): void => this.#changes.announce(session.isWatched ? undefined : { task: name, status });
       clearTimeout(dwell);
-      if (status === 'idle') dwell = setTimeout(tell, config.dwell_secs * 1000);
+      if (status === 'idle') dwell = setTimeout(tell, config.dwell_secs * SECOND_MS);
       if (status === 'completed' || status === 'failed') tell();
       else this.#changes.announce();
     };
@@ -198,7 +203,8 @@ export class Project {
 
 function commandOf({ agents }: AgencyConfig, agent: string): [string, ...string[]] {
   const command = agents[agent]?.command;
-  if (!command)
+  if (!command) {
     throw refusal('params', `there is no agent "${agent}"; choose from ${Object.keys(agents).join(', ')}`);
+  }
   return command;
 }

@@ -1,12 +1,14 @@
 import * as z from 'zod';
 import { attachParams, sizeSchema, type AttachParams } from '../../contract/sessions/sessions.ts';
+import { MINUTE_MS } from '../../contract/units.ts';
 import type { RpcMethods } from '../../system/rpc-server.ts';
 import { refusal, type Refusal } from '../errors.ts';
 import type { Session } from '../terminal/session.ts';
 import { parseParams } from './params.ts';
 import { PolledAttachment } from './polled-attachment.ts';
 
-const MAX_WAIT_MS = 60_000;
+/** A waiting read keeps its attachment from going stale, so it may not wait for ever. */
+const MAX_WAIT_MS = MINUTE_MS;
 
 const idParams = z.object({ attachment_id: z.string() });
 const readParams = idParams.extend({
@@ -22,15 +24,17 @@ export function ptyMethods(findSession: (params: AttachParams) => Session): RpcM
   /** One whose session has exited can still be read to its end. */
   function find(id: string, kind: Refusal): PolledAttachment {
     const attachment = attachments.get(id);
-    if (!attachment || attachment.ended === 'evicted' || (attachment.ended && kind !== 'read'))
-      throw refusal(kind, 'invalid attachment');
+    const isUsable = attachment?.ended === null || (attachment?.ended === 'exited' && kind === 'read');
+    if (!isUsable) throw refusal(kind, 'invalid attachment');
     attachment.touch();
     return attachment;
   }
 
   return {
     'pty.attach'(raw) {
-      for (const [id, each] of attachments) if (each.ended && each.isStale()) attachments.delete(id);
+      for (const [id, each] of attachments) {
+        if (each.ended && each.isStale()) attachments.delete(id);
+      }
       const params = parseParams(attachParams, raw);
       const attachment = new PolledAttachment(findSession(params));
       attachment.session.attach(attachment, params, params.force ?? false);
@@ -49,8 +53,9 @@ export function ptyMethods(findSession: (params: AttachParams) => Session): RpcM
     },
     'pty.input'(raw) {
       const params = parseParams(inputParams, raw);
-      if (!find(params.attachment_id, 'input').session.write(Buffer.from(params.data)))
-        throw refusal('input', 'the agent is not reading its input');
+      const { session } = find(params.attachment_id, 'input');
+      const wasTaken = session.write(Buffer.from(params.data));
+      if (!wasTaken) throw refusal('input', 'the agent is not reading its input');
       return true;
     },
     'pty.resize'(raw) {

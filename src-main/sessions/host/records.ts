@@ -4,23 +4,47 @@ import type { TaskStatus } from '../../contract/sessions/sessions.ts';
 import type { HostedPtys } from '../../processes/hosted-ptys.ts';
 import { createStateFolder, stateFile } from '../../settings/paths.ts';
 import { readTextFile } from '../../settings/toml-file.ts';
+import { LogFile } from '../../system/log-file.ts';
+import { logFailure } from '../../system/log.ts';
 import type { AgencyConfig } from '../config.ts';
 import { agencyPath } from '../layout.ts';
 
+/** Each one's task files are read whenever the app lists the tasks. */
 const MAX_PROJECTS = 50;
 
-/** For what only describes the sessions: a full disk or a broken file must never end one. */
-export function ifPossible<Result>(work: () => Result): Result | undefined {
+const hostLog = new LogFile(stateFile('hostLog'));
+
+/** The host has no stderr. Its log is created with the first line. */
+export function writeHostLog(line: string): void {
+  try {
+    createStateFolder(); // The log would make the folder itself, but not private.
+    hostLog.write(line);
+  } catch {
+    // There is nowhere left to report this, and it must not end a session.
+  }
+}
+
+export function closeHostLog(): Promise<void> {
+  return hostLog.close();
+}
+
+/**
+ * For what only describes the sessions: a full disk or a broken file must never end one.
+ * `what` completes "could not …" in the log.
+ */
+export function ifPossible<Result>(what: string, work: () => Result): Result | undefined {
   try {
     return work();
-  } catch {
+  } catch (error) {
+    logFailure(`could not ${what}`, error);
     return undefined;
   }
 }
 
 /** The projects that the app lists, most recently added first. */
 export function knownProjects(): string[] {
-  const roots = ifPossible(() => readTextFile(stateFile('projects')))?.split('\n') ?? [];
+  const text = ifPossible('read the list of projects', () => readTextFile(stateFile('projects')));
+  const roots = text?.split('\n') ?? [];
   return roots.filter((root) => root !== '' && existsSync(agencyPath(root)));
 }
 
@@ -48,11 +72,11 @@ export function logStatus(
     task,
     status,
   });
-  ifPossible(() => appendFileSync(agencyPath(root, 'logs.jsonl'), `${line}\n`));
+  ifPossible(`log the status of ${task}`, () => appendFileSync(agencyPath(root, 'logs.jsonl'), `${line}\n`));
 }
 
 function writeState(name: 'projects' | 'hostedPtys', text: string): void {
-  ifPossible(() => {
+  ifPossible(`write ${stateFile(name)}`, () => {
     createStateFolder();
     writeFileAtomic.sync(stateFile(name), `${text}\n`, { fsync: false });
   });

@@ -6,13 +6,21 @@ import {
   type Parting,
 } from '../../contract/sessions/sessions.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
+import { KIB, MIB } from '../../contract/units.ts';
+import { logFailure } from '../../system/log.ts';
+import { SERVER_ERROR } from '../../system/rpc-server.ts';
 import type { Attachment, Session } from '../terminal/session.ts';
 import { parseParams } from './params.ts';
 
-const MAX_BACKLOG = 4 * 2 ** 20;
+/** Bounds the memory that a slow client costs. Past it, output is dropped and a repaint follows. */
+const MAX_BACKLOG_MIB = 4;
+/** A client that is behind and reads nothing for this long is taken to be frozen. */
 const STALL_MS = 10_000;
+/** Output shorter than this is taken for the echo of a key. */
 const ECHO_LENGTH = 64;
-const BATCH_LENGTH = 128 * 1024;
+/** A small part of the backlog, so that one batch cannot overshoot it by much. */
+const BATCH_KIB = 128;
+/** Well under one frame of a display, so that the wait is not seen. */
 const BATCH_MS = 3;
 
 /** Text frames from the host. Binary frames are the terminal's bytes, in both directions. */
@@ -24,7 +32,10 @@ export type HostMessage =
 /** The client's first frame is the params of `pty.attach`, and each later text frame a new size. */
 export function serveStream(socket: WebSocket, findSession: (params: AttachParams) => Session): void {
   let attachment: StreamedAttachment | undefined;
-  socket.on('error', () => socket.terminate());
+  socket.on('error', (error) => {
+    logFailure('could not keep a client attached', error);
+    socket.terminate();
+  });
   socket.on('close', () => attachment?.leave());
   socket.on('message', (data: Buffer, isBinary) => {
     try {
@@ -39,7 +50,7 @@ export function serveStream(socket: WebSocket, findSession: (params: AttachParam
     } catch (error) {
       const { code } = error as { code?: unknown };
       tell(socket, {
-        error: { code: typeof code === 'number' ? code : -32000, message: errorMessage(error) },
+        error: { code: typeof code === 'number' ? code : SERVER_ERROR, message: errorMessage(error) },
       });
       socket.close();
     }
@@ -62,22 +73,28 @@ class StreamedAttachment implements Attachment {
 
   receive(data: Buffer, isBinary: boolean): void {
     if (this.#isOver) return;
-    if (!isBinary) this.#session.resize(parseParams(sizeSchema, JSON.parse(data.toString())));
-    else if (!this.#session.write(data)) this.end({ reason: 'flooded' });
+    if (isBinary) {
+      const wasTaken = this.#session.write(data);
+      if (!wasTaken) this.end({ reason: 'flooded' });
+    } else {
+      const size = parseParams(sizeSchema, JSON.parse(data.toString()));
+      this.#session.resize(size);
+    }
   }
 
   send(text: string): void {
     if (this.#stall) return;
     this.#batch += text;
     // An echo goes at once. A flood arrives in small reads, and is far cheaper to pass on in large ones.
-    if (this.#batch.length < ECHO_LENGTH || this.#batch.length >= BATCH_LENGTH) this.#flush();
+    if (this.#batch.length < ECHO_LENGTH || this.#batch.length >= BATCH_KIB * KIB) this.#flush();
     else this.#batchTimer ??= setTimeout(() => this.#flush(), BATCH_MS);
   }
 
   end(parting: Parting): void {
     this.#flush();
-    if (this.#stall && parting.reason === 'exited')
+    if (this.#stall && parting.reason === 'exited') {
       this.#socket.send(Buffer.from(this.#session.screen.repaint({ history: false })));
+    }
     this.leave();
     tell(this.#socket, { parting });
     this.#socket.close();
@@ -96,16 +113,23 @@ class StreamedAttachment implements Attachment {
   #flush(): void {
     const text = this.#batch;
     clearTimeout(this.#batchTimer);
-    [this.#batch, this.#batchTimer] = ['', undefined];
+    this.#batchTimer = undefined;
+    this.#batch = '';
     if (text === '' || this.#isOver) return;
-    if (this.#socket.bufferedAmount <= MAX_BACKLOG) this.#socket.send(Buffer.from(text), this.#onWritten);
-    else this.#stall = setTimeout(() => this.end({ reason: 'stalled' }), STALL_MS);
+    if (this.#socket.bufferedAmount <= MAX_BACKLOG_MIB * MIB) {
+      this.#socket.send(Buffer.from(text), this.#onWritten);
+    } else {
+      this.#stall = setTimeout(() => this.end({ reason: 'stalled' }), STALL_MS);
+    }
   }
 
   /** A client that has caught up gets the screen as it is now, in place of all that it missed. */
   readonly #onWritten = (): void => {
     if (!this.#stall || this.#isOver) return;
-    if (this.#socket.bufferedAmount > 0) return void this.#stall.refresh();
+    if (this.#socket.bufferedAmount > 0) {
+      this.#stall.refresh();
+      return;
+    }
     clearTimeout(this.#stall);
     this.#stall = null;
     this.send(this.#session.screen.repaint({ history: false }));

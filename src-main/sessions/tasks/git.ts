@@ -1,9 +1,12 @@
 import { isatty } from 'node:tty';
 import { execa } from 'execa';
+import { MINUTE_MS } from '../../contract/units.ts';
 import { withhold } from '../../system/descriptors.ts';
 import { refusal } from '../errors.ts';
 
-const TIME_LIMIT_MS = 10 * 60_000;
+/** Checking out a large repository, and running its hooks, can take minutes. */
+const TIME_LIMIT_MINUTES = 10;
+const STDIO = ['ignore', 'pipe', 'pipe'] as const;
 
 /** Runs git in one folder, without letting it or its hooks inherit a session's PTY. */
 export class Git {
@@ -24,11 +27,12 @@ export class Git {
 
   async run(...args: string[]): Promise<string> {
     const { ok, output } = await this.attempt(...args);
-    if (!ok)
+    if (!ok) {
       throw refusal(
         'repository',
         `git ${args[0]} failed in ${this.#folder}: ${output.trim().replaceAll('\n', ' ')}`,
       );
+    }
     return output;
   }
 
@@ -36,12 +40,13 @@ export class Git {
     const { failed, stdout, stderr, shortMessage } = await execa('git', ['-C', this.#folder, ...args], {
       env: this.#env,
       extendEnv: false,
-      stdio: ['ignore', 'pipe', 'pipe', ...(withhold(3, isatty) as 'ignore'[])],
-      timeout: TIME_LIMIT_MS,
+      stdio: [...STDIO, ...(withhold(STDIO.length, isatty) as 'ignore'[])],
+      timeout: TIME_LIMIT_MINUTES * MINUTE_MS,
       cleanup: false,
       reject: false,
     });
-    return { ok: !failed, output: failed ? stderr || (shortMessage ?? '') : stdout };
+    if (failed) return { ok: false, output: stderr || (shortMessage ?? '') };
+    return { ok: true, output: stdout };
   }
 
   /** Those of the given full ref names that exist. */

@@ -13,6 +13,8 @@ import { FileProblem, MAX_FILE_BYTES, readTextFile, validateFile } from '../../s
 import { refusal } from '../errors.ts';
 import { agencyPath, nameOf, type TaskName } from '../layout.ts';
 
+/** A new file must stay readable when "draft" becomes a longer status. */
+const ROOM_TO_GROW_BYTES = 100;
 const FILE_NAME = /^(\d{1,15})-([A-Za-z0-9-]+)\.md$/;
 const FRONT_MATTER = /^\s*---[ \t]*\r?\n(.*?\n)---[ \t]*(?=\r?\n|$)(.*)$/s;
 // Every scalar is text, so that a title of 2024 or a branch named 1.10 stays as it was typed.
@@ -54,8 +56,9 @@ export function isNamedBy(task: TaskName, { id, slug }: TaskParams['task']): boo
 
 export function findTaskFile(root: string, ref: TaskParams['task']): TaskFile {
   const matches = listTaskFiles(root).files.filter((each) => isNamedBy(each, ref));
-  if (matches.length > 1)
+  if (matches.length > 1) {
     throw refusal('params', `more than one task matches: ${matches.map(nameOf).join(', ')}`);
+  }
   if (!matches[0]) throw refusal('taskNotFound', 'task not found');
   return matches[0];
 }
@@ -79,9 +82,9 @@ export function createTask(root: string, params: z.infer<typeof newTaskParams>):
     session_id: null,
   } as const;
   const content = `---\n${stringify(fields)}---\n\n${body ?? ''}`;
-  // Room is left for the status to grow.
-  if (Buffer.byteLength(content) > MAX_FILE_BYTES - 100)
+  if (Buffer.byteLength(content) > MAX_FILE_BYTES - ROOM_TO_GROW_BYTES) {
     throw refusal('params', 'the task would be larger than the limit of 1 MiB');
+  }
   writeFileAtomic.sync(file, content);
   return { id, slug, file, ...fields };
 }
@@ -95,11 +98,13 @@ export function writeStatus({ file }: TaskFile, status: TaskStatus): void {
 
 function parse(file: string): { document: Document; rest: string } {
   const [, yaml, rest = ''] = FRONT_MATTER.exec(readTextFile(file) ?? '') ?? [];
-  if (yaml === undefined)
+  if (yaml === undefined) {
     throw new FileProblem(file, 'it must begin with front matter between two lines of ---');
+  }
   const document = parseDocument(yaml, YAML_OPTIONS);
   const [error] = document.errors;
-  if (error)
+  if (error) {
     throw new FileProblem(file, `in the front matter, ${error.message.split('\n')[0]?.replace(/:$/, '')}`);
+  }
   return { document, rest };
 }

@@ -41,9 +41,8 @@ export async function workAtRisk(root: string, task: Task): Promise<string | nul
     return `${folder} holds files, and is not a git worktree`;
   }
   if (tips.length === 0) return null;
-  const unmerged = Number(
-    await git.run('rev-list', '--count', ...tips, '--not', ...(await git.existing(...baseRefs(task))), '--'),
-  );
+  const bases = await git.existing(...baseRefs(task));
+  const unmerged = Number(await git.run('rev-list', '--count', ...tips, '--not', ...bases, '--'));
   return unmerged > 0 ? `it has ${plural(unmerged, 'commit')} not merged into ${task.base_branch}` : null;
 }
 
@@ -57,8 +56,9 @@ export async function removeWorktree(root: string, task: Task, force: boolean): 
     rmSync(folder, { recursive: true, force: true });
     await git.attempt('worktree', 'remove', folder);
   }
-  if ((await git.existing(`refs/heads/${branchOf(task)}`)).length > 0)
+  if ((await git.existing(`refs/heads/${branchOf(task)}`)).length > 0) {
     await git.run('branch', '-D', branchOf(task));
+  }
 }
 
 function isWorktree(folder: string): boolean {

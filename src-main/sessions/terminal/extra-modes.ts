@@ -1,7 +1,13 @@
 import type { IFunctionIdentifier, Terminal } from '@xterm/headless';
+import { MOUSE_ENCODINGS } from './reset.ts';
 
 const CURSOR = 25;
-const MOUSE_ENCODINGS = [1005, 1006, 1015, 1016];
+/** The resource number of xterm's modifyOtherKeys. */
+const OTHER_KEYS = 4;
+/** How the kitty protocol's "set" treats its flags. Any other value replaces the current ones. */
+const ADD_FLAGS = 2;
+const REMOVE_FLAGS = 3;
+/** A program that pushes and never pops must not grow the stack without end. */
 const MAX_KEYBOARD_STACK = 16;
 
 /** The modes that xterm's serializer leaves out of a repaint. */
@@ -13,37 +19,46 @@ export class ExtraModes {
 
   constructor(terminal: Terminal, answer: (text: string) => void) {
     this.#terminal = terminal;
-    const on = (id: IFunctionIdentifier, handle: (params: number[]) => unknown): void =>
-      void terminal.parser.registerCsiHandler(id, (params) => (handle(params.flat()), false));
+    const on = (id: IFunctionIdentifier, handle: (params: number[]) => void): void => {
+      terminal.parser.registerCsiHandler(id, (params) => {
+        handle(params.flat());
+        return false; // So that xterm handles it too.
+      });
+    };
     const stack = (): number[] => this.#keyboard[terminal.buffer.active.type];
 
     for (const final of ['h', 'l']) {
       on({ prefix: '?', final }, (modes) => {
-        for (const mode of modes)
-          if (mode === CURSOR || MOUSE_ENCODINGS.includes(mode)) this.#keep(`${mode}`, `?${mode}${final}`);
+        for (const mode of modes) {
+          const isExtra = mode === CURSOR || Object.values(MOUSE_ENCODINGS).includes(mode);
+          if (isExtra) this.#keep(`${mode}`, `?${mode}${final}`);
+        }
       });
     }
     on({ intermediates: ' ', final: 'q' }, ([style = 0]) => this.#keep('cursor style', `${style} q`));
-    on(
-      { prefix: '>', final: 'm' },
-      ([resource, level = 0]) => resource === 4 && this.#keep('other keys', `>4;${level}m`),
-    );
+    on({ prefix: '>', final: 'm' }, ([resource, level = 0]) => {
+      if (resource === OTHER_KEYS) this.#keep('other keys', `>${OTHER_KEYS};${level}m`);
+    });
     on({ final: 'r' }, (margins) => this.#keep('region', `${margins.join(';')}r`));
-    on({ intermediates: '!', final: 'p' }, () =>
-      [`${CURSOR}`, 'region'].map((mode) => this.#sequences.delete(mode)),
-    );
+    // A soft reset.
+    on({ intermediates: '!', final: 'p' }, () => {
+      this.#sequences.delete(`${CURSOR}`);
+      this.#sequences.delete('region');
+    });
     terminal.onResize(() => this.#sequences.delete('region'));
     terminal.buffer.onBufferChange(() => this.#sequences.delete('region'));
 
     // The kitty keyboard protocol: push, pop, set and query.
-    on(
-      { prefix: '>', final: 'u' },
-      ([flags = 0]) => stack().push(flags) > MAX_KEYBOARD_STACK && stack().shift(),
-    );
+    on({ prefix: '>', final: 'u' }, ([flags = 0]) => {
+      stack().push(flags);
+      if (stack().length > MAX_KEYBOARD_STACK) stack().shift();
+    });
     on({ prefix: '<', final: 'u' }, ([count]) => stack().splice(-(count || 1)));
     on({ prefix: '=', final: 'u' }, ([flags = 0, how]) => {
       const current = stack().pop() ?? 0;
-      stack().push(how === 2 ? current | flags : how === 3 ? current & ~flags : flags);
+      if (how === ADD_FLAGS) stack().push(current | flags);
+      else if (how === REMOVE_FLAGS) stack().push(current & ~flags);
+      else stack().push(flags);
     });
     on({ prefix: '?', final: 'u' }, () => answer(`\x1b[?${stack().at(-1) ?? 0}u`));
 
@@ -63,7 +78,8 @@ export class ExtraModes {
     const { cursorX, cursorY, type } = this.#terminal.buffer.active;
     // Setting a scroll region sends the cursor home.
     const cursor = this.#sequences.has('region') ? `\x1b[${cursorY + 1};${cursorX + 1}H` : '';
-    return [...this.#sequences.values(), cursor, type === 'alternate' ? this.keyboardOf(type) : ''].join('');
+    const keyboard = type === 'alternate' ? this.keyboardOf(type) : '';
+    return [...this.#sequences.values(), cursor, keyboard].join('');
   }
 
   #keep(mode: string, sequence: string): void {

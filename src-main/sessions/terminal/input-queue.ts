@@ -1,6 +1,10 @@
 import { writeSync } from 'node:fs';
+import { MIB } from '../../contract/units.ts';
+import { logFailure } from '../../system/log.ts';
 
-const MAX_QUEUED_BYTES = 16 * 2 ** 20;
+/** Room for a very large paste, and a bound on what an agent that never reads can cost. */
+const MAX_QUEUED_MIB = 16;
+/** The wait for a full PTY grows to this: long enough not to spin, and too short to feel. */
 const LONGEST_WAIT_MS = 50;
 
 /** Writes to a PTY master as fast as its program reads. node-pty's own writer spins while it is full, and has no limit. */
@@ -17,7 +21,7 @@ export class InputQueue {
 
   /** False when there is no room for it, in which case none of it is taken. */
   write(data: Buffer): boolean {
-    if (this.#bytes + data.length > MAX_QUEUED_BYTES) return false;
+    if (this.#bytes + data.length > MAX_QUEUED_MIB * MIB) return false;
     this.#chunks.push(data);
     this.#bytes += data.length;
     if (!this.#retry) this.#flush();
@@ -40,7 +44,13 @@ export class InputQueue {
         else this.#chunks[0] = chunk.subarray(written);
       }
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') return this.close();
+      const { code } = error as NodeJS.ErrnoException;
+      if (code !== 'EAGAIN') {
+        // EIO only means that the program has closed its terminal.
+        if (code !== 'EIO') logFailure('could not pass input to an agent', error);
+        this.close();
+        return;
+      }
       this.#waitMs = Math.min(LONGEST_WAIT_MS, this.#waitMs + 1);
       this.#retry = setTimeout(() => this.#flush(), this.#waitMs);
     }

@@ -1,3 +1,4 @@
+/** A sequence that never ends must not hold back all the output after it. */
 const MAX_HELD = 4096;
 
 const UNFINISHED_SEQUENCE = /^\x1b(?:[ -/]*|\[[0-?]*[ -/]*|[\]P_][^\x07\x1b]*\x1b?)$/;
@@ -31,7 +32,8 @@ export class SequenceSplitter {
     const all = this.#held + text;
     const last = all.lastIndexOf('\x1b');
     // A string sequence ends in ESC \, so a final ESC may belong to the sequence before it.
-    const starts = last === all.length - 1 && last > 0 ? [all.lastIndexOf('\x1b', last - 1), last] : [last];
+    const endsInEscape = last === all.length - 1 && last > 0;
+    const starts = endsInEscape ? [all.lastIndexOf('\x1b', last - 1), last] : [last];
     const cut = starts.find(
       (start) => start >= 0 && all.length - start <= MAX_HELD && UNFINISHED_SEQUENCE.test(all.slice(start)),
     );

@@ -3,8 +3,14 @@ import { Screen } from './screen.ts';
 
 function fed(reads) {
   const seen = { answers: '', forwarded: '' };
-  const screen = new Screen({ rows: 24, cols: 80 }, (answer) => (seen.answers += answer));
-  for (const read of reads) screen.feed(read, (text) => (seen.forwarded += text));
+  const screen = new Screen({ rows: 24, cols: 80 }, (answer) => {
+    seen.answers += answer;
+  });
+  for (const read of reads) {
+    screen.feed(read, (text) => {
+      seen.forwarded += text;
+    });
+  }
   return { ...seen, repaint: screen.repaint({ history: true }) };
 }
 

@@ -2,11 +2,14 @@ import { SerializeAddon } from '@xterm/addon-serialize';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm, { type Terminal } from '@xterm/headless';
 import type { Size } from '../../contract/sessions/sessions.ts';
+import { MIB } from '../../contract/units.ts';
 import { ExtraModes } from './extra-modes.ts';
 import { SequenceSplitter, withBoundedCounts, withoutQueries } from './output-filter.ts';
 import { RESET_MODES } from './reset.ts';
 
-const HISTORY_CELLS = 2 ** 20;
+/** Counted in cells, so that a session keeps about 1 MiB of history however wide its terminal is. */
+const HISTORY_CELLS = MIB;
+/** Each line has a cost of its own, which would add up in a very narrow terminal. */
 const MAX_HISTORY_LINES = 15_000;
 const ENTER_ALTERNATE = '\x1b[?1049h';
 
@@ -48,10 +51,11 @@ export class Screen {
   /** Brings any terminal of this size to the same state. Made from the screen, it holds no old queries. */
   repaint({ history }: { history: boolean }): string {
     const contents = this.#serializer.serialize({ scrollback: history ? undefined : 0 });
+    // What the user had on screen scrolls away, and is not erased.
+    const scrollAway = history ? '\r\n'.repeat(this.#terminal.rows) : '';
     return [
       RESET_MODES,
-      // What the user had on screen scrolls away, and is not erased.
-      `${'\r\n'.repeat(history ? this.#terminal.rows : 0)}\x1b[H\x1b[J`,
+      `${scrollAway}\x1b[H\x1b[J`,
       this.#modes.keyboardOf('normal'),
       contents.replace(ENTER_ALTERNATE, `\x1b[0m${ENTER_ALTERNATE}`),
       this.#modes.restore(),

@@ -1,12 +1,16 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isLive, type Parting, type Size, type TaskStatus } from '../../contract/sessions/sessions.ts';
+import { SECOND_MS } from '../../contract/units.ts';
 import { refusal } from '../errors.ts';
 import { InputQueue } from './input-queue.ts';
 import { Screen } from './screen.ts';
 import { spawnOnPty, type Launch, type UnixPty } from './spawn.ts';
 
+/** What programs assume of a terminal that has no size. */
 const DEFAULT_SIZE: Size = { rows: 24, cols: 80 };
+/** xterm goes no narrower, since a wide character takes two cells. */
+const MIN_COLUMNS = 2;
 
 /** A client's end of a session. */
 export interface Attachment {
@@ -40,17 +44,21 @@ export class Session extends EventEmitter<{ status: [TaskStatus] }> {
     this.#pty._socket.once('close', () => this.#input.close());
     this.screen = new Screen(DEFAULT_SIZE, (answer) => this.write(Buffer.from(answer)));
 
-    const quiet = setTimeout(() => this.#setStatus('idle'), idleAfterSecs * 1000);
+    const quiet = setTimeout(() => this.#setStatus('idle'), idleAfterSecs * SECOND_MS);
     this.#pty.onData((output) => {
       const attachment = this.#attachment;
-      this.screen.feed(output, attachment ? (text) => text && attachment.send(text) : undefined);
+      const forward = (text: string): void => {
+        if (text !== '') attachment?.send(text);
+      };
+      this.screen.feed(output, attachment ? forward : undefined);
       quiet.refresh();
       this.#setStatus('running');
     });
     this.#exited = new Promise((resolve) =>
       this.#pty.onExit(({ exitCode, signal }) => {
         clearTimeout(quiet);
-        this.#setStatus(this.#stopping ? 'stopped' : exitCode === 0 && !signal ? 'completed' : 'failed');
+        const ownEnding = exitCode === 0 && !signal ? 'completed' : 'failed';
+        this.#setStatus(this.#stopping ? 'stopped' : ownEnding);
         this.#attachment?.end({ reason: 'exited', status: this.status });
         this.#attachment = null;
         this.screen.dispose();
@@ -76,12 +84,13 @@ export class Session extends EventEmitter<{ status: [TaskStatus] }> {
 
   /** False when the agent has left too much input unread. */
   write(data: Buffer): boolean {
-    return this.#pty._socket.destroyed || this.#input.write(data);
+    if (this.#pty._socket.destroyed) return true;
+    return this.#input.write(data);
   }
 
   resize({ rows, cols }: Size): void {
     if (this.#pty._socket.destroyed) return;
-    const size = rows > 0 && cols > 0 ? { rows, cols: Math.max(2, cols) } : DEFAULT_SIZE;
+    const size = rows > 0 && cols > 0 ? { rows, cols: Math.max(MIN_COLUMNS, cols) } : DEFAULT_SIZE;
     this.screen.resize(size);
     this.#pty.resize(size.cols, size.rows);
   }
@@ -102,6 +111,8 @@ export class Session extends EventEmitter<{ status: [TaskStatus] }> {
   }
 
   #setStatus(status: TaskStatus): void {
-    if (status !== this.status) this.emit('status', (this.status = status));
+    if (status === this.status) return;
+    this.status = status;
+    this.emit('status', status);
   }
 }
