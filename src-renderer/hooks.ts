@@ -1,11 +1,12 @@
 import { useEffect, useState } from 'react';
 import { errorMessage } from '../src-main/contract/text/display-text.ts';
+import { SECOND_MS } from '../src-main/contract/units.ts';
 import { useStore } from './store.ts';
 
 export function useNow(): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 1000);
+    const timer = setInterval(() => setNow(Date.now()), SECOND_MS);
     return () => clearInterval(timer);
   }, []);
   return now;
@@ -22,20 +23,24 @@ export function useLoaded<Value>(load: () => Promise<Value>, revision?: unknown)
   useEffect(() => {
     let current = true;
     load().then(
-      (value) => current && setLoaded({ value }),
-      (error: unknown) => current && setLoaded({ error: errorMessage(error) }),
+      (value) => {
+        if (current) setLoaded({ value });
+      },
+      (error: unknown) => {
+        if (current) setLoaded({ error: errorMessage(error) });
+      },
     );
-    return () => void (current = false);
+    return () => {
+      current = false;
+    };
   }, [load, revision]);
   return loaded;
 }
 
 /** Loads again after each scan. */
 export function useScanned<Value>(load: () => Promise<Value>): Loaded<Value> {
-  return useLoaded(
-    load,
-    useStore((state) => state.snapshot.scanned_at),
-  );
+  const scannedAt = useStore((state) => state.snapshot.scanned_at);
+  return useLoaded(load, scannedAt);
 }
 
 interface Action {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { app } from 'electron';
 import type { CommandLineState } from '../contract/app/ipc.ts';
 import { appExecutable } from '../settings/installation.ts';
+import { EXECUTABLE_FILE } from '../system/file-modes.ts';
 import { loginEnvironment } from './login-environment.ts';
 
 const FOLDER = path.join(homedir(), '.local', 'bin');
@@ -23,12 +24,16 @@ export function commandLineState(): CommandLineState {
 /** Returns what to tell the user. */
 export async function installCommandLine(): Promise<string> {
   if (!app.isPackaged) throw new Error('Only the packaged app carries the CLI. In a clone, run: npm link');
-  if (readLauncher()?.startsWith(HEADER) === false)
+  if (readLauncher()?.startsWith(HEADER) === false) {
     throw new Error(`${LAUNCHER} is another program. Move it away, and try again.`);
+  }
   mkdirSync(FOLDER, { recursive: true });
-  writeFileSync(LAUNCHER, CONTENT, { mode: 0o755 });
+  writeFileSync(LAUNCHER, CONTENT, { mode: EXECUTABLE_FILE });
   const isOnPath = (await loginEnvironment()).PATH?.split(':').includes(FOLDER);
-  return `Installed ${LAUNCHER}. ${isOnPath ? 'Try: honk doctor' : 'Add this to your shell’s profile: export PATH="$HOME/.local/bin:$PATH"'}`;
+  const advice = isOnPath
+    ? 'Try: honk doctor'
+    : 'Add this to your shell’s profile: export PATH="$HOME/.local/bin:$PATH"';
+  return `Installed ${LAUNCHER}. ${advice}`;
 }
 
 function readLauncher(): string | null {

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { app, BrowserWindow, nativeTheme, type IpcMainInvokeEvent } from 'electron';
 import type { Destination, Pushes } from '../contract/app/ipc.ts';
 import { installedFile } from '../settings/installation.ts';
+import { logFailure } from '../system/log.ts';
 
 /** The dashboard's window. Closing it destroys it, so that watching costs no renderer. */
 export class Dashboard extends EventEmitter<{ closed: [] }> {
@@ -54,7 +55,10 @@ export class Dashboard extends EventEmitter<{ closed: [] }> {
     webContents.on('will-navigate', (event) => event.preventDefault());
     webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
     webContents.session.setPermissionRequestHandler((_contents, _permission, respond) => respond(false));
-    webContents.on('render-process-gone', () => window.destroy());
+    webContents.on('render-process-gone', (_event, { reason }) => {
+      logFailure('could not keep the dashboard open', `its renderer is gone (${reason})`);
+      window.destroy();
+    });
     window.on('closed', () => {
       this.#window = null;
       this.emit('closed');

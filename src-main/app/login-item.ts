@@ -36,14 +36,14 @@ function setMacLoginItem(openAtLogin: boolean): void {
   if (process.defaultApp) throw new Error('On macOS, only the packaged app can launch at login.');
   app.setLoginItemSettings({ openAtLogin });
   // It fails without a word for unsigned builds, and may wait for approval.
-  if (launchesAtLogin() !== openAtLogin)
+  if (launchesAtLogin() !== openAtLogin) {
     throw new Error('macOS did not accept this. Change it in System Settings, under Login Items.');
+  }
 }
 
 /** A desktop entry unescapes twice: once as a string, and once as a command line. */
 function quoteForExec(word: string): string {
-  return `"${word
-    .replace(/["`$\\]/g, '\\$&')
-    .replaceAll('\\', '\\\\')
-    .replaceAll('%', '%%')}"`;
+  const asArgument = word.replace(/["`$\\]/g, '\\$&');
+  const asString = asArgument.replaceAll('\\', '\\\\').replaceAll('%', '%%');
+  return `"${asString}"`;
 }

@@ -3,6 +3,7 @@ import type { Alert } from '../contract/monitor/snapshot.ts';
 import { installedFile } from '../settings/installation.ts';
 import { escapeMarkup, showDesktopNotice } from '../system/desktop-notice.ts';
 
+/** Each is kept for its click, and the app runs for weeks, so the oldest are withdrawn. */
 const MAX_KEPT = 50;
 
 export class Notifier {

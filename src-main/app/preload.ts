@@ -6,7 +6,9 @@ const bridge: Bridge = {
   subscribe(name, listener) {
     const forward = (_event: unknown, value: Parameters<typeof listener>[0]): void => listener(value);
     ipcRenderer.on(`honk:${name}`, forward);
-    return () => void ipcRenderer.off(`honk:${name}`, forward);
+    return () => {
+      ipcRenderer.off(`honk:${name}`, forward);
+    };
   },
 };
 

@@ -1,10 +1,11 @@
 import type { AttachParams, Size } from '../contract/sessions/sessions.ts';
+import { KIB } from '../contract/units.ts';
 import type { Stream } from '../sessions/client/stream.ts';
 import { createSerial } from '../system/serial.ts';
 import type { Dashboard } from './dashboard.ts';
 
 /** Past this many bytes that the renderer has not drawn, we stop reading and the host skips ahead. */
-const MAX_UNDRAWN = 512 * 1024;
+const MAX_UNDRAWN_KIB = 512;
 
 /** The dashboard's one attachment. Its `link` number keeps a late message from reaching the next task's terminal. */
 export class TerminalLink {
@@ -52,7 +53,7 @@ export class TerminalLink {
 
   drawn(link: number, bytes: number): void {
     this.#undrawn = Math.max(0, this.#undrawn - bytes);
-    this.#stream(link)?.setPaused(this.#undrawn > MAX_UNDRAWN);
+    this.#stream(link)?.setPaused(this.#undrawn > MAX_UNDRAWN_KIB * KIB);
   }
 
   #stream(link: number): Stream | undefined {

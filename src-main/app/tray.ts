@@ -1,6 +1,7 @@
 import { Menu, nativeImage, Tray, type NativeImage } from 'electron';
 import { poolPercent } from '../contract/leaks/wording.ts';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
+import { PERCENT } from '../contract/units.ts';
 import { installedFile } from '../settings/installation.ts';
 import { statusLine, trayMenu, type TrayActions } from './tray-menu.ts';
 import { TRAY_SHEET } from './tray-sheet.ts';
@@ -38,7 +39,9 @@ export class StatusTray {
 
   #icon({ usage, health }: Snapshot): NativeImage {
     const { cell, levels, rows } = TRAY_SHEET;
-    const level = Math.min(levels - 1, Math.ceil((usage ? poolPercent(usage.pool) / 100 : 0) * (levels - 1)));
+    const topLevel = levels - 1;
+    const share = usage ? poolPercent(usage.pool) / PERCENT : 0;
+    const level = Math.min(topLevel, Math.ceil(share * topLevel));
     const sprite = this.#sheet.crop({
       x: level * cell,
       y: rows.indexOf(health) * cell,

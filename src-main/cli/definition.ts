@@ -1,6 +1,9 @@
 import { InvalidArgumentError, Option, type Argument } from 'commander';
 import type { CommandResult } from './command-result.ts';
 
+/** The largest signed 32-bit number, which is what a PID is. */
+const MAX_INT32 = 0x7fff_ffff;
+
 export interface OutputFlags {
   json?: boolean;
   color?: boolean;
@@ -34,7 +37,7 @@ export function colorOption(): Option {
   return new Option('--no-color', 'print without colour');
 }
 
-export function wholeNumber(min: number, max = 2 ** 31 - 1): (text: string) => number {
+export function wholeNumber(min: number, max = MAX_INT32): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
     throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);

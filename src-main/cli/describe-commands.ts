@@ -1,3 +1,4 @@
+import type { Option } from 'commander';
 import type { Help } from '../contract/cli/help.ts';
 import { VERSION } from '../settings/installation.ts';
 import type { CommandDefinition } from './definition.ts';
@@ -13,17 +14,20 @@ export function describeCommands(catalog: CommandDefinition[], area: string | nu
         description: each.description,
         required: each.required,
       })),
-      options: definition.options.map(({ long = '', short = null, flags, description, defaultValue }) => ({
-        long,
-        short,
-        value: /<(.+)>/.exec(flags)?.[1] ?? null,
-        description:
-          defaultValue === undefined || defaultValue === true
-            ? description
-            : `${description} (default: ${defaultValue})`,
-      })),
+      options: definition.options.map(describeOption),
       exit_codes: definition.exitCodes,
       examples: definition.examples,
     }));
   return { version: '1.0', honk_version: VERSION, area, commands };
+}
+
+function describeOption(option: Option): Help['commands'][number]['options'][number] {
+  const { long = '', short = null, flags, description, defaultValue } = option;
+  const showsDefault = defaultValue !== undefined && defaultValue !== true;
+  return {
+    long,
+    short,
+    value: /<(.+)>/.exec(flags)?.[1] ?? null,
+    description: showsDefault ? `${description} (default: ${defaultValue})` : description,
+  };
 }

@@ -34,10 +34,13 @@ export function selection({ pid: pids = [], name: names = [] }: HungFlags): (app
 }
 
 /** A report that cannot be had must not hide the hang itself. */
-export function sample(scanner: Scanner, app: App): Promise<string | undefined> {
-  return diagnose(scanner, app).catch(
-    (error: unknown) => void process.stderr.write(`honk: no report on ${app.name}: ${errorMessage(error)}\n`),
-  );
+export async function sample(scanner: Scanner, app: App): Promise<string | undefined> {
+  try {
+    return await diagnose(scanner, app);
+  } catch (error) {
+    process.stderr.write(`honk: no report on ${app.name}: ${errorMessage(error)}\n`);
+    return undefined;
+  }
 }
 
 export async function monitorApps(flags: HungFlags): Promise<number> {
@@ -63,21 +66,24 @@ export async function monitorApps(flags: HungFlags): Promise<number> {
   let wasEverCovered = false;
   for await (const { report, events } of followApps(scanner, flags.interval, stopping.signal)) {
     const { apps: _apps, ...status } = report;
-    if (lastCoverage === null)
+    if (lastCoverage === null) {
       print({ event: 'monitor_start', interval: flags.interval, ...status }, status.coverage_detail);
-    else if (status.coverage !== lastCoverage)
+    } else if (status.coverage !== lastCoverage) {
       print({ event: 'coverage_changed', ...status }, status.coverage_detail);
+    }
     lastCoverage = status.coverage;
-    if (!(wasEverCovered ||= status.coverage !== 'none')) break;
+    if (status.coverage !== 'none') wasEverCovered = true;
+    if (!wasEverCovered) break;
 
     for (const { event, app } of events.filter((each) => isSelected(each.app))) {
       const hangs = event === 'became_hung';
       if (hangs) hungCount++;
       const file = hangs && flags.sample ? await sample(scanner, app) : undefined;
       const { pid, name, bundle_id, cause } = app;
+      const why = hangs ? describeCause(app) : '';
       print(
         { event, pid, name, bundle_id, cause, report: file },
-        `${labels[event]} ${name} (PID ${pid}) ${hangs ? describeCause(app) : ''} ${file ?? ''}`,
+        `${labels[event]} ${name} (PID ${pid}) ${why} ${file ?? ''}`,
       );
     }
   }

@@ -3,6 +3,9 @@ import { VERSION } from '../settings/installation.ts';
 import { COMMANDS, GROUPS } from './catalog/index.ts';
 import type { CommandDefinition, OutputFlags } from './definition.ts';
 
+/** An exit code is at most 255. */
+const EXIT_CODE_WIDTH = 3;
+
 type Dispatch = (definition: CommandDefinition, flags: OutputFlags, operands: string[]) => Promise<void>;
 
 export function buildProgram(dispatch: Dispatch): Command {
@@ -32,8 +35,9 @@ function commandAt(program: Command, path: string[]): Command {
 }
 
 function helpFooter({ examples, exitCodes }: CommandDefinition): string {
-  const exits = Object.entries(exitCodes).map(([code, meaning]) => `  ${code.padEnd(3)} ${meaning}`);
-  return ['', 'Examples:', ...examples.map((example) => `  ${example}`), '', 'Exit codes:', ...exits].join(
-    '\n',
+  const exits = Object.entries(exitCodes).map(
+    ([code, meaning]) => `  ${code.padEnd(EXIT_CODE_WIDTH)} ${meaning}`,
   );
+  const indentedExamples = examples.map((example) => `  ${example}`);
+  return ['', 'Examples:', ...indentedExamples, '', 'Exit codes:', ...exits].join('\n');
 }

@@ -24,17 +24,19 @@ export async function report(
 
 function envelope(result: CommandResult, definition: CommandDefinition | undefined): Envelope {
   const path = definition?.path ?? [];
+  const isError = result.failed || (result.exitCode ?? EXIT.ok) >= EXIT.usage;
+  const manual = unpackedFile('docs', definition?.manual ?? 'cli.md');
   return {
     version: '1.0',
     command: ['honk', ...path],
-    status: result.failed || (result.exitCode ?? EXIT.ok) >= EXIT.usage ? 'error' : 'ok',
+    status: isError ? 'error' : 'ok',
     changed: result.changed ?? false,
     code: [...path, result.code].join('.'),
     summary: result.summary,
     run_id: crypto.randomUUID(),
     duration_ms: Math.round(performance.now()),
     facts: result.facts ?? {},
-    links: [{ rel: 'docs', href: pathToFileURL(unpackedFile('docs', definition?.manual ?? 'cli.md')).href }],
+    links: [{ rel: 'docs', href: pathToFileURL(manual).href }],
     next: result.next ?? [],
   };
 }

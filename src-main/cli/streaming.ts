@@ -7,5 +7,5 @@ export function interruption(): Promise<void> {
 }
 
 export function clockTime(timestamp: string): string {
-  return new Date(timestamp).toTimeString().slice(0, 8);
+  return new Date(timestamp).toTimeString().slice(0, 'hh:mm:ss'.length);
 }

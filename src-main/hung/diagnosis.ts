@@ -2,26 +2,33 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describeCause, type App } from '../contract/hung/hung.ts';
 import { escapeControls } from '../contract/text/display-text.ts';
+import { MINUTE_MS } from '../contract/units.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 import { readText } from '../processes/probes/procfs-read.ts';
 import { stateFile } from '../settings/paths.ts';
+import { PRIVATE_FOLDER } from '../system/file-modes.ts';
 
+// A few hundred stacks show where an app is stuck, and the user waits only a moment.
 const SAMPLE_SECS = '3';
 const SAMPLE_EVERY_MS = '10';
+/** `sample` goes on to look up symbols, which can take far longer than the sampling. */
+const SAMPLE_LIMIT_MS = MINUTE_MS;
+/** An app's name can be longer than a file's may be. */
+const MAX_NAME_LENGTH = 40;
+/** A thread's name has at most 15 characters. */
+const COLUMN_WIDTH = 17;
 
 /** Saves a report on what an app is doing, and returns its path. */
 export async function diagnose(scanner: Pick<Scanner, 'identify'>, app: App): Promise<string> {
   if ((await scanner.identify(app.pid)) !== app.start_id) throw new Error(`${app.name} has exited.`);
   const time = new Date().toISOString();
-  const file = path.join(
-    stateFile('reports'),
-    `${app.name.slice(0, 40).replace(/[^\w-]+/g, '_')}-${app.pid}-${time.replaceAll(':', '')}.txt`,
-  );
-  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  const safeName = app.name.slice(0, MAX_NAME_LENGTH).replace(/[^\w-]+/g, '_');
+  const file = path.join(stateFile('reports'), `${safeName}-${app.pid}-${time.replaceAll(':', '')}.txt`);
+  mkdirSync(path.dirname(file), { recursive: true, mode: PRIVATE_FOLDER });
   if (process.platform === 'darwin') {
     const { execa } = await import('execa');
     await execa('/usr/bin/sample', [String(app.pid), SAMPLE_SECS, SAMPLE_EVERY_MS, '-file', file], {
-      timeout: 60_000,
+      timeout: SAMPLE_LIMIT_MS,
     });
   } else {
     const heading = `${app.name} (PID ${app.pid}) at ${time}. ${describeCause(app)}`.trim();
@@ -33,12 +40,13 @@ export async function diagnose(scanner: Pick<Scanner, 'identify'>, app: App): Pr
 function describeThreads(pid: number): string[] {
   const row = (...cells: string[]): string =>
     cells
-      .map((cell) => escapeControls(cell).padEnd(17))
+      .map((cell) => escapeControls(cell).padEnd(COLUMN_WIDTH))
       .join(' ')
       .trimEnd();
   const threads = readdirSync(`/proc/${pid}/task`).map((id) => {
     const read = (name: string): string => readText(`/proc/${pid}/task/${id}/${name}`)?.trim() || '-';
-    return row(id, read('comm'), /^State:\s+(.*)$/m.exec(read('status'))?.[1] ?? '-', read('wchan'));
+    const state = /^State:\s+(.*)$/m.exec(read('status'))?.[1] ?? '-';
+    return row(id, read('comm'), state, read('wchan'));
   });
   return [row('THREAD', 'NAME', 'STATE', 'WAIT CHANNEL'), ...threads];
 }

@@ -2,7 +2,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { App, Coverage } from '../contract/hung/hung.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 
+/** Soon, so that one crash leaves hardly a gap. */
 const FIRST_RETRY_MS = 500;
+/** A source that cannot work here is tried all day, so the tries become rare. */
 const LONGEST_RETRY_MS = 30_000;
 
 export interface Report extends Coverage {
@@ -28,11 +30,11 @@ export async function* supervise(
     try {
       yield* source(intervalSecs, signal);
     } catch (error) {
-      if (!signal.aborted)
-        yield notCovered(`Hung apps cannot be detected: ${errorMessage(error).replace(/\.$/, '')}.`);
+      const cause = errorMessage(error).replace(/\.$/, '');
+      if (!signal.aborted) yield notCovered(`Hung apps cannot be detected: ${cause}.`);
     }
     // Only a long run counts as recovery, or one that crashes just after starting would spin.
     if (performance.now() - started > LONGEST_RETRY_MS) retryMs = FIRST_RETRY_MS;
-    await delay(retryMs, null, { signal }).catch(() => {});
+    await delay(retryMs, null, { signal }).catch(() => {}); // Only an abort rejects, and that ends the loop.
   }
 }

@@ -1,5 +1,6 @@
 import type { App } from '../contract/hung/hung.ts';
 import { processKey } from '../contract/processes/process-ref.ts';
+import { SECOND_MS } from '../contract/units.ts';
 
 /** A silence this much longer than the interval is sleep, after which apps get this long to come round. */
 const WAKE_MS = 10_000;
@@ -24,7 +25,7 @@ export class Tracker {
   #drowsyUntil = 0;
 
   constructor(intervalSecs: number) {
-    this.#intervalMs = intervalSecs * 1000;
+    this.#intervalMs = intervalSecs * SECOND_MS;
   }
 
   get tracked(): Tracked[] {
@@ -61,9 +62,15 @@ export class Tracker {
       const before = this.#apps.get(processKey(app))?.hungSince ?? null;
       const hangsNow = app.responding === false && before === null && now >= this.#drowsyUntil;
       const recovers = app.responding === true && before !== null;
-      this.#apps.set(processKey(app), { app, hungSince: hangsNow ? now : recovers ? null : before });
-      if (hangsNow) events.push({ event: 'became_hung', app, hungSince: now });
-      if (recovers) events.push({ event: 'became_responsive', app, hungSince: before });
+      let hungSince = before;
+      if (hangsNow) {
+        hungSince = now;
+        events.push({ event: 'became_hung', app, hungSince: now });
+      } else if (recovers) {
+        hungSince = null;
+        events.push({ event: 'became_responsive', app, hungSince: before });
+      }
+      this.#apps.set(processKey(app), { app, hungSince });
     }
     return events;
   }

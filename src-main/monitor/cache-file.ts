@@ -7,6 +7,7 @@ import type { Forecast } from '../contract/monitor/history.ts';
 import { processKey } from '../contract/processes/process-ref.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { stateFile, stateFolder } from '../settings/paths.ts';
+import { PRIVATE_FILE } from '../system/file-modes.ts';
 
 /** Writes `pty-cache.json`, which readers find either whole or as it was. */
 export class CacheFile {
@@ -23,10 +24,11 @@ export class CacheFile {
       last_seen: timestamp,
     }));
     this.#firstSeen = new Map(processes.map((each) => [processKey(each), each.first_seen]));
+    this.#scanNumber++;
     const cache: Cache = {
       version: 1,
       timestamp,
-      scan_number: ++this.#scanNumber,
+      scan_number: this.#scanNumber,
       scan_interval: intervalSecs,
       ...usage,
       forecast,
@@ -34,10 +36,11 @@ export class CacheFile {
     };
     try {
       if (this.#scanNumber === 1) removeLeftovers(file);
-      writeFileAtomic.sync(file, JSON.stringify(cache), { mode: 0o600, fsync: false });
+      writeFileAtomic.sync(file, JSON.stringify(cache), { mode: PRIVATE_FILE, fsync: false });
       this.warning = null;
     } catch (error) {
-      this.warning = `${file} cannot be written: ${(error as NodeJS.ErrnoException).code ?? errorMessage(error)}.`;
+      const cause = (error as NodeJS.ErrnoException).code ?? errorMessage(error);
+      this.warning = `${file} cannot be written: ${cause}.`;
     }
   }
 }

@@ -3,10 +3,12 @@ import type { Activity } from '../contract/monitor/history.ts';
 import type { Alert } from '../contract/monitor/snapshot.ts';
 import { isSameProcess, processKey, type ProcessRef } from '../contract/processes/process-ref.ts';
 import { describeDuration } from '../contract/text/quantities.ts';
+import { SECOND_MS } from '../contract/units.ts';
 import { followApps, type Update } from '../hung/follow.ts';
 import { isIgnored } from '../hung/ignore-list.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 
+/** A hang is noticed within seconds, and yet the apps are not woken all the time. */
 const INTERVAL_SECS = 3;
 
 interface Outlets {
@@ -63,8 +65,10 @@ export class HungWatch {
     const key = `hung:${processKey(app)}`;
     if (hungSince === null) return;
     if (event !== 'became_hung') {
-      const title = `${app.name} hung for ${describeDuration((Date.now() - hungSince) / 1000)}`;
-      const body = `PID ${app.pid} then ${event === 'process_exited' ? 'exited' : 'recovered'}.`;
+      const hungSecs = (Date.now() - hungSince) / SECOND_MS;
+      const title = `${app.name} hung for ${describeDuration(hungSecs)}`;
+      const ending = event === 'process_exited' ? 'exited' : 'recovered';
+      const body = `PID ${app.pid} then ${ending}.`;
       this.#outlets.onEpisodeEnd(key, { time: hungSince, kind: 'hang', title, body });
     } else if (app.cause !== 'debugger' && !isIgnored(app, this.#outlets.ignoreList())) {
       const body = `${describeCause(app) || 'It may recover by itself.'} Open Honk to quit or diagnose it.`;

@@ -1,8 +1,13 @@
 import { createServer, type Server } from 'node:http';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
+import { SECOND_MS } from '../contract/units.ts';
 
+/** Each program is a time series of its own, which Prometheus has to keep. */
 const MAX_PROGRAMS = 20;
+const HTTP = { ok: 200, forbidden: 403, notFound: 404 };
+/** Equal to no setting, so that the next call listens again. */
+const FAILED_PORT = -1;
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
 
 /** Serves Prometheus metrics on loopback. */
@@ -21,21 +26,28 @@ export class MetricsServer {
     if (port === this.#port) return;
     this.#server?.close().closeAllConnections();
     this.#port = port;
-    if (port === 0) return void (this.warning = null);
+    if (port === 0) {
+      this.warning = null;
+      return;
+    }
     this.#server = createServer(async ({ url, headers }, response) => {
       // A web page can point a name of its own at loopback, but it cannot forge this header.
-      if (!LOOPBACK_HOST.test(headers.host ?? '')) response.writeHead(403).end();
-      else if (url?.split('?')[0] !== '/metrics') response.writeHead(404).end('See /metrics\n');
-      else
-        response
-          .writeHead(200, { 'content-type': 'text/plain; version=0.0.4' })
-          .end(await render(this.#snapshot()));
+      if (!LOOPBACK_HOST.test(headers.host ?? '')) {
+        response.writeHead(HTTP.forbidden).end();
+      } else if (url?.split('?')[0] !== '/metrics') {
+        response.writeHead(HTTP.notFound).end('See /metrics\n');
+      } else {
+        response.writeHead(HTTP.ok, { 'content-type': 'text/plain; version=0.0.4' });
+        response.end(await render(this.#snapshot()));
+      }
     });
     this.#server.on('error', (error) => {
       this.warning = `Metrics are off: ${errorMessage(error)}. Check integrations.metrics_port.`;
-      this.#port = -1;
+      this.#port = FAILED_PORT;
     });
-    this.#server.listen(port, '127.0.0.1', () => (this.warning = null));
+    this.#server.listen(port, '127.0.0.1', () => {
+      this.warning = null;
+    });
   }
 }
 
@@ -58,7 +70,7 @@ async function render({ usage, error, scanned_at: scannedAt, forecast }: Snapsho
     const owned = usage.programs
       .slice(0, MAX_PROGRAMS)
       .map(({ name, pty_count: count }): [string, number] => [name, count]);
-    gauge('scan_timestamp_seconds', 'When the last good scan ran', scannedAt / 1000);
+    gauge('scan_timestamp_seconds', 'When the last good scan ran', scannedAt / SECOND_MS);
     gauge('pool_used', 'PTYs that count against the nearest limit', usage.pool.used);
     gauge('pool_max', 'The nearest limit', usage.pool.max);
     gauge(

@@ -1,4 +1,9 @@
-const TICK_MS = 1000;
+import { SECOND_MS } from '../contract/units.ts';
+
+/** The pulse is cheap enough to take this often, so a burst is noticed within a second. */
+const TICK_MS = SECOND_MS;
+/** One very slow scan must not leave the pulse ignored for long. */
+const LONGEST_REST_MS = 10_000;
 /** A rescan waits this many times as long as the last one took, so churn cannot keep a core busy. */
 const REST_FACTOR = 1.5;
 
@@ -36,24 +41,30 @@ export class ScanLoop {
   /** Resolves after a scan that began no earlier than this call. Callers that wait together share one. */
   async scanNow(): Promise<void> {
     if (this.#running) await this.#running;
-    if (!this.#stopped) await (this.#running ??= this.#scan().finally(() => (this.#running = null)));
+    if (this.#stopped) return;
+    this.#running ??= this.#scan().finally(() => {
+      this.#running = null;
+    });
+    await this.#running;
   }
 
   #tick(): void {
     if (this.#running) return;
     // By the wall clock, which sleep does not stop; a jump either way costs one early scan.
     const elapsed = Math.abs(Date.now() - this.#last.startedAt);
-    const isDue = elapsed >= this.#options.intervalSecs() * 1000 - TICK_MS / 2;
-    if (isDue || (performance.now() >= this.#last.restUntil && this.#readPulse() !== this.#pulse))
-      void this.scanNow();
+    const isDue = elapsed >= this.#options.intervalSecs() * SECOND_MS - TICK_MS / 2;
+    const hasRested = performance.now() >= this.#last.restUntil;
+    if (isDue || (hasRested && this.#readPulse() !== this.#pulse)) void this.scanNow();
   }
 
   async #scan(): Promise<void> {
-    const [startedAt, began] = [Date.now(), performance.now()];
+    const startedAt = Date.now();
+    const began = performance.now();
     this.#pulse = this.#readPulse();
     await this.#options.scan();
     const ended = performance.now();
-    this.#last = { startedAt, restUntil: ended + Math.min((ended - began) * REST_FACTOR, 10 * TICK_MS) };
+    const restMs = Math.min((ended - began) * REST_FACTOR, LONGEST_REST_MS);
+    this.#last = { startedAt, restUntil: ended + restMs };
   }
 
   #readPulse(): unknown {

@@ -1,7 +1,12 @@
 import type { Alert } from '../contract/monitor/snapshot.ts';
 import { escapeMarkup } from '../system/desktop-notice.ts';
 
+/** Posts to a server that hangs must not pile up, so an alert beyond these is dropped. */
 const MAX_IN_FLIGHT = 10;
+// An alert is soon out of date, so each try is short, and there are few of them.
+const TIME_LIMIT_MS = 5000;
+const RETRIES = 2;
+const LONGEST_RETRY_WAIT_MS = 30_000;
 
 /** Posts alerts as Slack's incoming webhooks take them. No scan ever waits for it. */
 export class Webhook {
@@ -9,7 +14,7 @@ export class Webhook {
   readonly #timeLimitMs: number;
   #inFlight = 0;
 
-  constructor(timeLimitMs = 5000) {
+  constructor(timeLimitMs = TIME_LIMIT_MS) {
     this.#timeLimitMs = timeLimitMs;
   }
 
@@ -21,7 +26,12 @@ export class Webhook {
       const response = await ky.post(url, {
         json: { text: escapeMarkup(`${title}\n${body}`), mrkdwn: false },
         timeout: this.#timeLimitMs,
-        retry: { limit: 2, methods: ['post'], retryOnTimeout: true, maxRetryAfter: 30_000 },
+        retry: {
+          limit: RETRIES,
+          methods: ['post'],
+          retryOnTimeout: true,
+          maxRetryAfter: LONGEST_RETRY_WAIT_MS,
+        },
         redirect: 'manual',
       });
       await response.body?.cancel();
@@ -29,7 +39,8 @@ export class Webhook {
     } catch (error) {
       // Not the message, which would give away the secret in the URL.
       const { response, cause, name } = error as Error & { response?: Response; cause?: { code?: string } };
-      this.warning = `The webhook failed (${response ? `HTTP ${response.status}` : (cause?.code ?? name)}). Check integrations.webhook_url.`;
+      const why = response ? `HTTP ${response.status}` : (cause?.code ?? name);
+      this.warning = `The webhook failed (${why}). Check integrations.webhook_url.`;
     } finally {
       this.#inFlight--;
     }

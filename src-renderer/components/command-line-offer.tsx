@@ -13,6 +13,10 @@ export function CommandLineOffer({ dismissible = false }: { dismissible?: boolea
   const [declined, setDeclined] = useState(() => dismissible && localStorage.getItem(DECLINED) !== null);
   const [result, setResult] = useState<string>();
   const action = useAction();
+  const decline = (): void => {
+    localStorage.setItem(DECLINED, 'yes');
+    setDeclined(true);
+  };
   if (result) return <Notice>{result}</Notice>;
   if (state !== 'missing' || declined) return null;
   return (
@@ -31,9 +35,7 @@ export function CommandLineOffer({ dismissible = false }: { dismissible?: boolea
       >
         Install command
       </button>
-      {dismissible && (
-        <button onClick={() => (localStorage.setItem(DECLINED, 'yes'), setDeclined(true))}>Not now</button>
-      )}
+      {dismissible && <button onClick={decline}>Not now</button>}
     </div>
   );
 }

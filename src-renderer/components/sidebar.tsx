@@ -4,6 +4,7 @@ import { worrying } from '../../src-main/contract/hung/hung.ts';
 import { groupFindings } from '../../src-main/contract/leaks/finding-groups.ts';
 import { EVERYTHING, type View } from '../../src-main/contract/monitor/snapshot.ts';
 import { describeDuration } from '../../src-main/contract/text/quantities.ts';
+import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
 import { useNow } from '../hooks.ts';
 import { goTo, useStore } from '../store.ts';
@@ -43,7 +44,7 @@ export function Sidebar(): ReactElement {
         </button>
       ))}
       <div className="sidebar-foot">
-        <p>{scannedAt ? `Scanned ${describeDuration((now - scannedAt) / 1000)} ago` : 'No scan yet'}</p>
+        <p>{scannedAt ? `Scanned ${describeDuration((now - scannedAt) / SECOND_MS)} ago` : 'No scan yet'}</p>
         <button className="link" onClick={() => void request('rescan')}>
           Scan now
         </button>

@@ -1,10 +1,12 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Usage } from '../../src-main/contract/leaks/usage.ts';
 import { describeDuration } from '../../src-main/contract/text/quantities.ts';
+import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { useNow } from '../hooks.ts';
 import { useStore } from '../store.ts';
 import { Empty, Notice } from './notice.tsx';
 
+/** Allowed on top of two intervals, so that a scan which is only slow raises no notice. */
 const SLOW_SCAN_SECS = 5;
 
 /** Shows a view of the latest scan, with its loading, stale and error states. */
@@ -29,7 +31,7 @@ export function WithUsage({ children }: { children: (usage: Usage) => ReactNode 
 
 function StaleNotice(): ReactNode {
   const { scanned_at: scannedAt, scan_interval_secs: interval } = useStore((state) => state.snapshot);
-  const ageSecs = (useNow() - (scannedAt ?? Infinity)) / 1000;
+  const ageSecs = (useNow() - (scannedAt ?? Infinity)) / SECOND_MS;
   if (ageSecs <= 2 * interval + SLOW_SCAN_SECS) return null;
   return (
     <Notice>These figures are {describeDuration(ageSecs)} old. Choose “Scan now” to refresh them.</Notice>

@@ -2,6 +2,7 @@ import { useCallback, useState, type ReactElement } from 'react';
 import { Area, AreaChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import type { Usage } from '../../src-main/contract/leaks/usage.ts';
 import { RANGES, totalOf, type Chart, type Sample } from '../../src-main/contract/monitor/history.ts';
+import { MINUTE_MS, PERCENT, SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
 import { Empty } from '../components/notice.tsx';
 import { SERIES, StateLegend } from '../components/states.tsx';
@@ -10,9 +11,12 @@ import { useStore } from '../store.ts';
 
 /** Below this share of the limit, drawing the limit to scale would flatten the usage. */
 const SHOW_LIMIT_FROM = 0.1;
-const MINUTE = 60_000;
 /** Any shorter, and every tick would show the same time. */
 const SHORTEST_SPAN = 4000;
+/** Over a shorter span, neighbouring ticks could fall in the same minute. */
+const SHOW_SECONDS_BELOW_MINUTES = 10;
+/** A wait between samples is a gap only when it is too long to come from a late scan, or from thinning. */
+const GAP_AFTER = { scans: 3, minutes: 3, percentOfSpan: 1 };
 
 export function UsageChart({ usage }: { usage: Usage }): ReactElement {
   const [span, setSpan] = useState<number>(RANGES['1 hour']);
@@ -45,12 +49,18 @@ function Plot({ chart: { samples, kills }, limit }: { chart: Chart; limit: numbe
   const intervalSecs = useStore((state) => state.snapshot.scan_interval_secs);
   const covered = spanOf(samples);
   const showsLimit = Math.max(...samples.map(totalOf)) >= limit * SHOW_LIMIT_FROM;
+  const longestWait = Math.max(
+    GAP_AFTER.scans * intervalSecs * SECOND_MS,
+    GAP_AFTER.minutes * MINUTE_MS,
+    (GAP_AFTER.percentOfSpan * covered) / PERCENT,
+  );
+  const killedAt = new Map(kills.map(({ time, name }) => [time, name]));
   const format = (time: unknown): string =>
     new Date(Number(time)).toLocaleString([], {
       weekday: covered > RANGES['24 hours'] ? 'short' : undefined,
       hour: '2-digit',
       minute: '2-digit',
-      second: covered < 10 * MINUTE ? '2-digit' : undefined,
+      second: covered < SHOW_SECONDS_BELOW_MINUTES * MINUTE_MS ? '2-digit' : undefined,
       hourCycle: 'h23',
     });
   return (
@@ -59,7 +69,7 @@ function Plot({ chart: { samples, kills }, limit }: { chart: Chart; limit: numbe
       width="100%"
       height="100%"
       title="Terminals in use over time"
-      data={withGaps(samples, Math.max(3000 * intervalSecs, 3 * MINUTE, covered / 100))}
+      data={withGaps(samples, longestWait)}
       margin={{ top: 16, right: 12 }}
     >
       <CartesianGrid vertical={false} stroke="var(--line)" />
@@ -87,7 +97,7 @@ function Plot({ chart: { samples, kills }, limit }: { chart: Chart; limit: numbe
           label={{ value: `limit ${limit}`, position: 'insideTopLeft' }}
         />
       )}
-      {[...new Map(kills.map(({ time, name }) => [time, name]))].map(([time, name], index, all) => (
+      {[...killedAt].map(([time, name], index, all) => (
         <ReferenceLine
           key={time}
           x={time}
@@ -105,9 +115,11 @@ function Plot({ chart: { samples, kills }, limit }: { chart: Chart; limit: numbe
 
 /** Time asleep, or with Honk off, is left blank instead of being drawn as if it were known. */
 function withGaps(samples: Sample[], maxWait: number): Partial<Sample>[] {
-  return samples.flatMap((sample, index) =>
-    (samples[index + 1]?.time ?? 0) - sample.time > maxWait ? [sample, { time: sample.time + 1 }] : [sample],
-  );
+  return samples.flatMap((sample, index) => {
+    const wait = (samples[index + 1]?.time ?? 0) - sample.time;
+    const blank = { time: sample.time + 1 };
+    return wait > maxWait ? [sample, blank] : [sample];
+  });
 }
 
 function spanOf(samples: Sample[]): number {

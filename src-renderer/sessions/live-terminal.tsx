@@ -8,6 +8,9 @@ import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { request, subscribe } from '../bridge.ts';
 import { Notice } from '../components/notice.tsx';
 
+/** The most that the session host keeps, so that a whole repaint fits. */
+const SCROLLBACK_LINES = 15_000;
+
 let lastLink = 0;
 
 export default function LiveTerminal({ root, id }: { root: string; id: number }): ReactElement {
@@ -23,12 +26,15 @@ export default function LiveTerminal({ root, id }: { root: string; id: number })
       ),
     [root, id, takeovers],
   );
+  const takeOver = (): void => {
+    setTrouble(null);
+    setTakeovers(takeovers + 1);
+  };
   return (
     <>
       {trouble && (
         <Notice>
-          Not attached: {trouble}.{' '}
-          <button onClick={() => (setTrouble(null), setTakeovers(takeovers + 1))}>Take over</button>
+          Not attached: {trouble}. <button onClick={takeOver}>Take over</button>
         </Notice>
       )}
       <div className="terminal-frame">
@@ -47,11 +53,12 @@ function connect(
   params: Omit<AttachParams, 'rows' | 'cols'>,
   onTrouble: (text: string) => void,
 ): () => void {
-  const link = ++lastLink;
+  lastLink++;
+  const link = lastLink;
   const terminal = new Terminal({
     fontFamily: getComputedStyle(element).getPropertyValue('--mono'),
     fontSize: 12,
-    scrollback: 15_000,
+    scrollback: SCROLLBACK_LINES,
     allowProposedApi: true,
     theme: { background: '#16161a' },
   });
@@ -69,12 +76,14 @@ function connect(
 
   const unsubscribe = subscribe('terminal', (message) => {
     if (message.link !== link) return;
-    if ('parting' in message) onTrouble(describeParting(message.parting).replace('detached: ', ''));
-    else
+    if ('parting' in message) {
+      onTrouble(describeParting(message.parting).replace('detached: ', ''));
+    } else {
       terminal.write(
         message.bytes,
         () => void request('terminalDrawn', { link, count: message.bytes.length }),
       );
+    }
   });
   const attached = request('attach', { ...params, rows: terminal.rows, cols: terminal.cols, link }).then(
     () => terminal.focus(),

@@ -32,6 +32,11 @@ export function NewTaskDialog({ projects, onClose }: Props): ReactElement {
     action.run(async () => onClose(await request('newTask', { project_root: folder, ...params })));
   }
 
+  async function chooseFolder(): Promise<void> {
+    const chosen = await request('chooseFolder');
+    setFolder(chosen ?? folder);
+  }
+
   return (
     <Dialog title="New task" onClose={() => onClose()}>
       <form onSubmit={submit}>
@@ -46,10 +51,7 @@ export function NewTaskDialog({ projects, onClose }: Props): ReactElement {
               value={folder}
               onChange={({ target }) => setFolder(target.value)}
             />
-            <button
-              type="button"
-              onClick={() => action.run(async () => setFolder((await request('chooseFolder')) ?? folder))}
-            >
+            <button type="button" onClick={() => action.run(chooseFolder)}>
               Choose…
             </button>
           </div>

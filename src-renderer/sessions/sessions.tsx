@@ -16,7 +16,14 @@ export function Sessions(): ReactElement {
   const [chosen, setChosen] = useState<{ root: string; id: number }>();
   const [creating, setCreating] = useState(false);
   const task = projects?.find(({ root }) => root === chosen?.root)?.tasks.find(({ id }) => id === chosen?.id);
-  const hasTasks = projects?.some(({ tasks }) => tasks.length > 0);
+  const hasTasks = projects?.some(({ tasks }) => tasks.length > 0) ?? false;
+
+  function closeDialog(created?: { root: string; id: number }): void {
+    setCreating(false);
+    if (!created) return;
+    setChosen(created);
+    setRevision(revision + 1);
+  }
 
   return (
     <>
@@ -61,25 +68,21 @@ export function Sessions(): ReactElement {
               task={task}
               onChange={() => setRevision(revision + 1)}
             />
-          ) : hasTasks ? (
-            <Empty title="Choose a task">Its terminal appears here.</Empty>
           ) : (
-            <Empty title={projects || error ? 'No tasks yet' : 'Loading…'}>
-              “New task” gives an agent its own git worktree, and a terminal that keeps running when Honk
-              quits.
-            </Empty>
+            <NoTaskChosen hasTasks={hasTasks} isLoading={!projects && !error} />
           )}
         </section>
       </div>
-      {creating && projects && (
-        <NewTaskDialog
-          projects={projects}
-          onClose={(created) => (
-            setCreating(false),
-            created && (setChosen(created), setRevision(revision + 1))
-          )}
-        />
-      )}
+      {creating && projects && <NewTaskDialog projects={projects} onClose={closeDialog} />}
     </>
+  );
+}
+
+function NoTaskChosen({ hasTasks, isLoading }: { hasTasks: boolean; isLoading: boolean }): ReactElement {
+  if (hasTasks) return <Empty title="Choose a task">Its terminal appears here.</Empty>;
+  return (
+    <Empty title={isLoading ? 'Loading…' : 'No tasks yet'}>
+      “New task” gives an agent its own git worktree, and a terminal that keeps running when Honk quits.
+    </Empty>
   );
 }

@@ -1,5 +1,17 @@
 import { Option } from 'commander';
+import { DAY_SECS } from '../../contract/units.ts';
 import { colorOption, jsonOption, repeatable, wholeNumber, type CommandDefinition } from '../definition.ts';
+
+/** The same bound as in the settings file. */
+const MAX_THRESHOLD = 100_000;
+/** More often than the daemon, since someone is reading along. */
+const DEFAULT_WATCH_INTERVAL_SECS = 5;
+/** Cleaning begins while most of a Mac's pool of 511 is still free. */
+const DEFAULT_MAX_PTYS = 200;
+/** The 30 days for which history is kept. */
+const MAX_HISTORY_MINUTES = 43_200;
+/** The last hour, for which every sample is kept. */
+const DEFAULT_HISTORY_MINUTES = 60;
 
 const commonExits = { 2: 'a wrong flag or value', 10: 'a prerequisite is missing', 50: 'the scan failed' };
 
@@ -7,7 +19,7 @@ function thresholdOption(): Option {
   return new Option(
     '--threshold <count>',
     'PTYs an agent may leak before it is a suspect (default: 4)',
-  ).argParser(wholeNumber(1, 100_000));
+  ).argParser(wholeNumber(1, MAX_THRESHOLD));
 }
 
 export const ptyCommands: CommandDefinition[] = [
@@ -48,10 +60,12 @@ export const ptyCommands: CommandDefinition[] = [
     path: ['watchdog', 'pty', 'watch'],
     summary: 'Keep scanning in the foreground, and clean when too many PTYs are in use',
     options: [
-      new Option('--interval <seconds>', 'time between scans').argParser(wholeNumber(1, 86_400)).default(5),
+      new Option('--interval <seconds>', 'time between scans')
+        .argParser(wholeNumber(1, DAY_SECS))
+        .default(DEFAULT_WATCH_INTERVAL_SECS),
       new Option('--max-ptys <count>', 'clean while the total is above this')
         .argParser(wholeNumber(0))
-        .default(200),
+        .default(DEFAULT_MAX_PTYS),
       new Option('--events-jsonl <file>', 'also append the events to this file'),
       thresholdOption(),
       jsonOption('stream one JSON event a line'),
@@ -70,12 +84,12 @@ export const ptyCommands: CommandDefinition[] = [
       new Option('--stop', 'stop it; this never quits the app').conflicts('status'),
       new Option('--status', 'say whether the daemon or the app is watching'),
       new Option('--scan-interval <seconds>', 'with --start: time between scans (default: 30)').argParser(
-        wholeNumber(1, 86_400),
+        wholeNumber(1, DAY_SECS),
       ),
       new Option(
         '--auto-kill-threshold <count>',
         'with --start: end an unused agent with more leaked and idle PTYs than this (default: 0, never)',
-      ).argParser(wholeNumber(0, 100_000)),
+      ).argParser(wholeNumber(0, MAX_THRESHOLD)),
       jsonOption(),
       colorOption(),
     ],
@@ -95,8 +109,8 @@ export const ptyCommands: CommandDefinition[] = [
       new Option('--live', 'refresh by itself (the default)').default(true),
       new Option('--no-live', 'refresh only on r'),
       new Option('--history <minutes>', 'how far back the chart goes')
-        .argParser(wholeNumber(1, 43_200))
-        .default(60),
+        .argParser(wholeNumber(1, MAX_HISTORY_MINUTES))
+        .default(DEFAULT_HISTORY_MINUTES),
       colorOption(),
     ],
     exitCodes: {

@@ -6,8 +6,11 @@ import { appExecutable } from '../../settings/installation.ts';
 import { withhold } from '../../system/descriptors.ts';
 import { CommandError, EXIT, ptyStep, type CommandResult } from '../command-result.ts';
 
+/** Electron can be slow to start from cold, on a machine that agents keep busy. */
 const START_LIMIT_MS = 20_000;
+/** Often enough that the command seems to return as the app appears. */
 const POLL_MS = 100;
+const STDIO = ['ignore', 'ignore', 'ignore'] as const;
 const INSTEAD = [ptyStep('Or use the dashboard in the terminal', 'observer')];
 const HOW_TO_GET =
   'The Honk app is not installed. In a clone of Honk’s repository, `npm start` runs it and `npm run package` builds its installers.';
@@ -29,7 +32,7 @@ export async function run(): Promise<CommandResult> {
   const child = spawn(file, args, {
     cwd: '/',
     detached: true,
-    stdio: ['ignore', 'ignore', 'ignore', ...withhold(3)],
+    stdio: [...STDIO, ...withhold(STDIO.length)],
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
   });
   child.unref();
@@ -37,8 +40,9 @@ export async function run(): Promise<CommandResult> {
     if (await ask('app', 'status')) return { code: 'started', summary: 'Started the app.', changed: true };
     await delay(POLL_MS);
   }
-  if (file === '/usr/bin/open' && child.exitCode)
+  if (file === '/usr/bin/open' && child.exitCode) {
     throw new CommandError(EXIT.prerequisite, 'not_installed', HOW_TO_GET, INSTEAD);
+  }
   throw new CommandError(
     EXIT.system,
     'failed',

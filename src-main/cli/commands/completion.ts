@@ -16,7 +16,7 @@ compdef _honk honk`,
 
   fish: (table) => `function __honk_choices
   switch (string join ' ' -- (commandline -opc)[2..] '')""
-${table.map(([words, choices]) => `    case '${words && `${words} `}*'\n      printf '%s\\n' ${choices}`).join('\n')}
+${table.map(fishCase).join('\n')}
   end
 end
 complete -c honk -f -a '(__honk_choices)'`,
@@ -31,16 +31,27 @@ export async function run(
   return EXIT.ok;
 }
 
+function fishCase([words, choices]: Table[number]): string {
+  return `    case '${asPrefix(words)}*'\n      printf '%s\\n' ${choices}`;
+}
+
+function asPrefix(words: string): string {
+  return words === '' ? '' : `${words} `;
+}
+
 function lookUp(table: Table): string {
-  const cases = table.map(([words, choices]) => `    '${words && `${words} `}'*) echo '${choices}' ;;`);
+  const cases = table.map(([words, choices]) => `    '${asPrefix(words)}'*) echo '${choices}' ;;`);
   return `_honk_choices() {\n  case "$1 " in\n${cases.join('\n')}\n  esac\n}`;
 }
 
 /** Longest first. */
 function tableOf(catalog: CommandDefinition[]): Table {
   const choices = new Map<string, Set<string>>();
-  const offer = (words: string[], next: string[]): unknown =>
-    choices.set(words.join(' '), new Set([...(choices.get(words.join(' ')) ?? []), ...next]));
+  const offer = (words: string[], next: string[]): void => {
+    const key = words.join(' ');
+    const earlier = choices.get(key) ?? [];
+    choices.set(key, new Set([...earlier, ...next]));
+  };
   for (const { path, options, arguments: operands = [] } of catalog) {
     path.forEach((word, depth) => offer(path.slice(0, depth), [word]));
     offer(path, [

@@ -6,6 +6,9 @@ import { usageError, type CommandResult } from '../command-result.ts';
 import { HUNG_EXIT, monitorApps, sample, selection, type HungFlags } from '../hung-monitor.ts';
 import type { Page } from '../render/page.ts';
 
+/** Each takes two lines, and the table above them has every PID. */
+const MAX_NEXT_STEPS = 3;
+
 export async function run(flags: HungFlags): Promise<CommandResult | number> {
   if (flags.monitor && flags.list) throw usageError('--list is for a single scan, not for --monitor');
   if (flags.monitor) return monitorApps(flags);
@@ -21,8 +24,9 @@ export async function run(flags: HungFlags): Promise<CommandResult | number> {
     })),
   );
   const facts: HungFacts = { coverage, coverage_detail, apps };
-  if (coverage === 'none')
+  if (coverage === 'none') {
     return { code: 'no_coverage', summary: coverage_detail, exitCode: HUNG_EXIT.notCovered, facts };
+  }
 
   const summary = summarise(selected);
   return {
@@ -30,7 +34,7 @@ export async function run(flags: HungFlags): Promise<CommandResult | number> {
     summary,
     exitCode: hung.length > 0 ? HUNG_EXIT.hung : HUNG_EXIT.none,
     facts,
-    next: hung.slice(0, 3).map(({ name, pid }) => ({
+    next: hung.slice(0, MAX_NEXT_STEPS).map(({ name, pid }) => ({
       run: ['honk', 'watchdog', 'pty', 'clean', '--pid', String(pid)],
       summary: `Quit ${name}`,
     })),
@@ -46,17 +50,17 @@ function summarise(apps: App[]): string {
   const asked = apps.filter(({ responding }) => responding !== null).length;
   if (apps.length === 0) return 'There is no app to check';
   const unknown = asked < apps.length ? `; ${apps.length - asked} cannot be asked` : '';
-  return `${apps.filter(isHung).length || 'None'} of ${plural(asked, 'app')} checked ${apps.filter(isHung).length > 1 ? 'are' : 'is'} hung${unknown}`;
+  const hungCount = apps.filter(isHung).length;
+  const verb = hungCount > 1 ? 'are' : 'is';
+  return `${hungCount || 'None'} of ${plural(asked, 'app')} checked ${verb} hung${unknown}`;
 }
 
 function render(page: Page, summary: string, { coverage, coverage_detail: detail, apps }: HungFacts): void {
   const { style } = page;
-  const state = (app: App): string =>
-    isHung(app)
-      ? style.red(app.cause ? `hung (${app.cause})` : 'hung')
-      : app.responding
-        ? 'responding'
-        : style.dim('unknown');
+  const state = (app: App): string => {
+    if (isHung(app)) return style.red(app.cause ? `hung (${app.cause})` : 'hung');
+    return app.responding ? 'responding' : style.dim('unknown');
+  };
   page.text(style.bold(`${summary}.`));
   if (coverage === 'partial') page.text(style.yellow(detail));
   if (apps.length === 0) return;
@@ -68,5 +72,7 @@ function render(page: Page, summary: string, { coverage, coverage_detail: detail
       app.bundle_id ? `${app.name} (${app.bundle_id})` : app.name,
     ]),
   );
-  for (const { name, report } of apps) if (report) page.text(`Report on ${name}: ${report}`);
+  for (const { name, report } of apps) {
+    if (report) page.text(`Report on ${name}: ${report}`);
+  }
 }

@@ -23,16 +23,19 @@ export async function run(flags: Flags): Promise<number> {
   await scanner.scan(); // What cannot work at all should fail now, with its exit code.
 
   const page = new Page(process.stdout, flags);
-  if (!flags.json)
+  if (!flags.json) {
     page.text(`Scanning every ${flags.interval} s, and cleaning above ${flags.maxPtys} PTYs. Ctrl-C stops.`);
+  }
   const watcher = new Watcher(scanner, flags, (event) => {
     const timestamp = new Date().toISOString();
     const line = `${JSON.stringify({ ...event, timestamp })}\n`;
     record?.(line);
-    if (flags.json) process.stdout.write(line);
-    else
-      for (const text of describe(event, page))
-        page.text(`${page.style.dim(`[${clockTime(timestamp)}]`)} ${text}`);
+    if (flags.json) {
+      process.stdout.write(line);
+    } else {
+      const time = page.style.dim(`[${clockTime(timestamp)}]`);
+      for (const text of describe(event, page)) page.text(`${time} ${text}`);
+    }
   });
   void watcher.loop.start();
   await interrupted;

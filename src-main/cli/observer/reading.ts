@@ -3,11 +3,13 @@ import type { Cache } from '../../contract/monitor/cache.ts';
 import type { Sample } from '../../contract/monitor/history.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { describeDuration } from '../../contract/text/quantities.ts';
+import { MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
 import { ask, findMonitors } from '../../monitor/control.ts';
 import { History } from '../../monitor/history/history.ts';
 import { stateFile } from '../../settings/paths.ts';
 import { readCache } from '../read-cache.ts';
 
+/** More than most terminals have columns. */
 const CHART_POINTS = 300;
 
 export interface Reading {
@@ -33,19 +35,23 @@ export async function takeReading(minutes: number, rescan = false): Promise<Read
     else warnings.push('Nothing is watching. Run: honk watchdog pty daemon --start');
 
     const read = readCache();
-    if (read === 'missing') warnings.push('There is no cache yet; the monitor writes it at each scan.');
-    else if (read === 'corrupt')
+    if (read === 'missing') {
+      warnings.push('There is no cache yet; the monitor writes it at each scan.');
+    } else if (read === 'corrupt') {
       warnings.push('The cache is corrupt; the monitor replaces it at its next scan.');
-    else cache = read;
+    } else {
+      cache = read;
+    }
   } catch (error) {
     warnings.push(errorMessage(error));
   }
 
   const time = Date.now();
-  const ageSecs = cache ? (time - Date.parse(cache.timestamp)) / 1000 : 0;
-  if (cache && ageSecs > 2 * cache.scan_interval)
+  const ageSecs = cache ? (time - Date.parse(cache.timestamp)) / SECOND_MS : 0;
+  if (cache && ageSecs > 2 * cache.scan_interval) {
     warnings.push(`The cache is stale: its scan was ${describeDuration(ageSecs)} ago.`);
-  const span = minutes * 60_000;
+  }
+  const span = minutes * MINUTE_MS;
   const samples = existsSync(stateFile('history'))
     ? history.samples(time - span, time, span / CHART_POINTS)
     : [];

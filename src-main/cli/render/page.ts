@@ -6,8 +6,16 @@ import type { NextStep } from '../../contract/cli/envelope.ts';
 import type { OutputFlags } from '../definition.ts';
 
 const GAP = '  ';
+const INDENT = 2;
+/** A mark, and the space after it. */
+const BULLET_WIDTH = 2;
+/** For a terminal that reports no size. */
 const DEFAULT_WIDTH = 100;
+/** Any narrower, and indented text would have hardly any room. */
 const MIN_WIDTH = 24;
+/** A pipe has no edge, but a command of any length should not be printed whole. */
+const MAX_LINE_WIDTH = 2 * DEFAULT_WIDTH;
+/** With less room than this for the last column, the optional ones give way. */
 const MIN_LAST_COLUMN = 8;
 
 export interface Sink {
@@ -31,14 +39,11 @@ export class Page {
 
   constructor(sink: Sink, { color = true }: OutputFlags, env: NodeJS.ProcessEnv = process.env) {
     this.#sink = sink;
-    this.style = picocolors.createColors(
-      color && sink.isTTY === true && !env.NO_COLOR && env.TERM !== 'dumb',
-    );
+    const hasColor = color && sink.isTTY === true && !env.NO_COLOR && env.TERM !== 'dumb';
+    this.style = picocolors.createColors(hasColor);
     // A pipe's reader does its own wrapping, and greps better without ours.
-    this.width = Math.max(
-      MIN_WIDTH,
-      sink.columns || Number(env.COLUMNS) || (sink.isTTY ? DEFAULT_WIDTH : Infinity),
-    );
+    const fallbackWidth = sink.isTTY ? DEFAULT_WIDTH : Infinity;
+    this.width = Math.max(MIN_WIDTH, sink.columns || Number(env.COLUMNS) || fallbackWidth);
   }
 
   blank(): void {
@@ -59,13 +64,16 @@ export class Page {
   }
 
   bullet(mark: string, text: string): void {
-    const lines = wrapAnsi(text, this.width - 4, { hard: true }).split('\n');
-    lines.forEach((line, index) => this.#write(`${index === 0 ? mark : ' '} ${line}`, 2));
+    const lines = wrapAnsi(text, this.width - INDENT - BULLET_WIDTH, { hard: true }).split('\n');
+    for (const [index, line] of lines.entries()) {
+      const lead = index === 0 ? mark : ' ';
+      this.#write(`${lead} ${line}`, INDENT);
+    }
   }
 
   /** One line, cut at the edge. */
   line(text: string, indent = 0): void {
-    this.#write(cliTruncate(text, Math.min(this.width, 2 * DEFAULT_WIDTH) - indent), indent);
+    this.#write(cliTruncate(text, Math.min(this.width, MAX_LINE_WIDTH) - indent), indent);
   }
 
   /** Never wrapped or cut, so that it can be pasted. */
@@ -100,7 +108,7 @@ export class Page {
     if (steps.length > 0) this.blank();
     for (const { run, summary } of steps) {
       this.text(`${summary}:`);
-      this.command(run, 2);
+      this.command(run, INDENT);
     }
   }
 

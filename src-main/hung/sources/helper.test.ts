@@ -17,8 +17,9 @@ test.for([
   writeFileSync(helper, `#!/bin/sh\n${GOOD}\n${misbehaviour}\n`, { mode: 0o755 });
   vi.stubEnv('HONK_HELPER', helper);
   const reports = [];
-  for await (const report of supervise(helperSource, 0.5, new AbortController().signal))
+  for await (const report of supervise(helperSource, 0.5, new AbortController().signal)) {
     if (reports.push(report) === 3) break;
+  }
   expect(reports).toMatchObject([
     { coverage: 'full' },
     { coverage: 'none', coverage_detail: expect.stringContaining(cause) },

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import * as z from 'zod';
 import { displayText } from '../../contract/text/display-text.ts';
+import { SECOND_MS } from '../../contract/units.ts';
 import { findHelper, parseHelperLine } from '../../system/helper.ts';
 import type { Report } from '../source.ts';
 
@@ -31,10 +32,11 @@ export async function* helperSource(intervalSecs: number, signal: AbortSignal): 
     reject: false,
   });
   let silentTicks = 0;
-  const watchdog = setInterval(
-    () => ++silentTicks > STALL_TICKS && helper.kill(),
-    Math.max(intervalSecs, 1) * 1000,
-  );
+  const tickMs = Math.max(intervalSecs, 1) * SECOND_MS;
+  const watchdog = setInterval(() => {
+    silentTicks++;
+    if (silentTicks > STALL_TICKS) helper.kill();
+  }, tickMs);
   try {
     for await (const line of createInterface(helper.stdout)) {
       silentTicks = 0;
@@ -42,7 +44,8 @@ export async function* helperSource(intervalSecs: number, signal: AbortSignal): 
     }
     const { stderr, exitCode, signal: fatal } = await helper;
     if (silentTicks > STALL_TICKS) throw new Error('the helper stalled');
-    throw new Error(`the helper stopped (${displayText(stderr.trim()) || fatal || `exit code ${exitCode}`})`);
+    const cause = displayText(stderr.trim()) || fatal || `exit code ${exitCode}`;
+    throw new Error(`the helper stopped (${cause})`);
   } finally {
     clearInterval(watchdog);
     helper.kill();
@@ -50,9 +53,10 @@ export async function* helperSource(intervalSecs: number, signal: AbortSignal): 
 }
 
 function toReport({ push_available, apps }: z.infer<typeof appsSchema>): Report {
+  const means = push_available ? 'push and polling' : 'polling';
   return {
     coverage: 'full',
-    coverage_detail: `Watching through the Window Server, by ${push_available ? 'push and polling' : 'polling'}.`,
+    coverage_detail: `Watching through the Window Server, by ${means}.`,
     push_available,
     apps: apps.map((app) => ({
       pid: app.pid,

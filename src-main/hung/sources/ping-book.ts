@@ -1,3 +1,4 @@
+/** Long enough that an app which is only busy for a moment is not called hung. */
 const PING_LIMIT_MS = 5000;
 
 interface Entry {
@@ -33,15 +34,17 @@ export class PingBook {
     const entry = this.#entries.get(window);
     if (!entry) return false;
     const before = verdictOf(entry, now);
-    Object.assign(entry, { hasAnswered: true, unansweredSince: null });
+    entry.hasAnswered = true;
+    entry.unansweredSince = null;
     return before !== true;
   }
 
   /** After sleep, a ping that was still in time gets its whole time again. */
   restart(lastAwake: number, now: number): void {
     for (const entry of this.#entries.values()) {
-      if (entry.unansweredSince !== null && verdictOf(entry, lastAwake) !== false)
+      if (entry.unansweredSince !== null && verdictOf(entry, lastAwake) !== false) {
         entry.unansweredSince = now;
+      }
     }
   }
 

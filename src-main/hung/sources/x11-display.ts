@@ -1,8 +1,13 @@
 import x11, { type Callback, type Client, type Display, type Resources } from 'x11';
 
+/** A local server answers at once, so one that takes this long is frozen. */
 const TIME_LIMIT_MS = 10_000;
+/** The X-Resource extension's mask that asks for a client's PID. */
 const LOCAL_CLIENT_PID = 2;
+/** A request for a property must name a length. This is more windows than a desktop has. */
 const MAX_WORDS = 4096;
+const WORD_BYTES = 4;
+const WORD_BITS = 32;
 
 export interface ClientWindow {
   id: number;
@@ -23,9 +28,9 @@ export class XDisplay {
 
   constructor() {
     let client!: Client;
-    this.#ready = this.#call(
-      (done) => (client = x11.createClient({ disableBigRequests: true, shm: false }, done)),
-    );
+    this.#ready = this.#call((done) => {
+      client = x11.createClient({ disableBigRequests: true, shm: false }, done);
+    });
     this.#client = client;
   }
 
@@ -34,7 +39,9 @@ export class XDisplay {
     const client = this.#client;
     client.on('end', () => this.#fail(new Error('the display went away')));
     // Protocol errors carry a sequence number, and only mean that a window has just closed.
-    client.on('error', (error: Error) => 'seq' in error || this.#fail(error));
+    client.on('error', (error: Error) => {
+      if (!('seq' in error)) this.#fail(error);
+    });
     // The package shares one atom cache among connections, but atoms differ after a server restart.
     client.atoms = {};
     const atom = (name: string): Promise<number> =>
@@ -48,13 +55,15 @@ export class XDisplay {
     this.#resources = await this.#call<Resources>((done) => client.require('res', done));
 
     // Over ssh or from a container, the server's PIDs would name unrelated processes of ours.
-    if ((await this.#pidOf(display.resource_base)) !== process.pid)
+    if ((await this.#pidOf(display.resource_base)) !== process.pid) {
       throw new Error('the display belongs to another machine or container');
+    }
 
     client.ChangeWindowAttributes(this.#root, { eventMask: x11.eventMask.SubstructureNotify });
     client.on('event', ({ name, wid, data }: { name: string; wid: number; data?: number[] }) => {
-      if (name === 'ClientMessage' && wid === this.#root && data?.[0] === this.#atoms.ping)
+      if (name === 'ClientMessage' && wid === this.#root && data?.[0] === this.#atoms.ping) {
         onAnswer(data[2] ?? 0);
+      }
     });
   }
 
@@ -63,10 +72,9 @@ export class XDisplay {
     if (!ids) throw new Error('no window manager is listing the windows');
     const windows = await Promise.all(
       ids.map(async (id) => {
-        const [pid, protocols] = await Promise.all([
-          this.#pidOf(id),
-          this.#words(id, this.#atoms.protocols),
-        ]).catch(() => []);
+        const questions = Promise.all([this.#pidOf(id), this.#words(id, this.#atoms.protocols)]);
+        // The window has just closed, or else the display has failed, which is thrown below.
+        const [pid, protocols] = await questions.catch(() => []);
         return pid ? [{ id, pid, answersPings: protocols?.includes(this.#atoms.ping) ?? false }] : [];
       }),
     );
@@ -79,7 +87,7 @@ export class XDisplay {
       window,
       window,
       this.#atoms.protocols,
-      32,
+      WORD_BITS,
       [this.#atoms.ping, 0, window, 0, 0],
       0,
     );
@@ -102,9 +110,9 @@ export class XDisplay {
     const { type, data } = await this.#call<{ type: number; data: Buffer }>((done) =>
       this.#client.GetProperty(0, window, property, 0, 0, MAX_WORDS, done),
     );
-    return type === 0
-      ? null
-      : Array.from({ length: data.length >> 2 }, (_, index) => data.readUInt32LE(index * 4));
+    if (type === 0) return null;
+    const length = Math.floor(data.length / WORD_BYTES);
+    return Array.from({ length }, (_, index) => data.readUInt32LE(index * WORD_BYTES));
   }
 
   #call<Value>(send: (done: Callback<Value>) => void): Promise<Value> {

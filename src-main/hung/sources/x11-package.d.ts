@@ -30,7 +30,7 @@ declare module 'x11' {
       destination: number,
       window: number,
       type: number,
-      format: 32,
+      bitsPerItem: number,
       data: number[],
       mask: 0,
     ): void;

@@ -1,6 +1,7 @@
 import type { App, Coverage } from '../../contract/hung/hung.ts';
 import { processKey } from '../../contract/processes/process-ref.ts';
 import { displayText } from '../../contract/text/display-text.ts';
+import { SECOND_MS } from '../../contract/units.ts';
 import { readInvocation } from '../../processes/invocation.ts';
 import { readIdentity } from '../../processes/probes/procfs-process.ts';
 import { readText } from '../../processes/probes/procfs-read.ts';
@@ -24,40 +25,56 @@ export async function* x11Source(intervalSecs: number, signal: AbortSignal): Asy
   const book = new PingBook();
   let wake = (): void => {};
   let hasNews = false;
-  const stop = (): void => (display.close(), wake());
+  const stop = (): void => {
+    display.close();
+    wake();
+  };
   signal.addEventListener('abort', stop);
   try {
-    await display.open((window) => book.answered(window, performance.now()) && ((hasNews = true), wake()));
+    await display.open((window) => {
+      const changesVerdict = book.answered(window, performance.now());
+      if (!changesVerdict) return;
+      hasNews = true;
+      wake();
+    });
     let previous = { now: performance.now(), wall: Date.now(), waitMs: 0 };
-    for (let hasReported = false; ;) {
+    let hasReported = false;
+    while (true) {
       hasNews = false;
       const windows = (await display.listWindows()).flatMap((window) => {
         const app = describeApp(window.pid);
         return app ? [{ ...window, app, owner: processKey(app) }] : [];
       });
-      const [now, wall] = [performance.now(), Date.now()];
-      if (Math.max(wall - previous.wall, now - previous.now) > previous.waitMs + LATE_MS)
-        book.restart(previous.now, now);
+      const now = performance.now();
+      const wall = Date.now();
+      const elapsedMs = Math.max(wall - previous.wall, now - previous.now);
+      if (elapsedMs > previous.waitMs + LATE_MS) book.restart(previous.now, now);
 
       const askable = windows.filter(({ answersPings }) => answersPings);
       book.pinged(askable, now);
       for (const { id } of askable) display.ping(id);
 
       // The first report waits for every verdict, since a single scan has no second one.
-      if ((hasReported ||= !book.awaitsFirstAnswers(now))) {
-        const apps = [...new Map(windows.map(({ owner, app }) => [owner, app]))].map(([owner, app]) => {
+      hasReported ||= !book.awaitsFirstAnswers(now);
+      if (hasReported) {
+        const byOwner = new Map(windows.map(({ owner, app }) => [owner, app]));
+        const apps = [...byOwner].map(([owner, app]) => {
           const responding = book.responding(owner, now);
           return { ...app, responding, cause: responding === false ? causeOf(app.pid) : null };
         });
         yield { ...COVERAGE, push_available: false, apps };
       }
 
-      const waitMs =
-        hasNews || signal.aborted ? 0 : Math.min(intervalSecs * 1000, book.nextDeadline(now) - now + 1);
+      const untilPastDeadlineMs = book.nextDeadline(now) - now + 1;
+      const untilNextRoundMs = Math.min(intervalSecs * SECOND_MS, untilPastDeadlineMs);
+      const waitMs = hasNews || signal.aborted ? 0 : untilNextRoundMs;
       previous = { now, wall, waitMs };
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, waitMs);
-        wake = () => (clearTimeout(timer), resolve());
+        wake = () => {
+          clearTimeout(timer);
+          resolve();
+        };
       });
     }
   } finally {
@@ -69,14 +86,9 @@ export async function* x11Source(intervalSecs: number, signal: AbortSignal): Asy
 /** Named after the process, not the window, so that what is shown is what would be ended. */
 function describeApp(pid: number): Omit<App, 'responding' | 'cause'> | null {
   const identity = readIdentity(pid);
-  return (
-    identity && {
-      pid,
-      start_id: identity.startId,
-      name: displayText(ownName(readInvocation(identity))),
-      bundle_id: null,
-    }
-  );
+  if (!identity) return null;
+  const name = displayText(ownName(readInvocation(identity)));
+  return { pid, start_id: identity.startId, name, bundle_id: null };
 }
 
 function causeOf(pid: number): App['cause'] {

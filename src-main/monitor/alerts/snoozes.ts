@@ -1,6 +1,8 @@
+import { HOUR_MS } from '../../contract/units.ts';
 import type { History } from '../history/history.ts';
 
-const SNOOZE_MS = 3_600_000;
+/** The buttons that snooze say "an hour". */
+const SNOOZE_MS = HOUR_MS;
 
 /** What the user has asked to hear nothing about for an hour. It outlives a restart, and a failing history. */
 export class Snoozes {

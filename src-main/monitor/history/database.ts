@@ -1,7 +1,14 @@
 import { closeSync, existsSync, openSync, renameSync } from 'node:fs';
 import Database from 'libsql';
+import { SECOND_MS } from '../../contract/units.ts';
+import { PRIVATE_FILE } from '../../system/file-modes.ts';
 
 export type Value = string | number | null;
+
+/** The observer reads while the monitor writes, so each waits briefly for the other's lock. */
+const BUSY_TIMEOUT_MS = SECOND_MS;
+/** A quarter of SQLite's default, since the monitor stays in memory all day. */
+const CACHE_KIB = 512;
 
 /** Each entry takes the schema one version further. Released entries are never edited. */
 const MIGRATIONS = [
@@ -21,14 +28,15 @@ export class Connection {
   readonly #statements = new Map<string, Database.Statement>();
 
   constructor(file: string) {
-    if (file !== ':memory:') closeSync(openSync(file, 'a', 0o600));
+    if (file !== ':memory:') closeSync(openSync(file, 'a', PRIVATE_FILE));
     this.#database = new Database(file);
-    this.#database.exec('PRAGMA busy_timeout = 1000; PRAGMA cache_size = -512');
+    this.#database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA cache_size = -${CACHE_KIB}`);
     const version = this.all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
     if (version > MIGRATIONS.length) throw new Error(`its schema version, ${version}, is from a newer Honk`);
     for (const [index, migration] of MIGRATIONS.entries()) {
-      if (index >= version)
+      if (index >= version) {
         this.transaction(() => this.#database.exec(`${migration} PRAGMA user_version = ${index + 1}`));
+      }
     }
   }
 

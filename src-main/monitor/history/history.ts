@@ -1,14 +1,15 @@
 import type { Usage } from '../../contract/leaks/usage.ts';
 import type { Activity, OwnerSample, Sample } from '../../contract/monitor/history.ts';
 import type { ProcessRef } from '../../contract/processes/process-ref.ts';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../contract/units.ts';
 import { Store } from './store.ts';
 
-const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
-const KEEP = 30 * 24 * HOUR;
+/** As far back as a chart can go. */
+const KEEP_DAYS = 30;
+/** An old sample shows only in long charts, which have no room for detail. */
 const THINNING = [
-  { olderThan: HOUR, oneIn: MINUTE },
-  { olderThan: 48 * HOUR, oneIn: 10 * MINUTE },
+  { olderThanHours: 1, oneInMinutes: 1 },
+  { olderThanHours: 48, oneInMinutes: 10 },
 ];
 // With the thinning, these keep the file under 50 MB.
 const MAX_OWNERS = 25;
@@ -40,7 +41,8 @@ export class History {
         states.leaked,
         unattributed,
       );
-      for (const each of processes.filter(({ owned_count: owned }) => owned > 0).slice(0, MAX_OWNERS)) {
+      const owners = processes.filter(({ owned_count: owned }) => owned > 0);
+      for (const each of owners.slice(0, MAX_OWNERS)) {
         const name = each.name.slice(0, MAX_NAME);
         db.run(
           'INSERT OR REPLACE INTO owner_samples VALUES (?, ?, ?, ?, ?, ?, ?)',
@@ -54,7 +56,7 @@ export class History {
         );
       }
     });
-    if (Math.abs(time - this.#thinnedAt) >= HOUR) this.#thin(time);
+    if (Math.abs(time - this.#thinnedAt) >= HOUR_MS) this.#thin(time);
   }
 
   /** The fullest sample in each `step`, so that no peak is averaged away. */
@@ -106,19 +108,19 @@ export class History {
   #thin(now: number): void {
     this.#thinnedAt = now;
     this.#store.write((db) => {
-      db.run('DELETE FROM pool_samples WHERE time < ?', now - KEEP);
-      for (const { olderThan, oneIn } of THINNING) {
+      db.run('DELETE FROM pool_samples WHERE time < ?', now - KEEP_DAYS * DAY_MS);
+      for (const { olderThanHours, oneInMinutes } of THINNING) {
         const peaks = `SELECT time, max(${TOTAL}) FROM pool_samples WHERE time < ?1 GROUP BY CAST(time / ?2 AS INTEGER)`;
         db.run(
           `DELETE FROM pool_samples WHERE time < ?1 AND time NOT IN (SELECT time FROM (${peaks}))`,
-          now - olderThan,
-          oneIn,
+          now - olderThanHours * HOUR_MS,
+          oneInMinutes * MINUTE_MS,
         );
       }
       db.run('DELETE FROM owner_samples WHERE time NOT IN (SELECT time FROM pool_samples)');
       db.run(
         'DELETE FROM events WHERE time < ? OR id <= (SELECT max(id) FROM events) - ?',
-        now - KEEP,
+        now - KEEP_DAYS * DAY_MS,
         MAX_EVENTS,
       );
       db.run('DELETE FROM snoozes WHERE until < ?', now);

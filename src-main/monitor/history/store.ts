@@ -37,9 +37,12 @@ export class Store {
 
   #attempt<Result>(work: (connection: Connection) => Result, isRetry = false): Result | undefined {
     try {
-      if (isRetry)
-        this.#repair = `The history was damaged, so it starts afresh. The old file is at ${setAside(this.#file)}.`;
-      return work((this.#connection ??= new Connection(this.#file)));
+      if (isRetry) {
+        const oldFile = setAside(this.#file);
+        this.#repair = `The history was damaged, so it starts afresh. The old file is at ${oldFile}.`;
+      }
+      this.#connection ??= new Connection(this.#file);
+      return work(this.#connection);
     } catch (error) {
       if (isDamage(error) && this.#mayRepair && !isRetry) {
         this.close();

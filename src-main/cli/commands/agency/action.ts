@@ -12,14 +12,17 @@ export function action<Flags>(
   return (flags, [operand = '']) =>
     work(flags, operand).catch((error: unknown): CommandResult => {
       const code = error instanceof JSONRPCErrorException ? error.code : null;
-      const summary = `${name} failed: ${code === null ? '' : `rpc ${code}: `}${errorMessage(error)}`;
+      const prefix = code === null ? '' : `rpc ${code}: `;
+      const summary = `${name} failed: ${prefix}${errorMessage(error)}`;
       return {
         code: 'failed',
         summary,
         exitCode: 1,
         failed: true,
         facts: { rpc_code: code },
-        render: () => void process.stderr.write(`${summary}\n`),
+        render: () => {
+          process.stderr.write(`${summary}\n`);
+        },
       };
     });
 }
@@ -32,7 +35,9 @@ export function oneLine(text: string, facts: object, changed: boolean): CommandR
     summary,
     facts: { ...facts },
     changed,
-    render: () => void process.stdout.write(`${summary}\n`),
+    render: () => {
+      process.stdout.write(`${summary}\n`);
+    },
   };
 }
 

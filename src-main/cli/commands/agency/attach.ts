@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { describeParting, type Size } from '../../../contract/sessions/sessions.ts';
+import { describeParting, MAX_DIMENSION, type Size } from '../../../contract/sessions/sessions.ts';
 import { escapeControls } from '../../../contract/text/display-text.ts';
 import { describeDetachKeys, DetachFilter, parseDetachKeys } from '../../../sessions/client/detach-keys.ts';
 import { ensureHost } from '../../../sessions/client/host-client.ts';
@@ -30,7 +30,7 @@ export const run = action('attach', async ({ force }: { force?: boolean }, opera
         stdout.write(`Attached. Detach: ${hint} (configurable via config/env)\n`);
         restore = borrowTerminal(`${escapeControls(operand)} (${hint} detaches)`);
       },
-      onOutput: (bytes) => void stdout.write(bytes),
+      onOutput: (bytes) => stdout.write(bytes),
     },
   );
   stdout.on('resize', () => stream.resize(terminalSize()));
@@ -39,12 +39,17 @@ export const run = action('attach', async ({ force }: { force?: boolean }, opera
   await stream.close();
   restore();
   stdin.destroy();
-  stderr.write(`${parting ? describeParting(parting) : 'detached'}\n`);
-  return !parting || parting.reason === 'exited' || parting.reason === 'taken_over' ? 0 : 1;
+  const farewell = parting ? describeParting(parting) : 'detached';
+  stderr.write(`${farewell}\n`);
+  const isOrderly = !parting || parting.reason === 'exited' || parting.reason === 'taken_over';
+  return isOrderly ? 0 : 1;
 });
 
 function terminalSize(): Size {
-  return { rows: Math.min(stdout.rows ?? 0, 2000), cols: Math.min(stdout.columns ?? 0, 2000) };
+  return {
+    rows: Math.min(stdout.rows ?? 0, MAX_DIMENSION),
+    cols: Math.min(stdout.columns ?? 0, MAX_DIMENSION),
+  };
 }
 
 /** Returns the function that gives the terminal back sane. That also runs on any exit. */
@@ -68,8 +73,13 @@ function borrowTerminal(title: string): () => void {
 /** Resolves when the user detaches: by the keys, a signal, or the end of input or output. */
 function forwardInput(stream: Stream, filter: DetachFilter): Promise<null> {
   return new Promise((resolve) => {
-    const leave = (): void => (stdin.pause(), resolve(null));
-    const send = (bytes: Buffer): void => void (bytes.length > 0 && stream.write(bytes));
+    const leave = (): void => {
+      stdin.pause();
+      resolve(null);
+    };
+    const send = (bytes: Buffer): void => {
+      if (bytes.length > 0) stream.write(bytes);
+    };
     let escapeTimer: NodeJS.Timeout | undefined;
     stdin.on('data', (bytes: Buffer) => {
       clearTimeout(escapeTimer);
@@ -78,7 +88,11 @@ function forwardInput(stream: Stream, filter: DetachFilter): Promise<null> {
       if (detach) leave();
       else if (filter.isUndecided) escapeTimer = setTimeout(() => send(filter.flush()), ESCAPE_WAIT_MS);
     });
-    stdin.once('end', () => (send(filter.flush()), setTimeout(leave, LINGER_MS)));
+    stdin.once('end', () => {
+      send(filter.flush());
+      setTimeout(leave, LINGER_MS);
+    });
+    // An error on either means that the terminal or the pipe has closed.
     for (const each of [stdin, stdout]) each.on('error', leave);
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT']) process.on(signal, leave);
   });

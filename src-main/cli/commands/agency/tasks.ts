@@ -7,6 +7,9 @@ import { findTaskFile } from '../../../sessions/tasks/task-file.ts';
 import type { CommandResult } from '../../command-result.ts';
 import { action, oneLine, taskAt } from './action.ts';
 
+/** Fixed, and not fitted to the tasks, since scripts read this table. */
+const WIDTHS = { id: 4, slug: 20, state: 10 };
+
 interface NewFlags {
   title?: string;
   baseBranch: string;
@@ -55,7 +58,7 @@ export const path = action('path', async (_flags, operand) => {
 export const status = action('status', async () => {
   const list = await call<TaskList>('task.status', { project_root: findProjectRoot(process.cwd()) });
   const row = (id: string, slug: string, state: string, title: string): string =>
-    `${id.padEnd(4)} ${slug.padEnd(20)} ${state.padEnd(10)} ${escapeControls(title)}\n`;
+    `${id.padEnd(WIDTHS.id)} ${slug.padEnd(WIDTHS.slug)} ${state.padEnd(WIDTHS.state)} ${escapeControls(title)}\n`;
   return {
     code: 'ok',
     summary: plural(list.tasks.length, 'task'),
