@@ -70,7 +70,8 @@ export async function responsiveness() {
       setInterval(() => {
         const now =
           parseInt(process.getBuiltinModule('fs').readFileSync('/proc/thread-self/schedstat', 'utf8')) / 1e6;
-        Object.assign(state, { longest: Math.max(state.longest, now - state.last), last: now });
+        state.longest = Math.max(state.longest, now - state.last);
+        state.last = now;
       }, 1);
       return state;
     });
@@ -114,15 +115,14 @@ export function table() {
       ];
       // The longest gap between two turns of the event loop, which no task can exceed.
       const state = { longest: 0, last: performance.now() };
-      setInterval(
-        () =>
-          Object.assign(state, {
-            longest: Math.max(state.longest, performance.now() - state.last),
-            last: performance.now(),
-          }),
-        1,
-      );
-      for (const step of steps) await new Promise((resolve) => (step(), setTimeout(resolve, 100)));
+      setInterval(() => {
+        state.longest = Math.max(state.longest, performance.now() - state.last);
+        state.last = performance.now();
+      }, 1);
+      for (const step of steps) {
+        step();
+        await new Promise((resolve) => setTimeout(resolve, 100));
+      }
       return state.longest;
     });
     report('Longest task while sorting and scrolling 4,000 rows', { honk: longest, unit: 'ms', atMost: 50 });

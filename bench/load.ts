@@ -14,7 +14,10 @@ export async function buildLoad(scale = 1) {
     spawn('sleep', ['3600'], { stdio: Array(125 * scale).fill(file) }),
   );
   closeSync(file);
-  scene.onClose(() => Promise.all(sleepers.map((each) => (each.kill(), once(each, 'exit')))));
+  scene.onClose(() => {
+    for (const each of sleepers) each.kill();
+    return Promise.all(sleepers.map((each) => once(each, 'exit')));
+  });
   return scene;
 }
 
@@ -45,11 +48,9 @@ export function timeLsof() {
 }
 
 export function memoryMb(pid, field) {
-  return (
-    Number(
-      new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1],
-    ) / 1024
-  );
+  const rollup = readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8');
+  const [, kilobytes] = new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(rollup);
+  return Number(kilobytes) / 1024;
 }
 
 export function cpuMs(pid) {
@@ -74,7 +75,7 @@ export function report(measure, { honk, peer, unit, atMost }) {
   const detail = peer
     ? `${shown(figure)} (${shown(honk)} ${unit} against ${shown(peer)} ${unit})`
     : `${shown(honk)} ${unit}`;
-  console.log(
-    `| ${measure} | ${atMost}${peer ? '' : ` ${unit}`} | ${detail}${figure <= atMost ? '' : ' **missed**'} |`,
-  );
+  const target = peer ? atMost : `${atMost} ${unit}`;
+  const verdict = figure <= atMost ? '' : ' **missed**';
+  console.log(`| ${measure} | ${target} | ${detail}${verdict} |`);
 }

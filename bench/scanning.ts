@@ -42,7 +42,10 @@ export function endurance() {
   return withScene(new Scene(), async (scene) => {
     await scene.holder('gemini', { masters: 20, shells: 5 });
     const { pid } = (await scene.startDaemon()).facts;
-    const memoryAfter = async (scans) => (await medianMs(scans, () => rescan(scene)), memoryMb(pid, 'Rss'));
+    const memoryAfter = async (scans) => {
+      await medianMs(scans, () => rescan(scene));
+      return memoryMb(pid, 'Rss');
+    };
     const early = await memoryAfter(2000);
     report('Daemon memory after 10,000 scans, against 2,000', {
       honk: await memoryAfter(8000),

@@ -31,15 +31,20 @@ async function measure(scene, cwd, file, args) {
   const answer = (keys, expected) =>
     new Promise((resolve) => {
       let tail = '';
-      const listener = client.onData(
-        (data) => (tail = tail.slice(-20) + data).includes(expected) && (listener.dispose(), resolve()),
-      );
+      const listener = client.onData((data) => {
+        tail = tail.slice(-20) + data;
+        if (!tail.includes(expected)) return;
+        listener.dispose();
+        resolve();
+      });
       client.write(keys);
     });
   await delay(1500);
   const echo = await medianMs(1001, () => answer('x', 'x'));
   await answer('\x15echo "re"ady\r', 'ready');
   const flood = await medianMs(1, () => answer(`cat ${scene.home}/output; echo "do"ne\r`, 'done'));
-  await new Promise((resolve) => (client.onExit(resolve), client.write('exit\r')));
+  const exited = new Promise((resolve) => client.onExit(resolve));
+  client.write('exit\r');
+  await exited;
   return { echo, flood };
 }

@@ -7,7 +7,9 @@ console.log();
 for (const file of files) console.log(`Built ${file}`);
 for (const target of skipped) console.warn(`Skipped ${target}: its tools could not be downloaded.`);
 console.log(
-  `Packages for ${process.platform === 'darwin' ? 'Linux are built on Linux' : 'macOS are built on a Mac'}.`,
+  process.platform === 'darwin'
+    ? 'Packages for Linux are built on Linux.'
+    : 'Packages for macOS are built on a Mac.',
 );
 // After a failed target, electron-builder leaves handles open.
 process.exit(files.length > 0 ? 0 : 1);

@@ -41,13 +41,16 @@ test('the renderer, 50 times: the app watches on, and its dashboard opens again'
   };
   const killed = [];
   const reopened = async () => {
-    await callRpc(`${scene.state}/app.sock`, 'open').catch(() => {});
+    await callRpc(`${scene.state}/app.sock`, 'open').catch(() => {}); // It may not be listening yet.
     return (await renderers()).filter((pid) => !killed.includes(pid));
   };
   for (const moment of randomMoments(50, 200)) {
     await expect.poll(reopened).not.toEqual([]);
     await moment();
-    for (const pid of await reopened()) killed.push((process.kill(pid, 'SIGKILL'), pid));
+    for (const pid of await reopened()) {
+      process.kill(pid, 'SIGKILL');
+      killed.push(pid);
+    }
   }
   await expect.poll(reopened).toHaveLength(1);
   await scene.holder('gemini', { masters: 9 });

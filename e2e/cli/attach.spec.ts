@@ -79,8 +79,9 @@ for (const [how, leave] of Object.entries({
     await leave({ terminal, repo, pid: Number(readFileSync(`${scene.home}/pid`, 'utf8')) });
     await terminal.exited;
     expect([{ ...terminal.screen.modes }, terminal.screen.buffer.active.type]).toEqual([pristine, 'normal']);
-    for (const reset of ['\x1b[?25h', '\x1b[<99u', '\x1b[>4;0m', 'same tty'])
+    for (const reset of ['\x1b[?25h', '\x1b[<99u', '\x1b[>4;0m', 'same tty']) {
       expect(terminal.raw.slice(mark)).toContain(reset);
+    }
   });
 }
 
@@ -119,11 +120,11 @@ test('a client that dies or stops reading keeps nothing, and stalls nobody', asy
   other.type('echo $((6 * 7))\r');
   await other.shows('42');
 
-  await until(
-    async () => await repo.call('pty.attach', { task: { id: 1 }, rows: 0, cols: 0 }).catch(() => null),
-  ).then(async (id) => {
-    await until(async () => (await repo.call('pty.read', { ...id, wait_ms: 1000 })).data.includes('flooded'));
-  });
+  // It is refused until the frozen client has gone stale.
+  const id = await until(() =>
+    repo.call('pty.attach', { task: { id: 1 }, rows: 0, cols: 0 }).catch(() => null),
+  );
+  await until(async () => (await repo.call('pty.read', { ...id, wait_ms: 1000 })).data.includes('flooded'));
   const { stdout: residentKb } = await execa('ps', ['-o', 'rss=', '-p', `${await repo.hostPid()}`]);
   expect(Number(residentKb)).toBeLessThan(200_000);
 });

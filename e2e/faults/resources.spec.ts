@@ -9,7 +9,10 @@ test.beforeEach(needsPrivatePool);
 async function onSmallDisk(scene) {
   mkdirSync(scene.state);
   const shell = scene.spawn('unshare', ['--user', '--map-root-user', '--mount', 'bash'], { HONK });
-  const run = (line) => (shell.stdin.write(`{ ${line}; } 2>&1 | tr -d '\\n'; echo\n`), shell.nextLine());
+  const run = (line) => {
+    shell.stdin.write(`{ ${line}; } 2>&1 | tr -d '\\n'; echo\n`);
+    return shell.nextLine();
+  };
   await run('mount -t tmpfs -o size=512k tmpfs "$HONK_STATE_DIR"');
   scene.settings('[safety]\nallow_root = true'); // In that namespace we look like root.
   return { run, pty: async (args) => JSON.parse(await run(`node "$HONK" watchdog pty ${args} --json`)) };
@@ -66,8 +69,9 @@ test('at its descriptor limit the daemon reports no false zero, and recovers', a
       [pid, watch.child.pid].map((each) => execa('prlimit', [`--pid=${each}`, `--nofile=${soft}:`])),
     );
   await limit(3);
-  for (let failures = 0; failures < 2; failures++)
+  for (let failures = 0; failures < 2; failures++) {
     expect((await watch.next('scan_failed')).message).toContain('EMFILE');
+  }
   expect(scene.cache().total_ptys).toBe(9);
   await limit(1024);
   await scene.scans(1);
@@ -88,6 +92,7 @@ test('thousands of processes coming and going disturb no scan', async ({ scene }
       total_ptys: 11,
       suspected_leaks: [{ pid: agent.pid, leaked_count: 9 }],
     });
-    return ++scans > 1 && storms.every(({ exitCode }) => exitCode !== null);
+    scans++;
+    return scans > 1 && storms.every(({ exitCode }) => exitCode !== null);
   });
 });

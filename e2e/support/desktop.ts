@@ -15,7 +15,10 @@ export async function startDisplay(scene, name = []) {
     '-noreset',
   ]);
   const display = `:${await server.nextLine()}`;
-  const stop = () => (server.kill(), server.exited); // Politely, so that it removes its socket.
+  const stop = () => {
+    server.kill(); // Politely, so that it removes its socket.
+    return server.exited;
+  };
   scene.onClose(stop);
   return { display, stop };
 }
@@ -41,9 +44,10 @@ export async function startDesktop(scene) {
   let printed = '';
   // Nothing times out, so a notification that disappears was withdrawn.
   writeFileSync(`${scene.home}/dunstrc`, '[urgency_normal]\ntimeout = 0\n');
-  scene
-    .spawn('dunst', ['-print', '-conf', `${scene.home}/dunstrc`])
-    .stdout.on('data', (chunk) => (printed += chunk));
+  const dunst = scene.spawn('dunst', ['-print', '-conf', `${scene.home}/dunstrc`]);
+  dunst.stdout.on('data', (chunk) => {
+    printed += chunk;
+  });
   const hasOwner = ['org.freedesktop.DBus.NameHasOwner', 'string:org.freedesktop.Notifications'];
   await until(async () =>
     (await run`dbus-send --print-reply --dest=org.freedesktop.DBus / ${hasOwner}`).stdout.includes('true'),

@@ -4,9 +4,10 @@ import { json } from 'node:stream/consumers';
 
 export async function serveOnLoopback(scene, respond) {
   const bodies = [];
-  const server = createServer(async (request, response) =>
-    respond(response, bodies.push(await json(request))),
-  );
+  const server = createServer(async (request, response) => {
+    bodies.push(await json(request));
+    respond(response, bodies.length);
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const close = () => server.close().closeAllConnections();
   scene.onClose(close);

@@ -36,11 +36,8 @@ export async function openRepository(scene) {
       honkInTerminal(scene, ['agency', 'attach', slug, ...flags], { cwd: root, ...options }),
     /** Makes and starts a task, and returns its worktree. */
     async run(slug, agent = 'fake') {
-      for (const args of [
-        ['new', slug, '--agent', agent],
-        ['start', slug],
-      ])
-        await agency(args, { reject: true });
+      await agency(['new', slug, '--agent', agent], { reject: true });
+      await agency(['start', slug], { reject: true });
       return (await agency(['path', slug])).stdout;
     },
   };

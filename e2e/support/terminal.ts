@@ -31,8 +31,9 @@ export function openTerminal(
           20_000,
         );
         const check = () => {
-          if (!(typeof wanted === 'string' ? terminal.text().includes(wanted) : wanted.test(terminal.text())))
-            return;
+          const text = terminal.text();
+          const isShown = typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text);
+          if (!isShown) return;
           waiters.delete(check);
           clearTimeout(timer);
           resolve();
@@ -47,8 +48,13 @@ export function openTerminal(
   });
   screen.onData((reply) => child.write(reply));
   let running = true;
-  child.onExit(() => (running = false));
-  scene.onClose(() => (running && child.kill('SIGKILL'), terminal.exited));
+  child.onExit(() => {
+    running = false;
+  });
+  scene.onClose(() => {
+    if (running) child.kill('SIGKILL');
+    return terminal.exited;
+  });
   return terminal;
 }
 

@@ -20,9 +20,10 @@ export async function buildEverything(): Promise<void> {
   await buildNode({ ...CLI_ENTRIES, ...APP_ENTRIES });
   await buildPreload();
   await buildRenderer();
-  await buildMacHelper().catch(() =>
-    console.warn('The helper did not build, so Honk will scan through lsof and cannot see hung apps.'),
-  );
+  await buildMacHelper().catch((error: unknown) => {
+    console.warn(String(error));
+    console.warn('The helper did not build, so Honk will scan through lsof and cannot see hung apps.');
+  });
 }
 
 /** Libraries are bundled, since a few large files load much faster than hundreds of small ones. */

@@ -13,9 +13,9 @@ export async function buildMacHelper({ universal = false } = {}): Promise<boolea
   }
   // One architecture at a time, since building both at once needs all of Xcode.
   const slices: string[] = [];
-  for (const architecture of universal
-    ? ['arm64', 'x86_64']
-    : [process.arch === 'arm64' ? 'arm64' : 'x86_64']) {
+  const ownArchitecture = process.arch === 'arm64' ? 'arm64' : 'x86_64';
+  const architectures = universal ? ['arm64', 'x86_64'] : [ownArchitecture];
+  for (const architecture of architectures) {
     const build = [
       'build',
       '--package-path',
@@ -26,7 +26,8 @@ export async function buildMacHelper({ universal = false } = {}): Promise<boolea
       `${architecture}-apple-macosx13.0`,
     ];
     await execa('swift', build, { stdio: 'inherit' });
-    slices.push(`${(await execa('swift', [...build, '--show-bin-path'])).stdout}/honk-helper`);
+    const { stdout: folder } = await execa('swift', [...build, '--show-bin-path']);
+    slices.push(`${folder}/honk-helper`);
   }
   mkdirSync('dist/native', { recursive: true });
   await execa('lipo', ['-create', ...slices, '-output', 'dist/native/honk-helper']);

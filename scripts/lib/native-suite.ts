@@ -11,16 +11,15 @@ const run = execa({ stdio: 'inherit' });
 
 /** The toolchains take 4 GB, so they are fetched only in CI or on request. */
 export async function nativeObstacle(requested: boolean): Promise<string | null> {
-  if (process.platform === 'darwin')
-    return (await execa('xcode-select', ['-p'], { reject: false })).failed
-      ? 'Run xcode-select --install.'
-      : null;
-  if (
-    !(await missingPrograms(['swift'])).length ||
-    (existsSync(cachePath(SWIFT_ROOT)) && process.getuid?.() === 0)
-  )
-    return null;
-  if ((requested || process.env.CI) && process.getuid?.() === 0) return null;
+  if (process.platform === 'darwin') {
+    const { failed } = await execa('xcode-select', ['-p'], { reject: false });
+    return failed ? 'Run xcode-select --install.' : null;
+  }
+  const hasSwift = (await missingPrograms(['swift'])).length === 0;
+  if (hasSwift) return null;
+  const isRoot = process.getuid?.() === 0;
+  const isFetched = existsSync(cachePath(SWIFT_ROOT));
+  if (isRoot && (isFetched || requested || process.env.CI)) return null;
   return 'They need Swift on the PATH. Or, as root on Debian, `npm test -- native` fetches it.';
 }
 
@@ -30,9 +29,8 @@ export async function buildAndTestHelper(): Promise<string> {
     ? await cachedFolder(SWIFT_ROOT, installSwift)
     : null;
   for (const verb of ['build', 'test']) {
-    await (root
-      ? inRoot(root, ['swift', verb, '--package-path', '/mnt'])
-      : run('swift', [verb, '--package-path', 'native']));
+    if (root) await inRoot(root, ['swift', verb, '--package-path', '/mnt']);
+    else await run('swift', [verb, '--package-path', 'native']);
   }
   const helper = `${OUTPUT}/debug/honk-helper`;
   if (!root) return helper;
@@ -50,7 +48,8 @@ export async function buildAndTestHelper(): Promise<string> {
   ]);
   const files = stdout.split('\n');
   const loader = files.find((file) => file.includes('ld-linux'));
-  const wrapper = `#!/bin/sh\nexec '${loader}' --library-path '${files.map((file) => path.dirname(file)).join(':')}' '${helper}' "$@"\n`;
+  const libraryPath = files.map((file) => path.dirname(file)).join(':');
+  const wrapper = `#!/bin/sh\nexec '${loader}' --library-path '${libraryPath}' '${helper}' "$@"\n`;
   writeFileSync(`${OUTPUT}/run-helper`, wrapper, { mode: 0o755 });
   return `${OUTPUT}/run-helper`;
 }
@@ -79,8 +78,9 @@ export async function compileAgainstMacHeaders(): Promise<void> {
 
 async function installZig(): Promise<string> {
   const zig = path.join(cachePath('zig'), 'bin/zig');
-  if (!existsSync(zig))
+  if (!existsSync(zig)) {
     await run('micromamba', ['create', '-y', '-q', '-p', cachePath('zig'), '-c', 'conda-forge', 'zig=0.15']);
+  }
   return zig;
 }
 

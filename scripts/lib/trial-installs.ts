@@ -10,21 +10,15 @@ export async function withTrialInstalls(use: (folder: string) => Promise<void>):
   try {
     const tarball = (await npm`npm pack --pack-destination ${folder}`).stdout.split('\n').at(-1);
     // The git URL installs the last commit, not the working tree.
-    for (const [name, source] of Object.entries({
-      pack: `${folder}/${tarball}`,
-      git: `git+file://${process.cwd()}`,
-    })) {
-      await npm({
-        cwd: folder,
-      })`npm install --global --install-links --prefix ${`${folder}/${name}`} ${source}`;
+    const sources = { pack: `${folder}/${tarball}`, git: `git+file://${process.cwd()}` };
+    for (const [name, source] of Object.entries(sources)) {
+      const prefix = `${folder}/${name}`;
+      await npm({ cwd: folder })`npm install --global --install-links --prefix ${prefix} ${source}`;
     }
     if (process.platform === 'linux') {
       await buildPackages(['dir']);
-      cpSync(
-        `release/linux-${process.arch === 'x64' ? '' : `${process.arch}-`}unpacked`,
-        `${folder}/the app`,
-        { recursive: true },
-      );
+      const unpacked = process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`;
+      cpSync(`release/${unpacked}`, `${folder}/the app`, { recursive: true });
     }
     await use(folder);
   } finally {
