@@ -68,8 +68,9 @@ const quickSuites: typeof suites = {
   cli: () => runTests(['playwright', 'test', '--project=cli', 'show.spec']),
 };
 
-if (only && !suites[only])
+if (only && !suites[only]) {
   throw new Error(`There is no suite "${only}". Choose from: ${Object.keys(suites).join(', ')}.`);
+}
 await buildEverything();
 const failed: string[] = [];
 for (const [name, suite] of Object.entries(isQuick ? quickSuites : suites).filter(

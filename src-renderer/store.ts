@@ -44,9 +44,10 @@ export function askAbout(confirming: RemedyRequest | null): void {
 async function followDestination(): Promise<void> {
   const destination = await request('takeDestination');
   // An open dialog keeps its question: swapping it under the pointer could end the wrong process.
-  if (destination)
+  if (destination) {
     useStore.setState(({ confirming }) => ({
       view: destination.view,
       confirming: confirming ?? destination.confirm ?? null,
     }));
+  }
 }

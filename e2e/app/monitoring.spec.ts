@@ -37,10 +37,11 @@ test('a snooze holds off auto-kill; afterwards the kill is announced, listed and
   await agent.exited;
   await page.getByRole('button', { name: '7 days' }).click();
   await expect(page.getByRole('region', { name: 'Usage chart' })).toContainText('gemini ended');
-  if (desktop)
+  if (desktop) {
     await expect
       .poll(() => desktop.notifications().at(-1).body)
       .toMatch(/gemini .* because it holds 20 PTYs/);
+  }
   await page.getByRole('button', { name: 'Activity' }).click();
   await expect(page.getByRole('listitem').filter({ hasText: 'audit trail' })).toContainText(
     'through auto-kill',

@@ -37,10 +37,11 @@ test('every screen fits and passes axe, in light and dark, down to the smallest 
     [each, 'light'],
     [each, 'dark'],
   ])) {
-    if (size === 'smallest')
+    if (size === 'smallest') {
       await app.evaluate(({ BrowserWindow }) =>
         BrowserWindow.getAllWindows().forEach((each) => each.setSize(...each.getMinimumSize())),
       );
+    }
     const capture = async (name) => {
       await page.screenshot({ path: `test-results/screens/${size}/${name}-${colorScheme}.png` });
       const { violations } = await page.evaluate(() => window.axe.run());

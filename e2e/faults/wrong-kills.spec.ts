@@ -99,8 +99,9 @@ test('a hostile command of 100 kB reaches every output as bounded text', async (
     outputs.push((await scene.honk(['watchdog', 'pty', ...args.map(String)])).stdout);
   }
   await scene.pty('daemon', '--stop');
-  for (const file of ['watchdog-pty.log', 'pty-daemon.log'])
+  for (const file of ['watchdog-pty.log', 'pty-daemon.log']) {
     outputs.push(readFileSync(`${scene.state}/${file}`, 'utf8'));
+  }
   expect(observer.raw).not.toMatch(/\x1b\[31m|\x1b\]0;/);
   for (const output of outputs) {
     expect(output).toContain('<b>');

@@ -49,8 +49,9 @@ test('pushes arrive without a poll, and a short payload is dropped', async ({ sc
     [750, 901, 24],
     [750, 901, 24],
     [751, 901, 16],
-  ])
+  ]) {
     mac.push(...push);
+  }
   await monitor.next('became_responsive');
   expect(await monitor.finish()).toBe(1);
   expect(story(monitor)).toEqual([

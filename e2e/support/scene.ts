@@ -82,8 +82,9 @@ export class Scene {
   ageTerminals() {
     if (!isSandboxed) throw new Error('Only a private pool may be aged.');
     const then = Date.now() / 1000 - 3600;
-    for (const name of fs.readdirSync('/dev/pts').filter((each) => each !== 'ptmx'))
+    for (const name of fs.readdirSync('/dev/pts').filter((each) => each !== 'ptmx')) {
       fs.utimesSync(`/dev/pts/${name}`, then, then);
+    }
   }
 
   settings(text) {

@@ -34,8 +34,9 @@ function explain(error: unknown): CommandResult | null {
   if (error instanceof MissingPrerequisite) {
     return { code: 'prerequisite_failed', summary: error.message, exitCode: EXIT.prerequisite };
   }
-  if (!(error instanceof CommanderError))
+  if (!(error instanceof CommanderError)) {
     return { code: 'failed', summary: errorMessage(error), exitCode: EXIT.internal };
+  }
   if (error.exitCode === 0) return null;
   const message = error.code === 'commander.help' ? 'name a command' : error.message.replace(/^error: /, '');
   return {

@@ -13,8 +13,9 @@ export function adviceFor(
   switch (kind) {
     case 'leak':
       if (program === 'agent') return `Restart ${name} when it reaches a pause, and look for an update.`;
-      if (program === 'host')
+      if (program === 'host') {
         return `Close the tabs that you no longer need, and restart ${name} if that frees none.`;
+      }
       return `Restart ${name}. If an agent started it, it may only have inherited these PTYs.`;
     case 'idle_shells':
       return `Close ${name}’s background shells, or restart it.`;
@@ -30,7 +31,8 @@ export function howToRaiseLimit({ max }: Pool, platform: NodeJS.Platform = proce
     const doubled = Math.max(max, LINUX_DEFAULT_LIMIT) * 2;
     return `Raise the limit with: sudo sysctl kernel.pty.max=${doubled} (a devpts mount's max= option also caps it)`;
   }
-  if (max >= MACOS_HIGHEST_LIMIT)
+  if (max >= MACOS_HIGHEST_LIMIT) {
     return `The limit is already ${MACOS_HIGHEST_LIMIT}, the most that macOS allows`;
+  }
   return `Raise the limit until the next reboot with: sudo sysctl kern.tty.ptmx_max=${MACOS_HIGHEST_LIMIT} (the most that macOS allows)`;
 }

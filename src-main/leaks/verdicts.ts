@@ -22,8 +22,9 @@ export function ownerVerdict(survey: Survey, owner: ObservedProcess, consequence
   if (task) return manual(`it works on the task ${task}, which was left running on purpose`);
   const sign = signOfUse(ledger, owner, policy.settings.pty.idle_after_secs);
   if (sign) return manual(`it is in use: ${sign}`);
-  if (consequences.freed.size === 0)
+  if (consequences.freed.size === 0) {
     return manual('other processes hold the same PTYs, so it would free none');
+  }
   return objectionTo(survey, consequences) ?? { action: 'clean', why: 'it is an agent that nobody is using' };
 }
 

@@ -15,8 +15,9 @@ async function rounds(threshold) {
     const usage = describeUsage(await scanner.scan());
     cleaner.note(usage, PACE, now);
     const signalled = [];
-    for await (const { attempts } of cleaner.clean(usage, (group) => exceedsAutoKill(group, threshold)))
+    for await (const { attempts } of cleaner.clean(usage, (group) => exceedsAutoKill(group, threshold))) {
       signalled.push(...attempts.map(({ pid }) => pid));
+    }
     return signalled;
   };
   return { cleaner, round };

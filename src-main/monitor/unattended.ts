@@ -47,8 +47,9 @@ export class UnattendedCleaner {
   ): void {
     // After sleep or a jump of the clock every terminal looks quiet, though someone may just have been typing.
     const gapSecs = Math.abs(now - (this.#notedAt ?? now)) / SECOND_MS;
-    if (gapSecs > pace.scan_interval_secs + SLEEP_SECS)
+    if (gapSecs > pace.scan_interval_secs + SLEEP_SECS) {
       this.#holdUntil = now + pace.idle_after_secs * SECOND_MS;
+    }
     this.#notedAt = now;
 
     const cleanable =
@@ -59,8 +60,9 @@ export class UnattendedCleaner {
       now < this.#holdUntil ? [] : cleanable.filter((key) => this.#seenLast.has(key)),
     );
     this.#seenLast = new Set(cleanable);
-    if (usage)
+    if (usage) {
       this.#attempted = new Set(usage.processes.map(processKey).filter((key) => this.#attempted.has(key)));
+    }
   }
 
   /** The next to go, by score, among the findings of two scans in a row. */

@@ -27,8 +27,9 @@ let latest: { patterns: string; label: Labeller } | undefined;
 /** A labeller that keeps its answers from scan to scan, until the patterns change. */
 export function labellerFor(settings: Settings): Labeller {
   const patterns = JSON.stringify([settings.programs, settings.safety.protect]);
-  if (latest?.patterns !== patterns)
+  if (latest?.patterns !== patterns) {
     latest = { patterns, label: rememberBy(({ argv }) => argv, createLabeller(settings)) };
+  }
   return latest.label;
 }
 

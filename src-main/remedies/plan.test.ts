@@ -60,8 +60,9 @@ test('clean never plans anything protected or in use', () => {
           ).toEqual([]);
         }
       }
-      for (const { pid } of plan.ends)
+      for (const { pid } of plan.ends) {
         expect(isShell(byPid(pid)) || byPid(pid).argv[0] === 'login').toBe(true);
+      }
       expect(plan.frees > 0).toBe(plan.targets.length > 0);
     }),
     RUNS,

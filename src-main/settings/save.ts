@@ -12,8 +12,9 @@ import { readTextFile, readTomlFile, validateFile } from './toml-file.ts';
 export function save(changes: SettingsChanges): void {
   const file = settingsFile();
   const data: Record<string, unknown> = readTomlFile(file);
-  for (const [table, values] of Object.entries(changes))
+  for (const [table, values] of Object.entries(changes)) {
     data[table] = { ...(data[table] as object), ...values };
+  }
   validateFile(file, settingsSchema, data);
 
   const text = patch(readTextFile(file) ?? '', data);

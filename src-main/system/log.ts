@@ -2,7 +2,7 @@ import { errorMessage, escapeControls } from '../contract/text/display-text.ts';
 import { MINUTE_MS } from '../contract/units.ts';
 
 /** A failure that comes with every scan would otherwise push everything else out of the log. */
-const REPEAT_AFTER_MS = 10 * MINUTE_MS;
+const REPEAT_AFTER_MINUTES = 10;
 
 type Sink = (line: string) => void;
 
@@ -19,7 +19,7 @@ export function logTo(newSink: Sink): void {
 export function logFailure(what: string, error: unknown): void {
   const now = performance.now();
   for (const [earlierLine, time] of loggedAt) {
-    if (now - time >= REPEAT_AFTER_MS) loggedAt.delete(earlierLine);
+    if (now - time >= REPEAT_AFTER_MINUTES * MINUTE_MS) loggedAt.delete(earlierLine);
   }
 
   const line = `${escapeControls(what)}: ${errorMessage(error)}`;

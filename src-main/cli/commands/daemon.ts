@@ -23,8 +23,9 @@ interface Flags {
 }
 
 export async function run(flags: Flags): Promise<CommandResult> {
-  if (!flags.start && !flags.stop && !flags.status)
+  if (!flags.start && !flags.stop && !flags.status) {
     throw usageError('choose one of --start, --stop and --status');
+  }
   if (!flags.start && (flags.scanInterval ?? flags.autoKillThreshold) !== undefined) {
     throw usageError('--scan-interval and --auto-kill-threshold go with --start');
   }
@@ -51,8 +52,9 @@ async function start(overrides: Overrides): Promise<CommandResult> {
     },
   );
   const next = [ptyStep('Check on it', 'daemon', '--status'), ptyStep('See its data', 'observer')];
-  if (launch === 'started')
+  if (launch === 'started') {
     return { ...(await status('Started the daemon.')), code: 'started', changed: true, next };
+  }
   return {
     ...(await status('The daemon was running already, and keeps its flags.')),
     code: 'already_running',

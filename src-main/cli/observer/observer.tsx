@@ -75,8 +75,9 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
     if (input === 'q') exit();
     if (input === 'r') void takeReading(minutes, true).then(setReading);
     if (input === 'k' && selected) void show(askAbout(endRequest([selected])));
-    if (key.return && cache && selected)
+    if (key.return && cache && selected) {
       setPrompt({ title: `${selected.name} (PID ${selected.pid})`, lines: detailLines(cache, selected) });
+    }
   });
 
   // One row is left free, or Ink clears the whole screen for every frame.

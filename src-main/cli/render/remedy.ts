@@ -17,8 +17,9 @@ export function renderPlan(page: Page, plan: Plan): void {
     for (const target of plan.targets) renderTarget(page, target, style.red('●'), target.reason);
     page.blank();
     page.text(describeEffect(plan));
-    for (const { pid, pty, command } of plan.ends)
+    for (const { pid, pty, command } of plan.ends) {
       page.line(style.dim(`PID ${pid} on ${pty}: ${command}`), ITEM);
+    }
   }
   renderSkipped(page, plan.skipped);
 }

@@ -45,8 +45,9 @@ function renderPool(
   );
   page.text(describePool(pool) + (total === pool.used ? '' : `, ${total} of them in this pool`), ITEM);
   const counts = Object.entries({ ...states, unattributed }).filter(([, count]) => count > 0);
-  if (counts.length > 0)
+  if (counts.length > 0) {
     page.text(style.dim(counts.map(([state, count]) => `${count} ${state}`).join(', ')), ITEM);
+  }
 }
 
 function renderFinding(page: Page, { lead, members }: FindingGroup): void {
@@ -96,8 +97,10 @@ function renderProcesses(page: Page, { processes, heavy_users: heavy, threshold 
       each.tasks.length > 0 ? `[${each.tasks.join(', ')}] ${each.command}` : each.command,
     ]),
   );
-  if (shown.length < processes.length)
+  if (shown.length < processes.length) {
     page.text(style.dim(`and ${processes.length - shown.length} more; --json lists all`), ITEM);
-  if (heavy.length > 0)
+  }
+  if (heavy.length > 0) {
     page.text(style.dim(`* heavy user: more than ${threshold} PTYs, which alone is no leak`), ITEM);
+  }
 }

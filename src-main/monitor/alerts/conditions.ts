@@ -55,8 +55,9 @@ export function conditionsOf(
 /** A trend can flicker, so its episode lasts for as long as there is a trend or a finding behind it. */
 function forecastConditions(usage: Usage, forecast: Forecast | null, horizonSecs: number): Condition[] {
   const base = { key: 'forecast', level: 'warning' } as const;
-  if (!forecast)
+  if (!forecast) {
     return usage.suspected_leaks.length > 0 ? [{ ...base, title: '', body: '', triggers: false }] : [];
+  }
   const title = `The terminal pool ${describeForecast(forecast)}`;
   const body = `${describeGrowth(forecast)}. ${describePool(usage.pool)}.`;
   return [{ ...base, title, body, triggers: forecast.seconds_left < horizonSecs }];

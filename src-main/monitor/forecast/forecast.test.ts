@@ -58,8 +58,9 @@ test('flat, noisy, one burst, and growth that has stopped all give nothing', () 
   expect(trendOf(series(300, () => 40))).toBeNull();
   expect(trendOf(series(30, (minute) => (minute < 15 ? 10 : 300)))).toBeNull();
   expect(trendOf(series(25, (minute) => 10 + 10 * Math.min(minute, 20)))).toBeNull();
-  for (const jitter of SEEDS.map((seed) => noise(seed, 12)))
+  for (const jitter of SEEDS.map((seed) => noise(seed, 12))) {
     expect(trendOf(series(240, (_, index) => 60 + jitter[index]))).toBeNull();
+  }
 });
 
 test('a restart of the leaker starts the trend afresh', () => {

@@ -5,19 +5,20 @@ import type { History } from '../history/history.ts';
 import { findTrend } from './trend.ts';
 
 /** A fast leak needs fine samples, and only of its last minutes. A day of them would make each scan slow. */
-const RECENT_MS = 10 * MINUTE_MS;
-const RECENT_STEP_MS = 5 * SECOND_MS;
+const RECENT_MINUTES = 10;
+const RECENT_STEP_MS = 5000;
 /** A wait between samples is sleep when it is longer than this, and than a few intervals. */
-const SHORTEST_SLEEP_MS = 15 * MINUTE_MS;
+const SHORTEST_SLEEP_MINUTES = 15;
 const MISSED_SCANS = 3;
 
 /** Forecasts from the history, and names the program that accounts for at least half of the growth. */
 export function forecast(history: History, usage: Usage, now: number, intervalSecs: number): Forecast | null {
+  const recent = now - RECENT_MINUTES * MINUTE_MS;
   const samples = [
-    ...history.samples(now - DAY_MS, now - RECENT_MS, MINUTE_MS),
-    ...history.samples(now - RECENT_MS + 1, now, RECENT_STEP_MS),
+    ...history.samples(now - DAY_MS, recent, MINUTE_MS),
+    ...history.samples(recent + 1, now, RECENT_STEP_MS),
   ];
-  const maxGap = Math.max(SHORTEST_SLEEP_MS, MISSED_SCANS * intervalSecs * SECOND_MS);
+  const maxGap = Math.max(SHORTEST_SLEEP_MINUTES * MINUTE_MS, MISSED_SCANS * intervalSecs * SECOND_MS);
   const trend = findTrend(samples, usage.pool, maxGap);
   if (!trend) return null;
 

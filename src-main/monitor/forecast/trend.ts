@@ -1,9 +1,9 @@
 import type { Pool } from '../../contract/leaks/usage.ts';
 import { totalOf, type Forecast, type Sample } from '../../contract/monitor/history.ts';
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
+import { HOUR_MS, MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
 
 /** Shortest first: a fast leak shows in minutes, and a slow one needs hours. */
-const WINDOWS_MS = [5 * MINUTE_MS, 30 * MINUTE_MS, 3 * HOUR_MS, DAY_MS];
+const WINDOW_MINUTES = { fast: 5, steady: 30, slow: 180, creeping: 1440 };
 // Less growth than this, over a shorter time or in fewer steps, is someone opening a few tabs.
 const MIN_RISE = 5;
 const MIN_SPAN_MS = 2 * MINUTE_MS;
@@ -34,8 +34,8 @@ export function findTrend(samples: Sample[], pool: Pool, maxGap: number): Trend 
   const run = currentRun(samples, maxGap);
   const end = run.at(-1);
   if (!end) return null;
-  for (const window of WINDOWS_MS) {
-    const points = run.filter(({ x }) => x >= end.x - window);
+  for (const minutes of Object.values(WINDOW_MINUTES)) {
+    const points = run.filter(({ x }) => x >= end.x - minutes * MINUTE_MS);
     const [start = end] = points;
     if (end.x - start.x < MIN_SPAN_MS || !isStillClimbing(points)) continue;
     const slope = steadySlope(points, start, end);

@@ -41,8 +41,9 @@ export function parsePs(output: string): PsRow[] {
       const [, pid, parentPid, uid, flags = '', tty = '', stat = '', cpu, rss, started, command = ''] =
         PS_LINE.exec(line) ?? [];
       const startSecs = Date.parse(`${started} UTC`) / SECOND_MS;
-      if (!pid || Number.isNaN(startSecs))
+      if (!pid || Number.isNaN(startSecs)) {
         throw new Error(`ps printed a line in an unknown format: ${line.slice(0, QUOTED_LENGTH)}`);
+      }
       return {
         pid: Number(pid),
         parentPid: Number(parentPid),

@@ -31,8 +31,9 @@ export class DarwinProbe extends LsofProbe {
       killSignal: 'SIGKILL',
     });
     const { pool_max: max, processes } = parseHelperLine(stdout, 'scan', scanSchema);
-    if (!processes.some(({ pid, descriptors }) => pid === process.pid && descriptors))
+    if (!processes.some(({ pid, descriptors }) => pid === process.pid && descriptors)) {
       throw new Error('the helper did not list Honk’s own process');
+    }
     const takenAt = Date.now();
     const ptys = listDarwinPtys(this.system.devFolder, takenAt);
     return {

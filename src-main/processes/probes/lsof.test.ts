@@ -37,8 +37,9 @@ function standIn(scene, scripts = {}) {
     sysctl: 'echo 511',
     ...scripts,
   };
-  for (const [name, script] of Object.entries(all))
+  for (const [name, script] of Object.entries(all)) {
     if (script) writeFileSync(`${scene.home}/${name}`, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  }
   const devFolder = `${scene.home}/dev`;
   mkdirSync(devFolder);
   for (const name of [

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { MINUTE_SECS, PERCENT } from '../../contract/units.ts';
+import { PERCENT } from '../../contract/units.ts';
 import type { Depth, Observation, ObservedProcess, Probe, PtyId } from '../observation.ts';
 import { Mounts } from './procfs-mounts.ts';
 import { nearestLimit, ptyId, readKernelCount, surveyPtys } from './procfs-pools.ts';
@@ -10,7 +10,7 @@ const TICKS_PER_SECOND = 100;
 /** Each pass finds the processes born during the one before, so on a busy machine there must be a last. */
 const CATCH_UP_PASSES = 2;
 /** Bounds how long a change that leaves no mark can go unseen. */
-const SWEEP_EVERY_SECS = 15 * MINUTE_SECS;
+const SWEEP_EVERY_SECS = 900;
 
 interface Walk {
   readings: Map<number, Reading>;
@@ -68,8 +68,9 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
       if (reading) readings.set(pid, reading);
     }
   }
-  if (!readings.get(process.pid)?.details.descriptors)
+  if (!readings.get(process.pid)?.details.descriptors) {
     throw new Error('/proc does not show Honk’s own process.');
+  }
 
   const takenAt = Date.now();
   const uptimeSecs = parseFloat(readFileSync('/proc/uptime', 'utf8'));
