@@ -1,36 +1,10 @@
-import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { scanSchema } from '../../src-main/processes/probes/helper-scan.ts';
 import { randomMoments } from '../support/chance.ts';
-import { isAlive, isLinux, readJsonLines, ROOT } from '../support/scene.ts';
+import { isAlive, isLinux } from '../support/scene.ts';
 import { expect, test } from '../support/test.ts';
+import { HELPER, standIn } from './stand-in.ts';
 
-const HELPER = process.env.HONK_TEST_HELPER;
-
-async function standIn(scene, flags = []) {
-  test.skip(!isLinux, 'a Mac has the real thing');
-  const library = `${scene.home}/stand-in.so`;
-  await execa('cc', [
-    '-shared',
-    '-fPIC',
-    '-Wl,-Bsymbolic',
-    ...flags,
-    `-I${ROOT}/native/Sources/ProcessTable/include`,
-    `${ROOT}/e2e/fixtures/macos-stand-in.c`,
-    '-o',
-    library,
-  ]);
-  await execa('mkfifo', [`${scene.home}/push`]);
-  Object.assign(scene.env, { HONK_HELPER: HELPER, HONK_STAND_IN: library });
-  return {
-    apps(...lines) {
-      writeFileSync(`${scene.home}/apps.new`, `${lines.join('\n')}\n`);
-      renameSync(`${scene.home}/apps.new`, `${scene.home}/apps`);
-    },
-    push: (type, pid, length) => appendFileSync(`${scene.home}/push`, `${type} ${pid} ${length}\n`),
-    unreleased: () => readJsonLines(`${scene.home}/live`),
-  };
-}
 const story = ({ events }) => events.map(({ event, name = '' }) => `${event} ${name}`.trim());
 
 test('pushes arrive without a poll, and a short payload is dropped', async ({ scene }) => {

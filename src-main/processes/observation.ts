@@ -1,4 +1,5 @@
 import type { Pool } from '../contract/leaks/usage.ts';
+import type { Evidence } from './evidence.ts';
 
 export const STDIN = 0;
 export const STDERR = 2;
@@ -56,9 +57,14 @@ export interface Observation {
 /** A `quick` scan may rely on an earlier one. Whatever leads to a signal needs a `full` one. */
 export type Depth = 'quick' | 'full';
 
+/** A process that has gone, or cannot be read at all, is left out. */
+export type EvidenceByProcess = Map<ObservedProcess, Evidence>;
+
 export interface Probe {
   /** Rejects when the scan fails: an empty observation always means an empty machine. */
   observe(depth: Depth): Promise<Observation>;
+  /** Takes a closer look at some processes of the latest observation. */
+  examine(subjects: ObservedProcess[]): Promise<EvidenceByProcess>;
   /** The kernel's own count, cheap enough to read every second. */
   countPtys(): number;
   /** The start id of the live process with this PID, or null when there is none. */

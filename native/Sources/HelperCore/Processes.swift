@@ -20,12 +20,16 @@ func listProcesses() throws -> [honk_process] {
 
 /// KERN_PROCARGS2 holds a count, the executable's path, padding, the arguments, and then the
 /// environment, which is full of secrets and must never be taken for arguments.
-func parseArguments(_ block: [UInt8]) -> [String] {
+func splitArgumentBlock(_ block: [UInt8]) -> (arguments: [ArraySlice<UInt8>], rest: [ArraySlice<UInt8>]) {
     let header = MemoryLayout<Int32>.size
-    guard block.count > header else { return [] }
-    let count = block.withUnsafeBytes { $0.loadUnaligned(as: Int32.self) }
-    let strings = block.dropFirst(header).drop { $0 != 0 }.drop { $0 == 0 }
-    return strings.split(separator: 0, omittingEmptySubsequences: false)
-        .prefix(max(0, Int(count)))
-        .map { String(decoding: $0, as: UTF8.self) }
+    guard block.count > header else { return ([], []) }
+    let count = Int(block.withUnsafeBytes { $0.loadUnaligned(as: Int32.self) })
+    guard count > 0 else { return ([], []) }
+    let afterPath = block.dropFirst(header).drop { $0 != 0 }.drop { $0 == 0 }
+    let strings = afterPath.split(separator: 0, omittingEmptySubsequences: false)
+    return (Array(strings.prefix(count)), Array(strings.dropFirst(count)))
+}
+
+func parseArguments(_ block: [UInt8]) -> [String] {
+    splitArgumentBlock(block).arguments.map { String(decoding: $0, as: UTF8.self) }
 }

@@ -79,6 +79,7 @@ int honk_list_processes(honk_process **out) {
             .start_secs = process->p_starttime.tv_sec,
             .start_micros = process->p_starttime.tv_usec,
             .terminal = slave_index(extra->e_tdev),
+            .has_terminal = extra->e_tdev != (dev_t)-1,
             .zombie = process->p_stat == SZOMB,
             .stopped = process->p_stat == SSTOP,
             .traced = (process->p_flag & P_TRACED) != 0,
@@ -149,6 +150,100 @@ int honk_list_terminals(int32_t pid, honk_descriptor **out) {
         bool master = major(device) == major(ptmx);
         int32_t index = master ? minor(device) : slave_index(device);
         if (index >= 0 || device == dev_tty) (*out)[count++] = (honk_descriptor){fd, index, master};
+    }
+    free(list);
+    return *out ? count : -ENOMEM;
+}
+
+typedef struct {
+    dev_t ptmx;
+    dev_t null;
+} known_devices;
+
+static honk_file describe_device(int32_t fd, dev_t device, known_devices known) {
+    if (device == known.null) return (honk_file){.fd = fd, .kind = HONK_FILE_NULL_DEVICE};
+    bool master = major(device) == major(known.ptmx);
+    if (master) return (honk_file){.fd = fd, .kind = HONK_FILE_MASTER, .index = minor(device)};
+    int32_t index = slave_index(device);
+    if (index >= 0) return (honk_file){.fd = fd, .kind = HONK_FILE_SLAVE, .index = index};
+    return (honk_file){.fd = fd, .kind = HONK_FILE_OTHER};
+}
+
+static honk_file describe_vnode(int32_t pid, int32_t fd, known_devices known) {
+    struct vnode_fdinfo info;
+    errno = 0;
+    if (proc_pidfdinfo(pid, fd, PROC_PIDFDVNODEINFO, &info, sizeof info) != (int)sizeof info) {
+        return (honk_file){.fd = fd, .kind = errno == ENOENT ? HONK_FILE_REVOKED : HONK_FILE_UNREADABLE};
+    }
+    mode_t mode = info.pvi.vi_stat.vst_mode;
+    if (S_ISCHR(mode)) return describe_device(fd, (dev_t)info.pvi.vi_stat.vst_rdev, known);
+    if (S_ISREG(mode)) return (honk_file){.fd = fd, .kind = HONK_FILE_REGULAR};
+    if (S_ISFIFO(mode)) return (honk_file){.fd = fd, .kind = HONK_FILE_FIFO};
+    bool harmless = S_ISDIR(mode) || S_ISBLK(mode) || S_ISLNK(mode);
+    return (honk_file){.fd = fd, .kind = harmless ? HONK_FILE_OTHER : HONK_FILE_UNREADABLE};
+}
+
+// When the answer is unreadable, errno says why.
+static honk_file describe_pipe(int32_t pid, int32_t fd) {
+    struct pipe_fdinfo info;
+    errno = 0;
+    if (proc_pidfdinfo(pid, fd, PROC_PIDFDPIPEINFO, &info, sizeof info) != (int)sizeof info) {
+        return (honk_file){.fd = fd, .kind = HONK_FILE_UNREADABLE};
+    }
+    return (honk_file){
+        .fd = fd,
+        .kind = HONK_FILE_PIPE,
+        .handle = info.pipeinfo.pipe_handle,
+        .peer_handle = info.pipeinfo.pipe_peerhandle,
+    };
+}
+
+static honk_file describe_file(int32_t pid, struct proc_fdinfo entry, known_devices known) {
+    int32_t fd = entry.proc_fd;
+    switch (entry.proc_fdtype) {
+    case PROX_FDTYPE_VNODE:
+        return describe_vnode(pid, fd, known);
+    case PROX_FDTYPE_PIPE:
+        return describe_pipe(pid, fd);
+    case PROX_FDTYPE_SOCKET:
+        return (honk_file){.fd = fd, .kind = HONK_FILE_SOCKET};
+    case PROX_FDTYPE_KQUEUE:
+    case PROX_FDTYPE_PSHM:
+    case PROX_FDTYPE_PSEM:
+    case PROX_FDTYPE_FSEVENTS:
+    case PROX_FDTYPE_NETPOLICY:
+        return (honk_file){.fd = fd, .kind = HONK_FILE_OTHER};
+    default:
+        // It may be a connection: Apple's user-space networking uses channels in place of sockets.
+        return (honk_file){.fd = fd, .kind = HONK_FILE_UNREADABLE};
+    }
+}
+
+int honk_list_files(int32_t pid, honk_file **out) {
+    known_devices known = {.ptmx = device_of("/dev/ptmx"), .null = device_of("/dev/null")};
+    if (known.ptmx == (dev_t)-1 || known.null == (dev_t)-1) return -ENODEV;
+    struct proc_fdinfo *list = NULL;
+    int total = list_descriptors(pid, &list);
+    if (total < 0) return total;
+
+    *out = calloc((size_t)total + 1, sizeof **out);
+    for (int i = 0; *out && i < total; i++) (*out)[i] = describe_file(pid, list[i], known);
+    free(list);
+    return *out ? total : -ENOMEM;
+}
+
+int honk_list_pipes(int32_t pid, honk_file **out) {
+    struct proc_fdinfo *list = NULL;
+    int total = list_descriptors(pid, &list);
+    if (total < 0) return total;
+
+    int count = 0;
+    *out = calloc((size_t)total + 1, sizeof **out);
+    for (int i = 0; *out && i < total; i++) {
+        if (list[i].proc_fdtype != PROX_FDTYPE_PIPE) continue;
+        honk_file end = describe_pipe(pid, list[i].proc_fd);
+        bool closed_meanwhile = end.kind == HONK_FILE_UNREADABLE && (errno == EBADF || errno == ESRCH);
+        if (!closed_meanwhile) (*out)[count++] = end;
     }
     free(list);
     return *out ? count : -ENOMEM;

@@ -16,6 +16,8 @@ int honk_pool_limit(void) { FORWARD(pool_limit, ); }
 int honk_list_processes(honk_process **out) { FORWARD(list_processes, out); }
 int honk_read_load(int32_t pid, honk_load *load) { FORWARD(read_load, pid, load); }
 int honk_list_terminals(int32_t pid, honk_descriptor **out) { FORWARD(list_terminals, pid, out); }
+int honk_list_files(int32_t pid, honk_file **out) { FORWARD(list_files, pid, out); }
+int honk_list_pipes(int32_t pid, honk_file **out) { FORWARD(list_pipes, pid, out); }
 int honk_copy_executable(int32_t pid, char **out) { FORWARD(copy_executable, pid, out); }
 int honk_copy_folder(int32_t pid, char **out) { FORWARD(copy_folder, pid, out); }
 int honk_copy_arguments(int32_t pid, char **out) { FORWARD(copy_arguments, pid, out); }

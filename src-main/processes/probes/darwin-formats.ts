@@ -94,13 +94,20 @@ function noteFile(files: OpenFiles, fd: string, device: number, name: string): v
   if (fd === 'txt') files.executable ??= name; // Libraries follow the executable.
   if (!/^\d+$/.test(fd)) return;
 
-  const slave = slaveId(name);
-  if (slave) files.descriptors.push({ fd: Number(fd), end: 'slave', pty: slave });
+  const descriptor = toDescriptor(Number(fd), device, name);
+  if (descriptor) files.descriptors.push(descriptor);
   if (name === '/dev/tty') files.holdsDevTty = true;
+}
+
+/** Null for a file that is not a PTY. */
+export function toDescriptor(fd: number, device: number, name: string): Descriptor | null {
+  const slave = slaveId(name);
+  if (slave) return { fd, end: 'slave', pty: slave };
   // Every master has the same name; the minor of its device is the index.
   if (name === '/dev/ptmx' && Number.isInteger(device)) {
-    files.descriptors.push({ fd: Number(fd), end: 'master', pty: String(device & MINOR_MASK) });
+    return { fd, end: 'master', pty: String(device & MINOR_MASK) };
   }
+  return null;
 }
 
 /** The sixteen legacy nodes, `ttys0` to `ttysf`, are not in the pool. */

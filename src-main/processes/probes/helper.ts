@@ -1,8 +1,9 @@
 import { execa } from 'execa';
 import { findHelper, parseHelperLine } from '../../system/helper.ts';
 import { logFailure } from '../../system/log.ts';
-import type { Observation } from '../observation.ts';
+import type { EvidenceByProcess, Observation, ObservedProcess } from '../observation.ts';
 import { listDarwinPtys } from './darwin-pool.ts';
+import { examinationSchema, toEvidence } from './helper-evidence.ts';
 import { scanSchema, toObservedProcess } from './helper-scan.ts';
 import { LsofProbe } from './lsof.ts';
 
@@ -25,12 +26,8 @@ export class DarwinProbe extends LsofProbe {
   }
 
   async observeWithHelper(): Promise<Observation> {
-    const { stdout } = await execa(findHelper(), ['scan'], {
-      stdin: 'ignore',
-      timeout: TIME_LIMIT_MS,
-      killSignal: 'SIGKILL',
-    });
-    const { pool_max: max, processes } = parseHelperLine(stdout, 'scan', scanSchema);
+    const line = await runHelper(['scan']);
+    const { pool_max: max, processes } = parseHelperLine(line, 'scan', scanSchema);
     if (!processes.some(({ pid, descriptors }) => pid === process.pid && descriptors)) {
       throw new Error('the helper did not list Honk’s own process');
     }
@@ -43,4 +40,25 @@ export class DarwinProbe extends LsofProbe {
       pool: { used: ptys.length, max },
     };
   }
+
+  override async examine(subjects: ObservedProcess[]): Promise<EvidenceByProcess> {
+    if (subjects.length === 0) return new Map();
+    try {
+      const pids = subjects.map(({ pid }) => String(pid));
+      const line = await runHelper(['examine', ...pids]);
+      return toEvidence(parseHelperLine(line, 'examine', examinationSchema), subjects);
+    } catch (error) {
+      logFailure('Taking a closer look through lsof, which is slower', error);
+      return super.examine(subjects);
+    }
+  }
+}
+
+async function runHelper(args: string[]): Promise<string> {
+  const { stdout } = await execa(findHelper(), args, {
+    stdin: 'ignore',
+    timeout: TIME_LIMIT_MS,
+    killSignal: 'SIGKILL',
+  });
+  return stdout;
 }

@@ -1,7 +1,14 @@
 import { statSync } from 'node:fs';
 import { execa } from 'execa';
 import { SECOND_MS } from '../../contract/units.ts';
-import { MissingPrerequisite, type Observation, type ObservedProcess, type Probe } from '../observation.ts';
+import { logFailure } from '../../system/log.ts';
+import {
+  MissingPrerequisite,
+  type EvidenceByProcess,
+  type Observation,
+  type ObservedProcess,
+  type Probe,
+} from '../observation.ts';
 import {
   parseLsof,
   parsePs,
@@ -11,6 +18,7 @@ import {
   type PsRow,
 } from './darwin-formats.ts';
 import { countDarwinPtys, listDarwinPtys } from './darwin-pool.ts';
+import { gatherEvidence } from './lsof-evidence.ts';
 
 // Absolute, since an app started from Finder has almost no PATH.
 const MACOS = {
@@ -50,6 +58,20 @@ export class LsofProbe implements Probe {
     return { takenAt, processes, ptys, pool: { used: ptys.length, max } };
   }
 
+  async examine(subjects: ObservedProcess[]): Promise<EvidenceByProcess> {
+    if (subjects.length === 0) return new Map();
+    try {
+      return await gatherEvidence(subjects, {
+        lsof: (args) => this.#run(this.system.lsof, args),
+        ps: (args) => this.#run(this.system.ps, args),
+      });
+    } catch (error) {
+      // The scan must still be shown, and without evidence every agent counts as in use.
+      logFailure('Could not take a closer look at processes', error);
+      return new Map();
+    }
+  }
+
   countPtys(): number {
     return countDarwinPtys(this.system.devFolder);
   }
@@ -69,6 +91,7 @@ export class LsofProbe implements Probe {
     });
     if (result.code === 'ENOENT') throw new MissingPrerequisite(`Honk needs ${tool}, which is missing.`);
     if (result.timedOut) throw new Error(`${tool} did not finish within ${timeLimitMs / SECOND_MS} s.`);
+    // The short message leaves out what was printed, which for `ps -E` holds secrets.
     if (result.isMaxBuffer || (result.exitCode ?? Infinity) > 1) throw new Error(result.shortMessage);
     return result.stdout;
   }

@@ -10,12 +10,15 @@ const MAYBE_SLAVE = /^(?:(?:\/.*\/pts|\/pts)?\/\d+|\/dev\/console)(?: \(deleted\
 export interface Holdings {
   descriptors: Sighting[] | null;
   holdsDevTty: boolean;
+  /** The links of its pipes. They come free with the walk, and tell who else holds an agent's. */
+  pipes: string[];
 }
 
 export function readHoldings(pid: number, mounts: Mounts): Holdings {
   const folder = `/proc/${pid}/fd/`;
   const names = unlessUnreadable(() => readdirSync(folder));
   const descriptors: Sighting[] = [];
+  const pipes: string[] = [];
   let holdsDevTty = false;
   let readAny = false;
   for (const name of names ?? []) {
@@ -23,13 +26,14 @@ export function readHoldings(pid: number, mounts: Mounts): Holdings {
     if (link === null) continue;
     readAny = true;
     if (link === '/dev/tty') holdsDevTty = true;
+    if (link.startsWith('pipe:')) pipes.push(link);
     const sighting = link.endsWith('/ptmx')
       ? readMaster(pid, Number(name), link, mounts)
       : MAYBE_SLAVE.test(link) && readSlave(pid, Number(name));
     if (sighting) descriptors.push(sighting);
   }
   // The folder of a process with more privileges can be listed while its links stay private.
-  return { descriptors: readAny || names?.length === 0 ? descriptors : null, holdsDevTty };
+  return { descriptors: readAny || names?.length === 0 ? descriptors : null, holdsDevTty, pipes };
 }
 
 function readMaster(pid: number, fd: number, link: string, mounts: Mounts): Sighting | null {

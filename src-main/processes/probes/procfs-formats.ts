@@ -3,6 +3,8 @@ import type { ObservedProcess } from '../observation.ts';
 const PF_FORKNOEXEC = 0x40;
 const SIGHUP_BIT = 1;
 const SLAVE_MAJOR = 136;
+const O_ACCMODE = 0b11;
+const ACCESS_MODES = ['read', 'write', 'both'] as const;
 
 /** The fields of `/proc/PID/stat` that Honk reads, as numbered in proc(5). */
 const STAT = {
@@ -33,6 +35,7 @@ export interface ProcStat {
   sessionId: number;
   /** The index of its controlling PTY, in a pool that the kernel does not name. */
   terminalIndex: number | null;
+  hasTerminal: boolean;
   forkedWithoutExec: boolean;
   ignoresHangup: boolean;
   threads: number;
@@ -62,6 +65,7 @@ export function parseStat(text: string): ProcStat | null {
     parentPid: field(STAT.parentPid),
     sessionId: field(STAT.sessionId),
     terminalIndex: slaveIndex(field(STAT.terminal)),
+    hasTerminal: field(STAT.terminal) !== 0,
     forkedWithoutExec: (field(STAT.flags) & PF_FORKNOEXEC) !== 0,
     ignoresHangup: (field(STAT.ignoredSignals) & SIGHUP_BIT) !== 0,
     threads: field(STAT.threads),
@@ -107,6 +111,15 @@ export function parseMasterInfo(text: string): { mountId: number; index: number 
   const mountId = /^mnt_id:\s*(\d+)$/m.exec(text)?.[1];
   const index = /^tty-index:\s*(\d+)$/m.exec(text)?.[1];
   return mountId && index ? { mountId: Number(mountId), index: Number(index) } : null;
+}
+
+export function parseDescriptorInfo(
+  text: string,
+): { mountId: number; access?: 'read' | 'write' | 'both' } | null {
+  const mountId = /^mnt_id:\s*(\d+)$/m.exec(text)?.[1];
+  const flags = /^flags:\s*([0-7]+)$/m.exec(text)?.[1];
+  if (!mountId || !flags) return null;
+  return { mountId: Number(mountId), access: ACCESS_MODES[parseInt(flags, 8) & O_ACCMODE] };
 }
 
 /** The index of the PTY slave with this device number, or null for any other device. */

@@ -3,6 +3,8 @@ import { MissingPrerequisite } from '../observation.ts';
 import { parseMountInfo, type Mount } from './procfs-formats.ts';
 import { readText } from './procfs-read.ts';
 
+const REMOTE_TYPES = /^(nfs|cifs|smb|9p|afs|ceph|fuse|virtiofs|lustre)/;
+
 type Viewer = number | 'self';
 
 /** Works out which pool a PTY is in. A pool is a devpts mount, named here by its device. */
@@ -33,6 +35,14 @@ export class Mounts {
   /** The pool in which a process would open a PTY. */
   poolOf(pid: number): number {
     return (this.#devptsAt(pid, '/dev/pts') ?? this.own).device;
+  }
+
+  /** Whether a process's mount depends on a server, which may have stopped answering. */
+  isRemote(pid: number, mountId: number): boolean {
+    const withId = (viewer: Viewer): Mount | undefined =>
+      this.#tableOf(viewer).find(({ id }) => id === mountId);
+    const mount = withId('self') ?? withId(pid);
+    return mount !== undefined && REMOTE_TYPES.test(mount.type);
   }
 
   #devptsAt(viewer: Viewer, point: string): Mount | undefined {

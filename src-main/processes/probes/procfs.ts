@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { PERCENT } from '../../contract/units.ts';
-import type { Depth, Observation, ObservedProcess, Probe, PtyId } from '../observation.ts';
+import type { Depth, EvidenceByProcess, Observation, ObservedProcess, Probe, PtyId } from '../observation.ts';
+import { readEvidence } from './procfs-evidence.ts';
 import { Mounts } from './procfs-mounts.ts';
 import { nearestLimit, ptyId, readKernelCount, surveyPtys } from './procfs-pools.ts';
 import { readProcess, readStartId, type Reading } from './procfs-process.ts';
@@ -14,6 +15,7 @@ const SWEEP_EVERY_SECS = 900;
 
 interface Walk {
   readings: Map<number, Reading>;
+  mounts: Mounts;
   uptimeSecs: number;
   observation: Observation;
   /** How many of the kernel's PTYs, and of our pool's, have no holder that we know of. */
@@ -40,6 +42,17 @@ export class ProcfsProbe implements Probe {
     this.#last = walk(last);
     this.#sweptAtSecs = this.#last.uptimeSecs;
     return this.#last.observation;
+  }
+
+  async examine(subjects: ObservedProcess[]): Promise<EvidenceByProcess> {
+    const found: EvidenceByProcess = new Map();
+    if (!this.#last) return found;
+    const { readings, mounts } = this.#last;
+    for (const subject of subjects) {
+      const evidence = readEvidence(subject, mounts, (pipe) => isHeldByAnother(pipe, subject.pid, readings));
+      if (evidence) found.set(subject, evidence);
+    }
+    return found;
   }
 
   countPtys(): number {
@@ -105,10 +118,18 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
   const unexplained = `${readKernelCount('nr') - ptys.length} ${ptys.filter(({ id, master }) => master !== 'closed' && !mastered.has(id)).length}`;
   return {
     readings,
+    mounts,
     uptimeSecs,
     unexplained,
     observation: { takenAt, processes, ptys, pool: nearestLimit(ptys, mounts.own) },
   };
+}
+
+function isHeldByAnother(pipe: string, holder: number, readings: Map<number, Reading>): boolean {
+  for (const [pid, { details }] of readings) {
+    if (pid !== holder && details.pipes.includes(pipe)) return true;
+  }
+  return false;
 }
 
 /** `stat` gives only an index; the pool comes from a slave that the session holds, or from the mounts. */

@@ -11,6 +11,7 @@ typedef struct {
     int64_t start_secs;
     int32_t start_micros;
     int32_t terminal;  // The index of its controlling PTY, or -1.
+    bool has_terminal;  // Of any kind, a console included.
     bool zombie;
     bool stopped;
     bool traced;
@@ -31,10 +32,35 @@ typedef struct {
     bool master;
 } honk_descriptor;
 
+typedef enum {
+    HONK_FILE_UNREADABLE,  // First, so that a kind that was never set proves nothing.
+    HONK_FILE_REVOKED,
+    HONK_FILE_NULL_DEVICE,
+    HONK_FILE_REGULAR,
+    HONK_FILE_SOCKET,
+    HONK_FILE_PIPE,
+    HONK_FILE_FIFO,
+    HONK_FILE_MASTER,
+    HONK_FILE_SLAVE,
+    HONK_FILE_OTHER,
+} honk_file_kind;
+
+typedef struct {
+    int32_t fd;
+    honk_file_kind kind;
+    int32_t index;  // Of the PTY, for a master or a slave.
+    uint64_t handle;  // Of this end of a pipe.
+    uint64_t peer_handle;  // Of its other end, or 0 once that is closed.
+} honk_file;
+
 int honk_pool_limit(void);
 int honk_list_processes(honk_process **out);
 int honk_read_load(int32_t pid, honk_load *load);
 int honk_list_terminals(int32_t pid, honk_descriptor **out);
+/// Every descriptor, those that cannot be read included.
+int honk_list_files(int32_t pid, honk_file **out);
+/// Only the pipes. It asks nothing of a file system, which may be a dead network mount.
+int honk_list_pipes(int32_t pid, honk_file **out);
 int honk_copy_executable(int32_t pid, char **out);
 int honk_copy_folder(int32_t pid, char **out);
 /// The raw KERN_PROCARGS2 block.
