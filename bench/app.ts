@@ -2,8 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { APP_SCRIPT, ELECTRON, launchApp, watchTray } from '../e2e/support/app.ts';
 import { startDesktop } from '../e2e/support/desktop.ts';
-import { ROOT, Scene, until } from '../e2e/support/scene.ts';
+import { ROOT, Scene } from '../e2e/support/scene.ts';
 import { openTerminal } from '../e2e/support/terminal.ts';
+import { until } from '../e2e/support/until.ts';
 import { buildLoad, cpuMs, memoryMb, report, timeLsof, withDescendants, withScene } from './load.ts';
 
 const IDLE_SECS = 90;

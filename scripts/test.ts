@@ -61,10 +61,13 @@ const suites: Record<string, () => Promise<unknown>> = {
     ),
 };
 
+/** These spend their time waiting for real time limits. */
+const SLOW_UNIT_TESTS = '**/{procfs-churn,helper,lsof,webhook,unattended}.test.ts';
+
 /** About a minute's worth, for use between commits: the checks, the unit tests, and the CLI's main job. */
 const quickSuites: typeof suites = {
   check: () => run`npm run --silent check`,
-  unit: () => runTests(['vitest', 'run', '--exclude', '**/procfs-churn.test.ts']),
+  unit: () => runTests(['vitest', 'run', '--exclude', SLOW_UNIT_TESTS]),
   cli: () => runTests(['playwright', 'test', '--project=cli', 'show.spec']),
 };
 

@@ -52,10 +52,7 @@ test('a frozen GTK app is reported once everywhere, and a healthy one not at all
   ]);
 });
 
-test('Quit spares an app that has recovered, and Force quit ends one that has not', async ({
-  scene,
-  desktop,
-}) => {
+test('Quit spares an app that has recovered, and ends a stopped one at once', async ({ scene, desktop }) => {
   const [recovering, stuck] = [await desktop.openApp('recovering'), await desktop.openApp('stuck')];
   for (const each of [recovering, stuck]) each.kill('SIGSTOP');
   const { page } = await launchApp(scene);
@@ -74,9 +71,24 @@ test('Quit spares an app that has recovered, and Force quit ends one that has no
   await expect(row('stuck')).toContainText('ignored');
   await row('stuck').getByRole('button', { name: 'Quit…' }).click();
   await page.getByRole('button', { name: 'End process' }).click();
-  await page.getByRole('button', { name: 'Force quit' }).click();
-  expect(await stuck.exited).toEqual([null, 'SIGKILL']);
+  expect(await stuck.exited).toEqual([null, 'SIGTERM']);
+  await expect(page.getByRole('dialog')).toContainText('has ended');
   expect(scene.audit()[0]).toMatchObject({ pid: stuck.pid, reason: 'is not responding' });
+});
+
+test('Force quit ends a hung app that outlives Quit', async ({ scene }) => {
+  const ignoreSigterm = '--import=data:text/javascript,process.on("SIGTERM", () => {})';
+  const stuck = scene.spawn(process.execPath, [
+    ignoreSigterm,
+    `${ROOT}/e2e/fixtures/x11-window.mjs`,
+    '1',
+    'ping',
+  ]);
+  await stuck.nextLine();
+  const { page } = await launchApp(scene);
+  await page.getByRole('button', { name: 'Hung apps' }).click();
+  for (const name of ['Quit…', 'End process', 'Force quit']) await page.getByRole('button', { name }).click();
+  expect(await stuck.exited).toEqual([null, 'SIGKILL']);
 });
 
 test('a window without the ping is unknown, and a claimed PID is ignored', async ({ scene }) => {

@@ -8,8 +8,9 @@ import {
   test,
   watchTray,
 } from '../support/app.ts';
-import { isAlive, until } from '../support/scene.ts';
+import { isAlive } from '../support/scene.ts';
 import { needsPrivatePool } from '../support/test.ts';
+import { until } from '../support/until.ts';
 
 test.beforeEach(({ scene }) => scene.settings('[pty]\nscan_interval_secs = 1'));
 
@@ -17,7 +18,7 @@ test('a leak appears, Cancel leaves it alive, and Confirm frees the pool', async
   const { page, errors } = await launchApp(scene);
   await expect(page.getByText('Nothing is leaking')).toBeVisible();
 
-  const agent = await scene.holder('gemini', { masters: 40 });
+  const agent = await scene.abandoned('gemini', { masters: 40 });
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('gemini is holding 40 unused terminals.');
   await expect(page.getByRole('group', { name: 'Leaked' })).toContainText('40');
   await expect(page.locator('.recharts-area-area').last()).toBeVisible();
@@ -91,11 +92,16 @@ test('notifies once per episode, also at launch, and a click opens the dashboard
     .toEqual([
       'gemini is holding 30 unused terminals',
       'The terminal pool is filling up',
-      'The terminal pool is almost empty',
+      'The terminal pool is almost full',
     ]);
 
+  await agent.more({ masters: 41 });
+  await expect.poll(() => titles().at(-1)).toBe('The terminal pool is full');
+
   const [reopened] = await Promise.all([app.waitForEvent('window'), desktop.clickNotification()]);
-  await expect(reopened.getByRole('heading', { level: 1 })).toContainText('470 unused terminals');
+  await expect(reopened.getByRole('heading', { level: 1 })).toHaveText(
+    'The terminal pool is full: gemini is holding 511 unused terminals.',
+  );
 });
 
 test('the tray follows the pool, and its Clean… asks before it acts', async ({ scene }) => {
@@ -106,8 +112,8 @@ test('the tray follows the pool, and its Clean… asks before it acts', async ({
   const calm = await tray.image();
 
   await page.close();
-  const agent = await scene.holder('gemini', { masters: 25 });
-  await expect.poll(tray.labels).toContain('gemini is holding 25 unused terminals');
+  const agent = await scene.abandoned('gemini', { masters: 25 });
+  await expect.poll(tray.labels).toContain('gemini is holding 25 unused terminals (~, no terminal)');
   expect(await tray.image()).not.toBe(calm);
   const [reopened] = await Promise.all([app.waitForEvent('window'), tray.click('Clean…')]);
   await expect(reopened.getByRole('dialog')).toContainText('End gemini?');
@@ -164,7 +170,7 @@ test('with no tray, honk app reaches the dashboard, and the keyboard alone clean
   repo,
 }) => {
   await repo.agency(['daemon', 'start']);
-  const agent = await scene.holder('gemini', { masters: 9 });
+  const agent = await scene.abandoned('gemini', { masters: 9 });
   const { app, page: first } = await launchApp(scene);
   await first.close();
   const [page] = await Promise.all([app.waitForEvent('window'), scene.honk(['app'], { reject: true })]);

@@ -25,7 +25,7 @@ test('a snooze holds off auto-kill; afterwards the kill is announced, listed and
   desktop,
 }) => {
   scene.settings('[pty]\nscan_interval_secs = 1');
-  const agent = await scene.holder('gemini', { masters: 20 });
+  const agent = await scene.abandoned('gemini', { masters: 20 });
   const { page } = await launchApp(scene);
   await page.getByRole('button', { name: 'Snooze' }).click();
   await expect(page.getByText('snoozed until')).toBeVisible();
@@ -46,30 +46,6 @@ test('a snooze holds off auto-kill; afterwards the kill is announced, listed and
   await expect(page.getByRole('listitem').filter({ hasText: 'audit trail' })).toContainText(
     'through auto-kill',
   );
-});
-
-test('saving settings keeps the user’s other keys and comments, and refuses bad values', async ({
-  scene,
-}) => {
-  const original = '\ufeff# Mine\r\n[programs]\r\nagents = ["bot"] # keep\r\n';
-  scene.settings(original);
-  const { page } = await launchApp(scene);
-  await page.getByRole('button', { name: 'Settings' }).click();
-  await page.getByLabel('Leak threshold').fill('0');
-  await page.getByRole('button', { name: 'Save' }).click();
-  await expect(page.getByRole('alert')).toContainText('pty.threshold');
-  expect(readFileSync(scene.config, 'utf8')).toBe(original);
-
-  await page.getByLabel('Leak threshold').fill('9');
-  await page.getByLabel('Never end').fill('postgres\n\n my "db" ');
-  scene.settings(`${original}[alerts]\r\npool_warning_percent = 55\r\n`);
-  await expect(page.getByLabel('Warn above')).toHaveValue('55');
-  await page.getByRole('button', { name: 'Save' }).click();
-  await expect(page.getByText('Saved', { exact: true })).toBeVisible();
-  expect(readFileSync(scene.config, 'utf8')).toMatch(
-    /# Mine[^]*\["bot"\] # keep[^]*= 55[^]*threshold = 9[^]*"postgres", "my \\"db\\""/,
-  );
-  expect(scene.cache().threshold).toBe(9);
 });
 
 test('launch at login writes an autostart entry', async ({ scene }) => {

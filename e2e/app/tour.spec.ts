@@ -9,7 +9,7 @@ test('every screen fits and passes axe, in light and dark, down to the smallest 
   repo,
 }) => {
   test.slow();
-  scene.settings('[pty]\nscan_interval_secs = 1');
+  scene.settings('[pty]\nscan_interval_secs = 1\n[safety]\nprotect = ["tmux", "postgres"]');
   await scene.holder('tmux', { shells: 9, jobs: 3 });
   await scene.holder('claude', { masters: 6, jobs: 1 });
   const agent = await scene.holder('gemini', { masters: 5, shells: 2 });
@@ -56,6 +56,10 @@ test('every screen fits and passes axe, in light and dark, down to the smallest 
     await visit('Overview');
     await expect(page.locator('.recharts-area-area').last()).toBeVisible();
     await capture('overview');
+    await page.getByRole('button', { name: 'Clean all…' }).click();
+    await expect(page.getByRole('dialog')).toContainText('left alone');
+    await capture('clean-all');
+    await page.keyboard.press('Escape');
     await page.getByRole('button', { name: 'Details' }).first().click();
     await capture('processes');
     await page.getByRole('button', { name: 'End…' }).click();

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
-import { HONK, until } from '../support/scene.ts';
+import { HONK } from '../support/scene.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { expect, needsPrivatePool, test } from '../support/test.ts';
+import { until } from '../support/until.ts';
 
 async function attached(repo, options) {
   const terminal = repo.attach('feat', options);

@@ -5,7 +5,7 @@ import { honkInTerminal } from '../support/terminal.ts';
 import { expect, needsPrivatePool, test } from '../support/test.ts';
 
 test('plans without changing anything, then ends the leaker and records it', async ({ scene }) => {
-  const agent = await scene.holder('gemini', { masters: 20 });
+  const agent = await scene.abandoned('gemini', { masters: 20 });
   const plan = await scene.pty('clean', '--plan');
   expectToMatchSchema('pty-clean.v1.json', plan.facts);
   expect(plan).toMatchObject({
@@ -56,7 +56,7 @@ test('spares working agents and other programs, and says how to end them', async
 
 test('ends the owner of forgotten shells, not the shells', async ({ scene }) => {
   needsPrivatePool();
-  const agent = await scene.holder('copilot', { shells: 6 });
+  const agent = await scene.abandoned('copilot', { shells: 6 });
   expect((await scene.pty('show')).facts.suspected_leaks).toEqual([]);
   scene.ageTerminals();
   expect((await scene.pty('clean')).facts).toMatchObject({ killed: [{ pid: agent.pid }], freed_ptys: 6 });
@@ -77,7 +77,7 @@ test('hangs up orphaned shells once they are quiet', async ({ scene }) => {
 });
 
 test('reports a survivor, and sends SIGKILL only when forced', async ({ scene }) => {
-  const agent = await scene.holder('gemini', { masters: 8, ignoreSigterm: true });
+  const agent = await scene.abandoned('gemini', { masters: 8, ignoreSigterm: true });
   const polite = await scene.pty('clean');
   expect(polite).toMatchObject({
     exitCode: 30,
@@ -133,7 +133,7 @@ test('HONK_SCOPE keeps everything outside its folder out of reach', async ({ sce
 });
 
 test('asks first on a terminal, and rechecks after the answer', async ({ scene }) => {
-  const agent = await scene.holder('gemini', { masters: 8 });
+  const agent = await scene.abandoned('gemini', { masters: 8 });
   const answer = async (keys, meanwhile = () => {}) => {
     const terminal = honkInTerminal(scene, ['watchdog', 'pty', 'clean']);
     await terminal.shows('Go ahead? [y/N]');
@@ -145,7 +145,30 @@ test('asks first on a terminal, and rechecks after the answer', async ({ scene }
   expect(await answer('y\r', () => agent.more({ pipedJobs: 1 }))).toBe(30);
   expect(await isAlive(agent.pid)).toBe(true);
 
-  const idle = await scene.holder('claude', { masters: 8 });
+  const idle = await scene.abandoned('claude', { masters: 8 });
   expect(await answer('y\r')).toBe(0);
   expect(await idle.exited).toEqual([null, 'SIGTERM']);
+});
+
+test('a folder, a trailing slash and a comma all protect', async ({ scene }) => {
+  mkdirSync(`${scene.home}/programs`);
+  await scene.abandoned('programs/gemini', { masters: 6 });
+  for (const entry of ['~/programs', `${scene.home}/programs/`, 'codex, gemini']) {
+    scene.settings(`[safety]\nprotect = ["${entry}"]`);
+    expect((await scene.pty('clean')).facts).toMatchObject({
+      killed: [],
+      skipped: [{ reason: expect.stringContaining('safety.protect') }],
+    });
+  }
+});
+
+test('helpers that each keep one dead terminal are found, and end only by name', async ({ scene }) => {
+  scene.settings('[pty]\nthreshold = 1');
+  for (let count = 0; count < 3; count++) await scene.holder('prompt-helper', { slavesOnly: 1 });
+  const { facts } = await scene.pty('clean');
+  expect(facts).toMatchObject({ killed: [], skipped: Array(3).fill({ name: 'prompt-helper' }) });
+  expect((await scene.pty(...facts.skipped[0].run.slice(3))).facts).toMatchObject({
+    frees: 3,
+    freed_ptys: 3,
+  });
 });

@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import Database from 'libsql';
 import { serveOnLoopback } from '../support/loopback.ts';
-import { HONK, isAlive, until } from '../support/scene.ts';
+import { HONK, isAlive } from '../support/scene.ts';
 import { expectToMatchSchema } from '../support/schemas.ts';
 import { expect, test } from '../support/test.ts';
+import { until } from '../support/until.ts';
 
 test('starts, reports and stops, and a burst does not wait for the interval', async ({ scene }) => {
   const started = await scene.startDaemon('--scan-interval', 3600);
@@ -62,7 +63,7 @@ test('auto-kill ends the abandoned agent, spares the working one, and follows th
   scene,
 }) => {
   const working = await scene.holder('claude', { masters: 40, pipedJobs: 1 });
-  const abandoned = await scene.holder('gemini', { masters: 20 });
+  const abandoned = await scene.abandoned('gemini', { masters: 20 });
   await scene.startDaemon('--scan-interval', 1);
   await scene.scans(2);
   scene.settings('[pty]\nauto_kill_threshold = 10\n[safety]\nprotekt = []');
@@ -77,6 +78,20 @@ test('auto-kill ends the abandoned agent, spares the working one, and follows th
   expect(readFileSync(`${scene.state}/pty-daemon.log`, 'utf8')).toMatch(
     /Auto-kill: .* gemini .* because it holds 20 PTYs/,
   );
+});
+
+test('after a restart, auto-kill does not signal a survivor again', async ({ scene }) => {
+  const survivor = await scene.abandoned('gemini', { masters: 20, ignoreSigterm: true });
+  const flags = ['--scan-interval', 1, '--auto-kill-threshold', 5];
+  await scene.startDaemon(...flags);
+  await expect.poll(() => scene.audit()).toMatchObject([{ pid: survivor.pid }, { outcome: 'survived' }]);
+  await scene.pty('daemon', '--stop');
+
+  // It scores less, so it goes only if the survivor is passed over.
+  const other = await scene.abandoned('claude', { masters: 6 });
+  await scene.startDaemon(...flags);
+  await other.exited;
+  expect(scene.audit().filter(({ pid }) => pid === survivor.pid)).toHaveLength(2);
 });
 
 test('history carries on across a restart', async ({ scene }) => {

@@ -38,6 +38,18 @@ test('doctor reports the headroom, and fails on broken settings', async ({ scene
   });
 });
 
+test('doctor says when auto-kill is set below the leak threshold, by the file or by a flag', async ({
+  scene,
+}) => {
+  const doctor = async () => (await scene.honk(['doctor'], { reject: true })).stdout;
+  scene.settings('[pty]\nauto_kill_threshold = 2');
+  expect(await doctor()).toContain('2 behaves as 4');
+  scene.settings('[pty]\nauto_kill_threshold = 4');
+  expect(await doctor()).not.toContain('behaves as');
+  await scene.startDaemon('--auto-kill-threshold', 1);
+  expect(await doctor()).toContain('1 behaves as 4');
+});
+
 test('honk app says how to get the app', async ({ scene }) => {
   test.skip(!isLinux, 'a Mac would open the app that its user has installed');
   expect(await scene.honk(['app'], { env: { PATH: scene.home } })).toMatchObject({

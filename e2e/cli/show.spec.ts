@@ -1,11 +1,12 @@
 import { once } from 'node:events';
+import { sandboxed } from '../../scripts/lib/sandbox.ts';
 import { HONK } from '../support/scene.ts';
 import { expectToMatchSchema } from '../support/schemas.ts';
 import { honkInTerminal } from '../support/terminal.ts';
 import { expect, needsPrivatePool, test } from '../support/test.ts';
 
 test('names a leaking agent, in an envelope that matches the published schemas', async ({ scene }) => {
-  const agent = await scene.holder('gemini', { masters: 12 });
+  const agent = await scene.abandoned('gemini', { masters: 12 });
   const result = await scene.pty('show');
 
   expectToMatchSchema('result.v1.json', result);
@@ -28,9 +29,21 @@ test('names a leaking agent, in an envelope that matches the published schemas',
 
 test('works with no PTY free', async ({ scene }) => {
   needsPrivatePool();
-  await scene.holder('claude', { masters: 511 });
+  await scene.abandoned('claude', { masters: 511 });
   expect((await scene.pty('show')).facts).toMatchObject({ total_ptys: 511, pool: { used: 511, max: 511 } });
+  expect((await scene.honk(['watchdog', 'pty', 'show'])).stdout).toMatch(
+    /^The terminal pool is full: claude/,
+  );
   expect((await scene.pty('clean')).facts).toMatchObject({ freed_ptys: 511, after: { total_ptys: 0 } });
+});
+
+test('inside a sandbox, it says what it cannot see and never that there are no leaks', async ({ scene }) => {
+  needsPrivatePool();
+  await scene.holder('gemini', { masters: 60 });
+  const inside = scene.spawn(...sandboxed([process.execPath, HONK, 'watchdog', 'pty', 'show']));
+  const [, hidden] = /^No leak in sight, but Honk cannot see who holds (\d+)/.exec(await inside.nextLine());
+  expect(Number(hidden)).toBeGreaterThanOrEqual(60);
+  expect(await inside.nextLine()).toContain('a terminal of your own');
 });
 
 test('masks secrets and spells out control characters', async ({ scene }) => {

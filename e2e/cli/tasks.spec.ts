@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
-import { isAlive, until } from '../support/scene.ts';
+import { isAlive } from '../support/scene.ts';
 import { expect, test } from '../support/test.ts';
+import { until } from '../support/until.ts';
 
 const TASK = { slug: 'feat', title: 'A feature', base_branch: 'main', agent: 'fake' };
 const refused = (promise) =>

@@ -4,8 +4,8 @@ import { expect, needsPrivatePool, test } from '../support/test.ts';
 
 test('cleans only until the total is low enough, and sums up on SIGINT', async ({ scene }) => {
   needsPrivatePool();
-  const large = await scene.holder('gemini', { masters: 30 });
-  const small = await scene.holder('claude', { masters: 10 });
+  const large = await scene.abandoned('gemini', { masters: 30 });
+  const small = await scene.abandoned('claude', { masters: 10 });
   const watch = scene.spawn(process.execPath, [
     HONK,
     ...'watchdog pty watch --json --interval 1 --max-ptys 20 --events-jsonl log/events'.split(' '),
@@ -15,10 +15,11 @@ test('cleans only until the total is low enough, and sums up on SIGINT', async (
   watch.kill('SIGINT');
   expect(await watch.exited).toEqual([0, null]);
 
-  expect(events.map(({ event }) => event).join(' ')).toBe(
-    'scan threshold_exceeded scan threshold_exceeded cleanup_started cleanup_completed scan',
+  // A third scan is needed when the second comes a little less than a second after the first.
+  expect(events.map(({ event }) => event).join(' ')).toMatch(
+    /^(scan threshold_exceeded ){2,3}cleanup_started cleanup_completed scan$/,
   );
-  expect(events[5]).toMatchObject({ killed_count: 1, freed_ptys: 30, killed: [{ pid: large.pid }] });
+  expect(events.at(-2)).toMatchObject({ killed_count: 1, freed_ptys: 30, killed: [{ pid: large.pid }] });
   expect(await isAlive(small.pid)).toBe(true);
   const recorded = readJsonLines(`${scene.home}/log/events`);
   expect(recorded.slice(0, events.length)).toEqual(events);

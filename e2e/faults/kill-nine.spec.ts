@@ -1,10 +1,11 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { execa } from 'execa';
 import Database from 'libsql';
 import { callRpc } from '../../src-main/system/rpc-client.ts';
 import { randomMoments } from '../support/chance.ts';
-import { isAlive, until } from '../support/scene.ts';
+import { isAlive } from '../support/scene.ts';
 import { expect, needsPrivatePool, test } from '../support/test.ts';
+import { until } from '../support/until.ts';
 
 test.beforeEach(needsPrivatePool);
 test.describe.configure({ timeout: 600_000 });
@@ -16,8 +17,10 @@ async function killNine(pid) {
 
 test('the daemon, 50 times: no torn cache or history, and no signal without its entry', async ({ scene }) => {
   const leakers = [];
+  const lock = `${scene.state}/watchdog-pty.log.lock`;
+  const isHeld = () => statSync(lock, { throwIfNoEntry: false })?.mtimeMs > 0;
   for (const moment of randomMoments(50, 120)) {
-    leakers.push(await scene.holder('gemini', { masters: 6 }));
+    leakers.push(await scene.abandoned('gemini', { masters: 6 }));
     const { pid } = (await scene.pty('daemon', '--start', '--auto-kill-threshold', 1)).facts;
     // Back-to-back scans, so that the kill lands in a write or an ending.
     const busy = until(() =>
@@ -26,9 +29,13 @@ test('the daemon, 50 times: no torn cache or history, and no signal without its 
         () => true,
       ),
     );
+    // Nothing is ended in a monitor's first second, so the moments count from its first remedy.
+    await until(() => isHeld() || leakers.at(-1).signalCode);
     await moment();
     await killNine(pid);
     await busy;
+    // It would go stale by itself in ten seconds.
+    if (existsSync(lock)) utimesSync(lock, 0, 0);
     expect(scene.cache().version).toBe(1);
   }
   const signalled = leakers.filter(({ signalCode }) => signalCode).map(({ pid }) => pid);
@@ -40,6 +47,8 @@ test('the daemon, 50 times: no torn cache or history, and no signal without its 
       .map(({ pid }) => pid),
   ).toEqual(expect.arrayContaining(signalled));
 
+  await scene.abandoned('gemini', { masters: 6 });
+  expect((await scene.pty('clean')).exitCode).toBe(0);
   await scene.startDaemon();
   await scene.pty('daemon', '--stop');
   expect(new Database(`${scene.state}/history.db`).prepare('PRAGMA integrity_check').raw().get()).toEqual([

@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { execa } from 'execa';
-import { HONK, isAlive, until } from '../support/scene.ts';
+import { HONK, isAlive } from '../support/scene.ts';
 import { expect, needsPrivatePool, test } from '../support/test.ts';
+import { until } from '../support/until.ts';
 
 test.beforeEach(needsPrivatePool);
 
@@ -54,7 +55,7 @@ test('on a read-only disk, show works and the daemon says why it cannot', async 
 });
 
 test('the daemon starts, and cleans, with the pool empty', async ({ scene }) => {
-  const agent = await scene.holder('gemini', { masters: 511 });
+  const agent = await scene.abandoned('gemini', { masters: 511 });
   await scene.startDaemon('--scan-interval', 1, '--auto-kill-threshold', 100);
   expect(await agent.exited).toEqual([null, 'SIGTERM']);
 });

@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
-import { HONK, isAlive, ROOT, until } from '../support/scene.ts';
+import { HONK, isAlive, ROOT } from '../support/scene.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { expect, needsPrivatePool, test } from '../support/test.ts';
+import { until } from '../support/until.ts';
 
 test.beforeEach(needsPrivatePool);
 
@@ -56,7 +57,7 @@ test('auto-kill at its most eager ends no healthy program', async ({ scene }) =>
   for (const pid of healthy) await scene.adopt(pid);
 
   // The one real leaker shows that auto-kill is at work.
-  const leaker = await scene.holder('gemini', { masters: 3 });
+  const leaker = await scene.abandoned('gemini', { masters: 3 });
   scene.ageTerminals();
   await scene.startDaemon();
   await leaker.exited;

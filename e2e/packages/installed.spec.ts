@@ -7,7 +7,7 @@ import { expect, test } from '../support/test.ts';
 const INSTALLS = process.env.HONK_TEST_INSTALLS;
 
 async function expectWorkingCli(scene, repo) {
-  const agent = await scene.holder('gemini', { masters: 9 });
+  const agent = await scene.abandoned('gemini', { masters: 9 });
   const { facts, links } = await scene.pty('show');
   expect(facts.suspected_leaks).toMatchObject([{ pid: agent.pid }]);
   expect(existsSync(fileURLToPath(links[0].href))).toBe(true);

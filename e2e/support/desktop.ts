@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { execa } from 'execa';
-import { until } from './scene.ts';
+import { until } from './until.ts';
 
 export async function startDisplay(scene, name = []) {
   const server = scene.spawn('Xvfb', [

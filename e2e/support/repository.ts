@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { callRpc } from '../../src-main/system/rpc-client.ts';
-import { until } from './scene.ts';
 import { honkInTerminal } from './terminal.ts';
+import { until } from './until.ts';
 
 /** A real git repository in the scene, with a session host of its own. */
 export async function openRepository(scene) {

@@ -5,6 +5,9 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
+import { withhold } from '../../src-main/system/descriptors.ts';
+import { startAbandoned, startHolder } from './holder.ts';
+import { until } from './until.ts';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const HONK = path.join(ROOT, 'dist/node/honk.js');
@@ -39,14 +42,16 @@ export class Scene {
   }
 
   /** Starts a process that ends with the test. */
-  spawn(file, args, env = {}) {
-    const child = spawn(file, args, { cwd: this.home, env: { ...this.env, ...env }, detached: true });
+  spawn(file, args, env = {}, streams = 'pipe') {
+    // A pipe that the test runner inherited would be passed on, and make every agent look in use.
+    const stdio = [streams, streams, streams, ...withhold(3, survivesExec)];
+    const child = spawn(file, args, { cwd: this.home, env: { ...this.env, ...env }, detached: true, stdio });
     const exited = once(child, 'exit');
     this.onClose(() => {
       child.kill('SIGKILL');
       return exited;
     });
-    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+    const lines = child.stdout && createInterface(child.stdout)[Symbol.asyncIterator]();
     return Object.assign(child, { exited, nextLine: async () => (await lines.next()).value });
   }
 
@@ -60,22 +65,13 @@ export class Scene {
   }
 
   /** Starts a program with this name that holds PTYs; see fixtures/holder.mjs. */
-  async holder(name, wish, args = []) {
-    const script = path.join(this.home, name);
-    fs.rmSync(script, { force: true });
-    fs.symlinkSync(path.join(ROOT, 'e2e/fixtures/holder.mjs'), script);
-    const child = this.spawn(process.execPath, [script, ...args], { HOLD: JSON.stringify(wish) });
-    child.stderr.on('data', (chunk) => process.stderr.write(chunk));
-    const acknowledged = async () => {
-      const reply = JSON.parse(await child.nextLine());
-      await Promise.all(reply.children.map((pid) => this.adopt(pid)));
-      return reply;
-    };
-    const more = (extra) => {
-      child.stdin.write(`${JSON.stringify(extra)}\n`);
-      return acknowledged();
-    };
-    return Object.assign(child, await acknowledged(), { more });
+  holder(name, wish, args = []) {
+    return startHolder(this, name, wish, args);
+  }
+
+  /** The same, with nothing that speaks for its being in use. */
+  abandoned(name, wish) {
+    return startAbandoned(this, name, wish);
   }
 
   /** Makes every terminal in the private pool look untouched for an hour. */
@@ -157,6 +153,15 @@ export function readJsonLines(file) {
     .map((line) => JSON.parse(line));
 }
 
+/** On macOS, Node passes on no descriptor that it was not asked to. */
+function survivesExec(fd) {
+  const O_CLOEXEC = 0o2000000;
+  const info = `/proc/self/fdinfo/${fd}`;
+  if (!fs.existsSync(info)) return false;
+  const [, flags] = /^flags:\s*(\d+)/m.exec(fs.readFileSync(info, 'utf8'));
+  return (parseInt(flags, 8) & O_CLOEXEC) === 0;
+}
+
 async function startTime(pid) {
   const { stdout } = await execa('ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], {
     reject: false,
@@ -169,11 +174,7 @@ export async function isAlive(pid) {
   return (await startTime(pid)) !== undefined;
 }
 
-/** Waits for something that announces itself by no event. The test's own time limit bounds it. */
-export async function until(condition) {
-  for (;;) {
-    const value = await condition();
-    if (value) return value;
-    await new Promise((resolve) => setTimeout(resolve, 20));
-  }
+export async function isStopped(pid) {
+  const { stdout } = await execa('ps', ['-o', 'stat=', '-p', String(pid)], { reject: false });
+  return stdout.trim().startsWith('T');
 }

@@ -2,14 +2,15 @@ import type { MenuItemConstructorOptions } from 'electron';
 import type { Destination } from '../contract/app/ipc.ts';
 import { worrying } from '../contract/hung/hung.ts';
 import { groupFindings } from '../contract/leaks/finding-groups.ts';
-import { describeGroup, describePool } from '../contract/leaks/wording.ts';
+import { describePool, POOL_STATES } from '../contract/leaks/pool.ts';
+import { describeGroup, describePlace } from '../contract/leaks/wording.ts';
 import { EVERYTHING, type Snapshot } from '../contract/monitor/snapshot.ts';
 import { describeForecast } from '../contract/monitor/wording.ts';
-import { cleanAllRequest } from '../contract/remedies/requests.ts';
+import { CLEAN_ALL } from '../contract/remedies/requests.ts';
 
 // A menu is for a glance; the dashboard has the rest.
 const MAX_FINDINGS = 3;
-const MAX_LABEL = 80;
+const MAX_LABEL = 100;
 
 export interface TrayActions {
   open(destination?: Destination): void;
@@ -20,20 +21,21 @@ export interface TrayActions {
 export function statusLine({ usage, error, snoozed, forecast }: Snapshot): string {
   if (error) return 'The last scan failed';
   if (!usage) return 'Scanning…';
+  const pause = snoozed[EVERYTHING] ? ' (paused)' : '';
+  if (usage.pool_level === 'full') return `${POOL_STATES.full}: ${describePool(usage.pool)}${pause}`;
   const outlook = forecast ? `; ${describeForecast(forecast)}` : '';
-  return `${describePool(usage.pool)}${outlook}${snoozed[EVERYTHING] ? ' (paused)' : ''}`;
+  return `${describePool(usage.pool)}${outlook}${pause}`;
 }
 
 export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemConstructorOptions[] {
   const findings = snapshot.usage?.suspected_leaks ?? [];
-  const confirm = cleanAllRequest(findings) ?? undefined;
   const paused = EVERYTHING in snapshot.snoozed;
   return [
     { label: statusLine(snapshot), enabled: false },
     ...groupFindings(findings)
       .slice(0, MAX_FINDINGS)
       .map((group) => ({
-        label: menuText(describeGroup(group)),
+        label: menuText(`${describeGroup(group)} (${describePlace(group)})`),
         click: () => actions.open({ view: 'overview' }),
       })),
     ...worrying(snapshot.hung).map(({ name }) => ({
@@ -43,8 +45,8 @@ export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemCons
     { type: 'separator' },
     {
       label: 'Clean…',
-      enabled: confirm !== undefined,
-      click: () => actions.open({ view: 'overview', confirm }),
+      enabled: findings.length > 0,
+      click: () => actions.open({ view: 'overview', confirm: CLEAN_ALL }),
     },
     { label: 'Open dashboard', click: () => actions.open() },
     { label: paused ? 'Resume alerts' : 'Pause for an hour', click: () => actions.pause(!paused) },

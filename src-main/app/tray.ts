@@ -1,5 +1,5 @@
 import { Menu, nativeImage, Tray, type NativeImage } from 'electron';
-import { poolPercent } from '../contract/leaks/wording.ts';
+import { poolPercent } from '../contract/leaks/pool.ts';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
 import { PERCENT } from '../contract/units.ts';
 import { installedFile } from '../settings/installation.ts';

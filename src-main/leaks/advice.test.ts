@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { adviceFor, howToRaiseLimit } from './advice.ts';
 
 test('advice fits the program', () => {
-  expect(adviceFor('leak', { kind: 'agent', name: 'gemini' })).toMatch(/^Restart gemini/);
-  expect(adviceFor('leak', { kind: 'host', name: 'code' })).toMatch(/^Close the tabs/);
+  expect(adviceFor({ kind: 'leak' }, { kind: 'agent', name: 'gemini' })).toMatch(/^Restart gemini/);
+  expect(adviceFor({ kind: 'leak' }, { kind: 'host', name: 'code' })).toMatch(/^Close the tabs/);
 });
 
 test('macOS is never told to go above 999', () => {

@@ -1,5 +1,7 @@
-import type { FindingKind, Pool } from '../contract/leaks/usage.ts';
+import { hiddenPtys } from '../contract/leaks/pool.ts';
+import type { Pool, Usage } from '../contract/leaks/usage.ts';
 import type { Program } from '../processes/programs.ts';
+import type { Finding } from './findings.ts';
 
 /** The kernel refuses more, since a PTY's name there has three digits. */
 const MACOS_HIGHEST_LIMIT = 999;
@@ -7,11 +9,14 @@ const MACOS_HIGHEST_LIMIT = 999;
 const LINUX_DEFAULT_LIMIT = 4096;
 
 export function adviceFor(
-  kind: FindingKind,
+  { kind, program: groupProgram }: Pick<Finding, 'kind' | 'program'>,
   { kind: program, name }: Pick<Program, 'kind' | 'name'>,
 ): string {
   switch (kind) {
     case 'leak':
+      if (groupProgram !== undefined) {
+        return 'End those that were left behind, and look for an update to what starts them.';
+      }
       if (program === 'agent') return `Restart ${name} when it reaches a pause, and look for an update.`;
       if (program === 'host') {
         return `Close the tabs that you no longer need, and restart ${name} if that frees none.`;
@@ -24,6 +29,23 @@ export function adviceFor(
     case 'orphan':
       return 'The program that opened these terminals is gone. End what you did not mean to keep.';
   }
+}
+
+export function adviceWithoutFinding(usage: Omit<Usage, 'advice'>): string | null {
+  if (usage.suspected_leaks.length > 0) return null;
+  const [largest] = usage.programs;
+  const advice: string[] = [];
+  if (hiddenPtys(usage) > 0) {
+    advice.push('Honk sees nothing of other users’ terminals, nor out of a sandbox that it runs in.');
+    if (usage.unseen_ptys > usage.threshold) {
+      advice.push('If an agent ran this, run it again in a terminal of your own.');
+    }
+  }
+  if (usage.pool_level !== 'ok') {
+    const most = largest ? `; ${largest.name} has ${largest.pty_count}` : '';
+    advice.push(`Close the terminals that you no longer need${most}.`, `${howToRaiseLimit(usage.pool)}.`);
+  }
+  return advice.length > 0 ? advice.join(' ') : null;
 }
 
 export function howToRaiseLimit({ max }: Pool, platform: NodeJS.Platform = process.platform): string {

@@ -41,46 +41,43 @@ test('forgotten pagers are a finding, but are left to a person', () => {
 test('many small leakers add up by program', () => {
   const machine = new Machine();
   repeat(10, () => machine.leak(machine.run('claude'), 3));
-  expect(machine.usage()).toMatchObject({
-    suspected_leaks: [],
-    programs: [{ name: 'claude', process_count: 10, leaked_count: 30 }],
-  });
+  expect(machine.usage().programs).toMatchObject([{ name: 'claude', process_count: 10, leaked_count: 30 }]);
 });
 
-describe('a leaking agent is left to a person when', () => {
+test('a finding lists its remedies, with the reason why one is not available', () => {
+  const { machine, agent } = leaker();
+  const remedies = (settings) => findings(machine, settings)[0].remedies;
+  expect(remedies()).toEqual([{ kind: 'end', frees: 10, available: true, reason: null }]);
+  expect(remedies({ safety: { protect: ['gemini'] } })).toMatchObject([
+    { available: false, reason: expect.stringContaining('safety.protect') },
+  ]);
+  Object.assign(agent, { state: 'stopped', evidence: { isBeingDebugged: true } });
+  expect(remedies()).toMatchObject([
+    { available: false, reason: expect.stringContaining('Detach the debugger') },
+  ]);
+  expect(machine.plan({ mode: 'force', targets: [agent] }).targets).toHaveLength(1);
+});
+
+describe('an abandoned agent is still left to a person when', () => {
   test.each([
-    ['it runs a job', 'active terminal', ({ machine, agent }) => machine.session(agent, 'make')],
     [
-      'someone types to it',
-      'its own terminal',
-      ({ machine, agent }) =>
-        Object.assign(agent, { controllingPty: machine.open(null, { silentSecs: 1 }).id }),
-    ],
-    ['it holds /dev/tty', '/dev/tty', ({ agent }) => Object.assign(agent, { holdsDevTty: true })],
-    [
-      'a child is young',
-      'started PID',
-      ({ machine, agent }) => machine.run('make', { parentPid: agent.pid, ageSecs: 3 }),
-    ],
-    [
-      'a grandchild is busy',
-      'busy',
-      ({ machine, agent }) =>
-        machine.run('cc', { parentPid: machine.run('make', { parentPid: agent.pid }).pid, state: 'running' }),
-    ],
-    [
-      'a child inherited everything',
+      'a stranger holds all the same PTYs',
       'free none',
-      ({ machine, agent }) => machine.run('mcp', { parentPid: agent.pid, descriptors: agent.descriptors }),
+      ({ machine, agent }) => machine.run('mcp', { descriptors: agent.descriptors }),
     ],
-    ['a protected shell would go with it', 'hang up', ({ machine, agent }) => machine.session(agent, 'fish')],
+    [
+      'a protected shell would go with it',
+      'hang up fish',
+      ({ machine, agent }) => machine.session(agent, 'fish'),
+    ],
     [
       'it leads a session with other work in it',
-      'hang up',
+      'hang up vim',
       ({ machine, agent }) => {
-        const pty = machine.open(machine.run('xterm'));
+        const pty = machine.open(agent);
+        machine.hold(machine.runOn(pty, 'vim'), pty, 'master');
+        machine.hold(agent, pty, 'slave', 2);
         Object.assign(agent, { leadsSession: true, controllingPty: pty.id });
-        machine.runOn(pty, 'vim', { leadsSession: false });
       },
     ],
   ])('%s', (_, why, arrange) => {

@@ -1,10 +1,9 @@
-import { groupBy } from '../contract/collections.ts';
+import { groupBy, type NonEmpty } from '../contract/collections.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import { consequencesOfEnding, type Consequences } from './consequences.ts';
+import type { Dossier } from './dossier.ts';
 import type { Finding } from './findings.ts';
-import { createProtection, type Protection } from './protection.ts';
-import type { Survey } from './survey.ts';
-import { manual, orphanVerdicts, ownerVerdict, type Verdict } from './verdicts.ts';
+import { manual, orphanVerdicts, ownerVerdict, protectedVerdict, type Verdict } from './verdicts.ts';
 
 export interface JudgedFinding extends Finding, Verdict {
   /** Findings with the same group are shown and ended together. */
@@ -13,8 +12,8 @@ export interface JudgedFinding extends Finding, Verdict {
   consequences: Consequences;
 }
 
-/** A survey with a verdict on every process: all that a report or a plan is made from. */
-export interface Assessment extends Survey {
+/** A dossier with a verdict on every process: all that usage or a plan is made from. */
+export interface Assessment extends Dossier {
   findings: Map<ObservedProcess, JudgedFinding>;
   verdict(subject: ObservedProcess): Verdict;
 }
@@ -22,48 +21,54 @@ export interface Assessment extends Survey {
 type Entry = [ObservedProcess, Finding];
 type JudgedEntry = [ObservedProcess, JudgedFinding];
 
-export function assess(survey: Survey): Assessment {
-  const protect = createProtection(survey.ledger.tree, survey.label, survey.policy);
-  const entries = [...survey.findings];
-  const owners = entries.filter(([, { kind }]) => kind !== 'orphan');
-  const orphans = entries.filter(([, { kind }]) => kind === 'orphan');
-  const orphansByProgram = groupBy(orphans, ([orphan]) => survey.label(orphan).name);
+const IN_GROUP = manual('it is one of a group, which is ended only by name');
+const NO_FINDING = manual('it is not a suspected leak');
 
-  const findings = new Map([
-    ...owners.map((entry) => judgeOwner(survey, protect, entry)),
-    ...[...orphansByProgram].flatMap(([name, group]) => judgeOrphans(survey, protect, name, group)),
-  ]);
+export function assess(dossier: Dossier): Assessment {
+  const cohorts = groupBy(dossier.findings, (entry) => cohortOf(dossier, entry));
+  const findings = new Map([...cohorts].flatMap(([cohort, entries]) => judge(dossier, cohort, entries)));
   return {
-    ...survey,
+    ...dossier,
     findings,
-    verdict: (subject) => findings.get(subject) ?? protect(subject) ?? manual('it is not a suspected leak'),
+    verdict: (subject) => findings.get(subject) ?? protectedVerdict(dossier, subject) ?? NO_FINDING,
   };
 }
 
-function judgeOwner(survey: Survey, protect: Protection, [owner, finding]: Entry): JudgedEntry {
-  const consequences = consequencesOfEnding(survey.ledger, [owner]);
-  const verdict = protect(owner) ?? ownerVerdict(survey, owner, consequences);
-  return [owner, { ...finding, ...verdict, group: `${owner.pid}:${owner.startId}`, consequences }];
+/** Who is judged together: a program's orphans, the entries of a group leak, or one owner. */
+function cohortOf({ label }: Dossier, [subject, { kind, program }]: Entry): string {
+  if (kind === 'orphan') return `orphan:${label(subject).name}`;
+  return program === undefined ? `${subject.pid}:${subject.startId}` : `leak:${program}`;
 }
 
-/** A program's orphans make one group for each action. */
-function judgeOrphans(survey: Survey, protect: Protection, name: string, entries: Entry[]): JudgedEntry[] {
-  const unprotected = entries.map(([orphan]) => orphan).filter((orphan) => !protect(orphan));
-  const verdicts = orphanVerdicts(survey, unprotected);
-  const judged = entries.flatMap(([orphan, finding]) => {
-    const verdict = verdicts.get(orphan) ?? protect(orphan);
-    return verdict ? [{ orphan, finding, verdict }] : [];
-  });
+function judge(dossier: Dossier, cohort: string, entries: NonEmpty<Entry>): JudgedEntry[] {
+  const [[first, finding]] = entries;
+  const subjects = entries.map(([subject]) => subject);
+  if (finding.kind === 'orphan') {
+    const verdicts = orphanVerdicts(dossier, subjects);
+    return groupByAction(dossier, cohort, entries, (orphan) => verdicts.get(orphan) ?? NO_FINDING);
+  }
+  if (finding.program !== undefined) {
+    return groupByAction(dossier, cohort, entries, (entry) => protectedVerdict(dossier, entry) ?? IN_GROUP);
+  }
+  const consequences = consequencesOfEnding(dossier.ledger, subjects);
+  const verdict = protectedVerdict(dossier, first) ?? ownerVerdict(dossier, first, consequences);
+  return [[first, { ...finding, ...verdict, group: cohort, consequences }]];
+}
 
-  return [...groupBy(judged, ({ verdict }) => verdict.action)].flatMap(([action, members]) => {
-    const together = members.map(({ orphan }) => orphan);
-    const shared = {
-      group: `${action}:${name}`,
-      consequences: consequencesOfEnding(survey.ledger, together),
-    };
-    return members.map(({ orphan, finding, verdict }): JudgedEntry => [
-      orphan,
-      { ...finding, ...verdict, ...shared },
-    ]);
+/** Only those with the same action can go together, so each action makes a group with its own consequences. */
+function groupByAction(
+  { ledger }: Dossier,
+  cohort: string,
+  entries: Entry[],
+  verdictOn: (subject: ObservedProcess) => Verdict,
+): JudgedEntry[] {
+  const judged = entries.map(([subject, finding]) => ({
+    subject,
+    finding: { ...finding, ...verdictOn(subject) },
+  }));
+  return [...groupBy(judged, ({ finding }) => finding.action)].flatMap(([action, members]) => {
+    const together = members.map(({ subject }) => subject);
+    const shared = { group: `${action}:${cohort}`, consequences: consequencesOfEnding(ledger, together) };
+    return members.map(({ subject, finding }): JudgedEntry => [subject, { ...finding, ...shared }]);
   });
 }

@@ -1,9 +1,7 @@
-import type { EndedSession } from '../contract/leaks/usage.ts';
 import { displayCommand, displayText } from '../contract/text/display-text.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import type { Program } from '../processes/programs.ts';
 import { rememberBy } from '../system/remember.ts';
-import type { Consequences } from './consequences.ts';
 import type { Survey } from './survey.ts';
 
 const commandOf = rememberBy((argv: string[]) => argv, displayCommand);
@@ -19,12 +17,4 @@ export function nameOf({ label }: Survey, subject: ObservedProcess): string {
 export function nameAndCommand(survey: Survey, subject: ObservedProcess): { name: string; command: string } {
   const name = nameOf(survey, subject);
   return { name, command: commandOf(subject.argv) || name };
-}
-
-export function describeSessions(survey: Survey, { hungUp }: Consequences): EndedSession[] {
-  return [...hungUp].map(([user, pty]) => ({
-    pid: user.pid,
-    ...nameAndCommand(survey, user),
-    pty: pty.path,
-  }));
 }

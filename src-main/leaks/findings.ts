@@ -3,6 +3,7 @@ import type { Settings } from '../contract/settings/settings.ts';
 import { describeDuration, plural } from '../contract/text/quantities.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import type { Labeller } from '../processes/programs.ts';
+import { findGroupLeaks } from './group-leaks.ts';
 import type { Account, Ledger } from './ledger.ts';
 
 /** Agents are known to leak. Other programs, and PTYs that still have users, get twice the threshold. */
@@ -14,6 +15,8 @@ type Limits = Settings['pty'];
 export interface Finding {
   kind: FindingKind;
   reason: string;
+  /** For an entry of a group leak, the program whose group it is. */
+  program?: string;
 }
 
 export function findLeaks(ledger: Ledger, label: Labeller, limits: Limits): Map<ObservedProcess, Finding> {
@@ -26,7 +29,8 @@ export function findLeaks(ledger: Ledger, label: Labeller, limits: Limits): Map<
     const finding = asOwner ?? orphanFinding(account, manyOrphaned);
     if (finding) findings.set(subject, finding);
   }
-  return findings;
+  const limit = BENEFIT_OF_DOUBT * limits.threshold;
+  return new Map([...findings, ...findGroupLeaks({ ledger, label, findings, limit })]);
 }
 
 function ownerFinding({ owns }: Account, isAgent: boolean, limits: Limits): Finding | null {

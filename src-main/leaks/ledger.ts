@@ -23,13 +23,23 @@ export interface Pty extends ObservedPty {
 /** One process's part in the ledger. */
 export interface Account {
   holdsMaster: Pty[];
+  holdsSlave: Pty[];
   owns: Pty[];
   uses: Pty[];
+  /** Its controlling terminal, or else the first of its stdin, stdout and stderr that is a PTY. */
+  terminal: Pty | null;
   /** The PTY on which it is a shell at a prompt. */
   prompt: Pty | null;
 }
 
-const NO_PTYS: Account = { holdsMaster: [], owns: [], uses: [], prompt: null };
+const NO_PTYS: Account = {
+  holdsMaster: [],
+  holdsSlave: [],
+  owns: [],
+  uses: [],
+  terminal: null,
+  prompt: null,
+};
 
 /** Gives every PTY its users, its owner and its state. */
 export class Ledger {
@@ -74,6 +84,17 @@ export class Ledger {
     return [...new Set([...owns, ...uses])];
   }
 
+  /** Every PTY that a process keeps allocated, or is on. */
+  heldBy(holder: ObservedProcess): Pty[] {
+    const { holdsMaster, holdsSlave, uses } = this.account(holder);
+    return [...holdsMaster, ...holdsSlave, ...uses];
+  }
+
+  /** Whether a user of a PTY is only a shell, or its wrapper, that nobody is typing to. */
+  isResting(user: ObservedProcess, pty: Pty): boolean {
+    return pty.state === 'idle' || (pty.state === 'orphaned' && this.account(user).prompt !== null);
+  }
+
   #enter(holder: ObservedProcess, byId: Map<string, Pty>): void {
     const masters = new Set<Pty>();
     const slaves = new Set<Pty>();
@@ -88,6 +109,7 @@ export class Ledger {
       if (end === 'slave' && fd <= STDERR) uses.add(pty);
       if (end === 'slave' && fd === STDIN) stdin = pty;
     }
+    const [terminal = null] = uses;
     // The client of a virtual serial port holds just the slave, and not as its terminal.
     for (const pty of slaves) if (pty.master !== 'closed' && !masters.has(pty)) uses.add(pty);
 
@@ -95,7 +117,14 @@ export class Ledger {
     for (const pty of slaves) pty.slaveHolders.push(holder);
     for (const pty of uses) pty.users.push(holder);
     const prompt = stdin && this.#isAtPrompt(holder, stdin) ? stdin : null;
-    this.#accounts.set(holder, { holdsMaster: [...masters], owns: [], uses: [...uses], prompt });
+    this.#accounts.set(holder, {
+      holdsMaster: [...masters],
+      holdsSlave: [...slaves],
+      owns: [],
+      uses: [...uses],
+      terminal,
+      prompt,
+    });
   }
 
   #isAtPrompt(shell: ObservedProcess, stdin: Pty): boolean {

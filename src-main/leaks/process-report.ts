@@ -4,9 +4,10 @@ import { SECOND_MS } from '../contract/units.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import type { Assessment } from './assessment.ts';
 import { nameAndCommand, nameOf } from './describe.ts';
+import { launchersOf } from './family.ts';
 import type { Pty } from './ledger.ts';
+import { hostedTaskOn, placeOf } from './place.ts';
 import { hundredths, score } from './score.ts';
-import { tasksOf } from './survey.ts';
 
 /** Enough to reach the terminal or service that started it. */
 const MAX_PARENTS = 12;
@@ -25,7 +26,9 @@ export function reportProcess(assessment: Assessment, holder: ObservedProcess): 
     program: kind,
     pty_count: ptys.length,
     ptys: ptys.map(({ path }) => path).sort(byIndex),
-    tasks: tasksOf(assessment, holder).map(displayText),
+    tasks: ptys.flatMap((pty) => hostedTaskOn(assessment, pty) ?? []).map(displayText),
+    place: placeOf(assessment, holder),
+    part_of: launchersOf(assessment, holder).at(-1)?.pid ?? null,
     owned_count: ledger.account(holder).owns.length,
     leaked_count: owned.leaked,
     idle_count: owned.idle,

@@ -3,13 +3,12 @@ import type { ObservedProcess } from '../processes/observation.ts';
 import type { ProcessTree } from '../processes/process-tree.ts';
 import type { Labeller } from '../processes/programs.ts';
 import type { Policy } from './policy.ts';
-import type { Verdict } from './verdicts.ts';
 
 /** These belong to the kernel and the system. macOS starts again from here when its PIDs wrap. */
 const LOWEST_ENDABLE_PID = 100;
 
-/** The verdict on a process that may never be ended, or null for any other. */
-export type Protection = (subject: ObservedProcess) => Verdict | null;
+/** Says why a process may never be ended, or null when it may be. */
+export type Protection = (subject: ObservedProcess) => string | null;
 
 export function createProtection(tree: ProcessTree, label: Labeller, policy: Policy): Protection {
   const { settings, problem, scope } = policy;
@@ -25,21 +24,16 @@ export function createProtection(tree: ProcessTree, label: Labeller, policy: Pol
         .ancestors(subject)
         .some((above) => above.executable === subject.executable && label(above).isHonk));
 
-  const whyNever = (subject: ObservedProcess): string | null => {
-    const { protectedBy } = label(subject);
+  return (subject) => {
+    const entry = policy.protectList.find((each) => each.covers(subject, label(subject)));
     if (isHonk(subject)) return 'it is part of Honk';
     if (ancestors.has(subject)) return 'Honk is running inside it';
     if (subject.pid < LOWEST_ENDABLE_PID) return `its PID is below ${LOWEST_ENDABLE_PID}`;
     if (subject.uid === 0 && !settings.safety.allow_root) return 'it belongs to root (see safety.allow_root)';
-    if (protectedBy) return `it matches "${protectedBy}" in safety.protect`;
+    if (entry) return `it matches "${entry.text}" in safety.protect`;
     if (problem) return 'the settings file is broken, so safety.protect is unknown';
     if (scope && !isWithin(scope, subject.folder)) return 'it works outside the folder in HONK_SCOPE';
     return null;
-  };
-
-  return (subject) => {
-    const why = whyNever(subject);
-    return why === null ? null : { action: 'never', why };
   };
 }
 

@@ -1,33 +1,53 @@
 import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { LoadedSettings } from '../contract/settings/settings.ts';
+import { SECOND_LOOK_MS } from '../processes/cpu-watch.ts';
 import { readHostedPtys } from '../processes/hosted-ptys.ts';
 import { MissingPrerequisite, type Depth, type Observation, type Probe } from '../processes/observation.ts';
 import { ProcfsProbe } from '../processes/probes/procfs.ts';
+import { readProtectList } from '../processes/protect-list.ts';
 import { loadSettings, type Overrides } from '../settings/load.ts';
 import { createSerial } from '../system/serial.ts';
 import { assess, type Assessment } from './assessment.ts';
+import type { Dossier } from './dossier.ts';
+import { Examiner } from './examiner.ts';
 import { isWithin } from './protection.ts';
 import { survey } from './survey.ts';
 
 export interface Scanner extends Pick<Probe, 'identify' | 'countPtys'> {
-  /** Reads the machine and the settings afresh. */
+  /** Reads the machine and the settings afresh. It is for display, so one look at an agent's CPU time will do. */
   scan(depth?: Depth): Promise<Assessment>;
+  /** A full scan to plan from, for these processes or else for every finding. None is `clean` on one look. */
+  scanToAct(pids?: number[]): Promise<Assessment>;
   settings(): LoadedSettings;
 }
 
 export async function createScanner(overrides: Overrides = {}): Promise<Scanner> {
   const probe = await createProbe();
+  const examiner = new Examiner(probe);
   const scope = process.env.HONK_SCOPE ? realpathSync(process.env.HONK_SCOPE) : null;
-  const self = { pid: process.pid, uid: process.geteuid?.() ?? -1 };
+  const self = { pid: process.pid, uid: process.geteuid?.() ?? -1, home: homedir() };
   const inTurn = createSerial();
   // On macOS each question starts a program, and a plan can have hundreds of targets.
   const identifyInTurn = createSerial();
-  return {
-    async scan(depth = 'full') {
-      const observation = await inTurn(() => probe.observe(depth));
+
+  const look = (depth: Depth, namedPids: number[] = []): Promise<Dossier> =>
+    inTurn(async () => {
+      const observation = await probe.observe(depth);
       const visible = scope ? limitTo(scope, observation) : observation;
-      const policy = { ...loadSettings(overrides), self, scope };
-      return assess(survey(visible, policy, readHostedPtys()));
+      const loaded = loadSettings(overrides);
+      const policy = { ...loaded, self, scope, protectList: readProtectList(loaded.settings.safety.protect) };
+      return examiner.examine(survey(visible, policy, readHostedPtys()), namedPids);
+    });
+
+  return {
+    scan: async (depth = 'full') => assess(await look(depth)),
+    async scanToAct(pids) {
+      const first = assess(await look('full', pids));
+      if (!needsSecondLook(first, pids)) return first;
+      await delay(SECOND_LOOK_MS);
+      return assess(withoutSingleLooks(await look('full', pids)));
     },
     settings: () => loadSettings(overrides),
     countPtys: () => probe.countPtys(),
@@ -47,4 +67,17 @@ function limitTo(scope: string, observation: Observation): Observation {
     isWithin(scope, each.folder) ? each : { ...each, descriptors: null },
   );
   return { ...observation, processes };
+}
+
+function needsSecondLook({ findings, label, cpuUse }: Assessment, pids: number[] | undefined): boolean {
+  return [...findings].some(([subject, { action }]) => {
+    const isAskedAbout = pids?.includes(subject.pid) ?? true;
+    const isCleanAgent = action === 'clean' && label(subject).kind === 'agent';
+    return isAskedAbout && isCleanAgent && cpuUse.get(subject) !== 'still';
+  });
+}
+
+/** An agent that turned up only for the second look has not been watched at all. */
+function withoutSingleLooks(dossier: Dossier): Dossier {
+  return { ...dossier, cpuUse: new Map([...dossier.cpuUse].filter(([, use]) => use !== 'seen once')) };
 }

@@ -4,14 +4,16 @@ import { labellerFor, type Labeller } from '../processes/programs.ts';
 import { findLeaks, type Finding } from './findings.ts';
 import { Ledger } from './ledger.ts';
 import type { Policy } from './policy.ts';
+import { createProtection, type Protection } from './protection.ts';
 
-/** One observation with its ledger and findings, before anything is said about what may be done. */
+/** One observation with its ledger and findings, before a closer look at any process. */
 export interface Survey {
   observation: Observation;
   policy: Policy;
   hosted: HostedPtys | null;
   ledger: Ledger;
   label: Labeller;
+  whyProtected: Protection;
   findings: Map<ObservedProcess, Finding>;
 }
 
@@ -19,13 +21,7 @@ export function survey(observation: Observation, policy: Policy, hosted: HostedP
   const { settings } = policy;
   const ledger = new Ledger(observation, settings.pty.idle_after_secs);
   const label = labellerFor(settings);
-  return { observation, policy, hosted, ledger, label, findings: findLeaks(ledger, label, settings.pty) };
-}
-
-/** The tasks of Honk's session host whose PTYs a process owns or uses. */
-export function tasksOf({ ledger, label, hosted }: Survey, subject: ObservedProcess): string[] {
-  return ledger.ptysOf(subject).flatMap(({ owner, path }) => {
-    const isHosted = owner !== null && owner.pid === hosted?.pid && label(owner).isHonk;
-    return isHosted ? (hosted.tasks[path] ?? []) : [];
-  });
+  const whyProtected = createProtection(ledger.tree, label, policy);
+  const findings = findLeaks(ledger, label, settings.pty);
+  return { observation, policy, hosted, ledger, label, whyProtected, findings };
 }

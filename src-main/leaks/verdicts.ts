@@ -1,8 +1,10 @@
 import type { Action } from '../contract/leaks/usage.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
-import { consequencesOfEnding, findBystander, type Consequences } from './consequences.ts';
-import { signOfUse } from './in-use.ts';
-import { tasksOf, type Survey } from './survey.ts';
+import { missingProof } from './abandonment.ts';
+import { consequencesOfEnding, type Consequences } from './consequences.ts';
+import { nameOf } from './describe.ts';
+import type { Dossier } from './dossier.ts';
+import { signsOf } from './signs.ts';
 
 /** What may be done about a process. `why` completes "since …". */
 export interface Verdict {
@@ -10,28 +12,38 @@ export interface Verdict {
   why: string;
 }
 
+const ABANDONED: Verdict = {
+  action: 'clean',
+  why: 'nobody can reach it, nothing works for it, and it waits for nothing',
+};
+
 export function manual(why: string): Verdict {
   return { action: 'manual', why };
 }
 
-export function ownerVerdict(survey: Survey, owner: ObservedProcess, consequences: Consequences): Verdict {
-  const { ledger, label, policy } = survey;
+export function protectedVerdict({ whyProtected }: Dossier, subject: ObservedProcess): Verdict | null {
+  const why = whyProtected(subject);
+  return why === null ? null : { action: 'never', why };
+}
+
+export function ownerVerdict(dossier: Dossier, owner: ObservedProcess, consequences: Consequences): Verdict {
   // An innocent server that inherited masters looks just like a leaker.
-  if (label(owner).kind !== 'agent') return manual('it is not a known agent');
-  const [task] = tasksOf(survey, owner);
-  if (task) return manual(`it works on the task ${task}, which was left running on purpose`);
-  const sign = signOfUse(ledger, owner, policy.settings.pty.idle_after_secs);
-  if (sign) return manual(`it is in use: ${sign}`);
+  if (dossier.label(owner).kind !== 'agent') return manual('it is not a known agent');
+  const missing = missingProof(signsOf(dossier, owner));
+  if (missing) return manual(missing);
   if (consequences.freed.size === 0) {
     return manual('other processes hold the same PTYs, so it would free none');
   }
-  return objectionTo(survey, consequences) ?? { action: 'clean', why: 'it is an agent that nobody is using' };
+  const objection = objectionTo(dossier, consequences);
+  return objection ? manual(objection) : ABANDONED;
 }
 
-/** Judges one program's orphans, which go together or not at all. */
-export function orphanVerdicts(survey: Survey, orphans: ObservedProcess[]): Map<ObservedProcess, Verdict> {
-  const { ledger } = survey;
-  const verdicts = new Map(orphans.map((orphan) => [orphan, verdictAlone(survey, orphan)]));
+/** Judges one program's orphans, which go together. */
+export function orphanVerdicts(dossier: Dossier, orphans: ObservedProcess[]): Map<ObservedProcess, Verdict> {
+  const { ledger } = dossier;
+  const verdicts = new Map(
+    orphans.map((each) => [each, protectedVerdict(dossier, each) ?? verdictAlone(dossier, each)]),
+  );
   const stillClean = (): ObservedProcess[] =>
     orphans.filter((each) => verdicts.get(each)?.action === 'clean');
 
@@ -40,24 +52,32 @@ export function orphanVerdicts(survey: Survey, orphans: ObservedProcess[]): Map<
   do {
     group = stillClean();
     const consequences = consequencesOfEnding(ledger, group);
-    const objection = objectionTo(survey, consequences);
+    const objection = objectionTo(dossier, consequences);
     for (const orphan of group) {
       const freesOwn = ledger.account(orphan).uses.some((pty) => consequences.freed.has(pty));
       if (!freesOwn) verdicts.set(orphan, manual('other processes hold its PTY, so it would free none'));
-      else if (objection) verdicts.set(orphan, objection);
+      else if (objection) verdicts.set(orphan, manual(objection));
     }
   } while (stillClean().length < group.length);
   return verdicts;
 }
 
-function verdictAlone({ ledger }: Survey, orphan: ObservedProcess): Verdict {
-  const { prompt } = ledger.account(orphan);
+/** A hangup ends a process as surely as a signal does, so it may reach only shells with nothing to lose. */
+export function objectionTo(dossier: Dossier, { hungUp }: Consequences): string | null {
+  for (const [user, pty] of hungUp) {
+    const mayGo = dossier.ledger.isResting(user, pty) && dossier.whyProtected(user) === null;
+    if (!mayGo) return `ending it would hang up ${nameOf(dossier, user)} (PID ${user.pid})`;
+  }
+  return null;
+}
+
+function verdictAlone(dossier: Dossier, orphan: ObservedProcess): Verdict {
+  if (dossier.label(orphan).kind === 'agent') {
+    const missing = missingProof(signsOf(dossier, orphan));
+    return missing ? manual(missing) : ABANDONED;
+  }
+  const { prompt } = dossier.ledger.account(orphan);
   if (prompt?.state !== 'orphaned') return manual('it may be a job that was left running on purpose');
   if (!prompt.quiet && prompt.master !== 'closed') return manual('its terminal was used recently');
   return { action: 'clean', why: 'it is an unreachable shell with nothing running' };
-}
-
-function objectionTo({ ledger, label }: Survey, consequences: Consequences): Verdict | null {
-  const bystander = findBystander(ledger, label, consequences);
-  return bystander && manual(`ending it would hang up PID ${bystander.pid}`);
 }

@@ -1,6 +1,8 @@
 import { expect } from 'vitest';
 import { isAlive, isSandboxed } from '../../e2e/support/scene.ts';
 import { createScanner } from '../leaks/scanner.ts';
+import { end } from '../remedies/end.ts';
+import { execute } from '../remedies/executor.ts';
 import { liveTest as test } from '../testing/live.ts';
 import { Machine } from '../testing/machine.ts';
 import { exceedsAutoKill, UnattendedCleaner } from './unattended.ts';
@@ -8,38 +10,43 @@ import { describeUsage } from './usage.ts';
 
 const PACE = { scan_interval_secs: 30, idle_after_secs: 600 };
 
+/** A round is a scan at the given second, by default the next one. It returns the PIDs that were signalled. */
 async function rounds(threshold) {
   const scanner = await createScanner();
   const cleaner = new UnattendedCleaner(scanner, 'auto-kill');
-  const round = async (now) => {
+  let now = -1;
+  const round = async (secs = now + 1) => {
+    now = secs;
     const usage = describeUsage(await scanner.scan());
-    cleaner.note(usage, PACE, now);
+    cleaner.note(usage, PACE, now * 1000);
     const signalled = [];
     for await (const { attempts } of cleaner.clean(usage, (group) => exceedsAutoKill(group, threshold))) {
       signalled.push(...attempts.map(({ pid }) => pid));
     }
     return signalled;
   };
-  return { cleaner, round };
+  return { scanner, cleaner, round };
 }
 
-test('it takes two good scans in a row, and then goes by score', async ({ scene }) => {
+test('it takes two good scans in a row, a second apart, and then goes by score', async ({ scene }) => {
   const [small, middle, large] = [
-    await scene.holder('codex', { masters: 6 }),
-    await scene.holder('claude', { masters: 7 }),
-    await scene.holder('gemini', { masters: 20 }),
+    await scene.abandoned('codex', { masters: 6 }),
+    await scene.abandoned('claude', { masters: 7 }),
+    await scene.abandoned('gemini', { masters: 20 }),
   ];
   const { cleaner, round } = await rounds(6);
-  expect(await round()).toEqual([]);
-  cleaner.note(null, PACE);
-  expect(await round()).toEqual([]);
-  expect(await round()).toEqual([large.pid, middle.pid]);
+  expect(await round(0)).toEqual([]);
+  cleaner.note(null, PACE, 1000);
+  expect([await round(2), await round(2.9)]).toEqual([[], []]);
+  expect(await round(3)).toEqual([large.pid, middle.pid]);
   expect(await isAlive(small.pid)).toBe(true);
 });
 
-test('it stops when nothing was freed, and signals a survivor only once', async ({ scene }) => {
-  const stubborn = await scene.holder('gemini', { masters: 20, ignoreSigterm: true });
-  const other = await scene.holder('claude', { masters: 6 });
+test('it stops when nothing was freed, and signals a survivor only once, even after a restart', async ({
+  scene,
+}) => {
+  const stubborn = await scene.abandoned('gemini', { masters: 20, ignoreSigterm: true });
+  const other = await scene.abandoned('claude', { masters: 6 });
   const { round } = await rounds(1);
   expect([await round(), await round(), await round(), await round()]).toEqual([
     [],
@@ -47,6 +54,14 @@ test('it stops when nothing was freed, and signals a survivor only once', async 
     [other.pid],
     [],
   ]);
+
+  const restarted = await rounds(1);
+  expect([await restarted.round(), await restarted.round()]).toEqual([[], []]);
+  // A second loop that had already chosen it is stopped by the executor.
+  const targets = describeUsage(await restarted.scanner.scan()).suspected_leaks;
+  expect(targets).toMatchObject([{ pid: stubborn.pid, action: 'clean' }]);
+  await execute(restarted.scanner, { remedy: end, request: { mode: 'unattended', targets }, route: 'watch' });
+  expect(scene.audit().filter(({ pid }) => pid === stubborn.pid)).toHaveLength(2);
 });
 
 test.runIf(isSandboxed)('orphans count, and go, as a group', async ({ scene }) => {
@@ -68,9 +83,9 @@ test.for([{ pid: 999 }, { uid: 502 }])('it spares what plain clean would end: %j
 });
 
 test('after sleep it waits out a whole quiet period', async ({ scene }) => {
-  const agent = await scene.holder('gemini', { masters: 20 });
+  const agent = await scene.abandoned('gemini', { masters: 20 });
   const { round } = await rounds(1);
   await round(0);
-  for (let secs = 3600; secs < 4200; secs += 60) expect(await round(secs * 1000)).toEqual([]);
-  expect(await round(4200 * 1000)).toEqual([agent.pid]);
+  for (let secs = 3600; secs < 4200; secs += 60) expect(await round(secs)).toEqual([]);
+  expect(await round(4200)).toEqual([agent.pid]);
 });

@@ -5,10 +5,12 @@ import type { Result } from '../contract/remedies/result.ts';
 import type { Settings } from '../contract/settings/settings.ts';
 import { SECOND_MS } from '../contract/units.ts';
 import type { Scanner } from '../leaks/scanner.ts';
-import type { Route } from '../remedies/audit.ts';
+import { SECOND_LOOK_MS } from '../processes/cpu-watch.ts';
+import { readSignalled, type Route } from '../remedies/audit.ts';
 import { end } from '../remedies/end.ts';
 import { execute } from '../remedies/executor.ts';
-import { makePlan, mayActUnattended } from '../remedies/plan.ts';
+import { mayActUnattended } from '../remedies/plan.ts';
+import { logFailure } from '../system/log.ts';
 import { describeUsage } from './usage.ts';
 
 /** A scan that comes this much later than planned means that the machine slept. */
@@ -16,6 +18,7 @@ const SLEEP_SECS = 60;
 
 /** Says whether this owner, or this group of orphans, should go now. */
 export type Criterion = (group: FindingReport[], usage: Usage) => boolean;
+type Pace = Pick<Settings['pty'], 'scan_interval_secs' | 'idle_after_secs'>;
 
 export function exceedsAutoKill(group: FindingReport[], threshold: number): boolean {
   const wasted = sum(group, (each) => (each.kind === 'orphan' ? 1 : each.leaked_count + each.idle_count));
@@ -26,11 +29,10 @@ export function exceedsAutoKill(group: FindingReport[], threshold: number): bool
 export class UnattendedCleaner {
   readonly #scanner: Scanner;
   readonly #route: Route;
-  #seenLast = new Set<string>();
-  #confirmed = new Set<string>();
-  /** One attempt each: a second signal makes many programs skip their own clean-up. */
-  #attempted = new Set<string>();
-
+  /** When each finding's unbroken run of scans as `clean` began. */
+  #cleanSince = new Map<string, number>();
+  /** Survivors, which get no second signal. The audit trail is what remembers them across a restart. */
+  #signalled = new Set<string>();
   #notedAt: number | null = null;
   #holdUntil = 0;
 
@@ -40,11 +42,7 @@ export class UnattendedCleaner {
   }
 
   /** Call it with every scan, and with null for one that failed. */
-  note(
-    usage: Usage | null,
-    pace: Pick<Settings['pty'], 'scan_interval_secs' | 'idle_after_secs'>,
-    now = Date.now(),
-  ): void {
+  note(usage: Usage | null, pace: Pace, now = Date.now()): void {
     // After sleep or a jump of the clock every terminal looks quiet, though someone may just have been typing.
     const gapSecs = Math.abs(now - (this.#notedAt ?? now)) / SECOND_MS;
     if (gapSecs > pace.scan_interval_secs + SLEEP_SECS) {
@@ -52,28 +50,28 @@ export class UnattendedCleaner {
     }
     this.#notedAt = now;
 
-    const cleanable =
-      usage?.suspected_leaks
-        .filter((each) => each.action === 'clean' && mayActUnattended(each, process.geteuid?.()))
-        .map(processKey) ?? [];
-    this.#confirmed = new Set(
-      now < this.#holdUntil ? [] : cleanable.filter((key) => this.#seenLast.has(key)),
+    const findings = usage?.suspected_leaks ?? [];
+    const cleanable = findings.filter(
+      (each) => each.action === 'clean' && mayActUnattended(each, process.geteuid?.()),
     );
-    this.#seenLast = new Set(cleanable);
+    const since = (key: string): number => Math.min(now, this.#cleanSince.get(key) ?? now);
+    this.#cleanSince = new Map(cleanable.map(processKey).map((key) => [key, since(key)]));
     if (usage) {
-      this.#attempted = new Set(usage.processes.map(processKey).filter((key) => this.#attempted.has(key)));
+      this.#signalled = new Set(usage.processes.map(processKey).filter((key) => this.#signalled.has(key)));
     }
   }
 
-  /** The next to go, by score, among the findings of two scans in a row. */
+  /** The next to go, by score. */
   next(usage: Usage, criterion: Criterion): FindingReport[] | undefined {
-    const eligible = usage.suspected_leaks.filter(
-      (each) =>
-        each.action === 'clean' &&
-        this.#confirmed.has(processKey(each)) &&
-        !this.#attempted.has(processKey(each)),
-    );
-    return [...groupBy(eligible, ({ group }) => group).values()].find((group) => criterion(group, usage));
+    // The trail can be long, so it is read only when there is a candidate.
+    if (!this.#choose(usage, criterion)) return undefined;
+    try {
+      for (const key of readSignalled()) this.#signalled.add(key);
+    } catch (error) {
+      logFailure('Nothing is ended unattended while the audit trail cannot be read', error);
+      return undefined;
+    }
+    return this.#choose(usage, criterion);
   }
 
   /** Ends one group at a time and measures again, until the criterion is met or an ending frees nothing. */
@@ -81,12 +79,25 @@ export class UnattendedCleaner {
     let group = this.next(usage, criterion);
     while (group) {
       const request = { remedy: end.kind, mode: 'unattended' as const, targets: group };
-      const plan = makePlan(await this.#scanner.scan(), end, request);
-      const result = await execute(this.#scanner, { remedy: end, plan, route: this.#route });
-      for (const each of result.attempts) this.#attempted.add(processKey(each));
+      const { result } = await execute(this.#scanner, { remedy: end, request, route: this.#route });
+      for (const each of result.attempts) this.#signalled.add(processKey(each));
       if (result.attempts.length > 0) yield result;
       if (result.freed_ptys === 0) return;
       group = this.next(describeUsage(await this.#scanner.scan()), criterion);
     }
+  }
+
+  #choose(usage: Usage, criterion: Criterion): FindingReport[] | undefined {
+    const eligible = usage.suspected_leaks.filter(
+      (each) => each.action === 'clean' && this.#isRipe(processKey(each)),
+    );
+    return [...groupBy(eligible, ({ group }) => group).values()].find((group) => criterion(group, usage));
+  }
+
+  /** It has been `clean` in scans in a row that span a second, and has had no signal. */
+  #isRipe(key: string): boolean {
+    const now = this.#notedAt ?? 0;
+    const cleanForMs = now - (this.#cleanSince.get(key) ?? now);
+    return cleanForMs >= SECOND_LOOK_MS && now >= this.#holdUntil && !this.#signalled.has(key);
   }
 }

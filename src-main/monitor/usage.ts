@@ -1,52 +1,61 @@
 import { groupBy, sum } from '../contract/collections.ts';
-import type { FindingReport, ProgramTotal, Usage } from '../contract/leaks/usage.ts';
+import { poolLevel } from '../contract/leaks/pool.ts';
+import type { FindingReport, ProcessReport, ProgramTotal, Usage } from '../contract/leaks/usage.ts';
 import { displayText } from '../contract/text/display-text.ts';
-import { adviceFor } from '../leaks/advice.ts';
+import { adviceFor, adviceWithoutFinding } from '../leaks/advice.ts';
 import type { Assessment } from '../leaks/assessment.ts';
-import { describeSessions } from '../leaks/describe.ts';
+import { describeSessions } from '../leaks/ended-sessions.ts';
 import { countStates, reportProcess } from '../leaks/process-report.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
+import { offersFor } from '../remedies/offers.ts';
 
 /** Turns an assessment into the report that people and programs see. */
 export function describeUsage(assessment: Assessment): Usage {
   const { ledger, observation, policy } = assessment;
-  const { threshold } = policy.settings.pty;
+  const { pty, alerts } = policy.settings;
   const ownPool = ledger.ptys.filter(({ inOwnPool }) => inOwnPool);
   const holders = ledger.tree.all.filter((each) => ledger.ptysOf(each).length > 0);
   const rows = new Map(holders.map((holder) => [holder, reportProcess(assessment, holder)]));
   const processes = [...rows.values()].sort((a, b) => b.pty_count - a.pty_count || a.pid - b.pid);
 
-  const findings = [...rows].flatMap(([holder, row]): FindingReport[] => {
-    const finding = assessment.findings.get(holder);
-    if (!finding) return [];
-    const { kind, reason, group, consequences } = finding;
-    const ends = describeSessions(assessment, consequences);
-    return [
-      {
-        ...row,
-        kind,
-        reason,
-        advice: adviceFor(kind, { kind: row.program, name: row.name }),
-        frees: consequences.freed.size,
-        ends,
-        group: displayText(group),
-      },
-    ];
-  });
-
-  return {
+  const usage = {
     total_ptys: ownPool.length,
     process_count: processes.length,
     pool: observation.pool,
+    pool_level: poolLevel(observation.pool, alerts),
     unattributed_ptys: ownPool.filter(({ state }) => state === null).length,
+    unseen_ptys: observation.unseenPtys ?? 0,
     states: countStates(ownPool),
-    threshold,
+    threshold: pty.threshold,
     programs: totalByProgram(assessment, holders),
     processes,
-    heavy_users: processes.filter((row) => row.pty_count > threshold),
-    suspected_leaks: findings.sort((a, b) => b.score - a.score || a.pid - b.pid),
+    heavy_users: processes.filter((row) => row.pty_count > pty.threshold),
+    suspected_leaks: reportFindings(assessment, rows).sort((a, b) => b.score - a.score || a.pid - b.pid),
     warnings: policy.problem ? [`${policy.problem}. Nothing will be ended until this is fixed.`] : [],
   };
+  return { ...usage, advice: adviceWithoutFinding(usage) };
+}
+
+function reportFindings(assessment: Assessment, rows: Map<ObservedProcess, ProcessReport>): FindingReport[] {
+  const groups = groupBy(assessment.findings, ([, { group }]) => group);
+  return [...groups].flatMap(([group, entries]) => {
+    const [[, { consequences }]] = entries;
+    const shared = {
+      frees: consequences.freed.size,
+      ends: describeSessions(assessment, consequences),
+      group: displayText(group),
+      remedies: offersFor(
+        assessment,
+        entries.map(([subject]) => subject),
+      ),
+    };
+    return entries.map(([subject, finding]) => {
+      // One that merely shares a group's leak neither owns nor uses a PTY, and so has no row.
+      const row = rows.get(subject) ?? reportProcess(assessment, subject);
+      const advice = adviceFor(finding, { kind: row.program, name: row.name });
+      return { ...row, kind: finding.kind, reason: finding.reason, advice, ...shared };
+    });
+  });
 }
 
 function totalByProgram({ ledger, label }: Assessment, holders: ObservedProcess[]): ProgramTotal[] {

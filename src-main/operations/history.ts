@@ -24,5 +24,5 @@ export const activity = operation({
   surfaces: ['dashboard'],
   request: nothing,
   response: z.array(activitySchema),
-  run: async (_request, { monitor }) => recentActivity(monitor.history),
+  run: (_request, { scanner, monitor }) => recentActivity(monitor.history, scanner),
 });

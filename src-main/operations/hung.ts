@@ -3,7 +3,6 @@ import { activitySchema } from '../contract/monitor/history.ts';
 import { processRefSchema } from '../contract/processes/process-ref.ts';
 import { diagnose as saveDiagnosis } from '../hung/diagnosis.ts';
 import { execute } from '../remedies/executor.ts';
-import { makePlan } from '../remedies/plan.ts';
 import { resume as remedy } from '../remedies/resume.ts';
 import { nothing, operation } from './operation.ts';
 
@@ -26,8 +25,8 @@ export const resume = operation({
   async run(subject, { scanner, route, monitor }) {
     const { name } = monitor.hung.requireHung(subject);
     const request = { remedy: remedy.kind, mode: 'named' as const, targets: [subject] };
-    const plan = makePlan(await scanner.scan(), remedy, request);
-    const { attempts, skipped } = await execute(scanner, { remedy, plan, route });
+    const { result } = await execute(scanner, { remedy, request, route });
+    const { attempts, skipped } = result;
     const [attempt] = attempts;
     if (!attempt) throw new Error(`${name} was left alone: ${skipped[0]?.reason}.`);
     if (!attempt.success) throw new Error(`${name} ${attempt.summary}.`);

@@ -1,31 +1,67 @@
 import * as z from 'zod';
-import { planSchema, remedyRequestSchema } from '../contract/remedies/plan.ts';
-import { resultSchema } from '../contract/remedies/result.ts';
+import { processRefSchema } from '../contract/processes/process-ref.ts';
+import { planSchema, remedyRequestSchema, type Skipped } from '../contract/remedies/plan.ts';
+import { resultSchema, type Result } from '../contract/remedies/result.ts';
+import type { Aftermath } from '../remedies/aftermath.ts';
 import { remedyOfKind } from '../remedies/catalog.ts';
 import { execute } from '../remedies/executor.ts';
+import { isRunning } from '../remedies/liveness.ts';
 import { makePlan } from '../remedies/plan.ts';
 import { operation } from './operation.ts';
+
+/** A person looks at one result at a time, so only the latest is followed up. */
+let latest: { aftermath: Aftermath; skippedBefore: Skipped[] } | null = null;
 
 /** Says what a remedy would do, from a fresh scan. */
 export const plan = operation({
   surfaces: ['cli', 'dashboard'],
   request: remedyRequestSchema,
   response: planSchema,
-  run: async (request, { scanner }) => makePlan(await scanner.scan(), remedyOfKind(request.remedy), request),
+  async run(request, { scanner }) {
+    const assessment = await scanner.scanToAct(request.targets?.map(({ pid }) => pid));
+    return makePlan(assessment, remedyOfKind(request.remedy), request);
+  },
 });
 
 /** Carries out a plan, as far as it still holds. */
 export const apply = operation({
   surfaces: ['cli', 'dashboard'],
-  request: z.object({ plan: planSchema }),
+  /** `unseen` is for a caller that agreed beforehand, and so has nobody to ask again. */
+  request: z.object({ plan: planSchema, unseen: z.boolean().optional() }),
   response: resultSchema,
-  async run(request, { scanner, route, monitor }) {
-    const { remedy, whileHung, targets } = request.plan;
-    if (whileHung) {
-      for (const target of targets) monitor?.hung.requireHung(target);
+  async run({ plan: agreed, unseen }, { scanner, route, monitor }) {
+    if (agreed.whileHung) {
+      for (const target of agreed.targets) {
+        // One that has exited is not an app that came round. The plan says what became of it.
+        if (await isRunning(scanner, target)) monitor?.hung.requireHung(target);
+      }
     }
-    const result = await execute(scanner, { ...request, remedy: remedyOfKind(remedy), route });
+    const order = { remedy: remedyOfKind(agreed.remedy), request: agreed, route };
+    const { result, aftermath } = await execute(scanner, { ...order, shown: unseen ? undefined : agreed });
+    const hasSurvivors = result.attempts.some(({ outcome }) => outcome === 'survived');
+    latest = aftermath && hasSurvivors ? { aftermath, skippedBefore: agreed.skipped } : null;
     await monitor?.rescan();
-    return result;
+    return withSkipped(agreed.skipped, result);
   },
 });
+
+/** The latest result again, once a survivor of it has exited. Null while nothing has changed. */
+export const followUp = operation({
+  surfaces: ['cli', 'dashboard'],
+  request: processRefSchema,
+  response: resultSchema.nullable(),
+  async run(survivor, { monitor }) {
+    if (!latest?.aftermath.awaits(survivor)) return null;
+    const { aftermath, skippedBefore } = latest;
+    const result = await aftermath.followUp();
+    if (!result) return null;
+    await monitor?.rescan();
+    return withSkipped(skippedBefore, result);
+  },
+});
+
+/** What the plan left alone belongs in the result too. */
+function withSkipped(skippedBefore: Skipped[], result: Result): Result {
+  const skipped = [...skippedBefore, ...result.skipped];
+  return { ...result, skipped, revised: result.revised && { ...result.revised, skipped } };
+}

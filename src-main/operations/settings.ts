@@ -1,4 +1,12 @@
-import { settingsChangesSchema, settingsPageSchema } from '../contract/settings/editing.ts';
+import * as z from 'zod';
+import {
+  conflictSchema,
+  editSchema,
+  protectedSchema,
+  settingsPageSchema,
+} from '../contract/settings/editing.ts';
+import { nameOf } from '../leaks/describe.ts';
+import { readProtectList } from '../processes/protect-list.ts';
 import { settingsFile } from '../settings/paths.ts';
 import { nothing, operation } from './operation.ts';
 
@@ -13,14 +21,31 @@ export const settings = operation({
   },
 });
 
+/** Returns the conflicts; when there are any, nothing was saved. */
 export const saveSettings = operation({
   surfaces: ['dashboard'],
-  request: settingsChangesSchema,
-  response: nothing,
-  async run(changes, { monitor }) {
+  request: z.array(editSchema),
+  response: z.array(conflictSchema),
+  async run(edits, { monitor }) {
     // Loaded on use, since the daemon never needs the TOML writer.
     const { save } = await import('../settings/save.ts');
-    save(changes);
+    const conflicts = save(edits);
     await monitor.rescan();
+    return conflicts;
+  },
+});
+
+/** What each of these entries would protect now, whether or not it is saved yet. */
+export const tryProtectList = operation({
+  surfaces: ['dashboard'],
+  request: z.array(z.string().min(1)),
+  response: z.array(protectedSchema),
+  async run(entries, { scanner }) {
+    const assessment = await scanner.scan('quick');
+    return readProtectList(entries).map(({ text, covers }) => {
+      const matches = assessment.ledger.tree.all.filter((each) => covers(each, assessment.label(each)));
+      const names = new Set(matches.map((each) => nameOf(assessment, each)));
+      return { entry: text, process_count: matches.length, names: [...names] };
+    });
   },
 });

@@ -36,6 +36,8 @@ export interface Invocation {
   executable: string | null;
   argv0: string | null;
   script: string | null;
+  /** What was passed to the program, without its interpreter's share. Null when its title has overwritten that. */
+  programArguments: string[] | null;
   /** It is a shell with no script and no `-c`. */
   interactiveShell: boolean;
 }
@@ -43,10 +45,11 @@ export interface Invocation {
 export function readInvocation(launch: Launch): Invocation {
   const { executable, argv } = launch;
   const argv0 = readArgv0(launch);
-  const interpreter = INTERPRETERS.find(({ names }) =>
-    names.test(baseName(argv0 ?? executable).toLowerCase()),
-  );
-  const program = interpreter && findProgram(interpreter, argv.slice(1));
+  const interpreter = interpreterNamed(argv0 ?? executable);
+  const args = argv.slice(1);
+  const program = interpreter && findProgram(interpreter, args);
+  // An interpreter under another name, and with no script, has set its title.
+  const hasSetTitle = !interpreter && args.length === 0 && interpreterNamed(executable) !== undefined;
   // A shell by name alone could be anything that set its title.
   const reallyShell =
     executable === null || SHELL.names.test(baseName(executable)) || baseName(executable) === 'busybox';
@@ -54,12 +57,20 @@ export function readInvocation(launch: Launch): Invocation {
     executable,
     argv0,
     script: program?.script ?? null,
+    programArguments: hasSetTitle ? null : (program?.rest ?? args),
     interactiveShell: interpreter === SHELL && argv0 !== null && !program && reallyShell,
   };
 }
 
+/** Nix puts a launcher in a program's place, and hides the program as `.NAME-wrapped` or `.NAME-unwrapped`. */
 export function baseName(file: string | null): string {
-  return path.posix.basename(file ?? '');
+  const name = path.posix.basename(file ?? '');
+  return /^\.+(.+?)(?:-(?:un)?wrapped_*)+$/.exec(name)?.[1] ?? name;
+}
+
+function interpreterNamed(file: string | null): Interpreter | undefined {
+  const name = baseName(file).toLowerCase();
+  return INTERPRETERS.find(({ names }) => names.test(name));
 }
 
 /** Programs may overwrite `argv[0]` with a sentence, whose later words and folders mean nothing. */
@@ -72,11 +83,15 @@ function readArgv0({ executable, argv: [first] }: Launch): string | null {
   return name.split(/:?\s/, 1)[0] || null;
 }
 
-function findProgram(interpreter: Interpreter, args: string[]): { script: string | null } | undefined {
+function findProgram(
+  interpreter: Interpreter,
+  args: string[],
+): { script: string | null; rest: string[] } | undefined {
   for (const [index, argument] of args.entries()) {
     if (interpreter.takesValue?.test(args[index - 1] ?? '')) continue;
-    if (interpreter.inlineCode?.test(argument)) return { script: null };
-    if (!/^[-+]/.test(argument) && argument !== interpreter.subcommand) return { script: argument };
+    if (interpreter.inlineCode?.test(argument)) return { script: null, rest: args.slice(index + 1) };
+    const isScript = !/^[-+]/.test(argument) && argument !== interpreter.subcommand;
+    if (isScript) return { script: argument, rest: args.slice(index + 1) };
   }
   return undefined;
 }

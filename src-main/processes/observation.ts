@@ -1,4 +1,5 @@
 import type { Pool } from '../contract/leaks/usage.ts';
+import type { ProcessRef } from '../contract/processes/process-ref.ts';
 import type { Evidence } from './evidence.ts';
 
 export const STDIN = 0;
@@ -52,6 +53,12 @@ export interface Observation {
   processes: ObservedProcess[];
   ptys: ObservedPty[];
   pool: Pool;
+  /** PTYs that the kernel counts and the probe cannot find, where the kernel keeps such a count. */
+  unseenPtys?: number;
+}
+
+export function refOf({ pid, startId }: ObservedProcess): ProcessRef {
+  return { pid, start_id: startId };
 }
 
 /** A `quick` scan may rely on an earlier one. Whatever leads to a signal needs a `full` one. */

@@ -1,14 +1,44 @@
 // Patterns match, without case, a whole base name, bundle name (`X.app`) or package name.
 
-export const AGENTS: Record<string, string[]> = {
-  copilot: ['copilot', 'copilot-agent', 'copilot-language-server', 'github-copilot', '@github/copilot*'],
-  claude: ['claude', 'Claude.app', '@anthropic-ai/claude-code*'],
-  gemini: ['gemini', '@google/gemini-cli'],
-  codex: ['codex', 'codex-{aarch64,x86_64}-*', 'Codex.app', '@openai/codex*'],
-  opencode: ['opencode', 'opencode-ai', 'OpenCode.app'],
-  aider: ['aider'],
-  'cursor-agent': ['cursor-agent'],
+interface AgentRule {
+  names: string[];
+  /** Where it is installed, for an agent whose file has no telling name. */
+  folder?: string;
+  /** The options and subcommands with which it does one job and then exits. */
+  jobWords: string[];
+}
+
+export const AGENTS: Record<string, AgentRule> = {
+  copilot: {
+    names: ['copilot', 'copilot-agent', 'copilot-language-server', 'github-copilot', '@github/copilot*'],
+    jobWords: ['-p', '--prompt'],
+  },
+  claude: {
+    names: ['claude', 'Claude.app', '@anthropic-ai/claude-code*'],
+    folder: '/share/claude/versions/',
+    jobWords: ['-p', '--print'],
+  },
+  gemini: { names: ['gemini', '@google/gemini-cli'], jobWords: ['-p', '--prompt'] },
+  codex: {
+    names: ['codex', 'codex-{aarch64,x86_64}-*', 'Codex.app', 'ChatGPT.app', '@openai/codex*'],
+    jobWords: ['exec', 'e', 'review'],
+  },
+  opencode: { names: ['opencode', 'opencode-ai', 'OpenCode.app'], jobWords: ['run'] },
+  aider: { names: ['aider'], jobWords: ['-m', '--message', '--msg', '-f', '--message-file'] },
+  'cursor-agent': { names: ['cursor-agent'], folder: '/cursor-agent/versions/', jobWords: ['-p', '--print'] },
+  amp: { names: ['amp', '@sourcegraph/amp', '@ampcode/cli*'], jobWords: ['-x', '--execute'] },
+  goose: { names: ['goose', 'goosed', 'Goose.app'], jobWords: ['run'] },
+  qwen: { names: ['qwen', '@qwen-code/qwen-code'], jobWords: ['-p', '--prompt'] },
+  kiro: { names: ['kiro-cli', 'kiro-cli-chat'], jobWords: ['--no-interactive'] },
+  droid: { names: ['droid'], jobWords: ['exec'] },
+  crush: { names: ['crush', '@charmland/crush'], jobWords: ['run'] },
 };
+
+/** For the agents that settings add. */
+export const USUAL_JOB_WORDS = ['-p', '--prompt', '--print', 'exec', 'run'];
+
+/** On macOS every Python script runs from this bundle, which makes none of them a desktop app. */
+export const INTERPRETER_BUNDLES = /^Python[\d.]*\.app$/i;
 
 const TERMINALS = `
   Terminal.app iTerm.app iTerm2 iTermServer* Warp.app warp-terminal Hyper.app hyper Tabby.app tabby

@@ -1,12 +1,9 @@
-import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
 import { settingsSchema } from '../contract/settings/settings.ts';
 import { createLabeller } from './programs.ts';
 
 const label = (argv, executable = argv[0], settings = {}) =>
   createLabeller(settingsSchema.parse(settings))({ argv, executable });
-const CODE_HELPER =
-  '/Applications/Visual Studio Code.app/Contents/Frameworks/Code Helper (Plugin).app/Contents/MacOS/Code Helper (Plugin)';
 
 test.each([
   ['node /usr/local/bin/copilot-agent', 'agent', 'copilot'],
@@ -16,6 +13,17 @@ test.each([
   ['bun run /x/node_modules/.bin/opencode', 'agent', 'opencode'],
   ['python3.12 -m aider', 'agent', 'aider'],
   ['bash /usr/bin/cursor-agent', 'agent', 'cursor-agent'],
+  ['/nix/store/abc-claude-code-2.1/bin/.claude-unwrapped', 'agent', 'claude'],
+  ['node /nix/store/abc/bin/..gemini-wrapped-wrapped', 'agent', 'gemini'],
+  ['/nix/store/abc/bin/.kitty-wrapped', 'host', 'kitty'],
+  ['/bin/claude-wrapped', 'other', 'claude-wrapped'],
+  ['/home/me/.local/share/cursor-agent/versions/2026.01/agent', 'agent', 'cursor-agent'],
+  ['node /home/me/.local/share/cursor-agent/versions/2026.01/index.js', 'agent', 'cursor-agent'],
+  ['/home/me/.local/share/cursor-agent/versions/2026.01/node server.js', 'other', 'server.js'],
+  ['/usr/bin/agent', 'other', 'agent'],
+  ['/Applications/ChatGPT.app/Contents/MacOS/ChatGPT', 'agent', 'codex'],
+  ...['amp', 'goose', 'qwen', 'droid', 'crush'].map((name) => [name, 'agent', name]),
+  ['kiro-cli chat', 'agent', 'kiro'],
   ['vim copilot-notes.md', 'host', 'vim'],
   ['less claude', 'other', 'less'],
   ['ssh-agent', 'other', 'ssh-agent'],
@@ -48,15 +56,4 @@ test('settings extend the table, and a host beats an agent', () => {
   expect(label(['node', '/x/my-bot.js'], '/bin/node', settings).kind).toBe('agent');
   expect(label(['/my-bot/x'], undefined, settings).kind).toBe('other');
   expect(label(['gemini'], undefined, settings).kind).toBe('host');
-});
-
-test.each([
-  ['code helper (plugin)', [CODE_HELPER]],
-  ['/opt/*', ['/opt/deep/down/tool']],
-  ['~/bin/*', ['node', `${homedir()}/bin/.hidden/tool.js`]],
-  ['gemini', ['node', '/lib/node_modules/@google/gemini-cli/dist/index.js']],
-])('safety.protect "%s" matches', (pattern, argv) => {
-  const settings = { safety: { protect: [pattern] } };
-  expect(label(argv, undefined, settings).protectedBy).toBe(pattern);
-  expect(label(['unrelated'], undefined, settings).protectedBy).toBeNull();
 });

@@ -1,5 +1,6 @@
 import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import * as z from 'zod';
+import { processKey } from '../contract/processes/process-ref.ts';
 import { targetSchema, type Plan } from '../contract/remedies/plan.ts';
 import type { Attempt } from '../contract/remedies/result.ts';
 import { KIB } from '../contract/units.ts';
@@ -54,9 +55,18 @@ export function appendAudit(entries: Omit<AuditEntry, 'version' | 'time'>[]): vo
 
 /** Oldest first. */
 export function readRecentAudit(): AuditEntry[] {
-  return readTail(RECENT_KIB * KIB)
-    .split('\n')
-    .flatMap((line) => parseEntry(line) ?? []);
+  return readEntries(RECENT_KIB * KIB);
+}
+
+/** The keys of all the processes that Honk has ever set out to end, by any route. */
+export function readSignalled(): Set<string> {
+  const endings = readEntries(Infinity).filter(({ signal }) => signal !== undefined && signal !== 'SIGCONT');
+  return new Set(endings.map(processKey));
+}
+
+function readEntries(lastBytes: number): AuditEntry[] {
+  const lines = readTail(lastBytes).split('\n');
+  return lines.flatMap((line) => parseEntry(line) ?? []);
 }
 
 /** Null for a line that was cut short, by a full disk or by reading from the middle of the file. */

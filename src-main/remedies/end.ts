@@ -1,15 +1,21 @@
-import type { Terms } from '../contract/remedies/plan.ts';
+import type { Target, Terms } from '../contract/remedies/plan.ts';
+import type { Outcome } from '../contract/remedies/result.ts';
+import { displayText } from '../contract/text/display-text.ts';
 import { SECOND_MS } from '../contract/units.ts';
+import { missingProof } from '../leaks/abandonment.ts';
 import type { Assessment } from '../leaks/assessment.ts';
-import { consequencesOfEnding, findBystander } from '../leaks/consequences.ts';
+import { consequencesOfEnding } from '../leaks/consequences.ts';
+import type { Scanner } from '../leaks/scanner.ts';
+import { signsOf } from '../leaks/signs.ts';
+import { objectionTo } from '../leaks/verdicts.ts';
 import { readInvocation } from '../processes/invocation.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
-import { exitsBy } from './liveness.ts';
+import { logFailure } from '../system/log.ts';
+import { exitsBy, GRACE_SECS } from './liveness.ts';
 import type { Refusal, Remedy, Step } from './remedy.ts';
 import { sendSignal, type Signal } from './signal.ts';
 
-/** Time for a program to save and tidy up, while a person still waits willingly. */
-export const GRACE_SECS = 3;
+type Refusals = Map<ObservedProcess, Refusal>;
 
 /** Ends a process with one signal. */
 export const end: Remedy = {
@@ -17,8 +23,7 @@ export const end: Remedy = {
   manner: { verb: 'End', past: 'Ended', endsProcesses: true },
 
   consider(assessment, subjects, terms) {
-    const isNamed = terms.mode === 'named' || terms.mode === 'force';
-    const refusals = isNamed ? new Map<ObservedProcess, Refusal>() : refuseUnsafe(assessment, subjects);
+    const refusals = refuse(assessment, subjects, terms);
     const chosen = subjects.filter((subject) => !refusals.has(subject));
     return {
       steps: new Map(chosen.map((subject) => [subject, stepFor(assessment, subject, terms)])),
@@ -28,54 +33,88 @@ export const end: Remedy = {
   },
 
   async act(target, scanner) {
-    const { signal = 'SIGTERM' } = target;
-    const failure = sendSignal(target, signal);
+    const failure = sendSignal(target, target.signal ?? 'SIGTERM');
     if (failure) return failure;
+    // A stopped process would keep the signal pending, and die whenever someone next continued it.
+    if (target.stopped) sendSignal(target, 'SIGCONT');
 
     const hasExited = await exitsBy(scanner, target, performance.now() + GRACE_SECS * SECOND_MS);
-    if (hasExited) return { outcome: 'ended', success: true, summary: 'has ended' };
-    return {
-      outcome: 'survived',
-      success: false,
-      summary: `is still running ${GRACE_SECS} s after ${signal}`,
-    };
+    return hasExited ? { outcome: 'ended', success: true, summary: 'has ended' } : survival(target, scanner);
   },
 };
 
+function refuse(assessment: Assessment, subjects: ObservedProcess[], { mode }: Terms): Refusals {
+  if (mode === 'force') return new Map();
+  return mode === 'named' ? refuseDebugged(assessment, subjects) : refuseUnsafe(assessment, subjects);
+}
+
+/** SIGCONT does not move a process that a debugger has paused. */
+function refuseDebugged({ evidence }: Assessment, subjects: ObservedProcess[]): Refusals {
+  const paused = subjects.filter((each) => each.state === 'stopped' && evidence.get(each)?.isBeingDebugged);
+  const reason =
+    'a debugger has paused it, so a signal would wait and end it later. Detach the debugger first';
+  return new Map(
+    paused.map((subject) => [subject, { reason, run: [...commandToEnd([subject]), '--force'] }]),
+  );
+}
+
 /** Of processes that nobody named, only `clean` findings may go. */
-function refuseUnsafe(assessment: Assessment, subjects: ObservedProcess[]): Map<ObservedProcess, Refusal> {
-  const { ledger, label } = assessment;
-  const refusals = new Map<ObservedProcess, Refusal>();
+function refuseUnsafe(assessment: Assessment, subjects: ObservedProcess[]): Refusals {
+  const refusals: Refusals = new Map();
   const chosen: ObservedProcess[] = [];
   for (const subject of subjects) {
     const { action, why } = assessment.verdict(subject);
     if (action === 'clean') chosen.push(subject);
-    else refusals.set(subject, { reason: why, run: commandToEnd(subject) });
+    else refusals.set(subject, { reason: why, run: commandToEnd(neededWith(assessment, subject)) });
   }
 
   // Targets that are each harmless can, between them, hold the last master of someone's job.
   for (const last of chosen.toReversed()) {
-    const bystander = findBystander(ledger, label, consequencesOfEnding(ledger, chosen));
-    if (!bystander) break;
+    const objection = objectionTo(assessment, consequencesOfEnding(assessment.ledger, chosen));
+    if (!objection) break;
     chosen.pop();
-    refusals.set(last, { reason: `with the others, ending it would hang up PID ${bystander.pid}` });
+    refusals.set(last, { reason: `with the others, ${objection}`, run: commandToEnd([last]) });
   }
   return refusals;
 }
 
-function commandToEnd({ pid }: ObservedProcess): string[] {
-  return ['honk', 'watchdog', 'pty', 'clean', '--pid', String(pid)];
+/** One entry of a group leak frees little or nothing by itself. */
+function neededWith({ findings }: Assessment, subject: ObservedProcess): ObservedProcess[] {
+  const finding = findings.get(subject);
+  return finding?.program === undefined ? [subject] : finding.consequences.ended;
+}
+
+function commandToEnd(subjects: ObservedProcess[]): string[] {
+  return ['honk', 'watchdog', 'pty', 'clean', ...subjects.flatMap(({ pid }) => ['--pid', String(pid)])];
 }
 
 function stepFor(assessment: Assessment, subject: ObservedProcess, { mode, whileHung }: Terms): Step {
   const finding = assessment.findings.get(subject);
+  const isAgent = assessment.label(subject).kind === 'agent';
+  const missing = isAgent ? missingProof(signsOf(assessment, subject)) : null;
+  const needsContinuing = subject.state === 'stopped' && mode !== 'force';
   return {
     reason: whileHung ? 'is not responding' : (finding?.reason ?? 'was chosen by the user'),
+    ...(missing && { caution: displayText(missing) }),
+    ...(needsContinuing && { stopped: true }),
     signal: mode === 'force' ? 'SIGKILL' : politeSignalFor(subject),
   };
 }
 
-/** An interactive shell ignores SIGTERM. */
+/** An interactive shell ignores SIGTERM. A subshell that it forked has its arguments, but not that habit. */
 function politeSignalFor(subject: ObservedProcess): Signal {
-  return readInvocation(subject).interactiveShell ? 'SIGHUP' : 'SIGTERM';
+  const isInteractive = readInvocation(subject).interactiveShell && !subject.forkedWithoutExec;
+  return isInteractive ? 'SIGHUP' : 'SIGTERM';
+}
+
+/** A background job that touches its terminal while it tidies up is stopped again, half-way out. */
+async function survival({ pid, signal }: Target, scanner: Scanner): Promise<Outcome> {
+  const now = await scanner
+    .scan('quick')
+    .catch((error: unknown) => logFailure(`PID ${pid} was not scanned again`, error));
+  const isStopped = now?.ledger.tree.get(pid)?.state === 'stopped';
+  const summary = isStopped
+    ? `is stopped ${GRACE_SECS} s after ${signal}, and may exit as soon as it is continued`
+    : `is still running ${GRACE_SECS} s after ${signal}`;
+  return { outcome: 'survived', success: false, summary };
 }

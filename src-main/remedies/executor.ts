@@ -1,20 +1,19 @@
-import type { Plan, Target } from '../contract/remedies/plan.ts';
+import { processKey, type ProcessRef } from '../contract/processes/process-ref.ts';
+import type { Plan, Target, Terms } from '../contract/remedies/plan.ts';
 import type { Attempt, Outcome, Result } from '../contract/remedies/result.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { SECOND_MS } from '../contract/units.ts';
-import type { Assessment } from '../leaks/assessment.ts';
-import { consequencesOfEnding } from '../leaks/consequences.ts';
 import type { Scanner } from '../leaks/scanner.ts';
-import type { ObservedProcess } from '../processes/observation.ts';
 import { logFailure } from '../system/log.ts';
 import { createSerial } from '../system/serial.ts';
-import { recordIntents, recordOutcomes, type Route } from './audit.ts';
-import { GRACE_SECS } from './end.ts';
-import { exitsBy, isRunning } from './liveness.ts';
-import { countFreed, totalsOf } from './measure.ts';
+import { Aftermath } from './aftermath.ts';
+import { readSignalled, recordIntents, recordOutcomes, type Route } from './audit.ts';
+import { changeSince } from './consent.ts';
+import { GRACE_SECS, isRunning } from './liveness.ts';
 import { makePlan } from './plan.ts';
 import type { Remedy } from './remedy.ts';
 import { VANISHED } from './signal.ts';
+import { takeTurn } from './turns.ts';
 
 const UNIDENTIFIED: Outcome = {
   outcome: 'denied',
@@ -22,59 +21,68 @@ const UNIDENTIFIED: Outcome = {
   summary: 'was left alone, since Honk could not check that its PID is still its own',
 };
 
-const inTurn = createSerial();
-
 export interface Order {
   remedy: Remedy;
-  /** What was decided, or shown to a person. It is made again before anything is done. */
-  plan: Plan;
+  /** Every target carries the start time with which it was planned or shown. */
+  request: Terms & { targets: ProcessRef[] };
   route: Route;
+  /** What a person said yes to. Nothing beyond it is ended. */
+  shown?: Plan;
 }
 
-/** The only way that Honk does anything to a process: recheck, record, act, measure. */
-export function execute(scanner: Scanner, order: Order): Promise<Result> {
-  return inTurn(() => carryOut(scanner, order));
+export interface Execution {
+  result: Result;
+  /** Null when nothing was attempted. */
+  aftermath: Aftermath | null;
+}
+
+const inTurn = createSerial();
+
+/** The only way that Honk does anything to a process: recheck, record, act, measure. One runs at a time. */
+export function execute(scanner: Scanner, order: Order): Promise<Execution> {
+  return inTurn(async () => {
+    let endTurn: () => Promise<void>;
+    try {
+      endTurn = await takeTurn();
+    } catch (error) {
+      return unrecordable(makePlan(await scanner.scan(), order.remedy, order.request), error);
+    }
+    return carryOut(scanner, order).finally(endTurn);
+  });
 }
 
 export function remediesFinished(): Promise<void> {
   return inTurn(async () => {});
 }
 
-async function carryOut(scanner: Scanner, order: Order): Promise<Result> {
-  const { remedy, route } = order;
-  const before = await scanner.scan();
-  const plan = makePlan(before, remedy, order.plan);
-  const nothingDone: Result = {
-    manner: remedy.manner,
-    before: plan.totals,
-    after: plan.totals,
-    attempts: [],
-    skipped: [...order.plan.skipped, ...plan.skipped],
-    freed_ptys: 0,
-  };
-  if (plan.targets.length === 0) return nothingDone;
+async function carryOut(scanner: Scanner, order: Order): Promise<Execution> {
+  const { remedy, route, shown } = order;
+  const targets = withoutRepeats(order);
+  const before = await scanner.scanToAct(targets.map(({ pid }) => pid));
+  const plan = makePlan(before, remedy, { ...order.request, targets });
+  if (plan.targets.length === 0) return nothingDone(plan);
+
+  const change = shown && changeSince(shown, plan, before);
+  if (change) return nothingDone(plan, { ...plan, change });
 
   try {
     recordIntents(plan, route);
   } catch (error) {
-    const reason = `the audit trail cannot be written (${errorMessage(error)})`;
-    const unrecorded = plan.targets.map(({ pid, command }) => ({ pid, command, reason }));
-    return { ...nothingDone, skipped: [...nothingDone.skipped, ...unrecorded] };
+    return unrecordable(plan, error);
   }
-
   const deadline = performance.now() + GRACE_SECS * SECOND_MS;
-  const recorded = await Promise.all(plan.targets.map((target) => attempt(scanner, remedy, target)));
-  recordOutcomes(remedy.kind, recorded, route);
+  const attempts = await Promise.all(plan.targets.map((target) => attempt(scanner, remedy, target)));
+  recordOutcomes(remedy.kind, attempts, route);
 
-  const attempts = recorded.map((each) => (remedy.manner.endsProcesses ? goneIsEnded(each) : each));
-  const affected = await settle(scanner, remedy, before, attempts, deadline);
-  const after = await scanAfterwards(scanner, before);
-  return {
-    ...nothingDone,
-    after: totalsOf(after),
-    attempts,
-    freed_ptys: countFreed(before, after, affected),
-  };
+  const aftermath = new Aftermath({ scanner, route, plan, before, attempts });
+  return { result: await aftermath.measure(deadline), aftermath };
+}
+
+/** A second signal makes many programs skip their own clean-up, so only a person may send one. */
+function withoutRepeats({ remedy, request }: Order): ProcessRef[] {
+  if (request.mode !== 'unattended' || !remedy.manner.endsProcesses) return request.targets;
+  const signalled = readSignalled();
+  return request.targets.filter((target) => !signalled.has(processKey(target)));
 }
 
 async function attempt(scanner: Scanner, remedy: Remedy, target: Target): Promise<Attempt> {
@@ -89,33 +97,20 @@ async function attempt(scanner: Scanner, remedy: Remedy, target: Target): Promis
   }
 }
 
-/** The audit trail tells the two apart. To the caller, a process that is gone is a success. */
-function goneIsEnded(each: Attempt): Attempt {
-  return each.outcome === VANISHED.outcome ? { ...each, outcome: 'ended', success: true } : each;
+function unrecordable(plan: Plan, error: unknown): Execution {
+  logFailure('A remedy was not applied, for want of the audit trail', error);
+  const reason = `the audit trail cannot be written (${errorMessage(error)})`;
+  const refused = plan.targets.map(({ pid, name, place, command }) => ({
+    pid,
+    name,
+    place,
+    command,
+    reason,
+  }));
+  return nothingDone({ ...plan, skipped: [...plan.skipped, ...refused] });
 }
 
-/** Returns the processes whose PTYs may have been freed, once those that were hung up have had time to go. */
-async function settle(
-  scanner: Scanner,
-  remedy: Remedy,
-  { ledger }: Assessment,
-  attempts: Attempt[],
-  deadline: number,
-): Promise<ObservedProcess[]> {
-  const treated = attempts.filter(({ success }) => success).flatMap(({ pid }) => ledger.tree.get(pid) ?? []);
-  if (!remedy.manner.endsProcesses) return treated;
-
-  const hungUp = [...consequencesOfEnding(ledger, treated).hungUp.keys()];
-  for (const { pid, startId } of hungUp) await exitsBy(scanner, { pid, start_id: startId }, deadline);
-  return [...treated, ...hungUp];
-}
-
-/** What is done is done, so the caller must hear of it even if nothing can be measured. */
-async function scanAfterwards(scanner: Scanner, before: Assessment): Promise<Assessment> {
-  try {
-    return await scanner.scan();
-  } catch (error) {
-    logFailure('What was freed could not be measured', error);
-    return before;
-  }
+function nothingDone({ manner, totals, skipped }: Plan, revised?: Plan): Execution {
+  const measures = { before: totals, after: totals, skipped, freed_ptys: 0 };
+  return { result: { manner, attempts: [], ...measures, revised }, aftermath: null };
 }

@@ -12,10 +12,7 @@ export function totalsOf({ ledger }: Assessment): Totals {
 
 /** Counts only what these processes held, since the rest of the machine opens and closes its own meanwhile. */
 export function countFreed(before: Assessment, after: Assessment, holders: ObservedProcess[]): number {
-  const { ledger } = before;
-  const held = new Set(
-    holders.flatMap((each) => [...ledger.ptysOf(each), ...ledger.account(each).holdsMaster]),
-  );
+  const held = new Set(holders.flatMap((each) => before.ledger.heldBy(each)));
   const remaining = new Map(after.ledger.ptys.map((pty) => [pty.id, pty]));
   return [...held].filter((pty) => wasFreed(pty, remaining.get(pty.id))).length;
 }

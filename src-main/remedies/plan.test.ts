@@ -54,10 +54,14 @@ test('clean never plans anything protected or in use', () => {
         } else {
           planned.agents++;
           expect(target.argv.join(' ')).toMatch(/gemini|claude/);
-          expect([target.holdsDevTty, terminal?.silentSecs ?? 3600]).toEqual([false, 3600]);
-          expect(
-            below.filter((each) => !each.controllingPty && (each.state === 'running' || each.ageSecs < 600)),
-          ).toEqual([]);
+          expect([target.state, target.holdsDevTty]).toEqual(['sleeping', false]);
+          const holdsMaster = (each) =>
+            each.descriptors?.some(({ pty, end }) => pty === terminal?.id && end === 'master');
+          const waysIn = live(machine).filter(
+            (each) => each !== target && holdsMaster(each) && !isShell(each),
+          );
+          expect(waysIn.filter((each) => each.controllingPty !== terminal.id)).toEqual([]);
+          expect(below.filter((each) => !isShell(each) && each.argv[0] !== 'login')).toEqual([]);
         }
       }
       for (const { pid } of plan.ends) {

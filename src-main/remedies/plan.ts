@@ -1,8 +1,10 @@
 import type { Mode, Plan, RemedyRequest, Skipped, Target, Wanted } from '../contract/remedies/plan.ts';
 import { displayText } from '../contract/text/display-text.ts';
 import type { Assessment } from '../leaks/assessment.ts';
-import { describeSessions, nameAndCommand } from '../leaks/describe.ts';
-import type { ObservedProcess } from '../processes/observation.ts';
+import { nameAndCommand } from '../leaks/describe.ts';
+import { describeSessions } from '../leaks/ended-sessions.ts';
+import { placeOf } from '../leaks/place.ts';
+import { refOf, type ObservedProcess } from '../processes/observation.ts';
 import { totalsOf } from './measure.ts';
 import type { Refusal, Remedy, Step } from './remedy.ts';
 
@@ -13,7 +15,7 @@ const LOWEST_UNATTENDED_PID = 1000;
 export function makePlan(assessment: Assessment, remedy: Remedy, request: RemedyRequest): Plan {
   const { mode, whileHung } = request;
   const terms = { remedy: remedy.kind, mode, whileHung };
-  const { found, gone } = lookUp(assessment, request.targets ?? [...assessment.findings.keys()]);
+  const { found, gone } = lookUp(assessment, request.targets ?? [...assessment.findings.keys()].map(refOf));
 
   const forbidden = new Map<ObservedProcess, Refusal>();
   for (const subject of found) {
@@ -46,12 +48,13 @@ function lookUp({ ledger }: Assessment, wanted: Wanted[]): { found: ObservedProc
   const found: ObservedProcess[] = [];
   const gone: Skipped[] = [];
   const distinct = new Map(wanted.map((each) => [each.pid, each]));
-  for (const { pid, start_id: startId } of distinct.values()) {
+  for (const { pid, start_id: startId, name } of distinct.values()) {
     const subject = ledger.tree.get(pid);
+    const known = { pid, name: name && displayText(name), command: '' };
     if (!subject) {
-      gone.push({ pid, command: '', reason: 'it is not running' });
+      gone.push({ ...known, reason: startId === undefined ? 'it is not running' : 'it has already exited' });
     } else if (startId !== undefined && startId !== subject.startId) {
-      gone.push({ pid, command: '', reason: 'it has exited, and another process has its PID' });
+      gone.push({ ...known, reason: 'it has exited, and another process has its PID' });
     } else {
       found.push(subject);
     }
@@ -75,11 +78,17 @@ function describeTarget(assessment: Assessment, subject: ObservedProcess, step: 
     start_id: subject.startId,
     ...nameAndCommand(assessment, subject),
     pty_count: assessment.ledger.ptysOf(subject).length,
+    place: placeOf(assessment, subject),
     ...step,
   };
 }
 
 function describeSkipped(assessment: Assessment, subject: ObservedProcess, refusal: Refusal): Skipped {
-  const { command } = nameAndCommand(assessment, subject);
-  return { pid: subject.pid, command, ...refusal, reason: displayText(refusal.reason) };
+  return {
+    pid: subject.pid,
+    ...nameAndCommand(assessment, subject),
+    place: placeOf(assessment, subject),
+    ...refusal,
+    reason: displayText(refusal.reason),
+  };
 }

@@ -1,5 +1,9 @@
+import { exitsBy } from './liveness.ts';
 import type { Remedy } from './remedy.ts';
 import { sendSignal } from './signal.ts';
+
+/** A signal that someone sent while it was stopped takes effect well within this. */
+const PENDING_SIGNAL_MS = 300;
 
 /** Continues a stopped process. It is for hung apps, so no finding offers it. */
 export const resume: Remedy = {
@@ -10,11 +14,16 @@ export const resume: Remedy = {
     return {
       steps: new Map(subjects.map((subject) => [subject, { reason: 'was stopped', signal: 'SIGCONT' }])),
       refusals: new Map(),
-      consequences: { freed: new Set(), hungUp: new Map() },
+      consequences: { freed: new Set(), ended: [], hungUp: new Map() },
     };
   },
 
-  async act(target) {
-    return sendSignal(target, 'SIGCONT') ?? { outcome: 'resumed', success: true, summary: 'was resumed' };
+  async act(target, scanner) {
+    const failure = sendSignal(target, 'SIGCONT');
+    if (failure) return failure;
+    const hasExited = await exitsBy(scanner, target, performance.now() + PENDING_SIGNAL_MS);
+    if (!hasExited) return { outcome: 'resumed', success: true, summary: 'was resumed' };
+    const summary = 'exited as soon as it was continued; an earlier signal may have been waiting';
+    return { outcome: 'ended', success: false, summary };
   },
 };

@@ -3,23 +3,47 @@ import path from 'node:path';
 import { patch } from '@decimalturn/toml-patch';
 import { parse } from 'smol-toml';
 import writeFileAtomic from 'write-file-atomic';
-import type { SettingsChanges } from '../contract/settings/editing.ts';
+import { valueAt, type Conflict, type Edit, type Value } from '../contract/settings/editing.ts';
 import { settingsSchema } from '../contract/settings/settings.ts';
 import { settingsFile } from './paths.ts';
-import { readTextFile, readTomlFile, validateFile } from './toml-file.ts';
+import { parseToml, readTextFile, validateFile } from './toml-file.ts';
 
-/** Changes the given keys, and leaves the user's other keys and comments as they are. */
-export function save(changes: SettingsChanges): void {
+/**
+ * Makes a person's edits to the file as it is now, and leaves its other keys and comments as they are.
+ * Returns the conflicts; when there are any, nothing is saved.
+ */
+export function save(edits: Edit[]): Conflict[] {
   const file = settingsFile();
-  const data: Record<string, unknown> = readTomlFile(file);
-  for (const [table, values] of Object.entries(changes)) {
-    data[table] = { ...(data[table] as object), ...values };
+  const oldText = readTextFile(file) ?? '';
+  const data: Record<string, unknown> = parseToml(file, oldText);
+  // What a broken file says is unknown, so nothing can be put on top of it.
+  const current = validateFile(file, settingsSchema, data);
+
+  const conflicts: Conflict[] = [];
+  for (const edit of edits) {
+    const inFile = valueAt(current, edit) ?? edit.from;
+    const merged = merge(edit, inFile);
+    if (merged === null) conflicts.push({ ...edit, inFile });
+    else data[edit.table] = { ...(data[edit.table] as object), [edit.key]: merged };
   }
+  if (conflicts.length > 0) return conflicts;
   validateFile(file, settingsSchema, data);
 
-  const text = patch(readTextFile(file) ?? '', data);
+  const text = patch(oldText, data);
   // The file guards the user's processes, so read back what is about to replace it.
   validateFile(file, settingsSchema, parse(text));
   mkdirSync(path.dirname(file), { recursive: true });
   writeFileAtomic.sync(file, text.endsWith('\n') ? text : `${text}\n`);
+  return [];
+}
+
+/** Null for a conflict. A list has none: it loses only the entries that the person saw and removed. */
+function merge({ from, to }: Edit, inFile: Value): Value | null {
+  if (Array.isArray(from) && Array.isArray(to) && Array.isArray(inFile)) {
+    const kept = inFile.filter((entry) => to.includes(entry) || !from.includes(entry));
+    const added = to.filter((entry) => !from.includes(entry));
+    return [...new Set([...kept, ...added])];
+  }
+  if (to === from) return inFile;
+  return inFile === from || inFile === to ? to : null;
 }

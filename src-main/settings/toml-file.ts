@@ -28,8 +28,12 @@ export function readTextFile(file: string): string | null {
 
 /** A missing file reads as an empty one. */
 export function readTomlFile(file: string): TomlTable {
+  return parseToml(file, readTextFile(file) ?? '');
+}
+
+export function parseToml(file: string, text: string): TomlTable {
   try {
-    return parse(readTextFile(file) ?? '');
+    return parse(text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     throw new FileProblem(file, `line ${error.line}: ${error.message.split('\n')[0]}`);

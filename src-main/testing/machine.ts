@@ -2,15 +2,22 @@ import { settingsSchema } from '../contract/settings/settings.ts';
 import { assess } from '../leaks/assessment.ts';
 import { survey } from '../leaks/survey.ts';
 import { describeUsage } from '../monitor/usage.ts';
+import { readProtectList } from '../processes/protect-list.ts';
 import { end } from '../remedies/end.ts';
 import { makePlan } from '../remedies/plan.ts';
 
 export const SELF_PID = 9000;
+const NO_SIGNS = { openFiles: [], environment: {}, cpuTime: 1, hasTerminal: false, isBeingDebugged: false };
 
-/** Builds an observation by hand, for the pure code. */
+/**
+ * Builds an observation by hand, for the pure code. A closer look finds no sign of use in a process,
+ * unless its `evidence` or `cpuUse` says otherwise; null makes either unreadable.
+ */
 export class Machine {
   processes = [];
   ptys = [];
+  panes = new Map();
+  unseenPtys = 0;
 
   constructor() {
     this.run('/sbin/init', { pid: 1, parentPid: 0, uid: 0, descriptors: null });
@@ -88,13 +95,26 @@ export class Machine {
     return shell;
   }
 
-  assess(settings = {}, policy = {}) {
-    const pool = { used: this.ptys.length, max: 511 };
-    const observation = { takenAt: Date.UTC(2026, 0, 1), processes: this.processes, ptys: this.ptys, pool };
-    const defaults = { problem: null, self: { pid: SELF_PID, uid: 501 }, scope: null };
-    return assess(
-      survey(observation, { settings: settingsSchema.parse(settings), ...defaults, ...policy }, null),
-    );
+  assess(given = {}, policy = {}) {
+    const { processes, ptys, panes, unseenPtys } = this;
+    const pool = { used: ptys.length, max: 511 };
+    const observation = { takenAt: Date.UTC(2026, 0, 1), processes, ptys, pool, unseenPtys };
+    const settings = settingsSchema.parse(given);
+    const defaults = {
+      settings,
+      problem: null,
+      self: { pid: SELF_PID, uid: 501, home: '/home/me' },
+      protectList: readProtectList(settings.safety.protect),
+      scope: null,
+    };
+    const readable = processes.filter((each) => each.descriptors && each.evidence !== null);
+    const watched = readable.filter(({ cpuUse }) => cpuUse !== null);
+    return assess({
+      ...survey(observation, { ...defaults, ...policy }, null),
+      evidence: new Map(readable.map((each) => [each, { ...NO_SIGNS, ...each.evidence }])),
+      cpuUse: new Map(watched.map((each) => [each, each.cpuUse ?? 'still'])),
+      panes,
+    });
   }
 
   usage(settings, policy) {

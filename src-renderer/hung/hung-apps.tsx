@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import { describeCause, type HungApp } from '../../src-main/contract/hung/hung.ts';
 import type { Activity } from '../../src-main/contract/monitor/history.ts';
-import { refsOf } from '../../src-main/contract/processes/process-ref.ts';
+import { asShown } from '../../src-main/contract/remedies/requests.ts';
 import { describeDuration, plural } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
@@ -80,7 +80,7 @@ function HungRow({ app }: { app: HungApp }): ReactElement {
       <button onClick={() => action.run(diagnose)}>Diagnose</button>
       {!app.ignored && <button onClick={() => action.run(() => ignore(app))}>Ignore</button>}
       <button
-        onClick={() => askAbout({ remedy: 'end', mode: 'named', targets: refsOf([app]), whileHung: true })}
+        onClick={() => askAbout({ remedy: 'end', mode: 'named', targets: [asShown(app)], whileHung: true })}
       >
         Quit…
       </button>
@@ -89,7 +89,6 @@ function HungRow({ app }: { app: HungApp }): ReactElement {
 }
 
 async function ignore({ bundle_id: bundleId, name }: HungApp): Promise<void> {
-  const { settings } = await request('settings');
   const literal = (bundleId ?? name).replace(/[*?[\]{}\\]/g, '\\$&');
-  await request('saveSettings', { hung: { ignore: [...settings.hung.ignore, literal] } });
+  await request('saveSettings', [{ table: 'hung', key: 'ignore', from: [], to: [literal] }]);
 }

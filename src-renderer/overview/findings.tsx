@@ -4,27 +4,30 @@ import {
   groupFindings,
   type FindingGroup,
 } from '../../src-main/contract/leaks/finding-groups.ts';
-import type { FindingReport } from '../../src-main/contract/leaks/usage.ts';
-import { describeVerdict } from '../../src-main/contract/leaks/wording.ts';
-import { cleanAllRequest, endRequest } from '../../src-main/contract/remedies/requests.ts';
+import { isAllClear } from '../../src-main/contract/leaks/pool.ts';
+import type { Usage } from '../../src-main/contract/leaks/usage.ts';
+import { describeMembers, describePlace, describeVerdict } from '../../src-main/contract/leaks/wording.ts';
+import { CLEAN_ALL, endRequest } from '../../src-main/contract/remedies/requests.ts';
 import { request } from '../bridge.ts';
 import { Empty } from '../components/notice.tsx';
 import { askAbout, select, useStore } from '../store.ts';
 
-export function Findings({ findings }: { findings: FindingReport[] }): ReactElement {
-  const cleanAll = cleanAllRequest(findings);
+export function Findings({ usage }: { usage: Usage }): ReactElement {
+  const findings = usage.suspected_leaks;
   return (
     <section className="panel" aria-label="Suspected leaks">
       <header>
         <h2>Suspected leaks</h2>
-        {cleanAll && (
-          <button className="primary" onClick={() => askAbout(cleanAll)}>
+        {findings.length > 0 && (
+          <button className="primary" onClick={() => askAbout(CLEAN_ALL)}>
             Clean all…
           </button>
         )}
       </header>
       {findings.length === 0 && (
-        <Empty title="Nothing is leaking">Honk keeps watching after you close this window.</Empty>
+        <Empty title={isAllClear(usage) ? 'Nothing is leaking' : 'Nothing is leaking that Honk can see'}>
+          Honk keeps watching after you close this window.
+        </Empty>
       )}
       <ul className="rows">
         {groupFindings(findings).map((group) => (
@@ -35,27 +38,24 @@ export function Findings({ findings }: { findings: FindingReport[] }): ReactElem
   );
 }
 
-function FindingRow({ group: { lead, members } }: { group: FindingGroup }): ReactElement {
+function FindingRow({ group }: { group: FindingGroup }): ReactElement {
+  const { lead, members } = group;
   const key = findingKey(lead);
   const until = useStore((state) => state.snapshot.snoozed[key]);
   return (
     <li>
       <div className="grow">
         <p>
-          <strong>{lead.name}</strong>{' '}
-          <span className="muted">
-            {members.length > 1 ? `${members.length} processes, each` : `PID ${lead.pid}`}
-          </span>{' '}
-          {lead.reason}{' '}
+          <strong>{lead.name}</strong> <span className="muted">{describeMembers(group)}</span> {lead.reason}{' '}
           {until && (
             <span className="tag">
               snoozed until {new Date(until).toLocaleTimeString([], { timeStyle: 'short' })}
             </span>
           )}
         </p>
-        <p className="command">{lead.command}</p>
-        <p className="muted">{describeVerdict(lead)}</p>
-        <p>{lead.advice}</p>
+        <p>{describePlace(group)}</p>
+        <p className="muted">{describeVerdict(lead, members.length)}</p>
+        <p className="muted">{lead.advice}</p>
       </div>
       <button
         title="No alerts and no auto-kill for this finding, for an hour"

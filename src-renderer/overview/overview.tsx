@@ -18,11 +18,12 @@ export function Overview(): ReactElement {
           <div>
             <h1>{headline(usage, forecast)}.</h1>
             {forecast && <p className="muted">{describeGrowth(forecast)}.</p>}
+            {usage.advice && <p className="muted">{usage.advice}</p>}
           </div>
           <CommandLineOffer dismissible />
           <Cards usage={usage} />
           <UsageChart usage={usage} />
-          <Findings findings={usage.suspected_leaks} />
+          <Findings usage={usage} />
           <ProgramTotals programs={usage.programs} />
         </>
       )}

@@ -1,4 +1,5 @@
 import { Fragment, type ReactElement } from 'react';
+import { groupSize } from '../../src-main/contract/leaks/finding-groups.ts';
 import type { FindingReport, ProcessReport, ScoreParts } from '../../src-main/contract/leaks/usage.ts';
 import { describeVerdict } from '../../src-main/contract/leaks/wording.ts';
 import { endRequest } from '../../src-main/contract/remedies/requests.ts';
@@ -19,11 +20,12 @@ const SCORE_LABELS: Record<keyof ScoreParts, string> = {
 
 export function ProcessDetails({
   subject,
-  finding,
+  findings,
 }: {
   subject: ProcessReport;
-  finding?: FindingReport;
+  findings: FindingReport[];
 }): ReactElement {
+  const finding = findings.find(({ pid }) => pid === subject.pid);
   const morePaths = subject.ptys.length - MAX_PATHS;
   return (
     <aside className="panel details" aria-label="Details">
@@ -37,12 +39,24 @@ export function ProcessDetails({
         </button>
       </header>
       {finding && <p className="trouble">It {finding.reason}.</p>}
-      {(finding || subject.action === 'never') && <p>{describeVerdict(finding ?? subject)}</p>}
+      {(finding || subject.action === 'never') && (
+        <p>{describeVerdict(finding ?? subject, groupSize(findings, finding))}</p>
+      )}
       <dl>
         <dt>Now, and over the last hour</dt>
         <dd>
           <ProcessTrend subject={subject} />
         </dd>
+        <dt>Where</dt>
+        <dd>{subject.place}</dd>
+        {subject.part_of !== null && (
+          <>
+            <dt>Part of</dt>
+            <dd>
+              {subject.name} (PID {subject.part_of})
+            </dd>
+          </>
+        )}
         <dt>Command</dt>
         <dd className="code">{subject.command}</dd>
         <dt>Folder</dt>

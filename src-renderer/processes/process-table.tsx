@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
+import { byFamily, treeName, type FamilyRow } from '../../src-main/contract/leaks/families.ts';
 import type { ProcessReport } from '../../src-main/contract/leaks/usage.ts';
 import { isSameProcess } from '../../src-main/contract/processes/process-ref.ts';
 import { endRequest } from '../../src-main/contract/remedies/requests.ts';
@@ -25,7 +26,7 @@ export function ProcessTable({
   suspects: Set<number>;
 }): ReactElement {
   const [sort, setSort] = useState<Sort>({ key: 'pty_count', descending: true });
-  const rows = useMemo(() => sortProcesses(processes, sort), [processes, sort]);
+  const rows = useMemo(() => byFamily(sortProcesses(processes, sort)), [processes, sort]);
   const selected = useStore((state) => state.selected);
   const position = rows.findIndex((row) => isSameProcess(row, selected));
   const scroller = useRef<HTMLDivElement>(null);
@@ -71,7 +72,7 @@ export function ProcessTable({
           ))}
         </div>
         {virtualizer.getVirtualItems().map(({ index, start }, slot) => {
-          const row = rows[index] as ProcessReport;
+          const row = rows[index] as FamilyRow;
           // Keyed by its slot on screen, so that scrolling and sorting change text and rebuild no elements.
           return (
             <div
@@ -117,15 +118,15 @@ function Heading({
   );
 }
 
-function cell(row: ProcessReport, { key, decimals }: Column, isSuspect: boolean): ReactNode {
+function cell(row: FamilyRow, { key, decimals }: Column, isSuspect: boolean): ReactNode {
   const value = row[key];
   if (typeof value === 'number') return value.toFixed(decimals);
   if (key !== 'name') return value;
   return (
     <>
-      {value} {isSuspect && <span className="tag trouble">leak</span>}{' '}
+      {treeName(row)} {isSuspect && <span className="tag trouble">leak</span>}{' '}
       {row.tasks.length > 0 && <span className="tag">{row.tasks.join(', ')}</span>}{' '}
-      <span className="muted">{row.command}</span>
+      <span className="muted">{row.place}</span>
     </>
   );
 }

@@ -17,8 +17,8 @@ function ProcessBrowser({ usage }: { usage: Usage }): ReactElement {
   const selected = useStore((state) => state.selected);
   const matches = useMemo(() => {
     const wanted = query.trim().toLowerCase();
-    return usage.processes.filter(({ pid, name, command, tasks }) =>
-      `${pid} ${name} ${tasks.join(' ')} ${command}`.toLowerCase().includes(wanted),
+    return usage.processes.filter(({ pid, name, place, command, tasks }) =>
+      `${pid} ${name} ${place} ${tasks.join(' ')} ${command}`.toLowerCase().includes(wanted),
     );
   }, [usage, query]);
   const suspects = useMemo(() => new Set(usage.suspected_leaks.map(({ pid }) => pid)), [usage]);
@@ -31,7 +31,7 @@ function ProcessBrowser({ usage }: { usage: Usage }): ReactElement {
         <input
           type="search"
           aria-label="Search processes"
-          placeholder="Search name, command or PID"
+          placeholder="Search name, place, command or PID"
           value={query}
           onChange={(event) => setQuery(event.target.value)}
         />
@@ -48,12 +48,7 @@ function ProcessBrowser({ usage }: { usage: Usage }): ReactElement {
             )}
           </div>
         )}
-        {details && (
-          <ProcessDetails
-            subject={details}
-            finding={usage.suspected_leaks.find(({ pid }) => pid === details.pid)}
-          />
-        )}
+        {details && <ProcessDetails subject={details} findings={usage.suspected_leaks} />}
       </div>
     </>
   );

@@ -1,59 +1,49 @@
-import { useCallback, useRef, useState, type ReactElement } from 'react';
+import { useEffect, useRef, type ReactElement } from 'react';
 import type { Plan, RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
 import { forcePlan } from '../../src-main/contract/remedies/requests.ts';
-import type { Result } from '../../src-main/contract/remedies/result.ts';
 import { describeResult } from '../../src-main/contract/remedies/wording.ts';
-import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { plural } from '../../src-main/contract/text/quantities.ts';
-import { request } from '../bridge.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
-import { useLoaded, type Loaded } from '../hooks.ts';
 import { askAbout } from '../store.ts';
 import { PlanReport, ResultReport } from './reports.tsx';
+import { useRemedy } from './use-remedy.ts';
 
 const close = (): void => askAbout(null);
 
 export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement {
-  const { value: plan, error: planError } = useLoaded(useCallback(() => request('plan', asked), [asked]));
-  const [result, setResult] = useState<Loaded<Result> | null>(null);
+  const progress = useRemedy(asked);
+  const { plan, isWorking = false, result, error, apply } = progress;
   const dismiss = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (!isWorking) dismiss.current?.focus();
+  }, [isWorking]);
 
-  async function apply(confirmed: Plan): Promise<void> {
-    setResult({});
-    dismiss.current?.focus();
-    try {
-      setResult({ value: await request('apply', { plan: confirmed }) });
-    } catch (error) {
-      setResult({ error: errorMessage(error) });
-    }
-  }
-
-  const error = result?.error ?? planError;
-  const canApply = plan && !result && plan.targets.length > 0;
-  const force = plan && result?.value && forcePlan(plan, result.value);
+  const isOpenQuestion = plan !== undefined && plan.targets.length > 0 && !result && !error;
+  const force = plan && result && forcePlan(plan, result);
   return (
-    <Dialog title={error ? 'That did not work' : titleFor(plan, result)} onClose={close}>
-      <div className="dialog-body" aria-live="polite">
+    <Dialog title={titleFor(progress)} onClose={close} isBusy={isWorking}>
+      <div className="dialog-body" aria-live="polite" tabIndex={0} role="group" aria-label="Details">
         {error && <Notice trouble>{error}</Notice>}
-        {result?.value ? <ResultReport result={result.value} /> : plan && <PlanReport plan={plan} />}
+        {result ? <ResultReport result={result} /> : plan && <PlanReport plan={plan} />}
         {force && <p>Force quit ends it at once. Anything that it has not saved is lost.</p>}
       </div>
+      {/* Both buttons stay in place until there is a result, so that no second click can hide it. */}
       <footer>
-        <button ref={dismiss} autoFocus onClick={close}>
-          {result || plan?.targets.length === 0 ? 'Close' : 'Cancel'}
+        <button ref={dismiss} autoFocus disabled={isWorking} onClick={close}>
+          {isOpenQuestion || (!plan && !error) ? 'Cancel' : 'Close'}
         </button>
-        {canApply && (
+        {isOpenQuestion && (
           <button
             className={plan.manner.endsProcesses ? 'danger' : 'primary'}
-            onClick={() => void apply(plan)}
+            disabled={isWorking}
+            onClick={() => apply(plan)}
           >
-            {plan.manner.verb}{' '}
-            {plan.targets.length === 1 ? 'process' : plural(plan.targets.length, 'process')}
+            {labelFor(plan)}
           </button>
         )}
         {force && (
-          <button className="danger" onClick={() => void apply(force)}>
+          <button className="danger" onClick={() => apply(force)}>
             Force quit
           </button>
         )}
@@ -62,11 +52,23 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
   );
 }
 
-function titleFor(plan: Plan | undefined, result: Loaded<Result> | null): string {
-  if (result) return result.value ? describeResult(result.value) : 'Waiting for it to exit…';
-  if (!plan) return 'Checking what this would end…';
-  const { verb, past } = plan.manner;
+function titleFor({ plan, isWorking, result, error }: ReturnType<typeof useRemedy>): string {
+  if (result) return describeResult(result);
+  if (error) return 'That did not work';
+  if (!plan) return 'Checking what this would do…';
+  if (isWorking) return 'Working…';
+
   const [first, ...others] = plan.targets;
-  if (!first) return `Nothing can be ${past.toLowerCase()}`;
-  return `${verb} ${others.length === 0 ? first.name : plural(plan.targets.length, 'process')}?`;
+  if (!first) {
+    return plan.mode === 'clean'
+      ? 'Nothing is safe to clean'
+      : `Nothing was ${plan.manner.past.toLowerCase()}`;
+  }
+  const whom = others.length === 0 ? first.name : plural(plan.targets.length, 'process');
+  return `${plan.mode === 'force' ? 'Force quit' : plan.manner.verb} ${whom}?`;
+}
+
+function labelFor({ mode, manner, targets }: Plan): string {
+  if (mode === 'force') return 'Force quit';
+  return `${manner.verb} ${targets.length === 1 ? 'process' : plural(targets.length, 'process')}`;
 }

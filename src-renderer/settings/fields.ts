@@ -1,4 +1,4 @@
-import type { EditableSettings } from '../../src-main/contract/settings/editing.ts';
+import type { EditableSettings, Value } from '../../src-main/contract/settings/editing.ts';
 
 export type Field = {
   [Table in keyof EditableSettings]: {
@@ -9,14 +9,28 @@ export type Field = {
   };
 }[keyof EditableSettings];
 
+export const THRESHOLD: Field = {
+  table: 'pty',
+  key: 'threshold',
+  label: 'Leak threshold',
+  hint: 'PTYs that an agent may leak before it is a suspect',
+};
+export const AUTO_KILL: Field = {
+  table: 'pty',
+  key: 'auto_kill_threshold',
+  label: 'Auto-kill above',
+  hint: 'Ends an abandoned agent with more leaked and idle PTYs than this, without asking. 0 is off.',
+};
+export const PROTECT: Field = {
+  table: 'safety',
+  key: 'protect',
+  label: 'Never end',
+  hint: 'One name, file or folder a line; * matches anything. A folder covers what is installed or working in it.',
+};
+
 export const SECTIONS: Record<string, Field[]> = {
   Leaks: [
-    {
-      table: 'pty',
-      key: 'threshold',
-      label: 'Leak threshold',
-      hint: 'PTYs that an agent may leak before it is a suspect',
-    },
+    THRESHOLD,
     {
       table: 'pty',
       key: 'idle_after_secs',
@@ -30,20 +44,7 @@ export const SECTIONS: Record<string, Field[]> = {
       hint: 'Seconds. A change in the pool starts a scan sooner.',
     },
   ],
-  'Ending processes': [
-    {
-      table: 'pty',
-      key: 'auto_kill_threshold',
-      label: 'Auto-kill above',
-      hint: 'Ends an unused agent with more leaked and idle PTYs than this, without asking. 0 is off.',
-    },
-    {
-      table: 'safety',
-      key: 'protect',
-      label: 'Never end',
-      hint: 'One name or path a line; * matches anything',
-    },
-  ],
+  'Ending processes': [AUTO_KILL, PROTECT],
   'Hung apps': [
     {
       table: 'hung',
@@ -70,13 +71,8 @@ export const SECTIONS: Record<string, Field[]> = {
   ],
 };
 
-export type Value = number | boolean | string[];
 /** A value as its control holds it. */
 export type Draft = string | boolean;
-
-export function savedValue(settings: EditableSettings, { table, key }: Field): Value {
-  return (settings[table] as Record<string, Value>)[key] as Value;
-}
 
 export function toDraft(value: Value): Draft {
   return typeof value === 'boolean' ? value : [value].flat().join('\n');
@@ -85,7 +81,11 @@ export function toDraft(value: Value): Draft {
 export function fromDraft(draft: Draft, saved: Value): Value {
   if (typeof draft === 'boolean') return draft;
   if (typeof saved === 'number') return Number(draft);
-  return draft
+  return linesOf(draft);
+}
+
+export function linesOf(text: string): string[] {
+  return text
     .split('\n')
     .map((line) => line.trim())
     .filter(Boolean);

@@ -1,10 +1,15 @@
-import { useId, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
-import type { SettingsChanges, SettingsPage } from '../../src-main/contract/settings/editing.ts';
+import type { FormEvent, ReactElement, ReactNode } from 'react';
+import { valueAt, type SettingsPage, type Value } from '../../src-main/contract/settings/editing.ts';
+import { autoKillCaveat } from '../../src-main/contract/settings/wording.ts';
 import { request } from '../bridge.ts';
 import { CommandLineOffer } from '../components/command-line-offer.tsx';
 import { Empty, Notice } from '../components/notice.tsx';
 import { useAction, useScanned } from '../hooks.ts';
-import { fromDraft, savedValue, SECTIONS, toDraft, type Draft, type Field, type Value } from './fields.ts';
+import { ConflictDialog } from './conflict-dialog.tsx';
+import { AUTO_KILL, PROTECT, SECTIONS, THRESHOLD, toDraft, type Draft, type Field } from './fields.ts';
+import { ProtectMatches } from './protect-matches.tsx';
+import { Row } from './row.tsx';
+import { useDrafts } from './use-drafts.ts';
 import './settings.css';
 
 const load = (): Promise<SettingsPage> => request('settings');
@@ -12,72 +17,79 @@ const loadLoginItem = (): Promise<boolean> => request('launchesAtLogin');
 
 export function Settings(): ReactElement {
   const { value: page, error } = useScanned(load);
-  // Only what was edited is kept here and saved, so edits to the file show through and survive.
-  const [drafts, setDrafts] = useState(new Map<Field, Draft>());
   const { value: launchesAtLogin = false } = useScanned(loadLoginItem);
+  const drafts = useDrafts();
   const action = useAction();
   if (!page) return error ? <Notice trouble>{error}</Notice> : <Empty title="Loading…" />;
 
+  const isBroken = page.problem !== null;
+  const saved = (field: Field): Value => valueAt(page.settings, field) ?? [];
+  const shown = (field: Field): Draft => drafts.pending.get(field)?.draft ?? toDraft(saved(field));
   const save = (event: FormEvent): void => {
     event.preventDefault();
-    const changes: SettingsChanges = {};
-    for (const [field, draft] of drafts) {
-      changes[field.table] = {
-        ...changes[field.table],
-        [field.key]: fromDraft(draft, savedValue(page.settings, field)),
-      };
-    }
-    action.run(() => request('saveSettings', changes).then(() => setDrafts(new Map())));
+    action.run(drafts.save);
+  };
+  const setLoginItem = async (enabled: Draft): Promise<void> => {
+    await request('launchAtLogin', enabled === true);
+    await request('rescan');
   };
 
   return (
-    <form className="settings" onSubmit={save}>
-      <header>
-        <h1>Settings</h1>
-        {action.done && drafts.size === 0 && <output className="muted">Saved</output>}
-        <button className="primary" disabled={drafts.size === 0 || page.problem !== null}>
-          Save
-        </button>
-      </header>
-      {page.problem && (
-        <Notice trouble>
-          {page.problem}. Fix it in an editor. Until then Honk ends nothing, and these are the defaults.
-        </Notice>
-      )}
-      {action.error && <Notice trouble>Nothing was saved. {action.error}</Notice>}
-      {Object.entries(SECTIONS).map(([title, fields]) => (
-        <Section key={title} title={title}>
-          {fields.map((field) => {
-            const saved = savedValue(page.settings, field);
-            return (
+    <>
+      <form className="settings" onSubmit={save}>
+        <header>
+          <h1>Settings</h1>
+          {action.done && drafts.pending.size === 0 && <output className="muted">Saved</output>}
+          <button className="primary" disabled={drafts.pending.size === 0 || isBroken}>
+            Save
+          </button>
+        </header>
+        {isBroken && (
+          <Notice trouble>
+            {page.problem}. Fix it in an editor. Until then Honk ends nothing, and watches with these
+            defaults.
+          </Notice>
+        )}
+        {action.error && <Notice trouble>Nothing was saved. {action.error}</Notice>}
+        {Object.entries(SECTIONS).map(([title, fields]) => (
+          <Section key={title} title={title}>
+            {fields.map((field) => (
               <Row
                 key={field.label}
                 label={field.label}
                 hint={field.hint}
-                saved={saved}
-                draft={drafts.get(field)}
-                onChange={(draft) => setDrafts(new Map(drafts).set(field, draft))}
-              />
-            );
-          })}
+                saved={saved(field)}
+                draft={shown(field)}
+                isUnknown={isBroken}
+                onChange={(draft) => drafts.change(field, saved(field), draft)}
+              >
+                {!isBroken && <Remark field={field} shown={shown} />}
+              </Row>
+            ))}
+          </Section>
+        ))}
+        <Section title="This computer">
+          <Row
+            label="Launch at login"
+            hint="Starts in the tray, without this window. Applies at once."
+            saved={launchesAtLogin}
+            onChange={(enabled) => action.run(() => setLoginItem(enabled))}
+          />
         </Section>
-      ))}
-      <Section title="This computer">
-        <Row
-          label="Launch at login"
-          hint="Starts in the tray, without this window. Applies at once."
-          saved={launchesAtLogin}
-          onChange={(enabled) =>
-            action.run(() => request('launchAtLogin', enabled === true).then(() => request('rescan')))
-          }
+        <CommandLineOffer />
+        <p className="muted">
+          These live in <code>{page.file}</code>, along with program patterns, the webhook and metrics. Edits
+          there apply at once.
+        </p>
+      </form>
+      {drafts.conflicts.length > 0 && (
+        <ConflictDialog
+          conflicts={drafts.conflicts}
+          onResolve={(winner) => action.run(() => drafts.resolve(winner))}
+          onClose={drafts.postpone}
         />
-      </Section>
-      <CommandLineOffer />
-      <p className="muted">
-        These live in <code>{page.file}</code>, along with program patterns, the webhook and metrics. Edits
-        there apply at once.
-      </p>
-    </form>
+      )}
+    </>
   );
 }
 
@@ -90,57 +102,13 @@ function Section({ title, children }: { title: string; children: ReactNode }): R
   );
 }
 
-interface RowProps {
-  label: string;
-  hint: string;
-  saved: Value;
-  draft?: Draft;
-  onChange(draft: Draft): void;
-}
-
-function Row({ label, hint, saved, draft = toDraft(saved), onChange }: RowProps): ReactElement {
-  const id = useId();
-  return (
-    <li>
-      <div className="grow">
-        <label htmlFor={id}>{label}</label>
-        <p id={`${id}-hint`} className="muted">
-          {hint}
-        </p>
-      </div>
-      <Control id={id} saved={saved} draft={draft} onChange={onChange} />
-    </li>
-  );
-}
-
-function Control({
-  id,
-  saved,
-  draft,
-  onChange,
-}: Required<Omit<RowProps, 'label' | 'hint'>> & { id: string }): ReactElement {
-  const common = { id, 'aria-describedby': `${id}-hint` };
-  if (typeof draft === 'boolean') {
-    return (
-      <input
-        {...common}
-        type="checkbox"
-        checked={draft}
-        onChange={({ target }) => onChange(target.checked)}
-      />
-    );
-  }
-  if (typeof saved === 'number') {
-    return (
-      <input
-        {...common}
-        type="number"
-        min={0}
-        required
-        value={draft}
-        onChange={({ target }) => onChange(target.value)}
-      />
-    );
-  }
-  return <textarea {...common} rows={2} value={draft} onChange={({ target }) => onChange(target.value)} />;
+/** What a field would really do, where that is not plain from its value. */
+function Remark({ field, shown }: { field: Field; shown(field: Field): Draft }): ReactNode {
+  if (field === PROTECT) return <ProtectMatches text={String(shown(PROTECT))} />;
+  if (field !== AUTO_KILL) return null;
+  const caveat = autoKillCaveat({
+    threshold: Number(shown(THRESHOLD)),
+    auto_kill_threshold: Number(shown(AUTO_KILL)),
+  });
+  return caveat && <p>{caveat}</p>;
 }

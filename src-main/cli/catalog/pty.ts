@@ -34,7 +34,7 @@ export const ptyCommands: CommandDefinition[] = [
   },
   {
     path: ['watchdog', 'pty', 'clean'],
-    summary: 'End the leakers that nobody is using, or the processes that you name',
+    summary: 'End the leakers that are proved abandoned, or the processes that you name',
     options: [
       new Option('--plan', 'show what would be ended, and change nothing'),
       new Option('--pid <pid>', 'end this process, even if it is in use (repeatable)').argParser(
@@ -88,7 +88,7 @@ export const ptyCommands: CommandDefinition[] = [
       ),
       new Option(
         '--auto-kill-threshold <count>',
-        'with --start: end an unused agent with more leaked and idle PTYs than this (default: 0, never)',
+        'with --start: end an abandoned agent with more leaked and idle PTYs than this (default: 0, never)',
       ).argParser(wholeNumber(0, MAX_THRESHOLD)),
       jsonOption(),
       colorOption(),

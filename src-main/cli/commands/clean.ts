@@ -32,10 +32,17 @@ export async function run(flags: Flags): Promise<CommandResult> {
   const plan = await operations.plan.run({ remedy: 'end', mode, targets }, context);
   if (flags.plan || plan.targets.length === 0) return reportPlan(plan, flags);
 
-  if (shouldAsk(flags) && !(await confirm(plan, flags))) {
-    return { code: 'cancelled', summary: 'Nothing was ended.' };
+  if (!shouldAsk(flags)) {
+    return reportResult(plan, await operations.apply.run({ plan, unseen: true }, context));
   }
-  return reportResult(plan, await operations.apply.run({ plan }, context));
+
+  let question = plan;
+  while (await confirm(question, flags)) {
+    const result = await operations.apply.run({ plan: question }, context);
+    if (!result.revised) return reportResult(question, result);
+    question = result.revised;
+  }
+  return { code: 'cancelled', summary: 'Nothing was ended.' };
 }
 
 function modeOf({ pid, force }: Flags): Mode {
@@ -75,7 +82,7 @@ function reportPlan(plan: Plan, flags: Flags): CommandResult {
 }
 
 function reportResult(plan: Plan, result: Result): CommandResult {
-  const { manner: _manner, attempts, ...measures } = result;
+  const { before, after, skipped, freed_ptys, attempts } = result;
   const ended = attempts.filter(({ success }) => success).length;
   const failed = refusesNamed(plan) || ended < plan.targets.length;
   return {
@@ -83,7 +90,15 @@ function reportResult(plan: Plan, result: Result): CommandResult {
     summary: describeResult(result),
     exitCode: failed ? EXIT.system : EXIT.ok,
     changed: ended > 0,
-    facts: { ...measures, killed: attempts, frees: plan.frees, ends: plan.ends } satisfies CleanFacts,
+    facts: {
+      before,
+      after,
+      skipped,
+      freed_ptys,
+      killed: attempts,
+      frees: plan.frees,
+      ends: plan.ends,
+    } satisfies CleanFacts,
     next: stepsAfter(result),
     render: (page) => renderResult(page, result),
   };

@@ -1,4 +1,5 @@
 import { headline } from '../../contract/monitor/wording.ts';
+import { autoKillCaveat } from '../../contract/settings/wording.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { describeDuration } from '../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../contract/units.ts';
@@ -108,6 +109,11 @@ async function status(opening?: string): Promise<CommandResult> {
       const autoKill = current.auto_kill_threshold ? `above ${current.auto_kill_threshold} PTYs` : 'off';
       page.text(`It scans every ${current.scan_interval} s, and auto-kill is ${autoKill}.`);
       if (!cache) return;
+      const caveat = autoKillCaveat({
+        threshold: cache.threshold,
+        auto_kill_threshold: current.auto_kill_threshold,
+      });
+      if (caveat) page.text(caveat);
       const age = describeDuration((Date.now() - Date.parse(cache.timestamp)) / SECOND_MS);
       page.text(`Last scan, ${age} ago: ${headline(cache, cache.forecast)}.`);
     },

@@ -1,12 +1,13 @@
 import { accessSync, constants } from 'node:fs';
-import { describePool, poolPercent } from '../../contract/leaks/wording.ts';
+import { describePool, hiddenPtys } from '../../contract/leaks/pool.ts';
+import { autoKillCaveat } from '../../contract/settings/wording.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { scanApps } from '../../hung/follow.ts';
 import { howToRaiseLimit } from '../../leaks/advice.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import { findMonitors } from '../../monitor/control.ts';
-import { describeUsage } from '../../monitor/usage.ts';
+import * as operations from '../../operations/usage.ts';
 import { disagreements } from '../../processes/probes/disagreements.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { createStateFolder, settingsFile, stateFolder } from '../../settings/paths.ts';
@@ -35,11 +36,15 @@ const CHECKS: Record<string, () => Promise<Check>> = {
     return { status: 'ok', detail: stateFolder() };
   },
   async pool() {
-    const assessment = await (await createScanner()).scan();
-    const { pool, unattributed_ptys: hidden } = describeUsage(assessment);
-    const isFilling = poolPercent(pool) > assessment.policy.settings.alerts.pool_warning_percent;
-    const detail = `${describePool(pool)}, ${pool.max - pool.used} free${hidden ? `, ${hidden} held by processes that Honk may not read` : ''}`;
-    return { status: isFilling ? 'warning' : 'ok', detail, remedy: howToRaiseLimit(pool) };
+    const usage = await operations.usage.run(undefined, { scanner: await createScanner(), route: 'doctor' });
+    const { pool } = usage;
+    const hidden = hiddenPtys(usage);
+    const room = `${describePool(pool)}, ${pool.max - pool.used} free`;
+    return {
+      status: usage.pool_level === 'ok' ? 'ok' : 'warning',
+      detail: hidden > 0 ? `${room}; Honk cannot see who holds ${plural(hidden, 'terminal')}` : room,
+      remedy: howToRaiseLimit(pool),
+    };
   },
   async hung() {
     const { coverage, coverage_detail: detail } = await scanApps();
@@ -55,7 +60,19 @@ const CHECKS: Record<string, () => Promise<Check>> = {
       remedy: 'Open the app, or run: honk watchdog pty daemon --start',
     };
   },
+  auto_kill: checkAutoKill,
 };
+
+async function checkAutoKill(): Promise<Check> {
+  const { pty } = loadSettings().settings;
+  // A running daemon may have it from a flag.
+  const monitors = await findMonitors();
+  const watching = monitors.inCharge && monitors[monitors.inCharge];
+  const autoKill = watching?.auto_kill_threshold ?? pty.auto_kill_threshold;
+  const caveat = autoKillCaveat({ ...pty, auto_kill_threshold: autoKill });
+  if (caveat) return { status: 'warning', detail: caveat, remedy: 'To act sooner, lower pty.threshold too.' };
+  return { status: 'ok', detail: autoKill > 0 ? `above ${plural(autoKill, 'PTY')}` : 'off' };
+}
 
 async function compareProbes(): Promise<Check> {
   const probe = new (await import('../../processes/probes/helper.ts')).DarwinProbe();

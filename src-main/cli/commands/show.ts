@@ -1,5 +1,8 @@
 import type { NextStep } from '../../contract/cli/envelope.ts';
+import { groupFindings } from '../../contract/leaks/finding-groups.ts';
+import { isAllClear } from '../../contract/leaks/pool.ts';
 import type { Usage } from '../../contract/leaks/usage.ts';
+import { headline } from '../../contract/monitor/wording.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import * as operations from '../../operations/usage.ts';
@@ -11,26 +14,32 @@ const MAX_SUGGESTIONS = 3;
 export async function run({ threshold }: { threshold?: number }): Promise<CommandResult> {
   const scanner = await createScanner({ threshold });
   const usage = await operations.usage.run(undefined, { scanner, route: 'show' });
-  const leaks = usage.suspected_leaks.length;
-  const found = `Found ${plural(usage.total_ptys, 'PTY')} across ${plural(usage.process_count, 'process')}`;
   return {
     code: 'ok',
-    summary: leaks ? `${found}, with ${plural(leaks, 'suspected leak')}` : found,
+    summary: summarise(usage),
     facts: usage,
     next: nextSteps(usage, threshold === undefined ? [] : ['--threshold', String(threshold)]),
     render: async (page) => (await import('../render/usage.ts')).renderUsage(page, usage),
   };
 }
 
+function summarise(usage: Usage): string {
+  const leaks = usage.suspected_leaks.length;
+  const found = `Found ${plural(usage.total_ptys, 'PTY')} across ${plural(usage.process_count, 'process')}`;
+  if (leaks > 0) return `${found}, with ${plural(leaks, 'suspected leak')}`;
+  return isAllClear(usage) ? found : `${found}. ${headline(usage)}`;
+}
+
 function nextSteps({ suspected_leaks: findings }: Usage, sameFlags: string[]): NextStep[] {
   const canClean = findings.some(({ action }) => action === 'clean');
   return [
     ...(canClean ? [ptyStep('Clean up what is safe to end', 'clean', ...sameFlags)] : []),
-    ...findings
-      .filter(({ action }) => action === 'manual')
+    ...groupFindings(findings)
+      .filter(({ lead }) => lead.action === 'manual')
       .slice(0, MAX_SUGGESTIONS)
-      .map(({ name, pid }) =>
-        ptyStep(`See what ending ${name} would do`, 'clean', '--plan', '--pid', String(pid)),
-      ),
+      .map(({ lead, members }) => {
+        const pids = members.flatMap(({ pid }) => ['--pid', String(pid)]);
+        return ptyStep(`See what ending ${lead.name} would do`, 'clean', '--plan', ...pids);
+      }),
   ];
 }

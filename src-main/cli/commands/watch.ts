@@ -72,7 +72,7 @@ function describe(event: WatchEvent, { style }: Page): string[] {
     case 'cleanup_completed':
       return [
         ...event.killed.map(
-          (each) => `${each.name} (PID ${each.pid}), which ${each.reason}, ${each.summary}`,
+          (each) => `${each.name} (PID ${each.pid}; ${each.place}), which ${each.reason}, ${each.summary}`,
         ),
         style.bold(
           `Ended ${plural(event.killed_count, 'process')} and freed ${plural(event.freed_ptys, 'PTY')}.`,

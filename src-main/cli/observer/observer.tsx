@@ -1,5 +1,6 @@
 import { Box, render, Text, useApp } from 'ink';
 import { useEffect, useState, useSyncExternalStore, type ReactElement } from 'react';
+import { byFamily } from '../../contract/leaks/families.ts';
 import { headline } from '../../contract/monitor/wording.ts';
 import { processKey } from '../../contract/processes/process-ref.ts';
 import { endRequest } from '../../contract/remedies/requests.ts';
@@ -45,8 +46,12 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
   const [selectedKey, setSelectedKey] = useState(first.cache?.processes.map(processKey)[0]);
   const [prompt, setPrompt] = useState<Prompt | 'busy' | null>(null);
   const { cache, warnings } = reading;
-  const position = Math.max(0, cache?.processes.findIndex((each) => processKey(each) === selectedKey) ?? 0);
-  const selected = cache?.processes[position];
+  const processes = byFamily(cache?.processes ?? []);
+  const position = Math.max(
+    0,
+    processes.findIndex((each) => processKey(each) === selectedKey),
+  );
+  const selected = processes[position];
 
   useEffect(() => {
     const timer = live
@@ -54,6 +59,15 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
       : undefined;
     return () => clearInterval(timer);
   }, [live, minutes]);
+
+  useEffect(() => {
+    if (prompt === null || prompt === 'busy' || !prompt.followUp) return undefined;
+    const timer = setInterval(async () => {
+      const later = await prompt.followUp?.();
+      if (later) setPrompt((now) => (now === prompt ? later : now));
+    }, SECOND_MS);
+    return () => clearInterval(timer);
+  }, [prompt]);
 
   async function show(next: Promise<Prompt>): Promise<void> {
     setPrompt('busy');
@@ -70,7 +84,7 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
       else setPrompt(null);
       return;
     }
-    const neighbour = cache?.processes[position + Number(key.downArrow) - Number(key.upArrow)];
+    const neighbour = processes[position + Number(key.downArrow) - Number(key.upArrow)];
     if (neighbour) setSelectedKey(processKey(neighbour));
     if (input === 'q') exit();
     if (input === 'r') void takeReading(minutes, true).then(setReading);
@@ -81,7 +95,7 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
   });
 
   // One row is left free, or Ink clears the whole screen for every frame.
-  const room = rows - 1 - FIXED_ROWS - warnings.length;
+  const room = rows - 1 - FIXED_ROWS - warnings.length - (cache?.advice ? 1 : 0);
   const chartHeight = Math.max(CHART.minRows, Math.min(CHART.maxRows, Math.floor(room / CHART.share)));
   const age = cache && describeDuration((reading.time - Date.parse(cache.timestamp)) / SECOND_MS);
   return (
@@ -97,6 +111,11 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
           </Text>
         ))}
         {cache && <Text wrap="truncate">{headline(cache, cache.forecast)}.</Text>}
+        {cache?.advice && (
+          <Text dimColor wrap="truncate">
+            {cache.advice}
+          </Text>
+        )}
       </Box>
       {cache && <Cards cache={cache} />}
       <Box flexDirection="column" flexGrow={1} overflow="hidden">
@@ -106,7 +125,12 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
           cache && (
             <>
               <Chart reading={reading} minutes={minutes} width={columns} height={chartHeight} />
-              <Table cache={cache} position={position} height={Math.max(1, room - chartHeight)} />
+              <Table
+                cache={cache}
+                processes={processes}
+                position={position}
+                height={Math.max(1, room - chartHeight)}
+              />
             </>
           )
         )}

@@ -1,5 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
+import { treeName, type FamilyRow } from '../../contract/leaks/families.ts';
+import { groupSize } from '../../contract/leaks/finding-groups.ts';
 import type { ProcessReport } from '../../contract/leaks/usage.ts';
 import { describeVerdict } from '../../contract/leaks/wording.ts';
 import type { Cache } from '../../contract/monitor/cache.ts';
@@ -29,23 +31,25 @@ export function Cards({ cache }: { cache: Cache }): ReactElement {
 
 export function Table({
   cache,
+  processes,
   position,
   height,
 }: {
   cache: Cache;
+  processes: FamilyRow[];
   position: number;
   height: number;
 }): ReactElement {
-  const first = Math.max(0, Math.min(position - (height >> 1), cache.processes.length - height));
+  const first = Math.max(0, Math.min(position - (height >> 1), processes.length - height));
   const kinds = new Map(cache.suspected_leaks.map(({ pid, kind }) => [pid, kind]));
   return (
     <Box flexDirection="column">
       <Text dimColor wrap="truncate">
         {' '}
-        {row('PID', 'PTYS', 'LEAKED', 'FINDING', 'COMMAND')}
+        {row('PID', 'PTYS', 'LEAKED', 'FINDING', 'NAME AND PLACE')}
       </Text>
-      {cache.processes.length === 0 && <Text> No process has a terminal.</Text>}
-      {cache.processes.slice(first, first + height).map((each, offset) => (
+      {processes.length === 0 && <Text> No process has a terminal.</Text>}
+      {processes.slice(first, first + height).map((each, offset) => (
         <Text
           key={each.pid}
           wrap="truncate"
@@ -53,7 +57,13 @@ export function Table({
           color={kinds.has(each.pid) ? 'red' : undefined}
         >
           {first + offset === position ? '›' : ' '}
-          {row(each.pid, each.pty_count, each.leaked_count, kinds.get(each.pid) ?? '', each.command)}
+          {row(
+            each.pid,
+            each.pty_count,
+            each.leaked_count,
+            kinds.get(each.pid) ?? '',
+            `${treeName(each)}  ${each.place}`,
+          )}
         </Text>
       ))}
     </Box>
@@ -74,11 +84,11 @@ export function detailLines(cache: Cache, subject: ProcessReport): string[] {
   const states = Object.entries(subject.states).map(([state, count]) => `${count} ${state}`);
   return [
     ...(finding ? [`It ${finding.reason}. ${finding.advice}`] : []),
-    describeVerdict(finding ?? subject),
+    describeVerdict(finding ?? subject, groupSize(cache.suspected_leaks, finding)),
     `PTYs     ${states.join(', ')}`,
     `Load     ${subject.cpu_percent}% CPU, ${Math.round(subject.memory_mb)} MB, score ${subject.score}`,
     `Parents  ${subject.parents.map(({ name, pid }) => `${name} (${pid})`).join(' ← ') || 'none'}`,
-    `Folder   ${subject.folder ?? 'not readable'}`,
+    `Where    ${subject.place}`,
     `Command  ${subject.command}`,
   ];
 }

@@ -1,25 +1,31 @@
-import { describeEffect } from '../../contract/leaks/wording.ts';
+import { describeEffect, sentence } from '../../contract/leaks/wording.ts';
 import type { Plan, Skipped, Target } from '../../contract/remedies/plan.ts';
 import type { Result } from '../../contract/remedies/result.ts';
-import { describeResult } from '../../contract/remedies/wording.ts';
+import {
+  describeChange,
+  describeResult,
+  describeSubject,
+  foldSkipped,
+} from '../../contract/remedies/wording.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { DETAIL, ITEM } from './indents.ts';
 import type { Page } from './page.ts';
 
 export function renderPlan(page: Page, plan: Plan): void {
   const { style } = page;
+  if (plan.change) page.text(style.yellow(describeChange(plan)));
   if (plan.targets.length === 0) {
     page.text(style.bold('Nothing to clean.'));
   } else {
-    page.text(
-      style.bold(`This would ${plan.manner.verb.toLowerCase()} ${plural(plan.targets.length, 'process')}.`),
-    );
-    for (const target of plan.targets) renderTarget(page, target, style.red('●'), target.reason);
+    const verb = plan.manner.verb.toLowerCase();
+    page.text(style.bold(`This would ${verb} ${plural(plan.targets.length, 'process')}.`));
+    for (const target of plan.targets) {
+      renderTarget(page, target, style.red('●'), target.reason);
+      if (target.caution) page.text(style.yellow(sentence(target.caution)), DETAIL);
+    }
     page.blank();
     page.text(describeEffect(plan));
-    for (const { pid, pty, command } of plan.ends) {
-      page.line(style.dim(`PID ${pid} on ${pty}: ${command}`), ITEM);
-    }
+    for (const session of plan.ends) page.line(`${describeSubject(session)} ${session.fate}`, ITEM);
   }
   renderSkipped(page, plan.skipped);
 }
@@ -38,16 +44,18 @@ export function renderResult(page: Page, result: Result): void {
   renderSkipped(page, result.skipped);
 }
 
-function renderTarget(page: Page, { name, pid, command }: Target, mark: string, note: string): void {
+function renderTarget(page: Page, { name, pid, place, command }: Target, mark: string, note: string): void {
   page.bullet(mark, `${page.style.bold(name)} (PID ${pid}) ${note}`);
+  if (place) page.text(place, DETAIL);
   page.line(page.style.dim(command), DETAIL);
 }
 
 function renderSkipped(page: Page, skipped: Skipped[]): void {
   if (skipped.length > 0) page.heading('Left alone');
-  for (const { pid, command, reason, run } of skipped) {
-    page.text(`PID ${pid}: ${reason}`, ITEM);
-    if (command) page.line(page.style.dim(command), DETAIL);
-    if (run) page.command(run, DETAIL);
+  for (const each of foldSkipped(skipped)) {
+    const others = each.others > 0 ? ` and ${each.others} more` : '';
+    page.text(`${describeSubject(each)}${others}: ${each.reason}`, ITEM);
+    if (each.place) page.text(page.style.dim(each.place), DETAIL);
+    if (each.run) page.command(each.run, DETAIL);
   }
 }

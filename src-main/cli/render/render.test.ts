@@ -7,7 +7,7 @@ import { renderUsage } from './usage.ts';
 
 function busyMachine() {
   const machine = new Machine();
-  const agent = machine.run('node /usr/local/bin/gemini --model 日本語');
+  const agent = machine.run('node /usr/local/bin/gemini --model=日本語');
   machine.leak(agent, 380);
   machine.session(agent);
   machine.leak(machine.run('node dev-server.js'), 12);

@@ -1,8 +1,10 @@
+import cliTruncate from 'cli-truncate';
+import { byFamily, treeName } from '../../contract/leaks/families.ts';
 import { groupFindings, type FindingGroup } from '../../contract/leaks/finding-groups.ts';
+import { describePool, isAllClear, poolPercent } from '../../contract/leaks/pool.ts';
 import type { Usage } from '../../contract/leaks/usage.ts';
-import { describePool, describeVerdict, poolPercent } from '../../contract/leaks/wording.ts';
+import { describeMembers, describePlace, describeVerdict } from '../../contract/leaks/wording.ts';
 import { headline } from '../../contract/monitor/wording.ts';
-import { DEFAULTS } from '../../contract/settings/settings.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { PERCENT } from '../../contract/units.ts';
 import { DETAIL, ITEM } from './indents.ts';
@@ -13,12 +15,15 @@ const BAR_WIDTH = 30;
 const BAR_MARGINS = 8;
 /** Keeps the findings above the table on screen. */
 const MAX_ROWS = 15;
+/** One long name must not push every row’s place off the screen. */
+const MAX_NAME_WIDTH = 24;
 
 export function renderUsage(page: Page, usage: Usage): void {
   const { style } = page;
   for (const warning of usage.warnings) page.text(style.yellow(`Warning: ${warning}`));
   const groups = groupFindings(usage.suspected_leaks);
-  page.text(style.bold(groups.length > 0 ? `${headline(usage)}.` : 'No leaks found.'));
+  page.text(style.bold(isAllClear(usage) ? 'No leaks found.' : `${headline(usage)}.`));
+  if (usage.advice) page.text(usage.advice);
   page.blank();
   renderPool(page, usage);
 
@@ -28,17 +33,15 @@ export function renderUsage(page: Page, usage: Usage): void {
   renderProcesses(page, usage);
 }
 
-function renderPool(
-  page: Page,
-  { pool, states, unattributed_ptys: unattributed, total_ptys: total }: Usage,
-): void {
+function renderPool(page: Page, usage: Usage): void {
+  const { pool, states, unattributed_ptys: unattributed, total_ptys: total } = usage;
   const { style } = page;
   const percent = poolPercent(pool);
   const width = Math.min(BAR_WIDTH, page.width - BAR_MARGINS);
   const filled = Math.min(width, Math.ceil((percent / PERCENT) * width));
-  let paint = style.cyan;
-  if (percent > DEFAULTS.pool_warning_percent) paint = style.yellow;
-  if (percent > DEFAULTS.pool_critical_percent) paint = style.red;
+  const paint = { ok: style.cyan, warning: style.yellow, critical: style.red, full: style.red }[
+    usage.pool_level
+  ];
   page.text(
     `${paint('█'.repeat(filled))}${style.dim('░'.repeat(width - filled))} ${Math.floor(percent)}%`,
     ITEM,
@@ -50,15 +53,14 @@ function renderPool(
   }
 }
 
-function renderFinding(page: Page, { lead, members }: FindingGroup): void {
+function renderFinding(page: Page, group: FindingGroup): void {
   const { style } = page;
-  const who = members.length > 1 ? `${members.length} processes, each` : `PID ${lead.pid}`;
-  page.bullet(style.red('●'), `${style.bold(lead.name)} (${who}) ${lead.reason}`);
-  page.line(
-    style.dim(members.length > 1 ? `PIDs ${members.map(({ pid }) => pid).join(' ')}` : lead.command),
-    DETAIL,
-  );
-  page.text(describeVerdict(lead), DETAIL);
+  const { lead, members } = group;
+  page.bullet(style.red('●'), `${style.bold(lead.name)} (${describeMembers(group)}) ${lead.reason}`);
+  page.text(describePlace(group), DETAIL);
+  const pids = members.map(({ pid }) => pid).join(' ');
+  page.line(style.dim(members.length > 1 ? `PIDs ${pids}` : lead.command), DETAIL);
+  page.text(describeVerdict(lead, members.length), DETAIL);
   page.text(style.dim(lead.advice), DETAIL);
 }
 
@@ -76,7 +78,7 @@ function renderPrograms(page: Page, { programs }: Usage): void {
 function renderProcesses(page: Page, { processes, heavy_users: heavy, threshold }: Usage): void {
   if (processes.length === 0) return;
   const { style } = page;
-  const shown = processes.slice(0, Math.max(MAX_ROWS, heavy.length));
+  const shown = byFamily(processes.slice(0, Math.max(MAX_ROWS, heavy.length)));
   const count = (value: number): string => (value > 0 ? String(value) : style.dim('-'));
   page.heading(`${plural(processes.length, 'process')} with PTYs`);
   page.table(
@@ -86,7 +88,8 @@ function renderProcesses(page: Page, { processes, heavy_users: heavy, threshold 
       { title: 'LEAKED', numeric: true },
       { title: 'IDLE', numeric: true, optional: true },
       { title: 'KIND', optional: true },
-      { title: 'COMMAND' },
+      { title: 'NAME' },
+      { title: 'WHERE', optional: true },
     ],
     shown.map((each) => [
       String(each.pid),
@@ -94,7 +97,8 @@ function renderProcesses(page: Page, { processes, heavy_users: heavy, threshold 
       count(each.leaked_count),
       count(each.idle_count),
       each.program,
-      each.tasks.length > 0 ? `[${each.tasks.join(', ')}] ${each.command}` : each.command,
+      cliTruncate(treeName(each), MAX_NAME_WIDTH),
+      each.place,
     ]),
   );
   if (shown.length < processes.length) {

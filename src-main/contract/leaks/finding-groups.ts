@@ -1,8 +1,7 @@
 import { groupBy } from '../collections.ts';
-import { processKey } from '../processes/process-ref.ts';
 import type { FindingReport } from './usage.ts';
 
-/** One owner, or all of a program's orphans that share an action. */
+/** One owner; or those of a program's orphans, or of a group leak's entries, that share an action. */
 export interface FindingGroup {
   key: string;
   lead: FindingReport;
@@ -13,7 +12,8 @@ export interface FindingGroup {
 export function groupFindings(findings: FindingReport[]): FindingGroup[] {
   return [...groupBy(findings, (finding) => finding.group)].map(([key, members]) => ({
     key,
-    lead: members[0],
+    // The score can put first a process that merely shares a leak.
+    lead: members.find(({ pty_count: count }) => count > 0) ?? members[0],
     members,
     ptyCount: members.length > 1 ? new Set(members.flatMap(({ ptys }) => ptys)).size : members[0].pty_count,
   }));
@@ -21,5 +21,10 @@ export function groupFindings(findings: FindingReport[]): FindingGroup[] {
 
 /** What alerts and snoozes know a finding by. An orphan's group changes with its action; this does not. */
 export function findingKey(finding: FindingReport): string {
-  return `finding:${finding.kind === 'orphan' ? finding.name : processKey(finding)}`;
+  return `finding:${finding.kind === 'orphan' ? finding.name : finding.group}`;
+}
+
+/** How many findings its `frees` and `ends` are of. */
+export function groupSize(findings: FindingReport[], finding: FindingReport | undefined): number {
+  return findings.filter(({ group }) => group === finding?.group).length;
 }

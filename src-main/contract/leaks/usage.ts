@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { processRefSchema } from '../processes/process-ref.ts';
 
+// A field that was added after the first release has a default, so that an older cache still opens.
+
 const count = z.int().nonnegative();
 
 export const stateCountsSchema = z.object({ active: count, idle: count, orphaned: count, leaked: count });
@@ -15,11 +17,13 @@ export type Action = z.infer<typeof actionSchema>;
 
 export const endedSessionSchema = z.object({
   pid: z.int(),
+  start_id: z.string().default(''),
   name: z.string(),
   command: z.string(),
   pty: z.string(),
+  fate: z.string().default('').describe('What would happen, in words that follow its name'),
 });
-/** A live process on a PTY that would be hung up. */
+/** A live process that would be hung up, or a target that is itself someone’s chat or shell. */
 export type EndedSession = z.infer<typeof endedSessionSchema>;
 
 const scorePartsSchema = z.object({
@@ -39,6 +43,12 @@ export const processSchema = processRefSchema.extend({
   pty_count: count.describe('Distinct PTYs that it owns or uses'),
   ptys: z.array(z.string()),
   tasks: z.array(z.string()).describe('The agent sessions on those PTYs, by task name'),
+  place: z.string().default('').describe('Its folder, and its terminal, tmux pane or task, in words'),
+  part_of: z
+    .int()
+    .nullable()
+    .default(null)
+    .describe('For an agent’s worker or helper, the PID of its launcher'),
   owned_count: count,
   leaked_count: count.describe('Leaked PTYs that it owns'),
   idle_count: count.describe('Idle PTYs that it owns'),
@@ -56,19 +66,32 @@ export const processSchema = processRefSchema.extend({
 });
 export type ProcessReport = z.infer<typeof processSchema>;
 
+const offerSchema = z.object({
+  kind: z.string(),
+  frees: count,
+  available: z.boolean(),
+  reason: z.string().nullable().describe('Why it is not available'),
+});
+/** What one remedy would do for a finding. */
+export type Offer = z.infer<typeof offerSchema>;
+
 const findingSchema = processSchema.extend({
   kind: z.enum(['leak', 'idle_shells', 'stale', 'orphan']),
   reason: z.string(),
   advice: z.string(),
-  frees: count.describe('PTYs that ending it, or its group of orphans, would release'),
+  frees: count.describe('PTYs that ending it, or its group, would release'),
   ends: z.array(endedSessionSchema).describe('The live sessions that would go with it'),
   group: z.string().describe('Findings with the same value are shown and ended together'),
+  remedies: z.array(offerSchema).default([]).describe('Gentlest first'),
 });
 export type FindingReport = z.infer<typeof findingSchema>;
 export type FindingKind = FindingReport['kind'];
 
 const poolSchema = z.object({ used: count, max: count });
 export type Pool = z.infer<typeof poolSchema>;
+
+const poolLevelSchema = z.enum(['ok', 'warning', 'critical', 'full']);
+export type PoolLevel = z.infer<typeof poolLevelSchema>;
 
 const programTotalSchema = z.object({
   name: z.string(),
@@ -83,13 +106,20 @@ export const usageSchema = z.object({
   total_ptys: count,
   process_count: count,
   pool: poolSchema.describe('The limit nearest to being hit'),
+  pool_level: poolLevelSchema.default('ok').describe('Against the alert settings'),
   unattributed_ptys: count,
+  unseen_ptys: count.default(0).describe('In use on this machine, and wholly out of Honk’s sight'),
   states: stateCountsSchema,
   threshold: count,
   programs: z.array(programTotalSchema),
   processes: z.array(processSchema),
   heavy_users: z.array(processSchema),
   suspected_leaks: z.array(findingSchema).describe('Highest score first'),
+  advice: z
+    .string()
+    .nullable()
+    .default(null)
+    .describe('What to do, when all is not well and no finding says'),
   warnings: z.array(z.string()),
 });
 /** What one scan found. Every string in it is already masked and free of control characters. */

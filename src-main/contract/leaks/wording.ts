@@ -1,33 +1,7 @@
+import { sum } from '../collections.ts';
 import { plural } from '../text/quantities.ts';
-import { PERCENT } from '../units.ts';
 import type { FindingGroup } from './finding-groups.ts';
-import type { Action, FindingReport, Pool, ProcessReport } from './usage.ts';
-
-export function poolPercent({ used, max }: Pool): number {
-  return max === 0 ? PERCENT : (used / max) * PERCENT;
-}
-
-export function describePool(pool: Pool): string {
-  return `${pool.used} of ${plural(pool.max, 'terminal')} in use`;
-}
-
-export function describeGroup({ lead, members, ptyCount }: FindingGroup): string {
-  switch (lead.kind) {
-    case 'leak':
-      return `${lead.name} is holding ${plural(lead.leaked_count, 'unused terminal')}`;
-    case 'idle_shells':
-      return `${lead.name} is holding ${plural(lead.leaked_count + lead.idle_count, 'idle terminal')}`;
-    case 'stale':
-      return `${lead.name} is holding ${plural(ptyCount, 'terminal')}, many of them forgotten`;
-    case 'orphan':
-      return `${plural(members.length, `orphaned ${lead.name} process`)} ${members.length === 1 ? 'is' : 'are'} holding ${plural(ptyCount, 'terminal')}`;
-  }
-}
-
-export function describeEffect({ frees, ends }: Pick<FindingReport, 'frees' | 'ends'>): string {
-  const sessions = new Set(ends.map(({ pty }) => pty)).size;
-  return `Frees ${plural(frees, 'PTY')}${sessions ? ` and hangs up ${plural(sessions, 'session')}` : '; no session ends with it'}.`;
-}
+import type { Action, FindingReport, ProcessReport } from './usage.ts';
 
 const VERDICTS: Record<Action, string> = {
   clean: 'Safe to clean',
@@ -35,7 +9,60 @@ const VERDICTS: Record<Action, string> = {
   never: 'Never ended',
 };
 
-export function describeVerdict(subject: ProcessReport | FindingReport): string {
+type Effect = Pick<FindingReport, 'frees' | 'ends'>;
+
+export function describeGroup({ lead, members, ptyCount }: FindingGroup): string {
+  switch (lead.kind) {
+    case 'leak': {
+      const owners = members.filter(({ leaked_count: leaked }) => leaked > 0);
+      const who = owners.length > 1 ? `${owners.length} ${lead.name} processes are` : `${lead.name} is`;
+      const leaked = sum(owners, (each) => each.leaked_count);
+      return leaked > 0 ? `${who} holding ${plural(leaked, 'unused terminal')}` : `${who} sharing a leak`;
+    }
+    case 'idle_shells':
+      return `${lead.name} is holding ${plural(lead.leaked_count + lead.idle_count, 'idle terminal')}`;
+    case 'stale':
+      return `${lead.name} is holding ${plural(ptyCount, 'terminal')}, many of them forgotten`;
+    case 'orphan': {
+      const verb = members.length === 1 ? 'is' : 'are';
+      return `${plural(members.length, `orphaned ${lead.name} process`)} ${verb} holding ${plural(ptyCount, 'terminal')}`;
+    }
+  }
+}
+
+/** Stands between a group's name and its lead's reason. */
+export function describeMembers({ lead, members }: FindingGroup): string {
+  return lead.kind === 'orphan' && members.length > 1
+    ? `${members.length} processes, each`
+    : `PID ${lead.pid}`;
+}
+
+export function describePlace({ lead, members }: FindingGroup): string {
+  const others = new Set(members.map(({ place }) => place)).size - 1;
+  return others > 0 ? `${lead.place}, and ${plural(others, 'other place')}` : lead.place;
+}
+
+export function describeEffect(effect: Effect): string {
+  return sentence(effectOf(effect));
+}
+
+export function describeVerdict(subject: ProcessReport | FindingReport, groupSize = 1): string {
   const verdict = `${VERDICTS[subject.action]}, since ${subject.action_reason}.`;
-  return 'frees' in subject && subject.action !== 'never' ? `${verdict} ${describeEffect(subject)}` : verdict;
+  if (!('frees' in subject) || subject.action === 'never') return verdict;
+  const whom = groupSize > 1 ? `all ${groupSize}` : 'it';
+  return `${verdict} Ending ${whom} ${effectOf(subject)}.`;
+}
+
+/** Makes a sentence of a clause. */
+export function sentence(clause: string): string {
+  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+}
+
+function effectOf({ frees, ends }: Effect): string {
+  // A terminal may still close its own PTY afterwards, which Honk cannot foresee.
+  const freed = frees > 0 ? `frees ${plural(frees, 'PTY')}` : 'frees no PTY by itself';
+  const sessions = new Set(ends.map(({ pty }) => pty)).size;
+  return sessions > 0
+    ? `${freed} and ends ${plural(sessions, 'session')}`
+    : `${freed}, and hangs up nothing else`;
 }

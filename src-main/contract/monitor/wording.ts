@@ -1,18 +1,30 @@
-import { groupFindings } from '../leaks/finding-groups.ts';
+import { groupFindings, type FindingGroup } from '../leaks/finding-groups.ts';
+import { describePool, hiddenPtys, POOL_STATES } from '../leaks/pool.ts';
 import type { Usage } from '../leaks/usage.ts';
-import { describeGroup, describePool } from '../leaks/wording.ts';
-import { describeDuration } from '../text/quantities.ts';
+import { describeGroup } from '../leaks/wording.ts';
+import { describeDuration, plural } from '../text/quantities.ts';
 import { HOUR_MS, MINUTE_MS } from '../units.ts';
 import type { Forecast } from './history.ts';
 
 /** The state of the machine in one sentence. */
-export function headline(
-  { suspected_leaks: findings, pool }: Usage,
-  forecast: Forecast | null = null,
-): string {
-  const [worst] = groupFindings(findings).toSorted((a, b) => b.ptyCount - a.ptyCount);
-  const state = worst ? describeGroup(worst) : `No leaks found; ${describePool(pool)}`;
-  return forecast ? `${state}; the pool ${describeForecast(forecast)}` : state;
+export function headline(usage: Usage, forecast: Forecast | null = null): string {
+  const state = describeState(usage);
+  return forecast && usage.pool_level !== 'full' ? `${state}; the pool ${describeForecast(forecast)}` : state;
+}
+
+export function worstGroup({ suspected_leaks: findings }: Usage): FindingGroup | undefined {
+  return groupFindings(findings).toSorted((a, b) => b.ptyCount - a.ptyCount)[0];
+}
+
+function describeState(usage: Usage): string {
+  const { pool, pool_level: level } = usage;
+  const worst = worstGroup(usage);
+  if (worst) return level === 'full' ? `${POOL_STATES.full}: ${describeGroup(worst)}` : describeGroup(worst);
+
+  const hidden = hiddenPtys(usage);
+  const blindSpot = `Honk cannot see who holds ${plural(hidden, 'terminal')}`;
+  if (level !== 'ok') return `${POOL_STATES[level]}, and ${hidden > 0 ? blindSpot : 'no leak explains it'}`;
+  return hidden > 0 ? `No leak in sight, but ${blindSpot}` : `No leaks found; ${describePool(pool)}`;
 }
 
 export function describeForecast({ seconds_left: left }: Forecast): string {

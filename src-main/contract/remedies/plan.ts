@@ -21,7 +21,10 @@ const termsSchema = z.object({
 export type Terms = z.infer<typeof termsSchema>;
 
 /** Without a `start_id`, whatever has that PID now. */
-const wantedSchema = processRefSchema.partial({ start_id: true });
+const wantedSchema = processRefSchema.partial({ start_id: true }).extend({
+  /** As it was shown, for when it has exited since. */
+  name: z.string().optional(),
+});
 export type Wanted = z.infer<typeof wantedSchema>;
 
 export const remedyRequestSchema = termsSchema.extend({
@@ -34,13 +37,18 @@ export const targetSchema = processRefSchema.extend({
   name: z.string(),
   command: z.string(),
   pty_count: z.int(),
+  place: z.string().optional(),
   reason: z.string(),
+  caution: z.string().optional().describe('Why an agent counts as in use'),
+  stopped: z.boolean().optional().describe('It is stopped, so SIGCONT follows the signal'),
   signal: z.enum(['SIGTERM', 'SIGHUP', 'SIGKILL', 'SIGCONT']).optional(),
 });
 export type Target = z.infer<typeof targetSchema>;
 
 export const skippedSchema = z.object({
   pid: z.int(),
+  name: z.string().optional(),
+  place: z.string().optional(),
   command: z.string(),
   reason: z.string(),
   run: z.array(z.string()).optional().describe('The command that ends it anyway, if there is one'),
@@ -67,6 +75,8 @@ export const planSchema = termsSchema.extend({
   frees: z.int(),
   ends: z.array(endedSessionSchema),
   totals: totalsSchema,
+  /** Why the person is being asked a second time. */
+  change: z.string().optional(),
 });
 /** What a remedy would do. */
 export type Plan = z.infer<typeof planSchema>;

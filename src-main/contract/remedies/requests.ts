@@ -1,18 +1,18 @@
-import type { FindingReport, ProcessReport } from '../leaks/usage.ts';
-import { refsOf } from '../processes/process-ref.ts';
-import type { Plan, RemedyRequest } from './plan.ts';
+import type { ProcessReport } from '../leaks/usage.ts';
+import type { Plan, RemedyRequest, Wanted } from './plan.ts';
 import type { Attempt, Result } from './result.ts';
 
-/** "Clean all", or null when nothing qualifies. */
-export function cleanAllRequest(findings: FindingReport[]): RemedyRequest | null {
-  const targets = refsOf(findings.filter(({ action }) => action === 'clean'));
-  return targets.length > 0 ? { remedy: 'end', mode: 'clean', targets } : null;
-}
+/** It covers every finding, so that its plan says why it leaves those that it does. */
+export const CLEAN_ALL: RemedyRequest = { remedy: 'end', mode: 'clean' };
 
 /** What was shown as safe stays bound to being safe, so an agent that wakes up meanwhile is spared. */
 export function endRequest(processes: ProcessReport[]): RemedyRequest {
   const allClean = processes.every(({ action }) => action === 'clean');
-  return { remedy: 'end', mode: allClean ? 'clean' : 'named', targets: refsOf(processes) };
+  return { remedy: 'end', mode: allClean ? 'clean' : 'named', targets: processes.map(asShown) };
+}
+
+export function asShown({ pid, start_id, name }: Wanted): Wanted {
+  return { pid, start_id, name };
 }
 
 /** Those that outlived a polite signal. */
@@ -23,5 +23,7 @@ export function survivorsOf({ attempts }: Result): Attempt[] {
 /** Force quit, which is offered only for survivors. Null when there are none. */
 export function forcePlan(politePlan: Plan, result: Result): Plan | null {
   const targets = survivorsOf(result);
-  return targets.length > 0 ? { ...politePlan, mode: 'force', targets, skipped: [] } : null;
+  return targets.length > 0
+    ? { ...politePlan, mode: 'force', targets, skipped: result.skipped, change: undefined }
+    : null;
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { endedSessionSchema } from '../leaks/usage.ts';
-import { mannerSchema, skippedSchema, targetSchema, totalsSchema } from './plan.ts';
+import { mannerSchema, planSchema, skippedSchema, targetSchema, totalsSchema } from './plan.ts';
 
 const outcomeSchema = z.object({
   success: z.boolean().describe('For clean, that the process is gone; false throughout a plan'),
@@ -20,7 +20,12 @@ const measuresSchema = z.object({
   freed_ptys: z.int().describe('Measured by a scan afterwards; 0 in a plan'),
 });
 
-export const resultSchema = measuresSchema.extend({ manner: mannerSchema, attempts: z.array(attemptSchema) });
+export const resultSchema = measuresSchema.extend({
+  manner: mannerSchema,
+  attempts: z.array(attemptSchema),
+  /** Nothing was done, since it would now cost more than the person was shown. They are to be asked this. */
+  revised: planSchema.optional(),
+});
 /** What a remedy did. */
 export type Result = z.infer<typeof resultSchema>;
 

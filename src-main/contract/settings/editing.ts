@@ -12,9 +12,35 @@ export const settingsPageSchema = z.object({
 });
 export type SettingsPage = z.infer<typeof settingsPageSchema>;
 
-/** The values are checked once they are merged into the file. */
-export const settingsChangesSchema = z.partialRecord(
-  editableSchema.keyof(),
-  z.record(z.string(), z.union([z.number(), z.boolean(), z.array(z.string())])),
-);
-export type SettingsChanges = z.infer<typeof settingsChangesSchema>;
+/** It is checked against its key once it is merged into the file. */
+const valueSchema = z.union([z.number(), z.boolean(), z.array(z.string())]);
+export type Value = z.infer<typeof valueSchema>;
+
+export const editSchema = z.object({
+  table: editableSchema.keyof(),
+  key: z.string(),
+  /** What the person saw when they began to change it. */
+  from: valueSchema,
+  to: valueSchema,
+});
+export type Edit = z.infer<typeof editSchema>;
+
+export const conflictSchema = editSchema.extend({ inFile: valueSchema });
+/** An edit to a value that has meanwhile been changed to something else in the file. */
+export type Conflict = z.infer<typeof conflictSchema>;
+
+export const protectedSchema = z.object({
+  entry: z.string(),
+  process_count: z.int(),
+  names: z.array(z.string()),
+});
+/** The running processes that one entry of `safety.protect` matches. */
+export type Protected = z.infer<typeof protectedSchema>;
+
+export function valueAt(
+  settings: EditableSettings,
+  { table, key }: Pick<Edit, 'table' | 'key'>,
+): Value | undefined {
+  const values: Record<string, Value> = settings[table];
+  return Object.hasOwn(values, key) ? values[key] : undefined;
+}

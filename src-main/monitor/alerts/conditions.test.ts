@@ -45,3 +45,17 @@ test('orphans alert as one group, once they hold more than the threshold', () =>
 test('health follows the pool', () => {
   expect([70, 71, 91].map((used) => healthOf(poolAt(used), LIMITS))).toEqual(['ok', 'attention', 'critical']);
 });
+
+test('at the limit it says that the pool is full, also after it has said almost full', () => {
+  const episodes = new Episodes();
+  const titlesAt = (used, limits = LIMITS) =>
+    episodes.update(conditionsOf(poolAt(used), null, limits)).map(({ title }) => title);
+  expect([91, 100, 99, 100, 0].map((used) => titlesAt(used))).toEqual([
+    ['The terminal pool is almost full'],
+    ['The terminal pool is full'],
+    [],
+    [],
+    [],
+  ]);
+  expect(titlesAt(100, { ...LIMITS, pool_critical_percent: 100 })).toEqual(['The terminal pool is full']);
+});

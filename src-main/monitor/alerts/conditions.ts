@@ -1,14 +1,14 @@
 import { findingKey, groupFindings } from '../../contract/leaks/finding-groups.ts';
+import { describePool, POOL_STATES, poolLevel, poolPercent } from '../../contract/leaks/pool.ts';
 import type { Usage } from '../../contract/leaks/usage.ts';
-import { describeGroup, describePool, poolPercent } from '../../contract/leaks/wording.ts';
+import { describeGroup, describePlace } from '../../contract/leaks/wording.ts';
 import type { Forecast } from '../../contract/monitor/history.ts';
 import type { Alert, Health } from '../../contract/monitor/snapshot.ts';
-import { describeForecast, describeGrowth, headline } from '../../contract/monitor/wording.ts';
+import { describeForecast, describeGrowth, worstGroup } from '../../contract/monitor/wording.ts';
 import type { Result } from '../../contract/remedies/result.ts';
 import { describeResult } from '../../contract/remedies/wording.ts';
 import type { Settings } from '../../contract/settings/settings.ts';
-import { MINUTE_SECS } from '../../contract/units.ts';
-import { howToRaiseLimit } from '../../leaks/advice.ts';
+import { MINUTE_SECS, PERCENT } from '../../contract/units.ts';
 import type { Condition } from './episodes.ts';
 
 /** How far the pool must fall before its episode is over, so that hovering at a limit alerts once. */
@@ -19,37 +19,46 @@ export function conditionsOf(
   forecast: Forecast | null,
   limits: Settings['alerts'],
 ): Condition[] {
-  const percent = poolPercent(usage.pool);
-  const cause =
-    usage.suspected_leaks.length > 0
-      ? `${headline(usage)}.`
-      : `No leak explains it, so close some tabs. ${howToRaiseLimit(usage.pool)}.`;
-  const levels = [
-    ['warning', limits.pool_warning_percent, 'The terminal pool is filling up'],
-    ['critical', limits.pool_critical_percent, 'The terminal pool is almost empty'],
-  ] as const;
-  const pool = levels
-    .filter(([, limit]) => percent > limit - REARM_POINTS)
-    .map(([level, limit, title]) => ({
-      key: `pool:${level}`,
-      level,
-      title,
-      body: `${describePool(usage.pool)}. ${cause}`,
-      triggers: percent > limit,
-    }));
-
-  const findings = groupFindings(usage.suspected_leaks).map((group) => ({
-    key: findingKey(group.lead),
-    level: 'warning' as const,
-    title: describeGroup(group),
-    body: `${describePool(usage.pool)}. ${group.lead.advice}`,
-    triggers: group.ptyCount > usage.threshold,
-  }));
   return [
-    ...pool,
-    ...findings,
+    ...poolConditions(usage, limits),
+    ...findingConditions(usage),
     ...forecastConditions(usage, forecast, limits.forecast_minutes * MINUTE_SECS),
   ];
+}
+
+/** Mildest first. */
+function poolConditions(usage: Usage, limits: Settings['alerts']): Condition[] {
+  const percent = poolPercent(usage.pool);
+  const worst = worstGroup(usage);
+  const cause = worst ? `${describeGroup(worst)} (${describePlace(worst)}).` : (usage.advice ?? '');
+  const levels = [
+    { name: 'warning', limit: limits.pool_warning_percent, triggers: percent > limits.pool_warning_percent },
+    {
+      name: 'critical',
+      limit: limits.pool_critical_percent,
+      triggers: percent > limits.pool_critical_percent,
+    },
+    { name: 'full', limit: PERCENT, triggers: percent >= PERCENT },
+  ] as const;
+  return levels
+    .filter(({ limit }) => percent > limit - REARM_POINTS)
+    .map(({ name, triggers }) => ({
+      key: `pool:${name}`,
+      level: name === 'warning' ? 'warning' : 'critical',
+      title: POOL_STATES[name],
+      body: `${describePool(usage.pool)}. ${cause}`,
+      triggers,
+    }));
+}
+
+function findingConditions(usage: Usage): Condition[] {
+  return groupFindings(usage.suspected_leaks).map((group) => ({
+    key: findingKey(group.lead),
+    level: 'warning',
+    title: describeGroup(group),
+    body: `In ${describePlace(group)}. ${describePool(usage.pool)}. ${group.lead.advice}`,
+    triggers: group.ptyCount > usage.threshold,
+  }));
 }
 
 /** A trend can flicker, so its episode lasts for as long as there is a trend or a finding behind it. */
@@ -70,12 +79,12 @@ export function autoKillAlert(result: Result): Alert {
     key: `auto-kill:${first?.pid}`,
     level: 'warning',
     title: `Auto-kill: ${describeResult(result)}`,
-    body: `${first?.name} (PID ${first?.pid}) got ${first?.signal}${others}, because it ${first?.reason}.`,
+    body: `${first?.name} (PID ${first?.pid}; ${first?.place}) got ${first?.signal}${others}, because it ${first?.reason}.`,
   };
 }
 
 export function healthOf(usage: Usage, limits: Settings['alerts']): Health {
-  const percent = poolPercent(usage.pool);
-  if (percent > limits.pool_critical_percent) return 'critical';
-  return percent > limits.pool_warning_percent || usage.suspected_leaks.length > 0 ? 'attention' : 'ok';
+  const level = poolLevel(usage.pool, limits);
+  if (level === 'critical' || level === 'full') return 'critical';
+  return level === 'warning' || usage.suspected_leaks.length > 0 ? 'attention' : 'ok';
 }

@@ -15,10 +15,10 @@ export class Episodes {
     this.#open = new Set(
       conditions.filter(({ key, triggers }) => triggers || this.#open.has(key)).map(({ key }) => key),
     );
-    // A pool that jumps past both limits needs only the louder alert.
-    const hasCritical = begun.some(({ key }) => key === 'pool:critical');
+    // A pool that jumps past several levels needs only the loudest alert.
+    const milder = begun.filter(({ key }) => key.startsWith('pool:')).slice(0, -1);
     return begun
-      .filter(({ key }) => !(hasCritical && key === 'pool:warning'))
+      .filter((condition) => !milder.includes(condition))
       .map(({ triggers: _triggers, ...alert }) => alert);
   }
 }

@@ -88,3 +88,17 @@ test('the driver is the program that grew, not the largest', ({ scene }) => {
     ptys_per_hour: expect.closeTo(600, -2),
   });
 });
+
+test.for([0, 300])('the forecast ends with its leaker, beside %i other terminals', (others, { scene }) => {
+  const history = new History(`${scene.home}/history.db`, { mayRepair: true });
+  const forecastWith = (leaked, time) => {
+    const machine = new Machine();
+    machine.leak(machine.run('tmux'), others);
+    machine.leak(machine.run('gemini'), leaked);
+    history.record(time, machine.usage());
+    return forecast(history, machine.usage(), time, 30);
+  };
+  const during = Array.from({ length: 21 }, (_, step) => forecastWith(2 * step, step * 10_000));
+  expect(during.at(-1).driver).toBe('gemini');
+  expect([201_000, 231_000, 261_000].map((time) => forecastWith(0, time))).toEqual([null, null, null]);
+});

@@ -16,7 +16,9 @@ export function forecast(history: History, usage: Usage, now: number, intervalSe
   const recent = now - RECENT_MINUTES * MINUTE_MS;
   const samples = [
     ...history.samples(now - DAY_MS, recent, MINUTE_MS),
-    ...history.samples(recent + 1, now, RECENT_STEP_MS),
+    ...history.samples(recent + 1, now - 1, RECENT_STEP_MS),
+    // By itself, since a step keeps only its fullest sample, which would hide a fall that has just happened.
+    ...history.samples(now, now, 1),
   ];
   const maxGap = Math.max(SHORTEST_SLEEP_MINUTES * MINUTE_MS, MISSED_SCANS * intervalSecs * SECOND_MS);
   const trend = findTrend(samples, usage.pool, maxGap);
@@ -24,8 +26,9 @@ export function forecast(history: History, usage: Usage, now: number, intervalSe
 
   const { since, rise, ...figures } = trend;
   const before = history.ownedByProgram(since);
-  const [top] = usage.programs
-    .map(({ name, pty_count: count }) => ({ name, growth: count - (before.get(name) ?? 0) }))
+  // Both sides come from the history, which keeps only the largest owners and would make the rest look new.
+  const [top] = [...history.ownedByProgram(now)]
+    .map(([name, count]) => ({ name, growth: count - (before.get(name) ?? 0) }))
     .sort((a, b) => b.growth - a.growth);
   return { ...figures, driver: top && top.growth >= rise / 2 ? top.name : null };
 }

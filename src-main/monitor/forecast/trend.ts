@@ -37,7 +37,9 @@ export function findTrend(samples: Sample[], pool: Pool, maxGap: number): Trend 
   for (const minutes of Object.values(WINDOW_MINUTES)) {
     const points = run.filter(({ x }) => x >= end.x - minutes * MINUTE_MS);
     const [start = end] = points;
-    if (end.x - start.x < MIN_SPAN_MS || !isStillClimbing(points)) continue;
+    if (end.x - start.x < MIN_SPAN_MS || !isStillClimbing(points) || hasLostItsRise(points, start, end)) {
+      continue;
+    }
     const slope = steadySlope(points, start, end);
     if (slope === null) continue;
     return {
@@ -82,6 +84,12 @@ function isStillClimbing(points: Point[]): boolean {
   const pauses = highs.slice(1).map((x, index) => x - (highs[index] ?? x));
   const longestWait = Math.max(MINUTE_MS, 2 * Math.max(...pauses));
   return lastHigh - firstHigh >= MIN_SPAN_MS / 2 && now - lastHigh <= longestWait;
+}
+
+/** When a leaker is ended on a busy machine the total hardly falls, but the growth that it caused is gone. */
+function hasLostItsRise(points: Point[], start: Point, end: Point): boolean {
+  const peakRise = Math.max(...points.map(({ y }) => y)) - start.y;
+  return end.y - start.y <= peakRise / 2;
 }
 
 function timesOfNewHighs(points: Point[]): number[] {

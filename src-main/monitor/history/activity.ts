@@ -1,32 +1,48 @@
 import type { Activity } from '../../contract/monitor/history.ts';
+import { processKey } from '../../contract/processes/process-ref.ts';
+import { describeSubject } from '../../contract/remedies/wording.ts';
+import type { Scanner } from '../../leaks/scanner.ts';
 import { readRecentAudit, type AuditEntry } from '../../remedies/audit.ts';
-import { GRACE_SECS } from '../../remedies/end.ts';
+import { describeLateExit, GRACE_SECS, isRunning } from '../../remedies/liveness.ts';
 import type { History } from './history.ts';
 
 /** More than anyone scrolls through. */
 const MAX_ITEMS = 200;
 
-/** Alerts and endings together, newest first. Endings come from the audit trail, which every route writes. */
-export function recentActivity(history: History): Activity[] {
-  const entries = readRecentAudit();
-  const lastOutcomes = new Map(
-    entries.flatMap((entry, index) => (entry.outcome ? [[entry.pid, index]] : [])),
-  );
-  const endings = entries
-    .filter((entry, index) => entry.outcome || (lastOutcomes.get(entry.pid) ?? -1) < index)
-    .map(describeEntry);
-  return [...history.events('alert', MAX_ITEMS), ...endings]
+/** Alerts and remedies together, newest first. Remedies come from the audit trail, which every route writes. */
+export async function recentActivity(history: History, scanner: Scanner): Promise<Activity[]> {
+  const entries = lastWords(readRecentAudit()).slice(-MAX_ITEMS);
+  const remedies = await Promise.all(entries.map((entry) => describeEntry(entry, scanner)));
+  return [...history.events('alert', MAX_ITEMS), ...remedies]
     .sort((a, b) => b.time - a.time)
     .slice(0, MAX_ITEMS);
 }
 
-function describeEntry(entry: AuditEntry): Activity {
-  const { time, name, pid, signal, remedy, reason, route, command } = entry;
+/** One entry for each attempt: an outcome takes the place of its intent, or of an earlier outcome. */
+function lastWords(entries: AuditEntry[]): AuditEntry[] {
+  const attempts: AuditEntry[] = [];
+  const latestIndex = new Map<string, number>();
+  for (const entry of entries) {
+    const earlier = entry.event === 'outcome' ? latestIndex.get(processKey(entry)) : undefined;
+    const index = earlier ?? attempts.length;
+    attempts[index] = entry;
+    latestIndex.set(processKey(entry), index);
+  }
+  return attempts;
+}
+
+async function describeEntry(entry: AuditEntry, scanner: Scanner): Promise<Activity> {
+  const { time, signal, remedy, reason, route, place, command } = entry;
+  // Whoever sent the signal may not have stayed to see it work.
+  const hasExitedSince = entry.outcome === 'survived' && (await isRunning(scanner, entry)) === false;
+  const summary = hasExitedSince ? describeLateExit(entry) : (entry.summary ?? describeOutcome(entry));
   return {
     time: Date.parse(time),
     kind: 'kill',
-    title: `${name} (PID ${pid}) ${entry.summary ?? describeOutcome(entry)}`,
-    body: `${signal ?? remedy} through ${route}: it ${reason}. ${command}`,
+    title: `${describeSubject(entry)} ${summary}`,
+    body: [`${signal ?? remedy} through ${route}: it ${reason}`, place && `In ${place}`, command]
+      .filter(Boolean)
+      .join('. '),
   };
 }
 

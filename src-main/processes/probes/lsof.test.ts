@@ -71,7 +71,7 @@ test('a Mac’s output feeds the same ledger', async ({ scene }) => {
         name: 'claude',
         folder: '/work',
         memory_mb: 200,
-        action: 'clean',
+        action: 'manual',
         ptys: expect.arrayContaining(['/dev/ttys218']),
       },
     ],

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { isSandboxed, until } from '../../../e2e/support/scene.ts';
+import { isSandboxed } from '../../../e2e/support/scene.ts';
+import { until } from '../../../e2e/support/until.ts';
 import { Ledger } from '../../leaks/ledger.ts';
 import { liveTest } from '../../testing/live.ts';
 import { Mounts } from './procfs-mounts.ts';

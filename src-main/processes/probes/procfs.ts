@@ -115,13 +115,15 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
   const sightings = [...readings.values()].flatMap(({ details }) => details.descriptors ?? []);
   const ptys = surveyPtys(sightings, mounts.own, takenAt);
   const mastered = new Set(sightings.filter(({ end }) => end === 'master').map(({ pty }) => pty));
-  const unexplained = `${readKernelCount('nr') - ptys.length} ${ptys.filter(({ id, master }) => master !== 'closed' && !mastered.has(id)).length}`;
+  const unseenPtys = readKernelCount('nr') - ptys.length;
+  const unattributed = ptys.filter(({ id, master }) => master !== 'closed' && !mastered.has(id)).length;
+  const pool = nearestLimit(ptys, mounts.own);
   return {
     readings,
     mounts,
     uptimeSecs,
-    unexplained,
-    observation: { takenAt, processes, ptys, pool: nearestLimit(ptys, mounts.own) },
+    unexplained: `${unseenPtys} ${unattributed}`,
+    observation: { takenAt, processes, ptys, pool, unseenPtys: Math.max(0, unseenPtys) },
   };
 }
 

@@ -56,6 +56,8 @@ export async function stopAgent(name: string, session: Session, force: boolean):
   };
   appendAudit([{ event: 'intent', route: 'agency', ...target }]);
   session.signal(signal);
+  // Were it stopped, it would keep SIGTERM pending, and die whenever it was next continued.
+  if (!force) session.signal('SIGCONT');
   const exited = await session.exitsWithin(SIGNAL_GRACE_MS);
   const outcome = exited ? 'ended' : 'survived';
   ifPossible(`audit the outcome of stopping ${name}`, () =>

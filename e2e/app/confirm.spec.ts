@@ -1,0 +1,81 @@
+import { expect, launchApp, test } from '../support/app.ts';
+import { isAlive } from '../support/scene.ts';
+
+async function askToEnd(scene, button = 'End…') {
+  const { page } = await launchApp(scene);
+  await page.getByRole('button', { name: button }).click();
+  const dialog = page.getByRole('dialog');
+  return { page, dialog, confirm: dialog.getByRole('button', { name: 'End process' }) };
+}
+
+test('Clean all says why it leaves an agent, before and after it ends another', async ({ scene }) => {
+  const working = await scene.holder('claude', { masters: 9 });
+  const { page, dialog, confirm } = await askToEnd(scene, 'Clean all…');
+  const leftAlone = dialog.getByRole('region', { name: 'Left alone' });
+  await expect(dialog.getByRole('heading')).toHaveText('Nothing is safe to clean');
+  await expect(leftAlone).toContainText(
+    /claude.*left alone since it may be in use: its input.*~, no terminal/,
+  );
+  await page.keyboard.press('Escape');
+
+  await scene.abandoned('gemini', { masters: 6 });
+  await page.getByRole('button', { name: 'Clean all…' }).click();
+  await confirm.click();
+  await expect(dialog).toContainText('Ended 1 process and freed 6 PTYs');
+  await expect(leftAlone).toContainText('claude');
+  expect(await isAlive(working.pid)).toBe(true);
+});
+
+test('it says that an agent is in use, and asks again when a job starts meanwhile', async ({ scene }) => {
+  const agent = await scene.holder('gemini', { masters: 9 });
+  const { page, dialog, confirm } = await askToEnd(scene);
+  await expect(dialog).toContainText('It may be in use');
+  const [job] = (await agent.more({ jobs: 1 })).children;
+  await confirm.click();
+  await expect(dialog.getByRole('alert')).toContainText(`(PID ${job}) would now end as well`);
+  await expect(dialog.getByRole('button', { name: 'Cancel' })).toBeFocused();
+  await page.screenshot({ path: 'test-results/screens/asked-again.png' });
+  expect([await isAlive(job), scene.audit()]).toEqual([true, []]);
+  await confirm.click();
+  await expect(dialog).toContainText('Ended 1 process and freed 10 PTYs');
+});
+
+test('a double-click hides no survivor, and one that exits later is said to have ended', async ({
+  scene,
+}) => {
+  const agent = await scene.holder('gemini', { masters: 9, exitOnRequest: true });
+  const { page, dialog, confirm } = await askToEnd(scene);
+  await confirm.dblclick({ delay: 80 });
+  await page.keyboard.press('Enter');
+  await expect(dialog).toContainText('is still running 3 s after SIGTERM');
+  await page.screenshot({ path: 'test-results/screens/survivor.png' });
+
+  agent.finishExiting();
+  await expect(dialog).toContainText('Ended 1 process and freed 9 PTYs');
+  await expect(dialog.getByRole('button')).toHaveText(['Close']);
+  await dialog.getByRole('button').click();
+  await page.getByRole('button', { name: 'Activity' }).click();
+  await expect(page.getByRole('listitem').filter({ hasText: 'audit trail' })).toHaveText([
+    /gemini .* has ended/,
+  ]);
+});
+
+test('the second half of a slow double-click does not close a quick result', async ({ scene }) => {
+  await scene.holder('gemini', { masters: 9 });
+  const { page, dialog, confirm } = await askToEnd(scene);
+  await confirm.click();
+  await dialog.getByRole('button', { name: 'Close' }).hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await expect(dialog).toContainText('has ended');
+});
+
+test('one that exits before the yes keeps its name', async ({ scene }) => {
+  const agent = await scene.holder('gemini', { masters: 9 });
+  const { dialog, confirm } = await askToEnd(scene);
+  await confirm.waitFor();
+  agent.kill('SIGKILL');
+  await agent.exited;
+  await confirm.click();
+  await expect(dialog).toContainText(`gemini PID ${agent.pid} is left alone since it has already exited`);
+});

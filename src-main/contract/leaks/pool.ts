@@ -1,0 +1,35 @@
+import type { Settings } from '../settings/settings.ts';
+import { plural } from '../text/quantities.ts';
+import { PERCENT } from '../units.ts';
+import type { Pool, PoolLevel, Usage } from './usage.ts';
+
+export const POOL_STATES: Record<Exclude<PoolLevel, 'ok'>, string> = {
+  warning: 'The terminal pool is filling up',
+  critical: 'The terminal pool is almost full',
+  full: 'The terminal pool is full',
+};
+
+export function poolPercent({ used, max }: Pool): number {
+  return max === 0 ? PERCENT : (used / max) * PERCENT;
+}
+
+export function poolLevel(pool: Pool, limits: Settings['alerts']): PoolLevel {
+  const percent = poolPercent(pool);
+  if (percent >= PERCENT) return 'full';
+  if (percent > limits.pool_critical_percent) return 'critical';
+  return percent > limits.pool_warning_percent ? 'warning' : 'ok';
+}
+
+export function describePool(pool: Pool): string {
+  return `${pool.used} of ${plural(pool.max, 'terminal')} in use`;
+}
+
+/** PTYs in use whose holders Honk cannot see, and so cannot vouch for. */
+export function hiddenPtys(usage: Pick<Usage, 'unattributed_ptys' | 'unseen_ptys'>): number {
+  return usage.unattributed_ptys + usage.unseen_ptys;
+}
+
+/** Whether "No leaks found" is true of the whole machine. */
+export function isAllClear(usage: Usage): boolean {
+  return usage.suspected_leaks.length === 0 && usage.pool_level === 'ok' && hiddenPtys(usage) === 0;
+}

@@ -1,0 +1,35 @@
+import type { EndedSession } from '../contract/leaks/usage.ts';
+import { readInvocation } from '../processes/invocation.ts';
+import type { ObservedProcess } from '../processes/observation.ts';
+import type { Consequences } from './consequences.ts';
+import { nameAndCommand } from './describe.ts';
+import type { Dossier } from './dossier.ts';
+import type { Pty } from './ledger.ts';
+import { describeTerminal } from './place.ts';
+
+/** The live sessions that would go: those that the targets themselves are, and those that are hung up. */
+export function describeSessions(dossier: Dossier, { ended, hungUp }: Consequences): EndedSession[] {
+  const describe = (user: ObservedProcess, pty: Pty, fate: string): EndedSession => ({
+    pid: user.pid,
+    start_id: user.startId,
+    ...nameAndCommand(dossier, user),
+    pty: pty.path,
+    fate,
+  });
+
+  const own = ended.flatMap((target) => {
+    const { terminal } = dossier.ledger.account(target);
+    const session = sessionOf(dossier, target);
+    if (!terminal || terminal.state === 'orphaned' || !session) return [];
+    return [describe(target, terminal, `ends its ${session} in ${describeTerminal(dossier, terminal)}`)];
+  });
+  const others = [...hungUp].map(([user, pty]) => describe(user, pty, `ends when ${pty.path} hangs up`));
+  return [...own, ...others];
+}
+
+/** What a person at its terminal has with it, or null for a mere job there. */
+function sessionOf({ label }: Dossier, target: ObservedProcess): 'chat' | 'session' | null {
+  if (label(target).kind === 'agent') return 'chat';
+  const isShell = readInvocation(target).interactiveShell && !target.forkedWithoutExec;
+  return isShell || target.leadsSession ? 'session' : null;
+}

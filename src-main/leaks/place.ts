@@ -1,0 +1,51 @@
+import path from 'node:path';
+import { displayText } from '../contract/text/display-text.ts';
+import type { ObservedProcess } from '../processes/observation.ts';
+import { nameOf } from './describe.ts';
+import type { Dossier } from './dossier.ts';
+import { terminalOf } from './family.ts';
+import type { Pty } from './ledger.ts';
+import { isWithin } from './protection.ts';
+
+/** Where a process is, so that two of one program differ by more than a PID: "~/shop, tmux pane work:2". */
+export function placeOf(dossier: Dossier, subject: ObservedProcess): string {
+  const terminal = terminalOf(dossier, subject);
+  const seat = taskOf(dossier, subject) ?? (terminal ? describeTerminal(dossier, terminal) : 'no terminal');
+  const { folder } = subject;
+  return folder === null ? seat : `${displayText(shortened(folder, dossier.policy.self.home))}, ${seat}`;
+}
+
+/** In words that can follow "in". */
+export function describeTerminal(dossier: Dossier, pty: Pty): string {
+  const pane = dossier.panes.get(pty.id);
+  if (pane) return `tmux pane ${displayText(pane)}`;
+  if (pty.state === 'orphaned') return `closed terminal ${pty.path}`;
+  return pty.owner ? `${nameOf(dossier, pty.owner)} on ${pty.path}` : `terminal ${pty.path}`;
+}
+
+/**
+ * The Honk task that a process is part of. The session host's file only supplies a name: the variable
+ * outlives the host, and a process that cleared it is still under the host or on its PTY.
+ */
+export function taskOf(dossier: Dossier, subject: ObservedProcess): string | null {
+  const { ledger, label, evidence } = dossier;
+  const worktree = evidence.get(subject)?.environment?.AGENCY_WORKTREE_PATH;
+  const terminal = terminalOf(dossier, subject);
+  const name = worktree ? path.basename(worktree) : terminal && hostedTaskOn(dossier, terminal);
+  if (name) return `task ${displayText(name)}`;
+  if (label(subject).kind !== 'agent') return null;
+
+  const keepers = [terminal?.owner, ...ledger.tree.ancestors(subject)];
+  return keepers.some((keeper) => keeper && label(keeper).isHonk) ? 'a Honk task' : null;
+}
+
+/** The name of the task on a PTY, if the session host has recorded it. */
+export function hostedTaskOn({ hosted, label }: Dossier, { owner, path: ptyPath }: Pty): string | null {
+  const isHosted = owner !== null && owner.pid === hosted?.pid && label(owner).isHonk;
+  return isHosted ? (hosted.tasks[ptyPath] ?? null) : null;
+}
+
+function shortened(folder: string, home: string): string {
+  if (home === '/' || !isWithin(home, folder)) return folder;
+  return path.join('~', path.relative(home, folder));
+}

@@ -1,0 +1,53 @@
+import { useCallback, useEffect, useState } from 'react';
+import type { Plan, RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
+import type { Result } from '../../src-main/contract/remedies/result.ts';
+import { errorMessage } from '../../src-main/contract/text/display-text.ts';
+import { request } from '../bridge.ts';
+import { useLoaded } from '../hooks.ts';
+
+/** Often enough that nobody forces a process that has just gone. */
+const FOLLOW_UP_MS = 500;
+
+interface Progress {
+  /** Missing until the first plan has loaded. */
+  plan?: Plan;
+  isWorking?: boolean;
+  result?: Result;
+  error?: string;
+}
+
+/** Takes a request from its plan, through a second question if things change, to its final result. */
+export function useRemedy(asked: RemedyRequest): Progress & { apply(plan: Plan): void } {
+  const first = useLoaded(useCallback(() => request('plan', asked), [asked]));
+  const [progress, setProgress] = useState<Progress | null>(null);
+
+  async function apply(plan: Plan): Promise<void> {
+    setProgress({ plan, isWorking: true });
+    try {
+      const result = await request('apply', { plan });
+      setProgress(result.revised ? { plan: result.revised } : { plan, result });
+    } catch (error) {
+      setProgress({ plan, error: errorMessage(error) });
+    }
+  }
+
+  useEffect(() => {
+    const survivor = progress?.result?.attempts.find(({ outcome }) => outcome === 'survived');
+    if (!survivor) return undefined;
+    // Force quit may have been chosen while the answer was on its way.
+    const update = (change: Progress): void =>
+      setProgress((now) => (now === progress ? { ...now, ...change } : now));
+    const timer = setInterval(async () => {
+      try {
+        const result = await request('followUp', survivor);
+        if (result) update({ result });
+      } catch (error) {
+        update({ error: errorMessage(error) });
+      }
+    }, FOLLOW_UP_MS);
+    return () => clearInterval(timer);
+  }, [progress]);
+
+  const current = progress ?? { plan: first.value, error: first.error };
+  return { ...current, apply: (plan) => void apply(plan) };
+}
