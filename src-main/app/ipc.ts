@@ -1,12 +1,12 @@
 import { ipcMain, type IpcMainInvokeEvent } from 'electron';
 import {
   appRequestSchemas,
-  parseRequest,
   type AppRequestName,
   type Reply,
   type RequestOf,
   type ResponseOf,
 } from '../contract/app/ipc.ts';
+import { parseRequest } from '../contract/app/parse-request.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 
 export type Handlers = {

@@ -47,5 +47,5 @@ export function hostedTaskOn({ hosted, label }: Dossier, { owner, path: ptyPath 
 
 function shortened(folder: string, home: string): string {
   if (home === '/' || !isWithin(home, folder)) return folder;
-  return path.join('~', path.relative(home, folder));
+  return `~${folder.slice(home.length)}`;
 }

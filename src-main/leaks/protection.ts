@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { ObservedProcess } from '../processes/observation.ts';
 import type { ProcessTree } from '../processes/process-tree.ts';
 import type { Labeller } from '../processes/programs.ts';
@@ -37,6 +36,8 @@ export function createProtection(tree: ProcessTree, label: Labeller, policy: Pol
   };
 }
 
+/** Both paths are absolute and normal, as the kernel gives them. */
 export function isWithin(scope: string, folder: string | null): boolean {
-  return folder !== null && path.join(folder, '/').startsWith(path.join(scope, '/'));
+  if (folder === null) return false;
+  return scope === '/' || folder === scope || folder.startsWith(`${scope}/`);
 }

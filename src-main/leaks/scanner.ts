@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
+import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { LoadedSettings } from '../contract/settings/settings.ts';
 import { SECOND_LOOK_MS } from '../processes/cpu-watch.ts';
@@ -27,7 +28,7 @@ export async function createScanner(overrides: Overrides = {}): Promise<Scanner>
   const probe = await createProbe();
   const examiner = new Examiner(probe);
   const scope = process.env.HONK_SCOPE ? realpathSync(process.env.HONK_SCOPE) : null;
-  const self = { pid: process.pid, uid: process.geteuid?.() ?? -1, home: homedir() };
+  const self = { pid: process.pid, uid: process.geteuid?.() ?? -1, home: path.resolve(homedir()) };
   const inTurn = createSerial();
   // On macOS each question starts a program, and a plan can have hundreds of targets.
   const identifyInTurn = createSerial();

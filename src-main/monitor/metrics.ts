@@ -82,6 +82,6 @@ async function render({ usage, error, scanned_at: scannedAt, forecast }: Snapsho
     gauge('program_ptys', 'PTYs owned, for the largest programs', owned, 'program');
     gauge('suspected_leaks', 'Findings', usage.suspected_leaks.length);
   }
-  if (forecast) gauge('exhaustion_seconds', 'Forecast time until the pool is empty', forecast.seconds_left);
+  if (forecast) gauge('exhaustion_seconds', 'Forecast time until the pool is full', forecast.seconds_left);
   return registry.metrics();
 }

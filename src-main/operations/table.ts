@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { parseRequest } from '../contract/app/ipc.ts';
+import { parseRequest } from '../contract/app/parse-request.ts';
 import type { RpcMethods } from '../system/rpc-server.ts';
 import * as history from './history.ts';
 import * as hung from './hung.ts';

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { rememberBy } from '../system/remember.ts';
 import type { ObservedProcess } from './observation.ts';
 
 type Launch = Pick<ObservedProcess, 'executable' | 'argv'>;
@@ -42,7 +43,10 @@ export interface Invocation {
   interactiveShell: boolean;
 }
 
-export function readInvocation(launch: Launch): Invocation {
+/** Every scan asks this of every shell, so the answer is kept until the process is read again. */
+export const readInvocation: (launch: Launch) => Invocation = rememberBy(({ argv }) => argv, parseInvocation);
+
+function parseInvocation(launch: Launch): Invocation {
   const { executable, argv } = launch;
   const argv0 = readArgv0(launch);
   const interpreter = interpreterNamed(argv0 ?? executable);

@@ -70,12 +70,6 @@ export type RequestName = keyof Requests;
 export type RequestOf<Name extends RequestName> = Requests[Name]['request'];
 export type ResponseOf<Name extends RequestName> = Requests[Name]['response'];
 
-export function parseRequest<Schema extends z.ZodType>(schema: Schema, argument: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(argument);
-  if (parsed.success) return parsed.data;
-  throw new Error(`The request is malformed: ${z.prettifyError(parsed.error)}`);
-}
-
 /** Where the tray or a notification wants the dashboard to go. */
 export interface Destination {
   view: View;

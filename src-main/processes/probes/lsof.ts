@@ -33,7 +33,7 @@ export type DarwinSystem = typeof MACOS;
 
 const PS_FORMAT = PS_COLUMNS.flatMap((column) => ['-o', `${column}=`]);
 
-/** Reads macOS through `lsof` and `ps`. They run on pipes, so it works when the pool is empty. */
+/** Reads macOS through `lsof` and `ps`. They run on pipes, so it works when the pool is full. */
 export class LsofProbe implements Probe {
   protected readonly system: DarwinSystem;
 

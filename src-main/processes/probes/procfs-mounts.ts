@@ -6,11 +6,13 @@ import { readText } from './procfs-read.ts';
 const REMOTE_TYPES = /^(nfs|cifs|smb|9p|afs|ceph|fuse|virtiofs|lustre)/;
 
 type Viewer = number | 'self';
+type PoolOfMaster = { pool: number; folder: string | null };
 
 /** Works out which pool a PTY is in. A pool is a devpts mount, named here by its device. */
 export class Mounts {
   readonly own: Mount;
   readonly #tables = new Map<Viewer, Mount[]>();
+  readonly #poolsOfMasters = new Map<string, PoolOfMaster>();
 
   constructor() {
     const own = this.#devptsAt('self', '/dev/pts');
@@ -19,7 +21,15 @@ export class Mounts {
   }
 
   /** A `ptmx` node is either on its pool's devpts or beside it. `folder` is where the pool's nodes are, seen from here. */
-  poolOfMaster(pid: number, link: string, mountId: number): { pool: number; folder: string | null } {
+  poolOfMaster(pid: number, link: string, mountId: number): PoolOfMaster {
+    // A leaker has hundreds that are all alike.
+    const key = `${pid} ${mountId} ${link}`;
+    const found = this.#poolsOfMasters.get(key) ?? this.#findPoolOfMaster(pid, link, mountId);
+    this.#poolsOfMasters.set(key, found);
+    return found;
+  }
+
+  #findPoolOfMaster(pid: number, link: string, mountId: number): PoolOfMaster {
     for (const viewer of ['self', pid] as const) {
       const mount = this.#tableOf(viewer).find(({ id }) => id === mountId);
       if (!mount) continue;

@@ -22,7 +22,7 @@ interface Walk {
   unexplained: string;
 }
 
-/** Reads Linux's `/proc`. It opens no PTY and starts no program, so it works when the pool is empty. */
+/** Reads Linux's `/proc`. It opens no PTY and starts no program, so it works when the pool is full. */
 export class ProcfsProbe implements Probe {
   #last?: Walk;
   #sweptAtSecs = -Infinity;
