@@ -118,6 +118,12 @@ test('two agents in tmux are told apart by folder and pane', async ({ scene }) =
   process.kill(server, 'SIGCONT');
 });
 
+test('a tmux server inside a sandbox is not asked for its panes', async ({ scene }) => {
+  const tmux = await startTmux(scene, 'confined', ['setpriv', '--no-new-privs']);
+  await tmux('new-window', 'bash', '-c', await sleeper(scene));
+  await expectSpared(scene, /it is open in tmux on \/dev\/pts/);
+});
+
 test('a desktop app, which has no terminal at all', async ({ scene }) => {
   scene.spawn('bash', ['-c', `${await sleeper(scene, 'Claude.app/Contents/MacOS/Claude')} ${HEADLESS}`]);
   await expectSpared(scene, /desktop app Claude\.app/);

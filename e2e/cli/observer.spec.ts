@@ -34,6 +34,23 @@ test('shows the cache at 80x24, and ends a process only after a yes', async ({ s
   expect(scene.audit()[0]).toMatchObject({ route: 'observer', pid: agent.pid });
 });
 
+test('asks again about a new job, and says when a survivor has gone after all', async ({ scene }) => {
+  const agent = await scene.holder('gemini', { masters: 12, exitOnRequest: true });
+  await scene.startDaemon();
+  const terminal = honkInTerminal(scene, OBSERVER, { cols: 160 });
+  await terminal.shows(/›.*gemini +~, no terminal/);
+  terminal.type('k');
+  await terminal.shows(/It may be in use[^]*\[y\] End it/);
+
+  await agent.more({ jobs: 1 });
+  terminal.type('y');
+  await terminal.shows(/would now end as well[^]*\[y\] End it/);
+  terminal.type('y');
+  await terminal.shows('[F] Force quit');
+  agent.finishExiting();
+  await terminal.shows(/Ended 1 process and freed 13 PTYs[^]*\[any key\] Back/);
+});
+
 test('warns of a missing, stale and corrupt cache', async ({ scene }) => {
   const terminal = honkInTerminal(scene, [...OBSERVER, '--no-live']);
   await terminal.shows(/Nothing is watching[^]*no cache yet/);

@@ -5,7 +5,7 @@ import type { Consequences } from './consequences.ts';
 import { nameAndCommand } from './describe.ts';
 import type { Dossier } from './dossier.ts';
 import type { Pty } from './ledger.ts';
-import { describeTerminal } from './place.ts';
+import { describeTerminal, taskOf } from './place.ts';
 
 /** The live sessions that would go: those that the targets themselves are, and those that are hung up. */
 export function describeSessions(dossier: Dossier, { ended, hungUp }: Consequences): EndedSession[] {
@@ -21,7 +21,8 @@ export function describeSessions(dossier: Dossier, { ended, hungUp }: Consequenc
     const { terminal } = dossier.ledger.account(target);
     const session = sessionOf(dossier, target);
     if (!terminal || terminal.state === 'orphaned' || !session) return [];
-    return [describe(target, terminal, `ends its ${session} in ${describeTerminal(dossier, terminal)}`)];
+    const seat = taskOf(dossier, target) ?? describeTerminal(dossier, terminal);
+    return [describe(target, terminal, `ends its ${session} in ${seat}`)];
   });
   const others = [...hungUp].map(([user, pty]) => describe(user, pty, `ends when ${pty.path} hangs up`));
   return [...own, ...others];

@@ -16,20 +16,19 @@ export class Examiner {
     this.#probe = probe;
   }
 
-  /** Looks only at named processes, and at findings that need it: for an agent's proof, or a pane's name. */
+  /** Looks only at named processes and agents with a finding, and at what leads to a finding's pane. */
   async examine(survey: Survey, namedPids: number[]): Promise<Dossier> {
     const named = namedPids.flatMap((pid) => survey.ledger.tree.get(pid) ?? []);
-    const suspects = [...survey.findings.keys()].filter(
-      (each) => survey.label(each).kind === 'agent' || tmuxServerOf(survey, each),
+    const suspects = [...survey.findings.keys()];
+    const agents = suspects.filter((each) => survey.label(each).kind === 'agent');
+    const servers = tmuxServersOf(survey, [...named, ...suspects]);
+
+    const subjects = new Set([...named, ...agents, ...servers.values()]);
+    const evidence = await this.#probe.examine(
+      [...subjects].filter(({ descriptors }) => descriptors !== null),
     );
-    const readable = [...new Set([...named, ...suspects])].filter(({ descriptors }) => descriptors !== null);
-    const evidence = await this.#probe.examine(readable);
-    return {
-      ...survey,
-      evidence,
-      cpuUse: this.#compareCpu(evidence),
-      panes: await namePanes(survey, evidence),
-    };
+    const cpuUse = this.#compareCpu(evidence);
+    return { ...survey, evidence, cpuUse, panes: await namePanes(survey, servers, evidence) };
   }
 
   #compareCpu(evidence: EvidenceByProcess): Dossier['cpuUse'] {
@@ -48,26 +47,32 @@ export class Examiner {
   }
 }
 
-async function namePanes(survey: Survey, evidence: EvidenceByProcess): Promise<Dossier['panes']> {
-  const variables = new Map<ObservedProcess, string>();
-  for (const [subject, { environment }] of evidence) {
-    const server = tmuxServerOf(survey, subject);
-    if (server && environment?.TMUX) variables.set(server, environment.TMUX);
+/** Each server with the first process of one of its panes, which got the socket's path from the server itself. */
+function tmuxServersOf(survey: Survey, subjects: ObservedProcess[]): Map<ObservedProcess, ObservedProcess> {
+  const servers = new Map<ObservedProcess, ObservedProcess>();
+  for (const subject of subjects) {
+    const { owner, users = [] } = terminalOf(survey, subject) ?? {};
+    if (!owner || baseName(owner.executable) !== 'tmux') continue;
+    const first = users.find(({ parentPid }) => parentPid === owner.pid);
+    if (first) servers.set(owner, first);
   }
+  return servers;
+}
 
+async function namePanes(
+  { ledger }: Survey,
+  servers: Map<ObservedProcess, ObservedProcess>,
+  evidence: EvidenceByProcess,
+): Promise<Dossier['panes']> {
   const panes: Dossier['panes'] = new Map();
-  for (const [server, variable] of variables) {
+  for (const [server, first] of servers) {
+    const variable = evidence.get(first)?.environment?.TMUX;
+    if (!variable) continue;
     const namesByPath = await listPanes(server, variable);
-    for (const { id, path } of survey.ledger.account(server).owns) {
+    for (const { id, path } of ledger.account(server).owns) {
       const name = namesByPath.get(path);
       if (name) panes.set(id, name);
     }
   }
   return panes;
-}
-
-/** It is about to be run, so its executable must be tmux, and not just its title. */
-function tmuxServerOf(survey: Survey, subject: ObservedProcess): ObservedProcess | null {
-  const owner = terminalOf(survey, subject)?.owner;
-  return owner && baseName(owner.executable) === 'tmux' ? owner : null;
 }

@@ -19,7 +19,7 @@ export function placeOf(dossier: Dossier, subject: ObservedProcess): string {
 export function describeTerminal(dossier: Dossier, pty: Pty): string {
   const pane = dossier.panes.get(pty.id);
   if (pane) return `tmux pane ${displayText(pane)}`;
-  if (pty.state === 'orphaned') return `closed terminal ${pty.path}`;
+  if (pty.state === 'orphaned') return `unreachable terminal ${pty.path}`;
   return pty.owner ? `${nameOf(dossier, pty.owner)} on ${pty.path}` : `terminal ${pty.path}`;
 }
 

@@ -2,6 +2,7 @@ import { groupBy, sum } from '../contract/collections.ts';
 import type { FindingReport, Usage } from '../contract/leaks/usage.ts';
 import { processKey } from '../contract/processes/process-ref.ts';
 import type { Result } from '../contract/remedies/result.ts';
+import { describeSubject } from '../contract/remedies/wording.ts';
 import type { Settings } from '../contract/settings/settings.ts';
 import { SECOND_MS } from '../contract/units.ts';
 import type { Scanner } from '../leaks/scanner.ts';
@@ -81,6 +82,9 @@ export class UnattendedCleaner {
       const request = { remedy: end.kind, mode: 'unattended' as const, targets: group };
       const { result } = await execute(this.#scanner, { remedy: end, request, route: this.#route });
       for (const each of result.attempts) this.#signalled.add(processKey(each));
+      for (const each of result.skipped) {
+        logFailure(`${this.#route} left ${describeSubject(each)} alone`, each.reason);
+      }
       if (result.attempts.length > 0) yield result;
       if (result.freed_ptys === 0) return;
       group = this.next(describeUsage(await this.#scanner.scan()), criterion);

@@ -4,7 +4,6 @@ import type { Attempt, Outcome, Result } from '../contract/remedies/result.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { SECOND_MS } from '../contract/units.ts';
 import type { Scanner } from '../leaks/scanner.ts';
-import { logFailure } from '../system/log.ts';
 import { createSerial } from '../system/serial.ts';
 import { Aftermath } from './aftermath.ts';
 import { readSignalled, recordIntents, recordOutcomes, type Route } from './audit.ts';
@@ -98,7 +97,6 @@ async function attempt(scanner: Scanner, remedy: Remedy, target: Target): Promis
 }
 
 function unrecordable(plan: Plan, error: unknown): Execution {
-  logFailure('A remedy was not applied, for want of the audit trail', error);
   const reason = `the audit trail cannot be written (${errorMessage(error)})`;
   const refused = plan.targets.map(({ pid, name, place, command }) => ({
     pid,
