@@ -76,6 +76,8 @@ test('each entry shows what it matches, and a low auto-kill says how it behaves'
     /^codex, claude matches \d+ process.*claude/,
     'clade matches nothing that is running now',
   ]);
+  for (const view of ['Overview', 'Settings']) await page.getByRole('button', { name: view }).click();
+  await expect(page.getByLabel('Never end')).toHaveValue(/clade$/);
   await page.getByLabel('Auto-kill above').fill('2');
   await expect(page.getByLabel('Auto-kill above')).toHaveAccessibleDescription(/2 behaves as 4/);
 });

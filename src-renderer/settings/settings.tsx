@@ -40,6 +40,7 @@ export function Settings(): ReactElement {
         <header>
           <h1>Settings</h1>
           {action.done && drafts.pending.size === 0 && <output className="muted">Saved</output>}
+          {drafts.pending.size > 0 && <output className="muted">Not saved yet</output>}
           <button className="primary" disabled={drafts.pending.size === 0 || isBroken}>
             Save
           </button>

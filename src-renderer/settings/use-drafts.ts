@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { create } from 'zustand';
 import type { Conflict, Edit, Value } from '../../src-main/contract/settings/editing.ts';
 import { request } from '../bridge.ts';
 import { fromDraft, type Draft, type Field } from './fields.ts';
@@ -19,9 +20,13 @@ interface Drafts {
   postpone(): void;
 }
 
+/** Outside the view, so that a look at another one loses no edit. */
+const usePending = create(() => ({ pending: new Map<Field, Pending>() }));
+const setPending = (pending: Map<Field, Pending>): void => usePending.setState({ pending });
+
 /** Only what was edited is kept here and saved, so edits to the file show through and survive. */
 export function useDrafts(): Drafts {
-  const [pending, setPending] = useState(new Map<Field, Pending>());
+  const { pending } = usePending();
   const [conflicts, setConflicts] = useState<Conflict[]>([]);
 
   const edits = [...pending].map(([{ table, key }, { from, draft }]): Edit => ({
