@@ -63,7 +63,7 @@ export function createLabeller({ programs }: Settings): Labeller {
       isHonk,
       desktopApp: files.flatMap(bundlesOf).find((bundle) => !INTERPRETER_BUNDLES.test(bundle)) ?? null,
       jobWords: agent?.jobWords ?? USUAL_JOB_WORDS,
-      aliases: [name, ...namesAndFiles],
+      aliases: [name, ...namesAndFiles, ...packagesOf(agent?.names ?? [])],
     };
   };
 }
@@ -79,6 +79,12 @@ function findAgent(
   // An agent's own copy of Node is not the agent while it runs someone else's script.
   const mainFile = script ?? executable ?? '';
   return knownAgents.find(({ matches, folder }) => matches(names) || (folder && mainFile.includes(folder)));
+}
+
+/** An agent is often known by its package, such as `claude-code`, though it runs through a link. */
+function packagesOf(patterns: string[]): string[] {
+  const packages = patterns.filter((each) => each.startsWith('@')).map((each) => each.replace('*', ''));
+  return [...packages, ...packages.map(baseName)];
 }
 
 function namesOf(file: string): string[] {

@@ -21,7 +21,10 @@ export function readProtectList(entries: string[]): ProtectEntry[] {
 function readEntry(text: string): ProtectEntry {
   const patterns = readingsOf(text).map(expandHome);
   const matchesName = matcher(patterns, GENEROUS);
-  const folders = patterns.filter((pattern) => pattern.includes('/')).flatMap(spellingsOf);
+  const folders = patterns
+    .filter((pattern) => pattern.includes('/'))
+    .map(withoutFinalStar)
+    .flatMap(spellingsOf);
   const matchesGlob = matcher(folders.flatMap(globsUnder), GENEROUS);
   // A folder's own name may hold brackets, which a glob would read as a choice.
   const isUnder = (file: string): boolean =>
@@ -34,6 +37,11 @@ function readEntry(text: string): ProtectEntry {
       return matchesName(aliases) || matchesGlob(files) || files.some(isUnder);
     },
   };
+}
+
+/** `~/shop/*` means the folder, and so also what works in the folder itself. */
+function withoutFinalStar(pattern: string): string {
+  return pattern.replace(/(?<=\/)\*+$/, '');
 }
 
 /** Without a trailing slash. The kernel reports paths with their links followed, so that spelling counts too. */
