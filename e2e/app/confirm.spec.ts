@@ -60,6 +60,30 @@ test('a double-click hides no survivor, and one that exits later is said to have
   ]);
 });
 
+test('an impatient click on the same spot neither forces a survivor nor hides it', async ({ scene }) => {
+  const agent = await scene.holder('gemini', { masters: 9, ignoreSigterm: true });
+  const { dialog, confirm } = await askToEnd(scene);
+  const { x } = await confirm.boundingBox();
+  await confirm.click();
+  const force = dialog.getByRole('button', { name: 'Force quit' });
+  const asItAppears = await dialog.evaluate(
+    (element) =>
+      new Promise((resolve) =>
+        new MutationObserver(() => {
+          const buttons = [...element.querySelectorAll('button')];
+          if (element.textContent.includes('Force quit')) resolve(buttons.map(({ disabled }) => disabled));
+        }).observe(element, { subtree: true, childList: true }),
+      ),
+  );
+  expect(asItAppears).toEqual([true, true]);
+  const box = await force.boundingBox();
+  expect(box.x + box.width).toBeLessThan(x);
+
+  await force.click();
+  await expect(dialog).toContainText('was forced to quit');
+  expect(await agent.exited).toEqual([null, 'SIGKILL']);
+});
+
 test('the second half of a slow double-click does not close a quick result', async ({ scene }) => {
   await scene.holder('gemini', { masters: 9 });
   const { page, dialog, confirm } = await askToEnd(scene);

@@ -12,7 +12,7 @@ test('every screen fits and passes axe, in light and dark, down to the smallest 
   scene.settings('[pty]\nscan_interval_secs = 1\n[safety]\nprotect = ["tmux", "postgres"]');
   await scene.holder('tmux', { shells: 9, jobs: 3 });
   await scene.holder('claude', { masters: 6, jobs: 1 });
-  const agent = await scene.holder('gemini', { masters: 5, shells: 2 });
+  const agent = await scene.holder('gemini', { masters: 5, shells: 2, folder: repo.root });
   if (isSandboxed) scene.ageTerminals();
   const { app, page, errors } = await launchApp(scene);
   const step = isSandboxed ? 51 : 2;

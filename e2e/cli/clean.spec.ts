@@ -172,3 +172,25 @@ test('helpers that each keep one dead terminal are found, and end only by name',
     freed_ptys: 3,
   });
 });
+
+test('what a launcher’s worker frees by going with it is measured', async ({ scene }) => {
+  const worker = await scene.holder('gemini', {});
+  const script = 'trap "kill \\$!; wait; exit" TERM; "$@" <&0 & wait';
+  const launcher = scene.spawn('bash', ['-c', script, 'bash', ...worker.spawnargs], {
+    HOLD: '{"masters": 7}',
+  });
+  await launcher.nextLine();
+  expect((await scene.pty('clean', '--pid', launcher.pid)).facts).toMatchObject({
+    killed: [{ risks: [expect.stringContaining('would free 7 more PTYs: gemini')] }],
+    freed_ptys: 7,
+  });
+});
+
+test('with nothing to clean and the pool full, it says so and what to do', async ({ scene }) => {
+  needsPrivatePool();
+  scene.settings('[pty]\nthreshold = 1000');
+  await scene.holder('server', { masters: 511 });
+  expect((await scene.honk(['watchdog', 'pty', 'clean'])).stdout).toMatch(
+    /^Nothing to clean.\nThe terminal pool is full[^]*server has 511.*mount/,
+  );
+});

@@ -48,7 +48,7 @@ test('with every proof, the same agent is ended', async ({ scene }) => {
 
 for (const [situation, rest, words] of [
   ['backs off from a rate limit', `-p task ${HEADLESS}`, /one job \(-p\)/],
-  ['was given a prompt and no terminal', `'fix it' ${HEADLESS}`, /looks like a prompt/],
+  ['was given a prompt and no terminal', `--yolo continue ${HEADLESS}`, /looks like a prompt/],
   ['writes a log', '</dev/null >agent.log 2>&1', /its output is a file/],
   ['is driven over its input', '>/dev/null 2>&1', /its input is a connection/],
   ['has a named pipe open', `${HEADLESS} 7<>fifo`, /a pipe open/],

@@ -19,8 +19,8 @@ export function missingProof(signs: Signs): string | null {
 
   // 3. It waits for nothing.
   if (signs.jobWord) return inUse(`it was started for one job (${signs.jobWord}), which it has not finished`);
-  if (signs.mayHavePrompt) return unproven('it has no terminal, and what looks like a prompt to work on');
-  if (signs.isStopped) return unproven('it is stopped, as a job that someone means to come back to is');
+  if (signs.mayHavePrompt) return unproven('it runs headless, with what looks like a prompt to work on');
+  if (signs.isStopped) return unproven('it is stopped, and someone may mean to come back to it');
   if (signs.hasSocket) return unproven('it has a socket open, and may be waiting for its model');
   if (signs.hasPipe) return unproven('it has a pipe open, and may be waiting for another program');
 

@@ -1,12 +1,10 @@
 import { hiddenPtys } from '../contract/leaks/pool.ts';
-import type { Pool, Usage } from '../contract/leaks/usage.ts';
+import type { Usage } from '../contract/leaks/usage.ts';
 import type { Program } from '../processes/programs.ts';
 import type { Finding } from './findings.ts';
 
 /** The kernel refuses more, since a PTY's name there has three digits. */
 const MACOS_HIGHEST_LIMIT = 999;
-/** `kernel.pty.max` as it comes. A mount's lower `max=` must not make us suggest less. */
-const LINUX_DEFAULT_LIMIT = 4096;
 
 export function adviceFor(
   { kind, program: groupProgram }: Pick<Finding, 'kind' | 'program'>,
@@ -14,10 +12,10 @@ export function adviceFor(
 ): string {
   switch (kind) {
     case 'leak':
-      if (groupProgram !== undefined) {
-        return 'End those that were left behind, and look for an update to what starts them.';
-      }
       if (program === 'agent') return `Restart ${name} when it reaches a pause, and look for an update.`;
+      if (groupProgram !== undefined) {
+        return 'End any that you no longer need, and look for an update to what starts them.';
+      }
       if (program === 'host') {
         return `Close the tabs that you no longer need, and restart ${name} if that frees none.`;
       }
@@ -43,15 +41,21 @@ export function adviceWithoutFinding(usage: Omit<Usage, 'advice'>): string | nul
   }
   if (usage.pool_level !== 'ok') {
     const most = largest ? `; ${largest.name} has ${largest.pty_count}` : '';
-    advice.push(`Close the terminals that you no longer need${most}.`, `${howToRaiseLimit(usage.pool)}.`);
+    advice.push(`Close the terminals that you no longer need${most}.`, `${howToRaiseLimit(usage)}.`);
   }
   return advice.length > 0 ? advice.join(' ') : null;
 }
 
-export function howToRaiseLimit({ max }: Pool, platform: NodeJS.Platform = process.platform): string {
+export function howToRaiseLimit(
+  { pool: { max }, pool_limit: limit }: Pick<Usage, 'pool' | 'pool_limit'>,
+  platform: NodeJS.Platform = process.platform,
+): string {
+  if (limit === 'mount') {
+    return 'The limit is the max= option of the /dev/pts mount, so sysctl cannot raise it';
+  }
   if (platform !== 'darwin') {
-    const doubled = Math.max(max, LINUX_DEFAULT_LIMIT) * 2;
-    return `Raise the limit with: sudo sysctl kernel.pty.max=${doubled} (a devpts mount's max= option also caps it)`;
+    const doubled = max * 2;
+    return `Raise the limit with: sudo sysctl kernel.pty.max=${doubled}`;
   }
   if (max >= MACOS_HIGHEST_LIMIT) {
     return `The limit is already ${MACOS_HIGHEST_LIMIT}, the most that macOS allows`;

@@ -3,7 +3,14 @@ import type { ObservedProcess } from '../processes/observation.ts';
 import { consequencesOfEnding, type Consequences } from './consequences.ts';
 import type { Dossier } from './dossier.ts';
 import type { Finding } from './findings.ts';
-import { manual, orphanVerdicts, ownerVerdict, protectedVerdict, type Verdict } from './verdicts.ts';
+import {
+  groupEntryVerdict,
+  manual,
+  orphanVerdicts,
+  ownerVerdict,
+  protectedVerdict,
+  type Verdict,
+} from './verdicts.ts';
 
 export interface JudgedFinding extends Finding, Verdict {
   /** Findings with the same group are shown and ended together. */
@@ -21,7 +28,6 @@ export interface Assessment extends Dossier {
 type Entry = [ObservedProcess, Finding];
 type JudgedEntry = [ObservedProcess, JudgedFinding];
 
-const IN_GROUP = manual('it is one of a group, which is ended only by name');
 const NO_FINDING = manual('it is not a suspected leak');
 
 export function assess(dossier: Dossier): Assessment {
@@ -48,7 +54,7 @@ function judge(dossier: Dossier, cohort: string, entries: NonEmpty<Entry>): Judg
     return groupByAction(dossier, cohort, entries, (orphan) => verdicts.get(orphan) ?? NO_FINDING);
   }
   if (finding.program !== undefined) {
-    return groupByAction(dossier, cohort, entries, (entry) => protectedVerdict(dossier, entry) ?? IN_GROUP);
+    return groupByAction(dossier, cohort, entries, (entry) => groupEntryVerdict(dossier, entry));
   }
   const consequences = consequencesOfEnding(dossier.ledger, subjects);
   const verdict = protectedVerdict(dossier, first) ?? ownerVerdict(dossier, first, consequences);

@@ -33,12 +33,24 @@ test('a descendant that also holds them is an entry, and a stranger is only name
   );
 });
 
-test('even abandoned agents in a group are ended only by name, with one command for all', () => {
-  const { machine, members } = helpers(9, 'claude');
+test('helpers are ended only by name, with one command for all', () => {
+  const { machine, members } = helpers(9);
   const plan = machine.plan();
   expect(plan.targets).toEqual([]);
   expect(plan.skipped[0].run.slice(4)).toEqual(members.flatMap(({ pid }) => ['--pid', `${pid}`]));
   expect(machine.plan({ mode: 'named', targets: members }).frees).toBe(9);
+});
+
+test('agents in a group are never clean, and each says whether it is in use', () => {
+  const { machine, members } = helpers(9, 'claude');
+  members[0].cpuUse = 'moved';
+  const { targets, skipped } = machine.plan();
+  expect(targets).toEqual([]);
+  expect(skipped.slice(0, 2).map(({ reason, run }) => [reason, run.length])).toEqual([
+    ['it is in use: it is using the CPU', 6],
+    ['it is one of a group, which is ended only by name', 6],
+  ]);
+  expect(machine.usage().suspected_leaks[0].advice).toMatch(/^Restart claude when it reaches a pause/);
 });
 
 test('a process with a finding of its own is no member', () => {

@@ -43,9 +43,11 @@ export function findGroupLeaks(search: Search): Map<ObservedProcess, Finding> {
       others.filter((holder) => !isHeir(holder)),
       label,
     );
+    const heirs = others.filter(isHeir);
+    const shared = heirs.length > 0 ? `, shared with ${plural(heirs.length, 'process')} under them` : '';
     const entry = (reason: string): Finding => ({ kind: 'leak', reason: reason + strangers, program });
-    for (const member of members) entries.set(member, entry(`is one of ${leak}`));
-    for (const heir of others.filter(isHeir)) entries.set(heir, entry(`shares the leak of ${leak}`));
+    for (const member of members) entries.set(member, entry(`is one of ${leak}${shared}`));
+    for (const heir of heirs) entries.set(heir, entry(`shares the leak of ${leak}`));
   }
   return entries;
 }

@@ -88,11 +88,12 @@ test('shells that hold each other’s masters are orphaned, until one of them is
   expect(machine.states()).toEqual(['active', 'idle']);
 });
 
-test('a shell is no orphan while a parent that we cannot read may hold its master', () => {
+test.each([
+  ['/usr/sbin/sshd', 'may hold its master', 'idle'],
+  ['/usr/lib/systemd/systemd', 'only adopted it', 'orphaned'],
+])('a shell under an unreadable %s, which %s, is %s', (program, _, state) => {
   const machine = new Machine();
-  const parent = machine.run('/usr/sbin/sshd', { descriptors: null });
+  const parent = machine.run(program, { descriptors: null });
   machine.orphan().parentPid = parent.pid;
-  expect(machine.states()).toEqual(['idle']);
-  parent.executable = '/usr/lib/systemd/systemd';
-  expect(machine.states()).toEqual(['orphaned']);
+  expect(machine.states()).toEqual([state]);
 });

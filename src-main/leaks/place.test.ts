@@ -54,3 +54,13 @@ test('a folder’s and a pane’s names are other people’s text', () => {
   machine.panes.set('0', '\x07:1');
   expect(machine.usage().suspected_leaks[0].place).toBe('/a\\x1b[2J, tmux pane \\x07:1');
 });
+
+test('what may end with a launcher, and what a stopped job may do, is said beforehand', () => {
+  const { machine, launcher, binary } = codexInTmux();
+  const risks = (mode) => machine.plan({ mode, targets: [launcher] }).targets[0].risks;
+  const underIt = `what runs under it may end too, which would free 9 more PTYs: codex (PID ${binary.pid}) and 1 more`;
+  expect(risks('named')).toEqual([underIt]);
+  launcher.state = 'stopped';
+  expect(risks('named')).toEqual([underIt, expect.stringContaining('exit at the next fg')]);
+  expect(risks('force')).toEqual([underIt]);
+});

@@ -1,6 +1,7 @@
 import type { FileKind, OpenFile } from '../processes/evidence.ts';
 import { readInvocation } from '../processes/invocation.ts';
-import { STDERR, STDIN, type ObservedProcess } from '../processes/observation.ts';
+import { STDERR, STDIN, STDOUT, type ObservedProcess } from '../processes/observation.ts';
+import { OPTIONS_WITH_VALUES } from '../processes/program-rules.ts';
 import { nameOf } from './describe.ts';
 import type { Dossier } from './dossier.ts';
 import { describeTerminal, taskOf } from './place.ts';
@@ -40,7 +41,9 @@ export function signsOf(dossier: Dossier, agent: ObservedProcess): Signs {
   const { desktopApp, jobWords } = dossier.label(agent);
   const files = dossier.evidence.get(agent)?.openFiles ?? [];
   const args = readInvocation(agent).programArguments ?? [];
-  const hasTerminalInput = agent.descriptors?.some(({ fd }) => fd === STDIN) ?? false;
+  const wasInteractive = [STDIN, STDOUT].every((stream) =>
+    agent.descriptors?.some(({ fd }) => fd === stream),
+  );
   return {
     task: taskOf(dossier, agent),
     terminal: reachableTerminal(dossier, agent),
@@ -50,7 +53,7 @@ export function signsOf(dossier: Dossier, agent: ObservedProcess): Signs {
     activePtys: owns.filter(({ state }) => state === 'active').length,
     descendant: workingDescendant(dossier, agent),
     jobWord: jobWords.find((word) => args.some((argument) => spells(argument, word))) ?? null,
-    mayHavePrompt: !hasTerminalInput && hasPrompt(args),
+    mayHavePrompt: !wasInteractive && hasPrompt(args),
     isStopped: agent.state === 'stopped',
     hasSocket: files.some(({ kind }) => kind === 'socket'),
     hasPipe: files.some(({ kind }) => kind === 'pipe'),
@@ -98,15 +101,11 @@ function spells(argument: string, word: string): boolean {
   return option === word || isInCluster;
 }
 
-/**
- * Without a terminal, `claude "text"` and `gemini text and more` do one job, just as with `-p`.
- * A single plain word is no prompt: it is an option's value, such as a model.
- */
+/** Away from a terminal, `claude continue` and `gemini @task.md` do one job, just as with `-p`. */
 function hasPrompt(args: string[]): boolean {
-  const isOperand = (argument = '-'): boolean => !argument.startsWith('-');
-  const isPhrase = (argument: string): boolean => /[^!-~]|^\/[\w:-]+$/.test(argument); // Or a slash command.
+  const isOptionOrNumber = (argument: string): boolean => /^(-|\d+$)/.test(argument);
   return args.some(
-    (argument, index) => isOperand(argument) && (isPhrase(argument) || isOperand(args[index + 1])),
+    (argument, index) => !isOptionOrNumber(argument) && !OPTIONS_WITH_VALUES.has(args[index - 1] ?? ''),
   );
 }
 

@@ -38,6 +38,14 @@ export function ownerVerdict(dossier: Dossier, owner: ObservedProcess, consequen
   return objection ? manual(objection) : ABANDONED;
 }
 
+export function groupEntryVerdict(dossier: Dossier, entry: ObservedProcess): Verdict {
+  const isAgent = dossier.label(entry).kind === 'agent';
+  const missing = isAgent ? missingProof(signsOf(dossier, entry)) : null;
+  return (
+    protectedVerdict(dossier, entry) ?? manual(missing ?? 'it is one of a group, which is ended only by name')
+  );
+}
+
 /** Judges one program's orphans, which go together. */
 export function orphanVerdicts(dossier: Dossier, orphans: ObservedProcess[]): Map<ObservedProcess, Verdict> {
   const { ledger } = dossier;

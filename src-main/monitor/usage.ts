@@ -22,6 +22,7 @@ export function describeUsage(assessment: Assessment): Usage {
     total_ptys: ownPool.length,
     process_count: processes.length,
     pool: observation.pool,
+    pool_limit: observation.poolLimit ?? 'system',
     pool_level: poolLevel(observation.pool, alerts),
     unattributed_ptys: ownPool.filter(({ state }) => state === null).length,
     unseen_ptys: observation.unseenPtys ?? 0,

@@ -1,8 +1,9 @@
-import type { Pool } from '../contract/leaks/usage.ts';
+import type { Pool, Usage } from '../contract/leaks/usage.ts';
 import type { ProcessRef } from '../contract/processes/process-ref.ts';
 import type { Evidence } from './evidence.ts';
 
 export const STDIN = 0;
+export const STDOUT = 1;
 export const STDERR = 2;
 
 /** A pool and an index in it. */
@@ -53,6 +54,8 @@ export interface Observation {
   processes: ObservedProcess[];
   ptys: ObservedPty[];
   pool: Pool;
+  /** Whose limit `pool` is; the system's unless this says otherwise. */
+  poolLimit?: Usage['pool_limit'];
   /** PTYs that the kernel counts and the probe cannot find, where the kernel keeps such a count. */
   unseenPtys?: number;
 }

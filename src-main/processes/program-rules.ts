@@ -37,6 +37,9 @@ export const AGENTS: Record<string, AgentRule> = {
 /** For the agents that settings add. */
 export const USUAL_JOB_WORDS = ['-p', '--prompt', '--print', 'exec', 'run'];
 
+/** The argument after one of these is no prompt. After any other option it might be. */
+export const OPTIONS_WITH_VALUES = new Set(['-m', '--model', '-r', '--resume', '--session-id']);
+
 /** On macOS every Python script runs from this bundle, which makes none of them a desktop app. */
 export const INTERPRETER_BUNDLES = /^Python[\d.]*\.app$/i;
 

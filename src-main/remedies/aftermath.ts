@@ -41,6 +41,8 @@ export class Aftermath {
     const hungUp = [...consequencesOfEnding(before.ledger, ended).hungUp.keys()];
     for (const each of hungUp) await exitsBy(scanner, refOf(each), deadline);
 
+    // A launcher's worker may go with it, though nothing hung it up.
+    const descendants = ended.flatMap((each) => before.ledger.tree.descendants(each));
     const after = await this.#scanAgain();
     return {
       manner: plan.manner,
@@ -48,7 +50,7 @@ export class Aftermath {
       skipped: plan.skipped,
       before: plan.totals,
       after: totalsOf(after),
-      freed_ptys: countFreed(before, after, [...treated, ...hungUp]),
+      freed_ptys: countFreed(before, after, [...treated, ...hungUp, ...descendants]),
     };
   }
 

@@ -21,6 +21,11 @@ test.each([
   ['a new tab', ({ machine, terminal }) => machine.session(terminal, 'vim'), /^vim .* would now end as well/],
   ['a job in a shell that was shown', ({ shell, startUnder }) => startUnder(shell, 'deploy'), /^deploy/],
   ['a shell that became its job', ({ shell }) => Object.assign(shell, { argv: ['ssh'] }), /^ssh/],
+  [
+    'a job that needs no terminal',
+    ({ machine, build }) => machine.run('upload', { parentPid: build.pid }),
+    /^ending xterm .* risks more/,
+  ],
   ['an agent that woke', ({ agent }) => Object.assign(agent, { cpuUse: 'moved' }), /^gemini .* in use/],
 ])('a yes does not cover %s', (_, happen, words) => {
   expect(changeAfter(happen)).toMatch(words);

@@ -11,10 +11,14 @@ export function changeSince(shown: Plan, now: Plan, assessment: Assessment): str
   const unseen = now.ends.find((session) => !wasShown(session, shown, assessment));
   if (unseen) return `${describeSubject(unseen)} would now end as well`;
 
-  const woken = now.targets.find(
-    (target) => target.caution && !shown.targets.some((each) => isSameProcess(each, target) && each.caution),
-  );
-  return woken ? `${describeSubject(woken)} now counts as in use` : null;
+  for (const target of now.targets) {
+    const asShown = shown.targets.find((each) => isSameProcess(each, target));
+    if (target.caution && !asShown?.caution) return `${describeSubject(target)} now counts as in use`;
+    // Counted and not compared, since a busy agent's jobs come and go all the time.
+    const hasNewRisk = (target.risks?.length ?? 0) > (asShown?.risks?.length ?? 0);
+    if (hasNewRisk) return `ending ${describeSubject(target)} now risks more`;
+  }
+  return null;
 }
 
 function wasShown(session: EndedSession, shown: Plan, { ledger }: Assessment): boolean {

@@ -4,7 +4,8 @@ import { displayText } from '../contract/text/display-text.ts';
 import { SECOND_MS } from '../contract/units.ts';
 import { missingProof } from '../leaks/abandonment.ts';
 import type { Assessment } from '../leaks/assessment.ts';
-import { consequencesOfEnding } from '../leaks/consequences.ts';
+import { consequencesOfEnding, type Consequences } from '../leaks/consequences.ts';
+import { risksOfEnding } from '../leaks/risks.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 import { signsOf } from '../leaks/signs.ts';
 import { objectionTo } from '../leaks/verdicts.ts';
@@ -25,11 +26,11 @@ export const end: Remedy = {
   consider(assessment, subjects, terms) {
     const refusals = refuse(assessment, subjects, terms);
     const chosen = subjects.filter((subject) => !refusals.has(subject));
-    return {
-      steps: new Map(chosen.map((subject) => [subject, stepFor(assessment, subject, terms)])),
-      refusals,
-      consequences: consequencesOfEnding(assessment.ledger, chosen),
-    };
+    const consequences = consequencesOfEnding(assessment.ledger, chosen);
+    const steps = new Map(
+      chosen.map((subject) => [subject, stepFor(assessment, subject, terms, consequences)]),
+    );
+    return { steps, refusals, consequences };
   },
 
   async act(target, scanner) {
@@ -39,7 +40,12 @@ export const end: Remedy = {
     if (target.stopped) sendSignal(target, 'SIGCONT');
 
     const hasExited = await exitsBy(scanner, target, performance.now() + GRACE_SECS * SECOND_MS);
-    return hasExited ? { outcome: 'ended', success: true, summary: 'has ended' } : survival(target, scanner);
+    if (!hasExited) return survival(target, scanner);
+    return {
+      outcome: 'ended',
+      success: true,
+      summary: target.signal === 'SIGKILL' ? 'was forced to quit' : 'has ended',
+    };
   },
 };
 
@@ -78,24 +84,35 @@ function refuseUnsafe(assessment: Assessment, subjects: ObservedProcess[]): Refu
   return refusals;
 }
 
-/** One entry of a group leak frees little or nothing by itself. */
-function neededWith({ findings }: Assessment, subject: ObservedProcess): ObservedProcess[] {
+/** One helper of a group leak frees little or nothing by itself. An agent is someone's work, and goes alone. */
+function neededWith({ findings, label }: Assessment, subject: ObservedProcess): ObservedProcess[] {
   const finding = findings.get(subject);
-  return finding?.program === undefined ? [subject] : finding.consequences.ended;
+  const isAgent = (each: ObservedProcess): boolean => label(each).kind === 'agent';
+  if (finding?.program === undefined || isAgent(subject)) return [subject];
+  return finding.consequences.ended.filter((each) => !isAgent(each));
 }
 
 function commandToEnd(subjects: ObservedProcess[]): string[] {
   return ['honk', 'watchdog', 'pty', 'clean', ...subjects.flatMap(({ pid }) => ['--pid', String(pid)])];
 }
 
-function stepFor(assessment: Assessment, subject: ObservedProcess, { mode, whileHung }: Terms): Step {
+function stepFor(
+  assessment: Assessment,
+  subject: ObservedProcess,
+  { mode, whileHung }: Terms,
+  consequences: Consequences,
+): Step {
   const finding = assessment.findings.get(subject);
   const isAgent = assessment.label(subject).kind === 'agent';
   const missing = isAgent ? missingProof(signsOf(assessment, subject)) : null;
   const needsContinuing = subject.state === 'stopped' && mode !== 'force';
+  const risks = risksOfEnding(assessment, subject, consequences, needsContinuing);
   return {
-    reason: whileHung ? 'is not responding' : (finding?.reason ?? 'was chosen by the user'),
+    reason: whileHung
+      ? 'is not responding'
+      : (finding?.reason ?? 'was picked by hand, and is not a suspected leak'),
     ...(missing && { caution: displayText(missing) }),
+    ...(risks.length > 0 && { risks }),
     ...(needsContinuing && { stopped: true }),
     signal: mode === 'force' ? 'SIGKILL' : politeSignalFor(subject),
   };

@@ -134,6 +134,16 @@ test('a survivor that exits later is measured and recorded then', async ({ scene
   expect(await activity()).toEqual(ended);
 });
 
+test('SIGTERM gets no credit for what SIGKILL did', async ({ scene }) => {
+  const { agent, run, activity } = await planned(scene, { ignoreSigterm: true });
+  await run();
+  await run({ mode: 'force' });
+  expect(await activity()).toEqual([
+    `gemini (PID ${agent.pid}) was forced to quit`,
+    `gemini (PID ${agent.pid}) outlived SIGTERM`,
+  ]);
+});
+
 test('a probe that fails after the signal loses neither the result nor the outcome', async ({ scene }) => {
   const { run } = await planned(scene);
   const scan = () => Promise.reject(new Error('EMFILE'));

@@ -6,7 +6,7 @@ import type { Scanner } from '../leaks/scanner.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 
 /** What a remedy would do to one process, and why. */
-export type Step = Pick<Target, 'reason' | 'caution' | 'stopped' | 'signal'>;
+export type Step = Pick<Target, 'reason' | 'caution' | 'risks' | 'stopped' | 'signal'>;
 export type Refusal = Pick<Skipped, 'reason' | 'run'>;
 
 export interface Prospect {

@@ -13,16 +13,17 @@ const close = (): void => askAbout(null);
 
 export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement {
   const progress = useRemedy(asked);
-  const { plan, isWorking = false, result, error, apply } = progress;
+  const { plan, isWorking = false, isFresh = false, result, error, apply } = progress;
   const dismiss = useRef<HTMLButtonElement>(null);
+  const isBusy = isWorking || isFresh;
   useEffect(() => {
-    if (!isWorking) dismiss.current?.focus();
-  }, [isWorking]);
+    if (!isBusy) dismiss.current?.focus();
+  }, [isBusy]);
 
   const isOpenQuestion = plan !== undefined && plan.targets.length > 0 && !result && !error;
   const force = plan && result && forcePlan(plan, result);
   return (
-    <Dialog title={titleFor(progress)} onClose={close} isBusy={isWorking}>
+    <Dialog title={titleFor(progress)} onClose={close} isBusy={isBusy}>
       <div className="dialog-body" aria-live="polite" tabIndex={0} role="group" aria-label="Details">
         {error && <Notice trouble>{error}</Notice>}
         {result ? <ResultReport result={result} /> : plan && <PlanReport plan={plan} />}
@@ -30,21 +31,21 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
       </div>
       {/* Both buttons stay in place until there is a result, so that no second click can hide it. */}
       <footer>
-        <button ref={dismiss} autoFocus disabled={isWorking} onClick={close}>
+        {force && (
+          <button className="danger apart" disabled={isBusy} onClick={() => apply(force)}>
+            Force quit
+          </button>
+        )}
+        <button ref={dismiss} autoFocus disabled={isBusy} onClick={close}>
           {isOpenQuestion || (!plan && !error) ? 'Cancel' : 'Close'}
         </button>
         {isOpenQuestion && (
           <button
             className={plan.manner.endsProcesses ? 'danger' : 'primary'}
-            disabled={isWorking}
+            disabled={isBusy}
             onClick={() => apply(plan)}
           >
             {labelFor(plan)}
-          </button>
-        )}
-        {force && (
-          <button className="danger" onClick={() => apply(force)}>
-            Force quit
           </button>
         )}
       </footer>

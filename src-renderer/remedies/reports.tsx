@@ -1,8 +1,9 @@
 import type { ReactElement, ReactNode } from 'react';
-import { describeEffect, sentence } from '../../src-main/contract/leaks/wording.ts';
+import { groupBy } from '../../src-main/contract/collections.ts';
+import { describeEffect } from '../../src-main/contract/leaks/wording.ts';
 import type { Plan, Skipped } from '../../src-main/contract/remedies/plan.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
-import { describeChange, foldSkipped } from '../../src-main/contract/remedies/wording.ts';
+import { describeChange, warningsAbout } from '../../src-main/contract/remedies/wording.ts';
 import { Notice } from '../components/notice.tsx';
 
 interface Item {
@@ -11,7 +12,7 @@ interface Item {
   note: string;
   place?: string;
   command?: string;
-  caution?: string;
+  warnings?: string[];
 }
 
 export function PlanReport({ plan }: { plan: Plan }): ReactElement {
@@ -25,7 +26,13 @@ export function PlanReport({ plan }: { plan: Plan }): ReactElement {
   return (
     <>
       {plan.change && <Notice trouble>{describeChange(plan)}</Notice>}
-      <ProcessList items={plan.targets.map((target) => ({ ...target, note: target.reason }))} />
+      <ProcessList
+        items={plan.targets.map((target) => ({
+          ...target,
+          note: target.reason,
+          warnings: warningsAbout(target),
+        }))}
+      />
       {plan.targets.length > 0 && (
         <p>
           <strong>{describeEffect(plan)}</strong>
@@ -41,7 +48,6 @@ export function ResultReport({ result }: { result: Result }): ReactElement {
   const attempts = result.attempts.map((attempt) => ({
     ...attempt,
     note: attempt.summary,
-    caution: undefined,
   }));
   return (
     <>
@@ -56,10 +62,12 @@ export function ResultReport({ result }: { result: Result }): ReactElement {
 
 function SkippedList({ skipped }: { skipped: Skipped[] }): ReactNode {
   if (skipped.length === 0) return null;
-  const items = foldSkipped(skipped).map(({ pid, name, place, reason, others }) => {
-    const company = others > 0 ? `, with ${others} more,` : '';
-    return { pid, name, place, note: `is left alone${company} since ${reason}` };
-  });
+  const items = skipped.map(({ pid, name, place, reason }) => ({
+    pid,
+    name,
+    place,
+    note: `is left alone since ${reason}`,
+  }));
   return (
     <section className="skipped" aria-label="Left alone">
       <ProcessList items={items} />
@@ -67,19 +75,32 @@ function SkippedList({ skipped }: { skipped: Skipped[] }): ReactNode {
   );
 }
 
+/** Those that differ only by PID, as a group leak's do, share one row. */
 function ProcessList({ items }: { items: Item[] }): ReactNode {
   if (items.length === 0) return null;
+  const alike = groupBy(items, ({ name, note, place, command, warnings }) =>
+    JSON.stringify([name, note, place, command, warnings]),
+  );
   return (
     <ul className="rows">
-      {items.map(({ pid, name, note, place, command, caution }) => (
+      {[...alike.values()].map(([{ pid, name, note, place, command, warnings = [] }, ...others]) => (
         <li key={pid}>
           <div className="grow">
             <p>
-              <strong>{name}</strong> <span className="muted">PID {pid}</span> {note}
+              <strong>{name}</strong>{' '}
+              <span className="muted">
+                PID {pid}
+                {others.length > 0 && ` and ${others.length} more, each`}
+              </span>{' '}
+              {note}
             </p>
             {place && <p className="muted">{place}</p>}
             {command && <p className="command">{command}</p>}
-            {caution && <p className="trouble">{sentence(caution)}</p>}
+            {warnings.map((warning) => (
+              <p key={warning} className="trouble">
+                {warning}
+              </p>
+            ))}
           </div>
         </li>
       ))}

@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useState } from 'react';
 import type { Plan, RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
+import { survivorsOf } from '../../src-main/contract/remedies/requests.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { request } from '../bridge.ts';
@@ -7,11 +8,15 @@ import { useLoaded } from '../hooks.ts';
 
 /** Often enough that nobody forces a process that has just gone. */
 const FOLLOW_UP_MS = 500;
+/** Time to notice that the dialog has changed, before an impatient click can answer it. */
+const READING_MS = 1000;
 
 interface Progress {
   /** Missing until the first plan has loaded. */
   plan?: Plan;
   isWorking?: boolean;
+  /** It has just come to a new question, which is not to be answered yet. */
+  isFresh?: boolean;
   result?: Result;
   error?: string;
 }
@@ -25,18 +30,26 @@ export function useRemedy(asked: RemedyRequest): Progress & { apply(plan: Plan):
     setProgress({ plan, isWorking: true });
     try {
       const result = await request('apply', { plan });
-      setProgress(result.revised ? { plan: result.revised } : { plan, result });
+      if (result.revised) setProgress({ plan: result.revised, isFresh: true });
+      else setProgress({ plan, result, isFresh: survivorsOf(result).length > 0 });
     } catch (error) {
       setProgress({ plan, error: errorMessage(error) });
     }
   }
+
+  const isFresh = progress?.isFresh;
+  useEffect(() => {
+    if (!isFresh) return undefined;
+    const timer = setTimeout(() => setProgress((now) => ({ ...now, isFresh: false })), READING_MS);
+    return () => clearTimeout(timer);
+  }, [isFresh]);
 
   useEffect(() => {
     const survivor = progress?.result?.attempts.find(({ outcome }) => outcome === 'survived');
     if (!survivor) return undefined;
     // Force quit may have been chosen while the answer was on its way.
     const update = (change: Progress): void =>
-      setProgress((now) => (now === progress ? { ...now, ...change } : now));
+      setProgress((now) => (now?.result === progress?.result ? { ...now, ...change } : now));
     const timer = setInterval(async () => {
       try {
         const result = await request('followUp', survivor);

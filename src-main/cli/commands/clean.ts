@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import type { NextStep } from '../../contract/cli/envelope.ts';
+import { headline } from '../../contract/monitor/wording.ts';
 import type { Mode, Plan } from '../../contract/remedies/plan.ts';
 import { survivorsOf } from '../../contract/remedies/requests.ts';
 import type { CleanFacts, Result } from '../../contract/remedies/result.ts';
@@ -8,6 +9,7 @@ import { plural } from '../../contract/text/quantities.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import type { Contexts } from '../../operations/operation.ts';
 import * as operations from '../../operations/remedies.ts';
+import { usage } from '../../operations/usage.ts';
 import { CommandError, EXIT, ptyStep, usageError, type CommandResult } from '../command-result.ts';
 import type { OutputFlags } from '../definition.ts';
 import { Page } from '../render/page.ts';
@@ -30,6 +32,7 @@ export async function run(flags: Flags): Promise<CommandResult> {
   const context: Contexts['cli'] = { scanner, route: flags.pid ? 'clean --pid' : 'clean' };
   const targets = flags.pid?.map((pid) => ({ pid }));
   const plan = await operations.plan.run({ remedy: 'end', mode, targets }, context);
+  if (plan.targets.length + plan.skipped.length === 0) return reportNoFinding(plan, flags, context);
   if (flags.plan || plan.targets.length === 0) return reportPlan(plan, flags);
 
   if (!shouldAsk(flags)) {
@@ -78,6 +81,21 @@ function reportPlan(plan: Plan, flags: Flags): CommandResult {
     } satisfies CleanFacts,
     next: hasTargets ? [ptyStep('Carry out this plan', 'clean', ...repeatFlags(flags))] : [],
     render: (page) => renderPlan(page, plan),
+  };
+}
+
+/** "Nothing to clean" alone would sound like good news with the pool full, or from inside a sandbox. */
+async function reportNoFinding(plan: Plan, flags: Flags, context: Contexts['cli']): Promise<CommandResult> {
+  const report = reportPlan(plan, flags);
+  const now = await usage.run(undefined, context);
+  if (now.advice === null) return report;
+  return {
+    ...report,
+    summary: `${report.summary}. ${headline(now)}`,
+    render(page) {
+      renderPlan(page, plan);
+      page.text(`${headline(now)}. ${now.advice}`);
+    },
   };
 }
 

@@ -43,7 +43,7 @@ const CHECKS: Record<string, () => Promise<Check>> = {
     return {
       status: usage.pool_level === 'ok' ? 'ok' : 'warning',
       detail: hidden > 0 ? `${room}; Honk cannot see who holds ${plural(hidden, 'terminal')}` : room,
-      remedy: howToRaiseLimit(pool),
+      remedy: howToRaiseLimit(usage),
     };
   },
   async hung() {

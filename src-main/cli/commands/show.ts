@@ -3,6 +3,7 @@ import { groupFindings } from '../../contract/leaks/finding-groups.ts';
 import { isAllClear } from '../../contract/leaks/pool.ts';
 import type { Usage } from '../../contract/leaks/usage.ts';
 import { headline } from '../../contract/monitor/wording.ts';
+import { describeSubject } from '../../contract/remedies/wording.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import * as operations from '../../operations/usage.ts';
@@ -39,7 +40,8 @@ function nextSteps({ suspected_leaks: findings }: Usage, sameFlags: string[]): N
       .slice(0, MAX_SUGGESTIONS)
       .map(({ lead, members }) => {
         const pids = members.flatMap(({ pid }) => ['--pid', String(pid)]);
-        return ptyStep(`See what ending ${lead.name} would do`, 'clean', '--plan', ...pids);
+        const whom = members.length > 1 ? `the ${lead.name} group` : describeSubject(lead);
+        return ptyStep(`See what ending ${whom} would do`, 'clean', '--plan', ...pids);
       }),
   ];
 }

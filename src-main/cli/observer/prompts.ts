@@ -1,8 +1,13 @@
-import { describeEffect, sentence } from '../../contract/leaks/wording.ts';
+import { describeEffect } from '../../contract/leaks/wording.ts';
 import type { Plan, RemedyRequest, Skipped } from '../../contract/remedies/plan.ts';
 import { forcePlan } from '../../contract/remedies/requests.ts';
 import type { Result } from '../../contract/remedies/result.ts';
-import { describeChange, describeResult, describeSubject } from '../../contract/remedies/wording.ts';
+import {
+  describeChange,
+  describeResult,
+  describeSubject,
+  warningsAbout,
+} from '../../contract/remedies/wording.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import type { Contexts } from '../../operations/operation.ts';
 import * as operations from '../../operations/remedies.ts';
@@ -31,7 +36,7 @@ function question(plan: Plan, context: Contexts['cli']): Prompt {
   const lines = [
     plan.change && describeChange(plan),
     target.place,
-    target.caution && sentence(target.caution),
+    ...warningsAbout(target),
     describeEffect(plan),
     ...plan.ends.map((session) => `  ${describeSubject(session)} ${session.fate}`),
     target.command,

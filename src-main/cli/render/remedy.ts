@@ -1,11 +1,12 @@
-import { describeEffect, sentence } from '../../contract/leaks/wording.ts';
+import { groupBy } from '../../contract/collections.ts';
+import { describeEffect } from '../../contract/leaks/wording.ts';
 import type { Plan, Skipped, Target } from '../../contract/remedies/plan.ts';
 import type { Result } from '../../contract/remedies/result.ts';
 import {
   describeChange,
   describeResult,
   describeSubject,
-  foldSkipped,
+  warningsAbout,
 } from '../../contract/remedies/wording.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { DETAIL, ITEM } from './indents.ts';
@@ -21,7 +22,7 @@ export function renderPlan(page: Page, plan: Plan): void {
     page.text(style.bold(`This would ${verb} ${plural(plan.targets.length, 'process')}.`));
     for (const target of plan.targets) {
       renderTarget(page, target, style.red('●'), target.reason);
-      if (target.caution) page.text(style.yellow(sentence(target.caution)), DETAIL);
+      for (const warning of warningsAbout(target)) page.text(style.yellow(warning), DETAIL);
     }
     page.blank();
     page.text(describeEffect(plan));
@@ -58,4 +59,10 @@ function renderSkipped(page: Page, skipped: Skipped[]): void {
     if (each.place) page.text(page.style.dim(each.place), DETAIL);
     if (each.run) page.command(each.run, DETAIL);
   }
+}
+
+/** Joins those that only one command can end together, as the entries of a group leak are. */
+function foldSkipped(skipped: Skipped[]): (Skipped & { others: number })[] {
+  const alike = groupBy(skipped, (each) => each.run?.join(' ') ?? each);
+  return [...alike.values()].map(([first, ...rest]) => ({ ...first, others: rest.length }));
 }

@@ -106,6 +106,7 @@ export const usageSchema = z.object({
   total_ptys: count,
   process_count: count,
   pool: poolSchema.describe('The limit nearest to being hit'),
+  pool_limit: z.enum(['system', 'mount']).default('system').describe('Whose limit that is'),
   pool_level: poolLevelSchema.default('ok').describe('Against the alert settings'),
   unattributed_ptys: count,
   unseen_ptys: count.default(0).describe('In use on this machine, and wholly out of Honk’s sight'),

@@ -43,26 +43,19 @@ export function describePlace({ lead, members }: FindingGroup): string {
 }
 
 export function describeEffect(effect: Effect): string {
-  return sentence(effectOf(effect));
+  return `Frees ${effectOf(effect)}.`;
 }
 
 export function describeVerdict(subject: ProcessReport | FindingReport, groupSize = 1): string {
   const verdict = `${VERDICTS[subject.action]}, since ${subject.action_reason}.`;
   if (!('frees' in subject) || subject.action === 'never') return verdict;
   const whom = groupSize > 1 ? `all ${groupSize}` : 'it';
-  return `${verdict} Ending ${whom} ${effectOf(subject)}.`;
-}
-
-/** Makes a sentence of a clause. */
-export function sentence(clause: string): string {
-  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+  return `${verdict} Ending ${whom} frees ${effectOf(subject)}.`;
 }
 
 function effectOf({ frees, ends }: Effect): string {
   // A terminal may still close its own PTY afterwards, which Honk cannot foresee.
-  const freed = frees > 0 ? `frees ${plural(frees, 'PTY')}` : 'frees no PTY by itself';
+  const freed = frees > 0 ? plural(frees, 'PTY') : 'no PTY by itself';
   const sessions = new Set(ends.map(({ pty }) => pty)).size;
-  return sessions > 0
-    ? `${freed} and ends ${plural(sessions, 'session')}`
-    : `${freed}, and hangs up nothing else`;
+  return sessions > 0 ? `${freed} and ends ${plural(sessions, 'session')}` : freed;
 }

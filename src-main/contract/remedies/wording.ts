@@ -1,6 +1,5 @@
-import { groupBy } from '../collections.ts';
 import { plural } from '../text/quantities.ts';
-import type { Plan, Skipped } from './plan.ts';
+import type { Plan, Skipped, Target } from './plan.ts';
 import type { Result } from './result.ts';
 
 export function describeResult({ manner, attempts, freed_ptys: freed }: Result): string {
@@ -13,7 +12,9 @@ export function describeResult({ manner, attempts, freed_ptys: freed }: Result):
   if (failed === 0) return achieved;
 
   const verb = failed === 1 ? 'is' : 'are';
-  const state = manner.endsProcesses ? 'still running' : 'as before';
+  const wasStopped = attempts.some(({ success, stopped }) => stopped && !success);
+  const alive = wasStopped ? 'still there' : 'still running';
+  const state = manner.endsProcesses ? alive : 'as before';
   return `${achieved}; ${plural(failed, 'process')} ${verb} ${state}`;
 }
 
@@ -21,13 +22,17 @@ export function describeSubject({ name, pid }: Pick<Skipped, 'name' | 'pid'>): s
   return name ? `${name} (PID ${pid})` : `PID ${pid}`;
 }
 
-/** Joins those that only one command can end together, as the entries of a group leak are. */
-export function foldSkipped(skipped: Skipped[]): (Skipped & { others: number })[] {
-  const alike = groupBy(skipped, (each) => each.run?.join(' ') ?? each);
-  return [...alike.values()].map(([first, ...rest]) => ({ ...first, others: rest.length }));
-}
-
 /** Why a person who has said yes is asked again. */
 export function describeChange({ manner, change }: Plan): string {
   return `Nothing was ${manner.past.toLowerCase()}, because something has changed: ${change}.`;
+}
+
+/** What a person should know before saying yes to this target, as sentences. */
+export function warningsAbout({ caution, risks = [] }: Pick<Target, 'caution' | 'risks'>): string[] {
+  const clauses = caution ? [caution, ...risks] : risks;
+  return clauses.map(sentence);
+}
+
+function sentence(clause: string): string {
+  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
 }

@@ -12,7 +12,12 @@ const MAX_ITEMS = 200;
 /** Alerts and remedies together, newest first. Remedies come from the audit trail, which every route writes. */
 export async function recentActivity(history: History, scanner: Scanner): Promise<Activity[]> {
   const entries = lastWords(readRecentAudit()).slice(-MAX_ITEMS);
-  const remedies = await Promise.all(entries.map((entry) => describeEntry(entry, scanner)));
+  const latest = new Map(entries.map((entry) => [processKey(entry), entry]));
+  const remedies: Activity[] = [];
+  for (const entry of entries) {
+    const wasTriedAgain = latest.get(processKey(entry)) !== entry;
+    remedies.push(describeEntry(entry, await summaryOf(entry, wasTriedAgain, scanner)));
+  }
   return [...history.events('alert', MAX_ITEMS), ...remedies]
     .sort((a, b) => b.time - a.time)
     .slice(0, MAX_ITEMS);
@@ -31,11 +36,16 @@ function lastWords(entries: AuditEntry[]): AuditEntry[] {
   return attempts;
 }
 
-async function describeEntry(entry: AuditEntry, scanner: Scanner): Promise<Activity> {
-  const { time, signal, remedy, reason, route, place, command } = entry;
+async function summaryOf(entry: AuditEntry, wasTriedAgain: boolean, scanner: Scanner): Promise<string> {
+  const asRecorded = entry.summary ?? describeOutcome(entry);
+  if (entry.outcome !== 'survived') return asRecorded;
+  if (wasTriedAgain) return `outlived ${entry.signal}`;
   // Whoever sent the signal may not have stayed to see it work.
-  const hasExitedSince = entry.outcome === 'survived' && (await isRunning(scanner, entry)) === false;
-  const summary = hasExitedSince ? describeLateExit(entry) : (entry.summary ?? describeOutcome(entry));
+  return (await isRunning(scanner, entry)) === false ? describeLateExit(entry) : asRecorded;
+}
+
+function describeEntry(entry: AuditEntry, summary: string): Activity {
+  const { time, signal, remedy, reason, route, place, command } = entry;
   return {
     time: Date.parse(time),
     kind: 'kill',

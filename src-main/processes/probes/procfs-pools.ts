@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { groupBy } from '../../contract/collections.ts';
-import type { Pool } from '../../contract/leaks/usage.ts';
 import { SECOND_MS } from '../../contract/units.ts';
-import type { Descriptor, ObservedPty, PtyId } from '../observation.ts';
+import type { Descriptor, Observation, ObservedPty, PtyId } from '../observation.ts';
 import { slaveIndex, type Mount } from './procfs-formats.ts';
 import { unlessUnreadable } from './procfs-read.ts';
 
@@ -51,10 +50,11 @@ export function surveyPtys(sightings: Sighting[], own: Mount, now: number): Obse
   });
 }
 
-export function nearestLimit(ptys: ObservedPty[], own: Mount): Pool {
+export function nearestLimit(ptys: ObservedPty[], own: Mount): Pick<Observation, 'pool' | 'poolLimit'> {
   const kernel = { used: readKernelCount('nr'), max: readKernelCount('max') };
   const mount = { used: ptys.filter(({ inOwnPool }) => inOwnPool).length, max: own.max ?? Infinity };
-  return mount.max - mount.used <= kernel.max - kernel.used ? mount : kernel;
+  const isMountNearer = mount.max - mount.used <= kernel.max - kernel.used;
+  return isMountNearer ? { pool: mount, poolLimit: 'mount' } : { pool: kernel, poolLimit: 'system' };
 }
 
 export function readKernelCount(name: 'nr' | 'max'): number {

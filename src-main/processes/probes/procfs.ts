@@ -117,13 +117,13 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
   const mastered = new Set(sightings.filter(({ end }) => end === 'master').map(({ pty }) => pty));
   const unseenPtys = readKernelCount('nr') - ptys.length;
   const unattributed = ptys.filter(({ id, master }) => master !== 'closed' && !mastered.has(id)).length;
-  const pool = nearestLimit(ptys, mounts.own);
+  const limit = nearestLimit(ptys, mounts.own);
   return {
     readings,
     mounts,
     uptimeSecs,
     unexplained: `${unseenPtys} ${unattributed}`,
-    observation: { takenAt, processes, ptys, pool, unseenPtys: Math.max(0, unseenPtys) },
+    observation: { takenAt, processes, ptys, ...limit, unseenPtys: Math.max(0, unseenPtys) },
   };
 }
 
