@@ -12,6 +12,16 @@ const EMPTY_APP = `const { app, Tray } = require('electron');
 app.whenReady().then(() => (globalThis.tray = new Tray('${ROOT}/assets/icon.png')));`;
 const total = (pid, read) => withDescendants(pid).reduce((sum, each) => sum + read(each), 0);
 
+/** Closes it, and lets the app settle. A window left open would add its renderer to every figure. */
+async function closeDashboard(scene) {
+  const window = ['--onlyvisible', '--name', '^Honk$'];
+  const close = ['windowactivate', '--sync', 'key', 'alt+F4'];
+  await scene.spawn('xdotool', ['search', '--sync', ...window, ...close]).exited;
+  await delay(15_000);
+  const [exitCode] = await scene.spawn('xdotool', ['search', ...window]).exited;
+  if (exitCode === 0) throw new Error('The dashboard did not close, so the app is not idle. Run this again.');
+}
+
 export async function idle() {
   await withScene(await buildLoad(), async (scene) => {
     const lsof = await timeLsof();
@@ -24,17 +34,7 @@ export async function idle() {
       HONK_STATE_DIR: `${scene.home}/app`,
     }).pid;
     await delay(6000);
-    await scene.spawn('xdotool', [
-      'search',
-      '--sync',
-      '--name',
-      '^Honk$',
-      'windowactivate',
-      '--sync',
-      'key',
-      'alt+F4',
-    ]).exited;
-    await delay(15_000);
+    await closeDashboard(scene);
 
     const before = [total(daemon, cpuMs), total(app, cpuMs)];
     await delay(IDLE_SECS * 1000);

@@ -1,9 +1,19 @@
 import { Scene } from '../e2e/support/scene.ts';
 import { callRpc } from '../src-main/system/rpc-client.ts';
-import { buildLoad, medianMs, memoryMb, report, timeLsof, withScene } from './load.ts';
+import { buildLoad, median, medianMs, memoryMb, report, timeLsof, withScene } from './load.ts';
 
 const show = (scene) => scene.honk(['watchdog', 'pty', 'show', '--json'], { stdout: 'ignore', reject: true });
 const rescan = (scene) => callRpc(`${scene.state}/daemon.sock`, 'rescan');
+
+/** Memory climbs over many rescans and then is collected, so a single reading is luck. */
+async function medianMemoryMb(scene, pid, rescans) {
+  const readings = [];
+  while (readings.length < rescans) {
+    await rescan(scene);
+    readings.push(memoryMb(pid, 'Rss'));
+  }
+  return median(readings);
+}
 
 export async function scan() {
   const usual = await withScene(await buildLoad(), async (scene) => {
@@ -21,7 +31,7 @@ export async function scan() {
     const bare = scene.spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000); console.log()']);
     await bare.nextLine();
     report('Daemon memory, against bare Node', {
-      honk: memoryMb(pid, 'Rss'),
+      honk: await medianMemoryMb(scene, pid, 101),
       peer: memoryMb(bare.pid, 'Rss'),
       unit: 'MB',
       atMost: 1.7,
@@ -43,8 +53,8 @@ export function endurance() {
     await scene.holder('gemini', { masters: 20, shells: 5 });
     const { pid } = (await scene.startDaemon()).facts;
     const memoryAfter = async (scans) => {
-      await medianMs(scans, () => rescan(scene));
-      return memoryMb(pid, 'Rss');
+      await medianMs(scans - 1000, () => rescan(scene));
+      return medianMemoryMb(scene, pid, 1000);
     };
     const early = await memoryAfter(2000);
     report('Daemon memory after 10,000 scans, against 2,000', {
