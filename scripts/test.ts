@@ -88,4 +88,6 @@ for (const [name, suite] of Object.entries(isQuick ? quickSuites : suites).filte
 
 for (const reason of notRun) console.error(`\n!!! NOT RUN: ${reason}`);
 if (failed.length > 0) console.error(`\nFAILED: ${failed.join(', ')}`);
-process.exitCode = failed.length > 0 || (notRun.length > 0 && process.env.CI) ? 1 : 0;
+const isIncompleteInCi = notRun.length > 0 && Boolean(process.env.CI);
+// Setting `exitCode` is not enough: electron-builder hooks `beforeExit`, and exits with 0 from there.
+process.exit(failed.length > 0 || isIncompleteInCi ? 1 : 0);
