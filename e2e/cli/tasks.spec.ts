@@ -206,6 +206,19 @@ test('an agent that ignores the hangup is killed only by force', async ({ scene,
   ]);
 });
 
+test('an agent that is stopped when SIGTERM comes ends now, not at its next SIGCONT', async ({
+  scene,
+  repo,
+}) => {
+  // A hangup continues a stopped agent, so this one stops itself in answer to it.
+  const script = "trap 'kill -STOP $$' HUP; trap exit TERM; echo ready; while :; do sleep 0.1; done";
+  repo.configure(`[agents.pausing]\ncommand = ["sh", "-c", "${script}"]`);
+  await repo.run('feat', 'pausing');
+  await repo.attach('feat').shows('ready');
+  expect((await repo.agency(['stop', 'feat'])).stdout).toBe('1 feat Stopped');
+  expect(scene.audit().map(({ signal, outcome }) => outcome ?? signal)).toEqual(['SIGTERM', 'ended']);
+});
+
 test('task files edited by hand are read and kept, or refused by name', async ({ repo }) => {
   await repo.agency(['init']);
   const file = (name) => `${repo.root}/.agency/tasks/${name}.md`;
