@@ -186,7 +186,7 @@ test('500 cycles leave the pool and the host’s descriptors as they were', asyn
   await expect.poll(() => held()[1]).toBeLessThanOrEqual(descriptors);
 });
 
-test('git inherits no master, and an empty pool is named', async ({ scene, repo }) => {
+test('git inherits no master, and a full pool is named', async ({ scene, repo }) => {
   needsPrivatePool();
   await repo.run('feat');
   writeFileSync(
@@ -201,5 +201,5 @@ test('git inherits no master, and an empty pool is named', async ({ scene, repo 
   expect(readFileSync(`${worktree}/fds`, 'utf8')).not.toContain('ptmx');
 
   await scene.holder('hog', { masters: 510 });
-  expect((await repo.agency(['start', 'second'])).stderr).toContain('the PTY pool is empty');
+  expect((await repo.agency(['start', 'second'])).stderr).toContain('the PTY pool is full');
 });

@@ -54,7 +54,7 @@ test('on a read-only disk, show works and the daemon says why it cannot', async 
   expect((await disk.pty('daemon --start')).summary).toContain('read-only');
 });
 
-test('the daemon starts, and cleans, with the pool empty', async ({ scene }) => {
+test('the daemon starts, and cleans, with the pool full', async ({ scene }) => {
   const agent = await scene.abandoned('gemini', { masters: 511 });
   await scene.startDaemon('--scan-interval', 1, '--auto-kill-threshold', 100);
   expect(await agent.exited).toEqual([null, 'SIGTERM']);

@@ -46,9 +46,9 @@ function whyNoPty(): string | null {
     closeSync(openSync('/dev/ptmx', constants.O_RDWR | constants.O_NOCTTY));
     return null;
   } catch (error) {
-    const isEmpty = ['ENOSPC', 'ENXIO'].includes((error as NodeJS.ErrnoException).code ?? '');
-    return isEmpty
-      ? 'the PTY pool is empty. See who holds it with: honk watchdog pty show'
+    const isFull = ['ENOSPC', 'ENXIO'].includes((error as NodeJS.ErrnoException).code ?? '');
+    return isFull
+      ? 'the PTY pool is full. See who holds it with: honk watchdog pty show'
       : errorMessage(error);
   }
 }
