@@ -26,6 +26,12 @@ export function protectedVerdict({ whyProtected }: Dossier, subject: ObservedPro
   return why === null ? null : { action: 'never', why };
 }
 
+/** Null for an agent that is proved abandoned, and for any other program, of which no proof is asked. */
+export function whyAgentIsInUse(dossier: Dossier, subject: ObservedProcess): string | null {
+  const isAgent = dossier.label(subject).kind === 'agent';
+  return isAgent ? missingProof(signsOf(dossier, subject)) : null;
+}
+
 export function ownerVerdict(dossier: Dossier, owner: ObservedProcess, consequences: Consequences): Verdict {
   // An innocent server that inherited masters looks just like a leaker.
   if (dossier.label(owner).kind !== 'agent') return manual('it is not a known agent');
@@ -39,8 +45,7 @@ export function ownerVerdict(dossier: Dossier, owner: ObservedProcess, consequen
 }
 
 export function groupEntryVerdict(dossier: Dossier, entry: ObservedProcess): Verdict {
-  const isAgent = dossier.label(entry).kind === 'agent';
-  const missing = isAgent ? missingProof(signsOf(dossier, entry)) : null;
+  const missing = whyAgentIsInUse(dossier, entry);
   return (
     protectedVerdict(dossier, entry) ?? manual(missing ?? 'it is one of a group, which is ended only by name')
   );

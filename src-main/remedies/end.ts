@@ -2,13 +2,11 @@ import type { Target, Terms } from '../contract/remedies/plan.ts';
 import type { Outcome } from '../contract/remedies/result.ts';
 import { displayText } from '../contract/text/display-text.ts';
 import { SECOND_MS } from '../contract/units.ts';
-import { missingProof } from '../leaks/abandonment.ts';
 import type { Assessment } from '../leaks/assessment.ts';
 import { consequencesOfEnding, type Consequences } from '../leaks/consequences.ts';
 import { risksOfEnding } from '../leaks/risks.ts';
 import type { Scanner } from '../leaks/scanner.ts';
-import { signsOf } from '../leaks/signs.ts';
-import { objectionTo } from '../leaks/verdicts.ts';
+import { objectionTo, whyAgentIsInUse } from '../leaks/verdicts.ts';
 import { readInvocation } from '../processes/invocation.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import { logFailure } from '../system/log.ts';
@@ -103,8 +101,7 @@ function stepFor(
   consequences: Consequences,
 ): Step {
   const finding = assessment.findings.get(subject);
-  const isAgent = assessment.label(subject).kind === 'agent';
-  const missing = isAgent ? missingProof(signsOf(assessment, subject)) : null;
+  const missing = whyAgentIsInUse(assessment, subject);
   const needsContinuing = subject.state === 'stopped' && mode !== 'force';
   const risks = risksOfEnding(assessment, subject, consequences, needsContinuing);
   return {
