@@ -4,7 +4,7 @@ import { plural } from '../contract/text/quantities.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import type { Labeller } from '../processes/programs.ts';
 import type { Finding } from './findings.ts';
-import type { Ledger, Pty } from './ledger.ts';
+import { holdersOf, type Ledger } from './ledger.ts';
 
 /** The reason has to stay one readable sentence. */
 const MAX_NAMED_HOLDERS = 3;
@@ -31,7 +31,8 @@ export function findGroupLeaks(search: Search): Map<ObservedProcess, Finding> {
   const entries = new Map<ObservedProcess, Finding>();
   for (const [program, held] of groups) {
     const members = new Set(held.map(({ owner }) => owner));
-    const others = holdersOf(held.map(({ pty }) => pty)).filter((holder) => !members.has(holder));
+    const holders = new Set(held.flatMap(({ pty }) => holdersOf(pty)));
+    const others = [...holders].filter((holder) => !members.has(holder));
     const isHeir = (holder: ObservedProcess): boolean =>
       !findings.has(holder) &&
       !everyMember.has(holder) &&
@@ -50,10 +51,6 @@ export function findGroupLeaks(search: Search): Map<ObservedProcess, Finding> {
     for (const heir of heirs) entries.set(heir, entry(`shares the leak of ${leak}`));
   }
   return entries;
-}
-
-function holdersOf(ptys: Pty[]): ObservedProcess[] {
-  return [...new Set(ptys.flatMap(({ masterHolders, slaveHolders }) => [...masterHolders, ...slaveHolders]))];
 }
 
 function describeStrangers(strangers: ObservedProcess[], label: Labeller): string {

@@ -20,6 +20,11 @@ export interface Pty extends ObservedPty {
   state: PtyState | null;
 }
 
+/** A process that holds both ends is listed twice. */
+export function holdersOf({ masterHolders, slaveHolders }: Pty): ObservedProcess[] {
+  return [...masterHolders, ...slaveHolders];
+}
+
 /** One process's part in the ledger. */
 export interface Account {
   holdsMaster: Pty[];

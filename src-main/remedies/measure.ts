@@ -1,6 +1,6 @@
 import type { Totals } from '../contract/remedies/plan.ts';
 import type { Assessment } from '../leaks/assessment.ts';
-import type { Pty } from '../leaks/ledger.ts';
+import { holdersOf, type Pty } from '../leaks/ledger.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 
 export function totalsOf({ ledger }: Assessment): Totals {
@@ -20,10 +20,6 @@ export function countFreed(before: Assessment, after: Assessment, holders: Obser
 /** An index that is back in use, by none of its old holders, was freed and given out again. */
 function wasFreed(before: Pty, now: Pty | undefined): boolean {
   if (!now) return true;
-  const oldHolders = holdersOf(before);
-  return now.owner !== null && !holdersOf(now).some((pid) => oldHolders.includes(pid));
-}
-
-function holdersOf({ masterHolders, slaveHolders }: Pty): number[] {
-  return [...masterHolders, ...slaveHolders].map(({ pid }) => pid);
+  const oldPids = holdersOf(before).map(({ pid }) => pid);
+  return now.owner !== null && !holdersOf(now).some(({ pid }) => oldPids.includes(pid));
 }
