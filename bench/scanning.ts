@@ -2,6 +2,9 @@ import { Scene } from '../e2e/support/scene.ts';
 import { callRpc } from '../src-main/system/rpc-client.ts';
 import { buildLoad, median, medianMs, memoryMb, report, timeLsof, withScene } from './load.ts';
 
+/** Enough to span several collections, and few enough to leave out the warm-up. */
+const ENDURANCE_READINGS = 1000;
+
 const show = (scene) => scene.honk(['watchdog', 'pty', 'show', '--json'], { stdout: 'ignore', reject: true });
 const rescan = (scene) => callRpc(`${scene.state}/daemon.sock`, 'rescan');
 
@@ -53,8 +56,8 @@ export function endurance() {
     await scene.holder('gemini', { masters: 20, shells: 5 });
     const { pid } = (await scene.startDaemon()).facts;
     const memoryAfter = async (scans) => {
-      await medianMs(scans - 1000, () => rescan(scene));
-      return medianMemoryMb(scene, pid, 1000);
+      await medianMs(scans - ENDURANCE_READINGS, () => rescan(scene));
+      return medianMemoryMb(scene, pid, ENDURANCE_READINGS);
     };
     const early = await memoryAfter(2000);
     report('Daemon memory after 10,000 scans, against 2,000', {
