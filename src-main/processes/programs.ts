@@ -3,7 +3,7 @@ import type { Settings } from '../contract/settings/settings.ts';
 import { rememberBy } from '../system/remember.ts';
 import { baseName, readInvocation, type Invocation } from './invocation.ts';
 import type { ObservedProcess } from './observation.ts';
-import { matcher } from './patterns.ts';
+import { matcher, ruleMatcher } from './patterns.ts';
 import { AGENTS, HONK, HOSTS, INTERPRETER_BUNDLES, USUAL_JOB_WORDS } from './program-rules.ts';
 
 export interface Program {
@@ -20,12 +20,12 @@ export interface Program {
 
 export type Labeller = (subject: Pick<ObservedProcess, 'executable' | 'argv'>) => Program;
 
-const matchesHonk = matcher(HONK);
-const matchesHost = matcher(HOSTS);
+const matchesHonk = ruleMatcher(HONK);
+const matchesHost = ruleMatcher(HOSTS);
 const knownAgents = Object.entries(AGENTS).map(([name, rule]) => ({
   ...rule,
   name,
-  matches: matcher(rule.names),
+  matches: ruleMatcher(rule.names),
 }));
 
 let latest: { patterns: string; label: Labeller } | undefined;
@@ -49,7 +49,8 @@ export function createLabeller({ programs }: Settings): Labeller {
     const files = [invocation.script, invocation.argv0, invocation.executable].filter(
       (file) => file !== null,
     );
-    const names = files.flatMap(namesOf);
+    // The files mostly share one name, and each name is tried against every pattern.
+    const names = [...new Set(files.flatMap(namesOf))];
     const namesAndFiles = [...names, ...files];
 
     const isHonk = matchesHonk(names);
