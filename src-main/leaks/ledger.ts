@@ -55,13 +55,14 @@ export class Ledger {
   constructor(observation: Observation, idleAfterSecs: number) {
     this.tree = new ProcessTree(observation.processes);
     this.ptys = observation.ptys.map((pty) => ({
-      ...pty,
       masterHolders: [],
       slaveHolders: [],
       users: [],
       quiet: pty.silentSecs !== null && pty.silentSecs > idleAfterSecs,
       owner: null,
       state: null,
+      // Last, since V8 is several times slower at adding fields to an object that began as a copy.
+      ...pty,
     }));
     const byId = new Map(this.ptys.map((pty) => [pty.id, pty]));
     for (const each of this.tree.all) {

@@ -5,8 +5,12 @@ export function rememberBy<Subject, Result>(
 ): (subject: Subject) => Result {
   const results = new WeakMap<object, Result>();
   return (subject) => {
-    const result = results.get(keyOf(subject)) ?? compute(subject);
-    results.set(keyOf(subject), result);
+    const key = keyOf(subject);
+    const known = results.get(key);
+    if (known !== undefined) return known;
+
+    const result = compute(subject);
+    results.set(key, result);
     return result;
   };
 }

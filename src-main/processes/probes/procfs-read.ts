@@ -27,7 +27,7 @@ export function readLine(file: string): string | null {
   return unlessUnreadable(() => {
     const fd = openSync(file, 'r');
     try {
-      const length = readSync(fd, page);
+      const length = readSync(fd, page, 0, PAGE_BYTES, null);
       return page.toString('utf8', 0, length);
     } finally {
       closeSync(fd);

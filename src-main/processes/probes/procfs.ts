@@ -128,8 +128,9 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
 }
 
 function isHeldByAnother(pipe: string, holder: number, readings: Map<number, Reading>): boolean {
-  for (const [pid, { details }] of readings) {
-    if (pid !== holder && details.pipes.includes(pipe)) return true;
+  const own = readings.get(holder);
+  for (const reading of readings.values()) {
+    if (reading !== own && reading.details.pipes.includes(pipe)) return true;
   }
   return false;
 }
