@@ -13,7 +13,7 @@ import { CommandError, EXIT, ptyStep, usageError, type CommandResult } from '../
 import { readCache } from '../read-cache.ts';
 
 /** The daemon runs all day and its time goes to system calls, so it trades compiled speed for memory. */
-const FRUGAL_V8 = ['--max-semi-space-size=1', '--optimize-for-size', '--no-opt', '--no-sparkplug'];
+const FRUGAL_V8 = ['--max-semi-space-size=1', '--optimize-for-size', '--no-opt'];
 
 interface Flags {
   start?: boolean;
