@@ -1,12 +1,15 @@
 #include "process_table.h"
 #ifdef __APPLE__
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <libproc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/event.h>
 #include <sys/proc.h>
 #include <sys/proc_info.h>
 #include <sys/stat.h>
@@ -86,6 +89,7 @@ int honk_list_processes(honk_process **out) {
             .leads_session = (extra->e_flag & EPROC_SLEADER) != 0,
             .forked_without_exec = (process->p_flag & P_EXEC) == 0,
             .ignores_hangup = (process->p_sigignore & sigmask(SIGHUP)) != 0,
+            .catches_sigusr1 = (process->p_sigcatch & sigmask(SIGUSR1)) != 0,
         };
     }
     free(buffer);
@@ -129,6 +133,12 @@ static int list_descriptors(int32_t pid, struct proc_fdinfo **out) {
     return -ENOMEM;
 }
 
+// The kernel keeps a bit for reading and one for writing, where open() takes a number.
+static int32_t access_mode(uint32_t kernel_flags) {
+    if (!(kernel_flags & FWRITE)) return O_RDONLY;
+    return kernel_flags & FREAD ? O_RDWR : O_WRONLY;
+}
+
 int honk_list_terminals(int32_t pid, honk_descriptor **out) {
     dev_t ptmx = device_of("/dev/ptmx"), dev_tty = device_of("/dev/tty");
     if (ptmx == (dev_t)-1) return -ENODEV;
@@ -149,7 +159,14 @@ int honk_list_terminals(int32_t pid, honk_descriptor **out) {
         dev_t device = (dev_t)info.pvi.vi_stat.vst_rdev;
         bool master = major(device) == major(ptmx);
         int32_t index = master ? minor(device) : slave_index(device);
-        if (index >= 0 || device == dev_tty) (*out)[count++] = (honk_descriptor){fd, index, master};
+        if (index < 0 && device != dev_tty) continue;
+        (*out)[count++] = (honk_descriptor){
+            .fd = fd,
+            .index = index,
+            .master = master,
+            .access = access_mode(info.pfi.fi_openflags),
+            .nonblocking = (info.pfi.fi_openflags & O_NONBLOCK) != 0,
+        };
     }
     free(list);
     return *out ? count : -ENOMEM;
@@ -247,6 +264,121 @@ int honk_list_pipes(int32_t pid, honk_file **out) {
     }
     free(list);
     return *out ? count : -ENOMEM;
+}
+
+// The SDK leaves these out. They follow xnu's bsd/sys/proc_info_private.h.
+enum {
+    FD_KQUEUE_EXTINFO = 9,  // PROC_PIDFDKQUEUE_EXTINFO
+    DYNAMIC_KQUEUE_EXTINFO = 1,  // PROC_PIDDYNKQUEUE_EXTINFO
+    KERNEL_LIST_MAX = 128 * 1024,  // The kernel cuts a list of filters, or of work loops, off here.
+    WORK_QUEUE_FD = -1,  // Names the kqueue of the process's work queue, which has no descriptor.
+    FIRST_ROOM = 1024,  // More filters than most kqueues have, so that one call is enough.
+};
+
+// struct kevent_extinfo, of which only the start matters here.
+typedef struct {
+    uint64_t ident;
+    int16_t filter;
+    uint8_t rest[94];
+} kqueue_filter;
+_Static_assert(sizeof(kqueue_filter) == 104, "a kevent_qos_s of 72 bytes, and 32 more");
+
+typedef int list_work_loops_call(int pid, uint64_t *ids, uint32_t size);
+typedef int work_loop_info_call(int pid, int flavor, uint64_t id, void *buffer, int size);
+
+// libdispatch watches descriptors in work loops: kqueues that have an id in place of a descriptor.
+typedef struct {
+    int32_t fd;
+    uint64_t id;
+    work_loop_info_call *work_loop_info;  // Null unless it is a work loop.
+} kqueue_name;
+
+typedef struct {
+    int32_t *fds;
+    int count;
+} fd_list;
+
+// Both calls return how many filters there are, not bytes. Only errno tells a failure from none.
+static int list_filters(int32_t pid, kqueue_name queue, kqueue_filter **out) {
+    for (int room = FIRST_ROOM; room <= KERNEL_LIST_MAX; room *= 2) {
+        int size = room * (int)sizeof **out;
+        kqueue_filter *filters = malloc((size_t)size);
+        if (!filters) return -ENOMEM;
+        errno = 0;
+        int count = queue.work_loop_info
+                        ? queue.work_loop_info(pid, DYNAMIC_KQUEUE_EXTINFO, queue.id, filters, size)
+                        : proc_pidfdinfo(pid, queue.fd, FD_KQUEUE_EXTINFO, filters, size);
+        int error = errno;
+        if (count > 0 && count < room) {
+            *out = filters;
+            return count;
+        }
+        free(filters);
+        if (count <= 0) return -error;
+    }
+    return -EOVERFLOW;
+}
+
+static bool watches_a_descriptor(int16_t filter) {
+    return filter == EVFILT_READ || filter == EVFILT_WRITE || filter == EVFILT_VNODE || filter == EVFILT_EXCEPT;
+}
+
+static int add_watched(int32_t pid, kqueue_name queue, fd_list *watched) {
+    kqueue_filter *filters = NULL;
+    int total = list_filters(pid, queue, &filters);
+    if (total <= 0) return total;
+
+    int32_t *grown = realloc(watched->fds, (size_t)(watched->count + total) * sizeof *grown);
+    if (grown) watched->fds = grown;
+    for (int i = 0; grown && i < total; i++) {
+        if (watches_a_descriptor(filters[i].filter)) grown[watched->count++] = (int32_t)filters[i].ident;
+    }
+    free(filters);
+    return grown ? 0 : -ENOMEM;
+}
+
+static int add_watched_by_descriptors(int32_t pid, fd_list *watched) {
+    struct proc_fdinfo *list = NULL;
+    int total = list_descriptors(pid, &list);
+    if (total < 0) return total;
+
+    int error = 0;
+    for (int i = 0; !error && i < total; i++) {
+        if (list[i].proc_fdtype != PROX_FDTYPE_KQUEUE) continue;
+        error = add_watched(pid, (kqueue_name){.fd = list[i].proc_fd}, watched);
+    }
+    free(list);
+    return error;
+}
+
+static int add_watched_by_work_loops(int32_t pid, fd_list *watched) {
+    list_work_loops_call *list_work_loops = (list_work_loops_call *)dlsym(RTLD_DEFAULT, "proc_list_dynkqueueids");
+    work_loop_info_call *info = (work_loop_info_call *)dlsym(RTLD_DEFAULT, "proc_piddynkqueueinfo");
+    if (!list_work_loops || !info) return -ENOSYS;
+    uint32_t size = KERNEL_LIST_MAX * sizeof(uint64_t);
+    uint64_t *ids = malloc(size);
+    if (!ids) return -ENOMEM;
+
+    errno = 0;
+    int total = list_work_loops(pid, ids, size);
+    int error = total <= 0 ? -errno : 0;
+    if (total >= KERNEL_LIST_MAX) error = -EOVERFLOW;
+    for (int i = 0; !error && i < total; i++) {
+        error = add_watched(pid, (kqueue_name){.id = ids[i], .work_loop_info = info}, watched);
+        // Work loops come and go all the time, and one that has gone watches nothing.
+        if (error == -ESRCH) error = 0;
+    }
+    free(ids);
+    return error;
+}
+
+int honk_list_watched(int32_t pid, int32_t **out) {
+    fd_list watched = {NULL, 0};
+    int error = add_watched_by_descriptors(pid, &watched);
+    if (!error) error = add_watched(pid, (kqueue_name){.fd = WORK_QUEUE_FD}, &watched);
+    if (!error) error = add_watched_by_work_loops(pid, &watched);
+    *out = watched.fds;
+    return error ? error : watched.count;
 }
 
 int honk_copy_executable(int32_t pid, char **out) {

@@ -18,6 +18,7 @@ int honk_read_load(int32_t pid, honk_load *load) { FORWARD(read_load, pid, load)
 int honk_list_terminals(int32_t pid, honk_descriptor **out) { FORWARD(list_terminals, pid, out); }
 int honk_list_files(int32_t pid, honk_file **out) { FORWARD(list_files, pid, out); }
 int honk_list_pipes(int32_t pid, honk_file **out) { FORWARD(list_pipes, pid, out); }
+int honk_list_watched(int32_t pid, int32_t **out) { FORWARD(list_watched, pid, out); }
 int honk_copy_executable(int32_t pid, char **out) { FORWARD(copy_executable, pid, out); }
 int honk_copy_folder(int32_t pid, char **out) { FORWARD(copy_folder, pid, out); }
 int honk_copy_arguments(int32_t pid, char **out) { FORWARD(copy_arguments, pid, out); }

@@ -8,9 +8,11 @@ exitOnError {
         try runScan()
     } else if arguments.first == "examine", let pids = parsePids(arguments.dropFirst()) {
         try runExamine(pids)
+    } else if arguments.count == 2, arguments[0] == "descriptors", let pid = parsePids(arguments.dropFirst())?.first {
+        try runDescriptors(pid)
     } else if arguments.count == 2, arguments[0] == "hung", let interval = Double(arguments[1]), interval >= 0.5 {
         try HungCommand(libraries).run(interval: interval)
     } else {
-        throw HelperError("usage: honk-helper scan | honk-helper examine PID... | honk-helper hung SECONDS")
+        throw HelperError("usage: honk-helper scan | examine PID... | descriptors PID | hung SECONDS")
     }
 }

@@ -18,6 +18,7 @@ typedef struct {
     bool leads_session;
     bool forked_without_exec;
     bool ignores_hangup;
+    bool catches_sigusr1;
 } honk_process;
 
 typedef struct {
@@ -30,6 +31,8 @@ typedef struct {
     int32_t fd;
     int32_t index;  // -1 for /dev/tty.
     bool master;
+    int32_t access;  // O_RDONLY, O_WRONLY or O_RDWR.
+    bool nonblocking;
 } honk_descriptor;
 
 typedef enum {
@@ -61,6 +64,8 @@ int honk_list_terminals(int32_t pid, honk_descriptor **out);
 int honk_list_files(int32_t pid, honk_file **out);
 /// Only the pipes. It asks nothing of a file system, which may be a dead network mount.
 int honk_list_pipes(int32_t pid, honk_file **out);
+/// The descriptors that its kqueues watch, some perhaps twice. It fails when any kqueue cannot be read.
+int honk_list_watched(int32_t pid, int32_t **out);
 int honk_copy_executable(int32_t pid, char **out);
 int honk_copy_folder(int32_t pid, char **out);
 /// The raw KERN_PROCARGS2 block.
