@@ -1,0 +1,96 @@
+import { stat } from 'node:fs/promises';
+import { SECOND_MS } from '../../contract/units.ts';
+import { logFailure } from '../../system/log.ts';
+import type { ObservedProcess } from '../observation.ts';
+import { findLldb } from './darwin-debugger.ts';
+import { readDescriptors } from './darwin-descriptors.ts';
+import { listListeners } from './darwin-listeners.ts';
+import { whySignatureForbids } from './darwin-signature.ts';
+import { MACOS_TOOLS, type DarwinTools } from './darwin-tools.ts';
+import type { Debugger, Listener, ReachProbe } from './probe.ts';
+
+/** Spares most scans the asking, and still notices soon that the tools were installed. */
+const ASK_AGAIN_SECS = 60;
+
+const UNKNOWN_SIGNATURE = 'Honk could not read its signature, which says whether a debugger may attach';
+
+interface Remembered<Answer> {
+  answer: Promise<Answer>;
+  until: number;
+}
+
+/** What stands between Honk and the inside of a process on macOS. */
+export class DarwinReach implements ReachProbe {
+  readonly #tools: DarwinTools;
+  #debugger: Remembered<Debugger | { obstacle: string }> | undefined;
+  /** By path. `build` tells the file from an update that has taken its place. */
+  readonly #signatures = new Map<string, Remembered<string | null> & { build: string }>();
+
+  constructor(tools: DarwinTools = MACOS_TOOLS) {
+    this.#tools = tools;
+  }
+
+  findDebugger(): Promise<Debugger | { obstacle: string }> {
+    if (!isFresh(this.#debugger)) this.#debugger = { answer: findLldb(this.#tools), until: soon() };
+    return this.#debugger.answer;
+  }
+
+  async whyNotAttachable({ uid, executable }: ObservedProcess): Promise<string | null> {
+    if (uid !== process.geteuid?.()) return 'it belongs to another user';
+    if (executable === null) return UNKNOWN_SIGNATURE;
+    try {
+      return await this.#askSignature(executable);
+    } catch (error) {
+      logFailure(`Could not read the signature of ${executable}`, error);
+      return UNKNOWN_SIGNATURE;
+    }
+  }
+
+  async readWatched(pid: number): Promise<Set<number> | null> {
+    const descriptors = await readDescriptors(pid);
+    return descriptors?.watched ? new Set(descriptors.watched) : null;
+  }
+
+  async catchesSigusr1(pid: number): Promise<boolean> {
+    const descriptors = await readDescriptors(pid);
+    return descriptors?.catches_sigusr1 ?? false;
+  }
+
+  /** macOS has no namespaces. */
+  sharesNetworkAndFiles(): boolean {
+    return true;
+  }
+
+  listenersOf(pid: number): Promise<Listener[]> {
+    return listListeners(['-p', String(pid), '-iTCP'], this.#tools);
+  }
+
+  async isPortTaken(port: number): Promise<boolean> {
+    const listeners = await listListeners([`-iTCP:${port}`], this.#tools);
+    return listeners.length > 0;
+  }
+
+  async #askSignature(executable: string): Promise<string | null> {
+    const { ino, mtimeMs } = await stat(executable);
+    const build = `${ino} ${mtimeMs}`;
+    const known = this.#signatures.get(executable);
+    if (isFresh(known) && known.build === build) return known.answer;
+
+    const entry = { build, answer: whySignatureForbids(executable, this.#tools), until: soon() };
+    this.#signatures.set(executable, entry);
+    const reason = await entry.answer;
+    // An answer holds for as long as the file does. Only a failure is worth asking about again.
+    entry.until = Infinity;
+    return reason;
+  }
+}
+
+export const darwinReach: ReachProbe = new DarwinReach();
+
+function soon(): number {
+  return performance.now() + ASK_AGAIN_SECS * SECOND_MS;
+}
+
+function isFresh<Entry extends { until: number }>(entry: Entry | undefined): entry is Entry {
+  return entry !== undefined && performance.now() < entry.until;
+}
