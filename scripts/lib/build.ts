@@ -9,6 +9,7 @@ const shared: InlineConfig = { configFile: false, logLevel: 'warn', publicDir: f
 const CLI_ENTRIES = {
   honk: 'src-main/cli/main.ts',
   'honk-daemon': 'src-main/cli/daemon/main.ts',
+  'honk-inspector': 'src-main/remedies/release/inspector/main.ts',
   'honk-sessions': 'src-main/sessions/host/main.ts',
 };
 const APP_ENTRIES = {

@@ -8,6 +8,7 @@ import { createStateFolder, stateFile } from '../settings/paths.ts';
 import { LogFile } from '../system/log-file.ts';
 import { logTo } from '../system/log.ts';
 import { Dashboard } from './dashboard.ts';
+import { destinationOfAlert } from './destinations.ts';
 import { createHandlers } from './handlers.ts';
 import { serveRequests } from './ipc.ts';
 import { HIDDEN_FLAG, wasLaunchedAtLogin } from './login-item.ts';
@@ -66,7 +67,7 @@ async function start(): Promise<void> {
     dashboard.push('snapshot', snapshot);
   };
   const onAlert = (alert: Alert): void =>
-    notifier.show(alert, () => dashboard.open({ view: alert.view ?? 'overview' }));
+    notifier.show(alert, () => dashboard.open(destinationOfAlert(alert, latest)));
   const monitor: MonitorThread = new MonitorThread(
     {
       onSnapshot,

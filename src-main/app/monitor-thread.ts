@@ -25,6 +25,8 @@ export class MonitorThread {
     const calls = createBirpc<MonitorCalls, MonitorListener>(this.#listener, {
       post: (message) => worker.postMessage(message),
       on: (listener) => worker.on('message', listener),
+      // A remedy may wait at a password prompt. A monitor that dies rejects its calls below.
+      timeout: -1,
     });
     worker.on('error', (error) => {
       calls.$close(error);

@@ -7,6 +7,7 @@ import { describeGroup, describePlace } from '../contract/leaks/wording.ts';
 import { EVERYTHING, type Snapshot } from '../contract/monitor/snapshot.ts';
 import { describeForecast } from '../contract/monitor/wording.ts';
 import { CLEAN_ALL } from '../contract/remedies/requests.ts';
+import { destinationOfFinding } from './destinations.ts';
 
 // A menu is for a glance; the dashboard has the rest.
 const MAX_FINDINGS = 3;
@@ -36,7 +37,7 @@ export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemCons
       .slice(0, MAX_FINDINGS)
       .map((group) => ({
         label: menuText(`${describeGroup(group)} (${describePlace(group)})`),
-        click: () => actions.open({ view: 'overview' }),
+        click: () => actions.open(destinationOfFinding(group)),
       })),
     ...worrying(snapshot.hung).map(({ name }) => ({
       label: menuText(`${name} is not responding`),

@@ -1,6 +1,7 @@
 import { Menu, nativeImage, Tray, type NativeImage } from 'electron';
 import { poolPercent } from '../contract/leaks/pool.ts';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
+import { gentlestOffer } from '../contract/remedies/requests.ts';
 import { PERCENT } from '../contract/units.ts';
 import { installedFile } from '../settings/installation.ts';
 import { statusLine, trayMenu, type TrayActions } from './tray-menu.ts';
@@ -26,7 +27,12 @@ export class StatusTray {
   update(snapshot: Snapshot): void {
     const menu = trayMenu(snapshot, this.#actions);
     // Replacing a menu closes it under the pointer on some desktops, so leave an unchanged one be.
-    const findings = snapshot.usage?.suspected_leaks.map(({ group, pid, action }) => [group, pid, action]);
+    const findings = snapshot.usage?.suspected_leaks.map(({ group, pid, action, remedies }) => [
+      group,
+      pid,
+      action,
+      gentlestOffer({ remedies })?.kind,
+    ]);
     const drawn = JSON.stringify([snapshot.health, menu, findings]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;

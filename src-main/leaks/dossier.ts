@@ -1,5 +1,7 @@
 import type { CpuUse } from '../processes/cpu-watch.ts';
 import type { EvidenceByProcess, ObservedProcess, PtyId } from '../processes/observation.ts';
+import type { Reach } from '../processes/reach/reach.ts';
+import type { TmuxServer } from '../processes/tmux.ts';
 import type { Survey } from './survey.ts';
 
 /** A survey, with what a closer look at a few of its processes has shown. */
@@ -9,4 +11,11 @@ export interface Dossier extends Survey {
   cpuUse: Map<ObservedProcess, CpuUse>;
   /** The names of tmux panes, such as `work:2`. */
   panes: Map<PtyId, string>;
+  tmuxServers: Map<ObservedProcess, TmuxServer>;
+  /** Of those that a release could gain something from. */
+  reach: Map<ObservedProcess, Reach>;
+  /** Leaked now, but not a second earlier. Only `scanToRelease` finds any. */
+  freshLeaks: Set<PtyId>;
+  /** This machine can ask an app to quit, and one of the processes looked at is part of an app. */
+  canRestartApps: boolean;
 }

@@ -1,8 +1,9 @@
+import which from 'which';
 import { processKey } from '../contract/processes/process-ref.ts';
 import { CpuWatch, type CpuUse } from '../processes/cpu-watch.ts';
-import { baseName } from '../processes/invocation.ts';
 import { refOf, type EvidenceByProcess, type ObservedProcess, type Probe } from '../processes/observation.ts';
-import { listPanes } from '../processes/tmux.ts';
+import { loadReachProbe, readReach } from '../processes/reach/reach.ts';
+import { isTmux, readTmuxServer } from '../processes/tmux.ts';
 import type { Dossier } from './dossier.ts';
 import { terminalOf } from './family.ts';
 import type { Survey } from './survey.ts';
@@ -16,19 +17,32 @@ export class Examiner {
     this.#probe = probe;
   }
 
-  /** Looks only at named processes and agents with a finding, and at what leads to a finding's pane. */
+  /** Looks only at named processes and at findings, and at what leads to their panes. */
   async examine(survey: Survey, namedPids: number[]): Promise<Dossier> {
     const named = namedPids.flatMap((pid) => survey.ledger.tree.get(pid) ?? []);
     const suspects = [...survey.findings.keys()];
+    const ofInterest = [...new Set([...named, ...suspects])];
     const agents = suspects.filter((each) => survey.label(each).kind === 'agent');
-    const servers = tmuxServersOf(survey, [...named, ...suspects]);
+    const leakers = ofInterest.filter((each) => hasLeaksToSpare(survey, each));
+    const servers = tmuxServersOf(survey, ofInterest);
 
-    const subjects = new Set([...named, ...agents, ...servers.values()]);
+    const subjects = new Set([...named, ...agents, ...leakers, ...servers.values()]);
     const evidence = await this.#probe.examine(
       [...subjects].filter(({ descriptors }) => descriptors !== null),
     );
     const cpuUse = this.#compareCpu(evidence);
-    return { ...survey, evidence, cpuUse, panes: await namePanes(survey, servers, evidence) };
+    const tmuxServers = await askServers(servers, evidence);
+    const hasApp = ofInterest.some((each) => survey.label(each).desktopApp !== null);
+    return {
+      ...survey,
+      evidence,
+      cpuUse,
+      tmuxServers,
+      panes: namePanes(survey, tmuxServers),
+      reach: await reachInto(survey, leakers, evidence),
+      freshLeaks: new Set(),
+      canRestartApps: hasApp && which.sync('osascript', { nothrow: true }) !== null,
+    };
   }
 
   #compareCpu(evidence: EvidenceByProcess): Dossier['cpuUse'] {
@@ -47,32 +61,58 @@ export class Examiner {
   }
 }
 
+/** A debugger has to leave a process one of its leaked PTYs. The inspector need not. */
+function hasLeaksToSpare({ ledger, label }: Survey, subject: ObservedProcess): boolean {
+  return ledger.leaksHeldBy(subject).length > (label(subject).isPlainNode ? 0 : 1);
+}
+
+async function reachInto(
+  { label }: Survey,
+  leakers: ObservedProcess[],
+  evidence: EvidenceByProcess,
+): Promise<Dossier['reach']> {
+  const reach: Dossier['reach'] = new Map();
+  for (const leaker of leakers) {
+    reach.set(leaker, await readReach(await loadReachProbe(), leaker, label(leaker), evidence.get(leaker)));
+  }
+  return reach;
+}
+
 /** Each server with the first process of one of its panes, which got the socket's path from the server itself. */
 function tmuxServersOf(survey: Survey, subjects: ObservedProcess[]): Map<ObservedProcess, ObservedProcess> {
   const servers = new Map<ObservedProcess, ObservedProcess>();
   for (const subject of subjects) {
-    const { owner, users = [] } = terminalOf(survey, subject) ?? {};
-    if (!owner || baseName(owner.executable) !== 'tmux') continue;
-    const first = users.find(({ parentPid }) => parentPid === owner.pid);
-    if (first) servers.set(owner, first);
+    const terminal = terminalOf(survey, subject);
+    const panes = isTmux(subject) ? survey.ledger.account(subject).owns : [];
+    for (const { owner, users } of terminal ? [terminal, ...panes] : panes) {
+      const first = users.find(({ parentPid, descriptors }) => parentPid === owner?.pid && descriptors);
+      if (owner && isTmux(owner) && first) servers.set(owner, first);
+    }
   }
   return servers;
 }
 
-async function namePanes(
-  { ledger }: Survey,
+async function askServers(
   servers: Map<ObservedProcess, ObservedProcess>,
   evidence: EvidenceByProcess,
-): Promise<Dossier['panes']> {
-  const panes: Dossier['panes'] = new Map();
+): Promise<Dossier['tmuxServers']> {
+  const answers: Dossier['tmuxServers'] = new Map();
   for (const [server, first] of servers) {
     const variable = evidence.get(first)?.environment?.TMUX;
-    if (!variable) continue;
-    const namesByPath = await listPanes(server, variable);
+    const answer = variable && (await readTmuxServer(server, variable));
+    if (answer) answers.set(server, answer);
+  }
+  return answers;
+}
+
+function namePanes({ ledger }: Survey, servers: Dossier['tmuxServers']): Dossier['panes'] {
+  const names: Dossier['panes'] = new Map();
+  for (const [server, { panes }] of servers) {
+    const namesByPath = new Map(panes.map(({ ptyPath, name }) => [ptyPath, name]));
     for (const { id, path } of ledger.account(server).owns) {
       const name = namesByPath.get(path);
-      if (name) panes.set(id, name);
+      if (name) names.set(id, name);
     }
   }
-  return panes;
+  return names;
 }

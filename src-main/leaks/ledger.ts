@@ -96,6 +96,11 @@ export class Ledger {
     return [...holdsMaster, ...holdsSlave, ...uses];
   }
 
+  /** The leaked PTYs of which it holds either end, whoever owns them. */
+  leaksHeldBy(holder: ObservedProcess): Pty[] {
+    return [...new Set(this.heldBy(holder))].filter(({ state }) => state === 'leaked');
+  }
+
   /** Whether a user of a PTY is only a shell, or its wrapper, that nobody is typing to. */
   isResting(user: ObservedProcess, pty: Pty): boolean {
     return pty.state === 'idle' || (pty.state === 'orphaned' && this.account(user).prompt !== null);

@@ -5,14 +5,15 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { LoadedSettings } from '../contract/settings/settings.ts';
 import { SECOND_LOOK_MS } from '../processes/cpu-watch.ts';
 import { readHostedPtys } from '../processes/hosted-ptys.ts';
-import { MissingPrerequisite, type Depth, type Observation, type Probe } from '../processes/observation.ts';
-import { ProcfsProbe } from '../processes/probes/procfs.ts';
+import type { Depth, Observation, Probe } from '../processes/observation.ts';
+import { createProbe } from '../processes/probes/platform.ts';
 import { readProtectList } from '../processes/protect-list.ts';
 import { loadSettings, type Overrides } from '../settings/load.ts';
 import { createSerial } from '../system/serial.ts';
 import { assess, type Assessment } from './assessment.ts';
 import type { Dossier } from './dossier.ts';
 import { Examiner } from './examiner.ts';
+import type { Pty } from './ledger.ts';
 import { isWithin } from './protection.ts';
 import { survey } from './survey.ts';
 
@@ -21,6 +22,8 @@ export interface Scanner extends Pick<Probe, 'identify' | 'countPtys'> {
   scan(depth?: Depth): Promise<Assessment>;
   /** A full scan to plan from, for these processes or else for every finding. None is `clean` on one look. */
   scanToAct(pids?: number[]): Promise<Assessment>;
+  /** The same, and it marks the PTYs that have not been leaked in two looks. */
+  scanToRelease(pids: number[]): Promise<Assessment>;
   settings(): LoadedSettings;
 }
 
@@ -50,16 +53,16 @@ export async function createScanner(overrides: Overrides = {}): Promise<Scanner>
       await delay(SECOND_LOOK_MS);
       return assess(withoutSingleLooks(await look('full', pids)));
     },
+    async scanToRelease(pids) {
+      const first = await look('full', pids);
+      await delay(SECOND_LOOK_MS);
+      const second = withoutSingleLooks(await look('full', pids));
+      return assess({ ...second, freshLeaks: leakedOnlyIn(second, first) });
+    },
     settings: () => loadSettings(overrides),
     countPtys: () => probe.countPtys(),
     identify: (pid) => identifyInTurn(() => probe.identify(pid)),
   };
-}
-
-async function createProbe(): Promise<Probe> {
-  if (process.platform === 'linux') return new ProcfsProbe();
-  if (process.platform === 'darwin') return new (await import('../processes/probes/helper.ts')).DarwinProbe();
-  throw new MissingPrerequisite(`Honk runs on macOS and Linux, not on ${process.platform}.`);
 }
 
 /** Outside the scope, processes look like another user's: present, but unreadable. */
@@ -81,4 +84,12 @@ function needsSecondLook({ findings, label, cpuUse }: Assessment, pids: number[]
 /** An agent that turned up only for the second look has not been watched at all. */
 function withoutSingleLooks(dossier: Dossier): Dossier {
   return { ...dossier, cpuUse: new Map([...dossier.cpuUse].filter(([, use]) => use !== 'seen once')) };
+}
+
+/** A program that opens a PTY for each command has one with no user at almost any moment, often at one index. */
+function leakedOnlyIn(later: Dossier, earlier: Dossier): Dossier['freshLeaks'] {
+  const leaks = ({ ledger }: Dossier): Pty[] => ledger.ptys.filter(({ state }) => state === 'leaked');
+  const stamps = new Map(leaks(earlier).map(({ id, node }) => [id, node?.stamp]));
+  const fresh = leaks(later).filter(({ id, node }) => !stamps.has(id) || stamps.get(id) !== node?.stamp);
+  return new Set(fresh.map(({ id }) => id));
 }

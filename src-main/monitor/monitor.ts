@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { worrying } from '../contract/hung/hung.ts';
-import { findingKey } from '../contract/leaks/finding-groups.ts';
+import { findingKey, type FindingGroup } from '../contract/leaks/finding-groups.ts';
 import type { FindingReport, Usage } from '../contract/leaks/usage.ts';
 import {
   EVERYTHING,
@@ -18,6 +18,7 @@ import { stateFile } from '../settings/paths.ts';
 import { autoKillAlert, conditionsOf, healthOf } from './alerts/conditions.ts';
 import { Episodes } from './alerts/episodes.ts';
 import { Snoozes } from './alerts/snoozes.ts';
+import { AutoReleaser } from './auto-release.ts';
 import { CacheFile } from './cache-file.ts';
 import { forecast } from './forecast/forecast.ts';
 import { History } from './history/history.ts';
@@ -45,6 +46,7 @@ export class Monitor extends EventEmitter<Events> {
   readonly #loop: ScanLoop;
   readonly #scanner: Scanner;
   readonly #cleaner: UnattendedCleaner;
+  readonly #releaser: AutoReleaser;
   readonly #snoozes = new Snoozes(this.history);
   readonly #episodes = new Episodes();
   readonly #cache = new CacheFile();
@@ -69,6 +71,7 @@ export class Monitor extends EventEmitter<Events> {
     this.#scanner = scanner;
     this.settings = scanner.settings().settings;
     this.#cleaner = new UnattendedCleaner(scanner, 'auto-kill');
+    this.#releaser = new AutoReleaser(scanner);
     this.#loop = new ScanLoop({
       scan: () => this.#scan(),
       intervalSecs: () => this.settings.pty.scan_interval_secs,
@@ -105,8 +108,13 @@ export class Monitor extends EventEmitter<Events> {
       const assessment = await this.#scanner.scan('quick');
       this.settings = assessment.policy.settings;
       const usage = describeUsage(assessment);
-      this.#feed(usage);
-      await this.#autoKill(usage);
+      const toRelease = this.#releaser
+        .takesOn(assessment, usage)
+        .filter(({ members }) => this.#mayActOn(members));
+      const inHand = new Set(toRelease.map(({ lead }) => findingKey(lead)));
+      this.#feed(usage, inHand);
+      await this.#autoRelease(toRelease, usage);
+      await this.#autoKill(usage, inHand);
     } catch (error) {
       this.#cleaner.note(null, this.settings.pty);
       this.#poolHealth = 'unknown';
@@ -114,7 +122,8 @@ export class Monitor extends EventEmitter<Events> {
     }
   }
 
-  #feed(scanned: Usage): void {
+  /** `inHand` has the keys of the findings that auto-release is seeing to. */
+  #feed(scanned: Usage, inHand: Set<string>): void {
     const { pty, alerts, integrations } = this.settings;
     const time = Date.now();
     this.#metrics.listenOn(integrations.metrics_port);
@@ -127,7 +136,9 @@ export class Monitor extends EventEmitter<Events> {
     const snoozed = this.#snoozes.current();
     const heeded = {
       ...usage,
-      suspected_leaks: usage.suspected_leaks.filter((each) => !snoozed[findingKey(each)]),
+      suspected_leaks: usage.suspected_leaks.filter(
+        (each) => !snoozed[findingKey(each)] && !inHand.has(findingKey(each)),
+      ),
     };
     this.#poolHealth = healthOf(heeded, alerts);
     this.#publish({
@@ -139,22 +150,32 @@ export class Monitor extends EventEmitter<Events> {
       snoozed,
     });
     if (snoozed[EVERYTHING]) return;
-    const conditions = conditionsOf(usage, outlook, alerts).filter(({ key }) => !snoozed[key]);
+    const conditions = conditionsOf(usage, outlook, alerts).filter(
+      ({ key }) => !snoozed[key] && !inHand.has(key),
+    );
     for (const alert of this.#episodes.update(conditions)) this.#raise(alert);
   }
 
-  async #autoKill(usage: Usage): Promise<void> {
+  async #autoRelease(groups: FindingGroup[], usage: Usage): Promise<void> {
+    for (const group of groups) {
+      if (this.#releaser.isDue(group, usage) && this.#mayActOn(group.members))
+        await this.#releaser.release(group);
+    }
+  }
+
+  async #autoKill(usage: Usage, inHand: Set<string>): Promise<void> {
     this.#cleaner.note(usage, this.settings.pty);
-    const criterion: Criterion = (group) => this.#mayAutoKill(group);
+    const criterion: Criterion = (group) => {
+      if (!this.#mayActOn(group) || group.some((each) => inHand.has(findingKey(each)))) return false;
+      return exceedsAutoKill(group, this.#scanner.settings().settings.pty.auto_kill_threshold);
+    };
     for await (const result of this.#cleaner.clean(usage, criterion)) this.#raise(autoKillAlert(result));
   }
 
-  /** Asked afresh before each ending, so that turning it off, snoozing or quitting stops it at once. */
-  #mayAutoKill(group: FindingReport[]): boolean {
+  /** Asked afresh before each remedy, so that snoozing or quitting stops them at once. */
+  #mayActOn(group: FindingReport[]): boolean {
     const snoozed = this.#snoozes.current();
-    if (this.#stopping || snoozed[EVERYTHING]) return false;
-    if (group.some((each) => snoozed[findingKey(each)])) return false;
-    return exceedsAutoKill(group, this.#scanner.settings().settings.pty.auto_kill_threshold);
+    return !this.#stopping && !snoozed[EVERYTHING] && !group.some((each) => snoozed[findingKey(each)]);
   }
 
   #raise(alert: Alert): void {

@@ -6,6 +6,7 @@ import { adviceFor, adviceWithoutFinding } from '../leaks/advice.ts';
 import type { Assessment } from '../leaks/assessment.ts';
 import { describeSessions } from '../leaks/ended-sessions.ts';
 import { countStates, reportProcess } from '../leaks/process-report.ts';
+import { resumeOf } from '../leaks/resume.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import { offersFor } from '../remedies/offers.ts';
 
@@ -54,7 +55,15 @@ function reportFindings(assessment: Assessment, rows: Map<ObservedProcess, Proce
       // One that merely shares a group's leak neither owns nor uses a PTY, and so has no row.
       const row = rows.get(subject) ?? reportProcess(assessment, subject);
       const advice = adviceFor(finding, { kind: row.program, name: row.name });
-      return { ...row, kind: finding.kind, reason: finding.reason, advice, ...shared };
+      const resume = resumeOf(assessment, subject);
+      return {
+        ...row,
+        kind: finding.kind,
+        reason: finding.reason,
+        advice,
+        ...shared,
+        ...(resume && { resume }),
+      };
     });
   });
 }

@@ -1,11 +1,13 @@
 import * as z from 'zod';
 import { processRefSchema } from '../contract/processes/process-ref.ts';
 import { planSchema, remedyRequestSchema, type Skipped } from '../contract/remedies/plan.ts';
+import { lingerersOf } from '../contract/remedies/requests.ts';
 import { resultSchema, type Result } from '../contract/remedies/result.ts';
 import type { Aftermath } from '../remedies/aftermath.ts';
 import { remedyOfKind } from '../remedies/catalog.ts';
 import { execute } from '../remedies/executor.ts';
 import { isRunning } from '../remedies/liveness.ts';
+import { withGentlerOffers } from '../remedies/offers.ts';
 import { makePlan } from '../remedies/plan.ts';
 import { operation } from './operation.ts';
 
@@ -19,7 +21,7 @@ export const plan = operation({
   response: planSchema,
   async run(request, { scanner }) {
     const assessment = await scanner.scanToAct(request.targets?.map(({ pid }) => pid));
-    return makePlan(assessment, remedyOfKind(request.remedy), request);
+    return withGentlerOffers(assessment, makePlan(assessment, remedyOfKind(request.remedy), request));
   },
 });
 
@@ -38,8 +40,8 @@ export const apply = operation({
     }
     const order = { remedy: remedyOfKind(agreed.remedy), request: agreed, route };
     const { result, aftermath } = await execute(scanner, { ...order, shown: unseen ? undefined : agreed });
-    const hasSurvivors = result.attempts.some(({ outcome }) => outcome === 'survived');
-    latest = aftermath && hasSurvivors ? { aftermath, skippedBefore: agreed.skipped } : null;
+    const isUnfinished = lingerersOf(result.attempts).length > 0;
+    latest = aftermath && isUnfinished ? { aftermath, skippedBefore: agreed.skipped } : null;
     await monitor?.rescan();
     return withSkipped(agreed.skipped, result);
   },

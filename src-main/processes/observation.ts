@@ -18,6 +18,8 @@ export interface ObservedPty {
   master: 'open' | 'closed' | 'unknown';
   /** Time since the slave was last read or written. */
   silentSecs: number | null;
+  /** A path to the slave, and when that node last changed. The stamp tells it from a later PTY with its index. */
+  node: { path: string; stamp: number } | null;
 }
 
 export interface Descriptor {

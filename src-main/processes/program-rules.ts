@@ -6,32 +6,65 @@ interface AgentRule {
   folder?: string;
   /** The options and subcommands with which it does one job and then exits. */
   jobWords: string[];
+  /** What takes up the latest conversation of the current folder. */
+  resume?: string;
+  /** It runs on plain Node, and leaves SIGUSR1 to Node, which opens its inspector. */
+  isPlainNode?: true;
 }
 
 export const AGENTS: Record<string, AgentRule> = {
   copilot: {
     names: ['copilot', 'copilot-agent', 'copilot-language-server', 'github-copilot', '@github/copilot*'],
     jobWords: ['-p', '--prompt'],
+    resume: 'copilot --continue',
   },
   claude: {
     names: ['claude', 'Claude.app', '@anthropic-ai/claude-code*'],
     folder: '/share/claude/versions/',
     jobWords: ['-p', '--print'],
+    resume: 'claude --continue',
   },
-  gemini: { names: ['gemini', '@google/gemini-cli'], jobWords: ['-p', '--prompt'] },
+  gemini: {
+    names: ['gemini', '@google/gemini-cli'],
+    jobWords: ['-p', '--prompt'],
+    resume: 'gemini --resume latest',
+    isPlainNode: true,
+  },
   codex: {
     names: ['codex', 'codex-{aarch64,x86_64}-*', 'Codex.app', 'ChatGPT.app', '@openai/codex*'],
     jobWords: ['exec', 'e', 'review'],
+    resume: 'codex resume --last',
   },
-  opencode: { names: ['opencode', 'opencode-ai', 'OpenCode.app'], jobWords: ['run'] },
-  aider: { names: ['aider'], jobWords: ['-m', '--message', '--msg', '-f', '--message-file'] },
-  'cursor-agent': { names: ['cursor-agent'], folder: '/cursor-agent/versions/', jobWords: ['-p', '--print'] },
-  amp: { names: ['amp', '@sourcegraph/amp', '@ampcode/cli*'], jobWords: ['-x', '--execute'] },
-  goose: { names: ['goose', 'goosed', 'Goose.app'], jobWords: ['run'] },
-  qwen: { names: ['qwen', '@qwen-code/qwen-code'], jobWords: ['-p', '--prompt'] },
-  kiro: { names: ['kiro-cli', 'kiro-cli-chat'], jobWords: ['--no-interactive'] },
-  droid: { names: ['droid'], jobWords: ['exec'] },
-  crush: { names: ['crush', '@charmland/crush'], jobWords: ['run'] },
+  opencode: {
+    names: ['opencode', 'opencode-ai', 'OpenCode.app'],
+    jobWords: ['run'],
+    resume: 'opencode --continue',
+  },
+  aider: {
+    names: ['aider'],
+    jobWords: ['-m', '--message', '--msg', '-f', '--message-file'],
+    resume: 'aider --restore-chat-history',
+  },
+  'cursor-agent': {
+    names: ['cursor-agent'],
+    folder: '/cursor-agent/versions/',
+    jobWords: ['-p', '--print'],
+    resume: 'agent --continue',
+  },
+  amp: {
+    names: ['amp', '@sourcegraph/amp', '@ampcode/cli*'],
+    jobWords: ['-x', '--execute'],
+    resume: 'amp threads continue',
+  },
+  goose: { names: ['goose', 'goosed', 'Goose.app'], jobWords: ['run'], resume: 'goose session --resume' },
+  qwen: { names: ['qwen', '@qwen-code/qwen-code'], jobWords: ['-p', '--prompt'], resume: 'qwen --continue' },
+  kiro: {
+    names: ['kiro-cli', 'kiro-cli-chat'],
+    jobWords: ['--no-interactive'],
+    resume: 'kiro-cli chat --resume',
+  },
+  droid: { names: ['droid'], jobWords: ['exec'], resume: 'droid --resume' },
+  crush: { names: ['crush', '@charmland/crush'], jobWords: ['run'], resume: 'crush --continue' },
 };
 
 /** For the agents that settings add. */
@@ -68,7 +101,7 @@ export const HOSTS: string[] = [TERMINALS, MULTIPLEXERS, EDITORS, REMOTE_ACCESS,
   .flatMap((names) => names.trim().split(/\s+/))
   .concat(EDITOR_BUNDLES);
 
-export const HONK: string[] = ['honk', 'Honk.app', 'honk.js', 'honk-{app,daemon,sessions}{,.js}'];
+export const HONK: string[] = ['honk', 'Honk.app', 'honk.js', 'honk-{app,daemon,inspector,sessions}{,.js}'];
 
 /** Programs that start a shell and then only wait for it. */
 export const SHELL_WRAPPERS = new Set(['login', 'su', 'sudo', 'doas', 'runuser']);

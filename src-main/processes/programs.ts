@@ -14,11 +14,18 @@ export interface Program {
   desktopApp: string | null;
   /** The arguments with which it does one job and then exits. */
   jobWords: string[];
+  /** The command that takes up its latest conversation, where that is known. */
+  resume: string | null;
+  /** It is an agent that leaves SIGUSR1 to Node, and Node is what runs it. */
+  isPlainNode: boolean;
   /** Every name and file that a pattern may know it by. */
   aliases: string[];
 }
 
 export type Labeller = (subject: Pick<ObservedProcess, 'executable' | 'argv'>) => Program;
+
+/** Some systems put the major version in its name. */
+const NODE = /^node(js)?-?\d*$/;
 
 const matchesHonk = ruleMatcher(HONK);
 const matchesHost = ruleMatcher(HOSTS);
@@ -64,6 +71,8 @@ export function createLabeller({ programs }: Settings): Labeller {
       isHonk,
       desktopApp: files.flatMap(bundlesOf).find((bundle) => !INTERPRETER_BUNDLES.test(bundle)) ?? null,
       jobWords: agent?.jobWords ?? USUAL_JOB_WORDS,
+      resume: agent?.resume ?? null,
+      isPlainNode: agent?.isPlainNode === true && NODE.test(baseName(invocation.executable)),
       aliases: [name, ...namesAndFiles, ...packagesOf(agent?.names ?? [])],
     };
   };

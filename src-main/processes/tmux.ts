@@ -3,36 +3,65 @@ import { readlinkSync } from 'node:fs';
 import { promisify } from 'node:util';
 import which from 'which';
 import { logFailure } from '../system/log.ts';
+import { baseName } from './invocation.ts';
 import type { ObservedProcess } from './observation.ts';
 import { readText, unlessUnreadable } from './probes/procfs-read.ts';
 
 /** A server answers in milliseconds, unless it is stopped. A scan must not wait for that one. */
-const TIME_LIMIT_MS = 500;
+const SCAN_LIMIT_MS = 500;
 /** An app started from Finder has almost no PATH, so Homebrew's and MacPorts' folders are tried too. */
 const USUAL_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/opt/local/bin', '/usr/bin'];
-/** The name is as tmux takes it in `-t`, with the pane's number only in a window that has several. */
+/** A pane is named as tmux takes it in `-t`, with its number only in a window that has several. */
 const FORMAT =
-  '#{pid} #{pane_tty} #{session_name}:#{window_index}#{?#{==:#{window_panes},1},,.#{pane_index}}';
+  '#{pid} #{session_id} #{session_attached} #{?pane_dead,dead,#{pane_tty}} ' +
+  '#{window_index}#{?#{==:#{window_panes},1},,.#{pane_index}} #{session_name}';
+const PANE_LINE = /^(\d+) (\$\d+) (\d+) (\S*) (\S+) (.*)$/gm;
 
-/** Asks a tmux server for its panes' names, by PTY path. `variable` is the `TMUX` that it gave to a pane. */
-export async function listPanes(server: ObservedProcess, variable: string): Promise<Map<string, string>> {
-  const panes = new Map<string, string>();
-  if (!isTrusted(server)) return panes;
+/** A pane that is linked into several sessions is listed once for each. */
+export interface Pane {
+  ptyPath: string;
+  /** Such as `work:2`. */
+  name: string;
+  session: { id: string; name: string; isAttached: boolean };
+}
+
+export interface TmuxServer {
+  socket: string;
+  panes: Pane[];
+}
+
+export function isTmux({ executable }: ObservedProcess): boolean {
+  return baseName(executable) === 'tmux';
+}
+
+/** Null when it may not be asked, or does not answer. `variable` is the `TMUX` that it gave to a pane. */
+export async function readTmuxServer(server: ObservedProcess, variable: string): Promise<TmuxServer | null> {
+  if (!isTrusted(server)) return null;
   const socket = variable.replace(/,\d+,-?\d+$/, '');
   try {
-    // Never the server's own executable: any process can call itself tmux.
-    const client = await which('tmux', {
-      path: [process.env.PATH, ...USUAL_FOLDERS].filter(Boolean).join(':'),
-    });
-    const args = ['-u', '-S', socket, 'list-panes', '-a', '-F', FORMAT];
-    const { stdout } = await promisify(execFile)(client, args, { timeout: TIME_LIMIT_MS });
-    for (const [, pid, ptyPath = '', name = ''] of stdout.matchAll(/^(\d+) (\S+) (.+)$/gm)) {
-      if (Number(pid) === server.pid) panes.set(ptyPath, name);
+    const listing = await askTmux(socket, ['list-panes', '-a', '-F', FORMAT], SCAN_LIMIT_MS);
+    const panes: Pane[] = [];
+    for (const [, pid, id = '', clients, ptyPath = '', window, name = ''] of listing.matchAll(PANE_LINE)) {
+      // Another server may have taken the socket's path since.
+      if (Number(pid) !== server.pid) return null;
+      panes.push({ ptyPath, name: `${name}:${window}`, session: { id, name, isAttached: clients !== '0' } });
     }
+    return { socket, panes };
   } catch (error) {
     logFailure(`tmux (PID ${server.pid}) did not name its panes`, error);
+    return null;
   }
-  return panes;
+}
+
+export async function askTmux(socket: string, command: string[], limitMs: number): Promise<string> {
+  // Never the server's own executable: any process can call itself tmux.
+  const client = await which('tmux', {
+    path: [process.env.PATH, ...USUAL_FOLDERS].filter(Boolean).join(':'),
+  });
+  const { stdout } = await promisify(execFile)(client, ['-u', '-S', socket, ...command], {
+    timeout: limitMs,
+  });
+  return stdout;
 }
 
 /** A tmux client runs and writes what its server tells it to, so the server must have no fewer rights than we do. */

@@ -1,81 +1,109 @@
 import { isSameProcess, type ProcessRef } from '../contract/processes/process-ref.ts';
-import type { Plan } from '../contract/remedies/plan.ts';
-import type { Attempt, Result } from '../contract/remedies/result.ts';
+import { lingerersOf } from '../contract/remedies/requests.ts';
+import type { Attempt, Outcome, Result } from '../contract/remedies/result.ts';
 import { SECOND_MS } from '../contract/units.ts';
 import type { Assessment } from '../leaks/assessment.ts';
 import { consequencesOfEnding } from '../leaks/consequences.ts';
-import type { Scanner } from '../leaks/scanner.ts';
-import { refOf } from '../processes/observation.ts';
+import { refOf, type ObservedProcess } from '../processes/observation.ts';
 import { logFailure } from '../system/log.ts';
 import { recordOutcomes, type Route } from './audit.ts';
 import { describeLateExit, exitsBy, isRunning } from './liveness.ts';
 import { countFreed, totalsOf } from './measure.ts';
+import type { Occasion, Remedy } from './remedy.ts';
 import { VANISHED } from './signal.ts';
 
-interface Deed {
-  scanner: Scanner;
+interface Deed extends Occasion {
+  remedy: Remedy;
   route: Route;
-  plan: Plan;
-  before: Assessment;
-  attempts: Attempt[];
 }
 
-/** Measures what a remedy has done: at once, and again if a survivor exits after all. */
+/** Measures and records what a remedy has done: at once, and again if a target exits after all. */
 export class Aftermath {
   readonly #deed: Deed;
   #attempts: Attempt[];
+  /** The attempts whose outcome is not in the audit trail yet. */
+  #unrecorded: Attempt[];
 
-  constructor(deed: Deed) {
+  constructor(deed: Deed, attempts: Attempt[]) {
     this.#deed = deed;
-    this.#attempts = deed.plan.manner.endsProcesses ? deed.attempts.map(goneIsEnded) : deed.attempts;
+    this.#attempts = attempts;
+    this.#unrecorded = attempts;
   }
 
   /** Those that were hung up take a moment to notice, and get until the deadline. */
   async measure(deadline: number): Promise<Result> {
-    const { scanner, plan, before } = this.#deed;
-    const attempts = this.#attempts;
-    const treated = attempts
-      .filter(({ success }) => success)
-      .flatMap(({ pid }) => before.ledger.tree.get(pid) ?? []);
-    const ended = plan.manner.endsProcesses ? treated : [];
-    const hungUp = [...consequencesOfEnding(before.ledger, ended).hungUp.keys()];
-    for (const each of hungUp) await exitsBy(scanner, refOf(each), deadline);
+    const { scanner, plan, before, route } = this.#deed;
+    const attempts = this.#attempts.map((each) => this.#goneIsEnded(each));
+    for (const each of this.#hungUpBy(attempts)) await exitsBy(scanner, refOf(each), deadline);
 
-    // A launcher's worker may go with it, though nothing hung it up.
-    const descendants = ended.flatMap((each) => before.ledger.tree.descendants(each));
     const after = await this.#scanAgain();
+    const freedBy = (some: Attempt[]): number => countFreed(before, after, this.#touchedBy(some));
+    const measured = (each: Attempt): Attempt => ({ ...each, freed_ptys: freedBy([each]) });
+    recordOutcomes(plan.remedy, this.#unrecorded.map(measured), route);
+    this.#unrecorded = [];
     return {
       manner: plan.manner,
-      attempts,
+      attempts: attempts.map(measured),
       skipped: plan.skipped,
       before: plan.totals,
       after: totalsOf(after),
-      freed_ptys: countFreed(before, after, [...treated, ...hungUp, ...descendants]),
+      freed_ptys: freedBy(attempts),
     };
   }
 
   awaits(subject: ProcessRef): boolean {
-    return this.#survivors().some((survivor) => isSameProcess(survivor, subject));
+    return lingerersOf(this.#attempts).some((lingerer) => isSameProcess(lingerer, subject));
   }
 
-  /** The new result if a survivor has exited since the last look, and otherwise null. */
+  /** The new result if a target has exited since the last look, and otherwise null. */
   async followUp(): Promise<Result | null> {
-    const { scanner, plan, route } = this.#deed;
     const late = new Map<Attempt, Attempt>();
-    for (const survivor of this.#survivors()) {
-      const hasExited = (await isRunning(scanner, survivor)) === false;
-      const ended = { ...survivor, outcome: 'ended', success: true, summary: describeLateExit(survivor) };
-      if (hasExited) late.set(survivor, ended);
+    for (const lingerer of lingerersOf(this.#attempts)) {
+      const hasExited = (await isRunning(this.#deed.scanner, lingerer)) === false;
+      if (hasExited) late.set(lingerer, { ...lingerer, ...(await this.#finish(lingerer)) });
     }
     if (late.size === 0) return null;
 
     this.#attempts = this.#attempts.map((each) => late.get(each) ?? each);
-    recordOutcomes(plan.remedy, [...late.values()], route);
+    this.#unrecorded = [...late.values()];
     return this.measure(performance.now() + SECOND_MS);
   }
 
-  #survivors(): Attempt[] {
-    return this.#attempts.filter(({ outcome }) => outcome === 'survived');
+  async #finish(lingerer: Attempt): Promise<Outcome> {
+    const outcome = await this.#deed.remedy.finish?.(lingerer, this.#deed);
+    return outcome ?? { outcome: 'ended', success: true, summary: describeLateExit(lingerer) };
+  }
+
+  /** The audit trail tells the two apart. To one who wanted it ended, a process that is gone is a success. */
+  #goneIsEnded(attempt: Attempt): Attempt {
+    const isAsWanted = attempt.outcome === VANISHED.outcome && attempt.signal && this.#wasToEnd(attempt);
+    return isAsWanted ? { ...attempt, outcome: 'ended', success: true } : attempt;
+  }
+
+  #wasToEnd({ release, sessions }: Attempt): boolean {
+    return this.#deed.plan.manner.endsProcesses && !release && !sessions;
+  }
+
+  #treatedBy(attempts: Attempt[]): ObservedProcess[] {
+    // An app that has quit has let go of its PTYs, even if it could not be reopened.
+    const effective = attempts.filter(({ success, outcome }) => success || outcome === 'ended');
+    return effective.flatMap(({ pid }) => this.#deed.before.ledger.tree.get(pid) ?? []);
+  }
+
+  #endedBy(attempts: Attempt[]): ObservedProcess[] {
+    return this.#treatedBy(attempts.filter((each) => this.#wasToEnd(each)));
+  }
+
+  #hungUpBy(attempts: Attempt[]): ObservedProcess[] {
+    return [...consequencesOfEnding(this.#deed.before.ledger, this.#endedBy(attempts)).hungUp.keys()];
+  }
+
+  #touchedBy(attempts: Attempt[]): ObservedProcess[] {
+    // A launcher's worker may go with it, though nothing hung it up.
+    const descendants = this.#endedBy(attempts).flatMap((each) =>
+      this.#deed.before.ledger.tree.descendants(each),
+    );
+    return [...this.#treatedBy(attempts), ...this.#hungUpBy(attempts), ...descendants];
   }
 
   /** What is done is done, so the caller must hear of it even if nothing can be measured. */
@@ -87,9 +115,4 @@ export class Aftermath {
       return this.#deed.before;
     }
   }
-}
-
-/** The audit trail tells the two apart. To the caller, a process that is gone is a success. */
-function goneIsEnded(attempt: Attempt): Attempt {
-  return attempt.outcome === VANISHED.outcome ? { ...attempt, outcome: 'ended', success: true } : attempt;
 }

@@ -2,14 +2,14 @@ import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readSync } 
 import * as z from 'zod';
 import { processKey } from '../contract/processes/process-ref.ts';
 import { targetSchema, type Plan } from '../contract/remedies/plan.ts';
-import type { Attempt } from '../contract/remedies/result.ts';
+import { attemptSchema, type Attempt } from '../contract/remedies/result.ts';
 import { KIB } from '../contract/units.ts';
 import { createStateFolder, stateFile } from '../settings/paths.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { logFailure } from '../system/log.ts';
 
-/** About a thousand entries, which is more than Activity lists. */
-const RECENT_KIB = 512;
+/** Over a thousand remedies, so that days of auto-release do not push the others out of Activity. */
+const RECENT_KIB = 2048;
 
 /** Who asked: a command such as `clean --pid`, or `dashboard`, `observer` or `auto-kill`. */
 export type Route = string;
@@ -24,6 +24,7 @@ const entrySchema = targetSchema.extend({
   // The session host's entries, and those of the first release, have neither of these.
   remedy: z.string().optional(),
   summary: z.string().optional(),
+  ...attemptSchema.pick({ paused_ms: true, freed_ptys: true }).shape,
 });
 export type AuditEntry = z.infer<typeof entrySchema>;
 

@@ -1,11 +1,15 @@
+import { cleanAll } from './clean-all.ts';
+import { close } from './close.ts';
 import { end } from './end.ts';
+import { release } from './release/release.ts';
 import type { Remedy } from './remedy.ts';
+import { restart } from './restart.ts';
 
 /** The remedies for a finding, gentlest first. */
-export const REMEDIES: Remedy[] = [end];
+export const REMEDIES: Remedy[] = [release, restart, end];
 
 export function remedyOfKind(kind: string): Remedy {
-  const remedy = REMEDIES.find((each) => each.kind === kind);
+  const remedy = [...REMEDIES, close, cleanAll].find((each) => each.kind === kind);
   if (!remedy) throw new Error(`There is no remedy "${kind}".`);
   return remedy;
 }

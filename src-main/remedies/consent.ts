@@ -13,6 +13,9 @@ export function changeSince(shown: Plan, now: Plan, assessment: Assessment): str
 
   for (const target of now.targets) {
     const asShown = shown.targets.find((each) => isSameProcess(each, target));
+    if (target.release?.route !== asShown?.release?.route) {
+      return `${describeSubject(target)} would now be treated in another way than you were shown`;
+    }
     if (target.caution && !asShown?.caution) return `${describeSubject(target)} now counts as in use`;
     // Counted and not compared, since a busy agent's jobs come and go all the time.
     const hasNewRisk = (target.risks?.length ?? 0) > (asShown?.risks?.length ?? 0);

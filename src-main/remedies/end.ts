@@ -4,6 +4,7 @@ import { displayText } from '../contract/text/display-text.ts';
 import { SECOND_MS } from '../contract/units.ts';
 import type { Assessment } from '../leaks/assessment.ts';
 import { consequencesOfEnding, type Consequences } from '../leaks/consequences.ts';
+import { resumeOf } from '../leaks/resume.ts';
 import { risksOfEnding } from '../leaks/risks.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 import { objectionTo, whyAgentIsInUse } from '../leaks/verdicts.ts';
@@ -11,10 +12,8 @@ import { readInvocation } from '../processes/invocation.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import { logFailure } from '../system/log.ts';
 import { exitsBy, GRACE_SECS } from './liveness.ts';
-import type { Refusal, Remedy, Step } from './remedy.ts';
+import { commandFor, reasonFor, type Refusals, type Remedy, type Step } from './remedy.ts';
 import { sendSignal, type Signal } from './signal.ts';
-
-type Refusals = Map<ObservedProcess, Refusal>;
 
 /** Ends a process with one signal. */
 export const end: Remedy = {
@@ -31,7 +30,7 @@ export const end: Remedy = {
     return { steps, refusals, consequences };
   },
 
-  async act(target, scanner) {
+  async act(target, { scanner }) {
     const failure = sendSignal(target, target.signal ?? 'SIGTERM');
     if (failure) return failure;
     // A stopped process would keep the signal pending, and die whenever someone next continued it.
@@ -58,7 +57,7 @@ function refuseDebugged({ evidence }: Assessment, subjects: ObservedProcess[]): 
   const reason =
     'a debugger has paused it, so a signal would wait and end it later. Detach the debugger first';
   return new Map(
-    paused.map((subject) => [subject, { reason, run: [...commandToEnd([subject]), '--force'] }]),
+    paused.map((subject) => [subject, { reason, run: [...commandFor('clean', [subject]), '--force'] }]),
   );
 }
 
@@ -69,7 +68,7 @@ function refuseUnsafe(assessment: Assessment, subjects: ObservedProcess[]): Refu
   for (const subject of subjects) {
     const { action, why } = assessment.verdict(subject);
     if (action === 'clean') chosen.push(subject);
-    else refusals.set(subject, { reason: why, run: commandToEnd(neededWith(assessment, subject)) });
+    else refusals.set(subject, { reason: why, run: commandFor('clean', neededWith(assessment, subject)) });
   }
 
   // Targets that are each harmless can, between them, hold the last master of someone's job.
@@ -77,7 +76,7 @@ function refuseUnsafe(assessment: Assessment, subjects: ObservedProcess[]): Refu
     const objection = objectionTo(assessment, consequencesOfEnding(assessment.ledger, chosen));
     if (!objection) break;
     chosen.pop();
-    refusals.set(last, { reason: `with the others, ${objection}`, run: commandToEnd([last]) });
+    refusals.set(last, { reason: `with the others, ${objection}`, run: commandFor('clean', [last]) });
   }
   return refusals;
 }
@@ -90,27 +89,22 @@ function neededWith({ findings, label }: Assessment, subject: ObservedProcess): 
   return finding.consequences.ended.filter((each) => !isAgent(each));
 }
 
-function commandToEnd(subjects: ObservedProcess[]): string[] {
-  return ['honk', 'watchdog', 'pty', 'clean', ...subjects.flatMap(({ pid }) => ['--pid', String(pid)])];
-}
-
 function stepFor(
   assessment: Assessment,
   subject: ObservedProcess,
   { mode, whileHung }: Terms,
   consequences: Consequences,
 ): Step {
-  const finding = assessment.findings.get(subject);
+  const resume = resumeOf(assessment, subject);
   const missing = whyAgentIsInUse(assessment, subject);
   const needsContinuing = subject.state === 'stopped' && mode !== 'force';
   const risks = risksOfEnding(assessment, subject, consequences, needsContinuing);
   return {
-    reason: whileHung
-      ? 'is not responding'
-      : (finding?.reason ?? 'was picked by hand, and is not a suspected leak'),
+    reason: whileHung ? 'is not responding' : reasonFor(assessment, subject),
     ...(missing && { caution: displayText(missing) }),
     ...(risks.length > 0 && { risks }),
     ...(needsContinuing && { stopped: true }),
+    ...(resume && { resume }),
     signal: mode === 'force' ? 'SIGKILL' : politeSignalFor(subject),
   };
 }

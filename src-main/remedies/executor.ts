@@ -6,11 +6,11 @@ import { SECOND_MS } from '../contract/units.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 import { createSerial } from '../system/serial.ts';
 import { Aftermath } from './aftermath.ts';
-import { readSignalled, recordIntents, recordOutcomes, type Route } from './audit.ts';
+import { readSignalled, recordIntents, type Route } from './audit.ts';
 import { changeSince } from './consent.ts';
 import { GRACE_SECS, isRunning } from './liveness.ts';
 import { makePlan } from './plan.ts';
-import type { Remedy } from './remedy.ts';
+import type { Occasion, Remedy } from './remedy.ts';
 import { VANISHED } from './signal.ts';
 import { takeTurn } from './turns.ts';
 
@@ -57,7 +57,8 @@ export function remediesFinished(): Promise<void> {
 async function carryOut(scanner: Scanner, order: Order): Promise<Execution> {
   const { remedy, route, shown } = order;
   const targets = withoutRepeats(order);
-  const before = await scanner.scanToAct(targets.map(({ pid }) => pid));
+  const pids = targets.map(({ pid }) => pid);
+  const before = await (remedy.releases ? scanner.scanToRelease(pids) : scanner.scanToAct(pids));
   const plan = makePlan(before, remedy, { ...order.request, targets });
   if (plan.targets.length === 0) return nothingDone(plan);
 
@@ -70,10 +71,10 @@ async function carryOut(scanner: Scanner, order: Order): Promise<Execution> {
     return unrecordable(plan, error);
   }
   const deadline = performance.now() + GRACE_SECS * SECOND_MS;
-  const attempts = await Promise.all(plan.targets.map((target) => attempt(scanner, remedy, target)));
-  recordOutcomes(remedy.kind, attempts, route);
+  const occasion = { scanner, before, plan };
+  const attempts = await Promise.all(plan.targets.map((target) => attempt(remedy, target, occasion)));
 
-  const aftermath = new Aftermath({ scanner, route, plan, before, attempts });
+  const aftermath = new Aftermath({ ...occasion, remedy, route }, attempts);
   return { result: await aftermath.measure(deadline), aftermath };
 }
 
@@ -84,13 +85,13 @@ function withoutRepeats({ remedy, request }: Order): ProcessRef[] {
   return request.targets.filter((target) => !signalled.has(processKey(target)));
 }
 
-async function attempt(scanner: Scanner, remedy: Remedy, target: Target): Promise<Attempt> {
+async function attempt(remedy: Remedy, target: Target, occasion: Occasion): Promise<Attempt> {
   // Scanning and writing the audit trail took time, in which the PID could have changed hands.
-  const running = await isRunning(scanner, target);
+  const running = await isRunning(occasion.scanner, target);
   if (running === null) return { ...target, ...UNIDENTIFIED };
   if (!running) return { ...target, ...VANISHED };
   try {
-    return { ...target, ...(await remedy.act(target, scanner)) };
+    return { ...target, ...(await remedy.act(target, occasion)) };
   } catch (error) {
     return { ...target, outcome: 'failed', success: false, summary: `met an error: ${errorMessage(error)}` };
   }

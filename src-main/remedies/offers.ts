@@ -1,23 +1,51 @@
 import type { Offer } from '../contract/leaks/usage.ts';
+import { RELEASE_ROUTES } from '../contract/remedies/particulars.ts';
+import type { Plan } from '../contract/remedies/plan.ts';
+import { gentlestOffer } from '../contract/remedies/requests.ts';
 import { displayText } from '../contract/text/display-text.ts';
 import type { Assessment } from '../leaks/assessment.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import { REMEDIES } from './catalog.ts';
+import { end } from './end.ts';
+import { whyForbidden } from './plan.ts';
+import type { Remedy } from './remedy.ts';
 
 /** What each remedy would do for one group of findings, if a person asked for it. */
 export function offersFor(assessment: Assessment, members: ObservedProcess[]): Offer[] {
-  const protection = members.map((each) => assessment.verdict(each)).find(({ action }) => action === 'never');
-  return REMEDIES.map((remedy) => {
-    const { kind } = remedy;
-    if (protection) return { kind, frees: 0, available: false, reason: displayText(protection.why) };
+  const listed = REMEDIES.filter(({ concerns }) =>
+    members.some((each) => concerns?.(assessment, each) ?? true),
+  );
+  return listed.map((remedy) => offerOf(assessment, remedy, members));
+}
 
-    const { steps, refusals, consequences } = remedy.consider(assessment, members, {
-      remedy: kind,
-      mode: 'named',
-    });
-    const available = steps.size > 0;
-    const [refusal] = refusals.values();
-    const reason = available || !refusal ? null : displayText(refusal.reason);
-    return { kind, frees: consequences.freed.size, available, reason };
-  });
+/** Whoever is about to end a process, or is told that it is spared, should hear what would do instead. */
+export function withGentlerOffers(assessment: Assessment, plan: Plan): Plan {
+  if (plan.remedy !== end.kind || plan.whileHung) return plan;
+  function annotate<Entry extends { pid: number }>(entry: Entry): Entry {
+    const subject = assessment.ledger.tree.get(entry.pid);
+    const offer =
+      subject &&
+      assessment.findings.has(subject) &&
+      gentlestOffer({ remedies: offersFor(assessment, [subject]) });
+    return offer && offer.kind !== end.kind ? { ...entry, gentler: offer } : entry;
+  }
+  return { ...plan, targets: plan.targets.map(annotate), skipped: plan.skipped.map(annotate) };
+}
+
+function offerOf(assessment: Assessment, remedy: Remedy, members: ObservedProcess[]): Offer {
+  const { kind } = remedy;
+  const protection = members.map((each) => whyForbidden(assessment, remedy, each, 'named')).find(Boolean);
+  if (protection) return { kind, frees: 0, available: false, reason: displayText(protection) };
+
+  const request = { remedy: kind, mode: 'named' as const, routes: RELEASE_ROUTES };
+  const { steps, refusals, consequences } = remedy.consider(assessment, members, request);
+  const [step] = steps.values();
+  const [refusal] = refusals.values();
+  return {
+    kind,
+    frees: consequences.freed.size,
+    available: step !== undefined,
+    reason: step || !refusal ? null : displayText(refusal.reason),
+    ...(step?.release && { route: step.release.route, why_no_debugger: step.release.why_no_debugger }),
+  };
 }

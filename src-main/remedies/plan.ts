@@ -13,17 +13,22 @@ const LOWEST_UNATTENDED_PID = 1000;
 
 /** Says what a remedy would do. Every process asked for is either a target, or skipped with its reason. */
 export function makePlan(assessment: Assessment, remedy: Remedy, request: RemedyRequest): Plan {
-  const { mode, whileHung } = request;
-  const terms = { remedy: remedy.kind, mode, whileHung };
+  const { mode, whileHung, routes } = request;
+  const terms = { remedy: remedy.kind, mode, whileHung, routes };
   const { found, gone } = lookUp(assessment, request.targets ?? [...assessment.findings.keys()].map(refOf));
 
   const forbidden = new Map<ObservedProcess, Refusal>();
   for (const subject of found) {
-    const reason = whyForbidden(assessment, subject, mode);
+    const reason = whyForbidden(assessment, remedy, subject, mode);
     if (reason) forbidden.set(subject, { reason });
   }
   const allowed = found.filter((subject) => !forbidden.has(subject));
-  const { steps, refusals, consequences } = remedy.consider(assessment, allowed, terms);
+  const {
+    steps,
+    refusals,
+    consequences,
+    manner = remedy.manner,
+  } = remedy.consider(assessment, allowed, request);
 
   const targets = [...steps].map(([subject, step]) => describeTarget(assessment, subject, step));
   const refused = [...forbidden, ...refusals].map(([subject, refusal]) =>
@@ -31,7 +36,7 @@ export function makePlan(assessment: Assessment, remedy: Remedy, request: Remedy
   );
   return {
     ...terms,
-    manner: remedy.manner,
+    manner,
     targets: targets.toSorted((a, b) => b.pty_count - a.pty_count),
     skipped: [...gone, ...refused],
     frees: consequences.freed.size,
@@ -63,13 +68,19 @@ function lookUp({ ledger }: Assessment, wanted: Wanted[]): { found: ObservedProc
 }
 
 /** The limits that bind every remedy. */
-function whyForbidden(assessment: Assessment, subject: ObservedProcess, mode: Mode): string | null {
-  const { action, why } = assessment.verdict(subject);
-  if (action === 'never') return why;
-  if (mode === 'unattended' && !mayActUnattended(subject, assessment.policy.self.uid)) {
-    return 'other users’ processes and low PIDs are never ended unattended';
+export function whyForbidden(
+  { whyProtected, policy }: Assessment,
+  { releases }: Remedy,
+  subject: ObservedProcess,
+  mode: Mode,
+): string | null {
+  const protection = whyProtected(subject, releases);
+  if (protection || mode !== 'unattended') return protection;
+  if (releases) {
+    return subject.uid === policy.self.uid ? null : 'other users’ processes are never released unattended';
   }
-  return null;
+  const mayAct = mayActUnattended(subject, policy.self.uid);
+  return mayAct ? null : 'other users’ processes and low PIDs are never ended unattended';
 }
 
 function describeTarget(assessment: Assessment, subject: ObservedProcess, step: Step): Target {

@@ -1,4 +1,4 @@
-import type { Manner, Skipped, Target, Terms } from '../contract/remedies/plan.ts';
+import type { Manner, Plan, RemedyRequest, Skipped, Target } from '../contract/remedies/plan.ts';
 import type { Outcome } from '../contract/remedies/result.ts';
 import type { Assessment } from '../leaks/assessment.ts';
 import type { Consequences } from '../leaks/consequences.ts';
@@ -6,15 +6,25 @@ import type { Scanner } from '../leaks/scanner.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 
 /** What a remedy would do to one process, and why. */
-export type Step = Pick<Target, 'reason' | 'caution' | 'risks' | 'stopped' | 'signal'>;
-export type Refusal = Pick<Skipped, 'reason' | 'run'>;
+export type Step = Omit<Target, 'pid' | 'start_id' | 'name' | 'command' | 'pty_count' | 'place'>;
+export type Refusal = Pick<Skipped, 'reason' | 'run' | 'resume'>;
+export type Refusals = Map<ObservedProcess, Refusal>;
 
 export interface Prospect {
-  /** Each subject is in one of these two. */
+  /** Each subject is in one of these two. For a part of an app, the step is for the app's main process. */
   steps: Map<ObservedProcess, Step>;
-  refusals: Map<ObservedProcess, Refusal>;
+  refusals: Refusals;
   /** Of all the steps together. */
   consequences: Consequences;
+  /** Where that depends on the steps. */
+  manner?: Manner;
+}
+
+/** The plan that is being carried out, and the scan that it was made from a moment ago. */
+export interface Occasion {
+  scanner: Scanner;
+  before: Assessment;
+  plan: Plan;
 }
 
 /**
@@ -24,8 +34,24 @@ export interface Prospect {
 export interface Remedy {
   kind: string;
   manner: Manner;
+  /** It takes PTYs from a process that carries on. They need two looks, and Honk may be running inside it. */
+  releases?: true;
+  /** Whether a finding lists it, as available or not. Left out, every finding does. */
+  concerns?(assessment: Assessment, subject: ObservedProcess): boolean;
   /** What would it free here, or why can it not? Pure. The subjects are alive, and none is protected. */
-  consider(assessment: Assessment, subjects: ObservedProcess[], terms: Terms): Prospect;
+  consider(assessment: Assessment, subjects: ObservedProcess[], request: RemedyRequest): Prospect;
   /** Does it, to a target whose identity has just been checked. All targets of a plan go at once. */
-  act(target: Target, scanner: Scanner): Promise<Outcome>;
+  act(target: Target, occasion: Occasion): Promise<Outcome>;
+  /** What is left to do when a target that outlasted `act` has exited after all. */
+  finish?(target: Target, occasion: Occasion): Promise<Outcome>;
+}
+
+/** The reason of a step. */
+export function reasonFor({ findings }: Assessment, subject: ObservedProcess): string {
+  return findings.get(subject)?.reason ?? 'was picked by hand, and is not a suspected leak';
+}
+
+/** For `run` in a refusal. */
+export function commandFor(verb: string, subjects: ObservedProcess[]): string[] {
+  return ['honk', 'watchdog', 'pty', verb, ...subjects.flatMap(({ pid }) => ['--pid', String(pid)])];
 }

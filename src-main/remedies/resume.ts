@@ -18,7 +18,7 @@ export const resume: Remedy = {
     };
   },
 
-  async act(target, scanner) {
+  async act(target, { scanner }) {
     const failure = sendSignal(target, 'SIGCONT');
     if (failure) return failure;
     const hasExited = await exitsBy(scanner, target, performance.now() + PENDING_SIGNAL_MS);

@@ -1,3 +1,4 @@
+import type { ProcessRef } from '../contract/processes/process-ref.ts';
 import type { Target } from '../contract/remedies/plan.ts';
 import type { Outcome } from '../contract/remedies/result.ts';
 
@@ -12,7 +13,7 @@ const DENIED: Outcome = {
 };
 
 /** The only place where Honk signals a process that it did not start. Returns why that failed, or null. */
-export function sendSignal({ pid }: Target, signal: Signal): Outcome | null {
+export function sendSignal({ pid }: ProcessRef, signal: Signal | 'SIGUSR1'): Outcome | null {
   try {
     process.kill(pid, signal);
     return null;

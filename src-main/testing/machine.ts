@@ -3,21 +3,28 @@ import { assess } from '../leaks/assessment.ts';
 import { survey } from '../leaks/survey.ts';
 import { describeUsage } from '../monitor/usage.ts';
 import { readProtectList } from '../processes/protect-list.ts';
-import { end } from '../remedies/end.ts';
+import { remedyOfKind } from '../remedies/catalog.ts';
 import { makePlan } from '../remedies/plan.ts';
 
 export const SELF_PID = 9000;
 const NO_SIGNS = { openFiles: [], environment: {}, cpuTime: 1, hasTerminal: false, isBeingDebugged: false };
+const OUT_OF_REACH = {
+  obstacles: { debugger: 'gdb is not installed', inspector: 'it is not Node' },
+  debugger: null,
+  watched: new Set(),
+};
 
 /**
  * Builds an observation by hand, for the pure code. A closer look finds no sign of use in a process,
- * unless its `evidence` or `cpuUse` says otherwise; null makes either unreadable.
+ * unless its `evidence` or `cpuUse` says otherwise; null makes either unreadable. No route leads into
+ * it unless its `reach` says so.
  */
 export class Machine {
   processes = [];
   ptys = [];
   panes = new Map();
   unseenPtys = 0;
+  isMac = true;
 
   constructor() {
     this.run('/sbin/init', { pid: 1, parentPid: 0, uid: 0, descriptors: null });
@@ -60,6 +67,7 @@ export class Machine {
       inOwnPool: true,
       master: 'open',
       silentSecs: 3600,
+      node: { path: `/dev/pts/${index}`, stamp: 1 },
       ...details,
     };
     this.ptys.push(pty);
@@ -114,6 +122,10 @@ export class Machine {
       evidence: new Map(readable.map((each) => [each, { ...NO_SIGNS, ...each.evidence }])),
       cpuUse: new Map(watched.map((each) => [each, each.cpuUse ?? 'still'])),
       panes,
+      tmuxServers: new Map(processes.filter(({ tmux }) => tmux).map((each) => [each, each.tmux])),
+      reach: new Map(readable.map((each) => [each, { ...OUT_OF_REACH, ...each.reach }])),
+      freshLeaks: new Set(ptys.filter(({ isFresh }) => isFresh).map(({ id }) => id)),
+      canRestartApps: this.isMac,
     });
   }
 
@@ -122,7 +134,10 @@ export class Machine {
   }
 
   plan(request = {}, settings = {}) {
-    return makePlan(this.assess(settings), end, { mode: 'clean', ...request });
+    return makePlan(this.assess(settings), remedyOfKind(request.remedy ?? 'end'), {
+      mode: 'clean',
+      ...request,
+    });
   }
 
   states() {

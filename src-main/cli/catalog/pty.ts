@@ -1,9 +1,9 @@
 import { Option } from 'commander';
 import { DAY_SECS } from '../../contract/units.ts';
-import { colorOption, jsonOption, repeatable, wholeNumber, type CommandDefinition } from '../definition.ts';
+import { colorOption, jsonOption, wholeNumber, type CommandDefinition } from '../definition.ts';
+import { commonExits, MAX_THRESHOLD, thresholdOption } from './pty-options.ts';
+import { remedyCommands } from './remedies.ts';
 
-/** The same bound as in the settings file. */
-const MAX_THRESHOLD = 100_000;
 /** More often than the daemon, since someone is reading along. */
 const DEFAULT_WATCH_INTERVAL_SECS = 5;
 /** Cleaning begins while most of a Mac's pool of 511 is still free. */
@@ -12,15 +12,6 @@ const DEFAULT_MAX_PTYS = 200;
 const MAX_HISTORY_MINUTES = 43_200;
 /** The last hour, for which every sample is kept. */
 const DEFAULT_HISTORY_MINUTES = 60;
-
-const commonExits = { 2: 'a wrong flag or value', 10: 'a prerequisite is missing', 50: 'the scan failed' };
-
-function thresholdOption(): Option {
-  return new Option(
-    '--threshold <count>',
-    'PTYs an agent may leak before it is a suspect (default: 4)',
-  ).argParser(wholeNumber(1, MAX_THRESHOLD));
-}
 
 export const ptyCommands: CommandDefinition[] = [
   {
@@ -32,30 +23,7 @@ export const ptyCommands: CommandDefinition[] = [
     manual: 'leaks.md',
     load: () => import('../commands/show.ts'),
   },
-  {
-    path: ['watchdog', 'pty', 'clean'],
-    summary: 'End the leakers that are proved abandoned, or the processes that you name',
-    options: [
-      new Option('--plan', 'show what would be ended, and change nothing'),
-      new Option('--pid <pid>', 'end this process, even if it is in use (repeatable)').argParser(
-        repeatable(wholeNumber(1)),
-      ),
-      new Option('--force', 'with --pid: send SIGKILL, so it cannot save anything'),
-      new Option('-y, --yes', 'do not ask first'),
-      thresholdOption(),
-      jsonOption(),
-      colorOption(),
-    ],
-    exitCodes: {
-      ...commonExits,
-      0: 'everything planned is gone, or there was nothing to do',
-      10: 'a prerequisite is missing, or the settings file is broken',
-      30: 'a planned or named process was refused or survived',
-    },
-    examples: ['honk watchdog pty clean --plan', 'honk watchdog pty clean --pid 4242 --force'],
-    manual: 'leaks.md',
-    load: () => import('../commands/clean.ts'),
-  },
+  ...remedyCommands,
   {
     path: ['watchdog', 'pty', 'watch'],
     summary: 'Keep scanning in the foreground, and clean when too many PTYs are in use',

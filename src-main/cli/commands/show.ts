@@ -3,14 +3,13 @@ import { groupFindings } from '../../contract/leaks/finding-groups.ts';
 import { isAllClear } from '../../contract/leaks/pool.ts';
 import type { Usage } from '../../contract/leaks/usage.ts';
 import { headline } from '../../contract/monitor/wording.ts';
+import { gentlestOffer, mayHaveForgottenSessions } from '../../contract/remedies/requests.ts';
 import { describeSubject } from '../../contract/remedies/wording.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import * as operations from '../../operations/usage.ts';
 import { ptyStep, type CommandResult } from '../command-result.ts';
-
-/** Any more would push the findings off the screen. */
-const MAX_SUGGESTIONS = 3;
+import { describeWhom, gentlerSteps, MAX_SUGGESTIONS, pidFlags } from '../suggestions.ts';
 
 export async function run({ threshold }: { threshold?: number }): Promise<CommandResult> {
   const scanner = await createScanner({ threshold });
@@ -31,17 +30,39 @@ function summarise(usage: Usage): string {
   return isAllClear(usage) ? found : `${found}. ${headline(usage)}`;
 }
 
-function nextSteps({ suspected_leaks: findings }: Usage, sameFlags: string[]): NextStep[] {
-  const canClean = findings.some(({ action }) => action === 'clean');
+/** Gentlest first. */
+function nextSteps(usage: Usage, sameFlags: string[]): NextStep[] {
+  const groups = groupFindings(usage.suspected_leaks).flatMap(({ lead, members }) => {
+    const offer = gentlestOffer(lead);
+    return offer
+      ? [{ name: lead.name, pids: members.map(({ pid }) => pid), offer, action: lead.action }]
+      : [];
+  });
+  const canClean = groups.some(({ action }) => action === 'clean');
+  const onlyByEnding = groups.filter(({ action, offer }) => action === 'manual' && offer.kind === 'end');
   return [
+    ...gentlerSteps(groups),
     ...(canClean ? [ptyStep('Clean up what is safe to end', 'clean', ...sameFlags)] : []),
-    ...groupFindings(findings)
-      .filter(({ lead }) => lead.action === 'manual')
+    ...onlyByEnding
       .slice(0, MAX_SUGGESTIONS)
-      .map(({ lead, members }) => {
-        const pids = members.flatMap(({ pid }) => ['--pid', String(pid)]);
-        const whom = members.length > 1 ? `the ${lead.name} group` : describeSubject(lead);
-        return ptyStep(`See what ending ${whom} would do`, 'clean', '--plan', ...pids);
-      }),
+      .map((each) =>
+        ptyStep(`See what ending ${describeWhom(each)} would do`, 'clean', '--plan', ...pidFlags(each.pids)),
+      ),
+    ...(usage.pool_level === 'ok' ? [] : stepsForFullPool(usage)),
+  ];
+}
+
+function stepsForFullPool({ processes, pool_limit: limit }: Usage): NextStep[] {
+  const servers = processes.filter(mayHaveForgottenSessions).slice(0, MAX_SUGGESTIONS);
+  return [
+    ...servers.map((each) =>
+      ptyStep(
+        `See which sessions of ${describeSubject(each)} are forgotten`,
+        'close',
+        '--plan',
+        ...pidFlags([each.pid]),
+      ),
+    ),
+    ...(limit === 'system' ? [ptyStep('See whether the limit can be raised', 'limit')] : []),
   ];
 }

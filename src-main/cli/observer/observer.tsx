@@ -3,6 +3,7 @@ import { useEffect, useState, useSyncExternalStore, type ReactElement } from 're
 import { byFamily } from '../../contract/leaks/families.ts';
 import { headline } from '../../contract/monitor/wording.ts';
 import { processKey } from '../../contract/processes/process-ref.ts';
+import { choicesForProcess, primaryChoice } from '../../contract/remedies/choices.ts';
 import { endRequest } from '../../contract/remedies/requests.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { describeDuration } from '../../contract/text/quantities.ts';
@@ -15,7 +16,7 @@ import { useKeys } from './use-keys.ts';
 
 /** The monitor scans less often than this, unless the pool is moving. */
 const REFRESH_MS = 5000;
-const KEYS = '[q] Quit  [k] Kill  [r] Refresh  [↑↓] Navigate  [Enter] Details';
+const KEYS = '[q] Quit  [k] Kill  [r] Refresh  [↑↓] Move  [Enter] Details';
 /** The title, headline, cards, chart title, table heading and keys. */
 const FIXED_ROWS = 8;
 /** For a terminal that does not know its size. */
@@ -52,6 +53,9 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
     processes.findIndex((each) => processKey(each) === selectedKey),
   );
   const selected = processes[position];
+  const choices = cache && selected ? choicesForProcess(cache, selected) : [];
+  // Ending has a key of its own.
+  const primary = primaryChoice(choices.filter(({ request }) => request.remedy !== 'end'));
 
   useEffect(() => {
     const timer = live
@@ -88,6 +92,7 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
     if (neighbour) setSelectedKey(processKey(neighbour));
     if (input === 'q') exit();
     if (input === 'r') void takeReading(minutes, true).then(setReading);
+    if (input === 'f' && primary) void show(askAbout(primary.request));
     if (input === 'k' && selected) void show(askAbout(endRequest([selected])));
     if (key.return && cache && selected) {
       setPrompt({ title: `${selected.name} (PID ${selected.pid})`, lines: detailLines(cache, selected) });
@@ -137,15 +142,15 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
       </Box>
       <Box flexShrink={0}>
         <Text dimColor wrap="truncate">
-          {keysFor(prompt)}
+          {keysFor(prompt, primary?.label)}
         </Text>
       </Box>
     </Box>
   );
 }
 
-function keysFor(prompt: Prompt | 'busy' | null): string {
-  if (prompt === null) return KEYS;
+function keysFor(prompt: Prompt | 'busy' | null, primaryLabel?: string): string {
+  if (prompt === null) return primaryLabel ? `[f] ${primaryLabel}  ${KEYS}` : KEYS;
   if (prompt === 'busy') return ' ';
   return prompt.offer
     ? `[${prompt.offer.key}] ${prompt.offer.label}  [any other key] Cancel`

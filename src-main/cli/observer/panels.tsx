@@ -5,6 +5,7 @@ import { groupSize } from '../../contract/leaks/finding-groups.ts';
 import type { ProcessReport } from '../../contract/leaks/usage.ts';
 import { describeVerdict } from '../../contract/leaks/wording.ts';
 import type { Cache } from '../../contract/monitor/cache.ts';
+import { describeOffers } from '../../contract/remedies/wording.ts';
 
 /** Room for the longest value of each: a Linux PID, a count, the heading LEAKED, and `idle_shells`. */
 const WIDTHS = { pid: 7, ptys: 5, leaked: 6, finding: 11 };
@@ -83,7 +84,7 @@ export function detailLines(cache: Cache, subject: ProcessReport): string[] {
   const finding = cache.suspected_leaks.find(({ pid }) => pid === subject.pid);
   const states = Object.entries(subject.states).map(([state, count]) => `${count} ${state}`);
   return [
-    ...(finding ? [`It ${finding.reason}. ${finding.advice}`] : []),
+    ...(finding ? [`It ${finding.reason}. ${finding.advice}`, ...describeOffers(finding.remedies)] : []),
     describeVerdict(finding ?? subject, groupSize(cache.suspected_leaks, finding)),
     `PTYs     ${states.join(', ')}`,
     `Load     ${subject.cpu_percent}% CPU, ${Math.round(subject.memory_mb)} MB, score ${subject.score}`,

@@ -1,11 +1,18 @@
-import { describeEffect } from '../../contract/leaks/wording.ts';
-import type { Plan, RemedyRequest, Skipped } from '../../contract/remedies/plan.ts';
-import { forcePlan } from '../../contract/remedies/requests.ts';
+import type { Plan, RemedyRequest, Skipped, Target } from '../../contract/remedies/plan.ts';
+import { forcePlan, lingerersOf } from '../../contract/remedies/requests.ts';
 import type { Result } from '../../contract/remedies/result.ts';
 import {
   describeChange,
+  describeConsent,
+  describePlanEffect,
+  describeQuestion,
   describeResult,
+  describeSession,
   describeSubject,
+  notesOnAttempt,
+  notesOnTarget,
+  RESUME_LEAD,
+  sessionsToList,
   warningsAbout,
 } from '../../contract/remedies/wording.ts';
 import { createScanner } from '../../leaks/scanner.ts';
@@ -28,24 +35,29 @@ export async function askAbout(request: RemedyRequest): Promise<Prompt> {
 }
 
 function question(plan: Plan, context: Contexts['cli']): Prompt {
-  const { verb, past } = plan.manner;
   const [target] = plan.targets;
-  if (!target) return { title: `Nothing was ${past.toLowerCase()}`, lines: plan.skipped.map(leftAlone) };
+  if (!target) return { title: describeQuestion(plan), lines: plan.skipped.map(leftAlone) };
 
-  const action = plan.mode === 'force' ? 'Force quit' : verb;
   const lines = [
     plan.change && describeChange(plan),
     target.place,
     ...warningsAbout(target),
-    describeEffect(plan),
-    ...plan.ends.map((session) => `  ${describeSubject(session)} ${session.fate}`),
+    ...notesOnTarget(target),
+    describePlanEffect(plan),
+    ...sessionsToList(plan).map((session) => `  ${describeSubject(session)} ${session.fate}`),
+    ...(target.sessions ?? []).map((session) => `  ${session.name}: ${describeSession(session)}`),
+    ...resumeLines(target),
     target.command,
   ];
   return {
-    title: `${action} ${describeSubject(target)}?`,
+    title: describeQuestion(plan, describeSubject),
     lines: lines.flatMap((line) => line || []),
-    offer: { key: 'y', label: `${action} it`, accept: () => carryOut(plan, context) },
+    offer: { key: 'y', label: describeConsent(plan), accept: () => carryOut(plan, context) },
   };
+}
+
+function resumeLines({ resume }: Target): string[] {
+  return resume ? [RESUME_LEAD, `  ${resume.line}`] : [];
 }
 
 async function carryOut(plan: Plan, context: Contexts['cli']): Promise<Prompt> {
@@ -55,16 +67,20 @@ async function carryOut(plan: Plan, context: Contexts['cli']): Promise<Prompt> {
 
 function report(plan: Plan, result: Result, context: Contexts['cli']): Prompt {
   const force = forcePlan(plan, result);
-  const survivor = result.attempts.find(({ outcome }) => outcome === 'survived');
+  const [lingerer] = lingerersOf(result.attempts);
   return {
     title: describeResult(result),
     lines: [
-      ...result.attempts.map((attempt) => `${describeSubject(attempt)} ${attempt.summary}.`),
+      ...result.attempts.flatMap((attempt) => [
+        `${describeSubject(attempt)} ${attempt.summary}.`,
+        ...notesOnAttempt(attempt),
+        ...resumeLines(attempt),
+      ]),
       ...result.skipped.map(leftAlone),
     ],
     offer: force ? { key: 'F', label: 'Force quit', accept: () => carryOut(force, context) } : undefined,
     async followUp() {
-      const later = survivor && (await operations.followUp.run(survivor, context));
+      const later = lingerer && (await operations.followUp.run(lingerer, context));
       return later ? report(plan, later, context) : null;
     },
   };

@@ -3,6 +3,7 @@ import picocolors from 'picocolors';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import type { NextStep } from '../../contract/cli/envelope.ts';
+import { quoteForShell } from '../../contract/text/shell.ts';
 import type { OutputFlags } from '../definition.ts';
 
 const GAP = '  ';
@@ -78,7 +79,12 @@ export class Page {
 
   /** Never wrapped or cut, so that it can be pasted. */
   command(words: string[], indent = 0): void {
-    this.#write(this.style.cyan(words.join(' ')), indent);
+    this.shellLine(words.map(quoteForShell).join(' '), indent);
+  }
+
+  /** The same, for a line that is quoted already. */
+  shellLine(line: string, indent = 0): void {
+    this.#write(this.style.cyan(line), indent);
   }
 
   /** The last column takes the room that is left. */

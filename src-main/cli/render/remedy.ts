@@ -1,32 +1,43 @@
 import { groupBy } from '../../contract/collections.ts';
-import { describeEffect } from '../../contract/leaks/wording.ts';
+import type { Resume } from '../../contract/remedies/particulars.ts';
 import type { Plan, Skipped, Target } from '../../contract/remedies/plan.ts';
 import type { Result } from '../../contract/remedies/result.ts';
 import {
   describeChange,
+  describeDeeds,
+  describePlanEffect,
   describeResult,
+  describeSession,
   describeSubject,
+  notesOnAttempt,
+  notesOnTarget,
+  RESUME_LEAD,
+  sessionsToList,
   warningsAbout,
 } from '../../contract/remedies/wording.ts';
-import { plural } from '../../contract/text/quantities.ts';
 import { DETAIL, ITEM } from './indents.ts';
 import type { Page } from './page.ts';
 
-export function renderPlan(page: Page, plan: Plan): void {
+/** `verb` is the command's own name. */
+export function renderPlan(page: Page, plan: Plan, verb = 'clean'): void {
   const { style } = page;
   if (plan.change) page.text(style.yellow(describeChange(plan)));
   if (plan.targets.length === 0) {
-    page.text(style.bold('Nothing to clean.'));
+    page.text(style.bold(`Nothing to ${verb}.`));
   } else {
-    const verb = plan.manner.verb.toLowerCase();
-    page.text(style.bold(`This would ${verb} ${plural(plan.targets.length, 'process')}.`));
+    page.text(style.bold(`This would ${describeDeeds(plan)}.`));
     for (const target of plan.targets) {
-      renderTarget(page, target, style.red('●'), target.reason);
+      renderTarget(page, target, target.release ? style.cyan('●') : style.red('●'), target.reason);
+      for (const session of target.sessions ?? [])
+        page.line(`${session.name}: ${describeSession(session)}`, DETAIL);
       for (const warning of warningsAbout(target)) page.text(style.yellow(warning), DETAIL);
+      for (const note of notesOnTarget(target)) page.text(note, DETAIL);
+      renderResume(page, target.resume);
     }
     page.blank();
-    page.text(describeEffect(plan));
-    for (const session of plan.ends) page.line(`${describeSubject(session)} ${session.fate}`, ITEM);
+    page.text(describePlanEffect(plan));
+    for (const session of sessionsToList(plan))
+      page.line(`${describeSubject(session)} ${session.fate}`, ITEM);
   }
   renderSkipped(page, plan.skipped);
 }
@@ -37,6 +48,8 @@ export function renderResult(page: Page, result: Result): void {
   for (const attempt of result.attempts) {
     const mark = attempt.success ? style.green('✓') : style.red('✗');
     renderTarget(page, attempt, mark, attempt.summary);
+    for (const note of notesOnAttempt(attempt)) page.text(note, DETAIL);
+    renderResume(page, attempt.resume);
   }
   if (result.attempts.length > 0) {
     page.blank();
@@ -51,6 +64,12 @@ function renderTarget(page: Page, { name, pid, place, command }: Target, mark: s
   page.line(page.style.dim(command), DETAIL);
 }
 
+function renderResume(page: Page, resume: Resume | undefined): void {
+  if (!resume) return;
+  page.text(RESUME_LEAD, DETAIL);
+  page.shellLine(resume.line, DETAIL + ITEM);
+}
+
 function renderSkipped(page: Page, skipped: Skipped[]): void {
   if (skipped.length > 0) page.heading('Left alone');
   for (const each of foldSkipped(skipped)) {
@@ -58,10 +77,11 @@ function renderSkipped(page: Page, skipped: Skipped[]): void {
     page.text(`${describeSubject(each)}${others}: ${each.reason}`, ITEM);
     if (each.place) page.text(page.style.dim(each.place), DETAIL);
     if (each.run) page.command(each.run, DETAIL);
+    renderResume(page, each.resume);
   }
 }
 
-/** Joins those that only one command can end together, as the entries of a group leak are. */
+/** Joins those that only one command can treat together, as the entries of a group leak are. */
 function foldSkipped(skipped: Skipped[]): (Skipped & { others: number })[] {
   const alike = groupBy(skipped, (each) => each.run?.join(' ') ?? each);
   return [...alike.values()].map(([first, ...rest]) => ({ ...first, others: rest.length }));

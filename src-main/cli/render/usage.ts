@@ -5,6 +5,7 @@ import { describePool, isAllClear, poolPercent } from '../../contract/leaks/pool
 import type { Usage } from '../../contract/leaks/usage.ts';
 import { describeMembers, describePlace, describeVerdict } from '../../contract/leaks/wording.ts';
 import { headline } from '../../contract/monitor/wording.ts';
+import { describeOffers } from '../../contract/remedies/wording.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { PERCENT } from '../../contract/units.ts';
 import { DETAIL, ITEM } from './indents.ts';
@@ -60,6 +61,7 @@ function renderFinding(page: Page, group: FindingGroup): void {
   page.text(describePlace(group), DETAIL);
   const pids = members.map(({ pid }) => pid).join(' ');
   page.line(style.dim(members.length > 1 ? `PIDs ${pids}` : lead.command), DETAIL);
+  for (const offer of describeOffers(lead.remedies)) page.text(offer, DETAIL);
   page.text(describeVerdict(lead, members.length), DETAIL);
   page.text(style.dim(lead.advice), DETAIL);
 }

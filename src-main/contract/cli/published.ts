@@ -2,7 +2,12 @@ import * as z from 'zod';
 import { hungFactsSchema } from '../hung/hung.ts';
 import { usageSchema } from '../leaks/usage.ts';
 import { cacheSchema } from '../monitor/cache.ts';
-import { cleanFactsSchema } from '../remedies/result.ts';
+import {
+  cleanFactsSchema,
+  closeFactsSchema,
+  releaseFactsSchema,
+  restartFactsSchema,
+} from '../remedies/result.ts';
 import { envelopeSchema } from './envelope.ts';
 import { helpSchema } from './help.ts';
 
@@ -10,6 +15,9 @@ const published: Record<string, z.ZodType> = {
   'result.v1.json': envelopeSchema.meta({ title: 'Honk result envelope' }),
   'pty-show.v1.json': usageSchema.meta({ title: 'The facts of honk watchdog pty show' }),
   'pty-clean.v1.json': cleanFactsSchema.meta({ title: 'The facts of honk watchdog pty clean' }),
+  'pty-release.v1.json': releaseFactsSchema.meta({ title: 'The facts of honk watchdog pty release' }),
+  'pty-restart.v1.json': restartFactsSchema.meta({ title: 'The facts of honk watchdog pty restart' }),
+  'pty-close.v1.json': closeFactsSchema.meta({ title: 'The facts of honk watchdog pty close' }),
   'pty-cache.v1.json': cacheSchema.meta({ title: 'The monitor’s pty-cache.json' }),
   'hung.v1.json': hungFactsSchema.meta({ title: 'The facts of honk watchdog hung' }),
   'help.v1.json': helpSchema.meta({ title: 'honk help-json, and the facts of honk introspect' }),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { processRefSchema } from '../processes/process-ref.ts';
+import { releaseSchema, resumeSchema } from '../remedies/particulars.ts';
 
 // A field that was added after the first release has a default, so that an older cache still opens.
 
@@ -66,11 +67,12 @@ export const processSchema = processRefSchema.extend({
 });
 export type ProcessReport = z.infer<typeof processSchema>;
 
-const offerSchema = z.object({
+export const offerSchema = z.object({
   kind: z.string(),
   frees: count,
   available: z.boolean(),
   reason: z.string().nullable().describe('Why it is not available'),
+  ...releaseSchema.pick({ route: true, why_no_debugger: true }).partial().shape,
 });
 /** What one remedy would do for a finding. */
 export type Offer = z.infer<typeof offerSchema>;
@@ -83,6 +85,7 @@ const findingSchema = processSchema.extend({
   ends: z.array(endedSessionSchema).describe('The live sessions that would go with it'),
   group: z.string().describe('Findings with the same value are shown and ended together'),
   remedies: z.array(offerSchema).default([]).describe('Gentlest first'),
+  resume: resumeSchema.optional(),
 });
 export type FindingReport = z.infer<typeof findingSchema>;
 export type FindingKind = FindingReport['kind'];

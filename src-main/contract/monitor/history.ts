@@ -16,7 +16,8 @@ export type OwnerSample = z.infer<typeof ownerSampleSchema>;
 
 export const chartSchema = z.object({
   samples: z.array(sampleSchema),
-  kills: z.array(z.object({ time, name: z.string() })),
+  /** The remedies that worked, oldest first. */
+  marks: z.array(z.object({ time, label: z.string(), isRelease: z.boolean() })),
 });
 export type Chart = z.infer<typeof chartSchema>;
 

@@ -3,7 +3,7 @@ import type { Usage } from '../leaks/usage.ts';
 import { DEFAULTS } from '../settings/settings.ts';
 import type { Forecast } from './history.ts';
 
-/** Snoozing this key is the pause: no alerts and no auto-kill, while scans go on. */
+/** Snoozing this key is the pause: no alerts and nothing automatic, while scans go on. */
 export const EVERYTHING = 'everything';
 
 /** `attention` is a finding or a filling pool; `unknown` is a failed scan. */

@@ -1,13 +1,20 @@
 import * as z from 'zod';
-import { endedSessionSchema } from '../leaks/usage.ts';
+import { endedSessionSchema, offerSchema } from '../leaks/usage.ts';
 import { processRefSchema } from '../processes/process-ref.ts';
+import {
+  leftSchema,
+  releaseRouteSchema,
+  releaseSchema,
+  resumeSchema,
+  tmuxSessionSchema,
+} from './particulars.ts';
 
 /** More processes than any machine has with a PTY; it bounds what a message can make Honk do. */
 const MAX_TARGETS = 10_000;
 
 /**
- * How far a request may go. `clean` and `unattended` reach only findings whose action is `clean`.
- * `named` reaches whatever is not protected, and `force` does that with SIGKILL.
+ * How far a request may go. `clean` and `unattended` end only findings whose action is `clean`, and
+ * `clean` releases only agents. `named` reaches whatever is not protected, and `force` does that with SIGKILL.
  */
 const modeSchema = z.enum(['clean', 'unattended', 'named', 'force']);
 export type Mode = z.infer<typeof modeSchema>;
@@ -17,6 +24,8 @@ const termsSchema = z.object({
   mode: modeSchema,
   /** The targets are hung apps, and are spared if they have come round. */
   whileHung: z.boolean().optional(),
+  /** The routes that a release may take, first choice first. Left out, it is the debugger alone. */
+  routes: z.array(releaseRouteSchema).optional(),
 });
 export type Terms = z.infer<typeof termsSchema>;
 
@@ -24,6 +33,8 @@ export type Terms = z.infer<typeof termsSchema>;
 const wantedSchema = processRefSchema.partial({ start_id: true }).extend({
   /** As it was shown, for when it has exited since. */
   name: z.string().optional(),
+  /** Of a tmux server: by id once they have been shown, and otherwise by name. Left out, it means all. */
+  sessions: z.array(tmuxSessionSchema.pick({ id: true, name: true }).partial({ id: true })).optional(),
 });
 export type Wanted = z.infer<typeof wantedSchema>;
 
@@ -32,6 +43,8 @@ export const remedyRequestSchema = termsSchema.extend({
   targets: z.array(wantedSchema).max(MAX_TARGETS).optional(),
 });
 export type RemedyRequest = z.infer<typeof remedyRequestSchema>;
+
+const gentler = offerSchema.optional().describe('A remedy that would do without ending it');
 
 export const targetSchema = processRefSchema.extend({
   name: z.string(),
@@ -43,6 +56,12 @@ export const targetSchema = processRefSchema.extend({
   risks: z.array(z.string()).optional().describe('What may happen too, though Honk cannot be sure'),
   stopped: z.boolean().optional().describe('It is stopped, so SIGCONT follows the signal'),
   signal: z.enum(['SIGTERM', 'SIGHUP', 'SIGKILL', 'SIGCONT']).optional(),
+  release: releaseSchema.optional().describe('It is released, and carries on'),
+  sessions: z.array(tmuxSessionSchema).optional().describe('The sessions of this tmux server to close'),
+  app: z.string().optional().describe('The bundle to reopen'),
+  left: z.array(leftSchema).optional(),
+  resume: resumeSchema.optional(),
+  gentler,
 });
 export type Target = z.infer<typeof targetSchema>;
 
@@ -52,7 +71,9 @@ export const skippedSchema = z.object({
   place: z.string().optional(),
   command: z.string(),
   reason: z.string(),
-  run: z.array(z.string()).optional().describe('The command that ends it anyway, if there is one'),
+  run: z.array(z.string()).optional().describe('The command that goes further, if there is one'),
+  resume: resumeSchema.optional(),
+  gentler,
 });
 export type Skipped = z.infer<typeof skippedSchema>;
 
@@ -65,6 +86,7 @@ export const mannerSchema = z.object({
   verb: z.string(),
   /** As in a result: "Ended". */
   past: z.string(),
+  /** Something is lost by it, so it looks grave. */
   endsProcesses: z.boolean(),
 });
 export type Manner = z.infer<typeof mannerSchema>;

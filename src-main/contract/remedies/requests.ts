@@ -1,9 +1,25 @@
-import type { ProcessReport } from '../leaks/usage.ts';
+import type { Offer, ProcessReport } from '../leaks/usage.ts';
+import { RELEASE_ROUTES } from './particulars.ts';
 import type { Plan, RemedyRequest, Wanted } from './plan.ts';
 import type { Attempt, Result } from './result.ts';
 
 /** It covers every finding, so that its plan says why it leaves those that it does. */
-export const CLEAN_ALL: RemedyRequest = { remedy: 'end', mode: 'clean' };
+export const CLEAN_ALL: RemedyRequest = { remedy: 'clean all', mode: 'clean' };
+
+export function gentlestOffer({ remedies }: { remedies: Offer[] }): Offer | undefined {
+  return remedies.find(({ available }) => available);
+}
+
+/** For a confirmation. It shows the route of a release, so it may fall back on the inspector. */
+export function requestFor(remedy: string, processes: ProcessReport[]): RemedyRequest {
+  if (remedy === 'end') return endRequest(processes);
+  return { remedy, mode: 'named', routes: RELEASE_ROUTES, targets: processes.map(asShown) };
+}
+
+/** Only the plan can tell, since that takes a question to the server. */
+export function mayHaveForgottenSessions({ name, idle_count: idle, action }: ProcessReport): boolean {
+  return name === 'tmux' && idle > 0 && action !== 'never';
+}
 
 /** What was shown as safe stays bound to being safe, so an agent that wakes up meanwhile is spared. */
 export function endRequest(processes: ProcessReport[]): RemedyRequest {
@@ -18,6 +34,11 @@ export function asShown({ pid, start_id, name }: Wanted): Wanted {
 /** Those that outlived a polite signal. */
 export function survivorsOf({ attempts }: Result): Attempt[] {
   return attempts.filter(({ outcome, signal }) => outcome === 'survived' && signal !== 'SIGKILL');
+}
+
+/** Those that may yet exit: a survivor, or an app that is asking about unsaved work. */
+export function lingerersOf(attempts: Attempt[]): Attempt[] {
+  return attempts.filter(({ outcome }) => outcome === 'survived' || outcome === 'waiting');
 }
 
 /** Force quit, which is offered only for survivors. Null when there are none. */

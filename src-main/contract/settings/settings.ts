@@ -49,6 +49,7 @@ export const settingsSchema = table({
     idle_after_secs: wholeNumber(1, MOST.idleSecs).default(DEFAULTS.idle_after_secs),
     scan_interval_secs: wholeNumber(1, MOST.intervalSecs).default(DEFAULTS.scan_interval_secs),
     auto_kill_threshold: wholeNumber(0, MOST.ptys).default(0),
+    auto_release: globs,
   }).prefault({}),
   safety: table({ allow_root: flag.default(false), protect: globs }).prefault({}),
   programs: table({ agents: globs, hosts: globs }).prefault({}),

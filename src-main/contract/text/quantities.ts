@@ -1,4 +1,4 @@
-import { DAY_SECS, HOUR_SECS, MINUTE_SECS } from '../units.ts';
+import { DAY_SECS, HOUR_SECS, MINUTE_SECS, SECOND_MS } from '../units.ts';
 
 // Each unit is kept past the start of the next, where rounding to "1 hour" would hide too much.
 const MAX_SECONDS = 90;
@@ -15,4 +15,8 @@ export function describeDuration(seconds: number): string {
   if (seconds < MAX_MINUTES * MINUTE_SECS) return plural(Math.round(seconds / MINUTE_SECS), 'minute');
   if (seconds < MAX_HOURS * HOUR_SECS) return plural(Math.round(seconds / HOUR_SECS), 'hour');
   return plural(Math.round(seconds / DAY_SECS), 'day');
+}
+
+export function describeMilliseconds(ms: number): string {
+  return ms < SECOND_MS ? `${Math.max(1, Math.round(ms))} ms` : `${(ms / SECOND_MS).toFixed(1)} s`;
 }

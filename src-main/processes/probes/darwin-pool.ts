@@ -12,7 +12,8 @@ export function listDarwinPtys(devFolder: string, now: number): ObservedPty[] {
     if (id === null || !stats) return [];
     // A closed master cannot be told from a hidden one, and either leaves the PTY unattributed.
     const silentSecs = (now - Math.max(stats.atimeMs, stats.mtimeMs)) / SECOND_MS;
-    return [{ id, path: `/dev/${name}`, inOwnPool: true, master: 'open', silentSecs }];
+    const node = { path: `/dev/${name}`, stamp: stats.ctimeMs };
+    return [{ id, path: node.path, inOwnPool: true, master: 'open', silentSecs, node }];
   });
 }
 

@@ -36,14 +36,17 @@ export function surveyPtys(sightings: Sighting[], own: Mount, now: number): Obse
       inOwnPool: pool === own.device,
       master: 'unknown',
       silentSecs: null,
+      node: null,
     };
     for (const { slavePath } of views) {
-      const stats = slavePath === null ? null : unlessUnreadable(() => statSync(slavePath));
+      if (slavePath === null) continue;
+      const stats = unlessUnreadable(() => statSync(slavePath));
       if (stats?.dev !== pool || slaveIndex(stats.rdev) !== index) continue;
       // Closing the master unlinks the node.
       if (stats.nlink > 0) pty.master = 'open';
       else if (!views.some(({ end }) => end === 'master')) pty.master = 'closed';
       pty.silentSecs = (now - Math.max(stats.atimeMs, stats.mtimeMs)) / SECOND_MS;
+      pty.node = { path: slavePath, stamp: stats.ctimeMs };
       break;
     }
     return pty;

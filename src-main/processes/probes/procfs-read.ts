@@ -34,3 +34,19 @@ export function readLine(file: string): string | null {
     }
   });
 }
+
+/** Null also for a part of a process's memory that is not mapped. */
+export function readBytes(file: string, position: number, length: number): Buffer | null {
+  return unlessUnreadable(() => {
+    const fd = openSync(file, 'r');
+    try {
+      const bytes = Buffer.alloc(length);
+      return bytes.subarray(0, readSync(fd, bytes, 0, length, position));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'EIO') return null;
+      throw error;
+    } finally {
+      closeSync(fd);
+    }
+  });
+}

@@ -1,0 +1,20 @@
+import type { Destination } from '../contract/app/ipc.ts';
+import { findingKey, groupFindings, type FindingGroup } from '../contract/leaks/finding-groups.ts';
+import type { Alert, Snapshot } from '../contract/monitor/snapshot.ts';
+import { worstGroup } from '../contract/monitor/wording.ts';
+import { choicesForFinding, primaryChoice } from '../contract/remedies/choices.ts';
+
+/** The confirmation of its gentlest remedy, if it has one. */
+export function destinationOfFinding(group: FindingGroup | undefined): Destination {
+  return { view: 'overview', confirm: group && primaryChoice(choicesForFinding(group))?.request };
+}
+
+/** By the latest snapshot, since a notification may be clicked hours after it came. */
+export function destinationOfAlert({ key, view }: Alert, { usage }: Snapshot): Destination {
+  if (view || !usage) return { view: view ?? 'overview' };
+  const isAboutPool = key.startsWith('pool:') || key === 'forecast';
+  if (isAboutPool) return destinationOfFinding(worstGroup(usage));
+  return destinationOfFinding(
+    groupFindings(usage.suspected_leaks).find(({ lead }) => findingKey(lead) === key),
+  );
+}

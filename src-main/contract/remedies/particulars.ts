@@ -1,0 +1,39 @@
+import * as z from 'zod';
+
+export const releaseRouteSchema = z.enum(['debugger', 'inspector']);
+export type ReleaseRoute = z.infer<typeof releaseRouteSchema>;
+/** First choice first. */
+export const RELEASE_ROUTES = releaseRouteSchema.options;
+
+export const releaseSchema = z.object({
+  route: releaseRouteSchema,
+  takes: z.int().describe('The most PTYs that it can be made to give up'),
+  why_no_debugger: z.string().optional(),
+  asks_for_password: z.boolean().optional(),
+});
+export type Release = z.infer<typeof releaseSchema>;
+
+export const leftSchema = z.object({
+  count: z.int(),
+  what: z.string().describe('In words, such as "10 PTYs"'),
+  reason: z.string(),
+});
+/** A part of a target that a remedy leaves as it is. */
+export type Left = z.infer<typeof leftSchema>;
+
+export const tmuxSessionSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  pty_count: z.int(),
+  silent_secs: z.number(),
+});
+export type TmuxSession = z.infer<typeof tmuxSessionSchema>;
+
+export const resumeSchema = z
+  .object({
+    folder: z.string(),
+    command: z.string(),
+    line: z.string().describe('Both, to paste into a shell'),
+  })
+  .describe('How to take up the latest conversation of this agent again');
+export type Resume = z.infer<typeof resumeSchema>;

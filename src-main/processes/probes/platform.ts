@@ -1,0 +1,8 @@
+import { MissingPrerequisite, type Probe } from '../observation.ts';
+import { ProcfsProbe } from './procfs.ts';
+
+export async function createProbe(): Promise<Probe> {
+  if (process.platform === 'linux') return new ProcfsProbe();
+  if (process.platform === 'darwin') return new (await import('./helper.ts')).DarwinProbe();
+  throw new MissingPrerequisite(`Honk runs on macOS and Linux, not on ${process.platform}.`);
+}

@@ -1,0 +1,85 @@
+import type { ReleaseRoute } from '../../contract/remedies/particulars.ts';
+import type { Evidence } from '../evidence.ts';
+import type { ObservedProcess } from '../observation.ts';
+import type { Program } from '../programs.ts';
+import type { Debugger, ReachProbe } from './probe.ts';
+
+/** Where Node listens unless it is told otherwise. */
+const USUAL_INSPECTOR_PORT = 9229;
+const PORT_OPTION = /^--(?:inspect|debug)-port[= ](?:(\S*):)?(\d+)(?: |$)/;
+const LOOPBACK_NAMES = new Set(['127.0.0.1', 'localhost']);
+
+/** Whether, and how, Honk can get inside one process. */
+export interface Reach {
+  /** Why a route is closed, as a clause that can follow "since". Null when it is open. */
+  obstacles: Record<ReleaseRoute, string | null>;
+  debugger: Debugger | null;
+  watched: Set<number>;
+}
+
+export async function loadReachProbe(): Promise<ReachProbe> {
+  if (process.platform === 'darwin') return (await import('./darwin.ts')).darwinReach;
+  return (await import('./linux.ts')).linuxReach;
+}
+
+export async function readReach(
+  probe: ReachProbe,
+  subject: ObservedProcess,
+  program: Program,
+  evidence: Evidence | undefined,
+): Promise<Reach> {
+  if (evidence?.isBeingDebugged) {
+    return outOfReach('a debugger or tracer is attached to it already, and has to detach first');
+  }
+  if (subject.state === 'stopped') return outOfReach('it is stopped, and has to be continued first');
+
+  const found = await probe.findDebugger();
+  const obstacles = {
+    debugger: 'obstacle' in found ? found.obstacle : await probe.whyNotAttachable(subject),
+    inspector: await whyNoInspector(probe, subject, program),
+  };
+  const isClosed = obstacles.debugger !== null && obstacles.inspector !== null;
+  const watched = isClosed ? new Set<number>() : await probe.readWatched(subject.pid);
+  if (!watched) return outOfReach('Honk cannot read which descriptors it is watching');
+  return { obstacles, debugger: 'obstacle' in found ? null : found, watched };
+}
+
+function outOfReach(reason: string): Reach {
+  return { obstacles: { debugger: reason, inspector: reason }, debugger: null, watched: new Set() };
+}
+
+async function whyNoInspector(
+  probe: ReachProbe,
+  subject: ObservedProcess,
+  program: Program,
+): Promise<string | null> {
+  const { pid, uid } = subject;
+  if (!program.isPlainNode) return 'it is not an agent that is known to run on plain Node';
+  if (uid !== process.geteuid?.()) return 'it belongs to another user';
+  if (!probe.sharesNetworkAndFiles(pid)) return 'it runs in a container or a sandbox';
+  if (!(await probe.catchesSigusr1(pid))) return 'it is not seen to catch SIGUSR1, which would then kill it';
+
+  const [listener] = await probe.listenersOf(pid);
+  if (listener) return `it listens on port ${listener.port}, where its inspector may be open already`;
+  const { host, port } = inspectorAddress(subject.argv);
+  if (!LOOPBACK_NAMES.has(host)) return 'its inspector would listen beyond loopback';
+  if (subject.argv.some((each) => each.startsWith('--inspect-publish-uid'))) {
+    return 'it was started with --inspect-publish-uid, so Honk might not find its inspector';
+  }
+  return whyPortIsClosed(probe, port);
+}
+
+export async function whyPortIsClosed(
+  probe: ReachProbe,
+  port = USUAL_INSPECTOR_PORT,
+): Promise<string | null> {
+  return (await probe.isPortTaken(port))
+    ? `another program has port ${port}, which the inspector needs`
+    : null;
+}
+
+function inspectorAddress(argv: string[]): { host: string; port: number } {
+  const options = argv.map((argument, index) => PORT_OPTION.exec(`${argument} ${argv[index + 1] ?? ''}`));
+  const [, host = 'localhost', port = USUAL_INSPECTOR_PORT] = options.findLast(Boolean) ?? [];
+  return { host, port: Number(port) };
+}

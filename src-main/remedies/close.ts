@@ -1,0 +1,115 @@
+import type { Left, TmuxSession } from '../contract/remedies/particulars.ts';
+import type { Wanted } from '../contract/remedies/plan.ts';
+import { displayText, errorMessage } from '../contract/text/display-text.ts';
+import { plural } from '../contract/text/quantities.ts';
+import { SECOND_MS } from '../contract/units.ts';
+import type { Assessment } from '../leaks/assessment.ts';
+import type { Consequences } from '../leaks/consequences.ts';
+import { judgeSessions, type JudgedSession } from '../leaks/tmux-sessions.ts';
+import { refOf, type ObservedProcess } from '../processes/observation.ts';
+import { askTmux, isTmux } from '../processes/tmux.ts';
+import { exitsBy, GRACE_SECS } from './liveness.ts';
+import type { Refusals, Remedy, Step } from './remedy.ts';
+
+/** Closes the forgotten sessions of a tmux server, through its own socket. The server is never signalled. */
+export const close: Remedy = {
+  kind: 'close',
+  manner: { verb: 'Close', past: 'Closed', endsProcesses: true },
+
+  consider(assessment, servers, { targets = [] }) {
+    const steps = new Map<ObservedProcess, Step>();
+    const refusals: Refusals = new Map();
+    const consequences: Consequences = { freed: new Set(), ended: [], hungUp: new Map() };
+    for (const server of servers) {
+      const all = judgeSessions(assessment, server);
+      const { chosen, left } = choose(all, targets.find(({ pid }) => pid === server.pid)?.sessions);
+      if (chosen.length === 0) {
+        refusals.set(server, { reason: whyNone(assessment, server, left) });
+        continue;
+      }
+      steps.set(server, {
+        reason: `has ${plural(chosen.length, 'detached session')} with nothing but an untouched shell in any pane`,
+        risks: [`the scrollback of ${chosen.length === 1 ? 'that session' : 'those sessions'} is lost`],
+        sessions: chosen.map(describeSession),
+        left,
+      });
+      for (const pty of ptysOnlyIn(chosen, all)) {
+        for (const user of pty.users) consequences.hungUp.set(user, pty);
+        if (pty.masterHolders.length === 1) consequences.freed.add(pty);
+      }
+    }
+    return { steps, refusals, consequences };
+  },
+
+  async act({ pid, sessions = [], left: leftBefore = [] }, { scanner, before }) {
+    const server = before.ledger.tree.get(pid);
+    const socket = server && before.tmuxServers.get(server)?.socket;
+    if (!socket) throw new Error(`PID ${pid} was not planned as a tmux server.`);
+
+    const closed: TmuxSession[] = [];
+    const left = [...leftBefore];
+    for (const session of sessions) {
+      const failure = await closeSession(socket, pid, session.id);
+      if (failure) left.push(leftSession(session.name, failure));
+      else closed.push(session);
+    }
+
+    const all = judgeSessions(before, server);
+    const gone = all.filter(({ id }) => closed.some((each) => each.id === id));
+    const shells = ptysOnlyIn(gone, all).flatMap(({ users }) => users);
+    const deadline = performance.now() + GRACE_SECS * SECOND_MS;
+    for (const shell of shells) await exitsBy(scanner, refOf(shell), deadline);
+
+    const success = closed.length > 0;
+    const summary = `closed ${plural(closed.length, 'session')}`;
+    return { outcome: success ? 'closed' : 'failed', success, summary, sessions: closed, left };
+  },
+};
+
+/** Of those that were asked for, each is chosen or left with its reason. */
+function choose(all: JudgedSession[], wanted: Wanted['sessions']): { chosen: JudgedSession[]; left: Left[] } {
+  if (!wanted) return { chosen: all.filter(({ use }) => use === null), left: [] };
+  const chosen = new Set<JudgedSession>();
+  const left: Left[] = [];
+  for (const { id, name } of wanted) {
+    const session = all.find((each) => (id ? each.id === id : each.name === displayText(name)));
+    if (session?.use === null) chosen.add(session);
+    else left.push(leftSession(displayText(name), session?.use ?? 'this server has none of that name'));
+  }
+  return { chosen: [...chosen], left };
+}
+
+function whyNone({ tmuxServers }: Assessment, server: ObservedProcess, left: Left[]): string {
+  if (!isTmux(server)) return 'it is not a tmux server';
+  if (!tmuxServers.has(server)) return 'it is not a tmux server of yours that answers on its socket';
+  if (left.length > 0) return left.map(({ what, reason }) => `${what} stays, as ${reason}`).join('; ');
+  return 'each of its sessions is attached, runs something, was used recently or is protected';
+}
+
+function ptysOnlyIn(some: JudgedSession[], all: JudgedSession[]): JudgedSession['ptys'] {
+  const elsewhere = new Set(all.filter((each) => !some.includes(each)).flatMap(({ ptys }) => ptys));
+  return some.flatMap(({ ptys }) => ptys).filter((pty) => !elsewhere.has(pty));
+}
+
+function describeSession({ id, name, ptys }: JudgedSession): TmuxSession {
+  const silences = ptys.map(({ silentSecs }) => silentSecs ?? 0);
+  return { id, name, pty_count: ptys.length, silent_secs: Math.round(Math.min(...silences)) };
+}
+
+function leftSession(name: string, reason: string): Left {
+  return { count: 1, what: `session "${name}"`, reason };
+}
+
+/** The server tests and closes in one step, so nobody can attach in between. Returns why it did not, or null. */
+async function closeSession(socket: string, serverPid: number, id: string): Promise<string | null> {
+  const isStillForgotten = `#{&&:#{==:#{pid},${serverPid}},#{==:#{session_attached},0}}`;
+  const branches = [`kill-session -t '${id}'`, 'display-message -p attached'];
+  try {
+    const command = ['if-shell', '-F', '-t', `${id}:`, isStillForgotten, ...branches];
+    const answer = await askTmux(socket, command, GRACE_SECS * SECOND_MS);
+    return answer.trim() === '' ? null : 'someone has just attached to it';
+  } catch (error) {
+    const { stderr } = error as { stderr?: string };
+    return `tmux did not close it (${displayText(stderr?.trim() || errorMessage(error))})`;
+  }
+}
