@@ -7,13 +7,15 @@ test('advice fits the program', () => {
 });
 
 test('macOS is never told to go above 999', () => {
-  expect(howToRaiseLimit({ pool: { used: 0, max: 511 } }, 'darwin')).toContain('kern.tty.ptmx_max=999');
-  expect(howToRaiseLimit({ pool: { used: 0, max: 999 } }, 'darwin')).not.toContain('sysctl');
-  expect(howToRaiseLimit({ pool: { used: 0, max: 4096 } }, 'linux')).toContain('kernel.pty.max=8192');
+  expect(howToRaiseLimit({ pool: { used: 0, max: 511 } }, 'darwin')).toBe(
+    'Raise the limit to 999 with: honk watchdog pty limit --raise',
+  );
+  expect(howToRaiseLimit({ pool: { used: 0, max: 999 } }, 'darwin')).not.toContain('--raise');
+  expect(howToRaiseLimit({ pool: { used: 0, max: 4096 } }, 'linux')).toContain('to 8192');
 });
 
-test('sysctl is not suggested where a mount sets the limit', () => {
+test('raising it is not suggested where a mount sets the limit', () => {
   expect(howToRaiseLimit({ pool: { used: 0, max: 511 }, pool_limit: 'mount' }, 'linux')).not.toContain(
-    'sudo',
+    '--raise',
   );
 });

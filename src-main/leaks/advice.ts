@@ -2,9 +2,7 @@ import { hiddenPtys } from '../contract/leaks/pool.ts';
 import type { Usage } from '../contract/leaks/usage.ts';
 import type { Program } from '../processes/programs.ts';
 import type { Finding } from './findings.ts';
-
-/** The kernel refuses more, since a PTY's name there has three digits. */
-const MACOS_HIGHEST_LIMIT = 999;
+import { higherLimit } from './higher-limit.ts';
 
 export function adviceFor(
   { kind, program: groupProgram }: Pick<Finding, 'kind' | 'program'>,
@@ -47,18 +45,10 @@ export function adviceWithoutFinding(usage: Omit<Usage, 'advice'>): string | nul
 }
 
 export function howToRaiseLimit(
-  { pool: { max }, pool_limit: limit }: Pick<Usage, 'pool' | 'pool_limit'>,
+  usage: Pick<Usage, 'pool' | 'pool_limit'>,
   platform: NodeJS.Platform = process.platform,
 ): string {
-  if (limit === 'mount') {
-    return 'The limit is the max= option of the /dev/pts mount, so sysctl cannot raise it';
-  }
-  if (platform !== 'darwin') {
-    const doubled = max * 2;
-    return `Raise the limit with: sudo sysctl kernel.pty.max=${doubled}`;
-  }
-  if (max >= MACOS_HIGHEST_LIMIT) {
-    return `The limit is already ${MACOS_HIGHEST_LIMIT}, the most that macOS allows`;
-  }
-  return `Raise the limit until the next reboot with: sudo sysctl kern.tty.ptmx_max=${MACOS_HIGHEST_LIMIT} (the most that macOS allows)`;
+  const higher = higherLimit(usage, platform);
+  if (typeof higher !== 'number') return higher.obstacle;
+  return `Raise the limit to ${higher} with: honk watchdog pty limit --raise`;
 }

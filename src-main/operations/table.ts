@@ -3,6 +3,7 @@ import { parseRequest } from '../contract/app/parse-request.ts';
 import type { RpcMethods } from '../system/rpc-server.ts';
 import * as history from './history.ts';
 import * as hung from './hung.ts';
+import * as limit from './limit.ts';
 import * as monitor from './monitor.ts';
 import type { Contexts, Operation, Surface } from './operation.ts';
 import * as remedies from './remedies.ts';
@@ -10,7 +11,15 @@ import * as settings from './settings.ts';
 import * as usage from './usage.ts';
 
 /** Every export of these files is an operation. A command imports its own, and so loads no other. */
-const OPERATIONS = { ...usage, ...remedies, ...hung, ...history, ...monitor, ...settings };
+const OPERATIONS = {
+  ...usage,
+  ...remedies,
+  ...hung,
+  ...history,
+  ...monitor,
+  ...settings,
+  ...limit,
+};
 
 type Table = typeof OPERATIONS;
 type NameOn<On extends Surface> = {

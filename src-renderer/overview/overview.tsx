@@ -2,6 +2,8 @@ import type { ReactElement } from 'react';
 import { describeGrowth, headline } from '../../src-main/contract/monitor/wording.ts';
 import { CommandLineOffer } from '../components/command-line-offer.tsx';
 import { WithUsage } from '../components/with-usage.tsx';
+import { RaiseLimitButton } from '../limit/raise-limit-button.tsx';
+import { WholeWords } from '../limit/whole-words.tsx';
 import { useStore } from '../store.ts';
 import { Cards } from './cards.tsx';
 import { Findings } from './findings.tsx';
@@ -15,11 +17,18 @@ export function Overview(): ReactElement {
     <WithUsage>
       {(usage) => (
         <>
-          <div>
-            <h1>{headline(usage, forecast)}.</h1>
-            {forecast && <p className="muted">{describeGrowth(forecast)}.</p>}
-            {usage.advice && <p className="muted">{usage.advice}</p>}
-          </div>
+          <header>
+            <div className="grow">
+              <h1>{headline(usage, forecast)}.</h1>
+              {forecast && <p className="muted">{describeGrowth(forecast)}.</p>}
+              {usage.advice && (
+                <p className="muted">
+                  <WholeWords text={usage.advice} />
+                </p>
+              )}
+            </div>
+            <RaiseLimitButton isOffered={usage.pool_level !== 'ok'} />
+          </header>
           <CommandLineOffer dismissible />
           <Cards usage={usage} />
           <UsageChart usage={usage} />

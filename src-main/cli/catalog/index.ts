@@ -2,6 +2,7 @@ import type { CommandDefinition } from '../definition.ts';
 import { agencyCommands } from './agency.ts';
 import { generalCommands } from './general.ts';
 import { hungCommand } from './hung.ts';
+import { limitCommand } from './limit.ts';
 import { ptyCommands } from './pty.ts';
 
 export const GROUPS: Record<string, string> = {
@@ -14,6 +15,7 @@ export const GROUPS: Record<string, string> = {
 
 export const COMMANDS: CommandDefinition[] = [
   ...ptyCommands,
+  limitCommand,
   hungCommand,
   ...agencyCommands,
   ...generalCommands,

@@ -1,0 +1,73 @@
+import axe from 'axe-core';
+import { ELECTRON, expect, launchApp, test } from '../support/app.ts';
+import { pretendLimit } from '../support/limit.ts';
+import { needsPrivatePool } from '../support/test.ts';
+
+async function capture(page, name) {
+  await page.evaluate(axe.source);
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    await page.screenshot({ path: `test-results/screens/limit/${name}-${colorScheme}.png` });
+    const { violations } = await page.evaluate(() => window.axe.run());
+    expect.soft(violations.map(({ id }) => `${name}: ${id}`)).toEqual([]);
+  }
+}
+
+test('from a filling pool to a higher limit, which is kept and then no longer kept', async ({ scene }) => {
+  needsPrivatePool();
+  const system = await pretendLimit(scene);
+  const { page, errors } = await launchApp(scene, { executablePath: system.wrap(ELECTRON) });
+  const offer = page.getByRole('button', { name: 'Raise the limit…' });
+  const dialog = page.getByRole('dialog');
+  const button = (name) => dialog.getByRole('button', { name, exact: true });
+  await offer.waitFor();
+  await capture(page, 'overview');
+
+  await offer.click();
+  await button('Raise the limit').click();
+  await system.answer({ exitCode: 126 });
+  await expect(dialog).toContainText('The password prompt was cancelled');
+  await expect(dialog.getByRole('alert')).toHaveCount(0);
+  await button('Close').click();
+
+  await offer.click();
+  await expect(dialog.getByRole('heading')).toHaveText('Raise the limit from 4096 to 8192?');
+  await expect(button('Cancel')).toBeFocused();
+  await capture(page, 'question');
+  const shown = await dialog.locator('pre').textContent();
+  await button('Raise the limit').click();
+  await expect(dialog).toContainText('Waiting for your password…');
+  expect(await system.answer({ max: 8192 })).toBe(shown);
+  await expect(offer).toHaveCount(0);
+  await expect(dialog).toContainText('3500 of 8192 terminals in use');
+  await capture(page, 'raised');
+
+  await button('Keep after a reboot…').click();
+  await expect(dialog.locator('pre')).toContainText('/etc/sysctl.d/');
+  await expect(button('Cancel')).toBeFocused();
+  await capture(page, 'keep');
+  await button('Keep it').click();
+  await system.answer({ keep: 8192 });
+  await expect(dialog).toContainText('sets it to 8192 at boot');
+  await capture(page, 'kept');
+
+  await button('Stop keeping it…').click();
+  await button('Stop keeping it').click();
+  await system.answer({ forget: true });
+  await expect(dialog.getByRole('heading')).toHaveText('The limit is no longer kept');
+  await button('Close').click();
+  await page.getByRole('button', { name: 'Activity' }).click();
+  await expect(page.getByRole('main')).toContainText('raised the limit from 4096 to 8192');
+  await capture(page, 'activity');
+  expect(errors).toEqual([]);
+});
+
+test('it says so when a mount sets the limit', async ({ scene }) => {
+  needsPrivatePool();
+  await scene.holder('gemini', { masters: 400 });
+  const { page } = await launchApp(scene);
+  await page.getByRole('button', { name: 'Raise the limit…' }).click();
+  await expect(page.getByRole('dialog')).toContainText('max= option');
+  await expect(page.getByRole('dialog').getByRole('button')).toHaveText(['Close']);
+  await capture(page, 'mount');
+});

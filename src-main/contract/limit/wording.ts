@@ -1,0 +1,12 @@
+import type { Limit } from './limit.ts';
+
+export function describePersistence({ persisted, persisted_max: max, persist_file: file }: Limit): string {
+  if (!persisted) return 'Honk sets no limit at boot.';
+  return max === null
+    ? `${file} exists, but Honk can read no limit in it.`
+    : `${file} sets it to ${max} at boot.`;
+}
+
+export function capitalised(phrase: string): string {
+  return `${phrase.charAt(0).toUpperCase()}${phrase.slice(1)}`;
+}
