@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { app, dialog } from 'electron';
+import { app, clipboard, dialog } from 'electron';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
 import type { TaskSummary } from '../contract/sessions/sessions.ts';
 import { findProjectRoot } from '../sessions/layout.ts';
@@ -33,6 +33,7 @@ export function createHandlers(dashboard: Dashboard, latest: () => Snapshot): Ha
     terminalInput: ({ link, bytes }) => terminal.write(link, bytes),
     terminalResize: ({ link, ...size }) => terminal.resize(link, size),
     terminalDrawn: ({ link, count }) => terminal.drawn(link, count),
+    copy: (text) => clipboard.writeText(text),
     takeDestination: () => dashboard.takeDestination(),
     quit: () => app.quit(),
   };

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { parseRequest } from '../contract/app/parse-request.ts';
 import type { RpcMethods } from '../system/rpc-server.ts';
+import * as bugReport from './bug-report.ts';
 import * as history from './history.ts';
 import * as hung from './hung.ts';
 import * as limit from './limit.ts';
@@ -19,6 +20,7 @@ const OPERATIONS = {
   ...monitor,
   ...settings,
   ...limit,
+  ...bugReport,
 };
 
 type Table = typeof OPERATIONS;

@@ -4,6 +4,7 @@ import { generalCommands } from './general.ts';
 import { hungCommand } from './hung.ts';
 import { limitCommand } from './limit.ts';
 import { ptyCommands } from './pty.ts';
+import { reportCommand } from './report.ts';
 
 export const GROUPS: Record<string, string> = {
   '': 'Keeps your machine usable while coding agents run on it',
@@ -16,6 +17,7 @@ export const GROUPS: Record<string, string> = {
 export const COMMANDS: CommandDefinition[] = [
   ...ptyCommands,
   limitCommand,
+  reportCommand,
   hungCommand,
   ...agencyCommands,
   ...generalCommands,

@@ -12,6 +12,9 @@ import {
 
 const link = z.int();
 
+/** Far more than a bug report or a command takes. */
+const MAX_COPIED_LENGTH = 100_000;
+
 export type CommandLineState = 'installed' | 'missing' | 'unavailable';
 
 /** The requests that only the app can answer, with the shape that each argument must have. */
@@ -31,6 +34,7 @@ export const appRequestSchemas = {
   terminalInput: z.object({ link, bytes: z.instanceof(Uint8Array) }),
   terminalResize: sizeSchema.extend({ link }),
   terminalDrawn: z.object({ link, count: z.int().nonnegative() }),
+  copy: z.string().max(MAX_COPIED_LENGTH),
   takeDestination: z.undefined(),
   quit: z.undefined(),
 };
@@ -53,6 +57,7 @@ interface AppResponses {
   terminalInput: void;
   terminalResize: void;
   terminalDrawn: void;
+  copy: void;
   takeDestination: Destination | null;
   quit: void;
 }

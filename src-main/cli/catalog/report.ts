@@ -1,0 +1,22 @@
+import { Option } from 'commander';
+import { jsonOption, colorOption, wholeNumber, type CommandDefinition } from '../definition.ts';
+
+export const reportCommand: CommandDefinition = {
+  path: ['watchdog', 'pty', 'report'],
+  summary: 'Print a bug report for the makers of a leaking program, as Markdown',
+  options: [
+    new Option('--pid <pid>', 'the process to report').argParser(wholeNumber(1)).makeOptionMandatory(),
+    jsonOption(),
+    colorOption(),
+  ],
+  exitCodes: {
+    0: 'the report was printed',
+    2: 'a wrong flag or value',
+    10: 'a prerequisite is missing',
+    30: 'that process has gone, cannot be read, or has no PTY',
+    50: 'the scan failed',
+  },
+  examples: ['honk watchdog pty report --pid 4242', 'honk watchdog pty report --pid 4242 | pbcopy'],
+  manual: 'bug-reports.md',
+  load: () => import('../commands/report.ts'),
+};

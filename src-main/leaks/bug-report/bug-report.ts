@@ -1,0 +1,86 @@
+import os from 'node:os';
+import type { BugReport } from '../../contract/leaks/bug-report.ts';
+import type { ProcessRef } from '../../contract/processes/process-ref.ts';
+import type { Wanted } from '../../contract/remedies/plan.ts';
+import { displayCommand, displayText } from '../../contract/text/display-text.ts';
+import { refOf, type ObservedProcess } from '../../processes/observation.ts';
+import { readProvenance, type Version } from '../../processes/provenance.ts';
+import { VERSION } from '../../settings/installation.ts';
+import { resolveUntrustedPath } from '../../system/untrusted-file.ts';
+import type { Assessment } from '../assessment.ts';
+import { countStates } from '../process-report.ts';
+import { describeGrowth, type Count } from './growth.ts';
+import { writeMarkdown } from './markdown.ts';
+import { maskForStrangers } from './masking.ts';
+
+/** The process that was named has gone, cannot be read, or has no PTY. */
+export class NothingToReport extends Error {}
+
+/** Writes up one process for its makers. `historyOf` gives what the monitor recorded of it, if anything. */
+export async function makeBugReport(
+  assessment: Assessment,
+  wanted: Wanted,
+  historyOf: (subject: ProcessRef) => Promise<Count[]>,
+): Promise<BugReport> {
+  const { ledger, label, observation, policy } = assessment;
+  const subject = findSubject(assessment, wanted);
+  const { home } = policy.self;
+  const realHome = (await resolveUntrustedPath(home)) ?? home;
+  // It comes before displayText, which could cut a path or a key in two.
+  const mask = (text: string): string => maskForStrangers(text, [home, realHome]);
+  const show = (text: string): string => displayText(mask(text));
+
+  const { version, nodePty } = await readProvenance(subject, label(subject), realHome);
+  const name = show(label(subject).name);
+  const now = { time: observation.takenAt, ptys: ledger.account(subject).owns.length };
+  const markdown = writeMarkdown({
+    pid: subject.pid,
+    name,
+    command: displayCommand(subject.argv.map(mask)) || name,
+    version: version && shownVersion(version, show),
+    nodePty,
+    isMac: process.platform === 'darwin',
+    platform: describePlatform(),
+    states: countStates(ledger.ptysOf(subject)),
+    descriptorCount: subject.descriptors?.length ?? 0,
+    growth: describeGrowth(await historyOf(refOf(subject)), now, subject.ageSecs),
+    pool: observation.pool,
+    honkVersion: VERSION,
+  });
+  return {
+    ...refOf(subject),
+    name,
+    program_version: version?.number ?? null,
+    node_pty_version: nodePty,
+    markdown,
+  };
+}
+
+function findSubject(
+  { ledger, observation }: Assessment,
+  { pid, start_id: startId }: Wanted,
+): ObservedProcess {
+  const subject = observation.processes.find((each) => each.pid === pid);
+  if (startId !== undefined && subject?.startId !== startId) {
+    throw new NothingToReport(`PID ${pid} has exited.`);
+  }
+  if (!subject) throw new NothingToReport(`No process has PID ${pid}.`);
+  if (subject.descriptors === null) {
+    throw new NothingToReport(
+      `Honk may not read the descriptors of PID ${pid}. Ask as the user who runs it.`,
+    );
+  }
+  if (ledger.ptysOf(subject).length === 0) {
+    throw new NothingToReport(`PID ${pid} neither owns nor uses a PTY, so there is nothing to report.`);
+  }
+  return subject;
+}
+
+function shownVersion(version: Version, show: (text: string) => string): Version {
+  return 'packageName' in version ? { ...version, packageName: show(version.packageName) } : version;
+}
+
+function describePlatform(): string {
+  const kernel = `${os.type()} ${os.release()}`;
+  return `${process.platform === 'darwin' ? `macOS (${kernel})` : kernel}, ${os.machine()}`;
+}

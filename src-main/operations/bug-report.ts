@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { bugReportSchema } from '../contract/leaks/bug-report.ts';
+import type { OwnerSample } from '../contract/monitor/history.ts';
+import { processRefSchema, type ProcessRef } from '../contract/processes/process-ref.ts';
+import { DAY_MS } from '../contract/units.ts';
+import { stateFile } from '../settings/paths.ts';
+import { logFailure } from '../system/log.ts';
+import { operation } from './operation.ts';
+
+/** A report for a leaker's makers. Without a `start_id`, it is of whatever has that PID now. */
+export const bugReport = operation({
+  surfaces: ['cli', 'dashboard'],
+  request: processRefSchema.partial({ start_id: true }),
+  response: bugReportSchema,
+  async run(wanted, { scanner, monitor }) {
+    // The daemon loads this file and never runs this.
+    const { makeBugReport } = await import('../leaks/bug-report/bug-report.ts');
+    const since = Date.now() - DAY_MS;
+    return makeBugReport(await scanner.scan(), wanted, async (subject) =>
+      monitor ? monitor.history.trendOf(subject, since) : readTrend(subject, since),
+    );
+  },
+});
+
+/** What a monitor in another process has recorded. */
+async function readTrend(subject: ProcessRef, since: number): Promise<OwnerSample[]> {
+  if (!existsSync(stateFile('history'))) return [];
+  const { History } = await import('../monitor/history/history.ts');
+  const history = new History(stateFile('history'), { mayRepair: false });
+  const samples = history.trendOf(subject, since);
+  for (const warning of history.warnings) logFailure('Could not measure the growth', warning);
+  history.close();
+  return samples;
+}
