@@ -15,8 +15,11 @@ const SCOPE = { anyone: 0, nobody: 3 };
 /** An ELF header says in these bytes how wide its code is, and for which processor. */
 const ELF = { headerBytes: 20, classAt: 4, machineAt: 18 };
 
-/** By the identity of the executable. A machine has few that ever leak. */
-const verdicts = new Map<string, string | null>();
+/**
+ * By the identity of the executable. A refusal is not kept: a process that was just exiting looks static,
+ * and would shut out every other that runs the same file.
+ */
+const fitBinaries = new Set<string>();
 
 export function findDebugger(): Debugger | { obstacle: string } {
   const chosen = process.env.HONK_DEBUGGER;
@@ -61,8 +64,9 @@ export function whyStateForbids(status: string | null, ownStatus: string | null)
     ['Seccomp', 'Seccomp_filters'].some((name) => statusField(status, name) !== statusField(ownStatus, name));
   if (hasOwnFilter) return 'it has a seccomp filter, which might kill it for the calls of a release';
   if (statusField(status, 'State')?.startsWith('Z')) return 'its main thread has exited';
-  if (hasSignal(status, 'SigIgn', constants.signals.SIGTRAP))
+  if (hasSignal(status, 'SigIgn', constants.signals.SIGTRAP)) {
     return 'it ignores SIGTRAP, which a debugger would undo';
+  }
   return null;
 }
 
@@ -70,8 +74,10 @@ function whyBinaryForbids(pid: number): string | null {
   const stats = unlessUnreadable(() => statSync(`/proc/${pid}/exe`));
   if (!stats) return 'Honk cannot read its executable';
   const identity = `${stats.dev} ${stats.ino} ${stats.mtimeMs}`;
-  if (!verdicts.has(identity)) verdicts.set(identity, judgeBinary(pid));
-  return verdicts.get(identity) ?? null;
+  if (fitBinaries.has(identity)) return null;
+  const obstacle = judgeBinary(pid);
+  if (!obstacle) fitBinaries.add(identity);
+  return obstacle;
 }
 
 function judgeBinary(pid: number): string | null {

@@ -31,7 +31,7 @@ const CALLS_BY_PROCESSOR: Record<string, Record<string, CallKind>> = {
 };
 export const CALLS = CALLS_BY_PROCESSOR[process.arch];
 
-const POLLFD = { bytes: 8, eventsAt: 4 };
+const POLLFD_BYTES = 8;
 const BYTE_BITS = 8;
 /** The sets of a select: to read, to write, and for errors. */
 const SELECT_SETS = 3;
@@ -64,18 +64,19 @@ function watchedByThread(pid: number, thread: string): number[] {
   const [first = 0, ...rest] = words.map(Number);
   const kind = CALLS?.[number];
   if (kind === 'single') return [first];
-  if (kind === 'select')
+  if (kind === 'select') {
     return rest.slice(0, SELECT_SETS).flatMap((address) => selected(pid, address, first));
-  return kind ? polled(pid, first, rest[0] ?? 0) : [];
+  }
+  const fds = kind ? polled(pid, first, rest[0] ?? 0) : [];
+  // What was resumed is no poll if it has a number that cannot be open, since a poll would not have waited.
+  return kind === 'resumed' && fds.some((fd) => fd >= MOST_WATCHED) ? [] : fds;
 }
 
 function polled(pid: number, address: number, count: number): number[] {
-  const entries = readArgument(pid, address, count, POLLFD.bytes * count);
-  const fds: number[] = [];
-  for (let at = 0; at + POLLFD.bytes <= entries.length; at += POLLFD.bytes) {
-    if (entries.readInt16LE(at + POLLFD.eventsAt) !== 0) fds.push(entries.readInt32LE(at));
-  }
-  return fds;
+  const entries = readArgument(pid, address, count, POLLFD_BYTES * count);
+  // One that asks for no event still waits for a hangup.
+  const length = Math.floor(entries.length / POLLFD_BYTES);
+  return Array.from({ length }, (_, index) => entries.readInt32LE(index * POLLFD_BYTES));
 }
 
 function selected(pid: number, address: number, count: number): number[] {
