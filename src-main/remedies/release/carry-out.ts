@@ -73,13 +73,16 @@ function describeJob({ observation }: Assessment, subject: ObservedProcess, { ta
 
 function summarise(taken: Pty[], { error }: Report): string {
   const trouble = error && displayText(error);
-  if (taken.length === 0) return trouble ? `was not released: ${trouble}` : 'had no PTY that was safe to take';
+  if (taken.length === 0) {
+    return trouble ? `was not released: ${trouble}` : 'had no PTY that was safe to take';
+  }
   const gave = `gave up ${plural(taken.length, 'PTY')}`;
   return trouble ? `${gave}, and then the release stopped: ${trouble}` : `${gave}, and carries on`;
 }
 
 function describePassersBy(before: Assessment, taken: Pty[], released: ObservedProcess[]): string {
-  const isPasserBy = (holder: ObservedProcess): boolean => holder.pid !== process.pid && !released.includes(holder);
+  const isPasserBy = (holder: ObservedProcess): boolean =>
+    holder.pid !== process.pid && !released.includes(holder);
   const holder = taken.flatMap(holdersOf).find(isPasserBy);
   if (!holder) return '';
   return `; what ${nameOf(before, holder)} (PID ${holder.pid}) inherited of them comes free when this command is over`;

@@ -3,6 +3,8 @@ import { WHY_LEFT } from './left.ts';
 
 /** The descriptor on which a route's program writes its report, as one line. It is a file, never a pipe. */
 export const REPORT_FD = 3;
+/** The one from which it reads what to do, as JSON. */
+export const ORDER_FD = 4;
 
 /** What a route's program is told. It needs nothing more of Honk, which may be gone by then. */
 export interface Job {

@@ -1,12 +1,13 @@
 import { spawn } from 'node:child_process';
-import { closeSync, mkdtempSync, openSync, readSync, fstatSync, rmSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { SECOND_MS } from '../../contract/units.ts';
 import { withhold } from '../../system/descriptors.ts';
 import { PRIVATE_FILE } from '../../system/file-modes.ts';
-import { REPORT_FD, reportSchema, type Report } from './job.ts';
+import { ORDER_FD, reportSchema, type Report } from './job.ts';
 
 /** Many times what a release takes, and enough to type a password for macOS. */
 const WAIT_LIMIT_SECS = 120;
@@ -16,44 +17,49 @@ export interface Program {
   name: string;
   command: [string, ...string[]];
   env: NodeJS.ProcessEnv;
-  /** By name. They are put in its working folder, which it removes when it is done. */
-  files: Record<string, string>;
+  /** What it finds at `ORDER_FD`. */
+  order: unknown;
 }
 
 /**
  * Runs a route's program in a session of its own, with no pipe to Honk, and waits for its report.
  * It is never signalled, even when it takes too long: that could leave the process in mid-call.
  */
-export async function runJob({ name, command: [file, ...args], env, files }: Program): Promise<Report> {
-  const folder = mkdtempSync(path.join(tmpdir(), 'honk-release-'));
-  for (const [each, text] of Object.entries(files)) writeFileSync(path.join(folder, each), text);
-  const errors = openSync(path.join(folder, 'errors'), 'a+', PRIVATE_FILE);
-  const report = openSync(path.join(folder, 'report'), 'a+', PRIVATE_FILE);
+export async function runJob({ name, command: [file, ...args], env, order }: Program): Promise<Report> {
+  const files = { errors: openNameless(), report: openNameless(), order: openNameless() };
   try {
-    const stdio = ['ignore' as const, 'ignore' as const, errors, report, ...withhold(REPORT_FD + 1)];
-    const child = spawn(file, args, { cwd: folder, env, stdio, detached: true });
+    // At a position, which leaves the offset at the start for the reader.
+    writeSync(files.order, JSON.stringify(order), 0);
+    const stdio = [files.errors, files.report, files.order, ...withhold(ORDER_FD + 1)];
+    // lldb imports Python modules from its working folder, so that must be one that only root can write to.
+    const child = spawn(file, args, { cwd: '/', env, stdio: ['ignore', 'ignore', ...stdio], detached: true });
     child.unref();
-    const seen: { end?: string } = {};
-    child.once('error', (error) => Object.assign(seen, { end: error.message }));
-    child.once('exit', () => Object.assign(seen, { end: readAll(errors).trim().split('\n').at(-1) }));
+    const seen: { hasEnded: boolean; error?: string } = { hasEnded: false };
+    child.once('error', ({ message }) => Object.assign(seen, { hasEnded: true, error: message }));
+    child.once('exit', () => Object.assign(seen, { hasEnded: true }));
 
+    const hasReported = (): boolean => readAll(files.report).endsWith('\n');
     const deadline = performance.now() + WAIT_LIMIT_SECS * SECOND_MS;
-    while (!readAll(report).endsWith('\n') && seen.end === undefined && performance.now() < deadline) {
-      await delay(POLL_MS);
-    }
-    child.removeAllListeners('exit');
+    while (!hasReported() && !seen.hasEnded && performance.now() < deadline) await delay(POLL_MS);
 
-    const line = readAll(report);
-    if (line.endsWith('\n')) return reportSchema.parse(JSON.parse(line));
-    if (seen.end === undefined) {
-      throw new Error(`${name} (PID ${child.pid}) is still at work after ${WAIT_LIMIT_SECS} s, and is left to finish`);
+    if (hasReported()) return reportSchema.parse(JSON.parse(readAll(files.report)));
+    if (!seen.hasEnded) {
+      const who = `${name} (PID ${child.pid})`;
+      throw new Error(`${who} is still at work after ${WAIT_LIMIT_SECS} s, and is left to finish`);
     }
-    rmSync(folder, { recursive: true, force: true });
-    throw new Error(`${name} ended without a report (${seen.end || 'it printed nothing'})`);
+    const lastWords = seen.error ?? readAll(files.errors).trim().split('\n').at(-1);
+    throw new Error(`${name} ended without a report (${lastWords || 'it printed nothing'})`);
   } finally {
-    closeSync(errors);
-    closeSync(report);
+    for (const fd of Object.values(files)) closeSync(fd);
   }
+}
+
+/** A file with no name leaves nothing behind, whoever is killed and whenever. */
+function openNameless(): number {
+  const file = path.join(tmpdir(), `honk-release-${randomUUID()}`);
+  const fd = openSync(file, 'wx+', PRIVATE_FILE);
+  unlinkSync(file);
+  return fd;
 }
 
 function readAll(fd: number): string {

@@ -36,11 +36,13 @@ def look(job, debugger):
         name = stub.strip("_").split("$")[0].replace("_nocancel", "")
         watched |= watched_by_call(CALLS.get(name), arguments, debugger.read)
 
-    terminals = {
-        each["fd"]: Terminal(each["index"], "master" if each["master"] else "slave", each["access"], each["nonblocking"])
-        for each in described["terminals"]
-    }
+    terminals = {each["fd"]: terminal_of(each) for each in described["terminals"]}
     return View(terminals, watched, set(described["terminals_in_use"]), lambda pty: pty["node"])
+
+
+def terminal_of(described):
+    end = "master" if described["master"] else "slave"
+    return Terminal(described["index"], end, described["access"], described["nonblocking"])
 
 
 def describe(job):

@@ -1,5 +1,6 @@
 """Reads a paused process through /proc."""
 
+import contextlib
 import os
 import platform
 import re
@@ -14,6 +15,7 @@ SLAVE_MAJOR = 136
 TERMINAL_FIELD = 4
 START_FIELD = 19
 MAYBE_SLAVE = re.compile(r"(/\d+|/dev/console)( \(deleted\))?$")
+GONE_OR_PRIVATE = (FileNotFoundError, ProcessLookupError, PermissionError)
 
 
 def require_same_process(job):
@@ -73,14 +75,14 @@ def used_by_newcomers(known_pids):
     """The PTYs of processes that have started since Honk last looked."""
     indexes = set()
     for pid in {int(name) for name in os.listdir("/proc") if name.isdigit()} - known_pids:
-        try:
+        with contextlib.suppress(*GONE_OR_PRIVATE):
             terminal = int(stat_fields(pid)[TERMINAL_FIELD])
             if os.major(terminal) == SLAVE_MAJOR:
                 indexes.add(os.minor(terminal))
             for fd in os.listdir(f"/proc/{pid}/fd"):
-                indexes.add(slave_index(pid, fd, os.readlink(f"/proc/{pid}/fd/{fd}")))
-        except (FileNotFoundError, ProcessLookupError, PermissionError):
-            continue  # It has gone again, or is another user's.
+                # It is running, and one descriptor that it closes must not hide the rest.
+                with contextlib.suppress(*GONE_OR_PRIVATE):
+                    indexes.add(slave_index(pid, fd, os.readlink(f"/proc/{pid}/fd/{fd}")))
     return indexes
 
 

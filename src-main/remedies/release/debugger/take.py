@@ -1,15 +1,12 @@
-"""Runs inside gdb or lldb, and carries out job.json from attach to detach without Honk.
+"""Runs inside gdb or lldb, and carries out a job from attach to detach without Honk.
 
 Honk has chosen the PTYs. This can only strike some out, by what shows while the process is paused.
 """
 
 import json
-import os
 import select
-import shutil
 import signal
 import struct
-import sys
 import time
 
 from view import POLLFD
@@ -20,30 +17,21 @@ COUNT = struct.Struct("i")
 FAREWELLS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP)
 
 
-def run(open_debugger):
+def run(job, system, open_debugger):
     for farewell in FAREWELLS:
         signal.signal(farewell, signal.SIG_IGN)
     signal.pthread_sigmask(signal.SIG_BLOCK, FAREWELLS)
 
-    folder = os.getcwd()
-    with open("job.json") as file:
-        job = json.load(file)
     report = {"taken": [], "left": {}}
     try:
-        pause_and_take(job, open_debugger(job), report)
+        pause_and_take(job, system, open_debugger(job), report)
     except Exception as error:
         report["error"] = str(error) or type(error).__name__
-    shutil.rmtree(folder)
     with open(REPORT_FD, "w") as file:
         print(json.dumps(report), file=file)
 
 
-def pause_and_take(job, debugger, report):
-    if sys.platform == "darwin":
-        import darwin as system
-    else:
-        import linux as system
-
+def pause_and_take(job, system, debugger, report):
     system.require_same_process(job)
     began = time.monotonic()
     debugger.attach()
@@ -76,7 +64,8 @@ def take(job, system, debugger, report):
         def kind_of(fd):
             terminal = view.terminals[fd]
             holds_both = len({view.terminals[each].end for each in view.fds_on(terminal.index)}) > 1
-            return (terminal.end, terminal.access, terminal.nonblocking, holds_both, events[fd] & select.POLLHUP)
+            has_hung_up = bool(events[fd] & select.POLLHUP)
+            return (terminal.end, terminal.access, terminal.nonblocking, holds_both, has_hung_up)
 
         kinds = {fd: kind_of(fd) for pty in ptys for fd in fds_of(pty)}
         kept, keepers = choose_keepers(ptys, kinds)
@@ -110,7 +99,7 @@ def poll(debugger, scratch, fds):
 
 
 def find_unread(debugger, scratch, events, requests):
-    """A slave that has hung up polls as readable too, and macOS may refuse to poll a device, so each is asked."""
+    """Each is asked, since a hung-up slave polls as readable too, and macOS may refuse to poll a device."""
     doubtful = [fd for fd, seen in events.items() if seen & (select.POLLIN | select.POLLNVAL)]
     unread = set()
     for request in requests if doubtful else []:

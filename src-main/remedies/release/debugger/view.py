@@ -39,20 +39,23 @@ def watched_by_call(kind, arguments, read):
     if kind == "select":
         return selected(arguments, read)
     if kind == "poll":
+        # One that asks for no event still waits for a hangup.
         return polled(arguments, read)
     if kind == "resumed":
         # The kernel does not say which call it resumes. If that is a poll, its arguments are still there.
         try:
-            return polled(arguments, read)
+            fds = polled(arguments, read)
         except (OSError, ValueError, OverflowError):
             return set()
+        # A poll would not have waited on a number that cannot be open.
+        return fds if all(fd < MOST_WATCHED for fd in fds) else set()
     return set()
 
 
 def polled(arguments, read):
     address, count = arguments[0], checked(arguments[1])
     entries = POLLFD.iter_unpack(read(address, POLLFD.size * count)) if count else []
-    return {fd for fd, events, _ in entries if events}
+    return {fd for fd, _, _ in entries}
 
 
 def selected(arguments, read):

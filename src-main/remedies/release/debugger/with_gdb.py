@@ -5,38 +5,18 @@ process runs, and its stack, errno and floating-point state are never touched. g
 need symbols, which are slow to load and wrong once a library has been upgraded.
 """
 
-import collections
 import contextlib
 import ctypes
 import fcntl
 import mmap
 import os
+import re
 import signal
+import time
 
 import gdb
 
-Abi = collections.namedtuple("Abi", "instruction alignment number arguments result clobbered calls")
-ABIS = {
-    "i386:x86-64": Abi(
-        instruction=b"\x0f\x05",
-        alignment=1,
-        number="rax",
-        arguments=["rdi", "rsi", "rdx", "r10", "r8", "r9"],
-        result="rax",
-        # orig_rax is how the kernel knows which interrupted call to resume.
-        clobbered=["rcx", "r11", "eflags", "orig_rax"],
-        calls={"mmap": 9, "munmap": 11, "ioctl": 16, "fcntl": 72, "ppoll": 271, "dup3": 292},
-    ),
-    "aarch64": Abi(
-        instruction=b"\x01\x00\x00\xd4",
-        alignment=4,
-        number="x8",
-        arguments=["x0", "x1", "x2", "x3", "x4", "x5"],
-        result="x0",
-        clobbered=[],
-        calls={"mmap": 222, "munmap": 215, "ioctl": 29, "fcntl": 25, "ppoll": 73, "dup3": 24},
-    ),
-}
+from linux_calls import ABI, find_instruction, registers_for
 
 SETTINGS = [
     "set auto-solib-add off",
@@ -46,15 +26,19 @@ SETTINGS = [
     "handle all nostop noprint pass",
     "handle SIGINT nostop noprint pass",
 ]
+PTRACE_DETACH = 17
 PTRACE_GETSIGMASK = 0x420A
 PTRACE_SETSIGMASK = 0x420B
 # A step ends in SIGTRAP, and the kernel would drop the process's handler for that if it were blocked.
 ALL_BUT_SIGTRAP = ~(1 << (signal.SIGTRAP - 1))
 # Two zero longs, which tell ppoll not to wait.
 TIMESPEC_BYTES = 16
+# Ample for a thread to be scheduled. The others stay paused meanwhile, so it is no longer.
+HEAD_START_SECS = 0.25
+POLL_SECS = 0.001
 
 
-class Gdb:
+class Debugger:
     def __init__(self, job):
         self._pid = job["pid"]
         self._libc = ctypes.CDLL(None, use_errno=True)
@@ -68,7 +52,10 @@ class Gdb:
 
     def detach(self):
         if gdb.selected_inferior().pid:
-            execute("detach")
+            try:
+                self._give_main_thread_a_head_start()
+            finally:
+                execute("detach")
 
     def read(self, address, size):
         return bytes(gdb.selected_inferior().read_memory(address, size))
@@ -89,9 +76,8 @@ class Gdb:
         [main] = [thread for thread in gdb.selected_inferior().threads() if thread.ptid[1] == self._pid]
         main.switch()
         execute("set scheduler-locking on")
-        self._abi = ABIS[gdb.selected_frame().architecture().name()]
-        self._instruction = self._find_instruction()
-        names = ["pc", self._abi.number, *self._abi.arguments, *self._abi.clobbered]
+        self._instruction = find_instruction(self._pid, self.read)
+        names = ["pc", ABI.number, *ABI.arguments, *ABI.clobbered]
 
         with contextlib.ExitStack() as undo:
             undo.callback(set_registers, {name: register(name) for name in names})
@@ -124,24 +110,27 @@ class Gdb:
         return self._system_call("ppoll", address, count, self._no_wait, 0)
 
     def _system_call(self, name, *arguments):
-        abi = self._abi
-        set_registers({"pc": self._instruction, abi.number: abi.calls[name], **dict(zip(abi.arguments, arguments))})
+        set_registers(registers_for(self._instruction, name, arguments))
         execute("stepi")
-        if register("pc") != self._instruction + len(abi.instruction):
+        if register("pc") != self._instruction + len(ABI.instruction):
             raise RuntimeError("a system call was interrupted")
-        return register(abi.result)
+        return register(ABI.result)
 
-    def _find_instruction(self):
-        with open(f"/proc/{self._pid}/maps", encoding="latin-1") as maps:
-            libraries = [line.split()[0] for line in maps if " r-xp " in line and ".so" in line]
-        spans = [[int(end, 16) for end in span.split("-")] for span in libraries]
-        # The loader is among the smallest, and makes system calls.
-        for start, end in sorted(spans, key=lambda span: span[1] - span[0]):
-            code = self.read(start, end - start)
-            offset = code.find(self._abi.instruction)
-            if offset >= 0 and offset % self._abi.alignment == 0:
-                return start + offset
-        raise RuntimeError("it has no shared library through which to make a system call")
+    def _give_main_thread_a_head_start(self):
+        """Signals that came during the pause go to the first thread that runs, and gdb frees this one last.
+
+        The kernel would have chosen it, and Python runs no handler until its call has been interrupted.
+        """
+        if self._signals("SigPnd") & 1 << (signal.SIGSTOP - 1):
+            return  # The stop that gdb asked for is still on its way, and only gdb can take it back.
+        self._libc.ptrace(PTRACE_DETACH, self._pid, None, None)
+        deadline = time.monotonic() + HEAD_START_SECS
+        while self._signals("ShdPnd") & ~self._signals("SigBlk") and time.monotonic() < deadline:
+            time.sleep(POLL_SECS)
+
+    def _signals(self, field):
+        with open(f"/proc/{self._pid}/status", encoding="latin-1") as status:
+            return int(re.search(rf"^{field}:\s*(\w+)", status.read(), re.M)[1], 16)
 
     def _exchange_mask(self, mask):
         """gdb has no command for this, but we run on the thread that is the tracer."""

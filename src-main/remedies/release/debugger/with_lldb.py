@@ -11,6 +11,8 @@ import sys
 
 import lldb
 
+from lldb_on_linux import signals_held
+
 IS_MAC = sys.platform == "darwin"
 # Only there, since the program may have a `poll` of its own.
 C_LIBRARY = re.compile(r"libsystem_(kernel|pthread)\.dylib|libc\.so.*")
@@ -39,11 +41,12 @@ MASK_BYTES = 128
 # lldb needs the first to get the thread back. The others cannot be held, or are the thread's own faults.
 UNHELD = {signal.SIGTRAP, signal.SIGSTOP, signal.SIGKILL, signal.SIGSEGV, signal.SIGBUS, signal.SIGILL}
 HELD = [number for number in signal.valid_signals() if number not in UNHELD]
+HELD_MASK = sum(1 << (number - 1) for number in HELD)
 # Only a storm of signals interrupts the first call so often.
 MOST_INTERRUPTIONS = 50
 
 
-class Lldb:
+class Debugger:
     def __init__(self, job):
         self._pid = job["pid"]
         self._descriptor_count = sum(len(pty["descriptors"]) for pty in job["ptys"])
@@ -96,13 +99,15 @@ class Lldb:
     @contextlib.contextmanager
     def borrowed_thread(self, scratch_bytes):
         """Lends the main thread, with memory to use, and gives it back as it was."""
-        self._functions = {name: f"(({prototype}) {self._address_of(name)})" for name, prototype in PROTOTYPES.items()}
+        self._functions = {name: f"(({kind}) {self._address_of(name)})" for name, kind in PROTOTYPES.items()}
         with contextlib.ExitStack() as undo:
+            if not IS_MAC:
+                undo.enter_context(signals_held(self, self._process, HELD_MASK, self._intercepted))
             # A batch has at most two calls for each descriptor.
             self._table = self._allocate(undo, 2 * ROW.size * self._descriptor_count)
             scratch = self._allocate(undo, scratch_bytes)
             held, old = self._allocate(undo, MASK_BYTES), self._allocate(undo, MASK_BYTES)
-            self.write(held, sum(1 << (number - 1) for number in HELD).to_bytes(MASK_BYTES, "little"))
+            self.write(held, HELD_MASK.to_bytes(MASK_BYTES, "little"))
             self.call([("pthread_sigmask", signal.SIG_BLOCK, 0, old)])
             undo.callback(self.call, [("pthread_sigmask", signal.SIG_SETMASK, old, 0)])
             self.call([("pthread_sigmask", signal.SIG_BLOCK, held, 0)])
@@ -113,7 +118,10 @@ class Lldb:
         rows = [ROW.pack(0, *(arguments + [0])[:3]) for _, *arguments in calls]
         self.write(self._table, b"".join(rows))
         # Loops over a table, since hundreds of statements take seconds to compile.
-        code = [f"long (*row)[4] = (long (*)[4]) {self._table}; int *error = {self._functions[ERRNO]}(), saved = *error;"]
+        code = [
+            f"long (*row)[4] = (long (*)[4]) {self._table};",
+            f"int *error = {self._functions[ERRNO]}(), saved = *error;",
+        ]
         for name, alike in itertools.groupby(calls, key=lambda call: call[0]):
             alike = list(alike)
             arguments = ", ".join(f"(*row)[{slot}]" for slot in range(1, len(alike[0])))
@@ -142,7 +150,8 @@ class Lldb:
         options.SetUnwindOnError(True)
         options.SetTrapExceptions(False)
         for _ in range(MOST_INTERRUPTIONS):
-            error = self._process.GetThreadAtIndex(0).GetFrameAtIndex(0).EvaluateExpression(code, options).GetError()
+            frame = self._process.GetThreadAtIndex(0).GetFrameAtIndex(0)
+            error = frame.EvaluateExpression(code, options).GetError()
             interruption = re.search(r"signal (SIG\w+)", error.GetCString() or "")
             number = interruption and self._process.GetUnixSignals().GetSignalNumberFromName(interruption[1])
             if number not in HELD:
@@ -160,7 +169,8 @@ class Lldb:
 
     def _allocate(self, undo, size):
         error = lldb.SBError()
-        address = self._process.AllocateMemory(size, lldb.ePermissionsReadable | lldb.ePermissionsWritable, error)
+        permissions = lldb.ePermissionsReadable | lldb.ePermissionsWritable
+        address = self._process.AllocateMemory(size, permissions, error)
         require(error)
         undo.callback(self._process.DeallocateMemory, address)
         return address

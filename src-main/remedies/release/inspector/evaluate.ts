@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { logFailure } from '../../../system/log.ts';
 
 /** The inspector lists its targets from a thread of its own, however busy the process is. */
-const LISTING_LIMIT_MS = 10_000;
+const LISTING_LIMIT_MS = 2000;
 const EVALUATION_ID = 2;
 
 const targetsSchema = z.tuple([z.object({ id: z.string() })], z.unknown());
@@ -12,19 +12,24 @@ const messageSchema = z.object({
   id: z.int().optional(),
   method: z.string().optional(),
   error: z.object({ message: z.string() }).optional(),
-  result: z.object({ result: z.object({ value: z.unknown().optional(), description: z.string().optional() }).optional() }).optional(),
+  result: z
+    .object({
+      result: z.object({ value: z.unknown().optional(), description: z.string().optional() }).optional(),
+    })
+    .optional(),
 });
 
-/** The address to connect to, or null when what listens on this loopback port is no inspector. */
-export async function inspectorAt(port: number): Promise<string | null> {
+/** What listens on this loopback port. Silence proves nothing: the process may be stopped, as by Ctrl-Z. */
+export async function askForInspector(port: number): Promise<{ url: string } | 'stranger' | 'silence'> {
+  const signal = AbortSignal.timeout(LISTING_LIMIT_MS);
   try {
-    const signal = AbortSignal.timeout(LISTING_LIMIT_MS);
     const listing = await fetch(`http://127.0.0.1:${port}/json/list`, { redirect: 'error', signal });
     const [{ id }] = targetsSchema.parse(await listing.json());
-    return `ws://127.0.0.1:${port}/${encodeURIComponent(id)}`;
+    return { url: `ws://127.0.0.1:${port}/${encodeURIComponent(id)}` };
   } catch (error) {
-    logFailure(`No inspector answered on port ${port}`, error);
-    return null;
+    if (signal.aborted) return 'silence';
+    logFailure(`What listens on port ${port} is no inspector`, error);
+    return 'stranger';
   }
 }
 

@@ -1,16 +1,18 @@
 // Opens a Node process's inspector, has it give up its PTYs, and sees the inspector closed. It runs
 // detached, so that it gets to that last step even if Honk does not.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { HOUR_MS, SECOND_MS } from '../../../contract/units.ts';
 import { createProbe } from '../../../processes/probes/platform.ts';
 import { loadReachProbe } from '../../../processes/reach/reach.ts';
+import { logFailure } from '../../../system/log.ts';
 import { sendSignal } from '../../signal.ts';
-import { REPORT_FD, reportSchema, type Job, type Report } from '../job.ts';
-import { evaluate, inspectorAt } from './evaluate.ts';
+import { ORDER_FD, REPORT_FD, reportSchema, type Job, type Report } from '../job.ts';
+import { askForInspector, evaluate } from './evaluate.ts';
 import takeInNode from './take-in-node.js?raw';
 
 /** After this, what Honk saw of the process is too old to act on. */
@@ -24,9 +26,10 @@ const BUSY = 'its inspector has not answered. If it does within the hour, Honk c
 
 for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.on(signal, () => {});
 
-const folder = process.cwd();
-const job: Job = JSON.parse(readFileSync('job.json', 'utf8'));
+const job: Job = JSON.parse(readFileSync(ORDER_FD, 'utf8'));
 const [probe, reach] = await Promise.all([createProbe(), loadReachProbe()]);
+const folder = mkdtempSync(path.join(tmpdir(), 'honk-release-'));
+const fifo = path.join(folder, 'fifo');
 const deadline = Date.now() + TAKE_LIMIT_MS;
 /** Ports that the process has opened meanwhile for a purpose of its own. */
 const strangers = new Set<number>();
@@ -39,7 +42,6 @@ await work;
 process.exit();
 
 async function release(): Promise<Report> {
-  const fifo = path.join(folder, 'fifo');
   execFileSync('mkfifo', [fifo]);
   // A moment has passed since the plan, and the signal kills a process that does not catch it.
   if ((await reach.listenersOf(job.pid)).length > 0) return failure('it has just opened a port');
@@ -50,21 +52,34 @@ async function release(): Promise<Report> {
 
   const inspector = await until(findInspector);
   if (!inspector) return failure('it has exited');
-  const watched = await reach.readWatched(job.pid);
-  const order = { ptys: watched ? job.ptys : [], watched: [...(watched ?? [])], fifo, deadline };
-  const expression = `(() => { ${takeInNode}; return takeInNode(require, ${JSON.stringify(order)}); })()`;
-  const answer = await evaluate(inspector.url, expression);
-  await until(async () => (await reach.listenersOf(job.pid)).every(({ port }) => port !== inspector.port));
-  return reportSchema.parse(answer);
+  try {
+    const watched = await reach.readWatched(job.pid);
+    if (!watched) throw new Error('what it watches could not be read');
+    return await take(inspector.url, job.ptys, [...watched]);
+  } catch (error) {
+    // An order for nothing still closes the inspector.
+    await take(inspector.url, [], []).catch((again: unknown) =>
+      logFailure('The inspector may be open', again),
+    );
+    throw error;
+  } finally {
+    await until(async () => (await reach.listenersOf(job.pid)).every(({ port }) => port !== inspector.port));
+  }
+}
+
+async function take(url: string, ptys: Job['ptys'], watched: number[]): Promise<Report> {
+  const order = JSON.stringify({ ptys, watched, fifo, deadline });
+  const expression = `(() => { ${takeInNode}; return takeInNode(require, ${order}); })()`;
+  return reportSchema.parse(await evaluate(url, expression));
 }
 
 /** Only a port that this very process holds is ever connected to. */
 async function findInspector(): Promise<{ port: number; url: string } | null> {
   for (const { port } of await reach.listenersOf(job.pid)) {
     if (strangers.has(port)) continue;
-    const url = await inspectorAt(port);
-    if (url) return { port, url };
-    strangers.add(port);
+    const answer = await askForInspector(port);
+    if (answer === 'stranger') strangers.add(port);
+    else if (answer !== 'silence') return { port, url: answer.url };
   }
   return null;
 }

@@ -1,3 +1,4 @@
+import { tmpdir } from 'node:os';
 import { builtScript } from '../../../settings/installation.ts';
 import type { Job } from '../job.ts';
 import type { Program } from '../run-job.ts';
@@ -7,7 +8,12 @@ export function inspectorProgram(job: Job): Program {
     name: 'Honk’s inspector client',
     command: [process.execPath, builtScript('honk-inspector.js')],
     // Not NODE_OPTIONS, which could give it an inspector of its own on the port that is needed.
-    env: { PATH: process.env.PATH, HONK_HELPER: process.env.HONK_HELPER, ELECTRON_RUN_AS_NODE: '1' },
-    files: { 'job.json': JSON.stringify(job) },
+    env: {
+      PATH: process.env.PATH,
+      TMPDIR: tmpdir(),
+      HONK_HELPER: process.env.HONK_HELPER,
+      ELECTRON_RUN_AS_NODE: '1',
+    },
+    order: job,
   };
 }

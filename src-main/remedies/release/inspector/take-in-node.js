@@ -3,8 +3,11 @@
 
 /** Requests that the event loop serves. Any other may be a pool thread about to open a file. */
 const LOOP_REQUESTS = /^(Simple)?(Write|Shutdown)Wrap$|ConnectWrap$|^SendWrap$/;
+/** Short, so as to catch a pool that is seldom at rest. */
 const RETRY_MS = 5;
+const SECOND_MS = 1000;
 const IS_LINUX = process.platform === 'linux';
+/** There a master's minor number is the index of its PTY. */
 const DARWIN_MINOR_BITS = 24;
 
 // oxlint-disable-next-line no-unused-vars -- The expression that this text is put into calls it.
@@ -22,7 +25,7 @@ async function takeInNode(require, order) {
     try {
       replaceAll(fs, order.fifo, stillSafe(fs, order, report.left), report.taken);
     } finally {
-      report.paused_ms = Math.round((process.uptime() - began) * 1e4) / 10;
+      report.paused_ms = Number(((process.uptime() - began) * SECOND_MS).toFixed(1));
     }
   } catch (error) {
     report.error = error.message;
@@ -40,7 +43,9 @@ function stillSafe(fs, { ptys, watched }, left) {
     const slave = descriptors.find(({ end }) => end === 'slave');
     const nodeNow = slave ? inside.devices.get(slave.fd) : fs.statSync(node, { throwIfNoEntry: false });
     const masters = (inside.masters.get(index) ?? []).map((fd) => `${fd} master`);
-    const slaves = [...inside.devices].filter(([, { dev, rdev }]) => dev === nodeNow?.dev && rdev === nodeNow.rdev);
+    const slaves = [...inside.devices].filter(
+      ([, { dev, rdev }]) => dev === nodeNow?.dev && rdev === nodeNow.rdev,
+    );
     const held = [...masters, ...slaves.map(([fd]) => `${fd} slave`)].sort();
 
     if (nodeNow?.ctimeMs !== stamp || held.join() !== planned.join()) left[id] = 'changed';
@@ -50,8 +55,14 @@ function stillSafe(fs, { ptys, watched }, left) {
 }
 
 function lookInside(fs) {
-  const reading = process._getActiveHandles().filter((stream) => stream._handle?.reading || stream.writableLength);
-  const inside = { masters: new Map(), devices: new Map(), watched: reading.map((stream) => stream._handle?.fd) };
+  const reading = process
+    ._getActiveHandles()
+    .filter((stream) => stream._handle?.reading || stream.writableLength);
+  const inside = {
+    masters: new Map(),
+    devices: new Map(),
+    watched: reading.map((stream) => stream._handle?.fd),
+  };
   const ptmx = fs.statSync('/dev/ptmx').rdev;
   for (const fd of fs.readdirSync('/dev/fd').map(Number)) {
     const info = unlessClosed(() => (IS_LINUX ? fs.readFileSync(`/proc/self/fdinfo/${fd}`, 'utf8') : ''));

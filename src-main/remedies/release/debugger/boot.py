@@ -1,0 +1,11 @@
+"""Loads the other scripts from the order that Honk wrote, since none of them is a file by now."""
+
+import sys
+import types
+
+
+def boot(order):
+    for name, source in order["scripts"].items():
+        sys.modules[name] = types.ModuleType(name)
+        exec(compile(source, f"{name}.py", "exec"), vars(sys.modules[name]))
+    sys.modules["take"].run(order["job"], sys.modules["system"], sys.modules["tool"].Debugger)
