@@ -2,6 +2,7 @@
 //        npm run test:quick
 import { execa } from 'execa';
 import { buildEverything } from './lib/build.ts';
+import { debuggerObstacle, DEBUGGERS } from './lib/debuggers.ts';
 import { ensureElectron } from './lib/electron-runtime.ts';
 import { buildAndTestHelper, compileAgainstMacHeaders, nativeObstacle } from './lib/native-suite.ts';
 import { sandboxed, sandboxObstacle } from './lib/sandbox.ts';
@@ -28,6 +29,15 @@ async function runTests(command: string[], env: NodeJS.ProcessEnv = {}): Promise
   });
 }
 
+/** The tests skip themselves for the same reasons. */
+function withDebuggers(project: string, needed: readonly (typeof DEBUGGERS)[number][]): Promise<void> {
+  for (const name of isLinux ? needed : []) {
+    const reason = debuggerObstacle(name);
+    if (reason) notRun.push(`The ${project} tests of a release through ${name}. ${reason}`);
+  }
+  return runTests(['playwright', 'test', `--project=${project}`]);
+}
+
 async function onDesktop(suite: (env: NodeJS.ProcessEnv) => Promise<void>): Promise<void> {
   const missing = isLinux ? await missingPrograms(['Xvfb', 'openbox', 'dunst', 'dbus-daemon', 'zenity']) : [];
   if (missing.length > 0) notRun.push(`Tests of the app. Install ${missing.join(', ')}.`);
@@ -42,8 +52,8 @@ const suites: Record<string, () => Promise<unknown>> = {
       'run',
       ...(runnerArguments.length === 0 && !obstacle && isLinux ? ['--coverage'] : []),
     ]),
-  cli: () => runTests(['playwright', 'test', '--project=cli']),
-  faults: () => runTests(['playwright', 'test', '--project=faults']),
+  cli: () => withDebuggers('cli', DEBUGGERS),
+  faults: () => withDebuggers('faults', ['gdb']),
   async native() {
     const missing = await nativeObstacle(only === 'native');
     if (missing) return notRun.push(`The Swift helper's tests. ${missing}`);

@@ -24,6 +24,9 @@ jobs:
       - if: runner.os == 'Linux'
         name: Allow the tests' sandbox
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - if: runner.os == 'Linux'
+        name: Allow the tests' debuggers to attach
+        run: sudo sysctl kernel.yama.ptrace_scope=0
       - run: .ci/run
       - if: always()
         uses: actions/upload-artifact@v4

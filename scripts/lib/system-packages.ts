@@ -3,6 +3,8 @@ import { execa } from 'execa';
 
 // Newer Debian and Ubuntu releases add "t64" to some of these names.
 export const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4'];
+/** The C library's package has its static build too. */
+export const RELEASE_TOOLS = ['gdb', 'lldb', 'python3', 'gcc', 'libc6-dev'];
 export const TEST_TOOLS = [
   'xvfb',
   'xauth',
@@ -23,8 +25,7 @@ export const TEST_TOOLS = [
   'procps',
   'zsh',
   'fish',
-  'gcc',
-  'libc6-dev',
+  ...RELEASE_TOOLS,
 ];
 
 /** Installs what is missing when that needs no password, and otherwise prints the command. */
