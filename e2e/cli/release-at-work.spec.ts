@@ -1,6 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import { leakerCommand, startLeaker } from '../support/leaker.ts';
 import { isCloseOnExec, isHeld, isListening, poolUsed, statusOf, threadsOf } from '../support/procfs.ts';
-import { inMidCall, needsDebugger, release, releaseAfter, using } from '../support/release.ts';
+import { inMidCall, needsDebugger, release, releaseAfter, using, wrap } from '../support/release.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { expect, needsPrivatePool, test } from '../support/test.ts';
 import { until } from '../support/until.ts';
@@ -108,5 +109,18 @@ test('a process that is stopped just before the debugger attaches stays stopped'
   });
   await expect.poll(() => statesOf(leaker.pid)).toEqual(['T 0']);
   leaker.kill('SIGCONT');
+  await work.finish();
+});
+
+test('SIGTERM to a gdb that is starting does not leave the process stopped', async ({ scene }) => {
+  needsDebugger();
+  const leaker = await startLeaker(scene, 'C', 20);
+  const work = await putToWork(scene, leaker);
+  // As while gdb imports its own modules: it drops the interruption, and quits when it next waits.
+  const script = `${scene.home}/sigterm.py`;
+  writeFileSync(script, 'import signal\ntry: signal.raise_signal(15)\nexcept KeyboardInterrupt: pass\n');
+  const gdb = wrap(scene, 'gdb', `set -- -ix '${script}' "$@"`);
+  const { freed } = await release(scene, [], { HONK_DEBUGGER: gdb });
+  expect([isHeld(leaker.pid), freed]).toEqual([false, 19]);
   await work.finish();
 });

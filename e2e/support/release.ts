@@ -49,7 +49,7 @@ export function makeFifo(scene) {
 }
 
 /** A script with a program's name, which takes a step of its own and then becomes that program. */
-function wrap(scene, name, firstStep) {
+export function wrap(scene, name, firstStep) {
   const file = path.join(mkdtempSync(path.join(scene.home, 'wrapper-')), name);
   writeFileSync(file, `#!/bin/sh\n${firstStep}\nexec '${which.sync(name)}' "$@"\n`, { mode: 0o755 });
   return file;

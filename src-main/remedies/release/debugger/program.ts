@@ -16,7 +16,10 @@ import withLldb from './with_lldb.py?raw';
 
 const START = [
   'import json',
-  `order = json.load(open(${ORDER_FD}))`,
+  // gdb reads it a second time, when it has started afresh.
+  `file = open(${ORDER_FD}, closefd=False)`,
+  'file.seek(0)',
+  'order = json.load(file)',
   'scope = {}',
   'exec(order["boot"], scope)',
   'scope["boot"](order)',

@@ -36,10 +36,13 @@ TIMESPEC_BYTES = 16
 # Ample for a thread to be scheduled. The others stay paused meanwhile, so it is no longer.
 HEAD_START_SECS = 0.25
 POLL_SECS = 0.001
+BEGAN_SHIELDED = signal.SIGTERM in signal.pthread_sigmask(signal.SIG_BLOCK, [])
 
 
 class Debugger:
     def __init__(self, job):
+        if not BEGAN_SHIELDED:
+            start_afresh()
         self._pid = job["pid"]
         self._libc = ctypes.CDLL(None, use_errno=True)
         for setting in SETTINGS:
@@ -140,6 +143,18 @@ class Debugger:
             if self._libc.ptrace(request, self._pid, size, ctypes.byref(value)) != 0:
                 raise RuntimeError(f"its signals could not be held ({os.strerror(ctypes.get_errno())})")
         return old.value
+
+
+def start_afresh():
+    """Becomes a new gdb, which has SIGTERM blocked from its first instruction, as it is by now.
+
+    This one may have noted the signal already. It would quit in mid-attach, and leave the process stopped.
+    """
+    if "HONK_AFRESH" in os.environ:
+        raise RuntimeError("this gdb cannot be kept from quitting half-way")
+    with open("/proc/self/cmdline", "rb") as file:
+        command = file.read().split(b"\0")[:-1]
+    os.execve(os.readlink("/proc/self/exe"), command, {**os.environ, "HONK_AFRESH": "1"})
 
 
 def execute(command):
