@@ -22,6 +22,7 @@ for (const [tool, language] of [
     if (route === 'debugger') needsDebugger(tool);
     const leaker = await startLeaker(scene, language, 40);
     if (language === 'Node') await leaker.ask('pauseStreamOn', leaker.fds.at(-1));
+    if (language === 'C') await leaker.ask('leak_slave');
     const work = await putToWork(scene, leaker);
 
     const { attempt, freed } = await release(scene, ['--route', route], using(scene, tool));

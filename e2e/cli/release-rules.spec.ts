@@ -98,14 +98,16 @@ test('works with no PTY free', async ({ scene }) => {
   expect(await leaker.ask('leak', 1)).toHaveLength(1);
 });
 
-for (const [how, wrap] of Object.entries({
-  directly: (command) => command,
-  'through a pipeline': (command) => ['sh', '-c', '"$@" | cat', 'sh', ...command],
-})) {
+for (const [how, shell, measured, remark] of [
+  ['directly', [], 29, /carries on$/],
+  ['through a pipeline', ['sh', '-c', '"$@" | cat', 'sh'], 0, /comes free when this command is over$/],
+]) {
   test(`the leaker can run the command itself, ${how}, and pass on every master`, async ({ scene }) => {
     const leaker = await startLeaker(scene, 'Python', 30);
-    const output = await leaker.ask('run', wrap([...scene.cli, 'watchdog', 'pty', 'release', '--json']));
-    expect(JSON.parse(output).facts.released).toMatchObject([{ pid: leaker.pid, success: true }]);
+    const output = await leaker.ask('run', [...shell, ...scene.cli, 'watchdog', 'pty', 'release', '--json']);
+    expect(JSON.parse(output).facts.released).toMatchObject([
+      { pid: leaker.pid, success: true, freed_ptys: measured, summary: expect.stringMatching(remark) },
+    ]);
     await expect.poll(poolUsed).toBe(1);
   });
 }
