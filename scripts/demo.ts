@@ -3,12 +3,29 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { launch } from './lib/launch.ts';
+import { buildEverything } from './lib/build.ts';
+import { hasDisplay, launchApp, runCli } from './lib/launch.ts';
 
-// The demo has its own settings and state, and its scope lets it end nothing but the sample.
+interface Progress {
+  step: number;
+  terminals: number;
+}
+
+/** The sample takes ten a second. */
+const STEPS_PER_LINE = 10;
+/** Long enough to see that it goes on. */
+const STEPS_AFTERWARDS = 30;
+
+await buildEverything();
+
+// The demo has its own settings and state, and its scope lets it touch nothing but the sample.
 const folder = mkdtempSync(path.join(tmpdir(), 'honk-demo-'));
-const config = path.join(folder, 'config.toml');
-writeFileSync(config, '[pty]\nscan_interval_secs = 1\n[safety]\nallow_root = true\n');
+const env = {
+  HONK_CONFIG: path.join(folder, 'config.toml'),
+  HONK_STATE_DIR: path.join(folder, 'state'),
+  HONK_SCOPE: folder,
+};
+writeFileSync(env.HONK_CONFIG, '[pty]\nscan_interval_secs = 1\n[safety]\nallow_root = true\n');
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
 process.on('SIGINT', () => process.exit(130));
 
@@ -20,9 +37,19 @@ const sample = fork(path.resolve('scripts/sample/gemini'), {
 });
 await once(sample, 'message');
 console.log(
-  `A sample "gemini" (PID ${sample.pid}) is leaking terminals. End it from the dashboard; Ctrl-C stops the demo.`,
+  `A sample "gemini" (PID ${sample.pid}) is at work, and leaking terminals. Ctrl-C stops the demo.`,
 );
+sample.on('message', ({ step, terminals }: Progress) => {
+  if (step % STEPS_PER_LINE === 0) console.log(`  gemini is at step ${step}; terminals in use: ${terminals}`);
+});
+sample.on('exit', () => console.log('  gemini has ended.'));
 
-process.exit(
-  await launch({ HONK_CONFIG: config, HONK_STATE_DIR: path.join(folder, 'state'), HONK_SCOPE: folder }),
-);
+if (hasDisplay()) {
+  console.log('Free its terminals from the dashboard, and see it carry on here.');
+  process.exit(await launchApp(env));
+}
+
+console.log('There is no display to show the app on, so here is `honk watchdog pty release` instead.');
+const exitCode = await runCli(['watchdog', 'pty', 'release'], env);
+for (let step = 0; step < STEPS_AFTERWARDS; step++) await once(sample, 'message');
+process.exit(exitCode);

@@ -1,3 +1,10 @@
-import { launch } from './lib/launch.ts';
+import { buildEverything } from './lib/build.ts';
+import { hasDisplay, launchApp, runCli } from './lib/launch.ts';
 
-process.exitCode = await launch();
+await buildEverything();
+if (hasDisplay()) {
+  process.exitCode = await launchApp();
+} else {
+  console.log('There is no display to show the app on, so here is `honk watchdog pty show` instead.\n');
+  process.exitCode = await runCli(['watchdog', 'pty', 'show']);
+}

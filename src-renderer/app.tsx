@@ -6,9 +6,10 @@ import { HungApps } from './hung/hung-apps.tsx';
 import { Overview } from './overview/overview.tsx';
 import { Processes } from './processes/processes.tsx';
 import { ConfirmDialog } from './remedies/confirm-dialog.tsx';
+import { BugReportDialog } from './report/bug-report-dialog.tsx';
 import { Sessions } from './sessions/sessions.tsx';
 import { Settings } from './settings/settings.tsx';
-import { useStore } from './store.ts';
+import { reportOn, useStore } from './store.ts';
 
 const VIEWS: Record<View, ComponentType> = {
   overview: Overview,
@@ -22,12 +23,14 @@ const VIEWS: Record<View, ComponentType> = {
 export function App(): ReactElement {
   const Current = VIEWS[useStore((state) => state.view)];
   const confirming = useStore((state) => state.confirming);
+  const reporting = useStore((state) => state.reporting);
   return (
     <>
       <Sidebar />
       <main>
         <Current />
       </main>
+      {reporting && <BugReportDialog subject={reporting} onClose={() => reportOn(null)} />}
       {confirming && <ConfirmDialog asked={confirming} />}
     </>
   );

@@ -11,6 +11,8 @@ interface State {
   selected: ProcessRef | null;
   /** What the confirm dialog is asking about. */
   confirming: RemedyRequest | null;
+  /** The process whose bug report is open. */
+  reporting: ProcessRef | null;
 }
 
 export const useStore = create<State>(() => ({
@@ -18,6 +20,7 @@ export const useStore = create<State>(() => ({
   view: 'overview',
   selected: null,
   confirming: null,
+  reporting: null,
 }));
 
 export function connect(): void {
@@ -39,6 +42,10 @@ export function select(selected: ProcessRef | null): void {
 
 export function askAbout(confirming: RemedyRequest | null): void {
   useStore.setState({ confirming });
+}
+
+export function reportOn(reporting: ProcessRef | null): void {
+  useStore.setState({ reporting });
 }
 
 async function followDestination(): Promise<void> {

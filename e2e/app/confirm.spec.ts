@@ -1,9 +1,10 @@
-import { expect, launchApp, test } from '../support/app.ts';
+import { chooseFromMenu, expect, launchApp, test } from '../support/app.ts';
 import { isAlive } from '../support/scene.ts';
 
-async function askToEnd(scene, button = 'End…') {
+async function askToEnd(scene, button) {
+  scene.withoutDebugger();
   const { page } = await launchApp(scene);
-  await page.getByRole('button', { name: button }).click();
+  await (button ? page.getByRole('button', { name: button }).click() : chooseFromMenu(page, 'End…'));
   const dialog = page.getByRole('dialog');
   return { page, dialog, confirm: dialog.getByRole('button', { name: 'End process' }) };
 }

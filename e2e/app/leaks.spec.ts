@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import {
   APP_SCRIPT,
+  chooseFromMenu,
   ELECTRON,
   expect,
   launchApp,
@@ -12,7 +13,11 @@ import { isAlive } from '../support/scene.ts';
 import { needsPrivatePool } from '../support/test.ts';
 import { until } from '../support/until.ts';
 
-test.beforeEach(({ scene }) => scene.settings('[pty]\nscan_interval_secs = 1'));
+test.beforeEach(({ scene }) => {
+  scene.settings('[pty]\nscan_interval_secs = 1');
+  // Clean all would otherwise release these agents, and never end one.
+  scene.withoutDebugger();
+});
 
 test('a leak appears, Cancel leaves it alive, and Confirm frees the pool', async ({ scene }) => {
   const { page, errors } = await launchApp(scene);
@@ -26,7 +31,7 @@ test('a leak appears, Cancel leaves it alive, and Confirm frees the pool', async
   await page.getByRole('button', { name: 'Processes' }).click();
   await page.getByRole('row', { name: /gemini/ }).click();
   await expect(page.getByRole('complementary')).toContainText(scene.home);
-  await page.getByRole('button', { name: 'End…' }).click();
+  await chooseFromMenu(page, 'End…');
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText('Frees 40 PTYs');
   await expect(dialog.getByRole('button', { name: 'Cancel' })).toBeFocused();
@@ -48,7 +53,7 @@ test('a leak appears, Cancel leaves it alive, and Confirm frees the pool', async
 test('Force quit is offered only after the polite signal failed', async ({ scene }) => {
   const agent = await scene.holder('gemini', { masters: 9, ignoreSigterm: true });
   const { page } = await launchApp(scene);
-  await page.getByRole('button', { name: 'End…' }).click();
+  await chooseFromMenu(page, 'End…');
   await expect(page.getByRole('button', { name: 'End process' })).toBeVisible();
   await expect(page.getByRole('button', { name: 'Force quit' })).toBeHidden();
   await page.getByRole('button', { name: 'End process' }).click();
@@ -131,7 +136,7 @@ test('a second launch opens the first one’s dashboard', async ({ scene }) => {
 test('the renderer is confined, and its requests are checked', async ({ scene }) => {
   const agent = await scene.holder('gemini', { masters: 9 });
   const { app, page } = await launchApp(scene);
-  await expect(page.getByRole('button', { name: 'End…' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'More for gemini' })).toBeVisible();
   const request = (name, argument) => page.evaluate((args) => window.honk.request(...args), [name, argument]);
 
   expect(await page.evaluate(() => [typeof require, typeof process])).toEqual(['undefined', 'undefined']);

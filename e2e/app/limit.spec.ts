@@ -1,17 +1,7 @@
-import axe from 'axe-core';
 import { ELECTRON, expect, launchApp, test } from '../support/app.ts';
 import { pretendLimit } from '../support/limit.ts';
+import { expectAccessible } from '../support/screens.ts';
 import { needsPrivatePool } from '../support/test.ts';
-
-async function capture(page, name) {
-  await page.evaluate(axe.source);
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme });
-    await page.screenshot({ path: `test-results/screens/limit/${name}-${colorScheme}.png` });
-    const { violations } = await page.evaluate(() => window.axe.run());
-    expect.soft(violations.map(({ id }) => `${name}: ${id}`)).toEqual([]);
-  }
-}
 
 test('from a filling pool to a higher limit, which is kept and then no longer kept', async ({ scene }) => {
   needsPrivatePool();
@@ -21,7 +11,7 @@ test('from a filling pool to a higher limit, which is kept and then no longer ke
   const dialog = page.getByRole('dialog');
   const button = (name) => dialog.getByRole('button', { name, exact: true });
   await offer.waitFor();
-  await capture(page, 'overview');
+  await expectAccessible(page, 'limit-overview');
 
   await offer.click();
   await button('Raise the limit').click();
@@ -33,23 +23,23 @@ test('from a filling pool to a higher limit, which is kept and then no longer ke
   await offer.click();
   await expect(dialog.getByRole('heading')).toHaveText('Raise the limit from 4096 to 8192?');
   await expect(button('Cancel')).toBeFocused();
-  await capture(page, 'question');
+  await expectAccessible(page, 'limit-question');
   const shown = await dialog.locator('pre').textContent();
   await button('Raise the limit').click();
   await expect(dialog).toContainText('Waiting for your password…');
   expect(await system.answer({ max: 8192 })).toBe(shown);
   await expect(offer).toHaveCount(0);
   await expect(dialog).toContainText('3500 of 8192 terminals in use');
-  await capture(page, 'raised');
+  await expectAccessible(page, 'limit-raised');
 
   await button('Keep after a reboot…').click();
   await expect(dialog.locator('pre')).toContainText('/etc/sysctl.d/');
   await expect(button('Cancel')).toBeFocused();
-  await capture(page, 'keep');
+  await expectAccessible(page, 'limit-keep');
   await button('Keep it').click();
   await system.answer({ keep: 8192 });
   await expect(dialog).toContainText('sets it to 8192 at boot');
-  await capture(page, 'kept');
+  await expectAccessible(page, 'limit-kept');
 
   await button('Stop keeping it…').click();
   await button('Stop keeping it').click();
@@ -58,7 +48,7 @@ test('from a filling pool to a higher limit, which is kept and then no longer ke
   await button('Close').click();
   await page.getByRole('button', { name: 'Activity' }).click();
   await expect(page.getByRole('main')).toContainText('raised the limit from 4096 to 8192');
-  await capture(page, 'activity');
+  await expectAccessible(page, 'limit-activity');
   expect(errors).toEqual([]);
 });
 
@@ -69,5 +59,5 @@ test('it says so when a mount sets the limit', async ({ scene }) => {
   await page.getByRole('button', { name: 'Raise the limit…' }).click();
   await expect(page.getByRole('dialog')).toContainText('max= option');
   await expect(page.getByRole('dialog').getByRole('button')).toHaveText(['Close']);
-  await capture(page, 'mount');
+  await expectAccessible(page, 'limit-mount');
 });

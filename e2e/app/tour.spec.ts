@@ -1,5 +1,5 @@
 import axe from 'axe-core';
-import { expect, launchApp, test } from '../support/app.ts';
+import { chooseFromMenu, expect, launchApp, test } from '../support/app.ts';
 import { isSandboxed } from '../support/scene.ts';
 
 // Leaves a picture of each screen in test-results/screens, for people to look at.
@@ -57,12 +57,12 @@ test('every screen fits and passes axe, in light and dark, down to the smallest 
     await expect(page.locator('.recharts-area-area').last()).toBeVisible();
     await capture('overview');
     await page.getByRole('button', { name: 'Clean all…' }).click();
-    await expect(page.getByRole('dialog')).toContainText('left alone');
+    await expect(page.getByRole('dialog')).toContainText(/left alone|Frees/);
     await capture('clean-all');
     await page.keyboard.press('Escape');
     await page.getByRole('button', { name: 'Details' }).first().click();
     await capture('processes');
-    await page.getByRole('button', { name: 'End…' }).click();
+    await chooseFromMenu(page, 'End…');
     await expect(page.getByRole('dialog')).toContainText('Frees');
     await capture('confirm');
     await page.keyboard.press('Escape');

@@ -52,3 +52,12 @@ export async function watchTray(app) {
       seen.evaluate(({ menu }, wanted) => menu.items.find((item) => item.label === wanted).click(), label),
   };
 }
+
+/** Chooses from the menu beside the first finding, or in the open details. */
+export async function chooseFromMenu(page, name) {
+  await page
+    .getByRole('button', { name: /^More for/ })
+    .first()
+    .click();
+  await page.getByRole('menuitem', { name }).click();
+}

@@ -83,6 +83,11 @@ export class Scene {
     }
   }
 
+  /** As on a machine where none is installed. */
+  withoutDebugger() {
+    this.env.HONK_DEBUGGER = path.join(this.home, 'no-debugger');
+  }
+
   settings(text) {
     fs.writeFileSync(`${this.config}.new`, text);
     fs.renameSync(`${this.config}.new`, this.config);

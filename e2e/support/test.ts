@@ -17,3 +17,7 @@ export const test = base.extend({
 export function needsPrivatePool() {
   test.skip(!isSandboxed, 'needs the Linux sandbox');
 }
+
+export function needsDebugger() {
+  test.skip(process.env.HONK_TEST_NO_DEBUGGER === '1', 'needs a debugger that may attach');
+}

@@ -1,17 +1,21 @@
 import path from 'node:path';
 import { execa } from 'execa';
-import { buildEverything } from './build.ts';
 import { electronFlags, ensureElectron } from './electron-runtime.ts';
 import { sandboxObstacle } from './sandbox.ts';
 
-/** Runs the app until it quits, or prints one scan where it cannot be shown. Returns the exit code. */
-export async function launch(env: NodeJS.ProcessEnv = {}): Promise<number> {
-  await buildEverything();
+export function hasDisplay(): boolean {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
+
+/** Runs the built CLI on this terminal. Returns the exit code. */
+export async function runCli(args: string[], env: NodeJS.ProcessEnv = {}): Promise<number> {
+  const options = { stdio: 'inherit', reject: false, env } as const;
+  return (await execa(process.execPath, ['dist/node/honk.js', ...args], options)).exitCode ?? 1;
+}
+
+/** Runs the built app until it quits. Returns the exit code. */
+export async function launchApp(env: NodeJS.ProcessEnv = {}): Promise<number> {
   const run = execa({ stdio: 'inherit', reject: false, env: { ...env, ELECTRON_RUN_AS_NODE: undefined } });
-  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
-    console.log('There is no display to show the app on, so here is `honk watchdog pty show` instead.\n');
-    return (await run(process.execPath, ['dist/node/honk.js', 'watchdog', 'pty', 'show'])).exitCode ?? 1;
-  }
   const { executable } = await ensureElectron();
   const args = [path.resolve('dist/node/honk-app.js'), ...electronFlags(), ...process.argv.slice(2)];
   console.log(

@@ -38,6 +38,8 @@ export interface RemedyCommand {
   ownFlags?: string[];
   /** What it calls the attempts in its facts. */
   factsOf(attempts: Attempt[], plan: Plan): Record<string, unknown>;
+  /** Sentences for a person, under the result. */
+  remarksOn?(result: Result): string[];
   /** What is worth running next. `result` is missing when nothing was attempted. */
   stepsAfter?(plan: Plan, result?: Result): NextStep[];
 }
@@ -165,7 +167,10 @@ function reportResult(command: RemedyCommand, plan: Plan, result: Result): Comma
     changed: done > 0 || freed_ptys > 0,
     facts: { before, after, skipped, freed_ptys, frees: plan.frees, ...command.factsOf(attempts, plan) },
     next: [...(command.stepsAfter?.(plan, result) ?? []), ptyStep('See what is left', 'show')],
-    render: (page) => renderResult(page, result),
+    render(page) {
+      renderResult(page, result);
+      for (const remark of command.remarksOn?.(result) ?? []) page.text(page.style.dim(remark));
+    },
   };
 }
 

@@ -10,7 +10,7 @@ export function adviceFor(
 ): string {
   switch (kind) {
     case 'leak':
-      if (program === 'agent') return `Restart ${name} when it reaches a pause, and look for an update.`;
+      if (program === 'agent') return `Look for an update to ${name}, since it is likely to leak again.`;
       if (groupProgram !== undefined) {
         return 'End any that you no longer need, and look for an update to what starts them.';
       }

@@ -1,6 +1,6 @@
 import type { Resume } from '../contract/remedies/particulars.ts';
 import { displayText } from '../contract/text/display-text.ts';
-import { quoteForShell } from '../contract/text/shell.ts';
+import { shellText } from '../contract/text/shell.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import type { Dossier } from './dossier.ts';
 import { launchersOf, terminalOf } from './family.ts';
@@ -13,5 +13,5 @@ export function resumeOf(dossier: Dossier, agent: ObservedProcess): Resume | und
   const { folder } = launchersOf(dossier, agent).at(-1) ?? agent;
   // A folder that has to be masked or escaped to be shown would no longer lead there.
   if (folder === null || displayText(folder) !== folder) return undefined;
-  return { folder, command, line: `cd ${quoteForShell(folder)} && ${command}` };
+  return { folder, command, line: `${shellText(['cd', folder])} && ${command}` };
 }

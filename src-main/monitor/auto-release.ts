@@ -39,8 +39,9 @@ export class AutoReleaser {
       if (!isListed(assessment, listed, group) || this.#isBackingOff(group, now)) return false;
       const { targets, skipped } = makePlan(assessment, release, requestFor(group));
       const [first] = skipped;
-      if (first && targets.length === 0)
+      if (first && targets.length === 0) {
         logFailure(`${AUTO_RELEASE} leaves ${describeSubject(first)} alone`, first.reason);
+      }
       return targets.length > 0;
     });
   }
@@ -53,8 +54,9 @@ export class AutoReleaser {
   async release(group: FindingGroup): Promise<void> {
     const order = { remedy: release, request: requestFor(group), route: AUTO_RELEASE };
     const { result } = await execute(this.#scanner, order);
-    for (const each of result.skipped)
+    for (const each of result.skipped) {
       logFailure(`${AUTO_RELEASE} left ${describeSubject(each)} alone`, each.reason);
+    }
 
     const now = performance.now();
     for (const [key, { at }] of this.#latest) {

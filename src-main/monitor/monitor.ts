@@ -158,8 +158,9 @@ export class Monitor extends EventEmitter<Events> {
 
   async #autoRelease(groups: FindingGroup[], usage: Usage): Promise<void> {
     for (const group of groups) {
-      if (this.#releaser.isDue(group, usage) && this.#mayActOn(group.members))
+      if (this.#releaser.isDue(group, usage) && this.#mayActOn(group.members)) {
         await this.#releaser.release(group);
+      }
     }
   }
 

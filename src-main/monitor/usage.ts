@@ -33,7 +33,9 @@ export function describeUsage(assessment: Assessment): Usage {
     processes,
     heavy_users: processes.filter((row) => row.pty_count > pty.threshold),
     suspected_leaks: reportFindings(assessment, rows).sort((a, b) => b.score - a.score || a.pid - b.pid),
-    warnings: policy.problem ? [`${policy.problem}. Nothing will be ended until this is fixed.`] : [],
+    warnings: policy.problem
+      ? [`${policy.problem}. Nothing will be ended or released until this is fixed.`]
+      : [],
   };
   return { ...usage, advice: adviceWithoutFinding(usage) };
 }

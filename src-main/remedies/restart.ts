@@ -100,8 +100,9 @@ function appOf({ ledger, label }: Assessment, subject: ObservedProcess): App | n
     const bundle = MAIN_EXECUTABLE.exec(main.executable ?? '')?.[1];
     const isPart = ({ executable }: ObservedProcess): boolean =>
       executable?.startsWith(`${bundle}/`) === true;
-    if (bundle && isPart(subject))
+    if (bundle && isPart(subject)) {
       return { bundle, main, parts: [main, ...ledger.tree.descendants(main).filter(isPart)] };
+    }
   }
   return null;
 }
@@ -112,8 +113,9 @@ function refuseApp(assessment: Assessment, { main, parts }: App): Refusal | null
   if (main.state === 'stopped') return { reason: 'it is stopped, and has to be continued first' };
   for (const part of parts) {
     const protection = assessment.whyProtected(part);
-    if (protection)
+    if (protection) {
       return { reason: `${nameOf(assessment, part)} (PID ${part.pid}) would quit too, and ${protection}` };
+    }
   }
   return null;
 }

@@ -12,11 +12,11 @@ export function Activity(): ReactElement {
     <>
       <h1>Activity</h1>
       <Listing
-        label="Alerts and endings"
+        label="Alerts and remedies"
         loaded={useScanned(load)}
         empty={[
           'Nothing has happened yet',
-          'Alerts appear here, and so does every process that Honk is asked to end.',
+          'Alerts appear here, and so does everything that Honk does to a process.',
         ]}
       >
         {(item, index) => <ActivityRow key={index} item={item} />}

@@ -1,11 +1,12 @@
 import { useEffect, useRef, type ReactElement } from 'react';
 import { describePool } from '../../src-main/contract/leaks/pool.ts';
 import type { LimitChange, LimitResult, ReadyLimitPlan } from '../../src-main/contract/limit/limit.ts';
-import { capitalised, describePersistence } from '../../src-main/contract/limit/wording.ts';
+import { describePersistence } from '../../src-main/contract/limit/wording.ts';
+import { capitalised } from '../../src-main/contract/text/display-text.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
+import { WholeWords } from '../components/whole-words.tsx';
 import { useLimitChange, type LimitProgress } from './use-limit-change.ts';
-import { WholeWords } from './whole-words.tsx';
 import './limit.css';
 
 const WORDS: Record<LimitChange, { confirm: string; done: string }> = {

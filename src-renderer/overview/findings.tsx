@@ -7,9 +7,12 @@ import {
 import { isAllClear } from '../../src-main/contract/leaks/pool.ts';
 import type { Usage } from '../../src-main/contract/leaks/usage.ts';
 import { describeMembers, describePlace, describeVerdict } from '../../src-main/contract/leaks/wording.ts';
-import { CLEAN_ALL, endRequest } from '../../src-main/contract/remedies/requests.ts';
+import { choicesForFinding } from '../../src-main/contract/remedies/choices.ts';
+import { CLEAN_ALL } from '../../src-main/contract/remedies/requests.ts';
+import { describeOffers } from '../../src-main/contract/remedies/wording.ts';
 import { request } from '../bridge.ts';
 import { Empty } from '../components/notice.tsx';
+import { RemedyButtons } from '../remedies/remedy-buttons.tsx';
 import { askAbout, select, useStore } from '../store.ts';
 
 export function Findings({ usage }: { usage: Usage }): ReactElement {
@@ -18,11 +21,7 @@ export function Findings({ usage }: { usage: Usage }): ReactElement {
     <section className="panel" aria-label="Suspected leaks">
       <header>
         <h2>Suspected leaks</h2>
-        {findings.length > 0 && (
-          <button className="primary" onClick={() => askAbout(CLEAN_ALL)}>
-            Clean all…
-          </button>
-        )}
+        {findings.length > 0 && <button onClick={() => askAbout(CLEAN_ALL)}>Clean all…</button>}
       </header>
       {findings.length === 0 && (
         <Empty title={isAllClear(usage) ? 'Nothing is leaking' : 'Nothing is leaking that Honk can see'}>
@@ -43,7 +42,7 @@ function FindingRow({ group }: { group: FindingGroup }): ReactElement {
   const key = findingKey(lead);
   const until = useStore((state) => state.snapshot.snoozed[key]);
   return (
-    <li>
+    <li className="finding">
       <div className="grow">
         <p>
           <strong>{lead.name}</strong> <span className="muted">{describeMembers(group)}</span> {lead.reason}{' '}
@@ -54,17 +53,24 @@ function FindingRow({ group }: { group: FindingGroup }): ReactElement {
           )}
         </p>
         <p>{describePlace(group)}</p>
+        {describeOffers(lead.remedies).map((offer) => (
+          <p key={offer} className="muted">
+            {offer}
+          </p>
+        ))}
         <p className="muted">{describeVerdict(lead, members.length)}</p>
         <p className="muted">{lead.advice}</p>
       </div>
-      <button
-        title="No alerts and no auto-kill for this finding, for an hour"
-        onClick={() => void request('snooze', { key, snoozed: !until })}
-      >
-        {until ? 'Unsnooze' : 'Snooze'}
-      </button>
-      <button onClick={() => select(lead)}>Details</button>
-      {lead.action !== 'never' && <button onClick={() => askAbout(endRequest(members))}>End…</button>}
+      <div className="actions">
+        <button
+          title="No alerts and nothing automatic for this finding, for an hour"
+          onClick={() => void request('snooze', { key, snoozed: !until })}
+        >
+          {until ? 'Unsnooze' : 'Snooze'}
+        </button>
+        <button onClick={() => select(lead)}>Details</button>
+        <RemedyButtons choices={choicesForFinding(group)} subject={lead} isLeaker={lead.kind !== 'orphan'} />
+      </div>
     </li>
   );
 }

@@ -1,12 +1,13 @@
 import type { ReactElement } from 'react';
 import { describeGrowth, headline } from '../../src-main/contract/monitor/wording.ts';
 import { CommandLineOffer } from '../components/command-line-offer.tsx';
+import { WholeWords } from '../components/whole-words.tsx';
 import { WithUsage } from '../components/with-usage.tsx';
 import { RaiseLimitButton } from '../limit/raise-limit-button.tsx';
-import { WholeWords } from '../limit/whole-words.tsx';
 import { useStore } from '../store.ts';
 import { Cards } from './cards.tsx';
 import { Findings } from './findings.tsx';
+import { ForgottenSessions } from './forgotten-sessions.tsx';
 import { ProgramTotals } from './program-totals.tsx';
 import { UsageChart } from './usage-chart.tsx';
 import './overview.css';
@@ -33,6 +34,7 @@ export function Overview(): ReactElement {
           <Cards usage={usage} />
           <UsageChart usage={usage} />
           <Findings usage={usage} />
+          <ForgottenSessions usage={usage} />
           <ProgramTotals programs={usage.programs} />
         </>
       )}

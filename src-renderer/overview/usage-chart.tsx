@@ -45,7 +45,7 @@ export function UsageChart({ usage }: { usage: Usage }): ReactElement {
   );
 }
 
-function Plot({ chart: { samples, kills }, limit }: { chart: Chart; limit: number }): ReactElement {
+function Plot({ chart: { samples, marks }, limit }: { chart: Chart; limit: number }): ReactElement {
   const intervalSecs = useStore((state) => state.snapshot.scan_interval_secs);
   const covered = spanOf(samples);
   const showsLimit = Math.max(...samples.map(totalOf)) >= limit * SHOW_LIMIT_FROM;
@@ -54,7 +54,6 @@ function Plot({ chart: { samples, kills }, limit }: { chart: Chart; limit: numbe
     GAP_AFTER.minutes * MINUTE_MS,
     (GAP_AFTER.percentOfSpan * covered) / PERCENT,
   );
-  const killedAt = new Map(kills.map(({ time, name }) => [time, name]));
   const format = (time: unknown): string =>
     new Date(Number(time)).toLocaleString([], {
       weekday: covered > RANGES['24 hours'] ? 'short' : undefined,
@@ -97,13 +96,15 @@ function Plot({ chart: { samples, kills }, limit }: { chart: Chart; limit: numbe
           label={{ value: `limit ${limit}`, position: 'insideTopLeft' }}
         />
       )}
-      {[...killedAt].map(([time, name], index, all) => (
+      {marks.map(({ time, label, isRelease }, index) => (
         <ReferenceLine
-          key={time}
+          key={`${time} ${isRelease}`}
           x={time}
-          stroke="var(--text)"
+          // A remedy is recorded a moment after the scan that shows its effect.
+          ifOverflow="extendDomain"
+          stroke={isRelease ? 'var(--accent)' : 'var(--text)'}
           label={{
-            value: index === all.length - 1 ? `${name} ended` : '✕',
+            value: index === marks.length - 1 ? label : signOf(isRelease),
             position: 'insideTopRight',
             dy: -18,
           }}
@@ -111,6 +112,10 @@ function Plot({ chart: { samples, kills }, limit }: { chart: Chart; limit: numbe
       ))}
     </AreaChart>
   );
+}
+
+function signOf(isRelease: boolean): string {
+  return isRelease ? '↓' : '✕';
 }
 
 /** Time asleep, or with Honk off, is left blank instead of being drawn as if it were known. */

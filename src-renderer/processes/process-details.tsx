@@ -2,9 +2,12 @@ import { Fragment, type ReactElement } from 'react';
 import { groupSize } from '../../src-main/contract/leaks/finding-groups.ts';
 import type { FindingReport, ProcessReport, ScoreParts } from '../../src-main/contract/leaks/usage.ts';
 import { describeVerdict } from '../../src-main/contract/leaks/wording.ts';
-import { endRequest } from '../../src-main/contract/remedies/requests.ts';
+import { choicesForProcess } from '../../src-main/contract/remedies/choices.ts';
+import { describeOffers } from '../../src-main/contract/remedies/wording.ts';
 import { StateLegend } from '../components/states.tsx';
-import { askAbout, select } from '../store.ts';
+import { RaiseLimitButton } from '../limit/raise-limit-button.tsx';
+import { RemedyButtons } from '../remedies/remedy-buttons.tsx';
+import { select } from '../store.ts';
 import { ProcessTrend } from './process-trend.tsx';
 
 /** Two lines of the panel. */
@@ -33,12 +36,21 @@ export function ProcessDetails({
         <h2>
           {subject.name} <span className="muted">PID {subject.pid}</span>
         </h2>
-        {subject.action !== 'never' && <button onClick={() => askAbout(endRequest([subject]))}>End…</button>}
         <button aria-label="Close details" onClick={() => select(null)}>
           ✕
         </button>
       </header>
+      <div className="actions">
+        <RemedyButtons
+          choices={choicesForProcess({ suspected_leaks: findings }, subject)}
+          subject={subject}
+          isLeaker={subject.leaked_count > 0 || (finding !== undefined && finding.kind !== 'orphan')}
+        />
+      </div>
       {finding && <p className="trouble">It {finding.reason}.</p>}
+      {describeOffers(finding?.remedies ?? []).map((offer) => (
+        <p key={offer}>{offer}</p>
+      ))}
       {(finding || subject.action === 'never') && (
         <p>{describeVerdict(finding ?? subject, groupSize(findings, finding))}</p>
       )}
@@ -71,6 +83,7 @@ export function ProcessDetails({
           <p className="code muted">
             {subject.ptys.slice(0, MAX_PATHS).join(' ')} {morePaths > 0 && `and ${morePaths} more`}
           </p>
+          <RaiseLimitButton />
         </dd>
         <dt>Score {subject.score.toFixed(2)}</dt>
         <dd className="score">

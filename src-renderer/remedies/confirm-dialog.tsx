@@ -1,13 +1,20 @@
-import { useEffect, useRef, type ReactElement } from 'react';
-import type { Plan, RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
-import { forcePlan } from '../../src-main/contract/remedies/requests.ts';
-import { describeResult } from '../../src-main/contract/remedies/wording.ts';
-import { plural } from '../../src-main/contract/text/quantities.ts';
+import { useEffect, useRef, useState, type ReactElement } from 'react';
+import type { RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
+import { autoReleasable, forcePlan, withoutSessions } from '../../src-main/contract/remedies/requests.ts';
+import type { Result } from '../../src-main/contract/remedies/result.ts';
+import {
+  describeConsent,
+  describeQuestion,
+  describeResult,
+} from '../../src-main/contract/remedies/wording.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
 import { askAbout } from '../store.ts';
+import { AutoReleaseOffer } from './auto-release-offer.tsx';
 import { PlanReport, ResultReport } from './reports.tsx';
+import { SessionTicks } from './session-ticks.tsx';
 import { useRemedy } from './use-remedy.ts';
+import './remedies.css';
 
 const close = (): void => askAbout(null);
 
@@ -15,18 +22,27 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
   const progress = useRemedy(asked);
   const { plan, isWorking = false, isFresh = false, result, error, apply } = progress;
   const dismiss = useRef<HTMLButtonElement>(null);
+  const [spared, setSpared] = useState<string[]>([]);
   const isBusy = isWorking || isFresh;
   useEffect(() => {
     if (!isBusy) dismiss.current?.focus();
   }, [isBusy]);
 
   const isOpenQuestion = plan !== undefined && plan.targets.length > 0 && !result && !error;
+  const ticked = plan && withoutSessions(plan, spared);
+  const sessions = plan?.targets.flatMap((target) => target.sessions ?? []) ?? [];
   const force = plan && result && forcePlan(plan, result);
   return (
     <Dialog title={titleFor(progress)} onClose={close} isBusy={isBusy}>
       <div className="dialog-body" aria-live="polite" tabIndex={0} role="group" aria-label="Details">
         {error && <Notice trouble>{error}</Notice>}
-        {result ? <ResultReport result={result} /> : plan && <PlanReport plan={plan} />}
+        {result && <ResultReport result={result} />}
+        {result && autoReleasable(result).map((name) => <AutoReleaseOffer key={name} name={name} />)}
+        {!result && plan && (
+          <PlanReport plan={{ ...plan, frees: ticked?.frees ?? plan.frees }}>
+            {sessions.length > 0 && <SessionTicks sessions={sessions} spared={spared} onChange={setSpared} />}
+          </PlanReport>
+        )}
         {force && <p>Force quit ends it at once. Anything that it has not saved is lost.</p>}
       </div>
       {/* Both buttons stay in place until there is a result, so that no second click can hide it. */}
@@ -37,15 +53,15 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
           </button>
         )}
         <button ref={dismiss} autoFocus disabled={isBusy} onClick={close}>
-          {isOpenQuestion || (!plan && !error) ? 'Cancel' : 'Close'}
+          {isOpenQuestion || (!plan && !error) ? 'Cancel' : labelToLeave(result)}
         </button>
-        {isOpenQuestion && (
+        {isOpenQuestion && ticked && (
           <button
             className={plan.manner.endsProcesses ? 'danger' : 'primary'}
-            disabled={isBusy}
-            onClick={() => apply(plan)}
+            disabled={isBusy || ticked.targets.length === 0}
+            onClick={() => apply(ticked)}
           >
-            {labelFor(plan)}
+            {ticked.targets.length > 0 ? describeConsent(ticked) : 'Close sessions'}
           </button>
         )}
       </footer>
@@ -53,23 +69,14 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
   );
 }
 
+/** An app that quits after this dialog has gone is not reopened. */
+function labelToLeave(result: Result | undefined): string {
+  return result?.attempts.some(({ outcome }) => outcome === 'waiting') ? 'Stop waiting' : 'Close';
+}
+
 function titleFor({ plan, isWorking, result, error }: ReturnType<typeof useRemedy>): string {
   if (result) return describeResult(result);
   if (error) return 'That did not work';
   if (!plan) return 'Checking what this would do…';
-  if (isWorking) return 'Working…';
-
-  const [first, ...others] = plan.targets;
-  if (!first) {
-    return plan.mode === 'clean'
-      ? 'Nothing is safe to clean'
-      : `Nothing was ${plan.manner.past.toLowerCase()}`;
-  }
-  const whom = others.length === 0 ? first.name : plural(plan.targets.length, 'process');
-  return `${plan.mode === 'force' ? 'Force quit' : plan.manner.verb} ${whom}?`;
-}
-
-function labelFor({ mode, manner, targets }: Plan): string {
-  if (mode === 'force') return 'Force quit';
-  return `${manner.verb} ${targets.length === 1 ? 'process' : plural(targets.length, 'process')}`;
+  return isWorking ? 'Working…' : describeQuestion(plan);
 }

@@ -1,10 +1,18 @@
 import type { ReactElement, ReactNode } from 'react';
 import { groupBy } from '../../src-main/contract/collections.ts';
-import { describeEffect } from '../../src-main/contract/leaks/wording.ts';
+import type { Resume } from '../../src-main/contract/remedies/particulars.ts';
 import type { Plan, Skipped } from '../../src-main/contract/remedies/plan.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
-import { describeChange, warningsAbout } from '../../src-main/contract/remedies/wording.ts';
+import {
+  describeChange,
+  describePlanEffect,
+  notesOnAttempt,
+  notesOnTarget,
+  sessionsToList,
+  warningsAbout,
+} from '../../src-main/contract/remedies/wording.ts';
 import { Notice } from '../components/notice.tsx';
+import { ResumeLine } from './resume-line.tsx';
 
 interface Item {
   pid: number;
@@ -13,11 +21,14 @@ interface Item {
   place?: string;
   command?: string;
   warnings?: string[];
+  notes?: string[];
+  resume?: Resume;
 }
 
-export function PlanReport({ plan }: { plan: Plan }): ReactElement {
+/** The children go between the targets and their effect. */
+export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNode }): ReactElement {
   const isTarget = (pid: number): boolean => plan.targets.some((target) => target.pid === pid);
-  const sessions = plan.ends.map(({ pid, name, fate, command }) => ({
+  const sessions = sessionsToList(plan).map(({ pid, name, fate, command }) => ({
     pid,
     name,
     note: fate,
@@ -31,11 +42,13 @@ export function PlanReport({ plan }: { plan: Plan }): ReactElement {
           ...target,
           note: target.reason,
           warnings: warningsAbout(target),
+          notes: notesOnTarget(target),
         }))}
       />
+      {children}
       {plan.targets.length > 0 && (
         <p>
-          <strong>{describeEffect(plan)}</strong>
+          <strong>{describePlanEffect(plan)}</strong>
         </p>
       )}
       <ProcessList items={sessions} />
@@ -48,6 +61,7 @@ export function ResultReport({ result }: { result: Result }): ReactElement {
   const attempts = result.attempts.map((attempt) => ({
     ...attempt,
     note: attempt.summary,
+    notes: notesOnAttempt(attempt),
   }));
   return (
     <>
@@ -62,7 +76,8 @@ export function ResultReport({ result }: { result: Result }): ReactElement {
 
 function SkippedList({ skipped }: { skipped: Skipped[] }): ReactNode {
   if (skipped.length === 0) return null;
-  const items = skipped.map(({ pid, name, place, reason }) => ({
+  const items = skipped.map(({ pid, name, place, reason, resume }) => ({
+    resume,
     pid,
     name,
     place,
@@ -78,32 +93,40 @@ function SkippedList({ skipped }: { skipped: Skipped[] }): ReactNode {
 /** Those that differ only by PID, as a group leak's do, share one row. */
 function ProcessList({ items }: { items: Item[] }): ReactNode {
   if (items.length === 0) return null;
-  const alike = groupBy(items, ({ name, note, place, command, warnings }) =>
-    JSON.stringify([name, note, place, command, warnings]),
+  const alike = groupBy(items, ({ name, note, place, command, warnings, notes }) =>
+    JSON.stringify([name, note, place, command, warnings, notes]),
   );
   return (
     <ul className="rows">
-      {[...alike.values()].map(([{ pid, name, note, place, command, warnings = [] }, ...others]) => (
-        <li key={pid}>
-          <div className="grow">
-            <p>
-              <strong>{name}</strong>{' '}
-              <span className="muted">
-                PID {pid}
-                {others.length > 0 && ` and ${others.length} more, each`}
-              </span>{' '}
-              {note}
-            </p>
-            {place && <p className="muted">{place}</p>}
-            {command && <p className="command">{command}</p>}
-            {warnings.map((warning) => (
-              <p key={warning} className="trouble">
-                {warning}
+      {[...alike.values()].map(
+        ([{ pid, name, note, place, command, warnings = [], notes = [], resume }, ...others]) => (
+          <li key={pid}>
+            <div className="grow">
+              <p>
+                <strong>{name}</strong>{' '}
+                <span className="muted">
+                  PID {pid}
+                  {others.length > 0 && ` and ${others.length} more, each`}
+                </span>{' '}
+                {note}
               </p>
-            ))}
-          </div>
-        </li>
-      ))}
+              {place && <p className="muted">{place}</p>}
+              {command && <p className="command">{command}</p>}
+              {warnings.map((warning) => (
+                <p key={warning} className="trouble">
+                  {warning}
+                </p>
+              ))}
+              {notes.map((each) => (
+                <p key={each} className="note">
+                  {each}
+                </p>
+              ))}
+              {resume && <ResumeLine resume={resume} />}
+            </div>
+          </li>
+        ),
+      )}
     </ul>
   );
 }

@@ -25,7 +25,7 @@ export const PROTECT: Field = {
   table: 'safety',
   key: 'protect',
   label: 'Never end',
-  hint: 'One name, file or folder a line; * matches anything. A folder covers what is installed or working in it.',
+  hint: 'One name, file or folder a line; * matches anything. A folder covers what is installed or working in it. These are not released either.',
 };
 
 export const SECTIONS: Record<string, Field[]> = {
@@ -42,6 +42,14 @@ export const SECTIONS: Record<string, Field[]> = {
       key: 'scan_interval_secs',
       label: 'Scan interval',
       hint: 'Seconds. A change in the pool starts a scan sooner.',
+    },
+  ],
+  'Releasing terminals': [
+    {
+      table: 'pty',
+      key: 'auto_release',
+      label: 'Release by itself',
+      hint: 'One program a line. Whenever one of these leaks, a debugger takes its terminals back, without asking. Remove a line to stop that.',
     },
   ],
   'Ending processes': [AUTO_KILL, PROTECT],

@@ -47,8 +47,8 @@ export function Settings(): ReactElement {
         </header>
         {isBroken && (
           <Notice trouble>
-            {page.problem}. Fix it in an editor. Until then Honk ends nothing, and watches with these
-            defaults.
+            {page.problem}. Fix it in an editor. Until then Honk ends and releases nothing, and watches with
+            these defaults.
           </Notice>
         )}
         {action.error && <Notice trouble>Nothing was saved. {action.error}</Notice>}

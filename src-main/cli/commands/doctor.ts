@@ -29,7 +29,11 @@ const CHECKS: Record<string, () => Promise<Check>> = {
   async settings() {
     const { problem } = loadSettings();
     return problem
-      ? { status: 'failed', detail: problem, remedy: 'Fix the file. Until then nothing is ended.' }
+      ? {
+          status: 'failed',
+          detail: problem,
+          remedy: 'Fix the file. Until then nothing is ended or released.',
+        }
       : { status: 'ok', detail: settingsFile() };
   },
   async state() {
@@ -69,8 +73,9 @@ const CHECKS: Record<string, () => Promise<Check>> = {
 
 async function checkDebugger(): Promise<Check> {
   const found = await (await loadReachProbe()).findDebugger();
-  if ('obstacle' in found)
+  if ('obstacle' in found) {
     return { status: 'warning', detail: `release cannot use one, since ${found.obstacle}` };
+  }
   const detail = `release can use ${displayText(found.file)}`;
   if (!found.asksForPassword) return { status: 'ok', detail };
   return {

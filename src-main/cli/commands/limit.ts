@@ -6,7 +6,8 @@ import type {
   LimitResult,
   ReadyLimitPlan,
 } from '../../contract/limit/limit.ts';
-import { capitalised, describePersistence } from '../../contract/limit/wording.ts';
+import { describePersistence } from '../../contract/limit/wording.ts';
+import { capitalised } from '../../contract/text/display-text.ts';
 import { higherLimit } from '../../leaks/higher-limit.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import { limitApply, limitPlan } from '../../operations/limit.ts';

@@ -1,5 +1,7 @@
 import { RELEASE_ROUTES, type ReleaseRoute } from '../../contract/remedies/particulars.ts';
-import type { Attempt, ReleaseFacts } from '../../contract/remedies/result.ts';
+import { autoReleasable } from '../../contract/remedies/requests.ts';
+import type { Attempt, ReleaseFacts, Result } from '../../contract/remedies/result.ts';
+import { loadSettings } from '../../settings/load.ts';
 import { mayAsk } from '../ask.ts';
 import type { CommandResult } from '../command-result.ts';
 import { runRemedy, type RemedyFlags } from '../remedy-command.ts';
@@ -23,9 +25,16 @@ export function run(flags: Flags): Promise<CommandResult> {
       },
       ownFlags: route && ['--route', route],
       factsOf: (attempts) => ({ released: attempts.flatMap(withRoute) }) satisfies Partial<ReleaseFacts>,
+      remarksOn: offerAutoRelease,
     },
     flags,
   );
+}
+
+function offerAutoRelease(result: Result): string[] {
+  const listed = loadSettings().settings.pty.auto_release;
+  const names = autoReleasable(result).filter((name) => !listed.includes(name));
+  return names.map((name) => `To have the monitor do this by itself, add "${name}" to pty.auto_release.`);
 }
 
 function withRoute(attempt: Attempt): ReleaseFacts['released'] {

@@ -3,7 +3,7 @@ import picocolors from 'picocolors';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import type { NextStep } from '../../contract/cli/envelope.ts';
-import { quoteForShell } from '../../contract/text/shell.ts';
+import { shellText } from '../../contract/text/shell.ts';
 import type { OutputFlags } from '../definition.ts';
 
 const GAP = '  ';
@@ -79,7 +79,7 @@ export class Page {
 
   /** Never wrapped or cut, so that it can be pasted. */
   command(words: string[], indent = 0): void {
-    this.shellLine(words.map(quoteForShell).join(' '), indent);
+    this.shellLine(shellText(words), indent);
   }
 
   /** The same, for a line that is quoted already. */

@@ -28,16 +28,18 @@ export function renderPlan(page: Page, plan: Plan, verb = 'clean'): void {
     page.text(style.bold(`This would ${describeDeeds(plan)}.`));
     for (const target of plan.targets) {
       renderTarget(page, target, target.release ? style.cyan('●') : style.red('●'), target.reason);
-      for (const session of target.sessions ?? [])
+      for (const session of target.sessions ?? []) {
         page.line(`${session.name}: ${describeSession(session)}`, DETAIL);
+      }
       for (const warning of warningsAbout(target)) page.text(style.yellow(warning), DETAIL);
       for (const note of notesOnTarget(target)) page.text(note, DETAIL);
       renderResume(page, target.resume);
     }
     page.blank();
     page.text(describePlanEffect(plan));
-    for (const session of sessionsToList(plan))
+    for (const session of sessionsToList(plan)) {
       page.line(`${describeSubject(session)} ${session.fate}`, ITEM);
+    }
   }
   renderSkipped(page, plan.skipped);
 }

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { hungFactsSchema } from '../hung/hung.ts';
+import { bugReportSchema } from '../leaks/bug-report.ts';
 import { usageSchema } from '../leaks/usage.ts';
+import { limitFactsSchema } from '../limit/limit.ts';
 import { cacheSchema } from '../monitor/cache.ts';
 import {
   cleanFactsSchema,
@@ -18,6 +20,8 @@ const published: Record<string, z.ZodType> = {
   'pty-release.v1.json': releaseFactsSchema.meta({ title: 'The facts of honk watchdog pty release' }),
   'pty-restart.v1.json': restartFactsSchema.meta({ title: 'The facts of honk watchdog pty restart' }),
   'pty-close.v1.json': closeFactsSchema.meta({ title: 'The facts of honk watchdog pty close' }),
+  'pty-limit.v1.json': limitFactsSchema.meta({ title: 'The facts of honk watchdog pty limit' }),
+  'pty-report.v1.json': bugReportSchema.meta({ title: 'The facts of honk watchdog pty report' }),
   'pty-cache.v1.json': cacheSchema.meta({ title: 'The monitor’s pty-cache.json' }),
   'hung.v1.json': hungFactsSchema.meta({ title: 'The facts of honk watchdog hung' }),
   'help.v1.json': helpSchema.meta({ title: 'honk help-json, and the facts of honk introspect' }),

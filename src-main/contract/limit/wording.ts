@@ -6,7 +6,3 @@ export function describePersistence({ persisted, persisted_max: max, persist_fil
     ? `${file} exists, but Honk can read no limit in it.`
     : `${file} sets it to ${max} at boot.`;
 }
-
-export function capitalised(phrase: string): string {
-  return `${phrase.charAt(0).toUpperCase()}${phrase.slice(1)}`;
-}

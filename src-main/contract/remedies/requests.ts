@@ -1,3 +1,4 @@
+import { sum } from '../collections.ts';
 import type { Offer, ProcessReport } from '../leaks/usage.ts';
 import { RELEASE_ROUTES } from './particulars.ts';
 import type { Plan, RemedyRequest, Wanted } from './plan.ts';
@@ -47,4 +48,26 @@ export function forcePlan(politePlan: Plan, result: Result): Plan | null {
   return targets.length > 0
     ? { ...politePlan, mode: 'force', targets, skipped: result.skipped, change: undefined }
     : null;
+}
+
+/** The plan for fewer tmux sessions than it offered. */
+export function withoutSessions(plan: Plan, sparedIds: string[]): Plan {
+  if (sparedIds.length === 0) return plan;
+  const targets = plan.targets
+    .map((target) => ({ ...target, sessions: target.sessions?.filter(({ id }) => !sparedIds.includes(id)) }))
+    .filter(({ sessions }) => sessions?.length !== 0);
+  const panes = sum(
+    targets.flatMap(({ sessions = [] }) => sessions),
+    (session) => session.pty_count,
+  );
+  return { ...plan, targets, frees: Math.min(plan.frees, panes) };
+}
+
+/** The programs that auto-release could take over, as patterns that match just them. */
+export function autoReleasable({ attempts }: Result): string[] {
+  const unaided = attempts.filter(
+    ({ success, release }) => success && release?.route === 'debugger' && !release.asks_for_password,
+  );
+  const names = unaided.map(({ name }) => name).filter((name) => /^\w[\w.+-]*$/.test(name));
+  return [...new Set(names)];
 }

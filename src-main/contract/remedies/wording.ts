@@ -1,6 +1,7 @@
 import { sum } from '../collections.ts';
 import type { Offer } from '../leaks/usage.ts';
 import { describeEffect } from '../leaks/wording.ts';
+import { capitalised } from '../text/display-text.ts';
 import { describeDuration, describeMilliseconds, plural } from '../text/quantities.ts';
 import type { Left, Release, TmuxSession } from './particulars.ts';
 import type { Manner, Plan, Skipped, Target } from './plan.ts';
@@ -42,8 +43,9 @@ export function describeDeeds({ manner, targets }: Pick<Plan, 'manner' | 'target
 export function describeQuestion(plan: Plan, nameOf = ({ name }: Target): string => name): string {
   const { targets, manner, mode, frees } = plan;
   const [first, ...others] = targets;
-  if (!first)
+  if (!first) {
     return mode === 'clean' ? 'Nothing is safe to clean' : `Nothing was ${manner.past.toLowerCase()}`;
+  }
   const whom = others.length === 0 ? nameOf(first) : plural(targets.length, 'process');
   if (mode === 'force') return `Force quit ${whom}?`;
   if (!manner.endsProcesses) return `Free ${plural(frees, 'terminal')} from ${whom}?`;
@@ -76,6 +78,8 @@ export function describeSession({ pty_count: panes, silent_secs: silence }: Tmux
 }
 
 export function describeResult({ manner, attempts, freed_ptys: freed }: Result): string {
+  const waiting = attempts.find(({ outcome }) => outcome === 'waiting');
+  if (waiting) return `${waiting.name} has not quit yet`;
   const done = attempts.filter(({ success }) => success);
   const failed = attempts.filter(({ success }) => !success);
   const achieved =
@@ -158,8 +162,4 @@ function explainRelease({ route, why_no_debugger: why, asks_for_password: asks }
 
 function describeLeft({ count, what, reason }: Left): string {
   return `${capitalised(what)} ${count === 1 ? 'stays' : 'stay'}: ${reason}.`;
-}
-
-export function capitalised(text: string): string {
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}`;
 }

@@ -46,3 +46,7 @@ export function escapeControls(text: string): string {
 export function errorMessage(error: unknown): string {
   return escapeControls(error instanceof Error ? error.message : String(error));
 }
+
+export function capitalised(phrase: string): string {
+  return `${phrase.charAt(0).toUpperCase()}${phrase.slice(1)}`;
+}

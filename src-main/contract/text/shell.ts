@@ -1,5 +1,10 @@
-/** One word that means the same to sh, bash, zsh and fish. Fish reads backslashes inside single quotes. */
-export function quoteForShell(word: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
+/** The text that sh, bash, zsh and fish would all split into exactly these words. */
+export function shellText(words: string[]): string {
+  return words.map(quote).join(' ');
+}
+
+/** A backslash goes outside the quotes too, since fish reads it inside them. */
+function quote(word: string): string {
+  if (/^[\w./-][\w@+=:,./-]*$/.test(word)) return word;
   return `'${word.replace(/['\\]/g, "'\\$&'")}'`;
 }

@@ -1,7 +1,8 @@
 import { groupBy, sum, type NonEmpty } from '../../contract/collections.ts';
 import type { Activity } from '../../contract/monitor/history.ts';
 import { processKey } from '../../contract/processes/process-ref.ts';
-import { capitalised, describeSubject } from '../../contract/remedies/wording.ts';
+import { describeSubject } from '../../contract/remedies/wording.ts';
+import { capitalised } from '../../contract/text/display-text.ts';
 import { describeMilliseconds, plural } from '../../contract/text/quantities.ts';
 import type { Scanner } from '../../leaks/scanner.ts';
 import { readRecentAudit, type AuditEntry } from '../../remedies/audit.ts';

@@ -1,4 +1,5 @@
 import type { ReleaseRoute } from '../../contract/remedies/particulars.ts';
+import { logFailure } from '../../system/log.ts';
 import type { Evidence } from '../evidence.ts';
 import type { ObservedProcess } from '../observation.ts';
 import type { Program } from '../programs.ts';
@@ -36,12 +37,17 @@ export async function readReach(
   const found = await probe.findDebugger();
   const obstacles = {
     debugger: 'obstacle' in found ? found.obstacle : await probe.whyNotAttachable(subject),
-    inspector: await whyNoInspector(probe, subject, program),
+    inspector: await whyNoInspector(probe, subject, program).catch(unreadablePorts),
   };
   const isClosed = obstacles.debugger !== null && obstacles.inspector !== null;
   const watched = isClosed ? new Set<number>() : await probe.readWatched(subject.pid);
   if (!watched) return outOfReach('Honk cannot read which descriptors it is watching');
   return { obstacles, debugger: 'obstacle' in found ? null : found, watched };
+}
+
+function unreadablePorts(error: unknown): string {
+  logFailure('The listening ports could not be read', error);
+  return 'Honk cannot read which ports it listens on';
 }
 
 function outOfReach(reason: string): Reach {

@@ -1,4 +1,5 @@
 import type { LimitChange } from '../../contract/limit/limit.ts';
+import { shellText } from '../../contract/text/shell.ts';
 
 const LAUNCHD_LABEL = 'honk.pty-limit';
 
@@ -44,15 +45,6 @@ export function behindPrompt(command: string[], prompter: string, platform: Node
   const script = command[0] === '/bin/sh' ? command.slice(2).join(' ') : shellText(command);
   const literal = script.replace(/["\\]/g, '\\$&');
   return [prompter, '-e', `do shell script "${literal}" with administrator privileges`];
-}
-
-/** The text that a shell would split into exactly these words. */
-export function shellText(words: string[]): string {
-  return words.map(quote).join(' ');
-}
-
-function quote(word: string): string {
-  return /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 
 function launchDaemon(command: string[]): string {

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Limit, LimitChange, LimitPlan, ReadyLimitPlan } from '../../contract/limit/limit.ts';
 import { describePersistence } from '../../contract/limit/wording.ts';
+import { shellText } from '../../contract/text/shell.ts';
 import { higherLimit } from '../../leaks/higher-limit.ts';
-import { behindPrompt, rootCommand, shellText, type Argv, type LimitSystem } from './commands.ts';
+import { behindPrompt, rootCommand, type Argv, type LimitSystem } from './commands.ts';
 
 /** A plan, with what it takes to carry it out. */
 export interface LimitOrder extends ReadyLimitPlan {

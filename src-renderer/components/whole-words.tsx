@@ -1,5 +1,4 @@
 import { Fragment, type ReactElement } from 'react';
-import './limit.css';
 
 /** Text with a command in it. A browser would break a line after any hyphen, and so split a flag in two. */
 export function WholeWords({ text }: { text: string }): ReactElement {

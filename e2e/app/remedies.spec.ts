@@ -1,0 +1,187 @@
+import { readFileSync } from 'node:fs';
+import { chooseFromMenu, expect, launchApp, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
+import { startMacApp } from '../support/mac-app.ts';
+import { isAlive } from '../support/scene.ts';
+import { expectAccessible } from '../support/screens.ts';
+import { openTerminal } from '../support/terminal.ts';
+import { needsDebugger, needsPrivatePool } from '../support/test.ts';
+import { startForgottenTmux } from '../support/tmux.ts';
+
+test.beforeEach(({ scene }) => scene.settings('[pty]\nscan_interval_secs = 1'));
+
+const leakedCard = (page) => page.getByRole('group', { name: 'Leaked' }).locator('strong');
+const clipboardOf = (app) => app.evaluate(({ clipboard }) => clipboard.readText());
+
+test('two clicks lead from the notification to a free pool, and the agent still answers', async ({
+  scene,
+  desktop,
+}) => {
+  needsLinuxDesktop();
+  needsDebugger();
+  const agent = await scene.holder('gemini', { masters: 60, jobs: 1 });
+  const { app, page: first } = await launchApp(scene);
+  await expect.poll(desktop.notifications).toHaveLength(1);
+  await first.close();
+
+  const [page] = await Promise.all([app.waitForEvent('window'), desktop.clickNotification()]);
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.getByRole('heading')).toHaveText('Free 60 terminals from gemini?');
+  await expect(dialog.locator('.danger, .trouble')).toHaveCount(0);
+  await expectAccessible(page, 'release-question');
+  await dialog.getByRole('button', { name: 'Free 60 terminals' }).click();
+  await expect(dialog.getByRole('heading')).toHaveText('Freed 59 PTYs without ending anything');
+  await expect(dialog).toContainText(/It was paused for [\d.]+ m?s/);
+  expect(await agent.more({ run: ['echo', 'still here'] })).toMatchObject({ output: 'still here\n' });
+  expect(await isAlive(agent.children[0])).toBe(true);
+  await expectAccessible(page, 'release-result');
+
+  await dialog.getByRole('button', { name: 'Do this by itself for gemini' }).click();
+  await expect(dialog).toContainText('Honk now does this whenever gemini leaks');
+  await dialog.getByRole('button', { name: 'Close' }).click();
+  await expect(leakedCard(page)).toHaveText('1');
+  await expect(page.getByRole('region', { name: 'Usage chart' })).toContainText('gemini released');
+
+  for (const outcomes of [2, 3]) {
+    await agent.more({ masters: 10 });
+    await expect
+      .poll(() => scene.audit().filter(({ outcome }) => outcome === 'released'))
+      .toHaveLength(outcomes);
+  }
+  await expectAccessible(page, 'release-chart');
+  await page.getByRole('button', { name: 'Activity' }).click();
+  await expect(page.getByRole('listitem')).toHaveText([
+    /Auto-release freed 20 PTYs of gemini.*2 releases since/,
+    /gave up 59 PTYs, and carries on.*Release by debugger through dashboard.*Freed 59 PTYs/,
+    /gemini is holding 60 unused terminals/,
+  ]);
+  await expectAccessible(page, 'release-activity');
+
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await expect(page.getByLabel('Release by itself')).toHaveValue('gemini');
+  await page.getByLabel('Release by itself').fill('');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect.poll(() => readFileSync(scene.config, 'utf8')).not.toContain('gemini');
+});
+
+test('without a debugger, the tray’s finding asks about the inspector, and says what that does', async ({
+  scene,
+}) => {
+  scene.withoutDebugger();
+  const { app, page } = await launchApp(scene);
+  const tray = await watchTray(app);
+  scene.env.NODE_OPTIONS = '--inspect-port=0';
+  const agent = await scene.holder('gemini', { masters: 12 }, ['--inspect-port=0']);
+  const label = 'gemini is holding 12 unused terminals (~, no terminal)';
+  await expect.poll(tray.labels).toContain(label);
+  await tray.click(label);
+
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText(
+    /inspector, since HONK_DEBUGGER.*prints a few lines.*loopback port.*is lost/,
+  );
+  await expectAccessible(page, 'release-inspector');
+  await dialog.getByRole('button', { name: 'Free 12 terminals' }).click();
+  await expect(dialog.getByRole('heading')).toHaveText('Freed 12 PTYs without ending anything');
+  await expect(dialog.getByRole('button')).toHaveText(['Close']);
+  expect(await agent.more({})).toEqual({ children: [] });
+});
+
+test('Clean all releases what it can, ends what is clean, and says why it leaves the rest', async ({
+  scene,
+}) => {
+  needsDebugger();
+  needsPrivatePool();
+  const working = await scene.holder('claude', { masters: 9 });
+  const abandoned = await scene.abandoned('codex', { shells: 6 });
+  const server = await scene.holder('server', { masters: 9 });
+  scene.ageTerminals();
+  const { page } = await launchApp(scene);
+  await page.getByRole('button', { name: 'Clean all…' }).click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.getByRole('region', { name: 'Left alone' })).toContainText(/server.*not a known agent/);
+  await expectAccessible(page, 'clean-all-mixed');
+  await dialog.getByRole('button', { name: 'Release 1 process and end 1 process' }).click();
+  await expect(dialog.getByRole('heading')).toHaveText(
+    'Released 1 process, ended 1 process and freed 14 PTYs',
+  );
+  expect(await abandoned.exited).toEqual([null, 'SIGTERM']);
+  expect([await isAlive(working.pid), await isAlive(server.pid)]).toEqual([true, true]);
+});
+
+test('the menu works by keyboard, and has the bug report and an End that shows how to resume', async ({
+  scene,
+}) => {
+  needsDebugger();
+  await scene.holder('claude', {});
+  const chat = openTerminal(scene, [process.execPath, `${scene.home}/claude`], {
+    env: { HOLD: '{"masters":9}' },
+  });
+  await chat.shows('children');
+  const { app, page } = await launchApp(scene);
+  const more = page.getByRole('button', { name: 'More for claude' });
+  await more.press('Enter');
+  await expect(page.getByRole('menuitem', { name: 'End…' })).toBeFocused();
+  await expectAccessible(page, 'finding-menu');
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('button', { name: 'Copy' }).click();
+  await expect.poll(() => clipboardOf(app)).toContain('claude');
+  await page.keyboard.press('Escape');
+  await expect(more).toBeFocused();
+
+  await chooseFromMenu(page, 'End…');
+  const line = `cd ${scene.home} && claude --continue`;
+  await expect(dialog).toContainText(line);
+  await expect(dialog).toContainText('There is a gentler way');
+  await expectAccessible(page, 'end-resume');
+  await dialog.getByRole('button', { name: 'End process' }).click();
+  await expect(dialog).toContainText('Ended 1 process');
+  await dialog.getByRole('button', { name: 'Copy' }).click();
+  await expect.poll(() => clipboardOf(app)).toBe(line);
+});
+
+test('a filling pool offers to close tmux sessions, and only the ticked ones go', async ({ scene }) => {
+  needsPrivatePool();
+  scene.settings('[pty]\nscan_interval_secs = 1\n[alerts]\npool_warning_percent = 1');
+  const names = ['api', 'blog', 'keep me', 'notes', 'old', 'spike'];
+  const { sessions } = await startForgottenTmux(scene, names);
+  const { page } = await launchApp(scene);
+  await page.getByRole('button', { name: 'Close forgotten sessions…' }).scrollIntoViewIfNeeded();
+  await expectAccessible(page, 'close-offer');
+  await page.getByRole('button', { name: 'Close forgotten sessions…' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('button', { name: 'Untick all' }).click();
+  await expect(dialog.getByRole('button', { name: 'Close sessions' })).toBeDisabled();
+  await dialog.getByRole('button', { name: 'Tick all' }).click();
+  await dialog.getByLabel('keep me').uncheck();
+  await expect(dialog).toContainText(/scrollback.*is lost.*Frees 5 PTYs/);
+  await expectAccessible(page, 'close-question');
+  await dialog.getByRole('button', { name: 'Close 5 tmux sessions' }).click();
+  await expect(dialog.getByRole('heading')).toHaveText('Closed 5 tmux sessions and freed 5 PTYs');
+  expect(await sessions()).toEqual(['keep me']);
+});
+
+test('a restart waits for an app that asks about unsaved work, and offers no Force quit', async ({
+  scene,
+}) => {
+  needsLinuxDesktop();
+  scene.withoutDebugger();
+  const claude = await startMacApp(scene, { hasUnsavedWork: true });
+  const { page } = await launchApp(scene);
+  await page.getByRole('button', { name: 'More for claude' }).click();
+  await expect(page.getByRole('menuitem', { name: /^Release/ })).toBeDisabled();
+  await expectAccessible(page, 'restart-menu');
+  await page.getByRole('button', { name: 'Restart…' }).click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.locator('.danger')).toHaveText('Restart app');
+  await expectAccessible(page, 'restart-question');
+  await dialog.getByRole('button', { name: 'Restart app' }).click();
+  await expect(dialog).toContainText('may be asking about unsaved work');
+  await expect(dialog.getByRole('button')).toHaveText(['Stop waiting']);
+  await expectAccessible(page, 'restart-waiting');
+
+  claude.saveAndQuit();
+  await expect(dialog.getByRole('heading')).toHaveText('Restarted 1 app and freed 9 PTYs');
+  expect(['opened', 'signals'].map(claude.noted)).toEqual([claude.bundle, null]);
+});

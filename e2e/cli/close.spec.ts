@@ -1,0 +1,85 @@
+import { mkdirSync } from 'node:fs';
+import { isAlive } from '../support/scene.ts';
+import { expectToMatchSchema } from '../support/schemas.ts';
+import { honkInTerminal, openTerminal } from '../support/terminal.ts';
+import { expect, needsPrivatePool, test } from '../support/test.ts';
+import { startForgottenTmux } from '../support/tmux.ts';
+
+test.beforeEach(needsPrivatePool);
+
+const attach = async (scene, name) => {
+  const client = openTerminal(scene, ['tmux', '-S', `${scene.home}/tmux`, 'attach', '-t', `=${name}`]);
+  await client.shows(`[${name}]`);
+};
+
+test('it closes just the sessions that are detached and idle in every pane', async ({ scene }) => {
+  mkdirSync(`${scene.home}/precious`);
+  scene.settings(`[safety]\nprotect = ["${scene.home}/precious"]`);
+  const names = ['old', "it's; kill-server", 'busy', 'seen', 'typed'];
+  const { tmux, sessions, pid } = await startForgottenTmux(scene, names, async (server) => {
+    await server('new-window', '-d', '-t', '=busy:', 'sleep 600');
+    await server('new-session', '-d', '-s', 'linked', '-t', '=seen');
+    await server('new-session', '-d', '-s', 'protected', '-c', `${scene.home}/precious`, 'bash', '--norc');
+    await attach(scene, 'seen');
+  });
+  await tmux('send-keys', '-t', '=typed:', 'echo hello; tmux wait-for -S said', 'Enter');
+  await tmux('wait-for', 'said');
+
+  const plan = await scene.pty('close', '--pid', pid, '--plan');
+  expect(plan).toMatchObject({ changed: false, facts: { closed: ["it's; kill-server", 'old'], frees: 2 } });
+  expect(await sessions()).toHaveLength(7);
+
+  const { facts, exitCode } = await scene.pty('close', '--pid', pid);
+  expectToMatchSchema('pty-close.v1.json', facts);
+  expect([exitCode, facts.closed, facts.freed_ptys]).toEqual([0, plan.facts.closed, 2]);
+  expect(await sessions()).toEqual(['busy', 'linked', 'protected', 'seen', 'typed']);
+  expect(scene.audit()).toMatchObject([
+    { event: 'intent', remedy: 'close', pid },
+    { event: 'outcome', outcome: 'closed', freed_ptys: 2 },
+  ]);
+
+  const again = await scene.pty('close', '--pid', pid);
+  expect([again.exitCode, again.facts.closed]).toEqual([30, []]);
+});
+
+test('--session picks by whole name, and says why one stays', async ({ scene }) => {
+  const { sessions, pid } = await startForgottenTmux(scene, ['old', 'older', 'busy'], (server) =>
+    server('new-window', '-d', '-t', '=busy:', 'exec sleep 600'),
+  );
+  const named = ['old', 'busy', 'ol'].flatMap((name) => ['--session', name]);
+  const { facts, exitCode } = await scene.pty('close', '--pid', pid, ...named);
+  expect([exitCode, facts.closed]).toEqual([30, ['old']]);
+  expect(facts.servers[0].left).toMatchObject([
+    { what: 'session "busy"', reason: 'sleep runs in it' },
+    { what: 'session "ol"', reason: 'this server has none of that name' },
+  ]);
+  expect(await sessions()).toEqual(['busy', 'older']);
+});
+
+test('a yes covers the sessions that were shown, by id, while they are still forgotten', async ({
+  scene,
+}) => {
+  const { tmux, sessions, pid } = await startForgottenTmux(scene, ['one', 'two', 'three']);
+  const terminal = honkInTerminal(scene, ['watchdog', 'pty', 'close', '--pid', String(pid)], { cols: 120 });
+  await terminal.shows('Go ahead?');
+  expect(terminal.text()).toContain('The scrollback of those sessions is lost.');
+
+  await attach(scene, 'one');
+  await tmux('kill-session', '-t', '=two');
+  await tmux('new-session', '-d', '-s', 'two', 'bash', '--norc');
+  scene.ageTerminals();
+  terminal.type('y\r');
+  expect(await terminal.exited).toBe(30);
+  expect(terminal.text()).toContain('Session "one" stays: it is attached.');
+  expect(await sessions()).toEqual(['one', 'two']);
+});
+
+test('it refuses what is no tmux server, and needs --pid', async ({ scene }) => {
+  const agent = await scene.holder('gemini', { shells: 2 });
+  expect(await scene.pty('close', '--pid', agent.pid)).toMatchObject({
+    exitCode: 30,
+    facts: { skipped: [{ reason: 'it is not a tmux server' }] },
+  });
+  expect(await isAlive(agent.pid)).toBe(true);
+  expect(await scene.pty('close')).toMatchObject({ exitCode: 2, summary: expect.stringContaining('--pid') });
+});

@@ -1,0 +1,106 @@
+"""Reads a paused process through /proc."""
+
+import os
+import platform
+import re
+import stat
+import termios
+
+from view import Terminal, View, watched_by_call
+
+UNREAD_REQUESTS = [termios.FIONREAD]
+SLAVE_MAJOR = 136
+# Positions in /proc/PID/stat, counted from the field after the name.
+TERMINAL_FIELD = 4
+START_FIELD = 19
+MAYBE_SLAVE = re.compile(r"(/\d+|/dev/console)( \(deleted\))?$")
+
+
+def require_same_process(job):
+    start_ticks = job["start_id"].split("-")[-1]
+    if stat_fields(job["pid"])[START_FIELD] != start_ticks:
+        raise RuntimeError("it has exited, and another process has its PID")
+
+
+def look(job, debugger):
+    pid = job["pid"]
+    terminals, watched = {}, watched_by_threads(job, debugger)
+    for fd in map(int, os.listdir(f"/proc/{pid}/fd")):
+        link = os.readlink(f"/proc/{pid}/fd/{fd}")
+        if link == "anon_inode:[eventpoll]":
+            watched.update(map(int, re.findall(r"^tfd:\s*(\d+)", info_of(pid, fd), re.M)))
+        elif link.endswith("/ptmx") or slave_index(pid, fd, link) is not None:
+            info = info_of(pid, fd)
+            flags = int(re.search(r"^flags:\s*(\d+)", info, re.M)[1], 8)
+            master = re.search(r"^tty-index:\s*(\d+)", info, re.M)
+            index, end = (int(master[1]), "master") if master else (slave_index(pid, fd, link), "slave")
+            terminals[fd] = Terminal(index, end, flags & os.O_ACCMODE, bool(flags & os.O_NONBLOCK))
+            if flags & os.O_ASYNC:
+                watched.add(fd)
+
+    def node_of(pty):
+        slaves = [each["fd"] for each in pty["descriptors"] if each["end"] == "slave"]
+        return f"/proc/{pid}/fd/{slaves[0]}" if slaves else pty["node"]
+
+    return View(terminals, watched, used_by_newcomers(set(job["known_pids"])), node_of)
+
+
+def watched_by_threads(job, debugger):
+    pid = job["pid"]
+    watched = set()
+    with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
+
+        def read(address, size):
+            data = os.pread(memory.fileno(), size, address)
+            if len(data) < size:
+                raise OSError("what it watches could not be read")
+            return data
+
+        for number, *arguments in current_calls(pid, debugger):
+            watched |= watched_by_call(job["calls"].get(str(number)), arguments, read)
+    return watched
+
+
+def current_calls(pid, debugger):
+    if platform.machine() == "aarch64":
+        # There the kernel has wound an interrupted call back, and forgotten it, before the thread stops.
+        return debugger.registers_of_threads(["x8", "x0", "x1", "x2", "x3"])
+    lines = [text_of(f"/proc/{pid}/task/{thread}/syscall") for thread in os.listdir(f"/proc/{pid}/task")]
+    return [[int(word, 0) for word in line.split()] for line in lines]
+
+
+def used_by_newcomers(known_pids):
+    """The PTYs of processes that have started since Honk last looked."""
+    indexes = set()
+    for pid in {int(name) for name in os.listdir("/proc") if name.isdigit()} - known_pids:
+        try:
+            terminal = int(stat_fields(pid)[TERMINAL_FIELD])
+            if os.major(terminal) == SLAVE_MAJOR:
+                indexes.add(os.minor(terminal))
+            for fd in os.listdir(f"/proc/{pid}/fd"):
+                indexes.add(slave_index(pid, fd, os.readlink(f"/proc/{pid}/fd/{fd}")))
+        except (FileNotFoundError, ProcessLookupError, PermissionError):
+            continue  # It has gone again, or is another user's.
+    return indexes
+
+
+def slave_index(pid, fd, link):
+    # A stat of anything else could block on a dead network mount.
+    if not MAYBE_SLAVE.search(link):
+        return None
+    node = os.stat(f"/proc/{pid}/fd/{fd}")
+    is_slave = stat.S_ISCHR(node.st_mode) and os.major(node.st_rdev) == SLAVE_MAJOR
+    return os.minor(node.st_rdev) if is_slave else None
+
+
+def stat_fields(pid):
+    return text_of(f"/proc/{pid}/stat").rpartition(") ")[2].split()
+
+
+def info_of(pid, fd):
+    return text_of(f"/proc/{pid}/fdinfo/{fd}")
+
+
+def text_of(path):
+    with open(path, encoding="latin-1") as file:
+        return file.read()

@@ -1,0 +1,136 @@
+"""Runs inside gdb or lldb, and carries out job.json from attach to detach without Honk.
+
+Honk has chosen the PTYs. This can only strike some out, by what shows while the process is paused.
+"""
+
+import json
+import os
+import select
+import shutil
+import signal
+import struct
+import sys
+import time
+
+from view import POLLFD
+
+REPORT_FD = 3
+COUNT = struct.Struct("i")
+# A debugger that quits in mid-call would leave the process with our registers.
+FAREWELLS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP)
+
+
+def run(open_debugger):
+    for farewell in FAREWELLS:
+        signal.signal(farewell, signal.SIG_IGN)
+    signal.pthread_sigmask(signal.SIG_BLOCK, FAREWELLS)
+
+    folder = os.getcwd()
+    with open("job.json") as file:
+        job = json.load(file)
+    report = {"taken": [], "left": {}}
+    try:
+        pause_and_take(job, open_debugger(job), report)
+    except Exception as error:
+        report["error"] = str(error) or type(error).__name__
+    shutil.rmtree(folder)
+    with open(REPORT_FD, "w") as file:
+        print(json.dumps(report), file=file)
+
+
+def pause_and_take(job, debugger, report):
+    if sys.platform == "darwin":
+        import darwin as system
+    else:
+        import linux as system
+
+    system.require_same_process(job)
+    began = time.monotonic()
+    debugger.attach()
+    try:
+        take(job, system, debugger, report)
+    finally:
+        debugger.detach()
+        report["paused_ms"] = round((time.monotonic() - began) * 1000)
+
+
+def take(job, system, debugger, report):
+    def without(ptys, reason, applies):
+        struck = {pty["id"] for pty in ptys if applies(pty)}
+        report["left"].update(dict.fromkeys(struck, reason))
+        return [pty for pty in ptys if pty["id"] not in struck]
+
+    system.require_same_process(job)
+    view = system.look(job, debugger)
+    ptys = without(job["ptys"], "changed", lambda pty: has_changed(pty, view))
+    ptys = without(ptys, "watched", lambda pty: view.watched.intersection(fds_of(pty)))
+    if not ptys:
+        return
+
+    fds = [fd for pty in ptys for fd in fds_of(pty)]
+    with debugger.borrowed_thread(POLLFD.size * len(fds)) as scratch:
+        events = poll(debugger, scratch, fds)
+        unread = find_unread(debugger, scratch, events, system.UNREAD_REQUESTS)
+        ptys = without(ptys, "unread", lambda pty: unread.intersection(fds_of(pty)))
+
+        def kind_of(fd):
+            terminal = view.terminals[fd]
+            holds_both = len({view.terminals[each].end for each in view.fds_on(terminal.index)}) > 1
+            return (terminal.end, terminal.access, terminal.nonblocking, holds_both, events[fd] & select.POLLHUP)
+
+        kinds = {fd: kind_of(fd) for pty in ptys for fd in fds_of(pty)}
+        kept, keepers = choose_keepers(ptys, kinds)
+        ptys = without(ptys, "kept", lambda pty: pty["id"] in kept)
+        moves = [(keepers[kinds[fd]], fd) for pty in ptys for fd in fds_of(pty)]
+        moved = set()
+        try:
+            for fd in debugger.point(moves):
+                moved.add(fd)
+        finally:
+            report["taken"] = [pty["id"] for pty in ptys if moved.issuperset(fds_of(pty))]
+
+
+def fds_of(pty):
+    return [descriptor["fd"] for descriptor in pty["descriptors"]]
+
+
+def has_changed(pty, view):
+    planned = {descriptor["fd"]: descriptor["end"] for descriptor in pty["descriptors"]}
+    now = {fd: view.terminals[fd].end for fd in view.fds_on(pty["index"])}
+    return now != planned or pty["index"] in view.in_use or view.was_reopened(pty)
+
+
+def poll(debugger, scratch, fds):
+    asked = b"".join(POLLFD.pack(fd, select.POLLIN, 0) for fd in fds)
+    debugger.write(scratch, asked)
+    [result] = debugger.call([("poll", scratch, len(fds), 0)])
+    if result < 0:
+        raise RuntimeError("its terminals could not be polled")
+    return {fd: events for fd, _, events in POLLFD.iter_unpack(debugger.read(scratch, len(asked)))}
+
+
+def find_unread(debugger, scratch, events, requests):
+    """A slave that has hung up polls as readable too, and macOS may refuse to poll a device, so each is asked."""
+    doubtful = [fd for fd, seen in events.items() if seen & (select.POLLIN | select.POLLNVAL)]
+    unread = set()
+    for request in requests if doubtful else []:
+        calls = [("ioctl", fd, request, scratch + COUNT.size * slot) for slot, fd in enumerate(doubtful)]
+        results = debugger.call(calls)
+        counts = COUNT.iter_unpack(debugger.read(scratch, COUNT.size * len(doubtful)))
+        for fd, result, (count,) in zip(doubtful, results, counts):
+            is_empty = count == 0 if result == 0 else events[fd] & select.POLLHUP
+            if not is_empty:
+                unread.add(fd)
+    return unread
+
+
+def choose_keepers(ptys, kinds):
+    """Duplicates share their state, so one descriptor of each kind stays for the others to point at."""
+    kept, keepers = set(), {}
+    # The one with the most descriptors is what an earlier release kept.
+    for pty in sorted(ptys, key=lambda pty: -len(pty["descriptors"])):
+        for fd in fds_of(pty):
+            if kinds[fd] not in keepers:
+                keepers[kinds[fd]] = fd
+                kept.add(pty["id"])
+    return kept, keepers

@@ -1,0 +1,88 @@
+// Opens a Node process's inspector, has it give up its PTYs, and sees the inspector closed. It runs
+// detached, so that it gets to that last step even if Honk does not.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { errorMessage } from '../../../contract/text/display-text.ts';
+import { HOUR_MS, SECOND_MS } from '../../../contract/units.ts';
+import { createProbe } from '../../../processes/probes/platform.ts';
+import { loadReachProbe } from '../../../processes/reach/reach.ts';
+import { sendSignal } from '../../signal.ts';
+import { REPORT_FD, reportSchema, type Job, type Report } from '../job.ts';
+import { evaluate, inspectorAt } from './evaluate.ts';
+import takeInNode from './take-in-node.js?raw';
+
+/** After this, what Honk saw of the process is too old to act on. */
+const TAKE_LIMIT_MS = 5000;
+/** Time for an answer that was on its way at that limit. */
+const ANSWER_MS = 2000;
+/** A process that waits for a child to finish opens its inspector only afterwards, and it must still be closed. */
+const LINGER_LIMIT_MS = HOUR_MS;
+const POLL_MS = 20;
+const BUSY = 'its inspector has not answered. If it does within the hour, Honk closes it again';
+
+for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.on(signal, () => {});
+
+const folder = process.cwd();
+const job: Job = JSON.parse(readFileSync('job.json', 'utf8'));
+const [probe, reach] = await Promise.all([createProbe(), loadReachProbe()]);
+const deadline = Date.now() + TAKE_LIMIT_MS;
+/** Ports that the process has opened meanwhile for a purpose of its own. */
+const strangers = new Set<number>();
+
+const work = release().catch((error: unknown) => failure(errorMessage(error)));
+const report = await Promise.race([work, delay(TAKE_LIMIT_MS + ANSWER_MS, failure(BUSY))]);
+rmSync(folder, { recursive: true, force: true });
+writeFileSync(REPORT_FD, `${JSON.stringify(report)}\n`);
+await work;
+process.exit();
+
+async function release(): Promise<Report> {
+  const fifo = path.join(folder, 'fifo');
+  execFileSync('mkfifo', [fifo]);
+  // A moment has passed since the plan, and the signal kills a process that does not catch it.
+  if ((await reach.listenersOf(job.pid)).length > 0) return failure('it has just opened a port');
+  if (!(await reach.catchesSigusr1(job.pid))) return failure('it no longer catches SIGUSR1');
+  if (!(await isSameProcess())) return failure('it has exited');
+  const refusal = sendSignal(job, 'SIGUSR1');
+  if (refusal) return failure(`it ${refusal.summary}`);
+
+  const inspector = await until(findInspector);
+  if (!inspector) return failure('it has exited');
+  const watched = await reach.readWatched(job.pid);
+  const order = { ptys: watched ? job.ptys : [], watched: [...(watched ?? [])], fifo, deadline };
+  const expression = `(() => { ${takeInNode}; return takeInNode(require, ${JSON.stringify(order)}); })()`;
+  const answer = await evaluate(inspector.url, expression);
+  await until(async () => (await reach.listenersOf(job.pid)).every(({ port }) => port !== inspector.port));
+  return reportSchema.parse(answer);
+}
+
+/** Only a port that this very process holds is ever connected to. */
+async function findInspector(): Promise<{ port: number; url: string } | null> {
+  for (const { port } of await reach.listenersOf(job.pid)) {
+    if (strangers.has(port)) continue;
+    const url = await inspectorAt(port);
+    if (url) return { port, url };
+    strangers.add(port);
+  }
+  return null;
+}
+
+/** Null once the process has gone, or the wait has been too long. */
+async function until<Found>(look: () => Promise<Found>): Promise<Found | null> {
+  while (Date.now() < deadline + LINGER_LIMIT_MS && (await isSameProcess())) {
+    const found = await look();
+    if (found) return found;
+    await delay(Date.now() < deadline ? POLL_MS : SECOND_MS);
+  }
+  return null;
+}
+
+async function isSameProcess(): Promise<boolean> {
+  return (await probe.identify(job.pid)) === job.start_id;
+}
+
+function failure(error: string): Report {
+  return { taken: [], left: {}, error };
+}

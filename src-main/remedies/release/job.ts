@@ -1,0 +1,32 @@
+import * as z from 'zod';
+import { WHY_LEFT } from './left.ts';
+
+/** The descriptor on which a route's program writes its report, as one line. It is a file, never a pipe. */
+export const REPORT_FD = 3;
+
+/** What a route's program is told. It needs nothing more of Honk, which may be gone by then. */
+export interface Job {
+  pid: number;
+  start_id: string;
+  executable: string | null;
+  ptys: {
+    id: string;
+    index: number;
+    /** A path to its slave, and when that node last changed. */
+    node: string;
+    stamp: number;
+    descriptors: { fd: number; end: 'master' | 'slave' }[];
+  }[];
+  /** Any other process has started since, and may be a new user of one of those PTYs. */
+  known_pids: number[];
+}
+
+export const reportSchema = z.object({
+  /** By the id of the PTY, as `left` is. */
+  taken: z.array(z.string()),
+  left: z.record(z.string(), z.enum(WHY_LEFT)),
+  paused_ms: z.number().optional(),
+  /** In words that can follow a colon. Some PTYs may have been taken before it. */
+  error: z.string().optional(),
+});
+export type Report = z.infer<typeof reportSchema>;
