@@ -8,8 +8,9 @@ export default defineConfig({
     isolate: false,
     testTimeout: 60_000,
     coverage: {
-      include: ['src-main/{processes,leaks,remedies}/**'],
-      exclude: ['**/testing/**'],
+      include: ['src-main/{processes,leaks,remedies}/**/*.ts'],
+      // The inspector's client is a process of its own, which the tests of the CLI cover.
+      exclude: ['**/testing/**', '**/inspector/{main,evaluate}.ts'],
       reporter: [['text', { skipFull: true }]],
       thresholds: { lines: 90, statements: 90, functions: 90, branches: 90 },
     },

@@ -14,6 +14,8 @@ export const HONK = path.join(ROOT, 'dist/node/honk.js');
 export const isLinux = process.platform === 'linux';
 /** Whether the test has a process table and a PTY pool to itself. */
 export const isSandboxed = process.env.HONK_TEST_SANDBOX === '1';
+/** Whether a debugger is installed here, and may attach. */
+export const canDebug = process.env.HONK_TEST_NO_DEBUGGER !== '1';
 
 /** A throw-away home, and the real processes that one test starts in it. */
 export class Scene {

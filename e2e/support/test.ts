@@ -1,6 +1,6 @@
 import { test as base } from '@playwright/test';
 import { openRepository } from './repository.ts';
-import { isSandboxed, Scene } from './scene.ts';
+import { canDebug, isSandboxed, Scene } from './scene.ts';
 
 export { expect } from '@playwright/test';
 
@@ -19,5 +19,5 @@ export function needsPrivatePool() {
 }
 
 export function needsDebugger() {
-  test.skip(process.env.HONK_TEST_NO_DEBUGGER === '1', 'needs a debugger that may attach');
+  test.skip(!canDebug, 'needs a debugger that may attach');
 }

@@ -7,10 +7,12 @@ import { higherLimit } from './higher-limit.ts';
 export function adviceFor(
   { kind, program: groupProgram }: Pick<Finding, 'kind' | 'program'>,
   { kind: program, name }: Pick<Program, 'kind' | 'name'>,
+  canBeReleased = false,
 ): string {
   switch (kind) {
     case 'leak':
-      if (program === 'agent') return `Look for an update to ${name}, since it is likely to leak again.`;
+      if (program === 'agent' && canBeReleased) return `It may leak again, so look for an update to ${name}.`;
+      if (program === 'agent') return `Restart ${name} when it reaches a pause, and look for an update.`;
       if (groupProgram !== undefined) {
         return 'End any that you no longer need, and look for an update to what starts them.';
       }

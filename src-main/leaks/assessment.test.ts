@@ -47,8 +47,12 @@ test('many small leakers add up by program', () => {
 test('a finding lists its remedies, with the reason why one is not available', () => {
   const { machine, agent } = leaker();
   const remedies = (settings) => findings(machine, settings)[0].remedies;
-  expect(remedies()).toEqual([{ kind: 'end', frees: 10, available: true, reason: null }]);
+  expect(remedies()).toEqual([
+    { kind: 'release', frees: 0, available: false, reason: 'gdb is not installed' },
+    { kind: 'end', frees: 10, available: true, reason: null },
+  ]);
   expect(remedies({ safety: { protect: ['gemini'] } })).toMatchObject([
+    { available: false, reason: expect.stringContaining('safety.protect') },
     { available: false, reason: expect.stringContaining('safety.protect') },
   ]);
   Object.assign(agent, { state: 'stopped', evidence: { isBeingDebugged: true } });

@@ -1,6 +1,7 @@
 import { groupBy, sum } from '../contract/collections.ts';
 import { poolLevel } from '../contract/leaks/pool.ts';
 import type { FindingReport, ProcessReport, ProgramTotal, Usage } from '../contract/leaks/usage.ts';
+import { gentlestOffer } from '../contract/remedies/requests.ts';
 import { displayText } from '../contract/text/display-text.ts';
 import { adviceFor, adviceWithoutFinding } from '../leaks/advice.ts';
 import type { Assessment } from '../leaks/assessment.ts';
@@ -53,10 +54,11 @@ function reportFindings(assessment: Assessment, rows: Map<ObservedProcess, Proce
         entries.map(([subject]) => subject),
       ),
     };
+    const canBeReleased = gentlestOffer(shared)?.kind === 'release';
     return entries.map(([subject, finding]) => {
       // One that merely shares a group's leak neither owns nor uses a PTY, and so has no row.
       const row = rows.get(subject) ?? reportProcess(assessment, subject);
-      const advice = adviceFor(finding, { kind: row.program, name: row.name });
+      const advice = adviceFor(finding, { kind: row.program, name: row.name }, canBeReleased);
       const resume = resumeOf(assessment, subject);
       return {
         ...row,

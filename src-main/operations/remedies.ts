@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { processRefSchema } from '../contract/processes/process-ref.ts';
-import { planSchema, remedyRequestSchema, type Skipped } from '../contract/remedies/plan.ts';
+import { planSchema, remedyRequestSchema, type Plan } from '../contract/remedies/plan.ts';
 import { lingerersOf } from '../contract/remedies/requests.ts';
-import { resultSchema, type Result } from '../contract/remedies/result.ts';
+import { resultSchema, type Attempt, type Result } from '../contract/remedies/result.ts';
 import type { Aftermath } from '../remedies/aftermath.ts';
 import { remedyOfKind } from '../remedies/catalog.ts';
 import { execute } from '../remedies/executor.ts';
@@ -12,7 +12,7 @@ import { makePlan } from '../remedies/plan.ts';
 import { operation } from './operation.ts';
 
 /** A person looks at one result at a time, so only the latest is followed up. */
-let latest: { aftermath: Aftermath; skippedBefore: Skipped[] } | null = null;
+let latest: { aftermath: Aftermath; agreed: Plan } | null = null;
 
 /** Says what a remedy would do, from a fresh scan. */
 export const plan = operation({
@@ -41,9 +41,9 @@ export const apply = operation({
     const order = { remedy: remedyOfKind(agreed.remedy), request: agreed, route };
     const { result, aftermath } = await execute(scanner, { ...order, shown: unseen ? undefined : agreed });
     const isUnfinished = lingerersOf(result.attempts).length > 0;
-    latest = aftermath && isUnfinished ? { aftermath, skippedBefore: agreed.skipped } : null;
+    latest = aftermath && isUnfinished ? { aftermath, agreed } : null;
     await monitor?.rescan();
-    return withSkipped(agreed.skipped, result);
+    return withLeftAlone(agreed, result);
   },
 });
 
@@ -54,16 +54,23 @@ export const followUp = operation({
   response: resultSchema.nullable(),
   async run(survivor, { monitor }) {
     if (!latest?.aftermath.awaits(survivor)) return null;
-    const { aftermath, skippedBefore } = latest;
+    const { aftermath, agreed } = latest;
     const result = await aftermath.followUp();
     if (!result) return null;
     await monitor?.rescan();
-    return withSkipped(skippedBefore, result);
+    return withLeftAlone(agreed, result);
   },
 });
 
 /** What the plan left alone belongs in the result too. */
-function withSkipped(skippedBefore: Skipped[], result: Result): Result {
-  const skipped = [...skippedBefore, ...result.skipped];
-  return { ...result, skipped, revised: result.revised && { ...result.revised, skipped } };
+function withLeftAlone(agreed: Plan, result: Result): Result {
+  const skipped = [...agreed.skipped, ...result.skipped];
+  const attempts = result.attempts.map((attempt) => withLeftSessions(agreed, attempt));
+  return { ...result, attempts, skipped, revised: result.revised && { ...result.revised, skipped } };
+}
+
+/** Only the sessions that the plan chose were looked at again. */
+function withLeftSessions({ targets }: Plan, attempt: Attempt): Attempt {
+  const { sessions, left = [] } = targets.find(({ pid }) => pid === attempt.pid) ?? {};
+  return sessions ? { ...attempt, left: [...left, ...(attempt.left ?? [])] } : attempt;
 }

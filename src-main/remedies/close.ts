@@ -15,6 +15,7 @@ import type { Refusals, Remedy, Step } from './remedy.ts';
 export const close: Remedy = {
   kind: 'close',
   manner: { verb: 'Close', past: 'Closed', endsProcesses: true },
+  needsNaming: true,
 
   consider(assessment, servers, { targets = [] }) {
     const steps = new Map<ObservedProcess, Step>();

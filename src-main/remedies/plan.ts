@@ -70,12 +70,14 @@ function lookUp({ ledger }: Assessment, wanted: Wanted[]): { found: ObservedProc
 /** The limits that bind every remedy. */
 export function whyForbidden(
   { whyProtected, policy }: Assessment,
-  { releases }: Remedy,
+  { releases, needsNaming }: Remedy,
   subject: ObservedProcess,
   mode: Mode,
 ): string | null {
   const protection = whyProtected(subject, releases);
-  if (protection || mode !== 'unattended') return protection;
+  if (protection) return protection;
+  if (needsNaming && mode !== 'named') return 'that is done only to a process that you name';
+  if (mode !== 'unattended') return null;
   if (releases) {
     return subject.uid === policy.self.uid ? null : 'other users’ processes are never released unattended';
   }

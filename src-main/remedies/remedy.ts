@@ -36,6 +36,8 @@ export interface Remedy {
   manner: Manner;
   /** It takes PTYs from a process that carries on. They need two looks, and Honk may be running inside it. */
   releases?: true;
+  /** It is never applied to a process that a person has not picked. */
+  needsNaming?: true;
   /** Whether a finding lists it, as available or not. Left out, every finding does. */
   concerns?(assessment: Assessment, subject: ObservedProcess): boolean;
   /** What would it free here, or why can it not? Pure. The subjects are alive, and none is protected. */

@@ -35,6 +35,7 @@ interface App {
 export const restart: Remedy = {
   kind: 'restart',
   manner: { verb: 'Restart', past: 'Restarted', endsProcesses: true },
+  needsNaming: true,
 
   concerns: (assessment, subject) => assessment.label(subject).desktopApp !== null,
 

@@ -9,10 +9,19 @@ import { makePlan } from '../remedies/plan.ts';
 export const SELF_PID = 9000;
 const NO_SIGNS = { openFiles: [], environment: {}, cpuTime: 1, hasTerminal: false, isBeingDebugged: false };
 const OUT_OF_REACH = {
-  obstacles: { debugger: 'gdb is not installed', inspector: 'it is not Node' },
+  obstacles: { debugger: 'gdb is not installed', inspector: 'it has no inspector' },
   debugger: null,
   watched: new Set(),
 };
+
+/** The `reach` of a process that a debugger can enter, unless an obstacle says otherwise. */
+export function reachable(obstacles = {}) {
+  return {
+    obstacles: { ...OUT_OF_REACH.obstacles, debugger: null, ...obstacles },
+    debugger: { file: 'gdb', asksForPassword: false },
+    watched: new Set(),
+  };
+}
 
 /**
  * Builds an observation by hand, for the pure code. A closer look finds no sign of use in a process,

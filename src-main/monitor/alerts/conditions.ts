@@ -1,10 +1,11 @@
 import { findingKey, groupFindings } from '../../contract/leaks/finding-groups.ts';
 import { describePool, POOL_STATES, poolLevel, poolPercent } from '../../contract/leaks/pool.ts';
-import type { Usage } from '../../contract/leaks/usage.ts';
+import type { FindingReport, Usage } from '../../contract/leaks/usage.ts';
 import { describeGroup, describePlace } from '../../contract/leaks/wording.ts';
 import type { Forecast } from '../../contract/monitor/history.ts';
 import type { Alert, Health } from '../../contract/monitor/snapshot.ts';
 import { describeForecast, describeGrowth, worstGroup } from '../../contract/monitor/wording.ts';
+import { gentlestOffer } from '../../contract/remedies/requests.ts';
 import type { Result } from '../../contract/remedies/result.ts';
 import { describeResult } from '../../contract/remedies/wording.ts';
 import type { Settings } from '../../contract/settings/settings.ts';
@@ -56,9 +57,14 @@ function findingConditions(usage: Usage): Condition[] {
     key: findingKey(group.lead),
     level: 'warning',
     title: describeGroup(group),
-    body: `In ${describePlace(group)}. ${describePool(usage.pool)}. ${group.lead.advice}`,
+    body: `In ${describePlace(group)}. ${describePool(usage.pool)}. ${whatToDo(group.lead)}`,
     triggers: group.ptyCount > usage.threshold,
   }));
+}
+
+function whatToDo(finding: FindingReport): string {
+  const canBeReleased = gentlestOffer(finding)?.kind === 'release';
+  return canBeReleased ? 'Honk can take them back while it keeps running.' : finding.advice;
 }
 
 /** A trend can flicker, so its episode lasts for as long as there is a trend or a finding behind it. */

@@ -47,7 +47,7 @@ export async function readReach(
 
 function unreadablePorts(error: unknown): string {
   logFailure('The listening ports could not be read', error);
-  return 'Honk cannot read which ports it listens on';
+  return 'Honk cannot read whether its inspector is open';
 }
 
 function outOfReach(reason: string): Reach {
@@ -60,10 +60,11 @@ async function whyNoInspector(
   program: Program,
 ): Promise<string | null> {
   const { pid, uid } = subject;
-  if (!program.isPlainNode) return 'it is not an agent that is known to run on plain Node';
-  if (uid !== process.geteuid?.()) return 'it belongs to another user';
-  if (!probe.sharesNetworkAndFiles(pid)) return 'it runs in a container or a sandbox';
-  if (!(await probe.catchesSigusr1(pid))) return 'it is not seen to catch SIGUSR1, which would then kill it';
+  if (!program.isPlainNode) return 'the inspector is only for agents that are known to run on plain Node';
+  if (uid !== process.geteuid?.()) return 'the inspector of another user’s process is out of reach';
+  if (!probe.sharesNetworkAndFiles(pid)) return 'its inspector would open inside its container or sandbox';
+  if (!(await probe.catchesSigusr1(pid)))
+    return 'it is not seen to catch SIGUSR1, so the signal that opens an inspector would kill it';
 
   const [listener] = await probe.listenersOf(pid);
   if (listener) return `it listens on port ${listener.port}, where its inspector may be open already`;

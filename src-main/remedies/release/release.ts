@@ -99,13 +99,13 @@ function findWay(assessment: Assessment, subject: ObservedProcess, request: Reme
   if (route)
     return { route, ...(obstacles.debugger && { why_no_debugger: displayText(obstacles.debugger) }) };
 
-  if (!allowed.includes('debugger')) return { reason: `its inspector is of no use: ${obstacles.inspector}` };
+  if (!allowed.includes('debugger')) return { reason: `${obstacles.inspector}` };
   if (obstacles.inspector === null) {
     const reason = `${obstacles.debugger}, and Node’s inspector is used only when you choose it`;
     return { reason, run: [...commandFor('release', [subject]), '--route', 'inspector'] };
   }
   const isWorthSaying = assessment.label(subject).isPlainNode && obstacles.inspector !== obstacles.debugger;
-  const also = isWorthSaying ? `, and its inspector is of no use: ${obstacles.inspector}` : '';
+  const also = isWorthSaying ? `, and ${obstacles.inspector}` : '';
   return { reason: `${obstacles.debugger}${also}` };
 }
 

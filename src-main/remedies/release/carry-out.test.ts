@@ -1,0 +1,47 @@
+import { writeFileSync } from 'node:fs';
+import { describe, expect, vi } from 'vitest';
+import { canDebug } from '../../../e2e/support/scene.ts';
+import { createScanner } from '../../leaks/scanner.ts';
+import { liveTest as test } from '../../testing/live.ts';
+import { execute } from '../executor.ts';
+import { makePlan } from '../plan.ts';
+import { release } from './release.ts';
+
+async function releaseAll(scanner, routes) {
+  const plan = makePlan(await scanner.scan(), release, { mode: 'clean', routes });
+  return (await execute(scanner, { remedy: release, request: plan, route: 'test' })).result;
+}
+
+describe.runIf(canDebug)('on real processes', () => {
+  test('a PTY that is reopened between the two looks stays, though its number and index are the same', async ({
+    scene,
+  }) => {
+    const agent = await scene.holder('gemini', { masters: 8 });
+    const scanner = await createScanner();
+    const scanToRelease = async (pids) => {
+      const looks = scanner.scanToRelease(pids);
+      await scanner.scan(); // Scans take turns, so the first look is over.
+      await agent.more({ closeMasters: 2 });
+      await agent.more({ masters: 3 });
+      return looks;
+    };
+    expect(await releaseAll({ ...scanner, scanToRelease })).toMatchObject({
+      freed_ptys: 5,
+      attempts: [{ left: [{ count: 3, reason: expect.stringContaining('a whole second') }, { count: 1 }] }],
+    });
+  });
+
+  test('a debugger that does not get as far as its script is reported in its own words', async ({
+    scene,
+  }) => {
+    writeFileSync(`${scene.home}/gdb`, '#!/bin/sh\necho "Python scripting is not supported" >&2', {
+      mode: 0o755,
+    });
+    vi.stubEnv('HONK_DEBUGGER', `${scene.home}/gdb`);
+    await scene.holder('gemini', { masters: 8 });
+    expect(await releaseAll(await createScanner())).toMatchObject({
+      freed_ptys: 0,
+      attempts: [{ success: false, summary: expect.stringContaining('Python scripting is not supported') }],
+    });
+  });
+});
