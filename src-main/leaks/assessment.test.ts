@@ -57,6 +57,7 @@ test('a finding lists its remedies, with the reason why one is not available', (
   ]);
   Object.assign(agent, { state: 'stopped', evidence: { isBeingDebugged: true } });
   expect(remedies()).toMatchObject([
+    { kind: 'release', available: false },
     { available: false, reason: expect.stringContaining('Detach the debugger') },
   ]);
   expect(machine.plan({ mode: 'force', targets: [agent] }).targets).toHaveLength(1);

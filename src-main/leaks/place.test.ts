@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { byFamily, treeName } from '../contract/leaks/families.ts';
-import { describeEffect } from '../contract/leaks/wording.ts';
+import { describePlanEffect } from '../contract/remedies/wording.ts';
 import { Machine } from '../testing/machine.ts';
 
 function codexInTmux() {
@@ -45,7 +45,7 @@ test('ending a chat, or a pane’s own shell, is said to end a session', () => {
     pid: shell.pid,
     fate: 'ends its session in tmux pane work:2',
   });
-  expect(describeEffect(planFor(shell))).toBe('Frees no PTY by itself and ends 1 session.');
+  expect(describePlanEffect(planFor(shell))).toBe('Frees no PTY by itself and ends 1 session.');
 });
 
 test('a folder’s and a pane’s names are other people’s text', () => {

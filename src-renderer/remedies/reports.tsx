@@ -28,6 +28,7 @@ interface Item {
 /** The children go between the targets and their effect. */
 export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNode }): ReactElement {
   const isTarget = (pid: number): boolean => plan.targets.some((target) => target.pid === pid);
+  const isMixed = plan.manner.endsProcesses && plan.targets.some(({ release }) => release);
   const sessions = sessionsToList(plan).map(({ pid, name, fate, command }) => ({
     pid,
     name,
@@ -41,7 +42,7 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
         items={plan.targets.map((target) => ({
           ...target,
           note: target.reason,
-          warnings: warningsAbout(target),
+          warnings: [...(isMixed && !target.release ? ['It would be ended.'] : []), ...warningsAbout(target)],
           notes: notesOnTarget(target),
         }))}
       />

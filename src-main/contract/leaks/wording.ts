@@ -5,7 +5,7 @@ import type { Action, FindingReport, ProcessReport } from './usage.ts';
 
 const VERDICTS: Record<Action, string> = {
   clean: 'Safe to clean',
-  manual: 'Left to you',
+  manual: 'Ended only if you ask',
   never: 'Never ended',
 };
 
@@ -42,10 +42,6 @@ export function describePlace({ lead, members }: FindingGroup): string {
   return others > 0 ? `${lead.place}, and ${plural(others, 'other place')}` : lead.place;
 }
 
-export function describeEffect(effect: Effect): string {
-  return `Frees ${effectOf(effect)}.`;
-}
-
 export function describeVerdict(subject: ProcessReport | FindingReport, groupSize = 1): string {
   const verdict = `${VERDICTS[subject.action]}, since ${subject.action_reason}.`;
   if (!('frees' in subject) || subject.action === 'never') return verdict;
@@ -53,7 +49,8 @@ export function describeVerdict(subject: ProcessReport | FindingReport, groupSiz
   return `${verdict} Ending ${whom} frees ${effectOf(subject)}.`;
 }
 
-function effectOf({ frees, ends }: Effect): string {
+/** In words that follow "frees". */
+export function effectOf({ frees, ends }: Effect): string {
   // A terminal may still close its own PTY afterwards, which Honk cannot foresee.
   const freed = frees > 0 ? plural(frees, 'PTY') : 'no PTY by itself';
   const sessions = new Set(ends.map(({ pty }) => pty)).size;

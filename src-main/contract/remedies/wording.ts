@@ -1,6 +1,6 @@
 import { sum } from '../collections.ts';
 import type { Offer } from '../leaks/usage.ts';
-import { describeEffect } from '../leaks/wording.ts';
+import { effectOf } from '../leaks/wording.ts';
 import { capitalised } from '../text/display-text.ts';
 import { describeDuration, describeMilliseconds, plural } from '../text/quantities.ts';
 import type { Left, Release, TmuxSession } from './particulars.ts';
@@ -61,11 +61,12 @@ export function describeConsent(plan: Plan): string {
   return plan.targets.length === 1 ? deeds.replace(/ 1 (?=process|app)/, ' ') : deeds;
 }
 
-export function describePlanEffect(plan: Plan): string {
-  const hasRelease = plan.targets.some(({ release }) => release);
-  if (!hasRelease) return describeEffect({ ...plan, ends: sessionsToList(plan) });
-  if (plan.manner.endsProcesses) return describeEffect(plan).replace('Frees', 'Frees up to');
-  return `Frees up to ${plural(plan.frees, 'PTY')}, and ends nothing.`;
+export function describePlanEffect({ targets, manner, frees, ends }: Plan): string {
+  if (targets.some(({ sessions }) => sessions))
+    return `Frees ${plural(frees, 'PTY')} and ends the shell in each pane.`;
+  if (!manner.endsProcesses) return `Frees up to ${plural(frees, 'PTY')}, and ends nothing.`;
+  const atMost = targets.some(({ release }) => release) ? 'up to ' : '';
+  return `Frees ${atMost}${effectOf({ frees, ends })}.`;
 }
 
 /** The panes of tmux sessions are not listed again, one shell at a time. */

@@ -13,7 +13,7 @@ const REASONS = {
   // Known only from inside the process.
   changed: (them: string) => `the process has closed or used ${them} since Honk looked`,
   unread: (them: string) => `the process has yet to read output from ${them}`,
-  kept: (them: string) => `the numbers of the others now lead to ${them}`,
+  kept: (them: string) => `the descriptors of the others now point at ${them}`,
   failed: (them: string) => `the release stopped short of ${them}`,
 };
 export type WhyLeft = keyof typeof REASONS;

@@ -64,7 +64,7 @@ function refuseOutright(
   { mode }: RemedyRequest,
 ): Refusal | null {
   if (subject.descriptors === null) return { reason: 'Honk may not read its descriptors' };
-  if (ledger.leaksHeldBy(subject).length === 0) return { reason: 'it holds no PTY that nobody is using' };
+  if (ledger.leaksHeldBy(subject).length === 0) return { reason: 'it holds no leaked PTY' };
   if (mode !== 'clean') return null;
 
   const finding = findings.get(subject);
