@@ -70,7 +70,7 @@ for (const [shell, command, load] of [
     const terminal = openTerminal(scene, command, { env: { PATH: `${scene.home}:${scene.env.PATH}` } });
     terminal.type(`${load}; honk loaded\r`);
     await terminal.shows('ran: loaded');
-    terminal.type('honk watc\tpt\tcl\t--pid 7 --pl\t\r');
+    terminal.type('honk watc\tpt\tcle\t--pid 7 --pl\t\r');
     await terminal.shows('ran: watchdog pty clean --pid 7 --plan');
   });
 }

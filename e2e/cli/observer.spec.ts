@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { isAlive } from '../support/scene.ts';
 import { honkInTerminal } from '../support/terminal.ts';
-import { expect, test } from '../support/test.ts';
+import { expect, needsDebugger, test } from '../support/test.ts';
 
 const OBSERVER = ['watchdog', 'pty', 'observer'];
 
@@ -17,12 +17,12 @@ test('shows the cache at 80x24, and ends a process only after a yes', async ({ s
   await terminal.shows(/● daemon[^]*Leaked 42[^]*█[^]*›.*server[^]*\[q\] Quit/);
 
   await press('\x1b[B', /›.*gemini/);
-  await press('\r', 'Restart gemini');
+  await press('\r', 'holds 12 PTYs that no process is using');
   await press(' ', '[k] Kill');
   await press('k', `End gemini (PID ${agent.pid})?`);
   await press('\r', '[k] Kill');
   expect(await isAlive(agent.pid)).toBe(true);
-  await press('k', '[y] End it');
+  await press('k', '[y] End process');
   await press('y', 'Ended 1 process and freed 12 PTYs');
   await press(' ', /Leaked 30[^]*\[k\] Kill/);
   terminal.type('q');
@@ -40,11 +40,11 @@ test('asks again about a new job, and says when a survivor has gone after all', 
   const terminal = honkInTerminal(scene, OBSERVER, { cols: 160 });
   await terminal.shows(/›.*gemini +~, no terminal/);
   terminal.type('k');
-  await terminal.shows(/It may be in use[^]*\[y\] End it/);
+  await terminal.shows(/It may be in use[^]*\[y\] End process/);
 
   await agent.more({ jobs: 1 });
   terminal.type('y');
-  await terminal.shows(/would now end as well[^]*\[y\] End it/);
+  await terminal.shows(/would now end as well[^]*\[y\] End process/);
   terminal.type('y');
   await terminal.shows('[F] Force quit');
   agent.finishExiting();
@@ -71,4 +71,20 @@ test('warns of a missing, stale and corrupt cache', async ({ scene }) => {
     exitCode: 10,
     stderr: expect.stringContaining('needs a terminal'),
   });
+});
+
+test('f leads to the gentlest remedy, which frees the pool and leaves the agent answering', async ({
+  scene,
+}) => {
+  needsDebugger();
+  const agent = await scene.holder('gemini', { masters: 112 });
+  await scene.startDaemon();
+  const terminal = honkInTerminal(scene, OBSERVER);
+  await terminal.shows(/\[f\] Free 112 terminals .*\[k\] Kill/);
+  terminal.type('f');
+  await terminal.shows(/Free 112 terminals from gemini[^]*\[y\] Free 112 terminals/);
+  terminal.type('y');
+  await terminal.shows(/Freed 111 PTYs without ending anything[^]*It was paused for/);
+  expect(await agent.more({})).toEqual({ children: [] });
+  expect(scene.audit()[1]).toMatchObject({ route: 'observer', outcome: 'released', freed_ptys: 111 });
 });

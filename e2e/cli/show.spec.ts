@@ -23,7 +23,7 @@ test('names a leaking agent, in an envelope that matches the published schemas',
       action: 'clean',
     },
   ]);
-  expect(result.next[0].run).toEqual(['honk', 'watchdog', 'pty', 'clean']);
+  expect(result.next.map(({ run }) => run[3])).toEqual(['release', 'clean']);
   expect((await scene.pty('show', '--threshold', 12)).facts.suspected_leaks).toEqual([]);
 });
 
