@@ -18,6 +18,7 @@ const BACK_OFF = { firstMs: MINUTE_MS, longestMs: HOUR_MS };
 
 interface Latest {
   at: number;
+  /** How many in a row have freed nothing. */
   failures: number;
 }
 
@@ -31,24 +32,21 @@ export class AutoReleaser {
     this.#scanner = scanner;
   }
 
-  /** The findings that it will see to, now or after a rest. They need no alert, and no auto-kill. */
-  takesOn(assessment: Assessment, usage: Usage, now = performance.now()): FindingGroup[] {
+  /** The findings that are listed, and that it could release as things stand. */
+  candidates(assessment: Assessment, usage: Usage): FindingGroup[] {
     const listed = assessment.policy.settings.pty.auto_release;
     if (listed.length === 0) return [];
-    return groupFindings(usage.suspected_leaks).filter((group) => {
-      if (!isListed(assessment, listed, group) || this.#isBackingOff(group, now)) return false;
-      const { targets, skipped } = makePlan(assessment, release, requestFor(group));
-      const [first] = skipped;
-      if (first && targets.length === 0) {
-        logFailure(`${AUTO_RELEASE} leaves ${describeSubject(first)} alone`, first.reason);
-      }
-      return targets.length > 0;
-    });
+    const groups = groupFindings(usage.suspected_leaks);
+    return groups.filter((group) => isListed(assessment, listed, group) && canRelease(assessment, group));
   }
 
-  isDue({ lead }: FindingGroup, { pool_level: level }: Usage, now = performance.now()): boolean {
-    const last = this.#latest.get(findingKey(lead));
-    return !last || level !== 'ok' || now - last.at >= REST_MS;
+  hasFailed({ lead }: FindingGroup): boolean {
+    return (this.#latest.get(findingKey(lead))?.failures ?? 0) > 0;
+  }
+
+  isDue({ lead }: FindingGroup, usage: Usage): boolean {
+    const latest = this.#latest.get(findingKey(lead));
+    return !latest || performance.now() - latest.at >= waitAfter(latest.failures, usage);
   }
 
   async release(group: FindingGroup): Promise<void> {
@@ -58,20 +56,18 @@ export class AutoReleaser {
       logFailure(`${AUTO_RELEASE} left ${describeSubject(each)} alone`, each.reason);
     }
 
-    const now = performance.now();
-    for (const [key, { at }] of this.#latest) {
-      if (now - at > 2 * BACK_OFF.longestMs) this.#latest.delete(key);
-    }
     const key = findingKey(group.lead);
     const failures = result.freed_ptys > 0 ? 0 : (this.#latest.get(key)?.failures ?? 0) + 1;
-    this.#latest.set(key, { at: now, failures });
+    this.#latest.set(key, { at: performance.now(), failures });
+    for (const [each, { at }] of this.#latest) {
+      if (performance.now() - at > 2 * BACK_OFF.longestMs) this.#latest.delete(each);
+    }
   }
+}
 
-  #isBackingOff({ lead }: FindingGroup, now: number): boolean {
-    const { at = 0, failures = 0 } = this.#latest.get(findingKey(lead)) ?? {};
-    const waitMs = Math.min(BACK_OFF.firstMs * 2 ** (failures - 1), BACK_OFF.longestMs);
-    return failures > 0 && now - at < waitMs;
-  }
+export function waitAfter(failures: number, { pool_level: level }: Pick<Usage, 'pool_level'>): number {
+  if (failures > 0) return Math.min(BACK_OFF.firstMs * 2 ** (failures - 1), BACK_OFF.longestMs);
+  return level === 'ok' ? REST_MS : 0;
 }
 
 function requestFor({ members }: FindingGroup): Order['request'] {
@@ -82,4 +78,11 @@ function requestFor({ members }: FindingGroup): Order['request'] {
 function isListed({ ledger, label }: Assessment, listed: string[], { lead }: FindingGroup): boolean {
   const subject = ledger.tree.get(lead.pid);
   return readProtectList(listed).some((entry) => subject && entry.covers({ folder: null }, label(subject)));
+}
+
+function canRelease(assessment: Assessment, group: FindingGroup): boolean {
+  const { targets, skipped } = makePlan(assessment, release, requestFor(group));
+  if (targets.length > 0) return true;
+  logFailure(`${AUTO_RELEASE} leaves ${describeSubject(group.lead)} alone`, skipped[0]?.reason);
+  return false;
 }

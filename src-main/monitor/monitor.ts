@@ -108,10 +108,8 @@ export class Monitor extends EventEmitter<Events> {
       const assessment = await this.#scanner.scan('quick');
       this.settings = assessment.policy.settings;
       const usage = describeUsage(assessment);
-      const toRelease = this.#releaser
-        .takesOn(assessment, usage)
-        .filter(({ members }) => this.#mayActOn(members));
-      const inHand = new Set(toRelease.map(({ lead }) => findingKey(lead)));
+      const toRelease = this.#releaser.candidates(assessment, usage);
+      const inHand = this.#keysInHand(toRelease);
       this.#feed(usage, inHand);
       await this.#autoRelease(toRelease, usage);
       await this.#autoKill(usage, inHand);
@@ -122,7 +120,14 @@ export class Monitor extends EventEmitter<Events> {
     }
   }
 
-  /** `inHand` has the keys of the findings that auto-release is seeing to. */
+  /** Of the findings that auto-release is seeing to. They need no alert, and no auto-kill. */
+  #keysInHand(toRelease: FindingGroup[]): Set<string> {
+    const inHand = toRelease.filter(
+      (group) => this.#mayActOn(group.members) && !this.#releaser.hasFailed(group),
+    );
+    return new Set(inHand.map(({ lead }) => findingKey(lead)));
+  }
+
   #feed(scanned: Usage, inHand: Set<string>): void {
     const { pty, alerts, integrations } = this.settings;
     const time = Date.now();

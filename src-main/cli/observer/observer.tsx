@@ -16,7 +16,7 @@ import { useKeys } from './use-keys.ts';
 
 /** The monitor scans less often than this, unless the pool is moving. */
 const REFRESH_MS = 5000;
-const KEYS = '[q] Quit  [k] Kill  [r] Refresh  [↑↓] Move  [Enter] Details';
+const KEYS = '[q] Quit  [k] Kill  [r] Refresh  [Enter] Details';
 /** The title, headline, cards, chart title, table heading and keys. */
 const FIXED_ROWS = 8;
 /** For a terminal that does not know its size. */
@@ -150,7 +150,7 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
 }
 
 function keysFor(prompt: Prompt | 'busy' | null, primaryLabel?: string): string {
-  if (prompt === null) return primaryLabel ? `[f] ${primaryLabel}  ${KEYS}` : KEYS;
+  if (prompt === null) return primaryLabel ? `[f] ${primaryLabel}  ${KEYS}` : `${KEYS}  [↑↓] Navigate`;
   if (prompt === 'busy') return ' ';
   return prompt.offer
     ? `[${prompt.offer.key}] ${prompt.offer.label}  [any other key] Cancel`
