@@ -1,6 +1,6 @@
 import { test as base } from '@playwright/test';
 import { openRepository } from './repository.ts';
-import { isSandboxed, Scene } from './scene.ts';
+import { canDebug, isSandboxed, Scene } from './scene.ts';
 
 export { expect } from '@playwright/test';
 
@@ -16,4 +16,8 @@ export const test = base.extend({
 
 export function needsPrivatePool() {
   test.skip(!isSandboxed, 'needs the Linux sandbox');
+}
+
+export function needsDebugger() {
+  test.skip(!canDebug, 'needs a debugger that may attach');
 }

@@ -7,9 +7,11 @@ import { higherLimit } from './higher-limit.ts';
 export function adviceFor(
   { kind, program: groupProgram }: Pick<Finding, 'kind' | 'program'>,
   { kind: program, name }: Pick<Program, 'kind' | 'name'>,
+  canBeReleased = false,
 ): string {
   switch (kind) {
     case 'leak':
+      if (program === 'agent' && canBeReleased) return `It may leak again, so look for an update to ${name}.`;
       if (program === 'agent') return `Restart ${name} when it reaches a pause, and look for an update.`;
       if (groupProgram !== undefined) {
         return 'End any that you no longer need, and look for an update to what starts them.';
