@@ -32,7 +32,7 @@ const CAUSES = {
   watched: /is watching/,
   changed: /since Honk looked/,
   unread: /yet to read/,
-  kept: /now lead to/,
+  kept: /now point at/,
   failed: /stopped short/,
 };
 
