@@ -3,7 +3,7 @@ import { isAlive } from '../support/scene.ts';
 import { expect, needsDebugger, test } from '../support/test.ts';
 import { until } from '../support/until.ts';
 
-test.beforeEach(needsDebugger);
+test.beforeEach(() => needsDebugger());
 
 const releases = (scene) => scene.audit().filter(({ event }) => event === 'outcome');
 const leakedBy = (scene, { pid }) => scene.cache().processes.find((each) => each.pid === pid).leaked_count;

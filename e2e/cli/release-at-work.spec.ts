@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { leakerCommand, startLeaker } from '../support/leaker.ts';
 import { isCloseOnExec, isHeld, isListening, poolUsed, statusOf, threadsOf } from '../support/procfs.ts';
-import { inMidCall, needsDebugger, release, releaseAfter, using, wrap } from '../support/release.ts';
+import { inMidCall, release, releaseAfter, using, wrap } from '../support/release.ts';
 import { openTerminal } from '../support/terminal.ts';
-import { expect, needsPrivatePool, test } from '../support/test.ts';
+import { expect, needsDebugger, needsPrivatePool, test } from '../support/test.ts';
 import { until } from '../support/until.ts';
 import { putToWork } from '../support/workload.ts';
 

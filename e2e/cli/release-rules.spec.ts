@@ -1,7 +1,7 @@
 import { startLeaker } from '../support/leaker.ts';
 import { indexOf, isCloseOnExec, linkOf, poolUsed, procText } from '../support/procfs.ts';
-import { needsDebugger, release, releaseAfter } from '../support/release.ts';
-import { expect, needsPrivatePool, test } from '../support/test.ts';
+import { release, releaseAfter } from '../support/release.ts';
+import { expect, needsDebugger, needsPrivatePool, test } from '../support/test.ts';
 import { until } from '../support/until.ts';
 
 test.beforeEach(needsPrivatePool);

@@ -1,9 +1,9 @@
 import { startLeaker } from '../support/leaker.ts';
 import { poolUsed } from '../support/procfs.ts';
-import { needsDebugger, release } from '../support/release.ts';
+import { release } from '../support/release.ts';
 import { expectToMatchSchema } from '../support/schemas.ts';
 import { honkInTerminal } from '../support/terminal.ts';
-import { expect, needsPrivatePool, test } from '../support/test.ts';
+import { expect, needsDebugger, needsPrivatePool, test } from '../support/test.ts';
 
 test.beforeEach(needsPrivatePool);
 

@@ -1,6 +1,5 @@
 import { planRounds, playRound, timeStages } from '../support/release-faults.ts';
-import { needsDebugger } from '../support/release.ts';
-import { expect, needsPrivatePool, test } from '../support/test.ts';
+import { expect, needsDebugger, needsPrivatePool, test } from '../support/test.ts';
 
 // `npm run faults:release` plays 200.
 test('Honk, killed in 6 releases: no target is harmed, and nothing is left behind', async () => {

@@ -4,16 +4,9 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import which from 'which';
-import { debuggerObstacle } from '../../scripts/lib/debuggers.ts';
 import { statusOf } from './procfs.ts';
 import { expectToMatchSchema } from './schemas.ts';
-import { test } from './test.ts';
 import { until } from './until.ts';
-
-export function needsDebugger(name = 'gdb') {
-  const obstacle = debuggerObstacle(name);
-  test.skip(obstacle !== null, obstacle ?? '');
-}
 
 /** Runs `release --json`, and checks its facts against the schema. */
 export async function release(scene, args, env = {}) {

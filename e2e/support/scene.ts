@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
+import { debuggerObstacle } from '../../scripts/lib/debuggers.ts';
 import { withhold } from '../../src-main/system/descriptors.ts';
 import { startAbandoned, startHolder } from './holder.ts';
 import { until } from './until.ts';
@@ -14,8 +15,8 @@ export const HONK = path.join(ROOT, 'dist/node/honk.js');
 export const isLinux = process.platform === 'linux';
 /** Whether the test has a process table and a PTY pool to itself. */
 export const isSandboxed = process.env.HONK_TEST_SANDBOX === '1';
-/** Whether a debugger is installed here, and may attach. */
-export const canDebug = process.env.HONK_TEST_NO_DEBUGGER !== '1';
+/** Whether gdb is installed here, and may attach. */
+export const canDebug = isLinux && debuggerObstacle('gdb') === null;
 
 /** A throw-away home, and the real processes that one test starts in it. */
 export class Scene {

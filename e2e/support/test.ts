@@ -1,6 +1,7 @@
 import { test as base } from '@playwright/test';
+import { debuggerObstacle } from '../../scripts/lib/debuggers.ts';
 import { openRepository } from './repository.ts';
-import { canDebug, isSandboxed, Scene } from './scene.ts';
+import { isLinux, isSandboxed, Scene } from './scene.ts';
 
 export { expect } from '@playwright/test';
 
@@ -18,6 +19,7 @@ export function needsPrivatePool() {
   test.skip(!isSandboxed, 'needs the Linux sandbox');
 }
 
-export function needsDebugger() {
-  test.skip(!canDebug, 'needs a debugger that may attach');
+export function needsDebugger(name = 'gdb') {
+  const obstacle = isLinux ? debuggerObstacle(name) : 'Only Linux has run this.';
+  test.skip(obstacle !== null, `needs ${name}. ${obstacle}`);
 }

@@ -23,6 +23,7 @@ export const TEST_TOOLS = [
   'expect',
   'socat',
   'procps',
+  'lsof',
   'zsh',
   'fish',
   ...RELEASE_TOOLS,

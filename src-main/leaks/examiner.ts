@@ -8,6 +8,12 @@ import type { Dossier } from './dossier.ts';
 import { terminalOf } from './family.ts';
 import type { Survey } from './survey.ts';
 
+export interface Purpose {
+  namedPids: number[];
+  /** No plan will be made from it. */
+  isForDisplay: boolean;
+}
+
 /** Takes the closer look that turns a survey into a dossier. */
 export class Examiner {
   readonly #probe: Probe;
@@ -18,7 +24,7 @@ export class Examiner {
   }
 
   /** Looks only at named processes and at findings, and at what leads to their panes. */
-  async examine(survey: Survey, namedPids: number[]): Promise<Dossier> {
+  async examine(survey: Survey, { namedPids, isForDisplay }: Purpose): Promise<Dossier> {
     const named = namedPids.flatMap((pid) => survey.ledger.tree.get(pid) ?? []);
     const suspects = [...survey.findings.keys()];
     const ofInterest = [...new Set([...named, ...suspects])];
@@ -39,7 +45,7 @@ export class Examiner {
       cpuUse,
       tmuxServers,
       panes: namePanes(survey, tmuxServers),
-      reach: await reachInto(survey, leakers, evidence),
+      reach: await reachInto(survey, leakers, evidence, isForDisplay),
       freshLeaks: new Set(),
       canRestartApps: hasApp && which.sync('osascript', { nothrow: true }) !== null,
     };
@@ -70,10 +76,12 @@ async function reachInto(
   { label }: Survey,
   leakers: ObservedProcess[],
   evidence: EvidenceByProcess,
+  isForDisplay: boolean,
 ): Promise<Dossier['reach']> {
   const reach: Dossier['reach'] = new Map();
-  for (const leaker of leakers) {
-    reach.set(leaker, await readReach(await loadReachProbe(), leaker, label(leaker), evidence.get(leaker)));
+  for (const subject of leakers) {
+    const inquiry = { subject, program: label(subject), evidence: evidence.get(subject), isForDisplay };
+    reach.set(subject, await readReach(await loadReachProbe(), inquiry));
   }
   return reach;
 }

@@ -12,7 +12,7 @@ import { loadSettings, type Overrides } from '../settings/load.ts';
 import { createSerial } from '../system/serial.ts';
 import { assess, type Assessment } from './assessment.ts';
 import type { Dossier } from './dossier.ts';
-import { Examiner } from './examiner.ts';
+import { Examiner, type Purpose } from './examiner.ts';
 import type { Pty } from './ledger.ts';
 import { isWithin } from './protection.ts';
 import { survey } from './survey.ts';
@@ -36,27 +36,29 @@ export async function createScanner(overrides: Overrides = {}): Promise<Scanner>
   // On macOS each question starts a program, and a plan can have hundreds of targets.
   const identifyInTurn = createSerial();
 
-  const look = (depth: Depth, namedPids: number[] = []): Promise<Dossier> =>
+  const look = (depth: Depth, purpose: Purpose): Promise<Dossier> =>
     inTurn(async () => {
       const observation = await probe.observe(depth);
       const visible = scope ? limitTo(scope, observation) : observation;
       const loaded = loadSettings(overrides);
       const policy = { ...loaded, self, scope, protectList: readProtectList(loaded.settings.safety.protect) };
-      return examiner.examine(survey(visible, policy, readHostedPtys()), namedPids);
+      return examiner.examine(survey(visible, policy, readHostedPtys()), purpose);
     });
+  const lookToAct = (namedPids: number[] = []): Promise<Dossier> =>
+    look('full', { namedPids, isForDisplay: false });
 
   return {
-    scan: async (depth = 'full') => assess(await look(depth)),
+    scan: async (depth = 'full') => assess(await look(depth, { namedPids: [], isForDisplay: true })),
     async scanToAct(pids) {
-      const first = assess(await look('full', pids));
+      const first = assess(await lookToAct(pids));
       if (!needsSecondLook(first, pids)) return first;
       await delay(SECOND_LOOK_MS);
-      return assess(withoutSingleLooks(await look('full', pids)));
+      return assess(withoutSingleLooks(await lookToAct(pids)));
     },
     async scanToRelease(pids) {
-      const first = await look('full', pids);
+      const first = await lookToAct(pids);
       await delay(SECOND_LOOK_MS);
-      const second = withoutSingleLooks(await look('full', pids));
+      const second = withoutSingleLooks(await lookToAct(pids));
       return assess({ ...second, freshLeaks: leakedOnlyIn(second, first) });
     },
     settings: () => loadSettings(overrides),

@@ -62,8 +62,9 @@ export function describeConsent(plan: Plan): string {
 }
 
 export function describePlanEffect({ targets, manner, frees, ends }: Plan): string {
-  if (targets.some(({ sessions }) => sessions))
+  if (targets.some(({ sessions }) => sessions)) {
     return `Frees ${plural(frees, 'PTY')} and ends the shell in each pane.`;
+  }
   if (!manner.endsProcesses) return `Frees up to ${plural(frees, 'PTY')}, and ends nothing.`;
   const atMost = targets.some(({ release }) => release) ? 'up to ' : '';
   return `Frees ${atMost}${effectOf({ frees, ends })}.`;

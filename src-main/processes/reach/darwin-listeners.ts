@@ -9,6 +9,6 @@ export async function listListeners(selection: string[], { lsof }: DarwinTools):
   if (hasFailed) throw toolFailure('lsof', answer);
   return [...answer.stdout.matchAll(/^n(.+):(\d+)$/gm)].map(([, address, port]) => ({
     port: Number(port),
-    isLoopback: address === '127.0.0.1',
+    isOnLoopback: address === '127.0.0.1',
   }));
 }

@@ -162,9 +162,9 @@ test('only 127.0.0.1 is loopback, and a failure of lsof is not an empty list', a
   const lsof = String.raw`printf 'p77\nf3\nn127.0.0.1:9229\nf4\nn*:80\nf5\nn[::1]:81\n'`;
   const { reach, install } = mac(scene, { lsof });
   expect(await reach.listenersOf(77)).toEqual([
-    { port: 9229, isLoopback: true },
-    { port: 80, isLoopback: false },
-    { port: 81, isLoopback: false },
+    { port: 9229, isOnLoopback: true },
+    { port: 80, isOnLoopback: false },
+    { port: 81, isOnLoopback: false },
   ]);
   expect(reach.sharesNetworkAndFiles(77)).toBe(true);
   install('lsof', 'echo "lsof: no" >&2; exit 1');
@@ -176,7 +176,7 @@ test('the real lsof sees a port come and go', async () => {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();
-  expect(await reach.listenersOf(process.pid)).toContainEqual({ port, isLoopback: true });
+  expect(await reach.listenersOf(process.pid)).toContainEqual({ port, isOnLoopback: true });
   expect(await reach.isPortTaken(port)).toBe(true);
   await once(server.close(), 'close');
   expect(await reach.isPortTaken(port)).toBe(false);

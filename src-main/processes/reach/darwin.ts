@@ -56,6 +56,11 @@ export class DarwinReach implements ReachProbe {
     return descriptors?.catches_sigusr1 ?? false;
   }
 
+  /** The helper gives out no variable that could hold a secret. */
+  nodeOptionsOf(): string[] {
+    return [];
+  }
+
   /** macOS has no namespaces. */
   sharesNetworkAndFiles(): boolean {
     return true;

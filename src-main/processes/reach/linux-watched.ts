@@ -39,8 +39,8 @@ const SELECT_SETS = 3;
 const MOST_WATCHED = 1_048_576;
 
 /** A thread's call shows only to whoever may attach. The debugger reads all this again once it has. */
-export function readWatched(pid: number): Set<number> | null {
-  const links = linksOf(pid);
+export function readWatched(pid: number, ptyFds?: Set<number>): Set<number> | null {
+  const links = linksOf(pid, ptyFds);
   if (!links) return null;
   const watched: number[] = [];
   for (const [fd, link] of links) {
@@ -52,11 +52,10 @@ export function readWatched(pid: number): Set<number> | null {
   return new Set([...watched, ...threads.flatMap((thread) => watchedByThread(pid, thread))]);
 }
 
-export function linksOf(pid: number): Map<number, string | null> | null {
-  const names = unlessUnreadable(() => readdirSync(`/proc/${pid}/fd`));
-  const linkOf = (name: string): string | null =>
-    unlessUnreadable(() => readlinkSync(`/proc/${pid}/fd/${name}`));
-  return names && new Map(names.map((name) => [Number(name), linkOf(name)]));
+export function linksOf(pid: number, except?: Set<number>): Map<number, string | null> | null {
+  const fds = unlessUnreadable(() => readdirSync(`/proc/${pid}/fd`))?.map(Number);
+  const linkOf = (fd: number): string | null => unlessUnreadable(() => readlinkSync(`/proc/${pid}/fd/${fd}`));
+  return fds ? new Map(fds.filter((fd) => !except?.has(fd)).map((fd) => [fd, linkOf(fd)])) : null;
 }
 
 function watchedByThread(pid: number, thread: string): number[] {

@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { canDebug, isLinux } from '../../../e2e/support/scene.ts';
+import { canDebug } from '../../../e2e/support/scene.ts';
 import { until } from '../../../e2e/support/until.ts';
 import { liveTest } from '../../testing/live.ts';
 import { findDebugger, whyNotAttachable, whyStateForbids, whyYamaForbids } from './linux-debugger.ts';
@@ -12,13 +12,14 @@ const OPEN = {
   readWatched: async () => new Set([7]),
   catchesSigusr1: async () => true,
   sharesNetworkAndFiles: () => true,
+  nodeOptionsOf: () => [],
   listenersOf: async () => [],
   isPortTaken: async (port) => port === 9333,
 };
 
-function reach({ probe, subject, program = { isPlainNode: true }, evidence } = {}) {
+function reach({ probe, subject, program = { isPlainNode: true }, evidence, isForDisplay } = {}) {
   const gemini = { pid: 1, uid: process.geteuid(), state: 'sleeping', argv: ['node', 'gemini'], ...subject };
-  return readReach({ ...OPEN, ...probe }, gemini, program, evidence);
+  return readReach({ ...OPEN, ...probe }, { subject: gemini, program, evidence, isForDisplay });
 }
 const startedWith = (...flags) => ({ subject: { argv: ['node', ...flags, 'gemini'] } });
 
@@ -28,6 +29,14 @@ test('with nothing in the way, both routes are open', async () => {
     watched: new Set([7]),
   });
   expect((await reach(startedWith('--inspect-port=127.0.0.1:0'))).obstacles.inspector).toBeNull();
+});
+
+test('for display, the inspector is looked at only where no debugger can serve', async () => {
+  const isOpen = async (probe) => (await reach({ probe, isForDisplay: true })).obstacles.inspector === null;
+  expect([await isOpen({}), await isOpen({ whyNotAttachable: async () => 'it is static' })]).toEqual([
+    false,
+    true,
+  ]);
 });
 
 test.each([
@@ -49,6 +58,7 @@ test.each([
   ['port 9229', { probe: { isPortTaken: async () => true } }],
   ['port 9333', startedWith('--inspect-port', '9333')],
   ['beyond loopback', startedWith('--inspect-port=0.0.0.0:9229')],
+  ['beyond loopback', { probe: { nodeOptionsOf: () => ['--inspect-port', '[::]:9229'] } }],
   ['might not find', startedWith('--inspect-publish-uid=stderr')],
 ])('the inspector alone is closed: %s', async (reason, changes) => {
   expect((await reach(changes)).obstacles).toEqual({
@@ -94,13 +104,16 @@ signal.signal(signal.SIGUSR1, print)
 print([server.getsockname()[1], *fds], flush=True)
 signal.pause()`;
 
-describe.runIf(isLinux && canDebug)('on Linux', () => {
+describe.runIf(canDebug)('on Linux', () => {
   liveTest('what a real process watches, catches and listens on is read', async ({ scene }) => {
-    const { pid, nextLine } = scene.spawn('python3', ['-c', WATCHER]);
+    const { pid, nextLine } = scene.spawn('python3', ['-c', WATCHER], {
+      NODE_OPTIONS: '--no-warnings "--inspect-port=0"',
+    });
     const [port, ...fds] = JSON.parse(await nextLine());
     await until(async () => (await linuxReach.readWatched(pid)).size >= 4);
     expect([...(await linuxReach.readWatched(pid))].toSorted((a, b) => a - b)).toEqual(fds.slice(0, 4));
-    expect(await linuxReach.listenersOf(pid)).toMatchObject([{ port }]);
+    expect(await linuxReach.listenersOf(pid)).toEqual([{ port, isOnLoopback: true }]);
+    expect(linuxReach.nodeOptionsOf(pid)).toEqual(['--no-warnings', '--inspect-port=0']);
     expect([await linuxReach.isPortTaken(port), await linuxReach.catchesSigusr1(pid)]).toEqual([true, true]);
     expect(whyNotAttachable({ pid })).toBeNull();
   });

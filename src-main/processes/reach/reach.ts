@@ -23,24 +23,32 @@ export async function loadReachProbe(): Promise<ReachProbe> {
   return (await import('./linux.ts')).linuxReach;
 }
 
-export async function readReach(
-  probe: ReachProbe,
-  subject: ObservedProcess,
-  program: Program,
-  evidence: Evidence | undefined,
-): Promise<Reach> {
+export interface Inquiry {
+  subject: ObservedProcess;
+  program: Program;
+  evidence: Evidence | undefined;
+  /** Only the first open route is shown. Listing ports would be a third of a whole rescan. */
+  isForDisplay: boolean;
+}
+
+export async function readReach(probe: ReachProbe, inquiry: Inquiry): Promise<Reach> {
+  const { subject, program, evidence, isForDisplay } = inquiry;
   if (evidence?.isBeingDebugged) {
     return outOfReach('a debugger or tracer is attached to it already, and has to detach first');
   }
   if (subject.state === 'stopped') return outOfReach('it is stopped, and has to be continued first');
 
   const found = await probe.findDebugger();
-  const obstacles = {
-    debugger: 'obstacle' in found ? found.obstacle : await probe.whyNotAttachable(subject),
-    inspector: await whyNoInspector(probe, subject, program).catch(unreadablePorts),
-  };
-  const isClosed = obstacles.debugger !== null && obstacles.inspector !== null;
-  const watched = isClosed ? new Set<number>() : await probe.readWatched(subject.pid);
+  const whyNoDebugger = 'obstacle' in found ? found.obstacle : await probe.whyNotAttachable(subject);
+  const inspector =
+    isForDisplay && whyNoDebugger === null
+      ? 'Honk has not looked at its inspector'
+      : await whyNoInspector(probe, subject, program).catch(unreadablePorts);
+  const obstacles = { debugger: whyNoDebugger, inspector };
+
+  const isClosed = whyNoDebugger !== null && inspector !== null;
+  const ptyFds = new Set(subject.descriptors?.map(({ fd }) => fd));
+  const watched = isClosed ? new Set<number>() : await probe.readWatched(subject.pid, ptyFds);
   if (!watched) return outOfReach('Honk cannot read which descriptors it is watching');
   return { obstacles, debugger: 'obstacle' in found ? null : found, watched };
 }
@@ -63,14 +71,16 @@ async function whyNoInspector(
   if (!program.isPlainNode) return 'the inspector is only for agents that are known to run on plain Node';
   if (uid !== process.geteuid?.()) return 'the inspector of another user’s process is out of reach';
   if (!probe.sharesNetworkAndFiles(pid)) return 'its inspector would open inside its container or sandbox';
-  if (!(await probe.catchesSigusr1(pid)))
+  if (!(await probe.catchesSigusr1(pid))) {
     return 'it is not seen to catch SIGUSR1, so the signal that opens an inspector would kill it';
+  }
 
   const [listener] = await probe.listenersOf(pid);
   if (listener) return `it listens on port ${listener.port}, where its inspector may be open already`;
-  const { host, port } = inspectorAddress(subject.argv);
+  const options = [...probe.nodeOptionsOf(pid), ...subject.argv];
+  const { host, port } = inspectorAddress(options);
   if (!LOOPBACK_NAMES.has(host)) return 'its inspector would listen beyond loopback';
-  if (subject.argv.some((each) => each.startsWith('--inspect-publish-uid'))) {
+  if (options.some((each) => each.startsWith('--inspect-publish-uid'))) {
     return 'it was started with --inspect-publish-uid, so Honk might not find its inspector';
   }
   return whyPortIsClosed(probe, port);

@@ -96,8 +96,9 @@ function findWay(assessment: Assessment, subject: ObservedProcess, request: Reme
   const allowed: ReleaseRoute[] = (!isUnattended && request.routes) || ['debugger'];
   const route = allowed.find((each) => obstacles[each] === null);
   if (route === 'debugger') return { route, ...(asksForPassword && { asks_for_password: true }) };
-  if (route)
+  if (route) {
     return { route, ...(obstacles.debugger && { why_no_debugger: displayText(obstacles.debugger) }) };
+  }
 
   if (!allowed.includes('debugger')) return { reason: `${obstacles.inspector}` };
   if (obstacles.inspector === null) {

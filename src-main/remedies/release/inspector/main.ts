@@ -75,8 +75,8 @@ async function take(url: string, ptys: Job['ptys'], watched: number[]): Promise<
 
 /** Only a port that this very process holds is ever connected to. */
 async function findInspector(): Promise<{ port: number; url: string } | null> {
-  for (const { port } of await reach.listenersOf(job.pid)) {
-    if (strangers.has(port)) continue;
+  for (const { port, isOnLoopback } of await reach.listenersOf(job.pid)) {
+    if (!isOnLoopback || strangers.has(port)) continue;
     const answer = await askForInspector(port);
     if (answer === 'stranger') strangers.add(port);
     else if (answer !== 'silence') return { port, url: answer.url };
