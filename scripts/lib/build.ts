@@ -9,16 +9,27 @@ const shared: InlineConfig = { configFile: false, logLevel: 'warn', publicDir: f
 const CLI_ENTRIES = {
   honk: 'src-main/cli/main.ts',
   'honk-daemon': 'src-main/cli/daemon/main.ts',
-  'honk-inspector': 'src-main/remedies/release/inspector/main.ts',
   'honk-sessions': 'src-main/sessions/host/main.ts',
 };
 const APP_ENTRIES = {
   'honk-app': 'src-main/app/main.ts',
   'monitor-worker': 'src-main/app/monitor-worker.ts',
 };
+/**
+ * What every command needs, what most do, and what a scan does, each with all that it imports and an
+ * earlier one has not. Left to itself the bundler makes over 30 small files of them, which load slowly.
+ */
+const CHUNKS = [
+  { name: 'basics', test: /src-main\/.*\/(display-text|shell|observation|units|routes|installation)\.ts$/ },
+  { name: 'common', test: /src-main\/.*\/(paths|log|toml-file|process-ref|quantities|collections)\.ts$/ },
+  { name: 'scanning', test: /src-main\/(leaks\/scanner|monitor\/usage|processes\/reach\/linux)\.ts$/ },
+];
+/** It must outlast an upgrade in mid-release, so it loads no other file. */
+const INSPECTOR_ENTRY = { 'honk-inspector': 'src-main/remedies/release/inspector/main.ts' };
 
 export async function buildEverything(): Promise<void> {
   await buildNode({ ...CLI_ENTRIES, ...APP_ENTRIES });
+  await buildNode(INSPECTOR_ENTRY, { isOneFile: true });
   await buildPreload();
   await buildRenderer();
   await buildMacHelper().catch((error: unknown) => {
@@ -28,7 +39,7 @@ export async function buildEverything(): Promise<void> {
 }
 
 /** Libraries are bundled, since a few large files load much faster than hundreds of small ones. */
-async function buildNode(input: Record<string, string>): Promise<void> {
+async function buildNode(input: Record<string, string>, { isOneFile = false } = {}): Promise<void> {
   await build({
     ...shared,
     define: {
@@ -43,9 +54,18 @@ async function buildNode(input: Record<string, string>): Promise<void> {
       minify: true,
       target: 'node20',
       outDir: 'dist/node',
-      license: { fileName: 'third-party-licenses.md' },
+      emptyOutDir: !isOneFile,
+      // The first bundle's list has every library of the second.
+      license: !isOneFile && { fileName: 'third-party-licenses.md' },
       // One flat folder, so that every module finds the installation at the same depth.
-      rolldownOptions: { input, output: { keepNames: true, chunkFileNames: '[name]-[hash].js' } },
+      rolldownOptions: {
+        input,
+        output: {
+          keepNames: true,
+          codeSplitting: !isOneFile && { groups: CHUNKS },
+          chunkFileNames: '[name]-[hash].js',
+        },
+      },
     },
   });
   chmodSync('dist/node/honk.js', 0o755);

@@ -1,7 +1,7 @@
 import type { Offer } from '../contract/leaks/usage.ts';
-import { RELEASE_ROUTES } from '../contract/remedies/particulars.ts';
 import type { Plan } from '../contract/remedies/plan.ts';
 import { gentlestOffer } from '../contract/remedies/requests.ts';
+import { RELEASE_ROUTES } from '../contract/remedies/routes.ts';
 import { displayText } from '../contract/text/display-text.ts';
 import type { Assessment } from '../leaks/assessment.ts';
 import type { ObservedProcess } from '../processes/observation.ts';

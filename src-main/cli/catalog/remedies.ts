@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { RELEASE_ROUTES } from '../../contract/remedies/particulars.ts';
+import { RELEASE_ROUTES } from '../../contract/remedies/routes.ts';
 import { colorOption, jsonOption, repeatable, wholeNumber, type CommandDefinition } from '../definition.ts';
 import { commonExits, thresholdOption } from './pty-options.ts';
 

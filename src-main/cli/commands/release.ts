@@ -1,6 +1,7 @@
-import { RELEASE_ROUTES, type ReleaseRoute } from '../../contract/remedies/particulars.ts';
+import type { ReleaseRoute } from '../../contract/remedies/particulars.ts';
 import { autoReleasable } from '../../contract/remedies/requests.ts';
 import type { Attempt, ReleaseFacts, Result } from '../../contract/remedies/result.ts';
+import { RELEASE_ROUTES } from '../../contract/remedies/routes.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { mayAsk } from '../ask.ts';
 import type { CommandResult } from '../command-result.ts';

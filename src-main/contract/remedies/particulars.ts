@@ -1,9 +1,8 @@
 import * as z from 'zod';
+import { RELEASE_ROUTES } from './routes.ts';
 
-export const releaseRouteSchema = z.enum(['debugger', 'inspector']);
+export const releaseRouteSchema = z.enum(RELEASE_ROUTES);
 export type ReleaseRoute = z.infer<typeof releaseRouteSchema>;
-/** First choice first. */
-export const RELEASE_ROUTES = releaseRouteSchema.options;
 
 export const releaseSchema = z.object({
   route: releaseRouteSchema,

@@ -1,8 +1,8 @@
 import { sum } from '../collections.ts';
 import type { Offer, ProcessReport } from '../leaks/usage.ts';
-import { RELEASE_ROUTES } from './particulars.ts';
 import type { Plan, RemedyRequest, Wanted } from './plan.ts';
 import type { Attempt, Result } from './result.ts';
+import { RELEASE_ROUTES } from './routes.ts';
 
 /** It covers every finding, so that its plan says why it leaves those that it does. */
 export const CLEAN_ALL: RemedyRequest = { remedy: 'clean all', mode: 'clean' };
