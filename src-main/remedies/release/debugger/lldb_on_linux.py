@@ -10,7 +10,7 @@ import struct
 
 import lldb
 
-from linux_calls import ABI, find_instruction, registers_for
+from linux_calls import find_instruction, registers_for
 
 MASK = struct.Struct("Q")
 # Past the 128 bytes that a function may use below its stack pointer.

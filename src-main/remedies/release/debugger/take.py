@@ -3,6 +3,7 @@
 Honk has chosen the PTYs. This can only strike some out, by what shows while the process is paused.
 """
 
+import errno
 import json
 import select
 import signal
@@ -13,6 +14,8 @@ from view import POLLFD
 
 REPORT_FD = 3
 COUNT = struct.Struct("i")
+# How Linux answers for a slave that has hung up, and macOS for a master whose slave was never opened.
+NOTHING_TO_READ = (-errno.EIO, -errno.ENOTTY)
 # A debugger that quits in mid-call would leave the process with our registers.
 FAREWELLS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP)
 
@@ -58,14 +61,21 @@ def take(job, system, debugger, report):
     fds = [fd for pty in ptys for fd in fds_of(pty)]
     with debugger.borrowed_thread(POLLFD.size * len(fds)) as scratch:
         events = poll(debugger, scratch, fds)
-        unread = find_unread(debugger, scratch, events, system.UNREAD_REQUESTS)
+        unread, refusals = find_unread(debugger, scratch, events, system.UNREAD_REQUESTS)
         ptys = without(ptys, "unread", lambda pty: unread.intersection(fds_of(pty)))
 
         def kind_of(fd):
             terminal = view.terminals[fd]
             holds_both = len({view.terminals[each].end for each in view.fds_on(terminal.index)}) > 1
             has_hung_up = bool(events[fd] & select.POLLHUP)
-            return (terminal.end, terminal.access, terminal.nonblocking, holds_both, has_hung_up)
+            return (
+                terminal.end,
+                terminal.access,
+                terminal.nonblocking,
+                holds_both,
+                has_hung_up,
+                refusals.get(fd),
+            )
 
         kinds = {fd: kind_of(fd) for pty in ptys for fd in fds_of(pty)}
         kept, keepers = choose_keepers(ptys, kinds)
@@ -101,16 +111,17 @@ def poll(debugger, scratch, fds):
 def find_unread(debugger, scratch, events, requests):
     """Each is asked, since a hung-up slave polls as readable too, and macOS may refuse to poll a device."""
     doubtful = [fd for fd, seen in events.items() if seen & (select.POLLIN | select.POLLNVAL)]
-    unread = set()
+    unread, refusals = set(), {}
     for request in requests if doubtful else []:
         calls = [("ioctl", fd, request, scratch + COUNT.size * slot) for slot, fd in enumerate(doubtful)]
         results = debugger.call(calls)
         counts = COUNT.iter_unpack(debugger.read(scratch, COUNT.size * len(doubtful)))
         for fd, result, (count,) in zip(doubtful, results, counts):
-            is_empty = count == 0 if result == 0 else events[fd] & select.POLLHUP
-            if not is_empty:
+            if result in NOTHING_TO_READ:
+                refusals[fd] = result
+            elif result != 0 or count != 0:
                 unread.add(fd)
-    return unread
+    return unread, refusals
 
 
 def choose_keepers(ptys, kinds):

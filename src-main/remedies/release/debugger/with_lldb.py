@@ -114,7 +114,7 @@ class Debugger:
             yield scratch
 
     def call(self, calls):
-        """Each call can safely be made twice, as it is when a signal interrupts its batch."""
+        """Gives each result, or -errno. A signal may interrupt the batch, so each must be safe to repeat."""
         rows = [ROW.pack(0, *(arguments + [0])[:3]) for _, *arguments in calls]
         self.write(self._table, b"".join(rows))
         # Loops over a table, since hundreds of statements take seconds to compile.
@@ -125,8 +125,9 @@ class Debugger:
         for name, alike in itertools.groupby(calls, key=lambda call: call[0]):
             alike = list(alike)
             arguments = ", ".join(f"(*row)[{slot}]" for slot in range(1, len(alike[0])))
-            call = f"(*row)[0] = {self._functions[name]}({arguments}); *error = saved;"
-            code.append(f"for (int left = {len(alike)}; left > 0; left--, row++) {{ {call} }}")
+            call = f"int result = {self._functions[name]}({arguments});"
+            note = "(*row)[0] = result < 0 ? -*error : result; *error = saved;"
+            code.append(f"for (int left = {len(alike)}; left > 0; left--, row++) {{ {call} {note} }}")
         self._evaluate("\n".join(code) + " 0")
         return [result for result, *_ in ROW.iter_unpack(self.read(self._table, ROW.size * len(calls)))]
 
