@@ -69,8 +69,7 @@ test('without a debugger, the tray’s finding asks about the inspector, and say
   scene.withoutDebugger();
   const { app, page } = await launchApp(scene);
   const tray = await watchTray(app);
-  scene.env.NODE_OPTIONS = '--inspect-port=0';
-  const agent = await scene.holder('gemini', { masters: 12 });
+  const agent = await scene.holder('gemini', { masters: 12 }, [], { NODE_OPTIONS: '--inspect-port=0' });
   const label = 'gemini is holding 12 unused terminals (~, no terminal)';
   await expect.poll(tray.labels).toContain(label);
   await tray.click(label);

@@ -1,12 +1,23 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { launchApp, needsLinuxDesktop, test as appTest } from '../support/app.ts';
-import { isAlive } from '../support/scene.ts';
+import { chooseFromMenu, launchApp, needsLinuxDesktop, test as appTest } from '../support/app.ts';
+import { canDebug, isAlive } from '../support/scene.ts';
 import { expect, test } from '../support/test.ts';
 
 const INSTALLS = process.env.HONK_TEST_INSTALLS;
 
+async function expectWorkingRoutes(scene) {
+  const agent = await scene.holder('gemini', {}, [], { NODE_OPTIONS: '--inspect-port=0' });
+  for (const [route, freed] of [['inspector', 9], ...(canDebug ? [['debugger', 8]] : [])]) {
+    await agent.more({ masters: 9 });
+    expect((await scene.pty('release', '--route', route)).facts.freed_ptys).toBe(freed);
+  }
+  agent.stdin.end();
+  expect(await agent.exited).toEqual([0, null]);
+}
+
 async function expectWorkingCli(scene, repo) {
+  await expectWorkingRoutes(scene);
   const agent = await scene.abandoned('gemini', { masters: 9 });
   const { facts, links } = await scene.pty('show');
   expect(facts.suspected_leaks).toMatchObject([{ pid: agent.pid }]);
@@ -34,12 +45,12 @@ for (const source of ['pack', 'git']) {
 
 appTest('the packaged app ends a leak, and installs a CLI that needs no Node', async ({ scene, repo }) => {
   needsLinuxDesktop();
-  const agent = await scene.holder('claude', { masters: 30 });
+  const agent = await scene.holder('gemini', { masters: 30 }, [], { NODE_OPTIONS: '--inspect-port=0' });
   const { page, errors } = await launchApp(scene, {
     executablePath: `${INSTALLS}/the app/honk-app`,
     args: [],
   });
-  await page.getByRole('button', { name: 'End…' }).click();
+  await chooseFromMenu(page, 'End…');
   await page.getByRole('button', { name: 'End process' }).click();
   await expect(page.getByRole('dialog')).toContainText('freed 30 PTYs');
   expect(await agent.exited).toEqual([null, 'SIGTERM']);

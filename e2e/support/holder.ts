@@ -5,8 +5,11 @@ import { until } from './until.ts';
 const FIXTURE = path.resolve(import.meta.dirname, '../fixtures/holder.mjs');
 
 /** A program with this name that holds PTYs. It talks to the test over its stdio, so it counts as in use. */
-export async function startHolder(scene, name, wish, args) {
-  const child = scene.spawn(process.execPath, [linkAs(scene, name), ...args], { HOLD: JSON.stringify(wish) });
+export async function startHolder(scene, name, wish, args, env) {
+  const child = scene.spawn(process.execPath, [linkAs(scene, name), ...args], {
+    ...env,
+    HOLD: JSON.stringify(wish),
+  });
   child.stderr.on('data', (chunk) => process.stderr.write(chunk));
   const reply = async () => adoptChildren(scene, JSON.parse(await child.nextLine()));
   const more = (extra) => {

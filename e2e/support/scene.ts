@@ -68,8 +68,8 @@ export class Scene {
   }
 
   /** Starts a program with this name that holds PTYs; see fixtures/holder.mjs. */
-  holder(name, wish, args = []) {
-    return startHolder(this, name, wish, args);
+  holder(name, wish, args = [], env = {}) {
+    return startHolder(this, name, wish, args, env);
   }
 
   /** The same, with nothing that speaks for its being in use. */

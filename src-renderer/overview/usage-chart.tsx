@@ -96,15 +96,15 @@ function Plot({ chart: { samples, marks }, limit }: { chart: Chart; limit: numbe
           label={{ value: `limit ${limit}`, position: 'insideTopLeft' }}
         />
       )}
-      {marks.map(({ time, label, isRelease }, index) => (
+      {marks.map(({ time, label, isGentle }, index) => (
         <ReferenceLine
-          key={`${time} ${isRelease}`}
+          key={`${time} ${isGentle}`}
           x={time}
           // A remedy is recorded a moment after the scan that shows its effect.
           ifOverflow="extendDomain"
-          stroke={isRelease ? 'var(--accent)' : 'var(--text)'}
+          stroke={isGentle ? 'var(--accent)' : 'var(--text)'}
           label={{
-            value: index === marks.length - 1 ? label : signOf(isRelease),
+            value: index === marks.length - 1 ? label : signOf(isGentle),
             position: 'insideTopRight',
             dy: -18,
           }}
@@ -114,8 +114,8 @@ function Plot({ chart: { samples, marks }, limit }: { chart: Chart; limit: numbe
   );
 }
 
-function signOf(isRelease: boolean): string {
-  return isRelease ? '↓' : '✕';
+function signOf(isGentle: boolean): string {
+  return isGentle ? '↓' : '✕';
 }
 
 /** Time asleep, or with Honk off, is left blank instead of being drawn as if it were known. */

@@ -17,7 +17,7 @@ export type OwnerSample = z.infer<typeof ownerSampleSchema>;
 export const chartSchema = z.object({
   samples: z.array(sampleSchema),
   /** The remedies that worked, oldest first. */
-  marks: z.array(z.object({ time, label: z.string(), isRelease: z.boolean() })),
+  marks: z.array(z.object({ time, label: z.string(), isGentle: z.boolean() })),
 });
 export type Chart = z.infer<typeof chartSchema>;
 

@@ -1,19 +1,11 @@
 import type { Chart } from '../../contract/monitor/history.ts';
-import { readRecentAudit } from '../../remedies/audit.ts';
+import { readRecentAudit, type AuditEntry } from '../../remedies/audit.ts';
 import type { History } from './history.ts';
 
 /** About one for every two pixels of the chart. */
 const CHART_POINTS = 400;
 /** The chart shows one mark of a kind in each of so many parts, or auto-release would paint it solid. */
 const MARK_SLOTS = 60;
-/** By outcome. */
-const DEEDS = new Map([
-  ['ended', 'ended'],
-  ['released', 'released'],
-  ['restarted', 'restarted'],
-  ['closed', 'sessions closed'],
-]);
-
 export function chartOf(history: History, span: number, points = CHART_POINTS): Chart {
   const now = Date.now();
   const [first] = history.samples(now - span, now, span / points);
@@ -25,17 +17,24 @@ export function chartOf(history: History, span: number, points = CHART_POINTS): 
 }
 
 function marksSince(start: number, now: number): Chart['marks'] {
-  const marks = readRecentAudit().flatMap(({ time, name, outcome = '' }) => {
-    const mark = {
-      time: Date.parse(time),
-      label: `${name} ${DEEDS.get(outcome)}`,
-      isRelease: outcome === 'released',
-    };
-    return DEEDS.has(outcome) && mark.time >= start ? [mark] : [];
-  });
+  const marks = readRecentAudit()
+    .flatMap((entry) => markFor(entry) ?? [])
+    .filter(({ time }) => time >= start);
   const slotMs = (now - start) / MARK_SLOTS;
   const bySlot = new Map(
-    marks.map((mark) => [`${Math.floor((mark.time - start) / slotMs)} ${mark.isRelease}`, mark]),
+    marks.map((mark) => [`${Math.floor((mark.time - start) / slotMs)} ${mark.isGentle}`, mark]),
   );
   return [...bySlot.values()].toSorted((a, b) => a.time - b.time);
+}
+
+function markFor({ time, name, remedy, outcome }: AuditEntry): Chart['marks'][number] | null {
+  const mark = (label: string, isGentle: boolean): Chart['marks'][number] => ({
+    time: Date.parse(time),
+    label,
+    isGentle,
+  });
+  if (remedy === 'limit') return outcome === 'done' ? mark('limit set', true) : null;
+  if (outcome === 'released') return mark(`${name} released`, true);
+  if (outcome === 'closed') return mark(`${name} sessions closed`, false);
+  return outcome === 'ended' || outcome === 'restarted' ? mark(`${name} ${outcome}`, false) : null;
 }
