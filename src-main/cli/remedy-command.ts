@@ -1,9 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { NextStep } from '../contract/cli/envelope.ts';
 import { headline } from '../contract/monitor/wording.ts';
+import { describeDeeds } from '../contract/remedies/plan-wording.ts';
 import type { Manner, Plan, RemedyRequest } from '../contract/remedies/plan.ts';
+import { describeResult } from '../contract/remedies/result-wording.ts';
 import type { Attempt, Result } from '../contract/remedies/result.ts';
-import { describeDeeds, describeResult, describeSubject } from '../contract/remedies/wording.ts';
+import { describeSubject } from '../contract/remedies/wording.ts';
 import { plural } from '../contract/text/quantities.ts';
 import { MINUTE_MS } from '../contract/units.ts';
 import { createScanner } from '../leaks/scanner.ts';

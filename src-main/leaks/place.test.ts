@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { byFamily, treeName } from '../contract/leaks/families.ts';
-import { describePlanEffect } from '../contract/remedies/wording.ts';
+import { describePlanEffect } from '../contract/remedies/plan-wording.ts';
 import { Machine } from '../testing/machine.ts';
 
 function codexInTmux() {

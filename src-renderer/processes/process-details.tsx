@@ -3,7 +3,7 @@ import { groupSize } from '../../src-main/contract/leaks/finding-groups.ts';
 import type { FindingReport, ProcessReport, ScoreParts } from '../../src-main/contract/leaks/usage.ts';
 import { describeVerdict } from '../../src-main/contract/leaks/wording.ts';
 import { choicesForProcess } from '../../src-main/contract/remedies/choices.ts';
-import { describeOffers } from '../../src-main/contract/remedies/wording.ts';
+import { describeOffers } from '../../src-main/contract/remedies/offer-wording.ts';
 import { StateLegend } from '../components/states.tsx';
 import { RaiseLimitButton } from '../limit/raise-limit-button.tsx';
 import { RemedyButtons } from '../remedies/remedy-buttons.tsx';

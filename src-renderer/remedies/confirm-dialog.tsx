@@ -1,12 +1,9 @@
 import { useEffect, useRef, useState, type ReactElement } from 'react';
+import { describeConsent, describeQuestion } from '../../src-main/contract/remedies/plan-wording.ts';
 import type { RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
 import { autoReleasable, forcePlan, withoutSessions } from '../../src-main/contract/remedies/requests.ts';
+import { describeResult } from '../../src-main/contract/remedies/result-wording.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
-import {
-  describeConsent,
-  describeQuestion,
-  describeResult,
-} from '../../src-main/contract/remedies/wording.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
 import { askAbout } from '../store.ts';

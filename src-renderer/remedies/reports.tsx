@@ -1,16 +1,16 @@
 import type { ReactElement, ReactNode } from 'react';
 import { groupBy } from '../../src-main/contract/collections.ts';
 import type { Resume } from '../../src-main/contract/remedies/particulars.ts';
-import type { Plan, Skipped } from '../../src-main/contract/remedies/plan.ts';
-import type { Result } from '../../src-main/contract/remedies/result.ts';
 import {
   describeChange,
   describePlanEffect,
-  notesOnAttempt,
   notesOnTarget,
   sessionsToList,
   warningsAbout,
-} from '../../src-main/contract/remedies/wording.ts';
+} from '../../src-main/contract/remedies/plan-wording.ts';
+import type { Plan, Skipped } from '../../src-main/contract/remedies/plan.ts';
+import { notesOnAttempt } from '../../src-main/contract/remedies/result-wording.ts';
+import type { Result } from '../../src-main/contract/remedies/result.ts';
 import { Notice } from '../components/notice.tsx';
 import { ResumeLine } from './resume-line.tsx';
 

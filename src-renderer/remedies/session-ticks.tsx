@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { TmuxSession } from '../../src-main/contract/remedies/particulars.ts';
-import { describeSession } from '../../src-main/contract/remedies/wording.ts';
+import { describeSession } from '../../src-main/contract/remedies/plan-wording.ts';
 
 interface Props {
   sessions: TmuxSession[];

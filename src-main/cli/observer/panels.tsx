@@ -5,7 +5,7 @@ import { groupSize } from '../../contract/leaks/finding-groups.ts';
 import type { ProcessReport } from '../../contract/leaks/usage.ts';
 import { describeVerdict } from '../../contract/leaks/wording.ts';
 import type { Cache } from '../../contract/monitor/cache.ts';
-import { describeOffers } from '../../contract/remedies/wording.ts';
+import { describeOffers } from '../../contract/remedies/offer-wording.ts';
 
 /** Room for the longest value of each: a Linux PID, a count, the heading LEAKED, and `idle_shells`. */
 const WIDTHS = { pid: 7, ptys: 5, leaked: 6, finding: 11 };

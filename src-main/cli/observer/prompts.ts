@@ -1,20 +1,18 @@
-import type { Plan, RemedyRequest, Skipped, Target } from '../../contract/remedies/plan.ts';
-import { forcePlan, lingerersOf } from '../../contract/remedies/requests.ts';
-import type { Result } from '../../contract/remedies/result.ts';
 import {
   describeChange,
   describeConsent,
   describePlanEffect,
   describeQuestion,
-  describeResult,
   describeSession,
-  describeSubject,
-  notesOnAttempt,
   notesOnTarget,
-  RESUME_LEAD,
   sessionsToList,
   warningsAbout,
-} from '../../contract/remedies/wording.ts';
+} from '../../contract/remedies/plan-wording.ts';
+import type { Plan, RemedyRequest, Skipped, Target } from '../../contract/remedies/plan.ts';
+import { forcePlan, lingerersOf } from '../../contract/remedies/requests.ts';
+import { describeResult, notesOnAttempt } from '../../contract/remedies/result-wording.ts';
+import type { Result } from '../../contract/remedies/result.ts';
+import { describeSubject, RESUME_LEAD } from '../../contract/remedies/wording.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import type { Contexts } from '../../operations/operation.ts';
 import * as operations from '../../operations/remedies.ts';

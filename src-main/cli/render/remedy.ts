@@ -1,20 +1,18 @@
 import { groupBy } from '../../contract/collections.ts';
 import type { Resume } from '../../contract/remedies/particulars.ts';
-import type { Plan, Skipped, Target } from '../../contract/remedies/plan.ts';
-import type { Result } from '../../contract/remedies/result.ts';
 import {
   describeChange,
   describeDeeds,
   describePlanEffect,
-  describeResult,
   describeSession,
-  describeSubject,
-  notesOnAttempt,
   notesOnTarget,
-  RESUME_LEAD,
   sessionsToList,
   warningsAbout,
-} from '../../contract/remedies/wording.ts';
+} from '../../contract/remedies/plan-wording.ts';
+import type { Plan, Skipped, Target } from '../../contract/remedies/plan.ts';
+import { describeResult, notesOnAttempt } from '../../contract/remedies/result-wording.ts';
+import type { Result } from '../../contract/remedies/result.ts';
+import { describeSubject, RESUME_LEAD } from '../../contract/remedies/wording.ts';
 import { DETAIL, ITEM } from './indents.ts';
 import type { Page } from './page.ts';
 

@@ -5,7 +5,7 @@ import { describePool, isAllClear, poolPercent } from '../../contract/leaks/pool
 import type { Usage } from '../../contract/leaks/usage.ts';
 import { describeMembers, describePlace, describeVerdict } from '../../contract/leaks/wording.ts';
 import { headline } from '../../contract/monitor/wording.ts';
-import { describeOffers } from '../../contract/remedies/wording.ts';
+import { describeOffers } from '../../contract/remedies/offer-wording.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { PERCENT } from '../../contract/units.ts';
 import { DETAIL, ITEM } from './indents.ts';

@@ -1,8 +1,8 @@
 import { groupFindings, type FindingGroup } from '../leaks/finding-groups.ts';
 import type { ProcessReport, Usage } from '../leaks/usage.ts';
+import { labelOffer } from './offer-wording.ts';
 import type { RemedyRequest } from './plan.ts';
 import { mayHaveForgottenSessions, requestFor } from './requests.ts';
-import { labelOffer } from './wording.ts';
 
 /** A button, a menu item or a key. */
 export interface Choice {

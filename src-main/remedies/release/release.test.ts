@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { notesOnTarget } from '../../contract/remedies/wording.ts';
+import { notesOnTarget } from '../../contract/remedies/plan-wording.ts';
 import { holdersOf } from '../../leaks/ledger.ts';
 import { Machine, reachable, SELF_PID } from '../../testing/machine.ts';
 import { changeSince } from '../consent.ts';

@@ -1,0 +1,47 @@
+import type { EvidenceByProcess, ObservedProcess } from '../processes/observation.ts';
+import { isTmux, readTmuxServer } from '../processes/tmux.ts';
+import type { Dossier } from './dossier.ts';
+import { terminalOf } from './family.ts';
+import type { Survey } from './survey.ts';
+
+/** Each server with the first process of one of its panes, which got the socket's path from the server itself. */
+export function tmuxServersOf(
+  survey: Survey,
+  subjects: ObservedProcess[],
+): Map<ObservedProcess, ObservedProcess> {
+  const servers = new Map<ObservedProcess, ObservedProcess>();
+  for (const subject of subjects) {
+    const terminal = terminalOf(survey, subject);
+    const panes = isTmux(subject) ? survey.ledger.account(subject).owns : [];
+    for (const { owner, users } of terminal ? [terminal, ...panes] : panes) {
+      const first = users.find(({ parentPid, descriptors }) => parentPid === owner?.pid && descriptors);
+      if (owner && isTmux(owner) && first) servers.set(owner, first);
+    }
+  }
+  return servers;
+}
+
+export async function askServers(
+  servers: Map<ObservedProcess, ObservedProcess>,
+  evidence: EvidenceByProcess,
+): Promise<Dossier['tmuxServers']> {
+  const answers: Dossier['tmuxServers'] = new Map();
+  for (const [server, first] of servers) {
+    const variable = evidence.get(first)?.environment?.TMUX;
+    const answer = variable && (await readTmuxServer(server, variable));
+    if (answer) answers.set(server, answer);
+  }
+  return answers;
+}
+
+export function namePanes({ ledger }: Survey, servers: Dossier['tmuxServers']): Dossier['panes'] {
+  const names: Dossier['panes'] = new Map();
+  for (const [server, { panes }] of servers) {
+    const namesByPath = new Map(panes.map(({ ptyPath, name }) => [ptyPath, name]));
+    for (const { id, path } of ledger.account(server).owns) {
+      const name = namesByPath.get(path);
+      if (name) names.set(id, name);
+    }
+  }
+  return names;
+}
