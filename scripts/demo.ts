@@ -50,6 +50,6 @@ if (hasDisplay()) {
 }
 
 console.log('There is no display to show the app on, so here is `honk watchdog pty release` instead.');
-const exitCode = await runCli(['watchdog', 'pty', 'release'], env);
+const exitCode = await runCli(['watchdog', 'pty', 'release', '--yes'], env);
 for (let step = 0; step < STEPS_AFTERWARDS; step++) await once(sample, 'message');
 process.exit(exitCode);

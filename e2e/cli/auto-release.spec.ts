@@ -34,7 +34,7 @@ test('after a failure it backs off, and the finding raises its alert', async ({ 
   scene.settings('[pty]\nscan_interval_secs = 1\nauto_release = ["gemini"]');
   await scene.holder('gemini', { masters: 9 });
   await scene.startDaemon();
-  await until(() => readFileSync(`${scene.state}/pty-daemon.log`, 'utf8').includes('gemini is holding'));
+  await until(() => readFileSync(`${scene.state}/pty-daemon.log`, 'utf8').includes('Auto-release has tried'));
   await scene.scans(3);
   expect(releases(scene)).toMatchObject([{ outcome: 'failed', freed_ptys: 0 }]);
 });
@@ -49,4 +49,19 @@ test('it never falls back on the inspector', async ({ scene }) => {
   expect(readFileSync(`${scene.state}/pty-daemon.log`, 'utf8')).toMatch(
     /auto-release leaves gemini .*HONK_DEBUGGER/,
   );
+});
+
+test('doctor says what it is on for, and when that can do nothing', async ({ scene }) => {
+  const check = async (list) => {
+    scene.settings(`[pty]\nauto_release = ${JSON.stringify(list)}`);
+    const { facts } = JSON.parse((await scene.honk(['doctor', '--json'])).stdout);
+    return facts.checks.find(({ name }) => name === 'auto_release');
+  };
+  expect(await check(['gemini'])).toMatchObject({ status: 'ok', detail: 'for gemini' });
+  expect((await check(['gemini', 'Gemini CLI'])).detail).toMatch(/matches "Gemini CLI"$/);
+  scene.withoutDebugger();
+  expect(await check(['gemini'])).toMatchObject({
+    status: 'warning',
+    detail: expect.stringContaining('cannot act'),
+  });
 });

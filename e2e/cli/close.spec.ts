@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs';
+import { shellText } from '../../src-main/contract/text/shell.ts';
 import { isAlive } from '../support/scene.ts';
 import { expectToMatchSchema } from '../support/schemas.ts';
 import { honkInTerminal, openTerminal } from '../support/terminal.ts';
@@ -71,6 +72,7 @@ test('a yes covers the sessions that were shown, by id, while they are still for
   terminal.type('y\r');
   expect(await terminal.exited).toBe(30);
   expect(terminal.text()).toContain('Session "one" stays: it is attached.');
+  expect(terminal.text()).toMatch(/closed "three"[^]*"two" stays: the one that you were shown has gone/);
   expect(await sessions()).toEqual(['one', 'two']);
 });
 
@@ -82,4 +84,13 @@ test('it refuses what is no tmux server, and needs --pid', async ({ scene }) => 
   });
   expect(await isAlive(agent.pid)).toBe(true);
   expect(await scene.pty('close')).toMatchObject({ exitCode: 2, summary: expect.stringContaining('--pid') });
+});
+
+test('from inside the server it refuses, and says where to run it', async ({ scene }) => {
+  const { tmux, sessions, pid } = await startForgottenTmux(scene, ['here', 'old']);
+  const command = `${shellText([...scene.cli, 'watchdog', 'pty', 'close', '--yes', '--pid', `${pid}`])}; tmux wait-for -S done`;
+  await tmux('send-keys', '-t', '=here:', command, 'Enter');
+  await tmux('wait-for', 'done');
+  await expect.poll(() => tmux('capture-pane', '-p', '-t', '=here:')).toContain('in a terminal outside it');
+  expect(await sessions()).toEqual(['here', 'old']);
 });

@@ -91,3 +91,10 @@ test('on a terminal it asks first', async ({ scene }) => {
   await agreed.shows(/raised the limit from 4096 to 8192[^]*--persist/);
   expect(await agreed.exited).toBe(0);
 });
+
+test('the command is printed as it would be typed', async ({ scene }) => {
+  await underSystemLimit(scene);
+  const flags = ['limit', '--raise', '--persist', '--plan'];
+  const { stdout } = await scene.honk(['watchdog', 'pty', ...flags]);
+  expect(stdout).toContain(`\n  ${(await scene.pty(...flags)).facts.command}\n`);
+});

@@ -19,13 +19,13 @@ export async function release(scene, args, env = {}) {
 }
 
 const CAUSES = {
-  shared: /another process holds/,
+  shared: /holds? (it|them) too/,
   fresh: /for a whole second/,
   stdio: /as stdin, stdout or stderr/,
   watched: /is watching/,
   changed: /since Honk looked/,
   unread: /yet to read/,
-  kept: /now point at/,
+  kept: /one of each kind/,
   failed: /stopped short/,
 };
 

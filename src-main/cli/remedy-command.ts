@@ -8,6 +8,7 @@ import type { Attempt, Result } from '../contract/remedies/result.ts';
 import { describeSubject } from '../contract/remedies/wording.ts';
 import { plural } from '../contract/text/quantities.ts';
 import { MINUTE_MS } from '../contract/units.ts';
+import { RUNS_INSIDE } from '../leaks/protection.ts';
 import { createScanner } from '../leaks/scanner.ts';
 import type { Contexts } from '../operations/operation.ts';
 import * as operations from '../operations/remedies.ts';
@@ -16,13 +17,16 @@ import { remedyOfKind } from '../remedies/catalog.ts';
 import { askToGoAhead, mayAsk } from './ask.ts';
 import { CommandError, EXIT, ptyStep, type CommandResult } from './command-result.ts';
 import type { OutputFlags } from './definition.ts';
+import { ITEM } from './render/indents.ts';
 import { Page } from './render/page.ts';
 import { renderPlan, renderResult } from './render/remedy.ts';
 import { pidFlags } from './suggestions.ts';
 
 /** Time to save a document or two. */
 const QUIT_WAIT_MINUTES = 2;
+/** Quick enough that the app seems to come straight back. */
 const FOLLOW_UP_MS = 250;
+const FROM_OUTSIDE = 'Run this in a terminal outside it, or use the app.';
 
 export interface RemedyFlags extends OutputFlags {
   plan?: boolean;
@@ -134,7 +138,10 @@ function reportPlan(command: RemedyCommand, plan: Plan, flags: RemedyFlags): Com
       ...command.factsOf(attempts, plan),
     },
     next: [...(hasTargets ? [carryOut] : []), ...(command.stepsAfter?.(plan) ?? [])],
-    render: (page) => renderPlan(page, plan, command.name),
+    render(page) {
+      renderPlan(page, plan, command.name);
+      if (isRefused && skipped.some(({ reason }) => reason === RUNS_INSIDE)) page.text(FROM_OUTSIDE, ITEM);
+    },
   };
 }
 

@@ -11,8 +11,12 @@ import { isWithin } from './protection.ts';
 export function placeOf(dossier: Dossier, subject: ObservedProcess): string {
   const terminal = terminalOf(dossier, subject);
   const seat = taskOf(dossier, subject) ?? (terminal ? describeTerminal(dossier, terminal) : 'no terminal');
-  const { folder } = subject;
-  return folder === null ? seat : `${displayText(shortened(folder, dossier.policy.self.home))}, ${seat}`;
+  const folder = folderOf(dossier, subject);
+  return folder === null ? seat : `${folder}, ${seat}`;
+}
+
+export function folderOf({ policy }: Dossier, { folder }: ObservedProcess): string | null {
+  return folder === null ? null : displayText(shortened(folder, policy.self.home));
 }
 
 /** In words that can follow "in". */

@@ -6,6 +6,8 @@ import type { Policy } from './policy.ts';
 /** These belong to the kernel and the system. macOS starts again from here when its PIDs wrap. */
 const LOWEST_ENDABLE_PID = 100;
 
+export const RUNS_INSIDE = 'Honk is running inside it';
+
 /** Says why a process is to be left alone, or null. Honk may run inside one that `carriesOn` afterwards. */
 export type Protection = (subject: ObservedProcess, carriesOn?: boolean) => string | null;
 
@@ -26,7 +28,7 @@ export function createProtection(tree: ProcessTree, label: Labeller, policy: Pol
   return (subject, carriesOn = false) => {
     const entry = policy.protectList.find((each) => each.covers(subject, label(subject)));
     if (isHonk(subject)) return 'it is part of Honk';
-    if (ancestors.has(subject) && !carriesOn) return 'Honk is running inside it';
+    if (ancestors.has(subject) && !carriesOn) return RUNS_INSIDE;
     if (subject.pid < LOWEST_ENDABLE_PID) return `its PID is below ${LOWEST_ENDABLE_PID}`;
     if (subject.uid === 0 && !settings.safety.allow_root) return 'it belongs to root (see safety.allow_root)';
     if (entry) return `it matches "${entry.text}" in safety.protect`;

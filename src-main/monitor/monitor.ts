@@ -38,6 +38,13 @@ interface Events {
   withdraw: [string];
 }
 
+/** Where auto-release stands with the findings that it is for, by their keys. */
+interface Standing {
+  /** It is seeing to these, so they need no alert and no auto-kill. */
+  inHand: Set<string>;
+  triedInVain: Set<string>;
+}
+
 /** The monitor in charge, whether in the app or the daemon: it scans, and feeds everything else. */
 export class Monitor extends EventEmitter<Events> {
   snapshot = INITIAL_SNAPSHOT;
@@ -48,7 +55,7 @@ export class Monitor extends EventEmitter<Events> {
   readonly #cleaner: UnattendedCleaner;
   readonly #releaser: AutoReleaser;
   readonly #snoozes = new Snoozes(this.history);
-  readonly #episodes = new Episodes();
+  readonly #episodes = new Episodes((key) => this.emit('withdraw', key));
   readonly #cache = new CacheFile();
   readonly #webhook = new Webhook();
   readonly #metrics = new MetricsServer(() => this.snapshot);
@@ -109,10 +116,10 @@ export class Monitor extends EventEmitter<Events> {
       this.settings = assessment.policy.settings;
       const usage = describeUsage(assessment);
       const toRelease = this.#releaser.candidates(assessment, usage);
-      const inHand = this.#keysInHand(toRelease);
-      this.#feed(usage, inHand);
+      const standing = this.#standingOf(toRelease);
+      this.#feed(usage, standing);
       await this.#autoRelease(toRelease, usage);
-      await this.#autoKill(usage, inHand);
+      await this.#autoKill(usage, standing.inHand);
     } catch (error) {
       this.#cleaner.note(null, this.settings.pty);
       this.#poolHealth = 'unknown';
@@ -120,15 +127,16 @@ export class Monitor extends EventEmitter<Events> {
     }
   }
 
-  /** Of the findings that auto-release is seeing to. They need no alert, and no auto-kill. */
-  #keysInHand(toRelease: FindingGroup[]): Set<string> {
-    const inHand = toRelease.filter(
-      (group) => this.#mayActOn(group.members) && !this.#releaser.hasFailed(group),
-    );
-    return new Set(inHand.map(({ lead }) => findingKey(lead)));
+  #standingOf(toRelease: FindingGroup[]): Standing {
+    const standing: Standing = { inHand: new Set(), triedInVain: new Set() };
+    for (const group of toRelease) {
+      if (this.#releaser.hasFailed(group)) standing.triedInVain.add(findingKey(group.lead));
+      else if (this.#mayActOn(group.members)) standing.inHand.add(findingKey(group.lead));
+    }
+    return standing;
   }
 
-  #feed(scanned: Usage, inHand: Set<string>): void {
+  #feed(scanned: Usage, { inHand, triedInVain }: Standing): void {
     const { pty, alerts, integrations } = this.settings;
     const time = Date.now();
     this.#metrics.listenOn(integrations.metrics_port);
@@ -155,7 +163,7 @@ export class Monitor extends EventEmitter<Events> {
       snoozed,
     });
     if (snoozed[EVERYTHING]) return;
-    const conditions = conditionsOf(usage, outlook, alerts).filter(
+    const conditions = conditionsOf(usage, outlook, alerts, triedInVain).filter(
       ({ key }) => !snoozed[key] && !inHand.has(key),
     );
     for (const alert of this.#episodes.update(conditions)) this.#raise(alert);

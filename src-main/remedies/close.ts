@@ -5,11 +5,16 @@ import { plural } from '../contract/text/quantities.ts';
 import { SECOND_MS } from '../contract/units.ts';
 import type { Assessment } from '../leaks/assessment.ts';
 import type { Consequences } from '../leaks/consequences.ts';
+import { folderOf } from '../leaks/place.ts';
 import { judgeSessions, type JudgedSession } from '../leaks/tmux-sessions.ts';
 import { refOf, type ObservedProcess } from '../processes/observation.ts';
 import { askTmux, isTmux } from '../processes/tmux.ts';
 import { exitsBy, GRACE_SECS } from './liveness.ts';
 import type { Refusals, Remedy, Step } from './remedy.ts';
+
+/** The summary is one line of Activity. */
+const MAX_NAMED = 8;
+const GONE = 'the one that you were shown has gone';
 
 /** Closes the forgotten sessions of a tmux server, through its own socket. The server is never signalled. */
 export const close: Remedy = {
@@ -30,8 +35,11 @@ export const close: Remedy = {
       }
       steps.set(server, {
         reason: `has ${plural(chosen.length, 'detached session')} with nothing but an untouched shell in any pane`,
-        risks: [`the scrollback of ${chosen.length === 1 ? 'that session' : 'those sessions'} is lost`],
-        sessions: chosen.map(describeSession),
+        risks: [
+          `the scrollback of ${chosen.length === 1 ? 'that session' : 'those sessions'} is lost`,
+          ...(chosen.length === all.length ? ['the server has no other session, so it may exit too'] : []),
+        ],
+        sessions: chosen.map((session) => describeSession(assessment, session)),
         left,
       });
       for (const pty of ptysOnlyIn(chosen, all)) {
@@ -62,7 +70,7 @@ export const close: Remedy = {
     for (const shell of shells) await exitsBy(scanner, refOf(shell), deadline);
 
     const success = closed.length > 0;
-    const summary = `closed ${plural(closed.length, 'session')}`;
+    const summary = success ? `closed ${nameSessions(closed)}` : 'closed no session';
     return { outcome: success ? 'closed' : 'failed', success, summary, sessions: closed, left };
   },
 };
@@ -74,8 +82,9 @@ function choose(all: JudgedSession[], wanted: Wanted['sessions']): { chosen: Jud
   const left: Left[] = [];
   for (const { id, name } of wanted) {
     const session = all.find((each) => (id ? each.id === id : each.name === displayText(name)));
+    const missing = id ? GONE : 'this server has none of that name';
     if (session?.use === null) chosen.add(session);
-    else left.push(leftSession(displayText(name), session?.use ?? 'this server has none of that name'));
+    else left.push(leftSession(displayText(name), session?.use ?? missing));
   }
   return { chosen: [...chosen], left };
 }
@@ -92,9 +101,17 @@ function ptysOnlyIn(some: JudgedSession[], all: JudgedSession[]): JudgedSession[
   return some.flatMap(({ ptys }) => ptys).filter((pty) => !elsewhere.has(pty));
 }
 
-function describeSession({ id, name, ptys }: JudgedSession): TmuxSession {
+function describeSession(assessment: Assessment, { id, name, ptys }: JudgedSession): TmuxSession {
   const silences = ptys.map(({ silentSecs }) => silentSecs ?? 0);
-  return { id, name, pty_count: ptys.length, silent_secs: Math.round(Math.min(...silences)) };
+  const shell = ptys[0]?.users[0];
+  const folder = (shell && folderOf(assessment, shell)) ?? undefined;
+  return { id, name, folder, pty_count: ptys.length, silent_secs: Math.round(Math.min(...silences)) };
+}
+
+function nameSessions(sessions: TmuxSession[]): string {
+  const names = sessions.slice(0, MAX_NAMED).map(({ name }) => `"${name}"`);
+  const unnamed = sessions.length - names.length;
+  return unnamed > 0 ? `${names.join(', ')} and ${unnamed} more` : names.join(', ');
 }
 
 function leftSession(name: string, reason: string): Left {

@@ -20,6 +20,9 @@ export function countFreed(before: Assessment, after: Assessment, holders: Obser
 /** An index that is back in use, by none of its old holders, was freed and given out again. */
 function wasFreed(before: Pty, now: Pty | undefined): boolean {
   if (!now) return true;
+  // A leaker that carries on gets back the very indexes that it gave up, each with a new node.
+  const wasUntouched = before.state === 'leaked' && before.master === 'open' && now.master === 'open';
+  if (wasUntouched && now.node?.stamp !== before.node?.stamp) return true;
   const oldPids = holdersOf(before).map(({ pid }) => pid);
   return now.owner !== null && !holdersOf(now).some(({ pid }) => oldPids.includes(pid));
 }

@@ -46,6 +46,7 @@ function offerOf(assessment: Assessment, remedy: Remedy, members: ObservedProces
     frees: consequences.freed.size,
     available: step !== undefined,
     reason: step || !refusal ? null : displayText(refusal.reason),
+    ...(!step && refusal?.run && { run: refusal.run }),
     ...(step?.release && { route: step.release.route, why_no_debugger: step.release.why_no_debugger }),
   };
 }

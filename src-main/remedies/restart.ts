@@ -127,7 +127,7 @@ function refuseOther(assessment: Assessment, subject: ObservedProcess): Refusal 
   const resume = resumeOf(assessment, subject);
   const reason = resume
     ? 'it runs in your own terminal, where only you can start it again'
-    : 'it is not part of a running macOS app, so Honk could not bring it back';
+    : 'it is not part of a running macOS app, which is all that Honk can reopen';
   return { reason, resume, run: commandFor('clean', [subject]) };
 }
 

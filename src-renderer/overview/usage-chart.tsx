@@ -40,7 +40,10 @@ export function UsageChart({ usage }: { usage: Usage }): ReactElement {
           <Empty title={error ?? 'The chart begins with the next scan.'} />
         )}
       </div>
-      <StateLegend counts={{ ...usage.states, unattributed: usage.unattributed_ptys }} />
+      <div className="legends">
+        <StateLegend counts={{ ...usage.states, unattributed: usage.unattributed_ptys }} />
+        <MarkLegend marks={chart?.marks ?? []} />
+      </div>
     </section>
   );
 }
@@ -102,20 +105,31 @@ function Plot({ chart: { samples, marks }, limit }: { chart: Chart; limit: numbe
           x={time}
           // A remedy is recorded a moment after the scan that shows its effect.
           ifOverflow="extendDomain"
-          stroke={isGentle ? 'var(--accent)' : 'var(--text)'}
-          label={{
-            value: index === marks.length - 1 ? label : signOf(isGentle),
-            position: 'insideTopRight',
-            dy: -18,
-          }}
+          stroke={colourOf(isGentle)}
+          // More than one label would overprint. Activity has them all.
+          label={index === marks.length - 1 && { value: label, position: 'insideTopRight', dy: -18 }}
         />
       ))}
     </AreaChart>
   );
 }
 
-function signOf(isGentle: boolean): string {
-  return isGentle ? '↓' : '✕';
+function MarkLegend({ marks }: { marks: Chart['marks'] }): ReactElement {
+  const kinds = [...new Set(marks.map(({ isGentle }) => isGentle))];
+  return (
+    <ul className="legend">
+      {kinds.map((isGentle) => (
+        <li key={String(isGentle)}>
+          <span className="swatch mark" style={{ background: colourOf(isGentle) }} />
+          {isGentle ? 'a remedy that ended nothing' : 'something ended'}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function colourOf(isGentle: boolean): string {
+  return isGentle ? 'var(--accent)' : 'var(--text)';
 }
 
 /** Time asleep, or with Honk off, is left blank instead of being drawn as if it were known. */

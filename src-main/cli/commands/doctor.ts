@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { describePool, hiddenPtys } from '../../contract/leaks/pool.ts';
 import { autoKillCaveat } from '../../contract/settings/wording.ts';
-import { displayText, errorMessage } from '../../contract/text/display-text.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { scanApps } from '../../hung/follow.ts';
 import { howToRaiseLimit } from '../../leaks/advice.ts';
@@ -9,21 +9,14 @@ import { createScanner } from '../../leaks/scanner.ts';
 import { findMonitors } from '../../monitor/control.ts';
 import * as operations from '../../operations/usage.ts';
 import { disagreements } from '../../processes/probes/disagreements.ts';
-import { AGENTS } from '../../processes/program-rules.ts';
-import { loadReachProbe, whyPortIsClosed } from '../../processes/reach/reach.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { createStateFolder, settingsFile, stateFolder } from '../../settings/paths.ts';
 import { EXIT, type CommandResult } from '../command-result.ts';
+import { checkAutoRelease, checkDebugger, checkInspector, type Check } from '../release-checks.ts';
 import { DETAIL } from '../render/indents.ts';
 
 /** Enough for a bug report. */
 const MAX_DIFFERENCES = 10;
-
-interface Check {
-  status: 'ok' | 'warning' | 'failed';
-  detail: string;
-  remedy?: string;
-}
 
 const CHECKS: Record<string, () => Promise<Check>> = {
   async settings() {
@@ -68,29 +61,9 @@ const CHECKS: Record<string, () => Promise<Check>> = {
       remedy: 'Open the app, or run: honk watchdog pty daemon --start',
     };
   },
+  auto_release: checkAutoRelease,
   auto_kill: checkAutoKill,
 };
-
-async function checkDebugger(): Promise<Check> {
-  const found = await (await loadReachProbe()).findDebugger();
-  if ('obstacle' in found) {
-    return { status: 'warning', detail: `release cannot use one, since ${found.obstacle}` };
-  }
-  const detail = `release can use ${displayText(found.file)}`;
-  if (!found.asksForPassword) return { status: 'ok', detail };
-  return {
-    status: 'warning',
-    detail: `${detail}, but macOS asks for a password first, so auto-release cannot`,
-    remedy: 'To stop it asking, run: sudo DevToolsSecurity -enable',
-  };
-}
-
-async function checkInspector(): Promise<Check> {
-  const obstacle = await whyPortIsClosed(await loadReachProbe());
-  if (obstacle) return { status: 'warning', detail: `release cannot use Node’s, since ${obstacle}` };
-  const agents = Object.entries(AGENTS).flatMap(([name, { isPlainNode }]) => (isPlainNode ? [name] : []));
-  return { status: 'ok', detail: `release can use Node’s for ${agents.join(' and ')}, when you choose it` };
-}
 
 async function checkAutoKill(): Promise<Check> {
   const { pty } = loadSettings().settings;

@@ -107,7 +107,7 @@ function reportPlan(plan: ReadyLimitPlan): CommandResult {
 function renderPlan(page: Page, { aim, note, command }: ReadyLimitPlan): void {
   page.text(`${page.style.bold(`${capitalised(aim)}.`)} ${note}`);
   page.text('The system asks for an administrator’s password, to run:');
-  page.command([command], 2);
+  page.shellLine(command, 2);
 }
 
 function reportResult(

@@ -42,6 +42,7 @@ function nextSteps(usage: Usage, sameFlags: string[]): NextStep[] {
   const onlyByEnding = groups.filter(({ action, offer }) => action === 'manual' && offer.kind === 'end');
   return [
     ...gentlerSteps(groups),
+    ...stepsForSharedLeaks(usage),
     ...(canClean ? [ptyStep('Clean up what is safe to end', 'clean', ...sameFlags)] : []),
     ...onlyByEnding
       .slice(0, MAX_SUGGESTIONS)
@@ -50,6 +51,16 @@ function nextSteps(usage: Usage, sameFlags: string[]): NextStep[] {
       ),
     ...(usage.pool_level === 'ok' ? [] : stepsForFullPool(usage)),
   ];
+}
+
+function stepsForSharedLeaks({ suspected_leaks: findings }: Usage): NextStep[] {
+  const steps = groupFindings(findings).flatMap(({ lead }) => {
+    const run = lead.remedies.find(({ kind }) => kind === 'release')?.run;
+    return run
+      ? [{ run, summary: `Release ${describeSubject(lead)} along with those that share its PTYs` }]
+      : [];
+  });
+  return steps.slice(0, MAX_SUGGESTIONS);
 }
 
 function stepsForFullPool({ processes, pool_limit: limit }: Usage): NextStep[] {

@@ -31,6 +31,7 @@ export function renderPlan(page: Page, plan: Plan, verb = 'clean'): void {
       }
       for (const warning of warningsAbout(target)) page.text(style.yellow(warning), DETAIL);
       for (const note of notesOnTarget(target)) page.text(note, DETAIL);
+      renderWaysToFree(page, target);
       renderResume(page, target.resume);
     }
     page.blank();
@@ -49,6 +50,7 @@ export function renderResult(page: Page, result: Result): void {
     const mark = attempt.success ? style.green('✓') : style.red('✗');
     renderTarget(page, attempt, mark, attempt.summary);
     for (const note of notesOnAttempt(attempt)) page.text(note, DETAIL);
+    renderWaysToFree(page, attempt);
     renderResume(page, attempt.resume);
   }
   if (result.attempts.length > 0) {
@@ -62,6 +64,14 @@ function renderTarget(page: Page, { name, pid, place, command }: Target, mark: s
   page.bullet(mark, `${page.style.bold(name)} (PID ${pid}) ${note}`);
   if (place) page.text(place, DETAIL);
   page.line(page.style.dim(command), DETAIL);
+}
+
+function renderWaysToFree(page: Page, { left = [] }: Target): void {
+  for (const { what, run } of left) {
+    if (!run) continue;
+    page.text(`For the ${what}:`, DETAIL);
+    page.command(run, DETAIL + ITEM);
+  }
 }
 
 function renderResume(page: Page, resume: Resume | undefined): void {

@@ -72,6 +72,7 @@ export const offerSchema = z.object({
   frees: count,
   available: z.boolean(),
   reason: z.string().nullable().describe('Why it is not available'),
+  run: z.array(z.string()).optional().describe('A command that would make up for that'),
   ...releaseSchema.pick({ route: true, why_no_debugger: true }).partial().shape,
 });
 /** What one remedy would do for a finding. */

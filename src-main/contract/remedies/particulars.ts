@@ -16,6 +16,7 @@ export const leftSchema = z.object({
   count: z.int(),
   what: z.string().describe('In words, such as "10 PTYs"'),
   reason: z.string(),
+  run: z.array(z.string()).optional().describe('The command that would free them too'),
 });
 /** A part of a target that a remedy leaves as it is. */
 export type Left = z.infer<typeof leftSchema>;
@@ -23,6 +24,7 @@ export type Left = z.infer<typeof leftSchema>;
 export const tmuxSessionSchema = z.object({
   id: z.string(),
   name: z.string(),
+  folder: z.string().optional().describe('Of the shell in its first pane'),
   pty_count: z.int(),
   silent_secs: z.number(),
 });

@@ -48,8 +48,9 @@ export function sessionsToList({ targets, ends }: Plan): Plan['ends'] {
   return targets.some(({ sessions }) => sessions) ? [] : ends;
 }
 
-export function describeSession({ pty_count: panes, silent_secs: silence }: TmuxSession): string {
-  return `${plural(panes, 'pane')}, untouched for ${describeDuration(silence)}`;
+export function describeSession({ folder, pty_count: panes, silent_secs: silence }: TmuxSession): string {
+  const where = folder ? ` in ${folder}` : '';
+  return `${plural(panes, 'pane')}${where}, untouched for ${describeDuration(silence)}`;
 }
 
 /** Why a person who has said yes is asked again. */

@@ -52,7 +52,10 @@ export const targetSchema = processRefSchema.extend({
   pty_count: z.int(),
   place: z.string().optional(),
   reason: z.string(),
-  caution: z.string().optional().describe('Why an agent counts as in use'),
+  caution: z
+    .string()
+    .optional()
+    .describe('Why an agent counts as in use, or another program may not be leaking'),
   risks: z.array(z.string()).optional().describe('What may happen too, though Honk cannot be sure'),
   stopped: z.boolean().optional().describe('It is stopped, so SIGCONT follows the signal'),
   signal: z.enum(['SIGTERM', 'SIGHUP', 'SIGKILL', 'SIGCONT']).optional(),

@@ -63,10 +63,11 @@ export function withoutSessions(plan: Plan, sparedIds: string[]): Plan {
   return { ...plan, targets, frees: Math.min(plan.frees, panes) };
 }
 
-/** The programs that auto-release could take over, as patterns that match just them. */
+/** The agents that auto-release could take over, as patterns that match just them. */
 export function autoReleasable({ attempts }: Result): string[] {
   const unaided = attempts.filter(
-    ({ success, release }) => success && release?.route === 'debugger' && !release.asks_for_password,
+    ({ success, release, caution }) =>
+      success && !caution && release?.route === 'debugger' && !release.asks_for_password,
   );
   const names = unaided.map(({ name }) => name).filter((name) => /^\w[\w.+-]*$/.test(name));
   return [...new Set(names)];

@@ -32,7 +32,8 @@ export async function makeBugReport(
 
   const { version, nodePty } = await readProvenance(subject, label(subject), realHome);
   const name = show(label(subject).name);
-  const now = { time: observation.takenAt, ptys: ledger.account(subject).owns.length };
+  const { owns, uses } = ledger.account(subject);
+  const now = { time: observation.takenAt, ptys: owns.length };
   const markdown = writeMarkdown({
     pid: subject.pid,
     name,
@@ -41,7 +42,8 @@ export async function makeBugReport(
     nodePty,
     isMac: process.platform === 'darwin',
     platform: describePlatform(),
-    states: countStates(ledger.ptysOf(subject)),
+    // The terminal that it runs in is not its own, and is in none of the other figures.
+    states: countStates(owns.length > 0 ? owns : uses),
     descriptorCount: subject.descriptors?.length ?? 0,
     growth: describeGrowth(await historyOf(refOf(subject)), now, subject.ageSecs),
     pool: observation.pool,

@@ -59,3 +59,13 @@ test('at the limit it says that the pool is full, also after it has said almost 
   ]);
   expect(titlesAt(100, { ...LIMITS, pool_critical_percent: 100 })).toEqual(['The terminal pool is full']);
 });
+
+test('an alert is withdrawn once its episode is over', () => {
+  const ended = [];
+  const episodes = new Episodes((key) => ended.push(key));
+  const endedAt = (used) => {
+    episodes.update(conditionsOf(poolAt(used), null, LIMITS));
+    return ended.splice(0);
+  };
+  expect([91, 88, 80, 10].map(endedAt)).toEqual([[], [], ['pool:critical'], ['pool:warning']]);
+});

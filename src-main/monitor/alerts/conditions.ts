@@ -19,10 +19,12 @@ export function conditionsOf(
   usage: Usage,
   forecast: Forecast | null,
   limits: Settings['alerts'],
+  /** The keys of the findings on which auto-release has failed. */
+  triedInVain = new Set<string>(),
 ): Condition[] {
   return [
     ...poolConditions(usage, limits),
-    ...findingConditions(usage),
+    ...findingConditions(usage, triedInVain),
     ...forecastConditions(usage, forecast, limits.forecast_minutes * MINUTE_SECS),
   ];
 }
@@ -52,17 +54,18 @@ function poolConditions(usage: Usage, limits: Settings['alerts']): Condition[] {
     }));
 }
 
-function findingConditions(usage: Usage): Condition[] {
+function findingConditions(usage: Usage, triedInVain: Set<string>): Condition[] {
   return groupFindings(usage.suspected_leaks).map((group) => ({
     key: findingKey(group.lead),
     level: 'warning',
     title: describeGroup(group),
-    body: `In ${describePlace(group)}. ${describePool(usage.pool)}. ${whatToDo(group.lead)}`,
+    body: `In ${describePlace(group)}. ${describePool(usage.pool)}. ${whatToDo(group.lead, triedInVain)}`,
     triggers: group.ptyCount > usage.threshold,
   }));
 }
 
-function whatToDo(finding: FindingReport): string {
+function whatToDo(finding: FindingReport, triedInVain: Set<string>): string {
+  if (triedInVain.has(findingKey(finding))) return 'Auto-release has tried, and freed nothing.';
   const canBeReleased = gentlestOffer(finding)?.kind === 'release';
   return canBeReleased ? 'Honk can take them back while it keeps running.' : finding.advice;
 }

@@ -45,3 +45,15 @@ describe.runIf(canDebug)('on real processes', () => {
     });
   });
 });
+
+test.runIf(canDebug)('what the leaker opens again at once still counts as freed', async ({ scene }) => {
+  const agent = await scene.holder('gemini', { masters: 8 });
+  const scanner = await createScanner();
+  const request = makePlan(await scanner.scan(), release, { mode: 'clean' });
+  const scan = async () => {
+    await agent.more({ masters: 3 });
+    return scanner.scan();
+  };
+  const { result } = await execute({ ...scanner, scan }, { remedy: release, request, route: 'test' });
+  expect(result).toMatchObject({ freed_ptys: 7, attempts: [{ summary: 'gave up 7 PTYs, and carries on' }] });
+});

@@ -40,7 +40,7 @@ export async function carryOut(target: Target, { before, plan }: Occasion): Prom
     success: taken.length > 0,
     summary: summarise(taken, report) + describePassersBy(before, taken, together),
     paused_ms: report.paused_ms,
-    left: tallyLeft([...haul.left, ...causes]),
+    left: tallyLeft(before, subject, { ...haul, left: [...haul.left, ...causes] }),
   };
 }
 

@@ -2,7 +2,7 @@ import { groupBy } from '../../contract/collections.ts';
 import type { Dossier } from '../../leaks/dossier.ts';
 import { holdersOf, type Pty } from '../../leaks/ledger.ts';
 import { STDERR, type Descriptor, type ObservedProcess } from '../../processes/observation.ts';
-import type { WhyLeft } from './left.ts';
+import type { WhyLeft } from './why-left.ts';
 
 /** What a release would take from one process, whichever its route. */
 export interface Haul {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { WHY_LEFT } from './left.ts';
+import { WHY_LEFT } from './why-left.ts';
 
 /** The descriptor on which a route's program writes its report, as one line. It is a file, never a pipe. */
 export const REPORT_FD = 3;

@@ -1,28 +1,62 @@
 import { groupBy } from '../../contract/collections.ts';
 import type { Left } from '../../contract/remedies/particulars.ts';
 import { plural } from '../../contract/text/quantities.ts';
+import { nameOf } from '../../leaks/describe.ts';
+import type { Dossier } from '../../leaks/dossier.ts';
+import type { ObservedProcess } from '../../processes/observation.ts';
+import { commandFor } from '../remedy.ts';
+import type { Haul } from './choose.ts';
+import type { WhyLeft } from './why-left.ts';
 
-/** Why a leaked PTY stays with its process. `them` is "it" for one. */
-const REASONS = {
-  // Known from a scan.
-  shared: (them: string) => `another process holds ${them} too`,
-  fresh: (them: string) => `Honk has not seen ${them} unused for a whole second`,
-  stdio: (them: string) => `the process has ${them} as stdin, stdout or stderr`,
-  watched: (them: string) => `the process is watching ${them}`,
-  paired: (them: string) => `the process holds both ends, and used ${them} recently`,
-  // Known only from inside the process.
-  changed: (them: string) => `the process has closed or used ${them} since Honk looked`,
-  unread: (them: string) => `the process has yet to read output from ${them}`,
-  kept: (them: string) => `the descriptors of the others now point at ${them}`,
-  failed: (them: string) => `the release stopped short of ${them}`,
+/** The command has to stay one that a person can read. */
+const MAX_SUGGESTED_SHARERS = 10;
+
+/** `them` stands for the PTYs, and `sharers` for the other processes that hold some. */
+const REASONS: Record<WhyLeft, (them: string, sharers: string) => string> = {
+  shared: (them, sharers) => `${sharers} ${them} too`,
+  fresh: (them) => `Honk has not seen ${them} unused for a whole second`,
+  stdio: (them) => `the process has ${them} as stdin, stdout or stderr`,
+  watched: (them) => `the process is watching ${them}`,
+  paired: (them) => `the process holds both ends of ${them}, and has used them recently`,
+  changed: (them) => `the process has closed or used ${them} since Honk looked`,
+  unread: (them) => `the process has yet to read output from ${them}`,
+  kept: () => 'a debugger has to leave one of each kind',
+  failed: (them) => `the release stopped short of ${them}`,
 };
-export type WhyLeft = keyof typeof REASONS;
-export const WHY_LEFT = Object.keys(REASONS) as [WhyLeft, ...WhyLeft[]];
 
-export function tallyLeft(causes: WhyLeft[]): Left[] {
-  return [...groupBy(causes, (cause) => cause)].map(([cause, { length: count }]) => ({
-    count,
-    what: plural(count, 'PTY'),
-    reason: REASONS[cause](count === 1 ? 'it' : 'them'),
-  }));
+/** One entry for each cause. `refer` says how a reason speaks of so many PTYs. */
+export function tallyLeft(
+  dossier: Dossier,
+  subject: ObservedProcess,
+  { left, sharers }: Pick<Haul, 'left' | 'sharers'>,
+  refer = (count: number): string => (count === 1 ? 'it' : 'them'),
+): Left[] {
+  return [...groupBy(left, (cause) => cause)].map(([cause, { length: count }]) => {
+    const run = wayToFree(dossier, subject, cause, [...sharers]);
+    const reason = REASONS[cause](refer(count), whoHolds(dossier, [...sharers]));
+    return { count, what: plural(count, 'PTY'), reason, ...(run && { run }) };
+  });
+}
+
+function whoHolds(dossier: Dossier, [first, ...others]: ObservedProcess[]): string {
+  const named = first ? `${nameOf(dossier, first)} (PID ${first.pid})` : 'another process';
+  return others.length > 0 ? `${named} and ${others.length} more hold` : `${named} holds`;
+}
+
+function wayToFree(
+  { reach }: Dossier,
+  subject: ObservedProcess,
+  cause: WhyLeft,
+  sharers: ObservedProcess[],
+): string[] | undefined {
+  if (cause === 'shared' && sharers.length <= MAX_SUGGESTED_SHARERS) {
+    return commandFor('release', [subject, ...sharers]);
+  }
+  if (cause !== 'unread') return undefined;
+  // Both lose that output, so each is suggested as a plan, which says so.
+  const hasInspector = reach.get(subject)?.obstacles.inspector === null;
+  const command = hasInspector
+    ? [...commandFor('release', [subject]), '--route', 'inspector']
+    : commandFor('clean', [subject]);
+  return [...command, '--plan'];
 }

@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { notesOnTarget } from '../../contract/remedies/plan-wording.ts';
+import { autoReleasable } from '../../contract/remedies/requests.ts';
 import { holdersOf } from '../../leaks/ledger.ts';
 import { Machine, reachable, SELF_PID } from '../../testing/machine.ts';
 import { changeSince } from '../consent.ts';
 import { chooseHauls } from './choose.ts';
+import { tallyLeft } from './left.ts';
 
 const NO_GDB = { debugger: 'gdb is not installed' };
 const BOTH = ['debugger', 'inspector'];
@@ -44,10 +46,17 @@ test('it leaves what is watched, standard, shared or only just leaked, and says 
   ptys[5].node = null;
   const { frees, targets } = plan();
   expect(frees).toBe(6);
+  expect(targets[0].left.flatMap(({ run }) => run?.slice(3) ?? [])).toEqual([
+    'release',
+    '--pid',
+    '2002',
+    '--pid',
+    '2003',
+  ]);
   expect(notesOnTarget(targets[0]).slice(1)).toEqual([
     '2 PTYs stay: the process is watching them.',
     '1 PTY stays: the process has it as stdin, stdout or stderr.',
-    '1 PTY stays: another process holds it too.',
+    '1 PTY stays: mcp-server (PID 2003) holds it too.',
     '2 PTYs stay: Honk has not seen them unused for a whole second.',
   ]);
 });
@@ -65,7 +74,7 @@ test('PTYs that a child inherited are freed by naming both, unless the child can
   for (const pty of ptys) machine.hold(child, pty, 'master');
   expect(plan().skipped).toMatchObject([
     {
-      reason: `10 PTYs stay, as another process holds them too (shared with mcp-server, PID ${child.pid})`,
+      reason: `mcp-server (PID ${child.pid}) holds 10 of its PTYs too`,
       run: ['honk', 'watchdog', 'pty', 'release', '--pid', `${agent.pid}`, '--pid', `${child.pid}`],
     },
   ]);
@@ -103,11 +112,14 @@ test('other programs, and groups, are released only by name', () => {
   for (const helper of helpers) machine.leak(helper, 2);
   expect(plan()).toMatchObject({ targets: [], skipped: { length: 6 } });
   expect([plan(named(agent)).frees, plan(named(...helpers)).frees]).toEqual([10, 10]);
+  const [target] = plan(named(agent)).targets;
+  expect(target.caution).toContain('virtual serial port');
+  expect(autoReleasable({ attempts: [{ ...target, success: true }] })).toEqual([]);
 });
 
 test('a debugger has to leave one PTY, so one is not worth a pause', () => {
   const { agent, plan } = leaker(1);
-  expect(plan(named(agent)).skipped[0].reason).toMatch(/only one PTY to give/);
+  expect(plan(named(agent)).skipped[0].reason).toMatch(/only one of its PTYs/);
   agent.reach = reachable({ inspector: null });
   expect(plan({ ...named(agent), routes: ['inspector'] }).frees).toBe(1);
 });
@@ -185,4 +197,13 @@ test('whatever is taken is leaked, unwatched, above stderr, and let go by all th
   });
   fc.assert(property, { seed: 12, numRuns: 300 });
   expect(taken).toBeGreaterThan(50);
+});
+
+test.each([
+  [{ inspector: null }, 'release --pid 2002 --route inspector --plan'],
+  [{}, 'clean --pid 2002 --plan'],
+])('unread output points to the next remedy, as a plan', (obstacles, command) => {
+  const { machine, agent } = leaker(10, reachable(obstacles));
+  const [{ run }] = tallyLeft(machine.assess(), agent, { left: ['unread'], sharers: new Set() });
+  expect(run.join(' ')).toBe(`honk watchdog pty ${command}`);
 });

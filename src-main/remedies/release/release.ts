@@ -2,15 +2,14 @@ import type { Release, ReleaseRoute } from '../../contract/remedies/particulars.
 import type { RemedyRequest } from '../../contract/remedies/plan.ts';
 import { displayText } from '../../contract/text/display-text.ts';
 import type { Assessment } from '../../leaks/assessment.ts';
-import { nameOf } from '../../leaks/describe.ts';
 import type { ObservedProcess } from '../../processes/observation.ts';
 import { commandFor, reasonFor, type Refusal, type Refusals, type Remedy, type Step } from '../remedy.ts';
 import { chooseHauls, type Haul } from './choose.ts';
 import { tallyLeft } from './left.ts';
 
-const ONLY_ONE = 'it has only one PTY to give, and a debugger has to leave it one';
-/** The command has to stay one that a person can read. */
-const MAX_SUGGESTED_SHARERS = 10;
+const ONLY_ONE = 'only one of its PTYs could be taken, and a debugger has to leave it one';
+const NO_AGENT =
+  'it is not a known agent, and a PTY that a program keeps on purpose, as a virtual serial port, looks just like a leak';
 
 type Way = Omit<Release, 'takes'>;
 
@@ -45,10 +44,9 @@ export const release: Remedy = {
     } while (ways.size < hauls.size);
 
     const steps = new Map<ObservedProcess, Step>();
-    for (const [subject, { takes, left }] of hauls) {
+    for (const [subject, haul] of hauls) {
       const way = ways.get(subject);
-      const reason = reasonFor(assessment, subject);
-      if (way) steps.set(subject, { reason, release: { ...way, takes: takes.size }, left: tallyLeft(left) });
+      if (way) steps.set(subject, stepFor(assessment, subject, way, haul));
     }
     const freed = new Set([...hauls.values()].flatMap(({ takes }) => [...takes.keys()]));
     return { steps, refusals, consequences: { freed, ended: [], hungUp: new Map() } };
@@ -113,21 +111,23 @@ function findWay(assessment: Assessment, subject: ObservedProcess, request: Reme
 function refuseMeagre(
   assessment: Assessment,
   subject: ObservedProcess,
-  { takes, left, sharers }: Haul,
+  haul: Haul,
   way: Way | undefined,
 ): Refusal | null {
   const kept = way?.route === 'debugger' ? 1 : 0;
-  if (takes.size > kept) return null;
+  if (haul.takes.size > kept) return null;
 
-  const causes = tallyLeft(left).map(
-    ({ count, what, reason }) => `${what} ${count === 1 ? 'stays' : 'stay'}, as ${reason}`,
-  );
-  const reason = [...causes, ...(takes.size > 0 ? [ONLY_ONE] : [])].join('; ');
-  const [sharer] = sharers;
-  if (!sharer) return { reason };
-  const others = sharers.size > 1 ? ` and ${sharers.size - 1} more` : '';
+  const left = tallyLeft(assessment, subject, haul, (count) => `${count} of its PTYs`);
+  const reasons = [...left.map(({ reason }) => reason), ...(haul.takes.size > 0 ? [ONLY_ONE] : [])];
+  return { reason: reasons.join('; '), run: left.find(({ run }) => run)?.run };
+}
+
+function stepFor(assessment: Assessment, subject: ObservedProcess, way: Way, haul: Haul): Step {
+  const isAgent = assessment.label(subject).kind === 'agent';
   return {
-    reason: `${reason} (shared with ${nameOf(assessment, sharer)}, PID ${sharer.pid}${others})`,
-    ...(sharers.size <= MAX_SUGGESTED_SHARERS && { run: commandFor('release', [subject, ...sharers]) }),
+    reason: reasonFor(assessment, subject),
+    release: { ...way, takes: haul.takes.size },
+    left: tallyLeft(assessment, subject, haul),
+    ...(!isAgent && { caution: NO_AGENT }),
   };
 }
