@@ -1,3 +1,4 @@
+import { sum } from '../contract/collections.ts';
 import { isSameProcess, type ProcessRef } from '../contract/processes/process-ref.ts';
 import { lingerersOf } from '../contract/remedies/requests.ts';
 import type { Attempt, Outcome, Result } from '../contract/remedies/result.ts';
@@ -37,7 +38,11 @@ export class Aftermath {
     for (const each of this.#hungUpBy(attempts)) await exitsBy(scanner, refOf(each), deadline);
 
     const after = await this.#scanAgain();
-    const freedBy = (some: Attempt[]): number => countFreed(before, after, this.#touchedBy(some));
+    const freedBy = (some: Attempt[]): number => {
+      // A process that carries on also closes PTYs of its own accord.
+      const atMost = sum(some, (each) => each.given_up ?? Infinity);
+      return Math.min(countFreed(before, after, this.#touchedBy(some)), atMost);
+    };
     const measured = (each: Attempt): Attempt => ({ ...each, freed_ptys: freedBy([each]) });
     recordOutcomes(plan.remedy, this.#unrecorded.map(measured), route);
     this.#unrecorded = [];

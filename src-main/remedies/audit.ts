@@ -24,7 +24,7 @@ const entrySchema = targetSchema.extend({
   // The session host's entries, and those of the first release, have neither of these.
   remedy: z.string().optional(),
   summary: z.string().optional(),
-  ...attemptSchema.pick({ paused_ms: true, freed_ptys: true }).shape,
+  ...attemptSchema.pick({ paused_ms: true, given_up: true, freed_ptys: true }).shape,
 });
 export type AuditEntry = z.infer<typeof entrySchema>;
 

@@ -37,7 +37,9 @@ export const close: Remedy = {
         reason: `has ${plural(chosen.length, 'detached session')} with nothing but an untouched shell in any pane`,
         risks: [
           `the scrollback of ${chosen.length === 1 ? 'that session' : 'those sessions'} is lost`,
-          ...(chosen.length === all.length ? ['the server has no other session, so it may exit too'] : []),
+          ...(chosen.length === all.length
+            ? ['the server has no others, so it may exit if none is left']
+            : []),
         ],
         sessions: chosen.map((session) => describeSession(assessment, session)),
         left,

@@ -8,6 +8,7 @@ const outcomeSchema = z.object({
   outcome: z.string().describe('For clean: planned, ended, survived or denied'),
   summary: z.string().describe('What became of it, in words that follow its name'),
   paused_ms: z.number().optional().describe('How long a release held the process up'),
+  given_up: z.int().optional().describe('The PTYs that a release took from it'),
   freed_ptys: z.int().optional().describe('Of the PTYs that it held, by a scan afterwards'),
   // What was done takes the place of what was planned.
   ...targetSchema.pick({ left: true, sessions: true }).shape,

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, vi } from 'vitest';
-import { canDebug } from '../../../e2e/support/scene.ts';
+import { canDebug, isLinux } from '../../../e2e/support/scene.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import { liveTest as test } from '../../testing/live.ts';
 import { execute } from '../executor.ts';
@@ -8,7 +8,7 @@ import { makePlan } from '../plan.ts';
 import { release } from './release.ts';
 
 async function releaseAll(scanner, routes) {
-  const plan = makePlan(await scanner.scan(), release, { mode: 'clean', routes });
+  const plan = makePlan(await scanner.scanToAct(), release, { mode: 'clean', routes });
   return (await execute(scanner, { remedy: release, request: plan, route: 'test' })).result;
 }
 
@@ -57,3 +57,36 @@ test.runIf(canDebug)('what the leaker opens again at once still counts as freed'
   const { result } = await execute({ ...scanner, scan }, { remedy: release, request, route: 'test' });
   expect(result).toMatchObject({ freed_ptys: 7, attempts: [{ summary: 'gave up 7 PTYs, and carries on' }] });
 });
+
+test.runIf(isLinux)('the inspector leaves the process no PTY at all', async ({ scene }) => {
+  const agent = await scene.holder('gemini', { masters: 8 }, [], { NODE_OPTIONS: '--inspect-port=0' });
+  expect(await releaseAll(await createScanner(), ['inspector'])).toMatchObject({
+    freed_ptys: 8,
+    attempts: [{ left: [] }],
+  });
+  expect(await agent.more({ closeMasters: 8 })).toEqual({ children: [] });
+});
+
+test.runIf(canDebug).for([
+  [0, 'ptrace: Operation not permitted', 'was not released: ptrace: Operation not permitted'],
+  [0, undefined, 'had no PTY that was safe to take'],
+  [2, 'it has exited', 'gave up 2 PTYs, and then the release stopped: it has exited'],
+])(
+  'a report of %i taken and the error %s is put into words, and believed only as far as a scan shows',
+  async ([count, error, summary], { scene }) => {
+    const agent = await scene.holder('gemini', { masters: 8 });
+    const scanner = await createScanner();
+    const { ledger } = await scanner.scan();
+    const taken = ledger
+      .leaksHeldBy(ledger.tree.get(agent.pid))
+      .slice(0, count)
+      .map(({ id }) => id);
+    const script = `#!/bin/sh\necho '${JSON.stringify({ taken, left: {}, error })}' >&3`;
+    writeFileSync(`${scene.home}/gdb`, script, { mode: 0o755 });
+    vi.stubEnv('HONK_DEBUGGER', `${scene.home}/gdb`);
+    expect(await releaseAll(scanner)).toMatchObject({
+      freed_ptys: 0,
+      attempts: [{ summary, left: [{ count: 8 - count, reason: 'the release stopped short of them' }] }],
+    });
+  },
+);

@@ -39,6 +39,7 @@ export async function carryOut(target: Target, { before, plan }: Occasion): Prom
     outcome: taken.length > 0 ? 'released' : 'failed',
     success: taken.length > 0,
     summary: summarise(taken, report) + describePassersBy(before, taken, together),
+    given_up: taken.length,
     paused_ms: report.paused_ms,
     left: tallyLeft(before, subject, { ...haul, left: [...haul.left, ...causes] }),
   };
