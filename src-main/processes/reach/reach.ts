@@ -18,9 +18,15 @@ export interface Reach {
   watched: Set<number>;
 }
 
-export async function loadReachProbe(): Promise<ReachProbe> {
-  if (process.platform === 'darwin') return (await import('./darwin.ts')).darwinReach;
-  return (await import('./linux.ts')).linuxReach;
+let loading: Promise<ReachProbe> | undefined;
+
+/** Kept, since even an import that has been made before takes half a millisecond. */
+export function loadReachProbe(): Promise<ReachProbe> {
+  loading ??=
+    process.platform === 'darwin'
+      ? import('./darwin.ts').then(({ darwinReach }) => darwinReach)
+      : import('./linux.ts').then(({ linuxReach }) => linuxReach);
+  return loading;
 }
 
 export interface Inquiry {
