@@ -6,7 +6,7 @@ import { execaSync } from 'execa';
 const APP = `for n in $(seq "$1"); do exec {fd}<>/dev/ptmx; done
 trap 'echo signalled >> "$HOME/signals"' TERM HUP INT
 echo ready
-while read -r answer < "$HOME/mailbox"; do [ "$answer" = quit ] && exit; done`;
+while read -r answer; do [ "$answer" = quit ] && exit; done <> "$HOME/mailbox"`;
 
 /** A real process in a bundle, with stand-ins for the two macOS programs that quit and reopen it. */
 export async function startMacApp(scene, { masters = 9, hasUnsavedWork = false, reopens = true } = {}) {
