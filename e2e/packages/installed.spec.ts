@@ -64,7 +64,11 @@ appTest('the packaged app ends a leak, and installs a CLI that needs no Node', a
   expect(errors).toEqual([]);
 
   const { pid } = (await scene.pty('daemon', '--status')).facts;
-  await page.getByRole('button', { name: 'Quit Honk' }).click();
+  // The page may be gone before the click is acknowledged.
+  await page
+    .getByRole('button', { name: 'Quit Honk' })
+    .click()
+    .catch(() => {});
   await expect.poll(() => isAlive(pid)).toBe(false);
   await expectWorkingCli(scene, repo);
 

@@ -9,8 +9,8 @@ import { askServers, namePanes, tmuxServersOf } from './tmux-servers.ts';
 
 export interface Purpose {
   namedPids: number[];
-  /** No plan will be made from it. */
-  isForDisplay: boolean;
+  /** Even of a process that a debugger can enter. */
+  wantsInspector: boolean;
 }
 
 /** Takes the closer look that turns a survey into a dossier. */
@@ -23,7 +23,7 @@ export class Examiner {
   }
 
   /** Looks only at named processes and at findings, and at what leads to their panes. */
-  async examine(survey: Survey, { namedPids, isForDisplay }: Purpose): Promise<Dossier> {
+  async examine(survey: Survey, { namedPids, wantsInspector }: Purpose): Promise<Dossier> {
     const named = namedPids.flatMap((pid) => survey.ledger.tree.get(pid) ?? []);
     const suspects = [...survey.findings.keys()];
     const ofInterest = [...new Set([...named, ...suspects])];
@@ -44,7 +44,7 @@ export class Examiner {
       cpuUse,
       tmuxServers,
       panes: namePanes(survey, tmuxServers),
-      reach: await reachInto(survey, leakers, evidence, isForDisplay),
+      reach: await reachInto(survey, leakers, evidence, wantsInspector),
       freshLeaks: new Set(),
       canRestartApps: hasApp && which.sync('osascript', { nothrow: true }) !== null,
     };
@@ -75,11 +75,11 @@ async function reachInto(
   { label }: Survey,
   leakers: ObservedProcess[],
   evidence: EvidenceByProcess,
-  isForDisplay: boolean,
+  wantsInspector: boolean,
 ): Promise<Dossier['reach']> {
   const reach: Dossier['reach'] = new Map();
   for (const subject of leakers) {
-    const inquiry = { subject, program: label(subject), evidence: evidence.get(subject), isForDisplay };
+    const inquiry = { subject, program: label(subject), evidence: evidence.get(subject), wantsInspector };
     reach.set(subject, await readReach(await loadReachProbe(), inquiry));
   }
   return reach;

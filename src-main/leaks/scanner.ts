@@ -21,7 +21,7 @@ export interface Scanner extends Pick<Probe, 'identify' | 'countPtys'> {
   /** Reads the machine and the settings afresh. It is for display, so one look at an agent's CPU time will do. */
   scan(depth?: Depth): Promise<Assessment>;
   /** A full scan to plan from, for these processes or else for every finding. None is `clean` on one look. */
-  scanToAct(pids?: number[]): Promise<Assessment>;
+  scanToAct(pids?: number[], wantsInspector?: boolean): Promise<Assessment>;
   /** The same, and it marks the PTYs that have not been leaked in two looks. */
   scanToRelease(pids: number[]): Promise<Assessment>;
   settings(): LoadedSettings;
@@ -44,21 +44,20 @@ export async function createScanner(overrides: Overrides = {}): Promise<Scanner>
       const policy = { ...loaded, self, scope, protectList: readProtectList(loaded.settings.safety.protect) };
       return examiner.examine(survey(visible, policy, readHostedPtys()), purpose);
     });
-  const lookToAct = (namedPids: number[] = []): Promise<Dossier> =>
-    look('full', { namedPids, isForDisplay: false });
 
   return {
-    scan: async (depth = 'full') => assess(await look(depth, { namedPids: [], isForDisplay: true })),
-    async scanToAct(pids) {
-      const first = assess(await lookToAct(pids));
+    scan: async (depth = 'full') => assess(await look(depth, { namedPids: [], wantsInspector: false })),
+    async scanToAct(pids, wantsInspector = false) {
+      const purpose = { namedPids: pids ?? [], wantsInspector };
+      const first = assess(await look('full', purpose));
       if (!needsSecondLook(first, pids)) return first;
       await delay(SECOND_LOOK_MS);
-      return assess(withoutSingleLooks(await lookToAct(pids)));
+      return assess(withoutSingleLooks(await look('full', purpose)));
     },
-    async scanToRelease(pids) {
-      const first = await lookToAct(pids);
+    async scanToRelease(namedPids) {
+      const first = await look('full', { namedPids, wantsInspector: false });
       await delay(SECOND_LOOK_MS);
-      const second = withoutSingleLooks(await lookToAct(pids));
+      const second = withoutSingleLooks(await look('full', { namedPids, wantsInspector: true }));
       return assess({ ...second, freshLeaks: leakedOnlyIn(second, first) });
     },
     settings: () => loadSettings(overrides),

@@ -20,7 +20,8 @@ export const plan = operation({
   request: remedyRequestSchema,
   response: planSchema,
   async run(request, { scanner }) {
-    const assessment = await scanner.scanToAct(request.targets?.map(({ pid }) => pid));
+    const pids = request.targets?.map(({ pid }) => pid);
+    const assessment = await scanner.scanToAct(pids, request.routes?.[0] === 'inspector');
     return withGentlerOffers(assessment, makePlan(assessment, remedyOfKind(request.remedy), request));
   },
 });

@@ -17,9 +17,9 @@ const OPEN = {
   isPortTaken: async (port) => port === 9333,
 };
 
-function reach({ probe, subject, program = { isPlainNode: true }, evidence, isForDisplay } = {}) {
+function reach({ probe, subject, program = { isPlainNode: true }, evidence, wantsInspector = true } = {}) {
   const gemini = { pid: 1, uid: process.geteuid(), state: 'sleeping', argv: ['node', 'gemini'], ...subject };
-  return readReach({ ...OPEN, ...probe }, { subject: gemini, program, evidence, isForDisplay });
+  return readReach({ ...OPEN, ...probe }, { subject: gemini, program, evidence, wantsInspector });
 }
 const startedWith = (...flags) => ({ subject: { argv: ['node', ...flags, 'gemini'] } });
 
@@ -31,8 +31,9 @@ test('with nothing in the way, both routes are open', async () => {
   expect((await reach(startedWith('--inspect-port=127.0.0.1:0'))).obstacles.inspector).toBeNull();
 });
 
-test('for display, the inspector is looked at only where no debugger can serve', async () => {
-  const isOpen = async (probe) => (await reach({ probe, isForDisplay: true })).obstacles.inspector === null;
+test('unless it is wanted, the inspector is looked at only where no debugger can serve', async () => {
+  const isOpen = async (probe) =>
+    (await reach({ probe, wantsInspector: false })).obstacles.inspector === null;
   expect([await isOpen({}), await isOpen({ whyNotAttachable: async () => 'it is static' })]).toEqual([
     false,
     true,

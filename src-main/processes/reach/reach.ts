@@ -33,12 +33,12 @@ export interface Inquiry {
   subject: ObservedProcess;
   program: Program;
   evidence: Evidence | undefined;
-  /** Only the first open route is shown. Listing ports would be a third of a whole rescan. */
-  isForDisplay: boolean;
+  /** Even where a debugger can serve. Listing the ports for it costs a third of a whole rescan. */
+  wantsInspector: boolean;
 }
 
 export async function readReach(probe: ReachProbe, inquiry: Inquiry): Promise<Reach> {
-  const { subject, program, evidence, isForDisplay } = inquiry;
+  const { subject, program, evidence, wantsInspector } = inquiry;
   if (evidence?.isBeingDebugged) {
     return outOfReach('a debugger or tracer is attached to it already, and has to detach first');
   }
@@ -47,7 +47,7 @@ export async function readReach(probe: ReachProbe, inquiry: Inquiry): Promise<Re
   const found = await probe.findDebugger();
   const whyNoDebugger = 'obstacle' in found ? found.obstacle : await probe.whyNotAttachable(subject);
   const inspector =
-    isForDisplay && whyNoDebugger === null
+    !wantsInspector && whyNoDebugger === null
       ? 'Honk has not looked at its inspector'
       : await whyNoInspector(probe, subject, program).catch(unreadablePorts);
   const obstacles = { debugger: whyNoDebugger, inspector };

@@ -8,7 +8,7 @@ import { makePlan } from '../plan.ts';
 import { release } from './release.ts';
 
 async function releaseAll(scanner, routes) {
-  const plan = makePlan(await scanner.scanToAct(), release, { mode: 'clean', routes });
+  const plan = makePlan(await scanner.scanToAct(undefined, true), release, { mode: 'clean', routes });
   return (await execute(scanner, { remedy: release, request: plan, route: 'test' })).result;
 }
 
