@@ -1,11 +1,10 @@
 import { execFile } from 'node:child_process';
-import { readlinkSync } from 'node:fs';
 import { promisify } from 'node:util';
 import which from 'which';
 import { logFailure } from '../system/log.ts';
 import { baseName } from './invocation.ts';
 import type { ObservedProcess } from './observation.ts';
-import { readText, unlessUnreadable } from './probes/procfs-read.ts';
+import { namespaceOf, readText } from './probes/procfs-read.ts';
 
 /** A server answers in milliseconds, unless it is stopped. A scan must not wait for that one. */
 const SCAN_LIMIT_MS = 500;
@@ -66,14 +65,11 @@ export async function askTmux(socket: string, command: string[], limitMs: number
 
 /** A tmux client runs and writes what its server tells it to, so the server must have no fewer rights than we do. */
 function isTrusted({ pid, uid }: ObservedProcess): boolean {
+  // A Linux sandbox has mounts of its own, or forbids new privileges. Elsewhere neither shows.
   const isConfined =
-    mountsOf(pid) !== mountsOf(process.pid) || (isRestricted(pid) && !isRestricted(process.pid));
+    namespaceOf(pid, 'mnt') !== namespaceOf(process.pid, 'mnt') ||
+    (isRestricted(pid) && !isRestricted(process.pid));
   return uid === process.geteuid?.() && !isConfined;
-}
-
-// A Linux sandbox has mounts of its own, or forbids new privileges. Elsewhere neither shows.
-function mountsOf(pid: number): string | null {
-  return unlessUnreadable(() => readlinkSync(`/proc/${pid}/ns/mnt`));
 }
 
 function isRestricted(pid: number): boolean {

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { colorOption, jsonOption, type CommandDefinition } from '../definition.ts';
+import { commonExits } from './pty-options.ts';
 
 export const limitCommand: CommandDefinition = {
   path: ['watchdog', 'pty', 'limit'],
@@ -14,8 +15,8 @@ export const limitCommand: CommandDefinition = {
     colorOption(),
   ],
   exitCodes: {
+    ...commonExits,
     0: 'it is now as asked, or was already, or you cancelled',
-    2: 'a wrong flag or value',
     10: 'no password prompt can be shown, or another prerequisite is missing',
     30: 'it cannot be raised, or the command failed',
     50: 'the scan failed, or the audit trail cannot be written',

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { jsonOption, colorOption, wholeNumber, type CommandDefinition } from '../definition.ts';
+import { commonExits } from './pty-options.ts';
 
 export const reportCommand: CommandDefinition = {
   path: ['watchdog', 'pty', 'report'],
@@ -10,11 +11,9 @@ export const reportCommand: CommandDefinition = {
     colorOption(),
   ],
   exitCodes: {
+    ...commonExits,
     0: 'the report was printed',
-    2: 'a wrong flag or value',
-    10: 'a prerequisite is missing',
     30: 'that process has gone, cannot be read, or has no PTY',
-    50: 'the scan failed',
   },
   examples: ['honk watchdog pty report --pid 4242', 'honk watchdog pty report --pid 4242 | pbcopy'],
   manual: 'bug-reports.md',

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 
 const GONE_OR_PRIVATE = new Set(['ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'ENOTDIR', 'EINVAL']);
 /** A `stat` line is a few hundred bytes, so one page holds it whole. */
@@ -49,4 +49,8 @@ export function readBytes(file: string, position: number, length: number): Buffe
       closeSync(fd);
     }
   });
+}
+
+export function namespaceOf(pid: number | 'self', kind: string): string | null {
+  return unlessUnreadable(() => readlinkSync(`/proc/${pid}/ns/${kind}`));
 }

@@ -1,6 +1,5 @@
-import { readlinkSync } from 'node:fs';
 import { constants } from 'node:os';
-import { readText, unlessUnreadable } from '../probes/procfs-read.ts';
+import { namespaceOf, readText } from '../probes/procfs-read.ts';
 import { findDebugger, whyNotAttachable } from './linux-debugger.ts';
 import { hasSignal } from './linux-status.ts';
 import { linksOf, readWatched } from './linux-watched.ts';
@@ -32,10 +31,6 @@ export const linuxReach: ReachProbe = {
   },
   isPortTaken: async (port) => [...readListeners().values()].some((each) => each.port === port),
 };
-
-function namespaceOf(pid: number | 'self', kind: string): string | null {
-  return unlessUnreadable(() => readlinkSync(`/proc/${pid}/ns/${kind}`));
-}
 
 /** Those of our own network, by the link that a descriptor of each has. */
 function readListeners(): Map<string, Listener> {

@@ -57,10 +57,7 @@ export function chooseHauls(
  * Honk, and the rest of the command that runs it when a leaker started that. They may have inherited
  * every master, and are about to exit.
  */
-export function passersBy(
-  { ledger: { tree }, policy }: Dossier,
-  subjects: ObservedProcess[],
-): ObservedProcess[] {
+function passersBy({ ledger: { tree }, policy }: Dossier, subjects: ObservedProcess[]): ObservedProcess[] {
   const self = tree.get(policy.self.pid);
   if (!self) return [];
   const line = [self, ...tree.ancestors(self)];

@@ -73,8 +73,8 @@ function refuseOutright(
       run: commandFor('release', group),
     };
   }
-  // A virtual serial port that awaits its client looks just like a leak.
   if (label(subject).kind === 'agent') return null;
+  // A virtual serial port that awaits its client looks just like a leak.
   return {
     reason: 'it is not a known agent, so it is released only by name',
     run: commandFor('release', [subject]),
