@@ -5,7 +5,7 @@ import { app } from 'electron';
 import type { CommandLineState } from '../contract/app/ipc.ts';
 import { appExecutable } from '../settings/installation.ts';
 import { EXECUTABLE_FILE } from '../system/file-modes.ts';
-import { loginEnvironment } from './login-environment.ts';
+import { loginEnvironment } from '../system/login-environment.ts';
 
 const FOLDER = path.join(homedir(), '.local', 'bin');
 const LAUNCHER = path.join(FOLDER, 'honk');

@@ -1,14 +1,9 @@
-import { realpathSync } from 'node:fs';
 import { app, clipboard, dialog } from 'electron';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
-import type { TaskSummary } from '../contract/sessions/sessions.ts';
-import { findProjectRoot } from '../sessions/layout.ts';
 import { commandLineState, installCommandLine } from './command-line.ts';
 import type { Dashboard } from './dashboard.ts';
 import type { Handlers } from './ipc.ts';
-import { loginEnvironment } from './login-environment.ts';
 import { launchesAtLogin, setLaunchAtLogin } from './login-item.ts';
-import { askHost } from './sessions.ts';
 import { TerminalLink } from './terminal-link.ts';
 
 export function createHandlers(dashboard: Dashboard, latest: () => Snapshot): Handlers {
@@ -19,15 +14,8 @@ export function createHandlers(dashboard: Dashboard, latest: () => Snapshot): Ha
     launchAtLogin: setLaunchAtLogin,
     commandLine: commandLineState,
     installCommandLine,
-    projects: () => askHost('host.projects'),
     chooseFolder: async () =>
       (await dialog.showOpenDialog({ properties: ['openDirectory'] })).filePaths[0] ?? null,
-    newTask: async (params) => {
-      const root = findProjectRoot(realpathSync(params.project_root));
-      return { root, id: (await askHost<TaskSummary>('task.new', { ...params, project_root: root })).id };
-    },
-    startTask: async (params) => askHost('task.start', { ...params, env: await loginEnvironment() }),
-    stopTask: (params) => askHost('task.stop', params),
     attach: ({ link, ...params }) => terminal.attach(link, params),
     detach: () => terminal.detach(),
     terminalInput: ({ link, bytes }) => terminal.write(link, bytes),

@@ -1,19 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Alert } from '../contract/monitor/snapshot.ts';
-import type { SessionNotice } from '../contract/sessions/sessions.ts';
-import { callHost, ensureHost } from '../sessions/client/host-client.ts';
+import type { SessionNotice } from '../contract/sessions/tasks.ts';
+import { callHost } from '../sessions/client/host-client.ts';
 import type { ChangeReport } from '../sessions/host/changes.ts';
 import { logFailure } from '../system/log.ts';
 import { isNobodyListening } from '../system/socket-claim.ts';
-import { loginEnvironment } from './login-environment.ts';
 
 /** Looking for a host costs one failed connection, and a new one's tasks should show soon. */
 const RECONNECT_MS = 3000;
-
-export async function askHost<Result>(method: string, params: unknown = null): Promise<Result> {
-  await ensureHost(loginEnvironment);
-  return callHost<Result>(method, params);
-}
 
 /** Follows the session host whenever one runs, and never starts one. */
 export async function followHost(onChange: () => void, onAlert: (alert: Alert) => void): Promise<never> {

@@ -1,4 +1,5 @@
-import type { AttachParams, Size } from '../contract/sessions/sessions.ts';
+import type { AttachParams } from '../contract/sessions/requests.ts';
+import type { Size } from '../contract/sessions/terminal.ts';
 import { KIB } from '../contract/units.ts';
 import type { Stream } from '../sessions/client/stream.ts';
 import { createSerial } from '../system/serial.ts';

@@ -9,6 +9,7 @@ import * as monitor from './monitor.ts';
 import type { Contexts, Operation, Surface } from './operation.ts';
 import * as remedies from './remedies.ts';
 import * as settings from './settings.ts';
+import * as tasks from './tasks.ts';
 import * as usage from './usage.ts';
 
 /** Every export of these files is an operation. A command imports its own, and so loads no other. */
@@ -21,6 +22,7 @@ const OPERATIONS = {
   ...settings,
   ...limit,
   ...bugReport,
+  ...tasks,
 };
 
 type Table = typeof OPERATIONS;

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { AGENT_PRESETS } from '../contract/sessions/sessions.ts';
 import { table, wholeNumber } from '../contract/settings/settings.ts';
 import { DAY_SECS } from '../contract/units.ts';
 import { readTomlFile, validateFile } from '../settings/toml-file.ts';
@@ -42,6 +41,13 @@ export function loadAgencyConfig(root: string): AgencyConfig {
     ...global,
     ...project,
     pty: { ...global.pty, ...project.pty },
-    agents: { ...AGENT_PRESETS, ...global.agents, ...project.agents },
+    agents: {
+      'claude-code': { command: ['claude'] },
+      codex: { command: ['codex'] },
+      gemini: { command: ['gemini'] },
+      fake: { command: ['sh'] },
+      ...global.agents,
+      ...project.agents,
+    },
   };
 }

@@ -1,5 +1,5 @@
 import { useState, type FormEvent, type ReactElement } from 'react';
-import { AGENT_PRESETS, type ProjectSummary } from '../../src-main/contract/sessions/sessions.ts';
+import { type ProjectSummary } from '../../src-main/contract/sessions/tasks.ts';
 import { request } from '../bridge.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
@@ -14,7 +14,8 @@ export function NewTaskDialog({ projects, onClose }: Props): ReactElement {
   const [folder, setFolder] = useState(projects[0]?.root ?? '');
   const action = useAction();
   const agents = new Set([
-    ...Object.keys(AGENT_PRESETS),
+    'claude-code',
+    'fake',
     ...(projects.find(({ root }) => root === folder)?.agents ?? []),
   ]);
 

@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactElement } from 'react';
-import type { ProjectSummary } from '../../src-main/contract/sessions/sessions.ts';
+import type { ProjectSummary } from '../../src-main/contract/sessions/tasks.ts';
 import { request, subscribe } from '../bridge.ts';
 import { Empty, Notice } from '../components/notice.tsx';
 import { useLoaded } from '../hooks.ts';

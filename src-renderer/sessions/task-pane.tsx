@@ -1,5 +1,5 @@
 import { lazy, Suspense, useState, type ReactElement } from 'react';
-import { canStart, isLive, type TaskSummary } from '../../src-main/contract/sessions/sessions.ts';
+import { canStart, isLive, type TaskSummary } from '../../src-main/contract/sessions/tasks.ts';
 import { escapeControls } from '../../src-main/contract/text/display-text.ts';
 import { request } from '../bridge.ts';
 import { Dialog } from '../components/dialog.tsx';

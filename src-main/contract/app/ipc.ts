@@ -1,14 +1,8 @@
 import * as z from 'zod';
 import type { Snapshot, View } from '../monitor/snapshot.ts';
 import type { RemedyRequest } from '../remedies/plan.ts';
-import {
-  attachParams,
-  newTaskParams,
-  sizeSchema,
-  taskParams,
-  type Parting,
-  type ProjectSummary,
-} from '../sessions/sessions.ts';
+import { attachParams } from '../sessions/requests.ts';
+import { sizeSchema, type Parting } from '../sessions/terminal.ts';
 
 const link = z.int();
 
@@ -24,11 +18,7 @@ export const appRequestSchemas = {
   launchAtLogin: z.boolean(),
   commandLine: z.undefined(),
   installCommandLine: z.undefined(),
-  projects: z.undefined(),
   chooseFolder: z.undefined(),
-  newTask: newTaskParams,
-  startTask: taskParams,
-  stopTask: taskParams,
   attach: attachParams.extend({ link }),
   detach: z.undefined(),
   terminalInput: z.object({ link, bytes: z.instanceof(Uint8Array) }),
@@ -47,11 +37,7 @@ interface AppResponses {
   launchAtLogin: void;
   commandLine: CommandLineState;
   installCommandLine: string;
-  projects: ProjectSummary[];
   chooseFolder: string | null;
-  newTask: { root: string; id: number };
-  startTask: void;
-  stopTask: void;
   attach: void;
   detach: void;
   terminalInput: void;

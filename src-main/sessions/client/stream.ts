@@ -1,7 +1,8 @@
 import { connect } from 'node:net';
 import { JSONRPCErrorException } from 'json-rpc-2.0';
 import { WebSocket } from 'ws';
-import type { AttachParams, Parting, Size } from '../../contract/sessions/sessions.ts';
+import type { AttachParams } from '../../contract/sessions/requests.ts';
+import type { Parting, Viewport } from '../../contract/sessions/terminal.ts';
 import type { HostMessage } from '../host/streamed-attachment.ts';
 import { hostSocket } from '../layout.ts';
 
@@ -10,7 +11,7 @@ const CLOSE_LIMIT_MS = 2000;
 
 export interface Stream {
   write(bytes: Uint8Array): void;
-  resize(size: Size): void;
+  resize(viewport: Viewport): void;
   setPaused(paused: boolean): void;
   /** Resolves once the host has had all the input, or has proved unable to take it. */
   close(): Promise<void>;
@@ -34,7 +35,7 @@ export function openStream(params: AttachParams, listener: StreamListener): Prom
   const parted = new Promise<Parting>((resolve) => socket.once('close', () => resolve(parting)));
   const stream: Stream = {
     write: (bytes) => socket.send(bytes),
-    resize: (size) => socket.send(JSON.stringify(size)),
+    resize: (viewport) => socket.send(JSON.stringify(viewport)),
     setPaused(paused) {
       if (paused) socket.pause();
       else socket.resume();

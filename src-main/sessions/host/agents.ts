@@ -49,7 +49,7 @@ export async function stopAgent(name: string, session: Session, force: boolean):
     pid: session.pid,
     start_id: (await identify(session.pid)) ?? '',
     name,
-    command: displayCommand(session.command),
+    command: displayCommand([name]),
     pty_count: 1,
     reason: 'ignored the hangup of its task',
     signal,

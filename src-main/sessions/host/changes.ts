@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import type { SessionNotice } from '../../contract/sessions/sessions.ts';
+import type { SessionNotice } from '../../contract/sessions/tasks.ts';
 
 /** The app asks again as soon as it is answered, so only the latest few can be unread. */
 const MAX_NOTICES = 50;

@@ -7,8 +7,8 @@ import {
   projectParams,
   startParams,
   type AttachParams,
-  type ProjectSummary,
-} from '../../contract/sessions/sessions.ts';
+} from '../../contract/sessions/requests.ts';
+import { type ProjectSummary } from '../../contract/sessions/tasks.ts';
 import { MIB } from '../../contract/units.ts';
 import { VERSION } from '../../settings/installation.ts';
 import { runDetached } from '../../system/detached.ts';
@@ -44,7 +44,10 @@ const server = createRpcServer({
   },
   'task.new': inProject(newTaskParams, (project, params) => project.create(params)),
   'task.status': inProject(projectParams, (project) => project.list()),
-  'task.start': inProject(startParams, (project, { task, env }) => project.start(task, env ?? process.env)),
+  'task.start': inProject(
+    startParams.extend({ env: z.record(z.string(), z.string()).nullish() }),
+    (project, { task, env }) => project.start(task, env ?? process.env),
+  ),
   'task.stop': inProject(forcibleParams, (project, { task, force }) => project.stop(task, force ?? false)),
   'task.remove': inProject(forcibleParams, (project, { task, force }) =>
     project.remove(task, force ?? false),
@@ -101,7 +104,7 @@ function summarise(root: string): ProjectSummary {
   const list = projectAt(root).list();
   // The user is told of broken settings when a task is made or started.
   const config = ifPossible(`read the settings of ${root}`, () => loadAgencyConfig(root));
-  return { root, ...list, agents: Object.keys(config?.agents ?? {}) };
+  return { root, missing: false, ...list, agents: Object.keys(config?.agents ?? {}) };
 }
 
 async function shutDown(): Promise<void> {

@@ -11,6 +11,7 @@ const CONTINUATION = { mask: 0b1100_0000, bits: 0b1000_0000 };
 
 /** The attachment of a client that calls `pty.read`. Its death shows only as silence. */
 export class PolledAttachment implements Attachment {
+  readonly client = 'a program that uses pty.attach';
   readonly session: Session;
   ended: 'exited' | 'evicted' | null = null;
   readonly #events = new EventEmitter();

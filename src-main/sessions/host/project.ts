@@ -1,21 +1,19 @@
 import { existsSync, rmSync } from 'node:fs';
+import { newTaskParams, type NewTaskParams, type TaskAddress } from '../../contract/sessions/requests.ts';
 import {
   canStart,
   isLive,
-  newTaskParams,
   statusName,
-  type NewTaskParams,
   type TaskList,
-  type TaskParams,
   type TaskStatus,
   type TaskSummary,
-} from '../../contract/sessions/sessions.ts';
+} from '../../contract/sessions/tasks.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import { createSerial } from '../../system/serial.ts';
 import { loadAgencyConfig, type AgencyConfig } from '../config.ts';
 import { refusal } from '../errors.ts';
-import { agencyPath, branchOf, initProject, nameOf } from '../layout.ts';
+import { agencyPath, branchOf, initProject, nameOf, worktreeOf } from '../layout.ts';
 import { Git } from '../tasks/git.ts';
 import {
   createTask,
@@ -32,7 +30,7 @@ import { markWorktree, refuseIfOccupied, stopAgent, unmarkWorktree } from './age
 import type { Changes } from './changes.ts';
 import { ifPossible, logStatus, rememberProject } from './records.ts';
 
-type Ref = TaskParams['task'];
+type Ref = TaskAddress['task'];
 
 interface Live {
   task: Task;
@@ -174,10 +172,23 @@ export class Project {
   }
 
   /** A file that says running, with no session behind it, is left from a host that died. */
-  #summarise({ id, slug, title, status }: Task): TaskSummary {
+  #summarise({ id, slug, title, status, agent, base_branch }: Task): TaskSummary {
     const session = this.live.get(nameOf({ id, slug }))?.session;
     const withoutSession = isLive(status) ? 'stopped' : status;
-    return { id, slug, title, status: session?.status ?? withoutSession };
+    return {
+      id,
+      slug,
+      title,
+      status: session?.status ?? withoutSession,
+      attention: session?.attention ?? null,
+      exit_code: null,
+      agent,
+      base_branch,
+      branch: branchOf({ id, slug }),
+      worktree: worktreeOf(this.root, { id, slug }),
+      project_root: this.root,
+      hung_up: session?.isHungUp ?? false,
+    };
   }
 
   #follow(task: Task, session: Session, config: AgencyConfig): void {
@@ -190,13 +201,26 @@ export class Project {
       else this.live.delete(name);
       this.#onSessionsChanged();
 
-      const tell = (): void => this.#changes.announce(session.isWatched ? undefined : { task: name, status });
+      const tell = (): void =>
+        this.#changes.announce(
+          session.watcher
+            ? undefined
+            : {
+                task: name,
+                status,
+                attention: null,
+                exit_code: null,
+                project_root: this.root,
+                is_seen: false,
+              },
+        );
       clearTimeout(dwell);
       if (status === 'idle') dwell = setTimeout(tell, config.dwell_secs * SECOND_MS);
       if (status === 'completed' || status === 'failed') tell();
       else this.#changes.announce();
     };
-    session.on('status', record);
+    session.on('activity', () => record(session.status));
+    session.on('exit', ({ status }) => record(status));
     record('running');
   }
 }

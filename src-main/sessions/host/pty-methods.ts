@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { attachParams, sizeSchema, type AttachParams } from '../../contract/sessions/sessions.ts';
+import { attachParams, type AttachParams } from '../../contract/sessions/requests.ts';
+import { sizeSchema } from '../../contract/sessions/terminal.ts';
 import { MINUTE_MS } from '../../contract/units.ts';
 import type { RpcMethods } from '../../system/rpc-server.ts';
 import { refusal, type Refusal } from '../errors.ts';
@@ -37,7 +38,8 @@ export function ptyMethods(findSession: (params: AttachParams) => Session): RpcM
       }
       const params = parseParams(attachParams, raw);
       const attachment = new PolledAttachment(findSession(params));
-      attachment.session.attach(attachment, params, params.force ?? false);
+      if (attachment.session.watcher && !params.force) throw refusal('attach', 'session already attached');
+      attachment.session.attach(attachment, params);
       attachment.paint(true);
       const id = crypto.randomUUID();
       attachments.set(id, attachment);

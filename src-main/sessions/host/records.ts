@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import type { TaskStatus } from '../../contract/sessions/sessions.ts';
+import type { TaskStatus } from '../../contract/sessions/tasks.ts';
 import type { HostedPtys } from '../../processes/hosted-ptys.ts';
 import { createStateFolder, stateFile } from '../../settings/paths.ts';
 import { readTextFile } from '../../settings/toml-file.ts';

@@ -1,14 +1,11 @@
 import type { WebSocket } from 'ws';
-import {
-  attachParams,
-  sizeSchema,
-  type AttachParams,
-  type Parting,
-} from '../../contract/sessions/sessions.ts';
+import { attachParams, type AttachParams } from '../../contract/sessions/requests.ts';
+import { sizeSchema, type Parting } from '../../contract/sessions/terminal.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { KIB, MIB } from '../../contract/units.ts';
 import { logFailure } from '../../system/log.ts';
 import { SERVER_ERROR } from '../../system/rpc-server.ts';
+import { refusal } from '../errors.ts';
 import type { Attachment, Session } from '../terminal/session.ts';
 import { parseParams } from './params.ts';
 
@@ -43,7 +40,8 @@ export function serveStream(socket: WebSocket, findSession: (params: AttachParam
       const params = parseParams(attachParams, JSON.parse(data.toString()));
       const session = findSession(params);
       const candidate = new StreamedAttachment(socket, session);
-      session.attach(candidate, params, params.force ?? false);
+      if (session.watcher && !params.force) throw refusal('attach', 'session already attached');
+      session.attach(candidate, params);
       attachment = candidate;
       tell(socket, { attached: true });
       attachment.send(session.screen.repaint({ history: true }));
@@ -58,6 +56,7 @@ export function serveStream(socket: WebSocket, findSession: (params: AttachParam
 }
 
 class StreamedAttachment implements Attachment {
+  readonly client = 'another client';
   readonly #socket: WebSocket;
   readonly #session: Session;
   #isOver = false;

@@ -3,12 +3,8 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { parseDocument, stringify, type Document } from 'yaml';
 import * as z from 'zod';
-import {
-  TASK_STATUSES,
-  type newTaskParams,
-  type TaskParams,
-  type TaskStatus,
-} from '../../contract/sessions/sessions.ts';
+import { type newTaskParams, type TaskAddress } from '../../contract/sessions/requests.ts';
+import { TASK_STATUSES, type TaskStatus } from '../../contract/sessions/tasks.ts';
 import { FileProblem, MAX_FILE_BYTES, readTextFile, validateFile } from '../../settings/toml-file.ts';
 import { refusal } from '../errors.ts';
 import { agencyPath, nameOf, type TaskName } from '../layout.ts';
@@ -50,11 +46,11 @@ export function listTaskFiles(root: string): { files: TaskFile[]; strays: string
   return { files: files.sort((a, b) => a.id - b.id), strays };
 }
 
-export function isNamedBy(task: TaskName, { id, slug }: TaskParams['task']): boolean {
+export function isNamedBy(task: TaskName, { id, slug }: TaskAddress['task']): boolean {
   return task.id === (id ?? task.id) && task.slug === (slug ?? task.slug);
 }
 
-export function findTaskFile(root: string, ref: TaskParams['task']): TaskFile {
+export function findTaskFile(root: string, ref: TaskAddress['task']): TaskFile {
   const matches = listTaskFiles(root).files.filter((each) => isNamedBy(each, ref));
   if (matches.length > 1) {
     throw refusal('params', `more than one task matches: ${matches.map(nameOf).join(', ')}`);

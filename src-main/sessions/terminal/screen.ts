@@ -1,7 +1,7 @@
 import { SerializeAddon } from '@xterm/addon-serialize';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm, { type Terminal } from '@xterm/headless';
-import type { Size } from '../../contract/sessions/sessions.ts';
+import type { Size, Still } from '../../contract/sessions/terminal.ts';
 import { MIB } from '../../contract/units.ts';
 import { ExtraModes } from './extra-modes.ts';
 import { SequenceSplitter, withBoundedCounts, withoutQueries } from './output-filter.ts';
@@ -60,6 +60,15 @@ export class Screen {
       contents.replace(ENTER_ALTERNATE, `\x1b[0m${ENTER_ALTERNATE}`),
       this.#modes.restore(),
     ].join('');
+  }
+
+  still(): Still {
+    const { rows, cols, buffer } = this.#terminal;
+    const lines = Array.from({ length: buffer.active.length }, (_, row) =>
+      buffer.active.getLine(row)?.translateToString(true),
+    );
+    const ansi = this.#serializer.serialize({ excludeModes: true });
+    return { rows, cols, text: lines.join('\n').trimEnd(), ansi };
   }
 
   dispose(): void {

@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { isLive, type Parting, type Size, type TaskStatus } from '../../contract/sessions/sessions.ts';
+import { isLive, type Attention, type TaskStatus } from '../../contract/sessions/tasks.ts';
+import type { Parting, Size, Still } from '../../contract/sessions/terminal.ts';
 import { SECOND_MS } from '../../contract/units.ts';
-import { refusal } from '../errors.ts';
 import { InputQueue } from './input-queue.ts';
 import { Screen } from './screen.ts';
 import { spawnOnPty, type Launch, type UnixPty } from './spawn.ts';
@@ -11,9 +11,15 @@ import { spawnOnPty, type Launch, type UnixPty } from './spawn.ts';
 const DEFAULT_SIZE: Size = { rows: 24, cols: 80 };
 /** xterm goes no narrower, since a wide character takes two cells. */
 const MIN_COLUMNS = 2;
+/** A shell reports a death by signal as this and the signal's number. */
+const SIGNAL_EXIT_BASE = 128;
 
 /** A client's end of a session. */
 export interface Attachment {
+  /** Who it is, in words that can follow "by". */
+  readonly client: string;
+  /** Whether a person can see it, where the client can tell. */
+  readonly isLooking?: boolean;
   /** Never blocks. A client that cannot keep up drops text, and asks for a repaint later. */
   send(text: string): void;
   end(parting: Parting): void;
@@ -21,30 +27,45 @@ export interface Attachment {
   isStale(): boolean;
 }
 
+export interface Ending {
+  status: TaskStatus;
+  /** Null when it was stopped. */
+  exitCode: number | null;
+  still: Still;
+}
+
+interface Events {
+  /** Between running and idle. */
+  activity: [];
+  /** `isNews` is false for a clearing, and for a bell in answer to a key. */
+  attention: [isNews: boolean];
+  exit: [Ending];
+}
+
 /** One agent on one PTY. */
-export class Session extends EventEmitter<{ status: [TaskStatus] }> {
+export class Session extends EventEmitter<Events> {
   status: TaskStatus = 'running';
+  attention: Attention = null;
+  /** Its terminal was closed by a stop. */
+  isHungUp = false;
   readonly screen: Screen;
   readonly pid: number;
-  readonly command: string[];
   readonly ptyPath: string;
   readonly #pty: UnixPty;
   readonly #input: InputQueue;
   readonly #exited: Promise<true>;
   #attachment: Attachment | null = null;
-  #stopping = false;
 
   constructor(launch: Launch, idleAfterSecs: number) {
     super();
     this.#pty = spawnOnPty(launch, DEFAULT_SIZE);
     this.pid = this.#pty.pid;
-    this.command = launch.command;
     this.ptyPath = this.#pty.ptsName;
     this.#input = new InputQueue(this.#pty.fd);
     this.#pty._socket.once('close', () => this.#input.close());
-    this.screen = new Screen(DEFAULT_SIZE, (answer) => this.write(Buffer.from(answer)));
+    this.screen = new Screen(DEFAULT_SIZE, (answer) => this.#send(Buffer.from(answer)));
 
-    const quiet = setTimeout(() => this.#setStatus('idle'), idleAfterSecs * SECOND_MS);
+    const quiet = setTimeout(() => this.#setActivity('idle'), idleAfterSecs * SECOND_MS);
     this.#pty.onData((output) => {
       const attachment = this.#attachment;
       const forward = (text: string): void => {
@@ -52,27 +73,24 @@ export class Session extends EventEmitter<{ status: [TaskStatus] }> {
       };
       this.screen.feed(output, attachment ? forward : undefined);
       quiet.refresh();
-      this.#setStatus('running');
+      this.#setActivity('running');
     });
     this.#exited = new Promise((resolve) =>
       this.#pty.onExit(({ exitCode, signal }) => {
         clearTimeout(quiet);
-        const ownEnding = exitCode === 0 && !signal ? 'completed' : 'failed';
-        this.#setStatus(this.#stopping ? 'stopped' : ownEnding);
-        this.#attachment?.end({ reason: 'exited', status: this.status });
-        this.#attachment = null;
-        this.screen.dispose();
+        this.#end(signal ? SIGNAL_EXIT_BASE + signal : exitCode);
         resolve(true);
       }),
     );
   }
 
-  get isWatched(): boolean {
-    return this.#attachment !== null && !this.#attachment.isStale();
+  /** The attachment, unless its client seems to have gone. */
+  get watcher(): Attachment | null {
+    return this.#attachment?.isStale() === false ? this.#attachment : null;
   }
 
-  attach(attachment: Attachment, size: Size, force: boolean): void {
-    if (this.isWatched && !force) throw refusal('attach', 'session already attached');
+  /** Takes the place of any earlier attachment. */
+  attach(attachment: Attachment, size: Size): void {
     this.#attachment?.end({ reason: 'taken_over' });
     this.#attachment = attachment;
     this.resize(size);
@@ -82,10 +100,21 @@ export class Session extends EventEmitter<{ status: [TaskStatus] }> {
     if (this.#attachment === attachment) this.#attachment = null;
   }
 
-  /** False when the agent has left too much input unread. */
+  dismiss(parting: Parting): void {
+    this.#attachment?.end(parting);
+    this.#attachment = null;
+  }
+
+  /** A client's input. False when the agent has left too much unread. */
   write(data: Buffer): boolean {
-    if (this.#pty._socket.destroyed) return true;
-    return this.#input.write(data);
+    this.setAttention(null);
+    return this.#send(data);
+  }
+
+  setAttention(attention: Attention, isNews = attention !== null): void {
+    if (attention === this.attention) return;
+    this.attention = attention;
+    this.emit('attention', isNews);
   }
 
   resize({ rows, cols }: Size): void {
@@ -96,7 +125,7 @@ export class Session extends EventEmitter<{ status: [TaskStatus] }> {
   }
 
   hangUp(): void {
-    this.#stopping = true;
+    this.isHungUp = true;
     this.#input.close();
     this.#pty._socket.destroy();
   }
@@ -110,9 +139,23 @@ export class Session extends EventEmitter<{ status: [TaskStatus] }> {
     return Promise.race([this.#exited, delay(ms, false)]);
   }
 
-  #setStatus(status: TaskStatus): void {
+  #send(data: Buffer): boolean {
+    if (this.#pty._socket.destroyed) return true;
+    return this.#input.write(data);
+  }
+
+  #setActivity(status: 'running' | 'idle'): void {
     if (status === this.status) return;
     this.status = status;
-    this.emit('status', status);
+    this.emit('activity');
+  }
+
+  #end(code: number): void {
+    const ownEnding = code === 0 ? 'completed' : 'failed';
+    this.status = this.isHungUp ? 'stopped' : ownEnding;
+    const exitCode = this.isHungUp ? null : code;
+    this.emit('exit', { status: this.status, exitCode, still: this.screen.still() });
+    this.dismiss({ reason: 'exited', status: this.status });
+    this.screen.dispose();
   }
 }

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import path from 'node:path';
 import { spawn, type IPty } from 'node-pty';
 import which from 'which';
-import type { Size } from '../../contract/sessions/sessions.ts';
+import type { Size } from '../../contract/sessions/terminal.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { refusal } from '../errors.ts';
 

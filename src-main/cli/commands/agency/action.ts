@@ -1,5 +1,5 @@
 import { JSONRPCErrorException } from 'json-rpc-2.0';
-import type { TaskParams } from '../../../contract/sessions/sessions.ts';
+import type { TaskAddress } from '../../../contract/sessions/requests.ts';
 import { errorMessage, escapeControls } from '../../../contract/text/display-text.ts';
 import { findProjectRoot } from '../../../sessions/layout.ts';
 import type { CommandResult } from '../../command-result.ts';
@@ -41,7 +41,7 @@ export function oneLine(text: string, facts: object, changed: boolean): CommandR
   };
 }
 
-export function taskAt(operand: string): TaskParams {
+export function taskAt(operand: string): TaskAddress {
   return {
     project_root: findProjectRoot(process.cwd()),
     task: /^\d+$/.test(operand) ? { id: Number(operand) } : { slug: operand },

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { describeParting, MAX_DIMENSION, type Size } from '../../../contract/sessions/sessions.ts';
+import { describeParting, MAX_DIMENSION, type Size } from '../../../contract/sessions/terminal.ts';
 import { escapeControls } from '../../../contract/text/display-text.ts';
 import { describeDetachKeys, DetachFilter, parseDetachKeys } from '../../../sessions/client/detach-keys.ts';
 import { ensureHost } from '../../../sessions/client/host-client.ts';

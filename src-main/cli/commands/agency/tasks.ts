@@ -1,4 +1,4 @@
-import { statusName, type TaskList, type TaskSummary } from '../../../contract/sessions/sessions.ts';
+import { statusName, type TaskList, type TaskSummary } from '../../../contract/sessions/tasks.ts';
 import { escapeControls } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { callHost, ensureHost } from '../../../sessions/client/host-client.ts';

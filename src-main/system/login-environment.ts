@@ -1,4 +1,4 @@
-import { logFailure } from '../system/log.ts';
+import { logFailure } from './log.ts';
 
 let environment: Promise<NodeJS.ProcessEnv> | undefined;
 

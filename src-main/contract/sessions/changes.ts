@@ -1,0 +1,32 @@
+import * as z from 'zod';
+import { taskParams } from './requests.ts';
+
+const changedFileSchema = z.object({
+  path: z.string(),
+  /** Its earlier path, when it was renamed. */
+  old_path: z.string().nullable(),
+  change: z.enum(['added', 'modified', 'deleted', 'renamed']),
+  /** Lines. Both are null for a file that is binary, or too large to compare. */
+  added: z.int().nullable(),
+  removed: z.int().nullable(),
+});
+export type ChangedFile = z.infer<typeof changedFileSchema>;
+
+/** Everything that a task changed since it left its base: commits, edits and untracked files. */
+export const changesSchema = z.object({
+  files: z.array(changedFileSchema),
+  commits: z.int(),
+  /** The files whose changes no commit holds yet. A merge waits for them. */
+  uncommitted: z.int(),
+});
+export type TaskChanges = z.infer<typeof changesSchema>;
+
+export const filePatchParams = taskParams.extend(
+  changedFileSchema.pick({ path: true, old_path: true }).shape,
+);
+
+export const filePatchSchema = z.object({
+  /** As `git diff` prints it. Null when it is too large to show. */
+  patch: z.string().nullable(),
+});
+export type FilePatch = z.infer<typeof filePatchSchema>;
