@@ -1,9 +1,11 @@
 import { writeSync } from 'node:fs';
-import { MIB } from '../../contract/units.ts';
+import { KIB, MIB } from '../../contract/units.ts';
 import { logFailure } from '../../system/log.ts';
 
 /** Room for a very large paste, and a bound on what an agent that never reads can cost. */
 const MAX_QUEUED_MIB = 16;
+/** Thousands of answers, where a program waits for a few. The rest of the room is for a person. */
+const MAX_UNREAD_ANSWERS_KIB = 64;
 /** The wait for a full PTY grows to this: long enough not to spin, and too short to feel. */
 const LONGEST_WAIT_MS = 50;
 
@@ -12,6 +14,7 @@ export class InputQueue {
   #fd: number | null;
   #chunks: Buffer[] = [];
   #bytes = 0;
+  #unreadAnswers = 0;
   #waitMs = 0;
   #retry?: NodeJS.Timeout;
 
@@ -28,6 +31,13 @@ export class InputQueue {
     return true;
   }
 
+  /** An answer to the program's own query. One that asks on and on without reading gets no more. */
+  answer(text: string): void {
+    if (this.#unreadAnswers > MAX_UNREAD_ANSWERS_KIB * KIB) return;
+    this.#unreadAnswers += text.length;
+    this.write(Buffer.from(text));
+  }
+
   /** Call it as the master closes, since its number may soon be another session's. */
   close(): void {
     this.#fd = null;
@@ -39,6 +49,7 @@ export class InputQueue {
       for (let chunk = this.#chunks[0]; chunk && this.#fd !== null; chunk = this.#chunks[0]) {
         const written = writeSync(this.#fd, chunk);
         this.#bytes -= written;
+        this.#unreadAnswers = Math.min(this.#unreadAnswers, this.#bytes);
         this.#waitMs = 0;
         if (written === chunk.length) this.#chunks.shift();
         else this.#chunks[0] = chunk.subarray(written);

@@ -1,7 +1,10 @@
+import type { Size } from '../../contract/sessions/terminal.ts';
+import { COUNT_LIMITS, MAX_CELL_LENGTH } from './limits.ts';
+
 /** A sequence that never ends must not hold back all the output after it. */
 const MAX_HELD = 4096;
 
-const UNFINISHED_SEQUENCE = /^\x1b(?:[ -/]*|\[[0-?]*[ -/]*|[\]P_][^\x07\x1b]*\x1b?)$/;
+const UNFINISHED_SEQUENCE = /^\x1b(?:[ -/]*|\[[0-?]*[ -/]*|[\]PX^_][^\x07\x1b]*\x1b?)$/;
 const QUERIES = new RegExp(
   [
     /\x1b\[\??\d+n/, // Status and cursor position
@@ -16,12 +19,22 @@ const QUERIES = new RegExp(
   'g',
 );
 
-/** xterm loops as often as these say, so one stray sequence could freeze every session. */
-export function withBoundedCounts(text: string): string {
-  return text.replace(
-    /(\x1b\[|\x9b)0*[1-9]\d{4,}[\d;:]*(?= ?[@ALMPSTXZIb]|'[}~])/g,
-    (_, start: string) => `${start}9999`,
-  );
+/** A count of one or two digits is cheap on any screen. */
+const LARGE_COUNT = new RegExp(
+  `(\\x1b\\[|\\x9b)(\\d{3,})[\\d;:]*([${Object.keys(COUNT_LIMITS).join('')}])`,
+  'g',
+);
+/** The quicker test, which most output fails: no mark comes before U+0300, or among the lines of boxes. */
+const LONG_RUN_BEYOND_LATIN = new RegExp(`[\\u0300-\\u24ff\\u2600-\\uffff]{${MAX_CELL_LENGTH}}`);
+const PILE_OF_MARKS = new RegExp(`(\\p{M}{${MAX_CELL_LENGTH}})\\p{M}+`, 'gu');
+
+/** Spares a client's terminal, which may be an xterm too, the counts and marks that the host would not heed. */
+export function withinLimits(text: string, size: Size): string {
+  const counted = text.replace(LARGE_COUNT, (sequence, start: string, count: string, final: string) => {
+    const limit = COUNT_LIMITS[final]?.(size) ?? Infinity;
+    return Number(count) > limit ? `${start}${limit}${final}` : sequence;
+  });
+  return LONG_RUN_BEYOND_LATIN.test(counted) ? counted.replace(PILE_OF_MARKS, '$1') : counted;
 }
 
 /** Cuts a program's output only between escape sequences, so that a client can join at any cut. */

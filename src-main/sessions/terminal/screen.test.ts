@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { logTo } from '../../system/log.ts';
 import { Screen } from './screen.ts';
 
 function fed(reads) {
@@ -37,6 +38,72 @@ test('history is kept to about 1 MiB', () => {
   expect(repaint).toContain('39999.');
 });
 
-test('an absurd count is bounded, so that it cannot freeze the host', () => {
-  expect(fed(['x\x1b[2147483647b\x1b[2147483647S']).forwarded).toBe('x\x1b[9999b\x1b[9999S');
+function screenAfter(...reads) {
+  const screen = new Screen({ rows: 4, cols: 10 }, () => {});
+  for (const read of reads) screen.feed(read);
+  return screen;
+}
+
+test.each([
+  ['\x07', 'bell'],
+  ['\x1b]9;Approve?\x07', 'notification'],
+  ['\x1b]9;4 tests failed\x1b\\\x07', 'notification'],
+  ['\x1b]777;notify;Agent;Approve?\x07', 'notification'],
+  ['\x1b]99;;Approve?\x1b\\', 'notification'],
+  ['\x1b]99;i=1:d=1:p=body;p=close\x1b\\', 'notification'],
+  ['\x1b]0;a title\x07', null],
+  [`\x1b]52;c;${'A'.repeat(9000)}\x07`, null],
+  ['\x1b]9;4;1;50\x07\x1b]9;9;/work\x07\x1b]9;12\x07', null],
+  ['\x1b]777;precmd\x07', null],
+  ['\x1b]99;i=1:p=?;\x1b\\\x1b]99;i=1:p=close;\x1b\\\x1b]99;d=0;part\x1b\\', null],
+])('alert %#, whole and a character at a time', (output, alert) => {
+  expect(screenAfter().feed(output)).toBe(alert);
+  const screen = screenAfter();
+  expect([...output].map((each) => screen.feed(each)).find(Boolean) ?? null).toBe(alert);
+});
+
+test.each([
+  ['a blinking dot', (frame) => `\r${frame % 2 ? '●' : ' '} Allow?`, false],
+  ['a change of colour or title', (frame) => `\r\x1b[3${frame % 8}mAllow?\x1b]0;${frame}\x07`, false],
+  ['a timer', (frame) => `\r● ${frame}s`, true],
+  ['a spinner', (frame) => `\r${'|/-\\'[frame % 4]}`, true],
+  ['one line that scrolls by', () => 'y\r\n', true],
+])('whether a screen moves on: %s', (_, draw, movesOn) => {
+  const screen = screenAfter();
+  const looks = Array.from({ length: 20 }, (_, frame) => {
+    screen.feed(draw(frame));
+    return screen.hasMovedOn();
+  });
+  expect(new Set(looks.slice(8))).toEqual(new Set([movesOn]));
+});
+
+test.each([
+  [
+    'wrapped lines are joined',
+    'one two 3 four  five\r\n123456789界!  \r\n',
+    'one two 3 four  five\n123456789界!',
+  ],
+  ['history comes first', '1\r\n2\r\n\r\n4\r\n5\r\n6', '1\n2\n\n4\n5\n6'],
+  ['on the alternate screen', 'before\r\n\x1b[?1049h\x1b[H\x1b[31mfull', 'before\nfull'],
+  ['having left it', 'before\r\n\x1b[?1049h\x1b[Hfull\x1b[4Hend\x1b[?1049lbye', 'before\nfull\n\n\nend\nbye'],
+  ['having left it twice', '\x1b[?1049hold\x1b[?1049l\x1b[?1049hnew\x1b[?25;1049l\x1b[?1049lbye', 'new\nbye'],
+])('a still: %s', (_, output, text) => {
+  const still = screenAfter(output).still();
+  expect(still.text).toBe(text);
+  expect(screenAfter(still.ansi).still().text).toBe(text);
+});
+
+test('a full screen that was left is forgotten once a person carries on', () => {
+  const screen = screenAfter('\x1b[?1049heditor\x1b[?1049l$ ');
+  screen.noteTyping();
+  expect(screen.still().text).toBe('$');
+});
+
+test('a fault of the emulator is logged, and the output after it is shown', () => {
+  const log = vi.fn();
+  logTo(log);
+  // xterm looks for a line below the last when it erases up to the bottom right corner.
+  const screen = screenAfter('\x1b[4;10H\x1b[1J', '\x1b[Hafter');
+  expect(log.mock.calls).toEqual([[expect.stringContaining('missing from its screen')]]);
+  expect(screen.still().text).toBe('after');
 });

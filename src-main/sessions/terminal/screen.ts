@@ -1,56 +1,92 @@
 import { SerializeAddon } from '@xterm/addon-serialize';
-import { Unicode11Addon } from '@xterm/addon-unicode11';
-import xterm, { type Terminal } from '@xterm/headless';
+import type { Terminal } from '@xterm/headless';
 import type { Size, Still } from '../../contract/sessions/terminal.ts';
-import { MIB } from '../../contract/units.ts';
+import { logFailure } from '../../system/log.ts';
+import { onAlert, type Alert } from './alerts.ts';
+import { contain } from './contain.ts';
+import { coreOf, createEmulator, resizeEmulator } from './emulator.ts';
 import { ExtraModes } from './extra-modes.ts';
-import { SequenceSplitter, withBoundedCounts, withoutQueries } from './output-filter.ts';
+import { limitWork } from './limits.ts';
+import { Novelty } from './novelty.ts';
+import { SequenceSplitter, withinLimits, withoutQueries } from './output-filter.ts';
 import { RESET_MODES } from './reset.ts';
+import { Transcript } from './transcript.ts';
 
-/** Counted in cells, so that a session keeps about 1 MiB of history however wide its terminal is. */
-const HISTORY_CELLS = MIB;
-/** Each line has a cost of its own, which would add up in a very narrow terminal. */
-const MAX_HISTORY_LINES = 15_000;
 const ENTER_ALTERNATE = '\x1b[?1049h';
+const UNREADABLE = 'could not read an agent’s screen';
 
-/** The program's terminal, whether or not anyone is looking: it keeps the screen, and answers queries. */
+/**
+ * The program's terminal, whether or not anyone is looking: it keeps the screen, and answers queries.
+ * A fault of the emulator is logged, and never thrown.
+ */
 export class Screen {
   readonly #terminal: Terminal;
   readonly #serializer = new SerializeAddon();
   readonly #splitter = new SequenceSplitter();
   readonly #modes: ExtraModes;
+  readonly #novelty: Novelty;
+  readonly #transcript: Transcript;
+  readonly #answer: (text: string) => void;
+  /** What the output in hand has asked for. */
+  #answers = '';
+  #alert: Alert | null = null;
 
   constructor(size: Size, answer: (text: string) => void) {
-    this.#terminal = new xterm.Terminal({
-      ...size,
-      scrollback: historyLines(size),
-      allowProposedApi: true,
-      logLevel: 'off',
-    });
+    this.#terminal = createEmulator(size);
     this.#terminal.loadAddon(this.#serializer);
-    this.#terminal.loadAddon(new Unicode11Addon());
-    this.#terminal.unicode.activeVersion = '11';
-    this.#terminal.onData(answer);
-    this.#modes = new ExtraModes(this.#terminal, answer);
+    limitWork(this.#terminal);
+    this.#answer = answer;
+    const gather = (text: string): void => {
+      this.#answers += text;
+    };
+    this.#terminal.onData(gather);
+    this.#modes = new ExtraModes(this.#terminal, gather);
+    this.#novelty = new Novelty(this.#terminal);
+    this.#transcript = new Transcript(this.#terminal, this.#serializer);
+    onAlert(this.#terminal, (alert) => {
+      if (this.#alert !== 'notification') this.#alert = alert;
+    });
   }
 
-  /** Takes the program's output, and passes `forward` the part that a client should see. */
-  feed(output: string, forward?: (text: string) => void): void {
-    const whole = withBoundedCounts(this.#splitter.push(output));
-    forward?.(withoutQueries(whole));
-    // The public write() queues. This keeps the screen level with the stream, so that a repaint can
-    // be taken at any moment and a flood cannot pile up. It is why the version is pinned.
-    (this.#terminal as unknown as { _core: { writeSync(text: string): void } })._core.writeSync(whole);
+  get size(): Size {
+    return { rows: this.#terminal.rows, cols: this.#terminal.cols };
+  }
+
+  /** Takes the program's output, and passes `forward` the part that a client should see. Returns its alert. */
+  feed(output: string, forward?: (text: string) => void): Alert | null {
+    const whole = this.#splitter.push(output);
+    if (forward) {
+      const shown = withinLimits(withoutQueries(whole), this.#terminal);
+      contain('could not pass output to a client', () => forward(shown));
+    }
+    this.#parse(whole);
+
+    const answers = this.#answers;
+    const alert = this.#alert;
+    this.#answers = '';
+    this.#alert = null;
+    if (answers !== '') this.#answer(answers);
+    return alert;
+  }
+
+  /** Whether it has shown anything new since the last call. Blinking is not new. */
+  hasMovedOn(): boolean {
+    return contain(UNREADABLE, () => this.#novelty.check()) ?? true;
+  }
+
+  /** A person has carried on, so a full screen that was left before is no longer the last thing to see. */
+  noteTyping(): void {
+    this.#transcript.forgetLeftScreen();
   }
 
   resize(size: Size): void {
-    this.#terminal.options.scrollback = historyLines(size);
-    this.#terminal.resize(size.cols, size.rows);
+    contain('could not resize an agent’s screen', () => resizeEmulator(this.#terminal, size));
   }
 
   /** Brings any terminal of this size to the same state. Made from the screen, it holds no old queries. */
   repaint({ history }: { history: boolean }): string {
-    const contents = this.#serializer.serialize({ scrollback: history ? undefined : 0 });
+    const scrollback = history ? undefined : 0;
+    const contents = contain(UNREADABLE, () => this.#serializer.serialize({ scrollback })) ?? '';
     // What the user had on screen scrolls away, and is not erased.
     const scrollAway = history ? '\r\n'.repeat(this.#terminal.rows) : '';
     return [
@@ -63,19 +99,23 @@ export class Screen {
   }
 
   still(): Still {
-    const { rows, cols, buffer } = this.#terminal;
-    const lines = Array.from({ length: buffer.active.length }, (_, row) =>
-      buffer.active.getLine(row)?.translateToString(true),
-    );
-    const ansi = this.#serializer.serialize({ excludeModes: true });
-    return { rows, cols, text: lines.join('\n').trimEnd(), ansi };
+    const contents = contain(UNREADABLE, () => this.#transcript.read()) ?? { text: '', ansi: '' };
+    return { ...this.size, ...contents };
   }
 
   dispose(): void {
-    this.#terminal.dispose();
+    contain('could not dispose of an agent’s screen', () => this.#terminal.dispose());
   }
-}
 
-function historyLines({ cols }: Size): number {
-  return Math.min(MAX_HISTORY_LINES, Math.floor(HISTORY_CELLS / cols));
+  /** At once, so that a repaint can be taken at any moment and a flood cannot pile up. */
+  #parse(text: string): void {
+    const handler = coreOf(this.#terminal)._inputHandler;
+    try {
+      handler.parse(text);
+    } catch (error) {
+      logFailure('some of an agent’s output is missing from its screen', error);
+      // It would take the next output for the rest of the sequence that failed.
+      handler._parser.reset();
+    }
+  }
 }

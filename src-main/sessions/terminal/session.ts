@@ -2,10 +2,14 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isLive, type Attention, type TaskStatus } from '../../contract/sessions/tasks.ts';
 import type { Parting, Size, Still } from '../../contract/sessions/terminal.ts';
-import { SECOND_MS } from '../../contract/units.ts';
+import { ActivityWatch, type Activity } from './activity.ts';
+import { AttentionState } from './attention.ts';
+import { contain } from './contain.ts';
 import { InputQueue } from './input-queue.ts';
+import { keepLastOutput } from './last-output.ts';
 import { Screen } from './screen.ts';
 import { spawnOnPty, type Launch, type UnixPty } from './spawn.ts';
+import { isTyped } from './typed-input.ts';
 
 /** What programs assume of a terminal that has no size. */
 const DEFAULT_SIZE: Size = { rows: 24, cols: 80 };
@@ -42,10 +46,9 @@ interface Events {
   exit: [Ending];
 }
 
-/** One agent on one PTY. */
+/** One agent on one PTY. What its listeners and its client throw is logged, and goes no further. */
 export class Session extends EventEmitter<Events> {
   status: TaskStatus = 'running';
-  attention: Attention = null;
   /** Its terminal was closed by a stop. */
   isHungUp = false;
   readonly screen: Screen;
@@ -53,6 +56,8 @@ export class Session extends EventEmitter<Events> {
   readonly ptyPath: string;
   readonly #pty: UnixPty;
   readonly #input: InputQueue;
+  readonly #activity: ActivityWatch;
+  readonly #attention = new AttentionState((isNews) => this.#tell('attention', isNews));
   readonly #exited: Promise<true>;
   #attachment: Attachment | null = null;
 
@@ -63,25 +68,24 @@ export class Session extends EventEmitter<Events> {
     this.ptyPath = this.#pty.ptsName;
     this.#input = new InputQueue(this.#pty.fd);
     this.#pty._socket.once('close', () => this.#input.close());
-    this.screen = new Screen(DEFAULT_SIZE, (answer) => this.#send(Buffer.from(answer)));
-
-    const quiet = setTimeout(() => this.#setActivity('idle'), idleAfterSecs * SECOND_MS);
-    this.#pty.onData((output) => {
-      const attachment = this.#attachment;
-      const forward = (text: string): void => {
-        if (text !== '') attachment?.send(text);
-      };
-      this.screen.feed(output, attachment ? forward : undefined);
-      quiet.refresh();
-      this.#setActivity('running');
+    this.screen = new Screen(DEFAULT_SIZE, (answer) => {
+      if (!this.#pty._socket.destroyed) this.#input.answer(answer);
     });
+    this.#activity = new ActivityWatch(this.screen, idleAfterSecs, (activity) => this.#setActivity(activity));
+
+    keepLastOutput(this.#pty);
+    this.#pty.onData((output) => contain('could not take an agent’s output', () => this.#take(output)));
     this.#exited = new Promise((resolve) =>
       this.#pty.onExit(({ exitCode, signal }) => {
-        clearTimeout(quiet);
+        this.#activity.stop();
         this.#end(signal ? SIGNAL_EXIT_BASE + signal : exitCode);
         resolve(true);
       }),
     );
+  }
+
+  get attention(): Attention {
+    return this.#attention.value;
   }
 
   /** The attachment, unless its client seems to have gone. */
@@ -91,7 +95,7 @@ export class Session extends EventEmitter<Events> {
 
   /** Takes the place of any earlier attachment. */
   attach(attachment: Attachment, size: Size): void {
-    this.#attachment?.end({ reason: 'taken_over' });
+    this.dismiss({ reason: 'taken_over' });
     this.#attachment = attachment;
     this.resize(size);
   }
@@ -101,20 +105,23 @@ export class Session extends EventEmitter<Events> {
   }
 
   dismiss(parting: Parting): void {
-    this.#attachment?.end(parting);
+    contain('could not tell a client that it is detached', () => this.#attachment?.end(parting));
     this.#attachment = null;
   }
 
   /** A client's input. False when the agent has left too much unread. */
   write(data: Buffer): boolean {
-    this.setAttention(null);
-    return this.#send(data);
+    if (this.#pty._socket.destroyed) return true;
+    if (!this.#input.write(data)) return false;
+    if (isTyped(data)) {
+      this.screen.noteTyping();
+      this.#attention.noteTyping();
+    }
+    return true;
   }
 
   setAttention(attention: Attention, isNews = attention !== null): void {
-    if (attention === this.attention) return;
-    this.attention = attention;
-    this.emit('attention', isNews);
+    this.#attention.set(attention, isNews);
   }
 
   resize({ rows, cols }: Size): void {
@@ -139,22 +146,38 @@ export class Session extends EventEmitter<Events> {
     return Promise.race([this.#exited, delay(ms, false)]);
   }
 
-  #send(data: Buffer): boolean {
-    if (this.#pty._socket.destroyed) return true;
-    return this.#input.write(data);
+  #take(output: string): void {
+    const attachment = this.#attachment;
+    const forward = (text: string): void => {
+      if (text !== '') attachment?.send(text);
+    };
+    const alert = this.screen.feed(output, attachment ? forward : undefined);
+    this.#activity.noteOutput();
+    if (!alert) return;
+    // What came with the alert may show that it has gone back to work.
+    if (this.attention === 'done') this.#activity.look();
+    this.#attention.noteAlert(alert);
   }
 
-  #setActivity(status: 'running' | 'idle'): void {
+  #setActivity(status: Activity): void {
+    if (status === 'running') this.#attention.noteWork();
     if (status === this.status) return;
     this.status = status;
-    this.emit('activity');
+    this.#tell('activity');
+  }
+
+  /** Unlike `emit`, it goes on to the next listener when one throws. */
+  #tell<Name extends keyof Events>(name: Name, ...details: Events[Name]): void {
+    for (const listener of this.rawListeners<keyof Events>(name)) {
+      contain(`could not act on a session’s ${name}`, () => Reflect.apply(listener, this, details));
+    }
   }
 
   #end(code: number): void {
     const ownEnding = code === 0 ? 'completed' : 'failed';
     this.status = this.isHungUp ? 'stopped' : ownEnding;
     const exitCode = this.isHungUp ? null : code;
-    this.emit('exit', { status: this.status, exitCode, still: this.screen.still() });
+    this.#tell('exit', { status: this.status, exitCode, still: this.screen.still() });
     this.dismiss({ reason: 'exited', status: this.status });
     this.screen.dispose();
   }

@@ -1,0 +1,26 @@
+import type { Terminal } from '@xterm/headless';
+
+/** A program's call for a person. A bell may only be its answer to a key. */
+export type Alert = 'bell' | 'notification';
+
+/** ConEmu numbers its commands from 1 to 12. Progress is 4, and the working folder 9. */
+const CONEMU_COMMAND = /^(?:[1-9]|1[0-2])(?:;|$)/;
+/** kitty's queries, its request to close one, and a part after which more is to come. */
+const KITTY_SHOWS_NOTHING = /^(?:[^;]*:)?(?:p=(?:\?|alive|close)|d=0)(?:[:;]|$)/;
+
+/** By OSC number, whether a payload asks for a notification: iTerm2's form, kitty's and rxvt's. */
+const NOTIFIES: Record<number, (payload: string) => boolean> = {
+  9: (payload) => payload !== '' && !CONEMU_COMMAND.test(payload),
+  99: (payload) => payload.includes(';') && !KITTY_SHOWS_NOTHING.test(payload),
+  777: (payload) => payload.startsWith('notify;'),
+};
+
+export function onAlert(terminal: Terminal, listener: (alert: Alert) => void): void {
+  terminal.onBell(() => listener('bell'));
+  for (const [number, notifies] of Object.entries(NOTIFIES)) {
+    terminal.parser.registerOscHandler(Number(number), (payload) => {
+      if (notifies(payload)) listener('notification');
+      return true;
+    });
+  }
+}
