@@ -16,18 +16,9 @@ export function createProtection(tree: ProcessTree, label: Labeller, policy: Pol
   const self = tree.get(policy.self.pid);
   const ancestors = new Set(self && tree.ancestors(self));
 
-  // Electron's helpers run the app's executable, but not its script.
-  const isHonk = (subject: ObservedProcess): boolean =>
-    subject.pid === policy.self.pid ||
-    label(subject).isHonk ||
-    (subject.argv.some((argument) => argument.startsWith('--type=')) &&
-      tree
-        .ancestors(subject)
-        .some((above) => above.executable === subject.executable && label(above).isHonk));
-
   return (subject, carriesOn = false) => {
     const entry = policy.protectList.find((each) => each.covers(subject, label(subject)));
-    if (isHonk(subject)) return 'it is part of Honk';
+    if (subject.pid === policy.self.pid || isPartOfHonk(subject, tree, label)) return 'it is part of Honk';
     if (ancestors.has(subject) && !carriesOn) return RUNS_INSIDE;
     if (subject.pid < LOWEST_ENDABLE_PID) return `its PID is below ${LOWEST_ENDABLE_PID}`;
     if (subject.uid === 0 && !settings.safety.allow_root) return 'it belongs to root (see safety.allow_root)';
@@ -36,6 +27,14 @@ export function createProtection(tree: ProcessTree, label: Labeller, policy: Pol
     if (scope && !isWithin(scope, subject.folder)) return 'it works outside the folder in HONK_SCOPE';
     return null;
   };
+}
+
+export function isPartOfHonk(subject: ObservedProcess, tree: ProcessTree, label: Labeller): boolean {
+  if (label(subject).isHonk) return true;
+  // Electron's helpers run the app's executable, but not its script.
+  const isHelper = subject.argv.some((argument) => argument.startsWith('--type='));
+  const isItsApp = (above: ObservedProcess): boolean => above.executable === subject.executable && label(above).isHonk;
+  return isHelper && tree.ancestors(subject).some(isItsApp);
 }
 
 /** Both paths are absolute and normal, as the kernel gives them. */

@@ -8,6 +8,8 @@ const CODES = {
   transition: -32004,
   wouldLoseWork: -32005,
   spawn: -32006,
+  leftovers: -32007,
+  merge: -32008,
   attach: -32010,
   read: -32011,
   input: -32012,
@@ -16,6 +18,11 @@ const CODES = {
 } as const;
 export type Refusal = keyof typeof CODES;
 
-export function refusal(kind: Refusal, message: string): JSONRPCErrorException {
-  return new JSONRPCErrorException(message, CODES[kind]);
+/** `plain` is the sentence for the app, where the message is fixed by the wire format or names a flag. */
+export function refusal(kind: Refusal, message: string, plain?: string): JSONRPCErrorException {
+  return new JSONRPCErrorException(message, CODES[kind], plain ? { plain } : undefined);
+}
+
+export function isRefusal(error: unknown, kind: Refusal): error is JSONRPCErrorException {
+  return error instanceof JSONRPCErrorException && error.code === CODES[kind];
 }

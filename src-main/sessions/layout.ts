@@ -1,67 +1,51 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import envPaths from 'env-paths';
+import type { NonEmpty } from '../contract/collections.ts';
+import { nameOf } from '../contract/sessions/tasks.ts';
 import { platformFolders } from '../settings/paths.ts';
-import { checkSocketPath } from '../system/socket-claim.ts';
+import { checkSocketPath, fitsSocket } from '../system/socket-claim.ts';
 
-const WORKTREES = '/.agency/worktrees/';
-// Commented out, so that a new project overrides none of the user's global settings.
-const DEFAULT_CONFIG = `# idle_timeout_secs = 10
-
-# [pty]
-# detach_keys = "ctrl-q"
-
-# [agents.claude-code]
-# command = ["claude"]
-`;
+export const WORKTREES = '/.agency/worktrees/';
+export const BRANCH_PREFIX = 'agency/';
 
 export interface TaskName {
   id: number;
   slug: string;
 }
 
-export function hostSocket(): string {
-  const folder = process.env.XDG_RUNTIME_DIR || path.dirname(envPaths('agency', { suffix: '' }).data);
-  return checkSocketPath(
-    path.resolve(process.env.AGENCY_SOCKET || path.join(folder, 'agency.sock')),
-    'AGENCY_SOCKET',
-  );
+/** A task, and the checkout whose `.agency` holds its file and its worktree. */
+export interface TaskPlace extends TaskName {
+  home: string;
+}
+
+/**
+ * Where the host listens, in the order in which clients look. The last is the same in every login of a user,
+ * so whoever holds it is the one host.
+ */
+export function hostSockets(): NonEmpty<string> {
+  const { AGENCY_SOCKET, XDG_RUNTIME_DIR } = process.env;
+  if (AGENCY_SOCKET) return [checkSocketPath(path.resolve(AGENCY_SOCKET), 'AGENCY_SOCKET')];
+
+  const dataFolder = path.dirname(envPaths('agency', { suffix: '' }).data);
+  const ofUser = path.resolve(dataFolder, 'agency.sock');
+  const ofLogin = path.resolve(XDG_RUNTIME_DIR || dataFolder, 'agency.sock');
+  checkSocketPath(ofLogin, 'AGENCY_SOCKET');
+  // A long home must not rule out a runtime folder that would do.
+  return ofLogin !== ofUser && fitsSocket(ofUser) ? [ofLogin, ofUser] : [ofLogin];
 }
 
 export function globalConfigFile(): string {
   return path.join(platformFolders('agency').config, 'config.toml');
 }
 
-export function agencyPath(root: string, ...segments: string[]): string {
-  return path.join(root, '.agency', ...segments);
-}
-
-export function nameOf({ id, slug }: TaskName): string {
-  return `${id}-${slug}`;
+export function agencyPath(home: string, ...segments: string[]): string {
+  return path.join(home, '.agency', ...segments);
 }
 
 export function branchOf(task: TaskName): string {
-  return `agency/${nameOf(task)}`;
+  return `${BRANCH_PREFIX}${nameOf(task)}`;
 }
 
-export function worktreeOf(root: string, task: TaskName): string {
-  return agencyPath(root, 'worktrees', nameOf(task));
-}
-
-/** The project that a folder belongs to, also from inside one of its tasks' worktrees. */
-export function findProjectRoot(from: string): string {
-  const start = from.includes(WORKTREES) ? from.slice(0, from.indexOf(WORKTREES)) : from;
-  for (let folder = start; ; folder = path.dirname(folder)) {
-    if (existsSync(path.join(folder, '.git')) || existsSync(agencyPath(folder))) return folder;
-    if (folder === path.dirname(folder)) return start;
-  }
-}
-
-/** Adds what is missing, and replaces nothing. */
-export function initProject(root: string): void {
-  for (const folder of ['tasks', 'worktrees']) mkdirSync(agencyPath(root, folder), { recursive: true });
-  const files = { 'config.toml': DEFAULT_CONFIG, '.gitignore': 'worktrees/\nlogs.jsonl\n' };
-  for (const [name, text] of Object.entries(files)) {
-    if (!existsSync(agencyPath(root, name))) writeFileSync(agencyPath(root, name), text);
-  }
+export function worktreeOf(task: TaskPlace): string {
+  return agencyPath(task.home, 'worktrees', nameOf(task));
 }

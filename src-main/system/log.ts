@@ -27,3 +27,13 @@ export function logFailure(what: string, error: unknown): void {
   loggedAt.set(line, now);
   sink(line);
 }
+
+/** For work whose failure must stop nothing else. `what` completes "could not …" in the log. */
+export function ifPossible<Result>(what: string, work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    logFailure(`could not ${what}`, error);
+    return undefined;
+  }
+}

@@ -13,9 +13,13 @@ const LOCK_STALE_MS = 5000;
 /** About ten seconds in all, which outlasts a stale lock. */
 const LOCK_RETRIES = { retries: 100, minTimeout: 20, maxTimeout: 100 };
 
+export function fitsSocket(file: string): boolean {
+  return Buffer.byteLength(file) <= MAX_PATH_BYTES;
+}
+
 export function checkSocketPath(file: string, variable: string): string {
+  if (fitsSocket(file)) return file;
   const bytes = Buffer.byteLength(file);
-  if (bytes <= MAX_PATH_BYTES) return file;
   throw new Error(
     `The socket path ${file} is too long: ${bytes} bytes, of at most ${MAX_PATH_BYTES}. Set ${variable} to a shorter path.`,
   );

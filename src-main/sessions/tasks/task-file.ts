@@ -1,16 +1,19 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { parseDocument, stringify, type Document } from 'yaml';
 import * as z from 'zod';
-import { type newTaskParams, type TaskAddress } from '../../contract/sessions/requests.ts';
-import { TASK_STATUSES, type TaskStatus } from '../../contract/sessions/tasks.ts';
+import type { NewTaskParams } from '../../contract/sessions/requests.ts';
+import { nameOf, TASK_STATUSES, type TaskStatus } from '../../contract/sessions/tasks.ts';
 import { FileProblem, MAX_FILE_BYTES, readTextFile, validateFile } from '../../settings/toml-file.ts';
 import { refusal } from '../errors.ts';
-import { agencyPath, nameOf, type TaskName } from '../layout.ts';
+import { namesIn } from '../git/links.ts';
+import { agencyPath, type TaskPlace } from '../layout.ts';
 
 /** A new file must stay readable when "draft" becomes a longer status. */
 const ROOM_TO_GROW_BYTES = 100;
+/** Far more tasks than anyone keeps, so it only bounds a process that runs for months. */
+const MAX_REMEMBERED = 5000;
 const FILE_NAME = /^(\d{1,15})-([A-Za-z0-9-]+)\.md$/;
 const FRONT_MATTER = /^\s*---[ \t]*\r?\n(.*?\n)---[ \t]*(?=\r?\n|$)(.*)$/s;
 // Every scalar is text, so that a title of 2024 or a branch named 1.10 stays as it was typed.
@@ -23,51 +26,51 @@ const fieldsSchema = z.object(
     base_branch: text,
     agent: text,
     status: text.toLowerCase().pipe(z.enum(TASK_STATUSES, { error: `one of ${TASK_STATUSES.join(', ')}` })),
+    created_at: text.catch(''),
   },
   { error: 'lines of "key: value"' },
 );
+export type TaskFields = z.infer<typeof fieldsSchema>;
 
-export interface TaskFile extends TaskName {
+export interface TaskFile extends TaskPlace {
   file: string;
 }
-export type Task = TaskFile & z.infer<typeof fieldsSchema>;
 
-/** By id. `strays` are Markdown files whose names are no task's. */
-export function listTaskFiles(root: string): { files: TaskFile[]; strays: string[] } {
-  const folder = agencyPath(root, 'tasks');
-  const names = existsSync(folder)
-    ? readdirSync(folder).filter((name) => name.endsWith('.md') && !name.startsWith('.'))
-    : [];
+/** The app lists every task every few seconds, and YAML is slow to read. */
+const remembered = new Map<string, { stamp: string; fields: TaskFields }>();
+
+/** `strays` are Markdown files whose names are no task's. */
+export function listTaskFiles(home: string): { files: TaskFile[]; strays: string[] } {
+  const folder = agencyPath(home, 'tasks');
+  const names = namesIn(folder).filter((name) => name.endsWith('.md') && !name.startsWith('.'));
   const files = names.flatMap((name) => {
     const [, id, slug] = FILE_NAME.exec(name) ?? [];
-    return slug ? [{ id: Number(id), slug, file: path.join(folder, name) }] : [];
+    return slug ? [{ id: Number(id), slug, home, file: path.join(folder, name) }] : [];
   });
   const strays = names.filter((name) => !FILE_NAME.test(name)).map((name) => path.join(folder, name));
-  return { files: files.sort((a, b) => a.id - b.id), strays };
+  return { files, strays };
 }
 
-export function isNamedBy(task: TaskName, { id, slug }: TaskAddress['task']): boolean {
-  return task.id === (id ?? task.id) && task.slug === (slug ?? task.slug);
+export function readFields({ file }: TaskFile): TaskFields {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  const stamp = [stats?.ino, stats?.size, stats?.ctimeMs].join(' ');
+  const known = remembered.get(file);
+  if (known?.stamp === stamp) return known.fields;
+
+  const fields = validateFile(file, fieldsSchema, parse(file).document.toJS());
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  remembered.set(file, { stamp, fields });
+  return fields;
 }
 
-export function findTaskFile(root: string, ref: TaskAddress['task']): TaskFile {
-  const matches = listTaskFiles(root).files.filter((each) => isNamedBy(each, ref));
-  if (matches.length > 1) {
-    throw refusal('params', `more than one task matches: ${matches.map(nameOf).join(', ')}`);
-  }
-  if (!matches[0]) throw refusal('taskNotFound', 'task not found');
-  return matches[0];
+/** The body, which is all that follows the front matter. */
+export function readPrompt({ file }: TaskFile): string {
+  return parse(file).rest.trim();
 }
 
-export function readTask(taskFile: TaskFile): Task {
-  const { document } = parse(taskFile.file);
-  return { ...taskFile, ...validateFile(taskFile.file, fieldsSchema, document.toJS()) };
-}
-
-export function createTask(root: string, params: z.infer<typeof newTaskParams>): Task {
-  const { slug, title, base_branch, labels, agent, body } = params;
-  const id = (listTaskFiles(root).files.at(-1)?.id ?? 0) + 1;
-  const file = agencyPath(root, 'tasks', `${nameOf({ id, slug })}.md`);
+export function createTaskFile(place: TaskPlace, params: NewTaskParams): TaskFile & TaskFields {
+  const { title, base_branch, labels, agent, body } = params;
+  const file = agencyPath(place.home, 'tasks', `${nameOf(place)}.md`);
   const fields = {
     title,
     base_branch,
@@ -82,18 +85,21 @@ export function createTask(root: string, params: z.infer<typeof newTaskParams>):
     throw refusal('params', 'the task would be larger than the limit of 1 MiB');
   }
   writeFileAtomic.sync(file, content);
-  return { id, slug, file, ...fields };
+  return { ...place, file, ...fields };
 }
 
 /** Reads the file again first, so that edits made meanwhile, comments and unknown keys all survive. */
 export function writeStatus({ file }: TaskFile, status: TaskStatus): void {
   const { document, rest } = parse(file);
+  if (document.get('status') === status) return;
   document.set('status', status);
   writeFileAtomic.sync(file, `---\n${document.toString({ lineWidth: 0 })}---${rest}`);
 }
 
 function parse(file: string): { document: Document; rest: string } {
-  const [, yaml, rest = ''] = FRONT_MATTER.exec(readTextFile(file) ?? '') ?? [];
+  const content = readTextFile(file);
+  if (content === null) throw new FileProblem(file, 'there is no such file');
+  const [, yaml, rest = ''] = FRONT_MATTER.exec(content) ?? [];
   if (yaml === undefined) {
     throw new FileProblem(file, 'it must begin with front matter between two lines of ---');
   }

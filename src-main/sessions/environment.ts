@@ -1,0 +1,25 @@
+import { branchOf, worktreeOf, type TaskPlace } from './layout.ts';
+
+const TASK_VARIABLE = /^AGENCY_(TASK|TASK_ID|TASK_SLUG|WORKTREE_PATH|BASE_BRANCH|BRANCH_NAME|AGENT)$/;
+
+/** What tells an agent, its set-up and its hooks which task they work for. */
+export function taskVariables(
+  task: TaskPlace & { base_branch: string; agent: string },
+  prompt: string,
+): Record<string, string> {
+  return {
+    AGENCY_TASK: prompt,
+    AGENCY_TASK_ID: String(task.id),
+    AGENCY_TASK_SLUG: task.slug,
+    AGENCY_WORKTREE_PATH: worktreeOf(task),
+    AGENCY_BASE_BRANCH: task.base_branch,
+    AGENCY_BRANCH_NAME: branchOf(task),
+    AGENCY_AGENT: task.agent,
+  };
+}
+
+/** An agent may call Honk, and what Honk then starts must not pass for a process of that agent's task. */
+export function outsideAnyTask(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const inherited = Object.keys(env).filter((name) => TASK_VARIABLE.test(name));
+  return { ...env, ...Object.fromEntries(inherited.map((name) => [name, undefined])) };
+}

@@ -1,0 +1,66 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+
+// The files by which git ties checkouts to a repository (see gitrepository-layout). They are read here, and
+// not through git, because every request needs them, and because git gives up on them after a move.
+
+/** A linked worktree, as its repository knows it. */
+export interface Registration {
+  /** Its own part of the repository, with its HEAD, its index and its submodules. */
+  adminFolder: string;
+  /** Null when git was interrupted before it wrote that down. */
+  folder: string | null;
+}
+
+/** Empty when there is no such file. */
+export function readGitFile(...segments: string[]): string {
+  const file = path.join(...segments);
+  return statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, 'utf8').trim() : '';
+}
+
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
+}
+
+/** The path itself when nothing is there. */
+export function realPath(file: string): string {
+  return existsSync(file) ? realpathSync(file) : file;
+}
+
+/** Where the `.git` of a checkout leads, whether or not anything is still there. */
+export function adminFolderOf(checkout: string): string | null {
+  const dotGit = path.join(checkout, '.git');
+  if (existsSync(path.join(dotGit, 'HEAD'))) return realPath(dotGit);
+  const [, target] = /^gitdir: (.+)$/.exec(readGitFile(dotGit)) ?? [];
+  return target ? realPath(path.resolve(checkout, target)) : null;
+}
+
+/** The part of a repository that all its checkouts share. */
+export function commonFolderOf(adminFolder: string): string {
+  return realPath(path.resolve(adminFolder, readGitFile(adminFolder, 'commondir')));
+}
+
+export function registrations(gitFolder: string): Registration[] {
+  const parent = path.join(gitFolder, 'worktrees');
+  const entries = existsSync(parent) ? readdirSync(parent, { withFileTypes: true }) : [];
+  return entries
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => {
+      const adminFolder = path.join(parent, name);
+      const dotGit = readGitFile(adminFolder, 'gitdir');
+      return { adminFolder, folder: dotGit ? path.dirname(path.resolve(adminFolder, dotGit)) : null };
+    });
+}
+
+export function link(adminFolder: string, checkout: string): void {
+  writeFileAtomic.sync(path.join(adminFolder, 'gitdir'), `${path.join(realPath(checkout), '.git')}\n`);
+  writeFileAtomic.sync(path.join(checkout, '.git'), `gitdir: ${adminFolder}\n`);
+}
+
+/** Makes the least that git needs to know a worktree by. It has no index yet. */
+export function register(adminFolder: string, branch: string): void {
+  mkdirSync(adminFolder, { recursive: true });
+  writeFileSync(path.join(adminFolder, 'commondir'), '../..\n');
+  writeFileSync(path.join(adminFolder, 'HEAD'), `ref: refs/heads/${branch}\n`);
+}

@@ -1,0 +1,57 @@
+import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { Git } from './git.ts';
+
+/** In `git status --porcelain`, two letters of state and a space come before the path. */
+const STATE_LENGTH = 3;
+
+export interface Edit {
+  state: string;
+  path: string;
+}
+
+/** What no commit holds yet. The flags overrule any settings that would hide some of it. */
+export async function uncommitted(git: Git, ...flags: string[]): Promise<Edit[]> {
+  const entries = await git.fields(
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--untracked-files=all',
+    '--ignore-submodules=none',
+    ...flags,
+  );
+  return entries.map((entry) => ({ state: entry.slice(0, STATE_LENGTH).trim(), path: entry.slice(STATE_LENGTH) }));
+}
+
+/** Lends a git whose index is a copy of `original`, or empty, so that the real one is never touched. */
+export async function withScratchIndex<Result>(
+  git: Git,
+  original: string | null,
+  work: (git: Git) => Promise<Result>,
+): Promise<Result> {
+  const folder = mkdtempSync(path.join(tmpdir(), 'honk-index-'));
+  try {
+    const copy = path.join(folder, 'index');
+    // By the index's own time, git knows which files may have changed since without showing it.
+    if (original && existsSync(original)) cpSync(original, copy, { preserveTimestamps: true });
+    return await work(git.withIndex(copy));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** How the working files differ from a commit, whatever the real index holds. */
+export function differencesFrom(git: Git, commit: string): Promise<Edit[]> {
+  return withScratchIndex(git, null, async (scratch) => {
+    await scratch.run('read-tree', commit);
+    const changed = await scratch.fields('ls-files', '-z', '--modified');
+    const deleted = new Set(await scratch.fields('ls-files', '-z', '--deleted'));
+    const others = await scratch.fields('ls-files', '-z', '--others', '--directory', '--no-empty-directory');
+    return [
+      ...changed.map((file) => ({ state: deleted.has(file) ? 'D' : 'M', path: file })),
+      ...others.map((file) => ({ state: '??', path: file })),
+    ];
+  });
+}
