@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Alert } from '../contract/monitor/snapshot.ts';
 import type { SessionNotice } from '../contract/sessions/tasks.ts';
-import { callHost } from '../sessions/client/host-client.ts';
+import { connectHost } from '../sessions/client/host-client.ts';
 import type { ChangeReport } from '../sessions/host/changes.ts';
 import { logFailure } from '../system/log.ts';
 import { isNobodyListening } from '../system/socket-claim.ts';
@@ -25,7 +25,7 @@ export async function followHost(onChange: () => void, onAlert: (alert: Alert) =
 /** Null when no host answered. */
 async function nextChange(after: number | null): Promise<ChangeReport | null> {
   try {
-    return await callHost<ChangeReport>('host.changes', { after });
+    return (await (await connectHost())?.call('host.changes', { after })) ?? null;
   } catch (error) {
     // A wait for a change ends in an error whenever the host stops, or nothing changes in time.
     const wasWaiting = after !== null;

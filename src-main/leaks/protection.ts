@@ -33,7 +33,8 @@ export function isPartOfHonk(subject: ObservedProcess, tree: ProcessTree, label:
   if (label(subject).isHonk) return true;
   // Electron's helpers run the app's executable, but not its script.
   const isHelper = subject.argv.some((argument) => argument.startsWith('--type='));
-  const isItsApp = (above: ObservedProcess): boolean => above.executable === subject.executable && label(above).isHonk;
+  const isItsApp = (above: ObservedProcess): boolean =>
+    above.executable === subject.executable && label(above).isHonk;
   return isHelper && tree.ancestors(subject).some(isItsApp);
 }
 

@@ -16,6 +16,7 @@ const STATE_FILES = {
   reports: 'reports',
   projects: 'projects.txt',
   hostedPtys: 'hosted-ptys.json',
+  sshLinks: 'ssh',
   electron: 'electron',
 } as const;
 

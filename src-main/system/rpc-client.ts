@@ -27,6 +27,6 @@ export async function callRpc<Result>(
     throw new Error(`${socketPath} did not answer within ${timeoutMs / SECOND_MS} s`);
   });
   const { result, error } = (await json(response)) as JSONRPCResponse;
-  if (error) throw new JSONRPCErrorException(error.message, error.code);
+  if (error) throw new JSONRPCErrorException(error.message, error.code, error.data);
   return result;
 }

@@ -25,11 +25,9 @@ export function createRpcServer(methods: RpcMethods): Server {
   const rpc = new JSONRPCServer<AbortSignal>({ errorListener: () => {} });
   for (const [name, method] of Object.entries(methods)) rpc.addMethod(name, method);
   rpc.mapErrorToJSONRPCErrorResponse = (id, error) =>
-    createJSONRPCErrorResponse(
-      id,
-      error instanceof JSONRPCErrorException ? error.code : SERVER_ERROR,
-      errorMessage(error),
-    );
+    error instanceof JSONRPCErrorException
+      ? createJSONRPCErrorResponse(id, error.code, errorMessage(error), error.data)
+      : createJSONRPCErrorResponse(id, SERVER_ERROR, errorMessage(error));
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const reply = (status: number, body: unknown): void => {

@@ -1,24 +1,53 @@
 import { Argument, Option } from 'commander';
-import { jsonOption, repeatable, type CommandDefinition } from '../definition.ts';
+import { colorOption, jsonOption, repeatable, type CommandDefinition } from '../definition.ts';
 
-const task = (): Argument[] => [new Argument('<task>', 'its id or slug')];
+const task = (): Argument[] => [new Argument('<task>', 'its id, its slug, or both as 1-fix-login')];
 const force = (description: string): Option => new Option('--force', description);
 const tasks = (): Promise<typeof import('../commands/agency/tasks.ts')> =>
   import('../commands/agency/tasks.ts');
+const creation = (): Promise<typeof import('../commands/agency/create.ts')> =>
+  import('../commands/agency/create.ts');
 const host = (): Promise<typeof import('../commands/agency/daemon.ts')> =>
   import('../commands/agency/daemon.ts');
+
+const slug = (): Argument[] => [new Argument('<slug>', 'letters, digits and hyphens')];
+const newOptions = (agentDefault: string): Option[] => [
+  new Option('--prompt <text>', 'what the agent is to do').conflicts('promptFile'),
+  new Option('--prompt-file <file>', 'read the prompt from a file, or from standard input with -'),
+  new Option(
+    '--agent <agent>',
+    `a preset such as claude-code or codex, or your own (default: ${agentDefault})`,
+  ),
+  new Option('--title <title>', 'what it is for (default: the slug)'),
+  new Option(
+    '--base-branch <branch>',
+    'the branch to start from (default: main, or else the repository’s own)',
+  ),
+  new Option('--label <label>', 'a label (repeatable)').argParser(repeatable(String)),
+];
 
 type Details = Pick<CommandDefinition, 'summary' | 'arguments' | 'load'> & {
   options?: Option[];
   example?: string;
   json?: false;
+  /** It is about no one repository. */
+  repo?: false;
 };
 
-function define(words: string, { options = [], example = '', json, ...details }: Details): CommandDefinition {
+function define(
+  words: string,
+  { options = [], example = '', json, repo, ...details }: Details,
+): CommandDefinition {
   return {
     ...details,
     path: ['agency', ...words.split(' ')],
-    options: json === false ? options : [...options, jsonOption()],
+    options: [
+      ...options,
+      ...(repo === false
+        ? []
+        : [new Option('--repo <folder>', 'the repository (default: the one you are in)')]),
+      ...(json === false ? [] : [jsonOption()]),
+    ],
     exitCodes: { 0: 'it worked', 1: 'it was refused or failed', 2: 'a wrong flag or value' },
     examples: [`honk agency ${words} ${example}`.trim()],
     manual: 'sessions.md',
@@ -26,32 +55,43 @@ function define(words: string, { options = [], example = '', json, ...details }:
 }
 
 export const agencyCommands: CommandDefinition[] = [
+  define('run', {
+    summary: 'Make a task, start it, and attach when on a terminal',
+    arguments: slug(),
+    options: newOptions('default_agent, or else the first that is installed'),
+    example: 'fix-login --prompt "The login form loses the password on Enter. Fix it."',
+    load: async () => ({ run: (await creation()).run }),
+  }),
   define('init', {
     summary: 'Set up .agency in this repository',
-    load: async () => ({ run: (await tasks()).init }),
+    load: async () => ({ run: (await creation()).init }),
   }),
   define('new', {
     summary: 'Make a task',
-    arguments: [new Argument('<slug>', 'letters, digits and hyphens')],
-    options: [
-      new Option('--title <title>', 'what it is for (default: the slug)'),
-      new Option('--base-branch <branch>', 'the branch to start from').default('main'),
-      new Option('--label <label>', 'a label (repeatable)').argParser(repeatable(String)),
-      new Option(
-        '--agent <agent>',
-        'claude-code, codex, gemini, copilot, opencode, fake (sh), or your own',
-      ).default('fake'),
-    ],
-    example: 'fix-login --title "Fix the login" --agent claude-code',
-    load: async () => ({ run: (await tasks()).create }),
+    arguments: slug(),
+    options: newOptions('default_agent, or else fake, a shell'),
+    example: 'fix-login --prompt-file issue.md --agent claude-code',
+    load: async () => ({ run: (await creation()).create }),
+  }),
+  define('edit', {
+    summary: 'Open the task, with its prompt, in $EDITOR',
+    arguments: task(),
+    json: false,
+    example: 'fix-login',
+    load: () => import('../commands/agency/edit.ts'),
   }),
   define('start', {
-    summary: 'Make the task’s worktree, and start its agent there',
+    summary: 'Start the task’s agent in its worktree, or resume its conversation',
     arguments: task(),
+    options: [new Option('--fresh', 'begin a new conversation, with the prompt')],
     example: 'fix-login',
     load: async () => ({ run: (await tasks()).start }),
   }),
-  define('status', { summary: 'List the tasks', load: async () => ({ run: (await tasks()).status }) }),
+  define('status', {
+    summary: 'List the tasks',
+    options: [new Option('--all', 'of every repository')],
+    load: () => import('../commands/agency/status.ts'),
+  }),
   define('attach', {
     summary: 'Attach this terminal to a task; Ctrl-Q detaches (see pty.detach_keys and AGENCY_DETACH_KEYS)',
     arguments: task(),
@@ -60,12 +100,32 @@ export const agencyCommands: CommandDefinition[] = [
     example: 'fix-login',
     load: () => import('../commands/agency/attach.ts'),
   }),
+  define('logs', {
+    summary: 'Print the task’s screen and its history, also after it has ended',
+    arguments: task(),
+    example: 'fix-login',
+    load: () => import('../commands/agency/logs.ts'),
+  }),
+  define('diff', {
+    summary: 'Show all that the task changed: commits, edits and untracked files',
+    arguments: task(),
+    options: [new Option('--stat', 'list the files, with their counts of lines'), colorOption()],
+    example: 'fix-login --stat',
+    load: () => import('../commands/agency/diff.ts'),
+  }),
   define('stop', {
     summary: 'Hang up the task’s agent, and keep its worktree',
     arguments: task(),
     options: [force('send SIGKILL if it ignores the hangup')],
     example: 'fix-login',
     load: async () => ({ run: (await tasks()).stop }),
+  }),
+  define('merge', {
+    summary: 'Merge the task into its base branch, or refuse with nothing changed',
+    arguments: task(),
+    options: [new Option('--squash', 'as one commit')],
+    example: 'fix-login',
+    load: async () => ({ run: (await tasks()).merge }),
   }),
   define('rm', {
     summary: 'Remove a task with its worktree and branch, unless that loses work',
@@ -74,22 +134,41 @@ export const agencyCommands: CommandDefinition[] = [
     example: 'fix-login',
     load: async () => ({ run: (await tasks()).remove }),
   }),
+  define('gc', {
+    summary: 'Remove the merged tasks, except those that still hold work',
+    load: () => import('../commands/agency/gc.ts'),
+  }),
   define('path', {
     summary: 'Print the path of the task’s worktree',
     arguments: task(),
     example: 'fix-login',
     load: async () => ({ run: (await tasks()).path }),
   }),
+  {
+    ...define('hook', {
+      summary: 'For an agent’s own hooks: say that its task needs a person, is done, or is working',
+      arguments: [new Argument('<event>', 'needs_you, done or working')],
+      json: false,
+      repo: false,
+      example: 'needs_you',
+      load: () => import('../commands/agency/hook.ts'),
+    }),
+    exitCodes: { 0: 'always, so that it never fails the agent' },
+  },
   define('daemon start', {
     summary: 'Start the session host',
+    repo: false,
     load: async () => ({ run: (await host()).start }),
   }),
   define('daemon stop', {
-    summary: 'Stop the session host, and hang up its agents',
+    summary: 'Stop every task, and then the session host',
+    options: [force('send SIGKILL to agents that ignore the hangup')],
+    repo: false,
     load: async () => ({ run: (await host()).stop }),
   }),
   define('daemon status', {
     summary: 'Say whether the session host is running',
+    repo: false,
     load: async () => ({ run: (await host()).status }),
   }),
 ];

@@ -7,6 +7,7 @@ import { sizeSchema } from './terminal.ts';
 export const MAX_SLUG_LENGTH = 100;
 /** A prompt is one argument, and Linux allows none over 128 KiB. */
 export const MAX_PROMPT_KIB = 120;
+export const PROMPT_TOO_LONG = `the prompt is longer than ${MAX_PROMPT_KIB} KiB. Put it in a file, and name that file in a short prompt`;
 // Generous, and yet together they leave most of a task file's 1 MiB to its body.
 export const MAX_TITLE_LENGTH = 1000;
 const MAX_NAME_LENGTH = 255;
@@ -65,5 +66,5 @@ export function addressOf({
 export function promptProblem(prompt: string): string | null {
   if (prompt.includes('\0')) return 'the prompt holds a NUL character, so it is not text';
   if (new TextEncoder().encode(prompt).length <= MAX_PROMPT_KIB * KIB) return null;
-  return `the prompt is longer than ${MAX_PROMPT_KIB} KiB. Put it in a file, and name that file in a short prompt`;
+  return PROMPT_TOO_LONG;
 }

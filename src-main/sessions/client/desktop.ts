@@ -1,24 +1,92 @@
-import type { FilePatch, TaskChanges } from '../../contract/sessions/changes.ts';
-import { addressOf, type NewTaskParams, type TaskAddress } from '../../contract/sessions/requests.ts';
-import type { ProjectSummary, TaskChoices, TaskOutcome, TaskSummary } from '../../contract/sessions/tasks.ts';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import type { ChangedFile, FilePatch, TaskChanges } from '../../contract/sessions/changes.ts';
+import { promptProblem, type NewTaskParams, type TaskAddress } from '../../contract/sessions/requests.ts';
+import type { ProjectSummary, TaskChoices, TaskOutcome } from '../../contract/sessions/tasks.ts';
 import type { Still } from '../../contract/sessions/terminal.ts';
+import { capitalised, errorMessage } from '../../contract/text/display-text.ts';
 import { loginEnvironment } from '../../system/login-environment.ts';
-import { callHost, ensureHost } from './host-client.ts';
+import { refusal } from '../errors.ts';
+import type { Change, ParamsOf, ResultOf } from '../protocol.ts';
+import * as changes from '../tasks/changes.ts';
+import { taskChoices } from '../tasks/create.ts';
+import { openRepository } from '../tasks/known-projects.ts';
+import { changeTask } from './changing.ts';
+import { connectHost } from './host-client.ts';
+import { readProjects, readScreen, readTask } from './reading.ts';
 
-async function ask<Result>(method: string, params: object): Promise<Result> {
-  await ensureHost(loginEnvironment);
-  return callHost<Result>(method, { ...params, env: await loginEnvironment() });
+// What the app does with tasks. Only what a person clicks may start the host.
+
+export function projects(): Promise<ProjectSummary[]> {
+  return inPlainWords(async () => readProjects(await connectHost()));
 }
 
-export const projects = (): Promise<ProjectSummary[]> => ask('host.projects', {});
-export const repository = (folder: string): Promise<TaskChoices> => ask('task.choices', { folder });
-export const newTask = async (params: NewTaskParams): Promise<TaskAddress> =>
-  addressOf(await ask<TaskSummary>('task.new', params));
-export const startTask = (params: TaskAddress): Promise<TaskOutcome> => ask('task.start', params);
-export const stopTask = (params: TaskAddress): Promise<TaskOutcome> => ask('task.stop', params);
-export const taskScreen = (params: TaskAddress): Promise<Still | null> => ask('task.screen', params);
-export const taskChanges = (params: TaskAddress): Promise<TaskChanges> => ask('task.changes', params);
-export const fileDiff = (params: TaskAddress): Promise<FilePatch> => ask('task.patch', params);
-export const mergeTask = (params: TaskAddress): Promise<TaskOutcome> => ask('task.merge', params);
-export const removalRisks = (params: TaskAddress): Promise<string[]> => ask('task.risks', params);
-export const removeTask = (params: TaskAddress): Promise<TaskOutcome> => ask('task.remove', params);
+export function repository(typed: string): Promise<TaskChoices> {
+  return inPlainWords(async () => taskChoices(openRepository(folderOf(typed)), await loginEnvironment()));
+}
+
+export async function newTask(params: NewTaskParams): Promise<TaskAddress> {
+  const problem = promptProblem(params.body ?? '');
+  if (problem) throw new Error(asSentence(problem));
+  const { id, slug } = await change('task.new', params);
+  const address = { project_root: params.project_root, task: { id, slug } };
+  return { ...address, project_root: readTask(address).home };
+}
+
+export function startTask(params: ParamsOf<'task.start'>): Promise<TaskOutcome> {
+  return change('task.start', params);
+}
+
+export function stopTask(params: ParamsOf<'task.stop'>): Promise<TaskOutcome> {
+  return change('task.stop', params);
+}
+
+export function mergeTask(params: ParamsOf<'task.merge'>): Promise<TaskOutcome> {
+  return change('task.merge', params);
+}
+
+export function removalRisks(params: TaskAddress): Promise<string[]> {
+  return change('task.risks', params);
+}
+
+export function removeTask(params: ParamsOf<'task.remove'>): Promise<TaskOutcome> {
+  return change('task.remove', params);
+}
+
+export function taskScreen(address: TaskAddress): Promise<Still | null> {
+  return inPlainWords(async () => readScreen(await connectHost(), address));
+}
+
+export function taskChanges(address: TaskAddress): Promise<TaskChanges> {
+  return inPlainWords(async () => changes.taskChanges(readTask(address), await loginEnvironment()));
+}
+
+export function fileDiff(params: TaskAddress & Pick<ChangedFile, 'path' | 'old_path'>): Promise<FilePatch> {
+  return inPlainWords(async () => changes.filePatch(readTask(params), params, await loginEnvironment()));
+}
+
+function change<Name extends Change>(method: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
+  return inPlainWords(() => changeTask(method, params, loginEnvironment));
+}
+
+/** As a person types or pastes it, with no shell to tidy it. */
+function folderOf(typed: string): string {
+  const folder = typed.trim().replace(/^~(?=\/|$)/, () => homedir());
+  if (path.isAbsolute(folder)) return path.resolve(folder);
+  throw refusal('params', 'give the whole path of the repository, beginning with / or ~/');
+}
+
+async function inPlainWords<Result>(work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    const { data } = error as { data?: { plain?: string } };
+    throw new Error(asSentence(errorMessage(data?.plain ?? error)), { cause: error });
+  }
+}
+
+/** One that ends in a command gets no full stop, which would be copied with it. */
+function asSentence(message: string): string {
+  const isFinished = /\.$|: (git|honk) [^.]*$/.test(message);
+  return `${capitalised(message)}${isFinished ? '' : '.'}`;
+}

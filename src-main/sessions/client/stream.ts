@@ -3,8 +3,10 @@ import { JSONRPCErrorException } from 'json-rpc-2.0';
 import { WebSocket } from 'ws';
 import type { AttachParams } from '../../contract/sessions/requests.ts';
 import type { Parting, Viewport } from '../../contract/sessions/terminal.ts';
-import type { HostMessage } from '../host/streamed-attachment.ts';
-import { hostSocket } from '../layout.ts';
+import { ifPossible } from '../../system/log.ts';
+import { hostSockets } from '../layout.ts';
+import { hostMessageSchema, type HostMessage } from '../protocol.ts';
+import { findHost } from './host-socket.ts';
 
 /** A frozen host must not keep the user from detaching. */
 const CLOSE_LIMIT_MS = 2000;
@@ -24,9 +26,11 @@ export interface StreamListener {
   onOutput(bytes: Buffer): void;
 }
 
-export function openStream(params: AttachParams, listener: StreamListener): Promise<Stream> {
+/** Without a host, it fails as any connection to a dead socket does. */
+export async function openStream(params: AttachParams, listener: StreamListener): Promise<Stream> {
+  const file = (await findHost()) ?? hostSockets()[0];
   const socket = new WebSocket('ws://localhost/attach', {
-    createConnection: () => connect(hostSocket()),
+    createConnection: () => connect(file),
     perMessageDeflate: false,
     // Masking guards against web proxies, and there are none on a Unix socket.
     generateMask: () => {},
@@ -60,15 +64,23 @@ export function openStream(params: AttachParams, listener: StreamListener): Prom
         if (socket.readyState === WebSocket.OPEN) listener.onOutput(data);
         return;
       }
-      const message: HostMessage = JSON.parse(data.toString());
-      if ('parting' in message) {
+      const message = readMessage(data);
+      if (!message) {
+        socket.terminate();
+      } else if ('parting' in message) {
         parting = message.parting;
       } else if ('error' in message) {
-        reject(new JSONRPCErrorException(message.error.message, message.error.code));
+        reject(new JSONRPCErrorException(message.error.message, message.error.code, message.error.data));
       } else {
         listener.onAttached?.();
         resolve(stream);
       }
     });
   });
+}
+
+function readMessage(frame: Buffer): HostMessage | undefined {
+  return ifPossible('understand the session host', () =>
+    hostMessageSchema.parse(JSON.parse(frame.toString())),
+  );
 }

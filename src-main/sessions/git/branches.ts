@@ -67,5 +67,8 @@ export async function checkoutsOn(git: Git, branch: string): Promise<string[]> {
 
 async function refuseIfEmpty(git: Git): Promise<void> {
   if (await git.run('rev-list', '--max-count=1', '--all')) return;
-  throw refusal('baseBranch', `${git.folder} has no commits yet, and a task starts from one. Make the first commit`);
+  throw refusal(
+    'baseBranch',
+    `${git.folder} has no commits yet, and a task starts from one. Make the first commit`,
+  );
 }

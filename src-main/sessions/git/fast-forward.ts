@@ -25,7 +25,15 @@ export async function editsInTheWay(git: Git, step: Step): Promise<string[]> {
 
 /** The flags overrule any settings that would stash a person's edits, or overwrite ignored files. */
 export async function fastForward(git: Git, { to }: Step): Promise<void> {
-  await git.run('merge', '--quiet', '--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore', to);
+  await git.run(
+    'merge',
+    '--quiet',
+    '--ff-only',
+    '--no-squash',
+    '--no-autostash',
+    '--no-overwrite-ignore',
+    to,
+  );
 }
 
 /** Puts back the files of a step that was cut short. One that holds anything but what git wrote is left alone. */
@@ -37,16 +45,26 @@ export async function undoHalfStep(git: Git, step: Step): Promise<void> {
   const added = new Set(await pathsChanged(git, step, 'A'));
   const removed = new Set(await pathsChanged(git, step, 'D'));
   const unlikeTarget = new Set((await differencesFrom(git, step.to)).map((edit) => edit.path));
-  const isGitsWork = (file: string): boolean => !sizeOfFile(git, file) || (!removed.has(file) && !unlikeTarget.has(file));
+  const isGitsWork = (file: string): boolean =>
+    !sizeOfFile(git, file) || (!removed.has(file) && !unlikeTarget.has(file));
   const written = (await pathsChanged(git, step)).filter(isGitsWork);
   if (written.length === 0) return;
 
-  const reset = ['--literal-pathspecs', 'reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul', step.from];
+  const reset = [
+    '--literal-pathspecs',
+    'reset',
+    '--quiet',
+    '--pathspec-from-file=-',
+    '--pathspec-file-nul',
+    step.from,
+  ];
   await git.output(reset, { input: written.join('\0') });
   const strangers = written.filter((file) => added.has(file) && sizeOfFile(git, file) !== null);
   for (const file of strangers) rmSync(path.join(git.folder, file));
   const originals = written.filter((file) => !added.has(file));
-  await git.output(['checkout-index', '--force', '--index', '-z', '--stdin'], { input: originals.join('\0') });
+  await git.output(['checkout-index', '--force', '--index', '-z', '--stdin'], {
+    input: originals.join('\0'),
+  });
 }
 
 /** The locks that a step takes, of those that exist. */
@@ -69,12 +87,23 @@ async function removeDeadLocks(git: Git): Promise<void> {
 }
 
 function pathsChanged(git: Git, { from, to }: Step, kinds = 'ADMT'): Promise<string[]> {
-  return git.fields('diff-tree', '-r', '--name-only', '--no-renames', '-z', `--diff-filter=${kinds}`, from, to);
+  return git.fields(
+    'diff-tree',
+    '-r',
+    '--name-only',
+    '--no-renames',
+    '-z',
+    `--diff-filter=${kinds}`,
+    from,
+    to,
+  );
 }
 
 /** Null when nothing is there, or a folder. */
 function sizeOfFile({ folder }: Git, file: string): number | null {
-  const isBelowFolder = lstatSync(path.join(folder, path.dirname(file)), { throwIfNoEntry: false })?.isDirectory();
+  const isBelowFolder = lstatSync(path.join(folder, path.dirname(file)), {
+    throwIfNoEntry: false,
+  })?.isDirectory();
   const stats = isBelowFolder ? lstatSync(path.join(folder, file), { throwIfNoEntry: false }) : undefined;
   return stats && !stats.isDirectory() ? stats.size : null;
 }

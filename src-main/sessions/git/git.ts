@@ -109,12 +109,16 @@ export class Git {
   }
 
   #explain(command: string, { stderr = '', signal, timedOut, exitCode }: GitResult): string {
-    if (!which.sync('git', { path: this.#env.PATH, nothrow: true })) return 'git was not found. Install it, and try again';
+    if (!which.sync('git', { path: this.#env.PATH, nothrow: true }))
+      return 'git was not found. Install it, and try again';
     if (timedOut) return `${command} did not finish within ${TIME_LIMIT_MINUTES} minutes in ${this.folder}`;
     if (signal) return `${command} was ended by ${signal} in ${this.folder}. Try again`;
     const [, lock] = LOCK_FILE.exec(stderr) ?? [];
     if (lock) return `git is locked by ${lock}. If no git is running, delete that file, and try again`;
-    const complaint = stderr.trim().replaceAll(/\s*\n\s*/g, ' ').slice(-MAX_COMPLAINT_LENGTH);
+    const complaint = stderr
+      .trim()
+      .replaceAll(/\s*\n\s*/g, ' ')
+      .slice(-MAX_COMPLAINT_LENGTH);
     return `${command} failed in ${this.folder}: ${complaint || `exit code ${exitCode}`}`;
   }
 }

@@ -26,7 +26,10 @@ export function treeOf(git: Git, commit: string): Promise<string> {
 export async function mergeBase(git: Git, base: string, tip: string): Promise<string> {
   const commit = await git.ask('merge-base', base, tip);
   if (commit) return commit;
-  throw refusal('merge', 'the task has no history in common with its base branch. Rebase it onto that branch');
+  throw refusal(
+    'merge',
+    'the task has no history in common with its base branch. Rebase it onto that branch',
+  );
 }
 
 /** Whether the base has had all that `tip` changed: merged, squashed or picked, and even if changed again since. */
@@ -42,7 +45,9 @@ export async function isMergedInto(git: Git, base: string, tip: string): Promise
 
   const paths = changed.map((file) => `:(top,literal)${file}`).filter((file) => !file.includes('\n'));
   const input = [`${fork}..${base}`, '--', ...paths].join('\n');
-  const touching = (await git.output(['rev-list', '--reverse', '--stdin'], { input })).split('\n').filter(Boolean);
+  const touching = (await git.output(['rev-list', '--reverse', '--stdin'], { input }))
+    .split('\n')
+    .filter(Boolean);
   for (const candidate of touching.slice(0, MAX_CANDIDATES)) {
     if (await addsNothingTo(git, candidate, tip)) return true;
   }

@@ -33,18 +33,27 @@ export function findRepository(from: string, knownHomes: string[] = []): Reposit
     (folder) => adminFolderOf(folder) === gitFolder,
   );
   const root = checkoutOfBare(gitFolder, linked) ?? unlinked[0] ?? linked[0] ?? current;
-  return { root, current, gitFolder, homes: [...new Set([root, current, ...unlinked, ...linked, ...ownHomes])] };
+  return {
+    root,
+    current,
+    gitFolder,
+    homes: [...new Set([root, current, ...unlinked, ...linked, ...ownHomes])],
+  };
 }
 
 export function gitFolderOf({ gitFolder, current }: Repository): string {
   if (gitFolder) return gitFolder;
-  throw refusal('repository', `${current} is not a git repository. Choose one, or make it one with: git init`);
+  throw refusal(
+    'repository',
+    `${current} is not a git repository. Choose one, or make it one with: git init`,
+  );
 }
 
 /** A task's worktree belongs to the folder that holds the task. */
 function findHome(from: string): string {
   const [start = from] = `${from}/`.split(WORKTREES);
-  const isHome = (folder: string): boolean => [path.join(folder, '.git'), agencyPath(folder)].some(existsSync);
+  const isHome = (folder: string): boolean =>
+    [path.join(folder, '.git'), agencyPath(folder)].some(existsSync);
   return foldersAbove(start).find(isHome) ?? path.resolve(start);
 }
 

@@ -22,7 +22,10 @@ export async function uncommitted(git: Git, ...flags: string[]): Promise<Edit[]>
     '--ignore-submodules=none',
     ...flags,
   );
-  return entries.map((entry) => ({ state: entry.slice(0, STATE_LENGTH).trim(), path: entry.slice(STATE_LENGTH) }));
+  return entries.map((entry) => ({
+    state: entry.slice(0, STATE_LENGTH).trim(),
+    path: entry.slice(STATE_LENGTH),
+  }));
 }
 
 /** Lends a git whose index is a copy of `original`, or empty, so that the real one is never touched. */

@@ -1,117 +1,126 @@
-import { existsSync, realpathSync } from 'node:fs';
+import type { Server } from 'node:http';
 import { WebSocketServer } from 'ws';
-import * as z from 'zod';
-import {
-  forcibleParams,
-  newTaskParams,
-  projectParams,
-  startParams,
-  type AttachParams,
-} from '../../contract/sessions/requests.ts';
-import { type ProjectSummary } from '../../contract/sessions/tasks.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
 import { MIB } from '../../contract/units.ts';
 import { VERSION } from '../../settings/installation.ts';
-import { runDetached } from '../../system/detached.ts';
+import { runDetached, type Launch } from '../../system/detached.ts';
 import { logFailure, logTo } from '../../system/log.ts';
-import { createRpcServer, exitAfterReply, type RpcMethods } from '../../system/rpc-server.ts';
-import { claimSocket } from '../../system/socket-claim.ts';
-import { loadAgencyConfig } from '../config.ts';
+import { createRpcServer, exitAfterReply } from '../../system/rpc-server.ts';
 import { refusal } from '../errors.ts';
-import { hostSocket } from '../layout.ts';
-import type { Session } from '../terminal/session.ts';
-import { stopAgent } from './agents.ts';
+import { hostSockets } from '../layout.ts';
+import { PROTOCOL } from '../protocol.ts';
+import { readLastScreen } from '../tasks/record.ts';
+import { briefOf } from '../tasks/task.ts';
 import { Changes } from './changes.ts';
-import { parseParams } from './params.ts';
-import { Project } from './project.ts';
+import { listProject, listProjects } from './listing.ts';
+import { closeHostLog, writeHostLog } from './logs.ts';
+import { serveMethods, type Handlers } from './methods.ts';
 import { ptyMethods } from './pty-methods.ts';
-import { closeHostLog, ifPossible, knownProjects, publishPtys, writeHostLog } from './records.ts';
+import { Registry } from './registry.ts';
+import { Sockets } from './sockets.ts';
+import { stopAgent } from './stop-agent.ts';
 import { serveStream } from './streamed-attachment.ts';
+import { Tasks } from './tasks.ts';
 
 /** The same as for an RPC request, so that input fits by either route. */
 const MAX_FRAME_MIB = 8;
 
 logTo(writeHostLog);
+// Were the host to end, it would hang up every agent for the fault of one.
+process.on('uncaughtException', (error) => logFailure('unexpected error', error.stack ?? error));
 
-const projects = new Map<string, Project>();
+const registry = new Registry();
 const changes = new Changes();
-const changesParams = z.object({ after: z.int().nullable() });
+const sockets = new Sockets(createServer);
+const tasks = new Tasks(registry, changes, () => sockets.lasting);
+const terminalMethods = ptyMethods((params) => tasks.runToAttach(params));
 
-const server = createRpcServer({
-  'daemon.status': () => ({ version: VERSION, pid: process.pid, socket_path: hostSocket() }),
+const handlers: Omit<Handlers, 'daemon.status'> = {
   'daemon.shutdown': async (_params, hangup) => {
-    await shutDown();
+    const survivors = await stopAll();
+    if (survivors.length > 0)
+      throw refusal('transition', `the session host goes on running. ${survivors.join('. ')}`);
+    await close();
     return exitAfterReply(hangup);
   },
-  'task.new': inProject(newTaskParams, (project, params) => project.create(params)),
-  'task.status': inProject(projectParams, (project) => project.list()),
-  'task.start': inProject(
-    startParams.extend({ env: z.record(z.string(), z.string()).nullish() }),
-    (project, { task, env }) => project.start(task, env ?? process.env),
-  ),
-  'task.stop': inProject(forcibleParams, (project, { task, force }) => project.stop(task, force ?? false)),
-  'task.remove': inProject(forcibleParams, (project, { task, force }) =>
-    project.remove(task, force ?? false),
-  ),
-  ...ptyMethods(findSession),
-  'host.projects': () => knownProjects().map(summarise),
-  'host.changes': (params, hangup) => changes.after(parseParams(changesParams, params).after, hangup),
-});
-new WebSocketServer({ server, path: '/attach', maxPayload: MAX_FRAME_MIB * MIB })
-  .on('connection', (socket) => serveStream(socket, findSession))
-  .on('error', () => {}); // It repeats the server's own errors.
+  'host.listen': async ({ socket_path: file }) => {
+    if (!(await sockets.listen(file))) throw refusal('file', `another session host listens on ${file}`);
+    return true as const;
+  },
+  'host.projects': () => listProjects(registry),
+  'host.running': () =>
+    registry.all.map(({ task, session, isStranded }) => ({
+      ...briefOf(task, session.status),
+      project_root: task.home,
+      stranded: isStranded,
+    })),
+  'host.changes': ({ after }, hangup) => changes.after(after, hangup),
+  'task.new': (params) => tasks.create(params),
+  'task.status': ({ project_root: folder }) => listProject(registry, folder),
+  'task.start': (params) => tasks.start(params),
+  'task.stop': (params) => tasks.stop(params),
+  'task.restart': (params) => tasks.restart(params),
+  'task.screen': (params) => {
+    const { task, run } = registry.locate(params);
+    return run ? run.session.screen.still() : readLastScreen(task);
+  },
+  'task.hook': ({ worktree, event }) => {
+    const run = registry.all.findLast((each) => each.worktree === worktree);
+    if (!run) throw refusal('taskNotFound', `no task is running in ${worktree}`);
+    run.hear(event);
+    return true;
+  },
+  'task.merge': (params) => tasks.merge(params),
+  'task.risks': (params) => tasks.risks(params),
+  'task.remove': (params) => tasks.remove(params),
+};
 
-await runDetached('honk-sessions', async () => {
-  if (!(await claimSocket(hostSocket(), server))) return 'redundant';
-  for (const signal of ['SIGTERM', 'SIGINT']) {
-    process.on(signal, () => void shutDown().then(() => process.exit()));
+await runDetached('honk-sessions', start);
+
+/** Its arguments are the sockets of the client that starts it, whose environment may differ from the host's. */
+async function start(): Promise<Launch> {
+  const given = process.argv.slice(2);
+  const [lasting = '', ...ofLogins] = (given.length > 0 ? given : hostSockets()).reverse();
+  if (!(await sockets.listen(lasting))) return 'redundant';
+  for (const file of ofLogins) {
+    await sockets.listen(file).catch((error: unknown) => logFailure(`could not listen on ${file}`, error));
   }
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void endOnSignal());
+  writeHostLog(`started version ${VERSION} as PID ${process.pid}`);
   return 'started';
-});
-
-function inProject<Schema extends z.ZodType<{ project_root: string }>>(
-  schema: Schema,
-  work: (project: Project, params: z.infer<Schema>) => unknown,
-): RpcMethods[string] {
-  return (raw) => {
-    const params = parseParams(schema, raw);
-    return work(projectAt(params.project_root), params);
-  };
 }
 
-function projectAt(folder: string): Project {
-  if (!existsSync(folder)) throw refusal('repository', `there is no folder ${folder}`);
-  const root = realpathSync(folder);
-  const project = projects.get(root) ?? new Project(root, changes, publishSessions);
-  projects.set(root, project);
-  return project;
+function createServer(file: string): Server {
+  const status = { version: VERSION, pid: process.pid, socket_path: file, protocol: PROTOCOL };
+  const server = createRpcServer({
+    ...serveMethods({ ...handlers, 'daemon.status': () => status }),
+    ...terminalMethods,
+  });
+  new WebSocketServer({ server, path: '/attach', maxPayload: MAX_FRAME_MIB * MIB })
+    .on('connection', (socket) => serveStream(socket, (params) => tasks.runToAttach(params)))
+    .on('error', () => {}); // It repeats the server's own errors.
+  return server;
 }
 
-function findSession({ project_root: root, task }: AttachParams): Session {
-  return projectAt(root).sessionOf(task);
-}
-
-function allSessions(): [name: string, Session][] {
-  return [...projects.values()].flatMap(({ live }) =>
-    [...live].map(([name, { session }]): [string, Session] => [name, session]),
+/** Returns a sentence for each agent that has not stopped. */
+async function stopAll(): Promise<string[]> {
+  const stops = registry.all.map((run) =>
+    stopAgent(run, false).then(
+      () => [],
+      (error: unknown) => [`${run.name} in ${run.task.home}: ${errorMessage(error)}`],
+    ),
   );
+  return (await Promise.all(stops)).flat();
 }
 
-function publishSessions(): void {
-  publishPtys(Object.fromEntries(allSessions().map(([name, { ptyPath }]) => [ptyPath, name])));
+async function endOnSignal(): Promise<void> {
+  for (const survivor of await stopAll()) writeHostLog(`could not stop ${survivor}`);
+  await close();
+  process.exit();
 }
 
-function summarise(root: string): ProjectSummary {
-  const list = projectAt(root).list();
-  // The user is told of broken settings when a task is made or started.
-  const config = ifPossible(`read the settings of ${root}`, () => loadAgencyConfig(root));
-  return { root, missing: false, ...list, agents: Object.keys(config?.agents ?? {}) };
-}
-
-async function shutDown(): Promise<void> {
-  const stops = allSessions().map(([name, session]) =>
-    stopAgent(name, session, false).catch((error: unknown) => logFailure(`could not stop ${name}`, error)),
-  );
-  await Promise.all(stops);
-  server.close();
+async function close(): Promise<void> {
+  sockets.close();
+  writeHostLog('stopped');
   await closeHostLog();
 }

@@ -4,9 +4,9 @@ import { sizeSchema } from '../../contract/sessions/terminal.ts';
 import { MINUTE_MS } from '../../contract/units.ts';
 import type { RpcMethods } from '../../system/rpc-server.ts';
 import { refusal, type Refusal } from '../errors.ts';
-import type { Session } from '../terminal/session.ts';
 import { parseParams } from './params.ts';
 import { PolledAttachment } from './polled-attachment.ts';
+import type { Run } from './run.ts';
 
 /** A waiting read keeps its attachment from going stale, so it may not wait for ever. */
 const MAX_WAIT_MS = MINUTE_MS;
@@ -19,7 +19,7 @@ const readParams = idParams.extend({
 const inputParams = idParams.extend({ data: z.string() });
 const resizeParams = idParams.extend(sizeSchema.shape);
 
-export function ptyMethods(findSession: (params: AttachParams) => Session): RpcMethods {
+export function ptyMethods(findRun: (params: AttachParams) => Promise<Run>): RpcMethods {
   const attachments = new Map<string, PolledAttachment>();
 
   /** One whose session has exited can still be read to its end. */
@@ -32,14 +32,16 @@ export function ptyMethods(findSession: (params: AttachParams) => Session): RpcM
   }
 
   return {
-    'pty.attach'(raw) {
+    async 'pty.attach'(raw) {
       for (const [id, each] of attachments) {
         if (each.ended && each.isStale()) attachments.delete(id);
       }
       const params = parseParams(attachParams, raw);
-      const attachment = new PolledAttachment(findSession(params));
-      if (attachment.session.watcher && !params.force) throw refusal('attach', 'session already attached');
-      attachment.session.attach(attachment, params);
+      const { session, ssh } = await findRun(params);
+      if (session.watcher && !params.force) throw refusal('attach', 'session already attached');
+      const attachment = new PolledAttachment(session);
+      session.attach(attachment, params);
+      ssh.follow(params.ssh_auth_sock);
       attachment.paint(true);
       const id = crypto.randomUUID();
       attachments.set(id, attachment);

@@ -1,13 +1,16 @@
+import { JSONRPCErrorException } from 'json-rpc-2.0';
 import type { WebSocket } from 'ws';
 import { attachParams, type AttachParams } from '../../contract/sessions/requests.ts';
-import { sizeSchema, type Parting } from '../../contract/sessions/terminal.ts';
+import { viewportSchema, type Parting } from '../../contract/sessions/terminal.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { KIB, MIB } from '../../contract/units.ts';
 import { logFailure } from '../../system/log.ts';
 import { SERVER_ERROR } from '../../system/rpc-server.ts';
 import { refusal } from '../errors.ts';
+import type { HostMessage } from '../protocol.ts';
 import type { Attachment, Session } from '../terminal/session.ts';
 import { parseParams } from './params.ts';
+import type { Run } from './run.ts';
 
 /** Bounds the memory that a slow client costs. Past it, output is dropped and a repaint follows. */
 const MAX_BACKLOG_MIB = 4;
@@ -20,43 +23,53 @@ const BATCH_KIB = 128;
 /** Well under one frame of a display, so that the wait is not seen. */
 const BATCH_MS = 3;
 
-/** Text frames from the host. Binary frames are the terminal's bytes, in both directions. */
-export type HostMessage =
-  | { attached: true }
-  | { error: { code: number; message: string } }
-  | { parting: Parting };
-
-/** The client's first frame is the params of `pty.attach`, and each later text frame a new size. */
-export function serveStream(socket: WebSocket, findSession: (params: AttachParams) => Session): void {
-  let attachment: StreamedAttachment | undefined;
+/** The client's first frame is the params of `pty.attach`, and each later text frame a new viewport. */
+export function serveStream(socket: WebSocket, findRun: (params: AttachParams) => Promise<Run>): void {
+  const refuse = (error: unknown): void => {
+    const { code, data } =
+      error instanceof JSONRPCErrorException ? error : { code: SERVER_ERROR, data: undefined };
+    tell(socket, { error: { code, message: errorMessage(error), data } });
+    socket.close();
+  };
+  const open = async (firstFrame: Buffer): Promise<void> => {
+    const params = parseParams(attachParams, JSON.parse(firstFrame.toString()));
+    const attachment = attach(socket, await findRun(params), params);
+    socket.on('close', () => attachment.leave());
+    socket.on('message', (data: Buffer, isBinary) => {
+      try {
+        attachment.receive(data, isBinary);
+      } catch (error) {
+        refuse(error);
+      }
+    });
+  };
   socket.on('error', (error) => {
     logFailure('could not keep a client attached', error);
     socket.terminate();
   });
-  socket.on('close', () => attachment?.leave());
-  socket.on('message', (data: Buffer, isBinary) => {
-    try {
-      if (attachment) return attachment.receive(data, isBinary);
-      const params = parseParams(attachParams, JSON.parse(data.toString()));
-      const session = findSession(params);
-      const candidate = new StreamedAttachment(socket, session);
-      if (session.watcher && !params.force) throw refusal('attach', 'session already attached');
-      session.attach(candidate, params);
-      attachment = candidate;
-      tell(socket, { attached: true });
-      attachment.send(session.screen.repaint({ history: true }));
-    } catch (error) {
-      const { code } = error as { code?: unknown };
-      tell(socket, {
-        error: { code: typeof code === 'number' ? code : SERVER_ERROR, message: errorMessage(error) },
-      });
-      socket.close();
-    }
-  });
+  socket.once('message', (data: Buffer) => void open(data).catch(refuse));
+}
+
+function attach(socket: WebSocket, { session, ssh }: Run, params: AttachParams): StreamedAttachment {
+  if (session.watcher && !params.force) {
+    const { client } = session.watcher;
+    throw refusal(
+      'attach',
+      `session already attached by ${client}. Use --force to take over`,
+      `This task is already attached by ${client}.`,
+    );
+  }
+  const attachment = new StreamedAttachment(socket, session, params.client ?? 'another client');
+  session.attach(attachment, params);
+  ssh.follow(params.ssh_auth_sock);
+  tell(socket, { attached: true });
+  attachment.send(session.screen.repaint({ history: true }));
+  return attachment;
 }
 
 class StreamedAttachment implements Attachment {
-  readonly client = 'another client';
+  readonly client: string;
+  isLooking?: boolean;
   readonly #socket: WebSocket;
   readonly #session: Session;
   #isOver = false;
@@ -65,7 +78,8 @@ class StreamedAttachment implements Attachment {
   /** Set while output is being dropped. It fires if the client then reads nothing more. */
   #stall: NodeJS.Timeout | null = null;
 
-  constructor(socket: WebSocket, session: Session) {
+  constructor(socket: WebSocket, session: Session, client: string) {
+    this.client = client;
     this.#socket = socket;
     this.#session = session;
   }
@@ -76,8 +90,9 @@ class StreamedAttachment implements Attachment {
       const wasTaken = this.#session.write(data);
       if (!wasTaken) this.end({ reason: 'flooded' });
     } else {
-      const size = parseParams(sizeSchema, JSON.parse(data.toString()));
-      this.#session.resize(size);
+      const viewport = parseParams(viewportSchema, JSON.parse(data.toString()));
+      this.isLooking = viewport.looking;
+      this.#session.resize(viewport);
     }
   }
 

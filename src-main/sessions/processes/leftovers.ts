@@ -49,7 +49,8 @@ export async function awaitLeftovers(task: Task, callerPid?: number | null): Pro
 export function describeLeftovers(leftovers: ObservedProcess[]): string {
   const names = leftovers.slice(0, MAX_NAMED).map(({ pid, argv }) => {
     const command = displayCommand(argv);
-    const shortened = command.length > MAX_COMMAND_LENGTH ? `${command.slice(0, MAX_COMMAND_LENGTH)}…` : command;
+    const shortened =
+      command.length > MAX_COMMAND_LENGTH ? `${command.slice(0, MAX_COMMAND_LENGTH)}…` : command;
     return `PID ${pid} (${shortened})`;
   });
   if (leftovers.length > MAX_NAMED) names.push(`and ${leftovers.length - MAX_NAMED} more`);

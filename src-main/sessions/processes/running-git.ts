@@ -20,7 +20,10 @@ export async function awaitGit(isAtWork: (git: ObservedProcess) => boolean): Pro
     const busy = (await runningGits()).find(isAtWork);
     if (!busy) return;
     if (performance.now() > deadline) {
-      throw refusal('repository', `git is still at work on this task, as PID ${busy.pid}. Try again when it is done`);
+      throw refusal(
+        'repository',
+        `git is still at work on this task, as PID ${busy.pid}. Try again when it is done`,
+      );
     }
     await delay(LOOK_AGAIN_MS);
   }

@@ -55,9 +55,15 @@ export function findTask(repository: Repository, ref: TaskRef, running: Task[] =
 }
 
 /** What a person typed: an id, a slug, or `ID-SLUG`, which is never mistaken for either. */
-export function findByWord<Found extends TaskPlace>(candidates: Found[], word: string, repository: Pick<Repository, 'current'>): Found {
+export function findByWord<Found extends TaskPlace>(
+  candidates: Found[],
+  word: string,
+  repository: Pick<Repository, 'current'>,
+): Found {
   const byName = candidates.filter((task) => nameOf(task) === word);
-  const byPart = candidates.filter(({ id, slug }) => slug === word || (/^\d+$/.test(word) && id === Number(word)));
+  const byPart = candidates.filter(
+    ({ id, slug }) => slug === word || (/^\d+$/.test(word) && id === Number(word)),
+  );
   return theOneMeant(byName.length > 0 ? byName : byPart, repository);
 }
 
@@ -69,16 +75,22 @@ export function isSameTask(one: TaskPlace, other: TaskPlace): boolean {
   return one.home === other.home && isNamedBy(one, other);
 }
 
-function theOneMeant<Found extends TaskPlace>(matches: Found[], { current }: Pick<Repository, 'current'>): Found {
+function theOneMeant<Found extends TaskPlace>(
+  matches: Found[],
+  { current }: Pick<Repository, 'current'>,
+): Found {
   // Each checkout once numbered its tasks by itself, so a name that is clear here may be in use there too.
   const here = matches.filter(({ home }) => home === current);
-  const isSamePartElsewhere = (task: Found): boolean => here.some(({ id, slug }) => id === task.id || slug === task.slug);
+  const isSamePartElsewhere = (task: Found): boolean =>
+    here.some(({ id, slug }) => id === task.id || slug === task.slug);
   const [first, ...others] = matches.filter((task) => task.home === current || !isSamePartElsewhere(task));
   if (!first) throw refusal('taskNotFound', 'task not found', 'This task no longer exists.');
   if (others.length === 0) return first;
 
   const isOneName = others.every((task) => nameOf(task) === nameOf(first));
-  const names = [first, ...others].map((task) => (isOneName ? `${nameOf(task)} in ${task.home}` : nameOf(task)));
+  const names = [first, ...others].map((task) =>
+    isOneName ? `${nameOf(task)} in ${task.home}` : nameOf(task),
+  );
   const remedy = isOneName ? 'Run this in the checkout that you mean' : 'Give its whole name';
   throw refusal('params', `more than one task matches: ${names.join(', ')}. ${remedy}`);
 }

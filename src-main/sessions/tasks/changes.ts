@@ -18,7 +18,17 @@ const MAX_COMPARED_MIB = 8;
 const MAX_PATCH_BYTES = MIB;
 
 /** These overrule any settings that would change the format, or run a program. */
-const PLAIN_DIFF = ['diff', '--no-color', '--no-ext-diff', '--no-textconv', '--no-relative', '--find-renames', '--submodule=short', '--src-prefix=a/', '--dst-prefix=b/'];
+const PLAIN_DIFF = [
+  'diff',
+  '--no-color',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-relative',
+  '--find-renames',
+  '--submodule=short',
+  '--src-prefix=a/',
+  '--dst-prefix=b/',
+];
 const CHANGES: Record<string, ChangedFile['change']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
 /** How to see everything that a task changed since it left its base. */
@@ -32,8 +42,12 @@ export interface Comparison {
 }
 
 /** Null for a task that has never started. With `paths`, only those of the untracked files are seen. */
-export async function compare<Result>(task: Task, work: (comparison: Comparison) => Promise<Result>, paths: string[] = ['.']): Promise<Result | null> {
-  const git = gitFor(task);
+export async function compare<Result>(
+  task: Task,
+  work: (comparison: Comparison) => Promise<Result>,
+  { paths = ['.'], env }: { paths?: string[]; env?: NodeJS.ProcessEnv } = {},
+): Promise<Result | null> {
+  const git = gitFor(task, env);
   if (!readRecord(task).making) await relink(git, task);
   if (!hasWorktree(task) || isUnfinished(task)) {
     const tip = await git.commitOf(localRef(branchOf(task)));
@@ -55,17 +69,25 @@ export async function compare<Result>(task: Task, work: (comparison: Comparison)
   });
 }
 
-export async function taskChanges(task: Task): Promise<TaskChanges> {
-  const changes = await compare(task, async ({ git, diff, fork, tip, hasWorktree: hasFiles }) => {
+export async function taskChanges(task: Task, env?: NodeJS.ProcessEnv): Promise<TaskChanges> {
+  const list = async ({ git, diff, fork, tip, hasWorktree: hasFiles }: Comparison): Promise<TaskChanges> => {
     const threshold = `core.bigFileThreshold=${MAX_COMPARED_MIB}m`;
     const fields = await git.fields('-c', threshold, ...diff, '--raw', '--numstat', '-z');
     const edits = hasFiles ? await uncommitted(git.at(git.folder)) : [];
-    return { files: parseChanges(fields), commits: await git.count(`${fork}..${tip}`), uncommitted: edits.length };
-  });
-  return changes ?? { files: [], commits: 0, uncommitted: 0 };
+    return {
+      files: parseChanges(fields),
+      commits: await git.count(`${fork}..${tip}`),
+      uncommitted: edits.length,
+    };
+  };
+  return (await compare(task, list, { env })) ?? { files: [], commits: 0, uncommitted: 0 };
 }
 
-export async function filePatch(task: Task, file: Pick<ChangedFile, 'path' | 'old_path'>): Promise<FilePatch> {
+export async function filePatch(
+  task: Task,
+  file: Pick<ChangedFile, 'path' | 'old_path'>,
+  env?: NodeJS.ProcessEnv,
+): Promise<FilePatch> {
   const show = async ({ git, diff }: Comparison): Promise<FilePatch> => {
     const paths = [file.old_path ?? file.path, file.path].map((each) => `:(top,literal)${each}`);
     const args = [...diff, '--', ...paths];
@@ -75,7 +97,7 @@ export async function filePatch(task: Task, file: Pick<ChangedFile, 'path' | 'ol
     return { patch: result.stdout };
   };
   if (isTooLarge(path.join(worktreeOf(task), file.path))) return { patch: null };
-  return (await compare(task, show, [file.path])) ?? { patch: '' };
+  return (await compare(task, show, { paths: [file.path], env })) ?? { patch: '' };
 }
 
 function isTooLarge(file: string): boolean {
@@ -102,7 +124,13 @@ function parseChanges(fields: string[]): ChangedFile[] {
   while (rest.at(-1)?.startsWith(':')) {
     const letter = take().split(' ').at(-1)?.charAt(0) ?? '';
     const oldPath = letter === 'R' ? take() : null;
-    files.push({ path: take(), old_path: oldPath, change: CHANGES[letter] ?? 'modified', added: null, removed: null });
+    files.push({
+      path: take(),
+      old_path: oldPath,
+      change: CHANGES[letter] ?? 'modified',
+      added: null,
+      removed: null,
+    });
   }
 
   const byPath = new Map(files.map((file) => [file.path, file]));

@@ -21,7 +21,11 @@ import type { Task } from './task.ts';
 export const STAND_IN_AGENT = 'fake';
 
 /** `running` count as taken even without their files. */
-export async function createTask(repository: Repository, params: NewTaskParams, running: TaskName[] = []): Promise<Task> {
+export async function createTask(
+  repository: Repository,
+  params: NewTaskParams,
+  running: TaskName[] = [],
+): Promise<Task> {
   const gitFolder = gitFolderOf(repository);
   const home = homeForAgent(repository, params.agent);
   const git = new Git(home);
@@ -73,7 +77,10 @@ function homeForAgent(repository: Repository, agent: string): string {
   return current;
 }
 
-function defaultAgent({ default_agent: chosen, agents }: AgencyConfig, env: NodeJS.ProcessEnv): string | null {
+export function defaultAgent(
+  { default_agent: chosen, agents }: AgencyConfig,
+  env: NodeJS.ProcessEnv,
+): string | null {
   if (chosen !== undefined) return chosen;
   const presets = [...resolveAgents([]).keys()].filter((name) => name !== STAND_IN_AGENT);
   const isReady = (name: string): boolean => {

@@ -34,7 +34,9 @@ export function hideOwnFiles({ gitFolder }: Repository): void {
   if (!gitFolder) return;
   const file = path.join(gitFolder, 'info', 'exclude');
   const present = readGitFile(file).split('\n');
-  const missing = OWN_FILES.map((name) => `**/.agency/${name}`).filter((pattern) => !present.includes(pattern));
+  const missing = OWN_FILES.map((name) => `**/.agency/${name}`).filter(
+    (pattern) => !present.includes(pattern),
+  );
   if (missing.length === 0) return;
   mkdirSync(path.dirname(file), { recursive: true });
   appendFileSync(file, `\n# Honk's own files\n${missing.join('\n')}\n`);

@@ -59,7 +59,8 @@ export async function settleMerge(git: Git, task: Task): Promise<void> {
 }
 
 async function refuseIfBusy(task: Task, { isRunning, callerPid }: Merge): Promise<void> {
-  if (isRunning || (await markedAgent(task)) !== null) throw notMerged(task, 'its agent is running. Stop it first');
+  if (isRunning || (await markedAgent(task)) !== null)
+    throw notMerged(task, 'its agent is running. Stop it first');
   const leftovers = await findLeftovers(task, callerPid);
   if (leftovers.length > 0) throw notMerged(task, `${describeLeftovers(leftovers)}. End them first`);
 }
@@ -76,24 +77,42 @@ async function finishedWork(git: Git, task: Task): Promise<string> {
   const inside = git.at(worktreeOf(task));
   const edits = (await uncommitted(inside)).map((edit) => edit.path);
   if (edits.length > 0) {
-    throw notMerged(task, `it has uncommitted changes to ${nameFiles(edits)}. Commit or discard them in ${inside.folder}`);
+    throw notMerged(
+      task,
+      `it has uncommitted changes to ${nameFiles(edits)}. Commit or discard them in ${inside.folder}`,
+    );
   }
   // An agent may make a branch of its own, and carry on there.
   const head = await inside.run('rev-parse', 'HEAD');
   if (!tip || (await git.contains(head, tip))) return head;
-  throw notMerged(task, `its worktree has left ${branch}, and lacks some of its commits. Finish any rebase, or switch back, in ${inside.folder}`);
+  throw notMerged(
+    task,
+    `its worktree has left ${branch}, and lacks some of its commits. Finish any rebase, or switch back, in ${inside.folder}`,
+  );
 }
 
 function refuseIfNothingWasMade(task: Task, tip: string): void {
   if (tip === readRecord(task).base_commit) throw notMerged(task, 'it has no commits');
 }
 
-async function makeResult(git: Git, task: Task, { from, tip, fork }: Record<'from' | 'tip' | 'fork', string>, squash: boolean): Promise<string> {
+async function makeResult(
+  git: Git,
+  task: Task,
+  { from, tip, fork }: Record<'from' | 'tip' | 'fork', string>,
+  squash: boolean,
+): Promise<string> {
   const isAhead = fork === from;
   if (isAhead && !squash) return tip;
   const tree = isAhead ? await treeOf(git, tip) : await mergedTree(git, task, from, tip);
 
-  const subjects = await git.run('log', '--reverse', '--no-merges', '--no-show-signature', '--format=* %s', `${from}..${tip}`);
+  const subjects = await git.run(
+    'log',
+    '--reverse',
+    '--no-merges',
+    '--no-show-signature',
+    '--format=* %s',
+    `${from}..${tip}`,
+  );
   const subject = squash ? task.title : `Merge ${branchOf(task)}: ${task.title}`;
   const parents = squash ? ['-p', from] : ['-p', from, '-p', tip];
   const isSigned = (await git.ask('config', '--type=bool', 'commit.gpgSign')) === 'true';
@@ -107,30 +126,45 @@ async function mergedTree(git: Git, task: Task, from: string, tip: string): Prom
   if (trial !== 'unsupported' && 'tree' in trial) return trial.tree;
   const remedy = `Merge ${task.base_branch} into the task, in ${worktreeOf(task)}, or ask its agent to`;
   if (trial === 'unsupported') {
-    throw notMerged(task, `${task.base_branch} has moved on, and a trial merge needs git 2.38 or later. ${remedy}`);
+    throw notMerged(
+      task,
+      `${task.base_branch} has moved on, and a trial merge needs git 2.38 or later. ${remedy}`,
+    );
   }
   throw notMerged(task, `it conflicts with ${task.base_branch} in ${nameFiles(trial.conflicts)}. ${remedy}`);
 }
 
 async function refuseIfNameless(git: Git, task: Task): Promise<void> {
   const { exitCode } = await git.start(['var', 'GIT_COMMITTER_IDENT']);
-  if (exitCode) throw notMerged(task, 'git does not know who commits. Set user.name and user.email with git config');
+  if (exitCode)
+    throw notMerged(task, 'git does not know who commits. Set user.name and user.email with git config');
 }
 
 async function advanceBase(git: Git, task: Task, step: Step): Promise<void> {
   const checkout = (await checkoutsOn(git, task.base_branch)).find(existsSync);
   if (!checkout) {
     // Unlike update-ref, this refuses a branch that a rebase or a bisect is using.
-    await git.run('fetch', '--quiet', '--no-write-fetch-head', '--no-recurse-submodules', '.', `${step.to}:${localRef(task.base_branch)}`);
+    await git.run(
+      'fetch',
+      '--quiet',
+      '--no-write-fetch-head',
+      '--no-recurse-submodules',
+      '.',
+      `${step.to}:${localRef(task.base_branch)}`,
+    );
     return;
   }
 
   const there = git.at(checkout);
   const [lock] = locksIn(there);
-  if (lock) throw notMerged(task, `git is locked by ${lock}. If no git is running, delete that file, and try again`);
+  if (lock)
+    throw notMerged(task, `git is locked by ${lock}. If no git is running, delete that file, and try again`);
   const edits = await editsInTheWay(there, step);
   if (edits.length > 0) {
-    throw notMerged(task, `it would overwrite your changes to ${nameFiles(edits)} in ${checkout}. Commit, stash or move them`);
+    throw notMerged(
+      task,
+      `it would overwrite your changes to ${nameFiles(edits)} in ${checkout}. Commit, stash or move them`,
+    );
   }
 
   updateRecord(task, { merging: { checkout, ...step } });

@@ -28,7 +28,9 @@ const recordSchema = z.looseObject({
       attention: attentionSchema,
     })
     .optional(),
-  conversation: z.object({ id: z.string(), awaited_setup: z.boolean(), died_at_start: z.boolean() }).optional(),
+  conversation: z
+    .object({ id: z.string(), awaited_setup: z.boolean(), died_at_start: z.boolean() })
+    .optional(),
   /** Where it left its base, for when git can no longer tell. */
   base_commit: z.string().optional(),
   /** Set while its worktree is being made. `new_branch_at` is null when the branch was there before. */
@@ -81,7 +83,11 @@ function fileOf(task: Task, ending: string): string {
   return path.join(gitFolderOf(task.repository), 'agency', `${nameOf(task)}.${birth}.${ending}`);
 }
 
-function readJson<Schema extends z.ZodType>(task: Task, ending: string, schema: Schema): z.infer<Schema> | null {
+function readJson<Schema extends z.ZodType>(
+  task: Task,
+  ending: string,
+  schema: Schema,
+): z.infer<Schema> | null {
   if (!task.repository.gitFolder) return null;
   const file = fileOf(task, ending);
   if (!existsSync(file)) return null;

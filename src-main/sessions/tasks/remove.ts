@@ -25,7 +25,11 @@ export interface Removal {
 }
 
 /** What removing the task would lose, each as a clause. */
-export async function removalRisks(task: Task, isRunning: boolean, callerPid?: number | null): Promise<string[]> {
+export async function removalRisks(
+  task: Task,
+  isRunning: boolean,
+  callerPid?: number | null,
+): Promise<string[]> {
   const git = gitFor(task);
   if (isRunning) return ['it is running', ...(await workAtRisk(git, task))];
   const notes = await settleWorktree(git, task);
@@ -62,7 +66,11 @@ async function refuseIfLosing(task: Task, { force, accepted, callerPid, stopAgen
   const unaccepted = risks.filter((risk) => !(force && accepted?.includes(risk)));
   if (unaccepted.length === 0) return;
   const reason = `${nameOf(task)} was not removed: ${unaccepted.join('; ')}`;
-  throw refusal('wouldLoseWork', `${reason}. Use --force to remove it anyway`, `${reason}. Look it over, and try again.`);
+  throw refusal(
+    'wouldLoseWork',
+    `${reason}. Use --force to remove it anyway`,
+    `${reason}. Look it over, and try again.`,
+  );
 }
 
 async function describeForced(git: Git, task: Task, { callerPid, stopAgent }: Removal): Promise<string[]> {
@@ -73,8 +81,12 @@ async function describeForced(git: Git, task: Task, { callerPid, stopAgent }: Re
     return { tips: [] };
   });
   return [
-    ...(leftovers.length > 0 ? [`${capitalised(describeLeftovers(leftovers))}. Honk has signalled none.`] : []),
-    ...tips.map((tip) => `Until git prunes them, its unmerged commits come back with: git branch ${task.slug} ${tip}`),
+    ...(leftovers.length > 0
+      ? [`${capitalised(describeLeftovers(leftovers))}. Honk has signalled none.`]
+      : []),
+    ...tips.map(
+      (tip) => `Until git prunes them, its unmerged commits come back with: git branch ${task.slug} ${tip}`,
+    ),
   ];
 }
 

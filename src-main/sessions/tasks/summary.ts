@@ -16,7 +16,9 @@ export interface RunningTask {
 
 export async function listTasks(repository: Repository, running: RunningTask[] = []): Promise<TaskList> {
   const { tasks, problems } = readCatalog(repository);
-  const fileless = running.map(({ task }) => task).filter((each) => !tasks.some((task) => isSameTask(task, each)));
+  const fileless = running
+    .map(({ task }) => task)
+    .filter((each) => !tasks.some((task) => isSameTask(task, each)));
   const summaries = [...tasks, ...fileless].map(async (task) => {
     const state = running.find((each) => isSameTask(each.task, task))?.state;
     return summarise(task, state ?? (await stateWithoutSession(task)));

@@ -1,3 +1,4 @@
+import type { TaskBrief, TaskStatus } from '../../contract/sessions/tasks.ts';
 import { Git } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
 import type { TaskFields, TaskFile } from './task-file.ts';
@@ -9,4 +10,8 @@ export interface Task extends TaskFile, TaskFields {
 /** Git in the checkout that holds the task. `env` is the caller's, which git's hooks may need. */
 export function gitFor({ home }: Task, env?: NodeJS.ProcessEnv): Git {
   return new Git(home, env);
+}
+
+export function briefOf({ id, slug, title }: Task, status: TaskStatus): TaskBrief {
+  return { id, slug, title, status };
 }

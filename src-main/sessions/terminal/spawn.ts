@@ -23,8 +23,8 @@ export interface Launch {
   env: NodeJS.ProcessEnv;
 }
 
-export function spawnOnPty({ command: [program, ...args], folder, env }: Launch, size: Size): UnixPty {
-  // A failed exec would show only as text on a terminal that is gone at once.
+/** A failed exec would show only as text on a terminal that is gone at once. */
+export function refuseIfMissing({ command: [program], folder, env }: Launch): void {
   const wanted = program.includes('/') ? path.resolve(folder, program) : program;
   if (!which.sync(wanted, { path: env.PATH, nothrow: true })) {
     throw refusal(
@@ -32,7 +32,15 @@ export function spawnOnPty({ command: [program, ...args], folder, env }: Launch,
       `${program} was not found. Install it, or set the agent's command in .agency/config.toml`,
     );
   }
-  const passed = Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
+}
+
+export function spawnOnPty(launch: Launch, size: Size): UnixPty {
+  refuseIfMissing(launch);
+  const { command, folder, env } = launch;
+  const [program, ...args] = command;
+  const passed = Object.fromEntries(
+    Object.entries(env).filter(([name, value]) => value !== undefined && !WITHHELD.test(name)),
+  );
   try {
     return spawn(program, args, { ...size, name: 'xterm-256color', cwd: folder, env: passed }) as UnixPty;
   } catch (error) {

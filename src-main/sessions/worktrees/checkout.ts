@@ -26,7 +26,10 @@ export async function ensureWorktree(git: Git, task: Task): Promise<string[]> {
 
   const folder = worktreeOf(task);
   if (namesIn(folder).length > 0) {
-    throw refusal('repository', `${folder} holds files, and is not a git worktree. Move it away, and try again`);
+    throw refusal(
+      'repository',
+      `${folder} holds files, and is not a git worktree. Move it away, and try again`,
+    );
   }
   await makeWorktree(git, task);
   return notes;
@@ -54,7 +57,11 @@ export function awaitCheckout(task: Task): Promise<void> {
   const folder = worktreeOf(task);
   return awaitGit(({ argv, folder: where }) => {
     const isChildOfAdd = argv.includes('reset') && isWithin(realPath(folder), where);
-    return isChildOfAdd || (argv.includes('add') && argv.includes(folder)) || (argv.includes('branch') && argv.includes(branchOf(task)));
+    return (
+      isChildOfAdd ||
+      (argv.includes('add') && argv.includes(folder)) ||
+      (argv.includes('branch') && argv.includes(branchOf(task)))
+    );
   });
 }
 
@@ -75,7 +82,10 @@ async function makeWorktree(git: Git, task: Task): Promise<void> {
     const isHookAtFault = hasWorktree(task) && hasIndex(task) && !/was ended by/.test(errorMessage(error));
     await undoCheckout(git, task);
     if (!isHookAtFault) throw error;
-    throw refusal('repository', `the post-checkout hook failed, so the task was not started. Mend the hook, and try again (${errorMessage(error)})`);
+    throw refusal(
+      'repository',
+      `the post-checkout hook failed, so the task was not started. Mend the hook, and try again (${errorMessage(error)})`,
+    );
   }
   updateRecord(task, { making: undefined });
 }
@@ -109,7 +119,9 @@ function keepEdits(task: Task): string[] {
   const folder = worktreeOf(task);
   if (hasWorktree(task) && hasIndex(task)) {
     if (readGitFile(lockOf(task)) === LOCKED_WHILE_MAKING) rmSync(lockOf(task));
-    return [`The checkout of ${folder} was interrupted. It has changed since, so it was kept: look at its git status.`];
+    return [
+      `The checkout of ${folder} was interrupted. It has changed since, so it was kept: look at its git status.`,
+    ];
   }
   const aside = `${folder}.unfinished-${Date.now()}`;
   renameSync(folder, aside);

@@ -17,7 +17,8 @@ const TRASH_PREFIX = '.trash-';
  */
 export function discardWorktree(task: Task): void {
   const folder = worktreeOf(task);
-  if (existsSync(folder)) renameSync(folder, path.join(path.dirname(folder), `${TRASH_PREFIX}${crypto.randomUUID()}`));
+  if (existsSync(folder))
+    renameSync(folder, path.join(path.dirname(folder), `${TRASH_PREFIX}${crypto.randomUUID()}`));
   for (const { adminFolder } of registrationsOf(task)) rmSync(adminFolder, { recursive: true, force: true });
 }
 
@@ -26,8 +27,10 @@ export function registrationsOf(task: Task): Registration[] {
   const name = nameOf(task);
   const own = path.join(realPath(agencyPath(task.home, 'worktrees')), name);
   // Git numbers a name that is taken.
-  const isNamedForIt = (adminFolder: string): boolean => new RegExp(`^${name}\\d*$`).test(path.basename(adminFolder));
-  const wasItsBeforeAMove = (folder: string): boolean => folder.endsWith(agencyPath('/', 'worktrees', name)) && !existsSync(path.dirname(folder));
+  const isNamedForIt = (adminFolder: string): boolean =>
+    new RegExp(`^${name}\\d*$`).test(path.basename(adminFolder));
+  const wasItsBeforeAMove = (folder: string): boolean =>
+    folder.endsWith(agencyPath('/', 'worktrees', name)) && !existsSync(path.dirname(folder));
   return registrations(gitFolderOf(task.repository)).filter(({ adminFolder, folder }) =>
     folder === null ? isNamedForIt(adminFolder) : isWithin(own, folder) || wasItsBeforeAMove(folder),
   );

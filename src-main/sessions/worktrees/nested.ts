@@ -52,7 +52,9 @@ async function commitsOnlyIn(git: Git, doomed: string[]): Promise<number> {
     return git.count(...head, '--not', '--branches', '--tags', '--remotes');
   }
   // A shallow clone, or a commit fetched by its id, came from elsewhere without a remote branch to show for it.
-  const fetched = ['FETCH_HEAD', 'shallow'].flatMap((name) => readGitFile(gitFolder, name).match(/^[0-9a-f]{40,}/gm) ?? []);
+  const fetched = ['FETCH_HEAD', 'shallow'].flatMap(
+    (name) => readGitFile(gitFolder, name).match(/^[0-9a-f]{40,}/gm) ?? [],
+  );
   const stash = (await git.commitOf('refs/stash')) ? ['refs/stash'] : [];
   return git.count('--ignore-missing', ...head, ...stash, '--branches', '--not', '--remotes', ...fetched);
 }

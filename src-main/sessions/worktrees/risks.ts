@@ -61,7 +61,9 @@ async function tipsThatWouldGo(git: Git, task: Task): Promise<string[]> {
   const keepsBranch = (await otherUserOfBranch(git, task)) !== undefined;
   const branch = keepsBranch ? null : await git.commitOf(localRef(branchOf(task)));
   // The agent may have left its branch, and committed on a detached HEAD. Git has that even when the folder is gone.
-  const own = registrationsOf(task).find(({ folder }) => path.basename(folder ?? '') === path.basename(worktreeOf(task)));
+  const own = registrationsOf(task).find(
+    ({ folder }) => path.basename(folder ?? '') === path.basename(worktreeOf(task)),
+  );
   const head = own && (await git.commitOf(`worktrees/${path.basename(own.adminFolder)}/HEAD`));
   return [...new Set([branch, head].filter((tip) => typeof tip === 'string'))];
 }

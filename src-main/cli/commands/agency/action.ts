@@ -1,7 +1,5 @@
 import { JSONRPCErrorException } from 'json-rpc-2.0';
-import type { TaskAddress } from '../../../contract/sessions/requests.ts';
 import { errorMessage, escapeControls } from '../../../contract/text/display-text.ts';
-import { findProjectRoot } from '../../../sessions/layout.ts';
 import type { CommandResult } from '../../command-result.ts';
 
 /** Gives a command the failure line that scripts around `agency` expect. */
@@ -27,23 +25,25 @@ export function action<Flags>(
     });
 }
 
-/** A result whose human form is exactly one line, never wrapped, since scripts read it. */
-export function oneLine(text: string, facts: object, changed: boolean): CommandResult {
+/** A result whose output is exactly one line, never wrapped, since scripts read it. Its notes go to stderr. */
+export function oneLine(
+  text: string,
+  facts: Record<string, unknown> & { notes?: string[] },
+  changed: boolean,
+): CommandResult {
   const summary = escapeControls(text);
   return {
     code: 'ok',
     summary,
-    facts: { ...facts },
+    facts,
     changed,
     render: () => {
       process.stdout.write(`${summary}\n`);
+      printNotes(facts.notes ?? []);
     },
   };
 }
 
-export function taskAt(operand: string): TaskAddress {
-  return {
-    project_root: findProjectRoot(process.cwd()),
-    task: /^\d+$/.test(operand) ? { id: Number(operand) } : { slug: operand },
-  };
+export function printNotes(notes: string[]): void {
+  for (const note of notes) process.stderr.write(`${escapeControls(note)}\n`);
 }

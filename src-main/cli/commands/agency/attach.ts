@@ -1,12 +1,16 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { describeParting, MAX_DIMENSION, type Size } from '../../../contract/sessions/terminal.ts';
 import { escapeControls } from '../../../contract/text/display-text.ts';
 import { describeDetachKeys, DetachFilter, parseDetachKeys } from '../../../sessions/client/detach-keys.ts';
-import { ensureHost } from '../../../sessions/client/host-client.ts';
+import { connectHost, ensureHost } from '../../../sessions/client/host-client.ts';
 import { openStream, type Stream } from '../../../sessions/client/stream.ts';
 import { loadAgencyConfig } from '../../../sessions/config.ts';
+import { isRefusal } from '../../../sessions/errors.ts';
+import { findRepository } from '../../../sessions/git/repository.ts';
 import { RESET_MODES } from '../../../sessions/terminal/reset.ts';
-import { action, taskAt } from './action.ts';
+import { action } from './action.ts';
+import { taskAt, type RepoFlag } from './operand.ts';
 
 /** How long a lone ESC waits for the rest of a sequence. */
 const ESCAPE_WAIT_MS = 100;
@@ -14,17 +18,37 @@ const ESCAPE_WAIT_MS = 100;
 const LINGER_MS = 500;
 const { stdin, stdout, stderr } = process;
 
-export const run = action('attach', async ({ force }: { force?: boolean }, operand) => {
-  const params = taskAt(operand);
-  const keys = parseDetachKeys(
-    process.env.AGENCY_DETACH_KEYS || loadAgencyConfig(params.project_root).pty.detach_keys,
-  );
+export const run = action('attach', attach);
+
+/** An agent that ends before anyone can attach has usually said why. */
+export async function attachAfterStart(flags: RepoFlag, name: string): Promise<number> {
+  try {
+    return await attach(flags, name);
+  } catch (error) {
+    if (!isRefusal(error, 'attach') || !error.message.includes('not running')) throw error;
+    const { readScreen } = await import('../../../sessions/client/reading.ts');
+    const still = await readScreen(await connectHost(), await taskAt(flags, name));
+    stdout.write(`${still?.text.trimEnd() ?? ''}\n`);
+    stderr.write('session ended\n');
+    return 0;
+  }
+}
+
+async function attach(flags: RepoFlag & { force?: boolean }, operand: string): Promise<number> {
+  const address = await taskAt(flags, operand);
+  const keys = parseDetachKeys(process.env.AGENCY_DETACH_KEYS || detachKeysAt(address.project_root));
   const hint = describeDetachKeys(keys);
   await ensureHost();
 
   let restore = (): void => {};
   const stream = await openStream(
-    { ...params, ...terminalSize(), force },
+    {
+      ...address,
+      ...terminalSize(),
+      force: flags.force,
+      client: `honk agency attach (PID ${process.pid})`,
+      ssh_auth_sock: process.env.SSH_AUTH_SOCK,
+    },
     {
       onAttached() {
         stdout.write(`Attached. Detach: ${hint} (configurable via config/env)\n`);
@@ -43,7 +67,12 @@ export const run = action('attach', async ({ force }: { force?: boolean }, opera
   stderr.write(`${farewell}\n`);
   const isOrderly = !parting || parting.reason === 'exited' || parting.reason === 'taken_over';
   return isOrderly ? 0 : 1;
-});
+}
+
+function detachKeysAt(home: string): string | undefined {
+  const root = existsSync(home) ? findRepository(home).root : home;
+  return loadAgencyConfig(root, home).pty.detach_keys;
+}
 
 function terminalSize(): Size {
   return {

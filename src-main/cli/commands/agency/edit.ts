@@ -1,0 +1,27 @@
+import { spawnSync } from 'node:child_process';
+import { nameOf } from '../../../contract/sessions/tasks.ts';
+import { readTask } from '../../../sessions/client/reading.ts';
+import { agencyPath } from '../../../sessions/layout.ts';
+import { action } from './action.ts';
+import { taskAt, type RepoFlag } from './operand.ts';
+
+export const run = action('edit', async (flags: RepoFlag, word) => {
+  const address = await taskAt(flags, word);
+  const file = agencyPath(address.project_root, 'tasks', `${nameOf(address.task)}.md`);
+  const editor = process.env.EDITOR || process.env.VISUAL || 'vi';
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  // By a shell, as git does, since the variable may hold arguments. The file's name stays one word.
+  const { status, signal, error } = spawnSync('/bin/sh', ['-c', `${editor} "$@"`, 'sh', file], {
+    stdio: 'inherit',
+    env,
+  });
+  if (error) throw error;
+  if (status !== 0) {
+    throw new Error(
+      `${editor} ended with ${signal ?? `exit code ${status}`}. Set EDITOR to the editor that you use`,
+    );
+  }
+  // A slip is best reported now, while it is fresh.
+  readTask(address);
+  return 0;
+});

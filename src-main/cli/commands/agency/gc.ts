@@ -1,0 +1,44 @@
+import { addressOf } from '../../../contract/sessions/requests.ts';
+import { errorMessage } from '../../../contract/text/display-text.ts';
+import { plural } from '../../../contract/text/quantities.ts';
+import { changeTask } from '../../../sessions/client/changing.ts';
+import { ensureHost } from '../../../sessions/client/host-client.ts';
+import { readTasks } from '../../../sessions/client/reading.ts';
+import { isRefusal } from '../../../sessions/errors.ts';
+import type { TaskName } from '../../../sessions/layout.ts';
+import { action, printNotes } from './action.ts';
+import { folderOf, type RepoFlag } from './operand.ts';
+
+export const run = action('gc', async (flags: RepoFlag) => {
+  const { tasks } = await readTasks(await ensureHost(), folderOf(flags));
+  const removed: TaskName[] = [];
+  const kept: (TaskName & { reason: string })[] = [];
+  const notes: string[] = [];
+  let hasFailed = false;
+  for (const task of tasks.filter(({ status }) => status === 'merged')) {
+    const { id, slug } = task;
+    try {
+      notes.push(...(await changeTask('task.remove', addressOf(task))).notes);
+      removed.push({ id, slug });
+    } catch (error) {
+      // Keeping work is what it is meant to do.
+      hasFailed ||= !isRefusal(error, 'wouldLoseWork');
+      kept.push({ id, slug, reason: errorMessage(error).replace('Use --force', 'Use rm --force') });
+    }
+  }
+
+  const summary = `${plural(removed.length, 'merged task')} removed${kept.length > 0 ? `, ${kept.length} kept` : ''}`;
+  return {
+    code: hasFailed ? 'failed' : 'ok',
+    summary,
+    facts: { removed, kept, notes },
+    changed: removed.length > 0,
+    failed: hasFailed,
+    exitCode: hasFailed ? 1 : 0,
+    render() {
+      for (const { id, slug } of removed) process.stdout.write(`${id} ${slug} Removed\n`);
+      printNotes([...kept.map(({ reason }) => reason), ...notes]);
+      if (removed.length === 0) process.stdout.write(`${summary}\n`);
+    },
+  };
+});

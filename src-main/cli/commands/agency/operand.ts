@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { connectHost } from '../../../sessions/client/host-client.ts';
+import { runningTasks } from '../../../sessions/client/running.ts';
+import { realPath } from '../../../sessions/git/links.ts';
+import { WORKTREES, type TaskName, type TaskPlace } from '../../../sessions/layout.ts';
+import { findByWord, isSameTask, readCatalog } from '../../../sessions/tasks/catalog.ts';
+import { openRepository } from '../../../sessions/tasks/known-projects.ts';
+
+export interface RepoFlag {
+  repo?: string;
+}
+
+/** An address that fits no other task. */
+export interface ExactAddress {
+  project_root: string;
+  task: TaskName;
+}
+
+/** The folder that a command is about. It need not exist: a task may outlive its repository. */
+export function folderOf({ repo = '.' }: RepoFlag): string {
+  const folder = path.isAbsolute(repo) ? path.resolve(repo) : path.resolve(workingFolder(), repo);
+  const [outsideWorktree = folder] = folder.split(WORKTREES);
+  return realPath(outsideWorktree);
+}
+
+export async function taskAt(flags: RepoFlag, word: string): Promise<ExactAddress> {
+  const folder = folderOf(flags);
+  const entries = await runningTasks(await connectHost());
+  const running = entries.map((entry) => ({ ...entry, home: entry.project_root }));
+  const strandedHere = running.filter(({ stranded, home }) => stranded && home === folder);
+  if (strandedHere.length > 0 && !existsSync(folder))
+    return toAddress(findByWord(strandedHere, word, { current: folder }));
+
+  const repository = openRepository(folder);
+  const { tasks, unreadable } = readCatalog(repository);
+  const onDisk = [...tasks, ...unreadable];
+  const fileless = running.filter(
+    (each) => repository.homes.includes(each.home) && !onDisk.some((task) => isSameTask(task, each)),
+  );
+  return toAddress(findByWord([...onDisk, ...fileless], word, repository));
+}
+
+function toAddress({ id, slug, home }: TaskPlace): ExactAddress {
+  return { project_root: home, task: { id, slug } };
+}
+
+/** The shell still knows the name of a folder that was deleted under it. */
+function workingFolder(): string {
+  try {
+    return process.cwd();
+  } catch (error) {
+    if (process.env.PWD) return process.env.PWD;
+    throw error;
+  }
+}

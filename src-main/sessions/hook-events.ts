@@ -1,0 +1,2 @@
+export const HOOK_EVENTS = ['needs_you', 'done', 'working'] as const;
+export type HookEvent = (typeof HOOK_EVENTS)[number];

@@ -1,0 +1,85 @@
+import { promptProblem } from '../../contract/sessions/requests.ts';
+import { hasConversation, invocationOf, type Agent } from '../agents/agents.ts';
+import type { AgencyConfig } from '../config.ts';
+import { taskVariables } from '../environment.ts';
+import { worktreeOf } from '../layout.ts';
+import { readRecord, type TaskRecord } from '../tasks/record.ts';
+import { readPrompt } from '../tasks/task-file.ts';
+import type { Task } from '../tasks/task.ts';
+import { refuseIfMissing, type Launch } from '../terminal/spawn.ts';
+import { afterSetup, isSetUp } from '../worktrees/setup.ts';
+
+type Conversation = NonNullable<TaskRecord['conversation']>;
+
+export interface LaunchPlan {
+  launch: Launch;
+  conversation: Conversation;
+  resumes: boolean;
+  notes: string[];
+}
+
+interface Wishes {
+  agent: Agent;
+  config: AgencyConfig;
+  env: NodeJS.ProcessEnv;
+  fresh: boolean;
+}
+
+/** What to run for a task whose worktree is ready: its set-up if that is due, and a first start or a resume. */
+export async function planLaunch(task: Task, { agent, config, env, fresh }: Wishes): Promise<LaunchPlan> {
+  const folder = worktreeOf(task);
+  const setup = isSetUp(task) ? '' : (config.worktree.setup ?? '');
+  const earlier = fresh ? null : await conversationToResume(task, agent, env);
+  const conversation = earlier ?? {
+    id: crypto.randomUUID(),
+    awaited_setup: setup !== '',
+    died_at_start: false,
+  };
+  const resumes = earlier !== null;
+
+  const { prompt, notes } = promptFor(task);
+  const invocation = invocationOf(agent, {
+    worktree: folder,
+    env,
+    prompt,
+    conversation: conversation.id,
+    resumes,
+  });
+  const launch = {
+    command: invocation.command,
+    folder,
+    env: { ...env, ...invocation.env, ...taskVariables(task, prompt) },
+  };
+  // One that lives in the worktree may be made by the set-up.
+  if (setup === '' || !launch.command[0].includes('/')) refuseIfMissing(launch);
+  const command = setup === '' ? launch.command : afterSetup(task, setup, launch.command);
+  return { launch: { ...launch, command }, conversation, resumes, notes: resumes ? [] : notes };
+}
+
+async function conversationToResume(
+  task: Task,
+  agent: Agent,
+  env: NodeJS.ProcessEnv,
+): Promise<Conversation | null> {
+  const { conversation } = readRecord(task);
+  if (!conversation) return null;
+  const neverRan = conversation.awaited_setup && !isSetUp(task);
+  if (neverRan) return null;
+  if (!agent.isPreset) return conversation;
+  const isOnDisk = await hasConversation(agent, {
+    worktree: worktreeOf(task),
+    env,
+    conversation: conversation.id,
+  });
+  return (isOnDisk ?? !conversation.died_at_start) ? conversation : null;
+}
+
+/** A body that cannot be an argument may have been written by hand, or by an earlier release. */
+function promptFor(task: Task): { prompt: string; notes: string[] } {
+  const body = readPrompt(task);
+  if (promptProblem(body) === null) return { prompt: body, notes: [] };
+  return {
+    prompt: `Your task is written in the file ${task.file}. Read it, and carry it out.`,
+    notes: ['The prompt does not fit in an argument, so the agent was told to read the task’s file.'],
+  };
+}

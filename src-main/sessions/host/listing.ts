@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { groupBy } from '../../contract/collections.ts';
+import type { ProjectSummary, TaskList } from '../../contract/sessions/tasks.ts';
+import { knownRepositories, openRepository, rememberHome } from '../tasks/known-projects.ts';
+import { summariseProject } from '../tasks/projects.ts';
+import { listTasks, summarise } from '../tasks/summary.ts';
+import type { Registry } from './registry.ts';
+
+export async function listProject(registry: Registry, folder: string): Promise<TaskList> {
+  const stranded = registry.strandedAt(folder).map(({ task, state }) => summarise(task, state));
+  if (stranded.length > 0 && !existsSync(folder)) return { tasks: stranded, problems: [] };
+
+  const repository = openRepository(folder);
+  const { tasks, problems } = await listTasks(repository, registry.runsIn(repository));
+  // It may have been moved or cloned here, and would otherwise be missing from the list of all.
+  if (tasks[0]) rememberHome(tasks[0].project_root);
+  return { tasks: [...tasks, ...stranded], problems };
+}
+
+/** Every repository that has had tasks, and every agent that runs, wherever its repository has gone. */
+export async function listProjects(registry: Registry): Promise<ProjectSummary[]> {
+  const known = knownRepositories();
+  const ofRuns = registry.all.filter((run) => !run.isStranded).map(({ task }) => task.repository);
+  const repositories = groupBy([...known, ...ofRuns], ({ gitFolder, root }) => gitFolder ?? root);
+  const present = await Promise.all(
+    [...repositories.values()].map(([repository]) =>
+      summariseProject(repository, registry.runsIn(repository)),
+    ),
+  );
+
+  const stranded = groupBy(
+    registry.all.filter((run) => run.isStranded),
+    ({ task }) => task.home,
+  );
+  const missing = [...stranded].map(([root, runs]) => ({
+    root,
+    missing: true,
+    tasks: runs.map(({ task, state }) => summarise(task, state)),
+    problems: [],
+    agents: [],
+  }));
+  // What is left of a deleted repository may still look like a project.
+  return [...present.filter(({ root }) => !stranded.has(root)), ...missing];
+}

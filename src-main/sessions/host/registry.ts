@@ -1,0 +1,84 @@
+import writeFileAtomic from 'write-file-atomic';
+import type { TaskAddress } from '../../contract/sessions/requests.ts';
+import type { HostedPtys } from '../../processes/hosted-ptys.ts';
+import { createStateFolder, stateFile } from '../../settings/paths.ts';
+import { ifPossible } from '../../system/log.ts';
+import type { Repository } from '../git/repository.ts';
+import { findTask, isNamedBy, isSameTask, readCatalog } from '../tasks/catalog.ts';
+import { openRepository, rememberHome } from '../tasks/known-projects.ts';
+import { readRecord } from '../tasks/record.ts';
+import type { Task } from '../tasks/task.ts';
+import type { Run } from './run.ts';
+
+export interface Located {
+  task: Task;
+  run: Run | undefined;
+}
+
+/** Every task that has a session in this host. */
+export class Registry {
+  readonly #runs = new Set<Run>();
+
+  get all(): Run[] {
+    return [...this.#runs];
+  }
+
+  add(run: Run): void {
+    this.#runs.add(run);
+    this.#publish();
+    run.session.on('exit', () => {
+      this.#runs.delete(run);
+      this.#publish();
+    });
+  }
+
+  runsIn(repository: Repository): Run[] {
+    this.#reunite(repository);
+    return this.all.filter(
+      (run) => run.task.repository.gitFolder === repository.gitFolder && !run.isStranded,
+    );
+  }
+
+  /** Those that were started at a place that is no longer there. */
+  strandedAt(folder: string): Run[] {
+    return this.all.filter(
+      ({ task, isStranded }) => isStranded && [task.home, task.repository.root].includes(folder),
+    );
+  }
+
+  locate({ project_root: folder, task: ref }: TaskAddress): Located {
+    const stranded = this.strandedAt(folder).filter(({ task }) => isNamedBy(task, ref));
+    if (stranded[0] && stranded.length === 1) return { task: stranded[0].task, run: stranded[0] };
+
+    const repository = openRepository(folder);
+    const runs = this.runsIn(repository);
+    const task = findTask(
+      repository,
+      ref,
+      runs.map((run) => run.task),
+    );
+    return { task, run: runs.find((run) => isSameTask(run.task, task)) };
+  }
+
+  /** A task's record moves with its repository, and names its run. */
+  #reunite(repository: Repository): void {
+    const stranded = this.all.filter((run) => run.isStranded);
+    if (stranded.length === 0) return;
+    for (const task of readCatalog(repository).tasks) {
+      const run = stranded.find(({ id }) => id === readRecord(task).run?.id);
+      if (!run) continue;
+      run.task = task;
+      rememberHome(task.home);
+    }
+  }
+
+  /** Tells the watchdog which task each of our PTYs belongs to. */
+  #publish(): void {
+    const tasks = Object.fromEntries(this.all.map(({ name, session }) => [session.ptyPath, name]));
+    const hosted: HostedPtys = { pid: process.pid, tasks };
+    ifPossible(`write ${stateFile('hostedPtys')}`, () => {
+      createStateFolder();
+      writeFileAtomic.sync(stateFile('hostedPtys'), `${JSON.stringify(hosted)}\n`, { fsync: false });
+    });
+  }
+}
