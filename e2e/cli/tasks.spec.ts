@@ -64,14 +64,18 @@ test('the RPC flow: new, start, attach, input, read, resize, detach', async ({ r
 });
 
 test('each kind of mistake has its code', async ({ scene, repo }) => {
-  await repo.agency(['new', 'feat', '--base-branch', 'nowhere']);
+  await repo.git(repo.root, 'branch', 'gone');
+  await repo.agency(['new', 'feat', '--base-branch', 'gone']);
+  await repo.git(repo.root, 'branch', '-D', 'gone');
   for (const [method, params, expected] of [
     ['task.start', { task: { id: 9 } }, /^-32001 task not found/],
     ['task.new', { ...TASK, project_root: scene.home }, /^-32002/],
     ['task.start', { task: { slug: 'feat' } }, /^-32003 base branch not found/],
     ['task.new', { ...TASK, slug: '../escape' }, /^-32602 slug/],
     ['task.new', { ...TASK, agent: 'hal' }, /^-32602 .*claude-code/],
-    ['task.new', { ...TASK, body: 'x'.repeat(2 ** 20) }, /^-32602 .*1 MiB/],
+    ['task.new', TASK, /^-32602 .*taken by 1-feat/],
+    ['task.new', { ...TASK, slug: 'other', base_branch: 'gone' }, /^-32003 base branch not found/],
+    ['task.new', { ...TASK, slug: 'other', body: 'x'.repeat(2 ** 20) }, /^-32602 .*1 MiB/],
     ['task.new', { ...TASK, body: 'x'.repeat(9 * 2 ** 20) }, /^-32600 .*8 MiB/],
     ['pty.tick', {}, /^-32601/],
   ]) {
@@ -234,16 +238,19 @@ test('task files edited by hand are read and kept, or refused by name', async ({
   expect(stderr).toMatch(/2-typo\.md: .*status.*\n.*3-yaml\.md: .*line 1.*\n.*4-huge\.md: .*1 MiB/);
   expect((await repo.agency(['start', 'typo'])).stderr).toMatch(/rpc -32000: .*2-typo\.md/);
   expect((await repo.agency(['new', 'next'])).stdout).toBe('5 next next');
+  const asWritten = readFileSync(file('1-mine'), 'utf8');
   await repo.agency(['start', 'mine']);
+  expect(readFileSync(file('1-mine'), 'utf8')).toBe(asWritten);
+  await repo.agency(['stop', 'mine']);
   expect(readFileSync(file('1-mine'), 'utf8')).toMatch(
-    /# Mine\ntitle: 1\.10\n.*\nstatus: running\n.*\nsession_id: null\ndue: friday\n---\r\n\r\nNotes\r\n---\r\nMore$/,
+    /# Mine\ntitle: 1\.10\n.*\nstatus: stopped\n.*\nsession_id: null\ndue: friday\n---\r\n\r\nNotes\r\n---\r\nMore$/,
   );
 });
 
 test('a failure that the host carries on from reaches its log', async ({ scene, repo }) => {
   const log = `${scene.state}/session-host.log`;
   await repo.run('fine');
-  expect(existsSync(log)).toBe(false);
+  await until(() => readFileSync(log, 'utf8').includes('started 1-fine'));
 
   rmSync(`${repo.root}/.agency/logs.jsonl`);
   mkdirSync(`${repo.root}/.agency/logs.jsonl`);

@@ -19,7 +19,7 @@ export async function openRepository(scene) {
   const call = (method, params) =>
     callRpc(socket, method, params && { project_root: root, ...params }, 60_000);
   const agency = (args, options) => scene.honk(['agency', ...args], { cwd: root, ...options });
-  scene.onClose(() => agency(['daemon', 'stop']));
+  scene.onClose(() => agency(['daemon', 'stop', '--force']));
   const statusOf = async (slug) =>
     (await call('task.status', {})).tasks.find((task) => task.slug === slug).status;
   return {

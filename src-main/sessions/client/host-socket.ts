@@ -7,8 +7,9 @@ export async function findHost(): Promise<string | null> {
   for (const socket of hostSockets()) {
     // Requests carry the caller's environment, with all its secrets.
     const owner = statSync(socket, { throwIfNoEntry: false })?.uid;
-    if (owner !== undefined && owner !== process.geteuid?.())
+    if (owner !== undefined && owner !== process.geteuid?.()) {
       throw new Error(`${socket} belongs to another user`);
+    }
     const connection = await tryConnect(socket);
     connection?.destroy();
     if (connection) return socket;

@@ -109,8 +109,9 @@ export class Git {
   }
 
   #explain(command: string, { stderr = '', signal, timedOut, exitCode }: GitResult): string {
-    if (!which.sync('git', { path: this.#env.PATH, nothrow: true }))
+    if (!which.sync('git', { path: this.#env.PATH, nothrow: true })) {
       return 'git was not found. Install it, and try again';
+    }
     if (timedOut) return `${command} did not finish within ${TIME_LIMIT_MINUTES} minutes in ${this.folder}`;
     if (signal) return `${command} was ended by ${signal} in ${this.folder}. Try again`;
     const [, lock] = LOCK_FILE.exec(stderr) ?? [];

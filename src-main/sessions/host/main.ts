@@ -38,8 +38,9 @@ const terminalMethods = ptyMethods((params) => tasks.runToAttach(params));
 const handlers: Omit<Handlers, 'daemon.status'> = {
   'daemon.shutdown': async (_params, hangup) => {
     const survivors = await stopAll();
-    if (survivors.length > 0)
+    if (survivors.length > 0) {
       throw refusal('transition', `the session host goes on running. ${survivors.join('. ')}`);
+    }
     await close();
     return exitAfterReply(hangup);
   },

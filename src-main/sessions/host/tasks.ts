@@ -78,14 +78,16 @@ export class Tasks {
     return this.#withTask(address, async (located) => {
       const run = await this.#runToStop(located);
       // All that is known to keep it from starting again must be found out while it still runs.
-      if (!existsSync(located.task.file))
+      if (!existsSync(located.task.file)) {
         throw refusal('file', `${located.task.file} is gone, so the task could not be started again`);
+      }
       agentNamed(loadAgencyConfig(located.task.repository.root, located.task.home), located.task.agent);
-      if (!canStart(located.task.status))
+      if (!canStart(located.task.status)) {
         throw refusal(
           'transition',
           `its file says ${located.task.status}, so the task could not be started again`,
         );
+      }
 
       await stopAgent(run, false);
       const leftovers = await awaitLeftovers(run.task);

@@ -59,8 +59,9 @@ export async function settleMerge(git: Git, task: Task): Promise<void> {
 }
 
 async function refuseIfBusy(task: Task, { isRunning, callerPid }: Merge): Promise<void> {
-  if (isRunning || (await markedAgent(task)) !== null)
+  if (isRunning || (await markedAgent(task)) !== null) {
     throw notMerged(task, 'its agent is running. Stop it first');
+  }
   const leftovers = await findLeftovers(task, callerPid);
   if (leftovers.length > 0) throw notMerged(task, `${describeLeftovers(leftovers)}. End them first`);
 }
@@ -136,8 +137,9 @@ async function mergedTree(git: Git, task: Task, from: string, tip: string): Prom
 
 async function refuseIfNameless(git: Git, task: Task): Promise<void> {
   const { exitCode } = await git.start(['var', 'GIT_COMMITTER_IDENT']);
-  if (exitCode)
+  if (exitCode) {
     throw notMerged(task, 'git does not know who commits. Set user.name and user.email with git config');
+  }
 }
 
 async function advanceBase(git: Git, task: Task, step: Step): Promise<void> {
@@ -157,8 +159,9 @@ async function advanceBase(git: Git, task: Task, step: Step): Promise<void> {
 
   const there = git.at(checkout);
   const [lock] = locksIn(there);
-  if (lock)
+  if (lock) {
     throw notMerged(task, `git is locked by ${lock}. If no git is running, delete that file, and try again`);
+  }
   const edits = await editsInTheWay(there, step);
   if (edits.length > 0) {
     throw notMerged(

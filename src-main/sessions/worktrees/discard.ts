@@ -17,8 +17,9 @@ const TRASH_PREFIX = '.trash-';
  */
 export function discardWorktree(task: Task): void {
   const folder = worktreeOf(task);
-  if (existsSync(folder))
+  if (existsSync(folder)) {
     renameSync(folder, path.join(path.dirname(folder), `${TRASH_PREFIX}${crypto.randomUUID()}`));
+  }
   for (const { adminFolder } of registrationsOf(task)) rmSync(adminFolder, { recursive: true, force: true });
 }
 

@@ -39,7 +39,12 @@ export const create = action('new', async (flags: NewFlags, slug) => {
   const repository = openRepository(folderOf(flags));
   const agent = flags.agent ?? configOf(repository).default_agent ?? STAND_IN_AGENT;
   const task = await makeTask(repository, slug, { ...flags, agent });
-  return oneLine(`${task.id} ${task.slug} ${task.title}`, task, true);
+  const hasPrompt = (flags.prompt ?? flags.promptFile) !== undefined;
+  const isLostOnShell = hasPrompt && agent === STAND_IN_AGENT && flags.agent === undefined;
+  const notes = isLostOnShell
+    ? [`Its agent is ${agent}, a plain shell. Choose another with: honk agency edit ${slug}`]
+    : [];
+  return oneLine(`${task.id} ${task.slug} ${task.title}`, { ...task, notes }, true);
 });
 
 export const run = action('run', async (flags: NewFlags, slug) => {
@@ -52,8 +57,9 @@ export const run = action('run', async (flags: NewFlags, slug) => {
   const address = { project_root: repository.current, task: { id: task.id, slug } };
   const outcome = await changeTask('task.start', address).catch((error: unknown) => {
     // Another `run` would find the slug taken.
-    if (error instanceof Error)
+    if (error instanceof Error) {
       error.message += `. The task was made, so next time use: honk agency start ${nameOf(task)}`;
+    }
     throw error;
   });
   if (flags.json || !process.stdin.isTTY || !process.stdout.isTTY) return changedTo(outcome);

@@ -24,13 +24,15 @@ export const stop = action('daemon stop', async ({ force }: { force?: boolean })
   const failures = (await Promise.all(stops)).filter((failure) => failure !== null);
   const survivors = await runningTasks(host);
   const stubborn = failures.filter(({ task }) => survivors.some((each) => isSameEntry(each, task)));
-  if (stubborn.length > 0)
+  if (stubborn.length > 0) {
     throw refusal('transition', `the session host goes on running. ${explain(stubborn)}`);
+  }
 
   await host.stop();
   const withLeftovers = failures.filter(({ error }) => isRefusal(error, 'leftovers'));
-  if (withLeftovers.length > 0)
+  if (withLeftovers.length > 0) {
     throw refusal('leftovers', `the session host has stopped. ${explain(withLeftovers)}`);
+  }
   return describe(null, true);
 });
 

@@ -13,8 +13,9 @@ export async function run(_flags: unknown, [event = '']: string[]): Promise<numb
 }
 
 async function tellHost(event: string): Promise<void> {
-  if (!HOOK_EVENTS.some((known) => known === event))
+  if (!HOOK_EVENTS.some((known) => known === event)) {
     throw new Error(`the event must be one of ${HOOK_EVENTS.join(', ')}`);
+  }
   const worktree = process.env.AGENCY_WORKTREE_PATH;
   // A hook in a person's own settings also runs outside any task.
   if (!worktree) return;

@@ -29,8 +29,9 @@ export async function taskAt(flags: RepoFlag, word: string): Promise<ExactAddres
   const entries = await runningTasks(await connectHost());
   const running = entries.map((entry) => ({ ...entry, home: entry.project_root }));
   const strandedHere = running.filter(({ stranded, home }) => stranded && home === folder);
-  if (strandedHere.length > 0 && !existsSync(folder))
+  if (strandedHere.length > 0 && !existsSync(folder)) {
     return toAddress(findByWord(strandedHere, word, { current: folder }));
+  }
 
   const repository = openRepository(folder);
   const { tasks, unreadable } = readCatalog(repository);
