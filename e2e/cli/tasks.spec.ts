@@ -199,8 +199,14 @@ test('rm loses no work without --force', async ({ repo }) => {
 test('an agent that ignores the hangup is killed only by force', async ({ scene, repo }) => {
   repo.configure(`[agents.deaf]\ncommand = ["sh", "-c", "trap '' HUP TERM; echo ready; exec sleep 60"]`);
   await repo.run('feat', 'deaf');
-  await repo.attach('feat').shows('ready');
-  expect((await repo.agency(['stop', 'feat'])).stderr).toContain('--force');
+  const terminal = repo.attach('feat');
+  await terminal.shows('ready');
+  expect(await repo.agency(['daemon', 'stop'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/goes on running.*1-feat.*--force/),
+  });
+  await terminal.shows('its terminal is closed');
+  expect((await repo.agency(['attach', 'feat'])).stderr).toContain('stop --force 1-feat');
   expect((await repo.agency(['stop', 'feat', '--force'])).stdout).toBe('1 feat Stopped');
   expect(scene.audit().map(({ signal, outcome }) => outcome ?? signal)).toEqual([
     'SIGTERM',

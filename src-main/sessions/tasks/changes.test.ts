@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { makeRepository } from '../../testing/repository.ts';
+import { worktreeOf } from '../layout.ts';
+import { filePatch, taskChanges } from './changes.ts';
+import { mergeTask } from './merge.ts';
+
+test('commits, edits and untracked files all show, and the task’s own index is left alone', async () => {
+  const { worked, sh } = makeRepository();
+  const task = await worked(
+    'demo',
+    `git mv file 'é\tmoved'; git commit -qm Move; echo x >>.gitignore; echo new >'[a]*'; printf '\\0' >binary; touch ignored; git init -q empty`,
+  );
+  sh(
+    'touch upstream; git add upstream; git commit -qm Upstream; git config diff.noprefix true; git config color.ui always',
+  );
+  const before = sh('git status --porcelain', worktreeOf(task));
+
+  const { files, ...counts } = await taskChanges(task);
+  expect(files.map((file) => Object.values(file))).toEqual([
+    ['.gitignore', null, 'modified', 1, 0],
+    ['[a]*', null, 'added', 1, 0],
+    ['binary', null, 'added', null, null],
+    ['é\tmoved', 'file', 'renamed', 0, 0],
+  ]);
+  expect(counts).toEqual({ commits: 1, uncommitted: 4 });
+  expect((await filePatch(task, files[1])).patch).toMatch(/^diff --git a\/\[a\]\* b.*\n\+new\n$/s);
+  expect(sh('git status --porcelain', worktreeOf(task))).toBe(before);
+});
+
+test('a file that is too large to show is still listed', async () => {
+  const task = await makeRepository().worked('demo', 'seq 1500000 >huge; seq 200000 >long');
+  const { files } = await taskChanges(task);
+  expect(files.map(({ added }) => added)).toEqual([null, 200_000]);
+  for (const file of files) expect(await filePatch(task, file)).toEqual({ patch: null });
+});
+
+test('a draft has changed nothing, and a merged task still shows what it brought', async () => {
+  const { create, worked, find } = makeRepository();
+  expect((await taskChanges(await create('draft'))).files).toEqual([]);
+  await mergeTask(await worked('demo', 'touch new; git add new; git commit -qm New'), { isRunning: false });
+  expect((await taskChanges(find('demo'))).files).toMatchObject([{ path: 'new' }]);
+});
