@@ -1,70 +1,97 @@
 // Patterns match, without case, a whole base name, bundle name (`X.app`) or package name.
 
+/** How to start an agent, for a task or by hand. */
+export interface Preset {
+  /** What tasks call it, when that is not its label. */
+  name?: string;
+  program: string;
+  /** Its first prompt goes in `{prompt}`, after `--` or `=` so that a leading hyphen makes no option of it. */
+  prompt: string[];
+  /** What takes up the latest conversation of the current folder. */
+  resume: string[];
+}
+
 interface AgentRule {
   names: string[];
   /** Where it is installed, for an agent whose file has no telling name. */
   folder?: string;
   /** The options and subcommands with which it does one job and then exits. */
   jobWords: string[];
-  /** What takes up the latest conversation of the current folder. */
-  resume?: string;
+  preset: Preset;
   /** It runs on plain Node, and leaves SIGUSR1 to Node, which opens its inspector. */
   isPlainNode?: true;
 }
 
+/** A task's default agent is the first of these that is installed, so those that have been run lead. */
 export const AGENTS: Record<string, AgentRule> = {
-  copilot: {
-    names: ['copilot', 'copilot-agent', 'copilot-language-server', 'github-copilot', '@github/copilot*'],
-    jobWords: ['-p', '--prompt'],
-    resume: 'copilot --continue',
-  },
   claude: {
     names: ['claude', 'Claude.app', '@anthropic-ai/claude-code*'],
     folder: '/share/claude/versions/',
     jobWords: ['-p', '--print'],
-    resume: 'claude --continue',
-  },
-  gemini: {
-    names: ['gemini', '@google/gemini-cli'],
-    jobWords: ['-p', '--prompt'],
-    resume: 'gemini --resume latest',
-    isPlainNode: true,
+    preset: { name: 'claude-code', program: 'claude', prompt: ['--', '{prompt}'], resume: ['--continue'] },
   },
   codex: {
     names: ['codex', 'codex-{aarch64,x86_64}-*', 'Codex.app', 'ChatGPT.app', '@openai/codex*'],
     jobWords: ['exec', 'e', 'review'],
-    resume: 'codex resume --last',
+    preset: { program: 'codex', prompt: ['--', '{prompt}'], resume: ['resume', '--last'] },
+  },
+  gemini: {
+    names: ['gemini', '@google/gemini-cli'],
+    jobWords: ['-p', '--prompt'],
+    preset: { program: 'gemini', prompt: ['--prompt-interactive={prompt}'], resume: ['--resume', 'latest'] },
+    isPlainNode: true,
+  },
+  copilot: {
+    names: ['copilot', 'copilot-agent', 'copilot-language-server', 'github-copilot', '@github/copilot*'],
+    jobWords: ['-p', '--prompt'],
+    preset: { program: 'copilot', prompt: ['--interactive={prompt}'], resume: ['--continue'] },
   },
   opencode: {
     names: ['opencode', 'opencode-ai', 'OpenCode.app'],
     jobWords: ['run'],
-    resume: 'opencode --continue',
+    preset: { program: 'opencode', prompt: ['--prompt={prompt}'], resume: ['--continue'] },
   },
-  aider: {
-    names: ['aider'],
-    jobWords: ['-m', '--message', '--msg', '-f', '--message-file'],
-    resume: 'aider --restore-chat-history',
+  qwen: {
+    names: ['qwen', '@qwen-code/qwen-code'],
+    jobWords: ['-p', '--prompt'],
+    preset: { program: 'qwen', prompt: ['--prompt-interactive={prompt}'], resume: ['--continue'] },
+  },
+  droid: {
+    names: ['droid'],
+    jobWords: ['exec'],
+    preset: { program: 'droid', prompt: ['--', '{prompt}'], resume: ['--resume'] },
+  },
+  goose: {
+    names: ['goose', 'goosed', 'Goose.app'],
+    jobWords: ['run'],
+    preset: { program: 'goose', prompt: ['run', '-s', '--text={prompt}'], resume: ['session', '--resume'] },
+  },
+  kiro: {
+    names: ['kiro-cli', 'kiro-cli-chat'],
+    jobWords: ['--no-interactive'],
+    preset: { program: 'kiro-cli', prompt: ['chat', '--', '{prompt}'], resume: ['chat', '--resume'] },
   },
   'cursor-agent': {
     names: ['cursor-agent'],
     folder: '/cursor-agent/versions/',
     jobWords: ['-p', '--print'],
-    resume: 'agent --continue',
+    preset: { program: 'agent', prompt: ['--', '{prompt}'], resume: ['--continue'] },
   },
   amp: {
     names: ['amp', '@sourcegraph/amp', '@ampcode/cli*'],
     jobWords: ['-x', '--execute'],
-    resume: 'amp threads continue',
+    preset: { program: 'amp', prompt: [], resume: ['threads', 'continue'] },
   },
-  goose: { names: ['goose', 'goosed', 'Goose.app'], jobWords: ['run'], resume: 'goose session --resume' },
-  qwen: { names: ['qwen', '@qwen-code/qwen-code'], jobWords: ['-p', '--prompt'], resume: 'qwen --continue' },
-  kiro: {
-    names: ['kiro-cli', 'kiro-cli-chat'],
-    jobWords: ['--no-interactive'],
-    resume: 'kiro-cli chat --resume',
+  crush: {
+    names: ['crush', '@charmland/crush'],
+    jobWords: ['run'],
+    preset: { program: 'crush', prompt: [], resume: ['--continue'] },
   },
-  droid: { names: ['droid'], jobWords: ['exec'], resume: 'droid --resume' },
-  crush: { names: ['crush', '@charmland/crush'], jobWords: ['run'], resume: 'crush --continue' },
+  aider: {
+    names: ['aider'],
+    jobWords: ['-m', '--message', '--msg', '-f', '--message-file'],
+    preset: { program: 'aider', prompt: [], resume: ['--restore-chat-history'] },
+  },
 };
 
 /** For the agents that settings add. */

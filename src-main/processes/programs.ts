@@ -1,5 +1,6 @@
 import type { ProgramKind } from '../contract/leaks/usage.ts';
 import type { Settings } from '../contract/settings/settings.ts';
+import { shellText } from '../contract/text/shell.ts';
 import { rememberBy } from '../system/remember.ts';
 import { baseName, readInvocation, type Invocation } from './invocation.ts';
 import type { ObservedProcess } from './observation.ts';
@@ -32,6 +33,7 @@ const matchesHost = ruleMatcher(HOSTS);
 const knownAgents = Object.entries(AGENTS).map(([name, rule]) => ({
   ...rule,
   name,
+  resume: shellText([rule.preset.program, ...rule.preset.resume]),
   matches: ruleMatcher(rule.names),
 }));
 

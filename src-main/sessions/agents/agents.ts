@@ -1,5 +1,13 @@
 import which from 'which';
 import type { NonEmpty } from '../../contract/collections.ts';
+import { AGENTS } from '../../processes/program-rules.ts';
+import { logFailure } from '../../system/log.ts';
+import { claude } from './claude.ts';
+import { codex } from './codex.ts';
+import { gemini } from './gemini.ts';
+import type { Habits, Occasion, Whereabouts } from './habits.ts';
+
+export type { Occasion } from './habits.ts';
 
 /** An agent's table in the settings. */
 export interface AgentTable {
@@ -9,34 +17,27 @@ export interface AgentTable {
 }
 
 export interface Agent extends Required<AgentTable> {
-  /** Honk knows its habits, which it does not of a command from the settings. */
+  /** Its command is Honk's own choice, and not one from the settings. */
   isPreset: boolean;
+  habits?: Habits;
 }
 
-/** One start of a task's agent. */
-export interface Occasion {
-  worktree: string;
-  env: NodeJS.ProcessEnv;
-  /** Empty when the task has none. */
-  prompt: string;
-  /** A UUID that stays the same from a conversation's first start through each resume. */
-  conversation: string;
-  resumes: boolean;
-}
-
-const PRESETS = { 'claude-code': 'claude', codex: 'codex', gemini: 'gemini', fake: 'sh' };
+const PLACEHOLDER = '{prompt}';
+/** By the agent's label. */
+const HABITS: Record<string, Habits> = { claude, codex, gemini };
+/** A plain shell, for trying tasks out. */
+const FAKE: Agent = { command: ['sh'], prompt: [], resume: [], isPreset: true };
+/** What the name of a subcommand looks like. */
+const BARE_WORD = /^[a-z][a-z-]*$/;
 
 /** The presets in order of preference, under the tables of each settings file in turn. */
 export function resolveAgents(layers: Record<string, AgentTable>[]): Map<string, Agent> {
-  const agents = new Map<string, Agent>();
-  for (const [name, program] of Object.entries(PRESETS)) {
-    agents.set(name, { command: [program], prompt: [], resume: [], isPreset: true });
-  }
+  const agents = presets();
   for (const [name, table] of layers.flatMap((layer) => Object.entries(layer))) {
     const { command } = table;
     const inherited = command ? { command, prompt: [], resume: [], isPreset: false } : agents.get(name);
     if (!inherited) throw new Error(`agents.${name} is no preset, so it needs a command`);
-    agents.set(name, { ...inherited, ...table });
+    agents.set(name, overridden(inherited, table));
   }
   return agents;
 }
@@ -48,16 +49,56 @@ export function isInstalled({ command: [program] }: Agent, env: NodeJS.ProcessEn
 /** Its command line, and the variables that it needs beyond the task's. */
 export function invocationOf(
   agent: Agent,
-  { prompt, resumes }: Occasion,
+  occasion: Occasion,
 ): { command: NonEmpty<string>; env: NodeJS.ProcessEnv } {
-  const first = prompt === '' ? [] : agent.prompt.map((word) => word.replaceAll('{prompt}', () => prompt));
-  return { command: [...agent.command, ...(resumes ? agent.resume : first)], env: {} };
+  const options = agent.habits?.options?.(occasion) ?? [];
+  const words = argumentsFor(agent, occasion).map((word) => withPrompt(agent, word, occasion.prompt));
+  return { command: [...agent.command, ...options, ...words], env: {} };
 }
 
 /** Whether the agent's own files hold a conversation to resume. Null when that cannot be told. */
-export async function hasConversation(
-  _agent: Agent,
-  _occasion: Pick<Occasion, 'worktree' | 'env' | 'conversation'>,
-): Promise<boolean | null> {
-  return null;
+export async function hasConversation({ habits }: Agent, whereabouts: Whereabouts): Promise<boolean | null> {
+  try {
+    return (await habits?.hasConversation(whereabouts)) ?? null;
+  } catch (error) {
+    logFailure(`could not look for a conversation of ${whereabouts.worktree}`, error);
+    return null;
+  }
+}
+
+function presets(): Map<string, Agent> {
+  const agents = new Map<string, Agent>();
+  for (const [label, { preset }] of Object.entries(AGENTS)) {
+    const { name = label, program, prompt, resume } = preset;
+    agents.set(name, { command: [program], prompt, resume, isPreset: true, habits: HABITS[label] });
+  }
+  return agents.set('fake', FAKE);
+}
+
+function overridden(agent: Agent, { prompt = agent.prompt, resume }: AgentTable): Agent {
+  if (!resume) return { ...agent, prompt };
+  const habits = agent.habits && { ...agent.habits, resumeInstead: undefined };
+  return { ...agent, prompt, resume, habits };
+}
+
+function argumentsFor(agent: Agent, occasion: Occasion): string[] {
+  if (occasion.resumes) return resumeArguments(agent, occasion);
+  return occasion.prompt === '' ? [] : agent.prompt;
+}
+
+function resumeArguments({ habits, resume }: Agent, occasion: Occasion): string[] {
+  try {
+    return habits?.resumeInstead?.(occasion) ?? resume;
+  } catch (error) {
+    logFailure(`could not look for a conversation of ${occasion.worktree}`, error);
+    return resume;
+  }
+}
+
+function withPrompt({ isPreset }: Agent, word: string, prompt: string): string {
+  // Even after `--`, Claude would take the prompt "update" for its subcommand.
+  const couldBeSubcommand = isPreset && word === PLACEHOLDER && BARE_WORD.test(prompt);
+  if (couldBeSubcommand) return `${prompt} `;
+  // A function, so that `$&` in a prompt is no pattern.
+  return word.replaceAll(PLACEHOLDER, () => prompt);
 }

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Habits, Whereabouts } from './habits.ts';
+import { hookCommand, type HookEvent } from './hook-command.ts';
+import { folderAsSeen, homeOf, namesIn } from './own-files.ts';
+
+const HOOKS: Record<string, { event: HookEvent; matcher?: string }> = {
+  PermissionRequest: { event: 'needs_you' },
+  // Its other notifications repeat a permission request, or the end of a turn.
+  Notification: { event: 'needs_you', matcher: 'elicitation_dialog' },
+  // The turn ended in an error, such as a usage limit.
+  StopFailure: { event: 'needs_you' },
+  Stop: { event: 'done' },
+  UserPromptSubmit: { event: 'working' },
+};
+
+export const claude: Habits = {
+  options({ conversation, resumes }) {
+    const naming = resumes ? [] : ['--session-id', conversation];
+    return ['--settings', hookSettings(), ...naming];
+  },
+
+  // `--continue` follows a person past /clear, but knows only the folder that the worktree is in now.
+  resumeInstead(occasion) {
+    const project = projectHolding(occasion);
+    const ownProject = folderAsSeen(occasion.worktree).replaceAll(/[^a-zA-Z0-9]/g, '-');
+    return project === undefined || project === ownProject ? null : ['--resume', occasion.conversation];
+  },
+
+  hasConversation: async (whereabouts) => projectHolding(whereabouts) !== undefined,
+};
+
+/** Claude adds these to the user's own hooks. */
+function hookSettings(): string {
+  const hooks = Object.entries(HOOKS).map(([name, { event, matcher }]) => [
+    name,
+    [{ matcher, hooks: [{ type: 'command', command: hookCommand(event) }] }],
+  ]);
+  return JSON.stringify({ hooks: Object.fromEntries(hooks) });
+}
+
+/** Claude writes a transcript with the first message, in a folder that is named after the one it ran in. */
+function projectHolding({ env, conversation }: Whereabouts): string | undefined {
+  const projects = path.join(env.CLAUDE_CONFIG_DIR || path.join(homeOf(env), '.claude'), 'projects');
+  return namesIn(projects).find((name) => existsSync(path.join(projects, name, `${conversation}.jsonl`)));
+}

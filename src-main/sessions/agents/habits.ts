@@ -1,0 +1,22 @@
+/** One start of a task's agent. */
+export interface Occasion {
+  worktree: string;
+  env: NodeJS.ProcessEnv;
+  /** Empty when the task has none. */
+  prompt: string;
+  /** A UUID that stays the same from a conversation's first start through each resume. */
+  conversation: string;
+  resumes: boolean;
+}
+
+/** What it takes to find a conversation among an agent's own files. */
+export type Whereabouts = Pick<Occasion, 'worktree' | 'env' | 'conversation'>;
+
+/** What Honk knows of an agent from having run it, beyond the arguments of its preset. */
+export interface Habits {
+  /** They go before its prompt or its resume arguments. */
+  options?(occasion: Occasion): string[];
+  /** Where the preset's resume arguments would not find the conversation, those that do. */
+  resumeInstead?(occasion: Occasion): string[] | null;
+  hasConversation(whereabouts: Whereabouts): Promise<boolean>;
+}

@@ -1,0 +1,12 @@
+import type { Attention } from '../../contract/sessions/tasks.ts';
+import { shellText } from '../../contract/text/shell.ts';
+import { builtScript } from '../../settings/installation.ts';
+
+export type HookEvent = NonNullable<Attention> | 'working';
+
+/** Shell text that calls this very Honk, since the agent's PATH may have another, or none. */
+export function hookCommand(event: HookEvent): string {
+  // For this one command only: in the agent's environment it would break every Electron app that it starts.
+  const asNode = process.versions.electron ? ['env', 'ELECTRON_RUN_AS_NODE=1'] : [];
+  return shellText([...asNode, process.execPath, builtScript('honk.js'), 'agency', 'hook', event]);
+}
