@@ -1,7 +1,7 @@
 import type { Terminal } from '@xterm/headless';
 
 /** A program's call for a person. A bell may only be its answer to a key. */
-export type Alert = 'bell' | 'notification';
+export type Alert = 'bell' | 'notification' | 'finished';
 
 /** ConEmu numbers its commands from 1 to 12. Progress is 4, and the working folder 9. */
 const CONEMU_COMMAND = /^(?:[1-9]|1[0-2])(?:;|$)/;
@@ -15,12 +15,25 @@ const NOTIFIES: Record<number, (payload: string) => boolean> = {
   777: (payload) => payload.startsWith('notify;'),
 };
 
+/** Gemini CLI can be given no hooks for one launch, and rings for nothing, but its title says where it stands. */
+const TITLES = { asking: /^✋ +Action Required/, working: /^[✦⏲] /, ready: /^◇ +Ready/ };
+
 export function onAlert(terminal: Terminal, listener: (alert: Alert) => void): void {
   terminal.onBell(() => listener('bell'));
+  onTitleAlert(terminal, listener);
   for (const [number, notifies] of Object.entries(NOTIFIES)) {
     terminal.parser.registerOscHandler(Number(number), (payload) => {
       if (notifies(payload)) listener('notification');
       return true;
     });
   }
+}
+
+function onTitleAlert(terminal: Terminal, listener: (alert: Alert) => void): void {
+  let earlier = '';
+  terminal.onTitleChange((title) => {
+    if (TITLES.asking.test(title) && !TITLES.asking.test(earlier)) listener('notification');
+    if (TITLES.ready.test(title) && TITLES.working.test(earlier)) listener('finished');
+    earlier = title;
+  });
 }

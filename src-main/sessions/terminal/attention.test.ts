@@ -37,6 +37,13 @@ test('done outlasts the alerts for the same turn, until the agent has gone back 
   expect(changes).toEqual(['done!', 'needs_you!']);
 });
 
+test('a title that says it has finished counts as the hook would', () => {
+  const { state, changes } = watched();
+  state.noteAlert('finished');
+  state.noteAlert('bell');
+  expect(changes).toEqual(['done!']);
+});
+
 test('keys, clicks and pastes are typed', () => {
   const inputs = ['y', '\r', '\x1b', '\x1b[A', '\x1bOR', '\x1b[13u', '\x1b[<0;5;5M', '\x1b[M !!', '\x1b[Iy'];
   const pasted = '\x1b[200~\x1b[I\x1b[201~';

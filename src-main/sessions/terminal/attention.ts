@@ -39,6 +39,10 @@ export class AttentionState {
   }
 
   noteAlert(alert: Alert): void {
+    if (alert === 'finished') {
+      this.set('done', true);
+      return;
+    }
     // Until it has gone back to work, it only says again that it has finished.
     const isStillDone = this.value === 'done' && this.#workedAt < this.#doneAt + END_OF_TURN_MS;
     if (isStillDone) return;

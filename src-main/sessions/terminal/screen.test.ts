@@ -56,6 +56,9 @@ test.each([
   ['\x1b]9;4;1;50\x07\x1b]9;9;/work\x07\x1b]9;12\x07', null],
   ['\x1b]777;precmd\x07', null],
   ['\x1b]99;i=1:p=?;\x1b\\\x1b]99;i=1:p=close;\x1b\\\x1b]99;d=0;part\x1b\\', null],
+  ['\x1b]0;✦  Working… (shop)\x07\x1b]0;✋  Action Required (shop)\x07', 'notification'],
+  ['\x1b]0;✦  Working… (shop)\x07\x1b]0;◇  Ready (shop)\x07\x07', 'finished'],
+  ['\x1b]0;◇  Ready (shop)\x07\x1b]0;vim Action Required.md\x07', null],
 ])('alert %#, whole and a character at a time', (output, alert) => {
   expect(screenAfter().feed(output)).toBe(alert);
   const screen = screenAfter();

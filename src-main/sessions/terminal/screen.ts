@@ -44,7 +44,8 @@ export class Screen {
     this.#novelty = new Novelty(this.#terminal);
     this.#transcript = new Transcript(this.#terminal, this.#serializer);
     onAlert(this.#terminal, (alert) => {
-      if (this.#alert !== 'notification') this.#alert = alert;
+      // A bell says least, so it takes the place of no other.
+      if (alert !== 'bell' || this.#alert === null) this.#alert = alert;
     });
   }
 
