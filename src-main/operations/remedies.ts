@@ -9,6 +9,7 @@ import { execute } from '../remedies/executor.ts';
 import { isRunning } from '../remedies/liveness.ts';
 import { withGentlerOffers } from '../remedies/offers.ts';
 import { makePlan } from '../remedies/plan.ts';
+import { restartTask } from '../sessions/client/host-client.ts';
 import { operation } from './operation.ts';
 
 /** A person looks at one result at a time, so only the latest is followed up. */
@@ -39,7 +40,12 @@ export const apply = operation({
         if (await isRunning(scanner, target)) monitor?.hung.requireHung(target);
       }
     }
-    const order = { remedy: remedyOfKind(agreed.remedy), request: agreed, route };
+    const order = {
+      remedy: remedyOfKind(agreed.remedy),
+      request: agreed,
+      route,
+      sessionHost: { restartTask },
+    };
     const { result, aftermath } = await execute(scanner, { ...order, shown: unseen ? undefined : agreed });
     const isUnfinished = lingerersOf(result.attempts).length > 0;
     latest = aftermath && isUnfinished ? { aftermath, agreed } : null;

@@ -5,6 +5,7 @@ import type { Attempt, Outcome, Result } from '../contract/remedies/result.ts';
 import { SECOND_MS } from '../contract/units.ts';
 import type { Assessment } from '../leaks/assessment.ts';
 import { consequencesOfEnding } from '../leaks/consequences.ts';
+import type { Pty } from '../leaks/ledger.ts';
 import { refOf, type ObservedProcess } from '../processes/observation.ts';
 import { logFailure } from '../system/log.ts';
 import { recordOutcomes, type Route } from './audit.ts';
@@ -41,7 +42,7 @@ export class Aftermath {
     const freedBy = (some: Attempt[]): number => {
       // A process that carries on also closes PTYs of its own accord.
       const atMost = sum(some, (each) => each.given_up ?? Infinity);
-      return Math.min(countFreed(before, after, this.#touchedBy(some)), atMost);
+      return Math.min(countFreed(before, after, this.#touchedBy(some), this.#replacedBy(some)), atMost);
     };
     const measured = (each: Attempt): Attempt => ({ ...each, freed_ptys: freedBy([each]) });
     recordOutcomes(plan.remedy, this.#unrecorded.map(measured), route);
@@ -109,6 +110,12 @@ export class Aftermath {
       this.#deed.before.ledger.tree.descendants(each),
     );
     return [...this.#treatedBy(attempts), ...this.#hungUpBy(attempts), ...descendants];
+  }
+
+  /** A task that has started again has a new terminal for its old one, which frees nothing. */
+  #replacedBy(attempts: Attempt[]): Pty[] {
+    const agents = this.#treatedBy(attempts.filter(({ task, success }) => task && success));
+    return agents.flatMap((agent) => this.#deed.before.ledger.account(agent).terminal ?? []);
   }
 
   /** What is done is done, so the caller must hear of it even if nothing can be measured. */

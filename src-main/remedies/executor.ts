@@ -20,7 +20,7 @@ const UNIDENTIFIED: Outcome = {
   summary: 'was left alone, since Honk could not check that its PID is still its own',
 };
 
-export interface Order {
+export interface Order extends Pick<Occasion, 'sessionHost'> {
   remedy: Remedy;
   /** Every target carries the start time with which it was planned or shown. */
   request: Terms & { targets: ProcessRef[] };
@@ -55,7 +55,7 @@ export function remediesFinished(): Promise<void> {
 }
 
 async function carryOut(scanner: Scanner, order: Order): Promise<Execution> {
-  const { remedy, route, shown } = order;
+  const { remedy, route, shown, sessionHost } = order;
   const targets = withoutRepeats(order);
   const pids = targets.map(({ pid }) => pid);
   const before = await (remedy.releases ? scanner.scanToRelease(pids) : scanner.scanToAct(pids));
@@ -71,7 +71,7 @@ async function carryOut(scanner: Scanner, order: Order): Promise<Execution> {
     return unrecordable(plan, error);
   }
   const deadline = performance.now() + GRACE_SECS * SECOND_MS;
-  const occasion = { scanner, before, plan };
+  const occasion = { scanner, before, plan, sessionHost };
   const attempts = await Promise.all(plan.targets.map((target) => attempt(remedy, target, occasion)));
 
   const aftermath = new Aftermath({ ...occasion, remedy, route }, attempts);

@@ -11,9 +11,15 @@ export function totalsOf({ ledger }: Assessment): Totals {
 }
 
 /** Counts only what these processes held, since the rest of the machine opens and closes its own meanwhile. */
-export function countFreed(before: Assessment, after: Assessment, holders: ObservedProcess[]): number {
+export function countFreed(
+  before: Assessment,
+  after: Assessment,
+  holders: ObservedProcess[],
+  replaced: Pty[] = [],
+): number {
   const held = new Set(holders.flatMap((each) => before.ledger.heldBy(each)));
   const remaining = new Map(after.ledger.ptys.map((pty) => [pty.id, pty]));
+  for (const pty of replaced) held.delete(pty);
   return [...held].filter((pty) => wasFreed(pty, remaining.get(pty.id))).length;
 }
 

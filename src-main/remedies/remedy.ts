@@ -1,5 +1,6 @@
 import type { Manner, Plan, RemedyRequest, Skipped, Target } from '../contract/remedies/plan.ts';
 import type { Outcome } from '../contract/remedies/result.ts';
+import type { TaskOutcome } from '../contract/sessions/tasks.ts';
 import type { Assessment } from '../leaks/assessment.ts';
 import type { Consequences } from '../leaks/consequences.ts';
 import type { Scanner } from '../leaks/scanner.ts';
@@ -11,7 +12,7 @@ export type Refusal = Pick<Skipped, 'reason' | 'run' | 'resume'>;
 export type Refusals = Map<ObservedProcess, Refusal>;
 
 export interface Prospect {
-  /** Each subject is in one of these two. For a part of an app, the step is for the app's main process. */
+  /** Each subject is in one of these two. For a part of an app or a task, the step is for its main process. */
   steps: Map<ObservedProcess, Step>;
   refusals: Refusals;
   /** Of all the steps together. */
@@ -20,11 +21,19 @@ export interface Prospect {
   manner?: Manner;
 }
 
+/** What a remedy asks of the session host, whose code it may not import. */
+export interface SessionHost {
+  /** Stops the task whose agent has this PID, and starts it again. */
+  restartTask(pid: number): Promise<TaskOutcome>;
+}
+
 /** The plan that is being carried out, and the scan that it was made from a moment ago. */
 export interface Occasion {
   scanner: Scanner;
   before: Assessment;
   plan: Plan;
+  /** Only where a person asks, since no task is restarted unattended. */
+  sessionHost?: SessionHost;
 }
 
 /**

@@ -1,139 +1,93 @@
-import type { Target } from '../contract/remedies/plan.ts';
-import type { Outcome } from '../contract/remedies/result.ts';
-import { displayText, errorMessage } from '../contract/text/display-text.ts';
-import { SECOND_MS } from '../contract/units.ts';
+import { displayText } from '../contract/text/display-text.ts';
 import type { Assessment } from '../leaks/assessment.ts';
 import { consequencesOfEnding } from '../leaks/consequences.ts';
-import { nameOf } from '../leaks/describe.ts';
 import { taskOf } from '../leaks/place.ts';
 import { resumeOf } from '../leaks/resume.ts';
 import { risksOfEnding } from '../leaks/risks.ts';
-import { refOf, type ObservedProcess } from '../processes/observation.ts';
-import { askToQuit, reopen } from './desktop-apps.ts';
-import { exitsBy, GRACE_SECS } from './liveness.ts';
-import {
-  commandFor,
-  reasonFor,
-  type Occasion,
-  type Refusal,
-  type Refusals,
-  type Remedy,
-  type Step,
-} from './remedy.ts';
+import type { ObservedProcess } from '../processes/observation.ts';
+import { commandFor, reasonFor, type Refusal, type Refusals, type Remedy, type Step } from './remedy.ts';
+import { appOf, bringBack, refuseApp, restartApp } from './restart-app.ts';
+import { refuseTask, restartTask, runningTaskOf } from './restart-task.ts';
 
-/** The outermost bundle, and only for the executable that the system starts for it. */
-const MAIN_EXECUTABLE = /^((?:(?!\.app\/).)*\.app)\/Contents\/MacOS\/[^/]+$/;
-
-interface App {
-  bundle: string;
+/** A task or an app, which is restarted as one. */
+interface Whole {
   main: ObservedProcess;
-  /** The main process and its helpers. */
+  /** Those that are told to go. */
   parts: ObservedProcess[];
+  /** Which task or app it is. */
+  step: Pick<Step, 'task' | 'app'>;
+  leaker: ObservedProcess;
 }
 
-/** Asks a macOS app to quit, and reopens it. It is never signalled. */
+/** Ends a Honk task's agent or a macOS app politely, and brings it back. */
 export const restart: Remedy = {
   kind: 'restart',
   manner: { verb: 'Restart', past: 'Restarted', endsProcesses: true },
   needsNaming: true,
 
-  concerns: (assessment, subject) => assessment.label(subject).desktopApp !== null,
+  concerns: (assessment, subject) =>
+    assessment.label(subject).desktopApp !== null || runningTaskOf(assessment, subject) !== null,
 
   consider(assessment, subjects) {
     const refusals: Refusals = new Map();
-    const apps = new Map<ObservedProcess, App>();
+    const wholes = new Map<ObservedProcess, Whole>();
     for (const subject of subjects) {
-      const app = appOf(assessment, subject);
-      const refusal = app ? refuseApp(assessment, app) : refuseOther(assessment, subject);
-      if (refusal) refusals.set(subject, refusal);
-      else if (app) apps.set(app.main, app);
+      const found = wholeOf(assessment, subject);
+      if ('main' in found) wholes.set(found.main, found);
+      else refusals.set(subject, found);
     }
 
-    const parts = [...apps.values()].flatMap((app) => app.parts);
+    const parts = [...wholes.values()].flatMap((whole) => whole.parts);
     const consequences = consequencesOfEnding(assessment.ledger, parts);
     const steps = new Map<ObservedProcess, Step>();
-    for (const [main, app] of apps) {
+    for (const [main, whole] of wholes) {
       const risks = risksOfEnding(assessment, main, consequences, false);
-      steps.set(main, { reason: reasonOf(assessment, app), app: displayText(app.bundle), risks });
+      steps.set(main, { reason: reasonOf(assessment, whole), ...whole.step, risks });
     }
     return { steps, refusals, consequences };
   },
 
-  async act(target, occasion) {
-    if (!(await askToQuit(target.pid))) {
-      return {
-        outcome: 'denied',
-        success: false,
-        summary: 'could not be asked to quit, and was left as it is',
-      };
-    }
-    const hasQuit = await exitsBy(occasion.scanner, target, performance.now() + GRACE_SECS * SECOND_MS);
-    if (hasQuit) return bringBack(target, occasion);
-    const summary = 'was asked to quit and is still open; it may be asking about unsaved work';
-    return { outcome: 'waiting', success: false, summary };
-  },
-
+  act: (target, occasion) => (target.task ? restartTask(target, occasion) : restartApp(target, occasion)),
   finish: bringBack,
 };
 
-async function bringBack({ pid }: Target, { scanner, before }: Occasion): Promise<Outcome> {
-  const main = before.ledger.tree.get(pid);
-  const app = main && appOf(before, main);
-  if (!app) throw new Error(`PID ${pid} was not planned as an app.`);
-  // A helper that is still on its way out may hold the app's lock.
-  const deadline = performance.now() + GRACE_SECS * SECOND_MS;
-  for (const part of app.parts) await exitsBy(scanner, refOf(part), deadline);
-  try {
-    await reopen(app.bundle);
-    return { outcome: 'restarted', success: true, summary: 'has quit, and was reopened' };
-  } catch (error) {
-    return {
-      outcome: 'ended',
-      success: false,
-      summary: `has quit, but did not reopen: ${errorMessage(error)}`,
-    };
+/** The task comes first, since an agent may run from inside an app's bundle. */
+function wholeOf(assessment: Assessment, subject: ObservedProcess): Whole | Refusal {
+  const task = runningTaskOf(assessment, subject);
+  if (task) {
+    const { main, name } = task;
+    const leaker = leakerAmong(assessment, [subject], main);
+    return refuseTask(assessment, task, subject) ?? { main, parts: [main], step: { task: name }, leaker };
   }
+  const app = appOf(assessment, subject);
+  if (!app) return refuseOther(assessment, subject);
+  const { main, parts, bundle } = app;
+  const leaker = leakerAmong(assessment, parts, main);
+  return refuseApp(assessment, app) ?? { main, parts, step: { app: displayText(bundle) }, leaker };
 }
 
-function appOf({ ledger, label }: Assessment, subject: ObservedProcess): App | null {
-  if (label(subject).desktopApp === null) return null;
-  for (const main of [subject, ...ledger.tree.ancestors(subject)].toReversed()) {
-    const bundle = MAIN_EXECUTABLE.exec(main.executable ?? '')?.[1];
-    const isPart = ({ executable }: ObservedProcess): boolean =>
-      executable?.startsWith(`${bundle}/`) === true;
-    if (bundle && isPart(subject)) {
-      return { bundle, main, parts: [main, ...ledger.tree.descendants(main).filter(isPart)] };
-    }
-  }
-  return null;
-}
-
-function refuseApp(assessment: Assessment, { main, parts }: App): Refusal | null {
-  if (!assessment.canRestartApps) return { reason: 'only macOS can ask an app to quit' };
-  if (main.uid !== assessment.policy.self.uid) return { reason: 'it belongs to another user' };
-  if (main.state === 'stopped') return { reason: 'it is stopped, and has to be continued first' };
-  for (const part of parts) {
-    const protection = assessment.whyProtected(part);
-    if (protection) {
-      return { reason: `${nameOf(assessment, part)} (PID ${part.pid}) would quit too, and ${protection}` };
-    }
-  }
-  return null;
+function leakerAmong(
+  { findings }: Assessment,
+  candidates: ObservedProcess[],
+  main: ObservedProcess,
+): ObservedProcess {
+  return candidates.find((each) => findings.has(each)) ?? main;
 }
 
 function refuseOther(assessment: Assessment, subject: ObservedProcess): Refusal {
+  const run = commandFor('clean', [subject]);
   const task = taskOf(assessment, subject);
-  if (task) return { reason: `it is part of ${task}, which honk agency stops and starts` };
+  if (task) return { reason: `it came from ${task}, but is under no agent that the session host runs`, run };
   const resume = resumeOf(assessment, subject);
   const reason = resume
     ? 'it runs in your own terminal, where only you can start it again'
-    : 'it is not part of a running macOS app, which is all that Honk can reopen';
-  return { reason, resume, run: commandFor('clean', [subject]) };
+    : 'it is not part of a running task or macOS app, which is all that Honk can start again';
+  return { reason, resume, run };
 }
 
-/** The leak is often in one of the app's helpers. */
-function reasonOf(assessment: Assessment, { main, parts }: App): string {
-  const leaker = parts.find((each) => assessment.findings.has(each)) ?? main;
+/** The leak is often in an app's helper, or in an agent's worker. */
+function reasonOf(assessment: Assessment, { main, leaker, step }: Whole): string {
   const reason = reasonFor(assessment, leaker);
-  return leaker === main ? reason : `has a helper (PID ${leaker.pid}) that ${reason}`;
+  if (leaker === main) return reason;
+  return `${step.app ? 'has a helper' : 'runs a process'} (PID ${leaker.pid}) that ${reason}`;
 }

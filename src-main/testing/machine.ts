@@ -34,6 +34,8 @@ export class Machine {
   panes = new Map();
   unseenPtys = 0;
   isMac = true;
+  /** What a session host has recorded of its PTYs. */
+  hosted = null;
 
   constructor() {
     this.run('/sbin/init', { pid: 1, parentPid: 0, uid: 0, descriptors: null });
@@ -127,7 +129,7 @@ export class Machine {
     const readable = processes.filter((each) => each.descriptors && each.evidence !== null);
     const watched = readable.filter(({ cpuUse }) => cpuUse !== null);
     return assess({
-      ...survey(observation, { ...defaults, ...policy }, null),
+      ...survey(observation, { ...defaults, ...policy }, this.hosted),
       evidence: new Map(readable.map((each) => [each, { ...NO_SIGNS, ...each.evidence }])),
       cpuUse: new Map(watched.map((each) => [each, each.cpuUse ?? 'still'])),
       panes,

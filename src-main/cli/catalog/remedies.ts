@@ -42,18 +42,18 @@ export const remedyCommands: CommandDefinition[] = [
   },
   {
     path: ['watchdog', 'pty', 'restart'],
-    summary: 'Ask a macOS app to quit and reopen it, or show how to resume an agent',
+    summary: 'Restart a Honk task or a macOS app, or show how to resume an agent',
     options: [
       planOption('restarted'),
-      pidOption('the app, or one of its helpers').makeOptionMandatory(),
+      pidOption('the task’s agent or the app, or a part of either').makeOptionMandatory(),
       yesOption(),
       jsonOption(),
       colorOption(),
     ],
     exitCodes: {
       ...remedyExits,
-      0: 'it has quit, and was reopened',
-      30: 'it was refused, did not quit, or did not reopen',
+      0: 'it has ended, and was started again',
+      30: 'it was refused, did not end, or did not start again',
     },
     examples: ['honk watchdog pty restart --pid 4242'],
     manual: 'remedies.md',

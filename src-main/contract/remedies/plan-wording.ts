@@ -31,7 +31,7 @@ export function describeConsent(plan: Plan): string {
   if (plan.mode === 'force') return 'Force quit';
   if (!plan.manner.endsProcesses) return `Free ${plural(plan.frees, 'terminal')}`;
   const deeds = capitalised(describeDeeds(plan));
-  return plan.targets.length === 1 ? deeds.replace(/ 1 (?=process|app)/, ' ') : deeds;
+  return plan.targets.length === 1 ? deeds.replace(/ 1 (?=process|app|task)/, ' ') : deeds;
 }
 
 export function describePlanEffect({ targets, manner, frees, ends }: Plan): string {
@@ -65,14 +65,22 @@ export function warningsAbout({ caution, risks = [] }: Pick<Target, 'caution' | 
 }
 
 /** How it would be done, and what would be left, as sentences. None is a cause for alarm. */
-export function notesOnTarget({ release, app, gentler, left = [] }: Target): string[] {
+export function notesOnTarget({ release, app, task, gentler, left = [] }: Target): string[] {
   const restart =
     'It is asked to quit, as with ⌘Q, and then reopened. It may ask you about unsaved work first.';
   return [
     ...(release ? explainRelease(release) : []),
     ...(app ? [restart] : []),
+    ...(task ? explainTaskRestart(task) : []),
     ...(gentler ? describeOffers([gentler]).map((offer) => `There is a gentler way. ${offer}`) : []),
     ...left.map(describeLeft),
+  ];
+}
+
+function explainTaskRestart(task: string): string[] {
+  return [
+    `Task ${task} is stopped and started again, and its files stay as they are.`,
+    'An agent that can resume takes up its conversation, but a step that was under way is cut off.',
   ];
 }
 

@@ -62,6 +62,7 @@ export const targetSchema = processRefSchema.extend({
   release: releaseSchema.optional().describe('It is released, and carries on'),
   sessions: z.array(tmuxSessionSchema).optional().describe('The sessions of this tmux server to close'),
   app: z.string().optional().describe('The bundle to reopen'),
+  task: z.string().optional().describe('The Honk task to stop and start again, as ID-SLUG'),
   left: z.array(leftSchema).optional(),
   resume: resumeSchema.optional(),
   gentler,

@@ -21,11 +21,16 @@ export function countDeeds(manner: Manner, targets: Target[]): Deed[] {
   if (sessions > 0) return [{ ...manner, what: plural(sessions, 'tmux session') }];
   const released = targets.filter(({ release }) => release).length;
   const others = targets.length - released;
-  const noun = targets.some(({ app }) => app) ? 'app' : 'process';
+  const noun = nounFor(targets);
   const deeds: Deed[] = [];
   if (released > 0) deeds.push({ verb: 'Release', past: 'Released', what: plural(released, noun) });
   if (others > 0) deeds.push({ ...manner, what: plural(others, noun) });
   return deeds;
+}
+
+function nounFor(targets: Target[]): string {
+  if (targets.every(({ app }) => app)) return 'app';
+  return targets.every(({ task }) => task) ? 'task' : 'process';
 }
 
 export function describeLeft({ count, what, reason }: Left): string {
