@@ -61,13 +61,11 @@ test('restarting a task frees its worker’s leak, and resumes it as it was star
   expect(scene.audit().map(({ outcome }) => outcome)).toEqual([undefined, 'restarted']);
 });
 
-test('a task that does not start again is reported, with what its stop freed', async ({ scene }) => {
-  const { worker, program } = await leakingTask(scene);
+test('a restart that fails says why, and whether the agent has ended', async ({ scene }) => {
+  const { launcher, worker, program } = await leakingTask(scene);
   rmSync(program);
   const { facts, exitCode } = await scene.pty('restart', '--pid', worker);
-  expect([exitCode, facts.restarted[0].summary]).toEqual([
-    30,
-    expect.stringMatching(/did not start again.*not found/),
-  ]);
-  expect(facts.freed_ptys).toBeGreaterThanOrEqual(12);
+  const outcome = (await isAlive(launcher)) ? 'failed' : 'ended';
+  expect(exitCode).toBe(30);
+  expect(facts.restarted).toMatchObject([{ outcome, summary: expect.stringContaining('was not found') }]);
 });

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import type { HookEvent } from '../hook-events.ts';
 import type { Habits, Whereabouts } from './habits.ts';
-import { hookCommand, type HookEvent } from './hook-command.ts';
+import { hookCommand } from './hook-command.ts';
 import { folderAsSeen, homeOf, namesIn } from './own-files.ts';
 
 const HOOKS: Record<string, { event: HookEvent; matcher?: string }> = {

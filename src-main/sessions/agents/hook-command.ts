@@ -1,8 +1,6 @@
-import type { Attention } from '../../contract/sessions/tasks.ts';
 import { shellText } from '../../contract/text/shell.ts';
 import { builtScript } from '../../settings/installation.ts';
-
-export type HookEvent = NonNullable<Attention> | 'working';
+import type { HookEvent } from '../hook-events.ts';
 
 /** Shell text that calls this very Honk, since the agent's PATH may have another, or none. */
 export function hookCommand(event: HookEvent): string {
