@@ -70,8 +70,9 @@ test('what an agent leaves running is named, never signalled, and holds up a mer
     exitCode: 1,
     stderr: expect.stringContaining(named),
   });
-  for (const method of ['task.merge', 'task.remove'])
+  for (const method of ['task.merge', 'task.remove']) {
     await expect(repo.call(method, demo)).rejects.toThrow(named);
+  }
   expect(await repo.call('task.risks', { ...demo, caller_pid: pid })).toEqual([]);
   expect(await repo.agency(['rm', 'demo', '--force'])).toMatchObject({
     exitCode: 0,

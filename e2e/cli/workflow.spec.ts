@@ -115,3 +115,15 @@ test('a prompt that cannot be given is refused, and makes no task', async ({ sce
   }
   expect(existsSync(`${repo.root}/.agency/tasks`)).toBe(false);
 });
+
+test('a Codex that does not know a flag of its preset is started again without it, and with its prompt', async ({
+  scene,
+  repo,
+}) => {
+  const script = `[ "$1" = --no-daemon ] && echo "error: unexpected argument '$1' found" && exit 2\nfor last; do :; done; echo "got $last"; exec sh`;
+  writeFileSync(`${scene.home}/codex`, `#!/bin/sh\n${script}`, { mode: 0o755 });
+  const env = { PATH: `${scene.home}:${scene.env.PATH}` };
+  await repo.agency(['run', 'demo', '--agent', 'codex', '--prompt', 'Fix it'], { env, reject: true });
+  await screenWith(repo, 'got Fix it');
+  expect((await repo.call('host.changes', { after: 0 })).notices).toEqual([]);
+});

@@ -2,6 +2,7 @@ import which from 'which';
 import type { NonEmpty } from '../../contract/collections.ts';
 import { AGENTS } from '../../processes/program-rules.ts';
 import { logFailure } from '../../system/log.ts';
+import type { Ending } from '../terminal/session.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { gemini } from './gemini.ts';
@@ -22,6 +23,8 @@ export interface Agent extends Required<AgentTable> {
   habits?: Habits;
 }
 
+/** How a program ends when its arguments are wrong. */
+const EXIT_USAGE = 2;
 const PLACEHOLDER = '{prompt}';
 /** By the agent's label. */
 const HABITS: Record<string, Habits> = { claude, codex, gemini };
@@ -51,9 +54,22 @@ export function invocationOf(
   agent: Agent,
   occasion: Occasion,
 ): { command: NonEmpty<string>; env: NodeJS.ProcessEnv } {
-  const options = agent.habits?.options?.(occasion) ?? [];
+  const newerFlag = agent.habits?.newerFlag;
+  const options = [...(newerFlag ? [newerFlag] : []), ...(agent.habits?.options?.(occasion) ?? [])];
   const words = argumentsFor(agent, occasion).map((word) => withPrompt(agent, word, occasion.prompt));
   return { command: [...agent.command, ...options, ...words], env: {} };
+}
+
+/** The agent as an older version of it must be started, if its last words show that it is one. */
+export function asOlderVersion(agent: Agent, { exitCode, still }: Ending): Agent | null {
+  const { habits } = agent;
+  if (!habits?.newerFlag || exitCode !== EXIT_USAGE) return null;
+  const isRejected = still.text.includes(`unexpected argument '${habits.newerFlag}'`);
+  return isRejected ? { ...agent, habits: { ...habits, newerFlag: undefined } } : null;
+}
+
+export function takesPrompt({ prompt }: Agent): boolean {
+  return prompt.some((word) => word.includes(PLACEHOLDER));
 }
 
 /** Whether the agent's own files hold a conversation to resume. Null when that cannot be told. */

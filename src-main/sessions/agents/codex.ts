@@ -21,6 +21,9 @@ const QUESTIONS = ['approval-requested', 'plan-mode-prompt', 'async-question'];
 const IF_THREAD_IS_KEPT = `id=\${2#*'"thread-id":"'}; set -- "$1"/*/*/*/*"\${id%%'"'*}"*; test -e "$1"`;
 
 export const codex: Habits = {
+  // Its shared server would go on with the task after a stop.
+  newerFlag: '--no-daemon',
+
   options({ env }) {
     const settings = {
       'tui.notification_method': 'osc9',
@@ -29,12 +32,7 @@ export const codex: Habits = {
       ...endOfTurnSettings(env),
     };
     // JSON's strings and lists are TOML too.
-    const overrides = Object.entries(settings).flatMap(([key, value]) => [
-      '-c',
-      `${key}=${JSON.stringify(value)}`,
-    ]);
-    // Its shared server would go on with the task after a stop.
-    return ['--no-daemon', ...overrides];
+    return Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]);
   },
 
   async hasConversation({ worktree, env }) {

@@ -14,6 +14,8 @@ export type Whereabouts = Pick<Occasion, 'worktree' | 'env' | 'conversation'>;
 
 /** What Honk knows of an agent from having run it, beyond the arguments of its preset. */
 export interface Habits {
+  /** It comes first, and an older version that does not know it is started again without. */
+  newerFlag?: string;
   /** They go before its prompt or its resume arguments. */
   options?(occasion: Occasion): string[];
   /** Where the preset's resume arguments would not find the conversation, those that do. */

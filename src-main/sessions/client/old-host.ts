@@ -1,9 +1,8 @@
-import { addressOf, type TaskAddress } from '../../contract/sessions/requests.ts';
 import type { TaskOutcome } from '../../contract/sessions/tasks.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { loadAgencyConfig } from '../config.ts';
 import { isRefusal, refusal } from '../errors.ts';
-import { awaitLeftovers, describeLeftovers } from '../processes/leftovers.ts';
+import { refuseIfLeftovers } from '../processes/leftovers.ts';
 import type { Change, ParamsOf, ResultOf } from '../protocol.ts';
 import { createTask } from '../tasks/create.ts';
 import { hideOwnFiles } from '../tasks/init.ts';
@@ -11,7 +10,7 @@ import { openRepository } from '../tasks/known-projects.ts';
 import { mergeTask } from '../tasks/merge.ts';
 import { removalRisks, removeTask } from '../tasks/remove.ts';
 import { readPrompt } from '../tasks/task-file.ts';
-import { briefOf, gitFor, type Task } from '../tasks/task.ts';
+import { addressOfTask, briefOf, gitFor } from '../tasks/task.ts';
 import { settleWorktree } from '../worktrees/checkout.ts';
 import { ensureHost, type Host } from './host-client.ts';
 import { isRunning, readTask } from './reading.ts';
@@ -29,12 +28,8 @@ export const WITH_OLD_HOST: {
   'task.start': start,
   'task.stop': async (host, params) => {
     const outcome = await host.call('task.stop', params);
-    const leftovers = await awaitLeftovers(readTask(params));
-    if (leftovers.length === 0) return outcome;
-    throw refusal(
-      'leftovers',
-      `the agent has stopped, but ${describeLeftovers(leftovers)}. Honk has signalled none of them`,
-    );
+    await refuseIfLeftovers(readTask(params));
+    return outcome;
   },
   'task.merge': async (host, params) => {
     const task = readTask(params);
@@ -51,7 +46,7 @@ export const WITH_OLD_HOST: {
   },
   'task.remove': async (host, { force, accepted, ...address }) => {
     const task = readTask(address);
-    const stop = (): Promise<unknown> => host.call('task.stop', { ...exactAddress(task), force: true });
+    const stop = (): Promise<unknown> => host.call('task.stop', { ...addressOfTask(task), force: true });
     const notes = await removeTask(task, {
       force,
       accepted,
@@ -75,7 +70,7 @@ async function start(host: Host, params: ParamsOf<'task.start'>): Promise<TaskOu
   hideOwnFiles(task.repository);
   const notes = (await isRunning(host, task)) ? [] : await settleWorktree(gitFor(task), task);
   const outcome = await host
-    .call('task.start', { ...params, ...exactAddress(task) })
+    .call('task.start', { ...params, ...addressOfTask(task) })
     .catch((error: unknown) => {
       // It takes a newer setting for a typo, and a newer preset for no agent.
       const isNewsToIt = isRefusal(error, 'file') || isRefusal(error, 'params');
@@ -85,8 +80,4 @@ async function start(host: Host, params: ParamsOf<'task.start'>): Promise<TaskOu
     ...outcome,
     notes: hasPrompt ? [...notes, `The agent was not given the prompt. ${UPGRADE}`] : notes,
   };
-}
-
-function exactAddress(task: Task): TaskAddress {
-  return addressOf({ ...task, project_root: task.home });
 }

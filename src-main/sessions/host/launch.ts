@@ -1,5 +1,5 @@
 import { promptProblem } from '../../contract/sessions/requests.ts';
-import { hasConversation, invocationOf, type Agent } from '../agents/agents.ts';
+import { hasConversation, invocationOf, takesPrompt, type Agent } from '../agents/agents.ts';
 import type { AgencyConfig } from '../config.ts';
 import { taskVariables } from '../environment.ts';
 import { worktreeOf } from '../layout.ts';
@@ -12,6 +12,7 @@ import { afterSetup, isSetUp } from '../worktrees/setup.ts';
 type Conversation = NonNullable<TaskRecord['conversation']>;
 
 export interface LaunchPlan {
+  agent: Agent;
   launch: Launch;
   conversation: Conversation;
   resumes: boolean;
@@ -32,12 +33,13 @@ export async function planLaunch(task: Task, { agent, config, env, fresh }: Wish
   const earlier = fresh ? null : await conversationToResume(task, agent, env);
   const conversation = earlier ?? {
     id: crypto.randomUUID(),
+    agent: task.agent,
     awaited_setup: setup !== '',
     died_at_start: false,
   };
   const resumes = earlier !== null;
 
-  const { prompt, notes } = promptFor(task);
+  const { prompt, notes } = promptFor(task, agent);
   const invocation = invocationOf(agent, {
     worktree: folder,
     env,
@@ -53,7 +55,7 @@ export async function planLaunch(task: Task, { agent, config, env, fresh }: Wish
   // One that lives in the worktree may be made by the set-up.
   if (setup === '' || !launch.command[0].includes('/')) refuseIfMissing(launch);
   const command = setup === '' ? launch.command : afterSetup(task, setup, launch.command);
-  return { launch: { ...launch, command }, conversation, resumes, notes: resumes ? [] : notes };
+  return { agent, launch: { ...launch, command }, conversation, resumes, notes: resumes ? [] : notes };
 }
 
 async function conversationToResume(
@@ -62,7 +64,7 @@ async function conversationToResume(
   env: NodeJS.ProcessEnv,
 ): Promise<Conversation | null> {
   const { conversation } = readRecord(task);
-  if (!conversation) return null;
+  if (conversation?.agent !== task.agent) return null;
   const neverRan = conversation.awaited_setup && !isSetUp(task);
   if (neverRan) return null;
   if (!agent.isPreset) return conversation;
@@ -74,10 +76,14 @@ async function conversationToResume(
   return (isOnDisk ?? !conversation.died_at_start) ? conversation : null;
 }
 
-/** A body that cannot be an argument may have been written by hand, or by an earlier release. */
-function promptFor(task: Task): { prompt: string; notes: string[] } {
+function promptFor(task: Task, agent: Agent): { prompt: string; notes: string[] } {
   const body = readPrompt(task);
-  if (promptProblem(body) === null) return { prompt: body, notes: [] };
+  if (promptProblem(body) === null) {
+    const isUnheard = body !== '' && !takesPrompt(agent);
+    const note = `The agent ${task.agent} has no argument for a prompt, so it has this one only in AGENCY_TASK.`;
+    return { prompt: body, notes: isUnheard ? [note] : [] };
+  }
+  // Such a body was written by hand, or by an earlier release.
   return {
     prompt: `Your task is written in the file ${task.file}. Read it, and carry it out.`,
     notes: ['The prompt does not fit in an argument, so the agent was told to read the task’s file.'],

@@ -1,5 +1,6 @@
 import type { Server } from 'node:http';
 import { WebSocketServer } from 'ws';
+import type { AttachParams } from '../../contract/sessions/requests.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { MIB } from '../../contract/units.ts';
 import { VERSION } from '../../settings/installation.ts';
@@ -9,18 +10,20 @@ import { createRpcServer, exitAfterReply } from '../../system/rpc-server.ts';
 import { refusal } from '../errors.ts';
 import { hostSockets } from '../layout.ts';
 import { PROTOCOL } from '../protocol.ts';
-import { readLastScreen } from '../tasks/record.ts';
 import { briefOf } from '../tasks/task.ts';
 import { Changes } from './changes.ts';
-import { listProject, listProjects } from './listing.ts';
+import { listProjects } from './listing.ts';
 import { closeHostLog, writeHostLog } from './logs.ts';
 import { serveMethods, type Handlers } from './methods.ts';
 import { ptyMethods } from './pty-methods.ts';
 import { Registry } from './registry.ts';
+import { runToAttach } from './required-run.ts';
+import type { Run } from './run.ts';
 import { Sockets } from './sockets.ts';
 import { stopAgent } from './stop-agent.ts';
 import { serveStream } from './streamed-attachment.ts';
-import { Tasks } from './tasks.ts';
+import { taskHandlers } from './task-handlers.ts';
+import { Turns } from './turns.ts';
 
 /** The same as for an RPC request, so that input fits by either route. */
 const MAX_FRAME_MIB = 8;
@@ -32,8 +35,8 @@ process.on('uncaughtException', (error) => logFailure('unexpected error', error.
 const registry = new Registry();
 const changes = new Changes();
 const sockets = new Sockets(createServer);
-const tasks = new Tasks(registry, changes, () => sockets.lasting);
-const terminalMethods = ptyMethods((params) => tasks.runToAttach(params));
+const findRun = (params: AttachParams): Promise<Run> => runToAttach(registry.locate(params));
+const terminalMethods = ptyMethods(findRun);
 
 const handlers: Omit<Handlers, 'daemon.status'> = {
   'daemon.shutdown': async (_params, hangup) => {
@@ -56,24 +59,7 @@ const handlers: Omit<Handlers, 'daemon.status'> = {
       stranded: isStranded,
     })),
   'host.changes': ({ after }, hangup) => changes.after(after, hangup),
-  'task.new': (params) => tasks.create(params),
-  'task.status': ({ project_root: folder }) => listProject(registry, folder),
-  'task.start': (params) => tasks.start(params),
-  'task.stop': (params) => tasks.stop(params),
-  'task.restart': (params) => tasks.restart(params),
-  'task.screen': (params) => {
-    const { task, run } = registry.locate(params);
-    return run ? run.session.screen.still() : readLastScreen(task);
-  },
-  'task.hook': ({ worktree, event }) => {
-    const run = registry.all.findLast((each) => each.worktree === worktree);
-    if (!run) throw refusal('taskNotFound', `no task is running in ${worktree}`);
-    run.hear(event);
-    return true;
-  },
-  'task.merge': (params) => tasks.merge(params),
-  'task.risks': (params) => tasks.risks(params),
-  'task.remove': (params) => tasks.remove(params),
+  ...taskHandlers({ registry, changes, sockets, turns: new Turns(registry, changes) }),
 };
 
 await runDetached('honk-sessions', start);
@@ -98,7 +84,7 @@ function createServer(file: string): Server {
     ...terminalMethods,
   });
   new WebSocketServer({ server, path: '/attach', maxPayload: MAX_FRAME_MIB * MIB })
-    .on('connection', (socket) => serveStream(socket, (params) => tasks.runToAttach(params)))
+    .on('connection', (socket) => serveStream(socket, findRun))
     .on('error', () => {}); // It repeats the server's own errors.
   return server;
 }

@@ -33,7 +33,7 @@ export function announceChanges(run: Run, changes: Changes): void {
   });
   session.on('exit', ({ status }) => {
     clearTimeout(dwell);
-    if (status === 'stopped') changes.announce();
+    if (status === 'stopped' || run.olderAgent) changes.announce();
     else tell(isWatched(), null);
   });
 }

@@ -3,11 +3,12 @@ import type { TaskAddress } from '../../contract/sessions/requests.ts';
 import type { HostedPtys } from '../../processes/hosted-ptys.ts';
 import { createStateFolder, stateFile } from '../../settings/paths.ts';
 import { ifPossible } from '../../system/log.ts';
+import { refusal } from '../errors.ts';
 import type { Repository } from '../git/repository.ts';
 import { findTask, isNamedBy, isSameTask, readCatalog } from '../tasks/catalog.ts';
 import { openRepository, rememberHome } from '../tasks/known-projects.ts';
 import { readRecord } from '../tasks/record.ts';
-import type { Task } from '../tasks/task.ts';
+import { addressOfTask, type Task } from '../tasks/task.ts';
 import type { Run } from './run.ts';
 
 export interface Located {
@@ -58,6 +59,12 @@ export class Registry {
       runs.map((run) => run.task),
     );
     return { task, run: runs.find((run) => isSameTask(run.task, task)) };
+  }
+
+  addressOfAgent(pid: number): TaskAddress {
+    const run = this.all.find(({ session }) => session.pid === pid);
+    if (!run) throw refusal('taskNotFound', `PID ${pid} is not the agent of a task in this session host`);
+    return addressOfTask(run.task);
   }
 
   /** A task's record moves with its repository, and names its run. */

@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { nameOf } from '../../contract/sessions/tasks.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import { ifPossible } from '../../system/log.ts';
+import { asOlderVersion, type Agent } from '../agents/agents.ts';
 import type { AgencyConfig } from '../config.ts';
 import { gitFolderOf } from '../git/repository.ts';
 import type { HookEvent } from '../hook-events.ts';
@@ -27,18 +28,19 @@ export class Run {
   readonly config: AgencyConfig;
   /** The folder that its processes name, even after a move. */
   readonly worktree: string;
-  /** As its caller gave it, for a restart. */
-  readonly callerEnv: NodeJS.ProcessEnv;
   readonly ssh = new SshLink();
   exitCode: number | null = null;
+  /** Set when it ended only because its agent is an older version, which is then started as this. */
+  olderAgent: Agent | null = null;
   readonly #plan: LaunchPlan;
+  readonly #callerEnv: NodeJS.ProcessEnv;
   readonly #startedAt = Date.now();
   #hasCalledHook = false;
 
   constructor(task: Task, plan: LaunchPlan, config: AgencyConfig, callerEnv: NodeJS.ProcessEnv) {
     this.task = task;
     this.config = config;
-    this.callerEnv = callerEnv;
+    this.#callerEnv = callerEnv;
     this.worktree = plan.launch.folder;
     this.#plan = plan;
     this.session = this.#spawn();
@@ -58,6 +60,11 @@ export class Run {
   get state(): TaskState {
     const { status, attention, isHungUp } = this.session;
     return { status, attention, exit_code: this.exitCode, hung_up: isHungUp };
+  }
+
+  /** For another start: its caller's, with the key agent of the latest attach. */
+  get latestEnv(): NodeJS.ProcessEnv {
+    return { ...this.#callerEnv, SSH_AUTH_SOCK: this.ssh.target };
   }
 
   /** Its repository was moved or deleted. */
@@ -92,8 +99,10 @@ export class Run {
     }
   }
 
-  #recordEnding({ status, exitCode, still }: Ending): void {
+  #recordEnding(ending: Ending): void {
+    const { status, exitCode, still } = ending;
     const { task, name } = this;
+    this.olderAgent = asOlderVersion(this.#plan.agent, ending);
     this.exitCode = exitCode;
     this.ssh.remove();
     writeHostLog(
@@ -119,7 +128,7 @@ export class Run {
     const setupEndedAt = statSync(setupMarkOf(this.task), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const livedMs = Date.now() - Math.max(this.#startedAt, setupEndedAt);
     return {
-      id: conversation.id,
+      ...conversation,
       awaited_setup: conversation.awaited_setup && !isSetUp(this.task),
       died_at_start: hasFailed && !this.#hasCalledHook && livedMs < START_SECS * SECOND_MS,
     };

@@ -7,6 +7,7 @@ import type { ObservedProcess } from '../../processes/observation.ts';
 import { ProcessTree } from '../../processes/process-tree.ts';
 import { labellerFor } from '../../processes/programs.ts';
 import { loadSettings } from '../../settings/load.ts';
+import { refusal } from '../errors.ts';
 import { worktreeOf } from '../layout.ts';
 import { readRecord } from '../tasks/record.ts';
 import type { Task } from '../tasks/task.ts';
@@ -19,6 +20,8 @@ const LOOK_AGAIN_MS = 200;
 /** Enough to recognise them by, in a message of a line or two. */
 const MAX_NAMED = 10;
 const MAX_COMMAND_LENGTH = 60;
+
+export const LEFT_TO_YOU = 'Honk has sent no signal, so end what you no longer need';
 
 /** What the task's agent started and left behind. `callerPid` asked, and neither it nor its ancestors count. */
 export async function findLeftovers(task: Task, callerPid?: number | null): Promise<ObservedProcess[]> {
@@ -43,6 +46,13 @@ export async function awaitLeftovers(task: Task, callerPid?: number | null): Pro
     if (leftovers.length === 0 || isLastLook) return leftovers;
     await delay(LOOK_AGAIN_MS);
   }
+}
+
+/** After a stop, which has not done its job while any of them lives. */
+export async function refuseIfLeftovers(task: Task, callerPid?: number | null): Promise<void> {
+  const leftovers = await awaitLeftovers(task, callerPid);
+  if (leftovers.length === 0) return;
+  throw refusal('leftovers', `the agent has stopped, but ${describeLeftovers(leftovers)}. ${LEFT_TO_YOU}`);
 }
 
 /** As "2 processes of the task still run: PID 12 (vite), PID 13 (esbuild)". */

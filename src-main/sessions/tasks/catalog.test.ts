@@ -90,8 +90,9 @@ test('every checkout has one list, in which a committed task shows once, and a r
   const task = await worked('shared');
   sh('git add .agency; git commit -qm Tasks; git worktree add -q ../side; mkdir ../side/deep');
   expect((await create('later', {}, `${home}/side`)).home).toBe(root);
-  for (const folder of [root, `${home}/side/deep`, worktreeOf(task)])
+  for (const folder of [root, `${home}/side/deep`, worktreeOf(task)]) {
     expect(namesFrom(folder)).toEqual(['1-shared', '2-later']);
+  }
 
   await removeTask(find('shared', `${home}/side`), {});
   expect(namesFrom(`${home}/side`)).toEqual(['2-later']);

@@ -63,7 +63,12 @@ async function refuseIfBusy(task: Task, { isRunning, callerPid }: Merge): Promis
     throw notMerged(task, 'its agent is running. Stop it first');
   }
   const leftovers = await findLeftovers(task, callerPid);
-  if (leftovers.length > 0) throw notMerged(task, `${describeLeftovers(leftovers)}. End them first`);
+  if (leftovers.length > 0) {
+    throw notMerged(
+      task,
+      `${describeLeftovers(leftovers)}. End ${leftovers.length === 1 ? 'it' : 'them'} first`,
+    );
+  }
 }
 
 /** The commit that holds all its work. */

@@ -7,7 +7,7 @@ import { localRef } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { branchOf } from '../layout.ts';
 import { refuseIfOccupied, unmarkWorktree } from '../processes/agent-mark.ts';
-import { awaitLeftovers, describeLeftovers, findLeftovers } from '../processes/leftovers.ts';
+import { awaitLeftovers, describeLeftovers, findLeftovers, LEFT_TO_YOU } from '../processes/leftovers.ts';
 import { awaitCheckout, isUnfinished, settleWorktree } from '../worktrees/checkout.ts';
 import { discardWorktree, emptyTrash } from '../worktrees/discard.ts';
 import { otherUserOfBranch, unmergedWork, workAtRisk } from '../worktrees/risks.ts';
@@ -81,9 +81,7 @@ async function describeForced(git: Git, task: Task, { callerPid, stopAgent }: Re
     return { tips: [] };
   });
   return [
-    ...(leftovers.length > 0
-      ? [`${capitalised(describeLeftovers(leftovers))}. Honk has signalled none.`]
-      : []),
+    ...(leftovers.length > 0 ? [`${capitalised(describeLeftovers(leftovers))}. ${LEFT_TO_YOU}.`] : []),
     ...tips.map(
       (tip) => `Until git prunes them, its unmerged commits come back with: git branch ${task.slug} ${tip}`,
     ),

@@ -3,18 +3,13 @@ import path from 'node:path';
 import { connectHost } from '../../../sessions/client/host-client.ts';
 import { runningTasks } from '../../../sessions/client/running.ts';
 import { realPath } from '../../../sessions/git/links.ts';
-import { WORKTREES, type TaskName, type TaskPlace } from '../../../sessions/layout.ts';
+import { WORKTREES } from '../../../sessions/layout.ts';
 import { findByWord, isSameTask, readCatalog } from '../../../sessions/tasks/catalog.ts';
 import { openRepository } from '../../../sessions/tasks/known-projects.ts';
+import { addressOfTask, type ExactAddress } from '../../../sessions/tasks/task.ts';
 
 export interface RepoFlag {
   repo?: string;
-}
-
-/** An address that fits no other task. */
-export interface ExactAddress {
-  project_root: string;
-  task: TaskName;
 }
 
 /** The folder that a command is about. It need not exist: a task may outlive its repository. */
@@ -30,7 +25,7 @@ export async function taskAt(flags: RepoFlag, word: string): Promise<ExactAddres
   const running = entries.map((entry) => ({ ...entry, home: entry.project_root }));
   const strandedHere = running.filter(({ stranded, home }) => stranded && home === folder);
   if (strandedHere.length > 0 && !existsSync(folder)) {
-    return toAddress(findByWord(strandedHere, word, { current: folder }));
+    return addressOfTask(findByWord(strandedHere, word, { current: folder }));
   }
 
   const repository = openRepository(folder);
@@ -39,11 +34,7 @@ export async function taskAt(flags: RepoFlag, word: string): Promise<ExactAddres
   const fileless = running.filter(
     (each) => repository.homes.includes(each.home) && !onDisk.some((task) => isSameTask(task, each)),
   );
-  return toAddress(findByWord([...onDisk, ...fileless], word, repository));
-}
-
-function toAddress({ id, slug, home }: TaskPlace): ExactAddress {
-  return { project_root: home, task: { id, slug } };
+  return addressOfTask(findByWord([...onDisk, ...fileless], word, repository));
 }
 
 /** The shell still knows the name of a folder that was deleted under it. */

@@ -64,7 +64,8 @@ function row(id: string, slug: string, state: string, title: string): string {
 /** After the title, so that the columns stay where scripts expect them. */
 function remarkOn({ attention, exit_code: exitCode, hung_up: isHungUp }: TaskSummary): string {
   if (isHungUp) return '  [ignored a stop]';
-  if (exitCode) return `  [exit code ${exitCode}]`;
+  // Piped, the row of a failed task stays as scripts know it.
+  if (exitCode && process.stdout.isTTY) return `  [exit code ${exitCode}]`;
   if (attention) return attention === 'done' ? '  [done]' : '  [needs you]';
   return '';
 }

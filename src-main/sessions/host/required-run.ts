@@ -1,0 +1,37 @@
+import { statusName } from '../../contract/sessions/tasks.ts';
+import { capitalised } from '../../contract/text/display-text.ts';
+import { refusal } from '../errors.ts';
+import { refuseIfOccupied } from '../processes/agent-mark.ts';
+import { stateWithoutSession } from '../tasks/summary.ts';
+import type { Task } from '../tasks/task.ts';
+import type { Located } from './registry.ts';
+import type { Run } from './run.ts';
+
+const NOT_RUNNING = 'This task is not running.';
+
+export async function runToStop({ task, run }: Located): Promise<Run> {
+  if (run) return run;
+  throw refusal('transition', `invalid transition: ${await statusAtRest(task)} -> Stopped`, NOT_RUNNING);
+}
+
+export async function runToAttach({ task, run }: Located): Promise<Run> {
+  if (!run) {
+    throw refusal(
+      'attach',
+      `cannot attach: task is not running (status: ${await statusAtRest(task)})`,
+      NOT_RUNNING,
+    );
+  }
+  if (!run.session.isHungUp) return run;
+  const problem = 'its terminal was closed by a stop, and its agent has not ended';
+  throw refusal(
+    'attach',
+    `cannot attach: ${problem}. End it with: honk agency stop --force ${run.name}`,
+    `${capitalised(problem)}.`,
+  );
+}
+
+async function statusAtRest(task: Task): Promise<string> {
+  await refuseIfOccupied(task);
+  return statusName((await stateWithoutSession(task)).status);
+}

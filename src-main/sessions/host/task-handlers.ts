@@ -1,0 +1,78 @@
+import { refusal } from '../errors.ts';
+import { refuseIfLeftovers } from '../processes/leftovers.ts';
+import type { Method } from '../protocol.ts';
+import { createTask } from '../tasks/create.ts';
+import { openRepository } from '../tasks/known-projects.ts';
+import { mergeTask } from '../tasks/merge.ts';
+import { readLastScreen } from '../tasks/record.ts';
+import { removalRisks, removeTask } from '../tasks/remove.ts';
+import { stateWithoutSession } from '../tasks/summary.ts';
+import { briefOf } from '../tasks/task.ts';
+import { listProject } from './listing.ts';
+import type { Handlers } from './methods.ts';
+import { runToStop } from './required-run.ts';
+import { Starter, type HostParts } from './starter.ts';
+import { stopAgent } from './stop-agent.ts';
+
+export function taskHandlers(host: HostParts): Pick<Handlers, Extract<Method, `task.${string}`>> {
+  const { registry, changes, turns } = host;
+  const starter = new Starter(host);
+  return {
+    'task.new': (params) =>
+      turns.inRepository(params.project_root, async () => {
+        const repository = openRepository(params.project_root);
+        const running = registry.runsIn(repository).map(({ task }) => task);
+        return briefOf(await createTask(repository, params, running), 'draft');
+      }),
+
+    'task.status': ({ project_root: folder }) => listProject(registry, folder),
+
+    'task.start': (params) =>
+      starter.start(params, { env: params.env ?? process.env, fresh: params.fresh ?? false }),
+
+    'task.restart': (params) =>
+      starter.restart('pid' in params ? registry.addressOfAgent(params.pid) : params),
+
+    // Out of turn, so that a runaway agent does not wait for another task's checkout.
+    async 'task.stop'(params) {
+      const run = await runToStop(registry.locate(params));
+      await stopAgent(run, params.force ?? false).finally(() => changes.announce());
+      await refuseIfLeftovers(run.task, params.caller_pid);
+      return { ...briefOf(run.task, run.session.status), notes: [] };
+    },
+
+    'task.screen'(params) {
+      const { task, run } = registry.locate(params);
+      return run ? run.session.screen.still() : readLastScreen(task);
+    },
+
+    'task.hook'({ worktree, event }) {
+      const run = registry.all.findLast((each) => each.worktree === worktree);
+      if (!run) throw refusal('taskNotFound', `no task is running in ${worktree}`);
+      run.hear(event);
+      return true;
+    },
+
+    'task.merge': ({ squash, env, caller_pid: callerPid, ...address }) =>
+      turns.withTask(address, async ({ task, run }) => {
+        const notes = await mergeTask(task, {
+          squash,
+          callerPid,
+          isRunning: run !== undefined,
+          env: env ?? undefined,
+        });
+        return { ...briefOf(task, 'merged'), notes };
+      }),
+
+    'task.risks': (params) =>
+      turns.withTask(params, ({ task, run }) => removalRisks(task, run !== undefined, params.caller_pid)),
+
+    'task.remove': ({ force, accepted, caller_pid: callerPid, ...address }) =>
+      turns.withTask(address, async ({ task, run }) => {
+        const status = run ? 'stopped' : (await stateWithoutSession(task)).status;
+        const stop = run && (() => stopAgent(run, true));
+        const notes = await removeTask(task, { force, accepted, callerPid, stopAgent: stop });
+        return { ...briefOf(task, status), notes };
+      }),
+  };
+}
