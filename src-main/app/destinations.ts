@@ -10,8 +10,8 @@ export function destinationOfFinding(group: FindingGroup | undefined): Destinati
 }
 
 /** By the latest snapshot, since a notification may be clicked hours after it came. */
-export function destinationOfAlert({ key, view }: Alert, { usage }: Snapshot): Destination {
-  if (view || !usage) return { view: view ?? 'overview' };
+export function destinationOfAlert({ key, view, task }: Alert, { usage }: Snapshot): Destination {
+  if (view || !usage) return { view: view ?? 'overview', task };
   const isAboutPool = key.startsWith('pool:') || key === 'forecast';
   if (isAboutPool) return destinationOfFinding(worstGroup(usage));
   return destinationOfFinding(

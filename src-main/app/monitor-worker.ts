@@ -1,15 +1,18 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Alert, Snapshot } from '../contract/monitor/snapshot.ts';
+import type { ProjectSummary } from '../contract/sessions/tasks.ts';
 import { createScanner } from '../leaks/scanner.ts';
 import { Monitor } from '../monitor/monitor.ts';
 import { perform } from '../operations/table.ts';
+import { followHost } from '../sessions/client/follow.ts';
 import { logTo } from '../system/log.ts';
 
 export interface MonitorListener {
   onSnapshot(snapshot: Snapshot): void;
   onAlert(alert: Alert): void;
   onWithdraw(key: string): void;
+  onTasksChanged(): void;
   onLog(line: string): void;
 }
 
@@ -28,10 +31,17 @@ const calls: MonitorCalls = {
 const app = createBirpc<MonitorListener, MonitorCalls>(calls, {
   post: (message) => parentPort?.postMessage(message),
   on: (listener) => parentPort?.on('message', listener),
-  eventNames: ['onSnapshot', 'onAlert', 'onWithdraw', 'onLog'],
+  eventNames: ['onSnapshot', 'onAlert', 'onWithdraw', 'onTasksChanged', 'onLog'],
 });
 logTo((line) => void app.onLog(line));
 monitor.on('snapshot', (snapshot) => void app.onSnapshot(snapshot));
 monitor.on('notify', (alert) => void app.onAlert(alert));
 monitor.on('withdraw', (key) => void app.onWithdraw(key));
+void followHost({ onNotice: (notice) => monitor.announce(notice), onChange: reviewTasks });
 await monitor.start();
+
+async function reviewTasks(): Promise<void> {
+  void app.onTasksChanged();
+  const projects = (await calls.perform('projects')) as ProjectSummary[];
+  monitor.reviewTasks(projects.flatMap(({ tasks }) => tasks));
+}

@@ -5,12 +5,15 @@ import { groupFindings } from '../contract/leaks/finding-groups.ts';
 import { describePool, POOL_STATES } from '../contract/leaks/pool.ts';
 import { describeGroup, describePlace } from '../contract/leaks/wording.ts';
 import { EVERYTHING, type Snapshot } from '../contract/monitor/snapshot.ts';
+import { ATTENTION_PHRASES, describeWaitingCount, repositoryName } from '../contract/monitor/tasks.ts';
 import { describeForecast } from '../contract/monitor/wording.ts';
 import { CLEAN_ALL } from '../contract/remedies/requests.ts';
+import { escapeControls } from '../contract/text/display-text.ts';
 import { destinationOfFinding } from './destinations.ts';
 
 // A menu is for a glance; the dashboard has the rest.
 const MAX_FINDINGS = 3;
+const MAX_TASKS = 5;
 const MAX_LABEL = 100;
 
 export interface TrayActions {
@@ -43,6 +46,7 @@ export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemCons
       label: menuText(`${name} is not responding`),
       click: () => actions.open({ view: 'hung' }),
     })),
+    ...waitingItems(snapshot, actions),
     { type: 'separator' },
     {
       label: 'Clean…',
@@ -53,6 +57,21 @@ export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemCons
     { label: paused ? 'Resume alerts' : 'Pause for an hour', click: () => actions.pause(!paused) },
     { type: 'separator' },
     { label: 'Quit Honk', click: () => actions.quit() },
+  ];
+}
+
+function waitingItems({ waiting }: Snapshot, actions: TrayActions): MenuItemConstructorOptions[] {
+  if (waiting.length === 0) return [];
+  const roots = waiting.map(({ root }) => root);
+  return [
+    { type: 'separator' },
+    { label: describeWaitingCount(waiting.length), click: () => actions.open({ view: 'sessions' }) },
+    ...waiting.slice(0, MAX_TASKS).map(({ root, name, attention }) => ({
+      label: menuText(
+        `${repositoryName(root, roots)}: ${escapeControls(name)} ${ATTENTION_PHRASES[attention]}`,
+      ),
+      click: () => actions.open({ view: 'sessions', task: { root, name } }),
+    })),
   ];
 }
 

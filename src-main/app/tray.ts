@@ -1,6 +1,7 @@
 import { Menu, nativeImage, Tray, type NativeImage } from 'electron';
 import { poolPercent } from '../contract/leaks/pool.ts';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
+import { describeWaitingCount } from '../contract/monitor/tasks.ts';
 import { gentlestOffer } from '../contract/remedies/requests.ts';
 import { PERCENT } from '../contract/units.ts';
 import { installedFile } from '../settings/installation.ts';
@@ -33,24 +34,28 @@ export class StatusTray {
       action,
       gentlestOffer({ remedies })?.kind,
     ]);
-    const drawn = JSON.stringify([snapshot.health, menu, findings]);
+    const drawn = JSON.stringify([snapshot.health, menu, findings, snapshot.waiting]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     this.#tray.setImage(this.#icon(snapshot));
-    this.#tray.setToolTip(`Honk: ${statusLine(snapshot)}`);
+    const waiting = snapshot.waiting.length;
+    const tasks = waiting > 0 ? `; ${describeWaitingCount(waiting)}` : '';
+    this.#tray.setToolTip(`Honk: ${statusLine(snapshot)}${tasks}`);
     this.#tray.setContextMenu(Menu.buildFromTemplate(menu));
     const count = snapshot.usage && !snapshot.error ? String(snapshot.usage.pool.used) : '?';
-    if (isMac) this.#tray.setTitle(count, { fontType: 'monospacedDigit' });
+    const title = waiting > 0 ? `${count} · ${waiting} waiting` : count;
+    if (isMac) this.#tray.setTitle(title, { fontType: 'monospacedDigit' });
   }
 
-  #icon({ usage, health }: Snapshot): NativeImage {
+  #icon({ usage, health, waiting }: Snapshot): NativeImage {
+    const shown = health === 'ok' && waiting.length > 0 ? 'attention' : health;
     const { cell, levels, rows } = TRAY_SHEET;
     const topLevel = levels - 1;
     const share = usage ? poolPercent(usage.pool) / PERCENT : 0;
     const level = Math.min(topLevel, Math.ceil(share * topLevel));
     const sprite = this.#sheet.crop({
       x: level * cell,
-      y: rows.indexOf(health) * cell,
+      y: rows.indexOf(shown) * cell,
       width: cell,
       height: cell,
     });

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
 import { worrying } from '../contract/hung/hung.ts';
 import { findingKey, type FindingGroup } from '../contract/leaks/finding-groups.ts';
 import type { FindingReport, Usage } from '../contract/leaks/usage.ts';
@@ -9,6 +10,8 @@ import {
   type Health,
   type Snapshot,
 } from '../contract/monitor/snapshot.ts';
+import { waitingTasks } from '../contract/monitor/tasks.ts';
+import type { SessionNotice, TaskSummary } from '../contract/sessions/tasks.ts';
 import type { Settings } from '../contract/settings/settings.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import type { Scanner } from '../leaks/scanner.ts';
@@ -18,6 +21,7 @@ import { stateFile } from '../settings/paths.ts';
 import { autoKillAlert, conditionsOf, healthOf } from './alerts/conditions.ts';
 import { Episodes } from './alerts/episodes.ts';
 import { Snoozes } from './alerts/snoozes.ts';
+import { TaskAlerts } from './alerts/task-alerts.ts';
 import { AutoReleaser } from './auto-release.ts';
 import { CacheFile } from './cache-file.ts';
 import { forecast } from './forecast/forecast.ts';
@@ -56,6 +60,7 @@ export class Monitor extends EventEmitter<Events> {
   readonly #releaser: AutoReleaser;
   readonly #snoozes = new Snoozes(this.history);
   readonly #episodes = new Episodes((key) => this.emit('withdraw', key));
+  readonly #taskAlerts = new TaskAlerts();
   readonly #cache = new CacheFile();
   readonly #webhook = new Webhook();
   readonly #metrics = new MetricsServer(() => this.snapshot);
@@ -108,6 +113,19 @@ export class Monitor extends EventEmitter<Events> {
   async snooze(key: string, snoozed: boolean): Promise<void> {
     this.#snoozes.set(key, snoozed);
     await this.rescan();
+  }
+
+  /** Passes on what the session host says of a task. */
+  announce(notice: SessionNotice): void {
+    if (this.#stopping || this.#snoozes.current()[EVERYTHING]) return;
+    this.#raise(this.#taskAlerts.open(notice), { isSeen: notice.is_seen });
+  }
+
+  /** Takes every task, as read after the latest notice. */
+  reviewTasks(tasks: TaskSummary[]): void {
+    for (const key of this.#taskAlerts.closeUntrue(tasks)) this.emit('withdraw', key);
+    const waiting = waitingTasks(tasks);
+    if (!isDeepStrictEqual(waiting, this.snapshot.waiting)) this.#publish({ waiting });
   }
 
   async #scan(): Promise<void> {
@@ -192,12 +210,14 @@ export class Monitor extends EventEmitter<Events> {
     return !this.#stopping && !snoozed[EVERYTHING] && !group.some((each) => snoozed[findingKey(each)]);
   }
 
-  #raise(alert: Alert): void {
+  #raise(alert: Alert, { isSeen = false } = {}): void {
     const { alerts, integrations } = this.settings;
     this.history.addEvent({ time: Date.now(), kind: 'alert', title: alert.title, body: alert.body });
     if (integrations.webhook_url) void this.#webhook.post(integrations.webhook_url, alert);
     this.emit('alert', alert);
-    if (alerts.notifications) this.emit('notify', alert);
+    // An earlier notification about the same thing is now out of date.
+    if (isSeen) this.emit('withdraw', alert.key);
+    else if (alerts.notifications) this.emit('notify', alert);
   }
 
   #publish(changes: Partial<Snapshot>): void {

@@ -2,6 +2,7 @@ import { createScanner } from '../../leaks/scanner.ts';
 import { controlSocket, setPidFile, troublesOf } from '../../monitor/control.ts';
 import { Monitor } from '../../monitor/monitor.ts';
 import { socketMethods } from '../../operations/table.ts';
+import { followHost } from '../../sessions/client/follow.ts';
 import { loadSettings, type Overrides } from '../../settings/load.ts';
 import { stateFile } from '../../settings/paths.ts';
 import { showDesktopNotice } from '../../system/desktop-notice.ts';
@@ -37,6 +38,8 @@ await runDetached('honk-daemon', async () => {
     process.on(signal, () => void shutDown().then(() => process.exit()));
   }
   log.write(`Started as PID ${process.pid}`);
+  // It follows while it stands by too, so that it does not repeat what the app has announced.
+  void followHost({ onNotice: (notice) => monitor?.announce(notice) });
   await takeTurn();
   return 'started';
 });

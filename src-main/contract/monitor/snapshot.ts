@@ -2,6 +2,7 @@ import type { HungState } from '../hung/hung.ts';
 import type { Usage } from '../leaks/usage.ts';
 import { DEFAULTS } from '../settings/settings.ts';
 import type { Forecast } from './history.ts';
+import type { TaskPointer, WaitingTask } from './tasks.ts';
 
 /** Snoozing this key is the pause: no alerts and nothing automatic, while scans go on. */
 export const EVERYTHING = 'everything';
@@ -19,6 +20,8 @@ export interface Snapshot {
   health: Health;
   forecast: Forecast | null;
   hung: HungState | null;
+  /** The tasks that need a person. Only the app keeps track of them. */
+  waiting: WaitingTask[];
   /** When each snooze ends, by finding key. */
   snoozed: Record<string, number>;
 }
@@ -32,6 +35,7 @@ export interface Alert {
   body: string;
   /** Where a click leads; the overview by default. */
   view?: View;
+  task?: TaskPointer;
 }
 
 export const INITIAL_SNAPSHOT: Snapshot = {
@@ -42,5 +46,6 @@ export const INITIAL_SNAPSHOT: Snapshot = {
   health: 'unknown',
   forecast: null,
   hung: null,
+  waiting: [],
   snoozed: {},
 };

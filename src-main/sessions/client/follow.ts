@@ -1,0 +1,103 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import * as z from 'zod';
+import { noticeSchema, type SessionNotice } from '../../contract/sessions/tasks.ts';
+import { MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
+import { logFailure } from '../../system/log.ts';
+import { callRpc } from '../../system/rpc-client.ts';
+import { isNobodyListening } from '../../system/socket-claim.ts';
+import { hostSocket } from '../layout.ts';
+
+/** Looking for a host costs one failed connection, and a new one keeps its notices until then. */
+const RECONNECT_MS = 2000;
+/** The changes of many busy agents then come together, and no person notices the wait. */
+const GATHER_MS = 200;
+/** A wait that runs out is simply begun again, so this only has to be rare. */
+const WAIT_MINUTES = 10;
+
+const reportSchema = z.object({ revision: z.int(), notices: z.array(noticeSchema) });
+
+export interface HostListener {
+  onNotice(notice: SessionNotice): void;
+  /** A task has changed, or a host has come or gone. No notice arrives until it is done. */
+  onChange?(): Promise<void>;
+}
+
+/** Follows the session host whenever one runs, and never starts one. */
+export async function followHost(listener: HostListener): Promise<never> {
+  const follower = new Follower(listener);
+  while (true) {
+    const pauseMs = await follower.takeStep();
+    await delay(pauseMs);
+  }
+}
+
+class Follower {
+  readonly #listener: HostListener;
+  /** Null while no host runs, and undefined before the first look. */
+  #hostPid: number | null | undefined;
+  /** Null asks for no old notices: what a host said before the first look is no news. */
+  #revision: number | null = null;
+
+  constructor(listener: HostListener) {
+    this.#listener = listener;
+  }
+
+  /** Returns how long to pause before the next. */
+  async takeStep(): Promise<number> {
+    try {
+      await this.#findHost();
+      if (this.#hostPid === null) return RECONNECT_MS;
+      await this.#hearChanges();
+      return GATHER_MS;
+    } catch (error) {
+      logFailure('could not follow the session host', error);
+      return RECONNECT_MS;
+    }
+  }
+
+  /** Each host counts its revisions from 0, so another's would skip or repeat its notices. */
+  async #findHost(): Promise<void> {
+    const earlierPid = this.#hostPid;
+    this.#hostPid = await pidOfHost();
+    if (earlierPid === undefined || earlierPid === this.#hostPid) return;
+    // From the beginning, since a task may have ended before its host was found.
+    this.#revision = 0;
+    await this.#listener.onChange?.();
+  }
+
+  async #hearChanges(): Promise<void> {
+    const report = await nextReport(this.#revision);
+    if (!report) return;
+    this.#revision = report.revision;
+    for (const notice of report.notices) this.#listener.onNotice(notice);
+    await this.#listener.onChange?.();
+  }
+}
+
+async function pidOfHost(): Promise<number | null> {
+  try {
+    const { pid } = await callRpc<{ pid: number }>(hostSocket(), 'daemon.status');
+    return pid;
+  } catch (error) {
+    if (hasGone(error)) return null;
+    throw error;
+  }
+}
+
+/** Null when the host stopped, or nothing changed in time. */
+async function nextReport(after: number | null): Promise<z.infer<typeof reportSchema> | null> {
+  const limitMs = WAIT_MINUTES * MINUTE_MS;
+  const began = performance.now();
+  try {
+    return reportSchema.parse(await callRpc(hostSocket(), 'host.changes', { after }, limitMs));
+  } catch (error) {
+    // A timer may fire a moment early by this clock.
+    const hasRunOut = performance.now() - began > limitMs - SECOND_MS;
+    if (hasRunOut || hasGone(error)) return null;
+    throw error;
+  }
+}
+
+function hasGone(error: unknown): boolean {
+  return isNobodyListening(error) || (error as NodeJS.ErrnoException).code === 'ECONNRESET';
+}
