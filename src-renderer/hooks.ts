@@ -37,6 +37,31 @@ export function useLoaded<Value>(load: () => Promise<Value>, revision?: unknown)
   return loaded;
 }
 
+/** Loads once `load` has stayed the same for a moment. Until that answers, the last answer `isStale`. */
+export function useSettled<Value>(
+  load: () => Promise<Value>,
+  settleMs: number,
+): Loaded<Value> & { isStale: boolean } {
+  const [{ from, ...loaded }, setLoaded] = useState<Loaded<Value> & { from?: unknown }>({});
+  useEffect(() => {
+    let current = true;
+    const keep = (answer: Loaded<Value>): void => {
+      if (current) setLoaded({ ...answer, from: load });
+    };
+    const timer = setTimeout(() => {
+      load().then(
+        (value) => keep({ value }),
+        (error: unknown) => keep({ error: errorMessage(error) }),
+      );
+    }, settleMs);
+    return () => {
+      current = false;
+      clearTimeout(timer);
+    };
+  }, [load, settleMs]);
+  return { ...loaded, isStale: from !== load };
+}
+
 /** Loads again after each scan. */
 export function useScanned<Value>(load: () => Promise<Value>): Loaded<Value> {
   const scannedAt = useStore((state) => state.snapshot.scanned_at);

@@ -3,6 +3,7 @@ import { INITIAL_SNAPSHOT, type Snapshot, type View } from '../src-main/contract
 import type { ProcessRef } from '../src-main/contract/processes/process-ref.ts';
 import type { RemedyRequest } from '../src-main/contract/remedies/plan.ts';
 import { request, subscribe } from './bridge.ts';
+import { chooseTask } from './sessions/chosen-task.ts';
 
 interface State {
   snapshot: Snapshot;
@@ -50,6 +51,7 @@ export function reportOn(reporting: ProcessRef | null): void {
 
 async function followDestination(): Promise<void> {
   const destination = await request('takeDestination');
+  if (destination?.task) chooseTask(destination.task);
   // An open dialog keeps its question: swapping it under the pointer could end the wrong process.
   if (destination) {
     useStore.setState(({ confirming }) => ({

@@ -3,9 +3,10 @@ import { app, BrowserWindow, nativeTheme, type IpcMainInvokeEvent } from 'electr
 import type { Destination, Pushes } from '../contract/app/ipc.ts';
 import { installedFile } from '../settings/installation.ts';
 import { logFailure } from '../system/log.ts';
+import { offerContextMenu } from './context-menu.ts';
 
 /** The dashboard's window. Closing it destroys it, so that watching costs no renderer. */
-export class Dashboard extends EventEmitter<{ closed: [] }> {
+export class Dashboard extends EventEmitter<{ closed: []; presence: [] }> {
   #window: BrowserWindow | null = null;
   #destination: Destination | null = null;
 
@@ -17,6 +18,12 @@ export class Dashboard extends EventEmitter<{ closed: [] }> {
     this.#window.show();
     // Without a Dock icon, macOS does not bring the app forward by itself.
     app.focus({ steal: true });
+  }
+
+  /** Whether a person can be taken to see it. `presence` is emitted when that may have changed. */
+  get isInView(): boolean {
+    const window = this.#window;
+    return window !== null && window.isVisible() && window.isFocused() && !window.isMinimized();
   }
 
   takeDestination(): Destination | null {
@@ -59,6 +66,13 @@ export class Dashboard extends EventEmitter<{ closed: [] }> {
       logFailure('could not keep the dashboard open', `its renderer is gone (${reason})`);
       window.destroy();
     });
+    offerContextMenu(window);
+    const announcePresence = (): boolean => this.emit('presence');
+    window.on('focus', announcePresence).on('blur', announcePresence);
+    window.on('show', announcePresence).on('hide', announcePresence);
+    window.on('restore', announcePresence).on('minimize', announcePresence);
+    // Honk quits without waiting for Chromium, which would lose what the page has just remembered.
+    window.on('close', () => webContents.session.flushStorageData());
     window.on('closed', () => {
       this.#window = null;
       this.emit('closed');

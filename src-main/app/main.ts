@@ -1,5 +1,6 @@
 import { app, Menu, powerMonitor } from 'electron';
 import { EVERYTHING, INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../contract/monitor/snapshot.ts';
+import type { ProjectSummary } from '../contract/sessions/tasks.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { setPidFile } from '../monitor/control.ts';
 import type { Contexts } from '../operations/operation.ts';
@@ -14,7 +15,6 @@ import { serveRequests } from './ipc.ts';
 import { HIDDEN_FLAG, wasLaunchedAtLogin } from './login-item.ts';
 import { MonitorThread } from './monitor-thread.ts';
 import { Notifier } from './notifications.ts';
-import { followHost } from './sessions.ts';
 import { takeCharge } from './take-charge.ts';
 import { StatusTray } from './tray.ts';
 
@@ -73,21 +73,17 @@ async function start(): Promise<void> {
       onSnapshot,
       onAlert,
       onWithdraw: (key) => notifier.withdraw(key),
+      onTasksChanged: () => dashboard.push('sessions', null),
       onLog: (line) => log.write(line),
     },
     (error) => onSnapshot({ ...latest, error, health: 'unknown' }),
   );
 
-  void followHost(
-    () => dashboard.push('sessions', null),
-    (alert) => {
-      const isWanted = !latest.snoozed[EVERYTHING] && loadSettings().settings.alerts.notifications;
-      if (isWanted) onAlert(alert);
-    },
-  );
-
   serveRequests({
-    handlers: createHandlers(dashboard, () => latest),
+    handlers: createHandlers(dashboard, {
+      snapshot: () => latest,
+      projects: () => monitor.calls.perform('projects') as Promise<ProjectSummary[]>,
+    }),
     perform: (name, argument) => monitor.calls.perform(name, argument),
     isTrusted: (event) => dashboard.isSender(event),
   });

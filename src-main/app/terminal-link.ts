@@ -1,8 +1,11 @@
-import type { AttachParams } from '../contract/sessions/requests.ts';
+import type { AttachRefusal, AttachRequest } from '../contract/app/ipc.ts';
 import type { Size } from '../contract/sessions/terminal.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
 import { KIB } from '../contract/units.ts';
 import type { Stream } from '../sessions/client/stream.ts';
+import { loginEnvironment } from '../system/login-environment.ts';
 import { createSerial } from '../system/serial.ts';
+import { isNobodyListening } from '../system/socket-claim.ts';
 import type { Dashboard } from './dashboard.ts';
 
 /** Past this many bytes that the renderer has not drawn, we stop reading and the host skips ahead. */
@@ -12,28 +15,18 @@ const MAX_UNDRAWN_KIB = 512;
 export class TerminalLink {
   readonly #dashboard: Dashboard;
   readonly #inTurn = createSerial();
-  #current: { link: number; stream: Stream } | null = null;
+  #current: { link: number; stream: Stream; size: Size } | null = null;
   #undrawn = 0;
 
   constructor(dashboard: Dashboard) {
     this.#dashboard = dashboard;
     dashboard.on('closed', () => void this.detach());
+    dashboard.on('presence', () => this.#sendViewport());
   }
 
-  attach(link: number, params: AttachParams): Promise<void> {
+  attach(request: AttachRequest): Promise<AttachRefusal | null> {
     void this.detach();
-    return this.#inTurn(async () => {
-      const { openStream } = await import('../sessions/client/stream.ts');
-      this.#undrawn = 0;
-      const stream = await openStream(params, {
-        onOutput: (bytes) => {
-          this.#dashboard.push('terminal', { link, bytes: new Uint8Array(bytes) });
-          this.drawn(link, -bytes.length);
-        },
-      });
-      this.#current = { link, stream };
-      void stream.parted.then((parting) => this.#dashboard.push('terminal', { link, parting }));
-    });
+    return this.#inTurn(() => this.#open(request).then(() => null, describeRefusal));
   }
 
   detach(): Promise<void> {
@@ -49,7 +42,9 @@ export class TerminalLink {
   }
 
   resize(link: number, size: Size): void {
-    this.#stream(link)?.resize(size);
+    if (this.#current?.link !== link) return;
+    this.#current.size = size;
+    this.#sendViewport();
   }
 
   drawn(link: number, bytes: number): void {
@@ -57,7 +52,40 @@ export class TerminalLink {
     this.#stream(link)?.setPaused(this.#undrawn > MAX_UNDRAWN_KIB * KIB);
   }
 
+  async #open({ link, ...params }: AttachRequest): Promise<void> {
+    const { openStream } = await import('../sessions/client/stream.ts');
+    const { SSH_AUTH_SOCK } = await loginEnvironment();
+    this.#undrawn = 0;
+    const stream = await openStream(
+      { ...params, client: 'the Honk app', ssh_auth_sock: SSH_AUTH_SOCK },
+      {
+        onOutput: (bytes) => {
+          this.#dashboard.push('terminal', { link, bytes: new Uint8Array(bytes) });
+          this.drawn(link, -bytes.length);
+        },
+      },
+    );
+    this.#current = { link, stream, size: { rows: params.rows, cols: params.cols } };
+    this.#sendViewport();
+    void stream.parted.then((parting) => this.#dashboard.push('terminal', { link, parting }));
+  }
+
+  /** The host holds back a notification only while someone is looking. */
+  #sendViewport(): void {
+    if (!this.#current) return;
+    const { stream, size } = this.#current;
+    stream.resize({ ...size, looking: this.#dashboard.isInView });
+  }
+
   #stream(link: number): Stream | undefined {
     return this.#current?.link === link ? this.#current.stream : undefined;
   }
+}
+
+function describeRefusal(error: unknown): AttachRefusal {
+  if (isNobodyListening(error)) return { message: 'The session host is not running.', isTaken: false };
+  const { data } = error as { data?: { plain?: string } };
+  const message = errorMessage(data?.plain ?? error);
+  // Every release of the host says it in these words, under a code that it shares with "not running".
+  return { message, isTaken: errorMessage(error).includes('already attached') };
 }

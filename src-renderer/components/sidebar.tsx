@@ -20,7 +20,7 @@ const TITLES: Record<View, string> = {
 
 export function Sidebar(): ReactElement {
   const current = useStore((state) => state.view);
-  const { usage, scanned_at: scannedAt, snoozed, hung } = useStore((state) => state.snapshot);
+  const { usage, scanned_at: scannedAt, snoozed, hung, waiting } = useStore((state) => state.snapshot);
   const paused = EVERYTHING in snoozed;
   const now = useNow();
   const troubles: Partial<Record<View, number>> = {
@@ -41,6 +41,7 @@ export function Sidebar(): ReactElement {
         >
           {TITLES[view]}
           {Boolean(troubles[view]) && <span className="count">{troubles[view]}</span>}
+          {view === 'sessions' && waiting.length > 0 && <span className="count calm">{waiting.length}</span>}
         </button>
       ))}
       <div className="sidebar-foot">

@@ -4,19 +4,12 @@ import { byFamily, treeName, type FamilyRow } from '../../src-main/contract/leak
 import type { ProcessReport } from '../../src-main/contract/leaks/usage.ts';
 import { isSameProcess } from '../../src-main/contract/processes/process-ref.ts';
 import { endRequest } from '../../src-main/contract/remedies/requests.ts';
+import { LIST_STEPS } from '../components/list-steps.ts';
 import { askAbout, select, useStore } from '../store.ts';
 import { cellClass, COLUMNS, sortProcesses, type Column, type Sort } from './columns.ts';
 
 /** As in processes.css. */
 const ROW_HEIGHT = 28;
-const STEPS: Record<string, number> = {
-  ArrowDown: 1,
-  ArrowUp: -1,
-  PageDown: 15,
-  PageUp: -15,
-  End: Infinity,
-  Home: -Infinity,
-};
 
 export function ProcessTable({
   processes,
@@ -40,7 +33,7 @@ export function ProcessTable({
   });
 
   function onKeyDown(event: KeyboardEvent): void {
-    const step = STEPS[event.key];
+    const step = LIST_STEPS[event.key];
     const current = rows[position];
     if (step) {
       event.preventDefault();

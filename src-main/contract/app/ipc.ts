@@ -1,13 +1,24 @@
 import * as z from 'zod';
 import type { Snapshot, View } from '../monitor/snapshot.ts';
+import type { TaskPointer } from '../monitor/tasks.ts';
 import type { RemedyRequest } from '../remedies/plan.ts';
-import { attachParams } from '../sessions/requests.ts';
+import { attachParams, taskParams } from '../sessions/requests.ts';
 import { sizeSchema, type Parting } from '../sessions/terminal.ts';
 
 const link = z.int();
 
-/** Far more than a bug report or a command takes. */
-const MAX_COPIED_LENGTH = 100_000;
+/** Room for all of a terminal's history, at its widest. */
+const MAX_COPIED_LENGTH = 32_000_000;
+
+const attachRequest = attachParams.omit({ client: true, ssh_auth_sock: true }).extend({ link });
+export type AttachRequest = z.infer<typeof attachRequest>;
+
+/** Why the dashboard has no terminal of a task. */
+export interface AttachRefusal {
+  message: string;
+  /** Another client has it, so force would work. */
+  isTaken: boolean;
+}
 
 export type CommandLineState = 'installed' | 'missing' | 'unavailable';
 
@@ -19,11 +30,12 @@ export const appRequestSchemas = {
   commandLine: z.undefined(),
   installCommandLine: z.undefined(),
   chooseFolder: z.undefined(),
-  attach: attachParams.extend({ link }),
+  attach: attachRequest,
   detach: z.undefined(),
   terminalInput: z.object({ link, bytes: z.instanceof(Uint8Array) }),
   terminalResize: sizeSchema.extend({ link }),
   terminalDrawn: z.object({ link, count: z.int().nonnegative() }),
+  openInEditor: taskParams,
   copy: z.string().max(MAX_COPIED_LENGTH),
   takeDestination: z.undefined(),
   quit: z.undefined(),
@@ -38,11 +50,13 @@ interface AppResponses {
   commandLine: CommandLineState;
   installCommandLine: string;
   chooseFolder: string | null;
-  attach: void;
+  attach: AttachRefusal | null;
   detach: void;
   terminalInput: void;
   terminalResize: void;
   terminalDrawn: void;
+  /** What to tell the person, if anything. */
+  openInEditor: string | null;
   copy: void;
   takeDestination: Destination | null;
   quit: void;
@@ -65,6 +79,7 @@ export type ResponseOf<Name extends RequestName> = Requests[Name]['response'];
 export interface Destination {
   view: View;
   confirm?: RemedyRequest;
+  task?: TaskPointer;
 }
 
 /** What the main process sends unasked. */

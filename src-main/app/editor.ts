@@ -1,0 +1,62 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { shell } from 'electron';
+import which from 'which';
+import type { TaskAddress } from '../contract/sessions/requests.ts';
+import type { ProjectSummary } from '../contract/sessions/tasks.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
+import { withhold } from '../system/descriptors.ts';
+import { loginEnvironment } from '../system/login-environment.ts';
+
+/** Each takes a folder and opens a window. `$EDITOR` usually needs a terminal, which the app cannot give it. */
+const EDITORS = ['code', 'cursor', 'zed', 'subl', 'codium'];
+const STDIO = ['ignore', 'ignore', 'ignore'] as const;
+
+/** Opens a task's own worktree, and no other folder. Returns what to tell the person, if anything. */
+export async function openInEditor(address: TaskAddress, projects: ProjectSummary[]): Promise<string | null> {
+  const worktree = worktreeOf(address, projects);
+  const env = await loginEnvironment();
+  const editor = await findEditor(env);
+  if (editor) {
+    await launch(editor, worktree, env);
+    return null;
+  }
+  // Shown and not opened, since macOS runs a folder that is made up as an app.
+  shell.showItemInFolder(worktree);
+  return `None of ${EDITORS.join(', ')} is on your PATH, so Honk asked the file manager to show the folder.`;
+}
+
+function worktreeOf({ project_root: root, task }: TaskAddress, projects: ProjectSummary[]): string {
+  const found = projects
+    .flatMap(({ tasks }) => tasks)
+    .find((each) => each.project_root === root && each.id === task.id && each.slug === task.slug);
+  if (!found) throw new Error('This task no longer exists.');
+  if (statSync(found.worktree, { throwIfNoEntry: false })?.isDirectory()) return found.worktree;
+  throw new Error(`There is no folder at ${found.worktree}. Starting a task makes its folder.`);
+}
+
+async function findEditor({ PATH = '' }: NodeJS.ProcessEnv): Promise<string | null> {
+  // A relative entry would find a program in whichever folder the app was started from.
+  const folders = PATH.split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  for (const name of EDITORS) {
+    const file = await which(name, { path: folders.join(path.delimiter), nothrow: true });
+    if (file) return file;
+  }
+  return null;
+}
+
+async function launch(editor: string, folder: string, env: NodeJS.ProcessEnv): Promise<void> {
+  const child = spawn(editor, [folder], {
+    cwd: homedir(),
+    env,
+    detached: true,
+    stdio: [...STDIO, ...withhold(STDIO.length)],
+  });
+  child.unref();
+  await once(child, 'spawn').catch((error: unknown) => {
+    throw new Error(`${editor} could not be started (${errorMessage(error)}). Open ${folder} yourself.`);
+  });
+}

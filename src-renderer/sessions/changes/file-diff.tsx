@@ -1,0 +1,72 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { memo, useCallback, useMemo, useRef, type ReactElement } from 'react';
+import { Diff } from 'react-diff-view';
+import 'react-diff-view/style/index.css';
+import type { ChangedFile, FilePatch } from '../../../src-main/contract/sessions/changes.ts';
+import type { TaskAddress } from '../../../src-main/contract/sessions/requests.ts';
+import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
+import { request } from '../../bridge.ts';
+import { Empty, Notice } from '../../components/notice.tsx';
+import { useSettled } from '../../hooks.ts';
+import { readPatch, type Block } from './blocks.ts';
+
+/** As in changes.css. A line that wraps is measured once it is drawn. */
+const LINE_HEIGHT = 17;
+/** Longer than a held arrow key takes to repeat, so that git does not run for each file passed. */
+const SETTLE_MS = 60;
+
+export function FileDiff({ address, file }: { address: TaskAddress; file: ChangedFile }): ReactElement {
+  const load = useCallback(
+    (): Promise<FilePatch> => request('fileDiff', { ...address, path: file.path, old_path: file.old_path }),
+    [address, file],
+  );
+  const { value, error } = useSettled(load, SETTLE_MS);
+  return (
+    <section className="file-diff" aria-label="Diff">
+      <h3>
+        {file.old_path && `${escapeControls(file.old_path)} → `}
+        {escapeControls(file.path)}
+      </h3>
+      {error && <Notice trouble>{error}</Notice>}
+      {!value && !error && <Empty title="Loading…" />}
+      {value?.patch === null && (
+        <Empty title="Too large to show">“Open in editor” opens the task’s folder.</Empty>
+      )}
+      {typeof value?.patch === 'string' && <Patch patch={value.patch} />}
+    </section>
+  );
+}
+
+function Patch({ patch }: { patch: string }): ReactElement {
+  const { blocks, remarks } = useMemo(() => readPatch(patch), [patch]);
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: blocks.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: (index) => (blocks[index] as Block).hunk.changes.length * LINE_HEIGHT,
+  });
+  if (blocks.length === 0) return <Empty title="No lines to show">{remarks.join(' ')}</Empty>;
+  return (
+    <>
+      {remarks.length > 0 && <p className="muted">{remarks.join(' ')}</p>}
+      <div ref={scroller} className="patch" role="group" aria-label="Changed lines" tabIndex={0}>
+        <div style={{ height: virtualizer.getTotalSize() }}>
+          {virtualizer.getVirtualItems().map(({ index, start }) => (
+            <div key={index} ref={virtualizer.measureElement} data-index={index} style={{ top: start }}>
+              <Lines block={blocks[index] as Block} />
+            </div>
+          ))}
+        </div>
+      </div>
+    </>
+  );
+}
+
+const Lines = memo(function Lines({ block: { hunk, startsHunk } }: { block: Block }): ReactElement {
+  return (
+    <>
+      {startsHunk && <p className="hunk-header">{hunk.content}</p>}
+      <Diff viewType="unified" diffType="modify" hunks={[hunk]} />
+    </>
+  );
+});

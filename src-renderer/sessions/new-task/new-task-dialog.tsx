@@ -1,0 +1,158 @@
+import {
+  useRef,
+  useState,
+  type ChangeEvent,
+  type FormEvent,
+  type KeyboardEvent,
+  type ReactElement,
+} from 'react';
+import type { NewTaskParams } from '../../../src-main/contract/sessions/requests.ts';
+import { nameOf } from '../../../src-main/contract/sessions/tasks.ts';
+import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
+import { request } from '../../bridge.ts';
+import { Dialog } from '../../components/dialog.tsx';
+import { Notice } from '../../components/notice.tsx';
+import { useAction } from '../../hooks.ts';
+import { chooseTask } from '../chosen-task.ts';
+import { refreshProjects } from '../projects.ts';
+import { startTask } from '../task-actions.ts';
+import { Field } from './field.tsx';
+import { useTaskForm } from './use-task-form.ts';
+
+interface Props {
+  /** The likeliest first. */
+  knownRoots: string[];
+  onClose(): void;
+}
+
+type Intent = 'start' | 'draft';
+type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+
+export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
+  const { values, problems, choices, params, set, forgetPrompt } = useTaskForm(knownRoots[0] ?? '');
+  const action = useAction();
+  const [intent, setIntent] = useState<Intent | null>(null);
+  // State changes only with the next render, and a second Enter can come before that.
+  const isSending = useRef(false);
+  const bind = (
+    name: keyof typeof values,
+  ): { value: string; onChange(event: ChangeEvent<Control>): void } => ({
+    value: values[name],
+    onChange: ({ target }) => set(name, target.value),
+  });
+
+  async function create(wanted: NewTaskParams, then: Intent): Promise<void> {
+    const address = await request('newTask', wanted);
+    forgetPrompt();
+    const name = nameOf({ id: address.task.id as number, slug: wanted.slug });
+    const task = { root: address.project_root, name };
+    await refreshProjects();
+    chooseTask(task);
+    if (then === 'start') startTask(task, address);
+    onClose();
+  }
+
+  function send(then: Intent): void {
+    if (!params || isSending.current) return;
+    isSending.current = true;
+    setIntent(then);
+    action.run(() =>
+      create(params, then).catch((error: unknown) => {
+        isSending.current = false;
+        setIntent(null);
+        throw error;
+      }),
+    );
+  }
+
+  function onSubmit(event: FormEvent): void {
+    event.preventDefault();
+    send('start');
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) onSubmit(event);
+  }
+
+  async function chooseFolder(): Promise<void> {
+    const chosen = await request('chooseFolder');
+    if (chosen) set('folder', chosen);
+  }
+
+  const isBusy = intent !== null;
+  return (
+    <Dialog title="New task" isBusy={isBusy} onClose={onClose}>
+      <form className="new-task" onSubmit={onSubmit} onKeyDown={onKeyDown}>
+        <div className="fields">
+          <Field label="Prompt" problem={problems.prompt}>
+            {(control) => (
+              <textarea {...control} {...bind('prompt')} rows={6} placeholder="What should the agent do?" />
+            )}
+          </Field>
+          <Field label="Repository" problem={problems.folder}>
+            {(control) => (
+              <>
+                <input
+                  {...control}
+                  {...bind('folder')}
+                  list="known-roots"
+                  placeholder="~/path/to/repository"
+                />
+                <datalist id="known-roots">
+                  {knownRoots.map((root) => (
+                    <option key={root} value={root} />
+                  ))}
+                </datalist>
+                <button type="button" onClick={() => action.run(chooseFolder)}>
+                  Choose…
+                </button>
+              </>
+            )}
+          </Field>
+          <Field label="Base branch">
+            {(control) => (
+              <select {...control} {...bind('base')} disabled={!choices}>
+                {choices?.branches.map((name) => (
+                  <option key={name} value={name}>
+                    {escapeControls(name)}
+                  </option>
+                ))}
+              </select>
+            )}
+          </Field>
+          <Field label="Agent">
+            {(control) => (
+              <select {...control} {...bind('agent')} disabled={!choices}>
+                {choices && values.agent === '' && <option value="">Choose an agent</option>}
+                {choices?.agents.map(({ name, installed }) => (
+                  <option key={name} value={name}>
+                    {escapeControls(name)}
+                    {!installed && ' (not installed)'}
+                  </option>
+                ))}
+              </select>
+            )}
+          </Field>
+          <Field label="Title" problem={problems.title}>
+            {(control) => <input {...control} {...bind('title')} placeholder="The prompt’s first line" />}
+          </Field>
+          <Field label="Slug" problem={problems.slug}>
+            {(control) => <input {...control} {...bind('slug')} placeholder="Names its branch and folder" />}
+          </Field>
+        </div>
+        {action.error && <Notice trouble>{action.error}</Notice>}
+        <footer>
+          <button type="button" className="apart" disabled={!params || isBusy} onClick={() => send('draft')}>
+            {intent === 'draft' ? 'Saving…' : 'Save as draft'}
+          </button>
+          <button type="button" disabled={isBusy} onClick={onClose}>
+            Cancel
+          </button>
+          <button className="primary" disabled={!params || isBusy}>
+            {intent === 'start' ? 'Creating…' : 'Create and start'}
+          </button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}

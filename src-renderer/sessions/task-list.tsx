@@ -1,0 +1,66 @@
+import type { ReactElement } from 'react';
+import { keyOfTask, pointerTo, repositoryName, waitingFirst } from '../../src-main/contract/monitor/tasks.ts';
+import { nameOf, type ProjectSummary, type TaskSummary } from '../../src-main/contract/sessions/tasks.ts';
+import { escapeControls } from '../../src-main/contract/text/display-text.ts';
+import { chooseTask } from './chosen-task.ts';
+import { standingOf } from './task-status.ts';
+
+interface Props {
+  projects: ProjectSummary[];
+  chosen: TaskSummary | undefined;
+}
+
+/** The tasks that need a person, and then the rest by repository. */
+export function TaskList({ projects, chosen }: Props): ReactElement {
+  const roots = projects.map(({ root }) => root);
+  const waiting = waitingFirst(projects.flatMap(({ tasks }) => tasks));
+  const rootOf = (task: TaskSummary): string =>
+    projects.find(({ tasks }) => tasks.includes(task))?.root ?? task.project_root;
+  const row = (task: TaskSummary, detail: string): ReactElement => (
+    <TaskRow key={keyOfTask(pointerTo(task))} task={task} detail={detail} isChosen={task === chosen} />
+  );
+
+  function group({ root, tasks, missing }: ProjectSummary): ReactElement[] {
+    const rest = tasks.filter((task) => !waiting.includes(task));
+    if (rest.length === 0) return [];
+    const heading = (
+      <h2 key={root} title={escapeControls(root)}>
+        {repositoryName(root, roots)} {missing && <span className="tag trouble">moved or deleted</span>}
+      </h2>
+    );
+    return [heading, ...rest.map((task) => row(task, task.title === task.slug ? '' : task.title))];
+  }
+
+  // One flat list, so that a row keeps the focus when it moves to the top.
+  const entries = [
+    waiting.length > 0 && <h2 key="waiting">Waiting for you</h2>,
+    ...waiting.map((task) => row(task, repositoryName(rootOf(task), roots))),
+    ...projects.flatMap(group),
+  ];
+  return (
+    <section className="panel tasks" aria-label="Tasks">
+      {entries}
+    </section>
+  );
+}
+
+function TaskRow({
+  task,
+  detail,
+  isChosen,
+}: {
+  task: TaskSummary;
+  detail: string;
+  isChosen: boolean;
+}): ReactElement {
+  const { label, tone } = standingOf(task);
+  return (
+    <button className="tab" aria-current={isChosen || undefined} onClick={() => chooseTask(pointerTo(task))}>
+      <span>{escapeControls(nameOf(task))}</span>{' '}
+      <small className="muted" title={escapeControls(detail)}>
+        <span className={tone}>{label}</span>
+        {detail && ` · ${escapeControls(detail)}`}
+      </small>
+    </button>
+  );
+}

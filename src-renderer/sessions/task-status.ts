@@ -1,0 +1,15 @@
+import { statusName, type TaskSummary } from '../../src-main/contract/sessions/tasks.ts';
+
+export interface Standing {
+  label: string;
+  tone: 'waiting' | 'trouble' | 'muted';
+}
+
+/** The one thing about a task's state that a person most needs to know. */
+export function standingOf({ status, attention, hung_up: isHungUp }: TaskSummary): Standing {
+  if (isHungUp) return { label: 'Not stopped', tone: 'trouble' };
+  if (status === 'failed') return { label: 'Failed', tone: 'trouble' };
+  if (attention === 'needs_you') return { label: 'Needs you', tone: 'waiting' };
+  if (attention === 'done') return { label: 'Done', tone: 'waiting' };
+  return { label: statusName(status), tone: 'muted' };
+}

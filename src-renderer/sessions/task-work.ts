@@ -1,0 +1,70 @@
+import { create } from 'zustand';
+import { keyOfTask, type TaskPointer } from '../../src-main/contract/monitor/tasks.ts';
+import { isLive, type TaskSummary } from '../../src-main/contract/sessions/tasks.ts';
+import { errorMessage } from '../../src-main/contract/text/display-text.ts';
+import { findTask, refreshProjects, useProjects } from './projects.ts';
+
+export type Verb = 'start' | 'stop' | 'merge' | 'remove' | 'open';
+
+/** What the dashboard is doing to a task, or how that went. */
+interface Work {
+  doing?: Verb;
+  notes?: string[];
+  failure?: { message: string; phase: string };
+}
+
+interface State {
+  /** By task, and not in its pane, so that looking at another task and back cannot free a busy button. */
+  byTask: Record<string, Work>;
+  /** The notes about a task that has no pane any more. */
+  lastWords: string[];
+}
+
+const NO_WORK: Work = {};
+
+export const useWork = create<State>(() => ({ byTask: {}, lastWords: [] }));
+
+export function useWorkOn(task: TaskPointer): Work {
+  return useWork(({ byTask }) => byTask[keyOfTask(task)] ?? NO_WORK);
+}
+
+/** Does one thing at a time to a task. `job` returns the notes to show. */
+export async function workOn(task: TaskPointer, verb: Verb, job: () => Promise<string[]>): Promise<void> {
+  if (useWork.getState().byTask[keyOfTask(task)]?.doing) return;
+  record(task, { doing: verb });
+  const { notes, message } = await attempt(job);
+  // The buttons stay busy until they show the task as it now is.
+  await refreshProjects();
+  const current = findTask(useProjects.getState().projects, task);
+  if (current) {
+    record(task, message ? { failure: { message, phase: phaseOf(current) } } : { notes });
+  } else {
+    record(task, NO_WORK);
+    useWork.setState({ lastWords: message ? [message] : notes });
+  }
+}
+
+/** A failure is shown only for as long as the task is in the phase that it left it in. */
+export function phaseOf({ status }: TaskSummary): string {
+  return isLive(status) ? 'live' : status;
+}
+
+export function dismissWork(task: TaskPointer): void {
+  record(task, NO_WORK);
+}
+
+export function dismissLastWords(): void {
+  useWork.setState({ lastWords: [] });
+}
+
+async function attempt(job: () => Promise<string[]>): Promise<{ notes: string[]; message?: string }> {
+  try {
+    return { notes: await job() };
+  } catch (error) {
+    return { notes: [], message: errorMessage(error) };
+  }
+}
+
+function record(task: TaskPointer, work: Work): void {
+  useWork.setState(({ byTask }) => ({ byTask: { ...byTask, [keyOfTask(task)]: work } }));
+}

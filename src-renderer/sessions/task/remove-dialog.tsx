@@ -1,0 +1,43 @@
+import { useCallback, type ReactElement } from 'react';
+import { nameOf, type TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import { capitalised, escapeControls } from '../../../src-main/contract/text/display-text.ts';
+import { request } from '../../bridge.ts';
+import { Notice } from '../../components/notice.tsx';
+import { useLoaded } from '../../hooks.ts';
+import { removeTask } from '../task-actions.ts';
+import { useAddress } from '../use-address.ts';
+import { Question } from './question.tsx';
+
+export function RemoveDialog({ task, onClose }: { task: TaskSummary; onClose(): void }): ReactElement {
+  const address = useAddress(task);
+  const { value: risks, error } = useLoaded(useCallback(() => request('removalRisks', address), [address]));
+  const isRisky = risks !== undefined && risks.length > 0;
+  return (
+    <Question
+      title={`Remove ${nameOf(task)}?`}
+      answer={isRisky ? 'Remove anyway' : 'Remove'}
+      isGrave
+      onConfirm={risks && (() => removeTask(task, risks))}
+      onClose={onClose}
+    >
+      <p>
+        {task.status === 'draft'
+          ? 'This deletes the task and its prompt.'
+          : 'This deletes the task, its prompt, its branch, and its folder with any ignored files in it.'}
+      </p>
+      {!risks && !error && <p className="muted">Looking for work that would be lost…</p>}
+      {error && <Notice trouble>{error}</Notice>}
+      {risks?.length === 0 && <p>No unmerged commit or uncommitted change would be lost.</p>}
+      {isRisky && (
+        <div className="notice trouble" role="alert">
+          <strong>This cannot be undone</strong>
+          <ul className="losses">
+            {risks.map((risk) => (
+              <li key={risk}>{escapeControls(capitalised(risk))}.</li>
+            ))}
+          </ul>
+        </div>
+      )}
+    </Question>
+  );
+}

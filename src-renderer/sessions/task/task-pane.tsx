@@ -1,0 +1,101 @@
+import { lazy, Suspense, useState, type ReactElement } from 'react';
+import { pointerTo } from '../../../src-main/contract/monitor/tasks.ts';
+import { isLive, type TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
+import { Empty, Notice } from '../../components/notice.tsx';
+import { Dismissible } from '../dismissible.tsx';
+import { standingOf } from '../task-status.ts';
+import { dismissWork, phaseOf, useWorkOn } from '../task-work.ts';
+import { TaskButtons } from './task-buttons.tsx';
+
+const LiveTerminal = lazy(() => import('../terminal/live-terminal.tsx'));
+const LastScreen = lazy(() => import('../terminal/last-screen.tsx'));
+const Changes = lazy(() => import('../changes/changes.tsx'));
+
+const TABS = ['Terminal', 'Changes'] as const;
+type Tab = (typeof TABS)[number];
+
+interface Props {
+  task: TaskSummary;
+  /** Its repository was moved or deleted. */
+  isStranded: boolean;
+}
+
+export function TaskPane({ task, isStranded }: Props): ReactElement {
+  const pointer = pointerTo(task);
+  const { doing, notes = [], failure } = useWorkOn(pointer);
+  const [chosenTab, setTab] = useState<Tab>('Terminal');
+  const tab = isStranded ? 'Terminal' : chosenTab;
+  const { label, tone } = standingOf(task);
+  const failures = failure?.phase === phaseOf(task) ? [failure.message] : [];
+  const dismiss = (): void => dismissWork(pointer);
+  const title = escapeControls(task.title);
+  return (
+    <>
+      <header>
+        <h2 title={title}>{title}</h2>
+        <span className={tone}>
+          {label}
+          {task.exit_code !== null && !isLive(task.status) && `, exit code ${task.exit_code}`}
+        </span>
+      </header>
+      <Facts task={task} />
+      <div className="toolbar">
+        <div className="tabs" role="group" aria-label="Show">
+          {TABS.map((each) => (
+            <button
+              key={each}
+              aria-pressed={each === tab}
+              disabled={isStranded && each !== tab}
+              onClick={() => setTab(each)}
+            >
+              {each}
+            </button>
+          ))}
+        </div>
+        <TaskButtons task={task} isStranded={isStranded} doing={doing} />
+      </div>
+      {isStranded && (
+        <Notice>
+          This task’s repository was moved or deleted while its agent ran. Stop the agent, or put the
+          repository back at {escapeControls(task.project_root)}.
+        </Notice>
+      )}
+      <Dismissible sentences={failures} trouble onDismiss={dismiss} />
+      <Dismissible sentences={notes} onDismiss={dismiss} />
+      <Suspense>
+        {tab === 'Changes' ? <Changes task={task} /> : <Screen task={task} isStarting={doing === 'start'} />}
+      </Suspense>
+    </>
+  );
+}
+
+function Facts({ task }: { task: TaskSummary }): ReactElement {
+  return (
+    <dl className="task-facts">
+      <dt>Agent</dt>
+      <dd>{escapeControls(task.agent)}</dd>
+      <dt>Branch</dt>
+      <dd>
+        {escapeControls(task.branch)} <span className="muted">from</span> {escapeControls(task.base_branch)}
+      </dd>
+      <dt>Folder</dt>
+      <dd>{escapeControls(task.worktree)}</dd>
+    </dl>
+  );
+}
+
+function Screen({ task, isStarting }: { task: TaskSummary; isStarting: boolean }): ReactElement {
+  if (task.hung_up) {
+    return (
+      <Empty title="Its agent has not exited">
+        It was asked to stop, and its terminal is closed. “Force stop” kills it.
+      </Empty>
+    );
+  }
+  if (isLive(task.status)) return <LiveTerminal task={task} />;
+  if (isStarting) return <Empty title="Starting…" />;
+  if (task.status === 'draft')
+    return <Empty title="Not started">“Start” runs its agent in its own worktree.</Empty>;
+  return <LastScreen task={task} />;
+}

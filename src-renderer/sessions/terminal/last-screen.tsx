@@ -1,0 +1,40 @@
+import { useCallback, useEffect, useRef, type ReactElement } from 'react';
+import type { TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import type { Still } from '../../../src-main/contract/sessions/terminal.ts';
+import { request } from '../../bridge.ts';
+import { Empty, Notice } from '../../components/notice.tsx';
+import { useLoaded } from '../../hooks.ts';
+import { useAddress } from '../use-address.ts';
+import { openTerminal } from './open-terminal.ts';
+
+export default function LastScreen({ task }: { task: TaskSummary }): ReactElement {
+  const address = useAddress(task);
+  const load = useCallback(() => request('taskScreen', address), [address]);
+  const { value: still, error } = useLoaded(load, `${task.status} ${task.exit_code}`);
+  if (error) return <Notice trouble>{error}</Notice>;
+  if (still === undefined) return <Empty title="Loading…" />;
+  if (still === null) return <Empty title="Not running">No screen was kept from its last run.</Empty>;
+  return <StillTerminal still={still} />;
+}
+
+/** At the size that it had, since fitting it to the pane would cut off a full-screen program's edges. */
+function StillTerminal({ still: { rows, cols, ansi } }: { still: Still }): ReactElement {
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const frame = element.current as HTMLElement;
+    const terminal = openTerminal(frame, { rows, cols, disableStdin: true, cursorInactiveStyle: 'none' });
+    terminal.write(ansi, () => {
+      const lastWritten = frame.querySelector('.xterm-rows')?.children[terminal.buffer.active.cursorY];
+      lastWritten?.scrollIntoView({ block: 'nearest' });
+    });
+    return () => terminal.dispose();
+  }, [rows, cols, ansi]);
+  return (
+    <>
+      <div className="terminal-frame still">
+        <div ref={element} />
+      </div>
+      <p className="muted">The screen as its agent left it.</p>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import { useEffect, useRef, useState, type ReactElement } from 'react';
+import type { AttachRefusal } from '../../../src-main/contract/app/ipc.ts';
+import type { TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import { Notice } from '../../components/notice.tsx';
+import { useAddress } from '../use-address.ts';
+import { connect } from './connect.ts';
+
+const CLIPBOARD_KEYS = navigator.userAgent.includes('Macintosh') ? '⌘C and ⌘V' : 'Ctrl+Shift+C and V';
+
+export default function LiveTerminal({ task }: { task: TaskSummary }): ReactElement {
+  const address = useAddress(task);
+  const element = useRef<HTMLDivElement>(null);
+  const [refusal, setRefusal] = useState<AttachRefusal | null>(null);
+  const [attempt, setAttempt] = useState({ force: false });
+  useEffect(
+    () => connect(element.current as HTMLElement, { ...address, ...attempt }, setRefusal),
+    [address, attempt],
+  );
+
+  function attachAgain(force: boolean): void {
+    setRefusal(null);
+    setAttempt({ force });
+  }
+
+  return (
+    <>
+      {refusal && (
+        <Notice>
+          <span className="offer">
+            <span className="grow">{refusal.message}</span>
+            <button onClick={() => attachAgain(refusal.isTaken)}>
+              {refusal.isTaken ? 'Take over' : 'Attach again'}
+            </button>
+          </span>
+        </Notice>
+      )}
+      <div className="terminal-frame">
+        <div ref={element} />
+      </div>
+      <p className="muted">
+        {CLIPBOARD_KEYS} copy and paste. Ctrl+Shift+Tab leaves the terminal, and the agent keeps running.
+      </p>
+    </>
+  );
+}
