@@ -31,12 +31,14 @@ export function slugFor(title: string, taken: string[]): string {
 
 export function slugProblem(slug: string, taken: string[]): string | null {
   if (!/^[A-Za-z0-9-]*$/.test(slug)) return 'Use only the letters A to Z, digits and hyphens.';
-  if (slug.length > MAX_SLUG_LENGTH)
-    return `Use at most ${MAX_SLUG_LENGTH} characters. This has ${slug.length}.`;
+  if (slug.length > MAX_SLUG_LENGTH) return tooLong(slug, MAX_SLUG_LENGTH);
   return taken.includes(slug) ? 'A task in this repository has this slug. Choose another.' : null;
 }
 
 export function titleProblem(title: string): string | null {
-  if (title.length <= MAX_TITLE_LENGTH) return null;
-  return `Use at most ${MAX_TITLE_LENGTH} characters. This has ${title.length}.`;
+  return title.length > MAX_TITLE_LENGTH ? tooLong(title, MAX_TITLE_LENGTH) : null;
+}
+
+function tooLong(text: string, limit: number): string {
+  return `Use at most ${limit} characters. This has ${text.length}.`;
 }

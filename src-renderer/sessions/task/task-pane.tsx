@@ -95,7 +95,8 @@ function Screen({ task, isStarting }: { task: TaskSummary; isStarting: boolean }
   }
   if (isLive(task.status)) return <LiveTerminal task={task} />;
   if (isStarting) return <Empty title="Starting…" />;
-  if (task.status === 'draft')
+  if (task.status === 'draft') {
     return <Empty title="Not started">“Start” runs its agent in its own worktree.</Empty>;
+  }
   return <LastScreen task={task} />;
 }
