@@ -31,7 +31,7 @@ export async function followHost(listener: HostListener): Promise<never> {
   }
 }
 
-class Follower {
+export class Follower {
   readonly #listener: HostListener;
   /** Null while no host runs, and undefined before the first look. */
   #hostPid: number | null | undefined;
