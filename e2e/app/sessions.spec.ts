@@ -1,48 +1,210 @@
-import { writeFileSync } from 'node:fs';
-import { expect, launchApp, needsLinuxDesktop, test } from '../support/app.ts';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { expect, test } from '../support/app.ts';
+import { isAlive } from '../support/scene.ts';
+import { expectAccessible } from '../support/screens.ts';
+import { openSessions, scriptAgent } from '../support/sessions-view.ts';
 
-test('a session typed into is as it was after the app quits and reopens', async ({ scene, repo }) => {
-  scene.env.SHELL = '/bin/bash';
-  writeFileSync(`${scene.home}/.bash_profile`, 'export FROM_LOGIN=yes');
-  const first = await launchApp(scene);
-  const button = ({ page }, name) => page.getByRole('button', { name });
-  const screen = ({ page }) => page.locator('.xterm-rows');
-  await button(first, 'Sessions').click();
-  await button(first, 'New task…').click();
-  await first.page.getByLabel('Repository').fill(repo.root);
-  await first.page.getByLabel('Slug').fill('fix-login');
-  await first.page.getByLabel('Agent', { exact: true }).selectOption('fake');
-  await button(first, 'Create').click();
-  await button(first, 'Start').click();
-  await expect(screen(first)).toContainText(/[$#]/);
-  await first.page.keyboard.type('PS1=next:; echo "<b>$((6 * 7)) [$FROM_LOGIN|$ELECTRON_RUN_AS_NODE]"\n');
-  await expect(screen(first)).toContainText('<b>42 [yes|]next:');
-  const before = await screen(first).innerText();
-  await first.app.close();
+const PROMPT = 'Greet people by name\n\n-v "quoted" $(touch ran) <b>bold</b>';
+const GREETER = `printf '%s\\n' "$1" > NOTES.md
+sed -e 's/()/(name)/' -e "s/'Hello'/'Hello, ' + name/" greet.js > new.js && mv new.js greet.js
+git add -A && git commit -qm 'Greet by name' && echo 'I have committed it.'
+exec cat`;
 
-  const second = await launchApp(scene);
-  await button(second, 'Sessions').click();
-  await button(second, 'fix-login').click();
-  await expect.poll(() => screen(second).innerText()).toBe(before);
+test('a task goes from a prompt to a merge', async ({ scene, repo }) => {
+  repo.configure(scriptAgent('greeter', GREETER));
+  writeFileSync(`${repo.root}/greet.js`, "export function greet() {\n  return 'Hello';\n}\n");
+  await repo.git(repo.root, 'add', '-A');
+  await repo.git(repo.root, 'commit', '-qm', 'Greet');
+  await repo.git(repo.root, 'branch', 'release');
+  const { page, pane, dialog, screen, row, button, field, errors } = await openSessions(scene);
+  await expect(pane).toContainText('No tasks yet');
+  await expectAccessible(page, 'tasks-none');
 
-  await repo.attach('fix-login', { flags: ['--force'] }).shows('42');
-  await button(second, 'Take over').click();
-  await button(second, 'Stop…').click();
-  await button(second, 'Stop task').click();
-  await expect(button(second, 'fix-login')).toContainText('stopped');
-  expect([...first.errors, ...second.errors]).toEqual([]);
+  await button('New task…').click();
+  await field('Prompt').fill(PROMPT);
+  await field('Repository').fill(repo.root);
+  await expect(field('Base branch').locator('option')).toHaveText(['main', 'release']);
+  await field('Agent').selectOption('greeter');
+  await expectAccessible(page, 'tasks-new');
+  await button('Create and start').dblclick();
+  await expect(screen).toContainText('I have committed it.');
+  await expect(row('')).toHaveText([/^1-greet-people-by-name/]);
+  const worktree = `${repo.root}/.agency/worktrees/1-greet-people-by-name`;
+  await expect(pane.getByRole('definition')).toHaveText([
+    'greeter',
+    'agency/1-greet-people-by-name from main',
+    worktree,
+  ]);
+  await expectAccessible(page, 'tasks-terminal');
+
+  await button('Changes').click();
+  await expect(page.getByRole('option')).toHaveText([/NOTES.md added \+3/, /greet.js +\+2 −2/]);
+  const diff = page.getByRole('region', { name: 'Diff' });
+  await expect(diff).toContainText('<b>bold</b>');
+  await page.getByRole('listbox').press('ArrowDown');
+  await expect(diff.locator('.diff-code-delete').last()).toHaveText("  return 'Hello';");
+  await expect(diff.locator('.diff-code-insert').last()).toHaveText("  return 'Hello, ' + name;");
+  await expectAccessible(page, 'tasks-changes');
+
+  await button('Merge…').click();
+  await expect(dialog).toContainText('It has 1 commit, with changes to 2 files.');
+  await expectAccessible(page, 'tasks-merge');
+  await button('Stop and merge').click();
+  await expect(pane).toContainText('Merged into main.');
+  await expect(row('')).toContainText('Merged');
+  expect((await repo.git(repo.root, 'show', 'main:NOTES.md')).trim()).toBe(PROMPT);
+  expect(readFileSync(`${repo.root}/greet.js`, 'utf8')).toContain("'Hello, ' + name");
+  await expectAccessible(page, 'tasks-merged');
+
+  await button('Remove…').click();
+  await expect(dialog).toContainText('No unmerged commit or uncommitted change would be lost.');
+  await button('Remove').click();
+  await expect(pane).toContainText('No tasks yet');
+  expect(existsSync(worktree)).toBe(false);
+  expect(errors).toEqual([]);
 });
 
-test('a detached agent that goes quiet or exits is announced', async ({ scene, repo, desktop }) => {
-  needsLinuxDesktop();
-  repo.configure('idle_timeout_secs = 1\ndwell_secs = 0\n[agents.crash]\ncommand = ["false"]');
-  await repo.agency(['daemon', 'start']);
-  const { page } = await launchApp(scene);
-  await expect(page.getByText('Nothing is leaking')).toBeVisible();
-  const titles = () => desktop.notifications().map(({ title }) => title);
-  await repo.run('slow');
-  await expect.poll(titles).toEqual(['1-slow has gone quiet']);
-  await repo.agency(['stop', 'slow']);
-  await repo.run('bad', 'crash');
-  await expect.poll(titles).toEqual(['1-slow has gone quiet', '2-bad has failed']);
+test('New task says what is wrong and what to do, and keeps the prompt', async ({ scene, repo }) => {
+  mkdirSync(`${scene.home}/plain`);
+  await repo.git(scene.home, 'init', '-q', 'unborn');
+  const { page, dialog, row, button, field } = await openSessions(scene);
+  await button('New task…').click();
+  await field('Prompt').fill('Add search');
+  await page.keyboard.press('Escape');
+  await button('New task…').click();
+  await expect(field('Prompt')).toHaveValue('Add search');
+
+  const problem = dialog.getByRole('alert');
+  const sentences = { missing: /no folder/, plain: /not .*git repository/, unborn: /no commits/ };
+  for (const [folder, sentence] of Object.entries(sentences)) {
+    await field('Repository').fill(`${scene.home}/${folder}`);
+    await expect(problem).toHaveText(sentence);
+    await expect(problem).toHaveText(/^[A-Z/].*\. [A-Z].*\.$/);
+    await expect(problem).not.toHaveText(/ENOENT|fatal/);
+    await expect(button('Create and start')).toBeDisabled();
+  }
+  await field('Slug').fill('x'.repeat(300));
+  await expect(problem.last()).toHaveText('Use at most 100 characters. This has 300.');
+  await expectAccessible(page, 'tasks-new-problems');
+
+  await field('Slug').fill('search');
+  await field('Repository').fill('~/shop ');
+  await field('Agent').selectOption('fake');
+  await button('Save as draft').click();
+  await expect(row('1-search')).toContainText('Draft');
+  await button('New task…').click();
+  await field('Slug').fill('search');
+  await expect(problem).toHaveText('A task in this repository has this slug. Choose another.');
+});
+
+test('Start shows progress and takes one click, and an agent that exits leaves its screen', async ({
+  scene,
+  repo,
+}) => {
+  repo.configure(scriptAgent('crash', 'echo run >> "$HOME/runs"; echo "Out of credit"; exit 3'));
+  const gate = `${scene.home}/gate`;
+  const hook = `#!/bin/sh\nuntil [ -e '${gate}' ] || [ ! -d '${scene.home}' ]; do sleep 0.05; done\n`;
+  writeFileSync(`${repo.root}/.git/hooks/post-checkout`, hook, { mode: 0o755 });
+  await repo.agency(['new', 'pay', '--agent', 'crash']);
+  const { page, pane, screen, row, button } = await openSessions(scene);
+  await row('pay').click();
+  await expectAccessible(page, 'tasks-draft');
+  await button('Start').dblclick();
+  await button('Starting…').click({ force: true });
+  writeFileSync(gate, '');
+
+  await expect(pane).toContainText('Failed, exit code 3');
+  await expect(pane).toContainText('The screen as its agent left it.');
+  await expect(screen).toContainText('Out of credit');
+  await expect(pane.getByRole('alert')).toHaveCount(0);
+  expect(readFileSync(`${scene.home}/runs`, 'utf8')).toBe('run\n');
+  await expectAccessible(page, 'tasks-last-screen');
+});
+
+test('Force stop is offered only after a stop has failed', async ({ scene, repo }) => {
+  repo.configure(scriptAgent('deaf', 'trap "" HUP TERM; echo "pid $$."; exec sleep 600'));
+  await repo.run('stuck', 'deaf');
+  const { page, pane, screen, row, button } = await openSessions(scene);
+  await row('stuck').click();
+  await expect(screen).toContainText(/pid \d+\./);
+  const pid = Number(/\d+/.exec(await screen.innerText()));
+  await scene.adopt(pid);
+  await expect(button('Force stop…')).toBeHidden();
+  await button('Stop…').click();
+  await button('Stop task').click();
+  await expect(button('Stopping…')).toBeVisible();
+  await expect(button('Force stop…')).toBeVisible();
+  await expect(pane.getByRole('alert')).not.toContainText('--force');
+  expect(await isAlive(pid)).toBe(true);
+  await expectAccessible(page, 'tasks-not-stopped');
+
+  await button('Force stop…').click();
+  await button('Force stop task').click();
+  await expect(row('stuck')).toContainText('Stopped');
+  await expect(pane.getByRole('alert')).toHaveCount(0);
+  expect(await isAlive(pid)).toBe(false);
+});
+
+test('Merge and Remove lose nothing that was not shown', async ({ scene, repo }) => {
+  const worktree = await repo.run('rename');
+  await repo.agency(['stop', 'rename']);
+  for (const folder of [repo.root, worktree]) {
+    writeFileSync(`${folder}/name.txt`, `${folder}\n`);
+    await repo.git(folder, 'add', 'name.txt');
+    await repo.git(folder, 'commit', '-qm', 'Name it');
+  }
+  const base = await repo.git(repo.root, 'rev-parse', 'main');
+  const { page, pane, dialog, row, button } = await openSessions(scene);
+  await row('rename').click();
+  await button('Merge…').click();
+  await button('Merge').click();
+  await expect(pane.getByRole('alert')).toContainText(/conflict.*name\.txt|name\.txt.*conflict/);
+  expect(await repo.git(repo.root, 'rev-parse', 'main')).toBe(base);
+  await expectAccessible(page, 'tasks-conflict');
+
+  await button('Remove…').click();
+  await expect(dialog.getByRole('listitem')).toHaveText([/1 commit/]);
+  writeFileSync(`${worktree}/late.txt`, 'written while the question was open');
+  await button('Remove anyway').click();
+  await expect(pane.getByRole('alert')).toContainText('uncommitted');
+  expect(existsSync(`${worktree}/late.txt`)).toBe(true);
+
+  await button('Merge…').click();
+  await expect(dialog).toContainText('It has uncommitted changes in 1 file.');
+  await expect(button('Merge')).toBeDisabled();
+  await button('Cancel').click();
+  await button('Remove…').click();
+  await expect(dialog.getByRole('listitem')).toHaveCount(2);
+  await expectAccessible(page, 'tasks-remove');
+  await button('Remove anyway').click();
+  await expect(pane).toContainText('No tasks yet');
+  expect(existsSync(worktree)).toBe(false);
+});
+
+test('a huge change is drawn only as far as it is in view, and opens in an editor', async ({
+  scene,
+  repo,
+}) => {
+  const opened = `${scene.home}/opened`;
+  mkdirSync(`${scene.home}/bin`);
+  writeFileSync(`${scene.home}/bin/code`, `#!/bin/sh\nprintf %s "$1" > '${opened}'`, { mode: 0o755 });
+  scene.env.SHELL = '/bin/bash';
+  writeFileSync(`${scene.home}/.bash_profile`, 'PATH="$HOME/bin:$PATH"');
+  const worktree = await repo.run('vendor');
+  writeFileSync(`${worktree}/a-long.txt`, 'a line\n'.repeat(20_000));
+  for (let number = 0; number < 1998; number++) writeFileSync(`${worktree}/file-${number}`, `${number}\n`);
+  writeFileSync(`${worktree}/z-huge.txt`, 'ten bytes\n'.repeat(5_000_000));
+  const { page, pane, row, button } = await openSessions(scene);
+  await row('vendor').click();
+  await button('Changes').click();
+  await expect(pane).toContainText(/2,?000 files changed/);
+  await expect(page.locator('.diff-line').first()).toContainText('a line');
+  expect(await page.getByRole('option').count()).toBeLessThan(100);
+  expect(await page.locator('.diff-line').count()).toBeLessThan(500);
+
+  await page.getByRole('listbox').press('End');
+  await expect(pane).toContainText('Too large to show');
+  await expectAccessible(page, 'tasks-huge');
+  await button('Open in editor').click();
+  await expect.poll(() => existsSync(opened) && readFileSync(opened, 'utf8')).toBe(worktree);
 });

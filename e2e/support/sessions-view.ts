@@ -1,0 +1,51 @@
+import { writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { execa } from 'execa';
+import { launchApp } from './app.ts';
+
+const IDENTITY = '[user]\nname = test\nemail = test@example.invalid\n';
+/** It runs the lines that come down a pipe, so a test can drive it with no input to its terminal. */
+const PUPPET = `exec 3<> "$HOME/$AGENCY_TASK_SLUG.orders"
+while read -r order <&3; do eval "$order"; done`;
+
+/** Opens the app on its Sessions view. */
+export async function openSessions(scene) {
+  writeFileSync(`${scene.home}/.gitconfig`, IDENTITY);
+  const launched = await launchApp(scene);
+  const { app, page } = launched;
+  await page.getByRole('navigation').getByRole('button', { name: 'Sessions' }).click();
+  const list = page.getByRole('region', { name: 'Tasks' });
+  const pane = page.getByRole('region', { name: 'Task', exact: true });
+  const dialog = page.getByRole('dialog');
+  return {
+    ...launched,
+    list,
+    pane,
+    dialog,
+    screen: page.locator('.xterm-rows'),
+    row: (name) => list.getByRole('button', { name }),
+    button: (name) => page.getByRole('button', { name, exact: true }),
+    field: (name) => dialog.getByLabel(name, { exact: true }),
+    /** Calls a method of the dashboard's window. */
+    window: (method) =>
+      app.evaluate(({ BrowserWindow }, name) => BrowserWindow.getAllWindows()[0][name](), method),
+  };
+}
+
+/** Settings for an agent that is this shell script, and gets its prompt as `$1`. */
+export function scriptAgent(name, script) {
+  const command = JSON.stringify(['sh', '-c', script, name]);
+  return `[agents.${name}]\ncommand = ${command}\nprompt = ["{prompt}"]\n`;
+}
+
+export const PUPPET_AGENT = scriptAgent('puppet', PUPPET);
+
+/** Starts a task of `PUPPET_AGENT`. */
+export async function startPuppet(scene, repo, slug) {
+  const orders = `${scene.home}/${slug}.orders`;
+  await execa('mkfifo', [orders]);
+  const worktree = await repo.run(slug, 'puppet');
+  const order = (line) => writeFile(orders, `${line}\n`);
+  const honk = scene.cli.map((word) => `'${word}'`).join(' ');
+  return { worktree, order, hook: (event) => order(`${honk} agency hook ${event}`) };
+}
