@@ -14,8 +14,9 @@ const AT_MOST_MS = 100;
 const CASES = {
   '2,000 files'(worktree) {
     mkdirSync(`${worktree}/src`);
-    for (let number = 0; number < 2000; number++)
+    for (let number = 0; number < 2000; number++) {
       writeFileSync(`${worktree}/src/${number}.ts`, LINE.repeat(200));
+    }
   },
   'one file of 50 MB': (worktree) => writeFileSync(`${worktree}/huge.ts`, LINE.repeat(1_000_000)),
   'one file of 15,000 lines': (worktree) => writeFileSync(`${worktree}/long.ts`, LINE.repeat(15_000)),
