@@ -7,6 +7,7 @@ import { Monitor } from '../monitor/monitor.ts';
 import { perform } from '../operations/table.ts';
 import { followHost } from '../sessions/client/follow.ts';
 import { logTo } from '../system/log.ts';
+import { createSerial } from '../system/serial.ts';
 
 export interface MonitorListener {
   onSnapshot(snapshot: Snapshot): void;
@@ -23,8 +24,11 @@ export interface MonitorCalls {
 
 const scanner = await createScanner();
 const monitor = new Monitor(scanner);
+const context = { scanner, monitor, route: 'dashboard' } as const;
+const inTurn = createSerial();
 const calls: MonitorCalls = {
-  perform: (name, argument) => perform('dashboard', name, argument, { scanner, monitor, route: 'dashboard' }),
+  perform: (name, argument) =>
+    name === 'projects' ? readProjects() : perform('dashboard', name, argument, context),
   stop: () => monitor.stop(),
 };
 
@@ -42,6 +46,15 @@ await monitor.start();
 
 async function reviewTasks(): Promise<void> {
   void app.onTasksChanged();
-  const projects = (await calls.perform('projects')) as ProjectSummary[];
-  monitor.reviewTasks(projects.flatMap(({ tasks }) => tasks));
+  const projects = await readProjects();
+  monitor.withdrawUntrue(projects.flatMap(({ tasks }) => tasks));
+}
+
+/** Every read updates the tray's count, which so agrees with the list. In turn, so that the newest is last. */
+function readProjects(): Promise<ProjectSummary[]> {
+  return inTurn(async () => {
+    const projects = (await perform('dashboard', 'projects', undefined, context)) as ProjectSummary[];
+    monitor.countWaiting(projects.flatMap(({ tasks }) => tasks));
+    return projects;
+  });
 }

@@ -122,8 +122,11 @@ export class Monitor extends EventEmitter<Events> {
   }
 
   /** Takes every task, as read after the latest notice. */
-  reviewTasks(tasks: TaskSummary[]): void {
+  withdrawUntrue(tasks: TaskSummary[]): void {
     for (const key of this.#taskAlerts.closeUntrue(tasks)) this.emit('withdraw', key);
+  }
+
+  countWaiting(tasks: TaskSummary[]): void {
     const waiting = waitingTasks(tasks);
     if (!isDeepStrictEqual(waiting, this.snapshot.waiting)) this.#publish({ waiting });
   }

@@ -69,3 +69,12 @@ test('a host that goes is one change', async ({ scene }) => {
   await step();
   expect(onChange).toHaveBeenCalledOnce();
 });
+
+test('the first look is a change even with no host, since a task can wait for a person without one', async ({
+  scene,
+}) => {
+  const { onChange, step } = follow(scene);
+  await step();
+  await step();
+  expect(onChange).toHaveBeenCalledOnce();
+});

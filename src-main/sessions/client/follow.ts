@@ -1,11 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import * as z from 'zod';
-import { noticeSchema, type SessionNotice } from '../../contract/sessions/tasks.ts';
+import type { SessionNotice } from '../../contract/sessions/tasks.ts';
 import { MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
 import { logFailure } from '../../system/log.ts';
 import { callRpc } from '../../system/rpc-client.ts';
-import { isNobodyListening } from '../../system/socket-claim.ts';
-import { hostSocket } from '../layout.ts';
+import { METHODS, type ResultOf } from '../protocol.ts';
+import { connectHost, hasGone, type Host } from './host-client.ts';
 
 /** Looking for a host costs one failed connection, and a new one keeps its notices until then. */
 const RECONNECT_MS = 2000;
@@ -14,11 +13,9 @@ const GATHER_MS = 200;
 /** A wait that runs out is simply begun again, so this only has to be rare. */
 const WAIT_MINUTES = 10;
 
-const reportSchema = z.object({ revision: z.int(), notices: z.array(noticeSchema) });
-
 export interface HostListener {
   onNotice(notice: SessionNotice): void;
-  /** A task has changed, or a host has come or gone. No notice arrives until it is done. */
+  /** At the first look, and when a task changes or a host comes or goes. No notice arrives until it is done. */
   onChange?(): Promise<void>;
 }
 
@@ -45,9 +42,10 @@ export class Follower {
   /** Returns how long to pause before the next. */
   async takeStep(): Promise<number> {
     try {
-      await this.#findHost();
-      if (this.#hostPid === null) return RECONNECT_MS;
-      await this.#hearChanges();
+      const host = await connectHost();
+      await this.#noteHost(host?.status.pid ?? null);
+      if (!host) return RECONNECT_MS;
+      await this.#hearChanges(host);
       return GATHER_MS;
     } catch (error) {
       logFailure('could not follow the session host', error);
@@ -56,17 +54,16 @@ export class Follower {
   }
 
   /** Each host counts its revisions from 0, so another's would skip or repeat its notices. */
-  async #findHost(): Promise<void> {
-    const earlierPid = this.#hostPid;
-    this.#hostPid = await pidOfHost();
-    if (earlierPid === undefined || earlierPid === this.#hostPid) return;
+  async #noteHost(pid: number | null): Promise<void> {
+    if (pid === this.#hostPid) return;
     // From the beginning, since a task may have ended before its host was found.
-    this.#revision = 0;
+    if (this.#hostPid !== undefined) this.#revision = 0;
+    this.#hostPid = pid;
     await this.#listener.onChange?.();
   }
 
-  async #hearChanges(): Promise<void> {
-    const report = await nextReport(this.#revision);
+  async #hearChanges(host: Host): Promise<void> {
+    const report = await nextReport(host, this.#revision);
     if (!report) return;
     this.#revision = report.revision;
     for (const notice of report.notices) this.#listener.onNotice(notice);
@@ -74,30 +71,17 @@ export class Follower {
   }
 }
 
-async function pidOfHost(): Promise<number | null> {
-  try {
-    const { pid } = await callRpc<{ pid: number }>(hostSocket(), 'daemon.status');
-    return pid;
-  } catch (error) {
-    if (hasGone(error)) return null;
-    throw error;
-  }
-}
-
 /** Null when the host stopped, or nothing changed in time. */
-async function nextReport(after: number | null): Promise<z.infer<typeof reportSchema> | null> {
+async function nextReport({ socket }: Host, after: number | null): Promise<ResultOf<'host.changes'> | null> {
   const limitMs = WAIT_MINUTES * MINUTE_MS;
   const began = performance.now();
   try {
-    return reportSchema.parse(await callRpc(hostSocket(), 'host.changes', { after }, limitMs));
+    const reply = await callRpc(socket, 'host.changes', { after }, limitMs);
+    return METHODS['host.changes'].result.parse(reply);
   } catch (error) {
     // A timer may fire a moment early by this clock.
     const hasRunOut = performance.now() - began > limitMs - SECOND_MS;
     if (hasRunOut || hasGone(error)) return null;
     throw error;
   }
-}
-
-function hasGone(error: unknown): boolean {
-  return isNobodyListening(error) || (error as NodeJS.ErrnoException).code === 'ECONNRESET';
 }

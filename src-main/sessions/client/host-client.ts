@@ -128,7 +128,7 @@ function checked<Schema extends z.ZodType>(schema: Schema, method: Method, reply
   );
 }
 
-function hasGone(error: unknown): boolean {
+export function hasGone(error: unknown): boolean {
   return (
     isNobodyListening(error) || ['ECONNRESET', 'EPIPE'].includes((error as NodeJS.ErrnoException).code ?? '')
   );
