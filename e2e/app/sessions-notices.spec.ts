@@ -34,8 +34,11 @@ test('a task that needs a person leads the list and the tray, and its notificati
   await page.getByRole('button', { name: 'Overview' }).click();
   await desktop.clickNotification();
   await expect(pane.getByRole('heading', { level: 2 })).toHaveText('asking');
+  // Unlike a real click, that one leaves the notification on the screen.
+  await desktop.run`dunstctl close-all`;
 
   await finished.hook('done');
+  await expect.poll(desktop.displayedCount).toBe(1);
   await expect(row('')).toHaveText([/^3-asking Needs you/, /^2-finished Done/, /^1-busy/]);
   await expect.poll(tray.labels).toContain('2 tasks need you');
   await expectAccessible(page, 'tasks-waiting');

@@ -75,11 +75,14 @@ test('New task says what is wrong and what to do, and keeps the prompt', async (
   await expect(field('Prompt')).toHaveValue('Add search');
 
   const problem = dialog.getByRole('alert');
-  const sentences = { missing: /no folder/, plain: /not .*git repository/, unborn: /no commits/ };
+  const sentences = {
+    missing: /no folder .*\. [A-Z]/,
+    plain: /not a git repository\. .*git init/,
+    unborn: /no commits.*\. [A-Z]/,
+  };
   for (const [folder, sentence] of Object.entries(sentences)) {
     await field('Repository').fill(`${scene.home}/${folder}`);
     await expect(problem).toHaveText(sentence);
-    await expect(problem).toHaveText(/^[A-Z/].*\. [A-Z].*\.$/);
     await expect(problem).not.toHaveText(/ENOENT|fatal/);
     await expect(button('Create and start')).toBeDisabled();
   }
