@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, needsLinuxDesktop, test } from '../support/app.ts';
 import { expectAccessible } from '../support/screens.ts';
-import { openSessions } from '../support/sessions-view.ts';
+import { openSessions, scriptAgent } from '../support/sessions-view.ts';
 
 test('a session is still chosen, and as it was, after the app quits and reopens', async ({ scene, repo }) => {
   scene.env.SHELL = '/bin/bash';
@@ -42,6 +42,17 @@ test('a terminal that is taken says by whom, and can be taken over both ways', a
   await repo.attach('shared').shows('the Honk app');
   await repo.attach('shared', { flags: ['--force'] }).shows('$');
   await expect(pane).toContainText('Another client has taken this terminal over.');
+});
+
+test('the terminal follows a task that is restarted', async ({ scene, repo }) => {
+  repo.configure(scriptAgent('counter', 'echo >> "$HOME/runs"; echo run $(wc -l < "$HOME/runs"); exec cat'));
+  await repo.run('leaky', 'counter');
+  const { screen, row, errors } = await openSessions(scene);
+  await row('leaky').click();
+  await expect(screen).toContainText('run 1');
+  await repo.call('task.restart', { task: { slug: 'leaky' } });
+  await expect(screen).toContainText('run 2');
+  expect(errors).toEqual([]);
 });
 
 test('the keyboard and the context menu copy and paste', async ({ scene, repo }) => {

@@ -49,10 +49,12 @@ test('a task goes from a prompt to a merge', async ({ scene, repo }) => {
   await button('Merge…').click();
   await expect(dialog).toContainText('It has 1 commit, with changes to 2 files.');
   await expectAccessible(page, 'tasks-merge');
+  await field('Squash into one commit').check();
   await button('Stop and merge').click();
   await expect(pane).toContainText('Merged into main.');
   await expect(row('')).toContainText('Merged');
   expect((await repo.git(repo.root, 'show', 'main:NOTES.md')).trim()).toBe(PROMPT);
+  expect(await repo.git(repo.root, 'log', '-1', '--format=%s', 'main')).toBe('Greet people by name');
   expect(readFileSync(`${repo.root}/greet.js`, 'utf8')).toContain("'Hello, ' + name");
   await expectAccessible(page, 'tasks-merged');
 

@@ -1,6 +1,6 @@
 import type { AttachRefusal, AttachRequest } from '../contract/app/ipc.ts';
 import type { Size } from '../contract/sessions/terminal.ts';
-import { errorMessage } from '../contract/text/display-text.ts';
+import { capitalised, errorMessage } from '../contract/text/display-text.ts';
 import { KIB } from '../contract/units.ts';
 import type { Stream } from '../sessions/client/stream.ts';
 import { loginEnvironment } from '../system/login-environment.ts';
@@ -85,7 +85,7 @@ export class TerminalLink {
 function describeRefusal(error: unknown): AttachRefusal {
   if (isNobodyListening(error)) return { message: 'The session host is not running.', isTaken: false };
   const { data } = error as { data?: { plain?: string } };
-  const message = errorMessage(data?.plain ?? error);
+  const message = capitalised(errorMessage(data?.plain ?? error));
   // Every release of the host says it in these words, under a code that it shares with "not running".
   return { message, isTaken: errorMessage(error).includes('already attached') };
 }

@@ -13,7 +13,7 @@ export function Dismissible({ sentences, trouble, onDismiss }: Props): ReactElem
   return (
     <Notice trouble={trouble}>
       <span className="offer">
-        <span className="grow">{escapeControls(sentences.join(' '))}</span>
+        <span className="grow lines">{sentences.map(escapeControls).join('\n')}</span>
         <button onClick={onDismiss}>Dismiss</button>
       </span>
     </Notice>

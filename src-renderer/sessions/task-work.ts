@@ -10,7 +10,7 @@ export type Verb = 'start' | 'stop' | 'merge' | 'remove' | 'open';
 interface Work {
   doing?: Verb;
   notes?: string[];
-  failure?: { message: string; phase: string };
+  failure?: { verb: Verb; message: string; phase: string };
 }
 
 interface State {
@@ -37,7 +37,7 @@ export async function workOn(task: TaskPointer, verb: Verb, job: () => Promise<s
   await refreshProjects();
   const current = findTask(useProjects.getState().projects, task);
   if (current) {
-    record(task, message ? { failure: { message, phase: phaseOf(current) } } : { notes });
+    record(task, message ? { failure: { verb, message, phase: phaseOf(current) } } : { notes });
   } else {
     record(task, NO_WORK);
     useWork.setState({ lastWords: message ? [message] : notes });

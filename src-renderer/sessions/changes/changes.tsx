@@ -55,12 +55,13 @@ export default function Changes({ task }: { task: TaskSummary }): ReactElement {
 function Totals({ changes: { files, commits, uncommitted } }: { changes: TaskChanges }): ReactElement {
   return (
     <p className="muted">
-      {plural(files.length, 'file')} changed, {plural(commits, 'commit')}
-      {uncommitted > 0 && `, ${plural(uncommitted, 'file')} not committed`}{' '}
+      {plural(files.length, 'file')} changed{' '}
       <LineCounts
         added={sum(files, ({ added }) => added ?? 0)}
         removed={sum(files, ({ removed }) => removed ?? 0)}
-      />
+      />{' '}
+      · {plural(commits, 'commit')}
+      {uncommitted > 0 && ` · ${plural(uncommitted, 'file')} not committed`}
     </p>
   );
 }

@@ -1,5 +1,5 @@
 import { useCallback, type ReactElement } from 'react';
-import { nameOf, type TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import { isLive, nameOf, type TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
 import { capitalised, escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { request } from '../../bridge.ts';
 import { Notice } from '../../components/notice.tsx';
@@ -24,6 +24,7 @@ export function RemoveDialog({ task, onClose }: { task: TaskSummary; onClose(): 
         {task.status === 'draft'
           ? 'This deletes the task and its prompt.'
           : 'This deletes the task, its prompt, its branch, and its folder with any ignored files in it.'}
+        {isLive(task.status) && ' Its agent is hung up, and killed if it does not exit.'}
       </p>
       {!risks && !error && <p className="muted">Looking for work that would be lost…</p>}
       {error && <Notice trouble>{error}</Notice>}

@@ -5,7 +5,7 @@ import { escapeControls } from '../../../src-main/contract/text/display-text.ts'
 import { Empty, Notice } from '../../components/notice.tsx';
 import { Dismissible } from '../dismissible.tsx';
 import { standingOf } from '../task-status.ts';
-import { dismissWork, phaseOf, useWorkOn } from '../task-work.ts';
+import { dismissWork, phaseOf, useWorkOn, type Verb } from '../task-work.ts';
 import { TaskButtons } from './task-buttons.tsx';
 
 const LiveTerminal = lazy(() => import('../terminal/live-terminal.tsx'));
@@ -27,7 +27,9 @@ export function TaskPane({ task, isStranded }: Props): ReactElement {
   const [chosenTab, setTab] = useState<Tab>('Terminal');
   const tab = isStranded ? 'Terminal' : chosenTab;
   const { label, tone } = standingOf(task);
-  const failures = failure?.phase === phaseOf(task) ? [failure.message] : [];
+  const failed = failure?.phase === phaseOf(task) ? failure : undefined;
+  // A host of the first release never says `hung_up`.
+  const needsForce = task.hung_up || (failed?.verb === 'stop' && isLive(task.status));
   const dismiss = (): void => dismissWork(pointer);
   const title = escapeControls(task.title);
   return (
@@ -53,7 +55,7 @@ export function TaskPane({ task, isStranded }: Props): ReactElement {
             </button>
           ))}
         </div>
-        <TaskButtons task={task} isStranded={isStranded} doing={doing} />
+        <TaskButtons task={task} isStranded={isStranded} doing={doing} needsForce={needsForce} />
       </div>
       {isStranded && (
         <Notice>
@@ -61,10 +63,10 @@ export function TaskPane({ task, isStranded }: Props): ReactElement {
           repository back at {escapeControls(task.project_root)}.
         </Notice>
       )}
-      <Dismissible sentences={failures} trouble onDismiss={dismiss} />
+      <Dismissible sentences={failed ? [failed.message] : []} trouble onDismiss={dismiss} />
       <Dismissible sentences={notes} onDismiss={dismiss} />
       <Suspense>
-        {tab === 'Changes' ? <Changes task={task} /> : <Screen task={task} isStarting={doing === 'start'} />}
+        {tab === 'Changes' ? <Changes task={task} /> : <Screen task={task} doing={doing} />}
       </Suspense>
     </>
   );
@@ -85,7 +87,8 @@ function Facts({ task }: { task: TaskSummary }): ReactElement {
   );
 }
 
-function Screen({ task, isStarting }: { task: TaskSummary; isStarting: boolean }): ReactElement {
+function Screen({ task, doing }: { task: TaskSummary; doing: Verb | undefined }): ReactElement {
+  if (task.hung_up && doing && doing !== 'open') return <Empty title="Waiting for its agent to exit…" />;
   if (task.hung_up) {
     return (
       <Empty title="Its agent has not exited">
@@ -94,7 +97,7 @@ function Screen({ task, isStarting }: { task: TaskSummary; isStarting: boolean }
     );
   }
   if (isLive(task.status)) return <LiveTerminal task={task} />;
-  if (isStarting) return <Empty title="Starting…" />;
+  if (doing === 'start') return <Empty title="Starting…" />;
   if (task.status === 'draft') {
     return <Empty title="Not started">“Start” runs its agent in its own worktree.</Empty>;
   }

@@ -6,14 +6,18 @@ import { errorMessage } from '../../../src-main/contract/text/display-text.ts';
 import { request, subscribe } from '../../bridge.ts';
 import { openTerminal } from './open-terminal.ts';
 
-const PARTINGS: Record<Parting['reason'], string> = {
-  exited: 'The agent has exited.',
+const PARTINGS: Record<Exclude<Parting['reason'], 'exited' | 'hung_up'>, string> = {
   taken_over: 'Another client has taken this terminal over.',
   stalled: 'This window fell too far behind the agent’s output, and was detached.',
   flooded: 'The agent is not reading its input, so this window was detached.',
-  hung_up: 'The task is being stopped, and its terminal is closed.',
   host_lost: 'The session host has gone.',
 };
+
+interface Listener {
+  onDetached(why: AttachRefusal): void;
+  /** The agent has exited, or is being stopped. */
+  onClosed(): void;
+}
 
 let lastLink = 0;
 
@@ -21,7 +25,7 @@ let lastLink = 0;
 export function connect(
   element: HTMLElement,
   params: TaskAddress & { force: boolean },
-  onDetached: (why: AttachRefusal) => void,
+  { onDetached, onClosed }: Listener,
 ): () => void {
   lastLink++;
   const link = lastLink;
@@ -35,7 +39,8 @@ export function connect(
     if (message.link !== link) return;
     if ('parting' in message) {
       const { reason } = message.parting;
-      onDetached({ message: PARTINGS[reason], isTaken: reason === 'taken_over' });
+      if (reason === 'exited' || reason === 'hung_up') onClosed();
+      else onDetached({ message: PARTINGS[reason], isTaken: reason === 'taken_over' });
     } else {
       terminal.write(
         message.bytes,

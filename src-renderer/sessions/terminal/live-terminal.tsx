@@ -2,6 +2,7 @@ import { useEffect, useRef, useState, type ReactElement } from 'react';
 import type { AttachRefusal } from '../../../src-main/contract/app/ipc.ts';
 import type { TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
 import { Notice } from '../../components/notice.tsx';
+import { refreshProjects } from '../projects.ts';
 import { useAddress } from '../use-address.ts';
 import { connect } from './connect.ts';
 
@@ -12,10 +13,12 @@ export default function LiveTerminal({ task }: { task: TaskSummary }): ReactElem
   const element = useRef<HTMLDivElement>(null);
   const [refusal, setRefusal] = useState<AttachRefusal | null>(null);
   const [attempt, setAttempt] = useState({ force: false });
-  useEffect(
-    () => connect(element.current as HTMLElement, { ...address, ...attempt }, setRefusal),
-    [address, attempt],
-  );
+  useEffect(() => {
+    // A fresh list takes this terminal away, unless the task has been restarted meanwhile.
+    const onClosed = (): void => void refreshProjects().then(() => setAttempt({ force: false }));
+    const params = { ...address, ...attempt };
+    return connect(element.current as HTMLElement, params, { onDetached: setRefusal, onClosed });
+  }, [address, attempt]);
 
   function attachAgain(force: boolean): void {
     setRefusal(null);
