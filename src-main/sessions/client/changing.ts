@@ -9,7 +9,7 @@ export async function changeTask<Name extends Change>(
   getEnv: GetEnvironment = async () => process.env,
 ): Promise<ResultOf<Name>> {
   const host = await ensureHost(getEnv);
-  const request = { ...params, env: await getEnv(), caller_pid: process.pid };
+  const request = { ...params, env: { ...(await getEnv()) }, caller_pid: process.pid };
   if (!host.isOld) return host.call(method, request);
   const { WITH_OLD_HOST } = await import('./old-host.ts');
   return WITH_OLD_HOST[method](host, parseParams(METHODS[method].params, request) as ParamsOf<Name>);

@@ -35,7 +35,7 @@ export async function readScreen(host: Host | null, address: TaskAddress): Promi
   if (!(await isRunning(host, task))) return readLastScreen(task);
   throw refusal(
     'attach',
-    'its session host is of an earlier release, which shows a screen only to a client that attaches',
+    'its session host is of an earlier release, which shows a running task only to a client that attaches. Attach to see it',
   );
 }
 

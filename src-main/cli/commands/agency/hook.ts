@@ -1,3 +1,4 @@
+import { JSONRPCErrorCode, JSONRPCErrorException } from 'json-rpc-2.0';
 import { findHost } from '../../../sessions/client/host-socket.ts';
 import { HOOK_EVENTS } from '../../../sessions/hook-events.ts';
 import { logFailure } from '../../../system/log.ts';
@@ -21,5 +22,9 @@ async function tellHost(event: string): Promise<void> {
   if (!worktree) return;
   const socket = await findHost();
   if (!socket) throw new Error('no session host is running');
-  await callRpc(socket, 'task.hook', { worktree, event }, TIME_LIMIT_MS);
+  await callRpc(socket, 'task.hook', { worktree, event }, TIME_LIMIT_MS).catch((error: unknown) => {
+    const isUnknown =
+      error instanceof JSONRPCErrorException && error.code === JSONRPCErrorCode.MethodNotFound;
+    throw isUnknown ? new Error('the session host is of an earlier release') : error;
+  });
 }
