@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 import { errorMessage } from '../src-main/contract/text/display-text.ts';
 import { SECOND_MS } from '../src-main/contract/units.ts';
+import { poll } from './poll.ts';
 import { useStore } from './store.ts';
 
 export function useNow(): number {
@@ -60,6 +61,20 @@ export function useSettled<Value>(
     };
   }, [load, settleMs]);
   return { ...loaded, isStale: from !== load };
+}
+
+/** Loads again and again while the page is visible. A failure leaves the last value beside its error. */
+export function usePolled<Value>(load: () => Promise<Value>, intervalMs: number): Loaded<Value> {
+  const [loaded, setLoaded] = useState<Loaded<Value>>({});
+  useEffect(() => {
+    const loadOnce = (): Promise<void> =>
+      load().then(
+        (value) => setLoaded({ value }),
+        (error: unknown) => setLoaded(({ value }) => ({ value, error: errorMessage(error) })),
+      );
+    return poll(loadOnce, intervalMs);
+  }, [load, intervalMs]);
+  return loaded;
 }
 
 /** Loads again after each scan. */

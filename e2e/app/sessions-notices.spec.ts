@@ -53,7 +53,7 @@ test('a task that needs a person leads the list and the tray, and its notificati
   await expect.poll(async () => (await tray.labels()).join()).not.toMatch(/needs? you/);
 });
 
-test('a task in view reaches only the webhook and the history, until the window is minimised', async ({
+test('a task in view reaches only the webhook and the history, until it is covered or minimised', async ({
   scene,
   repo,
   desktop,
@@ -61,7 +61,7 @@ test('a task in view reaches only the webhook and the history, until the window 
   const posted = await receiveWebhook(scene);
   repo.configure(NEVER_QUIET + PUPPET_AGENT);
   const agent = await startPuppet(scene, repo, 'fix');
-  const { page, screen, row, window } = await openSessions(scene);
+  const { page, screen, row, button, window } = await openSessions(scene);
   await row('fix').click();
   await agent.order('echo watched');
   await expect(screen).toContainText('watched');
@@ -69,10 +69,20 @@ test('a task in view reaches only the webhook and the history, until the window 
   await agent.hook('needs_you');
   await expect.poll(posted).toEqual(['1-fix in shop needs you']);
 
+  await button('New task…').click();
+  await expect(screen).toBeHidden();
+  await agent.hook('working');
+  await agent.hook('needs_you');
+  await expect.poll(titlesOn(desktop)).toEqual(['1-fix in shop needs you']);
+  await button('Cancel').click();
+  await expect(screen).toContainText('watched');
+
   await window('minimize');
   await expect.poll(() => window('isMinimized')).toBe(true);
   await agent.hook('done');
-  await expect.poll(titlesOn(desktop)).toEqual(['1-fix in shop has finished its turn']);
+  await expect
+    .poll(titlesOn(desktop))
+    .toEqual(['1-fix in shop needs you', '1-fix in shop has finished its turn']);
   await desktop.clickNotification();
   await expect.poll(() => window('isMinimized')).toBe(false);
   await page.getByRole('button', { name: 'Activity' }).click();

@@ -101,6 +101,8 @@ test('the keyboard and the context menu copy and paste', async ({ scene, repo })
   await expect.poll(clipboard).toBe('pear');
   await chooseFromContextMenu('Paste', pear);
   await expect(screen).toContainText('got:applepear');
+  await page.keyboard.press('Shift+Enter');
+  await expect(screen).toContainText('^[');
   await page.keyboard.press('Control+Shift+Tab');
   await expect(row('words')).toBeFocused();
 });

@@ -16,7 +16,7 @@ test('a task goes from a prompt to a merge', async ({ scene, repo }) => {
   await repo.git(repo.root, 'add', '-A');
   await repo.git(repo.root, 'commit', '-qm', 'Greet');
   await repo.git(repo.root, 'branch', 'release');
-  const { page, pane, dialog, screen, row, button, field, errors } = await openSessions(scene);
+  const { page, pane, dialog, screen, row, button, field, window, errors } = await openSessions(scene);
   await expect(pane).toContainText('No tasks yet');
   await expectAccessible(page, 'tasks-none');
 
@@ -37,6 +37,13 @@ test('a task goes from a prompt to a merge', async ({ scene, repo }) => {
   ]);
   await expectAccessible(page, 'tasks-terminal');
 
+  await window('setSize', 720, 480);
+  await expect(page.locator('.terminal-frame')).toBeInViewport({ ratio: 1 });
+  await expect.poll(() => screen.locator('> div').count()).toBeLessThan(24);
+  expect(await screen.locator('> div').count()).toBeGreaterThan(12);
+  await expectAccessible(page, 'tasks-small');
+  await window('setSize', 1080, 740);
+
   await button('Changes').click();
   await expect(page.getByRole('option')).toHaveText([/NOTES.md added \+3/, /greet.js +\+2 −2/]);
   const diff = page.getByRole('region', { name: 'Diff' });
@@ -45,9 +52,12 @@ test('a task goes from a prompt to a merge', async ({ scene, repo }) => {
   await expect(diff.locator('.diff-code-delete').last()).toHaveText("  return 'Hello';");
   await expect(diff.locator('.diff-code-insert').last()).toHaveText("  return 'Hello, ' + name;");
   await expectAccessible(page, 'tasks-changes');
+  await button('Terminal').click();
+  await button('Changes').click();
+  await expect(diff.getByRole('heading')).toHaveText('greet.js');
 
   await button('Merge…').click();
-  await expect(dialog).toContainText('It has 1 commit, with changes to 2 files.');
+  await expect(dialog).toContainText('It brings 1 commit, with changes to 2 files, and has no conflicts.');
   await expectAccessible(page, 'tasks-merge');
   await field('Squash into one commit').check();
   await button('Stop and merge').click();
@@ -56,6 +66,7 @@ test('a task goes from a prompt to a merge', async ({ scene, repo }) => {
   expect((await repo.git(repo.root, 'show', 'main:NOTES.md')).trim()).toBe(PROMPT);
   expect(await repo.git(repo.root, 'log', '-1', '--format=%s', 'main')).toBe('Greet people by name');
   expect(readFileSync(`${repo.root}/greet.js`, 'utf8')).toContain("'Hello, ' + name");
+  await expect(button('Merge again…')).toBeFocused();
   await expectAccessible(page, 'tasks-merged');
 
   await button('Remove…').click();
@@ -72,9 +83,12 @@ test('New task says what is wrong and what to do, and keeps the prompt', async (
   const { page, dialog, row, button, field } = await openSessions(scene);
   await button('New task…').click();
   await field('Prompt').fill('Add search');
-  await page.keyboard.press('Escape');
+  await field('Title').fill('Search');
+  await page.reload();
+  await page.getByRole('navigation').getByRole('button', { name: 'Sessions' }).click();
   await button('New task…').click();
   await expect(field('Prompt')).toHaveValue('Add search');
+  await expect(field('Title')).toHaveValue('Search');
 
   const problem = dialog.getByRole('alert');
   const sentences = {
@@ -110,9 +124,10 @@ test('Start shows progress and takes one click, and an agent that exits leaves i
   const gate = `${scene.home}/gate`;
   const hook = `#!/bin/sh\nuntil [ -e '${gate}' ] || [ ! -d '${scene.home}' ]; do sleep 0.05; done\n`;
   writeFileSync(`${repo.root}/.git/hooks/post-checkout`, hook, { mode: 0o755 });
-  await repo.agency(['new', 'pay', '--agent', 'crash']);
+  await repo.agency(['new', 'pay', '--agent', 'crash', '--prompt', 'Take cards.\n\nAnd <b>cash</b>.']);
   const { page, pane, screen, row, button } = await openSessions(scene);
   await row('pay').click();
+  await expect(pane.getByLabel('Prompt')).toContainText('And <b>cash</b>.');
   await expectAccessible(page, 'tasks-draft');
   await button('Start').dblclick();
   await button('Starting…').click({ force: true });
@@ -158,14 +173,13 @@ test('Merge and Remove lose nothing that was not shown', async ({ scene, repo })
     await repo.git(folder, 'add', 'name.txt');
     await repo.git(folder, 'commit', '-qm', 'Name it');
   }
-  const base = await repo.git(repo.root, 'rev-parse', 'main');
   const { page, pane, dialog, row, button } = await openSessions(scene);
   await row('rename').click();
   await button('Merge…').click();
-  await button('Merge').click();
-  await expect(pane.getByRole('alert')).toContainText(/conflict.*name\.txt|name\.txt.*conflict/);
-  expect(await repo.git(repo.root, 'rev-parse', 'main')).toBe(base);
+  await expect(dialog.getByRole('alert')).toContainText('conflicts with main in name.txt');
+  await expect(button('Merge')).toBeDisabled();
   await expectAccessible(page, 'tasks-conflict');
+  await button('Cancel').click();
 
   await button('Remove…').click();
   await expect(dialog.getByRole('listitem')).toHaveText([/1 commit/]);
@@ -175,7 +189,7 @@ test('Merge and Remove lose nothing that was not shown', async ({ scene, repo })
   expect(existsSync(`${worktree}/late.txt`)).toBe(true);
 
   await button('Merge…').click();
-  await expect(dialog).toContainText('It has uncommitted changes in 1 file.');
+  await expect(dialog).toContainText('it has uncommitted changes to late.txt');
   await expect(button('Merge')).toBeDisabled();
   await button('Cancel').click();
   await button('Remove…').click();

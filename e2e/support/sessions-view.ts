@@ -27,8 +27,11 @@ export async function openSessions(scene) {
     button: (name) => page.getByRole('button', { name, exact: true }),
     field: (name) => dialog.getByLabel(name, { exact: true }),
     /** Calls a method of the dashboard's window. */
-    window: (method) =>
-      app.evaluate(({ BrowserWindow }, name) => BrowserWindow.getAllWindows()[0][name](), method),
+    window: (...call) =>
+      app.evaluate(
+        ({ BrowserWindow }, [name, ...args]) => BrowserWindow.getAllWindows()[0][name](...args),
+        call,
+      ),
   };
 }
 

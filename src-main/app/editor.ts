@@ -8,6 +8,7 @@ import which from 'which';
 import type { TaskAddress } from '../contract/sessions/requests.ts';
 import type { ProjectSummary } from '../contract/sessions/tasks.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
+import { taskFileOf } from '../sessions/layout.ts';
 import { withhold } from '../system/descriptors.ts';
 import { loginEnvironment } from '../system/login-environment.ts';
 
@@ -15,25 +16,26 @@ import { loginEnvironment } from '../system/login-environment.ts';
 const EDITORS = ['code', 'cursor', 'zed', 'subl', 'codium'];
 const STDIO = ['ignore', 'ignore', 'ignore'] as const;
 
-/** Opens a task's own worktree, and no other folder. Returns what to tell the person, if anything. */
+/** Opens a task's own worktree, or a draft's file, and nothing else. Returns what to tell the person, if anything. */
 export async function openInEditor(address: TaskAddress, projects: ProjectSummary[]): Promise<string | null> {
-  const worktree = worktreeOf(address, projects);
+  const place = placeOf(address, projects);
   const env = await loginEnvironment();
   const editor = await findEditor(env);
   if (editor) {
-    await launch(editor, worktree, env);
+    await launch(editor, place, env);
     return null;
   }
   // Shown and not opened, since macOS runs a folder that is made up as an app.
-  shell.showItemInFolder(worktree);
-  return `None of ${EDITORS.join(', ')} is on your PATH, so Honk asked the file manager to show the folder.`;
+  shell.showItemInFolder(place);
+  return `None of ${EDITORS.join(', ')} is on your PATH, so Honk asked the file manager to show ${place}.`;
 }
 
-function worktreeOf({ project_root: root, task }: TaskAddress, projects: ProjectSummary[]): string {
+function placeOf({ project_root: root, task }: TaskAddress, projects: ProjectSummary[]): string {
   const found = projects
     .flatMap(({ tasks }) => tasks)
     .find((each) => each.project_root === root && each.id === task.id && each.slug === task.slug);
   if (!found) throw new Error('This task no longer exists.');
+  if (found.status === 'draft') return taskFileOf({ ...found, home: root });
   if (statSync(found.worktree, { throwIfNoEntry: false })?.isDirectory()) return found.worktree;
   throw new Error(`There is no folder at ${found.worktree}. Starting a task makes its folder.`);
 }
@@ -48,8 +50,8 @@ async function findEditor({ PATH = '' }: NodeJS.ProcessEnv): Promise<string | nu
   return null;
 }
 
-async function launch(editor: string, folder: string, env: NodeJS.ProcessEnv): Promise<void> {
-  const child = spawn(editor, [folder], {
+async function launch(editor: string, place: string, env: NodeJS.ProcessEnv): Promise<void> {
+  const child = spawn(editor, [place], {
     cwd: homedir(),
     env,
     detached: true,
@@ -57,6 +59,6 @@ async function launch(editor: string, folder: string, env: NodeJS.ProcessEnv): P
   });
   child.unref();
   await once(child, 'spawn').catch((error: unknown) => {
-    throw new Error(`${editor} could not be started (${errorMessage(error)}). Open ${folder} yourself.`);
+    throw new Error(`${editor} could not be started (${errorMessage(error)}). Open ${place} yourself.`);
   });
 }

@@ -1,5 +1,10 @@
 import * as z from 'zod';
-import { changesSchema, filePatchParams, filePatchSchema } from '../contract/sessions/changes.ts';
+import {
+  changesSchema,
+  filePatchParams,
+  filePatchSchema,
+  mergePreviewSchema,
+} from '../contract/sessions/changes.ts';
 import {
   forcibleParams,
   mergeParams,
@@ -57,6 +62,13 @@ export const stopTask = operation({
   run: async (params) => (await actions()).stopTask(params),
 });
 
+export const taskPrompt = operation({
+  surfaces: ['dashboard'],
+  request: taskParams,
+  response: z.string(),
+  run: async (params) => (await actions()).taskPrompt(params),
+});
+
 /** The screen as it is now, or as its agent left it. Null when there is none. */
 export const taskScreen = operation({
   surfaces: ['dashboard'],
@@ -77,6 +89,14 @@ export const fileDiff = operation({
   request: filePatchParams,
   response: filePatchSchema,
   run: async (params) => (await actions()).fileDiff(params),
+});
+
+/** It fails as the merge would, except that the agent may still be running. */
+export const mergePreview = operation({
+  surfaces: ['dashboard'],
+  request: taskParams,
+  response: mergePreviewSchema,
+  run: async (params) => (await actions()).mergePreview(params),
 });
 
 export const mergeTask = operation({

@@ -49,3 +49,7 @@ export function branchOf(task: TaskName): string {
 export function worktreeOf(task: TaskPlace): string {
   return agencyPath(task.home, 'worktrees', nameOf(task));
 }
+
+export function taskFileOf(task: TaskPlace): string {
+  return agencyPath(task.home, 'tasks', `${nameOf(task)}.md`);
+}

@@ -15,7 +15,9 @@ export function Sessions(): ReactElement {
   useEffect(() => followProjects(), []);
   const { projects, error } = useProjects();
   const { chosen } = useChosenTask();
-  const lastWords = useWork((state) => state.lastWords);
+  const { lastWords, byTask } = useWork();
+  // The button that did the work is often gone by the time it is done.
+  useEffect(rescueFocus, [byTask]);
   const [isCreating, setCreating] = useState(false);
   const task = chosen ? findTask(projects, chosen) : undefined;
   const project = task && projects?.find(({ tasks }) => tasks.includes(task));
@@ -38,14 +40,19 @@ export function Sessions(): ReactElement {
         </Notice>
       )}
       {problems.map((problem) => (
-        <Notice key={problem}>Skipped {escapeControls(problem)}</Notice>
+        <Notice key={problem}>Could not read {escapeControls(problem)}</Notice>
       ))}
       <Dismissible sentences={lastWords} onDismiss={dismissLastWords} />
       <div className="split">
         {projects && hasTasks && <TaskList projects={projects} chosen={task} />}
         <section className="panel grow task" aria-label="Task">
           {task && (
-            <TaskPane key={keyOfTask(pointerTo(task))} task={task} isStranded={project?.missing === true} />
+            <TaskPane
+              key={keyOfTask(pointerTo(task))}
+              task={task}
+              isStranded={project?.missing === true}
+              isCovered={isCreating}
+            />
           )}
           {!task && projects && <NoTaskChosen hasTasks={hasTasks} />}
           {!projects && <Empty title={error ? 'The tasks could not be read' : 'Loading…'} />}
@@ -54,6 +61,13 @@ export function Sessions(): ReactElement {
       {isCreating && <NewTaskDialog knownRoots={[...new Set(roots)]} onClose={() => setCreating(false)} />}
     </>
   );
+}
+
+function rescueFocus(): void {
+  if (document.activeElement !== document.body) return;
+  const chosenRow = document.querySelector<HTMLElement>('.tasks [aria-current]');
+  const fallback = document.querySelector<HTMLElement>('.tasks button');
+  (chosenRow ?? fallback)?.focus();
 }
 
 function NoTaskChosen({ hasTasks }: { hasTasks: boolean }): ReactElement {

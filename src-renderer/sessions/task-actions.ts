@@ -19,10 +19,10 @@ export function stopTask(task: TaskSummary, { force }: { force: boolean }): void
 }
 
 /** An agent that still runs is stopped first: most never exit by themselves. */
-export function mergeTask(task: TaskSummary, { squash }: { squash: boolean }): void {
+export function mergeTask(task: TaskSummary, choices: { squash: boolean; tip: string }): void {
   void workOn(pointerTo(task), 'merge', async () => {
     const stopped = isLive(task.status) ? await request('stopTask', addressOf(task)) : null;
-    const merged = await request('mergeTask', { ...addressOf(task), squash });
+    const merged = await request('mergeTask', { ...addressOf(task), ...choices });
     return [`Merged into ${task.base_branch}.`, ...(stopped?.notes ?? []), ...merged.notes];
   });
 }
@@ -32,7 +32,8 @@ export function removeTask(task: TaskSummary, accepted: string[]): void {
   void workOn(pointerTo(task), 'remove', async () => {
     const force = accepted.length > 0;
     const { notes } = await request('removeTask', { ...addressOf(task), force, accepted });
-    return [`Removed ${nameOf(task)}.`, ...notes];
+    // Otherwise its leaving the list says it all.
+    return notes.length > 0 ? [`Removed ${nameOf(task)}.`, ...notes] : [];
   });
 }
 

@@ -1,7 +1,8 @@
-import type { ReactElement } from 'react';
+import type { KeyboardEvent, ReactElement } from 'react';
 import { keyOfTask, pointerTo, repositoryName, waitingFirst } from '../../src-main/contract/monitor/tasks.ts';
 import { nameOf, type ProjectSummary, type TaskSummary } from '../../src-main/contract/sessions/tasks.ts';
 import { escapeControls } from '../../src-main/contract/text/display-text.ts';
+import { LIST_STEPS } from '../components/list-steps.ts';
 import { chooseTask } from './chosen-task.ts';
 import { standingOf } from './task-status.ts';
 
@@ -38,10 +39,20 @@ export function TaskList({ projects, chosen }: Props): ReactElement {
     ...projects.flatMap(group),
   ];
   return (
-    <section className="panel tasks" aria-label="Tasks">
+    <section className="panel tasks" aria-label="Tasks" onKeyDown={moveFocus}>
       {entries}
     </section>
   );
+}
+
+/** It does not choose, since a chosen task's terminal takes the keyboard. */
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const step = LIST_STEPS[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const rows = [...event.currentTarget.querySelectorAll('button')];
+  const wanted = rows.indexOf(event.target as HTMLButtonElement) + step;
+  rows[Math.max(0, Math.min(rows.length - 1, wanted))]?.focus();
 }
 
 function TaskRow({

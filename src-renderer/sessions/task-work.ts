@@ -16,7 +16,7 @@ interface Work {
 interface State {
   /** By task, and not in its pane, so that looking at another task and back cannot free a busy button. */
   byTask: Record<string, Work>;
-  /** The notes about a task that has no pane any more. */
+  /** The notes about tasks that have no pane any more. They pile up, since one may say how to get commits back. */
   lastWords: string[];
 }
 
@@ -40,7 +40,7 @@ export async function workOn(task: TaskPointer, verb: Verb, job: () => Promise<s
     record(task, message ? { failure: { verb, message, phase: phaseOf(current) } } : { notes });
   } else {
     record(task, NO_WORK);
-    useWork.setState({ lastWords: message ? [message] : notes });
+    useWork.setState(({ lastWords }) => ({ lastWords: [...lastWords, ...(message ? [message] : notes)] }));
   }
 }
 

@@ -21,6 +21,10 @@ export const changesSchema = z.object({
 });
 export type TaskChanges = z.infer<typeof changesSchema>;
 
+/** What a merge would bring into the base. It has no commits when the base has had all the work. */
+export const mergePreviewSchema = z.object({ tip: z.string(), commits: z.int(), files: z.int() });
+export type MergePreview = z.infer<typeof mergePreviewSchema>;
+
 export const filePatchParams = taskParams.extend(
   changedFileSchema.pick({ path: true, old_path: true }).shape,
 );

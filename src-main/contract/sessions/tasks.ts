@@ -71,6 +71,9 @@ export const outcomeSchema = briefSchema.extend({
 });
 export type TaskOutcome = z.infer<typeof outcomeSchema>;
 
+/** Of what holds up a removal, the one thing that is no loss of work. */
+export const RISK_OF_RUNNING = 'it is running';
+
 export function isLive(status: TaskStatus): boolean {
   return status === 'running' || status === 'idle';
 }

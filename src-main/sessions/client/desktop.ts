@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import type { ChangedFile, FilePatch, TaskChanges } from '../../contract/sessions/changes.ts';
+import type { ChangedFile, FilePatch, MergePreview, TaskChanges } from '../../contract/sessions/changes.ts';
 import { promptProblem, type NewTaskParams, type TaskAddress } from '../../contract/sessions/requests.ts';
 import type { ProjectSummary, TaskChoices, TaskOutcome } from '../../contract/sessions/tasks.ts';
 import type { Still } from '../../contract/sessions/terminal.ts';
@@ -11,6 +11,8 @@ import type { Change, ParamsOf, ResultOf } from '../protocol.ts';
 import * as changes from '../tasks/changes.ts';
 import { taskChoices } from '../tasks/create.ts';
 import { openRepository } from '../tasks/known-projects.ts';
+import { previewMerge } from '../tasks/merge-plan.ts';
+import { readPrompt } from '../tasks/task-file.ts';
 import { changeTask } from './changing.ts';
 import { connectHost } from './host-client.ts';
 import { readProjects, readScreen, readTask } from './reading.ts';
@@ -41,6 +43,10 @@ export function stopTask(params: ParamsOf<'task.stop'>): Promise<TaskOutcome> {
   return change('task.stop', params);
 }
 
+export function mergePreview(address: TaskAddress): Promise<MergePreview> {
+  return inPlainWords(async () => previewMerge(readTask(address), await loginEnvironment()));
+}
+
 export function mergeTask(params: ParamsOf<'task.merge'>): Promise<TaskOutcome> {
   return change('task.merge', params);
 }
@@ -51,6 +57,10 @@ export function removalRisks(params: TaskAddress): Promise<string[]> {
 
 export function removeTask(params: ParamsOf<'task.remove'>): Promise<TaskOutcome> {
   return change('task.remove', params);
+}
+
+export function taskPrompt(address: TaskAddress): Promise<string> {
+  return inPlainWords(async () => readPrompt(readTask(address)));
 }
 
 export function taskScreen(address: TaskAddress): Promise<Still | null> {

@@ -35,6 +35,7 @@ export const WITH_OLD_HOST: {
     const task = readTask(params);
     const notes = await mergeTask(task, {
       squash: params.squash,
+      tip: params.tip,
       env: params.env ?? undefined,
       isRunning: await isRunning(host, task),
     });

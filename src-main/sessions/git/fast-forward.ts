@@ -86,7 +86,7 @@ async function removeDeadLocks(git: Git): Promise<void> {
   for (const lock of locks) rmSync(lock, { force: true });
 }
 
-function pathsChanged(git: Git, { from, to }: Step, kinds = 'ADMT'): Promise<string[]> {
+export function pathsChanged(git: Git, { from, to }: Step, kinds = 'ADMT'): Promise<string[]> {
   return git.fields(
     'diff-tree',
     '-r',

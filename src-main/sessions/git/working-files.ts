@@ -5,6 +5,8 @@ import type { Git } from './git.ts';
 
 /** In `git status --porcelain`, two letters of state and a space come before the path. */
 const STATE_LENGTH = 3;
+/** Enough to see what kind of files they are, in a message of a line or two. */
+const MAX_FILES_NAMED = 5;
 
 export interface Edit {
   state: string;
@@ -26,6 +28,17 @@ export async function uncommitted(git: Git, ...flags: string[]): Promise<Edit[]>
     state: entry.slice(0, STATE_LENGTH).trim(),
     path: entry.slice(STATE_LENGTH),
   }));
+}
+
+/** Such as "uncommitted changes to a.txt, b.txt", or null when there are none. */
+export async function describeUncommitted(git: Git): Promise<string | null> {
+  const files = (await uncommitted(git)).map((edit) => edit.path);
+  return files.length > 0 ? `uncommitted changes to ${nameFiles(files)}` : null;
+}
+
+export function nameFiles(files: string[]): string {
+  const named = files.slice(0, MAX_FILES_NAMED).join(', ');
+  return files.length > MAX_FILES_NAMED ? `${named} and ${files.length - MAX_FILES_NAMED} more` : named;
 }
 
 /** Lends a git whose index is a copy of `original`, or empty, so that the real one is never touched. */

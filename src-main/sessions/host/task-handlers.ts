@@ -53,10 +53,11 @@ export function taskHandlers(host: HostParts): Pick<Handlers, Extract<Method, `t
       return true;
     },
 
-    'task.merge': ({ squash, env, caller_pid: callerPid, ...address }) =>
+    'task.merge': ({ squash, tip, env, caller_pid: callerPid, ...address }) =>
       turns.withTask(address, async ({ task, run }) => {
         const notes = await mergeTask(task, {
           squash,
+          tip,
           callerPid,
           isRunning: run !== undefined,
           env: env ?? undefined,

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { makeRepository } from '../../testing/repository.ts';
 import { defaultBranch } from '../git/branches.ts';
@@ -102,4 +103,13 @@ test('git shows none of Honk’s files but the tasks and the settings', async ()
   const { worked, sh } = makeRepository();
   await worked('demo');
   expect(sh('git status --porcelain -uall')).toBe('?? .agency/config.toml\n?? .agency/tasks/1-demo.md');
+});
+
+test('a slip in a task’s file is given with its line, and how to mend it', async () => {
+  const { create, root } = makeRepository();
+  const { file } = await create('demo');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('title: demo', 'title: Fix: the login'));
+  expect(readCatalog(openRepository(root)).problems).toEqual([
+    expect.stringMatching(/line 2 is not valid YAML .* quotes/),
+  ]);
 });

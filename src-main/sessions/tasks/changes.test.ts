@@ -27,6 +27,15 @@ test('commits, edits and untracked files all show, and the task’s own index is
   expect(sh('git status --porcelain', worktreeOf(task))).toBe(before);
 });
 
+test('a file that gave way to a folder shows without what is in the folder', async () => {
+  const task = await makeRepository().worked(
+    'demo',
+    'git rm -q file; mkdir file; echo x >file/in; git add .',
+  );
+  const { patch } = await filePatch(task, { path: 'file', old_path: null });
+  expect(patch.match(/^diff .*/gm)).toEqual(['diff --git a/file b/file']);
+});
+
 test('a file that is too large to show is still listed', async () => {
   const task = await makeRepository().worked('demo', 'seq 1500000 >huge; seq 200000 >long');
   const { files } = await taskChanges(task);

@@ -90,7 +90,9 @@ export async function filePatch(
 ): Promise<FilePatch> {
   const show = async ({ git, diff }: Comparison): Promise<FilePatch> => {
     const paths = [file.old_path ?? file.path, file.path].map((each) => `:(top,literal)${each}`);
-    const args = [...diff, '--', ...paths];
+    // A folder may have taken the file's place, and a path also matches what is below it.
+    const below = `:(top,glob,exclude)${file.path.replace(/[*?[\\]/g, '\\$&')}/**/*`;
+    const args = [...diff, '--', ...paths, ...(file.old_path ? [] : [below])];
     const result = await git.start(args, { maxBuffer: MAX_PATCH_BYTES });
     if (result.isMaxBuffer) return { patch: null };
     if (result.failed) throw git.failure(args, result);

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { makeRepository } from '../../testing/repository.ts';
+import { worktreeOf } from '../layout.ts';
+import { previewMerge } from './merge-plan.ts';
 import { mergeTask } from './merge.ts';
 import { updateRecord } from './record.ts';
 
@@ -70,6 +72,22 @@ test.each([
   const before = sh(STATE);
   await expect(merge(task)).rejects.toThrow(reason);
   expect(sh(STATE)).toBe(before);
+});
+
+test('a preview counts what the base lacks, and no later commit goes in on its word', async () => {
+  const { worked, find, sh } = makeRepository();
+  const task = await worked('demo', COMMIT);
+  const { tip, ...counts } = await previewMerge(task);
+  expect(counts).toEqual({ commits: 1, files: 2 });
+  sh(MOVE_ON, worktreeOf(task));
+  await expect(mergeTask(task, { tip, isRunning: false })).rejects.toThrow('commits have changed');
+
+  await merge(task);
+  expect(await previewMerge(find('demo'))).toMatchObject({ commits: 0 });
+  sh('echo more >>file; git commit -qam More', worktreeOf(task));
+  expect(await previewMerge(find('demo'))).toMatchObject({ commits: 1, files: 1 });
+  sh('echo mine >>file');
+  await expect(previewMerge(find('demo'))).rejects.toThrow('overwrite your changes to file');
 });
 
 test('a merge that was cut short is put back, except where a person has edited since', async () => {

@@ -79,6 +79,19 @@ test('a clean submodule goes, and one with a commit of its own stays', async () 
   ]);
 });
 
+test.each([
+  ['while the question is open', 'touch second', ':'],
+  ['as the agent is stopped', ':', 'touch second'],
+])('a file written %s was not accepted, and stays', async (_name, before, atStop) => {
+  const { worked, sh } = makeRepository();
+  const task = await worked('demo', 'touch first');
+  const accepted = await removalRisks(task, true);
+  sh(before, worktreeOf(task));
+  const stopAgent = async () => sh(atStop, worktreeOf(task));
+  await expect(removeTask(task, { force: true, accepted, stopAgent })).rejects.toThrow('to first, second');
+  expect(existsSync(`${worktreeOf(task)}/second`)).toBe(true);
+});
+
 test('force goes no further than the losses that were accepted, and says how commits come back', async () => {
   const { worked, sh } = makeRepository();
   const task = await worked('demo', COMMIT);

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { nameOf } from '../../contract/sessions/tasks.ts';
+import { nameOf, RISK_OF_RUNNING } from '../../contract/sessions/tasks.ts';
 import { capitalised } from '../../contract/text/display-text.ts';
 import { logFailure } from '../../system/log.ts';
 import { refusal } from '../errors.ts';
@@ -31,7 +31,7 @@ export async function removalRisks(
   callerPid?: number | null,
 ): Promise<string[]> {
   const git = gitFor(task);
-  if (isRunning) return ['it is running', ...(await workAtRisk(git, task))];
+  if (isRunning) return [RISK_OF_RUNNING, ...(await workAtRisk(git, task))];
   const notes = await settleWorktree(git, task);
   for (const note of notes) logFailure(`could not tidy up ${nameOf(task)}`, note);
   const leftovers = await findLeftovers(task, callerPid);
@@ -47,7 +47,10 @@ export async function removeTask(task: Task, removal: Removal): Promise<string[]
   if (!removal.force && !removal.stopAgent) notes.push(...(await settleWorktree(git, task)));
   await refuseIfLosing(task, removal);
 
-  await removal.stopAgent?.();
+  if (removal.stopAgent) {
+    await removal.stopAgent();
+    if (removal.accepted) await refuseIfLosingAfterStop(task, removal);
+  }
   if (isUnfinished(task)) await awaitCheckout(task);
   if (removal.force) notes.push(...(await describeForced(git, task, removal)));
 
@@ -71,6 +74,12 @@ async function refuseIfLosing(task: Task, { force, accepted, callerPid, stopAgen
     `${reason}. Use --force to remove it anyway`,
     `${reason}. Look it over, and try again.`,
   );
+}
+
+/** An agent may save its work as it goes. */
+async function refuseIfLosingAfterStop(task: Task, removal: Removal): Promise<void> {
+  await awaitLeftovers(task, removal.callerPid);
+  await refuseIfLosing(task, { ...removal, stopAgent: undefined });
 }
 
 async function describeForced(git: Git, task: Task, { callerPid, stopAgent }: Removal): Promise<string[]> {

@@ -4,11 +4,11 @@ import writeFileAtomic from 'write-file-atomic';
 import { parseDocument, stringify, type Document } from 'yaml';
 import * as z from 'zod';
 import type { NewTaskParams } from '../../contract/sessions/requests.ts';
-import { nameOf, TASK_STATUSES, type TaskStatus } from '../../contract/sessions/tasks.ts';
+import { TASK_STATUSES, type TaskStatus } from '../../contract/sessions/tasks.ts';
 import { FileProblem, MAX_FILE_BYTES, readTextFile, validateFile } from '../../settings/toml-file.ts';
 import { refusal } from '../errors.ts';
 import { namesIn } from '../git/links.ts';
-import { agencyPath, type TaskPlace } from '../layout.ts';
+import { agencyPath, taskFileOf, type TaskPlace } from '../layout.ts';
 
 /** A new file must stay readable when "draft" becomes a longer status. */
 const ROOM_TO_GROW_BYTES = 100;
@@ -17,7 +17,7 @@ const MAX_REMEMBERED = 5000;
 const FILE_NAME = /^(\d{1,15})-([A-Za-z0-9-]+)\.md$/;
 const FRONT_MATTER = /^\s*---[ \t]*\r?\n(.*?\n)---[ \t]*(?=\r?\n|$)(.*)$/s;
 // Every scalar is text, so that a title of 2024 or a branch named 1.10 stays as it was typed.
-const YAML_OPTIONS = { schema: 'failsafe', logLevel: 'silent' } as const;
+const YAML_OPTIONS = { schema: 'failsafe', logLevel: 'silent', prettyErrors: false } as const;
 
 const text = z.string({ error: 'text' });
 const fieldsSchema = z.object(
@@ -70,7 +70,7 @@ export function readPrompt({ file }: TaskFile): string {
 
 export function createTaskFile(place: TaskPlace, params: NewTaskParams): TaskFile & TaskFields {
   const { title, base_branch, labels, agent, body } = params;
-  const file = agencyPath(place.home, 'tasks', `${nameOf(place)}.md`);
+  const file = taskFileOf(place);
   const fields = {
     title,
     base_branch,
@@ -106,7 +106,9 @@ function parse(file: string): { document: Document; rest: string } {
   const document = parseDocument(yaml, YAML_OPTIONS);
   const [error] = document.errors;
   if (error) {
-    throw new FileProblem(file, `in the front matter, ${error.message.split('\n')[0]?.replace(/:$/, '')}`);
+    const line = content.slice(0, content.indexOf(yaml) + error.pos[0]).split('\n').length;
+    const remedy = 'Write "key: value", with quotes around a value that has punctuation';
+    throw new FileProblem(file, `line ${line} is not valid YAML (${error.message}). ${remedy}`);
   }
   return { document, rest };
 }

@@ -44,14 +44,15 @@ test('a title that says it has finished counts as the hook would', () => {
   expect(changes).toEqual(['done!']);
 });
 
-test('keys, clicks and pastes are typed', () => {
-  const inputs = ['y', '\r', '\x1b', '\x1b[A', '\x1bOR', '\x1b[13u', '\x1b[<0;5;5M', '\x1b[M !!', '\x1b[Iy'];
+test('keys and pastes are typed', () => {
+  const inputs = ['y', '\r', '\x1b', '\x1b[A', '\x1bOR', '\x1b[13u', '\x1b[Iy'];
   const pasted = '\x1b[200~\x1b[I\x1b[201~';
   expect([...inputs, pasted].filter((each) => !isTyped(Buffer.from(each)))).toEqual([]);
 });
 
-test('focus, motion and answers are not', () => {
+test('focus, the mouse and answers are not', () => {
   const motion = ['\x1b[<35;10;5M\x1b[<35;11;5M', '\x1b[67;10;5M', '\x1b[MC!!\x1b[MC"!'];
+  const clicksAndWheel = ['\x1b[<0;5;5M\x1b[<0;5;5m', '\x1b[M !!', '\x1b[<64;5;5M', '\x1b[M`!!'];
   const answers = [
     '\x1b[3;1R',
     '\x1b[?62;4c',
@@ -61,6 +62,14 @@ test('focus, motion and answers are not', () => {
     '\x1b[48;24;80;0;0t',
   ];
   const strings = ['\x1b]11;rgb:0/0/0\x07', '\x1bP>|kitty\x1b\\'];
-  const reports = ['', '\x1b[I\x1b[O', '\x1b[57443;1:3u', ...motion, ...answers, ...strings];
+  const reports = [
+    '',
+    '\x1b[I\x1b[O',
+    '\x1b[57443;1:3u',
+    ...motion,
+    ...clicksAndWheel,
+    ...answers,
+    ...strings,
+  ];
   expect(reports.filter((each) => isTyped(Buffer.from(each)))).toEqual([]);
 });

@@ -5,7 +5,7 @@ import { plural } from '../../contract/text/quantities.ts';
 import { isWithin } from '../../leaks/protection.ts';
 import type { Git } from '../git/git.ts';
 import { adminFolderOf, commonFolderOf, readGitFile } from '../git/links.ts';
-import { uncommitted } from '../git/working-files.ts';
+import { describeUncommitted } from '../git/working-files.ts';
 
 /**
  * What would be lost in the worktrees, clones and submodules inside a checkout. Git's status says nothing of
@@ -35,10 +35,10 @@ async function checkoutsFrom(folder: string): Promise<string[]> {
 }
 
 async function risksIn(git: Git, doomed: string[]): Promise<string[]> {
-  const edits = await uncommitted(git);
+  const edits = await describeUncommitted(git);
   const commits = await commitsOnlyIn(git, doomed);
   return [
-    ...(edits.length > 0 ? [`${git.folder} has uncommitted changes`] : []),
+    ...(edits ? [`${git.folder} has ${edits}`] : []),
     ...(commits > 0 ? [`${git.folder} has ${plural(commits, 'commit')} found nowhere else`] : []),
   ];
 }

@@ -6,7 +6,7 @@ import { checkoutsOn, localRef, tipsOfBase } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { namesIn, realPath } from '../git/links.ts';
 import { isMergedInto } from '../git/merged.ts';
-import { uncommitted } from '../git/working-files.ts';
+import { describeUncommitted } from '../git/working-files.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import type { Task } from '../tasks/task.ts';
 import { registrationsOf } from './discard.ts';
@@ -49,9 +49,9 @@ async function filesAtRisk(git: Git, task: Task): Promise<string[]> {
   const registered = registrationsOf(task);
   const locked = registered.filter(({ adminFolder }) => existsSync(path.join(adminFolder, 'locked')));
   const doomed = [realPath(folder), ...registered.map(({ adminFolder }) => adminFolder)];
-  const edits = await uncommitted(inside);
+  const edits = await describeUncommitted(inside);
   return [
-    ...(edits.length > 0 ? [`${folder} has uncommitted changes`] : []),
+    ...(edits ? [`${folder} has ${edits}`] : []),
     ...(await nestedRisks(inside, doomed)),
     ...locked.map((each) => `${each.folder ?? folder} is locked by git worktree lock`),
   ];

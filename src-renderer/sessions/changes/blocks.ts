@@ -51,6 +51,10 @@ function remarksOnHeader(patch: string): string[] {
   const [, oldMode, newMode] = /\nold mode (\d+)\nnew mode (\d+)\n/.exec(patch) ?? [];
   if (oldMode) remarks.push(`Its mode changed from ${oldMode} to ${newMode}.`);
   if (patch.includes('\nnew file mode 120000\n')) remarks.push('It is a symbolic link.');
+  if (patch.includes('\nsimilarity index 100%\n')) {
+    remarks.push('It was renamed, and its content is the same.');
+  }
+  if (/\n(new|deleted) file mode \d+\nindex \S+\n$/.test(patch)) remarks.push('It is an empty file.');
   if (patch.includes('\nBinary files ')) remarks.push('It is a binary file, so it has no lines to show.');
   return remarks;
 }

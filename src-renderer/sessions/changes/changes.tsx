@@ -1,13 +1,14 @@
-import { useEffect, useState, type ReactElement } from 'react';
+import { useCallback, useEffect, type ReactElement } from 'react';
+import { create } from 'zustand';
 import { sum } from '../../../src-main/contract/collections.ts';
+import { keyOfTask, pointerTo } from '../../../src-main/contract/monitor/tasks.ts';
 import type { TaskChanges } from '../../../src-main/contract/sessions/changes.ts';
 import type { TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
-import { errorMessage, escapeControls } from '../../../src-main/contract/text/display-text.ts';
+import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { plural } from '../../../src-main/contract/text/quantities.ts';
 import { request } from '../../bridge.ts';
 import { Empty, Notice } from '../../components/notice.tsx';
-import type { Loaded } from '../../hooks.ts';
-import { poll } from '../../poll.ts';
+import { usePolled } from '../../hooks.ts';
 import { useAddress } from '../use-address.ts';
 import { FileDiff } from './file-diff.tsx';
 import { FileList, LineCounts } from './file-list.tsx';
@@ -16,20 +17,20 @@ import './changes.css';
 /** An agent or an editor may be at work in the folder. Each look runs git several times. */
 const POLL_MS = 4000;
 
+/** By task, so that a look at the terminal does not lose a reviewer's place. */
+const useChosenPaths = create<Record<string, string | undefined>>(() => ({}));
+
 export default function Changes({ task }: { task: TaskSummary }): ReactElement {
   const address = useAddress(task);
-  const [{ value: changes, error }, setLoaded] = useState<Loaded<TaskChanges>>({});
-  const [chosenPath, setChosenPath] = useState<string>();
-  useEffect(() => {
-    const load = (): Promise<void> =>
-      request('taskChanges', address).then(
-        (value) => setLoaded({ value }),
-        (failure: unknown) => setLoaded(({ value }) => ({ value, error: errorMessage(failure) })),
-      );
-    return poll(load, POLL_MS);
-  }, [address]);
-
+  const load = useCallback(() => request('taskChanges', address), [address]);
+  const { value: changes, error } = usePolled(load, POLL_MS);
+  const key = keyOfTask(pointerTo(task));
+  const chosenPath = useChosenPaths((paths) => paths[key]);
+  const choose = useCallback((path: string) => useChosenPaths.setState({ [key]: path }), [key]);
   const file = changes?.files.find(({ path }) => path === chosenPath) ?? changes?.files[0];
+  // The first file stays on show when the agent adds one before it.
+  useEffect(() => file && choose(file.path), [file, choose]);
+
   return (
     <>
       {error && <Notice trouble>{error}</Notice>}
@@ -43,7 +44,7 @@ export default function Changes({ task }: { task: TaskSummary }): ReactElement {
         <>
           <Totals changes={changes} />
           <div className="changes">
-            <FileList files={changes.files} chosen={file} onChoose={setChosenPath} />
+            <FileList files={changes.files} chosen={file} onChoose={choose} />
             <FileDiff key={file.path} address={address} file={file} />
           </div>
         </>

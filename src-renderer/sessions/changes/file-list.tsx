@@ -20,6 +20,7 @@ export function FileList({ files, chosen, onChoose }: Props): ReactElement {
     count: files.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
+    initialOffset: position * ROW_HEIGHT,
     overscan: 4,
   });
   const rows = virtualizer.getVirtualItems();
@@ -61,6 +62,7 @@ export function FileList({ files, chosen, onChoose }: Props): ReactElement {
                 <bdi>{escapeControls(path)}</bdi>
               </span>{' '}
               {change !== 'modified' && <span className="muted">{change}</span>}{' '}
+              {added === null && <span className="muted">binary or large</span>}
               <LineCounts added={added} removed={removed} />
             </div>
           );

@@ -29,7 +29,7 @@ type Intent = 'start' | 'draft';
 type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
-  const { values, problems, choices, params, set, forgetPrompt } = useTaskForm(knownRoots[0] ?? '');
+  const { values, problems, choices, params, set, forget } = useTaskForm(knownRoots[0] ?? '');
   const action = useAction();
   const [intent, setIntent] = useState<Intent | null>(null);
   // State changes only with the next render, and a second Enter can come before that.
@@ -43,12 +43,12 @@ export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
 
   async function create(wanted: NewTaskParams, then: Intent): Promise<void> {
     const address = await request('newTask', wanted);
-    forgetPrompt();
     const name = nameOf({ id: address.task.id as number, slug: wanted.slug });
     const task = { root: address.project_root, name };
     await refreshProjects();
     chooseTask(task);
     if (then === 'start') startTask(task, address);
+    forget();
     onClose();
   }
 

@@ -1,4 +1,6 @@
-import { useCallback, useState } from 'react';
+import { useCallback } from 'react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import { promptProblem, type NewTaskParams } from '../../../src-main/contract/sessions/requests.ts';
 import type { TaskChoices } from '../../../src-main/contract/sessions/tasks.ts';
 import { capitalised } from '../../../src-main/contract/text/display-text.ts';
@@ -19,20 +21,23 @@ interface TaskForm {
   /** Null until it is complete and correct. */
   params: NewTaskParams | null;
   set(name: keyof Values, value: string): void;
-  /** The prompt has become a task, so the next form begins empty. */
-  forgetPrompt(): void;
+  /** It has become a task, so the next form begins empty. */
+  forget(): void;
 }
 
-/** A stray Escape must not cost a long prompt. */
-let unsentPrompt = '';
+/** It outlives the dialog and the window, so that a stray Escape or a close costs no long prompt. */
+const useTyped = create<Partial<Values>>()(persist(() => ({}), { name: 'unsent-task' }));
 
-function rememberPrompt(prompt: string): void {
-  unsentPrompt = prompt;
+function setTyped(name: keyof Values, value: string): void {
+  // A title and a slug that were chosen for one prompt would not suit the next.
+  const isStartingOver = name === 'prompt' && value === '';
+  if (isStartingOver) useTyped.setState({ title: undefined, slug: undefined });
+  useTyped.setState({ [name]: value });
 }
 
 export function useTaskForm(firstFolder: string): TaskForm {
-  const [typed, setTyped] = useState<Partial<Values>>({ folder: firstFolder, prompt: unsentPrompt });
-  const { folder = '', prompt = '' } = typed;
+  const typed = useTyped();
+  const { folder = firstFolder, prompt = '' } = typed;
   const load = useCallback(
     async () => (folder.trim() ? request('repository', { folder }) : undefined),
     [folder],
@@ -61,11 +66,8 @@ export function useTaskForm(firstFolder: string): TaskForm {
     problems,
     choices,
     params: isComplete && isCorrect ? paramsOf(choices.root, values) : null,
-    set(name, value) {
-      if (name === 'prompt') rememberPrompt(value);
-      setTyped((earlier) => ({ ...earlier, [name]: value }));
-    },
-    forgetPrompt: () => rememberPrompt(''),
+    set: setTyped,
+    forget: () => useTyped.setState({}, true),
   };
 }
 

@@ -1,6 +1,6 @@
 import { useCallback, useState, type ReactElement } from 'react';
-import type { TaskChanges } from '../../../src-main/contract/sessions/changes.ts';
 import { isLive, nameOf, type TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { plural } from '../../../src-main/contract/text/quantities.ts';
 import { request } from '../../bridge.ts';
 import { Notice } from '../../components/notice.tsx';
@@ -11,24 +11,29 @@ import { Question } from './question.tsx';
 
 export function MergeDialog({ task, onClose }: { task: TaskSummary; onClose(): void }): ReactElement {
   const address = useAddress(task);
-  const { value: changes, error } = useLoaded(useCallback(() => request('taskChanges', address), [address]));
+  const { value: preview, error } = useLoaded(useCallback(() => request('mergePreview', address), [address]));
   const [squash, setSquash] = useState(false);
-  const obstacle = error ?? (changes && obstacleIn(changes));
-  const isReady = changes !== undefined && !obstacle;
+  const isReady = preview !== undefined && (preview.commits > 0 || task.status !== 'merged');
   return (
     <Question
       title={`Merge ${nameOf(task)} into ${task.base_branch}?`}
       answer={isLive(task.status) ? 'Stop and merge' : 'Merge'}
-      onConfirm={isReady ? () => mergeTask(task, { squash }) : undefined}
+      onConfirm={isReady ? () => mergeTask(task, { squash, tip: preview.tip }) : undefined}
       onClose={onClose}
     >
-      {!changes && !error && <p className="muted">Looking at its changes…</p>}
-      {obstacle && <Notice trouble>{obstacle}</Notice>}
-      {isReady && (
+      {!preview && !error && <p className="muted">Trying the merge…</p>}
+      {error && <Notice trouble>{error}</Notice>}
+      {preview?.commits === 0 && (
+        <p>
+          All its work is already in {escapeControls(task.base_branch)}.
+          {isReady && ' This only marks the task as merged.'}
+        </p>
+      )}
+      {preview && preview.commits > 0 && (
         <>
           <p>
-            It has {plural(changes.commits, 'commit')}, with changes to {plural(changes.files.length, 'file')}
-            .{isLive(task.status) && ' Its agent is stopped first.'} On a conflict, nothing is merged.
+            It brings {plural(preview.commits, 'commit')}, with changes to {plural(preview.files, 'file')},
+            and has no conflicts.{isLive(task.status) && ' Its agent is stopped first.'}
           </p>
           <label className="offer">
             <input type="checkbox" checked={squash} onChange={({ target }) => setSquash(target.checked)} />
@@ -38,12 +43,4 @@ export function MergeDialog({ task, onClose }: { task: TaskSummary; onClose(): v
       )}
     </Question>
   );
-}
-
-/** Found out here, so that an agent is not stopped for a merge that would then be refused. */
-function obstacleIn({ commits, uncommitted }: TaskChanges): string | null {
-  if (uncommitted > 0) {
-    return `It has uncommitted changes in ${plural(uncommitted, 'file')}. Ask the agent to commit them, or commit them yourself in its folder.`;
-  }
-  return commits === 0 ? 'It has no commits to merge.' : null;
 }

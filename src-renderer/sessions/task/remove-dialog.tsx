@@ -1,5 +1,10 @@
 import { useCallback, type ReactElement } from 'react';
-import { isLive, nameOf, type TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import {
+  isLive,
+  nameOf,
+  RISK_OF_RUNNING,
+  type TaskSummary,
+} from '../../../src-main/contract/sessions/tasks.ts';
 import { capitalised, escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { request } from '../../bridge.ts';
 import { Notice } from '../../components/notice.tsx';
@@ -11,7 +16,8 @@ import { Question } from './question.tsx';
 export function RemoveDialog({ task, onClose }: { task: TaskSummary; onClose(): void }): ReactElement {
   const address = useAddress(task);
   const { value: risks, error } = useLoaded(useCallback(() => request('removalRisks', address), [address]));
-  const isRisky = risks !== undefined && risks.length > 0;
+  const losses = risks?.filter((risk) => risk !== RISK_OF_RUNNING);
+  const isRisky = losses !== undefined && losses.length > 0;
   return (
     <Question
       title={`Remove ${nameOf(task)}?`}
@@ -28,12 +34,12 @@ export function RemoveDialog({ task, onClose }: { task: TaskSummary; onClose(): 
       </p>
       {!risks && !error && <p className="muted">Looking for work that would be lost…</p>}
       {error && <Notice trouble>{error}</Notice>}
-      {risks?.length === 0 && <p>No unmerged commit or uncommitted change would be lost.</p>}
+      {losses?.length === 0 && <p>No unmerged commit or uncommitted change would be lost.</p>}
       {isRisky && (
         <div className="notice trouble" role="alert">
           <strong>This cannot be undone</strong>
           <ul className="losses">
-            {risks.map((risk) => (
+            {losses.map((risk) => (
               <li key={risk}>{escapeControls(capitalised(risk))}.</li>
             ))}
           </ul>

@@ -31,6 +31,8 @@ export function TaskButtons({ task, isStranded, doing, needsForce }: Props): Rea
   const close = (): void => ask(null);
   const hasBegun = task.status !== 'draft' && !isStranded;
   const isRunning = isLive(task.status) || task.hung_up;
+  // More may have been committed since.
+  const mergeLabel = task.status === 'merged' ? 'Merge again…' : 'Merge…';
 
   /** The button that is at work stays until it is done, whatever has become of the task. */
   const button = (verb: Verb, isOffered: boolean, label: string, act: () => void): ReactElement | false =>
@@ -52,8 +54,8 @@ export function TaskButtons({ task, isStranded, doing, needsForce }: Props): Rea
       {button('stop', isRunning, needsForce ? 'Force stop…' : 'Stop…', () =>
         ask(needsForce ? 'force stop' : 'stop'),
       )}
-      {button('open', hasBegun, 'Open in editor', () => openInEditor(task))}
-      {button('merge', hasBegun && task.status !== 'merged' && !task.hung_up, 'Merge…', () => ask('merge'))}
+      {button('open', !isStranded, 'Open in editor', () => openInEditor(task))}
+      {button('merge', hasBegun && !task.hung_up, mergeLabel, () => ask('merge'))}
       {button('remove', !isStranded, 'Remove…', () => ask('remove'))}
       {question === 'stop' && <StopDialog task={task} force={false} onClose={close} />}
       {question === 'force stop' && <StopDialog task={task} force onClose={close} />}

@@ -6,6 +6,7 @@ import { Empty, Notice } from '../../components/notice.tsx';
 import { Dismissible } from '../dismissible.tsx';
 import { standingOf } from '../task-status.ts';
 import { dismissWork, phaseOf, useWorkOn, type Verb } from '../task-work.ts';
+import { Draft } from './draft.tsx';
 import { TaskButtons } from './task-buttons.tsx';
 
 const LiveTerminal = lazy(() => import('../terminal/live-terminal.tsx'));
@@ -19,9 +20,11 @@ interface Props {
   task: TaskSummary;
   /** Its repository was moved or deleted. */
   isStranded: boolean;
+  /** A dialog hides it, so it lets go of the terminal, and its notifications come. */
+  isCovered: boolean;
 }
 
-export function TaskPane({ task, isStranded }: Props): ReactElement {
+export function TaskPane({ task, isStranded, isCovered }: Props): ReactElement {
   const pointer = pointerTo(task);
   const { doing, notes = [], failure } = useWorkOn(pointer);
   const [chosenTab, setTab] = useState<Tab>('Terminal');
@@ -66,7 +69,11 @@ export function TaskPane({ task, isStranded }: Props): ReactElement {
       <Dismissible sentences={failed ? [failed.message] : []} trouble onDismiss={dismiss} />
       <Dismissible sentences={notes} onDismiss={dismiss} />
       <Suspense>
-        {tab === 'Changes' ? <Changes task={task} /> : <Screen task={task} doing={doing} />}
+        {tab === 'Changes' ? (
+          <Changes task={task} />
+        ) : (
+          <Screen task={task} doing={doing} isCovered={isCovered} />
+        )}
       </Suspense>
     </>
   );
@@ -78,16 +85,20 @@ function Facts({ task }: { task: TaskSummary }): ReactElement {
       <dt>Agent</dt>
       <dd>{escapeControls(task.agent)}</dd>
       <dt>Branch</dt>
-      <dd>
+      <dd title={escapeControls(task.branch)}>
         {escapeControls(task.branch)} <span className="muted">from</span> {escapeControls(task.base_branch)}
       </dd>
       <dt>Folder</dt>
-      <dd>{escapeControls(task.worktree)}</dd>
+      <dd title={escapeControls(task.worktree)}>{escapeControls(task.worktree)}</dd>
     </dl>
   );
 }
 
-function Screen({ task, doing }: { task: TaskSummary; doing: Verb | undefined }): ReactElement {
+function Screen({
+  task,
+  doing,
+  isCovered,
+}: Omit<Props, 'isStranded'> & { doing: Verb | undefined }): ReactElement {
   if (task.hung_up && doing && doing !== 'open') return <Empty title="Waiting for its agent to exit…" />;
   if (task.hung_up) {
     return (
@@ -96,10 +107,10 @@ function Screen({ task, doing }: { task: TaskSummary; doing: Verb | undefined })
       </Empty>
     );
   }
-  if (isLive(task.status)) return <LiveTerminal task={task} />;
-  if (doing === 'start') return <Empty title="Starting…" />;
-  if (task.status === 'draft') {
-    return <Empty title="Not started">“Start” runs its agent in its own worktree.</Empty>;
+  if (isLive(task.status)) {
+    return isCovered ? <div className="terminal-frame" /> : <LiveTerminal task={task} />;
   }
+  if (doing === 'start') return <Empty title="Starting…" />;
+  if (task.status === 'draft') return <Draft task={task} />;
   return <LastScreen task={task} />;
 }

@@ -13,7 +13,13 @@ export default function LastScreen({ task }: { task: TaskSummary }): ReactElemen
   const { value: still, error } = useLoaded(load, `${task.status} ${task.exit_code}`);
   if (error) return <Notice trouble>{error}</Notice>;
   if (still === undefined) return <Empty title="Loading…" />;
-  if (still === null) return <Empty title="Not running">No screen was kept from its last run.</Empty>;
+  if (still === null) {
+    return (
+      <Empty title="Not running">
+        No screen was kept from its last run, as happens when the session host is killed.
+      </Empty>
+    );
+  }
   return <StillTerminal still={still} />;
 }
 

@@ -6,6 +6,9 @@ import { request } from '../../bridge.ts';
 /** The most that the session host keeps, so that a whole repaint fits. */
 const SCROLLBACK_LINES = 15_000;
 
+/** What Alt+Enter sends, which agents take for a new line. Shift+Enter would otherwise submit, as Enter does. */
+const NEW_LINE = '\x1b\r';
+
 export function openTerminal(
   element: HTMLElement,
   options?: ITerminalOptions & ITerminalInitOnlyOptions,
@@ -25,14 +28,15 @@ export function openTerminal(
   return terminal;
 }
 
-/** True when the key is the dashboard's, and so not for the agent. */
+/** True when the key is the dashboard's, and so not for xterm. */
 function takeShortcut(terminal: Terminal, event: KeyboardEvent): boolean {
   const key = event.key.toLowerCase();
-  const isShortcut = event.ctrlKey && event.shiftKey && (key === 'tab' || key === 'c');
-  if (!isShortcut) return false;
+  const shortcuts = event.ctrlKey ? ['tab', 'c'] : ['enter'];
+  if (!event.shiftKey || event.isComposing || !shortcuts.includes(key)) return false;
   if (event.type !== 'keydown') return true;
   event.preventDefault();
-  if (key === 'tab') document.querySelector<HTMLElement>('.tasks [aria-current]')?.focus();
+  if (key === 'enter') terminal.input(NEW_LINE);
+  else if (key === 'tab') document.querySelector<HTMLElement>('.tasks [aria-current]')?.focus();
   else if (terminal.hasSelection()) void request('copy', terminal.getSelection());
   return true;
 }

@@ -1,13 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { nameOf } from '../../../contract/sessions/tasks.ts';
 import { readTask } from '../../../sessions/client/reading.ts';
-import { agencyPath } from '../../../sessions/layout.ts';
+import { taskFileOf } from '../../../sessions/layout.ts';
 import { action } from './action.ts';
 import { taskAt, type RepoFlag } from './operand.ts';
 
 export const run = action('edit', async (flags: RepoFlag, word) => {
   const address = await taskAt(flags, word);
-  const file = agencyPath(address.project_root, 'tasks', `${nameOf(address.task)}.md`);
+  const file = taskFileOf({ ...address.task, home: address.project_root });
   const editor = process.env.EDITOR || process.env.VISUAL || 'vi';
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
   // By a shell, as git does, since the variable may hold arguments. The file's name stays one word.

@@ -1,0 +1,30 @@
+import { useCallback, type ReactElement } from 'react';
+import type { TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
+import { request } from '../../bridge.ts';
+import { Empty, Notice } from '../../components/notice.tsx';
+import { usePolled } from '../../hooks.ts';
+import { useAddress } from '../use-address.ts';
+
+/** A person may be writing it in an editor. */
+const POLL_MS = 2000;
+const NEXT_STEPS = '“Start” runs its agent in its own worktree. “Open in editor” opens the task’s file.';
+
+/** A task that has never started has only its prompt to show. */
+export function Draft({ task }: { task: TaskSummary }): ReactElement {
+  const address = useAddress(task);
+  const load = useCallback(() => request('taskPrompt', address), [address]);
+  const { value: prompt, error } = usePolled(load, POLL_MS);
+
+  if (error) return <Notice trouble>{error}</Notice>;
+  if (prompt === undefined) return <Empty title="Loading…" />;
+  if (prompt === '') return <Empty title="It has no prompt">{NEXT_STEPS}</Empty>;
+  return (
+    <>
+      <div className="prompt" role="group" aria-label="Prompt" tabIndex={0}>
+        {prompt.replace(/[^\t\r\n]+/g, escapeControls)}
+      </div>
+      <p className="muted">{NEXT_STEPS}</p>
+    </>
+  );
+}
