@@ -30,6 +30,13 @@ test('a user has one host, in every login, and after its sockets are deleted', a
   for (const socket of sockets) rmSync(socket);
   await until(() => sockets.every(existsSync));
   expect((await hostOf(inLogin('one'))).pid).toBe(first.pid);
+
+  // As at a logout, when one folder goes for good.
+  for (const doomed of [`${scene.home}/one`, second.socket_path]) {
+    rmSync(doomed, { recursive: true, force: true, maxRetries: 5 });
+  }
+  await until(() => existsSync(second.socket_path));
+  expect((await hostOf(withoutFolder)).pid).toBe(first.pid);
 });
 
 test('an agent stays listed and within reach when its repository moves, or is deleted', async ({
@@ -45,6 +52,9 @@ test('an agent stays listed and within reach when its repository moves, or is de
     /shop \(moved or deleted\)\n.*\n1 +demo +Running/,
   );
   expect(await from(moved, 'status')).toMatch(/1 +demo +Running/);
+  expect(await repo.git(`${moved}/.agency/worktrees/1-demo`, 'branch', '--show-current')).toBe(
+    'agency/1-demo',
+  );
   expect(await from(scene.home, 'status', '--all')).not.toContain('shop');
 
   rmSync(moved, { recursive: true });
@@ -70,7 +80,7 @@ test('what an agent leaves running is named, never signalled, and holds up a mer
     exitCode: 1,
     stderr: expect.stringContaining(named),
   });
-  for (const method of ['task.merge', 'task.remove']) {
+  for (const method of ['task.stop', 'task.merge', 'task.remove']) {
     await expect(repo.call(method, demo)).rejects.toThrow(named);
   }
   expect(await repo.call('task.risks', { ...demo, caller_pid: pid })).toEqual([]);

@@ -241,7 +241,7 @@ test('task files edited by hand are read and kept, or refused by name', async ({
   writeFileSync(file('4-huge'), 'x'.repeat(2 ** 20 + 1));
   const { stdout, stderr } = await repo.agency(['status']);
   expect(stdout).toMatch(/1 +mine +Draft +1\.10$/);
-  expect(stderr).toMatch(/2-typo\.md: .*status.*\n.*3-yaml\.md: .*line 1.*\n.*4-huge\.md: .*1 MiB/);
+  expect(stderr).toMatch(/2-typo\.md: .*status.*\n.*3-yaml\.md: .*line 2.*\n.*4-huge\.md: .*1 MiB/);
   expect((await repo.agency(['start', 'typo'])).stderr).toMatch(/rpc -32000: .*2-typo\.md/);
   expect((await repo.agency(['new', 'next'])).stdout).toBe('5 next next');
   const asWritten = readFileSync(file('1-mine'), 'utf8');
@@ -249,7 +249,7 @@ test('task files edited by hand are read and kept, or refused by name', async ({
   expect(readFileSync(file('1-mine'), 'utf8')).toBe(asWritten);
   await repo.agency(['stop', 'mine']);
   expect(readFileSync(file('1-mine'), 'utf8')).toMatch(
-    /# Mine\ntitle: 1\.10\n.*\nstatus: stopped\n.*\nsession_id: null\ndue: friday\n---\r\n\r\nNotes\r\n---\r\nMore$/,
+    /# Mine\r\ntitle: 1\.10\r\n.*\r\nstatus: stopped\r\n.*\r\nsession_id: null\r\ndue: friday\r\n---\r\n\r\nNotes\r\n---\r\nMore$/,
   );
 });
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { honkInTerminal } from '../support/terminal.ts';
 import { expect, test } from '../support/test.ts';
 import { until } from '../support/until.ts';
@@ -57,12 +57,14 @@ test('the prompt waits for the set-up, and later starts resume', async ({ scene,
   writeFileSync(`${scene.home}/ready`, '');
   await repo.call('task.start', demo);
   await screenWith(repo, '<--><Fix it>');
-  await repo.call('task.restart', demo);
+  expect((await repo.call('task.restart', demo)).notes).toEqual([]);
   await screenWith(repo, '<--resume><Fix it>');
   await repo.call('task.stop', demo);
 
   const env = { EDITOR: `sh -c 'echo and test it >>"$1"' sh` };
   await repo.agency(['edit', 'demo'], { env, reject: true });
+  expect((await repo.call('task.start', demo)).notes).toEqual([expect.stringContaining('--fresh')]);
+  await repo.call('task.stop', demo);
   await repo.agency(['start', 'demo', '--fresh']);
   await screenWith(repo, '<--><Fix it\nand test it>');
   expect(readFileSync(`${scene.home}/setups`, 'utf8')).toBe('once\n');
@@ -126,4 +128,35 @@ test('a Codex that does not know a flag of its preset is started again without i
   await repo.agency(['run', 'demo', '--agent', 'codex', '--prompt', 'Fix it'], { env, reject: true });
   await screenWith(repo, 'got Fix it');
   expect((await repo.call('host.changes', { after: 0 })).notices).toEqual([]);
+});
+
+test('a conversation that Claude began under the first release is resumed', async ({ scene, repo }) => {
+  writeFileSync(`${scene.home}/claude`, '#!/bin/sh\nfor last; do :; done; echo "got $last"; exec sh', {
+    mode: 0o755,
+  });
+  await repo.agency(['init']);
+  writeFileSync(
+    `${repo.root}/.agency/tasks/1-demo.md`,
+    '---\ntitle: demo\nbase_branch: main\nstatus: stopped\nagent: claude-code\n---\n',
+  );
+  const project = `${repo.root}/.agency/worktrees/1-demo`.replaceAll(/[^a-zA-Z0-9]/g, '-');
+  mkdirSync(`${scene.home}/.claude/projects/${project}`, { recursive: true });
+  writeFileSync(`${scene.home}/.claude/projects/${project}/earlier.jsonl`, '{}\n');
+  await repo.agency(['start', 'demo'], { env: { PATH: `${scene.home}:${scene.env.PATH}` }, reject: true });
+  await screenWith(repo, 'got --continue');
+});
+
+test('a terse refusal says what to do on a terminal, and a task cannot attach to itself', async ({
+  scene,
+  repo,
+}) => {
+  const worktree = await repo.run('demo');
+  expect((await repo.agency(['start', 'demo'])).stderr).toMatch(/Running -> Running$/);
+  await honkInTerminal(scene, ['agency', 'start', 'demo'], { cwd: repo.root }).shows(
+    'honk agency attach demo',
+  );
+  const inside = await repo.agency(['attach', 'demo', '--force'], {
+    env: { AGENCY_WORKTREE_PATH: worktree },
+  });
+  expect(inside.stderr).toContain('inside that task');
 });

@@ -18,6 +18,8 @@ export const changesSchema = z.object({
   commits: z.int(),
   /** The files whose changes no commit holds yet. A merge waits for them. */
   uncommitted: z.int(),
+  /** What the files leave out, as sentences. */
+  notes: z.array(z.string()),
 });
 export type TaskChanges = z.infer<typeof changesSchema>;
 

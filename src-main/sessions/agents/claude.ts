@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { HookEvent } from '../hook-events.ts';
-import type { Habits, Whereabouts } from './habits.ts';
+import { UNNAMED, type Habits, type Whereabouts } from './habits.ts';
 import { hookCommand } from './hook-command.ts';
 import { folderAsSeen, homeOf, namesIn } from './own-files.ts';
 
@@ -24,7 +24,7 @@ export const claude: Habits = {
   // `--continue` follows a person past /clear, but knows only the folder that the worktree is in now.
   resumeInstead(occasion) {
     const project = projectHolding(occasion);
-    const ownProject = folderAsSeen(occasion.worktree).replaceAll(/[^a-zA-Z0-9]/g, '-');
+    const ownProject = projectOf(occasion.worktree);
     return project === undefined || project === ownProject ? null : ['--resume', occasion.conversation];
   },
 
@@ -40,8 +40,19 @@ function hookSettings(): string {
   return JSON.stringify({ hooks: Object.fromEntries(hooks) });
 }
 
-/** Claude writes a transcript with the first message, in a folder that is named after the one it ran in. */
-function projectHolding({ env, conversation }: Whereabouts): string | undefined {
+/** Claude writes a transcript with the first message. */
+function projectHolding({ env, conversation, worktree }: Whereabouts): string | undefined {
   const projects = path.join(env.CLAUDE_CONFIG_DIR || path.join(homeOf(env), '.claude'), 'projects');
+  if (conversation === UNNAMED) {
+    const hasTranscript = namesIn(path.join(projects, projectOf(worktree))).some((name) =>
+      name.endsWith('.jsonl'),
+    );
+    return hasTranscript ? projectOf(worktree) : undefined;
+  }
   return namesIn(projects).find((name) => existsSync(path.join(projects, name, `${conversation}.jsonl`)));
+}
+
+/** Its folder of transcripts is named after the one that it ran in. */
+function projectOf(worktree: string): string {
+  return folderAsSeen(worktree).replaceAll(/[^a-zA-Z0-9]/g, '-');
 }

@@ -1,3 +1,6 @@
+/** In place of the UUID of a conversation that the first release began. */
+export const UNNAMED = '';
+
 /** One start of a task's agent. */
 export interface Occasion {
   worktree: string;

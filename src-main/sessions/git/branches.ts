@@ -56,6 +56,16 @@ export async function defaultBranch(git: Git): Promise<string> {
   throw refusal('baseBranch', `${git.folder} has no branch to start from. Make one with: git switch -c main`);
 }
 
+/** Git cannot have both a branch `agency` and a branch `agency/1-fix`. */
+export async function refuseIfPrefixIsBranch(git: Git): Promise<void> {
+  const name = BRANCH_PREFIX.slice(0, -1);
+  if ((await git.commitOf(localRef(name))) === null) return;
+  throw refusal(
+    'repository',
+    `the branch ${name} is in the way of the tasks' branches. Rename it with: git branch -m ${name} NEW-NAME`,
+  );
+}
+
 /** The checkouts that are on a branch. */
 export async function checkoutsOn(git: Git, branch: string): Promise<string[]> {
   const entries = (await git.run('worktree', 'list', '--porcelain')).split('\n\n');

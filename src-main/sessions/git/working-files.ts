@@ -36,6 +36,17 @@ export async function describeUncommitted(git: Git): Promise<string | null> {
   return files.length > 0 ? `uncommitted changes to ${nameFiles(files)}` : null;
 }
 
+/** Edits to files that are marked assume-unchanged or skip-worktree, which no status shows. */
+export async function hiddenEdits(git: Git): Promise<string[]> {
+  const tagged = await git.fields('ls-files', '-z', '-v');
+  const marked = tagged.flatMap((entry) => /^[a-zS] (.*)/s.exec(entry)?.[1] ?? []);
+  // A sparse checkout marks all that it leaves out.
+  const present = new Set(marked.filter((file) => existsSync(path.join(git.folder, file))));
+  if (present.size === 0) return [];
+  const edits = await differencesFrom(git, 'HEAD');
+  return edits.map((edit) => edit.path).filter((file) => present.has(file));
+}
+
 export function nameFiles(files: string[]): string {
   const named = files.slice(0, MAX_FILES_NAMED).join(', ');
   return files.length > MAX_FILES_NAMED ? `${named} and ${files.length - MAX_FILES_NAMED} more` : named;

@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { promptProblem } from '../../contract/sessions/requests.ts';
 import { hasConversation, invocationOf, takesPrompt, type Agent } from '../agents/agents.ts';
+import { UNNAMED } from '../agents/habits.ts';
 import type { AgencyConfig } from '../config.ts';
 import { taskVariables } from '../environment.ts';
 import { worktreeOf } from '../layout.ts';
@@ -31,15 +33,16 @@ export async function planLaunch(task: Task, { agent, config, env, fresh }: Wish
   const folder = worktreeOf(task);
   const setup = isSetUp(task) ? '' : (config.worktree.setup ?? '');
   const earlier = fresh ? null : await conversationToResume(task, agent, env);
+  const { prompt, notes } = promptFor(task, agent);
   const conversation = earlier ?? {
     id: crypto.randomUUID(),
     agent: task.agent,
     awaited_setup: setup !== '',
     died_at_start: false,
+    prompt_hash: hashOf(prompt),
   };
   const resumes = earlier !== null;
 
-  const { prompt, notes } = promptFor(task, agent);
   const invocation = invocationOf(agent, {
     worktree: folder,
     env,
@@ -55,7 +58,13 @@ export async function planLaunch(task: Task, { agent, config, env, fresh }: Wish
   // One that lives in the worktree may be made by the set-up.
   if (setup === '' || !launch.command[0].includes('/')) refuseIfMissing(launch);
   const command = setup === '' ? launch.command : afterSetup(task, setup, launch.command);
-  return { agent, launch: { ...launch, command }, conversation, resumes, notes: resumes ? [] : notes };
+  return {
+    agent,
+    launch: { ...launch, command },
+    conversation,
+    resumes,
+    notes: earlier ? notesOnResume(earlier, agent, prompt) : notes,
+  };
 }
 
 async function conversationToResume(
@@ -64,7 +73,8 @@ async function conversationToResume(
   env: NodeJS.ProcessEnv,
 ): Promise<Conversation | null> {
   const { conversation } = readRecord(task);
-  if (conversation?.agent !== task.agent) return null;
+  if (!conversation) return unrecordedConversation(task, agent, env);
+  if (conversation.agent !== task.agent) return null;
   const neverRan = conversation.awaited_setup && !isSetUp(task);
   if (neverRan) return null;
   if (!agent.isPreset) return conversation;
@@ -74,6 +84,29 @@ async function conversationToResume(
     conversation: conversation.id,
   });
   return (isOnDisk ?? !conversation.died_at_start) ? conversation : null;
+}
+
+/** The first release kept no record, so only the agent's own files can tell. */
+async function unrecordedConversation(
+  task: Task,
+  agent: Agent,
+  env: NodeJS.ProcessEnv,
+): Promise<Conversation | null> {
+  if (task.status === 'draft') return null;
+  const isOnDisk = await hasConversation(agent, { worktree: worktreeOf(task), env, conversation: UNNAMED });
+  return isOnDisk ? { id: UNNAMED, agent: task.agent, awaited_setup: false, died_at_start: false } : null;
+}
+
+/** A resume gives no prompt, which matters only when there is one that the conversation has not had. */
+function notesOnResume({ prompt_hash: given }: Conversation, agent: Agent, prompt: string): string[] {
+  if (prompt === '' || !takesPrompt(agent) || given === hashOf(prompt)) return [];
+  return [
+    'It resumed without its present prompt. To begin anew with that: stop it, then honk agency start --fresh.',
+  ];
+}
+
+function hashOf(prompt: string): string {
+  return createHash('sha256').update(prompt).digest('hex');
 }
 
 function promptFor(task: Task, agent: Agent): { prompt: string; notes: string[] } {

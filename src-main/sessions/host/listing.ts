@@ -1,9 +1,15 @@
 import { existsSync } from 'node:fs';
 import { groupBy } from '../../contract/collections.ts';
-import type { ProjectSummary, TaskList } from '../../contract/sessions/tasks.ts';
+import { nameOf, type ProjectSummary, type TaskList } from '../../contract/sessions/tasks.ts';
+import { logFailure } from '../../system/log.ts';
+import type { Repository } from '../git/repository.ts';
+import { readCatalog } from '../tasks/catalog.ts';
 import { knownRepositories, openRepository, rememberHome } from '../tasks/known-projects.ts';
 import { summariseProject } from '../tasks/projects.ts';
 import { listTasks, summarise } from '../tasks/summary.ts';
+import { gitFor } from '../tasks/task.ts';
+import { isUnfinished } from '../worktrees/checkout.ts';
+import { hasWorktree, relink } from '../worktrees/relink.ts';
 import type { Registry } from './registry.ts';
 
 export async function listProject(registry: Registry, folder: string): Promise<TaskList> {
@@ -12,9 +18,21 @@ export async function listProject(registry: Registry, folder: string): Promise<T
 
   const repository = openRepository(folder);
   const { tasks, problems } = await listTasks(repository, registry.runsIn(repository));
+  await mendAfterMove(repository);
   // It may have been moved or cloned here, and would otherwise be missing from the list of all.
   if (tasks[0]) rememberHome(tasks[0].project_root);
   return { tasks: [...tasks, ...stranded], problems };
+}
+
+/** An agent that still runs cannot commit until this is done. */
+async function mendAfterMove(repository: Repository): Promise<void> {
+  if (!repository.gitFolder) return;
+  const broken = readCatalog(repository).tasks.filter((task) => !hasWorktree(task) && !isUnfinished(task));
+  for (const task of broken) {
+    await relink(gitFor(task), task).catch((error: unknown) =>
+      logFailure(`could not mend the worktree of ${nameOf(task)}`, error),
+    );
+  }
 }
 
 /** Every repository that has had tasks, and every agent that runs, wherever its repository has gone. */

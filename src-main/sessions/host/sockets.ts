@@ -18,7 +18,8 @@ interface Listener {
 /** The host's sockets. One that is deleted is made again, or the next client would start a second host. */
 export class Sockets {
   readonly #listeners = new Map<string, Listener>();
-  readonly #inTurn = createSerial();
+  /** One for each, since a claim in a folder that is being deleted takes seconds to fail. */
+  readonly #turns = new Map<string, ReturnType<typeof createSerial>>();
   readonly #createServer: (file: string) => Server;
   readonly #timer = setInterval(() => this.#restoreAll(), CHECK_EVERY_MS).unref();
 
@@ -34,7 +35,7 @@ export class Sockets {
 
   /** False when another host listens there. */
   listen(file: string): Promise<boolean> {
-    return this.#inTurn(() => this.#claim(file));
+    return this.#inTurn(file, () => this.#claim(file));
   }
 
   close(): void {
@@ -45,6 +46,12 @@ export class Sockets {
       if (inodeOf(file) === inode) server.close();
     }
     this.#listeners.clear();
+  }
+
+  #inTurn<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+    const inTurn = this.#turns.get(file) ?? createSerial();
+    this.#turns.set(file, inTurn);
+    return inTurn(work);
   }
 
   async #claim(file: string): Promise<boolean> {
@@ -63,14 +70,17 @@ export class Sockets {
   }
 
   #restoreAll(): void {
-    // A runtime folder goes at logout, and is not ours to make.
-    const deleted = [...this.#listeners.keys()].filter(
-      (file) => !existsSync(file) && existsSync(path.dirname(file)),
-    );
-    for (const file of deleted) {
-      this.listen(file).catch((error: unknown) => logFailure(`could not listen on ${file} again`, error));
+    for (const file of [...this.#listeners.keys()].filter(needsRestoring)) {
+      this.#inTurn(file, async () => needsRestoring(file) && this.#claim(file)).catch((error: unknown) =>
+        logFailure(`could not listen on ${file} again`, error),
+      );
     }
   }
+}
+
+/** A runtime folder goes at logout, and is not ours to make. */
+function needsRestoring(file: string): boolean {
+  return !existsSync(file) && existsSync(path.dirname(file));
 }
 
 function inodeOf(file: string): number | undefined {

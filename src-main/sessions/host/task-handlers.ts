@@ -1,4 +1,5 @@
 import { refusal } from '../errors.ts';
+import { refuseIfOccupied } from '../processes/agent-mark.ts';
 import { refuseIfLeftovers } from '../processes/leftovers.ts';
 import type { Method } from '../protocol.ts';
 import { createTask } from '../tasks/create.ts';
@@ -35,7 +36,13 @@ export function taskHandlers(host: HostParts): Pick<Handlers, Extract<Method, `t
 
     // Out of turn, so that a runaway agent does not wait for another task's checkout.
     async 'task.stop'(params) {
-      const run = await runToStop(registry.locate(params));
+      const located = registry.locate(params);
+      // A second stop says again what the first one left.
+      if (!located.run) {
+        await refuseIfOccupied(located.task);
+        await refuseIfLeftovers(located.task, params.caller_pid);
+      }
+      const run = await runToStop(located);
       await stopAgent(run, params.force ?? false).finally(() => changes.announce());
       await refuseIfLeftovers(run.task, params.caller_pid);
       return { ...briefOf(run.task, run.session.status), notes: [] };

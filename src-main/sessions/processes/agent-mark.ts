@@ -29,7 +29,7 @@ export async function refuseIfOccupied(task: TaskPlace): Promise<void> {
   if (pid === null) return;
   throw refusal(
     'transition',
-    `the agent of ${nameOf(task)} is still running, as PID ${pid}, outside this session host. End it, and try again`,
+    `the agent of ${nameOf(task)} is still running, as PID ${pid}, outside this session host. If another login started it, run this there. Otherwise end it, and try again`,
   );
 }
 

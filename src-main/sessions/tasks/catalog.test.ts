@@ -113,3 +113,22 @@ test('a slip in a task’s file is given with its line, and how to mend it', asy
     expect.stringMatching(/line 2 is not valid YAML .* quotes/),
   ]);
 });
+
+test('no task’s whole name is another’s slug', async () => {
+  const { create, root } = makeRepository();
+  await create('first');
+  await expect(create('1-first')).rejects.toThrow('taken by 1-first');
+  await create('3-next');
+  await create('next');
+  expect(namesFrom(root)).toEqual(['1-first', '2-3-next', '4-next']);
+});
+
+test('a worktree whose task file git has taken is not forgotten', async () => {
+  const { worked, sh, root } = makeRepository();
+  await worked('demo');
+  const problems = () => readCatalog(openRepository(root)).problems;
+  sh('git stash -uq');
+  expect(problems()).toEqual([expect.stringMatching(/1-demo\.md: it is missing.*worktrees\/1-demo/)]);
+  sh('git stash pop -q');
+  expect(problems()).toEqual([]);
+});

@@ -5,9 +5,9 @@ import { nameOf } from '../../contract/sessions/tasks.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { refusal } from '../errors.ts';
 import type { Repository } from '../git/repository.ts';
-import { worktreeOf, type TaskName, type TaskPlace } from '../layout.ts';
+import { taskFileOf, worktreeOf, type TaskName, type TaskPlace } from '../layout.ts';
 import { readRecord } from './record.ts';
-import { listTaskFiles, readFields, type TaskFile } from './task-file.ts';
+import { listTaskFiles, listWorktrees, readFields, type TaskFile } from './task-file.ts';
 import type { Task } from './task.ts';
 
 export interface Catalog {
@@ -39,6 +39,7 @@ export function readCatalog(repository: Repository): Catalog {
   const problems = [
     ...strays.map((file) => errorMessage(`${file}: a task's name must look like 1-my-slug.md`)),
     ...unreadable.map(({ error }) => errorMessage(error)),
+    ...repository.homes.flatMap((home) => filelessWorktrees(home, [...copies, ...unreadable])),
   ];
   return { tasks: tasks.sort((a, b) => a.id - b.id), unreadable, problems };
 }
@@ -93,6 +94,17 @@ function theOneMeant<Found extends TaskPlace>(
   );
   const remedy = isOneName ? 'Run this in the checkout that you mean' : 'Give its whole name';
   throw refusal('params', `more than one task matches: ${names.join(', ')}. ${remedy}`);
+}
+
+/** Task files are often untracked, or committed on one branch, so everyday git takes them away. */
+function filelessWorktrees(home: string, known: TaskPlace[]): string[] {
+  const accounted = new Set(known.map(worktreeOf));
+  const orphans = listWorktrees(home).filter((task) => !accounted.has(worktreeOf(task)));
+  return orphans.map((task) =>
+    errorMessage(
+      `${taskFileOf(task)}: it is missing, and its worktree is still there. If git stash or git switch took it, bring it back. Otherwise the work is in ${worktreeOf(task)}, which git worktree remove deletes`,
+    ),
+  );
 }
 
 /** Homes come with the main checkout first. */

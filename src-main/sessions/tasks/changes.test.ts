@@ -22,7 +22,11 @@ test('commits, edits and untracked files all show, and the task’s own index is
     ['binary', null, 'added', null, null],
     ['é\tmoved', 'file', 'renamed', 0, 0],
   ]);
-  expect(counts).toEqual({ commits: 1, uncommitted: 4 });
+  expect(counts).toEqual({
+    commits: 1,
+    uncommitted: 4,
+    notes: ['empty/ is a repository of its own, so its files are not shown.'],
+  });
   expect((await filePatch(task, files[1])).patch).toMatch(/^diff --git a\/\[a\]\* b.*\n\+new\n$/s);
   expect(sh('git status --porcelain', worktreeOf(task))).toBe(before);
 });

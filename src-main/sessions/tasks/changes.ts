@@ -5,7 +5,7 @@ import { MIB } from '../../contract/units.ts';
 import { localRef, tipOfBase, tipsOfBase } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { adminFolderOf } from '../git/links.ts';
-import { uncommitted, withScratchIndex } from '../git/working-files.ts';
+import { uncommitted, withScratchIndex, type Edit } from '../git/working-files.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { isUnfinished } from '../worktrees/checkout.ts';
 import { hasWorktree, relink } from '../worktrees/relink.ts';
@@ -78,9 +78,16 @@ export async function taskChanges(task: Task, env?: NodeJS.ProcessEnv): Promise<
       files: parseChanges(fields),
       commits: await git.count(`${fork}..${tip}`),
       uncommitted: edits.length,
+      notes: notesOnUnseen(edits),
     };
   };
-  return (await compare(task, list, { env })) ?? { files: [], commits: 0, uncommitted: 0 };
+  return (await compare(task, list, { env })) ?? { files: [], commits: 0, uncommitted: 0, notes: [] };
+}
+
+export function notesOnUnseen(edits: Edit[]): string[] {
+  // Git lists every untracked file, so a folder is one that it does not look into.
+  const folders = edits.map((edit) => edit.path).filter((file) => file.endsWith('/'));
+  return folders.map((folder) => `${folder} is a repository of its own, so its files are not shown.`);
 }
 
 export async function filePatch(

@@ -33,11 +33,15 @@ export async function createTask(
   const branches = await git.lines('for-each-ref', '--format=%(refname:lstrip=3)', localRef(BRANCH_PREFIX));
 
   // Nothing waits from here on, so no other request can take the same id or slug.
-  const namesake = [...existingNames(repository), ...running].find(({ slug }) => slug === params.slug);
+  const others = [...existingNames(repository), ...running];
+  const namesake = others.find((other) => [other.slug, nameOf(other)].includes(params.slug));
   if (namesake) {
     throw refusal('params', `the slug "${params.slug}" is taken by ${nameOf(namesake)}. Choose another`);
   }
-  const id = nextId(repository, [...branches, ...recordNames(gitFolder), ...running.map(nameOf)]);
+  let id = nextId(repository, [...branches, ...recordNames(gitFolder), ...running.map(nameOf)]);
+  // Its whole name would otherwise take over another task's slug.
+  const slugs = new Set(others.map(({ slug }) => slug));
+  while (slugs.has(nameOf({ id, slug: params.slug }))) id++;
   if (existsSync(agencyPath(home, 'tasks'))) hideOwnFiles(repository);
   else initHome(repository, home);
   const task = { ...createTaskFile({ id, slug: params.slug, home }, params), repository };
@@ -58,7 +62,7 @@ export async function taskChoices(repository: Repository, env: NodeJS.ProcessEnv
     default_branch: await defaultBranch(git),
     agents: [...config.agents].map(([name, agent]) => ({ name, installed: isInstalled(agent, env) })),
     default_agent: defaultAgent(config, env),
-    taken_slugs: existingNames(repository).map(({ slug }) => slug),
+    taken_slugs: existingNames(repository).flatMap((task) => [task.slug, nameOf(task)]),
   };
 }
 

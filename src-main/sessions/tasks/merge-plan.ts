@@ -63,6 +63,9 @@ export async function refuseIfInTheWay(checkout: Git, task: Task, step: Step): P
   if (lock) {
     throw notMerged(task, `git is locked by ${lock}. If no git is running, delete that file, and try again`);
   }
+  if (await checkout.commitOf('MERGE_HEAD')) {
+    throw notMerged(task, `another merge is under way in ${checkout.folder}. Finish or abort it`);
+  }
   const edits = await editsInTheWay(checkout, step);
   if (edits.length === 0) return;
   throw notMerged(

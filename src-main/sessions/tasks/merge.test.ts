@@ -19,7 +19,9 @@ test.each([
   const task = await worked('demo', COMMIT);
   sh(`${script}; echo mine >>.gitignore; git add .gitignore`);
   await merge(task, squash);
-  expect(await merge(find('demo'), squash)).toEqual(['Its work was already in main.']);
+  expect(await merge(find('demo'), squash)).toEqual([
+    'main had already been given its work, so no commit was made.',
+  ]);
   expect(sh('git log --first-parent --format=%s')).toBe(subjects);
   expect(sh('cat new; git status --porcelain -uno')).toBe('new\nM  .gitignore');
   expect(find('demo').status).toBe('merged');
@@ -29,7 +31,7 @@ test('a base that is not checked out moves, and the checkout stays as it is', as
   const { worked, sh } = makeRepository();
   const task = await worked('demo', `git switch -qc own; ${COMMIT}`);
   sh('git switch -qc feature');
-  await merge(task);
+  expect(await merge(task)).toEqual([expect.stringContaining('had left agency/1-demo')]);
   expect(sh('git show main:new; git branch --show-current; ls')).toBe('new\nfeature\nfile');
 });
 
@@ -56,9 +58,9 @@ test.each([
     'a merge under way',
     COMMIT,
     `git switch -qc side; ${MOVE_ON}; git switch -q main; git merge -q --no-ff --no-commit side`,
-    /was not merged/,
+    /another merge is under way/,
   ],
-  ['a rebase of the base', COMMIT, `${MOVE_ON}; git rebase -q --exec false HEAD~ || :`, /main/],
+  ['a rebase of the base', COMMIT, `${MOVE_ON}; git rebase -q --exec false HEAD~ || :`, /in a rebase/],
   [
     'a worktree that left its commits behind',
     `${COMMIT}; git switch -q --detach main`,
@@ -88,6 +90,19 @@ test('a preview counts what the base lacks, and no later commit goes in on its w
   expect(await previewMerge(find('demo'))).toMatchObject({ commits: 1, files: 1 });
   sh('echo mine >>file');
   await expect(previewMerge(find('demo'))).rejects.toThrow('overwrite your changes to file');
+});
+
+test('a filter that fails is said to have left files missing, and the next merge restores them', async () => {
+  const { worked, sh } = makeRepository();
+  const task = await worked('demo', COMMIT);
+  sh('echo "file filter=far" >.git/info/attributes');
+  sh(
+    'git config filter.far.required true; git config filter.far.clean cat; git config filter.far.smudge false',
+  );
+  await expect(merge(task)).rejects.toThrow(/could not be put back .* merge again/);
+  sh('git config filter.far.smudge cat');
+  await merge(task);
+  expect(sh('tail -1 file; git status --porcelain -uno')).toBe('work');
 });
 
 test('a merge that was cut short is put back, except where a person has edited since', async () => {

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { localRef } from '../git/branches.ts';
 import { fastForward, undoHalfStep, type Step } from '../git/fast-forward.ts';
 import type { Git } from '../git/git.ts';
-import { branchOf } from '../layout.ts';
+import { branchOf, worktreeOf } from '../layout.ts';
 import { markedAgent } from '../processes/agent-mark.ts';
 import { describeLeftovers, findLeftovers } from '../processes/leftovers.ts';
 import { settleWorktree } from '../worktrees/checkout.ts';
+import { nestedWorkAtRisk } from '../worktrees/risks.ts';
 import { checkoutOfBase, notMerged, planMerge, refuseIfInTheWay, type MergePlan } from './merge-plan.ts';
 import { readRecord, updateRecord } from './record.ts';
 import { writeStatus } from './task-file.ts';
@@ -35,7 +37,7 @@ export async function mergeTask(task: Task, merge: Merge): Promise<string[]> {
   }
 
   if (tree === null) {
-    notes.push(`Its work was already in ${task.base_branch}.`);
+    notes.push(`${task.base_branch} had already been given its work, so no commit was made.`);
   } else {
     updateRecord(task, { base_commit: plan.fork });
     const isFastForward = plan.fork === plan.from && !merge.squash;
@@ -43,7 +45,19 @@ export async function mergeTask(task: Task, merge: Merge): Promise<string[]> {
     await advanceBase(git, task, { from: plan.from, to });
   }
   writeStatus(task, 'merged');
-  return notes;
+  return [...notes, ...(await notesOnWhatWentIn(git, task, plan.tip))];
+}
+
+async function notesOnWhatWentIn(git: Git, task: Task, tip: string): Promise<string[]> {
+  const notes: string[] = [];
+  const branch = branchOf(task);
+  if ((await git.commitOf(localRef(branch))) !== tip) {
+    notes.push(`Its worktree had left ${branch}, so what it had checked out was merged: ${tip}.`);
+  }
+  // The base may now point at a submodule's commit that only this worktree has.
+  const hasSubmodules = existsSync(path.join(worktreeOf(task), '.gitmodules'));
+  const unshared = hasSubmodules ? await nestedWorkAtRisk(git, task) : [];
+  return [...notes, ...unshared.map((risk) => `${risk}. Push that work before you remove the task.`)];
 }
 
 /** Undoes what an interrupted merge left in the checkout of the base branch. */
@@ -98,18 +112,7 @@ async function refuseIfNameless(git: Git, task: Task): Promise<void> {
 
 async function advanceBase(git: Git, task: Task, step: Step): Promise<void> {
   const checkout = await checkoutOfBase(git, task);
-  if (!checkout) {
-    // Unlike update-ref, this refuses a branch that a rebase or a bisect is using.
-    await git.run(
-      'fetch',
-      '--quiet',
-      '--no-write-fetch-head',
-      '--no-recurse-submodules',
-      '.',
-      `${step.to}:${localRef(task.base_branch)}`,
-    );
-    return;
-  }
+  if (!checkout) return moveBranch(git, task, step);
 
   await refuseIfInTheWay(checkout, task, step);
   updateRecord(task, { merging: { checkout: checkout.folder, ...step } });
@@ -117,8 +120,23 @@ async function advanceBase(git: Git, task: Task, step: Step): Promise<void> {
     await fastForward(checkout, step);
     updateRecord(task, { merging: undefined });
   } catch (error) {
-    await settleMerge(git, task);
+    await settleMerge(git, task).catch((failure: unknown) => {
+      const damage = `some files in ${checkout.folder} could not be put back (${errorMessage(failure)})`;
+      throw notMerged(
+        task,
+        `git failed part of the way, and ${damage}. Mend that, and merge again to restore them`,
+      );
+    });
     const hasArrived = await checkout.contains('HEAD', step.to);
     if (!hasArrived) throw notMerged(task, errorMessage(error));
   }
+}
+
+/** Unlike update-ref, a fetch refuses a branch that a rebase or a bisect is using. */
+async function moveBranch(git: Git, task: Task, { to }: Step): Promise<void> {
+  const flags = ['--quiet', '--no-write-fetch-head', '--no-recurse-submodules'];
+  await git.run('fetch', ...flags, '.', `${to}:${localRef(task.base_branch)}`).catch((error: unknown) => {
+    const remedy = 'If it is in a rebase or a bisect, finish that first';
+    throw notMerged(task, `${task.base_branch} could not be moved (${errorMessage(error)}). ${remedy}`);
+  });
 }

@@ -29,7 +29,13 @@ const recordSchema = z.looseObject({
     })
     .optional(),
   conversation: z
-    .object({ id: z.string(), agent: z.string(), awaited_setup: z.boolean(), died_at_start: z.boolean() })
+    .object({
+      id: z.string(),
+      agent: z.string(),
+      awaited_setup: z.boolean(),
+      died_at_start: z.boolean(),
+      prompt_hash: z.string().optional(),
+    })
     .optional(),
   /** Where it left its base, for when git can no longer tell. */
   base_commit: z.string().optional(),

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { makeRepository } from '../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
+import { mergeTask } from './merge.ts';
 import { removalRisks, removeTask } from './remove.ts';
 
 const COMMIT = 'echo work >>file; git commit -qam Work';
@@ -29,6 +30,16 @@ test.each([
     `git switch -q --detach; ${COMMIT}; rm -r "$PWD"`,
     /1 commit not merged/,
   ],
+  [
+    'an edit marked skip-worktree',
+    'git update-index --skip-worktree file; echo work >>file',
+    /overlook, in file/,
+  ],
+  [
+    'an edit marked unchanged',
+    'git update-index --assume-unchanged file; echo work >>file',
+    /overlook, in file/,
+  ],
   ['a locked worktree', 'git worktree lock .', /locked/],
 ])('%s is kept', async (_name, script, reason) => {
   const task = await makeRepository().worked('demo', script);
@@ -39,6 +50,7 @@ test.each([
 test.each([
   ['a nested worktree whose commit is on its branch', `${NEST}; ${COMMIT}`, ':'],
   ['a nested clone with nothing of its own', CLONE, ':'],
+  ['a marked file with no edit', 'git update-index --skip-worktree file .gitignore; rm file', ':'],
   ['a folder that only looks like a checkout', 'mkdir ignored; touch ignored/.git', ':'],
   ['squashed work', `${COMMIT}; ${COMMIT}`, 'git merge -q --squash agency/1-demo; git commit -qm Squash'],
   [
@@ -73,7 +85,9 @@ test('a clean submodule goes, and one with a commit of its own stays', async () 
     'ahead',
     `git submodule -q update --init; (cd library; ${COMMIT}); git commit -qam Bump`,
   );
-  sh('git merge -q agency/2-ahead');
+  expect(await mergeTask(task, { isRunning: false })).toEqual([
+    expect.stringMatching(/library has 1 commit.* Push/),
+  ]);
   expect(await removalRisks(task, false)).toEqual([
     `${worktreeOf(task)}/library has 1 commit found nowhere else`,
   ]);

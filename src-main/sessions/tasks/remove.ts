@@ -10,6 +10,7 @@ import { refuseIfOccupied, unmarkWorktree } from '../processes/agent-mark.ts';
 import { awaitLeftovers, describeLeftovers, findLeftovers, LEFT_TO_YOU } from '../processes/leftovers.ts';
 import { awaitCheckout, isUnfinished, settleWorktree } from '../worktrees/checkout.ts';
 import { discardWorktree, emptyTrash } from '../worktrees/discard.ts';
+import { relink } from '../worktrees/relink.ts';
 import { otherUserOfBranch, unmergedWork, workAtRisk } from '../worktrees/risks.ts';
 import { settleMerge } from './merge.ts';
 import { markRemoved } from './record.ts';
@@ -31,7 +32,10 @@ export async function removalRisks(
   callerPid?: number | null,
 ): Promise<string[]> {
   const git = gitFor(task);
-  if (isRunning) return [RISK_OF_RUNNING, ...(await workAtRisk(git, task))];
+  if (isRunning) {
+    await relink(git, task);
+    return [RISK_OF_RUNNING, ...(await workAtRisk(git, task))];
+  }
   const notes = await settleWorktree(git, task);
   for (const note of notes) logFailure(`could not tidy up ${nameOf(task)}`, note);
   const leftovers = await findLeftovers(task, callerPid);

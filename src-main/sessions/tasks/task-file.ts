@@ -51,6 +51,14 @@ export function listTaskFiles(home: string): { files: TaskFile[]; strays: string
   return { files, strays };
 }
 
+/** The tasks that have a worktree in this home, whether or not they have a file. */
+export function listWorktrees(home: string): TaskPlace[] {
+  return namesIn(agencyPath(home, 'worktrees')).flatMap((name) => {
+    const [, id, slug] = FILE_NAME.exec(`${name}.md`) ?? [];
+    return slug ? [{ id: Number(id), slug, home }] : [];
+  });
+}
+
 export function readFields({ file }: TaskFile): TaskFields {
   const stats = statSync(file, { throwIfNoEntry: false });
   const stamp = [stats?.ino, stats?.size, stats?.ctimeMs].join(' ');
@@ -93,7 +101,9 @@ export function writeStatus({ file }: TaskFile, status: TaskStatus): void {
   const { document, rest } = parse(file);
   if (document.get('status') === status) return;
   document.set('status', status);
-  writeFileAtomic.sync(file, `---\n${document.toString({ lineWidth: 0 })}---${rest}`);
+  const frontMatter = `---\n${document.toString({ lineWidth: 0 })}---`;
+  const lineEnd = rest.startsWith('\r\n') ? '\r\n' : '\n';
+  writeFileAtomic.sync(file, `${frontMatter.replace(/\r?\n/g, lineEnd)}${rest}`);
 }
 
 function parse(file: string): { document: Document; rest: string } {

@@ -86,3 +86,16 @@ test('only ignored files from inside the repository are copied, and never over t
     'own\n.env\nkeys/one',
   );
 });
+
+test('a branch that is in the way of the tasks’ branches is named', async () => {
+  const { worked, sh } = makeRepository();
+  sh('git branch agency');
+  await expect(worked('demo')).rejects.toThrow('git branch -m agency');
+});
+
+test('a worktree inside a checkout that git can remove comes with a warning', async () => {
+  const { create, sh, home } = makeRepository();
+  sh('git clone -q --bare . ../bare; git -C ../bare worktree add -qb side ../side');
+  const task = await create('demo', {}, `${home}/side`);
+  expect(await ensureWorktree(gitFor(task), task)).toEqual([expect.stringContaining('deleted with it')]);
+});

@@ -4,7 +4,7 @@ import { errorMessage } from '../../contract/text/display-text.ts';
 import { isWithin } from '../../leaks/protection.ts';
 import { logFailure } from '../../system/log.ts';
 import { refusal } from '../errors.ts';
-import { localRef, tipOfBase } from '../git/branches.ts';
+import { localRef, refuseIfPrefixIsBranch, tipOfBase } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { adminFolderOf, namesIn, readGitFile, realPath } from '../git/links.ts';
 import { gitFolderOf } from '../git/repository.ts';
@@ -32,7 +32,14 @@ export async function ensureWorktree(git: Git, task: Task): Promise<string[]> {
     );
   }
   await makeWorktree(git, task);
-  return notes;
+  return [...notes, ...warningOfLinkedHome(task)];
+}
+
+/** `git worktree remove` does not look into ignored folders. */
+function warningOfLinkedHome({ home, repository }: Task): string[] {
+  const adminFolder = adminFolderOf(home);
+  if (adminFolder === null || adminFolder === repository.gitFolder) return [];
+  return [`Its worktree is inside the linked checkout ${home}, and would be deleted with it.`];
 }
 
 /** Mends what a move or an interrupted checkout left, so that the worktree is whole or absent. Returns notes. */
@@ -70,6 +77,7 @@ async function makeWorktree(git: Git, task: Task): Promise<void> {
   const branch = branchOf(task);
   const hasBranch = (await git.commitOf(localRef(branch))) !== null;
   const base = hasBranch ? null : await tipOfBase(git, task.base_branch);
+  await refuseIfPrefixIsBranch(git);
 
   updateRecord(task, { making: { new_branch_at: base }, ...(base && { base_commit: base }) });
   rmSync(setupMarkOf(task), { force: true });

@@ -6,7 +6,7 @@ import { checkoutsOn, localRef, tipsOfBase } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { namesIn, realPath } from '../git/links.ts';
 import { isMergedInto } from '../git/merged.ts';
-import { describeUncommitted } from '../git/working-files.ts';
+import { describeUncommitted, hiddenEdits, nameFiles } from '../git/working-files.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import type { Task } from '../tasks/task.ts';
 import { registrationsOf } from './discard.ts';
@@ -40,19 +40,30 @@ export async function otherUserOfBranch(git: Git, task: Task): Promise<string | 
   return checkouts.find((folder) => existsSync(folder) && !isWithin(realPath(worktreeOf(task)), folder));
 }
 
+/** In the submodules, worktrees and clones inside the task's worktree. */
+export function nestedWorkAtRisk(git: Git, task: Task): Promise<string[]> {
+  const folder = worktreeOf(task);
+  const doomed = [realPath(folder), ...registrationsOf(task).map(({ adminFolder }) => adminFolder)];
+  return nestedRisks(git.at(folder), doomed);
+}
+
 async function filesAtRisk(git: Git, task: Task): Promise<string[]> {
   const folder = worktreeOf(task);
   if (!hasWorktree(task)) {
     return namesIn(folder).length > 0 ? [`${folder} holds files, and is not a git worktree`] : [];
   }
   const inside = git.at(folder);
-  const registered = registrationsOf(task);
-  const locked = registered.filter(({ adminFolder }) => existsSync(path.join(adminFolder, 'locked')));
-  const doomed = [realPath(folder), ...registered.map(({ adminFolder }) => adminFolder)];
+  const locked = registrationsOf(task).filter(({ adminFolder }) =>
+    existsSync(path.join(adminFolder, 'locked')),
+  );
   const edits = await describeUncommitted(inside);
+  const hidden = await hiddenEdits(inside);
   return [
     ...(edits ? [`${folder} has ${edits}`] : []),
-    ...(await nestedRisks(inside, doomed)),
+    ...(hidden.length > 0
+      ? [`${folder} has edits that git was told to overlook, in ${nameFiles(hidden)}`]
+      : []),
+    ...(await nestedWorkAtRisk(git, task)),
     ...locked.map((each) => `${each.folder ?? folder} is locked by git worktree lock`),
   ];
 }

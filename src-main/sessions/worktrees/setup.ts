@@ -46,7 +46,9 @@ async function objectionTo(git: Git, task: Task, file: string): Promise<string |
   const { root } = task.repository;
   const worktree = realPath(worktreeOf(task));
   const source = path.resolve(root, file);
-  if (!existsSync(source)) return `there is none in ${root}`;
+  if (!existsSync(source)) {
+    return file.includes('*') ? 'name each file, and no pattern' : `there is none in ${root}`;
+  }
   if (!isWithin(root, realPath(source))) return 'it leads out of the repository';
   if (isWithin(realPath(source), worktree)) return 'it holds the worktree itself';
   if (!isWithin(worktree, realPath(nearestExisting(path.resolve(worktree, file))))) {

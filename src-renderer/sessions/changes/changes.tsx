@@ -34,8 +34,11 @@ export default function Changes({ task }: { task: TaskSummary }): ReactElement {
   return (
     <>
       {error && <Notice trouble>{error}</Notice>}
+      {changes?.notes.map((note) => (
+        <Notice key={note}>{escapeControls(note)}</Notice>
+      ))}
       {!changes && !error && <Empty title="Loading…" />}
-      {changes && !file && (
+      {changes?.notes.length === 0 && !file && (
         <Empty title="No changes">
           It has changed no file since it left {escapeControls(task.base_branch)}.
         </Empty>

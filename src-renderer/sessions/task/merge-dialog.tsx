@@ -25,7 +25,7 @@ export function MergeDialog({ task, onClose }: { task: TaskSummary; onClose(): v
       {error && <Notice trouble>{error}</Notice>}
       {preview?.commits === 0 && (
         <p>
-          All its work is already in {escapeControls(task.base_branch)}.
+          {escapeControls(task.base_branch)} has already been given all its work.
           {isReady && ' This only marks the task as merged.'}
         </p>
       )}

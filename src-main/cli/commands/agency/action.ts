@@ -1,6 +1,7 @@
 import { JSONRPCErrorException } from 'json-rpc-2.0';
 import { errorMessage, escapeControls } from '../../../contract/text/display-text.ts';
 import type { CommandResult } from '../../command-result.ts';
+import { hintFor } from './hints.ts';
 
 /** Gives a command the failure line that scripts around `agency` expect. */
 export function action<Flags>(
@@ -12,6 +13,7 @@ export function action<Flags>(
       const code = error instanceof JSONRPCErrorException ? error.code : null;
       const prefix = code === null ? '' : `rpc ${code}: `;
       const summary = `${name} failed: ${prefix}${errorMessage(error)}`;
+      const hint = hintFor(errorMessage(error), operand);
       return {
         code: 'failed',
         summary,
@@ -20,6 +22,8 @@ export function action<Flags>(
         facts: { rpc_code: code },
         render: () => {
           process.stderr.write(`${summary}\n`);
+          // Piped, the failure stays the one line that scripts know.
+          if (hint && process.stderr.isTTY) printNotes([hint]);
         },
       };
     });

@@ -6,8 +6,9 @@ import { describeDetachKeys, DetachFilter, parseDetachKeys } from '../../../sess
 import { connectHost, ensureHost } from '../../../sessions/client/host-client.ts';
 import { openStream, type Stream } from '../../../sessions/client/stream.ts';
 import { loadAgencyConfig } from '../../../sessions/config.ts';
-import { isRefusal } from '../../../sessions/errors.ts';
+import { isRefusal, refusal } from '../../../sessions/errors.ts';
 import { findRepository } from '../../../sessions/git/repository.ts';
+import { worktreeOf } from '../../../sessions/layout.ts';
 import { RESET_MODES } from '../../../sessions/terminal/reset.ts';
 import { action } from './action.ts';
 import { taskAt, type RepoFlag } from './operand.ts';
@@ -36,6 +37,9 @@ export async function attachAfterStart(flags: RepoFlag, name: string): Promise<n
 
 async function attach(flags: RepoFlag & { force?: boolean }, operand: string): Promise<number> {
   const address = await taskAt(flags, operand);
+  if (process.env.AGENCY_WORKTREE_PATH === worktreeOf({ ...address.task, home: address.project_root })) {
+    throw refusal('attach', 'cannot attach: this shell is inside that task. Attach from another terminal');
+  }
   const keys = parseDetachKeys(process.env.AGENCY_DETACH_KEYS || detachKeysAt(address.project_root));
   const hint = describeDetachKeys(keys);
   await ensureHost();

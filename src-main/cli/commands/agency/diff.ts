@@ -7,11 +7,12 @@ import type { ChangedFile, TaskChanges } from '../../../contract/sessions/change
 import { escapeControls } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { readTask } from '../../../sessions/client/reading.ts';
-import { compare, taskChanges, type Comparison } from '../../../sessions/tasks/changes.ts';
+import { uncommitted } from '../../../sessions/git/working-files.ts';
+import { compare, notesOnUnseen, taskChanges, type Comparison } from '../../../sessions/tasks/changes.ts';
 import type { CommandResult } from '../../command-result.ts';
 import type { OutputFlags } from '../../definition.ts';
 import { Page } from '../../render/page.ts';
-import { action } from './action.ts';
+import { action, printNotes } from './action.ts';
 import { taskAt, type RepoFlag } from './operand.ts';
 
 /** Wider names push their own counts along, and not those of every other file. */
@@ -33,8 +34,8 @@ export const run = action('diff', async (flags: DiffFlags, word) => {
   return 0;
 });
 
-/** Piped, it is git's own bytes, for `git apply` or a pager. */
-async function printPatch({ git, diff }: Comparison, flags: OutputFlags): Promise<void> {
+/** Piped, it is git's own bytes, for another program to read. */
+async function printPatch({ git, diff, hasWorktree }: Comparison, flags: OutputFlags): Promise<void> {
   // No time limit, since a person may be reading it in a pager.
   const child = git.start(diff, { buffer: false, timeout: 0 });
   const complaint = text(child.stderr);
@@ -48,6 +49,7 @@ async function printPatch({ git, diff }: Comparison, flags: OutputFlags): Promis
 
   const result = await child;
   if (result.failed && !hasReaderLeft) throw git.failure(diff, { ...result, stderr: await complaint });
+  if (hasWorktree) printNotes(notesOnUnseen(await uncommitted(git.at(git.folder))));
 }
 
 async function printForReading(patch: Readable, flags: OutputFlags): Promise<void> {
@@ -70,9 +72,9 @@ async function printForReading(patch: Readable, flags: OutputFlags): Promise<voi
 }
 
 function statOf(changes: TaskChanges): CommandResult {
-  const { files, commits, uncommitted } = changes;
+  const { files, commits, uncommitted: edited } = changes;
   const lines = `+${sum(files, ({ added }) => added ?? 0)} -${sum(files, ({ removed }) => removed ?? 0)}`;
-  const pending = uncommitted > 0 ? `, ${plural(uncommitted, 'file')} uncommitted` : '';
+  const pending = edited > 0 ? `, ${plural(edited, 'file')} uncommitted` : '';
   const summary = `${plural(files.length, 'file')} changed, ${lines}, ${plural(commits, 'commit')}${pending}`;
   return {
     code: 'ok',
@@ -83,6 +85,7 @@ function statOf(changes: TaskChanges): CommandResult {
       const width = Math.min(widest, MAX_NAME_WIDTH);
       const rows = files.map((file) => `${labelOf(file).padEnd(width)}  ${countsOf(file)}\n`);
       process.stdout.write(`${rows.join('')}${summary}\n`);
+      printNotes(changes.notes);
     },
   };
 }

@@ -21,6 +21,8 @@ export const run = action('gc', async (flags: RepoFlag) => {
       notes.push(...(await changeTask('task.remove', addressOf(task))).notes);
       removed.push({ id, slug });
     } catch (error) {
+      // Another command has removed it meanwhile.
+      if (isRefusal(error, 'taskNotFound')) continue;
       // Keeping work is what it is meant to do.
       hasFailed ||= !isRefusal(error, 'wouldLoseWork');
       kept.push({ id, slug, reason: errorMessage(error).replace('Use --force', 'Use rm --force') });

@@ -43,6 +43,8 @@ function workingFolder(): string {
     return process.cwd();
   } catch (error) {
     if (process.env.PWD) return process.env.PWD;
-    throw error;
+    throw new Error('this folder has been deleted. Change to another, or name one with --repo', {
+      cause: error,
+    });
   }
 }
