@@ -3,13 +3,13 @@ import { processRefSchema } from '../contract/processes/process-ref.ts';
 import { planSchema, remedyRequestSchema, type Plan } from '../contract/remedies/plan.ts';
 import { lingerersOf } from '../contract/remedies/requests.ts';
 import { resultSchema, type Attempt, type Result } from '../contract/remedies/result.ts';
+import type { TaskOutcome } from '../contract/sessions/tasks.ts';
 import type { Aftermath } from '../remedies/aftermath.ts';
 import { remedyOfKind } from '../remedies/catalog.ts';
 import { execute } from '../remedies/executor.ts';
 import { isRunning } from '../remedies/liveness.ts';
 import { withGentlerOffers } from '../remedies/offers.ts';
 import { makePlan } from '../remedies/plan.ts';
-import { restartTask } from '../sessions/client/host-client.ts';
 import { operation } from './operation.ts';
 
 /** A person looks at one result at a time, so only the latest is followed up. */
@@ -68,6 +68,12 @@ export const followUp = operation({
     return withLeftAlone(agreed, result);
   },
 });
+
+/** The daemon loads this file too, and has no use for the host's protocol. */
+async function restartTask(pid: number): Promise<TaskOutcome> {
+  const client = await import('../sessions/client/host-client.ts');
+  return client.restartTask(pid);
+}
 
 /** What the plan left alone belongs in the result too. */
 function withLeftAlone(agreed: Plan, result: Result): Result {

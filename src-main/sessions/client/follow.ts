@@ -1,17 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SessionNotice } from '../../contract/sessions/tasks.ts';
-import { MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
 import { logFailure } from '../../system/log.ts';
-import { callRpc } from '../../system/rpc-client.ts';
-import { METHODS, type ResultOf } from '../protocol.ts';
-import { connectHost, hasGone, type Host } from './host-client.ts';
+import type { Host } from './host-client.ts';
+import { findHost } from './host-socket.ts';
 
 /** Looking for a host costs one failed connection, and a new one keeps its notices until then. */
 const RECONNECT_MS = 2000;
 /** The changes of many busy agents then come together, and no person notices the wait. */
 const GATHER_MS = 200;
-/** A wait that runs out is simply begun again, so this only has to be rare. */
-const WAIT_MINUTES = 10;
 
 export interface HostListener {
   onNotice(notice: SessionNotice): void;
@@ -42,7 +38,7 @@ export class Follower {
   /** Returns how long to pause before the next. */
   async takeStep(): Promise<number> {
     try {
-      const host = await connectHost();
+      const host = await connectIfRunning();
       await this.#noteHost(host?.status.pid ?? null);
       if (!host) return RECONNECT_MS;
       await this.#hearChanges(host);
@@ -63,7 +59,7 @@ export class Follower {
   }
 
   async #hearChanges(host: Host): Promise<void> {
-    const report = await nextReport(host, this.#revision);
+    const report = await host.nextChanges(this.#revision);
     if (!report) return;
     this.#revision = report.revision;
     for (const notice of report.notices) this.#listener.onNotice(notice);
@@ -71,17 +67,9 @@ export class Follower {
   }
 }
 
-/** Null when the host stopped, or nothing changed in time. */
-async function nextReport({ socket }: Host, after: number | null): Promise<ResultOf<'host.changes'> | null> {
-  const limitMs = WAIT_MINUTES * MINUTE_MS;
-  const began = performance.now();
-  try {
-    const reply = await callRpc(socket, 'host.changes', { after }, limitMs);
-    return METHODS['host.changes'].result.parse(reply);
-  } catch (error) {
-    // A timer may fire a moment early by this clock.
-    const hasRunOut = performance.now() - began > limitMs - SECOND_MS;
-    if (hasRunOut || hasGone(error)) return null;
-    throw error;
-  }
+/** A monitor may run for weeks with no host, so the protocol is loaded only once there is one. */
+async function connectIfRunning(): Promise<Host | null> {
+  if (!(await findHost())) return null;
+  const { connectHost } = await import('./host-client.ts');
+  return connectHost();
 }

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { TaskOutcome } from '../../contract/sessions/tasks.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
-import { MINUTE_MS } from '../../contract/units.ts';
+import { MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
 import { builtScript } from '../../settings/installation.ts';
 import { stateFile, stateFolder } from '../../settings/paths.ts';
 import { launchDetached } from '../../system/detached.ts';
@@ -26,6 +26,8 @@ export { findHost };
 const TASK_LIMIT_MINUTES = 11;
 /** Well over the time that the host gives its agents to heed a hangup and then SIGTERM. */
 const SHUTDOWN_LIMIT_MS = 15_000;
+/** A wait for changes that runs out is simply begun again, so this only has to be rare. */
+const WAIT_MINUTES = 10;
 
 export type GetEnvironment = () => Promise<NodeJS.ProcessEnv>;
 
@@ -62,6 +64,21 @@ export class Host {
       },
     );
     return checked(schema, method, reply);
+  }
+
+  /** Null when it stopped, or nothing changed in time. */
+  async nextChanges(after: number | null): Promise<ResultOf<'host.changes'> | null> {
+    const limitMs = WAIT_MINUTES * MINUTE_MS;
+    const began = performance.now();
+    try {
+      const reply = await callRpc(this.socket, 'host.changes', { after }, limitMs);
+      return checked(METHODS['host.changes'].result, 'host.changes', reply);
+    } catch (error) {
+      // A timer may fire a moment early by this clock.
+      const hasRunOut = performance.now() - began > limitMs - SECOND_MS;
+      if (hasRunOut || hasGone(error)) return null;
+      throw error;
+    }
   }
 
   /** Returns once it has exited. */
@@ -128,7 +145,7 @@ function checked<Schema extends z.ZodType>(schema: Schema, method: Method, reply
   );
 }
 
-export function hasGone(error: unknown): boolean {
+function hasGone(error: unknown): boolean {
   return (
     isNobodyListening(error) || ['ECONNRESET', 'EPIPE'].includes((error as NodeJS.ErrnoException).code ?? '')
   );
