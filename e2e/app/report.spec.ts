@@ -1,3 +1,4 @@
+import { MAX_COPIED_LENGTH } from '../../src-main/contract/app/ipc.ts';
 import { expect, launchApp, needsLinuxDesktop, test } from '../support/app.ts';
 
 test('a bug report reaches the clipboard, and a flood does not', async ({ scene }) => {
@@ -10,7 +11,9 @@ test('a bug report reaches the clipboard, and a flood does not', async ({ scene 
   const { value: report } = await ask('bugReport', { pid: agent.pid });
   expect(report.markdown).toContain('holds 9 unused pseudo-terminals');
   await ask('copy', report.markdown);
-  expect(await ask('copy', 'x'.repeat(100_001))).toEqual({ error: expect.stringContaining('malformed') });
+  const copyLetters = (length) => window.honk.request('copy', 'x'.repeat(length));
+  const flood = await page.evaluate(copyLetters, MAX_COPIED_LENGTH + 1);
+  expect(flood).toEqual({ error: expect.stringContaining('malformed') });
   expect(await app.evaluate(({ clipboard }) => clipboard.readText())).toBe(report.markdown);
   expect(await ask('bugReport', { pid: agent.pid, start_id: 'earlier' })).toEqual({
     error: `PID ${agent.pid} has exited.`,

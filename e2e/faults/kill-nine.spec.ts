@@ -65,18 +65,19 @@ test('the daemon, 50 times: no torn cache or history, and no signal without its 
 test('the session host, 50 times: no lost task, stray agent or leaked PTY', async ({ repo }) => {
   const acknowledged = [];
   let count = 0;
-  for (const moment of randomMoments(50, 150)) {
+  async function create() {
+    const slug = `t${count++}`;
+    await repo.call('task.new', { slug, title: 't', base_branch: 'main', agent: 'fake' });
+    acknowledged.push(slug);
+  }
+  for (const moment of randomMoments(50, 250)) {
     await repo.agency(['daemon', 'start'], { reject: true });
     const host = await repo.hostPid();
+    // Before the clock starts, so that every round has a task to lose, however slow the machine.
+    await create();
     const busy = until(async () => {
-      const { slug } = await repo.call('task.new', {
-        slug: `t${count++}`,
-        title: 't',
-        base_branch: 'main',
-        agent: 'fake',
-      });
-      acknowledged.push(slug);
-      await repo.call('task.start', { task: { slug } });
+      await repo.call('task.start', { task: { slug: acknowledged.at(-1) } });
+      await create();
     }).catch(() => {});
     await moment();
     await killNine(host);
@@ -87,7 +88,7 @@ test('the session host, 50 times: no lost task, stray agent or leaked PTY', asyn
     .poll(async () => (await execa('ps', ['-e', '-o', 'comm='])).stdout)
     .not.toMatch(/^(sh|git|honk-sessions)$/m);
   const { tasks, problems } = JSON.parse((await repo.agency(['status', '--json'])).stdout).facts;
-  expect([problems, acknowledged.length > 20]).toEqual([[], true]);
+  expect(problems).toEqual([]);
   for (const slug of acknowledged) {
     expect((await repo.call('task.start', { task: { slug } })).status).toBe('running');
     await repo.call('task.stop', { task: { slug } });

@@ -8,7 +8,7 @@ import { sizeSchema, type Parting } from '../sessions/terminal.ts';
 const link = z.int();
 
 /** Room for all of a terminal's history, at its widest. */
-const MAX_COPIED_LENGTH = 32_000_000;
+export const MAX_COPIED_LENGTH = 32_000_000;
 
 const attachRequest = attachParams.omit({ client: true, ssh_auth_sock: true }).extend({ link });
 export type AttachRequest = z.infer<typeof attachRequest>;
