@@ -5,6 +5,7 @@ import os
 import platform
 import re
 import stat
+import struct
 import termios
 
 from view import Terminal, View, watched_by_call
@@ -16,6 +17,11 @@ TERMINAL_FIELD = 4
 START_FIELD = 19
 MAYBE_SLAVE = re.compile(r"(/\d+|/dev/console)( \(deleted\))?$")
 GONE_OR_PRIVATE = (FileNotFoundError, ProcessLookupError, PermissionError)
+# Where x86-64 puts a signal's context and its siginfo, from the handler's stack pointer.
+CONTEXT_OFFSET = 8
+SIGINFO_OFFSET = 312
+# rdi, rsi and rdx in that context: the first three arguments of the call that the signal came in.
+SAVED_ARGUMENTS = struct.Struct("104x2Q16xQ")
 
 
 def require_same_process(job):
@@ -58,17 +64,28 @@ def watched_by_threads(job, debugger):
                 raise OSError("what it watches could not be read")
             return data
 
-        for number, *arguments in current_calls(pid, debugger):
+        for number, *arguments in current_calls(pid, debugger, read):
             watched |= watched_by_call(job["calls"].get(str(number)), arguments, read)
     return watched
 
 
-def current_calls(pid, debugger):
+def current_calls(pid, debugger, read):
     if platform.machine() == "aarch64":
         # There the kernel has wound an interrupted call back, and forgotten it, before the thread stops.
         return debugger.registers_of_threads(["x8", "x0", "x1", "x2", "x3"])
     lines = [text_of(f"/proc/{pid}/task/{thread}/syscall") for thread in os.listdir(f"/proc/{pid}/task")]
-    return [[int(word, 0) for word in line.split()] for line in lines]
+    calls = [[int(word, 0) for word in line.split()] for line in lines]
+    return [as_before_signal(call, read) for call in calls]
+
+
+def as_before_signal(call, read):
+    """A thread on its way into a handler shows its old call's number, but the handler's arguments."""
+    number, *arguments, stack, _pc = call
+    context = stack + CONTEXT_OFFSET
+    if arguments[1:3] != [stack + SIGINFO_OFFSET, context]:
+        return call
+    saved = SAVED_ARGUMENTS.unpack(read(context, SAVED_ARGUMENTS.size))
+    return [number, *saved, *arguments[len(saved) :]]
 
 
 def used_by_newcomers(known_pids):
