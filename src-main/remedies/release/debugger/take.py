@@ -16,6 +16,11 @@ REPORT_FD = 3
 COUNT = struct.Struct("i")
 # How Linux answers for a slave that has hung up, and macOS for a master whose slave was never opened.
 NOTHING_TO_READ = (-errno.EIO, -errno.ENOTTY)
+# Linux shows its own code for an interrupted poll, which only a debugger ever sees.
+ERESTARTNOHAND = 514
+INTERRUPTED = (-errno.EINTR, -ERESTARTNOHAND)
+# SIGSTOP cannot be held back, and interrupts even a poll that does not wait. Each one does so once.
+POLL_TRIES = 3
 # A debugger that quits in mid-call would leave the process with our registers.
 FAREWELLS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP)
 
@@ -102,9 +107,12 @@ def has_changed(pty, view):
 def poll(debugger, scratch, fds):
     asked = b"".join(POLLFD.pack(fd, select.POLLIN, 0) for fd in fds)
     debugger.write(scratch, asked)
-    [result] = debugger.call([("poll", scratch, len(fds), 0)])
+    for _ in range(POLL_TRIES):
+        [result] = debugger.call([("poll", scratch, len(fds), 0)])
+        if result not in INTERRUPTED:
+            break
     if result < 0:
-        raise RuntimeError("its terminals could not be polled")
+        raise RuntimeError(f"its terminals could not be polled (error {-result})")
     return {fd: events for fd, _, events in POLLFD.iter_unpack(debugger.read(scratch, len(asked)))}
 
 
