@@ -4,7 +4,12 @@ import { execa } from 'execa';
 import { buildEverything } from './lib/build.ts';
 import { debuggerObstacle, DEBUGGERS } from './lib/debuggers.ts';
 import { ensureElectron } from './lib/electron-runtime.ts';
-import { buildAndTestHelper, compileAgainstMacHeaders, nativeObstacle } from './lib/native-suite.ts';
+import {
+  buildAndTestHelper,
+  compileAgainstMacHeaders,
+  fetchSwift,
+  nativeObstacle,
+} from './lib/native-suite.ts';
 import { sandboxed, sandboxObstacle } from './lib/sandbox.ts';
 import { installDebianPackages, missingPrograms, TEST_TOOLS } from './lib/system-packages.ts';
 import { withTrialInstalls } from './lib/trial-installs.ts';
@@ -84,6 +89,9 @@ const quickSuites: typeof suites = {
 if (only && !suites[only]) {
   throw new Error(`There is no suite "${only}". Choose from: ${Object.keys(suites).join(', ')}.`);
 }
+const willRunNative = !only && !isQuick && !(await nativeObstacle(false));
+// The first fetch takes minutes, which the earlier suites can use. If it fails, so does the native suite.
+if (willRunNative) fetchSwift().catch((error: Error) => console.error(error.message));
 await buildEverything();
 const failed: string[] = [];
 for (const [name, suite] of Object.entries(isQuick ? quickSuites : suites).filter(

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { execa } from 'execa';
 import { callRpc } from '../../src-main/system/rpc-client.ts';
 import { APP_SCRIPT, ELECTRON, expect, launchApp, test } from '../support/app.ts';
-import { randomMoments } from '../support/chance.ts';
+import { KILLS, randomMoments } from '../support/chance.ts';
 import { needsPrivatePool } from '../support/test.ts';
 
 test.beforeEach(needsPrivatePool);
@@ -12,13 +12,13 @@ async function countElectrons() {
   return (await execa('ps', ['-e', '-o', 'comm='])).stdout.match(/electron/g)?.length ?? 0;
 }
 
-test('the app, 50 times: no torn cache, no stray process, and its sessions live on', async ({
+test(`the app, ${KILLS} times: no torn cache, no stray process, and its sessions live on`, async ({
   scene,
   repo,
 }) => {
   await repo.run('feat');
   await scene.holder('gemini', { masters: 9 });
-  for (const moment of randomMoments(50, 1200)) {
+  for (const moment of randomMoments(KILLS, 1200)) {
     const app = scene.spawn(ELECTRON, [APP_SCRIPT, '--no-sandbox']);
     await moment();
     app.kill('SIGKILL');
@@ -33,7 +33,7 @@ test('the app, 50 times: no torn cache, no stray process, and its sessions live 
 });
 
 // Without Playwright attached, which can wait for ever on a page that died while it was connecting.
-test('the renderer, 50 times: the app watches on, and its dashboard opens again', async ({ scene }) => {
+test(`the renderer, ${KILLS} times: the app watches on, and its dashboard opens again`, async ({ scene }) => {
   scene.spawn(ELECTRON, [APP_SCRIPT, '--no-sandbox']);
   const renderers = async () => {
     const { stdout } = await execa('ps', ['-eL', '-o', 'pid=,comm=']);
@@ -44,7 +44,7 @@ test('the renderer, 50 times: the app watches on, and its dashboard opens again'
     await callRpc(`${scene.state}/app.sock`, 'open').catch(() => {}); // It may not be listening yet.
     return (await renderers()).filter((pid) => !killed.includes(pid));
   };
-  for (const moment of randomMoments(50, 200)) {
+  for (const moment of randomMoments(KILLS, 200)) {
     await expect.poll(reopened).not.toEqual([]);
     await moment();
     for (const pid of await reopened()) {
@@ -55,5 +55,5 @@ test('the renderer, 50 times: the app watches on, and its dashboard opens again'
   await expect.poll(reopened).toHaveLength(1);
   await scene.holder('gemini', { masters: 9 });
   await expect.poll(() => scene.cache().states.leaked).toBe(9);
-  expect(killed.length).toBeGreaterThanOrEqual(50);
+  expect(killed.length).toBeGreaterThanOrEqual(KILLS);
 });

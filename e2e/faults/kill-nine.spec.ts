@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { execa } from 'execa';
 import Database from 'libsql';
 import { callRpc } from '../../src-main/system/rpc-client.ts';
-import { randomMoments } from '../support/chance.ts';
+import { KILLS, randomMoments } from '../support/chance.ts';
 import { isAlive } from '../support/scene.ts';
 import { expect, needsPrivatePool, test } from '../support/test.ts';
 import { until } from '../support/until.ts';
@@ -15,11 +15,13 @@ async function killNine(pid) {
   await until(async () => !(await isAlive(pid)));
 }
 
-test('the daemon, 50 times: no torn cache or history, and no signal without its entry', async ({ scene }) => {
+test(`the daemon, ${KILLS} times: no torn cache or history, and no signal without its entry`, async ({
+  scene,
+}) => {
   const leakers = [];
   const lock = `${scene.state}/watchdog-pty.log.lock`;
   const isHeld = () => statSync(lock, { throwIfNoEntry: false })?.mtimeMs > 0;
-  for (const moment of randomMoments(50, 120)) {
+  for (const moment of randomMoments(KILLS, 120)) {
     leakers.push(await scene.abandoned('gemini', { masters: 6 }));
     const { pid } = (await scene.pty('daemon', '--start', '--auto-kill-threshold', 1)).facts;
     // Back-to-back scans, so that the kill lands in a write or an ending.
@@ -39,7 +41,7 @@ test('the daemon, 50 times: no torn cache or history, and no signal without its 
     expect(scene.cache().version).toBe(1);
   }
   const signalled = leakers.filter(({ signalCode }) => signalCode).map(({ pid }) => pid);
-  expect(signalled.length).toBeGreaterThan(10);
+  expect(signalled.length).toBeGreaterThan(KILLS / 5);
   expect(
     scene
       .audit()
@@ -62,7 +64,7 @@ test('the daemon, 50 times: no torn cache or history, and no signal without its 
   ]);
 });
 
-test('the session host, 50 times: no lost task, stray agent or leaked PTY', async ({ repo }) => {
+test(`the session host, ${KILLS} times: no lost task, stray agent or leaked PTY`, async ({ repo }) => {
   const acknowledged = [];
   let count = 0;
   async function create() {
@@ -70,7 +72,7 @@ test('the session host, 50 times: no lost task, stray agent or leaked PTY', asyn
     await repo.call('task.new', { slug, title: 't', base_branch: 'main', agent: 'fake' });
     acknowledged.push(slug);
   }
-  for (const moment of randomMoments(50, 250)) {
+  for (const moment of randomMoments(KILLS, 250)) {
     await repo.agency(['daemon', 'start'], { reject: true });
     const host = await repo.hostPid();
     // Before the clock starts, so that every round has a task to lose, however slow the machine.

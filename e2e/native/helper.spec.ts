@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { scanSchema } from '../../src-main/processes/probes/helper-scan.ts';
-import { randomMoments } from '../support/chance.ts';
+import { KILLS, randomMoments } from '../support/chance.ts';
 import { isAlive, isLinux } from '../support/scene.ts';
 import { expect, test } from '../support/test.ts';
 import { HELPER, standIn } from './stand-in.ts';
@@ -83,12 +83,12 @@ test('on a Mac, the helper and lsof agree', async ({ scene }) => {
   });
 });
 
-test('kill -9 of the helper or its supervisor, 50 times, leaves no stray and reports no false event', async ({
+test(`kill -9 of the helper or its supervisor, ${KILLS} times, leaves no stray and reports no false event`, async ({
   scene,
 }) => {
   test.setTimeout(600_000);
   (await standIn(scene)).apps('901 5 Foreground 1 Notes');
-  for (const [round, moment] of randomMoments(50, 300).entries()) {
+  for (const [round, moment] of randomMoments(KILLS, 300).entries()) {
     const monitor = scene.stream('watchdog', 'hung', '-m', '--interval', 0.5);
     await monitor.next('became_hung');
     const helperPid = async () => Number((await execa('pgrep', ['-P', `${monitor.child.pid}`])).stdout);

@@ -23,11 +23,19 @@ export async function nativeObstacle(requested: boolean): Promise<string | null>
   return 'They need Swift on the PATH. Or, as root on Debian, `npm test -- native` fetches it.';
 }
 
+let swiftRoot: Promise<string | null> | undefined;
+
+/** Gives Swift's own folder, or null if Swift is on the PATH. However often it is asked, it fetches once. */
+export function fetchSwift(): Promise<string | null> {
+  swiftRoot ??= missingPrograms(['swift']).then((missing) =>
+    missing.length > 0 ? cachedFolder(SWIFT_ROOT, installSwift) : null,
+  );
+  return swiftRoot;
+}
+
 /** Builds and tests the Swift package. Returns the helper, as a command that runs on this machine. */
 export async function buildAndTestHelper(): Promise<string> {
-  const root = (await missingPrograms(['swift'])).length
-    ? await cachedFolder(SWIFT_ROOT, installSwift)
-    : null;
+  const root = await fetchSwift();
   for (const verb of ['build', 'test']) {
     if (root) await inRoot(root, ['swift', verb, '--package-path', '/mnt']);
     else await run('swift', [verb, '--package-path', 'native']);
@@ -89,24 +97,18 @@ async function installSwift(root: string): Promise<void> {
   console.log('Installing Swift into a Debian 13 folder…');
   await installDebianPackages(['debootstrap']);
   await execa('debootstrap', ['--variant=minbase', 'trixie', root]);
-  await inRoot(root, ['apt-get', '-qq', 'update']);
-  await inRoot(root, [
-    'env',
-    'DEBIAN_FRONTEND=noninteractive',
-    'apt-get',
-    '-qq',
-    'install',
-    '-y',
-    '--no-install-recommends',
-    ...SWIFT_PACKAGES,
-  ]);
+  const aptGet = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq'];
+  // Other suites are printing meanwhile. An error carries the output.
+  await inRoot(root, [...aptGet, 'update'], 'pipe');
+  await inRoot(root, [...aptGet, 'install', '-y', '--no-install-recommends', ...SWIFT_PACKAGES], 'pipe');
 }
 
 /** The mounts live in a namespace of their own, and vanish with the command. */
-async function inRoot(root: string, command: string[]): Promise<void> {
+async function inRoot(root: string, command: string[], stdio: 'inherit' | 'pipe' = 'inherit'): Promise<void> {
   const enter =
     'mount -t proc proc "$0/proc" && mount --rbind /dev "$0/dev" && mount --bind native "$0/mnt" && exec chroot "$0" "$@"';
   await run('unshare', ['--mount', 'sh', '-c', enter, root, ...command], {
     env: { HOME: '/root', TMPDIR: '/tmp' },
+    stdio,
   });
 }
