@@ -27,11 +27,10 @@ import { CacheFile } from './cache-file.ts';
 import { forecast } from './forecast/forecast.ts';
 import { History } from './history/history.ts';
 import { HungWatch } from './hung-watch.ts';
-import { MetricsServer } from './metrics.ts';
+import { Integrations } from './integrations/integrations.ts';
 import { ScanLoop } from './scan-loop.ts';
 import { exceedsAutoKill, UnattendedCleaner, type Criterion } from './unattended.ts';
 import { describeUsage } from './usage.ts';
-import { Webhook } from './webhook.ts';
 
 interface Events {
   snapshot: [Snapshot];
@@ -62,8 +61,10 @@ export class Monitor extends EventEmitter<Events> {
   readonly #episodes = new Episodes((key) => this.emit('withdraw', key));
   readonly #taskAlerts = new TaskAlerts();
   readonly #cache = new CacheFile();
-  readonly #webhook = new Webhook();
-  readonly #metrics = new MetricsServer(() => this.snapshot);
+  readonly integrations = new Integrations({
+    snapshot: () => this.snapshot,
+    onChange: () => this.#publish({}),
+  });
   #stopping = false;
   #poolHealth: Health = 'unknown';
   readonly hung = new HungWatch({
@@ -92,6 +93,7 @@ export class Monitor extends EventEmitter<Events> {
   }
 
   start(): Promise<void> {
+    this.integrations.configure(this.settings.integrations);
     void this.hung.run(this.#scanner);
     return this.#loop.start();
   }
@@ -101,7 +103,7 @@ export class Monitor extends EventEmitter<Events> {
     this.hung.stop();
     await remediesFinished(); // One that is under way still records its outcome.
     await this.#loop.stop();
-    this.#metrics.listenOn(0);
+    await this.integrations.stop();
     this.history.close();
   }
 
@@ -160,10 +162,10 @@ export class Monitor extends EventEmitter<Events> {
   #feed(scanned: Usage, { inHand, triedInVain }: Standing): void {
     const { pty, alerts, integrations } = this.settings;
     const time = Date.now();
-    this.#metrics.listenOn(integrations.metrics_port);
+    this.integrations.configure(integrations);
     this.history.record(time, scanned);
     const outlook = forecast(this.history, scanned, time, pty.scan_interval_secs);
-    const troubles = [this.#cache, this.#webhook, this.#metrics].flatMap(({ warning }) => warning ?? []);
+    const troubles = [this.#cache.warning ?? [], this.integrations.warnings].flat();
     const usage = { ...scanned, warnings: [...scanned.warnings, ...this.history.warnings, ...troubles] };
     this.#cache.write(usage, time, pty.scan_interval_secs, outlook);
 
@@ -214,9 +216,9 @@ export class Monitor extends EventEmitter<Events> {
   }
 
   #raise(alert: Alert, { isSeen = false } = {}): void {
-    const { alerts, integrations } = this.settings;
+    const { alerts } = this.settings;
     this.history.addEvent({ time: Date.now(), kind: 'alert', title: alert.title, body: alert.body });
-    if (integrations.webhook_url) void this.#webhook.post(integrations.webhook_url, alert);
+    this.integrations.post(alert);
     this.emit('alert', alert);
     // An earlier notification about the same thing is now out of date.
     if (isSeen) this.emit('withdraw', alert.key);
@@ -226,7 +228,7 @@ export class Monitor extends EventEmitter<Events> {
   #publish(changes: Partial<Snapshot>): void {
     const hung = this.hung.state;
     const health = this.#poolHealth === 'ok' && worrying(hung).length > 0 ? 'attention' : this.#poolHealth;
-    this.snapshot = { ...this.snapshot, ...changes, hung, health };
+    this.snapshot = { ...this.snapshot, ...changes, hung, health, integrations: this.integrations.status };
     this.emit('snapshot', this.snapshot);
   }
 }

@@ -2,6 +2,7 @@ import type { HungState } from '../hung/hung.ts';
 import type { Usage } from '../leaks/usage.ts';
 import { DEFAULTS } from '../settings/settings.ts';
 import type { Forecast } from './history.ts';
+import { INTEGRATIONS_OFF, type IntegrationsStatus } from './integrations.ts';
 import type { TaskPointer, WaitingTask } from './tasks.ts';
 
 /** Snoozing this key is the pause: no alerts and nothing automatic, while scans go on. */
@@ -24,6 +25,7 @@ export interface Snapshot {
   waiting: WaitingTask[];
   /** When each snooze ends, by finding key. */
   snoozed: Record<string, number>;
+  integrations: IntegrationsStatus;
 }
 
 export type View = 'overview' | 'processes' | 'hung' | 'sessions' | 'activity' | 'settings';
@@ -48,4 +50,5 @@ export const INITIAL_SNAPSHOT: Snapshot = {
   hung: null,
   waiting: [],
   snoozed: {},
+  integrations: INTEGRATIONS_OFF,
 };
