@@ -45,7 +45,9 @@ export class Aftermath {
       return Math.min(countFreed(before, after, this.#touchedBy(some), this.#replacedBy(some)), atMost);
     };
     const measured = (each: Attempt): Attempt => ({ ...each, freed_ptys: freedBy([each]) });
-    recordOutcomes(plan.remedy, this.#unrecorded.map(measured), route);
+    const together = attempts.length > 1 ? { freed_together: freedBy(attempts) } : {};
+    const outcomes = this.#unrecorded.map((each) => ({ ...measured(each), ...together }));
+    recordOutcomes(plan.remedy, outcomes, route);
     this.#unrecorded = [];
     return {
       manner: plan.manner,

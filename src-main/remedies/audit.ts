@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
+import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import * as z from 'zod';
 import { processKey } from '../contract/processes/process-ref.ts';
 import { targetSchema, type Plan } from '../contract/remedies/plan.ts';
@@ -25,6 +25,8 @@ const entrySchema = targetSchema.extend({
   remedy: z.string().optional(),
   summary: z.string().optional(),
   ...attemptSchema.pick({ paused_ms: true, given_up: true, freed_ptys: true }).shape,
+  /** By all the targets of one action. They may have shared PTYs, so it is not the sum of theirs. */
+  freed_together: z.int().optional(),
 });
 export type AuditEntry = z.infer<typeof entrySchema>;
 
@@ -34,7 +36,11 @@ export function recordIntents({ remedy, targets }: Plan, route: Route): void {
 }
 
 /** Never throws: the intents are recorded and carried out, so the result must still reach the caller. */
-export function recordOutcomes(remedy: string, attempts: Attempt[], route: Route): void {
+export function recordOutcomes(
+  remedy: string,
+  attempts: (Attempt & Pick<AuditEntry, 'freed_together'>)[],
+  route: Route,
+): void {
   try {
     appendAudit(
       attempts.map(({ success: _success, ...rest }) => ({ event: 'outcome', route, remedy, ...rest })),
@@ -57,6 +63,16 @@ export function appendAudit(entries: Omit<AuditEntry, 'version' | 'time'>[]): vo
 /** Oldest first. */
 export function readRecentAudit(): AuditEntry[] {
   return readEntries(RECENT_KIB * KIB);
+}
+
+/** Oldest first. It has every entry from `since` on, and may begin earlier. */
+export function readAuditBackTo(since: number): AuditEntry[] {
+  const size = statSync(stateFile('audit'), { throwIfNoEntry: false })?.size ?? 0;
+  for (let bytes = RECENT_KIB * KIB; ; bytes *= 2) {
+    const entries = readEntries(bytes);
+    const reachesBack = entries[0] !== undefined && Date.parse(entries[0].time) < since;
+    if (reachesBack || bytes >= size) return entries;
+  }
 }
 
 /** The keys of all the processes that Honk has ever set out to end, by any route. */

@@ -1,9 +1,15 @@
-import { expect, vi } from 'vitest';
+import { afterEach, expect, vi } from 'vitest';
 import { DAY_MS, MINUTE_MS } from '../../contract/units.ts';
+import { createScanner } from '../../leaks/scanner.ts';
 import { appendAudit } from '../../remedies/audit.ts';
+import { end } from '../../remedies/end.ts';
+import { execute } from '../../remedies/executor.ts';
+import { stateFile } from '../../settings/paths.ts';
 import { liveTest as test } from '../../testing/live.ts';
+import { autoKillAlert } from '../alerts/conditions.ts';
 import { recentActivity } from './activity.ts';
 import { chartOf } from './chart.ts';
+import { History } from './history.ts';
 
 const NOON = new Date(2026, 0, 5, 12).getTime();
 const GEMINI = {
@@ -16,6 +22,10 @@ const GEMINI = {
   place: '~',
 };
 
+const NO_ALERTS = { events: () => [] };
+
+afterEach(() => vi.useRealTimers());
+
 function record(time, details) {
   vi.setSystemTime(time);
   appendAudit(['intent', 'outcome'].map((event) => ({ ...GEMINI, event, ...details })));
@@ -23,9 +33,7 @@ function record(time, details) {
 
 test('a day of auto-release is one row, hides nothing else, and leaves the chart readable', async ({
   scene,
-  onTestFinished,
 }) => {
-  onTestFinished(() => vi.useRealTimers());
   const routine = {
     route: 'auto-release',
     release: { route: 'debugger', takes: 6 },
@@ -53,4 +61,92 @@ test('a day of auto-release is one row, hides nothing else, and leaves the chart
   const { marks } = chartOf({ samples: () => [{ time: NOON - DAY_MS }] }, 2 * DAY_MS);
   expect(marks.length).toBeLessThan(20);
   expect([marks[0].label, marks.at(-1).label]).toEqual(['gemini ended', 'gemini released']);
+});
+
+function write(time, ...entries) {
+  vi.setSystemTime(time);
+  appendAudit(entries.map((entry) => ({ ...GEMINI, route: 'dashboard', ...entry })));
+}
+
+test('an auto-kill of several processes is one row, with its alert', async ({ scene }) => {
+  const agents = [await scene.holder('gemini', { masters: 6 }), await scene.holder('gemini', { masters: 6 })];
+  const scanner = await createScanner();
+  const targets = [];
+  for (const { pid } of agents) targets.push({ pid, start_id: await scanner.identify(pid) });
+  const request = { remedy: 'end', mode: 'named', targets };
+  const { result } = await execute(scanner, { remedy: end, request, route: 'auto-kill' });
+
+  const history = new History(stateFile('history'), { mayRepair: true });
+  scene.onClose(() => history.close());
+  history.addEvent({
+    time: 1,
+    kind: 'alert',
+    title: 'Auto-kill: of long ago',
+    body: 'gemini (PID 7; ~) got',
+  });
+  history.addEvent({ ...autoKillAlert(result), time: Date.now(), kind: 'alert' });
+  expect(await recentActivity(history, scanner, { since: 0, limit: Infinity })).toMatchObject([
+    {
+      title: 'Ended 2 processes',
+      body: expect.stringMatching(/^SIGTERM through auto-kill. Freed 12 PTYs. Each of 2 gemini .* has ended/),
+    },
+    { title: 'Auto-kill: of long ago' },
+  ]);
+});
+
+test('Clean all is one row that counts shared PTYs once, also after a late exit', async ({
+  scene: _scene,
+}) => {
+  const released = { pid: 1, remedy: 'clean all', release: { route: 'debugger', takes: 6 } };
+  const [ended, slow] = [2, 3].map((pid) => ({ pid, name: 'bash', remedy: 'clean all', signal: 'SIGHUP' }));
+  const outcome = { event: 'outcome', freed_ptys: 6, freed_together: 7 };
+  write(NOON, ...[released, ended, slow].map((each) => ({ ...each, event: 'intent' })));
+  const scanner = { identify: async () => GEMINI.start_id };
+  const rows = () => recentActivity(NO_ALERTS, scanner);
+  expect(await rows()).toMatchObject([{ title: 'No outcome is recorded for 3 processes' }]);
+
+  write(
+    NOON + 3000,
+    { ...released, ...outcome, outcome: 'released', summary: 'gave up 6 PTYs' },
+    { ...ended, ...outcome, outcome: 'ended' },
+    { ...slow, ...outcome, outcome: 'survived' },
+  );
+  expect(await rows()).toMatchObject([
+    {
+      title: 'Released 1 process and ended 1 process; it did not work for 1 process',
+      body: expect.stringContaining('Freed 7 PTYs. bash (PID 3) is still running'),
+    },
+  ]);
+
+  write(NOON + 9000, { ...slow, ...outcome, outcome: 'ended', freed_together: 8 });
+  expect(await rows()).toMatchObject([
+    { title: 'Released 1 process and ended 2 processes', body: expect.stringContaining('Freed 8 PTYs') },
+  ]);
+});
+
+test('the signal that the host sends for a restart has no row, and that for a stop has', async ({
+  scene: _scene,
+}) => {
+  const restart = { remedy: 'restart', task: '1-fix' };
+  const byHost = { route: 'agency', signal: 'SIGTERM' };
+  write(NOON, { ...restart, event: 'intent' });
+  write(NOON + 1, { ...byHost, event: 'intent' });
+  write(NOON + 2, { ...byHost, event: 'outcome', outcome: 'ended' });
+  write(NOON + 3, { ...restart, event: 'outcome', outcome: 'restarted', summary: 'was restarted' });
+  record(NOON + 4, { ...byHost, pid: 4001, outcome: 'ended' });
+  expect((await recentActivity(NO_ALERTS, {})).map(({ title }) => title)).toEqual([
+    'gemini (PID 4001) has ended',
+    'gemini (PID 4000) was restarted',
+  ]);
+});
+
+test('`since` reads as far back as it says, and no further', async ({ scene: _scene }) => {
+  const ending = { route: 'clean', signal: 'SIGTERM', outcome: 'ended' };
+  record(NOON - DAY_MS, { ...ending, pid: 1 });
+  record(NOON, { ...ending, pid: 2 });
+  record(NOON + 1, { ...ending, pid: 3, command: 'x'.repeat(1_500_000) });
+  const titles = async (reach) => (await recentActivity(NO_ALERTS, {}, reach)).map(({ title }) => title);
+  expect(await titles()).toEqual(['gemini (PID 3) has ended']);
+  expect(await titles({ since: NOON })).toEqual(['gemini (PID 3) has ended', 'gemini (PID 2) has ended']);
+  expect(await titles({ since: 0, limit: 1 })).toEqual(['gemini (PID 3) has ended']);
 });
