@@ -4,6 +4,7 @@ import { expect, launchApp, needsLinuxDesktop, test, watchTray } from '../suppor
 import { startDisplay } from '../support/desktop.ts';
 import { HONK, isAlive, ROOT } from '../support/scene.ts';
 import { expectToMatchSchema } from '../support/schemas.ts';
+import { expectAccessible } from '../support/screens.ts';
 import { needsPrivatePool } from '../support/test.ts';
 
 test.beforeEach(needsLinuxDesktop);
@@ -17,6 +18,7 @@ test('a frozen GTK app is reported once everywhere, and a healthy one not at all
   scene,
   desktop,
 }) => {
+  scene.settings('[safety]\nprotect = ["editor"]');
   const frozen = await desktop.openApp('editor');
   await desktop.openApp('healthy');
   const monitor = scene.stream('watchdog', 'hung', '--monitor', '--interval', 0.5, '--sample');
@@ -35,7 +37,15 @@ test('a frozen GTK app is reported once everywhere, and a healthy one not at all
   await expect(rows).toHaveText([/editor.*Not responding for/]);
 
   await page.getByRole('button', { name: 'Diagnose' }).click();
-  await expect(rows).toContainText(`${scene.state}/reports/editor`);
+  await expect(page.getByRole('dialog')).toContainText(`${scene.state}/reports/editor`);
+  await expect(page.getByRole('group', { name: 'Report' })).toContainText(/WAIT CHANNEL[^]*T \(stopped\)/);
+  await page.getByRole('button', { name: 'Copy' }).click();
+  await expect(page.getByText('Copied.')).toBeVisible();
+  const copied = await app.evaluate(({ clipboard }) => clipboard.readText());
+  expect(copied).toMatch(/^editor \(PID \d+\) at .*\n\nTHREAD/);
+  await expectAccessible(page, 'diagnosis');
+  await page.keyboard.press('Escape');
+  await expect(rows.getByRole('button', { name: /^Diagnosis of/ })).toHaveCount(1);
   await page.getByRole('button', { name: 'Resume', exact: true }).click();
   await monitor.next('became_responsive');
   await expect(page.getByRole('region', { name: 'Past episodes' })).toContainText(
@@ -50,6 +60,15 @@ test('a frozen GTK app is reported once everywhere, and a healthy one not at all
     'became_responsive',
     'monitor_stop',
   ]);
+
+  await app.close();
+  const { page: later } = await launchApp(scene);
+  await later.getByRole('button', { name: 'Hung apps' }).click();
+  await later
+    .getByRole('region', { name: 'Past episodes' })
+    .getByRole('button', { name: /^Diagnosis of/ })
+    .click();
+  await expect(later.getByRole('group', { name: 'Report' })).toHaveText(copied);
 });
 
 test('Quit spares an app that has recovered, and ends a stopped one at once', async ({ scene, desktop }) => {
@@ -62,7 +81,7 @@ test('Quit spares an app that has recovered, and ends a stopped one at once', as
   await row('recovering').getByRole('button', { name: 'Quit…' }).click();
   recovering.kill('SIGCONT');
   await expect(row('recovering')).toHaveCount(0);
-  await page.getByRole('button', { name: 'End process' }).click();
+  await page.getByRole('button', { name: 'Quit app' }).click();
   await expect(page.getByRole('dialog')).toContainText('no longer hung');
   await page.keyboard.press('Escape');
   expect(await isAlive(recovering.pid)).toBe(true);
@@ -70,9 +89,13 @@ test('Quit spares an app that has recovered, and ends a stopped one at once', as
   await row('stuck').getByRole('button', { name: 'Ignore' }).click();
   await expect(row('stuck')).toContainText('ignored');
   await row('stuck').getByRole('button', { name: 'Quit…' }).click();
-  await page.getByRole('button', { name: 'End process' }).click();
+  await expect(page.getByRole('dialog')).toContainText(/^Quit stuck\?.*not saved may be lost/);
+  await expect(page.getByRole('dialog')).not.toContainText(/PTY|terminal/i);
+  await expectAccessible(page, 'quit');
+  await page.getByRole('button', { name: 'Quit app' }).click();
   expect(await stuck.exited).toEqual([null, 'SIGTERM']);
-  await expect(page.getByRole('dialog')).toContainText('has ended');
+  await expect(page.getByRole('dialog')).toContainText(/^stuck has quit.*has ended/);
+  await expect(page.getByRole('dialog')).not.toContainText(/PTY|terminal/i);
   expect(scene.audit()[0]).toMatchObject({ pid: stuck.pid, reason: 'is not responding' });
 });
 
@@ -87,7 +110,7 @@ test('Force quit ends a hung app that outlives Quit', async ({ scene }) => {
   await stuck.nextLine();
   const { page } = await launchApp(scene);
   await page.getByRole('button', { name: 'Hung apps' }).click();
-  for (const name of ['Quit…', 'End process', 'Force quit']) await page.getByRole('button', { name }).click();
+  for (const name of ['Quit…', 'Quit app', 'Force quit']) await page.getByRole('button', { name }).click();
   expect(await stuck.exited).toEqual([null, 'SIGKILL']);
 });
 

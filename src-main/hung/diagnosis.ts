@@ -5,25 +5,25 @@ import { escapeControls } from '../contract/text/display-text.ts';
 import { MINUTE_MS } from '../contract/units.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 import { readText } from '../processes/probes/procfs-read.ts';
-import { stateFile } from '../settings/paths.ts';
 import { PRIVATE_FOLDER } from '../system/file-modes.ts';
+import { diagnosisFile } from './saved-diagnoses.ts';
 
 // A few hundred stacks show where an app is stuck, and the user waits only a moment.
 const SAMPLE_SECS = '3';
 const SAMPLE_EVERY_MS = '10';
 /** `sample` goes on to look up symbols, which can take far longer than the sampling. */
 const SAMPLE_LIMIT_MS = MINUTE_MS;
-/** An app's name can be longer than a file's may be. */
-const MAX_NAME_LENGTH = 40;
 /** A thread's name has at most 15 characters. */
 const COLUMN_WIDTH = 17;
 
 /** Saves a report on what an app is doing, and returns its path. */
-export async function diagnose(scanner: Pick<Scanner, 'identify'>, app: App): Promise<string> {
+export async function diagnose(
+  scanner: Pick<Scanner, 'identify'>,
+  app: App & { since?: number },
+  time = new Date(),
+): Promise<string> {
   if ((await scanner.identify(app.pid)) !== app.start_id) throw new Error(`${app.name} has exited.`);
-  const time = new Date().toISOString();
-  const safeName = app.name.slice(0, MAX_NAME_LENGTH).replace(/[^\w-]+/g, '_');
-  const file = path.join(stateFile('reports'), `${safeName}-${app.pid}-${time.replaceAll(':', '')}.txt`);
+  const file = diagnosisFile(app, time);
   mkdirSync(path.dirname(file), { recursive: true, mode: PRIVATE_FOLDER });
   if (process.platform === 'darwin') {
     const { execa } = await import('execa');
@@ -31,7 +31,7 @@ export async function diagnose(scanner: Pick<Scanner, 'identify'>, app: App): Pr
       timeout: SAMPLE_LIMIT_MS,
     });
   } else {
-    const heading = `${app.name} (PID ${app.pid}) at ${time}. ${describeCause(app)}`.trim();
+    const heading = `${app.name} (PID ${app.pid}) at ${time.toISOString()}. ${describeCause(app)}`.trim();
     writeFileSync(file, [heading, '', ...describeThreads(app.pid), ''].join('\n'));
   }
   return file;

@@ -8,22 +8,28 @@ const LOWEST_ENDABLE_PID = 100;
 
 export const RUNS_INSIDE = 'Honk is running inside it';
 
-/** Says why a process is to be left alone, or null. Honk may run inside one that `carriesOn` afterwards. */
-export type Protection = (subject: ObservedProcess, carriesOn?: boolean) => string | null;
+/**
+ * The worst that a remedy does to a process. Honk may run inside one that it only `alters`, and
+ * `safety.protect` is no reason to withhold one that does `none`.
+ */
+export type Harm = 'ends' | 'alters' | 'none';
+
+/** Says why a process is to be left alone, or null. */
+export type Protection = (subject: ObservedProcess, harm?: Harm) => string | null;
 
 export function createProtection(tree: ProcessTree, label: Labeller, policy: Policy): Protection {
   const { settings, problem, scope } = policy;
   const self = tree.get(policy.self.pid);
   const ancestors = new Set(self && tree.ancestors(self));
 
-  return (subject, carriesOn = false) => {
+  return (subject, harm = 'ends') => {
     const entry = policy.protectList.find((each) => each.covers(subject, label(subject)));
     if (subject.pid === policy.self.pid || isPartOfHonk(subject, tree, label)) return 'it is part of Honk';
-    if (ancestors.has(subject) && !carriesOn) return RUNS_INSIDE;
+    if (ancestors.has(subject) && harm === 'ends') return RUNS_INSIDE;
     if (subject.pid < LOWEST_ENDABLE_PID) return `its PID is below ${LOWEST_ENDABLE_PID}`;
     if (subject.uid === 0 && !settings.safety.allow_root) return 'it belongs to root (see safety.allow_root)';
-    if (entry) return `it matches "${entry.text}" in safety.protect`;
-    if (problem) return 'the settings file is broken, so safety.protect is unknown';
+    if (entry && harm !== 'none') return `it matches "${entry.text}" in safety.protect`;
+    if (problem && harm !== 'none') return 'the settings file is broken, so safety.protect is unknown';
     if (scope && !isWithin(scope, subject.folder)) return 'it works outside the folder in HONK_SCOPE';
     return null;
   };

@@ -9,17 +9,22 @@ export function risksOfEnding(
   survey: Survey,
   subject: ObservedProcess,
   certain: Consequences,
-  isContinued: boolean,
+  { isContinued, countsPtys = true }: { isContinued: boolean; countsPtys?: boolean },
 ): string[] {
   const risks = [
-    riskToDescendants(survey, subject, certain),
+    riskToDescendants(survey, subject, certain, countsPtys),
     isContinued ? riskOfStoppingAgain(survey, subject) : null,
   ];
   return risks.filter((risk) => risk !== null);
 }
 
 /** An agent that is told to go often takes its worker and its jobs along, with no hangup. */
-function riskToDescendants(survey: Survey, subject: ObservedProcess, certain: Consequences): string | null {
+function riskToDescendants(
+  survey: Survey,
+  subject: ObservedProcess,
+  certain: Consequences,
+  countsPtys: boolean,
+): string | null {
   const { ledger } = survey;
   const isAccountedFor = (each: ObservedProcess): boolean =>
     certain.hungUp.has(each) || certain.ended.includes(each);
@@ -30,7 +35,7 @@ function riskToDescendants(survey: Survey, subject: ObservedProcess, certain: Co
   const rest = others.length > 0 ? ` and ${others.length} more` : '';
   const together = consequencesOfEnding(ledger, [...certain.ended, ...descendants]);
   const extra = together.freed.size - certain.freed.size;
-  const gain = extra > 0 ? `, which would free ${plural(extra, 'more PTY')}` : '';
+  const gain = countsPtys && extra > 0 ? `, which would free ${plural(extra, 'more PTY')}` : '';
   return `what runs under it may end too${gain}: ${nameOf(survey, first)} (PID ${first.pid})${rest}`;
 }
 

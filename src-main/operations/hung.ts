@@ -1,7 +1,14 @@
 import * as z from 'zod';
-import { activitySchema } from '../contract/monitor/history.ts';
+import {
+  diagnosisRefSchema,
+  diagnosisSchema,
+  pastEpisodeSchema,
+  type PastEpisode,
+} from '../contract/hung/hung.ts';
+import type { Activity } from '../contract/monitor/history.ts';
 import { processRefSchema } from '../contract/processes/process-ref.ts';
 import { diagnose as saveDiagnosis } from '../hung/diagnosis.ts';
+import { listDiagnoses, readDiagnosis } from '../hung/saved-diagnoses.ts';
 import { execute } from '../remedies/executor.ts';
 import { resume as remedy } from '../remedies/resume.ts';
 import { nothing, operation } from './operation.ts';
@@ -13,8 +20,8 @@ const MAX_EPISODES = 100;
 export const hangs = operation({
   surfaces: ['dashboard'],
   request: nothing,
-  response: z.array(activitySchema),
-  run: async (_request, { monitor }) => monitor.history.events('hang', MAX_EPISODES),
+  response: z.array(pastEpisodeSchema),
+  run: async (_request, { monitor }) => monitor.history.events('hang', MAX_EPISODES).map(withPid),
 });
 
 /** It ends nothing, so it needs no confirmation. */
@@ -33,10 +40,35 @@ export const resume = operation({
   },
 });
 
-/** Saves a report, and returns its path. */
+/** Saves a report on a hung app, which stays with this episode. */
 export const diagnose = operation({
   surfaces: ['dashboard'],
   request: processRefSchema,
-  response: z.string(),
-  run: (subject, { scanner, monitor }) => saveDiagnosis(scanner, monitor.hung.requireHung(subject)),
+  response: diagnosisRefSchema,
+  async run(subject, { scanner, monitor }) {
+    const app = monitor.hung.requireHung(subject);
+    const time = new Date();
+    await saveDiagnosis(scanner, app, time);
+    return { pid: app.pid, since: app.since, time: time.getTime() };
+  },
 });
+
+export const diagnoses = operation({
+  surfaces: ['dashboard'],
+  request: nothing,
+  response: z.array(diagnosisRefSchema),
+  run: async () => listDiagnoses(),
+});
+
+export const diagnosis = operation({
+  surfaces: ['dashboard'],
+  request: diagnosisRefSchema,
+  response: diagnosisSchema,
+  run: readDiagnosis,
+});
+
+/** The history keeps an episode as words alone. Two apps may hang at the same time, so that is not enough. */
+function withPid(episode: Activity): PastEpisode {
+  const pid = /\bPID (\d+)/.exec(episode.body)?.[1];
+  return { ...episode, pid: pid === undefined ? null : Number(pid) };
+}

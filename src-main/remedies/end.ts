@@ -98,7 +98,10 @@ function stepFor(
   const resume = resumeOf(assessment, subject);
   const missing = whyAgentIsInUse(assessment, subject);
   const needsContinuing = subject.state === 'stopped' && mode !== 'force';
-  const risks = risksOfEnding(assessment, subject, consequences, needsContinuing);
+  const risks = risksOfEnding(assessment, subject, consequences, {
+    isContinued: needsContinuing,
+    countsPtys: !whileHung,
+  });
   return {
     reason: whileHung ? 'is not responding' : reasonFor(assessment, subject),
     ...(missing && { caution: displayText(missing) }),

@@ -100,14 +100,14 @@ test('a stopped process ends now, and not when it is next continued', async ({ s
   expect((await result).attempts).toMatchObject([{ stopped: true, outcome: 'ended' }]);
 });
 
-test('resuming is recorded, and respects the protect list', async ({ scene }) => {
+test('resuming is recorded, and works on a protected process', async ({ scene }) => {
   const { agent, run } = await planned(scene);
+  scene.settings('[safety]\nprotect = ["gemini"]');
   await stop(agent);
   await run({ remedy: resume });
   expect(scene.audit()).toMatchObject([{ signal: 'SIGCONT' }, { outcome: 'resumed' }]);
   expect(await isStopped(agent.pid)).toBe(false);
-  scene.settings('[safety]\nprotect = ["gemini"]');
-  expect((await run({ remedy: resume })).skipped[0].reason).toContain('safety.protect');
+  expect((await run()).skipped[0].reason).toContain('safety.protect');
 });
 
 test('one that dies of someone else’s pending signal is not said to be resumed', async ({ scene }) => {

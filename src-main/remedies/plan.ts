@@ -4,6 +4,7 @@ import type { Assessment } from '../leaks/assessment.ts';
 import { nameAndCommand } from '../leaks/describe.ts';
 import { describeSessions } from '../leaks/ended-sessions.ts';
 import { placeOf } from '../leaks/place.ts';
+import type { Harm } from '../leaks/protection.ts';
 import { refOf, type ObservedProcess } from '../processes/observation.ts';
 import { totalsOf } from './measure.ts';
 import type { Refusal, Remedy, Step } from './remedy.ts';
@@ -70,11 +71,12 @@ function lookUp({ ledger }: Assessment, wanted: Wanted[]): { found: ObservedProc
 /** The limits that bind every remedy. */
 export function whyForbidden(
   { whyProtected, policy }: Assessment,
-  { releases, needsNaming }: Remedy,
+  remedy: Remedy,
   subject: ObservedProcess,
   mode: Mode,
 ): string | null {
-  const protection = whyProtected(subject, releases);
+  const { releases, needsNaming } = remedy;
+  const protection = whyProtected(subject, harmOf(remedy));
   if (protection) return protection;
   if (needsNaming && mode !== 'named') return 'that is done only to a process that you name';
   if (mode !== 'unattended') return null;
@@ -83,6 +85,11 @@ export function whyForbidden(
   }
   const mayAct = mayActUnattended(subject, policy.self.uid);
   return mayAct ? null : 'other users’ processes and low PIDs are never ended unattended';
+}
+
+function harmOf({ isHarmless, releases }: Remedy): Harm {
+  if (isHarmless) return 'none';
+  return releases ? 'alters' : 'ends';
 }
 
 function describeTarget(assessment: Assessment, subject: ObservedProcess, step: Step): Target {

@@ -45,6 +45,8 @@ export interface Remedy {
   manner: Manner;
   /** It takes PTYs from a process that carries on. They need two looks, and Honk may be running inside it. */
   releases?: true;
+  /** It ends nothing and takes nothing, so `safety.protect` does not hold it back. */
+  isHarmless?: true;
   /** It is never applied to a process that a person has not picked. */
   needsNaming?: true;
   /** Whether a finding lists it, as available or not. Left out, every finding does. */

@@ -41,7 +41,7 @@ export const restart: Remedy = {
     const consequences = consequencesOfEnding(assessment.ledger, parts);
     const steps = new Map<ObservedProcess, Step>();
     for (const [main, whole] of wholes) {
-      const risks = risksOfEnding(assessment, main, consequences, false);
+      const risks = risksOfEnding(assessment, main, consequences, { isContinued: false });
       steps.set(main, { reason: reasonOf(assessment, whole), ...whole.step, risks });
     }
     return { steps, refusals, consequences };

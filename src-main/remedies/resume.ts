@@ -9,6 +9,7 @@ const PENDING_SIGNAL_MS = 300;
 export const resume: Remedy = {
   kind: 'resume',
   manner: { verb: 'Resume', past: 'Resumed', endsProcesses: false },
+  isHarmless: true,
 
   consider(_assessment, subjects) {
     return {

@@ -1,7 +1,12 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Activity } from '../../src-main/contract/monitor/history.ts';
 
-export function ActivityRow({ item: { time, kind, title, body } }: { item: Activity }): ReactElement {
+interface Props {
+  item: Activity;
+  children?: ReactNode;
+}
+
+export function ActivityRow({ item: { time, kind, title, body }, children }: Props): ReactElement {
   return (
     <li>
       <div className="grow">
@@ -9,6 +14,7 @@ export function ActivityRow({ item: { time, kind, title, body } }: { item: Activ
           <strong>{title}</strong> {kind === 'kill' && <span className="tag">audit trail</span>}
         </p>
         <p className="muted">{body}</p>
+        {children}
       </div>
       <time className="muted">{new Date(time).toLocaleString()}</time>
     </li>

@@ -1,24 +1,34 @@
 import { useState, type ReactElement } from 'react';
-import { describeCause, type HungApp } from '../../src-main/contract/hung/hung.ts';
-import type { Activity } from '../../src-main/contract/monitor/history.ts';
-import { asShown } from '../../src-main/contract/remedies/requests.ts';
-import { describeDuration, plural } from '../../src-main/contract/text/quantities.ts';
-import { SECOND_MS } from '../../src-main/contract/units.ts';
+import type { DiagnosisRef, PastEpisode } from '../../src-main/contract/hung/hung.ts';
+import { plural } from '../../src-main/contract/text/quantities.ts';
 import { request } from '../bridge.ts';
 import { ActivityRow } from '../components/activity-row.tsx';
 import { Listing } from '../components/listing.tsx';
 import { Notice } from '../components/notice.tsx';
-import { useAction, useLoaded, useNow } from '../hooks.ts';
-import { askAbout, useStore } from '../store.ts';
+import { useLoaded } from '../hooks.ts';
+import { useStore } from '../store.ts';
+import { DiagnosisDialog, DiagnosisLinks } from './diagnoses.tsx';
+import { HungRow } from './hung-row.tsx';
 
-const loadEpisodes = (): Promise<Activity[]> => request('hangs');
+const loadEpisodes = (): Promise<PastEpisode[]> => request('hangs');
+const loadDiagnoses = (): Promise<DiagnosisRef[]> => request('diagnoses');
 
 export function HungApps(): ReactElement {
   const state = useStore(({ snapshot }) => snapshot.hung);
   const episodes = useLoaded(loadEpisodes, state);
+  // Not in a row, which goes when its app comes round.
+  const [open, setOpen] = useState<DiagnosisRef | null>(null);
+  const { value: diagnoses = [], error } = useLoaded(loadDiagnoses, open);
+  const linksFor = (pid: number | null, since: number): ReactElement => (
+    <DiagnosisLinks
+      diagnoses={diagnoses.filter((each) => each.pid === pid && each.since === since)}
+      onOpen={setOpen}
+    />
+  );
   return (
     <>
       <h1>Hung apps</h1>
+      {error && <Notice trouble>The saved diagnoses cannot be listed: {error}</Notice>}
       {state && state.coverage !== 'full' && (
         <Notice>
           {state.coverage === 'none'
@@ -35,7 +45,11 @@ export function HungApps(): ReactElement {
             `It is watching ${plural(state?.watched ?? 0, 'app')}.`,
           ]}
         >
-          {(app) => <HungRow key={app.pid} app={app} />}
+          {(app) => (
+            <HungRow key={app.pid} app={app} onDiagnosed={setOpen}>
+              {linksFor(app.pid, app.since)}
+            </HungRow>
+          )}
         </Listing>
       )}
       <h2>Past episodes</h2>
@@ -44,51 +58,13 @@ export function HungApps(): ReactElement {
         loaded={episodes}
         empty={['None in the last 30 days', 'A hang is listed here once it is over.']}
       >
-        {(episode, index) => <ActivityRow key={index} item={episode} />}
+        {(episode, index) => (
+          <ActivityRow key={index} item={episode}>
+            {linksFor(episode.pid, episode.time)}
+          </ActivityRow>
+        )}
       </Listing>
+      {open && <DiagnosisDialog diagnosis={open} onClose={() => setOpen(null)} />}
     </>
   );
-}
-
-function HungRow({ app }: { app: HungApp }): ReactElement {
-  const action = useAction();
-  const [report, setReport] = useState<string>();
-  const subject = { pid: app.pid, start_id: app.start_id };
-  const diagnose = async (): Promise<void> => setReport(await request('diagnose', subject));
-  return (
-    <li>
-      <div className="grow">
-        <p>
-          <strong>{app.name}</strong> <span className="muted">PID {app.pid}</span>{' '}
-          {app.ignored && <span className="tag">ignored</span>}
-        </p>
-        <p className="muted">
-          Not responding for {describeDuration((useNow() - app.since) / SECOND_MS)}. {describeCause(app)}
-        </p>
-        {report && (
-          <output>
-            Saved <code>{report}</code>
-          </output>
-        )}
-        {action.error && <Notice trouble>{action.error}</Notice>}
-      </div>
-      {app.cause === 'stopped' && (
-        <button className="primary" onClick={() => action.run(() => request('resume', subject))}>
-          Resume
-        </button>
-      )}
-      <button onClick={() => action.run(diagnose)}>Diagnose</button>
-      {!app.ignored && <button onClick={() => action.run(() => ignore(app))}>Ignore</button>}
-      <button
-        onClick={() => askAbout({ remedy: 'end', mode: 'named', targets: [asShown(app)], whileHung: true })}
-      >
-        Quit…
-      </button>
-    </li>
-  );
-}
-
-async function ignore({ bundle_id: bundleId, name }: HungApp): Promise<void> {
-  const literal = (bundleId ?? name).replace(/[*?[\]{}\\]/g, '\\$&');
-  await request('saveSettings', [{ table: 'hung', key: 'ignore', from: [], to: [literal] }]);
 }

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState, type ReactElement } from 'react';
 import { describeConsent, describeQuestion } from '../../src-main/contract/remedies/plan-wording.ts';
 import type { RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
+import { describeQuitResult } from '../../src-main/contract/remedies/quit-wording.ts';
 import { autoReleasable, forcePlan, withoutSessions } from '../../src-main/contract/remedies/requests.ts';
 import { describeResult } from '../../src-main/contract/remedies/result-wording.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
@@ -33,7 +34,7 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
     <Dialog title={titleFor(progress)} onClose={close} isBusy={isBusy}>
       <div className="dialog-body" aria-live="polite" tabIndex={0} role="group" aria-label="Details">
         {error && <Notice trouble>{error}</Notice>}
-        {result && <ResultReport result={result} />}
+        {result && <ResultReport result={result} whileHung={asked.whileHung} />}
         {result && autoReleasable(result).map((name) => <AutoReleaseOffer key={name} name={name} />)}
         {!result && plan && (
           <PlanReport plan={{ ...plan, frees: ticked?.frees ?? plan.frees }}>
@@ -72,7 +73,7 @@ function labelToLeave(result: Result | undefined): string {
 }
 
 function titleFor({ plan, isWorking, result, error }: ReturnType<typeof useRemedy>): string {
-  if (result) return describeResult(result);
+  if (result) return plan?.whileHung ? describeQuitResult(result) : describeResult(result);
   if (error) return 'That did not work';
   if (!plan) return 'Checking what this would do…';
   return isWorking ? 'Working…' : describeQuestion(plan);

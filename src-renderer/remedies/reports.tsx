@@ -32,7 +32,7 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
   const sessions = sessionsToList(plan).map(({ pid, name, fate, command }) => ({
     pid,
     name,
-    note: fate,
+    note: plan.whileHung && !isTarget(pid) ? 'ends with it' : fate,
     command: isTarget(pid) ? undefined : command,
   }));
   return (
@@ -42,6 +42,7 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
         items={plan.targets.map((target) => ({
           ...target,
           note: target.reason,
+          place: plan.whileHung ? undefined : target.place,
           warnings: [...(isMixed && !target.release ? ['It would be ended.'] : []), ...warningsAbout(target)],
           notes: notesOnTarget(target),
         }))}
@@ -58,18 +59,21 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
   );
 }
 
-export function ResultReport({ result }: { result: Result }): ReactElement {
+export function ResultReport({ result, whileHung }: { result: Result; whileHung?: boolean }): ReactElement {
   const attempts = result.attempts.map((attempt) => ({
     ...attempt,
     note: attempt.summary,
+    place: whileHung ? undefined : attempt.place,
     notes: notesOnAttempt(attempt),
   }));
   return (
     <>
       <ProcessList items={attempts} />
-      <p>
-        Terminals in use: {result.after.total_ptys} (was {result.before.total_ptys})
-      </p>
+      {!whileHung && (
+        <p>
+          Terminals in use: {result.after.total_ptys} (was {result.before.total_ptys})
+        </p>
+      )}
       <SkippedList skipped={result.skipped} />
     </>
   );

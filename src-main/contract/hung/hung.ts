@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { activitySchema } from '../monitor/history.ts';
 import { processRefSchema } from '../processes/process-ref.ts';
 
 const appSchema = processRefSchema.extend({
@@ -29,6 +30,17 @@ export interface HungState extends Coverage {
   watched: number;
   hung: HungApp[];
 }
+
+/** A hang that is over. Its `time` is the `since` that it had. */
+export const pastEpisodeSchema = activitySchema.extend({ pid: z.int().nullable() });
+export type PastEpisode = z.infer<typeof pastEpisodeSchema>;
+
+/** A saved diagnosis, known by its episode and by when it was made. */
+export const diagnosisRefSchema = z.object({ pid: z.int(), since: z.number(), time: z.number() });
+export type DiagnosisRef = z.infer<typeof diagnosisRefSchema>;
+
+export const diagnosisSchema = z.object({ file: z.string(), text: z.string() });
+export type Diagnosis = z.infer<typeof diagnosisSchema>;
 
 export function describeCause({ cause }: App): string {
   if (cause === 'stopped') return 'It has been stopped by a signal.';

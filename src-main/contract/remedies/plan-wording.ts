@@ -4,6 +4,7 @@ import { describeDuration, plural } from '../text/quantities.ts';
 import { describeOffers } from './offer-wording.ts';
 import type { Release, TmuxSession } from './particulars.ts';
 import type { Plan, Target } from './plan.ts';
+import { describeQuitEffect } from './quit-wording.ts';
 import { countDeeds, describeLeft } from './wording.ts';
 
 /** What a plan would do, in words that follow "would": "end 2 processes". */
@@ -21,6 +22,7 @@ export function describeQuestion(plan: Plan, nameOf = ({ name }: Target): string
   }
   const whom = others.length === 0 ? nameOf(first) : plural(targets.length, 'process');
   if (mode === 'force') return `Force quit ${whom}?`;
+  if (plan.whileHung) return `Quit ${whom}?`;
   if (!manner.endsProcesses) return `Free ${plural(frees, 'terminal')} from ${whom}?`;
   if (first.sessions) return `Close the forgotten sessions of ${whom}?`;
   return others.length === 0 ? `${manner.verb} ${whom}?` : `${capitalised(describeDeeds(plan))}?`;
@@ -29,12 +31,15 @@ export function describeQuestion(plan: Plan, nameOf = ({ name }: Target): string
 /** The button that says yes. */
 export function describeConsent(plan: Plan): string {
   if (plan.mode === 'force') return 'Force quit';
+  if (plan.whileHung) return 'Quit app';
   if (!plan.manner.endsProcesses) return `Free ${plural(plan.frees, 'terminal')}`;
   const deeds = capitalised(describeDeeds(plan));
   return plan.targets.length === 1 ? deeds.replace(/ 1 (?=process|app|task)/, ' ') : deeds;
 }
 
-export function describePlanEffect({ targets, manner, frees, ends }: Plan): string {
+export function describePlanEffect(plan: Plan): string {
+  const { targets, manner, frees, ends } = plan;
+  if (plan.whileHung) return describeQuitEffect(plan);
   if (targets.some(({ sessions }) => sessions)) {
     return `Frees ${plural(frees, 'PTY')} and ends the shell in each pane.`;
   }

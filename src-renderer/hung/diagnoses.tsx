@@ -1,0 +1,46 @@
+import { useCallback, type ReactElement, type ReactNode } from 'react';
+import type { DiagnosisRef } from '../../src-main/contract/hung/hung.ts';
+import { request } from '../bridge.ts';
+import { TextDialog } from '../components/text-dialog.tsx';
+import { useLoaded } from '../hooks.ts';
+
+interface LinksProps {
+  diagnoses: DiagnosisRef[];
+  onOpen(diagnosis: DiagnosisRef): void;
+}
+
+export function DiagnosisLinks({ diagnoses, onOpen }: LinksProps): ReactNode {
+  if (diagnoses.length === 0) return null;
+  return (
+    <p className="links">
+      {diagnoses.map((each) => (
+        <button key={each.time} className="link" onClick={() => onOpen(each)}>
+          Diagnosis of {new Date(each.time).toLocaleTimeString()}
+        </button>
+      ))}
+    </p>
+  );
+}
+
+export function DiagnosisDialog({
+  diagnosis,
+  onClose,
+}: {
+  diagnosis: DiagnosisRef;
+  onClose(): void;
+}): ReactElement {
+  const { value, error } = useLoaded(useCallback(() => request('diagnosis', diagnosis), [diagnosis]));
+  return (
+    <TextDialog
+      title={`Diagnosis of PID ${diagnosis.pid}`}
+      text={value?.text}
+      error={error}
+      loading="Reading it…"
+      copied="Copied."
+      isTabular
+      onClose={onClose}
+    >
+      Saved as <code>{value?.file}</code>
+    </TextDialog>
+  );
+}

@@ -1,0 +1,61 @@
+import { useState, type ReactElement, type ReactNode } from 'react';
+import { describeCause, type DiagnosisRef, type HungApp } from '../../src-main/contract/hung/hung.ts';
+import { asShown } from '../../src-main/contract/remedies/requests.ts';
+import { describeDuration } from '../../src-main/contract/text/quantities.ts';
+import { SECOND_MS } from '../../src-main/contract/units.ts';
+import { request } from '../bridge.ts';
+import { Notice } from '../components/notice.tsx';
+import { useAction, useNow } from '../hooks.ts';
+import { askAbout } from '../store.ts';
+
+interface Props {
+  app: HungApp;
+  onDiagnosed(diagnosis: DiagnosisRef): void;
+  /** Its diagnoses so far. */
+  children: ReactNode;
+}
+
+export function HungRow({ app, onDiagnosed, children }: Props): ReactElement {
+  const action = useAction();
+  const [isDiagnosing, setIsDiagnosing] = useState(false);
+  const subject = { pid: app.pid, start_id: app.start_id };
+
+  async function diagnose(): Promise<void> {
+    if (isDiagnosing) return;
+    setIsDiagnosing(true);
+    onDiagnosed(await request('diagnose', subject).finally(() => setIsDiagnosing(false)));
+  }
+
+  return (
+    <li>
+      <div className="grow">
+        <p>
+          <strong>{app.name}</strong> <span className="muted">PID {app.pid}</span>{' '}
+          {app.ignored && <span className="tag">ignored</span>}
+        </p>
+        <p className="muted">
+          Not responding for {describeDuration((useNow() - app.since) / SECOND_MS)}. {describeCause(app)}
+        </p>
+        {children}
+        {action.error && <Notice trouble>{action.error}</Notice>}
+      </div>
+      {app.cause === 'stopped' && (
+        <button className="primary" onClick={() => action.run(() => request('resume', subject))}>
+          Resume
+        </button>
+      )}
+      <button onClick={() => action.run(diagnose)}>{isDiagnosing ? 'Diagnosing…' : 'Diagnose'}</button>
+      {!app.ignored && <button onClick={() => action.run(() => ignore(app))}>Ignore</button>}
+      <button
+        onClick={() => askAbout({ remedy: 'end', mode: 'named', targets: [asShown(app)], whileHung: true })}
+      >
+        Quit…
+      </button>
+    </li>
+  );
+}
+
+async function ignore({ bundle_id: bundleId, name }: HungApp): Promise<void> {
+  const literal = (bundleId ?? name).replace(/[*?[\]{}\\]/g, '\\$&');
+  await request('saveSettings', [{ table: 'hung', key: 'ignore', from: [], to: [literal] }]);
+}
