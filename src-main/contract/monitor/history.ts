@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { groupBy, type NonEmpty } from '../collections.ts';
 import { stateCountsSchema } from '../leaks/usage.ts';
 import { DAY_MS, HOUR_MS } from '../units.ts';
 
@@ -14,8 +15,13 @@ export type Sample = z.infer<typeof sampleSchema>;
 export const ownerSampleSchema = z.object({ time, ptys: z.number(), cpu: z.number(), memory: z.number() });
 export type OwnerSample = z.infer<typeof ownerSampleSchema>;
 
+const spanSchema = z.object({ start: time, end: time });
+export type Span = z.infer<typeof spanSchema>;
+
 export const chartSchema = z.object({
   samples: z.array(sampleSchema),
+  /** Where nothing was measured, between two of the samples: Honk was off, or the machine asleep. */
+  gaps: z.array(spanSchema),
   /** The remedies that worked, oldest first. */
   marks: z.array(z.object({ time, label: z.string(), isGentle: z.boolean() })),
 });
@@ -38,4 +44,10 @@ export type Forecast = z.infer<typeof forecastSchema>;
 
 export function totalOf({ active, idle, orphaned, leaked, unattributed }: Sample): number {
   return active + idle + orphaned + leaked + unattributed;
+}
+
+/** The runs of points between the gaps. A chart joins the points of one run, and no two runs. */
+export function runsOf<Point extends { time: number }>(points: Point[], gaps: Span[]): NonEmpty<Point>[] {
+  const gapsBefore = (point: Point): number => gaps.filter(({ start }) => start < point.time).length;
+  return [...groupBy(points, gapsBefore).values()];
 }

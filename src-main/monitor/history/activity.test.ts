@@ -6,6 +6,7 @@ import { end } from '../../remedies/end.ts';
 import { execute } from '../../remedies/executor.ts';
 import { stateFile } from '../../settings/paths.ts';
 import { liveTest as test } from '../../testing/live.ts';
+import { Machine } from '../../testing/machine.ts';
 import { autoKillAlert } from '../alerts/conditions.ts';
 import { recentActivity } from './activity.ts';
 import { chartOf } from './chart.ts';
@@ -58,7 +59,9 @@ test('a day of auto-release is one row, hides nothing else, and leaves the chart
     'Auto-release freed 5 PTYs of gemini',
     'gemini (PID 3000) has ended',
   ]);
-  const { marks } = chartOf({ samples: () => [{ time: NOON - DAY_MS }] }, 2 * DAY_MS);
+  const history = new History(`${scene.home}/history.db`, { mayRepair: true });
+  history.record(NOON - DAY_MS, new Machine().usage());
+  const { marks } = chartOf(history, 2 * DAY_MS);
   expect(marks.length).toBeLessThan(20);
   expect([marks[0].label, marks.at(-1).label]).toEqual(['gemini ended', 'gemini released']);
 });

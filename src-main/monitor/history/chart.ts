@@ -1,4 +1,4 @@
-import type { Chart } from '../../contract/monitor/history.ts';
+import type { Chart, Span } from '../../contract/monitor/history.ts';
 import { readRecentAudit, type AuditEntry } from '../../remedies/audit.ts';
 import type { History } from './history.ts';
 
@@ -6,14 +6,40 @@ import type { History } from './history.ts';
 const CHART_POINTS = 400;
 /** The chart shows one mark of a kind in each of so many parts, or auto-release would paint it solid. */
 const MARK_SLOTS = 60;
+
 export function chartOf(history: History, span: number, points = CHART_POINTS): Chart {
   const now = Date.now();
-  const [first] = history.samples(now - span, now, span / points);
-  if (!first) return { samples: [], marks: [] };
-  // A short history is drawn at its own scale. The newest sample goes in even if it is no peak.
-  const samples = history.samples(now - span, now, Math.max(1, (now - first.time) / points));
-  const newest = history.samples((samples.at(-1)?.time ?? now) + 1, now, 1).slice(-1);
-  return { samples: [...samples, ...newest], marks: marksSince(first.time, now) };
+  const first = history.sample('first', now - span, now);
+  if (!first) return { samples: [], gaps: [], marks: [] };
+  // A short history is drawn at its own scale.
+  const step = Math.max(1, (now - first.time) / points);
+  const gaps = gapsSince(history, first.time, step);
+  const marks = marksSince(first.time, now);
+
+  // These go in even if they are no peak: where each run begins and ends, and the fall after each remedy.
+  const lastBefore = [...gaps.map(({ start }) => start), now];
+  const firstAfter = [...gaps.map(({ end }) => end), ...marks.map(({ time }) => time)];
+  const chosen = [
+    first,
+    ...history.samples(first.time, now, step),
+    ...lastBefore.flatMap((time) => history.sample('last', first.time, time) ?? []),
+    ...firstAfter.flatMap((time) => history.sample('first', time, now) ?? []),
+  ];
+  const byTime = new Map(chosen.map((sample) => [sample.time, sample]));
+  return { samples: [...byTime.values()].toSorted((a, b) => a.time - b.time), gaps, marks };
+}
+
+/** Those that are long enough to see. */
+export function gapsSince(history: History, from: number, shortestMs: number): Span[] {
+  const gaps: Span[] = [];
+  let measuredUntil: number | undefined;
+  for (const { start, end } of history.coverage.within(from, Date.now())) {
+    if (measuredUntil !== undefined && start - measuredUntil > shortestMs) {
+      gaps.push({ start: measuredUntil, end: start });
+    }
+    measuredUntil = Math.max(measuredUntil ?? end, end);
+  }
+  return gaps;
 }
 
 function marksSince(start: number, now: number): Chart['marks'] {

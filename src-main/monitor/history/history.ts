@@ -1,69 +1,76 @@
 import type { Usage } from '../../contract/leaks/usage.ts';
 import type { Activity, OwnerSample, Sample } from '../../contract/monitor/history.ts';
 import type { ProcessRef } from '../../contract/processes/process-ref.ts';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../contract/units.ts';
+import { DEFAULTS } from '../../contract/settings/settings.ts';
+import { HOUR_MS } from '../../contract/units.ts';
+import { Coverage } from './coverage.ts';
+import type { Connection } from './database.ts';
+import { Notes } from './notes.ts';
+import { MAX_NAME, TOTAL } from './schema.ts';
 import { Store } from './store.ts';
+import { thin } from './thinning.ts';
+import { UsualUse } from './usual-use.ts';
 
-/** As far back as a chart can go. */
-const KEEP_DAYS = 30;
-/** An old sample shows only in long charts, which have no room for detail. */
-const THINNING = [
-  { olderThanHours: 1, oneInMinutes: 1 },
-  { olderThanHours: 48, oneInMinutes: 10 },
-];
-// With the thinning, these keep the file under 50 MB.
+/** With the thinning, this keeps the file under 50 MB. */
 const MAX_OWNERS = 25;
-const MAX_EVENTS = 3000;
-const MAX_NAME = 64;
+const SAMPLE = 'time, active, idle, orphaned, leaked, unattributed';
 
-const TOTAL = 'active + idle + orphaned + leaked + unattributed';
+export interface Holder {
+  name: string;
+  ptys: number;
+}
 
 export class History {
+  readonly coverage: Coverage;
+  readonly usual: UsualUse;
+  readonly notes: Notes;
   readonly #store: Store;
   #thinnedAt = -Infinity;
 
   constructor(file: string, { mayRepair }: { mayRepair: boolean }) {
     this.#store = new Store(file, mayRepair);
+    this.coverage = new Coverage(this.#store);
+    this.usual = new UsualUse(this.#store);
+    this.notes = new Notes(this.#store);
   }
 
   get warnings(): string[] {
     return this.#store.warnings;
   }
 
-  record(time: number, { states, unattributed_ptys: unattributed, processes }: Usage): void {
+  record(time: number, usage: Usage, intervalSecs = DEFAULTS.scan_interval_secs): void {
+    const { start, end } = this.coverage.extend(time, intervalSecs);
     this.#store.write((db) => {
-      db.run(
-        'INSERT OR REPLACE INTO pool_samples VALUES (?, ?, ?, ?, ?, ?)',
-        time,
-        states.active,
-        states.idle,
-        states.orphaned,
-        states.leaked,
-        unattributed,
-      );
-      const owners = processes.filter(({ owned_count: owned }) => owned > 0);
-      for (const each of owners.slice(0, MAX_OWNERS)) {
-        const name = each.name.slice(0, MAX_NAME);
-        db.run(
-          'INSERT OR REPLACE INTO owner_samples VALUES (?, ?, ?, ?, ?, ?, ?)',
-          time,
-          each.pid,
-          each.start_id,
-          name,
-          each.owned_count,
-          each.cpu_percent,
-          each.memory_mb,
-        );
-      }
+      insertSample(db, time, usage);
+      db.run('INSERT OR REPLACE INTO watched_spans VALUES (?, ?)', start, end);
+      this.usual.note(db, time, usage);
     });
-    if (Math.abs(time - this.#thinnedAt) >= HOUR_MS) this.#thin(time);
+    if (Math.abs(time - this.#thinnedAt) < HOUR_MS) return;
+    this.#thinnedAt = time;
+    this.#store.write((db) => thin(db, time));
+    this.#store.shrink();
   }
 
   /** The fullest sample in each `step`, so that no peak is averaged away. */
   samples(from: number, to: number, step: number): Sample[] {
     const fullest = `SELECT *, max(${TOTAL}) FROM pool_samples WHERE time BETWEEN ? AND ? GROUP BY CAST(time / ? AS INTEGER)`;
-    const sql = `SELECT time, active, idle, orphaned, leaked, unattributed FROM (${fullest}) ORDER BY time`;
+    const sql = `SELECT ${SAMPLE} FROM (${fullest}) ORDER BY time`;
     return this.#store.read((db) => db.all<Sample>(sql, from, to, step));
+  }
+
+  /** The first, the last or the fullest sample of this time. Of equally full ones, the first. */
+  sample(which: 'first' | 'last' | 'fullest', from: number, to: number): Sample | undefined {
+    const order = { first: 'time', last: 'time DESC', fullest: `${TOTAL} DESC, time` }[which];
+    const sql = `SELECT ${SAMPLE} FROM pool_samples WHERE time BETWEEN ? AND ? ORDER BY ${order} LIMIT 1`;
+    return this.#store.read((db) => db.all<Sample>(sql, from, to))[0];
+  }
+
+  /** The program that owned the most in the sample of this time. */
+  topHolder(time: number): Holder | undefined {
+    const sql = `SELECT name, ptys FROM top_holders WHERE time = ?1
+      UNION ALL SELECT name, sum(ptys) FROM owner_samples WHERE time = ?1 GROUP BY name
+      ORDER BY ptys DESC LIMIT 1`;
+    return this.#store.read((db) => db.all<Holder>(sql, time))[0];
   }
 
   trendOf({ pid, start_id: startId }: ProcessRef, from: number): OwnerSample[] {
@@ -104,26 +111,33 @@ export class History {
   close(): void {
     this.#store.close();
   }
+}
 
-  #thin(now: number): void {
-    this.#thinnedAt = now;
-    this.#store.write((db) => {
-      db.run('DELETE FROM pool_samples WHERE time < ?', now - KEEP_DAYS * DAY_MS);
-      for (const { olderThanHours, oneInMinutes } of THINNING) {
-        const peaks = `SELECT time, max(${TOTAL}) FROM pool_samples WHERE time < ?1 GROUP BY CAST(time / ?2 AS INTEGER)`;
-        db.run(
-          `DELETE FROM pool_samples WHERE time < ?1 AND time NOT IN (SELECT time FROM (${peaks}))`,
-          now - olderThanHours * HOUR_MS,
-          oneInMinutes * MINUTE_MS,
-        );
-      }
-      db.run('DELETE FROM owner_samples WHERE time NOT IN (SELECT time FROM pool_samples)');
-      db.run(
-        'DELETE FROM events WHERE time < ? OR id <= (SELECT max(id) FROM events) - ?',
-        now - KEEP_DAYS * DAY_MS,
-        MAX_EVENTS,
-      );
-      db.run('DELETE FROM snoozes WHERE until < ?', now);
-    });
+function insertSample(db: Connection, time: number, usage: Usage): void {
+  const { active, idle, orphaned, leaked } = usage.states;
+  const counts = [active, idle, orphaned, leaked, usage.unattributed_ptys];
+  db.run('INSERT OR REPLACE INTO pool_samples VALUES (?, ?, ?, ?, ?, ?)', time, ...counts);
+
+  const owners = usage.processes.filter(({ owned_count: owned }) => owned > 0);
+  for (const each of owners.slice(0, MAX_OWNERS)) {
+    const identity = [each.pid, each.start_id, each.name.slice(0, MAX_NAME)];
+    const figures = [each.owned_count, each.cpu_percent, each.memory_mb];
+    db.run(
+      'INSERT OR REPLACE INTO owner_samples VALUES (?, ?, ?, ?, ?, ?, ?)',
+      time,
+      ...identity,
+      ...figures,
+    );
+  }
+
+  // A program of many small processes may have none among those owners.
+  const [top] = usage.programs;
+  if (top) {
+    db.run(
+      'INSERT OR REPLACE INTO top_holders VALUES (?, ?, ?)',
+      time,
+      top.name.slice(0, MAX_NAME),
+      top.pty_count,
+    );
   }
 }
