@@ -6,14 +6,16 @@ import { buildMacHelper } from './mac-helper.ts';
 const NATIVE_MODULES = ['electron', 'node-pty', 'libsql'];
 const shared: InlineConfig = { configFile: false, logLevel: 'warn', publicDir: false };
 
-const CLI_ENTRIES = {
-  honk: 'src-main/cli/main.ts',
+/** The CLI comes in pieces, so that a command loads only its own. */
+const CLI_ENTRY = { honk: 'src-main/cli/main.ts' };
+/** An upgrade may replace Honk's files while these run, so each is one file, and loads no other later. */
+const LONG_LIVED_ENTRIES = {
+  'honk-whole': 'src-main/cli/run.ts',
   'honk-daemon': 'src-main/cli/daemon/main.ts',
   'honk-sessions': 'src-main/sessions/host/main.ts',
-};
-const APP_ENTRIES = {
   'honk-app': 'src-main/app/main.ts',
   'monitor-worker': 'src-main/app/monitor-worker.ts',
+  'honk-inspector': 'src-main/remedies/release/inspector/main.ts',
 };
 /**
  * What every command needs, what most do, and what a scan does, each with all that it imports and an
@@ -24,12 +26,13 @@ const CHUNKS = [
   { name: 'common', test: /src-main\/.*\/(paths|log|toml-file|process-ref|quantities|collections)\.ts$/ },
   { name: 'scanning', test: /src-main\/(leaks\/scanner|monitor\/usage|processes\/reach\/linux)\.ts$/ },
 ];
-/** It must outlast an upgrade in mid-release, so it loads no other file. */
-const INSPECTOR_ENTRY = { 'honk-inspector': 'src-main/remedies/release/inspector/main.ts' };
 
 export async function buildEverything(): Promise<void> {
-  await buildNode({ ...CLI_ENTRIES, ...APP_ENTRIES });
-  await buildNode(INSPECTOR_ENTRY, { isOneFile: true });
+  await buildNode(CLI_ENTRY);
+  chmodSync('dist/node/honk.js', 0o755);
+  for (const [name, source] of Object.entries(LONG_LIVED_ENTRIES)) {
+    await buildNode({ [name]: source }, { isOneFile: true });
+  }
   await buildPreload();
   await buildRenderer();
   await buildMacHelper().catch((error: unknown) => {
@@ -55,8 +58,7 @@ async function buildNode(input: Record<string, string>, { isOneFile = false } = 
       target: 'node20',
       outDir: 'dist/node',
       emptyOutDir: !isOneFile,
-      // The first bundle's list has every library of the second.
-      license: !isOneFile && { fileName: 'third-party-licenses.md' },
+      license: { fileName: `third-party-licenses/${Object.keys(input)[0]}.md` },
       // One flat folder, so that every module finds the installation at the same depth.
       rolldownOptions: {
         input,
@@ -68,7 +70,6 @@ async function buildNode(input: Record<string, string>, { isOneFile = false } = 
       },
     },
   });
-  chmodSync('dist/node/honk.js', 0o755);
 }
 
 /** A sandboxed preload script has to be one CommonJS file. */
@@ -94,6 +95,8 @@ async function buildRenderer(): Promise<void> {
       emptyOutDir: true,
       chunkSizeWarningLimit: 2000,
       license: { fileName: 'third-party-licenses.md' },
+      // An open window outlasts an upgrade only if it has all its code.
+      rolldownOptions: { output: { codeSplitting: false } },
     },
   });
 }

@@ -15,6 +15,7 @@ export const TEST_TOOLS = [
   'tmux',
   'libnotify-bin',
   'zenity',
+  'xdotool',
   'git',
   'vim',
   'less',

@@ -7,10 +7,17 @@ import { offerContextMenu } from './context-menu.ts';
 
 /** The dashboard's window. Closing it destroys it, so that watching costs no renderer. */
 export class Dashboard extends EventEmitter<{ closed: []; presence: [] }> {
+  readonly #mayCreate: () => boolean;
   #window: BrowserWindow | null = null;
   #destination: Destination | null = null;
 
+  constructor(mayCreate: () => boolean) {
+    super();
+    this.#mayCreate = mayCreate;
+  }
+
   open(destination?: Destination): void {
+    if (!this.#window && !this.#mayCreate()) return;
     this.#destination = destination ?? null;
     this.push('destination', null);
     this.#window ??= this.#create();

@@ -2,7 +2,7 @@ import { app, Menu, powerMonitor } from 'electron';
 import { EVERYTHING, INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../contract/monitor/snapshot.ts';
 import type { ProjectSummary } from '../contract/sessions/tasks.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
-import { setPidFile } from '../monitor/control.ts';
+import { ask, setPidFile } from '../monitor/control.ts';
 import type { Contexts } from '../operations/operation.ts';
 import { loadSettings } from '../settings/load.ts';
 import { createStateFolder, stateFile } from '../settings/paths.ts';
@@ -17,6 +17,7 @@ import { MonitorThread } from './monitor-thread.ts';
 import { Notifier } from './notifications.ts';
 import { takeCharge } from './take-charge.ts';
 import { StatusTray } from './tray.ts';
+import { UpgradeGuard } from './upgrade-guard.ts';
 
 app.setName('Honk');
 createStateFolder();
@@ -38,8 +39,10 @@ async function start(): Promise<void> {
   );
 
   let latest = INITIAL_SNAPSHOT;
-  const dashboard = new Dashboard();
   const notifier = new Notifier();
+  const warn = (alert: Alert): void => notifier.show(alert, () => {});
+  const guard = new UpgradeGuard(warn);
+  const dashboard = new Dashboard(() => guard.mayOpenWindow());
   const log = new LogFile(stateFile('appLog'));
   logTo((line) => log.write(line));
   const rescan = async (): Promise<void> => {
@@ -47,15 +50,23 @@ async function start(): Promise<void> {
   };
   const socketContext = (): Contexts['socket'] => ({
     settings: () => loadSettings().settings,
+    fateOfCode: guard.fateOfCode,
     monitor: { snapshot: latest, rescan },
   });
-  await takeCharge(socketContext, () => dashboard.open()).catch((error: unknown) => {
+  const duties = {
+    currentContext: socketContext,
+    openDashboard: () => dashboard.open(),
+    giveWay: () => app.quit(),
+  };
+  const isOnlyApp = await takeCharge(duties).catch((error: unknown) => {
     const body = `If a daemon runs, both are watching. ${errorMessage(error)}`;
-    notifier.show(
-      { key: 'charge', level: 'warning', title: 'Honk could not take sole charge', body },
-      () => {},
-    );
+    warn({ key: 'charge', level: 'warning', title: 'Honk could not take sole charge', body });
+    return true;
   });
+  if (!isOnlyApp) {
+    if (!wasLaunchedAtLogin()) await ask('app', 'open');
+    return app.quit();
+  }
   const tray = new StatusTray(latest, {
     open: (destination) => dashboard.open(destination),
     pause: (snoozed) => void monitor.calls.perform('snooze', { key: EVERYTHING, snoozed }),
@@ -76,7 +87,10 @@ async function start(): Promise<void> {
       onTasksChanged: () => dashboard.push('sessions', null),
       onLog: (line) => log.write(line),
     },
-    (error) => onSnapshot({ ...latest, error, health: 'unknown' }),
+    {
+      onFailure: (error) => onSnapshot({ ...latest, error, health: 'unknown' }),
+      mayRestart: () => guard.mayRestartMonitor(),
+    },
   );
 
   serveRequests({

@@ -8,15 +8,20 @@ import type { MonitorCalls, MonitorListener } from './monitor-worker.ts';
 /** Long enough that a monitor which fails at once cannot keep a core busy. */
 const RESTART_MS = 5000;
 
+interface Supervisor {
+  onFailure(message: string): void;
+  mayRestart(): boolean;
+}
+
 /** Runs the monitor off the main thread, so that the tray never stalls, and restarts it if it fails. */
 export class MonitorThread {
   calls: BirpcReturn<MonitorCalls, MonitorListener>;
   readonly #listener: MonitorListener;
-  readonly #onFailure: (message: string) => void;
+  readonly #supervisor: Supervisor;
 
-  constructor(listener: MonitorListener, onFailure: (message: string) => void) {
+  constructor(listener: MonitorListener, supervisor: Supervisor) {
     this.#listener = listener;
-    this.#onFailure = onFailure;
+    this.#supervisor = supervisor;
     this.calls = this.#start();
   }
 
@@ -31,9 +36,9 @@ export class MonitorThread {
     worker.on('error', (error) => {
       calls.$close(error);
       logFailure('The monitor stopped', error);
-      this.#onFailure(`The monitor stopped and is restarting: ${errorMessage(error)}`);
+      this.#supervisor.onFailure(`The monitor stopped and is restarting: ${errorMessage(error)}`);
       setTimeout(() => {
-        this.calls = this.#start();
+        if (this.#supervisor.mayRestart()) this.calls = this.#start();
       }, RESTART_MS);
     });
     return calls;

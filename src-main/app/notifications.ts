@@ -1,4 +1,4 @@
-import { Notification } from 'electron';
+import { nativeImage, Notification } from 'electron';
 import type { Alert } from '../contract/monitor/snapshot.ts';
 import { installedFile } from '../settings/installation.ts';
 import { escapeMarkup, showDesktopNotice } from '../system/desktop-notice.ts';
@@ -7,6 +7,8 @@ import { escapeMarkup, showDesktopNotice } from '../system/desktop-notice.ts';
 const MAX_KEPT = 50;
 
 export class Notifier {
+  // Read now, since an upgrade may take the file away.
+  readonly #icon = nativeImage.createFromPath(installedFile('assets', 'notification.png'));
   // A notification that is garbage-collected no longer reports its click.
   readonly #shown = new Map<string, Notification>();
 
@@ -16,7 +18,7 @@ export class Notifier {
       title: alert.title,
       body: isLinux ? escapeMarkup(alert.body) : alert.body,
       urgency: alert.level === 'critical' ? 'critical' : 'normal',
-      icon: isLinux ? installedFile('assets', 'notification.png') : undefined,
+      icon: isLinux ? this.#icon : undefined,
     });
     notification.on('click', onClick);
     // macOS drops notifications from unsigned builds.

@@ -25,6 +25,8 @@ export interface CommandDefinition {
   examples: string[];
   /** The page of the manual, under `docs/`. */
   manual: string;
+  /** It may outlast an upgrade, so it gets all its code at the start. */
+  runsLong?: true;
   /** Loaded on use, so that each command starts with only what it needs. */
   load(): Promise<{ run: Run<never> }>;
 }

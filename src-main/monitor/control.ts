@@ -1,4 +1,5 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
 import { stateFile } from '../settings/paths.ts';
@@ -10,6 +11,8 @@ import { checkSocketPath, isNobodyListening } from '../system/socket-claim.ts';
 const STATUS_LIMIT_MS = 5000;
 /** The other methods wait for a scan, or for a remedy that is under way. */
 const WORK_LIMIT_MS = 15_000;
+/** A monitor needs about a fifth of this to make its socket again; the rest is for a busy machine. */
+const COMEBACK_MS = 1000;
 
 /**
  * The app and the daemon each hold a control socket for as long as they live. Each claims its own
@@ -21,6 +24,8 @@ export const roleStatusSchema = z.object({
   pid: z.int(),
   scan_interval: z.int(),
   auto_kill_threshold: z.int(),
+  /** Honk's files have been replaced or removed since it started. The first release does not say. */
+  outdated: z.boolean().optional(),
   /** From the monitor itself, since a full disk keeps them out of the cache. */
   warnings: z.array(z.string()),
 });
@@ -54,6 +59,11 @@ export async function findMonitors(): Promise<Record<Role, RoleStatus | null> & 
     ask<RoleStatus>('daemon', 'status'),
   ]);
   return { app, daemon, inCharge: app ? 'app' : daemon && 'daemon' };
+}
+
+/** Every monitor leaves a cache, so without one the state folder is new, or was deleted a moment ago. */
+export async function letMonitorsComeBack(): Promise<void> {
+  if (!existsSync(stateFile('cache'))) await delay(COMEBACK_MS);
 }
 
 /** For people and scripts only. Honk never reads it, so a stale one cannot get a stranger signalled. */

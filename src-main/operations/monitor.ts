@@ -12,12 +12,13 @@ export const status = operation({
   surfaces: ['socket'],
   request: ignored,
   response: roleStatusSchema,
-  async run(_request, { settings, monitor }) {
+  async run(_request, { settings, fateOfCode, monitor }) {
     const { pty } = settings();
     return {
       pid: process.pid,
       scan_interval: pty.scan_interval_secs,
       auto_kill_threshold: pty.auto_kill_threshold,
+      outdated: fateOfCode() !== 'unchanged',
       warnings: monitor ? troublesOf(monitor.snapshot) : [],
     };
   },

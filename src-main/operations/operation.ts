@@ -4,6 +4,7 @@ import type { Settings } from '../contract/settings/settings.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { Route } from '../remedies/audit.ts';
+import type { Fate } from '../settings/upgrade.ts';
 
 /** What each surface hands to an operation. */
 export interface Contexts {
@@ -11,6 +12,7 @@ export interface Contexts {
   dashboard: { scanner: Scanner; route: Route; monitor: Monitor };
   socket: {
     settings(): Settings;
+    fateOfCode(): Fate;
     /** Null while the daemon stands by. */
     monitor: { snapshot: Snapshot; rescan(): Promise<void> } | null;
   };

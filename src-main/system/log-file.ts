@@ -1,7 +1,8 @@
+import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import path from 'node:path';
 import { createStream, type RotatingFileStream } from 'rotating-file-stream';
 import { escapeControls } from '../contract/text/display-text.ts';
-import { PRIVATE_FILE } from './file-modes.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from './file-modes.ts';
 
 /** Together these bound a log at about 3 MB, however long its process runs. */
 const ROTATE_AT = '1M';
@@ -17,6 +18,7 @@ export class LogFile {
   }
 
   write(message: string): void {
+    if (!existsSync(this.#file)) this.#startAfresh();
     this.#stream ??= this.#open();
     this.#stream.write(`${new Date().toISOString()} ${escapeControls(message)}\n`);
   }
@@ -30,6 +32,18 @@ export class LogFile {
     });
   }
 
+  /** After a deletion, the old stream would write to a file that nobody can read. */
+  #startAfresh(): void {
+    void this.close();
+    this.#stream = undefined;
+    try {
+      mkdirSync(path.dirname(this.#file), { recursive: true, mode: PRIVATE_FOLDER });
+      closeSync(openSync(this.#file, 'a', PRIVATE_FILE));
+    } catch {
+      // The stream then fails too, and the next line tries again.
+    }
+  }
+
   #open(): RotatingFileStream {
     const stream = createStream(path.basename(this.#file), {
       path: path.dirname(this.#file),
@@ -39,7 +53,7 @@ export class LogFile {
     });
     // A log has nowhere to report its own failure.
     stream.on('error', () => {
-      this.#stream = undefined;
+      if (this.#stream === stream) this.#stream = undefined;
     });
     return stream;
   }

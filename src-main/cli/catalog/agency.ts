@@ -26,7 +26,7 @@ const newOptions = (agentDefault: string): Option[] => [
   new Option('--label <label>', 'a label (repeatable)').argParser(repeatable(String)),
 ];
 
-type Details = Pick<CommandDefinition, 'summary' | 'arguments' | 'load'> & {
+type Details = Pick<CommandDefinition, 'summary' | 'arguments' | 'runsLong' | 'load'> & {
   options?: Option[];
   example?: string;
   json?: false;
@@ -60,6 +60,7 @@ export const agencyCommands: CommandDefinition[] = [
     arguments: slug(),
     options: newOptions('default_agent, or else the first that is installed'),
     example: 'fix-login --prompt "The login form loses the password on Enter. Fix it."',
+    runsLong: true,
     load: async () => ({ run: (await creation()).run }),
   }),
   define('init', {
@@ -98,6 +99,7 @@ export const agencyCommands: CommandDefinition[] = [
     options: [force('take over from another client')],
     json: false,
     example: 'fix-login',
+    runsLong: true,
     load: () => import('../commands/agency/attach.ts'),
   }),
   define('logs', {

@@ -32,5 +32,6 @@ export const hungCommand: CommandDefinition = {
   exitCodes: { 0: 'nothing hung', 1: 'something hung', 2: 'a wrong flag or value, or no coverage' },
   examples: ['honk watchdog hung --list', 'honk watchdog hung --monitor --name safari --json'],
   manual: 'hung-apps.md',
+  runsLong: true,
   load: () => import('../commands/hung.ts'),
 };

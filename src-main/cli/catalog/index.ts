@@ -22,3 +22,7 @@ export const COMMANDS: CommandDefinition[] = [
   ...agencyCommands,
   ...generalCommands,
 ];
+
+export function commandNamedBy(words: string[]): CommandDefinition | undefined {
+  return COMMANDS.find(({ path }) => path.every((word, index) => words[index] === word));
+}

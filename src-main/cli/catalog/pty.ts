@@ -42,6 +42,7 @@ export const ptyCommands: CommandDefinition[] = [
     exitCodes: { 0: 'stopped by SIGINT or SIGTERM', ...commonExits, 50: 'the first scan failed' },
     examples: ['honk watchdog pty watch --interval 10 --max-ptys 300'],
     manual: 'monitoring.md',
+    runsLong: true,
     load: () => import('../commands/watch.ts'),
   },
   {
@@ -89,6 +90,7 @@ export const ptyCommands: CommandDefinition[] = [
     },
     examples: ['honk watchdog pty observer --history 240'],
     manual: 'monitoring.md',
+    runsLong: true,
     load: () => import('../commands/observer.ts'),
   },
 ];

@@ -3,7 +3,7 @@ import { autoKillCaveat } from '../../contract/settings/wording.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { describeDuration } from '../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../contract/units.ts';
-import { ask, controlSocket, findMonitors } from '../../monitor/control.ts';
+import { ask, controlSocket, findMonitors, letMonitorsComeBack } from '../../monitor/control.ts';
 import { builtScript } from '../../settings/installation.ts';
 import { loadSettings, type Overrides } from '../../settings/load.ts';
 import { settingsFile, stateFile, stateFolder } from '../../settings/paths.ts';
@@ -32,6 +32,7 @@ export async function run(flags: Flags): Promise<CommandResult> {
   }
   const overrides = { scan_interval_secs: flags.scanInterval, auto_kill_threshold: flags.autoKillThreshold };
   if (flags.start) return start(overrides).catch(couldNotBe('started'));
+  await letMonitorsComeBack();
   if (flags.stop) return stop().catch(couldNotBe('stopped'));
   return status().catch(couldNotBe('reached'));
 }
@@ -97,6 +98,7 @@ async function status(opening?: string): Promise<CommandResult> {
       auto_kill_threshold: current?.auto_kill_threshold ?? null,
       last_scan: cache?.timestamp ?? null,
       forecast: (current && cache?.forecast) ?? null,
+      outdated: current?.outdated ?? false,
       warnings,
       cache_file: stateFile('cache'),
       log_file: stateFile('log'),
@@ -106,6 +108,9 @@ async function status(opening?: string): Promise<CommandResult> {
       page.text(page.style.bold(summary));
       for (const warning of warnings) page.text(page.style.yellow(`Warning: ${warning}`));
       if (!current) return;
+      if (current.outdated) {
+        page.text(`Honk’s files have changed since it started. Restart the ${inCharge} to use the new ones.`);
+      }
       const autoKill = current.auto_kill_threshold ? `above ${current.auto_kill_threshold} PTYs` : 'off';
       page.text(`It scans every ${current.scan_interval} s, and auto-kill is ${autoKill}.`);
       if (!cache) return;

@@ -3,15 +3,18 @@ import { controlSocket, setPidFile, troublesOf } from '../../monitor/control.ts'
 import { Monitor } from '../../monitor/monitor.ts';
 import { socketMethods } from '../../operations/table.ts';
 import { followHost } from '../../sessions/client/follow.ts';
+import { builtScript } from '../../settings/installation.ts';
 import { loadSettings, type Overrides } from '../../settings/load.ts';
 import { stateFile } from '../../settings/paths.ts';
+import { followFiles } from '../../settings/upgrade.ts';
 import { showDesktopNotice } from '../../system/desktop-notice.ts';
 import { runDetached } from '../../system/detached.ts';
+import { KeptSocket } from '../../system/kept-socket.ts';
 import { LogFile } from '../../system/log-file.ts';
 import { logTo } from '../../system/log.ts';
-import { createRpcServer, exitAfterReply } from '../../system/rpc-server.ts';
+import { createRpcServer, exitAfterReply, type RpcMethods } from '../../system/rpc-server.ts';
 import { createSerial } from '../../system/serial.ts';
-import { claimSocket, tryConnect } from '../../system/socket-claim.ts';
+import { tryConnect } from '../../system/socket-claim.ts';
 
 const overrides: Overrides = JSON.parse(process.argv[2] ?? '{}');
 const log = new LogFile(stateFile('log'));
@@ -20,8 +23,9 @@ let monitor: Monitor | null = null;
 
 logTo((line) => log.write(line));
 
-const server = createRpcServer({
-  ...socketMethods(() => ({ settings: () => loadSettings(overrides).settings, monitor })),
+const fateOfCode = followFiles([builtScript('honk-daemon.js')]);
+const methods: RpcMethods = {
+  ...socketMethods(() => ({ settings: () => loadSettings(overrides).settings, fateOfCode, monitor })),
   async standBy() {
     await takeTurn();
     return true;
@@ -30,10 +34,16 @@ const server = createRpcServer({
     await shutDown();
     return exitAfterReply(hangup);
   },
+};
+const socket = new KeptSocket(controlSocket('daemon'), {
+  createServer: () => createRpcServer(methods),
+  remakesFolder: true,
+  onRestored: () => void carryOn(),
+  onLost: () => void giveWay(),
 });
 
 await runDetached('honk-daemon', async () => {
-  if (!(await claimSocket(controlSocket('daemon'), server))) return 'redundant';
+  if (!(await socket.claim())) return 'redundant';
   for (const signal of ['SIGTERM', 'SIGINT']) {
     process.on(signal, () => void shutDown().then(() => process.exit()));
   }
@@ -53,7 +63,7 @@ function takeTurn(): Promise<void> {
       log.write('Standing by while the app watches');
       await monitor?.stop();
       monitor = null;
-    } else if (!monitor && server.listening) {
+    } else if (!monitor && socket.isKept) {
       await watch();
     }
   });
@@ -74,13 +84,27 @@ async function watch(): Promise<void> {
   await monitor.start();
 }
 
+async function carryOn(): Promise<void> {
+  log.write(`The control socket was deleted, so PID ${process.pid} has made it again`);
+  // An app that started meanwhile found no daemon to tell.
+  await takeTurn();
+  if (monitor) setPidFile(process.pid);
+  await monitor?.rescan();
+}
+
+async function giveWay(): Promise<void> {
+  log.write(`PID ${process.pid} gives way to a daemon that started while its control socket was deleted`);
+  await shutDown();
+  process.exit();
+}
+
 function shutDown(): Promise<void> {
   return inTurn(async () => {
     await monitor?.stop();
-    if (monitor) setPidFile(null);
+    if (monitor && socket.isInPlace) setPidFile(null);
     monitor = null;
     log.write('Stopped');
     await log.close();
-    server.close();
+    socket.close();
   });
 }
