@@ -10,6 +10,7 @@ import {
   fetchSwift,
   nativeObstacle,
 } from './lib/native-suite.ts';
+import { findPrometheus } from './lib/prometheus.ts';
 import { sandboxed, sandboxObstacle } from './lib/sandbox.ts';
 import { installDebianPackages, missingPrograms, TEST_TOOLS } from './lib/system-packages.ts';
 import { withTrialInstalls } from './lib/trial-installs.ts';
@@ -35,12 +36,25 @@ async function runTests(command: string[], env: NodeJS.ProcessEnv = {}): Promise
 }
 
 /** The tests skip themselves for the same reasons. */
-function withDebuggers(project: string, needed: readonly (typeof DEBUGGERS)[number][]): Promise<void> {
+function withDebuggers(
+  project: string,
+  needed: readonly (typeof DEBUGGERS)[number][],
+  env?: NodeJS.ProcessEnv,
+): Promise<void> {
   for (const name of isLinux ? needed : []) {
     const reason = debuggerObstacle(name);
     if (reason) notRun.push(`The ${project} tests of a release through ${name}. ${reason}`);
   }
-  return runTests(['playwright', 'test', `--project=${project}`]);
+  return runTests(['playwright', 'test', `--project=${project}`], env);
+}
+
+async function prometheusForTests(): Promise<NodeJS.ProcessEnv> {
+  try {
+    return { HONK_TEST_PROMETHEUS: await findPrometheus() };
+  } catch (error) {
+    notRun.push(`The test with a real Prometheus. ${(error as Error).message}`);
+    return {};
+  }
 }
 
 async function onDesktop(suite: (env: NodeJS.ProcessEnv) => Promise<void>): Promise<void> {
@@ -57,7 +71,7 @@ const suites: Record<string, () => Promise<unknown>> = {
       'run',
       ...(runnerArguments.length === 0 && !obstacle && isLinux ? ['--coverage'] : []),
     ]),
-  cli: () => withDebuggers('cli', DEBUGGERS),
+  cli: async () => withDebuggers('cli', DEBUGGERS, await prometheusForTests()),
   faults: () => withDebuggers('faults', ['gdb']),
   async native() {
     const missing = await nativeObstacle(only === 'native');

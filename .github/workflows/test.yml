@@ -27,6 +27,8 @@ jobs:
       - if: runner.os == 'Linux'
         name: Allow the tests' debuggers to attach
         run: sudo sysctl kernel.yama.ptrace_scope=0
+      - if: runner.os == 'macOS'
+        run: brew install prometheus
       - run: .ci/run
       - if: always()
         uses: actions/upload-artifact@v4

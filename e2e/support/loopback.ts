@@ -14,3 +14,10 @@ export async function serveOnLoopback(scene, respond) {
   const { port } = server.address();
   return { port, url: `http://127.0.0.1:${port}`, bodies, close };
 }
+
+/** A port that was free a moment ago. */
+export async function freePort(scene) {
+  const { port, close } = await serveOnLoopback(scene, () => {});
+  close();
+  return port;
+}
