@@ -13,6 +13,7 @@ const LONG_LIVED_ENTRIES = {
   'honk-whole': 'src-main/cli/run.ts',
   'honk-daemon': 'src-main/cli/daemon/main.ts',
   'honk-sessions': 'src-main/sessions/host/main.ts',
+  'honk-mcp': 'src-main/mcp/main.ts',
   'honk-app': 'src-main/app/main.ts',
   'monitor-worker': 'src-main/app/monitor-worker.ts',
   'honk-inspector': 'src-main/remedies/release/inspector/main.ts',

@@ -4,13 +4,17 @@ import type { Settings } from '../contract/settings/settings.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { Route } from '../remedies/audit.ts';
+import type { Overrides } from '../settings/load.ts';
 import type { Fate } from '../settings/upgrade.ts';
 
 /** What each surface hands to an operation. */
 export interface Contexts {
   cli: { scanner: Scanner; route: Route; monitor?: undefined };
   dashboard: { scanner: Scanner; route: Route; monitor: Monitor };
+  mcp: { scanner: Scanner; route: Route; monitor?: undefined };
   socket: {
+    /** Only the daemon has any. */
+    flags?: Overrides;
     settings(): Settings;
     fateOfCode(): Fate;
     /** Null while the daemon stands by. */

@@ -1,6 +1,8 @@
 import type * as z from 'zod';
 import { parseRequest } from '../contract/app/parse-request.ts';
 import type { RpcMethods } from '../system/rpc-server.ts';
+import * as agents from './agents.ts';
+import * as apps from './apps.ts';
 import * as bugReport from './bug-report.ts';
 import * as history from './history.ts';
 import * as hung from './hung.ts';
@@ -23,16 +25,19 @@ const OPERATIONS = {
   ...limit,
   ...bugReport,
   ...tasks,
+  ...apps,
+  ...agents,
 };
 
 type Table = typeof OPERATIONS;
-type NameOn<On extends Surface> = {
+export type NameOn<On extends Surface> = {
   [Name in keyof Table]: On extends Table[Name]['surfaces'][number] ? Name : never;
 }[keyof Table];
+export type ResponseOf<Name extends keyof Table> = z.output<Table[Name]['response']>;
 type DashboardOperations = {
   [Name in NameOn<'dashboard'>]: {
     request: z.input<Table[Name]['request']>;
-    response: z.output<Table[Name]['response']>;
+    response: ResponseOf<Name>;
   };
 };
 
@@ -63,7 +68,7 @@ export function socketMethods(currentContext: () => Contexts['socket']): RpcMeth
   return methods;
 }
 
-function offeredOn(surface: Surface): Map<string, Operation> {
+export function offeredOn(surface: Surface): Map<string, Operation> {
   const entries = Object.entries<Operation>(OPERATIONS);
   return new Map(entries.filter(([, { surfaces }]) => surfaces.includes(surface)));
 }

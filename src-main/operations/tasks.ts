@@ -26,7 +26,7 @@ function actions(): Promise<Actions> {
 
 /** Every repository that has tasks. It never starts the session host. */
 export const projects = operation({
-  surfaces: ['dashboard'],
+  surfaces: ['dashboard', 'mcp'],
   request: nothing,
   response: z.array(projectSchema),
   run: async () => (await actions()).projects(),

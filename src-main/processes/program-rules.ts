@@ -128,7 +128,12 @@ export const HOSTS: string[] = [TERMINALS, MULTIPLEXERS, EDITORS, REMOTE_ACCESS,
   .flatMap((names) => names.trim().split(/\s+/))
   .concat(EDITOR_BUNDLES);
 
-export const HONK: string[] = ['honk', 'Honk.app', 'honk.js', 'honk-{app,daemon,inspector,sessions}{,.js}'];
+export const HONK: string[] = [
+  'honk',
+  'Honk.app',
+  'honk.js',
+  'honk-{app,daemon,inspector,mcp,sessions}{,.js}',
+];
 
 /** Programs that start a shell and then only wait for it. */
 export const SHELL_WRAPPERS = new Set(['login', 'su', 'sudo', 'doas', 'runuser']);

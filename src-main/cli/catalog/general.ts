@@ -17,6 +17,15 @@ export const generalCommands: CommandDefinition[] = [
     load: () => import('../commands/app.ts'),
   },
   {
+    path: ['mcp'],
+    summary: 'Serve MCP on stdio, so that an agent can ask about the pool and have a leak released',
+    options: [],
+    exitCodes: { 0: 'its client went away', 2: 'a wrong flag', 10: 'a prerequisite is missing' },
+    examples: ['claude mcp add --scope user honk -- honk mcp'],
+    manual: 'mcp.md',
+    load: () => import('../commands/mcp.ts'),
+  },
+  {
     path: ['completion'],
     summary: 'Print the script that completes Honk’s commands in a shell',
     arguments: [new Argument('<shell>', 'the shell').choices(['bash', 'zsh', 'fish'])],
