@@ -1,7 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { chooseFromMenu, launchApp, needsLinuxDesktop, test as appTest } from '../support/app.ts';
-import { canDebug, isAlive } from '../support/scene.ts';
+import { connectMcp } from '../support/mcp.ts';
+import { canDebug, isAlive, isLinux } from '../support/scene.ts';
+import { useStandInManager } from '../support/service.ts';
 import { expect, test } from '../support/test.ts';
 
 const INSTALLS = process.env.HONK_TEST_INSTALLS;
@@ -31,6 +33,22 @@ async function expectWorkingCli(scene, repo) {
   await terminal.shows('$');
   terminal.type('echo "$((6 * 7))[$ELECTRON_RUN_AS_NODE]"\r');
   await terminal.shows('42[]');
+
+  const status = await (await connectMcp(scene)).call('status');
+  expect(status.summary).toContain('The terminal pool has room');
+  if (!isLinux) return;
+  useStandInManager(scene, { alsoOnPath: [scene.env.PATH] });
+  await expectWorkingService(scene);
+}
+
+async function expectWorkingService(scene) {
+  const { facts } = await scene.pty('daemon', '--install');
+  expect(facts).toMatchObject({
+    running: true,
+    warnings: [],
+    service: { pid: facts.pid, runs_this_copy: true },
+  });
+  await scene.pty('daemon', '--uninstall');
 }
 
 for (const source of ['pack', 'git']) {
@@ -71,6 +89,14 @@ appTest('the packaged app ends a leak, and installs a CLI that needs no Node', a
     .catch(() => {});
   await expect.poll(() => isAlive(pid)).toBe(false);
   await expectWorkingCli(scene, repo);
+
+  // An AppImage's runtime sets these two, and its binary is somewhere else after each start.
+  const image = `${scene.home}/Honk.AppImage`;
+  writeFileSync(image, `#!/bin/sh\nexec '${INSTALLS}/the app/honk-app' "$@"\n`, { mode: 0o755 });
+  Object.assign(scene.env, { APPDIR: `${INSTALLS}/the app`, APPIMAGE: image });
+  expect((await scene.pty('daemon', '--install', '--plan')).facts.plan.text).not.toContain(INSTALLS);
+  await expectWorkingService(scene);
+  delete scene.env.APPDIR;
 
   expect((await scene.honk(['app'])).stdout).toBe('Started the app.');
   await scene.adopt((await scene.pty('daemon', '--status')).facts.pid);

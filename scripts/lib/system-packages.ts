@@ -27,6 +27,7 @@ export const TEST_TOOLS = [
   'lsof',
   'zsh',
   'fish',
+  'systemd', // For systemd-analyze, which checks the service's unit.
   ...RELEASE_TOOLS,
 ];
 

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { app } from 'electron';
 import type { CommandLineState } from '../contract/app/ipc.ts';
-import { appExecutable } from '../settings/installation.ts';
+import { appExecutable, RUN_PACKAGED_CLI } from '../settings/installation.ts';
 import { EXECUTABLE_FILE } from '../system/file-modes.ts';
 import { loginEnvironment } from '../system/login-environment.ts';
 
@@ -11,9 +11,8 @@ const FOLDER = path.join(homedir(), '.local', 'bin');
 const LAUNCHER = path.join(FOLDER, 'honk');
 const HEADER = '#!/bin/sh\n# Written by the Honk app, whose own binary runs the CLI.\n';
 
-// The script is found at run time, since an AppImage is mounted somewhere new each time.
 const CONTENT = `${HEADER}ELECTRON_RUN_AS_NODE=1 exec '${appExecutable().replaceAll("'", "'\\''")}' \\
-  -e 'import(url.pathToFileURL(process.resourcesPath + "/app.asar/dist/node/honk.js"))' honk "$@"
+  -e '${RUN_PACKAGED_CLI}' honk "$@"
 `;
 
 export function commandLineState(): CommandLineState {

@@ -22,6 +22,8 @@ export type Role = 'app' | 'daemon';
 
 export const roleStatusSchema = z.object({
   pid: z.int(),
+  /** What a daemon was started with. The first release does not say. */
+  flags: z.object({ scan_interval_secs: z.int(), auto_kill_threshold: z.int() }).partial().optional(),
   scan_interval: z.int(),
   auto_kill_threshold: z.int(),
   /** Honk's files have been replaced or removed since it started. The first release does not say. */

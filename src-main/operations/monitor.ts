@@ -12,10 +12,11 @@ export const status = operation({
   surfaces: ['socket'],
   request: ignored,
   response: roleStatusSchema,
-  async run(_request, { settings, fateOfCode, monitor }) {
+  async run(_request, { flags, settings, fateOfCode, monitor }) {
     const { pty } = settings();
     return {
       pid: process.pid,
+      flags,
       scan_interval: pty.scan_interval_secs,
       auto_kill_threshold: pty.auto_kill_threshold,
       outdated: fateOfCode() !== 'unchanged',

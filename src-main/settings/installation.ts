@@ -4,6 +4,10 @@ import { version } from '../../package.json';
 
 export const VERSION: string = version;
 
+/** For `-e` of the app's binary. The script is found at run time, since an AppImage is mounted somewhere new each time. */
+export const RUN_PACKAGED_CLI =
+  'import(url.pathToFileURL(process.resourcesPath + "/app.asar/dist/node/honk.js"))';
+
 /** A file that ships with Honk. This module is two folders deep both as source and once built. */
 export function installedFile(...segments: string[]): string {
   return path.join(path.dirname(fileURLToPath(import.meta.url)), '..', '..', ...segments);

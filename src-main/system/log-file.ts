@@ -11,16 +11,21 @@ const OLD_FILES_KEPT = 2;
 /** A rotated log. One that cannot be written is tried again with the next line, and stops nothing. */
 export class LogFile {
   readonly #file: string;
+  readonly #echo?: NodeJS.WritableStream;
   #stream?: RotatingFileStream;
 
-  constructor(file: string) {
+  /** `echo` gets each line too. */
+  constructor(file: string, echo?: NodeJS.WritableStream) {
     this.#file = file;
+    this.#echo = echo;
   }
 
   write(message: string): void {
     if (!existsSync(this.#file)) this.#startAfresh();
     this.#stream ??= this.#open();
-    this.#stream.write(`${new Date().toISOString()} ${escapeControls(message)}\n`);
+    const line = `${new Date().toISOString()} ${escapeControls(message)}\n`;
+    this.#stream.write(line);
+    this.#echo?.write(line);
   }
 
   close(): Promise<void> {

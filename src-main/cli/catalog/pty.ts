@@ -13,6 +13,12 @@ const MAX_HISTORY_MINUTES = 43_200;
 /** The last hour, for which every sample is kept. */
 const DEFAULT_HISTORY_MINUTES = 60;
 
+const DAEMON_ACTIONS = ['start', 'stop', 'status', 'install', 'uninstall', 'foreground'];
+
+function daemonAction(name: string, description: string): Option {
+  return new Option(`--${name}`, description).conflicts(DAEMON_ACTIONS.filter((other) => other !== name));
+}
+
 export const ptyCommands: CommandDefinition[] = [
   {
     path: ['watchdog', 'pty', 'show'],
@@ -49,15 +55,23 @@ export const ptyCommands: CommandDefinition[] = [
     path: ['watchdog', 'pty', 'daemon'],
     summary: 'Run the monitor in the background, without the app',
     options: [
-      new Option('--start', 'start it').conflicts(['stop', 'status']),
-      new Option('--stop', 'stop it; this never quits the app').conflicts('status'),
-      new Option('--status', 'say whether the daemon or the app is watching'),
-      new Option('--scan-interval <seconds>', 'with --start: time between scans (default: 30)').argParser(
-        wholeNumber(1, DAY_SECS),
-      ),
+      daemonAction('start', 'start it, as the service if that is installed'),
+      daemonAction('stop', 'stop it; this never quits the app'),
+      daemonAction('status', 'say whether the daemon or the app is watching'),
+      daemonAction('install', 'start it now and at every login, through launchd or systemd'),
+      daemonAction('uninstall', 'stop that service and remove it'),
+      daemonAction(
+        'foreground',
+        'run it in this process and print its log, until SIGINT or SIGTERM',
+      ).conflicts('json'),
+      new Option('--plan', 'with --install or --uninstall: say what would be done, and change nothing'),
+      new Option(
+        '--scan-interval <seconds>',
+        'for a daemon that this starts: time between scans (default: 30)',
+      ).argParser(wholeNumber(1, DAY_SECS)),
       new Option(
         '--auto-kill-threshold <count>',
-        'with --start: end an abandoned agent with more leaked and idle PTYs than this (default: 0, never)',
+        'for a daemon that this starts: end an abandoned agent with more leaked and idle PTYs than this (default: 0, never)',
       ).argParser(wholeNumber(0, MAX_THRESHOLD)),
       jsonOption(),
       colorOption(),
@@ -65,9 +79,13 @@ export const ptyCommands: CommandDefinition[] = [
     exitCodes: {
       0: 'it is now as asked, or was already',
       ...commonExits,
-      30: 'it could not be started, stopped or reached',
+      30: 'it could not be started, stopped, reached, installed or uninstalled',
     },
-    examples: ['honk watchdog pty daemon --start', 'honk watchdog pty daemon --status --json'],
+    examples: [
+      'honk watchdog pty daemon --install',
+      'honk watchdog pty daemon --start',
+      'honk watchdog pty daemon --status --json',
+    ],
     manual: 'monitoring.md',
     load: () => import('../commands/daemon.ts'),
   },

@@ -8,7 +8,8 @@ import { loadSettings, type Overrides } from '../../settings/load.ts';
 import { stateFile } from '../../settings/paths.ts';
 import { followFiles } from '../../settings/upgrade.ts';
 import { showDesktopNotice } from '../../system/desktop-notice.ts';
-import { runDetached } from '../../system/detached.ts';
+import { runDetached, type Launch } from '../../system/detached.ts';
+import { closeInheritedTerminals } from '../../system/inherited-terminals.ts';
 import { KeptSocket } from '../../system/kept-socket.ts';
 import { LogFile } from '../../system/log-file.ts';
 import { logTo } from '../../system/log.ts';
@@ -16,8 +17,12 @@ import { createRpcServer, exitAfterReply, type RpcMethods } from '../../system/r
 import { createSerial } from '../../system/serial.ts';
 import { tryConnect } from '../../system/socket-claim.ts';
 
-const overrides: Overrides = JSON.parse(process.argv[2] ?? '{}');
-const log = new LogFile(stateFile('log'));
+const TITLE = 'honk-daemon';
+/** Otherwise `--foreground` has loaded this file into the CLI. */
+const isDetached = process.argv[1]?.endsWith('/honk-daemon.js') ?? false;
+
+let overrides: Overrides = {};
+const log = new LogFile(stateFile('log'), isDetached ? undefined : process.stdout);
 const inTurn = createSerial();
 let monitor: Monitor | null = null;
 
@@ -25,7 +30,12 @@ logTo((line) => log.write(line));
 
 const fateOfCode = followFiles([builtScript('honk-daemon.js')]);
 const methods: RpcMethods = {
-  ...socketMethods(() => ({ settings: () => loadSettings(overrides).settings, fateOfCode, monitor })),
+  ...socketMethods(() => ({
+    settings: () => loadSettings(overrides).settings,
+    fateOfCode,
+    flags: overrides,
+    monitor,
+  })),
   async standBy() {
     await takeTurn();
     return true;
@@ -42,17 +52,34 @@ const socket = new KeptSocket(controlSocket('daemon'), {
   onLost: () => void giveWay(),
 });
 
-await runDetached('honk-daemon', async () => {
+if (isDetached) await runDetached(TITLE, () => start(JSON.parse(process.argv[2] ?? '{}')));
+
+export async function startInForeground(flags: Overrides): Promise<Launch> {
+  process.title = TITLE;
+  delete process.env.ELECTRON_RUN_AS_NODE;
+  // A leaking agent may have run the command, and nobody stood between to withhold its masters.
+  closeInheritedTerminals();
+  try {
+    return await start(flags);
+  } catch (error) {
+    // Its socket would keep alive a daemon that watches nothing.
+    await shutDown();
+    throw error;
+  }
+}
+
+async function start(flags: Overrides): Promise<Launch> {
+  overrides = flags;
   if (!(await socket.claim())) return 'redundant';
-  for (const signal of ['SIGTERM', 'SIGINT']) {
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
     process.on(signal, () => void shutDown().then(() => process.exit()));
   }
   log.write(`Started as PID ${process.pid}`);
+  await takeTurn();
   // It follows while it stands by too, so that it does not repeat what the app has announced.
   void followHost({ onNotice: (notice) => monitor?.announce(notice) });
-  await takeTurn();
   return 'started';
-});
+}
 
 /** Watches unless the app does, and looks again when the app goes, however it goes. */
 function takeTurn(): Promise<void> {

@@ -1,0 +1,97 @@
+import type { NextStep } from '../../contract/cli/envelope.ts';
+import type { Cache } from '../../contract/monitor/cache.ts';
+import { headline } from '../../contract/monitor/wording.ts';
+import { autoKillCaveat } from '../../contract/settings/wording.ts';
+import { describeDuration } from '../../contract/text/quantities.ts';
+import { SECOND_MS } from '../../contract/units.ts';
+import { findMonitors, type Role, type RoleStatus } from '../../monitor/control.ts';
+import { loadSettings } from '../../settings/load.ts';
+import { stateFile } from '../../settings/paths.ts';
+import { ptyStep, type CommandResult } from '../command-result.ts';
+import { readCache } from '../read-cache.ts';
+import type { Page } from '../render/page.ts';
+import { describeService } from '../service/installed.ts';
+import { remarksOnService, stepsForService } from '../service/wording.ts';
+import { flagsOf, flagWords } from './flags.ts';
+
+interface Occasion {
+  /** What has just been done, as a sentence. */
+  opening?: string;
+  /** What else to know of that. */
+  notes?: string[];
+  /** In the place of the advice to start watching. */
+  next?: NextStep[];
+}
+
+/** Who is watching, and how. Every action of `daemon` ends with this. */
+export async function status({ opening, notes = [], next }: Occasion = {}): Promise<CommandResult> {
+  const [monitors, service] = await Promise.all([findMonitors(), describeService()]);
+  const { inCharge, daemon } = monitors;
+  const current = inCharge && monitors[inCharge];
+  const read = readCache();
+  const cache = typeof read === 'string' ? null : read;
+  const warnings = current?.warnings ?? [loadSettings().problem ?? []].flat();
+
+  const isStandingBy = inCharge === 'app' && daemon !== null;
+  const standingBy = isStandingBy ? `; the daemon (PID ${daemon.pid}) stands by until it quits` : '';
+  const who = current
+    ? `The ${inCharge} is watching (PID ${current.pid})${standingBy}.`
+    : 'Nothing is watching.';
+  const roleOfDaemon = isStandingBy ? 'standing_by' : 'running';
+  const summary = opening ? `${opening} ${who}` : who;
+  const idleFlags = isStandingBy ? flagWords(flagsOf(daemon)) : [];
+  const remarks = [...notes, ...remarksOnFlags(idleFlags), ...remarksOnService(service, daemon !== null)];
+  const start = current ? [] : [ptyStep('Start watching', 'daemon', '--start')];
+  return {
+    code: current ? 'running' : 'not_running',
+    summary,
+    facts: {
+      running: current !== null,
+      monitor: inCharge,
+      pid: current?.pid ?? null,
+      daemon: daemon ? roleOfDaemon : 'stopped',
+      daemon_pid: daemon?.pid ?? null,
+      scan_interval: current?.scan_interval ?? null,
+      auto_kill_threshold: current?.auto_kill_threshold ?? null,
+      flags_not_in_force: idleFlags,
+      service,
+      last_scan: cache?.timestamp ?? null,
+      forecast: (current && cache?.forecast) ?? null,
+      outdated: current?.outdated ?? false,
+      warnings,
+      notes: remarks,
+      cache_file: stateFile('cache'),
+      log_file: stateFile('log'),
+    },
+    next: [...stepsForService(service), ...(next ?? start)],
+    render(page) {
+      page.text(page.style.bold(summary));
+      for (const warning of warnings) page.text(page.style.yellow(`Warning: ${warning}`));
+      if (current) renderMonitor(page, inCharge, current, cache);
+      for (const remark of remarks) page.text(remark);
+    },
+  };
+}
+
+function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache | null): void {
+  const { scan_interval: interval, auto_kill_threshold: threshold } = monitor;
+  if (monitor.outdated) {
+    page.text(`Honk’s files have changed since it started. Restart the ${role} to use the new ones.`);
+  }
+  page.text(
+    `It scans every ${interval} s, and auto-kill is ${threshold ? `above ${threshold} PTYs` : 'off'}.`,
+  );
+  if (!cache) return;
+  const caveat = autoKillCaveat({ threshold: cache.threshold, auto_kill_threshold: threshold });
+  if (caveat) page.text(caveat);
+  const age = describeDuration((Date.now() - Date.parse(cache.timestamp)) / SECOND_MS);
+  page.text(`Last scan, ${age} ago: ${headline(cache, cache.forecast)}.`);
+}
+
+function remarksOnFlags(idleFlags: string[]): string[] {
+  if (idleFlags.length === 0) return [];
+  const flags = idleFlags.join(' ');
+  return [
+    `The daemon’s flags (${flags}) are not in force: while the app is in charge, the settings file decides.`,
+  ];
+}
