@@ -2,6 +2,7 @@ import { Fragment, type ReactElement } from 'react';
 import { groupSize } from '../../src-main/contract/leaks/finding-groups.ts';
 import type { FindingReport, ProcessReport, ScoreParts } from '../../src-main/contract/leaks/usage.ts';
 import { describeVerdict } from '../../src-main/contract/leaks/wording.ts';
+import { processKey } from '../../src-main/contract/processes/process-ref.ts';
 import { choicesForProcess } from '../../src-main/contract/remedies/choices.ts';
 import { describeOffers } from '../../src-main/contract/remedies/offer-wording.ts';
 import { StateLegend } from '../components/states.tsx';
@@ -57,7 +58,7 @@ export function ProcessDetails({
       <dl>
         <dt>Now, and over the last hour</dt>
         <dd>
-          <ProcessTrend subject={subject} />
+          <ProcessTrend key={processKey(subject)} subject={subject} />
         </dd>
         <dt>Where</dt>
         <dd>{subject.place}</dd>

@@ -1,11 +1,19 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useMemo, useRef, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
+import {
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+} from 'react';
 import { byFamily, treeName, type FamilyRow } from '../../src-main/contract/leaks/families.ts';
 import type { ProcessReport } from '../../src-main/contract/leaks/usage.ts';
 import { isSameProcess } from '../../src-main/contract/processes/process-ref.ts';
 import { endRequest } from '../../src-main/contract/remedies/requests.ts';
 import { LIST_STEPS } from '../components/list-steps.ts';
 import { askAbout, select, useStore } from '../store.ts';
+import { useBrowsing } from './browsing.ts';
 import { cellClass, COLUMNS, sortProcesses, type Column, type Sort } from './columns.ts';
 
 /** As in processes.css. */
@@ -18,7 +26,7 @@ export function ProcessTable({
   processes: ProcessReport[];
   suspects: Set<number>;
 }): ReactElement {
-  const [sort, setSort] = useState<Sort>({ key: 'pty_count', descending: true });
+  const { query, sort } = useBrowsing();
   const rows = useMemo(() => byFamily(sortProcesses(processes, sort)), [processes, sort]);
   const selected = useStore((state) => state.selected);
   const position = rows.findIndex((row) => isSameProcess(row, selected));
@@ -31,6 +39,10 @@ export function ProcessTable({
     scrollPaddingStart: ROW_HEIGHT,
     overscan: 4,
   });
+  // The old place in the list means nothing in a new one, and would hide its first rows.
+  useLayoutEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+  }, [query, sort]);
 
   function onKeyDown(event: KeyboardEvent): void {
     const step = LIST_STEPS[event.key];
@@ -61,7 +73,12 @@ export function ProcessTable({
       <div role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
         <div role="row" className="head" aria-rowindex={1}>
           {COLUMNS.map((column) => (
-            <Heading key={column.key} column={column} sort={sort} onSort={setSort} />
+            <Heading
+              key={column.key}
+              column={column}
+              sort={sort}
+              onSort={(chosen) => useBrowsing.setState({ sort: chosen })}
+            />
           ))}
         </div>
         {virtualizer.getVirtualItems().map(({ index, start }, slot) => {

@@ -3,12 +3,18 @@ import { Line, LineChart, XAxis, YAxis } from 'recharts';
 import type { ProcessReport } from '../../src-main/contract/leaks/usage.ts';
 import { request } from '../bridge.ts';
 import { useScanned } from '../hooks.ts';
+import { useStore } from '../store.ts';
+import { whyNoTrend } from './no-trend.ts';
 
 export function ProcessTrend({ subject }: { subject: ProcessReport }): ReactElement {
   const { pid, start_id } = subject;
-  const { value: samples = [] } = useScanned(
+  const { value: samples, error } = useScanned(
     useCallback(() => request('trend', { pid, start_id }), [pid, start_id]),
   );
+  const processes = useStore((state) => state.snapshot.usage?.processes);
+  const absence = error
+    ? `The trend could not be read: ${error}`
+    : samples && whyNoTrend(subject, processes ?? [], samples.length);
   const lines = {
     ptys: `${subject.owned_count} owned`,
     cpu: `${subject.cpu_percent.toFixed(1)}% CPU`,
@@ -18,7 +24,7 @@ export function ProcessTrend({ subject }: { subject: ProcessReport }): ReactElem
     <div className="trend">
       {Object.entries(lines).map(([key, label]) => (
         <div key={key}>
-          {samples.length > 1 && (
+          {samples && !absence && (
             <LineChart
               responsive
               width="100%"
@@ -42,6 +48,7 @@ export function ProcessTrend({ subject }: { subject: ProcessReport }): ReactElem
           {label}
         </div>
       ))}
+      {absence && <p className="muted">{absence}</p>}
     </div>
   );
 }

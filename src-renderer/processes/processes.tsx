@@ -1,9 +1,10 @@
-import { useMemo, useState, type ReactElement } from 'react';
+import { useMemo, type ReactElement } from 'react';
 import type { Usage } from '../../src-main/contract/leaks/usage.ts';
 import { isSameProcess } from '../../src-main/contract/processes/process-ref.ts';
 import { Empty } from '../components/notice.tsx';
 import { WithUsage } from '../components/with-usage.tsx';
 import { useStore } from '../store.ts';
+import { useBrowsing } from './browsing.ts';
 import { ProcessDetails } from './process-details.tsx';
 import { ProcessTable } from './process-table.tsx';
 import './processes.css';
@@ -13,7 +14,7 @@ export function Processes(): ReactElement {
 }
 
 function ProcessBrowser({ usage }: { usage: Usage }): ReactElement {
-  const [query, setQuery] = useState('');
+  const query = useBrowsing((state) => state.query);
   const selected = useStore((state) => state.selected);
   const matches = useMemo(() => {
     const wanted = query.trim().toLowerCase();
@@ -33,7 +34,7 @@ function ProcessBrowser({ usage }: { usage: Usage }): ReactElement {
           aria-label="Search processes"
           placeholder="Search name, place, command or PID"
           value={query}
-          onChange={(event) => setQuery(event.target.value)}
+          onChange={(event) => useBrowsing.setState({ query: event.target.value })}
         />
       </header>
       <div className="split">

@@ -6,6 +6,9 @@ import { DAY_MS, HOUR_MS } from '../units.ts';
 const WEEK_DAYS = 7;
 export const RANGES = { '1 hour': HOUR_MS, '24 hours': DAY_MS, '7 days': WEEK_DAYS * DAY_MS };
 
+/** The owners that each sample has. With the thinning, this keeps the history under 50 MB. */
+export const MAX_OWNERS = 25;
+
 /** Milliseconds since the epoch. */
 const time = z.number();
 

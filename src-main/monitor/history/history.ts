@@ -1,5 +1,5 @@
 import type { Usage } from '../../contract/leaks/usage.ts';
-import type { Activity, OwnerSample, Sample } from '../../contract/monitor/history.ts';
+import { MAX_OWNERS, type Activity, type OwnerSample, type Sample } from '../../contract/monitor/history.ts';
 import type { ProcessRef } from '../../contract/processes/process-ref.ts';
 import { DEFAULTS } from '../../contract/settings/settings.ts';
 import { HOUR_MS } from '../../contract/units.ts';
@@ -11,8 +11,6 @@ import { Store } from './store.ts';
 import { thin } from './thinning.ts';
 import { UsualUse } from './usual-use.ts';
 
-/** With the thinning, this keeps the file under 50 MB. */
-const MAX_OWNERS = 25;
 const SAMPLE = 'time, active, idle, orphaned, leaked, unattributed';
 
 export interface Holder {
