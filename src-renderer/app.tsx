@@ -1,6 +1,7 @@
 import type { ComponentType, ReactElement } from 'react';
 import type { View } from '../src-main/contract/monitor/snapshot.ts';
 import { Activity } from './activity/activity.tsx';
+import { PauseBanner } from './components/pause-banner.tsx';
 import { Sidebar } from './components/sidebar.tsx';
 import { HungApps } from './hung/hung-apps.tsx';
 import { Overview } from './overview/overview.tsx';
@@ -21,15 +22,19 @@ const VIEWS: Record<View, ComponentType> = {
 };
 
 export function App(): ReactElement {
-  const Current = VIEWS[useStore((state) => state.view)];
+  const view = useStore((state) => state.view);
+  const Current = VIEWS[view];
   const confirming = useStore((state) => state.confirming);
   const reporting = useStore((state) => state.reporting);
   return (
     <>
       <Sidebar />
-      <main>
-        <Current />
-      </main>
+      <div className="content">
+        <PauseBanner />
+        <main key={view}>
+          <Current />
+        </main>
+      </div>
       {reporting && <BugReportDialog subject={reporting} onClose={() => reportOn(null)} />}
       {confirming && <ConfirmDialog asked={confirming} />}
     </>

@@ -13,6 +13,13 @@ export function useNow(): number {
   return now;
 }
 
+/** By the clock, since a snooze may end long before the next scan. */
+export function useIsSnoozed(): (key: string) => boolean {
+  const snoozed = useStore((state) => state.snapshot.snoozed);
+  const now = useNow();
+  return (key) => (snoozed[key] ?? 0) > now;
+}
+
 export interface Loaded<Value> {
   value?: Value;
   error?: string;

@@ -46,6 +46,7 @@ test('a snooze holds off auto-kill; afterwards the kill is announced, listed and
   await expect(page.getByRole('listitem').filter({ hasText: 'audit trail' })).toContainText(
     'through auto-kill',
   );
+  await expect(page.getByRole('listitem').filter({ hasText: /auto-kill/i })).toHaveCount(1);
 });
 
 test('launch at login writes an autostart entry', async ({ scene }) => {

@@ -15,7 +15,7 @@ test('saving settings keeps the user’s other keys and comments, and refuses ba
   const page = await openSettings(scene);
   await page.getByLabel('Leak threshold').fill('0');
   await page.getByRole('button', { name: 'Save' }).click();
-  await expect(page.getByRole('alert')).toContainText('pty.threshold');
+  await expect(page.getByRole('alert')).toContainText('“Leak threshold” must be a whole number from 1');
   expect(readFileSync(scene.config, 'utf8')).toBe(original);
 
   await page.getByLabel('Leak threshold').fill('9');

@@ -13,18 +13,14 @@ import { withhold } from '../system/descriptors.ts';
 import { loginEnvironment } from '../system/login-environment.ts';
 
 /** Each takes a folder and opens a window. `$EDITOR` usually needs a terminal, which the app cannot give it. */
-const EDITORS = ['code', 'cursor', 'zed', 'subl', 'codium'];
+export const EDITORS = ['code', 'cursor', 'zed', 'subl', 'codium'];
 const STDIO = ['ignore', 'ignore', 'ignore'] as const;
 
 /** Opens a task's own worktree, or a draft's file, and nothing else. Returns what to tell the person, if anything. */
 export async function openInEditor(address: TaskAddress, projects: ProjectSummary[]): Promise<string | null> {
   const place = placeOf(address, projects);
-  const env = await loginEnvironment();
-  const editor = await findEditor(env);
-  if (editor) {
-    await launch(editor, place, env);
-    return null;
-  }
+  const commands = EDITORS.map((name) => [name]);
+  if (await openWithFirstOf(commands, place)) return null;
   // Shown and not opened, since macOS runs a folder that is made up as an app.
   shell.showItemInFolder(place);
   return `None of ${EDITORS.join(', ')} is on your PATH, so Honk asked the file manager to show ${place}.`;
@@ -40,18 +36,22 @@ function placeOf({ project_root: root, task }: TaskAddress, projects: ProjectSum
   throw new Error(`There is no folder at ${found.worktree}. Starting a task makes its folder.`);
 }
 
-async function findEditor({ PATH = '' }: NodeJS.ProcessEnv): Promise<string | null> {
+/** Runs the first of these commands that is on the person's PATH. Returns its name, or null if none is. */
+export async function openWithFirstOf(commands: string[][], place: string): Promise<string | null> {
+  const env = await loginEnvironment();
   // A relative entry would find a program in whichever folder the app was started from.
-  const folders = PATH.split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-  for (const name of EDITORS) {
+  const folders = (env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  for (const [name = '', ...flags] of commands) {
     const file = await which(name, { path: folders.join(path.delimiter), nothrow: true });
-    if (file) return file;
+    if (!file) continue;
+    await launch(file, flags, place, env);
+    return name;
   }
   return null;
 }
 
-async function launch(editor: string, place: string, env: NodeJS.ProcessEnv): Promise<void> {
-  const child = spawn(editor, [place], {
+async function launch(editor: string, flags: string[], place: string, env: NodeJS.ProcessEnv): Promise<void> {
+  const child = spawn(editor, [...flags, place], {
     cwd: homedir(),
     env,
     detached: true,

@@ -31,6 +31,10 @@ export function createHandlers(dashboard: Dashboard, { snapshot, projects }: Sou
       const { openInEditor } = await import('./editor.ts');
       return openInEditor(address, await projects());
     },
+    async openSettingsFile() {
+      const { openSettingsFile } = await import('./settings-file.ts');
+      return openSettingsFile();
+    },
     copy: (text) => clipboard.writeText(text),
     takeDestination: () => dashboard.takeDestination(),
     quit: () => app.quit(),

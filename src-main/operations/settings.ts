@@ -5,6 +5,7 @@ import {
   protectedSchema,
   settingsPageSchema,
 } from '../contract/settings/editing.ts';
+import { withSecretMasked } from '../contract/settings/webhook-mask.ts';
 import { nameOf } from '../leaks/describe.ts';
 import { readProtectList } from '../processes/protect-list.ts';
 import { settingsFile } from '../settings/paths.ts';
@@ -16,8 +17,7 @@ export const settings = operation({
   response: settingsPageSchema,
   async run(_request, { scanner }) {
     const loaded = scanner.settings();
-    const { integrations: _secret, ...editable } = loaded.settings;
-    return { settings: editable, problem: loaded.problem, file: settingsFile() };
+    return { settings: withSecretMasked(loaded.settings), problem: loaded.problem, file: settingsFile() };
   },
 });
 
@@ -26,12 +26,26 @@ export const saveSettings = operation({
   surfaces: ['dashboard'],
   request: z.array(editSchema),
   response: z.array(conflictSchema),
-  async run(edits, { monitor }) {
+  async run(edits, { scanner, monitor }) {
     // Loaded on use, since the daemon never needs the TOML writer.
     const { save } = await import('../settings/save.ts');
     const conflicts = save(edits);
+    // A scan would see to this, but it may fail.
+    const { settings: saved, problem } = scanner.settings();
+    if (!problem) monitor.integrations.configure(saved.integrations);
     await monitor.rescan();
     return conflicts;
+  },
+});
+
+/** Posts to the webhook that the monitor is using. Its status in the snapshot says how that went. */
+export const testWebhook = operation({
+  surfaces: ['dashboard'],
+  request: nothing,
+  response: nothing,
+  async run(_request, { monitor }) {
+    await monitor.integrations.testWebhook();
+    await monitor.rescan(); // Its warning comes and goes with a scan.
   },
 });
 

@@ -37,3 +37,22 @@ test('nothing is put on top of a broken file, even where that would mend it', ({
   expect(() => save([protect([], ['new'])])).toThrow('safety.protect');
   expect(readFileSync(scene.config, 'utf8')).toBe(text);
 });
+
+test('an edit may not put the warning level above the critical one, though the file may', ({ scene }) => {
+  const alerts = (key, from, to) => ({ table: 'alerts', key: `pool_${key}_percent`, from, to });
+  expect(() => save([alerts('warning', 70, 91)])).toThrow('above the critical level, 90');
+  expect(() => save([alerts('critical', 90, 69)])).toThrow('below the warning level, 70');
+  scene.settings('[alerts]\npool_warning_percent = 95\n');
+  expect(save([threshold(4, 9)])).toEqual([]);
+  expect(loadSettings()).toMatchObject({ problem: null, settings: { alerts: { pool_warning_percent: 95 } } });
+});
+
+test('a masked URL is never written, and a conflict gives away no secret', ({ scene }) => {
+  const url = (from, to) => ({ table: 'integrations', key: 'webhook_url', from, to });
+  const masked = 'https://••••@127.0.0.1/••••';
+  scene.settings('[integrations]\nwebhook_url = "https://me:s3cret@127.0.0.1?key=s3cret"\n');
+  expect(save([url(masked, masked)])).toEqual([]);
+  expect(() => save([url(masked, `${masked}x`)])).toThrow('given whole');
+  expect(save([url('', 'http://127.0.0.1/new')])).toMatchObject([{ inFile: masked }]);
+  expect(loadSettings().settings.integrations.webhook_url).toBe('https://me:s3cret@127.0.0.1?key=s3cret');
+});

@@ -4,7 +4,10 @@ import { patch } from '@decimalturn/toml-patch';
 import { parse } from 'smol-toml';
 import writeFileAtomic from 'write-file-atomic';
 import { valueAt, type Conflict, type Edit, type Value } from '../contract/settings/editing.ts';
-import { settingsSchema } from '../contract/settings/settings.ts';
+import { objectionTo } from '../contract/settings/objections.ts';
+import { settingsSchema, type Settings } from '../contract/settings/settings.ts';
+import { withSecretMasked } from '../contract/settings/webhook-mask.ts';
+import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { settingsFile } from './paths.ts';
 import { parseToml, readTextFile, validateFile } from './toml-file.ts';
 
@@ -17,24 +20,38 @@ export function save(edits: Edit[]): Conflict[] {
   const oldText = readTextFile(file) ?? '';
   const data: Record<string, unknown> = parseToml(file, oldText);
   // What a broken file says is unknown, so nothing can be put on top of it.
-  const current = validateFile(file, settingsSchema, data);
+  const current = withSecretMasked(validateFile(file, settingsSchema, data));
 
+  const changes = edits.filter(({ from, to }) => to !== from);
   const conflicts: Conflict[] = [];
-  for (const edit of edits) {
+  for (const edit of changes) {
     const inFile = valueAt(current, edit) ?? edit.from;
     const merged = merge(edit, inFile);
     if (merged === null) conflicts.push({ ...edit, inFile });
     else data[edit.table] = { ...(data[edit.table] as object), [edit.key]: merged };
   }
   if (conflicts.length > 0) return conflicts;
-  validateFile(file, settingsSchema, data);
+  refuseObjectionable(changes, validateFile(file, settingsSchema, data));
 
   const text = patch(oldText, data);
   // The file guards the user's processes, so read back what is about to replace it.
   validateFile(file, settingsSchema, parse(text));
   mkdirSync(path.dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, text.endsWith('\n') ? text : `${text}\n`);
+  const addsSecret = changes.some(({ key, to }) => key === 'webhook_url' && to !== '');
+  writeFileAtomic.sync(
+    file,
+    text.endsWith('\n') ? text : `${text}\n`,
+    addsSecret ? { mode: PRIVATE_FILE } : {},
+  );
   return [];
+}
+
+/** The form has checked these, but the file may have changed since. */
+function refuseObjectionable(edits: Edit[], { alerts }: Settings): void {
+  for (const edit of edits) {
+    const objection = objectionTo(edit, alerts);
+    if (objection) throw new Error(`${edit.table}.${edit.key} ${objection}.`);
+  }
 }
 
 /** Null for a conflict. A list has none: it loses only the entries that the person saw and removed. */
@@ -44,6 +61,5 @@ function merge({ from, to }: Edit, inFile: Value): Value | null {
     const added = to.filter((entry) => !from.includes(entry));
     return [...new Set([...kept, ...added])];
   }
-  if (to === from) return inFile;
   return inFile === from || inFile === to ? to : null;
 }

@@ -1,12 +1,13 @@
 import type { ReactElement } from 'react';
 import icon from '../../assets/icon.png';
 import { worrying } from '../../src-main/contract/hung/hung.ts';
-import { groupFindings } from '../../src-main/contract/leaks/finding-groups.ts';
+import { findingKey, groupFindings } from '../../src-main/contract/leaks/finding-groups.ts';
 import { EVERYTHING, type View } from '../../src-main/contract/monitor/snapshot.ts';
 import { describeDuration } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
-import { useNow } from '../hooks.ts';
+import { useIsSnoozed, useNow } from '../hooks.ts';
+import { hasUnsaved, useDrafts } from '../settings/drafts.ts';
 import { goTo, useStore } from '../store.ts';
 
 const TITLES: Record<View, string> = {
@@ -20,11 +21,14 @@ const TITLES: Record<View, string> = {
 
 export function Sidebar(): ReactElement {
   const current = useStore((state) => state.view);
-  const { usage, scanned_at: scannedAt, snoozed, hung, waiting } = useStore((state) => state.snapshot);
-  const paused = EVERYTHING in snoozed;
+  const { usage, scanned_at: scannedAt, hung, waiting } = useStore((state) => state.snapshot);
+  const isSnoozed = useIsSnoozed();
+  const paused = isSnoozed(EVERYTHING);
+  const hasUnsavedSettings = useDrafts(hasUnsaved);
   const now = useNow();
   const troubles: Partial<Record<View, number>> = {
-    overview: groupFindings(usage?.suspected_leaks ?? []).length,
+    overview: groupFindings(usage?.suspected_leaks ?? []).filter(({ lead }) => !isSnoozed(findingKey(lead)))
+      .length,
     hung: worrying(hung).length,
   };
   return (
@@ -42,6 +46,7 @@ export function Sidebar(): ReactElement {
           {TITLES[view]}
           {Boolean(troubles[view]) && <span className="count">{troubles[view]}</span>}
           {view === 'sessions' && waiting.length > 0 && <span className="count calm">{waiting.length}</span>}
+          {view === 'settings' && hasUnsavedSettings && <span className="count calm">edited</span>}
         </button>
       ))}
       <div className="sidebar-foot">

@@ -1,11 +1,13 @@
 import type { ReactElement } from 'react';
-import type { Conflict } from '../../src-main/contract/settings/editing.ts';
+import type { Conflict, Value } from '../../src-main/contract/settings/editing.ts';
+import { maskUrl } from '../../src-main/contract/settings/webhook-mask.ts';
 import { Dialog } from '../components/dialog.tsx';
-import { SECTIONS } from './fields.ts';
+import { FIELDS, idOf } from './fields.ts';
+import type { Winner } from './saving.ts';
 
 interface Props {
   conflicts: Conflict[];
-  onResolve(winner: 'mine' | 'file'): void;
+  onResolve(winner: Winner): void;
   onClose(): void;
 }
 
@@ -17,8 +19,8 @@ export function ConflictDialog({ conflicts, onResolve, onClose }: Props): ReactE
         {conflicts.map((conflict) => (
           <li key={labelOf(conflict)}>
             <p>
-              <strong>{labelOf(conflict)}</strong> is now {String(conflict.inFile)} in the file, and you chose{' '}
-              {String(conflict.to)}.
+              <strong>{labelOf(conflict)}</strong> is now {describe(conflict.inFile)} in the file, and you
+              chose {describe(typeof conflict.to === 'string' ? maskUrl(conflict.to) : conflict.to)}.
             </p>
           </li>
         ))}
@@ -34,7 +36,10 @@ export function ConflictDialog({ conflicts, onResolve, onClose }: Props): ReactE
   );
 }
 
-function labelOf({ table, key }: Conflict): string {
-  const fields = Object.values(SECTIONS).flat();
-  return fields.find((field) => field.table === table && field.key === key)?.label ?? key;
+function labelOf(conflict: Conflict): string {
+  return FIELDS.find((field) => idOf(field) === idOf(conflict))?.label ?? conflict.key;
+}
+
+function describe(value: Value): string {
+  return value === '' ? 'empty' : String(value);
 }

@@ -1,13 +1,14 @@
-import type { EditableSettings, Value } from '../../src-main/contract/settings/editing.ts';
+import type { Edit, Value } from '../../src-main/contract/settings/editing.ts';
+import type { Settings } from '../../src-main/contract/settings/settings.ts';
 
 export type Field = {
-  [Table in keyof EditableSettings]: {
+  [Table in keyof Settings]: {
     table: Table;
-    key: keyof EditableSettings[Table];
+    key: keyof Settings[Table];
     label: string;
     hint: string;
   };
-}[keyof EditableSettings];
+}[keyof Settings];
 
 export const THRESHOLD: Field = {
   table: 'pty',
@@ -26,6 +27,18 @@ export const PROTECT: Field = {
   key: 'protect',
   label: 'Never end',
   hint: 'One name, file or folder a line; * matches anything. A folder covers what is installed or working in it. These are not released either.',
+};
+export const WEBHOOK: Field = {
+  table: 'integrations',
+  key: 'webhook_url',
+  label: 'Webhook URL',
+  hint: 'Gets each alert, in Slack’s format. Only its host is shown again.',
+};
+export const METRICS: Field = {
+  table: 'integrations',
+  key: 'metrics_port',
+  label: 'Metrics port',
+  hint: 'For Prometheus on this computer. 0 is off.',
 };
 
 export const SECTIONS: Record<string, Field[]> = {
@@ -77,7 +90,13 @@ export const SECTIONS: Record<string, Field[]> = {
       hint: 'Minutes before the pool is forecast to run out. 0 is off.',
     },
   ],
+  Integrations: [WEBHOOK, METRICS],
 };
+export const FIELDS = Object.values(SECTIONS).flat();
+
+export function idOf({ table, key }: Pick<Edit, 'table' | 'key'>): string {
+  return `${table}.${key}`;
+}
 
 /** A value as its control holds it. */
 export type Draft = string | boolean;
@@ -88,7 +107,9 @@ export function toDraft(value: Value): Draft {
 
 export function fromDraft(draft: Draft, saved: Value): Value {
   if (typeof draft === 'boolean') return draft;
-  if (typeof saved === 'number') return Number(draft);
+  if (typeof saved === 'string') return draft.trim();
+  // An empty field is no number. It must not pass for 0, which turns things off.
+  if (typeof saved === 'number') return draft === '' ? NaN : Number(draft);
   return linesOf(draft);
 }
 

@@ -7,6 +7,7 @@ interface ControlProps {
   draft?: Draft;
   /** The file is broken, so what it says here is unknown and must not be edited. */
   isUnknown?: boolean;
+  error?: string;
   onChange(draft: Draft): void;
 }
 
@@ -15,20 +16,30 @@ interface RowProps extends ControlProps {
   hint: string;
   /** What follows from the value as it stands. */
   children?: ReactNode;
+  /** A button under the control. */
+  action?: ReactNode;
 }
 
-export function Row({ label, hint, children, ...control }: RowProps): ReactElement {
+export function Row({ label, hint, children, action, ...control }: RowProps): ReactElement {
   const id = useId();
   return (
     <li>
       <div className="grow">
         <label htmlFor={id}>{label}</label>
         <div id={`${id}-hint`} className="hint">
+          {control.error && (
+            <p className="trouble" role="alert">
+              {control.error}
+            </p>
+          )}
           <p className="muted">{hint}</p>
           {children}
         </div>
       </div>
-      <Control id={id} {...control} />
+      <div className="control">
+        <Control id={id} {...control} />
+        {action}
+      </div>
     </li>
   );
 }
@@ -38,9 +49,16 @@ function Control({
   saved,
   draft = toDraft(saved),
   isUnknown,
+  error,
   onChange,
 }: ControlProps & { id: string }): ReactElement {
-  const common = { id, 'aria-describedby': `${id}-hint`, disabled: isUnknown };
+  const common = {
+    id,
+    'aria-describedby': `${id}-hint`,
+    'aria-invalid': error !== undefined,
+    disabled: isUnknown,
+  };
+  const unknown = isUnknown ? 'Unknown until the file is fixed' : undefined;
   if (typeof draft === 'boolean') {
     return (
       <input
@@ -63,10 +81,24 @@ function Control({
       />
     );
   }
+  if (typeof saved === 'string') {
+    return (
+      <input
+        {...common}
+        type="url"
+        autoComplete="off"
+        placeholder={unknown ?? 'None'}
+        value={draft}
+        // A masked URL can only be replaced.
+        onFocus={({ target }) => draft === saved && target.select()}
+        onChange={({ target }) => onChange(target.value)}
+      />
+    );
+  }
   return (
     <textarea
       {...common}
-      placeholder={isUnknown ? 'Unknown until the file is fixed' : undefined}
+      placeholder={unknown}
       value={draft}
       onChange={({ target }) => onChange(target.value)}
     />

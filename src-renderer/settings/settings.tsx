@@ -1,96 +1,116 @@
-import type { FormEvent, ReactElement, ReactNode } from 'react';
+import { useEffect, useRef, type FormEvent, type ReactElement, type ReactNode } from 'react';
 import { valueAt, type SettingsPage, type Value } from '../../src-main/contract/settings/editing.ts';
 import { autoKillCaveat } from '../../src-main/contract/settings/wording.ts';
-import { request } from '../bridge.ts';
 import { CommandLineOffer } from '../components/command-line-offer.tsx';
 import { Empty, Notice } from '../components/notice.tsx';
-import { useAction, useScanned } from '../hooks.ts';
+import { useStore } from '../store.ts';
 import { ConflictDialog } from './conflict-dialog.tsx';
-import { AUTO_KILL, PROTECT, SECTIONS, THRESHOLD, toDraft, type Draft, type Field } from './fields.ts';
+import { change, editsOf, useDrafts } from './drafts.ts';
+import {
+  AUTO_KILL,
+  idOf,
+  METRICS,
+  PROTECT,
+  SECTIONS,
+  THRESHOLD,
+  toDraft,
+  WEBHOOK,
+  type Draft,
+  type Field,
+} from './fields.ts';
+import { FileRow, OpenFileButton } from './file-row.tsx';
+import { MetricsStatus, TestButton, WebhookStatus } from './integration-status.tsx';
+import { LoginRow } from './login-row.tsx';
 import { ProtectMatches } from './protect-matches.tsx';
 import { Row } from './row.tsx';
-import { useDrafts } from './use-drafts.ts';
+import { SaveBar } from './save-bar.tsx';
+import { dismissOutcome, loadPage, objectionsTo, save, useSaving } from './saving.ts';
 import './settings.css';
 
-const load = (): Promise<SettingsPage> => request('settings');
-const loadLoginItem = (): Promise<boolean> => request('launchesAtLogin');
-
 export function Settings(): ReactElement {
-  const { value: page, error } = useScanned(load);
-  const { value: launchesAtLogin = false } = useScanned(loadLoginItem);
-  const drafts = useDrafts();
-  const action = useAction();
-  if (!page) return error ? <Notice trouble>{error}</Notice> : <Empty title="Loading…" />;
-
-  const isBroken = page.problem !== null;
-  const saved = (field: Field): Value => valueAt(page.settings, field) ?? [];
-  const shown = (field: Field): Draft => drafts.pending.get(field)?.draft ?? toDraft(saved(field));
-  const save = (event: FormEvent): void => {
-    event.preventDefault();
-    action.run(drafts.save);
-  };
-  const setLoginItem = async (enabled: Draft): Promise<void> => {
-    await request('launchAtLogin', enabled === true);
-    await request('rescan');
-  };
-
+  const { page, loadError, conflicts } = useSaving();
+  // An edit to the file brings a snapshot, even when the scan fails.
+  const snapshot = useStore((state) => state.snapshot);
+  useEffect(() => void loadPage(), [snapshot]);
   return (
     <>
-      <form className="settings" onSubmit={save}>
-        <header>
-          <h1>Settings</h1>
-          {action.done && drafts.pending.size === 0 && <output className="muted">Saved</output>}
-          {drafts.pending.size > 0 && <output className="muted">Not saved yet</output>}
-          <button className="primary" disabled={drafts.pending.size === 0 || isBroken}>
-            Save
-          </button>
-        </header>
-        {isBroken && (
-          <Notice trouble>
-            {page.problem}. Fix it in an editor. Until then Honk ends and releases nothing, and watches with
-            these defaults.
-          </Notice>
-        )}
-        {action.error && <Notice trouble>Nothing was saved. {action.error}</Notice>}
-        {Object.entries(SECTIONS).map(([title, fields]) => (
-          <Section key={title} title={title}>
-            {fields.map((field) => (
-              <Row
-                key={field.label}
-                label={field.label}
-                hint={field.hint}
-                saved={saved(field)}
-                draft={shown(field)}
-                isUnknown={isBroken}
-                onChange={(draft) => drafts.change(field, saved(field), draft)}
-              >
-                {!isBroken && <Remark field={field} shown={shown} />}
-              </Row>
-            ))}
-          </Section>
-        ))}
-        <Section title="This computer">
-          <Row
-            label="Launch at login"
-            hint="Starts in the tray, without this window. Applies at once."
-            saved={launchesAtLogin}
-            onChange={(enabled) => action.run(() => setLoginItem(enabled))}
-          />
-        </Section>
-        <CommandLineOffer />
-        <p className="muted">
-          These live in <code>{page.file}</code>, along with program patterns, the webhook and metrics. Edits
-          there apply at once.
-        </p>
-      </form>
-      {drafts.conflicts.length > 0 && (
+      {loadError && <Notice trouble>{loadError}</Notice>}
+      {page ? <Form page={page} /> : !loadError && <Empty title="Loading…" />}
+      {conflicts.length > 0 && (
         <ConflictDialog
-          conflicts={drafts.conflicts}
-          onResolve={(winner) => action.run(() => drafts.resolve(winner))}
-          onClose={drafts.postpone}
+          conflicts={conflicts}
+          onResolve={(winner) => void save(winner)}
+          onClose={dismissOutcome}
         />
       )}
     </>
+  );
+}
+
+function Form({ page }: { page: SettingsPage }): ReactElement {
+  const form = useRef<HTMLFormElement>(null);
+  const pending = useDrafts((state) => state.pending);
+  // Until a save is tried, a value may only be half typed.
+  const wasRefused = useSaving(({ stage }) => stage === 'refused');
+  const objections = objectionsTo(wasRefused ? editsOf(pending) : [], page);
+  const isBroken = page.problem !== null;
+  const saved = (field: Field): Value => valueAt(page.settings, field) ?? [];
+  const shown = (field: Field): Draft => pending[idOf(field)]?.draft ?? toDraft(saved(field));
+
+  function revealFault(): void {
+    requestAnimationFrame(() => {
+      const control = form.current?.querySelector<HTMLElement>('[aria-invalid="true"]');
+      control?.focus();
+      control?.closest('li')?.scrollIntoView({ block: 'center' });
+    });
+  }
+
+  async function submit(event: FormEvent): Promise<void> {
+    event.preventDefault();
+    if (!(await save())) revealFault();
+  }
+
+  return (
+    <form ref={form} className="settings" noValidate onSubmit={(event) => void submit(event)}>
+      <SaveBar isBroken={isBroken} faults={objections.size} />
+      {isBroken && (
+        <div className="notice trouble offer">
+          <p className="grow" role="alert">
+            {page.problem}. Until that is fixed, Honk ends and releases nothing, and the values below are only
+            the defaults.
+          </p>
+          <OpenFileButton />
+        </div>
+      )}
+      {Object.entries(SECTIONS).map(([title, fields]) => (
+        <Section key={title} title={title}>
+          {fields.map((field) => (
+            <Row
+              key={field.label}
+              label={field.label}
+              hint={field.hint}
+              saved={saved(field)}
+              draft={shown(field)}
+              error={
+                objections.has(idOf(field)) ? `“${field.label}” ${objections.get(idOf(field))}.` : undefined
+              }
+              isUnknown={isBroken}
+              action={field === WEBHOOK && <TestButton onRefused={revealFault} />}
+              onChange={(draft) => change(field, saved(field), draft)}
+            >
+              {field === WEBHOOK && <WebhookStatus />}
+              {field === METRICS && <MetricsStatus />}
+              {!isBroken && <Remark field={field} shown={shown} />}
+            </Row>
+          ))}
+        </Section>
+      ))}
+      <Section title="This computer">
+        <LoginRow />
+        <FileRow file={page.file} />
+      </Section>
+      <CommandLineOffer />
+    </form>
   );
 }
 

@@ -36,6 +36,7 @@ export const appRequestSchemas = {
   terminalResize: sizeSchema.extend({ link }),
   terminalDrawn: z.object({ link, count: z.int().nonnegative() }),
   openInEditor: taskParams,
+  openSettingsFile: z.undefined(),
   copy: z.string().max(MAX_COPIED_LENGTH),
   takeDestination: z.undefined(),
   quit: z.undefined(),
@@ -57,6 +58,8 @@ interface AppResponses {
   terminalDrawn: void;
   /** What to tell the person, if anything. */
   openInEditor: string | null;
+  /** What to tell the person. */
+  openSettingsFile: string;
   copy: void;
   takeDestination: Destination | null;
   quit: void;

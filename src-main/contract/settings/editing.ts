@@ -1,23 +1,22 @@
 import * as z from 'zod';
-import { settingsSchema } from './settings.ts';
-
-/** The dashboard never sees or sets the integrations, which hold a secret and send data out. */
-const editableSchema = settingsSchema.omit({ integrations: true });
-export type EditableSettings = z.infer<typeof editableSchema>;
+import { settingsSchema, type Settings } from './settings.ts';
 
 export const settingsPageSchema = z.object({
-  settings: editableSchema,
+  /** With the webhook's URL masked, which need not leave it a URL. */
+  settings: settingsSchema.extend({
+    integrations: z.object({ webhook_url: z.string(), metrics_port: z.int() }),
+  }),
   problem: z.string().nullable(),
   file: z.string(),
 });
 export type SettingsPage = z.infer<typeof settingsPageSchema>;
 
 /** It is checked against its key once it is merged into the file. */
-const valueSchema = z.union([z.number(), z.boolean(), z.array(z.string())]);
+export const valueSchema = z.union([z.number(), z.string(), z.boolean(), z.array(z.string())]);
 export type Value = z.infer<typeof valueSchema>;
 
 export const editSchema = z.object({
-  table: editableSchema.keyof(),
+  table: settingsSchema.keyof(),
   key: z.string(),
   /** What the person saw when they began to change it. */
   from: valueSchema,
@@ -37,10 +36,7 @@ export const protectedSchema = z.object({
 /** The running processes that one entry of `safety.protect` matches. */
 export type Protected = z.infer<typeof protectedSchema>;
 
-export function valueAt(
-  settings: EditableSettings,
-  { table, key }: Pick<Edit, 'table' | 'key'>,
-): Value | undefined {
+export function valueAt(settings: Settings, { table, key }: Pick<Edit, 'table' | 'key'>): Value | undefined {
   const values: Record<string, Value> = settings[table];
   return Object.hasOwn(values, key) ? values[key] : undefined;
 }

@@ -17,7 +17,7 @@ const globs = z
   })
   .default([]);
 
-const WEBHOOK = 'an http or https URL, or "" for none';
+const WEBHOOK = 'an http or https URL, or empty for none';
 const isWebhook = (text: string): boolean => text === '' || (/^https?:/.test(text) && URL.canParse(text));
 
 /** These only catch a slip of the keyboard: a count that no pool reaches, a year, a day, a week, and the last port. */

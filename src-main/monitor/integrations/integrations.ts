@@ -40,8 +40,8 @@ export class Integrations {
     this.#webhook.post(alert);
   }
 
-  /** Resolves to why the test did not arrive, or to null. */
-  testWebhook(): Promise<string | null> {
+  /** `status` says how it went. */
+  testWebhook(): Promise<void> {
     return this.#webhook.test();
   }
 

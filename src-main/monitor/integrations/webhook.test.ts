@@ -87,7 +87,11 @@ test('a failure goes with its URL, and waiting alerts go to the new one', async 
 });
 
 test('the URL is blamed only where it may be at fault', async ({ scene }) => {
-  const failureAt = (url) => posting(url, []).test();
+  const failureAt = async (url) => {
+    const webhook = posting(url, []);
+    await webhook.test();
+    return webhook.status.problem;
+  };
   const serving = async (status) => (await serveOnLoopback(scene, answer(status))).url;
   expect(await failureAt(await serving(503))).toBe('The webhook failed (HTTP 503). Its server has a fault.');
   expect(await failureAt(await serving(429))).not.toContain('webhook_url');

@@ -73,14 +73,11 @@ export class Webhook {
     this.#onChange();
   }
 
-  /** One try, ahead of the queue, since a person waits for it. Resolves to why it failed, or to null. */
-  async test(): Promise<string | null> {
-    if (this.#url === '') return 'There is no webhook to test. Give its URL first.';
-    const { signal } = this.#sameUrl;
-    const problem = await this.#send(TEST_MESSAGE, 0);
-    if (signal.aborted) return 'The URL changed during the test. Send another.';
+  /** One try, ahead of the queue, since a person waits for it. */
+  async test(): Promise<void> {
+    if (this.#url === '') throw new Error('There is no webhook to test. Give its URL first.');
+    await this.#send(TEST_MESSAGE, 0);
     this.#onChange();
-    return problem;
   }
 
   async stop(): Promise<void> {

@@ -1,0 +1,75 @@
+import { useState, type ReactElement, type ReactNode } from 'react';
+import type { WebhookStatus as Status } from '../../src-main/contract/monitor/integrations.ts';
+import { plural } from '../../src-main/contract/text/quantities.ts';
+import { request } from '../bridge.ts';
+import { useAction } from '../hooks.ts';
+import { useStore } from '../store.ts';
+import { useDrafts } from './drafts.ts';
+import { idOf, WEBHOOK } from './fields.ts';
+import { save } from './saving.ts';
+
+export function WebhookStatus(): ReactElement {
+  const status = useStore(({ snapshot }) => snapshot.integrations.webhook);
+  const sentences = [
+    describeLatestPost(status),
+    status.waiting > 0 && `Waiting to be sent: ${plural(status.waiting, 'alert')}.`,
+    status.lost > 0 && `${plural(status.lost, 'alert')} never arrived.`,
+  ];
+  return <LiveStatus isTrouble={status.state === 'failed'} text={sentences.filter(Boolean).join(' ')} />;
+}
+
+export function MetricsStatus(): ReactElement {
+  const { state, port, problem } = useStore(({ snapshot }) => snapshot.integrations.metrics);
+  const normal = state === 'serving' ? `Serving http://127.0.0.1:${port}/metrics` : 'Off.';
+  return <LiveStatus isTrouble={problem !== null} text={problem ?? normal} />;
+}
+
+/** The result shows in the webhook's status. */
+export function TestButton({ onRefused }: { onRefused(): void }): ReactNode {
+  const isOn = useStore(({ snapshot }) => snapshot.integrations.webhook.state !== 'off');
+  const draft = useDrafts(({ pending }) => pending[idOf(WEBHOOK)]?.draft);
+  const [isSending, setIsSending] = useState(false);
+  const action = useAction();
+  const isEdited = draft !== undefined;
+
+  async function send(): Promise<void> {
+    if (isSending) return;
+    if (isEdited && !(await save())) return onRefused();
+    setIsSending(true);
+    await request('testWebhook').finally(() => setIsSending(false));
+  }
+
+  const label = isEdited ? 'Save and send a test' : 'Send a test';
+  return (
+    <>
+      <button type="button" disabled={isEdited ? draft === '' : !isOn} onClick={() => action.run(send)}>
+        {isSending ? 'Sending…' : label}
+      </button>
+      {action.error && (
+        <p className="trouble hint" role="alert">
+          {action.error}
+        </p>
+      )}
+    </>
+  );
+}
+
+function LiveStatus({ isTrouble, text }: { isTrouble: boolean; text: string }): ReactElement {
+  return (
+    <p className={isTrouble ? 'trouble' : undefined} aria-live="polite">
+      {forTheForm(text)}
+    </p>
+  );
+}
+
+/** A problem names its key in the file. Here the field is right beside it. */
+function forTheForm(text: string): string {
+  return text.replace('integrations.webhook_url', 'the URL').replace('integrations.metrics_port', 'port');
+}
+
+function describeLatestPost({ state, posted_at: postedAt, problem }: Status): string {
+  if (state === 'off') return 'Off.';
+  if (postedAt === null) return 'On. No post has been tried yet.';
+  const time = new Date(postedAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'medium' });
+  return problem ? `${problem} Last tried ${time}.` : `Delivered ${time}.`;
+}

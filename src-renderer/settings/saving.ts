@@ -1,0 +1,85 @@
+import { create } from 'zustand';
+import type { Conflict, Edit, SettingsPage } from '../../src-main/contract/settings/editing.ts';
+import { objectionTo } from '../../src-main/contract/settings/objections.ts';
+import { errorMessage } from '../../src-main/contract/text/display-text.ts';
+import { request } from '../bridge.ts';
+import { editsOf, settle, useDrafts } from './drafts.ts';
+import { idOf } from './fields.ts';
+
+export type Winner = 'mine' | 'file';
+
+interface State {
+  page?: SettingsPage;
+  loadError?: string;
+  /** Of the latest save. `refused` is by the form itself, which then marks the fields. */
+  stage: 'none' | 'saving' | 'saved' | 'refused' | 'failed';
+  saveError?: string;
+  conflicts: Conflict[];
+}
+
+/** Outside the view, so that a save goes on, and its failure is kept, when a person looks elsewhere. */
+export const useSaving = create<State>(() => ({ stage: 'none', conflicts: [] }));
+
+let latestSave = Promise.resolve(true);
+
+export async function loadPage(): Promise<void> {
+  try {
+    useSaving.setState({ page: await request('settings'), loadError: undefined });
+  } catch (error) {
+    useSaving.setState({ loadError: errorMessage(error) });
+  }
+}
+
+/** What is wrong with each edit, by `idOf`. */
+export function objectionsTo(edits: Edit[], { settings }: SettingsPage): Map<string, string> {
+  const ofAlerts = edits.filter(({ table, from, to }) => table === 'alerts' && to !== from);
+  const alerts = { ...settings.alerts, ...Object.fromEntries(ofAlerts.map(({ key, to }) => [key, to])) };
+  const objections = new Map<string, string>();
+  for (const edit of edits) {
+    const objection = objectionTo(edit, alerts);
+    if (objection) objections.set(idOf(edit), objection);
+  }
+  return objections;
+}
+
+/** Waits for any save that is under way. `winner` settles the conflicts. Resolves to whether it was saved. */
+export function save(winner?: Winner): Promise<boolean> {
+  latestSave = latestSave.then(() => submit(winner));
+  return latestSave;
+}
+
+/** Clears what the latest save left on the screen. */
+export function dismissOutcome(): void {
+  useSaving.setState({ stage: 'none', saveError: undefined, conflicts: [] });
+}
+
+async function submit(winner?: Winner): Promise<boolean> {
+  const { page, conflicts: earlier } = useSaving.getState();
+  const { pending } = useDrafts.getState();
+  const edits = editsOf(pending).flatMap((edit) => withConflictSettled(edit, earlier, winner));
+  dismissOutcome();
+  if (!page || objectionsTo(edits, page).size > 0) {
+    useSaving.setState({ stage: 'refused' });
+    return false;
+  }
+
+  useSaving.setState({ stage: 'saving' });
+  try {
+    const conflicts = await request('saveSettings', edits);
+    const isSaved = conflicts.length === 0;
+    // First, so that no field shows its old value in between.
+    await loadPage();
+    if (isSaved) settle(pending);
+    useSaving.setState({ stage: isSaved ? 'saved' : 'none', conflicts });
+    return isSaved;
+  } catch (error) {
+    useSaving.setState({ stage: 'failed', saveError: errorMessage(error) });
+    return false;
+  }
+}
+
+function withConflictSettled(edit: Edit, conflicts: Conflict[], winner?: Winner): Edit[] {
+  const conflict = conflicts.find((each) => idOf(each) === idOf(edit));
+  if (!conflict || !winner) return [edit];
+  return winner === 'mine' ? [{ ...edit, from: conflict.inFile }] : [];
+}
