@@ -1,5 +1,5 @@
 import { groupBy, sum } from '../contract/collections.ts';
-import { poolLevel } from '../contract/leaks/pool.ts';
+import { poolLevel, usablePool } from '../contract/leaks/pool.ts';
 import type { FindingReport, ProcessReport, ProgramTotal, Usage } from '../contract/leaks/usage.ts';
 import { gentlestOffer } from '../contract/remedies/requests.ts';
 import { displayText } from '../contract/text/display-text.ts';
@@ -19,13 +19,14 @@ export function describeUsage(assessment: Assessment): Usage {
   const holders = ledger.tree.all.filter((each) => ledger.ptysOf(each).length > 0);
   const rows = new Map(holders.map((holder) => [holder, reportProcess(assessment, holder)]));
   const processes = [...rows.values()].sort((a, b) => b.pty_count - a.pty_count || a.pid - b.pid);
+  const limit = { pool: observation.pool, pool_withheld: observation.withheldPtys ?? 0 };
 
   const usage = {
     total_ptys: ownPool.length,
     process_count: processes.length,
-    pool: observation.pool,
+    ...limit,
     pool_limit: observation.poolLimit ?? 'system',
-    pool_level: poolLevel(observation.pool, alerts),
+    pool_level: poolLevel(usablePool(limit), alerts),
     unattributed_ptys: ownPool.filter(({ state }) => state === null).length,
     unseen_ptys: observation.unseenPtys ?? 0,
     states: countStates(ownPool),

@@ -58,6 +58,8 @@ export interface Observation {
   pool: Pool;
   /** Whose limit `pool` is; the system's unless this says otherwise. */
   poolLimit?: Usage['pool_limit'];
+  /** How far below its limit the pool is full. */
+  withheldPtys?: number;
   /** PTYs that the kernel counts and the probe cannot find, where the kernel keeps such a count. */
   unseenPtys?: number;
 }

@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import { worrying } from '../../src-main/contract/hung/hung.ts';
-import { poolPercent } from '../../src-main/contract/leaks/pool.ts';
+import { poolPercent, usablePool } from '../../src-main/contract/leaks/pool.ts';
 import type { Usage } from '../../src-main/contract/leaks/usage.ts';
 import { useStore } from '../store.ts';
 
@@ -12,7 +12,7 @@ export function Cards({ usage }: { usage: Usage }): ReactElement {
   return (
     <div className="cards">
       <Card title="Pool" value={pool.used} trouble={critical}>
-        {Math.floor(poolPercent(pool))}% of {pool.max}
+        {Math.floor(poolPercent(usablePool(usage)))}% of {pool.max}
       </Card>
       <Card title="Leaked" value={states.leaked} trouble={states.leaked > 0 && findings.length > 0}>
         open but unused

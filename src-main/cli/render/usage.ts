@@ -1,7 +1,7 @@
 import cliTruncate from 'cli-truncate';
 import { byFamily, treeName } from '../../contract/leaks/families.ts';
 import { groupFindings, type FindingGroup } from '../../contract/leaks/finding-groups.ts';
-import { describePool, isAllClear, poolPercent } from '../../contract/leaks/pool.ts';
+import { describePool, isAllClear, poolPercent, usablePool } from '../../contract/leaks/pool.ts';
 import type { Usage } from '../../contract/leaks/usage.ts';
 import { describeMembers, describePlace, describeVerdict } from '../../contract/leaks/wording.ts';
 import { headline } from '../../contract/monitor/wording.ts';
@@ -37,7 +37,7 @@ export function renderUsage(page: Page, usage: Usage): void {
 function renderPool(page: Page, usage: Usage): void {
   const { pool, states, unattributed_ptys: unattributed, total_ptys: total } = usage;
   const { style } = page;
-  const percent = poolPercent(pool);
+  const percent = poolPercent(usablePool(usage));
   const width = Math.min(BAR_WIDTH, page.width - BAR_MARGINS);
   const filled = Math.min(width, Math.ceil((percent / PERCENT) * width));
   const paint = { ok: style.cyan, warning: style.yellow, critical: style.red, full: style.red }[

@@ -9,6 +9,11 @@ export const POOL_STATES: Record<Exclude<PoolLevel, 'ok'>, string> = {
   full: 'The terminal pool is full',
 };
 
+/** The pool with the limit that can really be reached, which is what levels and forecasts are measured against. */
+export function usablePool({ pool, pool_withheld: withheld }: Pick<Usage, 'pool' | 'pool_withheld'>): Pool {
+  return { used: pool.used, max: Math.max(0, pool.max - withheld) };
+}
+
 export function poolPercent({ used, max }: Pool): number {
   return max === 0 ? PERCENT : (used / max) * PERCENT;
 }

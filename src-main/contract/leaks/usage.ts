@@ -103,6 +103,9 @@ const programTotalSchema = z.object({
   process_count: count,
   pty_count: count.describe('PTYs that its processes own'),
   leaked_count: count,
+  usual_peak: count
+    .optional()
+    .describe('What it usually owns at most; only a monitor knows, after three days'),
 });
 export type ProgramTotal = z.infer<typeof programTotalSchema>;
 
@@ -111,6 +114,7 @@ export const usageSchema = z.object({
   process_count: count,
   pool: poolSchema.describe('The limit nearest to being hit'),
   pool_limit: z.enum(['system', 'mount']).default('system').describe('Whose limit that is'),
+  pool_withheld: count.default(0).describe('The pool is full this far below its limit'),
   pool_level: poolLevelSchema.default('ok').describe('Against the alert settings'),
   unattributed_ptys: count,
   unseen_ptys: count.default(0).describe('In use on this machine, and wholly out of Honk’s sight'),

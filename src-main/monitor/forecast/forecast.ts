@@ -1,3 +1,4 @@
+import { usablePool } from '../../contract/leaks/pool.ts';
 import type { Usage } from '../../contract/leaks/usage.ts';
 import type { Forecast } from '../../contract/monitor/history.ts';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
@@ -21,7 +22,7 @@ export function forecast(history: History, usage: Usage, now: number, intervalSe
     ...history.samples(now, now, 1),
   ];
   const maxGap = Math.max(SHORTEST_SLEEP_MINUTES * MINUTE_MS, MISSED_SCANS * intervalSecs * SECOND_MS);
-  const trend = findTrend(samples, usage.pool, maxGap);
+  const trend = findTrend(samples, usablePool(usage), maxGap);
   if (!trend) return null;
 
   const { since, rise, ...figures } = trend;

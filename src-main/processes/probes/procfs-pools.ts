@@ -5,6 +5,9 @@ import type { Descriptor, Observation, ObservedPty, PtyId } from '../observation
 import { slaveIndex, type Mount } from './procfs-formats.ts';
 import { unlessUnreadable } from './procfs-read.ts';
 
+/** Linux refuses the PTY that would reach `kernel.pty.max`. A mount's `max=` can be reached. */
+const WITHHELD_BY_KERNEL = 1;
+
 /** A descriptor, with what it takes to look at its PTY again in a later scan. */
 export interface Sighting extends Descriptor {
   pool: number;
@@ -53,11 +56,15 @@ export function surveyPtys(sightings: Sighting[], own: Mount, now: number): Obse
   });
 }
 
-export function nearestLimit(ptys: ObservedPty[], own: Mount): Pick<Observation, 'pool' | 'poolLimit'> {
+export function nearestLimit(
+  ptys: ObservedPty[],
+  own: Mount,
+): Pick<Observation, 'pool' | 'poolLimit' | 'withheldPtys'> {
   const kernel = { used: readKernelCount('nr'), max: readKernelCount('max') };
   const mount = { used: ptys.filter(({ inOwnPool }) => inOwnPool).length, max: own.max ?? Infinity };
-  const isMountNearer = mount.max - mount.used <= kernel.max - kernel.used;
-  return isMountNearer ? { pool: mount, poolLimit: 'mount' } : { pool: kernel, poolLimit: 'system' };
+  const isMountNearer = mount.max - mount.used <= kernel.max - WITHHELD_BY_KERNEL - kernel.used;
+  if (isMountNearer) return { pool: mount, poolLimit: 'mount' };
+  return { pool: kernel, poolLimit: 'system', withheldPtys: WITHHELD_BY_KERNEL };
 }
 
 export function readKernelCount(name: 'nr' | 'max'): number {
