@@ -4,7 +4,7 @@ import type { ProjectSummary } from '../contract/sessions/tasks.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { ask, setPidFile } from '../monitor/control.ts';
 import type { Contexts } from '../operations/operation.ts';
-import { loadSettings } from '../settings/load.ts';
+import { loadMonitorSettings } from '../settings/last-good.ts';
 import { createStateFolder, stateFile } from '../settings/paths.ts';
 import { LogFile } from '../system/log-file.ts';
 import { logTo } from '../system/log.ts';
@@ -48,10 +48,13 @@ async function start(): Promise<void> {
   const rescan = async (): Promise<void> => {
     await monitor.calls.perform('rescan');
   };
+  const snooze = async (key: string, snoozed: boolean): Promise<void> => {
+    await monitor.calls.perform('snooze', { key, snoozed });
+  };
   const socketContext = (): Contexts['socket'] => ({
-    settings: () => loadSettings().settings,
+    settings: () => loadMonitorSettings().settings,
     fateOfCode: guard.fateOfCode,
-    monitor: { snapshot: latest, rescan },
+    monitor: { snapshot: latest, rescan, snooze },
   });
   const duties = {
     currentContext: socketContext,
@@ -69,7 +72,7 @@ async function start(): Promise<void> {
   }
   const tray = new StatusTray(latest, {
     open: (destination) => dashboard.open(destination),
-    pause: (snoozed) => void monitor.calls.perform('snooze', { key: EVERYTHING, snoozed }),
+    pause: (snoozed) => void snooze(EVERYTHING, snoozed),
     quit: () => app.quit(),
   });
   const onSnapshot = (snapshot: Snapshot): void => {
@@ -109,6 +112,7 @@ async function start(): Promise<void> {
       app.exit();
     });
   });
+  dashboard.on('closed', () => void monitor.calls.perform('noteWindowClosed'));
   powerMonitor.on('resume', () => void rescan());
 
   app.on('window-all-closed', () => {}); // Keep watching.

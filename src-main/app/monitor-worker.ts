@@ -6,6 +6,7 @@ import { createScanner } from '../leaks/scanner.ts';
 import { Monitor } from '../monitor/monitor.ts';
 import { perform } from '../operations/table.ts';
 import { followHost } from '../sessions/client/follow.ts';
+import { loadMonitorSettings } from '../settings/last-good.ts';
 import { logTo } from '../system/log.ts';
 import { createSerial } from '../system/serial.ts';
 
@@ -22,7 +23,7 @@ export interface MonitorCalls {
   stop(): Promise<void>;
 }
 
-const scanner = await createScanner();
+const scanner = await createScanner({}, loadMonitorSettings);
 const monitor = new Monitor(scanner);
 const context = { scanner, monitor, route: 'dashboard' } as const;
 const inTurn = createSerial();

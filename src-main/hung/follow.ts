@@ -19,8 +19,9 @@ export async function* followApps(
   scanner: Pick<Scanner, 'identify'>,
   intervalSecs: number,
   signal: AbortSignal,
+  earlier: Tracked[] = [],
 ): AsyncGenerator<Update> {
-  const tracker = new Tracker(intervalSecs);
+  const tracker = new Tracker(intervalSecs, earlier);
   for await (const report of supervise(platformSource, intervalSecs, signal)) {
     const exited: App[] = [];
     for (const app of tracker.missingFrom(report.apps)) {

@@ -20,11 +20,13 @@ export interface Tracked {
 /** Turns any source's reports into events. It compares states, so push and poll cannot both announce a change. */
 export class Tracker {
   readonly #intervalMs: number;
-  #apps = new Map<string, Tracked>();
+  #apps: Map<string, Tracked>;
   #lastReport: number | null = null;
   #drowsyUntil = 0;
 
-  constructor(intervalSecs: number) {
+  /** `earlier` has the hangs that were under way when another tracker left off. */
+  constructor(intervalSecs: number, earlier: Tracked[] = []) {
+    this.#apps = new Map(earlier.map((each) => [processKey(each.app), each]));
     this.#intervalMs = intervalSecs * SECOND_MS;
   }
 

@@ -27,7 +27,7 @@ export interface Scanner extends Pick<Probe, 'identify' | 'countPtys'> {
   settings(): LoadedSettings;
 }
 
-export async function createScanner(overrides: Overrides = {}): Promise<Scanner> {
+export async function createScanner(overrides: Overrides = {}, load = loadSettings): Promise<Scanner> {
   const probe = await createProbe();
   const examiner = new Examiner(probe);
   const scope = process.env.HONK_SCOPE ? realpathSync(process.env.HONK_SCOPE) : null;
@@ -40,7 +40,7 @@ export async function createScanner(overrides: Overrides = {}): Promise<Scanner>
     inTurn(async () => {
       const observation = await probe.observe(depth);
       const visible = scope ? limitTo(scope, observation) : observation;
-      const loaded = loadSettings(overrides);
+      const loaded = load(overrides);
       const policy = { ...loaded, self, scope, protectList: readProtectList(loaded.settings.safety.protect) };
       return examiner.examine(survey(visible, policy, readHostedPtys()), purpose);
     });
@@ -60,7 +60,7 @@ export async function createScanner(overrides: Overrides = {}): Promise<Scanner>
       const second = withoutSingleLooks(await look('full', { namedPids, wantsInspector: true }));
       return assess({ ...second, freshLeaks: leakedOnlyIn(second, first) });
     },
-    settings: () => loadSettings(overrides),
+    settings: () => load(overrides),
     countPtys: () => probe.countPtys(),
     identify: (pid) => identifyInTurn(() => probe.identify(pid)),
   };

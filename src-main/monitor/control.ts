@@ -28,6 +28,8 @@ export const roleStatusSchema = z.object({
   auto_kill_threshold: z.int(),
   /** Honk's files have been replaced or removed since it started. The first release does not say. */
   outdated: z.boolean().optional(),
+  /** When each snooze ends, by its key. The first release does not say. */
+  snoozed: z.record(z.string(), z.number()).optional(),
   /** From the monitor itself, since a full disk keeps them out of the cache. */
   warnings: z.array(z.string()),
 });
@@ -44,11 +46,12 @@ export function controlSocket(role: Role): string {
 /** Null when that role is not running. */
 export async function ask<Result = true>(
   role: Role,
-  method: 'status' | 'rescan' | 'open' | 'standBy' | 'stop',
+  method: 'status' | 'rescan' | 'open' | 'standBy' | 'stop' | 'snooze',
+  params: unknown = null,
 ): Promise<Result | null> {
   const limitMs = method === 'status' ? STATUS_LIMIT_MS : WORK_LIMIT_MS;
   try {
-    return await callRpc<Result>(controlSocket(role), method, null, limitMs);
+    return await callRpc<Result>(controlSocket(role), method, params, limitMs);
   } catch (error) {
     if (isNobodyListening(error) || (error as NodeJS.ErrnoException).code === 'ECONNRESET') return null;
     throw error;

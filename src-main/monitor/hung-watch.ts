@@ -1,31 +1,44 @@
-import { describeCause, type HungApp, type HungState } from '../contract/hung/hung.ts';
-import type { Activity } from '../contract/monitor/history.ts';
-import type { Alert } from '../contract/monitor/snapshot.ts';
-import { isSameProcess, processKey, type ProcessRef } from '../contract/processes/process-ref.ts';
+import * as z from 'zod';
+import { appSchema, type App, type HungApp, type HungState } from '../contract/hung/hung.ts';
+import { isSameProcess, type ProcessRef } from '../contract/processes/process-ref.ts';
 import { describeDuration } from '../contract/text/quantities.ts';
-import { SECOND_MS } from '../contract/units.ts';
+import { MINUTE_MS, SECOND_MS } from '../contract/units.ts';
 import { followApps, type Update } from '../hung/follow.ts';
 import { isIgnored } from '../hung/ignore-list.ts';
+import type { Tracked } from '../hung/tracker.ts';
 import type { Scanner } from '../leaks/scanner.ts';
+import type { History } from './history/history.ts';
 
 /** A hang is noticed within seconds, and yet the apps are not woken all the time. */
 const INTERVAL_SECS = 3;
+/** An app that is hung before and after a shorter absence is taken to have been hung throughout. */
+const LONGEST_ABSENCE_MINUTES = 10;
+/** How often the history is told that the same hangs go on. */
+const NOTE_EVERY_MS = MINUTE_MS;
 
-interface Outlets {
+const openHangsSchema = z.object({
+  seenAt: z.number(),
+  hangs: z.array(z.object({ app: appSchema, hungSince: z.number() })),
+});
+
+interface Owner {
   ignoreList(): string[];
   onChange(): void;
-  onAlert(alert: Alert): void;
-  onEpisodeEnd(key: string, episode: Activity): void;
 }
 
 /** The monitor's watch on hung apps. It only advises: nothing here ends a process. */
 export class HungWatch {
-  readonly #outlets: Outlets;
+  readonly #history: History;
+  readonly #owner: Owner;
   readonly #stopping = new AbortController();
   #latest?: Update;
+  /** When the apps were last seen, by this monitor or an earlier one. */
+  #seenAt = 0;
+  #notedAt = 0;
 
-  constructor(outlets: Outlets) {
-    this.#outlets = outlets;
+  constructor(history: History, owner: Owner) {
+    this.#history = history;
+    this.#owner = owner;
   }
 
   /** Null until the first report. */
@@ -35,23 +48,34 @@ export class HungWatch {
     const hung = tracked.flatMap(({ app, hungSince: since }) =>
       since === null || report.coverage === 'none'
         ? []
-        : [{ ...app, since, ignored: isIgnored(app, this.#outlets.ignoreList()) }],
+        : [{ ...app, since, ignored: isIgnored(app, this.#owner.ignoreList()) }],
     );
     const watched = report.apps.filter(({ responding }) => responding !== null).length;
     return { coverage: report.coverage, coverage_detail: report.coverage_detail, watched, hung };
   }
 
   async run(scanner: Scanner): Promise<void> {
-    for await (const update of followApps(scanner, INTERVAL_SECS, this.#stopping.signal)) {
+    const { signal } = this.#stopping;
+    for await (const update of followApps(scanner, INTERVAL_SECS, signal, this.#takeOver())) {
+      if (signal.aborted) return;
       const before = JSON.stringify(this.state);
+      const wasWatching = this.#latest !== undefined && this.#latest.report.coverage !== 'none';
+      for (const { event, app, hungSince } of update.events) {
+        if (event === 'became_hung' || hungSince === null) continue;
+        const ending = event === 'process_exited' ? 'exited' : 'recovered';
+        if (wasWatching) this.#recordEnd(app, hungSince, ending);
+        else this.#recordUnseenEnd(app, hungSince, `Honk was not watching when PID ${app.pid} ${ending}.`);
+      }
       this.#latest = update;
-      for (const event of update.events) this.#announce(event);
-      if (JSON.stringify(this.state) !== before) this.#outlets.onChange();
+      if (update.report.coverage !== 'none') this.#seenAt = Date.now();
+      if (update.events.length > 0 || Date.now() - this.#notedAt >= NOTE_EVERY_MS) this.#note(update.tracked);
+      if (JSON.stringify(this.state) !== before) this.#owner.onChange();
     }
   }
 
   stop(): void {
     this.#stopping.abort();
+    if (this.#latest) this.#note(this.#latest.tracked);
   }
 
   /** An action on a hung app is checked against this at the click, in case it has come round. */
@@ -61,24 +85,32 @@ export class HungWatch {
     return app;
   }
 
-  #announce({ event, app, hungSince }: Update['events'][number]): void {
-    const key = `hung:${processKey(app)}`;
-    if (hungSince === null) return;
-    if (event !== 'became_hung') {
-      const hungSecs = (Date.now() - hungSince) / SECOND_MS;
-      const title = `${app.name} hung for ${describeDuration(hungSecs)}`;
-      const ending = event === 'process_exited' ? 'exited' : 'recovered';
-      const body = `PID ${app.pid} then ${ending}.`;
-      this.#outlets.onEpisodeEnd(key, { time: hungSince, kind: 'hang', title, body });
-    } else if (app.cause !== 'debugger' && !isIgnored(app, this.#outlets.ignoreList())) {
-      const body = `${describeCause(app) || 'It may recover by itself.'} Open Honk to quit or diagnose it.`;
-      this.#outlets.onAlert({
-        key,
-        level: 'warning',
-        title: `${app.name} is not responding`,
-        body,
-        view: 'hung',
-      });
+  /** The hangs that an earlier monitor left open, so that a restart does not reset their clocks. */
+  #takeOver(): Tracked[] {
+    const { seenAt = 0, hangs = [] } = this.#history.notes.read('open hangs', openHangsSchema) ?? {};
+    this.#seenAt = seenAt;
+    if (Date.now() - seenAt <= LONGEST_ABSENCE_MINUTES * MINUTE_MS) return hangs;
+    for (const { app, hungSince } of hangs) {
+      this.#recordUnseenEnd(app, hungSince, `PID ${app.pid} was still hung when Honk stopped watching.`);
     }
+    this.#note([]);
+    return [];
+  }
+
+  #note(tracked: Tracked[]): void {
+    const hangs = tracked.filter(({ hungSince }) => hungSince !== null);
+    this.#notedAt = Date.now();
+    // With no hang the note stays the same, and so costs no write.
+    this.#history.notes.keep('open hangs', { seenAt: hangs.length > 0 ? this.#seenAt : 0, hangs });
+  }
+
+  #recordEnd({ name, pid }: App, since: number, ending: string): void {
+    const title = `${name} hung for ${describeDuration((Date.now() - since) / SECOND_MS)}`;
+    this.#history.addEvent({ time: since, kind: 'hang', title, body: `PID ${pid} then ${ending}.` });
+  }
+
+  #recordUnseenEnd({ name }: App, since: number, body: string): void {
+    const title = `${name} hung for at least ${describeDuration((this.#seenAt - since) / SECOND_MS)}`;
+    this.#history.addEvent({ time: since, kind: 'hang', title, body });
   }
 }

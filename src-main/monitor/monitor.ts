@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { worrying } from '../contract/hung/hung.ts';
-import { findingKey, type FindingGroup } from '../contract/leaks/finding-groups.ts';
+import { findingKey } from '../contract/leaks/finding-groups.ts';
 import type { FindingReport, Usage } from '../contract/leaks/usage.ts';
 import {
   EVERYTHING,
@@ -12,24 +12,24 @@ import {
 } from '../contract/monitor/snapshot.ts';
 import { waitingTasks } from '../contract/monitor/tasks.ts';
 import type { SessionNotice, TaskSummary } from '../contract/sessions/tasks.ts';
-import type { Settings } from '../contract/settings/settings.ts';
+import type { LoadedSettings, Settings } from '../contract/settings/settings.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import type { Scanner } from '../leaks/scanner.ts';
+import { auditRevision } from '../remedies/audit.ts';
 import { remediesFinished } from '../remedies/executor.ts';
 import { settingsRevision } from '../settings/load.ts';
 import { stateFile } from '../settings/paths.ts';
+import { Alerter, type Outlets } from './alerts/alerter.ts';
 import { autoKillAlert, conditionsOf, healthOf } from './alerts/conditions.ts';
-import { Episodes } from './alerts/episodes.ts';
-import { Snoozes } from './alerts/snoozes.ts';
-import { TaskAlerts } from './alerts/task-alerts.ts';
-import { AutoReleaser } from './auto-release.ts';
+import { hangConditions } from './alerts/hangs.ts';
+import { describeBrokenSettings, Troubles } from './alerts/troubles.ts';
+import { Automation, type Standing } from './automation.ts';
 import { CacheFile } from './cache-file.ts';
 import { forecast } from './forecast/forecast.ts';
 import { History } from './history/history.ts';
 import { HungWatch } from './hung-watch.ts';
 import { Integrations } from './integrations/integrations.ts';
 import { ScanLoop } from './scan-loop.ts';
-import { exceedsAutoKill, UnattendedCleaner, type Criterion } from './unattended.ts';
 import { describeUsage } from './usage.ts';
 
 interface Events {
@@ -41,59 +41,52 @@ interface Events {
   withdraw: [string];
 }
 
-/** Where auto-release stands with the findings that it is for, by their keys. */
-interface Standing {
-  /** It is seeing to these, so they need no alert and no auto-kill. */
-  inHand: Set<string>;
-  triedInVain: Set<string>;
-}
-
 /** The monitor in charge, whether in the app or the daemon: it scans, and feeds everything else. */
 export class Monitor extends EventEmitter<Events> {
   snapshot = INITIAL_SNAPSHOT;
-  settings: Settings;
   readonly history = new History(stateFile('history'), { mayRepair: true });
-  readonly #loop: ScanLoop;
-  readonly #scanner: Scanner;
-  readonly #cleaner: UnattendedCleaner;
-  readonly #releaser: AutoReleaser;
-  readonly #snoozes = new Snoozes(this.history);
-  readonly #episodes = new Episodes((key) => this.emit('withdraw', key));
-  readonly #taskAlerts = new TaskAlerts();
-  readonly #cache = new CacheFile();
   readonly integrations = new Integrations({
     snapshot: () => this.snapshot,
     onChange: () => this.#publish({}),
   });
-  #stopping = false;
-  #poolHealth: Health = 'unknown';
-  readonly hung = new HungWatch({
+  readonly hung = new HungWatch(this.history, {
     ignoreList: () => this.settings.hung.ignore,
     onChange: () => this.#publish({}),
-    onAlert: (alert) => {
-      if (!this.#snoozes.current()[EVERYTHING]) this.#raise(alert);
-    },
-    onEpisodeEnd: (key, episode) => {
-      this.history.addEvent(episode);
-      this.emit('withdraw', key);
-    },
   });
+  readonly #alerter = new Alerter(this.history, {
+    deliver: (alert, manner) => this.#deliver(alert, manner),
+    withdraw: (key) => this.emit('withdraw', key),
+  });
+  readonly #troubles = new Troubles();
+  readonly #cache = new CacheFile();
+  readonly #scanner: Scanner;
+  readonly #automation: Automation;
+  readonly #loop: ScanLoop;
+  #loaded: LoadedSettings;
+  #poolHealth: Health = 'unknown';
+  #stopping = false;
 
   constructor(scanner: Scanner) {
     super();
     this.#scanner = scanner;
-    this.settings = scanner.settings().settings;
-    this.#cleaner = new UnattendedCleaner(scanner, 'auto-kill');
-    this.#releaser = new AutoReleaser(scanner);
+    this.#loaded = scanner.settings();
+    this.#automation = new Automation(scanner, {
+      mayActOn: (group) => this.#mayActOn(group),
+      onKill: (result) => this.#alerter.raise(autoKillAlert(result)),
+    });
     this.#loop = new ScanLoop({
       scan: () => this.#scan(),
       intervalSecs: () => this.settings.pty.scan_interval_secs,
-      pulse: () => `${scanner.countPtys()} ${settingsRevision()}`,
+      pulse: () => this.#pulse(),
     });
   }
 
+  get settings(): Settings {
+    return this.#loaded.settings;
+  }
+
   start(): Promise<void> {
-    this.integrations.configure(this.settings.integrations);
+    this.#adopt(this.#loaded);
     void this.hung.run(this.#scanner);
     return this.#loop.start();
   }
@@ -113,19 +106,18 @@ export class Monitor extends EventEmitter<Events> {
   }
 
   async snooze(key: string, snoozed: boolean): Promise<void> {
-    this.#snoozes.set(key, snoozed);
+    this.#alerter.snoozes.set(key, snoozed);
     await this.rescan();
   }
 
   /** Passes on what the session host says of a task. */
   announce(notice: SessionNotice): void {
-    if (this.#stopping || this.#snoozes.current()[EVERYTHING]) return;
-    this.#raise(this.#taskAlerts.open(notice), { isSeen: notice.is_seen });
+    if (!this.#stopping) this.#alerter.announce(notice);
   }
 
   /** Takes every task, as read after the latest notice. */
   withdrawUntrue(tasks: TaskSummary[]): void {
-    for (const key of this.#taskAlerts.closeUntrue(tasks)) this.emit('withdraw', key);
+    this.#alerter.withdrawUntrue(tasks);
   }
 
   countWaiting(tasks: TaskSummary[]): void {
@@ -133,102 +125,118 @@ export class Monitor extends EventEmitter<Events> {
     if (!isDeepStrictEqual(waiting, this.snapshot.waiting)) this.#publish({ waiting });
   }
 
+  /** It moves with the pool, an edit of the settings, anyone's remedy, and the end of a snooze. */
+  #pulse(): string {
+    const snoozes = Object.keys(this.#alerter.snoozes.current()).length;
+    return [this.#scanner.countPtys(), settingsRevision(), auditRevision(), snoozes].join(' ');
+  }
+
   async #scan(): Promise<void> {
     try {
-      const assessment = await this.#scanner.scan('quick');
-      this.settings = assessment.policy.settings;
-      const usage = describeUsage(assessment);
-      const toRelease = this.#releaser.candidates(assessment, usage);
-      const standing = this.#standingOf(toRelease);
-      this.#feed(usage, standing);
-      await this.#autoRelease(toRelease, usage);
-      await this.#autoKill(usage, standing.inHand);
+      const { usage, standing } = await this.#measure();
+      const hasActed = await this.#automation.act(usage, standing);
+      // At once, before a fast leaker has hidden what the remedy freed.
+      if (hasActed) await this.#measure();
     } catch (error) {
-      this.#cleaner.note(null, this.settings.pty);
+      this.#automation.noteFailedScan(this.settings.pty);
+      this.history.coverage.interrupt();
+      this.#troubles.noteScan(errorMessage(error));
+      // What failed the scan may keep a good file from being read too.
+      const loaded = this.#scanner.settings();
+      if (loaded.problem === null) this.#adopt(loaded);
       this.#poolHealth = 'unknown';
-      this.#publish({ error: errorMessage(error) });
+      this.#publish({});
     }
   }
 
-  #standingOf(toRelease: FindingGroup[]): Standing {
-    const standing: Standing = { inHand: new Set(), triedInVain: new Set() };
-    for (const group of toRelease) {
-      if (this.#releaser.hasFailed(group)) standing.triedInVain.add(findingKey(group.lead));
-      else if (this.#mayActOn(group.members)) standing.inHand.add(findingKey(group.lead));
-    }
-    return standing;
+  async #measure(): Promise<{ usage: Usage; standing: Standing }> {
+    const assessment = await this.#scanner.scan('quick');
+    const usage = describeUsage(assessment);
+    const standing = this.#automation.standingOf(assessment, usage);
+    this.#troubles.noteScan(null);
+    this.#adopt(assessment.policy);
+    this.#feed(usage, standing);
+    return { usage, standing };
+  }
+
+  #adopt(loaded: LoadedSettings): void {
+    this.#loaded = loaded;
+    this.integrations.configure(loaded.settings.integrations);
   }
 
   #feed(scanned: Usage, { inHand, triedInVain }: Standing): void {
-    const { pty, alerts, integrations } = this.settings;
+    const { alerts, pty } = this.settings;
     const time = Date.now();
-    this.integrations.configure(integrations);
-    this.history.record(time, scanned);
+    this.history.record(time, scanned, pty.scan_interval_secs);
+    this.#troubles.noteHistory(this.history.warnings);
+    this.#alerter.snoozes.keep();
     const outlook = forecast(this.history, scanned, time, pty.scan_interval_secs);
-    const troubles = [this.#cache.warning ?? [], this.integrations.warnings].flat();
-    const usage = { ...scanned, warnings: [...scanned.warnings, ...this.history.warnings, ...troubles] };
+    const usage = this.#withOwnKnowledge(scanned, time);
     this.#cache.write(usage, time, pty.scan_interval_secs, outlook);
 
-    const snoozed = this.#snoozes.current();
-    const heeded = {
-      ...usage,
-      suspected_leaks: usage.suspected_leaks.filter(
-        (each) => !snoozed[findingKey(each)] && !inHand.has(findingKey(each)),
-      ),
-    };
-    this.#poolHealth = healthOf(heeded, alerts);
-    this.#publish({
-      usage,
-      forecast: outlook,
-      scanned_at: time,
-      scan_interval_secs: pty.scan_interval_secs,
-      error: null,
-      snoozed,
-    });
-    if (snoozed[EVERYTHING]) return;
-    const conditions = conditionsOf(usage, outlook, alerts, triedInVain).filter(
-      ({ key }) => !snoozed[key] && !inHand.has(key),
+    const snoozed = this.#alerter.snoozes.current();
+    const heeded = usage.suspected_leaks.filter(
+      (each) => !snoozed[findingKey(each)] && !inHand.has(findingKey(each)),
     );
-    for (const alert of this.#episodes.update(conditions)) this.#raise(alert);
+    this.#poolHealth = healthOf({ ...usage, suspected_leaks: heeded }, alerts);
+    this.#publish({ usage, forecast: outlook, scanned_at: time, scan_interval_secs: pty.scan_interval_secs });
+    const conditions = conditionsOf(usage, outlook, alerts, triedInVain);
+    this.#alerter.review(
+      'usage',
+      conditions.filter(({ key }) => !inHand.has(key)),
+    );
   }
 
-  async #autoRelease(groups: FindingGroup[], usage: Usage): Promise<void> {
-    for (const group of groups) {
-      if (this.#releaser.isDue(group, usage) && this.#mayActOn(group.members)) {
-        await this.#releaser.release(group);
-      }
-    }
+  /** What a single scan cannot know. Its only warning is about the settings, of which the monitor has more to say. */
+  #withOwnKnowledge(scanned: Usage, time: number): Usage {
+    const programs = scanned.programs.map((program) => ({
+      ...program,
+      usual_peak: this.history.usual.peakOf(program.name, time),
+    }));
+    const warnings = [
+      describeBrokenSettings(this.#loaded) ?? [],
+      this.history.warnings,
+      this.#cache.warning ?? [],
+      this.integrations.warnings,
+    ];
+    return { ...scanned, programs, warnings: warnings.flat() };
   }
 
-  async #autoKill(usage: Usage, inHand: Set<string>): Promise<void> {
-    this.#cleaner.note(usage, this.settings.pty);
-    const criterion: Criterion = (group) => {
-      if (!this.#mayActOn(group) || group.some((each) => inHand.has(findingKey(each)))) return false;
-      return exceedsAutoKill(group, this.#scanner.settings().settings.pty.auto_kill_threshold);
-    };
-    for await (const result of this.#cleaner.clean(usage, criterion)) this.#raise(autoKillAlert(result));
-  }
-
-  /** Asked afresh before each remedy, so that snoozing or quitting stops them at once. */
   #mayActOn(group: FindingReport[]): boolean {
-    const snoozed = this.#snoozes.current();
+    const snoozed = this.#alerter.snoozes.current();
     return !this.#stopping && !snoozed[EVERYTHING] && !group.some((each) => snoozed[findingKey(each)]);
   }
 
-  #raise(alert: Alert, { isSeen = false } = {}): void {
-    const { alerts } = this.settings;
-    this.history.addEvent({ time: Date.now(), kind: 'alert', title: alert.title, body: alert.body });
-    this.integrations.post(alert);
+  #deliver(alert: Alert, { isSeen, skipsWebhook }: Parameters<Outlets['deliver']>[1]): void {
+    if (!skipsWebhook) this.integrations.post(alert);
     this.emit('alert', alert);
     // An earlier notification about the same thing is now out of date.
     if (isSeen) this.emit('withdraw', alert.key);
-    else if (alerts.notifications) this.emit('notify', alert);
+    else if (this.settings.alerts.notifications) this.emit('notify', alert);
   }
 
   #publish(changes: Partial<Snapshot>): void {
     const hung = this.hung.state;
-    const health = this.#poolHealth === 'ok' && worrying(hung).length > 0 ? 'attention' : this.#poolHealth;
-    this.snapshot = { ...this.snapshot, ...changes, hung, health, integrations: this.integrations.status };
+    const { problem } = this.#loaded;
+    const needsAttention = worrying(hung).length > 0 || problem !== null;
+    this.snapshot = {
+      ...this.snapshot,
+      ...changes,
+      error: this.#troubles.scanError,
+      settings_problem: problem,
+      health: this.#poolHealth === 'ok' && needsAttention ? 'attention' : this.#poolHealth,
+      hung,
+      snoozed: this.#alerter.snoozes.current(),
+      integrations: this.integrations.status,
+    };
     this.emit('snapshot', this.snapshot);
+    if (!this.#stopping) this.#reviewBesideUsage();
+  }
+
+  #reviewBesideUsage(): void {
+    const { hung, integrations } = this.snapshot;
+    // With no coverage nothing is known of a hang, not even that it has ended.
+    if (hung && hung.coverage !== 'none') this.#alerter.review('hangs', hangConditions(hung));
+    this.#alerter.review('troubles', this.#troubles.conditions(this.#loaded, integrations));
   }
 }

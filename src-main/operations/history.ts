@@ -1,9 +1,17 @@
 import * as z from 'zod';
 import { activitySchema, chartSchema, ownerSampleSchema, RANGES } from '../contract/monitor/history.ts';
+import { recapSchema } from '../contract/monitor/recap.ts';
 import { processRefSchema } from '../contract/processes/process-ref.ts';
+import { DAY_MS } from '../contract/units.ts';
 import { recentActivity } from '../monitor/history/activity.ts';
 import { chartOf } from '../monitor/history/chart.ts';
+import { History } from '../monitor/history/history.ts';
+import { recapOf } from '../monitor/history/recap.ts';
+import { stateFile } from '../settings/paths.ts';
 import { nothing, operation } from './operation.ts';
+
+/** The longest that the app takes from its start to its first window. */
+const LAUNCH_MS = 10_000;
 
 export const chart = operation({
   surfaces: ['dashboard'],
@@ -25,4 +33,42 @@ export const activity = operation({
   request: nothing,
   response: z.array(activitySchema),
   run: (_request, { scanner, monitor }) => recentActivity(monitor.history, scanner),
+});
+
+/** It reads the files, so no monitor need be running. */
+export const history = operation({
+  surfaces: ['cli'],
+  request: z.strictObject({ since_ms: z.int().positive() }),
+  response: recapSchema,
+  async run({ since_ms: span }, { scanner }) {
+    const stored = new History(stateFile('history'), { mayRepair: false });
+    const end = Date.now();
+    try {
+      return await recapOf(stored, scanner, { start: end - span, end });
+    } finally {
+      stored.close();
+    }
+  },
+});
+
+export const noteWindowClosed = operation({
+  surfaces: ['dashboard'],
+  request: nothing,
+  response: nothing,
+  run: async (_request, { monitor }) => monitor.history.notes.keep('window closed', Date.now()),
+});
+
+/** From the last closing of the dashboard until it opened at this time. Before its first closing, a day. */
+export const whileClosed = operation({
+  surfaces: ['dashboard'],
+  request: z.number(),
+  response: z.object({ recap: recapSchema, wasOpenBefore: z.boolean() }),
+  async run(openedAt, { scanner, monitor }) {
+    const closedAt = monitor.history.notes.read('window closed', z.number());
+    // A window that opens with the app must not report the app's own first scan.
+    const isFirstWindow = (closedAt ?? 0) < performance.timeOrigin;
+    const isWithApp = isFirstWindow && openedAt - performance.timeOrigin < LAUNCH_MS;
+    const span = { start: closedAt ?? openedAt - DAY_MS, end: isWithApp ? performance.timeOrigin : openedAt };
+    return { recap: await recapOf(monitor.history, scanner, span), wasOpenBefore: closedAt !== undefined };
+  },
 });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { roleStatusSchema, troublesOf } from '../monitor/control.ts';
-import { nothing, operation } from './operation.ts';
+import { operation } from './operation.ts';
 
 /** Room for a finding's key, which holds a program's name of up to 1,000 characters. */
 const MAX_KEY_LENGTH = 2000;
@@ -20,6 +20,7 @@ export const status = operation({
       scan_interval: pty.scan_interval_secs,
       auto_kill_threshold: pty.auto_kill_threshold,
       outdated: fateOfCode() !== 'unchanged',
+      snoozed: monitor?.snapshot.snoozed ?? {},
       warnings: monitor ? troublesOf(monitor.snapshot) : [],
     };
   },
@@ -36,9 +37,13 @@ export const rescan = operation({
   },
 });
 
+/** False when this is a daemon that stands by. */
 export const snooze = operation({
-  surfaces: ['dashboard'],
+  surfaces: ['dashboard', 'socket'],
   request: z.strictObject({ key: z.string().max(MAX_KEY_LENGTH), snoozed: z.boolean() }),
-  response: nothing,
-  run: ({ key, snoozed }, { monitor }) => monitor.snooze(key, snoozed),
+  response: z.boolean(),
+  async run({ key, snoozed }, { monitor }) {
+    await monitor?.snooze(key, snoozed);
+    return monitor !== null;
+  },
 });

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import type { Snapshot } from '../contract/monitor/snapshot.ts';
 import type { Settings } from '../contract/settings/settings.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 import type { Monitor } from '../monitor/monitor.ts';
@@ -18,7 +17,7 @@ export interface Contexts {
     settings(): Settings;
     fateOfCode(): Fate;
     /** Null while the daemon stands by. */
-    monitor: { snapshot: Snapshot; rescan(): Promise<void> } | null;
+    monitor: Pick<Monitor, 'snapshot' | 'rescan' | 'snooze'> | null;
   };
 }
 export type Surface = keyof Contexts;

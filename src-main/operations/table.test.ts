@@ -5,13 +5,19 @@ import { liveTest as test } from '../testing/live.ts';
 import { perform, socketMethods } from './table.ts';
 
 test('a control socket answers its released methods, and offers no remedy', async () => {
-  const methods = socketMethods(() => ({ settings: () => settingsSchema.parse({}), monitor: null }));
-  expect(Object.keys(methods).toSorted()).toEqual(['rescan', 'status']);
+  const methods = socketMethods(() => ({
+    settings: () => settingsSchema.parse({}),
+    fateOfCode: () => 'unchanged',
+    monitor: null,
+  }));
+  expect(Object.keys(methods).toSorted()).toEqual(['rescan', 'snooze', 'status']);
   for (const params of [undefined, null, {}, []]) expect(await methods.rescan(params)).toBe(true);
   expect(await methods.status(null)).toEqual({
     pid: process.pid,
     scan_interval: 30,
     auto_kill_threshold: 0,
+    outdated: false,
+    snoozed: {},
     warnings: [],
   });
 });

@@ -60,6 +60,11 @@ export function appendAudit(entries: Omit<AuditEntry, 'version' | 'time'>[]): vo
   appendFileSync(stateFile('audit'), lines.join(''), { mode: PRIVATE_FILE, flush: true });
 }
 
+/** Changes with each entry, whichever process writes it. */
+export function auditRevision(): number | undefined {
+  return statSync(stateFile('audit'), { throwIfNoEntry: false })?.size;
+}
+
 /** Oldest first. */
 export function readRecentAudit(): AuditEntry[] {
   return readEntries(RECENT_KIB * KIB);

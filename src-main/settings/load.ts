@@ -8,8 +8,12 @@ export type Overrides = Partial<Settings['pty']>;
 
 export function loadSettings(overrides: Overrides = {}): LoadedSettings {
   const { settings, problem } = readSettings(settingsFile());
+  return { settings: withOverrides(settings, overrides), problem };
+}
+
+export function withOverrides(settings: Settings, overrides: Overrides): Settings {
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
-  return { settings: { ...settings, pty: { ...settings.pty, ...Object.fromEntries(given) } }, problem };
+  return { ...settings, pty: { ...settings.pty, ...Object.fromEntries(given) } };
 }
 
 /** Changes when the file does, also when an editor replaces it. */

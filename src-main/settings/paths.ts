@@ -7,6 +7,7 @@ const STATE_FILES = {
   audit: 'watchdog-pty.log',
   cache: 'pty-cache.json',
   history: 'history.db',
+  lastGoodSettings: 'last-good-settings.json',
   pid: 'pty-daemon.pid',
   log: 'pty-daemon.log',
   appLog: 'app.log',

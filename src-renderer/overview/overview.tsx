@@ -10,6 +10,7 @@ import { Findings } from './findings.tsx';
 import { ForgottenSessions } from './forgotten-sessions.tsx';
 import { ProgramTotals } from './program-totals.tsx';
 import { UsageChart } from './usage-chart.tsx';
+import { WhileClosed } from './while-closed.tsx';
 import './overview.css';
 
 export function Overview(): ReactElement {
@@ -31,6 +32,7 @@ export function Overview(): ReactElement {
             <RaiseLimitButton isOffered={usage.pool_level !== 'ok'} />
           </header>
           <CommandLineOffer dismissible />
+          <WhileClosed usage={usage} />
           <Cards usage={usage} />
           <UsageChart usage={usage} />
           <Findings usage={usage} />

@@ -1,13 +1,22 @@
 import { useCallback, useState, type ReactElement } from 'react';
-import { Area, AreaChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import {
+  Area,
+  AreaChart,
+  CartesianGrid,
+  ReferenceArea,
+  ReferenceLine,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from 'recharts';
 import type { Usage } from '../../src-main/contract/leaks/usage.ts';
 import { RANGES, totalOf, type Chart, type Sample } from '../../src-main/contract/monitor/history.ts';
-import { MINUTE_MS, PERCENT, SECOND_MS } from '../../src-main/contract/units.ts';
+import { MINUTE_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
+import { withBreaks } from '../components/breaks.ts';
 import { Empty } from '../components/notice.tsx';
 import { SERIES, StateLegend } from '../components/states.tsx';
 import { useScanned } from '../hooks.ts';
-import { useStore } from '../store.ts';
 
 /** Below this share of the limit, drawing the limit to scale would flatten the usage. */
 const SHOW_LIMIT_FROM = 0.1;
@@ -15,8 +24,9 @@ const SHOW_LIMIT_FROM = 0.1;
 const SHORTEST_SPAN = 4000;
 /** Over a shorter span, neighbouring ticks could fall in the same minute. */
 const SHOW_SECONDS_BELOW_MINUTES = 10;
-/** A wait between samples is a gap only when it is too long to come from a late scan, or from thinning. */
-const GAP_AFTER = { scans: 3, minutes: 3, percentOfSpan: 1 };
+/** In pixels. The latest mark's label has a row to itself, above the plot and the limit's label. */
+const LABEL_ROW = 18;
+const GAP_COLOUR = 'color-mix(in srgb, var(--muted) 12%, transparent)';
 
 export function UsageChart({ usage }: { usage: Usage }): ReactElement {
   const [span, setSpan] = useState<number>(RANGES['1 hour']);
@@ -42,21 +52,16 @@ export function UsageChart({ usage }: { usage: Usage }): ReactElement {
       </div>
       <div className="legends">
         <StateLegend counts={{ ...usage.states, unattributed: usage.unattributed_ptys }} />
-        <MarkLegend marks={chart?.marks ?? []} />
+        {chart && <MarkLegend chart={chart} />}
       </div>
     </section>
   );
 }
 
-function Plot({ chart: { samples, marks }, limit }: { chart: Chart; limit: number }): ReactElement {
-  const intervalSecs = useStore((state) => state.snapshot.scan_interval_secs);
+function Plot({ chart: { samples, gaps, marks }, limit }: { chart: Chart; limit: number }): ReactElement {
   const covered = spanOf(samples);
+  const middle = (samples[0]?.time ?? 0) + covered / 2;
   const showsLimit = Math.max(...samples.map(totalOf)) >= limit * SHOW_LIMIT_FROM;
-  const longestWait = Math.max(
-    GAP_AFTER.scans * intervalSecs * SECOND_MS,
-    GAP_AFTER.minutes * MINUTE_MS,
-    (GAP_AFTER.percentOfSpan * covered) / PERCENT,
-  );
   const format = (time: unknown): string =>
     new Date(Number(time)).toLocaleString([], {
       weekday: covered > RANGES['24 hours'] ? 'short' : undefined,
@@ -71,13 +76,24 @@ function Plot({ chart: { samples, marks }, limit }: { chart: Chart; limit: numbe
       width="100%"
       height="100%"
       title="Terminals in use over time"
-      data={withGaps(samples, longestWait)}
-      margin={{ top: 16, right: 12 }}
+      data={withBreaks(samples, gaps)}
+      margin={{ top: LABEL_ROW, right: 12 }}
     >
       <CartesianGrid vertical={false} stroke="var(--line)" />
       <XAxis dataKey="time" type="number" domain={['dataMin', 'dataMax']} tickFormatter={format} />
       <YAxis width={40} allowDecimals={false} domain={[0, showsLimit ? limit : 'auto']} />
       <Tooltip labelFormatter={format} isAnimationActive={false} />
+      {gaps.map(({ start, end }) => (
+        <ReferenceArea
+          key={start}
+          className="gap"
+          x1={start}
+          x2={end}
+          fill={GAP_COLOUR}
+          fillOpacity={1}
+          zIndex={0}
+        />
+      ))}
       {SERIES.map((series) => (
         <Area
           key={series}
@@ -106,18 +122,32 @@ function Plot({ chart: { samples, marks }, limit }: { chart: Chart; limit: numbe
           // A remedy is recorded a moment after the scan that shows its effect.
           ifOverflow="extendDomain"
           stroke={colourOf(isGentle)}
+          // An ending at the same moment shows through the dashes.
+          strokeDasharray={isGentle ? '5 3' : undefined}
           // More than one label would overprint. Activity has them all.
-          label={index === marks.length - 1 && { value: label, position: 'insideTopRight', dy: -18 }}
+          label={
+            index === marks.length - 1 && {
+              value: label,
+              position: sideWithRoom(time, middle),
+              dy: -LABEL_ROW,
+            }
+          }
         />
       ))}
     </AreaChart>
   );
 }
 
-function MarkLegend({ marks }: { marks: Chart['marks'] }): ReactElement {
+function MarkLegend({ chart: { marks, gaps } }: { chart: Chart }): ReactElement {
   const kinds = [...new Set(marks.map(({ isGentle }) => isGentle))];
   return (
     <ul className="legend">
+      {gaps.length > 0 && (
+        <li>
+          <span className="swatch unmeasured" style={{ background: GAP_COLOUR }} />
+          not measured
+        </li>
+      )}
       {kinds.map((isGentle) => (
         <li key={String(isGentle)}>
           <span className="swatch mark" style={{ background: colourOf(isGentle) }} />
@@ -128,17 +158,12 @@ function MarkLegend({ marks }: { marks: Chart['marks'] }): ReactElement {
   );
 }
 
-function colourOf(isGentle: boolean): string {
-  return isGentle ? 'var(--accent)' : 'var(--text)';
+function sideWithRoom(time: number, middle: number): 'insideTopLeft' | 'insideTopRight' {
+  return time < middle ? 'insideTopLeft' : 'insideTopRight';
 }
 
-/** Time asleep, or with Honk off, is left blank instead of being drawn as if it were known. */
-function withGaps(samples: Sample[], maxWait: number): Partial<Sample>[] {
-  return samples.flatMap((sample, index) => {
-    const wait = (samples[index + 1]?.time ?? 0) - sample.time;
-    const blank = { time: sample.time + 1 };
-    return wait > maxWait ? [sample, blank] : [sample];
-  });
+function colourOf(isGentle: boolean): string {
+  return isGentle ? 'var(--accent)' : 'var(--text)';
 }
 
 function spanOf(samples: Sample[]): number {

@@ -3,6 +3,7 @@ import { agencyCommands } from './agency.ts';
 import { generalCommands } from './general.ts';
 import { hungCommand } from './hung.ts';
 import { limitCommand } from './limit.ts';
+import { monitorCommands } from './monitor.ts';
 import { ptyCommands } from './pty.ts';
 import { reportCommand } from './report.ts';
 
@@ -19,6 +20,7 @@ export const COMMANDS: CommandDefinition[] = [
   limitCommand,
   reportCommand,
   hungCommand,
+  ...monitorCommands,
   ...agencyCommands,
   ...generalCommands,
 ];

@@ -4,7 +4,8 @@ import { Monitor } from '../../monitor/monitor.ts';
 import { socketMethods } from '../../operations/table.ts';
 import { followHost } from '../../sessions/client/follow.ts';
 import { builtScript } from '../../settings/installation.ts';
-import { loadSettings, type Overrides } from '../../settings/load.ts';
+import { loadMonitorSettings } from '../../settings/last-good.ts';
+import type { Overrides } from '../../settings/load.ts';
 import { stateFile } from '../../settings/paths.ts';
 import { followFiles } from '../../settings/upgrade.ts';
 import { showDesktopNotice } from '../../system/desktop-notice.ts';
@@ -31,7 +32,7 @@ logTo((line) => log.write(line));
 const fateOfCode = followFiles([builtScript('honk-daemon.js')]);
 const methods: RpcMethods = {
   ...socketMethods(() => ({
-    settings: () => loadSettings(overrides).settings,
+    settings: () => loadMonitorSettings(overrides).settings,
     fateOfCode,
     flags: overrides,
     monitor,
@@ -99,7 +100,7 @@ function takeTurn(): Promise<void> {
 async function watch(): Promise<void> {
   log.write('Watching');
   setPidFile(process.pid);
-  monitor = new Monitor(await createScanner(overrides));
+  monitor = new Monitor(await createScanner(overrides, loadMonitorSettings));
   let logged = new Set<string>();
   monitor.on('snapshot', (snapshot) => {
     const troubles = new Set(troublesOf(snapshot));

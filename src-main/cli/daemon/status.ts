@@ -1,7 +1,9 @@
 import type { NextStep } from '../../contract/cli/envelope.ts';
 import type { Cache } from '../../contract/monitor/cache.ts';
+import { EVERYTHING } from '../../contract/monitor/snapshot.ts';
 import { headline } from '../../contract/monitor/wording.ts';
 import { autoKillCaveat } from '../../contract/settings/wording.ts';
+import { describeClock } from '../../contract/text/moments.ts';
 import { describeDuration } from '../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import { findMonitors, type Role, type RoleStatus } from '../../monitor/control.ts';
@@ -31,6 +33,7 @@ export async function status({ opening, notes = [], next }: Occasion = {}): Prom
   const read = readCache();
   const cache = typeof read === 'string' ? null : read;
   const warnings = current?.warnings ?? [loadSettings().problem ?? []].flat();
+  const pausedUntil = current?.snoozed?.[EVERYTHING];
 
   const isStandingBy = inCharge === 'app' && daemon !== null;
   const standingBy = isStandingBy ? `; the daemon (PID ${daemon.pid}) stands by until it quits` : '';
@@ -58,6 +61,7 @@ export async function status({ opening, notes = [], next }: Occasion = {}): Prom
       last_scan: cache?.timestamp ?? null,
       forecast: (current && cache?.forecast) ?? null,
       outdated: current?.outdated ?? false,
+      paused_until: pausedUntil ? new Date(pausedUntil).toISOString() : null,
       warnings,
       notes: remarks,
       cache_file: stateFile('cache'),
@@ -81,6 +85,12 @@ function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache
   page.text(
     `It scans every ${interval} s, and auto-kill is ${threshold ? `above ${threshold} PTYs` : 'off'}.`,
   );
+  const pausedUntil = monitor.snoozed?.[EVERYTHING];
+  if (pausedUntil) {
+    page.text(
+      `It is paused until ${describeClock(pausedUntil)}: no alerts, no auto-release and no auto-kill.`,
+    );
+  }
   if (!cache) return;
   const caveat = autoKillCaveat({ threshold: cache.threshold, auto_kill_threshold: threshold });
   if (caveat) page.text(caveat);

@@ -1,16 +1,16 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import { totalOf } from '../../contract/monitor/history.ts';
 import { describeDuration } from '../../contract/text/quantities.ts';
 import { MINUTE_MS, MINUTE_SECS } from '../../contract/units.ts';
+import { columnTotals } from './columns.ts';
 import type { Reading } from './reading.ts';
 
 const BLOCKS = ' ▁▂▃▄▅▆▇█';
 const STEPS_PER_ROW = BLOCKS.length - 1;
 /** Five digits and the axis itself. */
 const AXIS_WIDTH = 6;
-/** Old history is thinned to a sample in this time; a longer wait between two is a gap. */
-const MAX_WAIT_MINUTES = 11;
+/** On the baseline, so that a gap does not look like an empty pool. */
+const UNMEASURED = '·';
 
 export function Chart({
   reading,
@@ -24,18 +24,10 @@ export function Chart({
   height: number;
 }): ReactElement {
   const columns = Math.max(1, width - AXIS_WIDTH);
-  const step = (minutes * MINUTE_MS) / columns;
-  const totals = Array.from({ length: columns }, (_, column) => {
-    const end = reading.time - (columns - 1 - column) * step;
-    const within = reading.samples.filter(({ time }) => time > end - step && time <= end);
-    const earlier = reading.samples.findLast(
-      ({ time }) => time <= end && time > end - MAX_WAIT_MINUTES * MINUTE_MS,
-    );
-    const shown = within.length === 0 && earlier ? [earlier] : within;
-    return Math.max(0, ...shown.map(totalOf));
-  });
-  const peak = Math.max(1, ...totals);
-  const block = (total: number, row: number): string => {
+  const totals = columnTotals(reading, minutes * MINUTE_MS, columns);
+  const peak = Math.max(1, ...totals.map((total) => total ?? 0));
+  const block = (total: number | null, row: number): string => {
+    if (total === null) return row === height - 1 ? UNMEASURED : ' ';
     const barSteps = Math.ceil((total / peak) * height * STEPS_PER_ROW);
     const stepsBelow = (height - 1 - row) * STEPS_PER_ROW;
     const stepsInRow = Math.max(0, Math.min(STEPS_PER_ROW, barSteps - stepsBelow));
@@ -51,6 +43,7 @@ export function Chart({
       <Text dimColor wrap="truncate">
         PTYs in use, last {describeDuration(minutes * MINUTE_SECS)}
         {reading.samples.length === 0 && ' (no history yet)'}
+        {reading.samples.length > 0 && totals.includes(null) && ` (${UNMEASURED} is not measured)`}
       </Text>
       {Array.from({ length: height }, (_, row) => (
         <Text key={row} wrap="truncate">

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import type { Cache } from '../../contract/monitor/cache.ts';
-import type { Sample } from '../../contract/monitor/history.ts';
+import type { Sample, Span } from '../../contract/monitor/history.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { describeDuration } from '../../contract/text/quantities.ts';
 import { MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
 import { ask, findMonitors } from '../../monitor/control.ts';
+import { chartOf } from '../../monitor/history/chart.ts';
 import { History } from '../../monitor/history/history.ts';
 import { stateFile } from '../../settings/paths.ts';
 import { readCache } from '../read-cache.ts';
@@ -16,6 +16,8 @@ export interface Reading {
   time: number;
   cache: Cache | null;
   samples: Sample[];
+  /** When a monitor was watching. */
+  measured: Span[];
   /** Who is watching, in words; null when nobody is. */
   monitor: string | null;
   warnings: string[];
@@ -48,12 +50,21 @@ export async function takeReading(minutes: number, rescan = false): Promise<Read
 
   const time = Date.now();
   const ageSecs = cache ? (time - Date.parse(cache.timestamp)) / SECOND_MS : 0;
-  if (cache && ageSecs > 2 * cache.scan_interval) {
-    warnings.push(`The cache is stale: its scan was ${describeDuration(ageSecs)} ago.`);
-  }
+  const isStale = cache !== null && ageSecs > 2 * cache.scan_interval;
+  if (isStale) warnings.push(`The cache is stale: its scan was ${describeDuration(ageSecs)} ago.`);
   const span = minutes * MINUTE_MS;
-  const samples = existsSync(stateFile('history'))
-    ? history.samples(time - span, time, span / CHART_POINTS)
-    : [];
-  return { time, cache, samples, monitor, warnings: [...warnings, ...(cache?.warnings ?? [])] };
+  const { samples } = chartOf(history, span, CHART_POINTS);
+  const isUpToDate = monitor !== null && cache !== null && !isStale;
+  // Between its scans, a monitor still reads the pool's count each second.
+  const sinceLastScan = isUpToDate ? [{ start: time - ageSecs * SECOND_MS, end: time }] : [];
+  const measured = [...history.coverage.within(time - span, time), ...sinceLastScan];
+  const before = history.sample('last', 0, time - span) ?? [];
+  return {
+    time,
+    cache,
+    samples: [before, samples].flat(),
+    measured,
+    monitor,
+    warnings: [...warnings, ...(cache?.warnings ?? [])],
+  };
 }

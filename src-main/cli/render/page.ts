@@ -8,8 +8,6 @@ import type { OutputFlags } from '../definition.ts';
 
 const GAP = '  ';
 const INDENT = 2;
-/** A mark, and the space after it. */
-const BULLET_WIDTH = 2;
 /** For a terminal that reports no size. */
 const DEFAULT_WIDTH = 100;
 /** Any narrower, and indented text would have hardly any room. */
@@ -65,10 +63,16 @@ export class Page {
   }
 
   bullet(mark: string, text: string): void {
-    const lines = wrapAnsi(text, this.width - INDENT - BULLET_WIDTH, { hard: true }).split('\n');
+    this.labelled(`${' '.repeat(INDENT)}${mark} `, text);
+  }
+
+  /** The text wraps beside its label, and never under it. */
+  labelled(label: string, text: string): void {
+    const labelWidth = stringWidth(label);
+    const lines = wrapAnsi(text, this.width - labelWidth, { hard: true }).split('\n');
     for (const [index, line] of lines.entries()) {
-      const lead = index === 0 ? mark : ' ';
-      this.#write(`${lead} ${line}`, INDENT);
+      if (index === 0) this.#write(`${label}${line}`, 0);
+      else this.#write(line, labelWidth);
     }
   }
 

@@ -4,6 +4,7 @@ import { bugReportSchema } from '../leaks/bug-report.ts';
 import { usageSchema } from '../leaks/usage.ts';
 import { limitFactsSchema } from '../limit/limit.ts';
 import { cacheSchema } from '../monitor/cache.ts';
+import { recapSchema } from '../monitor/recap.ts';
 import {
   cleanFactsSchema,
   closeFactsSchema,
@@ -23,6 +24,7 @@ const published: Record<string, z.ZodType> = {
   'pty-limit.v1.json': limitFactsSchema.meta({ title: 'The facts of honk watchdog pty limit' }),
   'pty-report.v1.json': bugReportSchema.meta({ title: 'The facts of honk watchdog pty report' }),
   'pty-cache.v1.json': cacheSchema.meta({ title: 'The monitor’s pty-cache.json' }),
+  'history.v1.json': recapSchema.meta({ title: 'The facts of honk watchdog history' }),
   'hung.v1.json': hungFactsSchema.meta({ title: 'The facts of honk watchdog hung' }),
   'help.v1.json': helpSchema.meta({ title: 'honk help-json, and the facts of honk introspect' }),
 };

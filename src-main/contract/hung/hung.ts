@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { activitySchema } from '../monitor/history.ts';
 import { processRefSchema } from '../processes/process-ref.ts';
 
-const appSchema = processRefSchema.extend({
+export const appSchema = processRefSchema.extend({
   name: z.string(),
   bundle_id: z.string().nullable(),
   responding: z.boolean().nullable().describe('null when its windows cannot be asked'),

@@ -18,6 +18,8 @@ export interface Snapshot {
   scan_interval_secs: number;
   /** Why the latest scan failed, if it did. */
   error: string | null;
+  /** What is wrong with the settings file, if anything. */
+  settings_problem: string | null;
   health: Health;
   forecast: Forecast | null;
   hung: HungState | null;
@@ -45,6 +47,7 @@ export const INITIAL_SNAPSHOT: Snapshot = {
   scanned_at: null,
   scan_interval_secs: DEFAULTS.scan_interval_secs,
   error: null,
+  settings_problem: null,
   health: 'unknown',
   forecast: null,
   hung: null,

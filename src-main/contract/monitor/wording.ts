@@ -6,6 +6,8 @@ import { describeDuration, plural } from '../text/quantities.ts';
 import { HOUR_MS, MINUTE_MS } from '../units.ts';
 import type { Forecast } from './history.ts';
 
+export const SETTINGS_BROKEN = 'The settings file is broken; auto-kill and auto-release are off';
+
 /** The state of the machine in one sentence. */
 export function headline(usage: Usage, forecast: Forecast | null = null): string {
   const state = describeState(usage);

@@ -68,8 +68,9 @@ export const settingsSchema = table({
 export type Settings = z.infer<typeof settingsSchema>;
 
 export interface LoadedSettings {
-  /** The defaults while the file is broken. */
+  /** While the file is broken, the defaults; or for a monitor the last good ones, if it has any. */
   settings: Settings;
   /** What is wrong with the file. While this is set, nothing may be ended. */
   problem: string | null;
+  isLastGood?: boolean;
 }

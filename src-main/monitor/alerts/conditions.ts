@@ -1,5 +1,5 @@
 import { findingKey, groupFindings } from '../../contract/leaks/finding-groups.ts';
-import { describePool, POOL_STATES, poolLevel, poolPercent } from '../../contract/leaks/pool.ts';
+import { describePool, POOL_STATES, poolLevel, poolPercent, usablePool } from '../../contract/leaks/pool.ts';
 import type { FindingReport, Usage } from '../../contract/leaks/usage.ts';
 import { describeGroup, describePlace } from '../../contract/leaks/wording.ts';
 import type { Forecast } from '../../contract/monitor/history.ts';
@@ -11,6 +11,7 @@ import type { Result } from '../../contract/remedies/result.ts';
 import type { Settings } from '../../contract/settings/settings.ts';
 import { MINUTE_SECS, PERCENT } from '../../contract/units.ts';
 import type { Condition } from './episodes.ts';
+import { unusualConditions } from './unusual.ts';
 
 /** How far the pool must fall before its episode is over, so that hovering at a limit alerts once. */
 const REARM_POINTS = 5;
@@ -25,13 +26,14 @@ export function conditionsOf(
   return [
     ...poolConditions(usage, limits),
     ...findingConditions(usage, triedInVain),
+    ...unusualConditions(usage),
     ...forecastConditions(usage, forecast, limits.forecast_minutes * MINUTE_SECS),
   ];
 }
 
 /** Mildest first. */
 function poolConditions(usage: Usage, limits: Settings['alerts']): Condition[] {
-  const percent = poolPercent(usage.pool);
+  const percent = poolPercent(usablePool(usage));
   const worst = worstGroup(usage);
   const cause = worst ? `${describeGroup(worst)} (${describePlace(worst)}).` : (usage.advice ?? '');
   const levels = [
@@ -93,7 +95,7 @@ export function autoKillAlert(result: Result): Alert {
 }
 
 export function healthOf(usage: Usage, limits: Settings['alerts']): Health {
-  const level = poolLevel(usage.pool, limits);
+  const level = poolLevel(usablePool(usage), limits);
   if (level === 'critical' || level === 'full') return 'critical';
   return level === 'warning' || usage.suspected_leaks.length > 0 ? 'attention' : 'ok';
 }

@@ -3,19 +3,26 @@ import type { Alert } from '../../contract/monitor/snapshot.ts';
 export interface Condition extends Alert {
   /** False when it is too mild to start an episode, but not mild enough to end one. */
   triggers: boolean;
+  skipsWebhook?: boolean;
 }
 
 /** Turns conditions that hold scan after scan into one alert per episode. */
 export class Episodes {
-  #open = new Set<string>();
+  #open: Set<string>;
   readonly #onEnd: (key: string) => void;
 
-  constructor(onEnd: (key: string) => void = () => {}) {
+  /** `announced` has the episodes that an earlier monitor left open. */
+  constructor(onEnd: (key: string) => void = () => {}, announced: string[] = []) {
     this.#onEnd = onEnd;
+    this.#open = new Set(announced);
+  }
+
+  get open(): string[] {
+    return [...this.#open];
   }
 
   /** Returns the alerts of the episodes that begin now. */
-  update(conditions: Condition[]): Alert[] {
+  update(conditions: Condition[]): Omit<Condition, 'triggers'>[] {
     const begun = conditions.filter(({ key, triggers }) => triggers && !this.#open.has(key));
     const wereOpen = this.#open;
     this.#open = new Set(

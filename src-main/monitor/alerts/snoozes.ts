@@ -20,6 +20,15 @@ export class Snoozes {
     this.#history.snooze(key, until);
   }
 
+  /** Writes them again where the history has lost them, as a new file has. */
+  keep(): void {
+    const current = Object.entries(this.current());
+    const stored = current.length > 0 ? this.#history.snoozes() : undefined;
+    for (const [key, until] of current) {
+      if (stored?.get(key) !== until) this.#history.snooze(key, until);
+    }
+  }
+
   current(): Record<string, number> {
     return Object.fromEntries([...this.#until].filter(([, until]) => until > Date.now()));
   }

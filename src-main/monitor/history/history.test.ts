@@ -9,7 +9,7 @@ const DAY = 86_400_000;
 const open = (scene) => new History(`${scene.home}/history.db`, { mayRepair: true });
 const usage = new Machine().usage();
 
-test('a month at its busiest is thinned, keeps its peaks and stays under 50 MB', ({ scene }) => {
+test('a month at its busiest is thinned, keeps its peaks, shrinks and stays under 50 MB', ({ scene }) => {
   const db = new Connection(`${scene.home}/history.db`);
   const fill = (from, to, step) =>
     db.run(
@@ -29,6 +29,7 @@ test('a month at its busiest is thinned, keeps its peaks and stays under 50 MB',
     'x'.repeat(64),
   );
 
+  const sizeBefore = statSync(`${scene.home}/history.db`).size;
   const history = open(scene);
   history.record(now, usage);
   const kept = history.samples(0, now, 1);
@@ -39,7 +40,7 @@ test('a month at its busiest is thinned, keeps its peaks and stays under 50 MB',
   expect(db.all('SELECT count(DISTINCT time) AS times FROM owner_samples')).toEqual([
     { times: kept.length - 1 },
   ]);
-  expect(statSync(`${scene.home}/history.db`).size).toBeLessThan(50e6);
+  expect(statSync(`${scene.home}/history.db`).size).toBeLessThan(Math.min(50e6, sizeBefore * 0.9));
 });
 
 test.for([

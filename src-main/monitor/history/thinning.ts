@@ -10,7 +10,7 @@ const THINNING = [
   { olderThanHours: 48, oneInMinutes: 10 },
 ];
 /** With the thinning and the limit on owners, this keeps the file under 50 MB. */
-const MAX_EVENTS = 3000;
+export const MAX_EVENTS = 3000;
 
 /** Keeps only the peaks of old samples, and drops what is older still. */
 export function thin(db: Connection, now: number): void {

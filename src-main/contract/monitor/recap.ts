@@ -1,0 +1,41 @@
+import * as z from 'zod';
+import { describeMoment } from '../text/moments.ts';
+import { describeDuration, plural } from '../text/quantities.ts';
+
+const peakSchema = z.object({
+  total_ptys: z.int(),
+  name: z.string().nullable().describe('The program that owned the most then; null when Honk saw no owner'),
+  held_ptys: z.int().describe('How many that program owned'),
+  at: z.iso.datetime(),
+});
+
+const eventSchema = z.object({
+  at: z.iso.datetime(),
+  kind: z.enum(['alert', 'remedy', 'hang']),
+  title: z.string(),
+  body: z.string(),
+});
+
+export const recapSchema = z.object({
+  since: z.iso.datetime(),
+  peak: peakSchema.nullable().describe('Null when nothing was measured'),
+  unmeasured_secs: z.int().describe('How much of the time no monitor watched, or the machine slept'),
+  events: z.array(eventSchema).describe('Oldest first'),
+  warnings: z.array(z.string()),
+});
+/** What happened over a stretch of time. */
+export type Recap = z.infer<typeof recapSchema>;
+
+/** A restart takes a few seconds, and is not worth a sentence. */
+const WORTH_A_MENTION_SECS = 120;
+
+export function describePeak({ peak }: Recap): string {
+  if (!peak) return 'Nothing was measured';
+  const holder = peak.name === null ? '' : `; ${peak.name} held ${peak.held_ptys}`;
+  return `The peak was ${plural(peak.total_ptys, 'terminal')}, ${describeMoment(Date.parse(peak.at))}${holder}`;
+}
+
+export function describeUnmeasured({ peak, unmeasured_secs: seconds }: Recap): string | null {
+  if (!peak || seconds < WORTH_A_MENTION_SECS) return null;
+  return `Nothing was measured for ${describeDuration(seconds)} of that time`;
+}

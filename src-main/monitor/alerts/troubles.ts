@@ -1,0 +1,62 @@
+import type { IntegrationsStatus } from '../../contract/monitor/integrations.ts';
+import { SETTINGS_BROKEN } from '../../contract/monitor/wording.ts';
+import type { LoadedSettings } from '../../contract/settings/settings.ts';
+import { HOUR_MS } from '../../contract/units.ts';
+import type { Condition } from './episodes.ts';
+
+/** One failed scan may be a passing shortage of descriptors, and the next one mends it. */
+const FAILED_SCANS_TO_ALERT = 2;
+/** On a disk that is nearly full, writes fail and work by turns. That is one episode. */
+const HISTORY_SETTLES_MS = HOUR_MS;
+
+/** The ways in which Honk is failing at its own job. */
+export class Troubles {
+  /** Why the latest scan failed, if it did. */
+  scanError: string | null = null;
+  #failedScans = 0;
+  #history = { warnings: '', lastWarnedAt: -Infinity };
+
+  noteScan(error: string | null): void {
+    this.scanError = error;
+    this.#failedScans = error === null ? 0 : this.#failedScans + 1;
+  }
+
+  noteHistory(warnings: string[]): void {
+    this.#history.warnings = warnings.join(' ');
+    if (warnings.length > 0) this.#history.lastWarnedAt = performance.now();
+  }
+
+  conditions(settings: LoadedSettings, { webhook, metrics }: IntegrationsStatus): Condition[] {
+    const isBlind = this.#failedScans >= FAILED_SCANS_TO_ALERT;
+    const isHistoryShaky = performance.now() - this.#history.lastWarnedAt < HISTORY_SETTLES_MS;
+    // Whoever reads the webhook or the metrics sees for themselves that they have stopped.
+    const ofOutlet = { view: 'settings', skipsWebhook: true } as const;
+    return [
+      ...trouble('scan', 'Honk cannot scan, so it sees no leaks', this.scanError, { triggers: isBlind }),
+      ...trouble('settings', SETTINGS_BROKEN, describeBrokenSettings(settings), { view: 'settings' }),
+      ...trouble('history', 'Honk’s history is incomplete', isHistoryShaky ? this.#history.warnings : null),
+      ...trouble('webhook', 'Alerts are not reaching the webhook', webhook.problem, ofOutlet),
+      ...trouble('metrics', 'Honk cannot serve its metrics', metrics.problem, ofOutlet),
+    ];
+  }
+}
+
+/** An empty body only keeps an episode open. */
+function trouble(
+  name: string,
+  title: string,
+  body: string | null,
+  rest: Partial<Condition> = {},
+): Condition[] {
+  if (body === null) return [];
+  return [{ key: `trouble:${name}`, level: 'warning', title, body, triggers: body !== '', ...rest }];
+}
+
+/** Null when the file is good. */
+export function describeBrokenSettings({ problem, isLastGood }: LoadedSettings): string | null {
+  if (problem === null) return null;
+  const meanwhile = isLastGood
+    ? 'Notifications, the webhook and metrics keep their last good settings.'
+    : 'Honk knows no earlier settings, so it watches with the defaults, and has no webhook or metrics.';
+  return `${problem}. Until this is fixed, auto-kill and auto-release are off, and nothing will be ended or released. ${meanwhile}`;
+}

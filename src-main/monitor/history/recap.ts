@@ -1,0 +1,44 @@
+import { sum } from '../../contract/collections.ts';
+import { totalOf, type Activity, type Span } from '../../contract/monitor/history.ts';
+import type { Recap } from '../../contract/monitor/recap.ts';
+import { SECOND_MS } from '../../contract/units.ts';
+import type { Scanner } from '../../leaks/scanner.ts';
+import { recentActivity } from './activity.ts';
+import type { History } from './history.ts';
+import { MAX_EVENTS } from './thinning.ts';
+
+/** The audit trail knows every remedy as a `kill`. */
+const KINDS = { alert: 'alert', kill: 'remedy', hang: 'hang' } as const;
+
+export async function recapOf(history: History, scanner: Scanner, { start, end }: Span): Promise<Recap> {
+  const activity = await recentActivity(history, scanner, { since: start, limit: Infinity });
+  const happenings = [...activity, ...history.events('hang', MAX_EVENTS)];
+  const events = happenings
+    .filter(({ time }) => time >= start && time <= end)
+    .toSorted((a, b) => a.time - b.time);
+  const measuredMs = sum(history.coverage.within(start, end), (span) => span.end - span.start);
+  const peak = peakOf(history, { start, end });
+  return {
+    since: new Date(start).toISOString(),
+    peak,
+    unmeasured_secs: Math.max(0, Math.round((end - start - measuredMs) / SECOND_MS)),
+    events: events.map(asEvent),
+    warnings: history.warnings,
+  };
+}
+
+function peakOf(history: History, { start, end }: Span): Recap['peak'] {
+  const fullest = history.sample('fullest', start, end);
+  if (!fullest) return null;
+  const holder = history.topHolder(fullest.time);
+  return {
+    total_ptys: totalOf(fullest),
+    name: holder?.name ?? null,
+    held_ptys: holder?.ptys ?? 0,
+    at: new Date(fullest.time).toISOString(),
+  };
+}
+
+function asEvent({ time, kind, title, body }: Activity): Recap['events'][number] {
+  return { at: new Date(time).toISOString(), kind: KINDS[kind], title, body };
+}

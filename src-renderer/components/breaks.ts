@@ -1,0 +1,21 @@
+import { runsOf, type Span } from '../../src-main/contract/monitor/history.ts';
+
+/** About two pixels of the widest chart. */
+const NARROWEST_RUN_SHARE = 0.002;
+
+/** For Recharts, which lifts its pen at a point that has only a time. */
+export function withBreaks<Point extends { time: number }>(
+  points: Point[],
+  gaps: Span[],
+): { time: number }[] {
+  const covered = (points.at(-1)?.time ?? 0) - (points[0]?.time ?? 0);
+  const runs = runsOf(points, gaps);
+  return runs.flatMap((run, index) => {
+    const last = run.at(-1) ?? run[0];
+    const nextStart = runs[index + 1]?.[0].time ?? Infinity;
+    // A run of one sample would have no width, and may be the very peak.
+    const visibleEnd = Math.min(run[0].time + covered * NARROWEST_RUN_SHARE, nextStart - 2);
+    const drawn = visibleEnd > last.time ? [...run, { ...last, time: visibleEnd }] : run;
+    return nextStart === Infinity ? drawn : [...drawn, { time: nextStart - 1 }];
+  });
+}

@@ -1,0 +1,79 @@
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import type { Usage } from '../../src-main/contract/leaks/usage.ts';
+import { describePeak, describeUnmeasured, type Recap } from '../../src-main/contract/monitor/recap.ts';
+import { describeClock, describeMoment } from '../../src-main/contract/text/moments.ts';
+import { plural } from '../../src-main/contract/text/quantities.ts';
+import { MINUTE_MS } from '../../src-main/contract/units.ts';
+import { request } from '../bridge.ts';
+import { Notice } from '../components/notice.tsx';
+import { useLoaded } from '../hooks.ts';
+import { goTo } from '../store.ts';
+
+/** Activity has the rest. */
+const MAX_REMEDIES = 3;
+/** After a shorter absence, "nothing happened" is not worth a panel. */
+const LONG_ABSENCE_MINUTES = 30;
+const OPENED_AT = performance.timeOrigin;
+
+const useDismissal = create(() => ({ isDismissed: false }));
+const load = (): ReturnType<typeof request<'whileClosed'>> => request('whileClosed', OPENED_AT);
+
+/** What happened between the closing of the window and its opening. */
+export function WhileClosed({ usage }: { usage: Usage }): ReactNode {
+  const { value, error } = useLoaded(load);
+  const isDismissed = useDismissal((state) => state.isDismissed);
+  if (error) return <Notice>Honk cannot say what happened while the window was closed: {error}</Notice>;
+  if (!value || isDismissed || !isNews(value.recap, usage, value.wasOpenBefore)) return null;
+
+  const { recap, wasOpenBefore } = value;
+  const remedies = recap.events.filter(({ kind }) => kind === 'remedy');
+  const unmeasured = describeUnmeasured(recap);
+  return (
+    <section className="panel while-closed" aria-label="While the window was closed">
+      <header>
+        <h2>
+          {wasOpenBefore
+            ? `Since you closed the window ${describeMoment(Date.parse(recap.since))}`
+            : 'In the day before this window opened'}
+        </h2>
+        <button onClick={() => useDismissal.setState({ isDismissed: true })}>Dismiss</button>
+      </header>
+      <p>
+        {describePeak(recap)}. {unmeasured && `${unmeasured}.`}
+      </p>
+      <ul>
+        {remedies.slice(-MAX_REMEDIES).map(({ at, title }) => (
+          <li key={`${at} ${title}`}>
+            <time className="muted">{describeClock(Date.parse(at))}</time> {title}
+          </li>
+        ))}
+      </ul>
+      <p className="muted">
+        {describeTally(recap)}{' '}
+        {recap.events.length > 0 && (
+          <button className="link" onClick={() => goTo('activity')}>
+            Open Activity
+          </button>
+        )}
+      </p>
+    </section>
+  );
+}
+
+function isNews({ since, peak, events }: Recap, usage: Usage, wasOpenBefore: boolean): boolean {
+  const wasLong = wasOpenBefore && OPENED_AT - Date.parse(since) >= LONG_ABSENCE_MINUTES * MINUTE_MS;
+  return wasLong || events.length > 0 || (peak?.total_ptys ?? 0) > usage.total_ptys;
+}
+
+function describeTally({ events }: Recap): string {
+  const countOf = (wanted: string): number => events.filter(({ kind }) => kind === wanted).length;
+  const earlier = countOf('remedy') - MAX_REMEDIES;
+  const sentences = [
+    countOf('remedy') === 0 && 'Nothing was ended or released.',
+    earlier > 0 && `Honk did ${plural(earlier, 'more thing')} before these.`,
+    countOf('alert') > 0 && `Honk raised ${plural(countOf('alert'), 'alert')}.`,
+    countOf('hang') > 0 && `Honk saw ${plural(countOf('hang'), 'hang')}.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
