@@ -1,9 +1,9 @@
 // usage: npm test [-- SUITE [ARGUMENTS FOR ITS RUNNER]]
 //        npm run test:quick
-import { execa } from 'execa';
 import { buildEverything } from './lib/build.ts';
 import { debuggerObstacle, DEBUGGERS } from './lib/debuggers.ts';
 import { ensureElectron } from './lib/electron-runtime.ts';
+import { run, runInLanes } from './lib/lanes.ts';
 import {
   buildAndTestHelper,
   compileAgainstMacHeaders,
@@ -18,7 +18,6 @@ import { withTrialInstalls } from './lib/trial-installs.ts';
 const isQuick = process.argv[2] === '--quick';
 const [only, ...runnerArguments] = isQuick ? [] : process.argv.slice(2);
 const isLinux = process.platform === 'linux';
-const run = execa({ stdio: 'inherit', preferLocal: true });
 const notRun: string[] = [];
 
 await installDebianPackages(TEST_TOOLS);
@@ -30,9 +29,7 @@ async function runTests(command: string[], env: NodeJS.ProcessEnv = {}): Promise
   const whole = [...command, ...runnerArguments];
   const [file, args] = isLinux && !obstacle ? sandboxed(whole) : ['env', whole];
   // Playwright's own choice is named after the user, and in the sandbox every user has the same id.
-  await run(file, args, {
-    env: { ...env, PWTEST_CACHE_DIR: `${process.cwd()}/node_modules/.cache/playwright` },
-  });
+  await run(file, args, { ...env, PWTEST_CACHE_DIR: `${process.cwd()}/node_modules/.cache/playwright` });
 }
 
 /** The tests skip themselves for the same reasons. */
@@ -64,7 +61,7 @@ async function onDesktop(suite: (env: NodeJS.ProcessEnv) => Promise<void>): Prom
 }
 
 const suites: Record<string, () => Promise<unknown>> = {
-  check: () => run`npm run --silent check`,
+  check: () => run('npm', ['run', '--silent', 'check']),
   unit: () =>
     runTests([
       'vitest',
@@ -95,10 +92,27 @@ const SLOW_UNIT_TESTS = '**/{procfs-churn,helper,lsof,webhook,unattended}.test.t
 
 /** About a minute's worth, for use between commits: the checks, the unit tests, and the CLI's main job. */
 const quickSuites: typeof suites = {
-  check: () => run`npm run --silent check`,
+  check: () => run('npm', ['run', '--silent', 'check']),
   unit: () => runTests(['vitest', 'run', '--exclude', SLOW_UNIT_TESTS]),
   cli: () => runTests(['playwright', 'test', '--project=cli', 'show.spec']),
 };
+
+/** The tests spend half their time waiting, so two lanes of about equal length run side by side. */
+const LANES = [
+  ['check', 'unit', 'app'],
+  ['cli', 'faults', 'native'],
+];
+
+/** Returns the names of those that failed. */
+async function runChosenSuites(): Promise<string[]> {
+  if (only) return runInLanes(suites, [[only]]);
+  if (isQuick) return runInLanes(quickSuites, [Object.keys(quickSuites)]);
+  // Without a sandbox for each, they would count each other's PTYs.
+  const lanes = isLinux && !obstacle ? LANES : [LANES.flat()];
+  const failedInLanes = await runInLanes(suites, lanes);
+  // Last and alone, since packing builds `dist` again.
+  return [...failedInLanes, ...(await runInLanes(suites, [['packages']]))];
+}
 
 if (only && !suites[only]) {
   throw new Error(`There is no suite "${only}". Choose from: ${Object.keys(suites).join(', ')}.`);
@@ -107,16 +121,7 @@ const willRunNative = !only && !isQuick && !(await nativeObstacle(false));
 // The first fetch takes minutes, which the earlier suites can use. If it fails, so does the native suite.
 if (willRunNative) fetchSwift().catch((error: Error) => console.error(error.message));
 await buildEverything();
-const failed: string[] = [];
-for (const [name, suite] of Object.entries(isQuick ? quickSuites : suites).filter(
-  ([each]) => !only || each === only,
-)) {
-  console.log(`\n── ${name} ──`);
-  await suite().catch((error: Error & { shortMessage?: string }) => {
-    if (!error.shortMessage) console.error(error);
-    failed.push(name);
-  });
-}
+const failed = await runChosenSuites();
 
 for (const reason of notRun) console.error(`\n!!! NOT RUN: ${reason}`);
 if (failed.length > 0) console.error(`\nFAILED: ${failed.join(', ')}`);
