@@ -1,6 +1,6 @@
 import { ask, controlSocket, setPidFile } from '../monitor/control.ts';
 import type { Contexts } from '../operations/operation.ts';
-import { socketMethods } from '../operations/table.ts';
+import { socketMethods } from '../operations/socket.ts';
 import { KeptSocket } from '../system/kept-socket.ts';
 import { logFailure } from '../system/log.ts';
 import { createRpcServer } from '../system/rpc-server.ts';

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseRequest } from '../contract/app/parse-request.ts';
 import type { Settings } from '../contract/settings/settings.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 import type { Monitor } from '../monitor/monitor.ts';
@@ -40,6 +41,16 @@ export function operation<Request extends z.ZodType, Response extends z.ZodType,
   entry: Operation<Request, Response, Offering>,
 ): Operation<Request, Response, Offering> {
   return entry;
+}
+
+/** Checks what goes in and what comes out. */
+export async function runChecked(
+  entry: Operation,
+  argument: unknown,
+  context: Contexts[Surface],
+): Promise<unknown> {
+  const response = await entry.run(parseRequest(entry.request, argument), context);
+  return entry.response.parse(response);
 }
 
 /** The request or response of an operation that has none. */

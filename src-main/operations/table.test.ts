@@ -2,7 +2,8 @@ import { expect } from 'vitest';
 import { settingsSchema } from '../contract/settings/settings.ts';
 import { createScanner } from '../leaks/scanner.ts';
 import { liveTest as test } from '../testing/live.ts';
-import { perform, socketMethods } from './table.ts';
+import { socketMethods } from './socket.ts';
+import { offeredOn, perform } from './table.ts';
 
 test('a control socket answers its released methods, and offers no remedy', async () => {
   const methods = socketMethods(() => ({
@@ -11,6 +12,7 @@ test('a control socket answers its released methods, and offers no remedy', asyn
     monitor: null,
   }));
   expect(Object.keys(methods).toSorted()).toEqual(['rescan', 'snooze', 'status']);
+  expect([...offeredOn('socket').keys()]).toEqual(Object.keys(methods));
   for (const params of [undefined, null, {}, []]) expect(await methods.rescan(params)).toBe(true);
   expect(await methods.status(null)).toEqual({
     pid: process.pid,

@@ -1,6 +1,4 @@
 import type * as z from 'zod';
-import { parseRequest } from '../contract/app/parse-request.ts';
-import type { RpcMethods } from '../system/rpc-server.ts';
 import * as agents from './agents.ts';
 import * as apps from './apps.ts';
 import * as bugReport from './bug-report.ts';
@@ -8,7 +6,7 @@ import * as history from './history.ts';
 import * as hung from './hung.ts';
 import * as limit from './limit.ts';
 import * as monitor from './monitor.ts';
-import type { Contexts, Operation, Surface } from './operation.ts';
+import { runChecked, type Contexts, type Operation, type Surface } from './operation.ts';
 import * as remedies from './remedies.ts';
 import * as settings from './settings.ts';
 import * as tasks from './tasks.ts';
@@ -46,7 +44,7 @@ declare module '../contract/app/ipc.ts' {
   interface Requests extends DashboardOperations {}
 }
 
-/** Runs an operation for a caller in another process, and checks what goes in and what comes out. */
+/** Runs an operation for a caller in another process. */
 export async function perform<On extends Surface>(
   surface: On,
   name: string,
@@ -55,17 +53,7 @@ export async function perform<On extends Surface>(
 ): Promise<unknown> {
   const entry = offeredOn(surface).get(name);
   if (!entry) throw new Error('There is no such request.');
-  const response = await entry.run(parseRequest(entry.request, argument), context);
-  return entry.response.parse(response);
-}
-
-/** The methods of a control socket. */
-export function socketMethods(currentContext: () => Contexts['socket']): RpcMethods {
-  const methods: RpcMethods = {};
-  for (const name of offeredOn('socket').keys()) {
-    methods[name] = (params) => perform('socket', name, params, currentContext());
-  }
-  return methods;
+  return runChecked(entry, argument, context);
 }
 
 export function offeredOn(surface: Surface): Map<string, Operation> {

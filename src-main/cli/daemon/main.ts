@@ -1,7 +1,7 @@
 import { createScanner } from '../../leaks/scanner.ts';
 import { controlSocket, setPidFile, troublesOf } from '../../monitor/control.ts';
 import { Monitor } from '../../monitor/monitor.ts';
-import { socketMethods } from '../../operations/table.ts';
+import { socketMethods } from '../../operations/socket.ts';
 import { followHost } from '../../sessions/client/follow.ts';
 import { builtScript } from '../../settings/installation.ts';
 import { loadMonitorSettings } from '../../settings/last-good.ts';
