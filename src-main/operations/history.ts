@@ -4,7 +4,7 @@ import { recapSchema } from '../contract/monitor/recap.ts';
 import { processRefSchema } from '../contract/processes/process-ref.ts';
 import { DAY_MS } from '../contract/units.ts';
 import { recentActivity } from '../monitor/history/activity.ts';
-import { chartOf } from '../monitor/history/chart.ts';
+import { chartOf, gapsSince } from '../monitor/history/chart.ts';
 import { History } from '../monitor/history/history.ts';
 import { recapOf } from '../monitor/history/recap.ts';
 import { stateFile } from '../settings/paths.ts';
@@ -24,8 +24,11 @@ export const chart = operation({
 export const trend = operation({
   surfaces: ['dashboard'],
   request: processRefSchema,
-  response: z.array(ownerSampleSchema),
-  run: async (subject, { monitor }) => monitor.history.trendOf(subject, Date.now() - RANGES['1 hour']),
+  response: z.object({ samples: z.array(ownerSampleSchema), gaps: chartSchema.shape.gaps }),
+  async run(subject, { monitor }) {
+    const from = Date.now() - RANGES['1 hour'];
+    return { samples: monitor.history.trendOf(subject, from), gaps: gapsSince(monitor.history, from, 0) };
+  },
 });
 
 export const activity = operation({

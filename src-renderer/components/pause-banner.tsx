@@ -10,7 +10,7 @@ export function PauseBanner(): ReactNode {
   const isPaused = useIsSnoozed()(EVERYTHING);
   const action = useAction();
   if (!until || !isPaused) return null;
-  const resume = (): Promise<void> => request('snooze', { key: EVERYTHING, snoozed: false });
+  const resume = (): Promise<boolean> => request('snooze', { key: EVERYTHING, snoozed: false });
   return (
     <section className="pause offer" aria-label="Pause">
       <p className="grow">

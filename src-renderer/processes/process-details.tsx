@@ -2,13 +2,14 @@ import { Fragment, type ReactElement } from 'react';
 import { groupSize } from '../../src-main/contract/leaks/finding-groups.ts';
 import type { FindingReport, ProcessReport, ScoreParts } from '../../src-main/contract/leaks/usage.ts';
 import { describeVerdict } from '../../src-main/contract/leaks/wording.ts';
+import { describeUsual } from '../../src-main/contract/monitor/usual.ts';
 import { processKey } from '../../src-main/contract/processes/process-ref.ts';
 import { choicesForProcess } from '../../src-main/contract/remedies/choices.ts';
 import { describeOffers } from '../../src-main/contract/remedies/offer-wording.ts';
 import { StateLegend } from '../components/states.tsx';
 import { RaiseLimitButton } from '../limit/raise-limit-button.tsx';
 import { RemedyButtons } from '../remedies/remedy-buttons.tsx';
-import { select } from '../store.ts';
+import { select, useStore } from '../store.ts';
 import { ProcessTrend } from './process-trend.tsx';
 
 /** Two lines of the panel. */
@@ -30,6 +31,9 @@ export function ProcessDetails({
   findings: FindingReport[];
 }): ReactElement {
   const finding = findings.find(({ pid }) => pid === subject.pid);
+  const program = useStore((state) =>
+    state.snapshot.usage?.programs.find(({ name }) => name === subject.name),
+  );
   const morePaths = subject.ptys.length - MAX_PATHS;
   return (
     <aside className="panel details" aria-label="Details">
@@ -60,6 +64,12 @@ export function ProcessDetails({
         <dd>
           <ProcessTrend key={processKey(subject)} subject={subject} />
         </dd>
+        {program && (
+          <>
+            <dt>Usual use</dt>
+            <dd>{describeUsual(program)}</dd>
+          </>
+        )}
         <dt>Where</dt>
         <dd>{subject.place}</dd>
         {subject.part_of !== null && (

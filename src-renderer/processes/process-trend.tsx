@@ -2,19 +2,20 @@ import { useCallback, type ReactElement } from 'react';
 import { Line, LineChart, XAxis, YAxis } from 'recharts';
 import type { ProcessReport } from '../../src-main/contract/leaks/usage.ts';
 import { request } from '../bridge.ts';
+import { withBreaks } from '../components/breaks.ts';
 import { useScanned } from '../hooks.ts';
 import { useStore } from '../store.ts';
 import { whyNoTrend } from './no-trend.ts';
 
 export function ProcessTrend({ subject }: { subject: ProcessReport }): ReactElement {
   const { pid, start_id } = subject;
-  const { value: samples, error } = useScanned(
+  const { value: trend, error } = useScanned(
     useCallback(() => request('trend', { pid, start_id }), [pid, start_id]),
   );
   const processes = useStore((state) => state.snapshot.usage?.processes);
   const absence = error
     ? `The trend could not be read: ${error}`
-    : samples && whyNoTrend(subject, processes ?? [], samples.length);
+    : trend && whyNoTrend(subject, processes ?? [], trend.samples.length);
   const lines = {
     ptys: `${subject.owned_count} owned`,
     cpu: `${subject.cpu_percent.toFixed(1)}% CPU`,
@@ -24,12 +25,12 @@ export function ProcessTrend({ subject }: { subject: ProcessReport }): ReactElem
     <div className="trend">
       {Object.entries(lines).map(([key, label]) => (
         <div key={key}>
-          {samples && !absence && (
+          {trend && !absence && (
             <LineChart
               responsive
               width="100%"
               height={36}
-              data={samples}
+              data={withBreaks(trend.samples, trend.gaps)}
               accessibilityLayer={false}
               margin={{ top: 2, bottom: 2 }}
             >

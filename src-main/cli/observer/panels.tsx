@@ -5,6 +5,7 @@ import { groupSize } from '../../contract/leaks/finding-groups.ts';
 import type { ProcessReport } from '../../contract/leaks/usage.ts';
 import { describeVerdict } from '../../contract/leaks/wording.ts';
 import type { Cache } from '../../contract/monitor/cache.ts';
+import { describeUsual } from '../../contract/monitor/usual.ts';
 import { describeOffers } from '../../contract/remedies/offer-wording.ts';
 
 /** Room for the longest value of each: a Linux PID, a count, the heading LEAKED, and `idle_shells`. */
@@ -82,11 +83,13 @@ function row(pid: unknown, ptys: unknown, leaked: unknown, finding: string, rest
 
 export function detailLines(cache: Cache, subject: ProcessReport): string[] {
   const finding = cache.suspected_leaks.find(({ pid }) => pid === subject.pid);
+  const program = cache.programs.find(({ name }) => name === subject.name);
   const states = Object.entries(subject.states).map(([state, count]) => `${count} ${state}`);
   return [
     ...(finding ? [`It ${finding.reason}. ${finding.advice}`, ...describeOffers(finding.remedies)] : []),
     describeVerdict(finding ?? subject, groupSize(cache.suspected_leaks, finding)),
     `PTYs     ${states.join(', ')}`,
+    ...(program ? [`Usual    ${describeUsual(program)}`] : []),
     `Load     ${subject.cpu_percent}% CPU, ${Math.round(subject.memory_mb)} MB, score ${subject.score}`,
     `Parents  ${subject.parents.map(({ name, pid }) => `${name} (${pid})`).join(' ← ') || 'none'}`,
     `Where    ${subject.place}`,

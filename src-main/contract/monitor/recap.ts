@@ -19,6 +19,7 @@ const eventSchema = z.object({
 export const recapSchema = z.object({
   since: z.iso.datetime(),
   peak: peakSchema.nullable().describe('Null when nothing was measured'),
+  measured_secs: z.int(),
   unmeasured_secs: z.int().describe('How much of the time no monitor watched, or the machine slept'),
   events: z.array(eventSchema).describe('Oldest first'),
   warnings: z.array(z.string()),
@@ -35,7 +36,12 @@ export function describePeak({ peak }: Recap): string {
   return `The peak was ${plural(peak.total_ptys, 'terminal')}, ${describeMoment(Date.parse(peak.at))}${holder}`;
 }
 
-export function describeUnmeasured({ peak, unmeasured_secs: seconds }: Recap): string | null {
+export function describeUnmeasured({
+  peak,
+  measured_secs: measured,
+  unmeasured_secs: seconds,
+}: Recap): string | null {
   if (!peak || seconds < WORTH_A_MENTION_SECS) return null;
+  if (measured < seconds) return `Honk measured only ${describeDuration(measured)} of that time`;
   return `Nothing was measured for ${describeDuration(seconds)} of that time`;
 }

@@ -21,6 +21,7 @@ export async function recapOf(history: History, scanner: Scanner, { start, end }
   return {
     since: new Date(start).toISOString(),
     peak,
+    measured_secs: Math.round(measuredMs / SECOND_MS),
     unmeasured_secs: Math.max(0, Math.round((end - start - measuredMs) / SECOND_MS)),
     events: events.map(asEvent),
     warnings: history.warnings,
