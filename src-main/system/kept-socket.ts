@@ -8,7 +8,7 @@ import { claimSocket } from './socket-claim.ts';
 
 /** For a folder that went with its socket, and so can no longer be watched. */
 const CHECK_EVERY_MS = 5000;
-/** `rm -r` would fail on a folder that is filled again while it works. */
+/** `rm -r` would fail on a folder that is filled again while it works. A rival takes longer than this to start. */
 const LET_DELETION_FINISH_MS = 100;
 
 export interface Keeper {
@@ -78,7 +78,7 @@ export class KeptSocket {
 
   async #restore(): Promise<void> {
     if (!this.#needsRestoring()) return;
-    if (this.#keeper.remakesFolder) await delay(LET_DELETION_FINISH_MS);
+    await delay(LET_DELETION_FINISH_MS);
     if (!this.#needsRestoring()) return;
     if (await this.#listen()) this.#keeper.onRestored();
     else this.#keeper.onLost?.();
