@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { expect, launchApp, test } from '../support/app.ts';
+import { expectAccessible } from '../support/screens.ts';
 
 async function openSettings(scene) {
   const { page } = await launchApp(scene);
@@ -37,6 +38,8 @@ test('a broken file cannot be edited, and an edit from before it broke loses no 
   scene.settings('[safety]\nprotect = ["gemini", "by hand"]\n[pty]\ntreshold = 3');
   await expect(page.getByLabel('Never end')).toBeDisabled();
   await expect(page.getByLabel('Auto-kill above')).toBeDisabled();
+  await expect(page.getByRole('alert')).toContainText('pty.treshold');
+  await expectAccessible(page, 'settings-broken');
   await expect(page.getByRole('button', { name: 'Save' })).toBeDisabled();
 
   scene.settings('[safety]\nprotect = ["gemini", "by hand"]\n');

@@ -26,13 +26,10 @@ export const saveSettings = operation({
   surfaces: ['dashboard'],
   request: z.array(editSchema),
   response: z.array(conflictSchema),
-  async run(edits, { scanner, monitor }) {
+  async run(edits, { monitor }) {
     // Loaded on use, since the daemon never needs the TOML writer.
     const { save } = await import('../settings/save.ts');
     const conflicts = save(edits);
-    // A scan would see to this, but it may fail.
-    const { settings: saved, problem } = scanner.settings();
-    if (!problem) monitor.integrations.configure(saved.integrations);
     await monitor.rescan();
     return conflicts;
   },

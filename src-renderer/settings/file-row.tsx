@@ -28,7 +28,7 @@ export function FileRow({ file }: { file: string }): ReactElement {
       <div className="grow">
         Settings file
         <p className="hint muted">
-          <code>{file}</code> has these, and program patterns too. Edits there apply at once.
+          <code>{file}</code> takes these, and program patterns too. Edits there apply at once.
         </p>
       </div>
       <OpenFileButton />

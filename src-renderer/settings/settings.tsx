@@ -76,8 +76,8 @@ function Form({ page }: { page: SettingsPage }): ReactElement {
       {isBroken && (
         <div className="notice trouble offer">
           <p className="grow" role="alert">
-            {page.problem}. Until that is fixed, Honk ends and releases nothing, and the values below are only
-            the defaults.
+            {page.problem}. Until that is fixed, Honk ends and releases nothing, and nothing can be saved
+            here.
           </p>
           <OpenFileButton />
         </div>
