@@ -47,7 +47,9 @@ export function UsageChart({ usage }: { usage: Usage }): ReactElement {
         {chart && spanOf(chart.samples) >= SHORTEST_SPAN ? (
           <Plot chart={chart} limit={usage.pool.max} />
         ) : (
-          <Empty title={error ?? 'The chart begins with the next scan.'} />
+          <Empty
+            title={error ?? (chart ? 'There is not enough history for a chart yet.' : 'Reading the history…')}
+          />
         )}
       </div>
       <div className="legends">
