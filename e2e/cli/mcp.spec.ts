@@ -36,7 +36,11 @@ test('an agent that has filled the pool learns why, and has itself released', as
     { event: 'intent', pid, route: 'mcp', release: { route: 'debugger' } },
     { event: 'outcome', pid, route: 'mcp', outcome: 'released' },
   ]);
-  expect((await call('status')).summary).toContain('No leaks found');
+  expect((await call('status')).data).toMatchObject({ pool: { level: 'ok' }, findings: [] });
+  expect(await call('history')).toMatchObject({
+    summary: 'Nothing was measured. 1 event on record.',
+    data: { peak: null, events: [{ kind: 'remedy', body: expect.stringContaining('through mcp') }] },
+  });
 });
 
 test('release takes only from unprotected agents with a finding, and says why not', async ({ scene }) => {
@@ -112,12 +116,18 @@ test('with no debugger it leaves the inspector to a person, and quotes others on
   expect([poolUsed(), scene.audit()]).toEqual([120, []]);
 });
 
-test('it reads hung apps and tasks, even after an upgrade has taken its files', async ({ scene, repo }) => {
+test('it reads hung apps, tasks and history, even after an upgrade has taken its files', async ({
+  scene,
+  repo,
+}) => {
   const desktop = await startDesktop(scene);
   const app = await desktop.openApp('frozen');
   app.kill('SIGSTOP');
   await repo.agency(['new', 'later', '--title', 'Use --token s3cret']);
   await repo.run('now');
+  await scene.startDaemon();
+  await until(() => scene.cache());
+  await scene.pty('daemon', '--stop');
 
   const installation = `${scene.home}/installation`;
   cpSync(`${ROOT}/dist/node`, `${installation}/dist/node`, { recursive: true });
@@ -135,7 +145,8 @@ test('it reads hung apps and tasks, even after an upgrade has taken its files', 
     { name: '2-now', repository: repo.root },
     { name: '1-later', status: 'draft', title: 'Use --token ***' },
   ]);
-  expect(status.summary).toContain('No leaks found');
+  expect(status.summary).toContain('has room: 1 of 511');
+  expect((await call('history', { since_ms: 3_600_000 })).data.peak).toMatchObject({ total_ptys: 1 });
 
   delete scene.env.DISPLAY;
   const withoutDisplay = await (await connectMcp(scene)).call('hung_apps');

@@ -9,6 +9,7 @@ import { VERSION } from '../settings/installation.ts';
 import { logFailure } from '../system/log.ts';
 import { DATA_NOTICE, replySchema, toolResult } from './reply.ts';
 import type { Tool } from './tool.ts';
+import { historyTool } from './tools/history.ts';
 import { hungAppsTool } from './tools/hung-apps.ts';
 import { releaseTool } from './tools/release.ts';
 import { statusTool } from './tools/status.ts';
@@ -18,6 +19,7 @@ import { tasksTool } from './tools/tasks.ts';
 const TOOLS: { [Name in NameOn<'mcp'>]: Tool<ResponseOf<Name>> } = {
   prospects: statusTool,
   releaseAgents: releaseTool,
+  history: historyTool,
   apps: hungAppsTool,
   projects: tasksTool,
 };

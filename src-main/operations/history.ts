@@ -40,8 +40,10 @@ export const activity = operation({
 
 /** It reads the files, so no monitor need be running. */
 export const history = operation({
-  surfaces: ['cli'],
-  request: z.strictObject({ since_ms: z.int().positive() }),
+  surfaces: ['cli', 'mcp'],
+  request: z.strictObject({
+    since_ms: z.int().positive().default(DAY_MS).describe('How far back to look, in milliseconds'),
+  }),
   response: recapSchema,
   async run({ since_ms: span }, { scanner }) {
     const stored = new History(stateFile('history'), { mayRepair: false });
