@@ -3,7 +3,8 @@ import { expect, launchApp, needsLinuxDesktop, test } from '../support/app.ts';
 import { isAlive } from '../support/scene.ts';
 
 test('the daemon stands by while the app runs, and resumes however the app ends', async ({ scene }) => {
-  const { pid } = (await scene.startDaemon()).facts;
+  const { pid, flags_not_in_force: idleFlags } = (await scene.startDaemon('--scan-interval', 20)).facts;
+  expect(idleFlags).toEqual([]);
   const status = async () => (await scene.pty('daemon', '--status')).facts;
   const pidFile = () =>
     existsSync(`${scene.state}/pty-daemon.pid`) &&
@@ -12,11 +13,14 @@ test('the daemon stands by while the app runs, and resumes however the app ends'
     const { app } = await launchApp(scene);
     const during = await status();
     expect(during).toMatchObject({ monitor: 'app', daemon: 'standing_by', daemon_pid: pid, pid: pidFile() });
+    expect(during).toMatchObject({ scan_interval: 30, flags_not_in_force: ['--scan-interval', '20'] });
     await end(app, during.pid);
     await expect.poll(status).toMatchObject({ monitor: 'daemon', pid });
     await expect.poll(pidFile).toBe(pid);
   }
   await launchApp(scene);
+  const { stdout } = await scene.honk(['watchdog', 'pty', 'daemon', '--start']);
+  expect(stdout).toContain('flags (--scan-interval 20) are not in force');
   expect((await scene.pty('daemon', '--stop')).facts).toMatchObject({ monitor: 'app', daemon: 'stopped' });
 });
 
