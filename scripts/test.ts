@@ -55,7 +55,9 @@ async function prometheusForTests(): Promise<NodeJS.ProcessEnv> {
 }
 
 async function onDesktop(suite: (env: NodeJS.ProcessEnv) => Promise<void>): Promise<void> {
-  const missing = isLinux ? await missingPrograms(['Xvfb', 'openbox', 'dunst', 'dbus-daemon', 'zenity']) : [];
+  const missing = isLinux
+    ? await missingPrograms(['Xvfb', 'openbox', 'dunst', 'trayer', 'xdotool', 'dbus-daemon', 'zenity'])
+    : [];
   if (missing.length > 0) notRun.push(`Tests of the app. Install ${missing.join(', ')}.`);
   else await suite({ HONK_TEST_ELECTRON: (await ensureElectron()).executable });
 }

@@ -32,7 +32,7 @@ export async function launchApp(scene, { executablePath = ELECTRON, args = [APP_
 
 /** Records what the tray is given from now on, while still passing it to the real tray. */
 export async function watchTray(app) {
-  const seen = await app.evaluateHandle(({ Tray }) => {
+  const seen = await app.evaluateHandle(({ Menu, Tray }) => {
     const record = { images: [], menu: null };
     const { setImage, setContextMenu } = Tray.prototype;
     Tray.prototype.setImage = function (image) {
@@ -42,6 +42,13 @@ export async function watchTray(app) {
     Tray.prototype.setContextMenu = function (menu) {
       record.menu = menu;
       setContextMenu.call(this, menu);
+    };
+    // A Mac's tray is handed its menu only at a right click.
+    const build = Menu.buildFromTemplate.bind(Menu);
+    Menu.buildFromTemplate = (template) => {
+      const menu = build(template);
+      if (process.platform === 'darwin' && template.at(-1).label === 'Quit Honk') record.menu = menu;
+      return menu;
     };
     return record;
   });

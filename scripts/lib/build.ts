@@ -1,4 +1,5 @@
 import { chmodSync } from 'node:fs';
+import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { build, type InlineConfig } from 'vite';
 import { buildMacHelper } from './mac-helper.ts';
@@ -35,7 +36,8 @@ export async function buildEverything(): Promise<void> {
     await buildNode({ [name]: source }, { isOneFile: true });
   }
   await buildPreload();
-  await buildRenderer();
+  await buildPage('src-renderer', 'dist/renderer');
+  await buildPage('src-renderer/popover', 'dist/popover');
   await buildMacHelper().catch((error: unknown) => {
     console.warn(String(error));
     console.warn('The helper did not build, so Honk will scan through lsof and cannot see hung apps.');
@@ -85,14 +87,14 @@ async function buildPreload(): Promise<void> {
   });
 }
 
-async function buildRenderer(): Promise<void> {
+async function buildPage(root: string, outDir: string): Promise<void> {
   await build({
     ...shared,
-    root: 'src-renderer',
+    root,
     base: './',
     plugins: [react()],
     build: {
-      outDir: '../dist/renderer',
+      outDir: path.resolve(outDir),
       emptyOutDir: true,
       chunkSizeWarningLimit: 2000,
       license: { fileName: 'third-party-licenses.md' },

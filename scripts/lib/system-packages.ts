@@ -10,6 +10,8 @@ export const TEST_TOOLS = [
   'xauth',
   'openbox',
   'dunst',
+  'trayer',
+  'xdotool',
   'dbus-x11',
   'fonts-inter',
   'tmux',

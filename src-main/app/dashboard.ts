@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events';
-import { app, BrowserWindow, nativeTheme, type IpcMainInvokeEvent } from 'electron';
+import { app, type BrowserWindow, type IpcMainInvokeEvent } from 'electron';
 import type { Destination, Pushes } from '../contract/app/ipc.ts';
 import { installedFile } from '../settings/installation.ts';
-import { logFailure } from '../system/log.ts';
 import { offerContextMenu } from './context-menu.ts';
+import { createSandboxedWindow } from './sandboxed-window.ts';
 
 /** The dashboard's window. Closing it destroys it, so that watching costs no renderer. */
 export class Dashboard extends EventEmitter<{ closed: []; presence: [] }> {
@@ -48,30 +48,14 @@ export class Dashboard extends EventEmitter<{ closed: []; presence: [] }> {
   }
 
   #create(): BrowserWindow {
-    const window = new BrowserWindow({
+    const window = createSandboxedWindow('the dashboard', {
       title: 'Honk',
       width: 1080,
       height: 740,
       minWidth: 720,
       minHeight: 480,
       autoHideMenuBar: true,
-      backgroundColor: nativeTheme.shouldUseDarkColors ? '#1c1c1e' : '#f6f6f7',
       icon: installedFile('assets', 'icon.png'),
-      webPreferences: {
-        preload: installedFile('dist', 'preload', 'preload.cjs'),
-        sandbox: true,
-        contextIsolation: true,
-        nodeIntegration: false,
-        spellcheck: false,
-      },
-    });
-    const { webContents } = window;
-    webContents.on('will-navigate', (event) => event.preventDefault());
-    webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
-    webContents.session.setPermissionRequestHandler((_contents, _permission, respond) => respond(false));
-    webContents.on('render-process-gone', (_event, { reason }) => {
-      logFailure('could not keep the dashboard open', `its renderer is gone (${reason})`);
-      window.destroy();
     });
     offerContextMenu(window);
     const announcePresence = (): boolean => this.emit('presence');
@@ -79,7 +63,7 @@ export class Dashboard extends EventEmitter<{ closed: []; presence: [] }> {
     window.on('show', announcePresence).on('hide', announcePresence);
     window.on('restore', announcePresence).on('minimize', announcePresence);
     // Honk quits without waiting for Chromium, which would lose what the page has just remembered.
-    window.on('close', () => webContents.session.flushStorageData());
+    window.on('close', () => window.webContents.session.flushStorageData());
     window.on('closed', () => {
       this.#window = null;
       this.emit('closed');

@@ -5,8 +5,13 @@ import { worstGroup } from '../contract/monitor/wording.ts';
 import { choicesForFinding, primaryChoice } from '../contract/remedies/choices.ts';
 
 /** The confirmation of its gentlest remedy, if it has one. */
-export function destinationOfFinding(group: FindingGroup | undefined): Destination {
+function destinationOfFinding(group: FindingGroup | undefined): Destination {
   return { view: 'overview', confirm: group && primaryChoice(choicesForFinding(group))?.request };
+}
+
+/** For a finding that the tray or the popover has shown. If it has gone since, there is nothing to confirm. */
+export function destinationOfGroup(key: string, { usage }: Snapshot): Destination {
+  return destinationOfFinding(groupFindings(usage?.suspected_leaks ?? []).find((group) => group.key === key));
 }
 
 /** By the latest snapshot, since a notification may be clicked hours after it came. */

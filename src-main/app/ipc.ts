@@ -8,33 +8,44 @@ import {
 } from '../contract/app/ipc.ts';
 import { parseRequest } from '../contract/app/parse-request.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
+import type { Dashboard } from './dashboard.ts';
 
 export type Handlers = {
   [Name in AppRequestName]: (argument: RequestOf<Name>) => ResponseOf<Name> | Promise<ResponseOf<Name>>;
 };
 
-interface Door {
-  handlers: Handlers;
-  /** For every request that is not the app's own. */
-  perform(name: string, argument: unknown): Promise<unknown>;
-  isTrusted(event: IpcMainInvokeEvent): boolean;
+/** What one of Honk's pages may ask. */
+export interface Door {
+  admits(event: IpcMainInvokeEvent): boolean;
+  answer(name: string, argument: unknown): unknown;
 }
 
-/** The one door into the main process: it checks the sender, the request's name and its argument. */
-export function serveRequests(door: Door): void {
+/** The one way into the main process. The sender picks the door, which checks the request's name and argument. */
+export function serveRequests(doors: Door[]): void {
   ipcMain.handle('honk:request', async (event, name: unknown, argument: unknown): Promise<Reply<unknown>> => {
-    if (!door.isTrusted(event)) return { error: 'This page may not make requests.' };
+    const door = doors.find((each) => each.admits(event));
+    if (!door) return { error: 'This page may not make requests.' };
     try {
-      return { value: await answer(door, String(name), argument) };
+      return { value: await door.answer(String(name), argument) };
     } catch (error) {
       return { error: errorMessage(error) };
     }
   });
 }
 
-function answer({ handlers, perform }: Door, name: string, argument: unknown): unknown {
-  if (!isAppRequest(name)) return perform(name, argument);
-  return handlers[name](parseRequest(appRequestSchemas[name], argument) as never);
+/** `perform` is for every request that is not the app's own. */
+export function dashboardDoor(
+  dashboard: Dashboard,
+  handlers: Handlers,
+  perform: (name: string, argument: unknown) => Promise<unknown>,
+): Door {
+  return {
+    admits: (event) => dashboard.isSender(event),
+    answer(name, argument) {
+      if (!isAppRequest(name)) return perform(name, argument);
+      return handlers[name](parseRequest(appRequestSchemas[name], argument) as never);
+    },
+  };
 }
 
 function isAppRequest(name: string): name is AppRequestName {

@@ -7,14 +7,16 @@ import type { Contexts } from '../operations/operation.ts';
 import { loadMonitorSettings } from '../settings/last-good.ts';
 import { createStateFolder, stateFile } from '../settings/paths.ts';
 import { LogFile } from '../system/log-file.ts';
-import { logTo } from '../system/log.ts';
+import { logFailure, logTo } from '../system/log.ts';
 import { Dashboard } from './dashboard.ts';
-import { destinationOfAlert } from './destinations.ts';
+import { destinationOfAlert, destinationOfGroup } from './destinations.ts';
 import { createHandlers } from './handlers.ts';
-import { serveRequests } from './ipc.ts';
+import { dashboardDoor, serveRequests } from './ipc.ts';
 import { HIDDEN_FLAG, wasLaunchedAtLogin } from './login-item.ts';
 import { MonitorThread } from './monitor-thread.ts';
 import { Notifier } from './notifications.ts';
+import { popoverDoor } from './popover-door.ts';
+import { Popover } from './popover.ts';
 import { takeCharge } from './take-charge.ts';
 import { StatusTray } from './tray.ts';
 import { UpgradeGuard } from './upgrade-guard.ts';
@@ -43,6 +45,7 @@ async function start(): Promise<void> {
   const warn = (alert: Alert): void => notifier.show(alert, () => {});
   const guard = new UpgradeGuard(warn);
   const dashboard = new Dashboard(() => guard.mayOpenWindow());
+  const popover = new Popover(() => guard.mayOpenWindow());
   const log = new LogFile(stateFile('appLog'));
   logTo((line) => log.write(line));
   const rescan = async (): Promise<void> => {
@@ -70,14 +73,16 @@ async function start(): Promise<void> {
     if (!wasLaunchedAtLogin()) await ask('app', 'open');
     return app.quit();
   }
-  const tray = new StatusTray(latest, {
+  const tray = new StatusTray(latest, popover, {
     open: (destination) => dashboard.open(destination),
+    openFinding: (key) => dashboard.open(destinationOfGroup(key, latest)),
     pause: (snoozed) => void snooze(EVERYTHING, snoozed),
     quit: () => app.quit(),
   });
   const onSnapshot = (snapshot: Snapshot): void => {
     latest = snapshot;
     tray.update(snapshot);
+    popover.update(snapshot);
     dashboard.push('snapshot', snapshot);
   };
   const onAlert = (alert: Alert): void =>
@@ -96,14 +101,14 @@ async function start(): Promise<void> {
     },
   );
 
-  serveRequests({
-    handlers: createHandlers(dashboard, {
-      snapshot: () => latest,
-      projects: () => monitor.calls.perform('projects') as Promise<ProjectSummary[]>,
-    }),
-    perform: (name, argument) => monitor.calls.perform(name, argument),
-    isTrusted: (event) => dashboard.isSender(event),
-  });
+  const snapshot = (): Snapshot => latest;
+  const perform = (name: string, argument?: unknown): Promise<unknown> =>
+    monitor.calls.perform(name, argument);
+  const projects = (): Promise<ProjectSummary[]> => perform('projects') as Promise<ProjectSummary[]>;
+  serveRequests([
+    dashboardDoor(dashboard, createHandlers(dashboard, { snapshot, projects }), perform),
+    popoverDoor(popover, { snapshot, perform, openDashboard: (destination) => dashboard.open(destination) }),
+  ]);
   // Lets a remedy that is under way record its outcome.
   app.once('will-quit', (event) => {
     event.preventDefault();
@@ -113,6 +118,11 @@ async function start(): Promise<void> {
     });
   });
   dashboard.on('closed', () => void monitor.calls.perform('noteWindowClosed'));
+  // Only now, since a scan would compete with the page for a busy machine's time.
+  popover.on(
+    'shown',
+    () => void rescan().catch((error: unknown) => logFailure('could not scan afresh', error)),
+  );
   powerMonitor.on('resume', () => void rescan());
 
   app.on('window-all-closed', () => {}); // Keep watching.

@@ -1,78 +1,83 @@
 import type { MenuItemConstructorOptions } from 'electron';
 import type { Destination } from '../contract/app/ipc.ts';
-import { worrying } from '../contract/hung/hung.ts';
-import { groupFindings } from '../contract/leaks/finding-groups.ts';
+import type { Glance } from '../contract/app/popover.ts';
 import { describePool, POOL_STATES } from '../contract/leaks/pool.ts';
-import { describeGroup, describePlace } from '../contract/leaks/wording.ts';
-import { EVERYTHING, type Snapshot } from '../contract/monitor/snapshot.ts';
-import { ATTENTION_PHRASES, describeWaitingCount, repositoryName } from '../contract/monitor/tasks.ts';
+import type { Snapshot } from '../contract/monitor/snapshot.ts';
+import { describeWaitingCount } from '../contract/monitor/tasks.ts';
 import { describeForecast } from '../contract/monitor/wording.ts';
 import { CLEAN_ALL } from '../contract/remedies/requests.ts';
-import { escapeControls } from '../contract/text/display-text.ts';
-import { destinationOfFinding } from './destinations.ts';
+import { glanceOf } from './glance.ts';
 
-// A menu is for a glance; the dashboard has the rest.
-const MAX_FINDINGS = 3;
-const MAX_TASKS = 5;
 const MAX_LABEL = 100;
 
 export interface TrayActions {
   open(destination?: Destination): void;
+  /** Opens the confirmation of a finding's gentlest remedy. */
+  openFinding(key: string): void;
+  openPopover(): void;
   pause(paused: boolean): void;
   quit(): void;
 }
 
-export function statusLine({ usage, error, snoozed, forecast }: Snapshot): string {
+export function statusLine({ usage, error, forecast }: Snapshot): string {
   if (error) return 'The last scan failed';
   if (!usage) return 'Scanning…';
-  const pause = snoozed[EVERYTHING] ? ' (paused)' : '';
-  if (usage.pool_level === 'full') return `${POOL_STATES.full}: ${describePool(usage.pool)}${pause}`;
+  if (usage.pool_level === 'full') return `${POOL_STATES.full}: ${describePool(usage.pool)}`;
   const outlook = forecast ? `; ${describeForecast(forecast)}` : '';
-  return `${describePool(usage.pool)}${outlook}${pause}`;
+  return `${describePool(usage.pool)}${outlook}`;
 }
 
 export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemConstructorOptions[] {
-  const findings = snapshot.usage?.suspected_leaks ?? [];
-  const paused = EVERYTHING in snapshot.snoozed;
+  const glance = glanceOf(snapshot);
+  const { findings, remark, pause } = glance;
+  const hasFindings = (snapshot.usage?.suspected_leaks.length ?? 0) > 0;
   return [
-    { label: statusLine(snapshot), enabled: false },
-    ...groupFindings(findings)
-      .slice(0, MAX_FINDINGS)
-      .map((group) => ({
-        label: menuText(`${describeGroup(group)} (${describePlace(group)})`),
-        click: () => actions.open(destinationOfFinding(group)),
-      })),
-    ...worrying(snapshot.hung).map(({ name }) => ({
-      label: menuText(`${name} is not responding`),
+    note(statusLine(snapshot)),
+    ...glance.troubles.map((trouble) => ({
+      label: menuText(trouble),
+      click: () => actions.open({ view: 'overview' }),
+    })),
+    ...findings.map(({ key, title, place }) => ({
+      label: menuText(`${title} (${place})`),
+      click: () => actions.openFinding(key),
+    })),
+    ...(hasFindings && remark ? [note(remark)] : []),
+    ...glance.hung.map(({ title }) => ({
+      label: menuText(title),
       click: () => actions.open({ view: 'hung' }),
     })),
-    ...waitingItems(snapshot, actions),
+    ...waitingItems(glance, actions),
     { type: 'separator' },
     {
       label: 'Clean…',
-      enabled: findings.length > 0,
+      enabled: hasFindings,
       click: () => actions.open({ view: 'overview', confirm: CLEAN_ALL }),
     },
+    // Some desktops report no click on the icon.
+    { label: 'Open status panel', click: () => actions.openPopover() },
     { label: 'Open dashboard', click: () => actions.open() },
-    { label: paused ? 'Resume alerts' : 'Pause for an hour', click: () => actions.pause(!paused) },
+    { type: 'separator' },
+    ...(pause ? [note(pause.until), note(pause.holds)] : []),
+    { label: pause ? 'Resume alerts' : 'Pause for an hour', click: () => actions.pause(!pause) },
     { type: 'separator' },
     { label: 'Quit Honk', click: () => actions.quit() },
   ];
 }
 
-function waitingItems({ waiting }: Snapshot, actions: TrayActions): MenuItemConstructorOptions[] {
-  if (waiting.length === 0) return [];
-  const roots = waiting.map(({ root }) => root);
+function waitingItems({ tasks, taskCount }: Glance, actions: TrayActions): MenuItemConstructorOptions[] {
+  if (taskCount === 0) return [];
   return [
     { type: 'separator' },
-    { label: describeWaitingCount(waiting.length), click: () => actions.open({ view: 'sessions' }) },
-    ...waiting.slice(0, MAX_TASKS).map(({ root, name, attention }) => ({
-      label: menuText(
-        `${repositoryName(root, roots)}: ${escapeControls(name)} ${ATTENTION_PHRASES[attention]}`,
-      ),
-      click: () => actions.open({ view: 'sessions', task: { root, name } }),
+    { label: describeWaitingCount(taskCount), click: () => actions.open({ view: 'sessions' }) },
+    ...tasks.map(({ title, task }) => ({
+      label: menuText(title),
+      click: () => actions.open({ view: 'sessions', task }),
     })),
   ];
+}
+
+function note(text: string): MenuItemConstructorOptions {
+  return { label: menuText(text), enabled: false };
 }
 
 /** A lone ampersand would mark an access key. */

@@ -1,14 +1,18 @@
-import { Menu, nativeImage, Tray, type NativeImage } from 'electron';
+import { Menu, nativeImage, Tray, type NativeImage, type Rectangle } from 'electron';
 import { poolPercent } from '../contract/leaks/pool.ts';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
 import { describeWaitingCount } from '../contract/monitor/tasks.ts';
-import { gentlestOffer } from '../contract/remedies/requests.ts';
 import { PERCENT } from '../contract/units.ts';
 import { installedFile } from '../settings/installation.ts';
+import { glanceOf } from './glance.ts';
+import { findPointer } from './pointer.ts';
+import type { Popover } from './popover.ts';
 import { statusLine, trayMenu, type TrayActions } from './tray-menu.ts';
 import { TRAY_SHEET } from './tray-sheet.ts';
 
 const isMac = process.platform === 'darwin';
+/** Only macOS says where the icon is. Elsewhere it is taken to be a square of this size around the pointer. */
+const ICON_SIZE = 24;
 
 export class StatusTray {
   readonly #sheet = nativeImage.createFromPath(
@@ -16,35 +20,48 @@ export class StatusTray {
   );
   readonly #actions: TrayActions;
   readonly #tray: Tray;
+  #menu?: Menu;
   #drawn = '';
 
-  constructor(snapshot: Snapshot, actions: TrayActions) {
-    this.#actions = actions;
+  constructor(snapshot: Snapshot, popover: Popover, actions: Omit<TrayActions, 'openPopover'>) {
+    this.#actions = { ...actions, openPopover: () => popover.open(this.#bounds()) };
     this.#tray = new Tray(this.#icon(snapshot));
-    if (!isMac) this.#tray.on('click', () => actions.open());
+    const showMenu = (): void => {
+      popover.close();
+      this.#tray.popUpContextMenu(this.#menu);
+    };
+    // On a Mac a click with Control is a right click, though the tray does not report it as one.
+    this.#tray.on('click', ({ ctrlKey }) => (isMac && ctrlKey ? showMenu() : popover.toggle(this.#bounds())));
+    if (isMac) {
+      this.#tray.on('right-click', showMenu);
+      this.#tray.setIgnoreDoubleClickEvents(true);
+    }
     this.update(snapshot);
   }
 
   update(snapshot: Snapshot): void {
     const menu = trayMenu(snapshot, this.#actions);
+    const { findings, pause } = glanceOf(snapshot);
     // Replacing a menu closes it under the pointer on some desktops, so leave an unchanged one be.
-    const findings = snapshot.usage?.suspected_leaks.map(({ group, pid, action, remedies }) => [
-      group,
-      pid,
-      action,
-      gentlestOffer({ remedies })?.kind,
-    ]);
-    const drawn = JSON.stringify([snapshot.health, menu, findings, snapshot.waiting]);
+    const drawn = JSON.stringify([snapshot.health, menu, findings.map(({ key }) => key), snapshot.waiting]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     this.#tray.setImage(this.#icon(snapshot));
     const waiting = snapshot.waiting.length;
     const tasks = waiting > 0 ? `; ${describeWaitingCount(waiting)}` : '';
-    this.#tray.setToolTip(`Honk: ${statusLine(snapshot)}${tasks}`);
-    this.#tray.setContextMenu(Menu.buildFromTemplate(menu));
+    this.#tray.setToolTip(`Honk: ${statusLine(snapshot)}${tasks}${pause ? `. ${pause.until}` : ''}`);
+    this.#menu = Menu.buildFromTemplate(menu);
+    // On macOS a menu that is set would take the left click too.
+    if (!isMac) this.#tray.setContextMenu(this.#menu);
     const count = snapshot.usage && !snapshot.error ? String(snapshot.usage.pool.used) : '?';
     const title = waiting > 0 ? `${count} · ${waiting} waiting` : count;
     if (isMac) this.#tray.setTitle(title, { fontType: 'monospacedDigit' });
+  }
+
+  async #bounds(): Promise<Rectangle> {
+    if (isMac) return this.#tray.getBounds();
+    const { x, y } = await findPointer();
+    return { x: x - ICON_SIZE / 2, y: y - ICON_SIZE / 2, width: ICON_SIZE, height: ICON_SIZE };
   }
 
   #icon({ usage, health, waiting }: Snapshot): NativeImage {

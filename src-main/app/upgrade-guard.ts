@@ -23,6 +23,7 @@ export class UpgradeGuard {
   readonly fateOfCode = followFiles([builtScript('monitor-worker.js')]);
   readonly #fateOfWindow = followFiles([
     installedFile('dist', 'renderer', 'index.html'),
+    installedFile('dist', 'popover', 'index.html'),
     installedFile('dist', 'preload', 'preload.cjs'),
   ]);
   readonly #notify: (alert: Alert) => void;

@@ -1,4 +1,4 @@
-import x11, { type Callback, type Client, type Display, type Resources } from 'x11';
+import x11, { type Callback, type Client, type Display, type Pointer, type Resources } from 'x11';
 
 /** A local server answers at once, so one that takes this long is frozen. */
 const TIME_LIMIT_MS = 10_000;
@@ -16,7 +16,7 @@ export interface ClientWindow {
   answersPings: boolean;
 }
 
-/** The few X11 requests that pinging takes, as promises that fail when the display goes away. */
+/** The few X11 requests that Honk makes, as promises that fail when the display goes away. */
 export class XDisplay {
   readonly #client: Client;
   readonly #ready: Promise<Display>;
@@ -80,6 +80,15 @@ export class XDisplay {
     );
     if (this.#failure) throw this.#failure;
     return windows.flat();
+  }
+
+  /** In pixels from the screen's corner. It does not need `open`. */
+  async pointer(): Promise<{ x: number; y: number }> {
+    const { screen } = await this.#ready;
+    const client = this.#client.on('error', (error: Error) => this.#fail(error));
+    const root = screen[Number(client.screenNum)]?.root ?? 0;
+    const { rootX, rootY } = await this.#call<Pointer>((done) => client.QueryPointer(root, done));
+    return { x: rootX, y: rootY };
   }
 
   ping(window: number): void {

@@ -10,6 +10,11 @@ declare module 'x11' {
     QueryClientIds(specs: { client: number; mask: number }[], done: Callback<{ value: number[] }[]>): void;
   }
 
+  export interface Pointer {
+    rootX: number;
+    rootY: number;
+  }
+
   export interface Client extends EventEmitter {
     stream?: Duplex;
     screenNum: number | string;
@@ -25,6 +30,7 @@ declare module 'x11' {
       length: number,
       done: Callback<{ type: number; data: Buffer }>,
     ): void;
+    QueryPointer(window: number, done: Callback<Pointer>): void;
     ChangeWindowAttributes(window: number, attributes: { eventMask: number }): void;
     SendClientMessage(
       destination: number,
