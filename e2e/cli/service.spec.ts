@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { startLeaker } from '../support/leaker.ts';
 import { HONK, isAlive, isLinux, ROOT } from '../support/scene.ts';
@@ -205,7 +205,6 @@ test('in the foreground it prints its log, and SIGTERM spares a release and the 
 
 test('wrong flags, and paths that no service could use, are named', async ({ scene }) => {
   useStandInManager(scene);
-  mkdirSync(scene.state);
   const refusals = [
     [['--install', '--stop'], {}, 2, '--install'],
     [['--start', '--plan'], {}, 2, '--plan goes with'],
@@ -215,9 +214,11 @@ test('wrong flags, and paths that no service could use, are named', async ({ sce
     [['--install'], { HONK_STATE_DIR: `${scene.home}/${'x'.repeat(110)}` }, 30, 'too long'],
     [['--foreground'], { HONK_STATE_DIR: `${scene.home}/${'x'.repeat(110)}` }, 30, 'too long'],
   ];
-  for (const [flags, env, exitCode, words] of refusals) {
-    const result = await scene.honk([...DAEMON, ...flags], { env, all: true });
-    expect(result).toMatchObject({ exitCode, all: expect.stringContaining(words) });
-  }
+  await Promise.all(
+    refusals.map(async ([flags, env, exitCode, words]) => {
+      const result = await scene.honk([...DAEMON, ...flags], { env, all: true });
+      expect(result).toMatchObject({ exitCode, all: expect.stringContaining(words) });
+    }),
+  );
   expect(existsSync(unitOf(scene))).toBe(false);
 });

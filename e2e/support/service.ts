@@ -23,7 +23,7 @@ export function useStandInManager(scene, { platform = 'linux', alsoOnPath = [] }
     );
     scene.env.NODE_OPTIONS = `--require ${folder}/platform.cjs`;
   }
-  scene.onClose(() => scene.pty('daemon', '--stop'));
+  scene.onClose(() => existsSync(`${scene.state}/daemon.sock`) && scene.pty('daemon', '--stop'));
 
   const read = (name) => (existsSync(`${folder}/${name}`) ? readFileSync(`${folder}/${name}`, 'utf8') : null);
   return {
