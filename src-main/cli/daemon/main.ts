@@ -1,3 +1,4 @@
+import { bodyWithCommand } from '../../contract/monitor/wording.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import { controlSocket, setPidFile, troublesOf } from '../../monitor/control.ts';
 import { Monitor } from '../../monitor/monitor.ts';
@@ -107,7 +108,7 @@ async function watch(): Promise<void> {
     for (const trouble of troubles) if (!logged.has(trouble)) log.write(trouble);
     logged = troubles;
   });
-  monitor.on('alert', ({ title, body }) => log.write(`${title}. ${body}`));
+  monitor.on('alert', (alert) => log.write(`${alert.title}. ${bodyWithCommand(alert)}`));
   monitor.on('notify', (alert) => showDesktopNotice(alert));
   await monitor.start();
 }

@@ -37,6 +37,8 @@ export interface Alert {
   level: 'warning' | 'critical';
   title: string;
   body: string;
+  /** What to run, for a reader who has no notification to click. */
+  command?: string;
   /** Where a click leads; the overview by default. */
   view?: View;
   task?: TaskPointer;

@@ -5,6 +5,7 @@ import { describeGroup } from '../leaks/wording.ts';
 import { describeDuration, plural } from '../text/quantities.ts';
 import { HOUR_MS, MINUTE_MS } from '../units.ts';
 import type { Forecast } from './history.ts';
+import type { Alert } from './snapshot.ts';
 
 export const SETTINGS_BROKEN = 'The settings file is broken; auto-kill and auto-release are off';
 
@@ -38,4 +39,9 @@ export function describeGrowth({ ptys_per_hour: rate, driver }: Forecast): strin
   const pace = perMinute >= 2 ? `${Math.round(perMinute)} a minute` : `${rate} an hour`;
   const cause = driver ? `, mostly through ${driver}` : '';
   return `Use is growing by ${pace}${cause}`;
+}
+
+/** For the webhook and the log. */
+export function bodyWithCommand({ body, command }: Alert): string {
+  return command ? `${body} Run: ${command}` : body;
 }

@@ -1,4 +1,4 @@
-import { findingKey, groupFindings } from '../../contract/leaks/finding-groups.ts';
+import { findingKey, groupFindings, type FindingGroup } from '../../contract/leaks/finding-groups.ts';
 import { describePool, POOL_STATES, poolLevel, poolPercent, usablePool } from '../../contract/leaks/pool.ts';
 import type { FindingReport, Usage } from '../../contract/leaks/usage.ts';
 import { describeGroup, describePlace } from '../../contract/leaks/wording.ts';
@@ -62,8 +62,15 @@ function findingConditions(usage: Usage, triedInVain: Set<string>): Condition[] 
     level: 'warning',
     title: describeGroup(group),
     body: `In ${describePlace(group)}. ${describePool(usage.pool)}. ${whatToDo(group.lead, triedInVain)}`,
+    command: commandFor(group),
     triggers: group.ptyCount > usage.threshold,
   }));
+}
+
+/** Never one that ends anything. */
+function commandFor({ lead, members }: FindingGroup): string {
+  const isSimple = members.length === 1 && gentlestOffer(lead)?.kind === 'release';
+  return isSimple ? `honk watchdog pty release --pid ${lead.pid}` : 'honk watchdog pty show';
 }
 
 function whatToDo(finding: FindingReport, triedInVain: Set<string>): string {

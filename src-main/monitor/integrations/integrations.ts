@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { INTEGRATIONS_OFF, type IntegrationsStatus } from '../../contract/monitor/integrations.ts';
 import type { Alert, Snapshot } from '../../contract/monitor/snapshot.ts';
+import { bodyWithCommand } from '../../contract/monitor/wording.ts';
 import type { Settings } from '../../contract/settings/settings.ts';
 import { MetricsServer } from './metrics.ts';
 import { Webhook } from './webhook.ts';
@@ -37,7 +38,7 @@ export class Integrations {
   }
 
   post(alert: Alert): void {
-    this.#webhook.post(alert);
+    this.#webhook.post({ title: alert.title, body: bodyWithCommand(alert) });
   }
 
   /** `status` says how it went. */

@@ -1,12 +1,17 @@
 import { unescape } from 'node:querystring';
 import type { Alert } from '../../contract/monitor/snapshot.ts';
 import { escapeMarkup } from '../../system/desktop-notice.ts';
-import { describeFailure } from './webhook-failure.ts';
+import { describeFailure, mayPass } from './webhook-failure.ts';
 
 /** A server may ask for a wait, but every later alert waits too. */
 const LONGEST_RETRY_WAIT_MS = 30_000;
 
 export type Message = Pick<Alert, 'title' | 'body'>;
+
+export interface Miss {
+  problem: string;
+  mayPass: boolean;
+}
 
 interface Effort {
   retries: number;
@@ -15,7 +20,7 @@ interface Effort {
 }
 
 /** Posts one message as Slack's incoming webhooks take it. Resolves to why it failed, or to null. */
-export async function deliver(url: string, { title, body }: Message, effort: Effort): Promise<string | null> {
+export async function deliver(url: string, { title, body }: Message, effort: Effort): Promise<Miss | null> {
   try {
     const { default: ky } = await import('ky');
     const { address, headers } = splitCredentials(url);
@@ -35,7 +40,7 @@ export async function deliver(url: string, { title, body }: Message, effort: Eff
     await response.body?.cancel();
     return null;
   } catch (error) {
-    return describeFailure(error as Error);
+    return { problem: describeFailure(error as Error), mayPass: mayPass(error as Error) };
   }
 }
 

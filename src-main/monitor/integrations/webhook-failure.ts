@@ -32,6 +32,15 @@ export function describeFailure(error: Failure): string {
   return `The webhook failed (${code}). ${meaning}`;
 }
 
+/** A server that has refused the post would only refuse it again. */
+export function mayPass({ response }: Failure): boolean {
+  if (!response) return true;
+  return (
+    response.status >= HTTP.firstServerError ||
+    [HTTP.tooManyRequests, HTTP.requestTimeout].includes(response.status)
+  );
+}
+
 function meaningOfStatus(status: number): string {
   if (status < HTTP.firstClientError) return `It redirects, and Honk does not follow. ${CHECK_URL}`;
   if (status === HTTP.tooManyRequests || status === HTTP.requestTimeout) return 'Its server is too busy.';

@@ -22,14 +22,26 @@ function posting(url, titles, limits) {
   return webhook;
 }
 
-test('a server that never answers gets three attempts, and its URL stays secret', async ({ scene }) => {
+test('a server that never answers gets three attempts a round, and its URL stays secret', async ({
+  scene,
+}) => {
   const server = await serveOnLoopback(scene, () => {});
-  const webhook = posting(`${server.url}/s3cret`, ['<!channel> & co'], { tryMs: 300 });
+  const webhook = posting(`${server.url}/s3cret`, ['<!channel> & co'], { tryMs: 300, keepTryingMs: 0 });
   await settled(webhook);
   expect(server.bodies).toEqual(Array(3).fill({ text: '&lt;!channel&gt; &amp; co\nb', mrkdwn: false }));
   expect(webhook.warnings).toEqual(['The webhook failed (TimeoutError). Its server did not answer in time.']);
   expect(logged).toEqual([expect.stringContaining('did not reach the webhook')]);
   expect(JSON.stringify([logged, webhook.status])).not.toContain('s3cret');
+});
+
+test('alerts outlast an outage, in order', async ({ scene }) => {
+  const server = await serveOnLoopback(scene, (response, attempt) =>
+    answer(attempt <= 4 ? 503 : 200)(response),
+  );
+  const webhook = posting(server.url, ['a', 'b'], { restMs: 10 });
+  await settled(webhook);
+  expect(titlesAt(server)).toEqual(['a', 'a', 'a', 'a', 'a', 'b']);
+  expect([webhook.status.lost, webhook.warnings]).toEqual([0, []]);
 });
 
 test('a burst arrives whole and in order, even if Honk stops at once', async ({ scene }) => {

@@ -1,15 +1,20 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { INTEGRATIONS_OFF, type WebhookStatus } from '../../contract/monitor/integrations.ts';
+import { describeMoment } from '../../contract/text/moments.ts';
 import { plural } from '../../contract/text/quantities.ts';
-import { HOUR_MS } from '../../contract/units.ts';
+import { HOUR_MS, MINUTE_MS } from '../../contract/units.ts';
 import { logFailure } from '../../system/log.ts';
-import { deliver, type Message } from './webhook-delivery.ts';
+import { deliver, type Message, type Miss } from './webhook-delivery.ts';
 
 const LIMITS = {
   /** Far more than one scan raises, and a bound on what piles up behind a server that hangs. */
   waiting: 100,
-  /** An alert is soon out of date, so each try is short. */
+  /** Each try is short, since later alerts wait for it. */
   tryMs: 5000,
+  /** Without a desktop nothing else would tell of an alert, so it outlasts a server's restart or a network's outage. */
+  keepTryingMs: HOUR_MS,
+  /** Between the rounds of tries. */
+  restMs: 15_000,
   /** Enough for a healthy server to take a backlog, and too short to make quitting feel stuck. */
   stopMs: 2000,
 };
@@ -18,6 +23,7 @@ const RETRIES = 2;
 const LOSS_WARNING_MS = HOUR_MS;
 const TEST_MESSAGE: Message = { title: 'A test from Honk', body: 'Alerts will arrive here.' };
 
+type Waiting = Message & { raisedAt: number };
 type Outcome = Pick<WebhookStatus, 'state' | 'posted_at' | 'problem'>;
 
 /** Sends alerts one at a time, in order, and accounts for each that is lost. No scan waits for it. */
@@ -25,7 +31,7 @@ export class Webhook {
   readonly #onChange: () => void;
   readonly #limits: typeof LIMITS;
   /** The first is the one being sent. */
-  readonly #queue: Message[] = [];
+  readonly #queue: Waiting[] = [];
   #url = '';
   /** Aborted when the URL changes, so that no answer from the old one counts for the new. */
   #sameUrl = new AbortController();
@@ -63,7 +69,7 @@ export class Webhook {
 
   post(alert: Message): void {
     if (this.#url === '') return;
-    this.#queue.push(alert);
+    this.#queue.push({ ...alert, raisedAt: Date.now() });
     if (this.#queue.length > this.#limits.waiting) {
       // The oldest that is not being sent, since the newest says most about the present.
       const dropped = this.#queue.splice(1, 1);
@@ -89,22 +95,32 @@ export class Webhook {
   async #sendAll(): Promise<void> {
     for (let alert = this.#queue[0]; alert; alert = this.#queue[0]) {
       const { signal } = this.#sameUrl;
-      const problem = await this.#send(alert, RETRIES);
+      const miss = await this.#send(withTimeIfLate(alert), RETRIES);
       if (signal.aborted) continue;
+      if (miss?.mayPass && Date.now() - alert.raisedAt < this.#limits.keepTryingMs) {
+        this.#onChange();
+        // A new URL cuts the rest short, which is no failure.
+        await delay(this.#limits.restMs, null, { signal, ref: false }).catch(() => {});
+        continue;
+      }
       this.#queue.shift();
-      if (problem) this.#lose([alert], problem);
+      if (miss) this.#lose([alert], miss.problem);
       this.#onChange();
     }
     this.#sending = null;
   }
 
-  async #send(message: Message, retries: number): Promise<string | null> {
+  async #send(message: Message, retries: number): Promise<Miss | null> {
     const { signal } = this.#sameUrl;
-    const problem = await deliver(this.#url, message, { retries, timeLimitMs: this.#limits.tryMs, signal });
+    const miss = await deliver(this.#url, message, { retries, timeLimitMs: this.#limits.tryMs, signal });
     if (!signal.aborted) {
-      this.#latest = { state: problem ? 'failed' : 'delivered', posted_at: Date.now(), problem };
+      this.#latest = {
+        state: miss ? 'failed' : 'delivered',
+        posted_at: Date.now(),
+        problem: miss?.problem ?? null,
+      };
     }
-    return problem;
+    return miss;
   }
 
   #giveUp(why: string): void {
@@ -118,4 +134,10 @@ export class Webhook {
       this.#lostAt = Date.now();
     }
   }
+}
+
+/** Its figures are no longer those of now. */
+function withTimeIfLate({ title, body, raisedAt }: Waiting): Message {
+  const isLate = Date.now() - raisedAt >= MINUTE_MS;
+  return { title, body: isLate ? `${body}\nThis alert was raised ${describeMoment(raisedAt)}.` : body };
 }
