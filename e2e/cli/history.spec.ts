@@ -77,6 +77,11 @@ test('a pause and a snooze hold alerts and auto-kill, whether or not a monitor r
   expect(await watchdog(scene, 'resume')).toMatchObject({ exitCode: 0, changed: false });
   await watchdog(scene, 'snooze', '--pid', snoozed.pid, '--undo');
   await snoozed.exited;
+  const { events } = (await watchdog(scene, 'history')).facts;
+  expect(events.filter(({ kind }) => kind === 'pause')).toMatchObject([
+    { title: expect.stringContaining('Paused until') },
+    { title: 'Resumed' },
+  ]);
 });
 
 test('a program far above its usual peak is announced once, also across a restart, and left alone', async ({

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { pretendLimit } from '../support/limit.ts';
 import { serveOnLoopback } from '../support/loopback.ts';
@@ -38,9 +38,7 @@ test('broken settings keep the webhook and metrics, also after a restart, and sa
   expect(await agent.exited).toEqual([null, 'SIGTERM']);
 });
 
-test('a restart repeats no alert, and a deleted history comes back with the pause in it', async ({
-  scene,
-}) => {
+test('a restart repeats no alert, and a pause outlives a deleted history', async ({ scene }) => {
   await scene.holder('gemini', { masters: 9 });
   process.kill((await scene.startDaemon()).facts.pid, 'SIGKILL');
   await expect.poll(async () => (await scene.pty('daemon', '--status')).facts.running).toBe(false);
@@ -76,4 +74,44 @@ test('scans that keep failing raise one alert', async ({ scene }) => {
   await execa('prlimit', [`--pid=${pid}`, '--nofile=1024:']);
   await scene.scans(1);
   expect(logOf(scene).match(/Z (Honk cannot scan|The settings file)/g)).toHaveLength(1);
+});
+
+test('a snoozed process that outgrows its group stays snoozed, whatever becomes of the history', async ({
+  scene,
+}) => {
+  scene.settings('[pty]\nscan_interval_secs = 1\nauto_kill_threshold = 10');
+  const members = [];
+  for (let count = 0; count < 4; count++) members.push(await scene.abandoned('claude', { masters: 3 }));
+  const [named] = members;
+  const snooze = (...flags) => scene.honk(['watchdog', 'snooze', '--pid', `${named.pid}`, ...flags]);
+  expect((await snooze()).stdout).toContain('with 3 others in its group');
+  writeFileSync(`${scene.state}/history.db`, 'not a database'.repeat(20));
+  await named.more({ masters: 20 });
+
+  const { facts } = await scene.startDaemon();
+  expect(facts.snoozed.map(({ pid }) => pid)).toContain(named.pid);
+  await scene.scans(3);
+  expect(scene.cache().suspected_leaks[0]).toMatchObject({ pid: named.pid, action: 'clean' });
+  expect(scene.audit()).toEqual([]);
+  await snooze('--undo');
+  await named.exited;
+  // Two are too few for a finding.
+  members[3].kill();
+  await members[3].exited;
+  const { stdout } = await scene.honk(['watchdog', 'snooze', '--pid', `${members[1].pid}`, '--undo']);
+  expect(stdout).toBe(`PID ${members[1].pid} is no longer snoozed.`);
+});
+
+test('auto-kill by flag stops when the file that protected something vanishes', async ({ scene }) => {
+  scene.settings('[safety]\nprotect = ["gemini"]');
+  const agent = await scene.abandoned('gemini', { masters: 20 });
+  await scene.startDaemon('--scan-interval', 1, '--auto-kill-threshold', 5);
+  rmSync(scene.config);
+  await scene.scans(3);
+  expect([scene.audit(), scene.cache().warnings]).toEqual([
+    [],
+    [expect.stringContaining('missing or empty')],
+  ]);
+  scene.settings('# Nothing is protected.');
+  await agent.exited;
 });

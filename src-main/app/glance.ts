@@ -10,6 +10,7 @@ import { describeForecast, headline, SETTINGS_BROKEN } from '../contract/monitor
 import { processKey } from '../contract/processes/process-ref.ts';
 import { choicesForFinding, primaryChoice } from '../contract/remedies/choices.ts';
 import { escapeControls } from '../contract/text/display-text.ts';
+import { describeClock } from '../contract/text/moments.ts';
 import { plural } from '../contract/text/quantities.ts';
 
 // The dashboard has the rest.
@@ -62,7 +63,7 @@ function troublesOf({ usage, settings_problem: problem }: Snapshot): string[] {
 }
 
 function describePause(end: number): Glance['pause'] {
-  const clock = new Date(end).toLocaleTimeString([], { timeStyle: 'short' });
+  const clock = describeClock(end);
   return { until: `Paused until ${clock}`, holds: PAUSE_HOLDS };
 }
 

@@ -1,4 +1,5 @@
 import { app, Menu, powerMonitor } from 'electron';
+import type { ResponseOf } from '../contract/app/ipc.ts';
 import { EVERYTHING, INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../contract/monitor/snapshot.ts';
 import type { ProjectSummary } from '../contract/sessions/tasks.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
@@ -51,8 +52,9 @@ async function start(): Promise<void> {
   const rescan = async (): Promise<void> => {
     await monitor.calls.perform('rescan');
   };
-  const snooze = async (key: string, snoozed: boolean): Promise<void> => {
-    await monitor.calls.perform('snooze', { key, snoozed });
+  const snooze = async ([key, ...also]: string[], snoozed: boolean): Promise<string | null> => {
+    const reply = await monitor.calls.perform('snooze', { key, also, snoozed });
+    return (reply as ResponseOf<'snooze'>).warning;
   };
   const socketContext = (): Contexts['socket'] => ({
     settings: () => loadMonitorSettings().settings,
@@ -76,7 +78,7 @@ async function start(): Promise<void> {
   const tray = new StatusTray(latest, popover, {
     open: (destination) => dashboard.open(destination),
     openFinding: (key) => dashboard.open(destinationOfGroup(key, latest)),
-    pause: (snoozed) => void snooze(EVERYTHING, snoozed),
+    pause: (snoozed) => void snooze([EVERYTHING], snoozed),
     quit: () => app.quit(),
   });
   const onSnapshot = (snapshot: Snapshot): void => {

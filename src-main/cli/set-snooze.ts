@@ -1,4 +1,5 @@
 import { JSONRPCErrorCode, JSONRPCErrorException } from 'json-rpc-2.0';
+import type { NonEmpty } from '../contract/collections.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { Snoozes } from '../monitor/alerts/snoozes.ts';
 import { ask, findMonitors, type Role, type RoleStatus } from '../monitor/control.ts';
@@ -7,15 +8,18 @@ import { stateFile } from '../settings/paths.ts';
 import { CommandError, EXIT } from './command-result.ts';
 
 export interface SnoozeChange {
-  /** Who was told. With nobody, the next monitor finds it in the history. */
+  /** Who was told. With nobody, the next monitor finds it in the state folder. */
   monitor: Role | null;
   wasSnoozed: boolean;
   until: number | null;
+  /** Why it will not outlive a restart. */
+  warning: string | null;
 }
 
-export async function setSnooze(key: string, snoozed: boolean): Promise<SnoozeChange> {
+/** The first key is the one that is reported on. */
+export async function setSnooze(keys: NonEmpty<string>, snoozed: boolean): Promise<SnoozeChange> {
   try {
-    return (await tellMonitor(key, snoozed)) ?? leaveInHistory(key, snoozed);
+    return (await tellMonitor(keys, snoozed)) ?? leaveForNextMonitor(keys, snoozed);
   } catch (error) {
     const isTooOld = error instanceof JSONRPCErrorException && error.code === JSONRPCErrorCode.MethodNotFound;
     const why = isTooOld
@@ -26,25 +30,27 @@ export async function setSnooze(key: string, snoozed: boolean): Promise<SnoozeCh
 }
 
 /** Null when nothing is watching. */
-async function tellMonitor(key: string, snoozed: boolean): Promise<SnoozeChange | null> {
+async function tellMonitor(keys: NonEmpty<string>, snoozed: boolean): Promise<SnoozeChange | null> {
   const monitors = await findMonitors();
   const { inCharge } = monitors;
   if (!inCharge) return null;
-  const isHeard = await ask<boolean>(inCharge, 'snooze', { key, snoozed });
-  if (!isHeard) throw new Error('the app and the daemon were changing places. Try again');
+  const [key, ...also] = keys;
+  const reply = await ask<{ warning: string | null }>(inCharge, 'snooze', { key, also, snoozed });
+  if (!reply) throw new Error(`the ${inCharge} has just stopped. Try again`);
   const after = await ask<RoleStatus>(inCharge, 'status');
   const wasSnoozed = monitors[inCharge]?.snoozed?.[key] !== undefined;
-  return { monitor: inCharge, wasSnoozed, until: after?.snoozed?.[key] ?? null };
+  return { monitor: inCharge, wasSnoozed, until: after?.snoozed?.[key] ?? null, warning: reply.warning };
 }
 
-function leaveInHistory(key: string, snoozed: boolean): SnoozeChange {
+function leaveForNextMonitor(keys: NonEmpty<string>, snoozed: boolean): SnoozeChange {
   const history = new History(stateFile('history'), { mayRepair: false });
   try {
+    const [key] = keys;
     const snoozes = new Snoozes(history);
     const wasSnoozed = key in snoozes.current();
-    if (snoozed || wasSnoozed) snoozes.set(key, snoozed);
-    if (history.warnings.length > 0) throw new Error(history.warnings.join(' '));
-    return { monitor: null, wasSnoozed, until: snoozes.current()[key] ?? null };
+    if (snoozed || wasSnoozed) snoozes.set(keys, snoozed);
+    if (snoozes.warning) throw new Error(snoozes.warning);
+    return { monitor: null, wasSnoozed, until: snoozes.current()[key] ?? null, warning: null };
   } finally {
     history.close();
   }

@@ -2,6 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
+import { errorMessage } from '../contract/text/display-text.ts';
 import { stateFile } from '../settings/paths.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { logFailure } from '../system/log.ts';
@@ -54,7 +55,9 @@ export async function ask<Result = true>(
     return await callRpc<Result>(controlSocket(role), method, params, limitMs);
   } catch (error) {
     if (isNobodyListening(error) || (error as NodeJS.ErrnoException).code === 'ECONNRESET') return null;
-    throw error;
+    if (!errorMessage(error).includes('did not answer')) throw error;
+    const advice = `The ${role} may be stopped or stuck; the watching monitor’s PID is in ${stateFile('pid')}`;
+    throw new Error(`${errorMessage(error)}. ${advice}`, { cause: error });
   }
 }
 

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { worrying } from '../contract/hung/hung.ts';
-import { findingKey } from '../contract/leaks/finding-groups.ts';
+import { findingKey, keysCoveredBy, ownKey } from '../contract/leaks/finding-groups.ts';
 import type { FindingReport, Usage } from '../contract/leaks/usage.ts';
 import {
   EVERYTHING,
@@ -105,9 +105,16 @@ export class Monitor extends EventEmitter<Events> {
     return this.#loop.scanNow();
   }
 
-  async snooze(key: string, snoozed: boolean): Promise<void> {
-    this.#alerter.snoozes.set(key, snoozed);
+  /** Returns why it will not outlive a restart, or null. */
+  async snooze(keys: string[], snoozed: boolean): Promise<string | null> {
+    const { snoozes } = this.#alerter;
+    const findings = this.snapshot.usage?.suspected_leaks ?? [];
+    snoozes.set(
+      keys.flatMap((key) => keysCoveredBy(key, findings)),
+      snoozed,
+    );
     await this.rescan();
+    return snoozes.warning;
   }
 
   /** Passes on what the session host says of a task. */
@@ -196,6 +203,7 @@ export class Monitor extends EventEmitter<Events> {
     const warnings = [
       describeBrokenSettings(this.#loaded) ?? [],
       this.history.warnings,
+      this.#alerter.snoozes.warning ?? [],
       this.#cache.warning ?? [],
       this.integrations.warnings,
     ];
@@ -204,7 +212,8 @@ export class Monitor extends EventEmitter<Events> {
 
   #mayActOn(group: FindingReport[]): boolean {
     const snoozed = this.#alerter.snoozes.current();
-    return !this.#stopping && !snoozed[EVERYTHING] && !group.some((each) => snoozed[findingKey(each)]);
+    const keys = [EVERYTHING, ...group.map(findingKey), ...group.map(ownKey)];
+    return !this.#stopping && !keys.some((key) => snoozed[key]);
   }
 
   #deliver(alert: Alert, { isSeen, skipsWebhook }: Parameters<Outlets['deliver']>[1]): void {

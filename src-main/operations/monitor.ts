@@ -37,13 +37,15 @@ export const rescan = operation({
   },
 });
 
-/** False when this is a daemon that stands by. */
+const snoozeKey = z.string().max(MAX_KEY_LENGTH);
+
 export const snooze = operation({
   surfaces: ['dashboard', 'socket'],
-  request: z.strictObject({ key: z.string().max(MAX_KEY_LENGTH), snoozed: z.boolean() }),
-  response: z.boolean(),
-  async run({ key, snoozed }, { monitor }) {
-    await monitor?.snooze(key, snoozed);
-    return monitor !== null;
+  /** `also` is for a caller whose own scan is newer than the monitor's. */
+  request: z.strictObject({ key: snoozeKey, also: z.array(snoozeKey).default([]), snoozed: z.boolean() }),
+  response: z.object({ warning: z.string().nullable() }),
+  async run({ key, also, snoozed }, { monitor }) {
+    if (!monitor) throw new Error('the daemon has just made way for the app. Try again');
+    return { warning: await monitor.snooze([key, ...also], snoozed) };
   },
 });

@@ -1,12 +1,15 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { settingsSchema, type LoadedSettings, type Settings } from '../contract/settings/settings.ts';
+import { escapeControls } from '../contract/text/display-text.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { ifPossible } from '../system/log.ts';
 import { loadSettings, withOverrides, type Overrides } from './load.ts';
 import { createStateFolder, settingsFile, stateFile } from './paths.ts';
 
+const DEFAULT_SETTINGS = settingsSchema.parse({});
 const copySchema = z.object({ version: z.literal(1), file: z.string(), settings: settingsSchema });
 
 /** As JSON. It is on disk too, or a reboot would silence the very webhook that should report the broken file. */
@@ -14,9 +17,10 @@ let latestCopy: string | undefined;
 
 /** A monitor's settings. While the file is broken they are the last good ones, with nothing automatic. */
 export function loadMonitorSettings(overrides: Overrides = {}): LoadedSettings {
-  const { settings, problem } = loadSettings();
+  const { settings, problem: fault } = loadSettings();
+  const problem = fault ?? lossOfProtection(overrides);
   if (problem === null) {
-    keep(settings);
+    ifPossible('keep a copy of the settings', () => keep(settings));
     return { settings: withOverrides(settings, overrides), problem };
   }
   const lastGood = ifPossible('read the last good settings', recall);
@@ -28,15 +32,24 @@ export function loadMonitorSettings(overrides: Overrides = {}): LoadedSettings {
   };
 }
 
+/** A missing file means the defaults, which end nothing. But a flag keeps auto-kill on while `safety.protect` goes. */
+function lossOfProtection({ auto_kill_threshold: byFlag }: Overrides): string | null {
+  const file = settingsFile();
+  if (!byFlag || statSync(file, { throwIfNoEntry: false })?.size) return null;
+  const protect = ifPossible('read the last good settings', recall)?.safety.protect ?? [];
+  if (protect.length === 0) return null;
+  return `${escapeControls(file)} is missing or empty, though it had entries in safety.protect. Put it back, or to go without them, write a comment in it`;
+}
+
 function keep(settings: Settings): void {
   const copy = JSON.stringify({ version: 1, file: settingsFile(), settings });
   const file = stateFile('lastGoodSettings');
-  if (copy === latestCopy && existsSync(file)) return;
+  const isDefault = isDeepStrictEqual(settings, DEFAULT_SETTINGS);
+  if (copy === latestCopy && (isDefault || existsSync(file))) return;
   latestCopy = copy;
-  ifPossible('keep a copy of the settings', () => {
-    createStateFolder();
-    writeFileAtomic.sync(file, copy, { mode: PRIVATE_FILE, fsync: false });
-  });
+  if (isDefault) return rmSync(file, { force: true });
+  createStateFolder();
+  writeFileAtomic.sync(file, copy, { mode: PRIVATE_FILE });
 }
 
 function recall(): Settings | undefined {

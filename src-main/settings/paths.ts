@@ -8,6 +8,7 @@ const STATE_FILES = {
   cache: 'pty-cache.json',
   history: 'history.db',
   lastGoodSettings: 'last-good-settings.json',
+  snoozes: 'snoozes.json',
   pid: 'pty-daemon.pid',
   log: 'pty-daemon.log',
   appLog: 'app.log',

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { EVERYTHING } from '../../src-main/contract/monitor/snapshot.ts';
+import { describeClock } from '../../src-main/contract/text/moments.ts';
 import { request } from '../bridge.ts';
 import { useAction, useIsSnoozed } from '../hooks.ts';
 import { useStore } from '../store.ts';
@@ -10,12 +11,12 @@ export function PauseBanner(): ReactNode {
   const isPaused = useIsSnoozed()(EVERYTHING);
   const action = useAction();
   if (!until || !isPaused) return null;
-  const resume = (): Promise<boolean> => request('snooze', { key: EVERYTHING, snoozed: false });
+  const resume = (): Promise<unknown> => request('snooze', { key: EVERYTHING, snoozed: false });
   return (
     <section className="pause offer" aria-label="Pause">
       <p className="grow">
-        <strong>Paused until {new Date(until).toLocaleTimeString([], { timeStyle: 'short' })}.</strong> No
-        notifications, webhook posts, auto-release or auto-kill. Scans go on.
+        <strong>Paused until {describeClock(until)}.</strong> No notifications, webhook posts, auto-release or
+        auto-kill. Scans go on.
       </p>
       {action.error && <p role="alert">{action.error}</p>}
       <button onClick={() => action.run(resume)}>Resume now</button>

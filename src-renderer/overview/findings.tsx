@@ -10,6 +10,7 @@ import { describeMembers, describePlace, describeVerdict } from '../../src-main/
 import { choicesForFinding } from '../../src-main/contract/remedies/choices.ts';
 import { describeOffers } from '../../src-main/contract/remedies/offer-wording.ts';
 import { CLEAN_ALL } from '../../src-main/contract/remedies/requests.ts';
+import { describeClock } from '../../src-main/contract/text/moments.ts';
 import { request } from '../bridge.ts';
 import { Empty } from '../components/notice.tsx';
 import { RemedyButtons } from '../remedies/remedy-buttons.tsx';
@@ -46,11 +47,7 @@ function FindingRow({ group }: { group: FindingGroup }): ReactElement {
       <div className="grow">
         <p>
           <strong>{lead.name}</strong> <span className="muted">{describeMembers(group)}</span> {lead.reason}{' '}
-          {until && (
-            <span className="tag">
-              snoozed until {new Date(until).toLocaleTimeString([], { timeStyle: 'short' })}
-            </span>
-          )}
+          {until && <span className="tag">snoozed until {describeClock(until)}</span>}
         </p>
         <p>{describePlace(group)}</p>
         {describeOffers(lead.remedies).map((offer) => (

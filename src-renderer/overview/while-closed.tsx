@@ -74,6 +74,7 @@ function describeTally({ events }: Recap): string {
     earlier > 0 && `Honk did ${plural(earlier, 'more thing')} before these.`,
     countOf('alert') > 0 && `Honk raised ${plural(countOf('alert'), 'alert')}.`,
     countOf('hang') > 0 && `Honk saw ${plural(countOf('hang'), 'hang')}.`,
+    countOf('pause') > 0 && 'Honk was paused for some of that time.',
   ];
   return sentences.filter(Boolean).join(' ');
 }

@@ -25,7 +25,7 @@ const snoozing = (): Promise<typeof import('../commands/snooze.ts')> => import('
 const snoozeExits = {
   0: 'it is now as asked, or was already',
   2: commonExits[2],
-  30: 'the monitor could not be reached, or the history written',
+  30: 'the monitor could not be reached, or the state folder written',
 };
 
 export const monitorCommands: CommandDefinition[] = [

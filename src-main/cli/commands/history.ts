@@ -1,8 +1,6 @@
 import { groupBy } from '../../contract/collections.ts';
 import { describePeak, describeUnmeasured, type Recap } from '../../contract/monitor/recap.ts';
 import { describeClock, describeDay } from '../../contract/text/moments.ts';
-import { describeDuration } from '../../contract/text/quantities.ts';
-import { SECOND_MS } from '../../contract/units.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import { findMonitors } from '../../monitor/control.ts';
 import { history } from '../../operations/history.ts';
@@ -31,9 +29,7 @@ export async function run({ since }: { since: string }): Promise<CommandResult> 
     render(page) {
       page.text(page.style.bold(`${summary}.`));
       const unmeasured = describeUnmeasured(recap);
-      page.text(
-        `That is for the last ${describeDuration(span / SECOND_MS)}.${unmeasured ? ` ${unmeasured}.` : ''}`,
-      );
+      page.text(`That is for the last ${since.trim()}.${unmeasured ? ` ${unmeasured}.` : ''}`);
       for (const warning of recap.warnings) page.text(page.style.yellow(`Warning: ${warning}`));
       if (recap.events.length === 0 && !isUnreadable) page.text('No alert, remedy or hang is on record.');
       renderEvents(page, recap);

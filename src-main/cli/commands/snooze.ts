@@ -1,9 +1,10 @@
-import { findingKey } from '../../contract/leaks/finding-groups.ts';
+import type { NonEmpty } from '../../contract/collections.ts';
+import { findingKey, keysCoveredBy, ownKey } from '../../contract/leaks/finding-groups.ts';
 import type { FindingReport } from '../../contract/leaks/usage.ts';
 import { EVERYTHING } from '../../contract/monitor/snapshot.ts';
 import { describeClock } from '../../contract/text/moments.ts';
 import { plural } from '../../contract/text/quantities.ts';
-import { createScanner } from '../../leaks/scanner.ts';
+import { createScanner, type Scanner } from '../../leaks/scanner.ts';
 import { letMonitorsComeBack } from '../../monitor/control.ts';
 import { usage } from '../../operations/usage.ts';
 import { CommandError, EXIT, ptyStep, type CommandResult } from '../command-result.ts';
@@ -11,14 +12,14 @@ import { setSnooze, type SnoozeChange } from '../set-snooze.ts';
 
 export async function pause(): Promise<CommandResult> {
   await letMonitorsComeBack();
-  const change = await setSnooze(EVERYTHING, true);
+  const change = await setSnooze([EVERYTHING], true);
   const summary = `Paused${untilWhen(change)}: no alerts, no auto-release and no auto-kill.`;
   const meanwhile = change.monitor
     ? 'Scans go on.'
     : 'Nothing is watching now; it holds for a monitor that starts.';
   return {
     code: 'paused',
-    summary: `${summary} ${meanwhile}`,
+    summary: [summary, meanwhile, change.warning].filter(Boolean).join(' '),
     changed: true,
     facts: { paused: true, ...factsOf(change) },
     next: [{ run: ['honk', 'watchdog', 'resume'], summary: 'End it sooner' }],
@@ -27,7 +28,7 @@ export async function pause(): Promise<CommandResult> {
 
 export async function resume(): Promise<CommandResult> {
   await letMonitorsComeBack();
-  const change = await setSnooze(EVERYTHING, false);
+  const change = await setSnooze([EVERYTHING], false);
   const summary = change.wasSnoozed ? 'The pause is over.' : 'Honk was not paused.';
   return {
     code: change.wasSnoozed ? 'resumed' : 'not_paused',
@@ -38,6 +39,14 @@ export async function resume(): Promise<CommandResult> {
   };
 }
 
+/** What a PID stands for. */
+interface Subject {
+  pid: number;
+  name: string | null;
+  words: string;
+  keys: NonEmpty<string>;
+}
+
 export async function snooze({
   pid: pids,
   undo = false,
@@ -45,44 +54,56 @@ export async function snooze({
   pid: number[];
   undo?: boolean;
 }): Promise<CommandResult> {
-  const context = { scanner: await createScanner(), route: 'snooze' };
-  const { suspected_leaks: findings } = await usage.run(undefined, context);
+  const scanner = await createScanner();
+  const { suspected_leaks: findings } = await usage.run(undefined, { scanner, route: 'snooze' });
   // All are looked up first, so that a wrong one changes nothing.
-  const named = [...new Set(pids)].map((pid) => requireFinding(findings, pid));
+  const subjects: Subject[] = [];
+  for (const pid of new Set(pids)) {
+    // A snooze outlasts its finding, and can be ended without one.
+    const subject = ofFinding(findings, pid) ?? (undo ? await ofProcess(scanner, pid) : null);
+    if (subject) subjects.push(subject);
+    else throw refusal(undo ? `There is no process ${pid}` : `PID ${pid} has no finding`);
+  }
   await letMonitorsComeBack();
 
-  const changes: (SnoozeChange & { finding: FindingReport })[] = [];
-  for (const finding of named) changes.push({ finding, ...(await setSnooze(findingKey(finding), !undo)) });
-  const sentences = changes.map((change) =>
-    describeSnooze(describeFinding(findings, change.finding), change),
-  );
-  const isWatched = changes.some(({ monitor }) => monitor !== null);
+  const changes: (SnoozeChange & Subject)[] = [];
+  for (const subject of subjects) changes.push({ ...subject, ...(await setSnooze(subject.keys, !undo)) });
+  const sentences = changes.map((change) => describeSnooze(change.words, change));
+  const last = changes.at(-1);
   return {
     code: undo ? 'unsnoozed' : 'snoozed',
-    summary: [...sentences, ...(isWatched ? [] : ['Nothing is watching now.'])].join(' '),
+    summary: [...sentences, last?.monitor ? last.warning : 'Nothing is watching now.']
+      .filter(Boolean)
+      .join(' '),
     changed: !undo || changes.some(({ wasSnoozed }) => wasSnoozed),
     facts: {
-      findings: changes.map((change) => ({
-        pid: change.finding.pid,
-        name: change.finding.name,
-        ...factsOf(change),
-      })),
+      findings: changes.map((change) => ({ pid: change.pid, name: change.name, ...factsOf(change) })),
     },
   };
 }
 
-function requireFinding(findings: FindingReport[], pid: number): FindingReport {
+/** A snooze covers the whole of a group. */
+function ofFinding(findings: FindingReport[], pid: number): Subject | null {
   const finding = findings.find((each) => each.pid === pid);
-  if (finding) return finding;
-  const message = `PID ${pid} has no finding, so nothing was changed.`;
-  throw new CommandError(EXIT.system, 'no_finding', message, [ptyStep('See the findings', 'show')]);
+  if (!finding) return null;
+  const key = findingKey(finding);
+  const others = findings.filter((each) => findingKey(each) === key).length - 1;
+  const company = others > 0 ? `, with ${plural(others, 'other')} in its group,` : '';
+  const keys: Subject['keys'] = [key, ...keysCoveredBy(key, findings)];
+  return { pid, name: finding.name, words: `${finding.name} (PID ${pid})${company}`, keys };
 }
 
-/** A snooze covers the whole of a group. */
-function describeFinding(findings: FindingReport[], finding: FindingReport): string {
-  const others = findings.filter((each) => findingKey(each) === findingKey(finding)).length - 1;
-  const subject = `${finding.name} (PID ${finding.pid})`;
-  return others > 0 ? `${subject}, with ${plural(others, 'other')} in its group,` : subject;
+async function ofProcess(scanner: Scanner, pid: number): Promise<Subject | null> {
+  const startId = await scanner.identify(pid);
+  return startId
+    ? { pid, name: null, words: `PID ${pid}`, keys: [ownKey({ pid, start_id: startId })] }
+    : null;
+}
+
+function refusal(why: string): CommandError {
+  return new CommandError(EXIT.system, 'no_finding', `${why}, so nothing was changed.`, [
+    ptyStep('See the findings', 'show'),
+  ]);
 }
 
 function describeSnooze(subject: string, change: SnoozeChange): string {

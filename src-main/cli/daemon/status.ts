@@ -1,4 +1,6 @@
 import type { NextStep } from '../../contract/cli/envelope.ts';
+import { groupBy } from '../../contract/collections.ts';
+import { pidInKey } from '../../contract/leaks/finding-groups.ts';
 import type { Cache } from '../../contract/monitor/cache.ts';
 import { EVERYTHING } from '../../contract/monitor/snapshot.ts';
 import { headline } from '../../contract/monitor/wording.ts';
@@ -43,7 +45,13 @@ export async function status({ opening, notes = [], next }: Occasion = {}): Prom
   const roleOfDaemon = isStandingBy ? 'standing_by' : 'running';
   const summary = opening ? `${opening} ${who}` : who;
   const idleFlags = isStandingBy ? flagWords(flagsOf(daemon)) : [];
-  const remarks = [...notes, ...remarksOnFlags(idleFlags), ...remarksOnService(service, daemon !== null)];
+  const ofStandby = isStandingBy && isOutdated(daemon) ? [describeOutdated('daemon')] : [];
+  const remarks = [
+    ...notes,
+    ...ofStandby,
+    ...remarksOnFlags(idleFlags),
+    ...remarksOnService(service, daemon !== null),
+  ];
   const start = current ? [] : [ptyStep('Start watching', 'daemon', '--start')];
   return {
     code: current ? 'running' : 'not_running',
@@ -60,8 +68,9 @@ export async function status({ opening, notes = [], next }: Occasion = {}): Prom
       service,
       last_scan: cache?.timestamp ?? null,
       forecast: (current && cache?.forecast) ?? null,
-      outdated: current?.outdated ?? false,
+      outdated: [current, daemon].some((each) => each && isOutdated(each)),
       paused_until: pausedUntil ? new Date(pausedUntil).toISOString() : null,
+      snoozed: current ? snoozedIn(current) : [],
       warnings,
       notes: remarks,
       cache_file: stateFile('cache'),
@@ -79,8 +88,8 @@ export async function status({ opening, notes = [], next }: Occasion = {}): Prom
 
 function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache | null): void {
   const { scan_interval: interval, auto_kill_threshold: threshold } = monitor;
-  if (monitor.outdated) {
-    page.text(`Honk’s files have changed since it started. Restart the ${role} to use the new ones.`);
+  if (isOutdated(monitor)) {
+    page.text(describeOutdated(role));
   }
   page.text(
     `It scans every ${interval} s, and auto-kill is ${threshold ? `above ${threshold} PTYs` : 'off'}.`,
@@ -91,11 +100,32 @@ function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache
       `It is paused until ${describeClock(pausedUntil)}: no alerts, no auto-release and no auto-kill.`,
     );
   }
+  for (const [until, snoozed] of groupBy(snoozedIn(monitor), (each) =>
+    describeClock(Date.parse(each.until)),
+  )) {
+    page.text(`Snoozed until ${until}: PID ${snoozed.map(({ pid }) => pid).join(', ')}.`);
+  }
   if (!cache) return;
   const caveat = autoKillCaveat({ threshold: cache.threshold, auto_kill_threshold: threshold });
   if (caveat) page.text(caveat);
   const age = describeDuration((Date.now() - Date.parse(cache.timestamp)) / SECOND_MS);
   page.text(`Last scan, ${age} ago: ${headline(cache, cache.forecast)}.`);
+}
+
+function describeOutdated(role: Role): string {
+  return `Honk’s files have changed since the ${role} started. Restart it to use the new ones.`;
+}
+
+/** The first release does not say, and is older than this one. */
+function isOutdated({ outdated }: RoleStatus): boolean {
+  return outdated ?? true;
+}
+
+function snoozedIn({ snoozed = {} }: RoleStatus): { pid: number; until: string }[] {
+  return Object.entries(snoozed).flatMap(([key, until]) => {
+    const pid = pidInKey(key);
+    return pid === null ? [] : { pid, until: new Date(until).toISOString() };
+  });
 }
 
 function remarksOnFlags(idleFlags: string[]): string[] {

@@ -32,7 +32,7 @@ export type Chart = z.infer<typeof chartSchema>;
 
 export const activitySchema = z.object({
   time,
-  kind: z.enum(['alert', 'kill', 'hang']),
+  kind: z.enum(['alert', 'kill', 'hang', 'pause']),
   title: z.string(),
   body: z.string(),
 });

@@ -11,7 +11,7 @@ const peakSchema = z.object({
 
 const eventSchema = z.object({
   at: z.iso.datetime(),
-  kind: z.enum(['alert', 'remedy', 'hang']),
+  kind: z.enum(['alert', 'remedy', 'hang', 'pause']),
   title: z.string(),
   body: z.string(),
 });

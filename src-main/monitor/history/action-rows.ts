@@ -2,6 +2,7 @@ import { groupBy, sum, type NonEmpty } from '../../contract/collections.ts';
 import type { Activity } from '../../contract/monitor/history.ts';
 import { describeSubject } from '../../contract/remedies/wording.ts';
 import { capitalised } from '../../contract/text/display-text.ts';
+import { describeClock } from '../../contract/text/moments.ts';
 import { describeMilliseconds, plural } from '../../contract/text/quantities.ts';
 import type { AuditEntry } from '../../remedies/audit.ts';
 import { GRACE_SECS } from '../../remedies/liveness.ts';
@@ -33,7 +34,7 @@ export function describeRoutine(releases: NonEmpty<Action>): Activity {
   );
   const pauses = releases.flatMap(({ targets }) => targets.map((each) => each.paused_ms ?? 0));
   const longest = describeMilliseconds(Math.max(...pauses));
-  const since = new Date(first.time).toLocaleTimeString([], { timeStyle: 'short' });
+  const since = describeClock(first.time);
   const tally =
     releases.length > 1
       ? `${releases.length} releases since ${since}, with pauses of at most ${longest}`

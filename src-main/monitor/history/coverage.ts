@@ -1,5 +1,6 @@
 import type { Span } from '../../contract/monitor/history.ts';
 import { MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
+import type { Connection } from './database.ts';
 import { IS_IN_SPAN } from './schema.ts';
 import type { Store } from './store.ts';
 import { longestThinnedWait } from './thinning.ts';
@@ -12,24 +13,24 @@ const GUESSED_GAP_MS = 2 * MINUTE_MS;
 /** When a monitor was watching. The samples cannot say, since thinning and a long interval also space them out. */
 export class Coverage {
   readonly #store: Store;
-  #open: Span | null = null;
+  #openSince: number | null = null;
 
   constructor(store: Store) {
     this.#store = store;
   }
 
-  /** The span that a sample taken now extends or begins, for the caller to write with it. */
-  extend(time: number, intervalSecs: number): Span {
-    const open = this.#open;
+  /** Part of the transaction that writes a sample. It goes by the file, which may be new, or have missed some. */
+  note(db: Connection, time: number, intervalSecs: number): void {
+    const [open] = db.all<Span>('SELECT start, end FROM watched_spans WHERE start = ?', this.#openSince);
     const wait = time - (open?.end ?? -Infinity);
-    const isUnbroken = open && wait >= 0 && wait <= intervalSecs * SECOND_MS + LATEST_SCAN_MS;
-    this.#open = { start: isUnbroken ? open.start : time, end: time };
-    return this.#open;
+    const isUnbroken = wait >= 0 && wait <= intervalSecs * SECOND_MS + LATEST_SCAN_MS;
+    if (!isUnbroken) this.#openSince = time;
+    db.run('INSERT OR REPLACE INTO watched_spans VALUES (?, ?)', this.#openSince, time);
   }
 
   /** After a scan that failed. */
   interrupt(): void {
-    this.#open = null;
+    this.#openSince = null;
   }
 
   /** The parts of this time that were measured, oldest first. */

@@ -37,10 +37,9 @@ export class History {
   }
 
   record(time: number, usage: Usage, intervalSecs = DEFAULTS.scan_interval_secs): void {
-    const { start, end } = this.coverage.extend(time, intervalSecs);
     this.#store.write((db) => {
       insertSample(db, time, usage);
-      db.run('INSERT OR REPLACE INTO watched_spans VALUES (?, ?)', start, end);
+      this.coverage.note(db, time, intervalSecs);
       this.usual.note(db, time, usage);
     });
     if (Math.abs(time - this.#thinnedAt) < HOUR_MS) return;
@@ -102,8 +101,10 @@ export class History {
     return new Map(rows.map(({ key, until }) => [key, until]));
   }
 
-  snooze(key: string, until: number): void {
-    this.#store.write((db) => db.run('INSERT OR REPLACE INTO snoozes VALUES (?, ?)', key, until));
+  snooze(keys: string[], until: number): void {
+    this.#store.write((db) => {
+      for (const key of keys) db.run('INSERT OR REPLACE INTO snoozes VALUES (?, ?)', key, until);
+    });
   }
 
   close(): void {

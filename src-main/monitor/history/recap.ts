@@ -8,11 +8,15 @@ import type { History } from './history.ts';
 import { MAX_EVENTS } from './thinning.ts';
 
 /** The audit trail knows every remedy as a `kill`. */
-const KINDS = { alert: 'alert', kill: 'remedy', hang: 'hang' } as const;
+const KINDS = { alert: 'alert', kill: 'remedy', hang: 'hang', pause: 'pause' } as const;
 
 export async function recapOf(history: History, scanner: Scanner, { start, end }: Span): Promise<Recap> {
   const activity = await recentActivity(history, scanner, { since: start, limit: Infinity });
-  const happenings = [...activity, ...history.events('hang', MAX_EVENTS)];
+  const happenings = [
+    ...activity,
+    ...history.events('hang', MAX_EVENTS),
+    ...history.events('pause', MAX_EVENTS),
+  ];
   const events = happenings
     .filter(({ time }) => time >= start && time <= end)
     .toSorted((a, b) => a.time - b.time);
