@@ -41,6 +41,20 @@ test('the webhook and metrics are set, tested and followed live, and the secret 
   expect(hook.bodies).toMatchObject(Array(2).fill({ text: expect.stringContaining('A test from Honk') }));
   await expectAccessible(page, 'integrations');
 
+  await test.step('a test saves only its own field, and asks about a URL that changed under its mask', async () => {
+    const autoKill = page.getByLabel('Auto-kill above');
+    await autoKill.fill('5');
+    await url.fill(`${hook.url}/s3cret-right`);
+    scene.settings(readFileSync(scene.config, 'utf8').replace('s3cret-right', 's3cret-by-hand'));
+    await page.getByRole('button', { name: 'Save and send a test' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: /mine/ }).click();
+    await expect(url).toHaveValue(`${hook.url}/••••`);
+    expect(readFileSync(scene.config, 'utf8')).not.toContain('auto_kill');
+    await expect(autoKill).toHaveAccessibleDescription(/not in force until you save. For now: 0/);
+    await autoKill.fill('0');
+    await expect(saveButton(page)).toBeDisabled();
+  });
+
   const known = await page.evaluate(async () => [
     document.body.innerHTML,
     { ...localStorage },

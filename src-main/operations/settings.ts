@@ -9,6 +9,7 @@ import { withSecretMasked } from '../contract/settings/webhook-mask.ts';
 import { nameOf } from '../leaks/describe.ts';
 import { readProtectList } from '../processes/protect-list.ts';
 import { settingsFile } from '../settings/paths.ts';
+import { webhookStamp } from '../settings/webhook-stamp.ts';
 import { nothing, operation } from './operation.ts';
 
 export const settings = operation({
@@ -17,7 +18,12 @@ export const settings = operation({
   response: settingsPageSchema,
   async run(_request, { scanner }) {
     const loaded = scanner.settings();
-    return { settings: withSecretMasked(loaded.settings), problem: loaded.problem, file: settingsFile() };
+    return {
+      settings: withSecretMasked(loaded.settings),
+      webhook_stamp: webhookStamp(loaded.settings),
+      problem: loaded.problem,
+      file: settingsFile(),
+    };
   },
 });
 

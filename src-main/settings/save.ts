@@ -10,6 +10,7 @@ import { withSecretMasked } from '../contract/settings/webhook-mask.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { settingsFile } from './paths.ts';
 import { parseToml, readTextFile, validateFile } from './toml-file.ts';
+import { webhookStamp } from './webhook-stamp.ts';
 
 /**
  * Makes a person's edits to the file as it is now, and leaves its other keys and comments as they are.
@@ -20,13 +21,15 @@ export function save(edits: Edit[]): Conflict[] {
   const oldText = readTextFile(file) ?? '';
   const data: Record<string, unknown> = parseToml(file, oldText);
   // What a broken file says is unknown, so nothing can be put on top of it.
-  const current = withSecretMasked(validateFile(file, settingsSchema, data));
+  const whole = validateFile(file, settingsSchema, data);
+  const current = withSecretMasked(whole);
 
   const changes = edits.filter(({ from, to }) => to !== from);
   const conflicts: Conflict[] = [];
   for (const edit of changes) {
     const inFile = valueAt(current, edit) ?? edit.from;
-    const merged = merge(edit, inFile);
+    const hasChangedUnderMask = edit.stamp !== undefined && edit.stamp !== webhookStamp(whole);
+    const merged = hasChangedUnderMask ? null : merge(edit, inFile);
     if (merged === null) conflicts.push({ ...edit, inFile });
     else data[edit.table] = { ...(data[edit.table] as object), [edit.key]: merged };
   }

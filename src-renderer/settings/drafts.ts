@@ -1,14 +1,17 @@
 import * as z from 'zod';
 import { create } from 'zustand';
-import { valueSchema, type Edit, type Value } from '../../src-main/contract/settings/editing.ts';
+import { valueSchema, type Edit } from '../../src-main/contract/settings/editing.ts';
 import { maskUrl } from '../../src-main/contract/settings/webhook-mask.ts';
-import { FIELDS, fromDraft, idOf, WEBHOOK, type Draft, type Field } from './fields.ts';
+import { FIELDS, fromDraft, idOf, toDraft, WEBHOOK, type Draft, type Field } from './fields.ts';
 
 const STORAGE_KEY = 'unsaved settings';
 
 const draftsSchema = z.object({
   /** By `idOf`. `from` is what the field showed when the person first changed it. */
-  pending: z.record(z.string(), z.object({ from: valueSchema, draft: z.union([z.string(), z.boolean()]) })),
+  pending: z.record(
+    z.string(),
+    z.object({ from: valueSchema, stamp: z.string().optional(), draft: z.union([z.string(), z.boolean()]) }),
+  ),
   /** A webhook URL was typed, and the window closed before it was saved. */
   hasLostUrl: z.boolean(),
 });
@@ -30,17 +33,27 @@ export function hasUnsaved({ pending, hasLostUrl }: Drafts): boolean {
 
 export function editsOf(pending: Pending): Edit[] {
   return FIELDS.flatMap((field) => {
-    const { from, draft } = pending[idOf(field)] ?? {};
+    const { from, stamp, draft } = pending[idOf(field)] ?? {};
     if (from === undefined || draft === undefined) return [];
-    return { table: field.table, key: field.key, from, to: fromDraft(draft, from) };
+    return { table: field.table, key: field.key, from, stamp, to: fromDraft(draft, from) };
   });
 }
 
-export function change(field: Field, shown: Value, draft: Draft): void {
-  useDrafts.setState(({ pending, hasLostUrl }) => ({
-    pending: { ...pending, [idOf(field)]: { from: pending[idOf(field)]?.from ?? shown, draft } },
-    hasLostUrl: hasLostUrl && field !== WEBHOOK,
-  }));
+/** `seen` is what the field showed. While a save is under way, even that may be an edit of what is being saved. */
+export function change(
+  field: Field,
+  draft: Draft,
+  seen: Omit<Pending[string], 'draft'>,
+  isSaving: boolean,
+): void {
+  useDrafts.setState(({ pending, hasLostUrl }) => {
+    const { [idOf(field)]: earlier = seen, ...others } = pending;
+    const isUndone = !isSaving && draft === toDraft(earlier.from);
+    return {
+      pending: isUndone ? others : { ...others, [idOf(field)]: { ...earlier, draft } },
+      hasLostUrl: hasLostUrl && field !== WEBHOOK,
+    };
+  });
 }
 
 export function discard(): void {

@@ -1,5 +1,6 @@
 import { useState, type ReactElement, type ReactNode } from 'react';
 import type { WebhookStatus as Status } from '../../src-main/contract/monitor/integrations.ts';
+import { describeDateTime } from '../../src-main/contract/text/moments.ts';
 import { plural } from '../../src-main/contract/text/quantities.ts';
 import { request } from '../bridge.ts';
 import { useAction } from '../hooks.ts';
@@ -34,7 +35,8 @@ export function TestButton({ onRefused }: { onRefused(): void }): ReactNode {
 
   async function send(): Promise<void> {
     if (isSending) return;
-    if (isEdited && !(await save())) return onRefused();
+    // Only its own field: an old draft elsewhere could turn on auto-kill.
+    if (isEdited && !(await save(WEBHOOK))) return onRefused();
     setIsSending(true);
     await request('testWebhook').finally(() => setIsSending(false));
   }
@@ -70,6 +72,6 @@ function forTheForm(text: string): string {
 function describeLatestPost({ state, posted_at: postedAt, problem }: Status): string {
   if (state === 'off') return 'Off.';
   if (postedAt === null) return 'On. No post has been tried yet.';
-  const time = new Date(postedAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'medium' });
+  const time = describeDateTime(postedAt);
   return problem ? `${problem} Last tried ${time}.` : `Delivered ${time}.`;
 }

@@ -16,11 +16,12 @@ interface RowProps extends ControlProps {
   hint: string;
   /** What follows from the value as it stands. */
   children?: ReactNode;
+  isEdited?: boolean;
   /** A button under the control. */
   action?: ReactNode;
 }
 
-export function Row({ label, hint, children, action, ...control }: RowProps): ReactElement {
+export function Row({ label, hint, children, action, isEdited, ...control }: RowProps): ReactElement {
   const id = useId();
   return (
     <li>
@@ -30,6 +31,11 @@ export function Row({ label, hint, children, action, ...control }: RowProps): Re
           {control.error && (
             <p className="trouble" role="alert">
               {control.error}
+            </p>
+          )}
+          {isEdited && (
+            <p className="unsaved">
+              Edited, and not in force until you save. For now: {describeValue(control.saved)}.
             </p>
           )}
           <p className="muted">{hint}</p>
@@ -42,6 +48,11 @@ export function Row({ label, hint, children, action, ...control }: RowProps): Re
       </div>
     </li>
   );
+}
+
+function describeValue(value: Value): string {
+  if (typeof value === 'boolean') return value ? 'on' : 'off';
+  return [value].flat().join(', ') || 'none';
 }
 
 function Control({

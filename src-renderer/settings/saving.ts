@@ -4,7 +4,7 @@ import { objectionTo } from '../../src-main/contract/settings/objections.ts';
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { request } from '../bridge.ts';
 import { editsOf, settle, useDrafts } from './drafts.ts';
-import { idOf } from './fields.ts';
+import { idOf, type Field } from './fields.ts';
 
 export type Winner = 'mine' | 'file';
 
@@ -15,6 +15,8 @@ interface State {
   stage: 'none' | 'saving' | 'saved' | 'refused' | 'failed';
   saveError?: string;
   conflicts: Conflict[];
+  /** The one field that the latest save was for, if it was not for all. */
+  only?: Field;
 }
 
 /** Outside the view, so that a save goes on, and its failure is kept, when a person looks elsewhere. */
@@ -43,8 +45,8 @@ export function objectionsTo(edits: Edit[], { settings }: SettingsPage): Map<str
 }
 
 /** Waits for any save that is under way. `winner` settles the conflicts. Resolves to whether it was saved. */
-export function save(winner?: Winner): Promise<boolean> {
-  latestSave = latestSave.then(() => submit(winner));
+export function save(only?: Field, winner?: Winner): Promise<boolean> {
+  latestSave = latestSave.then(() => submit(only, winner));
   return latestSave;
 }
 
@@ -53,11 +55,13 @@ export function dismissOutcome(): void {
   useSaving.setState({ stage: 'none', saveError: undefined, conflicts: [] });
 }
 
-async function submit(winner?: Winner): Promise<boolean> {
+async function submit(only?: Field, winner?: Winner): Promise<boolean> {
   const { page, conflicts: earlier } = useSaving.getState();
-  const { pending } = useDrafts.getState();
+  const drafts = Object.entries(useDrafts.getState().pending);
+  const pending = Object.fromEntries(drafts.filter(([id]) => !only || id === idOf(only)));
   const edits = editsOf(pending).flatMap((edit) => withConflictSettled(edit, earlier, winner));
   dismissOutcome();
+  useSaving.setState({ only });
   if (!page || objectionsTo(edits, page).size > 0) {
     useSaving.setState({ stage: 'refused' });
     return false;
@@ -81,5 +85,5 @@ async function submit(winner?: Winner): Promise<boolean> {
 function withConflictSettled(edit: Edit, conflicts: Conflict[], winner?: Winner): Edit[] {
   const conflict = conflicts.find((each) => idOf(each) === idOf(edit));
   if (!conflict || !winner) return [edit];
-  return winner === 'mine' ? [{ ...edit, from: conflict.inFile }] : [];
+  return winner === 'mine' ? [{ ...edit, from: conflict.inFile, stamp: undefined }] : [];
 }

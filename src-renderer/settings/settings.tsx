@@ -28,7 +28,7 @@ import { dismissOutcome, loadPage, objectionsTo, save, useSaving } from './savin
 import './settings.css';
 
 export function Settings(): ReactElement {
-  const { page, loadError, conflicts } = useSaving();
+  const { page, loadError, conflicts, only } = useSaving();
   // An edit to the file brings a snapshot, even when the scan fails.
   const snapshot = useStore((state) => state.snapshot);
   useEffect(() => void loadPage(), [snapshot]);
@@ -39,7 +39,7 @@ export function Settings(): ReactElement {
       {conflicts.length > 0 && (
         <ConflictDialog
           conflicts={conflicts}
-          onResolve={(winner) => void save(winner)}
+          onResolve={(winner) => void save(only, winner)}
           onClose={dismissOutcome}
         />
       )}
@@ -56,6 +56,11 @@ function Form({ page }: { page: SettingsPage }): ReactElement {
   const isBroken = page.problem !== null;
   const saved = (field: Field): Value => valueAt(page.settings, field) ?? [];
   const shown = (field: Field): Draft => pending[idOf(field)]?.draft ?? toDraft(saved(field));
+
+  function edit(field: Field, draft: Draft): void {
+    const seen = { from: saved(field), stamp: field === WEBHOOK ? page.webhook_stamp : undefined };
+    change(field, draft, seen, useSaving.getState().stage === 'saving');
+  }
 
   function revealFault(): void {
     requestAnimationFrame(() => {
@@ -96,7 +101,8 @@ function Form({ page }: { page: SettingsPage }): ReactElement {
               }
               isUnknown={isBroken}
               action={field === WEBHOOK && <TestButton onRefused={revealFault} />}
-              onChange={(draft) => change(field, saved(field), draft)}
+              onChange={(draft) => edit(field, draft)}
+              isEdited={idOf(field) in pending}
             >
               {field === WEBHOOK && <WebhookStatus />}
               {field === METRICS && <MetricsStatus />}

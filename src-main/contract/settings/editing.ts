@@ -6,6 +6,8 @@ export const settingsPageSchema = z.object({
   settings: settingsSchema.extend({
     integrations: z.object({ webhook_url: z.string(), metrics_port: z.int() }),
   }),
+  /** Tells one webhook URL from another that is masked alike. */
+  webhook_stamp: z.string(),
   problem: z.string().nullable(),
   file: z.string(),
 });
@@ -20,6 +22,8 @@ export const editSchema = z.object({
   key: z.string(),
   /** What the person saw when they began to change it. */
   from: valueSchema,
+  /** The `webhook_stamp` that went with it. */
+  stamp: z.string().optional(),
   to: valueSchema,
 });
 export type Edit = z.infer<typeof editSchema>;

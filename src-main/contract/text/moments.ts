@@ -12,3 +12,7 @@ export function describeClock(time: number): string {
 export function describeDay(time: number): string {
   return new Date(time).toLocaleDateString([], { month: 'short', day: 'numeric' });
 }
+
+export function describeDateTime(time: number): string {
+  return new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'medium', hourCycle: 'h23' });
+}
