@@ -25,6 +25,7 @@ export function App(): ReactElement {
   const view = useStore((state) => state.view);
   const Current = VIEWS[view];
   const confirming = useStore((state) => state.confirming);
+  const question = useStore((state) => state.question);
   const reporting = useStore((state) => state.reporting);
   return (
     <>
@@ -36,7 +37,7 @@ export function App(): ReactElement {
         </main>
       </div>
       {reporting && <BugReportDialog subject={reporting} onClose={() => reportOn(null)} />}
-      {confirming && <ConfirmDialog asked={confirming} />}
+      {confirming && <ConfirmDialog key={question} asked={confirming} />}
     </>
   );
 }

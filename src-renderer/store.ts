@@ -3,6 +3,7 @@ import { INITIAL_SNAPSHOT, type Snapshot, type View } from '../src-main/contract
 import type { ProcessRef } from '../src-main/contract/processes/process-ref.ts';
 import type { RemedyRequest } from '../src-main/contract/remedies/plan.ts';
 import { request, subscribe } from './bridge.ts';
+import { useBrowsing } from './processes/browsing.ts';
 import { chooseTask } from './sessions/chosen-task.ts';
 
 interface State {
@@ -12,6 +13,11 @@ interface State {
   selected: ProcessRef | null;
   /** What the confirm dialog is asking about. */
   confirming: RemedyRequest | null;
+  /** Counts the questions, so that each gets a dialog of its own. */
+  question: number;
+  /** The dialog is at work, or waits for a process to exit, so another question has to wait for it. */
+  isDialogHeld: boolean;
+  nextQuestion: RemedyRequest | null;
   /** The process whose bug report is open. */
   reporting: ProcessRef | null;
 }
@@ -21,6 +27,9 @@ export const useStore = create<State>(() => ({
   view: 'overview',
   selected: null,
   confirming: null,
+  question: 0,
+  isDialogHeld: false,
+  nextQuestion: null,
   reporting: null,
 }));
 
@@ -38,11 +47,19 @@ export function goTo(view: View): void {
 }
 
 export function select(selected: ProcessRef | null): void {
+  // From another view, an old search could hide the row.
+  if (useStore.getState().view !== 'processes') useBrowsing.setState({ query: '' });
   useStore.setState({ view: 'processes', selected });
 }
 
-export function askAbout(confirming: RemedyRequest | null): void {
-  useStore.setState({ confirming });
+/** Null closes the dialog, or goes on to a question that has waited. */
+export function askAbout(asked: RemedyRequest | null): void {
+  useStore.setState(({ question, nextQuestion }) => ({
+    confirming: asked ?? nextQuestion,
+    question: question + 1,
+    isDialogHeld: false,
+    nextQuestion: null,
+  }));
 }
 
 export function reportOn(reporting: ProcessRef | null): void {
@@ -51,12 +68,13 @@ export function reportOn(reporting: ProcessRef | null): void {
 
 async function followDestination(): Promise<void> {
   const destination = await request('takeDestination');
-  if (destination?.task) chooseTask(destination.task);
-  // An open dialog keeps its question: swapping it under the pointer could end the wrong process.
-  if (destination) {
-    useStore.setState(({ confirming }) => ({
-      view: destination.view,
-      confirming: confirming ?? destination.confirm ?? null,
-    }));
-  }
+  if (!destination) return;
+  const { view, confirm, task, process } = destination;
+  if (task) chooseTask(task);
+  if (process) select(process);
+  goTo(view);
+  if (!confirm) return;
+  // An old question that stayed would be taken for the answer to this click, and end the wrong process.
+  if (useStore.getState().isDialogHeld) useStore.setState({ nextQuestion: confirm });
+  else askAbout(confirm);
 }

@@ -1,5 +1,6 @@
-import { chooseFromMenu, expect, launchApp, test } from '../support/app.ts';
+import { chooseFromMenu, expect, launchApp, test, watchTray } from '../support/app.ts';
 import { isAlive } from '../support/scene.ts';
+import { until } from '../support/until.ts';
 
 async function askToEnd(scene, button) {
   scene.withoutDebugger();
@@ -103,4 +104,19 @@ test('one that exits before the yes keeps its name', async ({ scene }) => {
   await agent.exited;
   await confirm.click();
   await expect(dialog).toContainText(`gemini PID ${agent.pid} is left alone since it has already exited`);
+});
+
+test('a click in the tray replaces an unanswered question, and never borrows it', async ({ scene }) => {
+  scene.withoutDebugger();
+  const { app, page } = await launchApp(scene);
+  const tray = await watchTray(app);
+  const first = await scene.holder('devserver', { masters: 30 });
+  const second = await scene.holder('otherserver', { masters: 20 });
+  for (const name of ['devserver', 'otherserver']) {
+    await tray.click(await until(async () => (await tray.labels()).find((label) => label.startsWith(name))));
+    await expect(page.getByRole('dialog').getByRole('heading', { level: 2 })).toContainText(`End ${name}`);
+  }
+  await page.getByRole('button', { name: 'End process' }).click();
+  await second.exited;
+  expect(await isAlive(first.pid)).toBe(true);
 });

@@ -11,7 +11,10 @@ function destinationOfFinding(group: FindingGroup | undefined): Destination {
 
 /** For a finding that the tray or the popover has shown. If it has gone since, there is nothing to confirm. */
 export function destinationOfGroup(key: string, { usage }: Snapshot): Destination {
-  return destinationOfFinding(groupFindings(usage?.suspected_leaks ?? []).find((group) => group.key === key));
+  const group = groupFindings(usage?.suspected_leaks ?? []).find((each) => each.key === key);
+  const destination = destinationOfFinding(group);
+  if (!group || destination.confirm) return destination;
+  return { view: 'processes', process: { pid: group.lead.pid, start_id: group.lead.start_id } };
 }
 
 /** By the latest snapshot, since a notification may be clicked hours after it came. */

@@ -9,7 +9,7 @@ import { remedyOfKind } from '../remedies/catalog.ts';
 import { execute } from '../remedies/executor.ts';
 import { isRunning } from '../remedies/liveness.ts';
 import { withGentlerOffers } from '../remedies/offers.ts';
-import { makePlan } from '../remedies/plan.ts';
+import { planSparingSnoozed } from '../remedies/sparing.ts';
 import { operation } from './operation.ts';
 
 /** A person looks at one result at a time, so only the latest is followed up. */
@@ -20,10 +20,17 @@ export const plan = operation({
   surfaces: ['cli', 'dashboard'],
   request: remedyRequestSchema,
   response: planSchema,
-  async run(request, { scanner }) {
+  async run(request, { scanner, monitor }) {
     const pids = request.targets?.map(({ pid }) => pid);
     const assessment = await scanner.scanToAct(pids, request.routes?.[0] === 'inspector');
-    return withGentlerOffers(assessment, makePlan(assessment, remedyOfKind(request.remedy), request));
+    const known = {
+      findings: monitor?.snapshot.usage?.suspected_leaks ?? [],
+      snoozed: monitor?.snapshot.snoozed ?? {},
+    };
+    return withGentlerOffers(
+      assessment,
+      planSparingSnoozed(assessment, remedyOfKind(request.remedy), request, known),
+    );
   },
 });
 

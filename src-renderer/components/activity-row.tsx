@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Activity } from '../../src-main/contract/monitor/history.ts';
+import { describeDateTime } from '../../src-main/contract/text/moments.ts';
 
 interface Props {
   item: Activity;
@@ -16,7 +17,7 @@ export function ActivityRow({ item: { time, kind, title, body }, children }: Pro
         <p className="muted">{body}</p>
         {children}
       </div>
-      <time className="muted">{new Date(time).toLocaleString()}</time>
+      <time className="muted">{describeDateTime(time)}</time>
     </li>
   );
 }

@@ -11,7 +11,7 @@ const SLOW_SCAN_SECS = 5;
 
 /** Shows a view of the latest scan, with its loading, stale and error states. */
 export function WithUsage({ children }: { children: (usage: Usage) => ReactNode }): ReactElement {
-  const { usage, error } = useStore((state) => state.snapshot);
+  const { usage, error, settings_problem: problem } = useStore((state) => state.snapshot);
   return (
     <>
       {error ? (
@@ -22,7 +22,9 @@ export function WithUsage({ children }: { children: (usage: Usage) => ReactNode 
         <StaleNotice />
       )}
       {usage?.warnings.map((warning) => (
-        <Notice key={warning}>{warning}</Notice>
+        <Notice key={warning} trouble={problem !== null && warning.includes(problem)}>
+          {warning}
+        </Notice>
       ))}
       {usage ? children(usage) : !error && <Empty title="Counting terminals…" />}
     </>

@@ -1,5 +1,6 @@
 import { useCallback, type ReactElement, type ReactNode } from 'react';
 import type { DiagnosisRef } from '../../src-main/contract/hung/hung.ts';
+import { describeDateTime } from '../../src-main/contract/text/moments.ts';
 import { request } from '../bridge.ts';
 import { TextDialog } from '../components/text-dialog.tsx';
 import { useLoaded } from '../hooks.ts';
@@ -15,7 +16,7 @@ export function DiagnosisLinks({ diagnoses, onOpen }: LinksProps): ReactNode {
     <p className="links">
       {diagnoses.map((each) => (
         <button key={each.time} className="link" onClick={() => onOpen(each)}>
-          Diagnosis of {new Date(each.time).toLocaleTimeString()}
+          Diagnosis of {describeDateTime(each.time)}
         </button>
       ))}
     </p>

@@ -1,6 +1,7 @@
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { describeCause, type DiagnosisRef, type HungApp } from '../../src-main/contract/hung/hung.ts';
 import { asShown } from '../../src-main/contract/remedies/requests.ts';
+import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { describeDuration } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
@@ -57,5 +58,11 @@ export function HungRow({ app, onDiagnosed, children }: Props): ReactElement {
 
 async function ignore({ bundle_id: bundleId, name }: HungApp): Promise<void> {
   const literal = (bundleId ?? name).replace(/[*?[\]{}\\]/g, '\\$&');
-  await request('saveSettings', [{ table: 'hung', key: 'ignore', from: [], to: [literal] }]);
+  try {
+    await request('saveSettings', [{ table: 'hung', key: 'ignore', from: [], to: [literal] }]);
+  } catch (error) {
+    throw new Error(`It was not ignored, since the settings could not be saved: ${errorMessage(error)}`, {
+      cause: error,
+    });
+  }
 }

@@ -6,6 +6,7 @@ import { describeUsual } from '../../src-main/contract/monitor/usual.ts';
 import { processKey } from '../../src-main/contract/processes/process-ref.ts';
 import { choicesForProcess } from '../../src-main/contract/remedies/choices.ts';
 import { describeOffers } from '../../src-main/contract/remedies/offer-wording.ts';
+import { describeDateTime } from '../../src-main/contract/text/moments.ts';
 import { StateLegend } from '../components/states.tsx';
 import { RaiseLimitButton } from '../limit/raise-limit-button.tsx';
 import { RemedyButtons } from '../remedies/remedy-buttons.tsx';
@@ -87,7 +88,7 @@ export function ProcessDetails({
         <dt>Parents</dt>
         <dd>{subject.parents.map(({ name, pid }) => `${name} (${pid})`).join(' ← ') || 'none'}</dd>
         <dt>Started</dt>
-        <dd>{new Date(subject.started_at).toLocaleString()}</dd>
+        <dd>{describeDateTime(Date.parse(subject.started_at))}</dd>
         <dt>Terminals</dt>
         <dd>
           <StateLegend counts={subject.states} />

@@ -2,12 +2,17 @@ import { useEffect, useRef, useState, type ReactElement } from 'react';
 import { describeConsent, describeQuestion } from '../../src-main/contract/remedies/plan-wording.ts';
 import type { RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
 import { describeQuitResult } from '../../src-main/contract/remedies/quit-wording.ts';
-import { autoReleasable, forcePlan, withoutSessions } from '../../src-main/contract/remedies/requests.ts';
+import {
+  autoReleasable,
+  forcePlan,
+  lingerersOf,
+  withoutSessions,
+} from '../../src-main/contract/remedies/requests.ts';
 import { describeResult } from '../../src-main/contract/remedies/result-wording.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
-import { askAbout } from '../store.ts';
+import { askAbout, useStore } from '../store.ts';
 import { AutoReleaseOffer } from './auto-release-offer.tsx';
 import { PlanReport, ResultReport } from './reports.tsx';
 import { SessionTicks } from './session-ticks.tsx';
@@ -26,6 +31,10 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
     if (!isBusy) dismiss.current?.focus();
   }, [isBusy]);
 
+  const isHeld = isWorking || lingerersOf(result?.attempts ?? []).length > 0;
+  useEffect(() => useStore.setState({ isDialogHeld: isHeld }), [isHeld]);
+  const hasNext = useStore((state) => state.nextQuestion !== null);
+
   const isOpenQuestion = plan !== undefined && plan.targets.length > 0 && !result && !error;
   const ticked = plan && withoutSessions(plan, spared);
   const sessions = plan?.targets.flatMap((target) => target.sessions ?? []) ?? [];
@@ -33,6 +42,9 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
   return (
     <Dialog title={titleFor(progress)} onClose={close} isBusy={isBusy}>
       <div className="dialog-body" aria-live="polite" tabIndex={0} role="group" aria-label="Details">
+        {hasNext && (
+          <Notice>This is about your earlier request. The new one opens when you close this.</Notice>
+        )}
         {error && <Notice trouble>{error}</Notice>}
         {result && <ResultReport result={result} whileHung={asked.whileHung} />}
         {result && autoReleasable(result).map((name) => <AutoReleaseOffer key={name} name={name} />)}

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Snapshot, View } from '../monitor/snapshot.ts';
 import type { TaskPointer } from '../monitor/tasks.ts';
+import type { ProcessRef } from '../processes/process-ref.ts';
 import type { RemedyRequest } from '../remedies/plan.ts';
 import { attachParams, taskParams } from '../sessions/requests.ts';
 import { sizeSchema, type Parting } from '../sessions/terminal.ts';
@@ -82,6 +83,8 @@ export type ResponseOf<Name extends RequestName> = Requests[Name]['response'];
 export interface Destination {
   view: View;
   confirm?: RemedyRequest;
+  /** Whose details to open. */
+  process?: ProcessRef;
   task?: TaskPointer;
 }
 

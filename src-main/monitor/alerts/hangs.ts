@@ -8,7 +8,7 @@ export function hangConditions(state: HungState): Condition[] {
     key: `hung:${processKey(app)}`,
     level: 'warning',
     title: `${app.name} is not responding`,
-    body: `${describeCause(app) || 'It may recover by itself.'} Open Honk to quit or diagnose it.`,
+    body: `${describeCause(app) || 'It may recover by itself.'} Open Honk to ${app.cause === 'stopped' ? 'resume, ' : ''}quit or diagnose it.`,
     view: 'hung',
     triggers: worries.includes(app),
   }));

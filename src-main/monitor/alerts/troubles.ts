@@ -29,13 +29,20 @@ export class Troubles {
   conditions(settings: LoadedSettings, { webhook, metrics }: IntegrationsStatus): Condition[] {
     const isBlind = this.#failedScans >= FAILED_SCANS_TO_ALERT;
     const isHistoryShaky = performance.now() - this.#history.lastWarnedAt < HISTORY_SETTLES_MS;
+    // A test that fails says so where it was asked for.
+    const missesAlerts = webhook.waiting + webhook.lost > 0;
     // Whoever reads the webhook or the metrics sees for themselves that they have stopped.
     const ofOutlet = { view: 'settings', skipsWebhook: true } as const;
     return [
       ...trouble('scan', 'Honk cannot scan, so it sees no leaks', this.scanError, { triggers: isBlind }),
       ...trouble('settings', SETTINGS_BROKEN, describeBrokenSettings(settings), { view: 'settings' }),
       ...trouble('history', 'Honk’s history is incomplete', isHistoryShaky ? this.#history.warnings : null),
-      ...trouble('webhook', 'Alerts are not reaching the webhook', webhook.problem, ofOutlet),
+      ...trouble(
+        'webhook',
+        'Alerts are not reaching the webhook',
+        missesAlerts ? webhook.problem : null,
+        ofOutlet,
+      ),
       ...trouble('metrics', 'Honk cannot serve its metrics', metrics.problem, ofOutlet),
     ];
   }
@@ -58,5 +65,5 @@ export function describeBrokenSettings({ problem, isLastGood }: LoadedSettings):
   const meanwhile = isLastGood
     ? 'Notifications, the webhook and metrics keep their last good settings.'
     : 'Honk knows no earlier settings, so it watches with the defaults, and has no webhook or metrics.';
-  return `${problem}. Until this is fixed, auto-kill and auto-release are off, and nothing will be ended or released. ${meanwhile}`;
+  return `Fix the settings file, ${problem}. Until then, auto-kill and auto-release are off, and nothing will be ended or released. ${meanwhile}`;
 }

@@ -42,6 +42,7 @@ export async function recentActivity(
   const others = actions.filter((action) => !isRoutine(action)).slice(-limit);
   const rows = [
     ...withoutEchoes(alerts, others),
+    ...history.events('pause', Math.min(limit, ALL_ALERTS)).filter(isInReach),
     ...(await withSurvivorsUpToDate(others, scanner)).map(describeAction),
     ...[...days.values()].map(describeRoutine),
   ];

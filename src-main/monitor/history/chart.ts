@@ -1,4 +1,6 @@
+import { groupBy, type NonEmpty } from '../../contract/collections.ts';
 import type { Chart, Span } from '../../contract/monitor/history.ts';
+import { plural } from '../../contract/text/quantities.ts';
 import { readRecentAudit, type AuditEntry } from '../../remedies/audit.ts';
 import type { History } from './history.ts';
 
@@ -42,10 +44,15 @@ export function gapsSince(history: History, from: number, shortestMs: number): S
   return gaps;
 }
 
-function marksSince(start: number, now: number): Chart['marks'] {
-  const marks = readRecentAudit()
-    .flatMap((entry) => markFor(entry) ?? [])
-    .filter(({ time }) => time >= start);
+type Mark = Chart['marks'][number];
+
+function marksSince(start: number, now: number): Mark[] {
+  const worked = readRecentAudit()
+    .filter(({ event }) => event === 'outcome')
+    .filter((entry) => Date.parse(entry.time) >= start && deedOf(entry) !== null);
+  // The outcomes of one action are written together.
+  const actions = groupBy(worked, (entry) => `${entry.time} ${deedOf(entry)}`);
+  const marks = [...actions.values()].map(markFor);
   const slotMs = (now - start) / MARK_SLOTS;
   const bySlot = new Map(
     marks.map((mark) => [`${Math.floor((mark.time - start) / slotMs)} ${mark.isGentle}`, mark]),
@@ -53,14 +60,21 @@ function marksSince(start: number, now: number): Chart['marks'] {
   return [...bySlot.values()].toSorted((a, b) => a.time - b.time);
 }
 
-function markFor({ time, name, remedy, outcome }: AuditEntry): Chart['marks'][number] | null {
-  const mark = (label: string, isGentle: boolean): Chart['marks'][number] => ({
-    time: Date.parse(time),
-    label,
-    isGentle,
-  });
-  if (remedy === 'limit') return outcome === 'done' ? mark('limit set', true) : null;
-  if (outcome === 'released') return mark(`${name} released`, true);
-  if (outcome === 'closed') return mark(`${name} sessions closed`, false);
-  return outcome === 'ended' || outcome === 'restarted' ? mark(`${name} ${outcome}`, false) : null;
+/** Null unless a remedy worked. */
+function deedOf({ remedy, outcome }: AuditEntry): string | null {
+  if (remedy === 'limit') return outcome === 'done' ? 'set' : null;
+  if (outcome === 'closed') return 'sessions closed';
+  return outcome === 'released' || outcome === 'ended' || outcome === 'restarted' ? outcome : null;
+}
+
+function markFor(entries: NonEmpty<AuditEntry>): Mark {
+  const [first] = entries;
+  const isLimit = first.remedy === 'limit';
+  const who =
+    entries.length > 1 && first.outcome !== 'closed' ? plural(entries.length, 'process') : first.name;
+  return {
+    time: Date.parse(first.time),
+    label: `${isLimit ? 'limit' : who} ${deedOf(first)}`,
+    isGentle: isLimit || first.outcome === 'released',
+  };
 }

@@ -57,6 +57,7 @@ test.for([
   history.record(1, usage);
   lose(file, scene.state);
   history.record(2, usage);
+  expect(history.events('alert', 9)).toMatchObject([{ time: 2, title: 'The history starts afresh' }]);
   expect(history.coverage.within(0, 9)).toEqual([{ start: 2, end: 2 }]);
   expect([times(open(file)), history.warnings, readdirSync(scene.state)]).toEqual([[2], [], ['history.db']]);
 });

@@ -12,6 +12,11 @@ import { thin } from './thinning.ts';
 import { UsualUse } from './usual-use.ts';
 
 const SAMPLE = 'time, active, idle, orphaned, leaked, unattributed';
+const LOSS = {
+  kind: 'alert',
+  title: 'The history starts afresh',
+  body: 'Its file was deleted, emptied or damaged while Honk was running.',
+} as const;
 
 export interface Holder {
   name: string;
@@ -24,6 +29,7 @@ export class History {
   readonly notes: Notes;
   readonly #store: Store;
   #thinnedAt = -Infinity;
+  #hasRecorded = false;
 
   constructor(file: string, { mayRepair }: { mayRepair: boolean }) {
     this.#store = new Store(file, mayRepair);
@@ -38,10 +44,13 @@ export class History {
 
   record(time: number, usage: Usage, intervalSecs = DEFAULTS.scan_interval_secs): void {
     this.#store.write((db) => {
+      const isEmpty = db.all('SELECT 1 FROM pool_samples LIMIT 1').length === 0;
+      if (isEmpty && this.#hasRecorded) insertEvent(db, { time, ...LOSS });
       insertSample(db, time, usage);
       this.coverage.note(db, time, intervalSecs);
       this.usual.note(db, time, usage);
     });
+    this.#hasRecorded = this.warnings.length === 0;
     if (Math.abs(time - this.#thinnedAt) < HOUR_MS) return;
     this.#thinnedAt = time;
     this.#store.write((db) => thin(db, time));
@@ -82,10 +91,8 @@ export class History {
     return new Map(rows.map(({ name, ptys }) => [name, ptys]));
   }
 
-  addEvent({ time, kind, title, body }: Activity): void {
-    this.#store.write((db) =>
-      db.run('INSERT INTO events VALUES (NULL, ?, ?, ?, ?)', time, kind, title, body),
-    );
+  addEvent(event: Activity): void {
+    this.#store.write((db) => insertEvent(db, event));
   }
 
   /** Newest first. */
@@ -110,6 +117,10 @@ export class History {
   close(): void {
     this.#store.close();
   }
+}
+
+function insertEvent(db: Connection, { time, kind, title, body }: Activity): void {
+  db.run('INSERT INTO events VALUES (NULL, ?, ?, ?, ?)', time, kind, title, body);
 }
 
 function insertSample(db: Connection, time: number, usage: Usage): void {

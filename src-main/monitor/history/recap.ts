@@ -12,11 +12,7 @@ const KINDS = { alert: 'alert', kill: 'remedy', hang: 'hang', pause: 'pause' } a
 
 export async function recapOf(history: History, scanner: Scanner, { start, end }: Span): Promise<Recap> {
   const activity = await recentActivity(history, scanner, { since: start, limit: Infinity });
-  const happenings = [
-    ...activity,
-    ...history.events('hang', MAX_EVENTS),
-    ...history.events('pause', MAX_EVENTS),
-  ];
+  const happenings = [...activity, ...history.events('hang', MAX_EVENTS)];
   const events = happenings
     .filter(({ time }) => time >= start && time <= end)
     .toSorted((a, b) => a.time - b.time);
