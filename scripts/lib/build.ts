@@ -29,6 +29,12 @@ const CHUNKS = [
   { name: 'scanning', test: /src-main\/(leaks\/scanner|monitor\/usage|processes\/reach\/linux)\.ts$/ },
 ];
 
+/**
+ * The `x11` package loads these only on demand, and Honk never asks: a server, a table of keys, and every
+ * extension but X-Resource. Bundled, they would be a third of the daemon's file.
+ */
+const UNUSED_X11_PARTS = /^\.\/(xserver|keysyms|ext\/(?!res$).+)$/;
+
 export async function buildEverything(): Promise<void> {
   await buildNode(CLI_ENTRY);
   chmodSync('dist/node/honk.js', 0o755);
@@ -65,14 +71,21 @@ async function buildNode(input: Record<string, string>, { isOneFile = false } = 
       // One flat folder, so that every module finds the installation at the same depth.
       rolldownOptions: {
         input,
+        external: isUnusedPartOfX11,
         output: {
           keepNames: true,
+          // One wide character makes V8 store the whole file at two bytes a character.
+          minify: { codegen: { asciiOnly: true } },
           codeSplitting: !isOneFile && { groups: CHUNKS },
           chunkFileNames: '[name]-[hash].js',
         },
       },
     },
   });
+}
+
+function isUnusedPartOfX11(specifier: string, importer = ''): boolean {
+  return importer.includes('/node_modules/x11/') && UNUSED_X11_PARTS.test(specifier);
 }
 
 /** A sandboxed preload script has to be one CommonJS file. */
