@@ -1,6 +1,8 @@
 import type { ComponentType, ReactElement } from 'react';
 import type { View } from '../src-main/contract/monitor/snapshot.ts';
 import { Activity } from './activity/activity.tsx';
+import { MoveBanner } from './components/move-banner.tsx';
+import { NotificationsBanner } from './components/notifications-banner.tsx';
 import { PauseBanner } from './components/pause-banner.tsx';
 import { Sidebar } from './components/sidebar.tsx';
 import { HungApps } from './hung/hung-apps.tsx';
@@ -31,6 +33,8 @@ export function App(): ReactElement {
     <>
       <Sidebar />
       <div className="content">
+        <MoveBanner />
+        <NotificationsBanner />
         <PauseBanner />
         <main key={view}>
           <Current />

@@ -44,18 +44,28 @@ export async function startDesktop(scene) {
   let printed = '';
   // Nothing times out, so a notification that disappears was withdrawn.
   writeFileSync(`${scene.home}/dunstrc`, '[urgency_normal]\ntimeout = 0\n');
-  const dunst = scene.spawn('dunst', ['-print', '-conf', `${scene.home}/dunstrc`]);
-  dunst.stdout.on('data', (chunk) => {
-    printed += chunk;
-  });
   const hasOwner = ['org.freedesktop.DBus.NameHasOwner', 'string:org.freedesktop.Notifications'];
-  await until(async () =>
-    (await run`dbus-send --print-reply --dest=org.freedesktop.DBus / ${hasOwner}`).stdout.includes('true'),
-  );
+  const isServed = async () =>
+    (await run`dbus-send --print-reply --dest=org.freedesktop.DBus / ${hasOwner}`).stdout.includes('true');
+  let dunst;
+  const startNotifications = async () => {
+    dunst = scene.spawn('dunst', ['-print', '-conf', `${scene.home}/dunstrc`]);
+    dunst.stdout.on('data', (chunk) => {
+      printed += chunk;
+    });
+    await until(isServed);
+  };
+  await startNotifications();
 
   return {
     run,
     stopDisplay: stop,
+    startNotifications,
+    /** The bus has no display of its own, so a daemon that it starts on demand exits at once. */
+    async stopNotifications() {
+      dunst.kill();
+      await until(async () => !(await isServed()));
+    },
     /** Everything that the daemon has received so far. */
     notifications: () =>
       [...printed.matchAll(/summary: '(.*)'\n\s*body: '(.*)'/g)].map(([, title, body]) => ({ title, body })),

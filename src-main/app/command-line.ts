@@ -6,6 +6,8 @@ import type { CommandLineState } from '../contract/app/ipc.ts';
 import { appExecutable, RUN_PACKAGED_CLI } from '../settings/installation.ts';
 import { EXECUTABLE_FILE } from '../system/file-modes.ts';
 import { loginEnvironment } from '../system/login-environment.ts';
+import { describeTemporaryCopy } from '../system/temporary-copy.ts';
+import { requireLastingPath } from './applications-folder.ts';
 
 const FOLDER = path.join(homedir(), '.local', 'bin');
 const LAUNCHER = path.join(FOLDER, 'honk');
@@ -16,13 +18,14 @@ const CONTENT = `${HEADER}ELECTRON_RUN_AS_NODE=1 exec '${appExecutable().replace
 `;
 
 export function commandLineState(): CommandLineState {
-  if (!app.isPackaged) return 'unavailable';
+  if (!app.isPackaged || describeTemporaryCopy()) return 'unavailable';
   return readLauncher() === CONTENT ? 'installed' : 'missing';
 }
 
 /** Returns what to tell the user. */
 export async function installCommandLine(): Promise<string> {
   if (!app.isPackaged) throw new Error('Only the packaged app carries the CLI. In a clone, run: npm link');
+  requireLastingPath();
   if (readLauncher()?.startsWith(HEADER) === false) {
     throw new Error(`${LAUNCHER} is another program. Move it away, and try again.`);
   }

@@ -6,7 +6,12 @@ import type { Usage } from '../contract/leaks/usage.ts';
 import { describeGroup, describePlace } from '../contract/leaks/wording.ts';
 import { EVERYTHING, type Snapshot } from '../contract/monitor/snapshot.ts';
 import { ATTENTION_PHRASES, keyOfTask, repositoryName } from '../contract/monitor/tasks.ts';
-import { describeForecast, headline, SETTINGS_BROKEN } from '../contract/monitor/wording.ts';
+import {
+  describeForecast,
+  headline,
+  NOTIFICATIONS_FAIL,
+  SETTINGS_BROKEN,
+} from '../contract/monitor/wording.ts';
 import { processKey } from '../contract/processes/process-ref.ts';
 import { choicesForFinding, primaryChoice } from '../contract/remedies/choices.ts';
 import { escapeControls } from '../contract/text/display-text.ts';
@@ -31,7 +36,7 @@ export function glanceOf(snapshot: Snapshot): Glance {
     scannedAt: snapshot.scanned_at,
     scanIntervalSecs: snapshot.scan_interval_secs,
     scanError: snapshot.error,
-    troubles: troublesOf(snapshot),
+    troubles: [...troublesOf(snapshot), ...(snapshot.notification_trouble ? [NOTIFICATIONS_FAIL] : [])],
     pause: isSnoozed(EVERYTHING) ? describePause(snoozed[EVERYTHING] ?? 0) : null,
     findings: pressing.slice(0, MAX_FINDINGS).map(describeFinding),
     remark: usage && remarkOnFindings(usage, pressing.length, groups.length - pressing.length),

@@ -1,6 +1,8 @@
 import { app, clipboard, dialog } from 'electron';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
 import type { ProjectSummary } from '../contract/sessions/tasks.ts';
+import { describeTemporaryCopy } from '../system/temporary-copy.ts';
+import { moveToApplications } from './applications-folder.ts';
 import { commandLineState, installCommandLine } from './command-line.ts';
 import type { Dashboard } from './dashboard.ts';
 import type { Handlers } from './ipc.ts';
@@ -10,9 +12,13 @@ import { TerminalLink } from './terminal-link.ts';
 interface Sources {
   snapshot(): Snapshot;
   projects(): Promise<ProjectSummary[]>;
+  testNotification(): Promise<void>;
 }
 
-export function createHandlers(dashboard: Dashboard, { snapshot, projects }: Sources): Handlers {
+export function createHandlers(
+  dashboard: Dashboard,
+  { snapshot, projects, testNotification }: Sources,
+): Handlers {
   const terminal = new TerminalLink(dashboard);
   return {
     snapshot,
@@ -20,6 +26,9 @@ export function createHandlers(dashboard: Dashboard, { snapshot, projects }: Sou
     launchAtLogin: setLaunchAtLogin,
     commandLine: commandLineState,
     installCommandLine,
+    temporaryCopy: () => describeTemporaryCopy(),
+    moveToApplications,
+    testNotification,
     chooseFolder: async () =>
       (await dialog.showOpenDialog({ properties: ['openDirectory'] })).filePaths[0] ?? null,
     attach: (request) => terminal.attach(request),

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { app } from 'electron';
 import { appExecutable, builtScript } from '../settings/installation.ts';
 import { platformFolders } from '../settings/paths.ts';
+import { requireLastingPath } from './applications-folder.ts';
 
 export const HIDDEN_FLAG = '--hidden';
 const isMac = process.platform === 'darwin';
@@ -17,6 +18,7 @@ export function launchesAtLogin(): boolean {
 }
 
 export function setLaunchAtLogin(enabled: boolean): void {
+  if (enabled) requireLastingPath();
   if (isMac) return setMacLoginItem(enabled);
   if (!enabled) return rmSync(autostartFile, { force: true });
   const command = [

@@ -75,6 +75,7 @@ async function start(): Promise<void> {
     if (!wasLaunchedAtLogin()) await ask('app', 'open');
     return app.quit();
   }
+  notifier.askLeave();
   const tray = new StatusTray(latest, popover, {
     open: (destination) => dashboard.open(destination),
     openFinding: (key) => dashboard.open(destinationOfGroup(key, latest)),
@@ -82,11 +83,14 @@ async function start(): Promise<void> {
     quit: () => app.quit(),
   });
   const onSnapshot = (snapshot: Snapshot): void => {
-    latest = snapshot;
-    tray.update(snapshot);
-    popover.update(snapshot);
-    dashboard.push('snapshot', snapshot);
+    const { trouble } = notifier;
+    const isWorthSaying = trouble !== null && loadMonitorSettings().settings.alerts.notifications;
+    latest = { ...snapshot, notification_trouble: isWorthSaying ? trouble : null };
+    tray.update(latest);
+    popover.update(latest);
+    dashboard.push('snapshot', latest);
   };
+  notifier.on('change', () => onSnapshot(latest));
   const onAlert = (alert: Alert): void =>
     notifier.show(alert, () => dashboard.open(destinationOfAlert(alert, latest)));
   const monitor: MonitorThread = new MonitorThread(
@@ -107,8 +111,9 @@ async function start(): Promise<void> {
   const perform = (name: string, argument?: unknown): Promise<unknown> =>
     monitor.calls.perform(name, argument);
   const projects = (): Promise<ProjectSummary[]> => perform('projects') as Promise<ProjectSummary[]>;
+  const testNotification = (): Promise<void> => notifier.test();
   serveRequests([
-    dashboardDoor(dashboard, createHandlers(dashboard, { snapshot, projects }), perform),
+    dashboardDoor(dashboard, createHandlers(dashboard, { snapshot, projects, testNotification }), perform),
     popoverDoor(popover, { snapshot, perform, openDashboard: (destination) => dashboard.open(destination) }),
   ]);
   // Lets a remedy that is under way record its outcome.

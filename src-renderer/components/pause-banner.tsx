@@ -13,7 +13,7 @@ export function PauseBanner(): ReactNode {
   if (!until || !isPaused) return null;
   const resume = (): Promise<unknown> => request('snooze', { key: EVERYTHING, snoozed: false });
   return (
-    <section className="pause offer" aria-label="Pause">
+    <section className="banner offer" aria-label="Pause">
       <p className="grow">
         <strong>Paused until {describeClock(until)}.</strong> No notifications, webhook posts, auto-release or
         auto-kill. Scans go on.

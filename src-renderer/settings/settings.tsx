@@ -21,6 +21,7 @@ import {
 import { FileRow, OpenFileButton } from './file-row.tsx';
 import { MetricsStatus, TestButton, WebhookStatus } from './integration-status.tsx';
 import { LoginRow } from './login-row.tsx';
+import { NotificationRow } from './notification-row.tsx';
 import { ProtectMatches } from './protect-matches.tsx';
 import { Row } from './row.tsx';
 import { SaveBar } from './save-bar.tsx';
@@ -113,6 +114,7 @@ function Form({ page }: { page: SettingsPage }): ReactElement {
       ))}
       <Section title="This computer">
         <LoginRow />
+        <NotificationRow />
         <FileRow file={page.file} />
       </Section>
       <CommandLineOffer />

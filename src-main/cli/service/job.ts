@@ -3,6 +3,7 @@ import path from 'node:path';
 import { escapeControls } from '../../contract/text/display-text.ts';
 import { appExecutable, builtScript, RUN_PACKAGED_CLI } from '../../settings/installation.ts';
 import type { Overrides } from '../../settings/load.ts';
+import { describeTemporaryCopy } from '../../system/temporary-copy.ts';
 import { daemonEnvironment, FRUGAL_V8 } from '../daemon/by-hand.ts';
 import { flagWords } from '../daemon/flags.ts';
 
@@ -37,9 +38,8 @@ export function describeJob(overrides: Overrides): Job {
       throw new Error(`a service’s file cannot hold the control character in ${escapeControls(text)}`);
     }
   }
-  if (process.execPath.includes('/AppTranslocation/')) {
-    throw new Error('macOS runs this app from a temporary copy. Move it to Applications, and try again');
-  }
+  const temporary = describeTemporaryCopy();
+  if (temporary) throw new Error(`${temporary}. Move it to Applications, and try again`);
   return { command, environment };
 }
 

@@ -30,6 +30,9 @@ export const appRequestSchemas = {
   launchAtLogin: z.boolean(),
   commandLine: z.undefined(),
   installCommandLine: z.undefined(),
+  temporaryCopy: z.undefined(),
+  moveToApplications: z.undefined(),
+  testNotification: z.undefined(),
   chooseFolder: z.undefined(),
   attach: attachRequest,
   detach: z.undefined(),
@@ -51,6 +54,10 @@ interface AppResponses {
   launchAtLogin: void;
   commandLine: CommandLineState;
   installCommandLine: string;
+  /** Why the app's path will not last, if it will not. */
+  temporaryCopy: string | null;
+  moveToApplications: void;
+  testNotification: void;
   chooseFolder: string | null;
   attach: AttachRefusal | null;
   detach: void;

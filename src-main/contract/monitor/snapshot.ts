@@ -28,6 +28,14 @@ export interface Snapshot {
   /** When each snooze ends, by finding key. */
   snoozed: Record<string, number>;
   integrations: IntegrationsStatus;
+  /** Set while the desktop refuses notifications. Only the app knows. */
+  notification_trouble?: NotificationTrouble | null;
+}
+
+export interface NotificationTrouble {
+  advice: string;
+  /** The titles of the alerts that were refused and have not been withdrawn, oldest first. */
+  missed: string[];
 }
 
 export type View = 'overview' | 'processes' | 'hung' | 'sessions' | 'activity' | 'settings';

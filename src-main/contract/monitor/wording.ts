@@ -8,6 +8,7 @@ import type { Forecast } from './history.ts';
 import type { Alert } from './snapshot.ts';
 
 export const SETTINGS_BROKEN = 'The settings file is broken; auto-kill and auto-release are off';
+export const NOTIFICATIONS_FAIL = 'Notifications are not getting through';
 
 /** The state of the machine in one sentence. */
 export function headline(usage: Usage, forecast: Forecast | null = null): string {

@@ -1,0 +1,80 @@
+import { expect, launchApp, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
+import { expectAccessible } from '../support/screens.ts';
+
+const FAILING = 'Notifications are not getting through';
+/** Any pool of 511 is critical with a dozen PTYs. */
+const LOW_LEVELS = '[alerts]\npool_warning_percent = 1\npool_critical_percent = 2\n';
+
+test.beforeEach(needsLinuxDesktop);
+
+test('a test notification reaches the desktop', async ({ scene, desktop }) => {
+  const { page } = await launchApp(scene);
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByRole('button', { name: 'Show one now' }).click();
+  await expect(page.getByText('The desktop took it')).toBeVisible();
+  await expect.poll(desktop.notifications).toMatchObject([{ title: 'This is a test from Honk' }]);
+  await expect(page.getByText(FAILING)).toHaveCount(0);
+  await expectAccessible(page, 'notification-test');
+});
+
+test('a warning stays while notifications fail, and what was missed comes once they work', async ({
+  scene,
+  desktop,
+}) => {
+  scene.settings('[pty]\nscan_interval_secs = 1');
+  await desktop.stopNotifications();
+  const { app, page } = await launchApp(scene);
+  const tray = await watchTray(app);
+  await scene.holder('gemini', { masters: 9 });
+  const banner = page.getByRole('region', { name: 'Notifications' });
+  await expect(banner).toContainText('Not shown: gemini is holding 9 unused terminals.');
+  await expect.poll(tray.labels).toContain(FAILING);
+  await banner.getByRole('button', { name: 'Test again' }).click();
+  await expect(banner.getByRole('alert')).toHaveText('The test did not get through.');
+  await expectAccessible(page, 'notifications-failing');
+  expect(app.windows()).toHaveLength(1);
+
+  scene.settings('[pty]\nscan_interval_secs = 1\n[alerts]\nnotifications = false');
+  await expect(banner).toBeHidden();
+  scene.settings('[pty]\nscan_interval_secs = 1');
+  await desktop.startNotifications();
+  await banner.getByRole('button', { name: 'Test again' }).click();
+  await expect(banner).toBeHidden();
+  await expect
+    .poll(() => desktop.notifications().map(({ title }) => title))
+    .toEqual(['This is a test from Honk', 'gemini is holding 9 unused terminals']);
+  await expect.poll(tray.labels).not.toContain(FAILING);
+});
+
+test('a critical alert that cannot be a notification gets a window, for as long as it is true', async ({
+  scene,
+  desktop,
+}) => {
+  scene.settings(`[pty]\nscan_interval_secs = 1\n${LOW_LEVELS}`);
+  await desktop.stopNotifications();
+  const { app, page } = await launchApp(scene);
+  const shownAndFocused = () =>
+    app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()
+        .filter((window) => window.getTitle() === 'Honk alert')
+        .map((window) => [window.isVisible(), window.isFocused()]),
+    );
+
+  const opened = app.waitForEvent('window');
+  await scene.holder('<i>gem', { masters: 20 });
+  const alert = await opened;
+  await expect(alert.getByRole('alert')).toContainText(/of 511.*<i>gem/);
+  await expect.poll(shownAndFocused).toEqual([[true, false]]);
+  await expectAccessible(alert, 'alert-window');
+  // An episode ends only well below its level.
+  scene.settings('[pty]\nscan_interval_secs = 1');
+  await expect.poll(() => alert.isClosed()).toBe(true);
+
+  await page.getByRole('button', { name: 'Activity' }).click();
+  const reopened = app.waitForEvent('window');
+  scene.settings(`[pty]\nscan_interval_secs = 1\n${LOW_LEVELS}`);
+  const second = await reopened;
+  await second.getByRole('link', { name: 'Open Honk' }).dispatchEvent('click');
+  await expect(page.getByRole('dialog')).toContainText('<i>gem');
+  await expect.poll(() => second.isClosed()).toBe(true);
+});
