@@ -3,7 +3,8 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { app } from 'electron';
 import type { CommandLineState } from '../contract/app/ipc.ts';
-import { appExecutable, RUN_PACKAGED_CLI } from '../settings/installation.ts';
+import { appExecutable } from '../settings/installation.ts';
+import { cliLauncher, LAUNCHER_HEADER, SYSTEM_LAUNCHER } from '../settings/launchers.ts';
 import { EXECUTABLE_FILE } from '../system/file-modes.ts';
 import { loginEnvironment } from '../system/login-environment.ts';
 import { describeTemporaryCopy } from '../system/temporary-copy.ts';
@@ -11,22 +12,20 @@ import { requireLastingPath } from './applications-folder.ts';
 
 const FOLDER = path.join(homedir(), '.local', 'bin');
 const LAUNCHER = path.join(FOLDER, 'honk');
-const HEADER = '#!/bin/sh\n# Written by the Honk app, whose own binary runs the CLI.\n';
-
-const CONTENT = `${HEADER}ELECTRON_RUN_AS_NODE=1 exec '${appExecutable().replaceAll("'", "'\\''")}' \\
-  -e '${RUN_PACKAGED_CLI}' honk "$@"
-`;
+const CONTENT = cliLauncher(appExecutable());
 
 export function commandLineState(): CommandLineState {
   if (!app.isPackaged || describeTemporaryCopy()) return 'unavailable';
-  return readLauncher() === CONTENT ? 'installed' : 'missing';
+  // The user's own comes first on a PATH, so one that is out of date hides the deb's.
+  const launcher = read(LAUNCHER) ?? read(SYSTEM_LAUNCHER);
+  return launcher === CONTENT ? 'installed' : 'missing';
 }
 
 /** Returns what to tell the user. */
 export async function installCommandLine(): Promise<string> {
   if (!app.isPackaged) throw new Error('Only the packaged app carries the CLI. In a clone, run: npm link');
   requireLastingPath();
-  if (readLauncher()?.startsWith(HEADER) === false) {
+  if (read(LAUNCHER)?.startsWith(LAUNCHER_HEADER) === false) {
     throw new Error(`${LAUNCHER} is another program. Move it away, and try again.`);
   }
   mkdirSync(FOLDER, { recursive: true });
@@ -38,6 +37,6 @@ export async function installCommandLine(): Promise<string> {
   return `Installed ${LAUNCHER}. ${advice}`;
 }
 
-function readLauncher(): string | null {
-  return existsSync(LAUNCHER) ? readFileSync(LAUNCHER, 'utf8') : null;
+function read(launcher: string): string | null {
+  return existsSync(launcher) ? readFileSync(launcher, 'utf8') : null;
 }

@@ -9,6 +9,7 @@ import type { TaskAddress } from '../contract/sessions/requests.ts';
 import type { ProjectSummary } from '../contract/sessions/tasks.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { taskFileOf } from '../sessions/layout.ts';
+import { forUsersProgram } from '../settings/node-variables.ts';
 import { withhold } from '../system/descriptors.ts';
 import { loginEnvironment } from '../system/login-environment.ts';
 
@@ -38,7 +39,7 @@ function placeOf({ project_root: root, task }: TaskAddress, projects: ProjectSum
 
 /** Runs the first of these commands that is on the person's PATH. Returns its name, or null if none is. */
 export async function openWithFirstOf(commands: string[][], place: string): Promise<string | null> {
-  const env = await loginEnvironment();
+  const env = forUsersProgram(await loginEnvironment());
   // A relative entry would find a program in whichever folder the app was started from.
   const folders = (env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
   for (const [name = '', ...flags] of commands) {

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { appExecutable } from '../settings/installation.ts';
+import { forOwnScript } from '../settings/node-variables.ts';
 import { withhold } from './descriptors.ts';
 
 /** Twice the time for which a new service may wait for its socket's lock. */
@@ -18,7 +19,7 @@ export function launchDetached(nodeArguments: string[], env: NodeJS.ProcessEnv):
     detached: true,
     // Started by a leaking agent, it would otherwise keep that agent's PTYs allocated for good.
     stdio: [...STDIO, ...withhold(STDIO.length, (fd) => !keepsAppImageMounted(fd))],
-    env: { ...process.env, ...env, ELECTRON_RUN_AS_NODE: '1' },
+    env: forOwnScript({ ...process.env, ...env }),
   });
   child.unref();
   return new Promise<Launch>((resolve, reject) => {
@@ -49,7 +50,7 @@ export async function runDetached(title: string, start: () => Promise<Launch>): 
 }
 
 /** An AppImage is unmounted once no process holds a pipe that its runtime passed down. */
-function keepsAppImageMounted(fd: number): boolean {
+export function keepsAppImageMounted(fd: number): boolean {
   return (
     appExecutable() !== process.execPath &&
     statSync(`/dev/fd/${fd}`, { throwIfNoEntry: false })?.isFIFO() === true

@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import which from 'which';
 import { ask } from '../../monitor/control.ts';
 import { appExecutable } from '../../settings/installation.ts';
+import { forApp } from '../../settings/node-variables.ts';
 import { withhold } from '../../system/descriptors.ts';
 import { CommandError, EXIT, ptyStep, type CommandResult } from '../command-result.ts';
 
@@ -33,7 +34,7 @@ export async function run(): Promise<CommandResult> {
     cwd: '/',
     detached: true,
     stdio: [...STDIO, ...withhold(STDIO.length)],
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+    env: forApp(process.env),
   });
   child.unref();
   while (performance.now() < START_LIMIT_MS && !child.exitCode && !child.signalCode) {

@@ -19,6 +19,9 @@ const KEPT_PATHS = [
   'DEVELOPER_DIR',
 ];
 
+/** systemd passes on the login's NODE_OPTIONS. On macOS Electron would complain even of an empty one. */
+const AS_NODE = { ELECTRON_RUN_AS_NODE: '1', ...(process.platform === 'linux' && { NODE_OPTIONS: '' }) };
+
 /** What a service manager is to run. */
 export interface Job {
   command: string[];
@@ -31,7 +34,7 @@ export function describeJob(overrides: Overrides): Job {
     PATH: searchPath(),
     ...daemonEnvironment(),
     ...keptVariables(),
-    ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }),
+    ...(process.versions.electron && AS_NODE),
   };
   for (const text of [...command, ...Object.values(environment)]) {
     if (/\p{Cc}/u.test(text)) {

@@ -1,3 +1,4 @@
+import { forUsersProgram } from '../../settings/node-variables.ts';
 import { parseParams } from '../host/params.ts';
 import { METHODS, type Change, type ParamsOf, type ResultOf } from '../protocol.ts';
 import { ensureHost, type GetEnvironment } from './host-client.ts';
@@ -9,7 +10,9 @@ export async function changeTask<Name extends Change>(
   getEnv: GetEnvironment = async () => process.env,
 ): Promise<ResultOf<Name>> {
   const host = await ensureHost(getEnv);
-  const request = { ...params, env: { ...(await getEnv()) }, caller_pid: process.pid };
+  // A host that was started before an upgrade may not know what Honk sets aside.
+  const env = forUsersProgram(await getEnv());
+  const request = { ...params, env, caller_pid: process.pid };
   if (!host.isOld) return host.call(method, request);
   const { WITH_OLD_HOST } = await import('./old-host.ts');
   return WITH_OLD_HOST[method](host, parseParams(METHODS[method].params, request) as ParamsOf<Name>);

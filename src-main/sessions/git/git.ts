@@ -2,6 +2,7 @@ import { isatty } from 'node:tty';
 import { execa, type Options, type Result, type ResultPromise } from 'execa';
 import which from 'which';
 import { MINUTE_MS } from '../../contract/units.ts';
+import { forUsersProgram } from '../../settings/node-variables.ts';
 import { withhold } from '../../system/descriptors.ts';
 import { outsideAnyTask } from '../environment.ts';
 import { refusal } from '../errors.ts';
@@ -19,7 +20,6 @@ const FIXED_VARIABLES = {
   GIT_COMMON_DIR: undefined,
   GIT_WORK_TREE: undefined,
   GIT_INDEX_FILE: undefined,
-  ELECTRON_RUN_AS_NODE: undefined,
   // A look at the status must not take a lock that the agent's own git then runs into.
   GIT_OPTIONAL_LOCKS: '0',
 };
@@ -89,7 +89,7 @@ export class Git {
   /** Never rejects: the result says whether it failed. */
   start(args: string[], extras: Extras = {}): ResultPromise<{ reject: false }> {
     return execa('git', ['-C', this.folder, ...args], {
-      env: { ...outsideAnyTask(this.#env), ...FIXED_VARIABLES, GIT_INDEX_FILE: this.#indexFile },
+      env: { ...outsideAnyTask(forUsersProgram(this.#env)), ...FIXED_VARIABLES, GIT_INDEX_FILE: this.#indexFile },
       extendEnv: false,
       // The caller's own folder may have been deleted.
       cwd: '/',

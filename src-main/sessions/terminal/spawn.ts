@@ -5,10 +5,11 @@ import { spawn, type IPty } from 'node-pty';
 import which from 'which';
 import type { Size } from '../../contract/sessions/terminal.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
+import { forUsersProgram } from '../../settings/node-variables.ts';
 import { refusal } from '../errors.ts';
 
 /** These describe the caller's terminal or Honk's own runtime, and would mislead an agent. */
-const WITHHELD = /^(ELECTRON_RUN_AS_NODE|NODE_CHANNEL_.*|TMUX|TMUX_PANE|STY|WINDOW|TERMCAP|COLUMNS|LINES)$/;
+const WITHHELD = /^(NODE_CHANNEL_.*|TMUX|TMUX_PANE|STY|WINDOW|TERMCAP|COLUMNS|LINES)$/;
 
 /** What node-pty has on Unix, beyond its published types. */
 export interface UnixPty extends IPty {
@@ -39,7 +40,7 @@ export function spawnOnPty(launch: Launch, size: Size): UnixPty {
   const { command, folder, env } = launch;
   const [program, ...args] = command;
   const passed = Object.fromEntries(
-    Object.entries(env).filter(([name, value]) => value !== undefined && !WITHHELD.test(name)),
+    Object.entries(forUsersProgram(env)).filter(([name, value]) => value !== undefined && !WITHHELD.test(name)),
   );
   try {
     return spawn(program, args, { ...size, name: 'xterm-256color', cwd: folder, env: passed }) as UnixPty;

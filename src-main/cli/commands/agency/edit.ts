@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readTask } from '../../../sessions/client/reading.ts';
 import { taskFileOf } from '../../../sessions/layout.ts';
+import { forUsersProgram } from '../../../settings/node-variables.ts';
 import { action } from './action.ts';
 import { taskAt, type RepoFlag } from './operand.ts';
 
@@ -8,7 +9,7 @@ export const run = action('edit', async (flags: RepoFlag, word) => {
   const address = await taskAt(flags, word);
   const file = taskFileOf({ ...address.task, home: address.project_root });
   const editor = process.env.EDITOR || process.env.VISUAL || 'vi';
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const env = forUsersProgram(process.env);
   // By a shell, as git does, since the variable may hold arguments. The file's name stays one word.
   const { status, signal, error } = spawnSync('/bin/sh', ['-c', `${editor} "$@"`, 'sh', file], {
     stdio: 'inherit',
