@@ -1,4 +1,3 @@
-import { closeSync, constants, openSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import path from 'node:path';
 import { spawn, type IPty } from 'node-pty';
@@ -7,6 +6,7 @@ import type { Size } from '../../contract/sessions/terminal.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { forUsersProgram } from '../../settings/node-variables.ts';
 import { refusal } from '../errors.ts';
+import { whyNoPty } from './pool-room.ts';
 
 /** These describe the caller's terminal or Honk's own runtime, and would mislead an agent. */
 const WITHHELD = /^(NODE_CHANNEL_.*|TMUX|TMUX_PANE|STY|WINDOW|TERMCAP|COLUMNS|LINES)$/;
@@ -37,6 +37,10 @@ export function refuseIfMissing({ command: [program], folder, env }: Launch): vo
 
 export function spawnOnPty(launch: Launch, size: Size): UnixPty {
   refuseIfMissing(launch);
+  // On macOS, a node-pty that gets no PTY closes a descriptor that is not its own.
+  const shortage = whyNoPty();
+  if (shortage) throw refusal('spawn', shortage);
+
   const { command, folder, env } = launch;
   const [program, ...args] = command;
   const passed = Object.fromEntries(
@@ -45,19 +49,7 @@ export function spawnOnPty(launch: Launch, size: Size): UnixPty {
   try {
     return spawn(program, args, { ...size, name: 'xterm-256color', cwd: folder, env: passed }) as UnixPty;
   } catch (error) {
+    // node-pty does not pass on the cause, and the pool may have filled since.
     throw refusal('spawn', whyNoPty() ?? `${program} could not be started: ${errorMessage(error)}`);
-  }
-}
-
-/** node-pty does not pass on the cause, so ask the kernel again. */
-function whyNoPty(): string | null {
-  try {
-    closeSync(openSync('/dev/ptmx', constants.O_RDWR | constants.O_NOCTTY));
-    return null;
-  } catch (error) {
-    const isFull = ['ENOSPC', 'ENXIO'].includes((error as NodeJS.ErrnoException).code ?? '');
-    return isFull
-      ? 'the PTY pool is full. See who holds it with: honk watchdog pty show'
-      : errorMessage(error);
   }
 }

@@ -1,0 +1,19 @@
+import { fstatSync, openSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { whyNoPty } from './pool-room.ts';
+
+test.each([
+  [0, expect.stringMatching(/^the PTY pool is full/)],
+  [1, expect.stringMatching(/^the PTY pool has 1 free, and a start takes 2/)],
+  [2, null],
+])('a Mac with %i free PTYs is asked for two, and gets them back', (free, reason) => {
+  const given = [];
+  const open = () => {
+    if (given.length === free) throw Object.assign(new Error('device not configured'), { code: 'ENXIO' });
+    given.push(openSync('/dev/null', 'r'));
+    return given.at(-1);
+  };
+  expect(whyNoPty(2, open)).toEqual(reason);
+  expect(given).toHaveLength(free);
+  for (const fd of given) expect(() => fstatSync(fd)).toThrow('EBADF');
+});
