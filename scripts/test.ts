@@ -77,7 +77,7 @@ const suites: Record<string, () => Promise<unknown>> = {
     if (missing) return notRun.push(`The Swift helper's tests. ${missing}`);
     await compileAgainstMacHeaders();
     return runTests(['playwright', 'test', '--project=native'], {
-      HONK_TEST_HELPER: await buildAndTestHelper(),
+      HONK_TEST_HELPER: await buildAndTestHelper(notRun),
     });
   },
   app: () => onDesktop((env) => runTests(['playwright', 'test', '--project=app'], env)),

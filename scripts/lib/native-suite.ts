@@ -34,9 +34,11 @@ export function fetchSwift(): Promise<string | null> {
 }
 
 /** Builds and tests the Swift package. Returns the helper, as a command that runs on this machine. */
-export async function buildAndTestHelper(): Promise<string> {
+export async function buildAndTestHelper(notRun: string[]): Promise<string> {
   const root = await fetchSwift();
-  for (const verb of ['build', 'test']) {
+  const canTest = process.platform !== 'darwin' || (await hasXcTest());
+  if (!canTest) notRun.push('`swift test`. It needs Xcode, and not only the Command Line Tools.');
+  for (const verb of canTest ? ['build', 'test'] : ['build']) {
     if (root) await inRoot(root, ['swift', verb, '--package-path', '/mnt']);
     else await run('swift', [verb, '--package-path', 'native']);
   }
@@ -60,6 +62,12 @@ export async function buildAndTestHelper(): Promise<string> {
   const wrapper = `#!/bin/sh\nexec '${loader}' --library-path '${libraryPath}' '${helper}' "$@"\n`;
   writeFileSync(`${OUTPUT}/run-helper`, wrapper, { mode: 0o755 });
   return `${OUTPUT}/run-helper`;
+}
+
+/** XCTest comes with Xcode's macOS platform, which the Command Line Tools lack. */
+async function hasXcTest(): Promise<boolean> {
+  const { failed } = await execa('xcrun', ['--find', 'xctest'], { reject: false });
+  return !failed;
 }
 
 /** Zig ships Apple's C headers, so every field and signature is checked, and linked, without a Mac. */
