@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { appSchema, type App, type HungApp, type HungState } from '../contract/hung/hung.ts';
 import { isSameProcess, type ProcessRef } from '../contract/processes/process-ref.ts';
-import { describeDuration } from '../contract/text/quantities.ts';
-import { MINUTE_MS, SECOND_MS } from '../contract/units.ts';
+import { MINUTE_MS } from '../contract/units.ts';
 import { followApps, type Update } from '../hung/follow.ts';
 import { isIgnored } from '../hung/ignore-list.ts';
 import type { Tracked } from '../hung/tracker.ts';
+import { describeHang, describeUnseenHang } from '../hung/wording.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 import type { History } from './history/history.ts';
 
@@ -105,12 +105,12 @@ export class HungWatch {
   }
 
   #recordEnd({ name, pid }: App, since: number, ending: string): void {
-    const title = `${name} hung for ${describeDuration((Date.now() - since) / SECOND_MS)}`;
+    const title = describeHang(name, Date.now() - since);
     this.#history.addEvent({ time: since, kind: 'hang', title, body: `PID ${pid} then ${ending}.` });
   }
 
   #recordUnseenEnd({ name }: App, since: number, body: string): void {
-    const title = `${name} hung for at least ${describeDuration((this.#seenAt - since) / SECOND_MS)}`;
+    const title = describeUnseenHang(name, this.#seenAt - since);
     this.#history.addEvent({ time: since, kind: 'hang', title, body });
   }
 }
