@@ -4,6 +4,7 @@ import { errorMessage } from '../contract/text/display-text.ts';
 import { appExecutable } from '../settings/installation.ts';
 import { forOwnScript } from '../settings/node-variables.ts';
 import { withhold } from './descriptors.ts';
+import { setTitle, type ServiceTitle } from './process-title.ts';
 
 /** Twice the time for which a new service may wait for its socket's lock. */
 const START_LIMIT_MS = 20_000;
@@ -23,7 +24,13 @@ export function launchDetached(nodeArguments: string[], env: NodeJS.ProcessEnv):
   });
   child.unref();
   return new Promise<Launch>((resolve, reject) => {
-    setTimeout(() => reject(new Error('it did not start in time')), START_LIMIT_MS).unref();
+    const giveUp = (): void => {
+      if (!child.connected) return; // It has reported, or gone.
+      child.kill();
+      reject(new Error('it did not start in time'));
+    };
+    // A report that came while this process was suspended is read first: that service may be at work by now.
+    setTimeout(() => setImmediate(giveUp), START_LIMIT_MS).unref();
     child.once('error', reject);
     child.once('disconnect', () => reject(new Error('it exited while starting')));
     child.once('message', (report: { launch: Launch } | { error: string }) => {
@@ -36,8 +43,8 @@ export function launchDetached(nodeArguments: string[], env: NodeJS.ProcessEnv):
 }
 
 /** The service's side of `launchDetached`. */
-export async function runDetached(title: string, start: () => Promise<Launch>): Promise<void> {
-  process.title = title;
+export async function runDetached(title: ServiceTitle, start: () => Promise<Launch>): Promise<void> {
+  setTitle(title);
   delete process.env.ELECTRON_RUN_AS_NODE;
 
   const report = await start().then(

@@ -15,6 +15,7 @@ import { closeInheritedTerminals } from '../../system/inherited-terminals.ts';
 import { KeptSocket } from '../../system/kept-socket.ts';
 import { LogFile } from '../../system/log-file.ts';
 import { logTo } from '../../system/log.ts';
+import { setTitle } from '../../system/process-title.ts';
 import { createRpcServer, exitAfterReply, type RpcMethods } from '../../system/rpc-server.ts';
 import { createSerial } from '../../system/serial.ts';
 import { tryConnect } from '../../system/socket-claim.ts';
@@ -57,7 +58,7 @@ const socket = new KeptSocket(controlSocket('daemon'), {
 if (isDetached) await runDetached(TITLE, () => start(JSON.parse(process.argv[2] ?? '{}')));
 
 export async function startInForeground(flags: Overrides): Promise<Launch> {
-  process.title = TITLE;
+  setTitle(TITLE);
   delete process.env.ELECTRON_RUN_AS_NODE;
   // A leaking agent may have run the command, and nobody stood between to withhold its masters.
   closeInheritedTerminals();

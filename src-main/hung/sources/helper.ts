@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { displayText } from '../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import { findHelper, parseHelperLine } from '../../system/helper.ts';
+import { SERVICE_TITLES } from '../../system/process-title.ts';
 import type { Report } from '../source.ts';
 
 /** Counted in ticks, not by the clock, so that sleep is never mistaken for a stall. */
@@ -58,13 +59,20 @@ function toReport({ push_available, apps }: z.infer<typeof appsSchema>): Report 
     coverage: 'full',
     coverage_detail: `Watching through the Window Server, by ${means}.`,
     push_available,
-    apps: apps.map((app) => ({
-      pid: app.pid,
-      start_id: String(app.start_secs),
-      name: displayText(app.name),
-      bundle_id: app.bundle_id === undefined ? null : displayText(app.bundle_id),
-      responding: app.responding,
-      cause: app.responding ? null : (app.cause ?? null),
-    })),
+    apps: apps
+      .filter(({ name }) => !isOwnService(name))
+      .map((app) => ({
+        pid: app.pid,
+        start_id: String(app.start_secs),
+        name: displayText(app.name),
+        bundle_id: app.bundle_id === undefined ? null : displayText(app.bundle_id),
+        responding: app.responding,
+        cause: app.responding ? null : (app.cause ?? null),
+      })),
   };
+}
+
+/** One of an earlier release is checked in as an app, under its title. It reads no events, so it always looks hung. */
+function isOwnService(name: string): boolean {
+  return SERVICE_TITLES.some((title) => title === name);
 }
