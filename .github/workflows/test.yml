@@ -29,7 +29,17 @@ jobs:
         run: sudo sysctl kernel.yama.ptrace_scope=0
       - if: runner.os == 'macOS'
         run: brew install prometheus
-      - run: .ci/run
+      - if: runner.os == 'macOS'
+        name: Let lldb attach without a password
+        run: sudo DevToolsSecurity -enable
+      - if: runner.os == 'macOS'
+        name: Self-test
+        run: |
+          npm run build
+          dist/node/honk.js doctor --self-test
+      # The suites' results are wanted even when the self-test has failed.
+      - if: ${{ !cancelled() }}
+        run: .ci/run
       - if: always()
         uses: actions/upload-artifact@v4
         with:

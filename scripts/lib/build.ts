@@ -18,6 +18,7 @@ const LONG_LIVED_ENTRIES = {
   'honk-app': 'src-main/app/main.ts',
   'monitor-worker': 'src-main/app/monitor-worker.ts',
   'honk-inspector': 'src-main/remedies/release/inspector/main.ts',
+  'honk-self-test': 'src-main/self-test/main.ts',
 };
 /**
  * What every command needs, what most do, and what a scan does, each with all that it imports and an

@@ -4,7 +4,7 @@ import type { Labeller } from '../processes/programs.ts';
 import type { Policy } from './policy.ts';
 
 /** These belong to the kernel and the system. macOS starts again from here when its PIDs wrap. */
-const LOWEST_ENDABLE_PID = 100;
+export const LOWEST_ENDABLE_PID = 100;
 
 export const RUNS_INSIDE = 'Honk is running inside it';
 

@@ -128,7 +128,12 @@ export const HOSTS: string[] = [TERMINALS, MULTIPLEXERS, EDITORS, REMOTE_ACCESS,
   .flatMap((names) => names.trim().split(/\s+/))
   .concat(EDITOR_BUNDLES);
 
+/** The `argv[0]` of the leaker that `honk doctor --self-test` starts. */
+export const SELF_TEST_LEAKER = 'honk-self-test-leaker';
+
 export const HONK: string[] = [
+  SELF_TEST_LEAKER,
+  'honk-self-test.js',
   'honk',
   'Honk.app',
   'honk.js',

@@ -5,7 +5,14 @@ import { rememberBy } from '../system/remember.ts';
 import { baseName, readInvocation, type Invocation } from './invocation.ts';
 import type { ObservedProcess } from './observation.ts';
 import { matcher, ruleMatcher } from './patterns.ts';
-import { AGENTS, HONK, HOSTS, INTERPRETER_BUNDLES, USUAL_JOB_WORDS } from './program-rules.ts';
+import {
+  AGENTS,
+  HONK,
+  HOSTS,
+  INTERPRETER_BUNDLES,
+  SELF_TEST_LEAKER,
+  USUAL_JOB_WORDS,
+} from './program-rules.ts';
 
 export interface Program {
   name: string;
@@ -27,6 +34,18 @@ export type Labeller = (subject: Pick<ObservedProcess, 'executable' | 'argv'>) =
 
 /** Some systems put the major version in its name. */
 const NODE = /^node(js)?-?\d*$/;
+
+/** How the self-test sees its leaker, which runs on Honk's own runtime. To every other Honk it is part of Honk. */
+const LEAKER_UNDER_TEST: Program = {
+  name: SELF_TEST_LEAKER,
+  kind: 'agent',
+  isHonk: false,
+  desktopApp: null,
+  jobWords: [],
+  resume: null,
+  isPlainNode: true,
+  aliases: [SELF_TEST_LEAKER],
+};
 
 const matchesHonk = ruleMatcher(HONK);
 const matchesHost = ruleMatcher(HOSTS);
@@ -52,9 +71,11 @@ export function labellerFor(settings: Settings): Labeller {
 export function createLabeller({ programs }: Settings): Labeller {
   const matchesExtraHost = matcher(programs.hosts);
   const matchesExtraAgent = matcher(programs.agents);
+  const isSelfTest = programs.agents.includes(SELF_TEST_LEAKER);
 
   return (subject) => {
     const invocation = readInvocation(subject);
+    if (isSelfTest && invocation.argv0 === SELF_TEST_LEAKER) return LEAKER_UNDER_TEST;
     const files = [invocation.script, invocation.argv0, invocation.executable].filter(
       (file) => file !== null,
     );

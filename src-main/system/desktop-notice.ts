@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { logFailure } from './log.ts';
 
 /** The tool returns at once, unless the desktop's notification service hangs. */
@@ -11,6 +12,13 @@ interface Notice {
 
 /** Notifies through the system's own tool, for the daemon and for when Electron cannot. It may be absent. */
 export function showDesktopNotice(notice: Notice): void {
+  sendDesktopNotice(notice).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOENT') logFailure('could not show a notification', error);
+  });
+}
+
+/** The same, but it rejects unless the tool took the notice. */
+export async function sendDesktopNotice(notice: Notice): Promise<void> {
   const [tool, args] =
     process.platform === 'darwin'
       ? ['/usr/bin/osascript', osascriptArguments(notice)]
@@ -19,10 +27,7 @@ export function showDesktopNotice(notice: Notice): void {
           ['--app-name=Honk', '--', notice.title, escapeMarkup(notice.body).replaceAll('\\', '\\\\')],
         ];
   // Not through execa, which would stay in the daemon's memory all day for this one call.
-  execFile(tool, args, { timeout: TIME_LIMIT_MS }, (error) => {
-    const isAbsent = error?.code === 'ENOENT';
-    if (error && !isAbsent) logFailure('could not show a notification', error);
-  });
+  await promisify(execFile)(tool, args, { timeout: TIME_LIMIT_MS });
 }
 
 /** The text travels as arguments, so nothing in it can become AppleScript or an option. */

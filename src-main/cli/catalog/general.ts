@@ -1,4 +1,4 @@
-import { Argument } from 'commander';
+import { Argument, Option } from 'commander';
 import { colorOption, jsonOption, type CommandDefinition } from '../definition.ts';
 
 export const generalCommands: CommandDefinition[] = [
@@ -38,9 +38,18 @@ export const generalCommands: CommandDefinition[] = [
   {
     path: ['doctor'],
     summary: 'Check that Honk can work here, and how much room the pool has',
-    options: [jsonOption(), colorOption()],
-    exitCodes: { 0: 'no check failed', 2: 'a wrong flag', 10: 'a check failed' },
-    examples: ['honk doctor'],
+    options: [
+      new Option('--self-test', 'try Honk out on a leaker of its own, and print a report for a bug'),
+      jsonOption(),
+      colorOption(),
+    ],
+    exitCodes: {
+      0: 'no check failed',
+      2: 'a wrong flag',
+      10: 'a check, or a step of the self-test, failed',
+      130: 'Ctrl-C interrupted the self-test (129 for SIGHUP, 143 for SIGTERM)',
+    },
+    examples: ['honk doctor', 'honk doctor --self-test'],
     manual: 'cli.md',
     load: () => import('../commands/doctor.ts'),
   },

@@ -12,6 +12,7 @@ import { disagreements } from '../../processes/probes/disagreements.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { createStateFolder, settingsFile, stateFolder } from '../../settings/paths.ts';
 import { EXIT, type CommandResult } from '../command-result.ts';
+import type { OutputFlags } from '../definition.ts';
 import { checkAutoRelease, checkDebugger, checkInspector, type Check } from '../release-checks.ts';
 import { DETAIL } from '../render/indents.ts';
 
@@ -95,7 +96,9 @@ async function compareProbes(): Promise<Check> {
   }
 }
 
-export async function run(): Promise<CommandResult> {
+export async function run(flags: OutputFlags & { selfTest?: boolean }): Promise<CommandResult> {
+  if (flags.selfTest) return (await import('./self-test.ts')).run(flags);
+
   const checks = await Promise.all(
     Object.entries(CHECKS).map(async ([name, check]) => ({
       name,

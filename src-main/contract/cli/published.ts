@@ -11,6 +11,7 @@ import {
   releaseFactsSchema,
   restartFactsSchema,
 } from '../remedies/result.ts';
+import { selfTestSchema } from '../self-test/self-test.ts';
 import { envelopeSchema } from './envelope.ts';
 import { helpSchema } from './help.ts';
 
@@ -26,6 +27,7 @@ const published: Record<string, z.ZodType> = {
   'pty-cache.v1.json': cacheSchema.meta({ title: 'The monitor’s pty-cache.json' }),
   'history.v1.json': recapSchema.meta({ title: 'The facts of honk watchdog history' }),
   'hung.v1.json': hungFactsSchema.meta({ title: 'The facts of honk watchdog hung' }),
+  'self-test.v1.json': selfTestSchema.meta({ title: 'The facts of honk doctor --self-test' }),
   'help.v1.json': helpSchema.meta({ title: 'honk help-json, and the facts of honk introspect' }),
 };
 

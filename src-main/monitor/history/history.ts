@@ -3,6 +3,7 @@ import { MAX_OWNERS, type Activity, type OwnerSample, type Sample } from '../../
 import type { ProcessRef } from '../../contract/processes/process-ref.ts';
 import { DEFAULTS } from '../../contract/settings/settings.ts';
 import { HOUR_MS } from '../../contract/units.ts';
+import { SELF_TEST_LEAKER } from '../../processes/program-rules.ts';
 import { Coverage } from './coverage.ts';
 import type { Connection } from './database.ts';
 import { Notes } from './notes.ts';
@@ -42,7 +43,8 @@ export class History {
     return this.#store.warnings;
   }
 
-  record(time: number, usage: Usage, intervalSecs = DEFAULTS.scan_interval_secs): void {
+  record(time: number, scanned: Usage, intervalSecs = DEFAULTS.scan_interval_secs): void {
+    const usage = withoutSelfTest(scanned);
     this.#store.write((db) => {
       const isEmpty = db.all('SELECT 1 FROM pool_samples LIMIT 1').length === 0;
       if (isEmpty && this.#hasRecorded) insertEvent(db, { time, ...LOSS });
@@ -121,6 +123,12 @@ export class History {
 
 function insertEvent(db: Connection, { time, kind, title, body }: Activity): void {
   db.run('INSERT INTO events VALUES (NULL, ?, ?, ?, ?)', time, kind, title, body);
+}
+
+/** A self-test is to leave no trace, so its leaker counts in the totals and is not named. */
+function withoutSelfTest(usage: Usage): Usage {
+  const isKept = ({ name }: { name: string }): boolean => name !== SELF_TEST_LEAKER;
+  return { ...usage, processes: usage.processes.filter(isKept), programs: usage.programs.filter(isKept) };
 }
 
 function insertSample(db: Connection, time: number, usage: Usage): void {

@@ -89,7 +89,9 @@ test('Claude’s hooks call this Honk, as Node also when it is Electron', () => 
 
   const versions = vi.spyOn(process, 'versions', 'get').mockReturnValue({ electron: '45' });
   onTestFinished(() => versions.mockRestore());
-  expect(hookCommand('done')).toMatch(/^env -u NODE_OPTIONS -u NODE_REPL_EXTERNAL_MODULE ELECTRON_RUN_AS_NODE=1 /);
+  expect(hookCommand('done')).toMatch(
+    /^env -u NODE_OPTIONS -u NODE_REPL_EXTERNAL_MODULE ELECTRON_RUN_AS_NODE=1 /,
+  );
 });
 
 liveTest('Claude resumes the latest of its worktree, or its own by name after a move', async ({ scene }) => {

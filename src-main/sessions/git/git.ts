@@ -89,7 +89,11 @@ export class Git {
   /** Never rejects: the result says whether it failed. */
   start(args: string[], extras: Extras = {}): ResultPromise<{ reject: false }> {
     return execa('git', ['-C', this.folder, ...args], {
-      env: { ...outsideAnyTask(forUsersProgram(this.#env)), ...FIXED_VARIABLES, GIT_INDEX_FILE: this.#indexFile },
+      env: {
+        ...outsideAnyTask(forUsersProgram(this.#env)),
+        ...FIXED_VARIABLES,
+        GIT_INDEX_FILE: this.#indexFile,
+      },
       extendEnv: false,
       // The caller's own folder may have been deleted.
       cwd: '/',

@@ -44,7 +44,9 @@ export function spawnOnPty(launch: Launch, size: Size): UnixPty {
   const { command, folder, env } = launch;
   const [program, ...args] = command;
   const passed = Object.fromEntries(
-    Object.entries(forUsersProgram(env)).filter(([name, value]) => value !== undefined && !WITHHELD.test(name)),
+    Object.entries(forUsersProgram(env)).filter(
+      ([name, value]) => value !== undefined && !WITHHELD.test(name),
+    ),
   );
   try {
     return spawn(program, args, { ...size, name: 'xterm-256color', cwd: folder, env: passed }) as UnixPty;

@@ -1,0 +1,16 @@
+import { LEAKED_PTYS } from '../leak.ts';
+import { withLeaker } from '../trial.ts';
+
+export function findLeak(folder: string): Promise<string> {
+  return withLeaker(folder, async ({ subject, assessment }) => {
+    const leaked = assessment.ledger.leaksHeldBy(subject).length;
+    if (leaked !== LEAKED_PTYS) throw new Error(`the scan saw ${leaked} of ${LEAKED_PTYS} PTYs as leaked`);
+    const finding = assessment.findings.get(subject);
+    if (finding?.kind !== 'leak') throw new Error('the scan did not report the leaker as a leak');
+    // It has pipes to this process, so somebody can reach it.
+    if (finding.action === 'clean') {
+      throw new Error('a plain clean would end the leaker, though it is in use');
+    }
+    return `the leaker ${finding.reason}, and a plain clean would spare it`;
+  });
+}
