@@ -63,7 +63,10 @@ export class KeptSocket {
     if (!(await claimSocket(this.#file, server))) return false;
 
     earlier?.watcher.close();
-    const watcher = watch(path.dirname(this.#file), { persistent: false }, () => this.#check());
+    const watcher = watch(path.dirname(this.#file), { persistent: false }, (_event, name) => {
+      // Every scan changes other files there.
+      if (name === null || name === path.basename(this.#file)) this.#check();
+    });
     watcher.on('error', (error) => logFailure(`could not watch ${this.#file}`, error));
     this.#held = { server, inode: lstatSync(this.#file).ino, watcher };
     this.#timer ??= setInterval(() => this.#check(), CHECK_EVERY_MS).unref();

@@ -90,3 +90,28 @@ test('a process is read again only when it has run', async ({ scene }) => {
   await shell.run('exec 9<>/dev/ptmx');
   expect(read(resting).details.descriptors).toMatchObject([{ fd: 9, end: 'master' }]);
 });
+
+/** Its second thread swaps one master for another, which changes neither the count nor the first thread. */
+const SWAPS_IN_A_THREAD = `
+import os, sys, threading
+held = [os.open('/dev/ptmx', os.O_RDWR) for _ in range(4)]
+def swap():
+    for line in sys.stdin:
+        spare = os.open('/dev/ptmx', os.O_RDWR)
+        os.dup2(spare, held[0])
+        os.close(spare)
+        print(flush=True)
+threading.Thread(target=swap).start()
+print(flush=True)`;
+
+test('a holder with threads is read again when any of them has run', async ({ scene }) => {
+  const holder = scene.spawn('python3', ['-c', SWAPS_IN_A_THREAD]);
+  const read = (earlier) => readProcess(holder.pid, new Mounts(), earlier);
+  const indexes = ({ details }) => details.descriptors.map(({ index }) => index);
+  await holder.nextLine();
+  const resting = await until(() => [read(read())].find((reading) => read(reading) === reading));
+  holder.stdin.write('\n');
+  await holder.nextLine();
+  expect(indexes(read(resting))).toEqual(indexes(read()));
+  expect(indexes(read(resting))).not.toEqual(indexes(resting));
+});

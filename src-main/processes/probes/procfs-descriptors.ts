@@ -2,10 +2,11 @@ import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { parseMasterInfo, slaveIndex } from './procfs-formats.ts';
 import type { Mounts } from './procfs-mounts.ts';
 import { ptyId, type Sighting } from './procfs-pools.ts';
-import { readLine, unlessUnreadable } from './procfs-read.ts';
+import { readText, unlessUnreadable } from './procfs-read.ts';
 
 // Only these are worth a `stat`, which could block on a dead network mount. Containers bind a slave to `console`.
-const MAYBE_SLAVE = /^(?:(?:\/.*\/pts|\/pts)?\/\d+|\/dev\/console)(?: \(deleted\))?$/;
+// An index has 20 bits, and with its length bounded only the end of each link is searched.
+const MAYBE_SLAVE = /(?:(?:^|\/pts)\/\d{1,7}|^\/dev\/console)(?: \(deleted\))?$/;
 
 export interface Holdings {
   descriptors: Sighting[] | null;
@@ -37,7 +38,7 @@ export function readHoldings(pid: number, mounts: Mounts): Holdings {
 }
 
 function readMaster(pid: number, fd: number, link: string, mounts: Mounts): Sighting | null {
-  const info = parseMasterInfo(readLine(`/proc/${pid}/fdinfo/${fd}`) ?? '');
+  const info = parseMasterInfo(readText(`/proc/${pid}/fdinfo/${fd}`) ?? '');
   if (!info) return null;
   const { index, mountId } = info;
   const { pool, folder } = mounts.poolOfMaster(pid, link, mountId);

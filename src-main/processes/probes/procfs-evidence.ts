@@ -5,7 +5,7 @@ import type { ObservedProcess } from '../observation.ts';
 import { deviceNumber, parseDescriptorInfo, parseStat } from './procfs-formats.ts';
 import type { Mounts } from './procfs-mounts.ts';
 import { readStartId } from './procfs-process.ts';
-import { readLine, readText, unlessUnreadable } from './procfs-read.ts';
+import { readText, unlessUnreadable } from './procfs-read.ts';
 
 /** Linux's number for `/dev/null`, whatever its node is called. */
 const NULL_DEVICE = { major: 1, minor: 3 };
@@ -20,7 +20,7 @@ type IsShared = (pipe: string) => boolean;
 
 export function readEvidence(subject: ObservedProcess, mounts: Mounts, isShared: IsShared): Evidence | null {
   const { pid } = subject;
-  const stat = parseStat(readLine(`/proc/${pid}/stat`) ?? '');
+  const stat = parseStat(readText(`/proc/${pid}/stat`) ?? '');
   if (!stat) return null;
   const environment = readText(`/proc/${pid}/environ`);
   const evidence = {
@@ -41,7 +41,7 @@ export function readEvidence(subject: ObservedProcess, mounts: Mounts, isShared:
 function readCpuTime(pid: number, ticks: number): number | null {
   const threads = unlessUnreadable(() => readdirSync(`/proc/${pid}/task`));
   if (!threads) return null;
-  return ticks + sum(threads, (id) => parseInt(readLine(`/proc/${pid}/task/${id}/schedstat`) ?? '0'));
+  return ticks + sum(threads, (id) => parseInt(readText(`/proc/${pid}/task/${id}/schedstat`) ?? '0'));
 }
 
 function readOpenFiles(
@@ -94,5 +94,5 @@ function kindOf(pid: number, { fd, target }: Link, mounts: Mounts): FileKind {
 }
 
 function readInfo(pid: number, fd: number): ReturnType<typeof parseDescriptorInfo> {
-  return parseDescriptorInfo(readLine(`/proc/${pid}/fdinfo/${fd}`) ?? '');
+  return parseDescriptorInfo(readText(`/proc/${pid}/fdinfo/${fd}`) ?? '');
 }

@@ -1,13 +1,16 @@
-import { readlinkSync, statSync } from 'node:fs';
+import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { KIB } from '../../contract/units.ts';
 import type { ObservedProcess } from '../observation.ts';
 import { readHoldings, type Holdings } from './procfs-descriptors.ts';
 import { parseCommandLine, parseStat, type ProcStat } from './procfs-formats.ts';
 import type { Mounts } from './procfs-mounts.ts';
-import { readLine, readText, unlessUnreadable } from './procfs-read.ts';
+import { readText, unlessUnreadable } from './procfs-read.ts';
 
 // Start times count from boot, so after a reboot they could repeat.
 const BOOT = readText('/proc/sys/kernel/random/boot_id')?.split('-')[0];
+
+/** A PTY's descriptor takes about as long to read as this many threads' schedules. */
+const SCHEDULES_PER_PTY = 2;
 
 type Launch = Pick<ObservedProcess, 'executable' | 'argv'>;
 
@@ -24,6 +27,8 @@ interface Marks {
   schedule: string | null;
   /** Its other threads show only in coarse CPU times, so their descriptors are counted too (Linux 6.2 on). */
   descriptorCount?: number;
+  /** The schedules of all its threads, where those cost less to read than its PTYs. */
+  everySchedule?: string | null;
 }
 
 /** `hasSameParent` vouches for the one thing that changes in a process without a terminal while it does not run. */
@@ -45,15 +50,16 @@ export function readProcess(
     return earlier;
   }
 
-  const statLine = readLine(`/proc/${pid}/stat`) ?? '';
+  const statLine = readText(`/proc/${pid}/stat`) ?? '';
   const stat = statLine === earlier?.marks.statLine ? earlier.stat : parseStat(statLine);
   if (!stat) return null;
-  const marks: Marks = {
-    statLine,
-    schedule,
-    descriptorCount:
-      stat.threads > 1 ? (unlessUnreadable(() => statSync(`/proc/${pid}/fd`).size) ?? 0) : undefined,
-  };
+  const marks: Marks = { statLine, schedule };
+  if (stat.threads > 1) {
+    marks.descriptorCount = unlessUnreadable(() => statSync(`/proc/${pid}/fd`).size) ?? 0;
+    const ptyCount = earlier?.details.descriptors?.length ?? 0;
+    const isCheaper = stat.threads < ptyCount * SCHEDULES_PER_PTY;
+    if (schedule !== null && isCheaper) marks.everySchedule = readEverySchedule(pid);
+  }
   if (earlier && isUnchanged(earlier, marks)) return earlier;
 
   const status = readText(`/proc/${pid}/status`) ?? '';
@@ -71,20 +77,27 @@ export function readProcess(
 }
 
 function isUnchanged({ stat, marks, details }: Reading, now: Marks): boolean {
-  const marksAreProof = stat.threads === 1 && now.schedule !== null;
+  const marksAreProof = stat.threads === 1 ? now.schedule !== null : Boolean(now.everySchedule);
   return (
     stat.state !== 'running' &&
     marks.statLine === now.statLine &&
     marks.schedule === now.schedule &&
     marks.descriptorCount === now.descriptorCount &&
+    marks.everySchedule === now.everySchedule &&
     (marksAreProof || !details.descriptors?.length)
   );
 }
 
 /** Null on a kernel that does not keep count. */
 function readSchedule(pid: number): string | null {
-  const line = readLine(`/proc/${pid}/schedstat`);
+  const line = readText(`/proc/${pid}/schedstat`);
   return line?.startsWith('0 ') ? null : line;
+}
+
+/** A thread that came and went in between is missing, but the one that started it has run. */
+function readEverySchedule(pid: number): string | null {
+  const threads = unlessUnreadable(() => readdirSync(`/proc/${pid}/task`));
+  return threads?.map((id) => `${id} ${readText(`/proc/${pid}/task/${id}/schedstat`)}`).join('') ?? null;
 }
 
 export function readStartId(pid: number): string | null {
@@ -99,7 +112,7 @@ export function readIdentity(pid: number): (Launch & { startId: string }) | null
 }
 
 function readLiveStat(pid: number): ProcStat | null {
-  const stat = parseStat(readLine(`/proc/${pid}/stat`) ?? '');
+  const stat = parseStat(readText(`/proc/${pid}/stat`) ?? '');
   return stat?.state === 'zombie' ? null : stat;
 }
 

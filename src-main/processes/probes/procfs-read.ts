@@ -1,9 +1,8 @@
 import { closeSync, openSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 
 const GONE_OR_PRIVATE = new Set(['ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'ENOTDIR', 'EINVAL']);
-/** A `stat` line is a few hundred bytes, so one page holds it whole. */
-const PAGE_BYTES = 4096;
-const page = Buffer.alloc(PAGE_BYTES);
+/** Given as a string, Node would build this object anew for each of thousands of reads. */
+const AS_TEXT = { encoding: 'utf8' } as const;
 
 /**
  * Returns null for what has vanished or is not ours to read, which is normal in a scan. Anything
@@ -19,20 +18,7 @@ export function unlessUnreadable<T>(read: () => T): T | null {
 }
 
 export function readText(file: string): string | null {
-  return unlessUnreadable(() => readFileSync(file, 'utf8'));
-}
-
-/** For the one-line files that every scan reads of every process. It saves the read that finds their end. */
-export function readLine(file: string): string | null {
-  return unlessUnreadable(() => {
-    const fd = openSync(file, 'r');
-    try {
-      const length = readSync(fd, page, 0, PAGE_BYTES, null);
-      return page.toString('utf8', 0, length);
-    } finally {
-      closeSync(fd);
-    }
-  });
+  return unlessUnreadable(() => readFileSync(file, AS_TEXT));
 }
 
 /** Null also for a part of a process's memory that is not mapped. */

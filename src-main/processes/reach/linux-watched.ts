@@ -1,5 +1,5 @@
 import { readdirSync, readlinkSync } from 'node:fs';
-import { readBytes, readLine, readText, unlessUnreadable } from '../probes/procfs-read.ts';
+import { readBytes, readText, unlessUnreadable } from '../probes/procfs-read.ts';
 
 /** How a call names its descriptors. `resumed` is the kernel's restart of a call with a timeout, as a poll is. */
 type CallKind = 'single' | 'poll' | 'select' | 'resumed';
@@ -59,7 +59,7 @@ export function linksOf(pid: number, except?: Set<number>): Map<number, string |
 }
 
 function watchedByThread(pid: number, thread: string): number[] {
-  const [number = '', ...words] = (readLine(`/proc/${pid}/task/${thread}/syscall`) ?? '').split(' ');
+  const [number = '', ...words] = (readText(`/proc/${pid}/task/${thread}/syscall`) ?? '').split(' ');
   const [first = 0, ...rest] = words.map(Number);
   const kind = CALLS?.[number];
   if (kind === 'single') return [first];
