@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { build, type InlineConfig } from 'vite';
@@ -8,7 +8,11 @@ const NATIVE_MODULES = ['electron', 'node-pty', 'libsql'];
 const shared: InlineConfig = { configFile: false, logLevel: 'warn', publicDir: false };
 
 /** The CLI comes in pieces, so that a command loads only its own. */
-const CLI_ENTRY = { honk: 'src-main/cli/main.ts' };
+const CLI_ENTRY = { 'honk-cli': 'src-main/cli/start.ts' };
+/** Only `observer` needs these, and that runs from `honk-whole`. */
+const NOT_IN_PIECES = ['ink', 'react'];
+/** An agent waits for each hook, so this holds just that, and loads the CLI for anything else. */
+const LAUNCHER_ENTRY = { honk: 'src-main/cli/main.ts' };
 /** An upgrade may replace Honk's files while these run, so each is one file, and loads no other later. */
 const LONG_LIVED_ENTRIES = {
   'honk-whole': 'src-main/cli/run.ts',
@@ -20,6 +24,8 @@ const LONG_LIVED_ENTRIES = {
   'honk-inspector': 'src-main/remedies/release/inspector/main.ts',
   'honk-self-test': 'src-main/self-test/main.ts',
 };
+/** These await at their top level. The rest are CommonJS, which Node starts sooner and in less memory. */
+const ES_MODULES = new Set(['honk-whole', 'honk-inspector']);
 /**
  * What every command needs, what most do, and what a scan does, each with all that it imports and an
  * earlier one has not. Left to itself the bundler makes over 30 small files of them, which load slowly.
@@ -27,7 +33,7 @@ const LONG_LIVED_ENTRIES = {
 const CHUNKS = [
   { name: 'basics', test: /src-main\/.*\/(display-text|shell|observation|units|routes|installation)\.ts$/ },
   { name: 'common', test: /src-main\/.*\/(paths|log|toml-file|process-ref|quantities|collections)\.ts$/ },
-  { name: 'scanning', test: /src-main\/(leaks\/scanner|monitor\/usage|processes\/reach\/linux)\.ts$/ },
+  { name: 'scanning', test: /src-main\/(leaks\/scanner|operations\/usage|processes\/reach\/linux)\.ts$/ },
 ];
 
 /**
@@ -37,11 +43,13 @@ const CHUNKS = [
 const UNUSED_X11_PARTS = /^\.\/(xserver|keysyms|ext\/(?!res$).+)$/;
 
 export async function buildEverything(): Promise<void> {
-  await buildNode(CLI_ENTRY);
-  chmodSync('dist/node/honk.js', 0o755);
-  for (const [name, source] of Object.entries(LONG_LIVED_ENTRIES)) {
-    await buildNode({ [name]: source }, { isOneFile: true });
+  await buildNode(CLI_ENTRY, { isInPieces: true });
+  for (const [name, source] of Object.entries({ ...LAUNCHER_ENTRY, ...LONG_LIVED_ENTRIES })) {
+    await buildNode({ [name]: source });
   }
+  // The names end in .js, since service files and agents' settings hold them.
+  writeFileSync('dist/node/package.json', JSON.stringify({ type: 'commonjs' }));
+  chmodSync('dist/node/honk.js', 0o755);
   await buildPreload();
   await buildPage('src-renderer', 'dist/renderer');
   await buildPage('src-renderer/popover', 'dist/popover');
@@ -52,7 +60,9 @@ export async function buildEverything(): Promise<void> {
 }
 
 /** Libraries are bundled, since a few large files load much faster than hundreds of small ones. */
-async function buildNode(input: Record<string, string>, { isOneFile = false } = {}): Promise<void> {
+async function buildNode(input: Record<string, string>, { isInPieces = false } = {}): Promise<void> {
+  const [name = ''] = Object.keys(input);
+  const isModule = ES_MODULES.has(name);
   await build({
     ...shared,
     define: {
@@ -60,24 +70,29 @@ async function buildNode(input: Record<string, string>, { isOneFile = false } = 
       'process.env.WS_NO_BUFFER_UTIL': 'true',
       'process.env.WS_NO_UTF_8_VALIDATE': 'true',
     },
-    ssr: { noExternal: true, external: NATIVE_MODULES },
+    ssr: { noExternal: true, external: [...NATIVE_MODULES, ...(isInPieces ? NOT_IN_PIECES : [])] },
     build: {
       ssr: true,
       // V8 keeps the source in memory, so the daemon pays for every comment.
       minify: true,
       target: 'node20',
       outDir: 'dist/node',
-      emptyOutDir: !isOneFile,
-      license: { fileName: `third-party-licenses/${Object.keys(input)[0]}.md` },
+      emptyOutDir: isInPieces,
+      license: { fileName: `third-party-licenses/${name}.md` },
       // One flat folder, so that every module finds the installation at the same depth.
       rolldownOptions: {
         input,
         external: isUnusedPartOfX11,
+        // What one command imports at once, a daemon may still want to put off.
+        checks: { ineffectiveDynamicImport: false },
         output: {
+          format: isModule ? 'es' : 'cjs',
+          strict: true,
           keepNames: true,
           // One wide character makes V8 store the whole file at two bytes a character.
           minify: { codegen: { asciiOnly: true } },
-          codeSplitting: !isOneFile && { groups: CHUNKS },
+          codeSplitting: isInPieces && { groups: CHUNKS },
+          entryFileNames: isModule ? '[name].mjs' : '[name].js',
           chunkFileNames: '[name]-[hash].js',
         },
       },

@@ -2,7 +2,7 @@ import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Alert, Snapshot } from '../contract/monitor/snapshot.ts';
 import type { ProjectSummary } from '../contract/sessions/tasks.ts';
-import { createScanner } from '../leaks/scanner.ts';
+import { createScanner, type Scanner } from '../leaks/scanner.ts';
 import { Monitor } from '../monitor/monitor.ts';
 import { perform } from '../operations/table.ts';
 import { followHost } from '../sessions/client/follow.ts';
@@ -23,39 +23,42 @@ export interface MonitorCalls {
   stop(): Promise<void>;
 }
 
-const scanner = await createScanner({}, loadMonitorSettings);
-const monitor = new Monitor(scanner);
-const context = { scanner, monitor, route: 'dashboard' } as const;
-const inTurn = createSerial();
-const calls: MonitorCalls = {
-  perform: (name, argument) =>
-    name === 'projects' ? readProjects() : perform('dashboard', name, argument, context),
-  stop: () => monitor.stop(),
-};
+void createScanner({}, loadMonitorSettings).then(serve);
 
-const app = createBirpc<MonitorListener, MonitorCalls>(calls, {
-  post: (message) => parentPort?.postMessage(message),
-  on: (listener) => parentPort?.on('message', listener),
-  eventNames: ['onSnapshot', 'onAlert', 'onWithdraw', 'onTasksChanged', 'onLog'],
-});
-logTo((line) => void app.onLog(line));
-monitor.on('snapshot', (snapshot) => void app.onSnapshot(snapshot));
-monitor.on('notify', (alert) => void app.onAlert(alert));
-monitor.on('withdraw', (key) => void app.onWithdraw(key));
-void followHost({ onNotice: (notice) => monitor.announce(notice), onChange: reviewTasks });
-await monitor.start();
+async function serve(scanner: Scanner): Promise<void> {
+  const monitor = new Monitor(scanner);
+  const context = { scanner, monitor, route: 'dashboard' } as const;
+  const inTurn = createSerial();
+  const calls: MonitorCalls = {
+    perform: (name, argument) =>
+      name === 'projects' ? readProjects() : perform('dashboard', name, argument, context),
+    stop: () => monitor.stop(),
+  };
 
-async function reviewTasks(): Promise<void> {
-  void app.onTasksChanged();
-  const projects = await readProjects();
-  monitor.withdrawUntrue(projects.flatMap(({ tasks }) => tasks));
-}
-
-/** Every read updates the tray's count, which so agrees with the list. In turn, so that the newest is last. */
-function readProjects(): Promise<ProjectSummary[]> {
-  return inTurn(async () => {
-    const projects = (await perform('dashboard', 'projects', undefined, context)) as ProjectSummary[];
-    monitor.countWaiting(projects.flatMap(({ tasks }) => tasks));
-    return projects;
+  const app = createBirpc<MonitorListener, MonitorCalls>(calls, {
+    post: (message) => parentPort?.postMessage(message),
+    on: (listener) => parentPort?.on('message', listener),
+    eventNames: ['onSnapshot', 'onAlert', 'onWithdraw', 'onTasksChanged', 'onLog'],
   });
+  logTo((line) => void app.onLog(line));
+  monitor.on('snapshot', (snapshot) => void app.onSnapshot(snapshot));
+  monitor.on('notify', (alert) => void app.onAlert(alert));
+  monitor.on('withdraw', (key) => void app.onWithdraw(key));
+  void followHost({ onNotice: (notice) => monitor.announce(notice), onChange: reviewTasks });
+  await monitor.start();
+
+  async function reviewTasks(): Promise<void> {
+    void app.onTasksChanged();
+    const projects = await readProjects();
+    monitor.withdrawUntrue(projects.flatMap(({ tasks }) => tasks));
+  }
+
+  /** Every read updates the tray's count, which so agrees with the list. In turn, so that the newest is last. */
+  function readProjects(): Promise<ProjectSummary[]> {
+    return inTurn(async () => {
+      const projects = (await perform('dashboard', 'projects', undefined, context)) as ProjectSummary[];
+      monitor.countWaiting(projects.flatMap(({ tasks }) => tasks));
+      return projects;
+    });
+  }
 }

@@ -5,7 +5,7 @@ import { KIB } from '../contract/units.ts';
 import type { Stream } from '../sessions/client/stream.ts';
 import { loginEnvironment } from '../system/login-environment.ts';
 import { createSerial } from '../system/serial.ts';
-import { isNobodyListening } from '../system/socket-claim.ts';
+import { isNobodyListening } from '../system/sockets.ts';
 import type { Dashboard } from './dashboard.ts';
 
 /** Past this many bytes that the renderer has not drawn, we stop reading and the host skips ahead. */

@@ -1,19 +1,10 @@
 #!/usr/bin/env node
-import { pathToFileURL } from 'node:url';
-import { builtScript } from '../settings/installation.ts';
-import { commandNamedBy } from './catalog/index.ts';
-import * as inPieces from './run.ts';
+import { loadBuiltScript } from '../settings/installation.ts';
+import * as hook from './commands/agency/hook.ts';
 
-// A reader such as `head` may leave early. The command still finishes, so no audit entry is lost.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
-});
+const [area, command, ...operands] = process.argv.slice(2);
+const wantsHelp = ['--help', '-h'].includes(operands[0] ?? '');
 
-const words = process.argv.slice(2);
-const cli = commandNamedBy(words)?.runsLong ? await loadWhole() : inPieces;
-await cli.runCommand(words);
-
-/** The same code as one file. */
-function loadWhole(): Promise<typeof inPieces> {
-  return import(pathToFileURL(builtScript('honk-whole.js')).href);
-}
+// Agents wait for a hook, add arguments of their own to it, and take a usage error for a veto.
+if (area === 'agency' && command === 'hook' && !wantsHelp) void hook.run({}, operands).then(process.exit);
+else loadBuiltScript('honk-cli.js');

@@ -9,14 +9,6 @@ import { report } from './report.ts';
 
 export async function runCommand(words: string[]): Promise<void> {
   const named = commandNamedBy(words);
-  // Agents add arguments of their own to a hook, and take a usage error for a veto.
-  const isHook = named?.path.join(' ') === 'agency hook' && !['--help', '-h'].includes(words[2] ?? '');
-  if (isHook) {
-    const { run } = await named.load();
-    await run({} as never, words.slice(named.path.length), COMMANDS);
-    process.exit(EXIT.ok);
-  }
-
   try {
     await buildProgram(async (definition, flags, operands) => {
       const { run } = await definition.load();

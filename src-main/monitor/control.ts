@@ -7,7 +7,7 @@ import { stateFile } from '../settings/paths.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { logFailure } from '../system/log.ts';
 import { callRpc } from '../system/rpc-client.ts';
-import { checkSocketPath, isNobodyListening } from '../system/socket-claim.ts';
+import { checkSocketPath, isNobodyListening } from '../system/sockets.ts';
 
 const STATUS_LIMIT_MS = 5000;
 /** The other methods wait for a scan, or for a remedy that is under way. */

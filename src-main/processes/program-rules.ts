@@ -137,7 +137,7 @@ export const HONK: string[] = [
   'honk',
   'Honk.app',
   'honk.js',
-  'honk-{app,daemon,inspector,mcp,sessions}{,.js}',
+  'honk-{app,daemon,inspector,mcp,sessions}{,.js,.mjs}',
 ];
 
 /** Programs that start a shell and then only wait for it. */

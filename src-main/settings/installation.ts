@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { version } from '../../package.json';
@@ -15,6 +16,11 @@ export function installedFile(...segments: string[]): string {
 
 export function builtScript(name: string): string {
   return installedFile('dist', 'node', name);
+}
+
+/** Runs one of the build's other scripts in this process, and returns its exports. */
+export function loadBuiltScript<Exports>(name: string): Exports {
+  return createRequire(import.meta.url)(builtScript(name));
 }
 
 /** A file that other programs can open too: the packaged app keeps these beside its archive. */

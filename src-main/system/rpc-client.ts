@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { connect } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { JSONRPCErrorException, type JSONRPCResponse } from 'json-rpc-2.0';
 import { SECOND_MS } from '../contract/units.ts';
@@ -15,10 +16,10 @@ export async function callRpc<Result>(
 ): Promise<Result> {
   const signal = AbortSignal.timeout(timeoutMs);
   const call = request({
-    socketPath,
+    // An agent would first spend 5 ms on asking whether "localhost" is an IPv6 address.
+    createConnection: () => connect(socketPath),
     method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    agent: false,
+    headers: { 'content-type': 'application/json', host: 'localhost' },
     signal,
   });
   call.end(JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }));

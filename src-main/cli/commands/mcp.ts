@@ -1,6 +1,5 @@
 import { isatty } from 'node:tty';
-import { pathToFileURL } from 'node:url';
-import { builtScript } from '../../settings/installation.ts';
+import { loadBuiltScript } from '../../settings/installation.ts';
 
 const FOR_A_PERSON =
   'honk: This is an MCP server, for an agent to start. `honk mcp --help` shows how to add it. Ctrl-C ends it.\n';
@@ -8,7 +7,5 @@ const FOR_A_PERSON =
 export async function run(): Promise<never> {
   if (isatty(0)) process.stderr.write(FOR_A_PERSON);
   // It runs for days, so it is one file, and loads no other that an upgrade could have replaced.
-  const bundle = pathToFileURL(builtScript('honk-mcp.js')).href;
-  const { serve }: { serve(): Promise<never> } = await import(/* @vite-ignore */ bundle);
-  return serve();
+  return loadBuiltScript<{ serve(): Promise<never> }>('honk-mcp.js').serve();
 }

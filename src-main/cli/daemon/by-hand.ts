@@ -3,7 +3,7 @@ import { builtScript } from '../../settings/installation.ts';
 import type { Overrides } from '../../settings/load.ts';
 import { settingsFile, stateFolder } from '../../settings/paths.ts';
 import { launchDetached, type Launch } from '../../system/detached.ts';
-import { stopAndWait } from '../../system/socket-claim.ts';
+import { stopAndWait } from '../../system/sockets.ts';
 
 /** The daemon runs all day and its time goes to system calls, so it trades compiled speed for memory. */
 export const FRUGAL_V8 = ['--max-semi-space-size=1', '--optimize-for-size', '--no-opt'];
@@ -15,6 +15,8 @@ export function daemonEnvironment(): Record<string, string> {
     HONK_STATE_DIR: stateFolder(),
     HONK_CONFIG: settingsFile(),
     MALLOC_ARENA_MAX: '1', // glibc would keep a heap for each of V8's helper threads.
+    // glibc's default, which it would raise on loading the script, and then keep 6 MB that are free.
+    MALLOC_MMAP_THRESHOLD_: '131072',
   };
 }
 

@@ -18,7 +18,7 @@ import { logTo } from '../../system/log.ts';
 import { setTitle } from '../../system/process-title.ts';
 import { createRpcServer, exitAfterReply, type RpcMethods } from '../../system/rpc-server.ts';
 import { createSerial } from '../../system/serial.ts';
-import { tryConnect } from '../../system/socket-claim.ts';
+import { tryConnect } from '../../system/sockets.ts';
 
 const TITLE = 'honk-daemon';
 /** Otherwise `--foreground` has loaded this file into the CLI. */
@@ -55,7 +55,7 @@ const socket = new KeptSocket(controlSocket('daemon'), {
   onLost: () => void giveWay(),
 });
 
-if (isDetached) await runDetached(TITLE, () => start(JSON.parse(process.argv[2] ?? '{}')));
+if (isDetached) void runDetached(TITLE, () => start(JSON.parse(process.argv[2] ?? '{}')));
 
 export async function startInForeground(flags: Overrides): Promise<Launch> {
   setTitle(TITLE);

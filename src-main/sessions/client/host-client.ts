@@ -7,9 +7,8 @@ import { stateFile, stateFolder } from '../../settings/paths.ts';
 import { launchDetached } from '../../system/detached.ts';
 import { logFailure } from '../../system/log.ts';
 import { callRpc } from '../../system/rpc-client.ts';
-import { isNobodyListening, stopAndWait } from '../../system/socket-claim.ts';
+import { isNobodyListening, stopAndWait } from '../../system/sockets.ts';
 import { outsideAnyTask } from '../environment.ts';
-import { hostSockets } from '../layout.ts';
 import {
   METHODS,
   PROTOCOL,
@@ -18,6 +17,7 @@ import {
   type ParamsOf,
   type ResultOf,
 } from '../protocol.ts';
+import { hostSockets } from '../socket-paths.ts';
 import { findHost } from './host-socket.ts';
 
 export { findHost };

@@ -4,8 +4,8 @@ import { WebSocket } from 'ws';
 import type { AttachParams } from '../../contract/sessions/requests.ts';
 import type { Parting, Viewport } from '../../contract/sessions/terminal.ts';
 import { ifPossible } from '../../system/log.ts';
-import { hostSockets } from '../layout.ts';
 import { hostMessageSchema, type HostMessage } from '../protocol.ts';
+import { hostSockets } from '../socket-paths.ts';
 import { findHost } from './host-socket.ts';
 
 /** A frozen host must not keep the user from detaching. */

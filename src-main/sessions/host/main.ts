@@ -8,8 +8,8 @@ import { runDetached, type Launch } from '../../system/detached.ts';
 import { logFailure, logTo } from '../../system/log.ts';
 import { createRpcServer, exitAfterReply } from '../../system/rpc-server.ts';
 import { refusal } from '../errors.ts';
-import { hostSockets } from '../layout.ts';
 import { PROTOCOL } from '../protocol.ts';
+import { hostSockets } from '../socket-paths.ts';
 import { briefOf } from '../tasks/task.ts';
 import { Changes } from './changes.ts';
 import { listProjects } from './listing.ts';
@@ -62,7 +62,7 @@ const handlers: Omit<Handlers, 'daemon.status'> = {
   ...taskHandlers({ registry, changes, sockets, turns: new Turns(registry, changes) }),
 };
 
-await runDetached('honk-sessions', start);
+void runDetached('honk-sessions', start);
 
 /** Its arguments are the sockets of the client that starts it, whose environment may differ from the host's. */
 async function start(): Promise<Launch> {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { stateFile } from '../../settings/paths.ts';
 import { PRIVATE_FOLDER } from '../../system/file-modes.ts';
 import { ifPossible } from '../../system/log.ts';
-import { fitsSocket } from '../../system/socket-claim.ts';
+import { fitsSocket } from '../../system/sockets.ts';
 
 /** Short, since a socket's whole path has room for about 100 bytes. */
 const NAME_LENGTH = 8;

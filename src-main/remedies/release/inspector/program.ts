@@ -6,7 +6,7 @@ import type { Program } from '../run-job.ts';
 export function inspectorProgram(job: Job): Program {
   return {
     name: 'Honk’s inspector client',
-    command: [process.execPath, builtScript('honk-inspector.js')],
+    command: [process.execPath, builtScript('honk-inspector.mjs')],
     // Not NODE_OPTIONS, which could give it an inspector of its own on the port that is needed.
     env: {
       PATH: process.env.PATH,
