@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { SELF_TEST_LEAKER } from '../processes/program-rules.ts';
 import { PRIVATE_FOLDER } from '../system/file-modes.ts';
-import { fitsSocket } from '../system/socket-claim.ts';
+import { fitsSocket } from '../system/sockets.ts';
 
 const PREFIX = 'honk-self-test-';
 /** Too many to guess, and few enough for a socket's path under macOS's long temporary folder. */
