@@ -48,3 +48,8 @@ test('a folder that is a link covers what the kernel reports under its target', 
   symlinkSync(`${scene.home}/disk`, `${scene.home}/programs`);
   expect(covers(`${scene.home}/programs`, [`${scene.home}/disk/bot`])).toBe(true);
 });
+
+test('an accent matches however it is encoded', () => {
+  expect(covers('/work/caf\u00e9', ['gemini'], '/work/cafe\u0301/src')).toBe(true);
+  expect(covers('/work/cafe\u0301', ['gemini'], '/work/caf\u00e9/src')).toBe(true);
+});

@@ -19,7 +19,7 @@ export function readProtectList(entries: string[]): ProtectEntry[] {
 }
 
 function readEntry(text: string): ProtectEntry {
-  const patterns = readingsOf(text).map(expandHome);
+  const patterns = readingsOf(text).map(expandHome).flatMap(unicodeFormsOf);
   const matchesName = matcher(patterns, GENEROUS);
   const folders = patterns
     .filter((pattern) => pattern.includes('/'))
@@ -37,6 +37,11 @@ function readEntry(text: string): ProtectEntry {
       return matchesName(aliases) || matchesGlob(files) || files.some(isUnder);
     },
   };
+}
+
+/** macOS takes é and an e with an accent for the same letter, and Finder writes the second. */
+function unicodeFormsOf(pattern: string): string[] {
+  return [...new Set([pattern, pattern.normalize('NFC'), pattern.normalize('NFD')])];
 }
 
 /** `~/shop/*` means the folder, and so also what works in the folder itself. */

@@ -1,5 +1,6 @@
 import { KIB, SECOND_MS } from '../../contract/units.ts';
 import type { Descriptor, ObservedProcess } from '../observation.ts';
+import { unescapeLsof, unescapePs } from './darwin-escapes.ts';
 
 /** The columns before the command, which may hold a secret. */
 const QUOTED_LENGTH = 60;
@@ -55,7 +56,7 @@ export function parsePs(output: string): PsRow[] {
         cpuPercent: parseFloat(cpu ?? '') || 0,
         memoryMb: Number(rss) / KIB,
         startSecs,
-        command,
+        command: unescapePs(command),
       };
     });
 }
@@ -90,8 +91,8 @@ export function parseLsof(output: string): Map<number, OpenFiles> {
 }
 
 function noteFile(files: OpenFiles, fd: string, device: number, name: string): void {
-  if (fd === 'cwd') files.folder = name;
-  if (fd === 'txt') files.executable ??= name; // Libraries follow the executable.
+  if (fd === 'cwd') files.folder = unescapeLsof(name);
+  if (fd === 'txt') files.executable ??= unescapeLsof(name); // Libraries follow the executable.
   if (!/^\d+$/.test(fd)) return;
 
   const descriptor = toDescriptor(Number(fd), device, name);

@@ -8,7 +8,7 @@ const DETAIL_LINE = /^ *(\d+) +(\S+) +(\S+) +(\d+):(\d\d\.\d\d) +(\w{3} \w{3} +\
 /** `ps` joins variables with spaces, so one ends where a word with `=` in it begins. */
 const BETWEEN_VARIABLES = / (?=[^ =]+=)/;
 const PLAIN_VARIABLE = /^\w+=/;
-/** How `ps` spells out control characters and whatever is not ASCII. It cannot be undone. */
+/** How `ps` spells out control characters and whatever is not ASCII. It cannot be undone for certain. */
 const SPELLED_OUT = /M-|\^|\\/;
 
 export interface PsDetails extends Pick<Evidence, 'cpuTime' | 'hasTerminal' | 'isBeingDebugged'> {
