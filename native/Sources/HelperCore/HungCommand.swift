@@ -20,6 +20,7 @@ public final class HungCommand {
     private let windowServer: WindowServer
     private var pushAvailable = false
     private var apps: [App] = []
+    private var nonApps = NonApps()
 
     public init(_ libraries: Libraries) throws {
         launchServices = try LaunchServices(libraries)
@@ -41,9 +42,14 @@ public final class HungCommand {
     }
 
     private func poll() throws {
-        apps = try listProcesses().compactMap { process in
-            guard !process.zombie, let (serial, registration) = launchServices.app(withPid: process.pid), registration.canHang
-            else { return nil }
+        let now = Date()
+        let living = try listProcesses().filter { !$0.zombie }
+        nonApps.keepOnly(Set(living.map(\.pid)))
+        apps = living.filter { !nonApps.contains($0, at: now) }.compactMap { process in
+            guard let (serial, registration) = launchServices.app(withPid: process.pid), registration.canHang else {
+                nonApps.add(process, at: now)
+                return nil
+            }
             return App(
                 pid: process.pid,
                 startSecs: process.start_secs,
@@ -56,7 +62,7 @@ public final class HungCommand {
     }
 
     private func apply(_ push: Push) throws {
-        guard let index = apps.firstIndex(where: { $0.pid == push.pid }) else { return }
+        guard let index = apps.firstIndex(where: { $0.pid == push.pid }) else { return nonApps.forget(push.pid) }
         apps[index].responding = push.responding
         try emit("apps", Report(pushAvailable: pushAvailable, apps: apps))
     }
