@@ -1,3 +1,4 @@
+import { constants } from 'node:os';
 import { execa } from 'execa';
 import { scanSchema } from '../../src-main/processes/probes/helper-scan.ts';
 import { KILLS, randomMoments } from '../support/chance.ts';
@@ -70,6 +71,57 @@ test('scan prints what the probe reads, and never the environment', async ({ sce
     descriptors: [{ index: 0, master: true }, { index: 1 }],
   });
   expect([processes[1].descriptors, processes[1].state]).toEqual([undefined, 'running']);
+});
+
+test('a dead mount costs a scan only what it blocks, and the stuck wait together', async ({ scene }) => {
+  const mac = await standIn(scene);
+  const pids = Array.from({ length: 14 }, (_, index) => 901 + index);
+  mac.apps(...pids.map((pid) => `${pid} 5 None 2 /bin/gemini`));
+  mac.deadMount(902, 'descriptors');
+  mac.deadMount(903, 'folder', constants.errno.ETIMEDOUT);
+  for (const pid of pids.slice(3)) mac.deadMount(pid, 'folder');
+  const scan = async (...avoided) => {
+    // Honk's own limit, which twelve deadlines in a row would pass.
+    const { stdout } = await execa(HELPER, ['scan', ...avoided], {
+      cwd: scene.home,
+      env: scene.env,
+      timeout: 10_000,
+    });
+    const { processes } = scanSchema.parse(JSON.parse(stdout).data);
+    return processes.map(({ stalled, descriptors, folder }) => [stalled, descriptors?.length, folder]);
+  };
+  expect(await scan()).toEqual([
+    [undefined, 2, '/work'],
+    ['descriptors', undefined, undefined],
+    ...pids.slice(2).map(() => ['folder', 2, undefined]),
+  ]);
+  mac.apps('901 5 None 2 /bin/gemini');
+  expect(await scan('901:folder')).toEqual([['folder', 2, undefined]]);
+});
+
+test('a closer look leaves out the files behind a dead mount, and gives the rest', async ({ scene }) => {
+  const mac = await standIn(scene);
+  mac.apps('901 5 None 0 /bin/gemini', '902 5 None 0 /bin/gemini');
+  mac.deadMount(902, 'descriptors');
+  const { data } = JSON.parse(await scene.spawn(HELPER, ['examine', '901', '902']).nextLine());
+  expect(data.processes.map(({ files, cpu_secs: cpuSecs }) => [files, cpuSecs])).toEqual([
+    [[], 1],
+    [undefined, 1],
+  ]);
+});
+
+test('LaunchServices is asked again about an old non-app only after a push', async ({ scene }) => {
+  const mac = await standIn(scene);
+  const justNow = Math.floor(Date.now() / 1000);
+  mac.apps('901 5 None 0 cron', `902 ${justNow} None 0 Starting`, '903 5 Foreground 0 Notes');
+  const helper = scene.spawn(HELPER, ['hung', '0.5']);
+  const nextNames = async () => JSON.parse(await helper.nextLine()).data.apps.map(({ name }) => name);
+  expect(await nextNames()).toEqual(['Notes']);
+  mac.apps('901 5 Foreground 1 Late', `902 ${justNow} Foreground 0 Mail`, '903 5 Foreground 0 Notes');
+  await expect.poll(nextNames).toEqual(['Mail', 'Notes']);
+  expect(mac.lookedUp().filter((pid) => pid === 901)).toHaveLength(1);
+  mac.push(750, 901, 24);
+  await expect.poll(nextNames).toEqual(['Late', 'Mail', 'Notes']);
 });
 
 test('on a Mac, the helper and lsof agree', async ({ scene }) => {

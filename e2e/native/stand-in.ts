@@ -27,6 +27,9 @@ export async function standIn(scene, flags = []) {
       renameSync(`${scene.home}/apps.new`, `${scene.home}/apps`);
     },
     push: (type, pid, length) => appendFileSync(`${scene.home}/push`, `${type} ${pid} ${length}\n`),
+    lookedUp: () => readJsonLines(`${scene.home}/looked-up`),
+    /** Makes one step of reading a process block for ever, or fail with an errno. */
+    deadMount: (pid, step, errno = '') => writeFileSync(`${scene.home}/dead-${step}-${pid}`, `${errno}`),
     unreleased: () => readJsonLines(`${scene.home}/live`),
   };
 }

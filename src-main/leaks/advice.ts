@@ -33,7 +33,13 @@ export function adviceWithoutFinding(usage: Omit<Usage, 'advice'>): string | nul
   if (usage.suspected_leaks.length > 0) return null;
   const [largest] = usage.programs;
   const advice: string[] = [];
-  if (hiddenPtys(usage) > 0) {
+  if (usage.masterless_ptys > 0) {
+    advice.push(
+      'A terminal’s other end may be closed, or held by a process that Honk may not read, such as sshd or sudo.',
+      'macOS does not say which, so Honk ends what is on it only if you name that.',
+    );
+  }
+  if (hiddenPtys(usage) > usage.masterless_ptys) {
     advice.push('Honk sees nothing of other users’ terminals, nor out of a sandbox that it runs in.');
     if (usage.unseen_ptys > usage.threshold) {
       advice.push('If an agent ran this, run it again in a terminal of your own.');

@@ -1,6 +1,7 @@
 import type { PtyState } from '../contract/leaks/usage.ts';
 import { baseName, readInvocation } from '../processes/invocation.ts';
 import {
+  hidesPtys,
   STDERR,
   STDIN,
   type Observation,
@@ -54,7 +55,9 @@ export class Ledger {
 
   constructor(observation: Observation, idleAfterSecs: number) {
     this.tree = new ProcessTree(observation.processes);
-    this.ptys = observation.ptys.map((pty) => ({
+    // An unread process may use any PTY or hold its master, so then none has a known state.
+    const observed = this.tree.all.some(hidesPtys) ? observation.ptys.map(undetermined) : observation.ptys;
+    this.ptys = observed.map((pty) => ({
       masterHolders: [],
       slaveHolders: [],
       users: [],
@@ -202,6 +205,10 @@ export class Ledger {
       !this.tree.ancestors(each).some((above) => tied.includes(above));
     return tied.find(isTopmost) ?? tied[0] ?? null;
   }
+}
+
+function undetermined(pty: ObservedPty): ObservedPty {
+  return { ...pty, master: 'unknown', silentSecs: null };
 }
 
 function commandName(subject: ObservedProcess): string {

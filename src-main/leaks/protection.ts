@@ -30,6 +30,9 @@ export function createProtection(tree: ProcessTree, label: Labeller, policy: Pol
     if (subject.uid === 0 && !settings.safety.allow_root) return 'it belongs to root (see safety.allow_root)';
     if (entry && harm !== 'none') return `it matches "${entry.text}" in safety.protect`;
     if (problem && harm !== 'none') return 'the settings file is broken, so safety.protect is unknown';
+    if (subject.hasStalled && harm !== 'none') {
+      return 'the system gave no answer about it in time, so it may match safety.protect';
+    }
     if (scope && !isWithin(scope, subject.folder)) return 'it works outside the folder in HONK_SCOPE';
     return null;
   };

@@ -13,6 +13,7 @@ export function risksOfEnding(
 ): string[] {
   const risks = [
     riskToDescendants(survey, subject, certain, countsPtys),
+    riskToSurvivors(survey, subject, certain),
     isContinued ? riskOfStoppingAgain(survey, subject) : null,
   ];
   return risks.filter((risk) => risk !== null);
@@ -37,6 +38,17 @@ function riskToDescendants(
   const extra = together.freed.size - certain.freed.size;
   const gain = countsPtys && extra > 0 ? `, which would free ${plural(extra, 'more PTY')}` : '';
   return `what runs under it may end too${gain}: ${nameOf(survey, first)} (PID ${first.pid})${rest}`;
+}
+
+/** A job that ignores the hangup may still fail at its next read or write. */
+function riskToSurvivors(survey: Survey, subject: ObservedProcess, certain: Consequences): string | null {
+  const held = new Set(survey.ledger.heldBy(subject));
+  const sharesPty = (job: ObservedProcess): boolean =>
+    survey.ledger.account(job).uses.some((pty) => held.has(pty));
+  const [first, ...others] = (certain.cutOff ?? []).filter(sharesPty);
+  if (!first) return null;
+  const rest = others.length > 0 ? ` and ${others.length} more` : '';
+  return `${nameOf(survey, first)} (PID ${first.pid})${rest} would be left without a terminal, and may fail`;
 }
 
 /** The kernel stops a background job that touches its terminal, as one that tidies up does. */

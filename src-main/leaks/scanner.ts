@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { LoadedSettings } from '../contract/settings/settings.ts';
 import { SECOND_LOOK_MS } from '../processes/cpu-watch.ts';
 import { readHostedPtys } from '../processes/hosted-ptys.ts';
-import type { Depth, Observation, Probe } from '../processes/observation.ts';
+import { hidesPtys, type Depth, type Observation, type Probe } from '../processes/observation.ts';
 import { createProbe } from '../processes/probes/platform.ts';
 import { readProtectList } from '../processes/protect-list.ts';
 import { loadSettings, type Overrides } from '../settings/load.ts';
@@ -17,7 +17,7 @@ import type { Pty } from './ledger.ts';
 import { isWithin } from './protection.ts';
 import { survey } from './survey.ts';
 
-export interface Scanner extends Pick<Probe, 'identify' | 'countPtys'> {
+export interface Scanner extends Pick<Probe, 'identify' | 'countPtys' | 'readPool'> {
   /** Reads the machine and the settings afresh. It is for display, so one look at an agent's CPU time will do. */
   scan(depth?: Depth): Promise<Assessment>;
   /** A full scan to plan from, for these processes or else for every finding. None is `clean` on one look. */
@@ -62,6 +62,7 @@ export async function createScanner(overrides: Overrides = {}, load = loadSettin
     },
     settings: () => load(overrides),
     countPtys: () => probe.countPtys(),
+    readPool: probe.readPool?.bind(probe),
     identify: (pid) => identifyInTurn(() => probe.identify(pid)),
   };
 }
@@ -69,7 +70,7 @@ export async function createScanner(overrides: Overrides = {}, load = loadSettin
 /** Outside the scope, processes look like another user's: present, but unreadable. */
 function limitTo(scope: string, observation: Observation): Observation {
   const processes = observation.processes.map((each) =>
-    isWithin(scope, each.folder) ? each : { ...each, descriptors: null },
+    isWithin(scope, each.folder) ? each : { ...each, descriptors: null, hasStalled: hidesPtys(each) },
   );
   return { ...observation, processes };
 }

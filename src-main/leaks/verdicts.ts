@@ -76,12 +76,14 @@ export function orphanVerdicts(dossier: Dossier, orphans: ObservedProcess[]): Ma
 }
 
 /** A hangup ends a process as surely as a signal does, so it may reach only shells with nothing to lose. */
-export function objectionTo(dossier: Dossier, { hungUp }: Consequences): string | null {
+export function objectionTo(dossier: Dossier, { hungUp, cutOff = [] }: Consequences): string | null {
   for (const [user, pty] of hungUp) {
     const mayGo = dossier.ledger.isResting(user, pty) && dossier.whyProtected(user) === null;
     if (!mayGo) return `ending it would hang up ${nameOf(dossier, user)} (PID ${user.pid})`;
   }
-  return null;
+  // Its next read or write there would fail.
+  const [job] = cutOff;
+  return job ? `ending it would take the terminal from ${nameOf(dossier, job)} (PID ${job.pid})` : null;
 }
 
 function verdictAlone(dossier: Dossier, orphan: ObservedProcess): Verdict {

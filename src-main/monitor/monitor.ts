@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { worrying } from '../contract/hung/hung.ts';
+import { describeUnread } from '../contract/leaks/blind-spots.ts';
 import { findingKey, keysCoveredBy, ownKey } from '../contract/leaks/finding-groups.ts';
 import type { FindingReport, Usage } from '../contract/leaks/usage.ts';
 import {
@@ -19,8 +20,15 @@ import { auditRevision } from '../remedies/audit.ts';
 import { remediesFinished } from '../remedies/executor.ts';
 import { settingsRevision } from '../settings/load.ts';
 import { stateFile } from '../settings/paths.ts';
+import { logFailure } from '../system/log.ts';
 import { Alerter, type Outlets } from './alerts/alerter.ts';
-import { autoKillAlert, conditionsOf, healthOf } from './alerts/conditions.ts';
+import {
+  autoKillAlert,
+  conditionsOf,
+  conditionsOfCount,
+  healthOf,
+  type PoolCount,
+} from './alerts/conditions.ts';
 import { hangConditions } from './alerts/hangs.ts';
 import { describeBrokenSettings, Troubles } from './alerts/troubles.ts';
 import { Automation, type Standing } from './automation.ts';
@@ -30,6 +38,7 @@ import { History } from './history/history.ts';
 import { HungWatch } from './hung-watch.ts';
 import { Integrations } from './integrations/integrations.ts';
 import { ScanLoop } from './scan-loop.ts';
+import { describeLowPidsSpared, exceedsAutoKill } from './unattended.ts';
 import { describeUsage } from './usage.ts';
 
 interface Events {
@@ -153,7 +162,29 @@ export class Monitor extends EventEmitter<Events> {
       if (loaded.problem === null) this.#adopt(loaded);
       this.#poolHealth = 'unknown';
       this.#publish({});
+      await this.#alertOnCount();
     }
+  }
+
+  /** The pool can run dry while scans fail. */
+  async #alertOnCount(): Promise<void> {
+    try {
+      const count = await this.#countPool();
+      if (count && !this.#stopping) {
+        this.#alerter.reviewInPart(conditionsOfCount(count, this.settings.alerts));
+      }
+    } catch (error) {
+      logFailure('could not count the pool', error);
+    }
+  }
+
+  async #countPool(): Promise<PoolCount | null> {
+    if (this.#scanner.readPool) return { pool: await this.#scanner.readPool(), pool_withheld: 0 };
+    // Linux's count is the whole machine's, and so says nothing of one mount's limit.
+    const { usage } = this.snapshot;
+    if (usage?.pool_limit !== 'system') return null;
+    const pool = { used: this.#scanner.countPtys(), max: usage.pool.max };
+    return { pool, pool_withheld: usage.pool_withheld };
   }
 
   async #measure(): Promise<{ usage: Usage; standing: Standing }> {
@@ -161,6 +192,7 @@ export class Monitor extends EventEmitter<Events> {
     const usage = describeUsage(assessment);
     const standing = this.#automation.standingOf(assessment, usage);
     this.#troubles.noteScan(null);
+    this.#troubles.noteUnread(describeUnread(usage));
     this.#adopt(assessment.policy);
     this.#feed(usage, standing);
     return { usage, standing };
@@ -188,20 +220,24 @@ export class Monitor extends EventEmitter<Events> {
     this.#poolHealth = healthOf({ ...usage, suspected_leaks: heeded }, alerts);
     this.#publish({ usage, forecast: outlook, scanned_at: time, scan_interval_secs: pty.scan_interval_secs });
     const conditions = conditionsOf(usage, outlook, alerts, triedInVain);
-    this.#alerter.review(
-      'usage',
-      conditions.filter(({ key }) => !inHand.has(key)),
-    );
+    const unhandled = conditions.filter(({ key }) => !inHand.has(key));
+    // With a process unread there are no findings, which does not mean that they have ended.
+    if (usage.unread_processes.length > 0) this.#alerter.reviewInPart(unhandled);
+    else this.#alerter.review('usage', unhandled);
   }
 
-  /** What a single scan cannot know. Its only warning is about the settings, of which the monitor has more to say. */
+  /** What a single scan cannot know. Its warnings are worded anew, since the monitor has more to say of the settings. */
   #withOwnKnowledge(scanned: Usage, time: number): Usage {
     const programs = scanned.programs.map((program) => ({
       ...program,
       usual_peak: this.history.usual.peakOf(program.name, time),
     }));
+    const { auto_kill_threshold: threshold } = this.settings.pty;
+    const spared = describeLowPidsSpared(scanned, (group) => exceedsAutoKill(group, threshold));
     const warnings = [
       describeBrokenSettings(this.#loaded) ?? [],
+      describeUnread(scanned) ?? [],
+      spared === null ? [] : `Auto-kill leaves ${spared}.`,
       this.history.warnings,
       this.#alerter.snoozes.warning ?? [],
       this.#cache.warning ?? [],

@@ -10,7 +10,7 @@ import { SECOND_LOOK_MS } from '../processes/cpu-watch.ts';
 import { readSignalled, type Route } from '../remedies/audit.ts';
 import { end } from '../remedies/end.ts';
 import { execute } from '../remedies/executor.ts';
-import { mayActUnattended } from '../remedies/plan.ts';
+import { isSparedForLowPid, LOW_PID, mayActUnattended } from '../remedies/plan.ts';
 import { logFailure } from '../system/log.ts';
 import { describeUsage } from './usage.ts';
 
@@ -24,6 +24,18 @@ type Pace = Pick<Settings['pty'], 'scan_interval_secs' | 'idle_after_secs'>;
 export function exceedsAutoKill(group: FindingReport[], threshold: number): boolean {
   const wasted = sum(group, (each) => (each.kind === 'orphan' ? 1 : each.leaked_count + each.idle_count));
   return threshold > 0 && wasted > threshold;
+}
+
+/** Says who meets the criterion and is spared only for a low PID, in words that follow "leaves". Null for nobody. */
+export function describeLowPidsSpared(usage: Usage, criterion: Criterion): string | null {
+  const cleanable = usage.suspected_leaks.filter(({ action }) => action === 'clean');
+  const wanted = [...groupBy(cleanable, ({ group }) => group).values()].filter((group) =>
+    criterion(group, usage),
+  );
+  const [first, ...others] = wanted.flat().filter((each) => isSparedForLowPid(each, process.geteuid?.()));
+  if (!first) return null;
+  const rest = others.length > 0 ? `, and ${others.length} more for the same reason` : '';
+  return `${first.name} (PID ${first.pid}) alone, since ${LOW_PID}${rest}. You can end it with: honk watchdog pty clean --pid ${first.pid}`;
 }
 
 /** Cleans with nobody watching, and so with more doubt than `clean` has. */
@@ -64,6 +76,8 @@ export class UnattendedCleaner {
 
   /** The next to go, by score. */
   next(usage: Usage, criterion: Criterion): FindingReport[] | undefined {
+    const spared = describeLowPidsSpared(usage, criterion);
+    if (spared) logFailure(`${this.#route} leaves`, spared);
     // The trail can be long, so it is read only when there is a candidate.
     if (!this.#choose(usage, criterion)) return undefined;
     try {

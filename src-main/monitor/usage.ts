@@ -1,10 +1,12 @@
 import { groupBy, sum } from '../contract/collections.ts';
+import { describeUnread } from '../contract/leaks/blind-spots.ts';
 import { poolLevel, usablePool } from '../contract/leaks/pool.ts';
 import type { FindingReport, ProcessReport, ProgramTotal, Usage } from '../contract/leaks/usage.ts';
 import { gentlestOffer } from '../contract/remedies/requests.ts';
 import { displayText } from '../contract/text/display-text.ts';
 import { adviceFor, adviceWithoutFinding } from '../leaks/advice.ts';
 import type { Assessment } from '../leaks/assessment.ts';
+import { findBlindSpots } from '../leaks/blind-spots.ts';
 import { describeSessions } from '../leaks/ended-sessions.ts';
 import { countStates, reportProcess } from '../leaks/process-report.ts';
 import { resumeOf } from '../leaks/resume.ts';
@@ -20,6 +22,9 @@ export function describeUsage(assessment: Assessment): Usage {
   const rows = new Map(holders.map((holder) => [holder, reportProcess(assessment, holder)]));
   const processes = [...rows.values()].sort((a, b) => b.pty_count - a.pty_count || a.pid - b.pid);
   const limit = { pool: observation.pool, pool_withheld: observation.withheldPtys ?? 0 };
+  const blindSpots = findBlindSpots(assessment);
+  const brokenSettings =
+    policy.problem && `${policy.problem}. Nothing will be ended or released until this is fixed.`;
 
   const usage = {
     total_ptys: ownPool.length,
@@ -28,6 +33,7 @@ export function describeUsage(assessment: Assessment): Usage {
     pool_limit: observation.poolLimit ?? 'system',
     pool_level: poolLevel(usablePool(limit), alerts),
     unattributed_ptys: ownPool.filter(({ state }) => state === null).length,
+    ...blindSpots,
     unseen_ptys: observation.unseenPtys ?? 0,
     states: countStates(ownPool),
     threshold: pty.threshold,
@@ -35,9 +41,7 @@ export function describeUsage(assessment: Assessment): Usage {
     processes,
     heavy_users: processes.filter((row) => row.pty_count > pty.threshold),
     suspected_leaks: reportFindings(assessment, rows).sort((a, b) => b.score - a.score || a.pid - b.pid),
-    warnings: policy.problem
-      ? [`${policy.problem}. Nothing will be ended or released until this is fixed.`]
-      : [],
+    warnings: [brokenSettings || [], describeUnread(blindSpots) ?? []].flat(),
   };
   return { ...usage, advice: adviceWithoutFinding(usage) };
 }

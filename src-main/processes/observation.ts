@@ -14,8 +14,13 @@ export interface ObservedPty {
   path: string;
   /** Whether it is in the pool that Honk itself would allocate from. */
   inOwnPool: boolean;
-  /** `unknown` when it changed during the scan, or its pool could not be read. */
-  master: 'open' | 'closed' | 'unknown';
+  /**
+   * `unknown` when it changed during the scan, or its pool could not be read. `unseen` when no readable
+   * process holds it, on a system that does not tell whether it is closed.
+   */
+  master: 'open' | 'closed' | 'unknown' | 'unseen';
+  /** When its session's leader exits, the kernel takes the slave from every process that holds it. */
+  isRevokedWithLeader?: boolean;
   /** Time since the slave was last read or written. */
   silentSecs: number | null;
   /** A path to the slave, and when that node last changed. The stamp tells it from a later PTY with its index. */
@@ -48,6 +53,13 @@ export interface ObservedProcess {
   /** Its PTY descriptors; null when we may not read them. */
   descriptors: Descriptor[] | null;
   holdsDevTty: boolean;
+  /** The system gave no answer in time, so some of the above is missing though we may read it. */
+  hasStalled?: boolean;
+}
+
+/** It may hold either end of any PTY. */
+export function hidesPtys({ hasStalled, descriptors }: ObservedProcess): boolean {
+  return hasStalled === true && descriptors === null;
 }
 
 /** What the operating system said, before any judgement. */
@@ -81,6 +93,8 @@ export interface Probe {
   examine(subjects: ObservedProcess[]): Promise<EvidenceByProcess>;
   /** The kernel's own count, cheap enough to read every second. */
   countPtys(): number;
+  /** The pool alone, where that can be had when a scan cannot. */
+  readPool?(): Promise<Pool>;
   /** The start id of the live process with this PID, or null when there is none. */
   identify(pid: number): Promise<string | null>;
 }

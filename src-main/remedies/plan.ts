@@ -11,6 +11,7 @@ import type { Refusal, Remedy, Step } from './remedy.ts';
 
 /** Below this are mostly the services that started with the machine. */
 const LOWEST_UNATTENDED_PID = 1000;
+export const LOW_PID = `its PID is below ${LOWEST_UNATTENDED_PID}, as that of a service or of an app opened at login can be`;
 
 /** Says what a remedy would do. Every process asked for is either a target, or skipped with its reason. */
 export function makePlan(assessment: Assessment, remedy: Remedy, request: RemedyRequest): Plan {
@@ -50,6 +51,13 @@ export function mayActUnattended(subject: { pid: number; uid: number }, ownUid: 
   return subject.uid === ownUid && subject.pid >= LOWEST_UNATTENDED_PID;
 }
 
+export function isSparedForLowPid(
+  subject: { pid: number; uid: number },
+  ownUid: number | undefined,
+): boolean {
+  return subject.uid === ownUid && subject.pid < LOWEST_UNATTENDED_PID;
+}
+
 function lookUp({ ledger }: Assessment, wanted: Wanted[]): { found: ObservedProcess[]; gone: Skipped[] } {
   const found: ObservedProcess[] = [];
   const gone: Skipped[] = [];
@@ -83,8 +91,11 @@ export function whyForbidden(
   if (releases) {
     return subject.uid === policy.self.uid ? null : 'other users’ processes are never released unattended';
   }
-  const mayAct = mayActUnattended(subject, policy.self.uid);
-  return mayAct ? null : 'other users’ processes and low PIDs are never ended unattended';
+  if (mayActUnattended(subject, policy.self.uid)) return null;
+  const isLow = isSparedForLowPid(subject, policy.self.uid);
+  return isLow
+    ? `${LOW_PID}, and those are never ended unattended`
+    : 'other users’ processes are never ended unattended';
 }
 
 function harmOf({ isHarmless, releases }: Remedy): Harm {

@@ -31,9 +31,10 @@ public func parsePids(_ words: ArraySlice<String>) -> Set<pid_t>? {
 /// Prints a closer look at some processes as one line. One that has gone is left out.
 public func runExamine(_ pids: Set<pid_t>) throws {
     var readings: [pid_t: Reading] = [:]
-    for pid in pids {
+    for (pid, listing) in pids.map({ ($0, listFiles($0)) }) {
+        let files = try listing.outcome().value.flatMap { try nameKinds(of: $0, heldBy: pid) }
         readings[pid] = Reading(
-            files: try readFiles(pid), environment: try readEnvironment(pid), cpuSecs: readCpuSecs(pid))
+            files: files, environment: try readEnvironment(pid), cpuSecs: readCpuSecs(pid))
     }
     // Listed last, so that a start time that still matches vouches for all of the above.
     let living = try listProcesses().filter { !$0.zombie }
@@ -51,8 +52,15 @@ public func runExamine(_ pids: Set<pid_t>) throws {
     try emit("examine", Examination(variables: tellingVariables, processes: rows))
 }
 
-private func readFiles(_ pid: pid_t) throws -> [OpenFile]? {
-    guard let files = try collect("the descriptors of PID \(pid)", { honk_list_files(pid, &$0) }) else { return nil }
+/// The one part that asks a file system, which may be a dead mount.
+private func listFiles(_ pid: pid_t) -> Errand<[honk_file]?, ScanStep> {
+    Errand(nil, steps: [.descriptors]) { _, files in
+        files = try collect("the descriptors of PID \(pid)") { honk_list_files(pid, &$0) }
+        return true
+    }
+}
+
+private func nameKinds(of files: [honk_file], heldBy pid: pid_t) throws -> [OpenFile]? {
     let ownPipes = try findOwnPipes(
         in: files,
         others: { try listProcesses().map(\.pid).filter { $0 != pid } },

@@ -2,7 +2,13 @@ import Foundation
 
 public struct HelperError: Error, CustomStringConvertible {
     public let description: String
-    public init(_ description: String) { self.description = description }
+    /// What a network file system answers once it has given up on its server.
+    let isDeadMount: Bool
+
+    public init(_ description: String, code: Int32 = 0) {
+        self.description = description
+        isDeadMount = [ETIMEDOUT, ESTALE, ENXIO, ENOTCONN, EHOSTDOWN, EHOSTUNREACH, ENETDOWN, ENETUNREACH].contains(code)
+    }
 }
 
 /// One line of the protocol. `v` changes only when a reader of the old one would misread the new.

@@ -8,7 +8,7 @@ func collect<Element>(_ what: String, _ call: (inout UnsafeMutablePointer<Elemen
     defer { free(buffer) }
     if count >= 0 { return Array(UnsafeBufferPointer(start: buffer, count: Int(count))) }
     if [ESRCH, EPERM, EACCES, ENOENT, EINVAL, EIO].contains(-count) { return nil }
-    throw HelperError("cannot read \(what): \(String(cString: strerror(-count)))")
+    throw HelperError("cannot read \(what): \(String(cString: strerror(-count)))", code: -count)
 }
 
 func listProcesses() throws -> [honk_process] {

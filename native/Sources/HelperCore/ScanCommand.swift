@@ -1,6 +1,11 @@
 import Foundation
 import ProcessTable
 
+/// What is read of a process, in order: the descriptors matter most, and the folder is the likeliest to block.
+public enum ScanStep: String, CaseIterable, Encodable {
+    case descriptors, arguments, executable, folder
+}
+
 private struct Descriptor: Encodable {
     let fd: Int32
     let index: Int32
@@ -17,9 +22,11 @@ private struct Row: Encodable {
     let leadsSession, forkedWithoutExec, ignoresHangup: Bool
     let cpuSecs: Double
     let residentBytes: UInt64
-    let executable, folder: String?
-    let argv: [String]
-    let descriptors: [Descriptor]?
+    var executable, folder: String?
+    var argv: [String] = []
+    var descriptors: [Descriptor]?
+    /// The step that got no answer. It and the later ones are unread.
+    var stalled: ScanStep?
 }
 
 private struct Scan: Encodable {
@@ -27,27 +34,49 @@ private struct Scan: Encodable {
     let processes: [Row]
 }
 
+/// Reads words such as `901:folder`. Nil when one is anything else.
+public func parseStalls(_ words: ArraySlice<String>) -> [pid_t: ScanStep]? {
+    var stalls: [pid_t: ScanStep] = [:]
+    for word in words {
+        let parts = word.split(separator: ":")
+        guard parts.count == 2, let pid = pid_t(parts[0]), let step = ScanStep(rawValue: String(parts[1])) else { return nil }
+        stalls[pid] = step
+    }
+    return stalls
+}
+
 /// Prints the process table and its PTY descriptors as one line, so that a partial scan cannot pass for a whole one.
-public func runScan() throws {
+/// `stalls` has the steps in which an earlier helper is still stuck, which are not tried again.
+public func runScan(avoiding stalls: [pid_t: ScanStep]) throws {
     let limit = honk_pool_limit()
     guard limit > 0 else { throw HelperError("cannot read kern.tty.ptmx_max") }
-    var rows = try listProcesses().map(describe)
+    var rows = try describe(listProcesses(), avoiding: stalls)
     // A child born during the walk may be the only user of a PTY that the walk has seen.
     let seen = Set(rows.map(\.pid))
-    rows += try listProcesses().filter { !seen.contains($0.pid) }.map(describe)
+    rows += try describe(listProcesses().filter { !seen.contains($0.pid) }, avoiding: stalls)
     try emit("scan", Scan(poolMax: limit, processes: rows))
 }
 
-private func describe(_ process: honk_process) throws -> Row {
-    let pid = process.pid
+private func describe(_ processes: [honk_process], avoiding stalls: [pid_t: ScanStep]) throws -> [Row] {
+    let errands = processes.map { process in
+        Errand(outline(process), steps: ScanStep.allCases) { step, row in
+            try step != stalls[row.pid] && read(step, into: &row)
+        }
+    }
+    return try errands.map { errand in
+        var (row, unfinished) = try errand.outcome()
+        row.stalled = unfinished
+        return row
+    }
+}
+
+/// All that asks nothing of a file system.
+private func outline(_ process: honk_process) -> Row {
     var load = honk_load()
     // What cannot be read counts as busy, which is the side that spares processes.
-    let running = honk_read_load(pid, &load) < 0 || load.running
-    let bytes = { (call: (pid_t, UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?) -> Int32) in
-        try collect("PID \(pid)") { call(pid, &$0) }?.map(UInt8.init(bitPattern:))
-    }
+    let running = honk_read_load(process.pid, &load) < 0 || load.running
     return Row(
-        pid: pid,
+        pid: process.pid,
         parentPid: process.parent_pid,
         uid: process.uid,
         startSecs: process.start_secs,
@@ -58,10 +87,26 @@ private func describe(_ process: honk_process) throws -> Row {
         forkedWithoutExec: process.forked_without_exec,
         ignoresHangup: process.ignores_hangup,
         cpuSecs: load.cpu_secs,
-        residentBytes: load.resident_bytes,
-        executable: try bytes(honk_copy_executable).map { String(decoding: $0, as: UTF8.self) },
-        folder: try bytes(honk_copy_folder).map { String(decoding: $0, as: UTF8.self) },
-        argv: parseArguments(try bytes(honk_copy_arguments) ?? []),
-        descriptors: try collect("the descriptors of PID \(pid)") { honk_list_terminals(pid, &$0) }?
-            .map { Descriptor(fd: $0.fd, index: $0.index, master: $0.master) })
+        residentBytes: load.resident_bytes)
+}
+
+/// False when a file system's server is out of reach.
+private func read(_ step: ScanStep, into row: inout Row) throws -> Bool {
+    let pid = row.pid
+    let bytes = { (call: (pid_t, UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?) -> Int32) in
+        try collect("PID \(pid)") { call(pid, &$0) }?.map(UInt8.init(bitPattern:))
+    }
+    do {
+        switch step {
+        case .descriptors:
+            row.descriptors = try collect("the descriptors of PID \(pid)") { honk_list_terminals(pid, &$0) }?
+                .map { Descriptor(fd: $0.fd, index: $0.index, master: $0.master) }
+        case .arguments: row.argv = parseArguments(try bytes(honk_copy_arguments) ?? [])
+        case .executable: row.executable = try bytes(honk_copy_executable).map { String(decoding: $0, as: UTF8.self) }
+        case .folder: row.folder = try bytes(honk_copy_folder).map { String(decoding: $0, as: UTF8.self) }
+        }
+        return true
+    } catch let error as HelperError where error.isDeadMount {
+        return false
+    }
 }

@@ -1,11 +1,12 @@
+import Foundation
 import HelperCore
 
 let arguments = Array(CommandLine.arguments.dropFirst())
 
 exitOnError {
     let libraries = Libraries()
-    if arguments == ["scan"] {
-        try runScan()
+    if arguments.first == "scan", let stalls = parseStalls(arguments.dropFirst()) {
+        try runScan(avoiding: stalls)
     } else if arguments.first == "examine", let pids = parsePids(arguments.dropFirst()) {
         try runExamine(pids)
     } else if arguments.count == 2, arguments[0] == "descriptors", let pid = parsePids(arguments.dropFirst())?.first {
@@ -13,6 +14,7 @@ exitOnError {
     } else if arguments.count == 2, arguments[0] == "hung", let interval = Double(arguments[1]), interval >= 0.5 {
         try HungCommand(libraries).run(interval: interval)
     } else {
-        throw HelperError("usage: honk-helper scan | examine PID... | descriptors PID | hung SECONDS")
+        throw HelperError("usage: honk-helper scan [PID:STEP]... | examine PID... | descriptors PID | hung SECONDS")
     }
 }
+_exit(0)  // Nothing is buffered, and exit() could wait for a lock that a stuck thread holds.

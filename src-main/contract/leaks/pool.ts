@@ -36,5 +36,6 @@ export function hiddenPtys(usage: Pick<Usage, 'unattributed_ptys' | 'unseen_ptys
 
 /** Whether "No leaks found" is true of the whole machine. */
 export function isAllClear(usage: Usage): boolean {
-  return usage.suspected_leaks.length === 0 && usage.pool_level === 'ok' && hiddenPtys(usage) === 0;
+  const seesAll = hiddenPtys(usage) === 0 && usage.unread_processes.length === 0;
+  return usage.suspected_leaks.length === 0 && usage.pool_level === 'ok' && seesAll;
 }

@@ -109,6 +109,8 @@ const programTotalSchema = z.object({
 });
 export type ProgramTotal = z.infer<typeof programTotalSchema>;
 
+const namedProcessSchema = z.object({ pid: z.int(), name: z.string() });
+
 export const usageSchema = z.object({
   total_ptys: count,
   process_count: count,
@@ -117,6 +119,19 @@ export const usageSchema = z.object({
   pool_withheld: count.default(0).describe('The pool is full this far below its limit'),
   pool_level: poolLevelSchema.default('ok').describe('Against the alert settings'),
   unattributed_ptys: count,
+  masterless_ptys: count
+    .default(0)
+    .describe(
+      'Of those, on macOS, the ones whose slave has a holder in sight. The master is closed or hidden.',
+    ),
+  masterless_holders: z
+    .array(namedProcessSchema.extend({ pty_count: count }))
+    .default([])
+    .describe('Who holds their slaves, most first'),
+  unread_processes: z
+    .array(namedProcessSchema)
+    .default([])
+    .describe('Those whose descriptors did not come in time. While there is one, every owned PTY is active.'),
   unseen_ptys: count.default(0).describe('In use on this machine, and wholly out of Honk’s sight'),
   states: stateCountsSchema,
   threshold: count,

@@ -1,8 +1,9 @@
+import { describeBlindSpots } from '../leaks/blind-spots.ts';
 import { groupFindings, type FindingGroup } from '../leaks/finding-groups.ts';
-import { describePool, hiddenPtys, POOL_STATES } from '../leaks/pool.ts';
+import { describePool, POOL_STATES } from '../leaks/pool.ts';
 import type { Usage } from '../leaks/usage.ts';
 import { describeGroup } from '../leaks/wording.ts';
-import { describeDuration, plural } from '../text/quantities.ts';
+import { describeDuration } from '../text/quantities.ts';
 import { HOUR_MS, MINUTE_MS } from '../units.ts';
 import type { Forecast } from './history.ts';
 import type { Alert } from './snapshot.ts';
@@ -25,10 +26,9 @@ function describeState(usage: Usage): string {
   const worst = worstGroup(usage);
   if (worst) return level === 'full' ? `${POOL_STATES.full}: ${describeGroup(worst)}` : describeGroup(worst);
 
-  const hidden = hiddenPtys(usage);
-  const blindSpot = `Honk cannot see who holds ${plural(hidden, 'terminal')}`;
-  if (level !== 'ok') return `${POOL_STATES[level]}, and ${hidden > 0 ? blindSpot : 'no leak explains it'}`;
-  return hidden > 0 ? `No leak in sight, but ${blindSpot}` : `No leaks found; ${describePool(pool)}`;
+  const blindSpot = describeBlindSpots(usage);
+  if (level !== 'ok') return `${POOL_STATES[level]}, and ${blindSpot ?? 'no leak explains it'}`;
+  return blindSpot ? `No leak in sight, but ${blindSpot}` : `No leaks found; ${describePool(pool)}`;
 }
 
 export function describeForecast({ seconds_left: left }: Forecast): string {

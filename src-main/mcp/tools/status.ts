@@ -1,5 +1,6 @@
+import { describeBlindSpots } from '../../contract/leaks/blind-spots.ts';
 import { groupFindings, type FindingGroup } from '../../contract/leaks/finding-groups.ts';
-import { describePool, hiddenPtys, isAllClear, POOL_STATES } from '../../contract/leaks/pool.ts';
+import { describePool, isAllClear, POOL_STATES } from '../../contract/leaks/pool.ts';
 import type { Usage } from '../../contract/leaks/usage.ts';
 import type { Plan } from '../../contract/remedies/plan.ts';
 import { gentlestOffer } from '../../contract/remedies/requests.ts';
@@ -55,8 +56,7 @@ function describeRoom({ pool, pool_level: level }: Usage): string {
 function describeLeaks(usage: Usage, count: number): string {
   if (count > 0) return `Honk found ${plural(count, 'suspected leak')}.`;
   if (isAllClear(usage)) return 'No leaks found.';
-  const hidden = hiddenPtys(usage);
-  return hidden > 0 ? `Honk cannot see who holds ${plural(hidden, 'terminal')}.` : 'No leak explains it.';
+  return `${describeBlindSpots(usage) ?? 'No leak explains it'}.`;
 }
 
 function describeFinding({ plan, callers }: Prospects, group: FindingGroup): Record<string, unknown> {

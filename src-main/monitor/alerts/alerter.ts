@@ -55,6 +55,14 @@ export class Alerter {
     this.#history.notes.keep('open alerts', Object.fromEntries(open));
   }
 
+  /** Takes all that is true of the pool, and what little is known of the rest of the usage, whose episodes stay open. */
+  reviewInPart(conditions: Condition[]): void {
+    const unknown = this.#episodes.usage.open
+      .filter((key) => !key.startsWith('pool:'))
+      .map((key): Condition => ({ key, level: 'warning', title: '', body: '', triggers: false }));
+    this.review('usage', [...conditions, ...unknown]);
+  }
+
   raise(alert: Alert, manner: Parameters<Outlets['deliver']>[1] = {}): void {
     this.#history.addEvent({ time: Date.now(), kind: 'alert', title: alert.title, body: alert.body });
     this.#outlets.deliver(alert, manner);

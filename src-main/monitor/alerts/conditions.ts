@@ -1,3 +1,4 @@
+import { describeUnread } from '../../contract/leaks/blind-spots.ts';
 import { findingKey, groupFindings, type FindingGroup } from '../../contract/leaks/finding-groups.ts';
 import { describePool, POOL_STATES, poolLevel, poolPercent, usablePool } from '../../contract/leaks/pool.ts';
 import type { FindingReport, Usage } from '../../contract/leaks/usage.ts';
@@ -16,6 +17,8 @@ import { unusualConditions } from './unusual.ts';
 /** How far the pool must fall before its episode is over, so that hovering at a limit alerts once. */
 const REARM_POINTS = 5;
 
+export type PoolCount = Pick<Usage, 'pool' | 'pool_withheld'>;
+
 export function conditionsOf(
   usage: Usage,
   forecast: Forecast | null,
@@ -24,18 +27,27 @@ export function conditionsOf(
   triedInVain = new Set<string>(),
 ): Condition[] {
   return [
-    ...poolConditions(usage, limits),
+    ...poolConditions(usage, causeOfPressure(usage), limits),
     ...findingConditions(usage, triedInVain),
     ...unusualConditions(usage),
     ...forecastConditions(usage, forecast, limits.forecast_minutes * MINUTE_SECS),
   ];
 }
 
-/** Mildest first. */
-function poolConditions(usage: Usage, limits: Settings['alerts']): Condition[] {
-  const percent = poolPercent(usablePool(usage));
+/** For when a scan has failed, and only the kernel's count is known. */
+export function conditionsOfCount(count: PoolCount, limits: Settings['alerts']): Condition[] {
+  return poolConditions(count, 'Honk cannot scan just now, so it cannot say who holds them.', limits);
+}
+
+function causeOfPressure(usage: Usage): string {
   const worst = worstGroup(usage);
-  const cause = worst ? `${describeGroup(worst)} (${describePlace(worst)}).` : (usage.advice ?? '');
+  if (worst) return `${describeGroup(worst)} (${describePlace(worst)}).`;
+  return describeUnread(usage) ?? usage.advice ?? '';
+}
+
+/** Mildest first. */
+function poolConditions(usage: PoolCount, cause: string, limits: Settings['alerts']): Condition[] {
+  const percent = poolPercent(usablePool(usage));
   const levels = [
     { name: 'warning', limit: limits.pool_warning_percent, triggers: percent > limits.pool_warning_percent },
     {
@@ -104,5 +116,6 @@ export function autoKillAlert(result: Result): Alert {
 export function healthOf(usage: Usage, limits: Settings['alerts']): Health {
   const level = poolLevel(usablePool(usage), limits);
   if (level === 'critical' || level === 'full') return 'critical';
-  return level === 'warning' || usage.suspected_leaks.length > 0 ? 'attention' : 'ok';
+  const hasWorry = usage.suspected_leaks.length > 0 || usage.unread_processes.length > 0;
+  return level === 'warning' || hasWorry ? 'attention' : 'ok';
 }

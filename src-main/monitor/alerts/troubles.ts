@@ -14,11 +14,17 @@ export class Troubles {
   /** Why the latest scan failed, if it did. */
   scanError: string | null = null;
   #failedScans = 0;
+  #unread = { warning: null as string | null, scans: 0 };
   #history = { warnings: '', lastWarnedAt: -Infinity };
 
   noteScan(error: string | null): void {
     this.scanError = error;
     this.#failedScans = error === null ? 0 : this.#failedScans + 1;
+  }
+
+  /** Takes the warning about processes that a scan could not read, if it has one. */
+  noteUnread(warning: string | null): void {
+    this.#unread = { warning, scans: warning === null ? 0 : this.#unread.scans + 1 };
   }
 
   noteHistory(warnings: string[]): void {
@@ -35,6 +41,9 @@ export class Troubles {
     const ofOutlet = { view: 'settings', skipsWebhook: true } as const;
     return [
       ...trouble('scan', 'Honk cannot scan, so it sees no leaks', this.scanError, { triggers: isBlind }),
+      ...trouble('unread', 'Honk cannot tell what has leaked', this.#unread.warning, {
+        triggers: this.#unread.scans >= FAILED_SCANS_TO_ALERT,
+      }),
       ...trouble('settings', SETTINGS_BROKEN, describeBrokenSettings(settings), { view: 'settings' }),
       ...trouble('history', 'Honk’s history is incomplete', isHistoryShaky ? this.#history.warnings : null),
       ...trouble(

@@ -21,6 +21,8 @@ const rowSchema = z.object({
   folder: z.string().optional(),
   argv: z.array(z.string()),
   descriptors: z.array(z.object({ fd: z.int(), index: z.int(), master: z.boolean() })).optional(),
+  /** The step of reading it that got no answer in time. */
+  stalled: z.enum(['descriptors', 'arguments', 'executable', 'folder']).optional(),
 });
 export const scanSchema = z.object({ pool_max: z.int().positive(), processes: z.array(rowSchema) });
 
@@ -51,5 +53,6 @@ export function toObservedProcess(row: z.infer<typeof rowSchema>, now: number): 
         .map(({ fd, index, master }) => ({ fd, pty: String(index), end: master ? 'master' : 'slave' })) ??
       null,
     holdsDevTty: row.descriptors?.some(({ index }) => index < 0) ?? false,
+    hasStalled: row.stalled !== undefined,
   };
 }

@@ -1,6 +1,6 @@
-import { execa } from 'execa';
 import { findHelper, parseHelperLine } from '../../system/helper.ts';
 import { logFailure } from '../../system/log.ts';
+import { runWithin, type Answer } from '../../system/run-within.ts';
 import type { EvidenceByProcess, Observation, ObservedProcess } from '../observation.ts';
 import { listDarwinPtys } from './darwin-pool.ts';
 import { examinationSchema, toEvidence } from './helper-evidence.ts';
@@ -12,6 +12,9 @@ const TIME_LIMIT_MS = 10_000;
 
 /** The macOS probe: the helper, with `lsof` taking over for any scan in which that is missing or fails. */
 export class DarwinProbe extends LsofProbe {
+  /** For each helper that is still stuck, where. Later ones keep away from there, or one would pile up a scan. */
+  readonly #stalls = new Set<string[]>();
+
   override async observe(): Promise<Observation> {
     try {
       return await this.observeWithHelper();
@@ -26,27 +29,28 @@ export class DarwinProbe extends LsofProbe {
   }
 
   async observeWithHelper(): Promise<Observation> {
-    const line = await runHelper(['scan']);
-    const { pool_max: max, processes } = parseHelperLine(line, 'scan', scanSchema);
-    if (!processes.some(({ pid, descriptors }) => pid === process.pid && descriptors)) {
+    const avoided = [...this.#stalls].flat();
+    const { stdout, exited } = await runHelper(['scan', ...avoided]);
+    const { pool_max: max, processes: rows } = parseHelperLine(stdout, 'scan', scanSchema);
+    const stalls = rows.flatMap(({ pid, stalled }) => (stalled ? `${pid}:${stalled}` : []));
+    const ownStalls = stalls.filter((stall) => !avoided.includes(stall));
+    this.#stalls.add(ownStalls);
+    void exited.then(() => this.#stalls.delete(ownStalls));
+    if (!rows.some(({ pid, descriptors }) => pid === process.pid && descriptors)) {
       throw new Error('the helper did not list Honk’s own process');
     }
     const takenAt = Date.now();
-    const ptys = listDarwinPtys(this.system.devFolder, takenAt);
-    return {
-      takenAt,
-      processes: processes.map((row) => toObservedProcess(row, takenAt)),
-      ptys,
-      pool: { used: ptys.length, max },
-    };
+    const processes = rows.map((row) => toObservedProcess(row, takenAt));
+    const ptys = listDarwinPtys(this.system.devFolder, processes, takenAt);
+    return { takenAt, processes, ptys, pool: { used: ptys.length, max } };
   }
 
   override async examine(subjects: ObservedProcess[]): Promise<EvidenceByProcess> {
     if (subjects.length === 0) return new Map();
     try {
       const pids = subjects.map(({ pid }) => String(pid));
-      const line = await runHelper(['examine', ...pids]);
-      return toEvidence(parseHelperLine(line, 'examine', examinationSchema), subjects);
+      const { stdout } = await runHelper(['examine', ...pids]);
+      return toEvidence(parseHelperLine(stdout, 'examine', examinationSchema), subjects);
     } catch (error) {
       logFailure('Taking a closer look through lsof, which is slower', error);
       return super.examine(subjects);
@@ -54,11 +58,10 @@ export class DarwinProbe extends LsofProbe {
   }
 }
 
-async function runHelper(args: string[]): Promise<string> {
-  const { stdout } = await execa(findHelper(), args, {
-    stdin: 'ignore',
-    timeout: TIME_LIMIT_MS,
-    killSignal: 'SIGKILL',
-  });
-  return stdout;
+/** Its answer is one line. A helper with a thread that waits for a dead mount prints that, and cannot exit. */
+async function runHelper(args: string[]): Promise<Answer> {
+  const isWhole = (stdout: string): boolean => stdout.endsWith('\n');
+  const answer = await runWithin(findHelper(), args, { limitMs: TIME_LIMIT_MS, isWhole });
+  if (answer.exitCode) throw new Error(`the helper exited with ${answer.exitCode}: ${answer.stderr.trim()}`);
+  return answer;
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, vi } from 'vitest';
 import { logTo } from '../../system/log.ts';
 import { liveTest as test } from '../../testing/live.ts';
@@ -152,4 +152,43 @@ test('the helper is preferred, lsof takes over when it fails, and their differen
   expect((await probe.observe()).processes).toHaveLength(8);
   await probe.observe();
   expect(logged).toEqual(['Scanning through lsof, which is slower: the helper printed garbage']);
+});
+
+test('a PTY with no master in sight is never taken for closed', async ({ scene }) => {
+  const { ptys } = await standIn(scene).observeWithLsof();
+  expect(ptys.filter(({ master: state }) => state !== 'open')).toMatchObject([{ id: '1', master: 'unseen' }]);
+});
+
+test('a helper that cannot exit is not waited for, and later ones avoid where it is stuck', async ({
+  scene,
+}) => {
+  const row = {
+    ...Object.fromEntries(['parent_pid', 'uid', 'start_secs', 'start_micros'].map((key) => [key, 1])),
+    ...Object.fromEntries(
+      ['leads_session', 'forked_without_exec', 'ignores_hangup'].map((key) => [key, false]),
+    ),
+    state: 'sleeping',
+    terminal: -1,
+    cpu_secs: 0,
+    resident_bytes: 0,
+    argv: [],
+    descriptors: [],
+  };
+  const processes = [
+    { ...row, pid: process.pid },
+    { ...row, pid: 700, stalled: 'folder' },
+  ];
+  const line = JSON.stringify({ v: 1, type: 'scan', data: { pool_max: 511, processes } });
+  const [calls, dead] = [`${scene.home}/calls`, `${scene.home}/dead`];
+  writeFileSync(dead, '');
+  const probe = standIn(scene, {
+    helper: `echo "$*" > '${calls}'; echo '${line}'; while [ $# = 1 ] && [ -e '${dead}' ]; do sleep 0.05; done`,
+  });
+  const argumentsOfScan = async () => {
+    expect((await probe.observeWithHelper()).processes[1].hasStalled).toBe(true);
+    return readFileSync(calls, 'utf8').trim();
+  };
+  expect([await argumentsOfScan(), await argumentsOfScan()]).toEqual(['scan', 'scan 700:folder']);
+  rmSync(dead);
+  await expect.poll(argumentsOfScan).toBe('scan');
 });

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
-import { execa } from 'execa';
+import type { Pool } from '../../contract/leaks/usage.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import { logFailure } from '../../system/log.ts';
+import { runWithin } from '../../system/run-within.ts';
 import {
   MissingPrerequisite,
   type EvidenceByProcess,
@@ -42,9 +43,8 @@ export class LsofProbe implements Probe {
   }
 
   async observe(): Promise<Observation> {
-    const { lsof, ps, sysctl, devFolder } = this.system;
-    const max = Number(await this.#run(sysctl, ['-n', 'kern.tty.ptmx_max']));
-    if (!(max > 0)) throw new Error('sysctl did not report kern.tty.ptmx_max.');
+    const { lsof, ps, devFolder } = this.system;
+    const { max } = await this.readPool();
     const files = parseLsof(await this.#run(lsof, ['-nPw', '-F', 'pfrn']));
     // After lsof, so that a process born meanwhile still counts as the user of its terminal.
     const rows = parsePs(await this.#run(ps, ['-axww', ...PS_FORMAT]));
@@ -53,8 +53,8 @@ export class LsofProbe implements Probe {
     if (!rows.some(({ pid }) => pid === process.pid)) throw new Error('ps did not list Honk’s own process.');
 
     const takenAt = Date.now();
-    const ptys = listDarwinPtys(devFolder, takenAt);
     const processes = rows.map((row) => combine(row, files.get(row.pid), takenAt));
+    const ptys = listDarwinPtys(devFolder, processes, takenAt);
     return { takenAt, processes, ptys, pool: { used: ptys.length, max } };
   }
 
@@ -76,24 +76,27 @@ export class LsofProbe implements Probe {
     return countDarwinPtys(this.system.devFolder);
   }
 
+  async readPool(): Promise<Pool> {
+    const max = Number(await this.#run(this.system.sysctl, ['-n', 'kern.tty.ptmx_max']));
+    if (!(max > 0)) throw new Error('sysctl did not report kern.tty.ptmx_max.');
+    return { used: this.countPtys(), max };
+  }
+
   async identify(pid: number): Promise<string | null> {
     const [row] = parsePs(await this.#run(this.system.ps, ['-p', String(pid), ...PS_FORMAT]));
     return row && row.state !== 'zombie' ? String(row.startSecs) : null;
   }
 
   async #run(tool: string, args: string[]): Promise<string> {
-    const { timeLimitMs } = this.system;
-    const result = await execa(tool, args, {
-      env: { LC_ALL: 'C', TZ: 'UTC' },
-      stdin: 'ignore',
-      timeout: timeLimitMs,
-      reject: false,
+    const terms = { limitMs: this.system.timeLimitMs, env: { ...process.env, LC_ALL: 'C', TZ: 'UTC' } };
+    const { stdout, exitCode } = await runWithin(tool, args, terms).catch((error: NodeJS.ErrnoException) => {
+      throw error.code === 'ENOENT'
+        ? new MissingPrerequisite(`Honk needs ${tool}, which is missing.`)
+        : error;
     });
-    if (result.code === 'ENOENT') throw new MissingPrerequisite(`Honk needs ${tool}, which is missing.`);
-    if (result.timedOut) throw new Error(`${tool} did not finish within ${timeLimitMs / SECOND_MS} s.`);
-    // The short message leaves out what was printed, which for `ps -E` holds secrets.
-    if (result.isMaxBuffer || (result.exitCode ?? Infinity) > 1) throw new Error(result.shortMessage);
-    return result.stdout;
+    // Without what it printed, which for `ps -E` holds secrets.
+    if (exitCode !== 0 && exitCode !== 1) throw new Error(`${tool} failed with exit code ${exitCode}.`);
+    return stdout;
   }
 }
 
@@ -106,6 +109,7 @@ function combine(
     ...row,
     startId: String(startSecs),
     ageSecs: Math.max(0, now / SECOND_MS - startSecs),
+    // Apple's ps has no `sigignore`. Taking every process for one that a hangup ends is the side that spares it.
     ignoresHangup: false,
     argv: splitCommand(command, isFile),
     ...(files ?? { executable: null, folder: null, holdsDevTty: false, descriptors: null }),

@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { runWithin } from '../../system/run-within.ts';
 
 // Absolute, since an app started from Finder has almost no PATH. None is a shim that offers to install anything.
 export const MACOS_TOOLS = {
@@ -21,15 +21,10 @@ interface Answer {
 
 /** These tools answer with their exit code too, so this rejects only when one did not run to its end. */
 export async function askTool(tool: string, args: string[]): Promise<Answer> {
-  const { exitCode, stdout, stderr, shortMessage } = await execa(tool, args, {
-    env: { LC_ALL: 'C' },
-    stdin: 'ignore',
-    timeout: TIME_LIMIT_MS,
-    killSignal: 'SIGKILL',
-    reject: false,
-  });
-  if (exitCode === undefined) throw new Error(shortMessage);
-  return { exitCode, stdout, stderr };
+  const terms = { limitMs: TIME_LIMIT_MS, env: { ...process.env, LC_ALL: 'C' } };
+  const { exitCode, stdout, stderr } = await runWithin(tool, args, terms);
+  if (exitCode === null) throw new Error(`${tool} gave no exit code.`);
+  return { exitCode, stdout: stdout.trimEnd(), stderr: stderr.trimEnd() };
 }
 
 export function toolFailure(name: string, { exitCode, stderr }: Answer): Error {
