@@ -1,5 +1,6 @@
 import { accessSync, constants } from 'node:fs';
-import { describePool, hiddenPtys, usablePool } from '../../contract/leaks/pool.ts';
+import { describeBlindSpots } from '../../contract/leaks/blind-spots.ts';
+import { describePool, usablePool } from '../../contract/leaks/pool.ts';
 import { autoKillCaveat } from '../../contract/settings/wording.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { plural } from '../../contract/text/quantities.ts';
@@ -38,11 +39,11 @@ const CHECKS: Record<string, () => Promise<Check>> = {
   async pool() {
     const usage = await operations.usage.run(undefined, { scanner: await createScanner(), route: 'doctor' });
     const { pool } = usage;
-    const hidden = hiddenPtys(usage);
+    const blindSpots = describeBlindSpots(usage);
     const room = `${describePool(pool)}, ${Math.max(0, usablePool(usage).max - pool.used)} free`;
     return {
       status: usage.pool_level === 'ok' ? 'ok' : 'warning',
-      detail: hidden > 0 ? `${room}; Honk cannot see who holds ${plural(hidden, 'terminal')}` : room,
+      detail: blindSpots ? `${room}; ${blindSpots}` : room,
       remedy: howToRaiseLimit(usage),
     };
   },
