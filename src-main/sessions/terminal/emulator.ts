@@ -15,18 +15,26 @@ export interface StringParser {
 export interface Line {
   getString(column: number): string;
   addCodepointToCell(column: number, codePoint: number, width: number): void;
+  setCellFromCodepoint(column: number, codePoint: number, width: number, attributes: unknown): void;
 }
+
+type Print = (codePoints: Uint32Array, start: number, end: number) => void;
 
 /** What xterm has beyond its published types. It is why the version is pinned. */
 export interface Core {
   registerCsiHandler(id: IFunctionIdentifier, handle: (given: { params: Int32Array }) => boolean): void;
-  buffer: { lines: { get(row: number): Line } };
+  buffer: { x: number; y: number; ybase: number; lines: { get(row: number): Line } };
+  coreService: { modes: { insertMode: boolean } };
   _oscLinkService: { registerLink(): number; addLineToLink(): void };
   _inputHandler: {
     /** The public write() queues, and takes nothing more once a handler has thrown. */
     parse(text: string): void;
+    print: Print;
+    _curAttrData: unknown;
+    _charsetService: { charset?: unknown };
     _parser: {
       reset(): void;
+      setPrintHandler(print: Print): void;
       _oscParser: StringParser & { start(): void };
       _dcsParser: StringParser & { hook(...header: unknown[]): void };
     };

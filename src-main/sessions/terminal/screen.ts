@@ -9,6 +9,7 @@ import { ExtraModes } from './extra-modes.ts';
 import { limitWork } from './limits.ts';
 import { Novelty } from './novelty.ts';
 import { SequenceSplitter, withinLimits, withoutQueries } from './output-filter.ts';
+import { speedUpPlainText } from './plain-text.ts';
 import { RESET_MODES } from './reset.ts';
 import { Transcript } from './transcript.ts';
 
@@ -35,6 +36,7 @@ export class Screen {
     this.#terminal = createEmulator(size);
     this.#terminal.loadAddon(this.#serializer);
     limitWork(this.#terminal);
+    speedUpPlainText(this.#terminal);
     this.#answer = answer;
     const gather = (text: string): void => {
       this.#answers += text;
