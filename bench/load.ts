@@ -33,14 +33,28 @@ export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
-export async function medianMs(runs, work) {
+async function timesOf(runs, work) {
   const times = [];
   for (let run = 0; run < runs; run++) {
     const start = performance.now();
     await work();
     times.push(performance.now() - start);
   }
-  return median(times);
+  return times;
+}
+
+export async function medianMs(runs, work) {
+  return median(await timesOf(runs, work));
+}
+
+/** The two medians. They take turns, so that neither pays alone for a slow spell, or for warming this script up. */
+export async function inTurns(runs, { honk, peer }, turns = runs) {
+  const times = { honk: [], peer: [] };
+  for (let turn = 0; turn < turns; turn++) {
+    times.honk.push(...(await timesOf(runs / turns, honk)));
+    times.peer.push(...(await timesOf(runs / turns, peer)));
+  }
+  return { honk: median(times.honk), peer: median(times.peer) };
 }
 
 export function timeLsof() {
