@@ -42,6 +42,9 @@ const CHUNKS = [
  */
 const UNUSED_X11_PARTS = /^\.\/(xserver|keysyms|ext\/(?!res$).+)$/;
 
+/** The popover loads afresh at each click, and React's own start would be a sixth of the wait. */
+const REACT_AS_PREACT = { react: 'preact/compat', 'react-dom': 'preact/compat' };
+
 export async function buildEverything(): Promise<void> {
   await buildNode(CLI_ENTRY, { isInPieces: true });
   for (const [name, source] of Object.entries({ ...LAUNCHER_ENTRY, ...LONG_LIVED_ENTRIES })) {
@@ -52,7 +55,7 @@ export async function buildEverything(): Promise<void> {
   chmodSync('dist/node/honk.js', 0o755);
   await buildPreload();
   await buildPage('src-renderer', 'dist/renderer');
-  await buildPage('src-renderer/popover', 'dist/popover');
+  await buildPage('src-renderer/popover', 'dist/popover', REACT_AS_PREACT);
   await buildMacHelper().catch((error: unknown) => {
     console.warn(String(error));
     console.warn('The helper did not build, so Honk will scan through lsof and cannot see hung apps.');
@@ -116,10 +119,11 @@ async function buildPreload(): Promise<void> {
   });
 }
 
-async function buildPage(root: string, outDir: string): Promise<void> {
+async function buildPage(root: string, outDir: string, alias = {}): Promise<void> {
   await build({
     ...shared,
     root,
+    resolve: { alias },
     base: './',
     plugins: [react()],
     build: {
