@@ -9,7 +9,7 @@ files:
   - assets/*.png
   - docs/*.md
   - '!**/node_modules/node-pty/{src,deps,third_party,prebuilds/win32-*}'
-  - '!**/node_modules/@libsql/*-musl'
+  - '!**/node_modules/@libsql/*-musl/**'
 # Programs cannot be run, native modules loaded, or the manual opened from inside the archive.
 asarUnpack:
   - dist/native/**
@@ -27,6 +27,5 @@ mac:
   x64ArchFiles: '**/{*.node,spawn-helper,honk-helper}'
 linux:
   category: System
-  maintainer: The Honk authors
   # `honk` is the CLI.
   executableName: honk-app

@@ -5,7 +5,7 @@ await buildEverything();
 const { files, skipped } = await buildPackages(TARGETS);
 console.log();
 for (const file of files) console.log(`Built ${file}`);
-for (const target of skipped) console.warn(`Skipped ${target}: its tools could not be downloaded.`);
+for (const reason of skipped) console.warn(`Skipped ${reason}.`);
 console.log(
   process.platform === 'darwin'
     ? 'Packages for Linux are built on Linux.'

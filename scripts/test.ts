@@ -83,7 +83,7 @@ const suites: Record<string, () => Promise<unknown>> = {
   app: () => onDesktop((env) => runTests(['playwright', 'test', '--project=app'], env)),
   packages: () =>
     onDesktop(() =>
-      withTrialInstalls((folder) =>
+      withTrialInstalls(notRun, (folder) =>
         runTests(['playwright', 'test', '--project=packages'], { HONK_TEST_INSTALLS: folder }),
       ),
     ),

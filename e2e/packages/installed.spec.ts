@@ -1,12 +1,15 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { chooseFromMenu, launchApp, needsLinuxDesktop, test as appTest } from '../support/app.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { canDebug, isAlive, isLinux } from '../support/scene.ts';
+import { expectToHavePassed, runSelfTest } from '../support/self-test.ts';
 import { useStandInManager } from '../support/service.ts';
 import { expect, test } from '../support/test.ts';
 
 const INSTALLS = process.env.HONK_TEST_INSTALLS;
+/** Node takes this, and Electron would die of it. */
+const NODE_OPTIONS = '--openssl-legacy-provider';
 
 async function expectWorkingRoutes(scene) {
   const agent = await scene.holder('gemini', {}, [], { NODE_OPTIONS: '--inspect-port=0' });
@@ -19,6 +22,8 @@ async function expectWorkingRoutes(scene) {
 }
 
 async function expectWorkingCli(scene, repo) {
+  scene.env.NODE_OPTIONS = NODE_OPTIONS;
+  expect(await scene.honk(['--version'])).toMatchObject({ exitCode: 0, stderr: '' });
   await expectWorkingRoutes(scene);
   const agent = await scene.abandoned('gemini', { masters: 9 });
   const { facts, links } = await scene.pty('show');
@@ -28,11 +33,16 @@ async function expectWorkingCli(scene, repo) {
   expect((await scene.startDaemon()).facts).toMatchObject({ running: true, warnings: [] });
   await scene.pty('daemon', '--stop');
 
+  const hook = `#!/bin/sh\necho "[$NODE_OPTIONS|$ELECTRON_RUN_AS_NODE]" > '${scene.home}/hook-saw'\n`;
+  writeFileSync(`${repo.root}/.git/hooks/post-checkout`, hook, { mode: 0o755 });
   await repo.run('feat');
+  expect(readFileSync(`${scene.home}/hook-saw`, 'utf8')).toBe(`[${NODE_OPTIONS}|]\n`);
   const terminal = repo.attach('feat');
   await terminal.shows('$');
   terminal.type('echo "$((6 * 7))[$ELECTRON_RUN_AS_NODE]"\r');
   await terminal.shows('42[]');
+  terminal.type('echo "[$NODE_OPTIONS|$(env | grep -c HONK_ASIDE)]"\r');
+  await terminal.shows(`[${NODE_OPTIONS}|0]`);
 
   const status = await (await connectMcp(scene)).call('status');
   expect(status.summary).toContain('The terminal pool has room');
@@ -60,6 +70,13 @@ for (const source of ['pack', 'git']) {
     );
   });
 }
+
+test('the npm package passes its self-test', async ({ scene }) => {
+  scene.cli = [`${INSTALLS}/pack/bin/honk`];
+  const result = await runSelfTest(scene);
+  expectToHavePassed(result);
+  expect(result.facts.setting[0]).toContain('the npm package, on Node');
+});
 
 appTest('the packaged app ends a leak, and installs a CLI that needs no Node', async ({ scene, repo }) => {
   needsLinuxDesktop();

@@ -1,10 +1,15 @@
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { execa } from 'execa';
-import { buildPackages } from './packaging.ts';
+import { buildDeb } from './deb.ts';
+import { buildPackages, UNPACKED } from './packaging.ts';
+import { missingPrograms } from './system-packages.ts';
 
 /** Installs Honk outside the checkout in each way that a user can, and gives `use` the folder. */
-export async function withTrialInstalls(use: (folder: string) => Promise<void>): Promise<void> {
+export async function withTrialInstalls(
+  notRun: string[],
+  use: (folder: string) => Promise<void>,
+): Promise<void> {
   const folder = mkdtempSync(`${tmpdir()}/honk-installs-`);
   const npm = execa({ stderr: 'inherit', env: { npm_config_loglevel: 'error' } });
   try {
@@ -17,11 +22,22 @@ export async function withTrialInstalls(use: (folder: string) => Promise<void>):
     }
     if (process.platform === 'linux') {
       await buildPackages(['dir']);
-      const unpacked = process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`;
-      cpSync(`release/${unpacked}`, `${folder}/the app`, { recursive: true });
+      cpSync(UNPACKED, `${folder}/the app`, { recursive: true });
+      await unpackDeb(folder, notRun);
     }
     await use(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** Installing it takes root and a system of its own, which is `npm run test:deb`. */
+async function unpackDeb(folder: string, notRun: string[]): Promise<void> {
+  if ((await missingPrograms(['dpkg-deb'])).length > 0) {
+    notRun.push('The tests of the deb. Install dpkg.');
+    return;
+  }
+  const deb = await buildDeb(UNPACKED, folder, 'none');
+  await execa`dpkg-deb --extract ${deb} ${folder}/deb`;
+  renameSync(deb, `${folder}/honk.deb`);
 }

@@ -9,7 +9,7 @@ export function describeSetting(): string[] {
   const { electron, node } = process.versions;
   const runtime = electron ? `Electron ${electron} (Node ${node})` : `Node ${node}`;
   const kernel = `${type()} ${release()} ${process.arch}`;
-  const user = process.geteuid?.() === 0 ? 'as root' : 'as an ordinary user';
+  const user = process.geteuid?.() === 0 ? 'as root' : 'not as root';
   const system = [distribution(), kernel, user].filter(Boolean).join(', ');
   return [`Honk ${VERSION}, ${installation()}, on ${runtime}`, system];
 }
