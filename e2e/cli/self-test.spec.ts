@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { execa } from 'execa';
+import Database from 'libsql';
 import which from 'which';
 import { sandboxed } from '../../scripts/lib/sandbox.ts';
 import { allPids, isRunning, poolUsed, procText } from '../support/procfs.ts';
@@ -92,6 +93,10 @@ agents = ["honk*", "node"]`);
   expect(scene.audit()).toEqual([]);
   expect(readFileSync(`${scene.state}/projects.txt`, 'utf8')).toBe(projects);
   await scene.pty('daemon', '--stop');
+  const database = new Database(`${scene.state}/history.db`);
+  const leaks = database.prepare('SELECT DISTINCT leaked FROM pool_samples').pluck().all();
+  database.close();
+  expect(leaks).toEqual([9]);
   const history = readdirSync(scene.state).filter((name) => name.startsWith('history.db'));
   const stored = history.map((name) => readFileSync(`${scene.state}/${name}`, 'latin1')).join();
   expect([stored.includes('gemini'), stored.includes('self-test')]).toEqual([true, false]);

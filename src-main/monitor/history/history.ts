@@ -125,10 +125,16 @@ function insertEvent(db: Connection, { time, kind, title, body }: Activity): voi
   db.run('INSERT INTO events VALUES (NULL, ?, ?, ?, ?)', time, kind, title, body);
 }
 
-/** A self-test is to leave no trace, so its leaker counts in the totals and is not named. */
+/** A self-test's leak is on purpose, and would puzzle whoever reads the chart later. */
 function withoutSelfTest(usage: Usage): Usage {
   const isKept = ({ name }: { name: string }): boolean => name !== SELF_TEST_LEAKER;
-  return { ...usage, processes: usage.processes.filter(isKept), programs: usage.programs.filter(isKept) };
+  const onPurpose = usage.programs.find((program) => !isKept(program))?.leaked_count ?? 0;
+  return {
+    ...usage,
+    states: { ...usage.states, leaked: usage.states.leaked - onPurpose },
+    processes: usage.processes.filter(isKept),
+    programs: usage.programs.filter(isKept),
+  };
 }
 
 function insertSample(db: Connection, time: number, usage: Usage): void {
