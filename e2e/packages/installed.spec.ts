@@ -94,6 +94,10 @@ appTest('the packaged app ends a leak, and installs a CLI that needs no Node', a
 
   await page.getByRole('button', { name: 'Install command' }).click();
   await expect(page.getByText(`Installed ${scene.home}/.local/bin/honk`)).toBeVisible();
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByRole('button', { name: 'Run self-test' }).click();
+  await expect(page.getByRole('dialog')).toContainText('The self-test passed', { timeout: 60_000 });
+  await page.keyboard.press('Escape');
   scene.cli = [`${scene.home}/.local/bin/honk`];
   expect((await scene.honk(['--version'], { env: { PATH: '/nowhere' } })).stdout).toMatch(/^\d+\.\d+/);
   expect(errors).toEqual([]);

@@ -7,6 +7,7 @@ import { commandLineState, installCommandLine } from './command-line.ts';
 import type { Dashboard } from './dashboard.ts';
 import type { Handlers } from './ipc.ts';
 import { launchesAtLogin, setLaunchAtLogin } from './login-item.ts';
+import { SelfTestRuns } from './self-test-runs.ts';
 import { TerminalLink } from './terminal-link.ts';
 
 interface Sources {
@@ -20,6 +21,7 @@ export function createHandlers(
   { snapshot, projects, testNotification }: Sources,
 ): Handlers {
   const terminal = new TerminalLink(dashboard);
+  const selfTests = new SelfTestRuns(dashboard);
   return {
     snapshot,
     launchesAtLogin,
@@ -29,6 +31,8 @@ export function createHandlers(
     temporaryCopy: () => describeTemporaryCopy(),
     moveToApplications,
     testNotification,
+    runSelfTest: () => selfTests.run(),
+    stopSelfTest: () => selfTests.stop(),
     chooseFolder: async () =>
       (await dialog.showOpenDialog({ properties: ['openDirectory'] })).filePaths[0] ?? null,
     attach: (request) => terminal.attach(request),

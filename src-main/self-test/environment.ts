@@ -3,9 +3,8 @@ import path from 'node:path';
 import { forOwnScript } from '../settings/node-variables.ts';
 import { fileIn } from './folder.ts';
 
-/** What finds this machine's tools and its desktop. Nothing else of the user's is passed on. */
+/** What finds this machine's tools and its desktop. But for PATH, nothing else of the user's is passed on. */
 const INHERITED = [
-  'PATH',
   'LD_LIBRARY_PATH',
   'DEVELOPER_DIR',
   'APPDIR',

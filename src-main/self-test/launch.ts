@@ -21,14 +21,22 @@ const OUTLAST_SIGNALS = 'trap : HUP INT TERM PIPE';
 const TIDY = '"$RUNTIME" "$SCRIPT" tidy';
 const RUN_THEN_TIDY = `${OUTLAST_SIGNALS}; "$RUNTIME" "$SCRIPT" run; ${TIDY}`;
 
+interface Request {
+  signal: AbortSignal;
+  onStep(step: Step): void;
+  /** Where to look for programs, if not in this process's PATH. */
+  searchPath?: string;
+}
+
 interface Listener {
   onStep(step: Step): void;
   onLog(line: string): void;
 }
 
 /** Runs the self-test in processes of its own, and returns once they have gone. They stop and tidy up if this one dies. */
-export async function runSelfTest(signal: AbortSignal, onStep: Listener['onStep']): Promise<SelfTest> {
+export async function runSelfTest({ signal, onStep, searchPath }: Request): Promise<SelfTest> {
   const folder = chooseFolder();
+  const env = { ...confinedTo(folder), PATH: searchPath ?? process.env.PATH };
   const identity = readIdentity();
   const mask = (line: string): string => maskLine(line, folder, identity);
   const steps: Step[] = [];
@@ -44,9 +52,9 @@ export async function runSelfTest(signal: AbortSignal, onStep: Listener['onStep'
     },
   };
 
-  await runShell(RUN_THEN_TIDY, folder, signal, listener);
+  await runShell(RUN_THEN_TIDY, env, signal, listener);
   // Someone may have killed the shell itself.
-  if (steps.at(-1)?.name !== 'tidy') await runShell(TIDY, folder, signal, listener);
+  if (steps.at(-1)?.name !== 'tidy') await runShell(TIDY, env, signal, listener);
 
   const unfinished = STEP_NAMES.find((name) => !steps.some((step) => step.name === name));
   const isInterrupted = signal.aborted && unfinished !== undefined;
@@ -64,7 +72,7 @@ export async function runSelfTest(signal: AbortSignal, onStep: Listener['onStep'
 
 async function runShell(
   script: string,
-  folder: string,
+  env: NodeJS.ProcessEnv,
   signal: AbortSignal,
   listener: Listener,
 ): Promise<void> {
@@ -72,7 +80,7 @@ async function runShell(
     cwd: '/',
     detached: true,
     stdio: [...STDIO, ...withhold(STDIO.length, (fd) => !keepsAppImageMounted(fd))],
-    env: { ...confinedTo(folder), RUNTIME: process.execPath, SCRIPT: builtScript('honk-self-test.js') },
+    env: { ...env, RUNTIME: process.execPath, SCRIPT: builtScript('honk-self-test.js') },
   });
   const closed = once(shell, 'close');
   const [input, output, errors] = shell.stdio as unknown as [Writable, Readable, Readable];

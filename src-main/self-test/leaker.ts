@@ -20,6 +20,8 @@ export class Leaker {
       argv0: SELF_TEST_LEAKER,
       cwd: folder,
     });
+    // One that is stopped would not notice that its stdin has closed.
+    process.once('exit', () => this.#child.kill('SIGKILL'));
     this.ended = new Promise((resolve) => {
       this.#child.once('error', (error) => resolve(errorMessage(error)));
       this.#child.once('close', (code, signal) => resolve(signal ?? `exit code ${code}`));

@@ -26,6 +26,7 @@ import { ProtectMatches } from './protect-matches.tsx';
 import { Row } from './row.tsx';
 import { SaveBar } from './save-bar.tsx';
 import { dismissOutcome, loadPage, objectionsTo, save, useSaving } from './saving.ts';
+import { SelfTestRow } from './self-test-row.tsx';
 import './settings.css';
 
 export function Settings(): ReactElement {
@@ -115,6 +116,7 @@ function Form({ page }: { page: SettingsPage }): ReactElement {
       <Section title="This computer">
         <LoginRow />
         <NotificationRow />
+        <SelfTestRow />
         <FileRow file={page.file} />
       </Section>
       <CommandLineOffer />

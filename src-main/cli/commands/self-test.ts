@@ -20,7 +20,7 @@ export async function run({ json }: OutputFlags): Promise<CommandResult> {
   };
   const onStep = ({ name, status }: Step): void => showProgress(`Testing… ${STEP_TITLES[name]}: ${status}`);
   showProgress('Testing…');
-  const test = await runSelfTest(interruption.signal, onStep);
+  const test = await runSelfTest({ signal: interruption.signal, onStep });
   showProgress('');
 
   const { code, exitCode } = {

@@ -3,6 +3,7 @@ import type { Snapshot, View } from '../monitor/snapshot.ts';
 import type { TaskPointer } from '../monitor/tasks.ts';
 import type { ProcessRef } from '../processes/process-ref.ts';
 import type { RemedyRequest } from '../remedies/plan.ts';
+import type { SelfTest, Step } from '../self-test/self-test.ts';
 import { attachParams, taskParams } from '../sessions/requests.ts';
 import { sizeSchema, type Parting } from '../sessions/terminal.ts';
 
@@ -33,6 +34,8 @@ export const appRequestSchemas = {
   temporaryCopy: z.undefined(),
   moveToApplications: z.undefined(),
   testNotification: z.undefined(),
+  runSelfTest: z.undefined(),
+  stopSelfTest: z.undefined(),
   chooseFolder: z.undefined(),
   attach: attachRequest,
   detach: z.undefined(),
@@ -58,6 +61,8 @@ interface AppResponses {
   temporaryCopy: string | null;
   moveToApplications: void;
   testNotification: void;
+  runSelfTest: SelfTest;
+  stopSelfTest: void;
   chooseFolder: string | null;
   attach: AttachRefusal | null;
   detach: void;
@@ -102,6 +107,8 @@ export interface Pushes {
   destination: null;
   /** Some task has changed. */
   sessions: null;
+  /** A step of the self-test has come to an end. */
+  selfTestStep: Step;
   terminal: { link: number } & ({ bytes: Uint8Array } | { parting: Parting });
 }
 

@@ -21,7 +21,7 @@ export async function sendNotification(): Promise<string> {
     throw error;
   }
   return isMac
-    ? 'osascript took it; it shows only if Script Editor may notify'
+    ? 'it was sent, and macOS shows it only if Script Editor may notify'
     : 'the desktop’s notification service took it';
 }
 

@@ -24,7 +24,7 @@ export async function releaseByDebugger(folder: string): Promise<string> {
     const obstacle = await reach.whyNotAttachable(trial.subject);
     if (obstacle) throw new Lack(`the leaker runs on ${path.basename(process.execPath)}, and ${obstacle}`);
     const freed = await release(trial, 'debugger', LEAKED_PTYS - KEPT_BY_DEBUGGER);
-    return `${path.basename(found.file)} freed ${freed} (a debugger leaves one), and the leaker carried on`;
+    return `the leaker gave up ${freed} to ${path.basename(found.file)}, which has to leave it one, and carried on`;
   });
 }
 
@@ -35,7 +35,7 @@ export async function releaseByInspector(folder: string): Promise<string> {
     const freed = await release(trial, 'inspector', LEAKED_PTYS);
     const listeners = await (await loadReachProbe()).listenersOf(trial.subject.pid);
     if (listeners.length > 0) throw new Error('the leaker’s inspector was left open');
-    return `it freed ${freed} and was closed again, and the leaker carried on`;
+    return `the leaker gave up ${freed} and carried on, with its inspector closed again`;
   };
   // The usual port may be wanted by something that the user is debugging.
   return withLeaker(folder, work, [`--inspect-port=${await findFreePort()}`]);

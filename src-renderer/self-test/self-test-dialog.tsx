@@ -1,0 +1,85 @@
+import type { ReactElement } from 'react';
+import { STEP_NAMES, type Step, type StepName } from '../../src-main/contract/self-test/self-test.ts';
+import {
+  describeStep,
+  STATUS_MARKS,
+  STEP_TITLES,
+  summariseSelfTest,
+} from '../../src-main/contract/self-test/wording.ts';
+import { capitalised } from '../../src-main/contract/text/display-text.ts';
+import { request } from '../bridge.ts';
+import { Dialog } from '../components/dialog.tsx';
+import { Notice } from '../components/notice.tsx';
+import { useAction } from '../hooks.ts';
+import './self-test.css';
+import { useSelfTest } from './use-self-test.ts';
+
+export function SelfTestDialog({ onClose }: { onClose(): void }): ReactElement {
+  const { steps, test, error } = useSelfTest();
+  const copy = useAction();
+  const problem = error ?? copy.error;
+  const isRunning = !test && !error;
+  const unfinished = (name: StepName): string => {
+    if (!isRunning) return 'Not run';
+    return name === STEP_NAMES[steps.length] ? 'Running…' : 'Waiting';
+  };
+  return (
+    <Dialog title="Self-test" onClose={onClose}>
+      {problem && <Notice trouble>{problem}</Notice>}
+      <p className={test?.outcome === 'failed' ? 'trouble' : undefined} role="status">
+        {isRunning && 'Honk is testing itself. It acts on none of your processes.'}
+        {test && `${summariseSelfTest(test)}.`}
+      </p>
+      <ol className="dialog-body self-test-steps" tabIndex={0} aria-label="Steps">
+        {STEP_NAMES.map((name) => (
+          <StepRow
+            key={name}
+            name={name}
+            step={steps.find((step) => step.name === name)}
+            otherwise={unfinished(name)}
+          />
+        ))}
+      </ol>
+      <footer>
+        <span className="apart muted self-test-copied" role="status">
+          {copy.done && 'Copied, with your home folder and names masked.'}
+        </span>
+        <button type="button" autoFocus onClick={onClose}>
+          {isRunning ? 'Stop' : 'Close'}
+        </button>
+        <button
+          type="button"
+          className="primary"
+          disabled={!test}
+          onClick={() => test && copy.run(() => request('copy', test.report))}
+        >
+          Copy report
+        </button>
+      </footer>
+    </Dialog>
+  );
+}
+
+function StepRow({
+  name,
+  step,
+  otherwise,
+}: {
+  name: StepName;
+  step?: Step;
+  otherwise: string;
+}): ReactElement {
+  return (
+    <li data-status={step?.status}>
+      <span className="mark" role="img" aria-label={step?.status ?? 'no result'}>
+        {step ? STATUS_MARKS[step.status] : '·'}
+      </span>
+      <div>
+        {STEP_TITLES[name]}
+        <p className={step?.status === 'failed' ? 'trouble' : 'muted'}>
+          {step ? capitalised(describeStep(step)) : otherwise}
+        </p>
+      </div>
+    </li>
+  );
+}
