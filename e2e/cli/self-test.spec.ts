@@ -195,6 +195,17 @@ test('skips what would take the last PTYs', async ({ scene }) => {
   });
 });
 
+test('skips the inspector where loopback is down', async ({ scene }) => {
+  needsPrivatePool();
+  scene.withoutDebugger();
+  scene.cli = ['unshare', '--user', '--map-root-user', '--net', ...scene.cli];
+  expect(await runSelfTest(scene)).toMatchObject({
+    exitCode: 0,
+    statuses: { inspector: 'skipped', end: 'passed' },
+    details: { inspector: expect.stringContaining('loopback does not work') },
+  });
+});
+
 test('fails on a broken debugger, goes on, and masks what that said', async ({ scene }) => {
   test.skip(!canDebug, 'needs a machine on which a debugger may attach');
   const complaint = `${scene.home}/lib of someone@${hostname()} --token hunter2`;

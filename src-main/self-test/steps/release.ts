@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type AddressInfo } from 'node:net';
+import { connect, createServer, type AddressInfo } from 'node:net';
 import path from 'node:path';
 import type { ReleaseRoute } from '../../contract/remedies/particulars.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
@@ -11,6 +11,7 @@ import { requireHelperOnMac } from './helper.ts';
 
 /** A debugger points the other descriptors at this one. */
 const KEPT_BY_DEBUGGER = 1;
+const LOOPBACK = '127.0.0.1';
 
 export async function releaseByDebugger(folder: string): Promise<string> {
   requireHelperOnMac();
@@ -50,11 +51,16 @@ async function release(trial: Trial, route: ReleaseRoute, expected: number): Pro
 }
 
 async function findFreePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening').catch((error: unknown) => {
-    throw new Lack(`no port can be opened on loopback (${errorMessage(error)})`);
-  });
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
+  const server = createServer((socket) => socket.end()).listen(0, LOOPBACK);
+  try {
+    await once(server, 'listening');
+    const { port } = server.address() as AddressInfo;
+    // Listening works even while loopback is down, as it is in some sandboxes.
+    await once(connect(port, LOOPBACK).resume(), 'close');
+    return port;
+  } catch (error) {
+    throw new Lack(`loopback does not work here (${errorMessage(error)})`);
+  } finally {
+    await once(server.close(), 'close');
+  }
 }
