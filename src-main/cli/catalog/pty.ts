@@ -93,7 +93,7 @@ export const ptyCommands: CommandDefinition[] = [
     path: ['watchdog', 'pty', 'observer'],
     summary: 'Show the monitor’s data as a dashboard in the terminal',
     options: [
-      new Option('--live', 'refresh by itself (the default)').default(true),
+      new Option('--live', 'refresh by itself').default(true),
       new Option('--no-live', 'refresh only on r'),
       new Option('--history <minutes>', 'how far back the chart goes')
         .argParser(wholeNumber(1, MAX_HISTORY_MINUTES))
