@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { groupBy } from '../../contract/collections.ts';
+import { groupBy, type NonEmpty } from '../../contract/collections.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import type { Descriptor, Observation, ObservedPty, PtyId } from '../observation.ts';
 import { slaveIndex, type Mount } from './procfs-formats.ts';
@@ -20,40 +20,41 @@ export function ptyId(pool: number, index: number): PtyId {
   return `${pool}:${index}`;
 }
 
+/** A way to a PTY: its node in our own pool, or a descriptor. */
+type View = Omit<Sighting, 'fd' | 'end'> & { end: Sighting['end'] | null };
+
 /** Describes every PTY that is in our own pool or was sighted in any. */
 export function surveyPtys(sightings: Sighting[], own: Mount, now: number): ObservedPty[] {
   const indexes = readdirSync('/dev/pts').map(Number).filter(Number.isInteger);
-  const listed = indexes.map((index) => ({
-    pty: ptyId(own.device, index),
-    pool: own.device,
-    index,
-    slavePath: `/dev/pts/${index}`,
-    end: null,
-  }));
-
-  return [...groupBy([...listed, ...sightings], ({ pty }) => pty)].map(([id, views]) => {
-    const [{ pool, index }] = views;
-    const pty: ObservedPty = {
-      id,
-      path: `/dev/pts/${index}`,
-      inOwnPool: pool === own.device,
-      master: 'unknown',
-      silentSecs: null,
-      node: null,
-    };
-    for (const { slavePath } of views) {
-      if (slavePath === null) continue;
-      const stats = unlessUnreadable(() => statSync(slavePath));
-      if (stats?.dev !== pool || slaveIndex(stats.rdev) !== index) continue;
-      // Closing the master unlinks the node.
-      if (stats.nlink > 0) pty.master = 'open';
-      else if (!views.some(({ end }) => end === 'master')) pty.master = 'closed';
-      pty.silentSecs = (now - Math.max(stats.atimeMs, stats.mtimeMs)) / SECOND_MS;
-      pty.node = { path: slavePath, stamp: stats.ctimeMs };
-      break;
-    }
-    return pty;
+  const listed = indexes.map((index): View => {
+    return { pty: ptyId(own.device, index), pool: own.device, index, slavePath: `/dev/pts/${index}`, end: null };
   });
+  const viewsByPty = groupBy(listed.concat(sightings), ({ pty }) => pty);
+  return Array.from(viewsByPty.values(), (views) => describePty(views, own, now));
+}
+
+function describePty(views: NonEmpty<View>, own: Mount, now: number): ObservedPty {
+  const { pty: id, pool, index } = views[0];
+  const pty: ObservedPty = {
+    id,
+    path: `/dev/pts/${index}`,
+    inOwnPool: pool === own.device,
+    master: 'unknown',
+    silentSecs: null,
+    node: null,
+  };
+  for (const { slavePath } of views) {
+    if (slavePath === null) continue;
+    const stats = unlessUnreadable(() => statSync(slavePath));
+    if (stats?.dev !== pool || slaveIndex(stats.rdev) !== index) continue;
+    // Closing the master unlinks the node.
+    if (stats.nlink > 0) pty.master = 'open';
+    else if (!views.some(({ end }) => end === 'master')) pty.master = 'closed';
+    pty.silentSecs = (now - Math.max(stats.atimeMs, stats.mtimeMs)) / SECOND_MS;
+    pty.node = { path: slavePath, stamp: stats.ctimeMs };
+    break;
+  }
+  return pty;
 }
 
 export function nearestLimit(

@@ -76,15 +76,20 @@ export function readProcess(
   return { stat, marks, details };
 }
 
-function isUnchanged({ stat, marks, details }: Reading, now: Marks): boolean {
-  const marksAreProof = stat.threads === 1 ? now.schedule !== null : Boolean(now.everySchedule);
+/** Whether its marks cover every thread, so that it cannot open or close anything unseen. */
+export function showsEveryChange({ stat, marks }: Reading): boolean {
+  return Boolean(stat.threads === 1 ? marks.schedule : marks.everySchedule);
+}
+
+function isUnchanged(earlier: Reading, now: Marks): boolean {
+  const { stat, marks, details } = earlier;
   return (
     stat.state !== 'running' &&
     marks.statLine === now.statLine &&
     marks.schedule === now.schedule &&
     marks.descriptorCount === now.descriptorCount &&
     marks.everySchedule === now.everySchedule &&
-    (marksAreProof || !details.descriptors?.length)
+    (showsEveryChange(earlier) || !details.descriptors?.length)
   );
 }
 

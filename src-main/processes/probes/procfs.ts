@@ -4,7 +4,7 @@ import type { Depth, EvidenceByProcess, Observation, ObservedProcess, Probe, Pty
 import { readEvidence } from './procfs-evidence.ts';
 import { Mounts } from './procfs-mounts.ts';
 import { nearestLimit, ptyId, readKernelCount, surveyPtys } from './procfs-pools.ts';
-import { readProcess, readStartId, type Reading } from './procfs-process.ts';
+import { readProcess, readStartId, showsEveryChange, type Reading } from './procfs-process.ts';
 
 /** USER_HZ, which the kernel fixes for user space. */
 const TICKS_PER_SECOND = 100;
@@ -27,20 +27,15 @@ export class ProcfsProbe implements Probe {
   #last?: Walk;
   #sweptAtSecs = -Infinity;
 
-  /** A quick scan skips the processes that have not changed, and is trusted only while its count adds up. */
   async observe(depth: Depth): Promise<Observation> {
     const last = this.#last;
-    if (depth === 'quick' && last) {
-      const quick = walk(last, last.readings);
-      const addsUp = quick.unexplained === last.unexplained;
-      const isSweepDue = quick.uptimeSecs - this.#sweptAtSecs >= SWEEP_EVERY_SECS;
-      if (addsUp && !isSweepDue) {
-        this.#last = quick;
-        return quick.observation;
-      }
+    const isSweepDue = readUptimeSecs() - this.#sweptAtSecs >= SWEEP_EVERY_SECS;
+    if (depth === 'quick' && last && !isSweepDue) {
+      this.#last = walkQuickly(last);
+    } else {
+      this.#last = walk(last);
+      this.#sweptAtSecs = this.#last.uptimeSecs;
     }
-    this.#last = walk(last);
-    this.#sweptAtSecs = this.#last.uptimeSecs;
     return this.#last.observation;
   }
 
@@ -62,6 +57,14 @@ export class ProcfsProbe implements Probe {
   async identify(pid: number): Promise<string | null> {
     return readStartId(pid);
   }
+}
+
+/** Skips the processes that seem unchanged. If the count then does not add up, it skips only those that are proved to be. */
+function walkQuickly(last: Walk): Walk {
+  const quick = walk(last, last.readings);
+  if (quick.unexplained === last.unexplained) return quick;
+  const proved = [...quick.readings].filter(([, reading]) => showsEveryChange(reading));
+  return walk(last, new Map(proved));
 }
 
 function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
@@ -86,18 +89,21 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
   }
 
   const takenAt = Date.now();
-  const uptimeSecs = parseFloat(readFileSync('/proc/uptime', 'utf8'));
-  const processes = [...readings].map(([pid, { stat, details }]): ObservedProcess => {
+  const uptimeSecs = readUptimeSecs();
+  const processes: ObservedProcess[] = [];
+  readings.forEach(({ stat, details }, pid) => {
     const ageSecs = Math.max(0, uptimeSecs - stat.startTicks / TICKS_PER_SECOND);
     // CPU use is since the last scan, or over its whole life when this is its first.
     const earlier = last?.readings.get(pid)?.stat;
-    const since =
-      last && earlier?.startTicks === stat.startTicks
-        ? { ticks: earlier.cpuTicks, secs: uptimeSecs - last.uptimeSecs }
-        : { ticks: 0, secs: ageSecs };
-    return {
+    const isKnown = last && earlier?.startTicks === stat.startTicks;
+    const ticks = stat.cpuTicks - (isKnown ? earlier.cpuTicks : 0);
+    const secs = isKnown ? uptimeSecs - last.uptimeSecs : ageSecs;
+    // Field by field, since a spread here would take a twentieth of a rescan.
+    processes.push({
       pid,
       parentPid: stat.parentPid,
+      uid: details.uid,
+      startId: details.startId,
       ageSecs,
       state: stat.state,
       leadsSession: stat.sessionId === pid,
@@ -107,9 +113,14 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
         stat.terminalIndex === null
           ? null
           : controllingPty(stat.terminalIndex, [stat.sessionId, pid], readings, mounts),
-      cpuPercent: ((stat.cpuTicks - since.ticks) / TICKS_PER_SECOND / Math.max(since.secs, 1)) * PERCENT,
-      ...details,
-    };
+      executable: details.executable,
+      argv: details.argv,
+      folder: details.folder,
+      cpuPercent: (ticks / TICKS_PER_SECOND / Math.max(secs, 1)) * PERCENT,
+      memoryMb: details.memoryMb,
+      descriptors: details.descriptors,
+      holdsDevTty: details.holdsDevTty,
+    });
   });
 
   const sightings = [...readings.values()].flatMap(({ details }) => details.descriptors ?? []);
@@ -125,6 +136,10 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
     unexplained: `${unseenPtys} ${unattributed}`,
     observation: { takenAt, processes, ptys, ...limit, unseenPtys: Math.max(0, unseenPtys) },
   };
+}
+
+function readUptimeSecs(): number {
+  return parseFloat(readFileSync('/proc/uptime', 'utf8'));
 }
 
 function isHeldByAnother(pipe: string, holder: number, readings: Map<number, Reading>): boolean {
