@@ -1,61 +1,11 @@
-import { writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { APP_SCRIPT, ELECTRON, launchApp, watchTray } from '../e2e/support/app.ts';
+import { launchApp, watchTray } from '../e2e/support/app.ts';
 import { startDesktop } from '../e2e/support/desktop.ts';
-import { ROOT, Scene } from '../e2e/support/scene.ts';
+import { Scene } from '../e2e/support/scene.ts';
 import { openTerminal } from '../e2e/support/terminal.ts';
 import { until } from '../e2e/support/until.ts';
-import { buildLoad, cpuMs, memoryMb, report, timeLsof, withDescendants, withScene } from './load.ts';
-
-const IDLE_SECS = 90;
-const EMPTY_APP = `const { app, Tray } = require('electron');
-app.whenReady().then(() => (globalThis.tray = new Tray('${ROOT}/assets/icon.png')));`;
-const total = (pid, read) => withDescendants(pid).reduce((sum, each) => sum + read(each), 0);
-
-/** Closes it, and lets the app settle. A window left open would add its renderer to every figure. */
-async function closeDashboard(scene) {
-  const window = ['--onlyvisible', '--name', '^Honk$'];
-  const close = ['windowactivate', '--sync', 'key', 'alt+F4'];
-  await scene.spawn('xdotool', ['search', '--sync', ...window, ...close]).exited;
-  await delay(15_000);
-  const [exitCode] = await scene.spawn('xdotool', ['search', ...window]).exited;
-  if (exitCode === 0) throw new Error('The dashboard did not close, so the app is not idle. Run this again.');
-}
-
-export async function idle() {
-  await withScene(await buildLoad(), async (scene) => {
-    const lsof = await timeLsof();
-    await startDesktop(scene);
-    const daemon = (await scene.startDaemon()).facts.pid;
-    writeFileSync(`${scene.home}/empty.cjs`, EMPTY_APP);
-    // Side by side, so that both have an equal share of the pages that they have in common.
-    const empty = scene.spawn(ELECTRON, [`${scene.home}/empty.cjs`, '--no-sandbox']).pid;
-    const app = scene.spawn(ELECTRON, [APP_SCRIPT, '--no-sandbox'], {
-      HONK_STATE_DIR: `${scene.home}/app`,
-    }).pid;
-    await delay(6000);
-    await closeDashboard(scene);
-
-    const before = [total(daemon, cpuMs), total(app, cpuMs)];
-    await delay(IDLE_SECS * 1000);
-    for (const [index, [name, pid]] of Object.entries({ daemon, app }).entries()) {
-      const honk = ((total(pid, cpuMs) - before[index]) * 30) / IDLE_SECS;
-      report(`Idle CPU of the ${name} in 30 s, against one \`lsof\``, {
-        honk,
-        peer: lsof,
-        unit: 'ms',
-        atMost: 0.1,
-      });
-    }
-    const pss = (pid) => total(pid, (each) => memoryMb(each, 'Pss'));
-    report('App memory with its window closed, against an empty tray app', {
-      honk: pss(app),
-      peer: pss(empty),
-      unit: 'MB',
-      atMost: 1.3,
-    });
-  });
-}
+import { buildLoad, withScene } from './load.ts';
+import { report } from './report.ts';
 
 export async function responsiveness() {
   await withScene(await buildLoad(), async (scene) => {

@@ -4,7 +4,8 @@ import { startDesktop } from '../e2e/support/desktop.ts';
 import { openRepository } from '../e2e/support/repository.ts';
 import { Scene } from '../e2e/support/scene.ts';
 import { openSessions } from '../e2e/support/sessions-view.ts';
-import { report, withScene } from './load.ts';
+import { withScene } from './load.ts';
+import { report } from './report.ts';
 
 const LINE = 'export const value = compute(first, second, 123);\n';
 const STEPS = 50;

@@ -57,8 +57,12 @@ export async function inTurns(runs, { honk, peer }, turns = runs) {
   return { honk: median(times.honk), peer: median(times.peer) };
 }
 
+export function runLsof() {
+  return execa('lsof', ['-FpnT'], { stdio: 'ignore' });
+}
+
 export function timeLsof() {
-  return medianMs(5, () => execa('lsof', ['-FpnT'], { stdio: 'ignore' }));
+  return medianMs(5, runLsof);
 }
 
 export function memoryMb(pid, field) {
@@ -80,16 +84,4 @@ export function withDescendants(pid) {
     readFileSync(`/proc/${pid}/task/${id}/children`, 'utf8').split(' '),
   );
   return [pid, ...children.filter(Boolean).map(Number).flatMap(withDescendants)];
-}
-
-/** Prints one row. The figure is Honk's over the peer's, or Honk's own where there is no peer. */
-export function report(measure, { honk, peer, unit, atMost }) {
-  const figure = peer ? honk / peer : honk;
-  const shown = (value) => `${Number(value.toPrecision(3))}`;
-  const detail = peer
-    ? `${shown(figure)} (${shown(honk)} ${unit} against ${shown(peer)} ${unit})`
-    : `${shown(honk)} ${unit}`;
-  const target = peer ? atMost : `${atMost} ${unit}`;
-  const verdict = figure <= atMost ? '' : ' **missed**';
-  console.log(`| ${measure} | ${target} | ${detail}${verdict} |`);
 }

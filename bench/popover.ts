@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { APP_SCRIPT, ELECTRON } from '../e2e/support/app.ts';
 import { startDesktop } from '../e2e/support/desktop.ts';
-import { buildLoad, median, report, withScene } from './load.ts';
+import { buildLoad, median, withScene } from './load.ts';
+import { report } from './report.ts';
 
 const OPENINGS = 21;
 /** For the last window's renderer to exit, and the scan that a popover starts to end. */

@@ -2,7 +2,8 @@ import { execa } from 'execa';
 import { startLeaker } from '../e2e/support/leaker.ts';
 import { Scene } from '../e2e/support/scene.ts';
 import { debuggerObstacle } from '../scripts/lib/debuggers.ts';
-import { median, report, withScene } from './load.ts';
+import { median, withScene } from './load.ts';
+import { report } from './report.ts';
 
 const PTYS = 400;
 const RUNS = 5;

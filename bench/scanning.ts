@@ -1,6 +1,7 @@
 import { Scene } from '../e2e/support/scene.ts';
 import { callRpc } from '../src-main/system/rpc-client.ts';
-import { buildLoad, median, medianMs, memoryMb, report, timeLsof, withScene } from './load.ts';
+import { buildLoad, inTurns, median, medianMs, memoryMb, runLsof, withScene } from './load.ts';
+import { report } from './report.ts';
 
 /** Enough to span several collections, and few enough to leave out the warm-up. */
 const ENDURANCE_READINGS = 1000;
@@ -20,16 +21,15 @@ async function medianMemoryMb(scene, pid, rescans) {
 
 export async function scan() {
   const usual = await withScene(await buildLoad(), async (scene) => {
-    const lsof = await timeLsof();
-    const cold = await medianMs(7, () => show(scene));
-    report('`show --json` from cold, against `lsof`', { honk: cold, peer: lsof, unit: 'ms', atMost: 0.45 });
+    const { honk: cold, peer: lsof } = await inTurns(7, { honk: () => show(scene), peer: runLsof });
+    report('`show --json` from cold, against `lsof`', { honk: cold, peer: lsof, unit: 'ms', atMost: 0.27 });
 
     const { pid } = (await scene.startDaemon()).facts;
     report('A rescan in the daemon, against `lsof`', {
       honk: await medianMs(41, () => rescan(scene)),
       peer: lsof,
       unit: 'ms',
-      atMost: 0.04,
+      atMost: 0.012,
     });
     const bare = scene.spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000); console.log()']);
     await bare.nextLine();

@@ -3,7 +3,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import pty from 'node-pty';
 import { openRepository } from '../e2e/support/repository.ts';
 import { HONK, Scene } from '../e2e/support/scene.ts';
-import { inTurns, report, withScene } from './load.ts';
+import { inTurns, withScene } from './load.ts';
+import { report } from './report.ts';
 
 const BARE_NODE = ['-e', '0'];
 
@@ -26,7 +27,9 @@ export function session() {
     const echo = await compare(1000, (client) => client.answer('x', 'x'), 10);
     report('Keystroke echo, against tmux', { ...echo, unit: 'ms', atMost: 2 });
     await compare(1, (client) => client.answer('\x15echo "re"ady\r', 'ready'));
-    const flood = await compare(3, (client) => client.answer(`cat ${scene.home}/output; echo "do"ne\r`, 'done'));
+    const flood = await compare(3, (client) =>
+      client.answer(`cat ${scene.home}/output; echo "do"ne\r`, 'done'),
+    );
     report('100 MB of output, against tmux', { ...flood, unit: 'ms', atMost: 1 });
     await compare(1, (client) => client.exit());
   });

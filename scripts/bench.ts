@@ -1,4 +1,4 @@
-// usage: npm run bench [-- PART...]
+// usage: npm run bench [-- [--runs N] PART...]
 import { execa } from 'execa';
 import { buildEverything } from './lib/build.ts';
 import { ensureElectron } from './lib/electron-runtime.ts';

@@ -27,7 +27,13 @@ type View = Omit<Sighting, 'fd' | 'end'> & { end: Sighting['end'] | null };
 export function surveyPtys(sightings: Sighting[], own: Mount, now: number): ObservedPty[] {
   const indexes = readdirSync('/dev/pts').map(Number).filter(Number.isInteger);
   const listed = indexes.map((index): View => {
-    return { pty: ptyId(own.device, index), pool: own.device, index, slavePath: `/dev/pts/${index}`, end: null };
+    return {
+      pty: ptyId(own.device, index),
+      pool: own.device,
+      index,
+      slavePath: `/dev/pts/${index}`,
+      end: null,
+    };
   });
   const viewsByPty = groupBy(listed.concat(sightings), ({ pty }) => pty);
   return Array.from(viewsByPty.values(), (views) => describePty(views, own, now));
