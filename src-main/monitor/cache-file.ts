@@ -19,9 +19,9 @@ export class CacheFile {
     const file = stateFile('cache');
     const timestamp = new Date(time).toISOString();
     const processes = usage.processes.map((each) => ({
-      ...each,
       first_seen: this.#firstSeen.get(processKey(each)) ?? timestamp,
       last_seen: timestamp,
+      ...each,
     }));
     this.#firstSeen = new Map(processes.map((each) => [processKey(each), each.first_seen]));
     this.#scanNumber++;

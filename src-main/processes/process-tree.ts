@@ -21,22 +21,20 @@ export class ProcessTree {
     return this.#byParent.get(pid) ?? [];
   }
 
-  /** Nearest first. */
+  /** Nearest first. A scan is not atomic, so a reused PID can make the parent links loop. */
   ancestors(start: ObservedProcess): ObservedProcess[] {
-    return reachable(start, ({ parentPid }) => {
-      const parent = this.get(parentPid);
-      return parent ? [parent] : [];
-    });
+    const line: ObservedProcess[] = [];
+    let parent = this.get(start.parentPid);
+    while (parent && parent !== start && !line.includes(parent)) {
+      line.push(parent);
+      parent = this.get(parent.parentPid);
+    }
+    return line;
   }
 
   descendants(start: ObservedProcess): ObservedProcess[] {
-    return reachable(start, (each) => this.children(each));
+    const seen = new Set([start]);
+    for (const each of seen) for (const child of this.children(each)) seen.add(child);
+    return [...seen].slice(1);
   }
-}
-
-// A scan is not atomic, so a reused PID can make the parent links loop; the set ends the walk.
-function reachable<T>(start: T, neighbours: (node: T) => T[]): T[] {
-  const seen = new Set([start]);
-  for (const node of seen) for (const next of neighbours(node)) seen.add(next);
-  return [...seen].slice(1);
 }

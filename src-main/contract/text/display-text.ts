@@ -13,6 +13,8 @@ const SECRETS_IN_TEXT = [
   /(\bAuthorization:\s*(?:(?:Bearer|Basic|token)\s+)?)[^\s"']+/gi,
   /(:\/\/[^\s:/@]*:)[^\s/@]+(?=@)/g,
 ];
+/** Each of the above needs one of these. Most text has none, and this is far quicker to rule out. */
+const HINT_OF_SECRET = /token|secret|pass|credential|authorization|key|:\/\//i;
 
 // Controls, line separators, and the marks that reorder text around them.
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -20,9 +22,8 @@ const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 /** Makes other people's text safe to show or log: bounded, secrets masked, controls spelled out. */
 export function displayText(text: string): string {
   const bounded = text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text;
-  return escapeControls(
-    SECRETS_IN_TEXT.reduce((masked, secret) => masked.replace(secret, `$1${MASK}`), bounded),
-  );
+  const secrets = HINT_OF_SECRET.test(bounded) ? SECRETS_IN_TEXT : [];
+  return escapeControls(secrets.reduce((masked, secret) => masked.replace(secret, `$1${MASK}`), bounded));
 }
 
 /** Masks by argument first, since a secret may hold spaces that are lost in the joined text. */

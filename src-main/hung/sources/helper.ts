@@ -1,7 +1,9 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { execa } from 'execa';
+import { text } from 'node:stream/consumers';
 import * as z from 'zod';
-import { displayText } from '../../contract/text/display-text.ts';
+import { displayText, errorMessage } from '../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import { findHelper, parseHelperLine } from '../../system/helper.ts';
 import { SERVICE_TITLES } from '../../system/process-title.ts';
@@ -25,32 +27,33 @@ export const appsSchema = z.object({
 });
 
 export async function* helperSource(intervalSecs: number, signal: AbortSignal): AsyncGenerator<Report> {
-  const helper = execa(findHelper(), ['hung', String(intervalSecs)], {
-    buffer: { stdout: false },
-    cancelSignal: signal,
-    killSignal: 'SIGKILL',
-    cleanup: false, // It exits by itself when its stdin closes.
-    reject: false,
-  });
+  // Not execa, which the daemon would keep in memory all day for this alone. It exits when its stdin closes.
+  const helper = spawn(findHelper(), ['hung', String(intervalSecs)], { signal, killSignal: 'SIGKILL' });
+  await once(helper, 'spawn');
+  const ending = describeEnding(helper).catch(errorMessage);
   let silentTicks = 0;
   const tickMs = Math.max(intervalSecs, 1) * SECOND_MS;
   const watchdog = setInterval(() => {
     silentTicks++;
-    if (silentTicks > STALL_TICKS) helper.kill();
+    if (silentTicks > STALL_TICKS) helper.kill('SIGKILL');
   }, tickMs);
   try {
     for await (const line of createInterface(helper.stdout)) {
       silentTicks = 0;
       yield toReport(parseHelperLine(line, 'apps', appsSchema));
     }
-    const { stderr, exitCode, signal: fatal } = await helper;
+    const cause = await ending;
     if (silentTicks > STALL_TICKS) throw new Error('the helper stalled');
-    const cause = displayText(stderr.trim()) || fatal || `exit code ${exitCode}`;
     throw new Error(`the helper stopped (${cause})`);
   } finally {
     clearInterval(watchdog);
-    helper.kill();
+    helper.kill('SIGKILL');
   }
+}
+
+async function describeEnding(helper: ChildProcessWithoutNullStreams): Promise<string> {
+  const [stderr, [exitCode, fatal]] = await Promise.all([text(helper.stderr), once(helper, 'close')]);
+  return displayText(stderr.trim()) || fatal || `exit code ${exitCode}`;
 }
 
 function toReport({ push_available, apps }: z.infer<typeof appsSchema>): Report {

@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -56,7 +55,7 @@ export async function runJob({ name, command: [file, ...args], env, order }: Pro
 
 /** A file with no name leaves nothing behind, whoever is killed and whenever. */
 function openNameless(): number {
-  const file = path.join(tmpdir(), `honk-release-${randomUUID()}`);
+  const file = path.join(tmpdir(), `honk-release-${crypto.randomUUID()}`);
   const fd = openSync(file, 'wx+', PRIVATE_FILE);
   unlinkSync(file);
   return fd;
