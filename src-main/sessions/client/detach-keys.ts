@@ -51,6 +51,9 @@ export class DetachFilter {
   }
 
   push(bytes: Buffer): { forward: Buffer; detach: boolean } {
+    const holdsNothing = this.#unfinished === '' && this.#matched.length === 0;
+    if (holdsNothing && bytes.every(isNoControl)) return { forward: bytes, detach: false };
+
     const input = this.#unfinished + bytes.toString('latin1');
     this.#unfinished = '';
     let forward = '';
@@ -93,6 +96,10 @@ export class DetachFilter {
     }
     return released;
   }
+}
+
+function isNoControl(byte: number): boolean {
+  return byte >= SPACE;
 }
 
 /** `neutral` is a key's release or a modifier's press, which come between the keys of any sequence. */

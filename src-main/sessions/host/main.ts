@@ -8,6 +8,7 @@ import { runDetached, type Launch } from '../../system/detached.ts';
 import { logFailure, logTo } from '../../system/log.ts';
 import { createRpcServer, exitAfterReply } from '../../system/rpc-server.ts';
 import { refusal } from '../errors.ts';
+import { optimiseEarly } from '../optimise-early.ts';
 import { PROTOCOL } from '../protocol.ts';
 import { hostSockets } from '../socket-paths.ts';
 import { briefOf } from '../tasks/task.ts';
@@ -66,6 +67,7 @@ void runDetached('honk-sessions', start);
 
 /** Its arguments are the sockets of the client that starts it, whose environment may differ from the host's. */
 async function start(): Promise<Launch> {
+  optimiseEarly();
   const given = process.argv.slice(2);
   const [lasting = '', ...ofLogins] = (given.length > 0 ? given : hostSockets()).reverse();
   if (!(await sockets.listen(lasting))) return 'redundant';

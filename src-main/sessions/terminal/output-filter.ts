@@ -44,6 +44,7 @@ export class SequenceSplitter {
   push(text: string): string {
     const all = this.#held + text;
     const last = all.lastIndexOf('\x1b');
+    if (last < 0) return all;
     // A string sequence ends in ESC \, so a final ESC may belong to the sequence before it.
     const endsInEscape = last === all.length - 1 && last > 0;
     const starts = endsInEscape ? [all.lastIndexOf('\x1b', last - 1), last] : [last];

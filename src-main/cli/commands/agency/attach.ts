@@ -9,6 +9,7 @@ import { loadAgencyConfig } from '../../../sessions/config.ts';
 import { isRefusal, refusal } from '../../../sessions/errors.ts';
 import { findRepository } from '../../../sessions/git/repository.ts';
 import { worktreeOf } from '../../../sessions/layout.ts';
+import { optimiseEarly } from '../../../sessions/optimise-early.ts';
 import { RESET_MODES } from '../../../sessions/terminal/reset.ts';
 import { action } from './action.ts';
 import { taskAt, type RepoFlag } from './operand.ts';
@@ -43,6 +44,7 @@ async function attach(flags: RepoFlag & { force?: boolean }, operand: string): P
   const keys = parseDetachKeys(process.env.AGENCY_DETACH_KEYS || detachKeysAt(address.project_root));
   const hint = describeDetachKeys(keys);
   await ensureHost();
+  optimiseEarly();
 
   let restore = (): void => {};
   const stream = await openStream(
