@@ -79,15 +79,18 @@ test('a dead mount costs a scan only what it blocks, and the stuck wait together
   mac.apps(...pids.map((pid) => `${pid} 5 None 2 /bin/gemini`));
   mac.deadMount(902, 'descriptors');
   mac.deadMount(903, 'folder', constants.errno.ETIMEDOUT);
-  for (const pid of pids.slice(3)) mac.deadMount(pid, 'folder');
+  mac.deadMount(904, 'folder', constants.errno.EIO);
+  for (const pid of pids.slice(4)) mac.deadMount(pid, 'folder');
   const scan = async (...avoided) => {
-    // Honk's own limit, which twelve deadlines in a row would pass.
+    // Honk's own limit, which eleven deadlines in a row would pass.
     const { stdout } = await execa(HELPER, ['scan', ...avoided], {
       cwd: scene.home,
       env: scene.env,
       timeout: 10_000,
     });
     const { processes } = scanSchema.parse(JSON.parse(stdout).data);
+    // The warning has to name whichever is stuck.
+    for (const { argv } of processes) expect(argv).toEqual(['node', '/bin/gemini']);
     return processes.map(({ stalled, descriptors, folder }) => [stalled, descriptors?.length, folder]);
   };
   expect(await scan()).toEqual([

@@ -1,9 +1,10 @@
 import Foundation
 import ProcessTable
 
-/// What is read of a process, in order: the descriptors matter most, and the folder is the likeliest to block.
+/// What is read of a process, in order. The arguments ask no file system, and name a process that stalls later.
+/// The descriptors matter most, and the folder is the likeliest to block.
 public enum ScanStep: String, CaseIterable, Encodable {
-    case descriptors, arguments, executable, folder
+    case arguments, descriptors, executable, folder
 }
 
 private struct Descriptor: Encodable {
@@ -90,7 +91,7 @@ private func outline(_ process: honk_process) -> Row {
         residentBytes: load.resident_bytes)
 }
 
-/// False when a file system's server is out of reach.
+/// False when a file system refuses to answer, as when its server is out of reach.
 private func read(_ step: ScanStep, into row: inout Row) throws -> Bool {
     let pid = row.pid
     let bytes = { (call: (pid_t, UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?) -> Int32) in
@@ -98,12 +99,15 @@ private func read(_ step: ScanStep, into row: inout Row) throws -> Bool {
     }
     do {
         switch step {
+        case .arguments: row.argv = parseArguments(try bytes(honk_copy_arguments) ?? [])
         case .descriptors:
             row.descriptors = try collect("the descriptors of PID \(pid)") { honk_list_terminals(pid, &$0) }?
                 .map { Descriptor(fd: $0.fd, index: $0.index, master: $0.master) }
-        case .arguments: row.argv = parseArguments(try bytes(honk_copy_arguments) ?? [])
         case .executable: row.executable = try bytes(honk_copy_executable).map { String(decoding: $0, as: UTF8.self) }
-        case .folder: row.folder = try bytes(honk_copy_folder).map { String(decoding: $0, as: UTF8.self) }
+        case .folder:
+            row.folder = try bytes(honk_copy_folder).map { String(decoding: $0, as: UTF8.self) }
+            // It is ours to read, so the refusal is its file system's, and `safety.protect` may name that folder.
+            if row.folder == nil && row.descriptors != nil { return false }
         }
         return true
     } catch let error as HelperError where error.isDeadMount {
