@@ -15,3 +15,8 @@ test('lsof’s folder and executable are read back too', () => {
   const files = parseLsof('p610\nfcwd\nn/caf\\xc3\\xa9\nftxt\nn/\\xe4\\xbd\\xa0/bot');
   expect(files.get(610)).toMatchObject({ folder: '/café', executable: '/你/bot' });
 });
+
+test('an error that lsof prints for a folder is no folder', () => {
+  const files = parseLsof('p610\nfcwd\nncwd|rtd info error: Operation timed out');
+  expect(files.get(610)).toMatchObject({ folder: null, hasStalled: true });
+});

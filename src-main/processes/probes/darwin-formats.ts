@@ -9,11 +9,13 @@ const MINOR_MASK = 0xffffff;
 /** Each try asks the file system, and a script is among the first arguments. */
 const MAX_WORDS = 8;
 
+/** No lookups of names and no warnings. `-b` spares it a `stat` of every mount, which waits 15 s for a dead one. */
+export const LSOF_FLAGS = '-bnPw';
 export const PS_COLUMNS = ['pid', 'ppid', 'uid', 'f', 'tty', 'stat', '%cpu', 'rss', 'lstart', 'command'];
 const PS_LINE =
   /^ *(\d+) +(\d+) +(-?\d+) +([\da-f]+) +(\S+) +(\S+) +([\d.]+) +(\d+) +(\w{3} \w{3} +\d+ [\d:]{8} \d{4}) *(.*)$/s;
 
-export type OpenFiles = Pick<ObservedProcess, 'executable' | 'folder' | 'holdsDevTty'> & {
+export type OpenFiles = Pick<ObservedProcess, 'executable' | 'folder' | 'holdsDevTty' | 'hasStalled'> & {
   descriptors: Descriptor[];
 };
 
@@ -91,7 +93,9 @@ export function parseLsof(output: string): Map<number, OpenFiles> {
 }
 
 function noteFile(files: OpenFiles, fd: string, device: number, name: string): void {
-  if (fd === 'cwd') files.folder = unescapeLsof(name);
+  if (fd === 'cwd' && name.startsWith('/')) files.folder = unescapeLsof(name);
+  // An error stands in the place of the name, and `safety.protect` may have the folder that it hides.
+  else if (fd === 'cwd') files.hasStalled = true;
   if (fd === 'txt') files.executable ??= unescapeLsof(name); // Libraries follow the executable.
   if (!/^\d+$/.test(fd)) return;
 

@@ -1,4 +1,5 @@
 import type { EvidenceByProcess, ObservedProcess } from '../observation.ts';
+import { LSOF_FLAGS } from './darwin-formats.ts';
 import { withoutObservedPtys, type FoundFile } from './darwin-open-files.ts';
 import { DETAIL_COLUMNS, parseEnvironmentAfter, parsePsDetails } from './darwin-ps-details.ts';
 import {
@@ -59,7 +60,7 @@ async function readFiles(pids: number[], tools: Tools): Promise<Map<number, Foun
 }
 
 async function listFiles(selection: string[], tools: Tools): Promise<Map<number, LsofFile[]>> {
-  const tables = parseFileTables(await tools.lsof(['-nPw', '-F', FILE_FIELDS, ...selection]));
+  const tables = parseFileTables(await tools.lsof([LSOF_FLAGS, '-F', FILE_FIELDS, ...selection]));
   if (!tables.has(process.pid)) throw new Error('lsof did not list Honk’s own process.');
   return tables;
 }

@@ -11,6 +11,7 @@ import {
   type Probe,
 } from '../observation.ts';
 import {
+  LSOF_FLAGS,
   parseLsof,
   parsePs,
   PS_COLUMNS,
@@ -27,7 +28,7 @@ const MACOS = {
   ps: '/bin/ps',
   sysctl: '/usr/sbin/sysctl',
   devFolder: '/dev',
-  // lsof takes seconds on a busy Mac, and for ever on a dead network mount.
+  // lsof takes seconds on a busy Mac, and for ever when a process has a file on a dead network mount.
   timeLimitMs: 20_000,
 };
 export type DarwinSystem = typeof MACOS;
@@ -45,7 +46,7 @@ export class LsofProbe implements Probe {
   async observe(): Promise<Observation> {
     const { lsof, ps, devFolder } = this.system;
     const { max } = await this.readPool();
-    const files = parseLsof(await this.#run(lsof, ['-nPw', '-F', 'pfrn']));
+    const files = parseLsof(await this.#run(lsof, [LSOF_FLAGS, '-F', 'pfrn']));
     // After lsof, so that a process born meanwhile still counts as the user of its terminal.
     const rows = parsePs(await this.#run(ps, ['-axww', ...PS_FORMAT]));
     // Both exit with 1 for harmless reasons too, so their output is what shows that they worked.
