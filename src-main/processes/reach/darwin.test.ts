@@ -134,6 +134,16 @@ test('a signature is remembered until its file changes, and a failure for a minu
   expect(calls()).toHaveLength(3);
 });
 
+test('only codesign touches the file of a process that stalled, once a minute', async ({ scene }) => {
+  const { reach, subject, calls } = mac(scene, { codesign: signed('0x2(adhoc)') });
+  // A `stat` of Honk's own would now fail.
+  rmSync(subject.executable);
+  const ask = () => reach.whyNotAttachable({ ...subject, hasStalled: true });
+  expect([await ask(), await ask(), calls().length]).toEqual([null, null, 1]);
+  letAMinutePass();
+  expect([await ask(), calls().length]).toEqual([null, 2]);
+});
+
 const descriptors = (fields) => {
   const data = { start_secs: 5, catches_sigusr1: true, terminals: [], terminals_in_use: [], ...fields };
   return `echo '${JSON.stringify({ v: 1, type: 'descriptors', data })}'`;

@@ -35,11 +35,11 @@ export class DarwinReach implements ReachProbe {
     return this.#debugger.answer;
   }
 
-  async whyNotAttachable({ uid, executable }: ObservedProcess): Promise<string | null> {
+  async whyNotAttachable({ uid, executable, hasStalled = false }: ObservedProcess): Promise<string | null> {
     if (uid !== process.geteuid?.()) return 'it belongs to another user';
     if (executable === null) return UNKNOWN_SIGNATURE;
     try {
-      return await this.#askSignature(executable);
+      return await this.#askSignature(executable, hasStalled);
     } catch (error) {
       logFailure(`Could not read the signature of ${executable}`, error);
       return UNKNOWN_SIGNATURE;
@@ -75,17 +75,18 @@ export class DarwinReach implements ReachProbe {
     return listeners.length > 0;
   }
 
-  async #askSignature(executable: string): Promise<string | null> {
-    const { ino, mtimeMs } = await stat(executable);
-    const build = `${ino} ${mtimeMs}`;
+  async #askSignature(executable: string, mayBeOnDeadMount: boolean): Promise<string | null> {
+    // A `stat` there would hold up every scan for good, where codesign has a time limit.
+    const stats = mayBeOnDeadMount ? null : await stat(executable);
+    const build = stats ? `${stats.ino} ${stats.mtimeMs}` : 'unknown';
     const known = this.#signatures.get(executable);
     if (isFresh(known) && known.build === build) return known.answer;
 
     const entry = { build, answer: whySignatureForbids(executable, this.#tools), until: soon() };
     this.#signatures.set(executable, entry);
     const reason = await entry.answer;
-    // An answer holds for as long as the file does. Only a failure is worth asking about again.
-    entry.until = Infinity;
+    // An answer holds for as long as the file does. Only a failure, or an unknown file, is worth asking about again.
+    if (stats) entry.until = Infinity;
     return reason;
   }
 }
