@@ -44,7 +44,10 @@ export class Notifier extends EventEmitter<{ change: [] }> {
     return { advice: ADVICE, missed: this.#missed().map(({ alert }) => alert.title) };
   }
 
-  /** Electron asks macOS at its first use of notifications, which would otherwise be an alert that is then refused. */
+  /**
+   * From version 42 Electron asks macOS when it sets up notifications, and this call sets them up without sending
+   * one. Otherwise the first alert would bring up the question, and be refused.
+   */
   askLeave(): void {
     if (isMac) Notification.isSupported();
   }
