@@ -1,5 +1,6 @@
+import { nameFirst } from '../contract/leaks/blind-spots.ts';
 import type { Usage } from '../contract/leaks/usage.ts';
-import { hidesPtys, type ObservedProcess } from '../processes/observation.ts';
+import type { ObservedProcess } from '../processes/observation.ts';
 import { nameOf } from './describe.ts';
 import type { Survey } from './survey.ts';
 
@@ -7,7 +8,7 @@ type BlindSpots = Pick<Usage, 'masterless_ptys' | 'masterless_holders' | 'unread
 
 /** What Honk can say of the PTYs that it cannot judge. */
 export function findBlindSpots(survey: Survey): BlindSpots {
-  const { ptys, tree } = survey.ledger;
+  const { ptys, unread } = survey.ledger;
   const masterless = ptys.filter(
     ({ master, slaveHolders }) => master === 'unseen' && slaveHolders.length > 0,
   );
@@ -24,6 +25,15 @@ export function findBlindSpots(survey: Survey): BlindSpots {
     masterless_holders: [...counts]
       .map(([holder, count]) => ({ ...name(holder), pty_count: count }))
       .sort((a, b) => b.pty_count - a.pty_count || a.pid - b.pid),
-    unread_processes: tree.all.filter(hidesPtys).map(name),
+    unread_processes: unread.map(name),
   };
+}
+
+/** What went unread that bears on acting on this process, as a clause. Null when that is nothing. */
+export function doubtAbout(survey: Survey, subject: ObservedProcess): string | null {
+  if (subject.hasStalled) return 'the system did not tell all about it, as happens with a dead network mount';
+  const { unread } = survey.ledger;
+  if (unread.length === 0 || survey.ledger.heldBy(subject).length === 0) return null;
+  const named = nameFirst(unread.map((each) => ({ pid: each.pid, name: nameOf(survey, each) })));
+  return `Honk could not read the open files of ${named}, which may be using one of its terminals`;
 }

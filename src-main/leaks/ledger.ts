@@ -51,13 +51,14 @@ const NO_PTYS: Account = {
 export class Ledger {
   readonly tree: ProcessTree;
   readonly ptys: Pty[];
+  /** Those that may hold a PTY unseen. Only their controlling terminals are entered. */
+  readonly unread: ObservedProcess[];
   readonly #accounts = new Map<ObservedProcess, Account>();
 
   constructor(observation: Observation, idleAfterSecs: number) {
     this.tree = new ProcessTree(observation.processes);
-    // An unread process may use any PTY or hold its master, so then none has a known state.
-    const observed = this.tree.all.some(hidesPtys) ? observation.ptys.map(undetermined) : observation.ptys;
-    this.ptys = observed.map((pty) => ({
+    this.unread = this.tree.all.filter(hidesPtys);
+    this.ptys = observation.ptys.map((pty) => ({
       masterHolders: [],
       slaveHolders: [],
       users: [],
@@ -205,10 +206,6 @@ export class Ledger {
       !this.tree.ancestors(each).some((above) => tied.includes(above));
     return tied.find(isTopmost) ?? tied[0] ?? null;
   }
-}
-
-function undetermined(pty: ObservedPty): ObservedPty {
-  return { ...pty, master: 'unknown', silentSecs: null };
 }
 
 function commandName(subject: ObservedProcess): string {

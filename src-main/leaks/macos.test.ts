@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { isAllClear } from '../contract/leaks/pool.ts';
 import { headline } from '../contract/monitor/wording.ts';
-import { Machine } from '../testing/machine.ts';
+import { changeSince } from '../remedies/consent.ts';
+import { Machine, reachable } from '../testing/machine.ts';
 import { consequencesOfEnding } from './consequences.ts';
 
 const ON_MAC = { isRevokedWithLeader: true };
@@ -53,32 +54,72 @@ test('a revoked PTY stays allocated while its master is held', () => {
   expect(consequencesOfEnding(machine.assess().ledger, [shell]).freed.size).toBe(0);
 });
 
-test('while a process’s descriptors are unread, nothing looks leaked, orphaned or clear', () => {
+const UNREAD = { descriptors: null, hasStalled: true };
+const FOLDER_UNREAD = { folder: null, hasStalled: true };
+const named = (subject, remedy = 'end') => ({ remedy, mode: 'named', targets: [subject] });
+
+test('while a process’s descriptors are unread, leaks are found and nothing goes unless it is named', () => {
+  const machine = new Machine();
+  const agent = machine.run('gemini', { reach: reachable() });
+  const [used] = machine.leak(agent, 20);
+  machine.orphan();
+  expect(machine.plan().targets).toHaveLength(2);
+  const shown = machine.plan(named(agent, 'release'));
+
+  const stalled = machine.run('rsync', UNREAD);
+  const doubt = expect.stringContaining(`open files of rsync (PID ${stalled.pid})`);
+  expect(machine.usage()).toMatchObject({
+    suspected_leaks: [
+      { action: 'manual', action_reason: doubt, remedies: [{ kind: 'release', available: true }, {}] },
+      { action: 'manual', action_reason: doubt },
+    ],
+    warnings: [doubt],
+  });
+  for (const remedy of ['end', 'release', 'clean all']) {
+    for (const mode of ['clean', 'unattended']) expect(machine.plan({ remedy, mode }).targets).toEqual([]);
+  }
+  expect(machine.plan({ remedy: 'release' }).skipped[0].run).toContain(String(agent.pid));
+  expect(machine.plan(named(agent)).targets).toMatchObject([{ risks: [doubt] }]);
+  const now = machine.plan(named(agent, 'release'));
+  expect(now).toMatchObject({ frees: 20, targets: [{ risks: [doubt] }] });
+  expect(changeSince(shown, now, machine.assess())).toMatch(/^releasing gemini .* risks more/);
+
+  stalled.controllingPty = used.id;
+  expect(machine.plan(named(agent, 'release')).frees).toBe(19);
+  expect(machine.plan(named(stalled)).targets).toEqual([]);
+});
+
+test('a machine with an unread process is not called clear', () => {
+  const machine = new Machine();
+  machine.run('rsync', UNREAD);
+  expect(isAllClear(machine.usage())).toBe(false);
+  expect(headline(machine.usage())).toContain('Honk cannot read the open files of rsync');
+});
+
+test('a process whose folder is unread is never clean, and safety.protect may cover it', () => {
+  const machine = new Machine();
+  const agent = machine.run('gemini', { ...FOLDER_UNREAD, reach: reachable() });
+  machine.leak(agent, 30);
+  machine.leak(machine.run('claude'), 20);
+  expect(machine.plan({ remedy: 'release', mode: 'unattended' }).targets).toEqual([]);
+  expect(machine.plan(named(agent, 'release')).frees).toBe(30);
+  expect(machine.usage().suspected_leaks).toMatchObject([
+    { name: 'gemini', action: 'manual', action_reason: expect.stringContaining('did not tell all') },
+    { name: 'claude', action: 'clean' },
+  ]);
+  expect(machine.usage({ safety: { protect: ['/Volumes/shop'] } }).suspected_leaks).toMatchObject([
+    { name: 'gemini', action: 'never', action_reason: expect.stringContaining('safety.protect') },
+    { name: 'claude', action: 'clean' },
+  ]);
+});
+
+test('no shell whose folder is unread is cleaned, or hung up by a clean', () => {
   const machine = new Machine();
   const agent = machine.run('gemini');
   machine.leak(agent, 20);
-  machine.orphan();
+  const shells = [machine.session(agent), machine.orphan()];
   expect(machine.plan().targets).toHaveLength(2);
-
-  const stalled = machine.run('rsync', { descriptors: null, hasStalled: true });
-  const usage = machine.usage();
-  expect(usage).toMatchObject({
-    states: { active: 21, leaked: 0, orphaned: 0, idle: 0 },
-    suspected_leaks: [],
-    heavy_users: [{ pid: agent.pid, pty_count: 20 }],
-    warnings: [expect.stringContaining(`rsync (PID ${stalled.pid})`)],
-  });
-  expect(isAllClear(usage)).toBe(false);
-  expect(headline(usage)).toContain('Honk cannot tell what has leaked');
-  expect(machine.plan().targets).toEqual([]);
-});
-
-test('a process whose folder is unread may be protected by it, and the rest are judged as usual', () => {
-  const machine = new Machine();
-  machine.leak(machine.run('gemini', { folder: null, hasStalled: true }), 30);
-  machine.leak(machine.run('claude'), 20);
-  expect(machine.usage().suspected_leaks).toMatchObject([
-    { name: 'gemini', action: 'never', action_reason: expect.stringContaining('no answer') },
-    { name: 'claude', action: 'clean' },
-  ]);
+  for (const shell of shells) Object.assign(shell, FOLDER_UNREAD);
+  const { pid } = machine.orphan();
+  expect(machine.plan().targets).toMatchObject([{ pid }]);
 });

@@ -1,4 +1,4 @@
-import type { ObservedProcess } from '../processes/observation.ts';
+import { hidesPtys, type ObservedProcess } from '../processes/observation.ts';
 import type { ProcessTree } from '../processes/process-tree.ts';
 import type { Labeller } from '../processes/programs.ts';
 import type { Policy } from './policy.ts';
@@ -30,8 +30,11 @@ export function createProtection(tree: ProcessTree, label: Labeller, policy: Pol
     if (subject.uid === 0 && !settings.safety.allow_root) return 'it belongs to root (see safety.allow_root)';
     if (entry && harm !== 'none') return `it matches "${entry.text}" in safety.protect`;
     if (problem && harm !== 'none') return 'the settings file is broken, so safety.protect is unknown';
-    if (subject.hasStalled && harm !== 'none') {
-      return 'the system gave no answer about it in time, so it may match safety.protect';
+    if (hidesPtys(subject) && harm !== 'none') {
+      return 'the system gave no answer about its open files in time';
+    }
+    if (subject.hasStalled && policy.protectList.length > 0 && harm !== 'none') {
+      return 'the system gave no answer about its program or folder, so it may match safety.protect';
     }
     if (scope && !isWithin(scope, subject.folder)) return 'it works outside the folder in HONK_SCOPE';
     return null;

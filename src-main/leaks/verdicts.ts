@@ -1,6 +1,7 @@
 import type { Action } from '../contract/leaks/usage.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import { missingProof } from './abandonment.ts';
+import { doubtAbout } from './blind-spots.ts';
 import { consequencesOfEnding, type Consequences } from './consequences.ts';
 import { nameOf } from './describe.ts';
 import type { Dossier } from './dossier.ts';
@@ -75,10 +76,17 @@ export function orphanVerdicts(dossier: Dossier, orphans: ObservedProcess[]): Ma
   return verdicts;
 }
 
-/** A hangup ends a process as surely as a signal does, so it may reach only shells with nothing to lose. */
-export function objectionTo(dossier: Dossier, { hungUp, cutOff = [] }: Consequences): string | null {
+/**
+ * Every `clean` verdict has to pass this. What was not read is no proof. And a hangup ends a process as surely
+ * as a signal does, so it may reach only shells with nothing to lose.
+ */
+export function objectionTo(dossier: Dossier, { ended, hungUp, cutOff = [] }: Consequences): string | null {
+  const doubt = ended.map((each) => doubtAbout(dossier, each)).find(Boolean);
+  if (doubt) return doubt;
+
   for (const [user, pty] of hungUp) {
-    const mayGo = dossier.ledger.isResting(user, pty) && dossier.whyProtected(user) === null;
+    const mayGo =
+      dossier.ledger.isResting(user, pty) && !user.hasStalled && dossier.whyProtected(user) === null;
     if (!mayGo) return `ending it would hang up ${nameOf(dossier, user)} (PID ${user.pid})`;
   }
   // Its next read or write there would fail.
@@ -87,6 +95,9 @@ export function objectionTo(dossier: Dossier, { hungUp, cutOff = [] }: Consequen
 }
 
 function verdictAlone(dossier: Dossier, orphan: ObservedProcess): Verdict {
+  // Here too, so that it does not hold back the rest of its group.
+  const doubt = doubtAbout(dossier, orphan);
+  if (doubt) return manual(doubt);
   if (dossier.label(orphan).kind === 'agent') {
     const missing = missingProof(signsOf(dossier, orphan));
     return missing ? manual(missing) : ABANDONED;

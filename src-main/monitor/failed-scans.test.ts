@@ -56,7 +56,7 @@ test('a process that stays unread raises one alert, and ends no episode', async 
   expect(monitor.snapshot.usage.warnings).toEqual([expect.stringContaining('rsync')]);
   stalled.hasStalled = false;
   await monitor.rescan();
-  expect(mac.titles).toEqual([LEAK, 'Honk cannot tell what has leaked']);
+  expect(mac.titles).toEqual([LEAK, 'Honk cannot be sure what has leaked']);
   expect(mac.withdrawn).toEqual(['trouble:unread']);
 });
 

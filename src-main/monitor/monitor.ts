@@ -221,9 +221,7 @@ export class Monitor extends EventEmitter<Events> {
     this.#publish({ usage, forecast: outlook, scanned_at: time, scan_interval_secs: pty.scan_interval_secs });
     const conditions = conditionsOf(usage, outlook, alerts, triedInVain);
     const unhandled = conditions.filter(({ key }) => !inHand.has(key));
-    // With a process unread there are no findings, which does not mean that they have ended.
-    if (usage.unread_processes.length > 0) this.#alerter.reviewInPart(unhandled);
-    else this.#alerter.review('usage', unhandled);
+    this.#alerter.review('usage', unhandled);
   }
 
   /** What a single scan cannot know. Its warnings are worded anew, since the monitor has more to say of the settings. */

@@ -19,7 +19,8 @@ export function changeSince(shown: Plan, now: Plan, assessment: Assessment): str
     if (target.caution && !asShown?.caution) return `${describeSubject(target)} now counts as in use`;
     // Counted and not compared, since a busy agent's jobs come and go all the time.
     const hasNewRisk = (target.risks?.length ?? 0) > (asShown?.risks?.length ?? 0);
-    if (hasNewRisk) return `ending ${describeSubject(target)} now risks more`;
+    const act = target.release ? 'releasing' : 'ending';
+    if (hasNewRisk) return `${act} ${describeSubject(target)} now risks more`;
   }
   return null;
 }

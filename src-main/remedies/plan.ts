@@ -1,6 +1,7 @@
 import type { Mode, Plan, RemedyRequest, Skipped, Target, Wanted } from '../contract/remedies/plan.ts';
 import { displayText } from '../contract/text/display-text.ts';
 import type { Assessment } from '../leaks/assessment.ts';
+import { doubtAbout } from '../leaks/blind-spots.ts';
 import { nameAndCommand } from '../leaks/describe.ts';
 import { describeSessions } from '../leaks/ended-sessions.ts';
 import { placeOf } from '../leaks/place.ts';
@@ -32,7 +33,9 @@ export function makePlan(assessment: Assessment, remedy: Remedy, request: Remedy
     manner = remedy.manner,
   } = remedy.consider(assessment, allowed, request);
 
-  const targets = [...steps].map(([subject, step]) => describeTarget(assessment, subject, step));
+  const targets = [...steps].map(([subject, step]) =>
+    describeTarget(assessment, subject, remedy.isHarmless ? step : withDoubt(assessment, subject, step)),
+  );
   const refused = [...forbidden, ...refusals].map(([subject, refusal]) =>
     describeSkipped(assessment, subject, refusal),
   );
@@ -101,6 +104,11 @@ export function whyForbidden(
 function harmOf({ isHarmless, releases }: Remedy): Harm {
   if (isHarmless) return 'none';
   return releases ? 'alters' : 'ends';
+}
+
+function withDoubt(assessment: Assessment, subject: ObservedProcess, step: Step): Step {
+  const doubt = doubtAbout(assessment, subject);
+  return doubt ? { ...step, risks: [...(step.risks ?? []), doubt] } : step;
 }
 
 function describeTarget(assessment: Assessment, subject: ObservedProcess, step: Step): Target {

@@ -131,7 +131,7 @@ export const usageSchema = z.object({
   unread_processes: z
     .array(namedProcessSchema)
     .default([])
-    .describe('Those whose descriptors did not come in time. While there is one, every owned PTY is active.'),
+    .describe('Those whose descriptors did not come in time. While there is one, no finding is clean.'),
   unseen_ptys: count.default(0).describe('In use on this machine, and wholly out of Honk’s sight'),
   states: stateCountsSchema,
   threshold: count,

@@ -41,7 +41,7 @@ export class Troubles {
     const ofOutlet = { view: 'settings', skipsWebhook: true } as const;
     return [
       ...trouble('scan', 'Honk cannot scan, so it sees no leaks', this.scanError, { triggers: isBlind }),
-      ...trouble('unread', 'Honk cannot tell what has leaked', this.#unread.warning, {
+      ...trouble('unread', 'Honk cannot be sure what has leaked', this.#unread.warning, {
         triggers: this.#unread.scans >= FAILED_SCANS_TO_ALERT,
       }),
       ...trouble('settings', SETTINGS_BROKEN, describeBrokenSettings(settings), { view: 'settings' }),

@@ -2,6 +2,7 @@ import type { Release, ReleaseRoute } from '../../contract/remedies/particulars.
 import type { RemedyRequest } from '../../contract/remedies/plan.ts';
 import { displayText } from '../../contract/text/display-text.ts';
 import type { Assessment } from '../../leaks/assessment.ts';
+import { doubtAbout } from '../../leaks/blind-spots.ts';
 import type { ObservedProcess } from '../../processes/observation.ts';
 import { commandFor, reasonFor, type Refusal, type Refusals, type Remedy, type Step } from '../remedy.ts';
 import { chooseHauls, type Haul } from './choose.ts';
@@ -57,12 +58,15 @@ export const release: Remedy = {
 };
 
 function refuseOutright(
-  { ledger, label, findings }: Assessment,
+  assessment: Assessment,
   subject: ObservedProcess,
   { mode }: RemedyRequest,
 ): Refusal | null {
+  const { ledger, label, findings } = assessment;
   if (subject.descriptors === null) return { reason: 'Honk may not read its descriptors' };
   if (ledger.leaksHeldBy(subject).length === 0) return { reason: 'it holds no leaked PTY' };
+  const doubt = mode === 'named' ? null : doubtAbout(assessment, subject);
+  if (doubt) return { reason: doubt, run: commandFor('release', [subject]) };
   if (mode !== 'clean') return null;
 
   const finding = findings.get(subject);
