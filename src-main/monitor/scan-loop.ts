@@ -1,4 +1,5 @@
 import { SECOND_MS } from '../contract/units.ts';
+import { onEachBeat } from '../system/beat.ts';
 
 /** The pulse is cheap enough to take this often, so a burst is noticed within a second. */
 const TICK_MS = SECOND_MS;
@@ -17,7 +18,7 @@ export interface LoopOptions {
 /** Scans on a timer and when the pulse moves. Scans never overlap, and missed ones are not made up. */
 export class ScanLoop {
   readonly #options: LoopOptions;
-  #timer?: NodeJS.Timeout;
+  #stopTicking?: () => void;
   #running: Promise<void> | null = null;
   #stopped = false;
   #pulse: unknown;
@@ -28,13 +29,13 @@ export class ScanLoop {
   }
 
   start(): Promise<void> {
-    this.#timer = setInterval(() => this.#tick(), TICK_MS);
+    this.#stopTicking = onEachBeat(TICK_MS, () => this.#tick());
     return this.scanNow();
   }
 
   async stop(): Promise<void> {
     this.#stopped = true;
-    clearInterval(this.#timer);
+    this.#stopTicking?.();
     await this.#running;
   }
 

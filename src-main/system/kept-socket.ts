@@ -2,6 +2,7 @@ import { existsSync, lstatSync, watch, type FSWatcher } from 'node:fs';
 import type { Server } from 'node:net';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { onEachBeat } from './beat.ts';
 import { logFailure } from './log.ts';
 import { createSerial } from './serial.ts';
 import { claimSocket } from './socket-claim.ts';
@@ -26,7 +27,7 @@ export class KeptSocket {
   readonly #keeper: Keeper;
   readonly #inTurn = createSerial();
   #held: { server: Server; inode: number; watcher: FSWatcher } | null = null;
-  #timer?: NodeJS.Timeout;
+  #stopChecking?: () => void;
 
   constructor(file: string, keeper: Keeper) {
     this.#file = file;
@@ -49,7 +50,7 @@ export class KeptSocket {
   }
 
   close(): void {
-    clearInterval(this.#timer);
+    this.#stopChecking?.();
     this.#held?.watcher.close();
     // Closing also deletes the file, which by now may be another's.
     if (this.isInPlace) this.#held?.server.close();
@@ -69,7 +70,7 @@ export class KeptSocket {
     });
     watcher.on('error', (error) => logFailure(`could not watch ${this.#file}`, error));
     this.#held = { server, inode: lstatSync(this.#file).ino, watcher };
-    this.#timer ??= setInterval(() => this.#check(), CHECK_EVERY_MS).unref();
+    this.#stopChecking ??= onEachBeat(CHECK_EVERY_MS, () => this.#check(), { keepsAlive: false });
     return true;
   }
 

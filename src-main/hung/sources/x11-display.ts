@@ -1,4 +1,11 @@
-import x11, { type Callback, type Client, type Display, type Pointer, type Resources } from 'x11';
+import x11, {
+  type Callback,
+  type Client,
+  type Display,
+  type Pointer,
+  type Resources,
+  type XEvent,
+} from 'x11';
 
 /** A local server answers at once, so one that takes this long is frozen. */
 const TIME_LIMIT_MS = 10_000;
@@ -25,6 +32,8 @@ export class XDisplay {
   #root = 0;
   #atoms = { protocols: 0, ping: 0, clientList: 0 };
   #resources?: Resources;
+  /** As last read, until the server says that the list has changed. */
+  #windowIds: Promise<number[] | null> | null = null;
 
   constructor() {
     let client!: Client;
@@ -59,8 +68,10 @@ export class XDisplay {
       throw new Error('the display belongs to another machine or container');
     }
 
-    client.ChangeWindowAttributes(this.#root, { eventMask: x11.eventMask.SubstructureNotify });
-    client.on('event', ({ name, wid, data }: { name: string; wid: number; data?: number[] }) => {
+    const { SubstructureNotify, PropertyChange } = x11.eventMask;
+    client.ChangeWindowAttributes(this.#root, { eventMask: SubstructureNotify | PropertyChange });
+    client.on('event', ({ name, wid, atom: property, data }: XEvent) => {
+      if (name === 'PropertyNotify' && property === this.#atoms.clientList) this.#windowIds = null;
       if (name === 'ClientMessage' && wid === this.#root && data?.[0] === this.#atoms.ping) {
         onAnswer(data[2] ?? 0);
       }
@@ -68,7 +79,8 @@ export class XDisplay {
   }
 
   async listWindows(): Promise<ClientWindow[]> {
-    const ids = await this.#words(this.#root, this.#atoms.clientList);
+    this.#windowIds ??= this.#words(this.#root, this.#atoms.clientList);
+    const ids = await this.#windowIds;
     if (!ids) throw new Error('no window manager is listing the windows');
     const windows = await Promise.all(
       ids.map(async (id) => {

@@ -10,6 +10,13 @@ declare module 'x11' {
     QueryClientIds(specs: { client: number; mask: number }[], done: Callback<{ value: number[] }[]>): void;
   }
 
+  export interface XEvent {
+    name: string;
+    wid: number;
+    atom?: number;
+    data?: number[];
+  }
+
   export interface Pointer {
     rootX: number;
     rootY: number;
@@ -49,7 +56,7 @@ declare module 'x11' {
 
   const x11: {
     createClient(options: object, done: Callback<Display>): Client;
-    eventMask: { SubstructureNotify: number };
+    eventMask: { SubstructureNotify: number; PropertyChange: number };
   };
   export default x11;
 }

@@ -6,6 +6,7 @@ import { readInvocation } from '../../processes/invocation.ts';
 import { readIdentity } from '../../processes/probes/procfs-process.ts';
 import { readText } from '../../processes/probes/procfs-read.ts';
 import { ownName } from '../../processes/programs.ts';
+import { msUntilBeat } from '../../system/beat.ts';
 import type { Report } from '../source.ts';
 import { PingBook } from './ping-book.ts';
 import { XDisplay } from './x11-display.ts';
@@ -66,7 +67,7 @@ export async function* x11Source(intervalSecs: number, signal: AbortSignal): Asy
       }
 
       const untilPastDeadlineMs = book.nextDeadline(now) - now + 1;
-      const untilNextRoundMs = Math.min(intervalSecs * SECOND_MS, untilPastDeadlineMs);
+      const untilNextRoundMs = Math.min(msUntilBeat(intervalSecs * SECOND_MS), untilPastDeadlineMs);
       const waitMs = hasNews || signal.aborted ? 0 : untilNextRoundMs;
       previous = { now, wall, waitMs };
       await new Promise<void>((resolve) => {

@@ -1,10 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SessionNotice } from '../../contract/sessions/tasks.ts';
+import { msUntilBeat } from '../../system/beat.ts';
 import { logFailure } from '../../system/log.ts';
 import type { Host } from './host-client.ts';
 import { findHost } from './host-socket.ts';
 
-/** Looking for a host costs one failed connection, and a new one keeps its notices until then. */
+/** Looking for a host costs next to nothing, and a new one keeps its notices until then. */
 const RECONNECT_MS = 2000;
 /** The changes of many busy agents then come together, and no person notices the wait. */
 const GATHER_MS = 200;
@@ -40,7 +41,7 @@ export class Follower {
     try {
       const host = await connectIfRunning();
       await this.#noteHost(host?.status.pid ?? null);
-      if (!host) return RECONNECT_MS;
+      if (!host) return msUntilBeat(RECONNECT_MS);
       await this.#hearChanges(host);
       return GATHER_MS;
     } catch (error) {
