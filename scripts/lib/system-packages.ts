@@ -29,6 +29,7 @@ export const TEST_TOOLS = [
   'lsof',
   'zsh',
   'fish',
+  'tcsh',
   'systemd', // For systemd-analyze, which checks the service's unit.
   ...RELEASE_TOOLS,
 ];

@@ -21,6 +21,12 @@ test('a profile that asks, chatters and leaves a job behind still gives its vari
   expect(found).toMatchObject({ NOTE: 'a=b\n  c', PATH: expect.stringMatching(/^\/mine:/) });
 });
 
+test('csh gives its variables too', async ({ scene }) => {
+  writeFileSync(`${scene.home}/.cshrc`, 'setenv NOTE mine\n');
+  const own = { HOME: scene.home, SHELL: '/bin/tcsh', PATH: '/usr/bin:/bin' };
+  expect(await askLoginShell(own)).toMatchObject({ NOTE: 'mine' });
+});
+
 test('a profile that never ends is given up on, and what it printed is not logged', async ({ scene }) => {
   await execa('mkfifo', [`${scene.home}/never`]);
   const own = withProfile(scene, 'echo hunter2; read -r answer <> ~/never');

@@ -32,7 +32,9 @@ export async function askLoginShell(
 ): Promise<NodeJS.ProcessEnv> {
   try {
     const shell = own.SHELL || userInfo().shell || '/bin/sh';
-    const { stdout, exitCode } = await runWithin(shell, ['-ilc', PRINT_VARIABLES], {
+    // csh takes -l only by itself, and most of its set-up is in the file that -i reads.
+    const flags = shell.endsWith('csh') ? '-ic' : '-ilc';
+    const { stdout, exitCode } = await runWithin(shell, [flags, PRINT_VARIABLES], {
       limitMs,
       env: { ...own, ...UNATTENDED },
       // With no terminal and no input, a question in the profile fails at once.
