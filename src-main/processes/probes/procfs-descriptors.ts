@@ -1,5 +1,6 @@
-import { readdirSync, readlinkSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { parseMasterInfo, slaveIndex } from './procfs-formats.ts';
+import { readLinks } from './procfs-links.ts';
 import type { Mounts } from './procfs-mounts.ts';
 import { ptyId, type Sighting } from './procfs-pools.ts';
 import { readText, unlessUnreadable } from './procfs-read.ts';
@@ -16,25 +17,23 @@ export interface Holdings {
 }
 
 export function readHoldings(pid: number, mounts: Mounts): Holdings {
-  const folder = `/proc/${pid}/fd/`;
+  const folder = `/proc/${pid}/fd`;
   const names = unlessUnreadable(() => readdirSync(folder));
+  const links = readLinks(folder, names ?? []);
   const descriptors: Sighting[] = [];
   const pipes: string[] = [];
-  let holdsDevTty = false;
-  let readAny = false;
-  for (const name of names ?? []) {
-    const link = unlessUnreadable(() => readlinkSync(folder + name));
-    if (link === null) continue;
-    readAny = true;
-    if (link === '/dev/tty') holdsDevTty = true;
+  links.forEach((link, position) => {
+    if (link === null) return;
     if (link.startsWith('pipe:')) pipes.push(link);
-    const sighting = link.endsWith('/ptmx')
-      ? readMaster(pid, Number(name), link, mounts)
-      : MAYBE_SLAVE.test(link) && readSlave(pid, Number(name));
+    const isMaster = link.endsWith('/ptmx');
+    if (!isMaster && !MAYBE_SLAVE.test(link)) return;
+    const fd = Number(names?.[position]);
+    const sighting = isMaster ? readMaster(pid, fd, link, mounts) : readSlave(pid, fd);
     if (sighting) descriptors.push(sighting);
-  }
+  });
   // The folder of a process with more privileges can be listed while its links stay private.
-  return { descriptors: readAny || names?.length === 0 ? descriptors : null, holdsDevTty, pipes };
+  const isReadable = names?.length === 0 || links.some((link) => link !== null);
+  return { descriptors: isReadable ? descriptors : null, holdsDevTty: links.includes('/dev/tty'), pipes };
 }
 
 function readMaster(pid: number, fd: number, link: string, mounts: Mounts): Sighting | null {
