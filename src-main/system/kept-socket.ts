@@ -64,9 +64,11 @@ export class KeptSocket {
     if (!(await claimSocket(this.#file, server))) return false;
 
     earlier?.watcher.close();
-    const watcher = watch(path.dirname(this.#file), { persistent: false }, (_event, name) => {
-      // Every scan changes other files there.
-      if (name === null || name === path.basename(this.#file)) this.#check();
+    const folder = path.dirname(this.#file);
+    // Every scan changes other files there. A move of the folder itself comes with its own name.
+    const telling = [path.basename(this.#file), path.basename(folder), null];
+    const watcher = watch(folder, { persistent: false }, (_event, name) => {
+      if (telling.includes(name)) this.#check();
     });
     watcher.on('error', (error) => logFailure(`could not watch ${this.#file}`, error));
     this.#held = { server, inode: lstatSync(this.#file).ino, watcher };
