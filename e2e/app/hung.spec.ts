@@ -99,6 +99,16 @@ test('Quit spares an app that has recovered, and ends a stopped one at once', as
   expect(scene.audit()[0]).toMatchObject({ pid: stuck.pid, reason: 'is not responding' });
 });
 
+test('the command leads with resuming a stopped app, and that works', async ({ scene, desktop }) => {
+  const frozen = await desktop.openApp('editor');
+  frozen.kill('SIGSTOP');
+  const { next } = JSON.parse((await scene.honk(['watchdog', 'hung', '--json'])).stdout);
+  expect(next.map(({ summary }) => summary)).toEqual(['Resume editor, which is stopped', 'Quit editor']);
+  expect(next[0].run).toEqual(['kill', '-CONT', `${frozen.pid}`]);
+  await scene.spawn('sh', ['-c', next[0].run.join(' ')]).exited;
+  expect(await scanOnce(scene)).toMatchObject({ exitCode: 0, apps: [] });
+});
+
 test('Force quit ends a hung app that outlives Quit', async ({ scene }) => {
   const ignoreSigterm = '--import=data:text/javascript,process.on("SIGTERM", () => {})';
   const stuck = scene.spawn(process.execPath, [

@@ -1,13 +1,14 @@
+import type { NextStep } from '../../contract/cli/envelope.ts';
 import type { App, HungFacts } from '../../contract/hung/hung.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { scanApps } from '../../hung/follow.ts';
 import { createScanner } from '../../leaks/scanner.ts';
-import { usageError, type CommandResult } from '../command-result.ts';
+import { ptyStep, usageError, type CommandResult } from '../command-result.ts';
 import { HUNG_EXIT, monitorApps, sample, selection, type HungFlags } from '../hung-monitor.ts';
 import type { Page } from '../render/page.ts';
 
-/** Each takes two lines, and the table above them has every PID. */
-const MAX_NEXT_STEPS = 3;
+/** Each takes up to four lines, and the table above them has every PID. */
+const MAX_ADVISED_APPS = 3;
 
 export async function run(flags: HungFlags): Promise<CommandResult | number> {
   if (flags.monitor && flags.list) throw usageError('--list is for a single scan, not for --monitor');
@@ -34,12 +35,16 @@ export async function run(flags: HungFlags): Promise<CommandResult | number> {
     summary,
     exitCode: hung.length > 0 ? HUNG_EXIT.hung : HUNG_EXIT.none,
     facts,
-    next: hung.slice(0, MAX_NEXT_STEPS).map(({ name, pid }) => ({
-      run: ['honk', 'watchdog', 'pty', 'clean', '--pid', String(pid)],
-      summary: `Quit ${name}`,
-    })),
+    next: hung.slice(0, MAX_ADVISED_APPS).flatMap(stepsFor),
     render: (page) => render(page, summary, facts),
   };
+}
+
+/** Gentlest first, as in the app. */
+function stepsFor({ name, pid, cause }: App): NextStep[] {
+  const quit = ptyStep(`Quit ${name}`, 'clean', '--pid', String(pid));
+  if (cause !== 'stopped') return [quit];
+  return [{ run: ['kill', '-CONT', String(pid)], summary: `Resume ${name}, which is stopped` }, quit];
 }
 
 function isHung({ responding }: App): boolean {
