@@ -31,6 +31,15 @@ test('a worker’s leak restarts its task, though the agent runs Honk as a tool'
   expect(machine.usage().suspected_leaks[0].remedies[1]).toMatchObject({ kind: 'restart', available: true });
 });
 
+test('the worker’s leak is still the reason when the plan is rechecked by its target, the launcher', () => {
+  const { machine, worker, plan } = leakingTask();
+  const [{ pid, reason }] = plan().targets;
+  expect(reason).toContain(`runs a process (PID ${worker.pid}) that holds 20 PTYs`);
+  expect(machine.plan({ remedy: 'restart', mode: 'named', targets: [{ pid }] }).targets).toMatchObject([
+    { reason },
+  ]);
+});
+
 test.each([
   ['may outlive the restart', ({ worker }) => Object.assign(worker, { ignoresHangup: true })],
   ['under no agent that the session host runs', ({ worker }) => Object.assign(worker, { parentPid: 1 })],

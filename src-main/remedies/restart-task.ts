@@ -29,14 +29,19 @@ export function runningTaskOf(
   return main && name ? { name: displayText(name), main } : null;
 }
 
+/** What a hangup of the task ends. */
+export function goingWith({ ledger }: Assessment, { main }: RunningTask): ObservedProcess[] {
+  return [main, ...consequencesOfEnding(ledger, [main]).hungUp.keys()];
+}
+
 export function refuseTask(
   assessment: Assessment,
-  { name, main }: RunningTask,
+  task: RunningTask,
   subject: ObservedProcess,
 ): Refusal | null {
-  const going = [main, ...consequencesOfEnding(assessment.ledger, [main]).hungUp.keys()];
+  const going = goingWith(assessment, task);
   if (!going.includes(subject)) {
-    const reason = `a hangup of task ${name} would not end it, so it may outlive the restart`;
+    const reason = `a hangup of task ${task.name} would not end it, so it may outlive the restart`;
     return { reason, run: commandFor('clean', [subject]) };
   }
   // Honk as the agent's hook or MCP server comes back with the agent.

@@ -7,7 +7,7 @@ import { risksOfEnding } from '../leaks/risks.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import { commandFor, reasonFor, type Refusal, type Refusals, type Remedy, type Step } from './remedy.ts';
 import { appOf, bringBack, refuseApp, restartApp } from './restart-app.ts';
-import { refuseTask, restartTask, runningTaskOf } from './restart-task.ts';
+import { goingWith, refuseTask, restartTask, runningTaskOf } from './restart-task.ts';
 
 /** A task or an app, which is restarted as one. */
 interface Whole {
@@ -56,7 +56,7 @@ function wholeOf(assessment: Assessment, subject: ObservedProcess): Whole | Refu
   const task = runningTaskOf(assessment, subject);
   if (task) {
     const { main, name } = task;
-    const leaker = leakerAmong(assessment, [subject], main);
+    const leaker = leakerAmong(assessment, [subject, ...goingWith(assessment, task)], main);
     return refuseTask(assessment, task, subject) ?? { main, parts: [main], step: { task: name }, leaker };
   }
   const app = appOf(assessment, subject);
