@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { expect, test } from '../support/test.ts';
+import { expect, needsDebugger, test } from '../support/test.ts';
 
 test('the report masks the command, and its check gives the count that it states', async ({ scene }) => {
   const agent = await scene.holder('gemini', { masters: 9, jobs: 1 }, ['--api-key', 'hunter2']);
@@ -10,6 +10,15 @@ test('the report masks the command, and its check gives the count that it states
   expect(stdout).not.toContain(scene.home);
   const [, stated, check] = /of which it had (\d+) here[^]*```sh\n(.*)\n```/.exec(stdout);
   expect((await execa('sh', ['-c', check])).stdout).toBe(stated);
+});
+
+test('after a release, it says how many of the descriptors are duplicates', async ({ scene }) => {
+  needsDebugger();
+  const agent = await scene.holder('gemini', { masters: 9 });
+  const report = async () => (await scene.pty('report', '--pid', agent.pid)).facts.markdown;
+  expect(await report()).not.toContain('duplicate');
+  expect((await scene.pty('release', '--pid', agent.pid, '--route', 'debugger')).facts.freed_ptys).toBe(8);
+  expect(await report()).toMatch(/holds 1 unused[^]*of which it had 9 here[^]*includes 8 duplicates/);
 });
 
 test('growth comes from the history that a monitor has left', async ({ scene }) => {

@@ -33,6 +33,7 @@ export async function makeBugReport(
   const { version, nodePty } = await readProvenance(subject, label(subject), realHome);
   const name = show(label(subject).name);
   const { owns, uses } = ledger.account(subject);
+  const descriptors = subject.descriptors ?? [];
   const now = { time: observation.takenAt, ptys: owns.length };
   const markdown = writeMarkdown({
     pid: subject.pid,
@@ -44,7 +45,8 @@ export async function makeBugReport(
     platform: describePlatform(),
     // The terminal that it runs in is not its own, and is in none of the other figures.
     states: countStates(owns.length > 0 ? owns : uses),
-    descriptorCount: subject.descriptors?.length ?? 0,
+    descriptorCount: descriptors.length,
+    duplicateCount: descriptors.length - new Set(descriptors.map(({ pty, end }) => `${end} ${pty}`)).size,
     growth: describeGrowth(await historyOf(refOf(subject)), now, subject.ageSecs),
     pool: observation.pool,
     honkVersion: VERSION,

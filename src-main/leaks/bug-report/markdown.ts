@@ -22,6 +22,8 @@ export interface ReportFacts extends Provenance {
   platform: string;
   states: StateCounts;
   descriptorCount: number;
+  /** Descriptors beyond the first on each end of each PTY. */
+  duplicateCount: number;
   growth: string;
   pool: Pool;
   honkVersion: string;
@@ -70,7 +72,7 @@ function knownCause({ isMac }: ReportFacts): string[] {
   return [isMac ? '## A known cause' : '## A known cause on macOS', '', `${cause}${caveat}`, ''];
 }
 
-function howToCheck({ isMac, pid, descriptorCount }: ReportFacts): string[] {
+function howToCheck({ isMac, pid, descriptorCount, duplicateCount }: ReportFacts): string[] {
   const check = isMac
     ? `lsof -nP -p ${pid} | grep -cE '/dev/(ptmx|ttys)'`
     : `ls -l /proc/${pid}/fd | grep -cE '/dev/(ptmx|pts/)'`;
@@ -79,11 +81,16 @@ function howToCheck({ isMac, pid, descriptorCount }: ReportFacts): string[] {
     '',
     `This counts its PTY descriptors, of which it had ${descriptorCount} here. Put in the PID of your own copy, and run it before and after the program has used a few terminals. The count should fall back each time.`,
     '',
+    ...(duplicateCount > 0 ? [explainDuplicates(duplicateCount), ''] : []),
     '```sh',
     check,
     '```',
     '',
   ];
+}
+
+function explainDuplicates(count: number): string {
+  return `That count includes ${plural(count, 'duplicate')}, holding no further PTY. A terminal on stdin, stdout and stderr makes two, and one is left for each descriptor that Honk takes back with a debugger.`;
 }
 
 /** Other people's text, in more backticks than it has in a row, so that none of it is taken for markup. */
