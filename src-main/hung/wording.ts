@@ -2,8 +2,7 @@ import { describeDuration } from '../contract/text/quantities.ts';
 import { SECOND_MS } from '../contract/units.ts';
 
 export function describeHang(name: string, durationMs: number): string {
-  const duration = durationMs < SECOND_MS ? 'less than a second' : describeDuration(durationMs / SECOND_MS);
-  return `${name} hung for ${duration}`;
+  return `${name} hung for ${describeDuration(durationMs / SECOND_MS)}`;
 }
 
 /** For a hang whose end nobody saw. */

@@ -3,7 +3,7 @@ import icon from '../../assets/icon.png';
 import { worrying } from '../../src-main/contract/hung/hung.ts';
 import { findingKey, groupFindings } from '../../src-main/contract/leaks/finding-groups.ts';
 import { EVERYTHING, type View } from '../../src-main/contract/monitor/snapshot.ts';
-import { describeDuration } from '../../src-main/contract/text/quantities.ts';
+import { describeAge } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
 import { useIsSnoozed, useNow } from '../hooks.ts';
@@ -50,7 +50,7 @@ export function Sidebar(): ReactElement {
         </button>
       ))}
       <div className="sidebar-foot">
-        <p>{scannedAt ? `Scanned ${describeDuration((now - scannedAt) / SECOND_MS)} ago` : 'No scan yet'}</p>
+        <p>{scannedAt ? `Scanned ${describeAge((now - scannedAt) / SECOND_MS)}` : 'No scan yet'}</p>
         <button className="link" onClick={() => void request('rescan')}>
           Scan now
         </button>

@@ -6,7 +6,7 @@ import { EVERYTHING } from '../../contract/monitor/snapshot.ts';
 import { headline } from '../../contract/monitor/wording.ts';
 import { autoKillCaveat } from '../../contract/settings/wording.ts';
 import { describeClock } from '../../contract/text/moments.ts';
-import { describeDuration } from '../../contract/text/quantities.ts';
+import { describeAge } from '../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import { findMonitors, type Role, type RoleStatus } from '../../monitor/control.ts';
 import { loadSettings } from '../../settings/load.ts';
@@ -108,8 +108,8 @@ function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache
   if (!cache) return;
   const caveat = autoKillCaveat({ threshold: cache.threshold, auto_kill_threshold: threshold });
   if (caveat) page.text(caveat);
-  const age = describeDuration((Date.now() - Date.parse(cache.timestamp)) / SECOND_MS);
-  page.text(`Last scan, ${age} ago: ${headline(cache, cache.forecast)}.`);
+  const age = describeAge((Date.now() - Date.parse(cache.timestamp)) / SECOND_MS);
+  page.text(`Last scan, ${age}: ${headline(cache, cache.forecast)}.`);
 }
 
 function describeOutdated(role: Role): string {

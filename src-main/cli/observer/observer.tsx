@@ -6,7 +6,7 @@ import { processKey } from '../../contract/processes/process-ref.ts';
 import { choicesForProcess, primaryChoice } from '../../contract/remedies/choices.ts';
 import { endRequest } from '../../contract/remedies/requests.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
-import { describeDuration } from '../../contract/text/quantities.ts';
+import { describeAge } from '../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import { Chart } from './chart.tsx';
 import { Cards, detailLines, Modal, Table } from './panels.tsx';
@@ -102,13 +102,13 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
   // One row is left free, or Ink clears the whole screen for every frame.
   const room = rows - 1 - FIXED_ROWS - warnings.length - (cache?.advice ? 1 : 0);
   const chartHeight = Math.max(CHART.minRows, Math.min(CHART.maxRows, Math.floor(room / CHART.share)));
-  const age = cache && describeDuration((reading.time - Date.parse(cache.timestamp)) / SECOND_MS);
+  const age = cache && describeAge((reading.time - Date.parse(cache.timestamp)) / SECOND_MS);
   return (
     <Box flexDirection="column" width={columns} height={rows - 1}>
       <Box flexDirection="column" flexShrink={0}>
         <Text wrap="truncate">
           <Text bold>Honk</Text> {reading.monitor ? `● ${reading.monitor}` : '○ no monitor'}
-          {cache && <Text dimColor>{`  scanned ${age} ago, every ${cache.scan_interval} s`}</Text>}
+          {cache && <Text dimColor>{`  scanned ${age}, every ${cache.scan_interval} s`}</Text>}
         </Text>
         {warnings.map((warning) => (
           <Text key={warning} color="yellow" wrap="truncate">

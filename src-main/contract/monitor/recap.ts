@@ -42,6 +42,7 @@ export function describeUnmeasured({
   unmeasured_secs: seconds,
 }: Recap): string | null {
   if (!peak || seconds < WORTH_A_MENTION_SECS) return null;
+  if (measured < 1) return 'Honk measured only a moment of that time';
   if (measured < seconds) return `Honk measured only ${describeDuration(measured)} of that time`;
   return `Nothing was measured for ${describeDuration(seconds)} of that time`;
 }

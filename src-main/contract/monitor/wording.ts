@@ -32,7 +32,7 @@ function describeState(usage: Usage): string {
 }
 
 export function describeForecast({ seconds_left: left }: Forecast): string {
-  return left === 0 ? 'has run out' : `runs out in about ${describeDuration(left)}`;
+  return left === 0 ? 'has run out' : `runs out in about ${describeDuration(Math.max(1, left))}`;
 }
 
 export function describeGrowth({ ptys_per_hour: rate, driver }: Forecast): string {

@@ -11,10 +11,15 @@ export function plural(count: number, noun: string): string {
 }
 
 export function describeDuration(seconds: number): string {
-  if (seconds < MAX_SECONDS) return plural(Math.max(0, Math.round(seconds)), 'second');
+  if (seconds < 1) return 'less than a second';
+  if (seconds < MAX_SECONDS) return plural(Math.round(seconds), 'second');
   if (seconds < MAX_MINUTES * MINUTE_SECS) return plural(Math.round(seconds / MINUTE_SECS), 'minute');
   if (seconds < MAX_HOURS * HOUR_SECS) return plural(Math.round(seconds / HOUR_SECS), 'hour');
   return plural(Math.round(seconds / DAY_SECS), 'day');
+}
+
+export function describeAge(seconds: number): string {
+  return seconds < 1 ? 'just now' : `${describeDuration(seconds)} ago`;
 }
 
 export function describeMilliseconds(ms: number): string {
