@@ -44,6 +44,13 @@ test('passes in spite of broken settings and the caller’s variables', async ({
   expect(existsSync(scene.state)).toBe(false);
 });
 
+test('works in /tmp when TMPDIR is no folder that it can write to, and says so', async ({ scene }) => {
+  writeFileSync(`${scene.home}/file`, '', { mode: 0o755 });
+  const { stdout, stderr } = await scene.honk(SELF_TEST, { env: { TMPDIR: `${scene.home}/file` } });
+  expect(readSelfTest(stdout).code).toBe('doctor.self_test_passed');
+  expect(stderr).toContain(`could not use ${scene.home}/file for the self-test`);
+});
+
 test('prints its report on a terminal, and has left nothing when it returns', async ({ scene }) => {
   needsPrivatePool();
   const leftovers = watchForLeftovers(scene);
@@ -187,6 +194,7 @@ test('skips what would take the last PTYs', async ({ scene }) => {
   const env = { ...scene.env, DBUS_SESSION_BUS_ADDRESS: `unix:path=${scene.home}/no-bus` };
   const { stdout } = await execa(file, args, { env, extendEnv: false });
   expect(readSelfTest(stdout)).toMatchObject({
+    summary: 'The self-test could not try a leak: 2 steps passed, 6 skipped, 0 failed',
     statuses: { find: 'skipped', end: 'skipped', session: 'passed', notification: 'skipped' },
     details: {
       find: 'the pool has 3 free PTYs, and this needs 4',

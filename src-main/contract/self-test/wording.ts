@@ -22,7 +22,10 @@ export function describeStep({ status, detail }: Step): string {
 export function summariseSelfTest({ outcome, steps }: Pick<SelfTest, 'outcome' | 'steps'>): string {
   const count = (wanted: Step['status']): number => steps.filter(({ status }) => status === wanted).length;
   const tally = `${plural(count('passed'), 'step')} passed, ${count('skipped')} skipped, ${count('failed')} failed`;
-  const verdict = { passed: 'passed', failed: 'failed', interrupted: 'was interrupted' }[outcome];
+  // Tidying up alone would otherwise pass for a test, just when the pool is full and someone needs to know.
+  const hadLeaker = steps.some(({ name, status }) => name === 'find' && status !== 'skipped');
+  const passed = hadLeaker ? 'passed' : 'could not try a leak';
+  const verdict = { passed, failed: 'failed', interrupted: 'was interrupted' }[outcome];
   return `The self-test ${verdict}: ${tally}`;
 }
 
