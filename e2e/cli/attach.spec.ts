@@ -86,6 +86,15 @@ for (const [how, leave] of Object.entries({
   });
 }
 
+test('a detach leaves nothing of a footer below the cursor for the shell to write over', async ({ repo }) => {
+  const draw = String.raw`printf '> input\\nthe first line of a footer\\nthe second\\033[2A'; exec cat`;
+  repo.configure(`[agents.boxed]\ncommand = ["sh", "-c", "${draw}"]`);
+  await repo.run('feat', 'boxed');
+  const terminal = await attached(repo, { shows: 'the second' });
+  await detach(terminal);
+  expect(terminal.text()).toMatch(/> input\ndetached$/);
+});
+
 test('a cursor query gets one answer, attached or not, and is never replayed', async ({ repo }) => {
   repo.configure(
     `[agents.asker]\ncommand = ["sh", "-c", "stty raw -echo; printf '\\\\033[6n'; head -c 6 > detached; echo ready; head -c 1 > key; printf '\\\\033[6nasked'; exec cat > attached"]`,

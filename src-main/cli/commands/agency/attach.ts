@@ -18,6 +18,8 @@ import { taskAt, type RepoFlag } from './operand.ts';
 const ESCAPE_WAIT_MS = 100;
 /** When piped input ends, how long its output may take to arrive. */
 const LINGER_MS = 500;
+/** An agent's cursor may be above its footer, and the farewell and the shell would write over that. */
+const CLEAN_LINE = '\r\n\x1b[J';
 const { stdin, stdout, stderr } = process;
 
 export const run = action('attach', attach);
@@ -98,7 +100,7 @@ function borrowTerminal(title: string): () => void {
   if (stdout.isTTY) stdout.write(`\x1b[22;0t\x1b]2;${title}\x07`);
   const restore = (): void => {
     process.off('exit', restore);
-    if (stdout.isTTY) stdout.write(`${RESET_MODES}\x1b[23;0t\r\n`);
+    if (stdout.isTTY) stdout.write(`${RESET_MODES}\x1b[23;0t${CLEAN_LINE}`);
     if (stdin.isTTY) stdin.setRawMode(false);
   };
   process.once('exit', restore);
