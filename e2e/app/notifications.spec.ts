@@ -78,3 +78,21 @@ test('a critical alert that cannot be a notification gets a window, for as long 
   await expect(page.getByRole('dialog')).toContainText('<i>gem');
   await expect.poll(() => second.isClosed()).toBe(true);
 });
+
+test('the alert’s window keeps clear of a confirmation, and closes when the dashboard is opened', async ({
+  scene,
+  desktop,
+}) => {
+  scene.settings(`[pty]\nscan_interval_secs = 1\n${LOW_LEVELS}`);
+  await desktop.stopNotifications();
+  const { app } = await launchApp(scene);
+  const tray = await watchTray(app);
+  const opened = app.waitForEvent('window');
+  await scene.holder('gemini', { masters: 20 });
+  const alert = await opened;
+  await expect(alert.getByRole('alert')).toContainText('gemini');
+  const { x, y, height } = await (await app.browserWindow(alert)).evaluate((each) => each.getBounds());
+  expect([x > 1280 / 2, y + height < 900 / 3]).toEqual([true, true]);
+  await tray.click('Open dashboard');
+  await expect.poll(() => alert.isClosed()).toBe(true);
+});

@@ -1,10 +1,12 @@
-import { BrowserWindow } from 'electron';
+import { BrowserWindow, screen } from 'electron';
 import type { Alert } from '../contract/monitor/snapshot.ts';
 import { escapeMarkup } from '../system/desktop-notice.ts';
 import { logFailure } from '../system/log.ts';
 
 /** Room for a title and five lines. A longer alert scrolls. */
 const SIZE = { width: 460, height: 190 };
+/** As far from the screen's edges as a notification, with room for the frame. */
+const MARGIN = 16;
 const OPEN = 'honk:open';
 const DISMISS = 'honk:dismiss';
 
@@ -30,6 +32,7 @@ export class AlertWindow {
     this.#close();
     const window = new BrowserWindow({
       ...SIZE,
+      ...corner(),
       useContentSize: true,
       show: false,
       alwaysOnTop: true,
@@ -44,7 +47,7 @@ export class AlertWindow {
     window.webContents.on('will-navigate', (event) => {
       event.preventDefault();
       if (event.url === OPEN) onOpen();
-      window.close();
+      this.dismiss();
     });
     const page = Buffer.from(pageOf(alert)).toString('base64');
     window.loadURL(`data:text/html;charset=utf-8;base64,${page}`).then(
@@ -52,6 +55,10 @@ export class AlertWindow {
       () => window.isDestroyed() || window.showInactive(),
       (error: unknown) => logFailure('could not show an alert in a window', error),
     );
+  }
+
+  dismiss(): void {
+    if (this.#current?.window.isDestroyed() === false) this.#current.window.close();
   }
 
   withdraw(key: string): void {
@@ -62,6 +69,12 @@ export class AlertWindow {
     if (this.#current?.window.isDestroyed() === false) this.#current.window.destroy();
     this.#current = null;
   }
+}
+
+/** It stays on top, so in the middle it would hide the dashboard's confirmation. */
+function corner(): { x: number; y: number } {
+  const { x, y, width } = screen.getPrimaryDisplay().workArea;
+  return { x: x + width - SIZE.width - MARGIN, y: y + MARGIN };
 }
 
 function pageOf({ title, body }: Alert): string {

@@ -6,7 +6,7 @@ import { offerContextMenu } from './context-menu.ts';
 import { createSandboxedWindow } from './sandboxed-window.ts';
 
 /** The dashboard's window. Closing it destroys it, so that watching costs no renderer. */
-export class Dashboard extends EventEmitter<{ closed: []; presence: [] }> {
+export class Dashboard extends EventEmitter<{ opening: []; closed: []; presence: [] }> {
   readonly #mayCreate: () => boolean;
   #window: BrowserWindow | null = null;
   #destination: Destination | null = null;
@@ -18,6 +18,7 @@ export class Dashboard extends EventEmitter<{ closed: []; presence: [] }> {
 
   open(destination?: Destination): void {
     if (!this.#window && !this.#mayCreate()) return;
+    this.emit('opening');
     this.#destination = destination ?? null;
     this.push('destination', null);
     this.#window ??= this.#create();

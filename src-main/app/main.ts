@@ -46,6 +46,7 @@ async function start(): Promise<void> {
   const warn = (alert: Alert): void => notifier.show(alert, () => {});
   const guard = new UpgradeGuard(warn);
   const dashboard = new Dashboard(() => guard.mayOpenWindow());
+  dashboard.on('opening', () => notifier.makeWayForDashboard());
   const popover = new Popover(() => guard.mayOpenWindow());
   const log = new LogFile(stateFile('appLog'));
   logTo((line) => log.write(line));

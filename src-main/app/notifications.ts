@@ -78,6 +78,11 @@ export class Notifier extends EventEmitter<{ change: [] }> {
     if (entry?.isMissed) this.emit('change');
   }
 
+  /** The dashboard says all that the alert's window does, and needs the keyboard. */
+  makeWayForDashboard(): void {
+    this.#window.dismiss();
+  }
+
   #keep(alert: Alert, onClick: () => void): Entry {
     const entry = { alert, onClick };
     this.withdraw(alert.key);
