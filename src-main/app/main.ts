@@ -9,6 +9,7 @@ import { loadMonitorSettings } from '../settings/last-good.ts';
 import { createStateFolder, stateFile } from '../settings/paths.ts';
 import { LogFile } from '../system/log-file.ts';
 import { logFailure, logTo } from '../system/log.ts';
+import { readLogin } from '../system/login-environment.ts';
 import { Dashboard } from './dashboard.ts';
 import { destinationOfAlert, destinationOfGroup } from './destinations.ts';
 import { createHandlers } from './handlers.ts';
@@ -101,6 +102,7 @@ async function start(): Promise<void> {
       onWithdraw: (key) => notifier.withdraw(key),
       onTasksChanged: () => dashboard.push('sessions', null),
       onLog: (line) => log.write(line),
+      readLogin,
     },
     {
       onFailure: (error) => onSnapshot({ ...latest, error, health: 'unknown' }),

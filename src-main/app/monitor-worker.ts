@@ -8,6 +8,7 @@ import { perform } from '../operations/table.ts';
 import { followHost } from '../sessions/client/follow.ts';
 import { loadMonitorSettings } from '../settings/last-good.ts';
 import { logTo } from '../system/log.ts';
+import { takeLoginFrom, type Login } from '../system/login-environment.ts';
 import { createSerial } from '../system/serial.ts';
 
 export interface MonitorListener {
@@ -16,6 +17,7 @@ export interface MonitorListener {
   onWithdraw(key: string): void;
   onTasksChanged(): void;
   onLog(line: string): void;
+  readLogin(): Promise<Login>;
 }
 
 export interface MonitorCalls {
@@ -41,6 +43,7 @@ async function serve(scanner: Scanner): Promise<void> {
     eventNames: ['onSnapshot', 'onAlert', 'onWithdraw', 'onTasksChanged', 'onLog'],
   });
   logTo((line) => void app.onLog(line));
+  takeLoginFrom(() => app.readLogin());
   monitor.on('snapshot', (snapshot) => void app.onSnapshot(snapshot));
   monitor.on('notify', (alert) => void app.onAlert(alert));
   monitor.on('withdraw', (key) => void app.onWithdraw(key));

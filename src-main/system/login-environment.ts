@@ -17,12 +17,34 @@ const UNATTENDED = {
   ZSH_TMUX_AUTOSTARTED: 'true',
 };
 
-let environment: Promise<NodeJS.ProcessEnv> | undefined;
+export interface Login {
+  env: NodeJS.ProcessEnv;
+  /** The shell gave none, so these are Honk's own. */
+  hasFailed: boolean;
+}
+
+let source: () => Promise<Login> = askHere;
+let login: Promise<Login> | undefined;
+
+/** For a worker thread, which would otherwise run the profile a second time. */
+export function takeLoginFrom(other: () => Promise<Login>): void {
+  source = other;
+}
+
+export function readLogin(): Promise<Login> {
+  login ??= source();
+  return login;
+}
 
 /** An app started from the desktop has almost no PATH; this is what the user's terminal would have. */
-export function loginEnvironment(): Promise<NodeJS.ProcessEnv> {
-  environment ??= askLoginShell(process.platform === 'darwin' ? withLanguage(process.env) : process.env);
-  return environment;
+export async function loginEnvironment(): Promise<NodeJS.ProcessEnv> {
+  return (await readLogin()).env;
+}
+
+async function askHere(): Promise<Login> {
+  const own = process.platform === 'darwin' ? withLanguage(process.env) : process.env;
+  const env = await askLoginShell(own);
+  return { env: { ...env }, hasFailed: env === own };
 }
 
 /** Gives `own` back when the shell fails, or does not answer in time. */

@@ -1,8 +1,10 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { SECOND_MS } from '../contract/units.ts';
+import { withhold } from './descriptors.ts';
 
 /** Far more than `lsof` prints for a whole machine. */
 const MAX_OUTPUT_LENGTH = 100_000_000;
+const STDIO = ['ignore', 'pipe', 'pipe'] as const;
 
 interface Terms extends Pick<SpawnOptions, 'env' | 'detached'> {
   limitMs: number;
@@ -31,7 +33,9 @@ export function runWithin(tool: string, args: string[], terms: Terms): Promise<A
   const commandLine = [tool, ...args].join(' ');
   if (stuck.has(commandLine)) return Promise.reject(new Error(`An earlier run of ${tool} is still stuck.`));
 
-  const child = spawn(tool, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+  // What a detached program leaves running would keep our descriptors, PTYs among them, for good.
+  const withheld = options.detached ? withhold(STDIO.length) : [];
+  const child = spawn(tool, args, { ...options, stdio: [...STDIO, ...withheld] });
   const exited = new Promise<void>((resolve) => child.once('exit', () => resolve()));
   const printed = { stdout: '', stderr: '' };
   let timer: NodeJS.Timeout;

@@ -5,8 +5,8 @@ import { promptProblem, type NewTaskParams, type TaskAddress } from '../../contr
 import type { ProjectSummary, TaskChoices, TaskOutcome } from '../../contract/sessions/tasks.ts';
 import type { Still } from '../../contract/sessions/terminal.ts';
 import { capitalised, errorMessage } from '../../contract/text/display-text.ts';
-import { loginEnvironment } from '../../system/login-environment.ts';
-import { refusal } from '../errors.ts';
+import { loginEnvironment, readLogin } from '../../system/login-environment.ts';
+import { isRefusal, refusal } from '../errors.ts';
 import type { Change, ParamsOf, ResultOf } from '../protocol.ts';
 import * as changes from '../tasks/changes.ts';
 import { taskChoices } from '../tasks/create.ts';
@@ -18,6 +18,9 @@ import { connectHost } from './host-client.ts';
 import { readProjects, readScreen, readTask } from './reading.ts';
 
 // What the app does with tasks. Only what a person clicks may start the host.
+
+const WITHOUT_PROFILE =
+  'Your shell’s profile failed or took too long, so Honk lacks the PATH that it sets. Mend that, and restart Honk.';
 
 export function projects(): Promise<ProjectSummary[]> {
   return inPlainWords(async () => readProjects(await connectHost()));
@@ -35,8 +38,15 @@ export async function newTask(params: NewTaskParams): Promise<TaskAddress> {
   return { ...address, project_root: readTask(address).home };
 }
 
-export function startTask(params: ParamsOf<'task.start'>): Promise<TaskOutcome> {
-  return change('task.start', params);
+export async function startTask(params: ParamsOf<'task.start'>): Promise<TaskOutcome> {
+  try {
+    return await change('task.start', params);
+  } catch (error) {
+    const { message, cause } = error as Error;
+    const isMissing = isRefusal(cause, 'spawn') && message.includes('was not found');
+    if (!isMissing || !(await readLogin()).hasFailed) throw error;
+    throw new Error(`${message} ${WITHOUT_PROFILE}`, { cause: error });
+  }
 }
 
 export function stopTask(params: ParamsOf<'task.stop'>): Promise<TaskOutcome> {

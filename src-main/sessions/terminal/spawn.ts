@@ -28,10 +28,9 @@ export interface Launch {
 export function refuseIfMissing({ command: [program], folder, env }: Launch): void {
   const wanted = program.includes('/') ? path.resolve(folder, program) : program;
   if (!which.sync(wanted, { path: env.PATH, nothrow: true })) {
-    throw refusal(
-      'spawn',
-      `${program} was not found. Install it, or set the agent's command in .agency/config.toml`,
-    );
+    const message = `${program} was not found. Install it, or set the agent's command in .agency/config.toml`;
+    // A window begins its sentences with a capital, which would change the program's name.
+    throw refusal('spawn', message, `the program ${message}`);
   }
 }
 

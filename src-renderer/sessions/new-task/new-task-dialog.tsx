@@ -29,7 +29,7 @@ type Intent = 'start' | 'draft';
 type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
-  const { values, problems, choices, params, set, forget } = useTaskForm(knownRoots[0] ?? '');
+  const { values, problems, choices, isLooking, params, set, forget } = useTaskForm(knownRoots[0] ?? '');
   const action = useAction();
   const [intent, setIntent] = useState<Intent | null>(null);
   // State changes only with the next render, and a second Enter can come before that.
@@ -112,6 +112,7 @@ export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
           <Field label="Base branch">
             {(control) => (
               <select {...control} {...bind('base')} disabled={!choices}>
+                {isLooking && <option value="">Looking…</option>}
                 {choices?.branches.map((name) => (
                   <option key={name} value={name}>
                     {escapeControls(name)}
@@ -123,6 +124,7 @@ export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
           <Field label="Agent">
             {(control) => (
               <select {...control} {...bind('agent')} disabled={!choices}>
+                {isLooking && <option value="">Looking…</option>}
                 {choices && values.agent === '' && <option value="">Choose an agent</option>}
                 {choices?.agents.map(({ name, installed }) => (
                   <option key={name} value={name}>

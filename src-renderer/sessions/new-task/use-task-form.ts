@@ -18,6 +18,8 @@ interface TaskForm {
   values: Values;
   problems: Partial<Record<keyof Values, string | null>>;
   choices: TaskChoices | undefined;
+  /** The first choices are on their way, which a slow login shell can hold up. */
+  isLooking: boolean;
   /** Null until it is complete and correct. */
   params: NewTaskParams | null;
   set(name: keyof Values, value: string): void;
@@ -65,6 +67,7 @@ export function useTaskForm(firstFolder: string): TaskForm {
     values,
     problems,
     choices,
+    isLooking: folder.trim() !== '' && !choices && !problems.folder,
     params: isComplete && isCorrect ? paramsOf(choices.root, values) : null,
     set: setTyped,
     forget: () => useTyped.setState({}, true),
