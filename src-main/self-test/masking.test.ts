@@ -1,5 +1,8 @@
-import { expect, test } from 'vitest';
-import { maskLine } from './masking.ts';
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { logTo } from '../system/log.ts';
+import { maskLine, readIdentity } from './masking.ts';
 
 const FOLDER = '/var/folders/zz/T/honk-self-test-01';
 const IDENTITY = { homes: ['/Users/j.doe'], users: ['j.doe', ''], hosts: ['j.doe-mac.local', 'j.doe-mac'] };
@@ -19,4 +22,22 @@ test.each([
 test('leaves the names that are nobody’s', () => {
   const identity = { homes: ['/root'], users: ['root'], hosts: ['localhost'] };
   expect(maskLine('as root on localhost', FOLDER, identity)).toBe('as root on localhost');
+});
+
+test.each([
+  ['ENOENT', 0],
+  ['EIO', 1],
+])('a look-up of the user that gives %s logs %i lines', (code, count) => {
+  const log = vi.fn<(line: string) => void>();
+  logTo(log);
+  const userInfo = vi.spyOn(os, 'userInfo').mockImplementation(() => {
+    throw Object.assign(new Error(`uv_os_get_passwd returned ${code}`), { info: { code } });
+  });
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    userInfo.mockRestore();
+    syncBuiltinESMExports();
+  });
+  expect(readIdentity().homes).toContain(os.homedir());
+  expect(log).toHaveBeenCalledTimes(count);
 });

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { homedir, hostname, userInfo } from 'node:os';
+import { homedir, hostname, userInfo, type UserInfo } from 'node:os';
 import { displayText } from '../contract/text/display-text.ts';
 import { maskForStrangers } from '../leaks/bug-report/masking.ts';
-import { ifPossible } from '../system/log.ts';
+import { logFailure } from '../system/log.ts';
 
 /** These name nobody, and Honk's own sentences use them. */
 const ANONYMOUS = new Set(['', 'root', 'localhost']);
@@ -13,9 +13,19 @@ export interface Identity {
   hosts: string[];
 }
 
+/** A container's user may have no entry in the system's list, and then has no name there to mask. */
+function findAccount(): UserInfo<string> | undefined {
+  try {
+    return userInfo();
+  } catch (error) {
+    const isUnlisted = (error as { info?: { code?: string } }).info?.code === 'ENOENT';
+    if (!isUnlisted) logFailure('could not look up the user’s name', error);
+    return undefined;
+  }
+}
+
 export function readIdentity(): Identity {
-  // A container's user may have no entry in the system's list.
-  const account = ifPossible('look up the user’s name', () => userInfo());
+  const account = findAccount();
   const homes = [homedir(), account?.homedir ?? ''].filter(Boolean);
   return {
     homes: [...homes, ...homes.filter(existsSync).map((home) => realpathSync(home))],
