@@ -20,12 +20,30 @@ test('Overview says what happened while the window was closed', async ({ scene }
   await until(() => scene.audit().length === 2 && scene.cache().total_ptys === 3);
   const [page] = await Promise.all([app.waitForEvent('window'), scene.honk(['app'])]);
   await expect(recapIn(page)).toContainText(
-    /Since you closed the window at[^]*peak was 63 terminals[^]*gemini held 60/,
+    /Between closing the window at .* and opening it at[^]*peak was 63 terminals[^]*gemini held 60/,
   );
   await expect(recapIn(page).getByRole('listitem')).toHaveText([new RegExp(`gemini \\(PID ${agent.pid}\\)`)]);
   await expectAccessible(page, 'while-closed');
   await page.getByRole('button', { name: 'Dismiss' }).click();
   await expect(recapIn(page)).toHaveCount(0);
+});
+
+test('a fall after the window has opened is no news of when it was closed', async ({ scene, desktop }) => {
+  needsPrivatePool();
+  scene.settings('[pty]\nscan_interval_secs = 1');
+  const agent = await scene.holder('gemini', { masters: 60 });
+  const { app } = await launchApp(scene);
+  await expect.poll(desktop.notifications).toHaveLength(1);
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+  const closedAt = Date.now();
+  await until(() => Date.parse(scene.cache().timestamp) > closedAt);
+
+  const [page] = await Promise.all([app.waitForEvent('window'), scene.honk(['app'])]);
+  const leaked = page.getByRole('group', { name: 'Leaked' }).locator('strong');
+  await expect(leaked).toHaveText('60');
+  agent.kill();
+  await expect(leaked).toHaveText('0');
+  await expect(page.getByRole('region', { name: 'While the window was closed' })).toHaveCount(0);
 });
 
 test('a hang in a pause is announced after it, and keeps its clock and its one alert over a restart', async ({

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Usage } from '../../src-main/contract/leaks/usage.ts';
 import { describePeak, describeUnmeasured, type Recap } from '../../src-main/contract/monitor/recap.ts';
@@ -23,8 +23,10 @@ const load = (): ReturnType<typeof request<'whileClosed'>> => request('whileClos
 export function WhileClosed({ usage }: { usage: Usage }): ReactNode {
   const { value, error } = useLoaded(load);
   const isDismissed = useDismissal((state) => state.isDismissed);
+  // Against the live total, a rescue would bring up old news under its own result.
+  const [totalAtFirst] = useState(usage.total_ptys);
   if (error) return <Notice>Honk cannot say what happened while the window was closed: {error}</Notice>;
-  if (!value || isDismissed || !isNews(value.recap, usage, value.wasOpenBefore)) return null;
+  if (!value || isDismissed || !isNews(value.recap, totalAtFirst, value.wasOpenBefore)) return null;
 
   const { recap, wasOpenBefore } = value;
   const remedies = recap.events.filter(({ kind }) => kind === 'remedy');
@@ -34,7 +36,7 @@ export function WhileClosed({ usage }: { usage: Usage }): ReactNode {
       <header>
         <h2>
           {wasOpenBefore
-            ? `Since you closed the window ${describeMoment(Date.parse(recap.since))}`
+            ? `Between closing the window ${describeMoment(Date.parse(recap.since))} and opening it ${describeMoment(OPENED_AT)}`
             : 'In the day before this window opened'}
         </h2>
         <button onClick={() => useDismissal.setState({ isDismissed: true })}>Dismiss</button>
@@ -61,9 +63,9 @@ export function WhileClosed({ usage }: { usage: Usage }): ReactNode {
   );
 }
 
-function isNews({ since, peak, events }: Recap, usage: Usage, wasOpenBefore: boolean): boolean {
+function isNews({ since, peak, events }: Recap, total: number, wasOpenBefore: boolean): boolean {
   const wasLong = wasOpenBefore && OPENED_AT - Date.parse(since) >= LONG_ABSENCE_MINUTES * MINUTE_MS;
-  return wasLong || events.length > 0 || (peak?.total_ptys ?? 0) > usage.total_ptys;
+  return wasLong || events.length > 0 || (peak?.total_ptys ?? 0) > total;
 }
 
 function describeTally({ events }: Recap): string {
