@@ -24,7 +24,6 @@ export class UpgradeGuard {
   readonly #fateOfWindow = followFiles([
     installedFile('dist', 'renderer', 'index.html'),
     installedFile('dist', 'popover', 'index.html'),
-    installedFile('dist', 'popover', 'index.html'),
     installedFile('dist', 'preload', 'preload.cjs'),
   ]);
   readonly #notify: (alert: Alert) => void;
