@@ -11,7 +11,9 @@ const IDLE_SECS = 90;
 /** V8 returns what a start or a window left behind in up to three collections, the last of them this much later. */
 const SETTLE_SECS = 40;
 const READ_EVERY_SECS = 10;
+/** Without acceleration, like Honk: a graphics driver would make it larger on some machines only. */
 const EMPTY_APP = `const { app, Tray } = require('electron');
+app.disableHardwareAcceleration();
 app.whenReady().then(() => (globalThis.tray = new Tray('${ROOT}/assets/icon.png')));`;
 const DASHBOARD = ['--onlyvisible', '--name', '^Honk$'];
 
@@ -22,6 +24,7 @@ export async function idle() {
   await withScene(await buildLoad(), async (scene) => {
     const lsof = await timeLsof();
     await startDesktop(scene);
+    await beFirstGtkApp(scene);
     const daemon = (await scene.startDaemon()).facts.pid;
     writeFileSync(`${scene.home}/empty.cjs`, EMPTY_APP);
     // Side by side, so that both have an equal share of the pages that they have in common.
@@ -47,6 +50,14 @@ export async function idle() {
       report(measure, { honk, peer: lsof, unit: 'ms', atMost: 0.03 });
     }
   });
+}
+
+/**
+ * The first GTK app on a display loads Mesa to choose its visuals, and leaves the answer for later ones.
+ * Left to race, either app or both would carry it.
+ */
+function beFirstGtkApp(scene) {
+  return scene.spawn('zenity', ['--info', '--timeout=1']).exited;
 }
 
 /** It rises with each scan and falls at a collection, so a single reading is luck. */
