@@ -12,6 +12,7 @@ import { logFailure, logTo } from '../system/log.ts';
 import { readLogin } from '../system/login-environment.ts';
 import { Dashboard } from './dashboard.ts';
 import { destinationOfAlert, destinationOfGroup } from './destinations.ts';
+import { keepFootprintSmall } from './footprint.ts';
 import { createHandlers } from './handlers.ts';
 import { dashboardDoor, serveRequests } from './ipc.ts';
 import { HIDDEN_FLAG, wasLaunchedAtLogin } from './login-item.ts';
@@ -27,8 +28,7 @@ app.setName('Honk');
 createStateFolder();
 // The single-instance lock lives in this folder, so each state folder gets one app.
 app.setPath('userData', stateFile('electron'));
-// A dashboard this plain needs no GPU process.
-app.disableHardwareAcceleration();
+keepFootprintSmall();
 
 if (app.requestSingleInstanceLock()) void app.whenReady().then(start);
 else app.quit();
