@@ -3,7 +3,7 @@
 import { buildEverything } from './lib/build.ts';
 import { debuggerObstacle, DEBUGGERS } from './lib/debuggers.ts';
 import { ensureElectron } from './lib/electron-runtime.ts';
-import { run, runInLanes } from './lib/lanes.ts';
+import { repeatEnding, run, runInLanes, type Transcript } from './lib/lanes.ts';
 import {
   buildAndTestHelper,
   compileAgainstMacHeaders,
@@ -105,8 +105,8 @@ const LANES = [
   ['cli', 'faults', 'native'],
 ];
 
-/** Returns the names of those that failed. */
-async function runChosenSuites(): Promise<string[]> {
+/** Returns those that failed. */
+async function runChosenSuites(): Promise<Transcript[]> {
   if (only) return runInLanes(suites, [[only]]);
   if (isQuick) return runInLanes(quickSuites, [Object.keys(quickSuites)]);
   // Without a sandbox for each, they would count each other's PTYs.
@@ -125,8 +125,9 @@ if (willRunNative) fetchSwift().catch((error: Error) => console.error(error.mess
 await buildEverything();
 const failed = await runChosenSuites();
 
+for (const transcript of failed) repeatEnding(transcript);
 for (const reason of notRun) console.error(`\n!!! NOT RUN: ${reason}`);
-if (failed.length > 0) console.error(`\nFAILED: ${failed.join(', ')}`);
+if (failed.length > 0) console.error(`\nFAILED: ${failed.map(({ suite }) => suite).join(', ')}`);
 const isIncompleteInCi = notRun.length > 0 && Boolean(process.env.CI);
 // Setting `exitCode` is not enough: electron-builder hooks `beforeExit`, and exits with 0 from there.
 process.exit(failed.length > 0 || isIncompleteInCi ? 1 : 0);

@@ -3,21 +3,33 @@ import { execa } from 'execa';
 
 type Suites = Record<string, () => Promise<unknown>>;
 
-/** The name of the running suite, where another's output comes between its lines. */
-const label = new AsyncLocalStorage<string | null>();
+/** A runner ends with its failures. This holds the last one's error, and the names of all. */
+const LINES_REPEATED = 40;
 
-/** Runs the lanes side by side, and the suites of each in turn. Returns the names of those that failed. */
-export async function runInLanes(suites: Suites, lanes: string[][]): Promise<string[]> {
-  const failed: string[] = [];
+/** What a suite has printed, which is kept only where another's output comes between its lines. */
+export interface Transcript {
+  suite: string;
+  lines: string[];
+}
+
+const current = new AsyncLocalStorage<Transcript | null>();
+
+/** Runs the lanes side by side, and the suites of each in turn. Returns those that failed. */
+export async function runInLanes(suites: Suites, lanes: string[][]): Promise<Transcript[]> {
+  const failed: Transcript[] = [];
   const runLane = async (names: string[]): Promise<void> => {
-    for (const name of names) {
-      console.log(`\n── ${name} ──`);
+    for (const suite of names) {
+      console.log(`\n── ${suite} ──`);
+      const transcript: Transcript = { suite, lines: [] };
       try {
-        await label.run(lanes.length > 1 ? name : null, () => suites[name]?.());
+        await current.run(lanes.length > 1 ? transcript : null, () => suites[suite]?.());
       } catch (error) {
         const hasSaidWhy = (error as { shortMessage?: string }).shortMessage !== undefined;
-        if (!hasSaidWhy) console.error(error);
-        failed.push(name);
+        if (!hasSaidWhy) {
+          console.error(error);
+          transcript.lines.push(String(error));
+        }
+        failed.push(transcript);
       }
     }
   };
@@ -27,11 +39,20 @@ export async function runInLanes(suites: Suites, lanes: string[][]): Promise<str
 
 /** Runs a command of the current suite. */
 export async function run(file: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<void> {
-  const name = label.getStore();
-  if (!name) {
+  const transcript = current.getStore();
+  if (!transcript) {
     await execa(file, args, { env, preferLocal: true, stdio: 'inherit' });
     return;
   }
   const command = execa(file, args, { env, preferLocal: true, stdin: 'ignore', all: true, buffer: false });
-  for await (const line of command.iterable({ from: 'all' })) console.log(`${name} │ ${line}`);
+  for await (const line of command.iterable({ from: 'all' })) {
+    console.log(`${transcript.suite} │ ${line}`);
+    transcript.lines.push(line);
+  }
+}
+
+/** Later suites have scrolled a failure out of sight, and out of the end of a log. */
+export function repeatEnding({ suite, lines }: Transcript): void {
+  const written = lines.filter((line) => line.trim() !== '');
+  for (const line of written.slice(-LINES_REPEATED)) console.error(`${suite} │ ${line}`);
 }
