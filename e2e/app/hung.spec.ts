@@ -144,7 +144,7 @@ test('it reconnects when the display comes back', async ({ scene, desktop }) => 
   await monitor.next('monitor_start');
   await desktop.stopDisplay();
   expect((await monitor.next('coverage_changed')).coverage).toBe('none');
-  await startDisplay(scene, [scene.env.DISPLAY]);
+  await startDisplay(scene, scene.env.DISPLAY);
   await scene.spawn('openbox', ['--startup', 'echo ready']).nextLine();
   expect((await monitor.next('coverage_changed')).coverage).toBe('full');
   (await desktop.openApp('editor')).kill('SIGSTOP');

@@ -1,10 +1,14 @@
+import { randomInt } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { until } from './until.ts';
 
-export async function startDisplay(scene, name = []) {
+/** Xvfb's own choice is the lowest that is free, which a test in another sandbox may be about to reopen. */
+const unusedDisplay = () => `:${randomInt(1000, 50_000)}`;
+
+export async function startDisplay(scene, display = unusedDisplay()) {
   const server = scene.spawn('Xvfb', [
-    ...name,
+    display,
     '-displayfd',
     '1',
     '-screen',
@@ -14,7 +18,7 @@ export async function startDisplay(scene, name = []) {
     'tcp',
     '-noreset',
   ]);
-  const display = `:${await server.nextLine()}`;
+  if ((await server.nextLine()) === undefined) throw new Error(`Xvfb could not open ${display}.`);
   const stop = () => {
     server.kill(); // Politely, so that it removes its socket.
     return server.exited;
