@@ -7,6 +7,21 @@ const LOW_LEVELS = '[alerts]\npool_warning_percent = 1\npool_critical_percent = 
 
 test.beforeEach(needsLinuxDesktop);
 
+/** The leak is there first: a scan that met it half made would raise the one alert without its name. */
+async function launchBesideLeak(scene, desktop, name) {
+  scene.settings('[pty]\nscan_interval_secs = 1');
+  await desktop.stopNotifications();
+  await scene.holder(name, { masters: 20 });
+  return launchApp(scene);
+}
+
+/** Returns the alert's window. */
+function makePoolCritical(scene, app) {
+  const opened = app.waitForEvent('window');
+  scene.settings(`[pty]\nscan_interval_secs = 1\n${LOW_LEVELS}`);
+  return opened;
+}
+
 test('a test notification reaches the desktop', async ({ scene, desktop }) => {
   const { page } = await launchApp(scene);
   await page.getByRole('button', { name: 'Settings' }).click();
@@ -50,9 +65,7 @@ test('a critical alert that cannot be a notification gets a window, for as long 
   scene,
   desktop,
 }) => {
-  scene.settings(`[pty]\nscan_interval_secs = 1\n${LOW_LEVELS}`);
-  await desktop.stopNotifications();
-  const { app, page } = await launchApp(scene);
+  const { app, page } = await launchBesideLeak(scene, desktop, '<i>gem');
   const shownAndFocused = () =>
     app.evaluate(({ BrowserWindow }) =>
       BrowserWindow.getAllWindows()
@@ -60,9 +73,7 @@ test('a critical alert that cannot be a notification gets a window, for as long 
         .map((window) => [window.isVisible(), window.isFocused()]),
     );
 
-  const opened = app.waitForEvent('window');
-  await scene.holder('<i>gem', { masters: 20 });
-  const alert = await opened;
+  const alert = await makePoolCritical(scene, app);
   await expect(alert.getByRole('alert')).toContainText(/of 511.*<i>gem/);
   await expect.poll(shownAndFocused).toEqual([[true, false]]);
   await expectAccessible(alert, 'alert-window');
@@ -71,9 +82,7 @@ test('a critical alert that cannot be a notification gets a window, for as long 
   await expect.poll(() => alert.isClosed()).toBe(true);
 
   await page.getByRole('button', { name: 'Activity' }).click();
-  const reopened = app.waitForEvent('window');
-  scene.settings(`[pty]\nscan_interval_secs = 1\n${LOW_LEVELS}`);
-  const second = await reopened;
+  const second = await makePoolCritical(scene, app);
   await second.getByRole('link', { name: 'Open Honk' }).dispatchEvent('click');
   await expect(page.getByRole('dialog')).toContainText('<i>gem');
   await expect.poll(() => second.isClosed()).toBe(true);
@@ -83,13 +92,9 @@ test('the alert’s window keeps clear of a confirmation, and closes when the da
   scene,
   desktop,
 }) => {
-  scene.settings(`[pty]\nscan_interval_secs = 1\n${LOW_LEVELS}`);
-  await desktop.stopNotifications();
-  const { app } = await launchApp(scene);
+  const { app } = await launchBesideLeak(scene, desktop, 'gemini');
   const tray = await watchTray(app);
-  const opened = app.waitForEvent('window');
-  await scene.holder('gemini', { masters: 20 });
-  const alert = await opened;
+  const alert = await makePoolCritical(scene, app);
   await expect(alert.getByRole('alert')).toContainText('gemini');
   const { x, y, height } = await (await app.browserWindow(alert)).evaluate((each) => each.getBounds());
   expect([x > 1280 / 2, y + height < 900 / 3]).toEqual([true, true]);
