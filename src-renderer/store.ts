@@ -8,6 +8,8 @@ import { chooseTask } from './sessions/chosen-task.ts';
 
 interface State {
   snapshot: Snapshot;
+  /** How many PTYs were in use when this window first had a count. */
+  totalAtFirst: number | undefined;
   view: View;
   /** The process whose details are open. */
   selected: ProcessRef | null;
@@ -24,6 +26,7 @@ interface State {
 
 export const useStore = create<State>(() => ({
   snapshot: INITIAL_SNAPSHOT,
+  totalAtFirst: undefined,
   view: 'overview',
   selected: null,
   confirming: null,
@@ -34,12 +37,18 @@ export const useStore = create<State>(() => ({
 }));
 
 export function connect(): void {
-  const show = (snapshot: Snapshot): void => useStore.setState({ snapshot });
   subscribe('snapshot', show);
   subscribe('destination', () => void followDestination());
   void request('snapshot').then(show);
   void followDestination();
   void request('rescan');
+}
+
+function show(snapshot: Snapshot): void {
+  useStore.setState(({ totalAtFirst }) => ({
+    snapshot,
+    totalAtFirst: totalAtFirst ?? snapshot.usage?.total_ptys,
+  }));
 }
 
 export function goTo(view: View): void {

@@ -43,7 +43,17 @@ test('a fall after the window has opened is no news of when it was closed', asyn
   await expect(leaked).toHaveText('60');
   agent.kill();
   await expect(leaked).toHaveText('0');
-  await expect(page.getByRole('region', { name: 'While the window was closed' })).toHaveCount(0);
+  const recap = page.getByRole('region', { name: 'While the window was closed' });
+  await expect(recap).toHaveCount(0);
+
+  for (const view of ['Processes', 'Overview']) await page.getByRole('button', { name: view }).click();
+  await expect(page.locator('.recharts-area-area').last()).toBeVisible();
+  // Overview asked the same before this, so it has its answer by the next frame.
+  await page.evaluate(async () => {
+    await window.honk.request('whileClosed', performance.timeOrigin);
+    await new Promise(requestAnimationFrame);
+  });
+  await expect(recap).toHaveCount(0);
 });
 
 test('a hang in a pause is announced after it, and keeps its clock and its one alert over a restart', async ({

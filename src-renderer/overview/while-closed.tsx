@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Usage } from '../../src-main/contract/leaks/usage.ts';
 import { describePeak, describeUnmeasured, type Recap } from '../../src-main/contract/monitor/recap.ts';
@@ -8,7 +8,7 @@ import { MINUTE_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
 import { Notice } from '../components/notice.tsx';
 import { useLoaded } from '../hooks.ts';
-import { goTo } from '../store.ts';
+import { goTo, useStore } from '../store.ts';
 
 /** Activity has the rest. */
 const MAX_REMEDIES = 3;
@@ -24,7 +24,7 @@ export function WhileClosed({ usage }: { usage: Usage }): ReactNode {
   const { value, error } = useLoaded(load);
   const isDismissed = useDismissal((state) => state.isDismissed);
   // Against the live total, a rescue would bring up old news under its own result.
-  const [totalAtFirst] = useState(usage.total_ptys);
+  const totalAtFirst = useStore((state) => state.totalAtFirst ?? usage.total_ptys);
   if (error) return <Notice>Honk cannot say what happened while the window was closed: {error}</Notice>;
   if (!value || isDismissed || !isNews(value.recap, totalAtFirst, value.wasOpenBefore)) return null;
 
