@@ -1,6 +1,7 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { APP_SCRIPT, ELECTRON, expect, launchApp, needsLinuxDesktop, test } from '../support/app.ts';
 import { installCopy } from '../support/installation.ts';
+import { removeLiveFolder } from '../support/remove.ts';
 import { until } from '../support/until.ts';
 
 test('the app works on with its files gone, and restarts into new ones for its next window', async ({
@@ -52,7 +53,7 @@ test('with the state folder deleted, the app stays the only one in charge', asyn
   await launchApp(scene);
   const status = async () => (await scene.pty('daemon', '--status')).facts;
   const { pid } = await status();
-  rmSync(scene.state, { recursive: true, force: true, maxRetries: 5 });
+  await removeLiveFolder(scene.state);
   await expect
     .poll(status)
     .toMatchObject({ monitor: 'app', pid, daemon: 'standing_by', daemon_pid: daemonPid });

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { callRpc } from '../../src-main/system/rpc-client.ts';
+import { removeLiveFolder } from '../support/remove.ts';
 import { isAlive } from '../support/scene.ts';
 import { expect, test } from '../support/test.ts';
 import { until } from '../support/until.ts';
@@ -33,7 +34,7 @@ test('a user has one host, in every login, and after its sockets are deleted', a
 
   // As at a logout, when one folder goes for good.
   for (const doomed of [`${scene.home}/one`, second.socket_path]) {
-    rmSync(doomed, { recursive: true, force: true, maxRetries: 5 });
+    await removeLiveFolder(doomed);
   }
   await until(() => existsSync(second.socket_path));
   expect((await hostOf(withoutFolder)).pid).toBe(first.pid);

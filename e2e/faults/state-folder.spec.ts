@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { removeLiveFolder } from '../support/remove.ts';
 import { isAlive } from '../support/scene.ts';
 import { expect, test } from '../support/test.ts';
 import { until } from '../support/until.ts';
@@ -14,7 +15,7 @@ test('a daemon whose state folder is deleted or moved makes it again, and can be
   expect(existsSync(`${scene.state}/history.db`)).toBe(true);
   expect(await scene.startDaemon()).toMatchObject({ changed: false, facts: { pid, warnings: [] } });
 
-  rmSync(scene.state, { recursive: true });
+  await removeLiveFolder(scene.state);
   expect(await scene.pty('daemon', '--stop')).toMatchObject({ changed: true });
   await expect.poll(() => isAlive(pid)).toBe(false);
   expect(readFileSync(`${scene.state}/pty-daemon.log`, 'utf8')).toMatch(/made it again[^]*Stopped/);

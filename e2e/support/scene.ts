@@ -8,6 +8,7 @@ import { execa } from 'execa';
 import { debuggerObstacle } from '../../scripts/lib/debuggers.ts';
 import { withhold } from '../../src-main/system/descriptors.ts';
 import { startAbandoned, startHolder } from './holder.ts';
+import { removeLiveFolder } from './remove.ts';
 import { until } from './until.ts';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
@@ -41,7 +42,7 @@ export class Scene {
 
   async close() {
     for (const cleanup of this.#cleanups.toReversed()) await cleanup();
-    fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+    await removeLiveFolder(this.home);
   }
 
   /** Starts a process that ends with the test. */
