@@ -1,4 +1,5 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { isWithin } from '../../leaks/protection.ts';
 import { createProbe } from '../../processes/probes/platform.ts';
 import { connectHost } from '../../sessions/client/host-client.ts';
@@ -14,7 +15,8 @@ export async function tidyUp(folder: string): Promise<string> {
     await stopHost(folder);
     await awaitProcesses(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: REMOVAL_RETRIES });
+    // The retries of `rmSync` would not list the folder again.
+    await rm(folder, { recursive: true, force: true, maxRetries: REMOVAL_RETRIES });
   }
   return 'the test’s processes and its folder are gone';
 }
