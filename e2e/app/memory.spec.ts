@@ -5,12 +5,13 @@ import { until } from '../support/until.ts';
 
 test.beforeEach(needsLinuxDesktop);
 
+const recapIn = (page) => page.getByRole('region', { name: 'While the window was closed' });
+
 test('Overview says what happened while the window was closed', async ({ scene }) => {
   needsPrivatePool();
   scene.settings('[pty]\nscan_interval_secs = 1\nauto_kill_threshold = 5');
   await scene.holder('server', { masters: 3 });
   const { app, page: first } = await launchApp(scene);
-  const recapIn = (page) => page.getByRole('region', { name: 'While the window was closed' });
   await expect(first.getByRole('region', { name: 'Usage chart' })).toBeVisible();
   await expect(recapIn(first)).toHaveCount(0);
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
@@ -43,8 +44,7 @@ test('a fall after the window has opened is no news of when it was closed', asyn
   await expect(leaked).toHaveText('60');
   agent.kill();
   await expect(leaked).toHaveText('0');
-  const recap = page.getByRole('region', { name: 'While the window was closed' });
-  await expect(recap).toHaveCount(0);
+  await expect(recapIn(page)).toHaveCount(0);
 
   for (const view of ['Processes', 'Overview']) await page.getByRole('button', { name: view }).click();
   await expect(page.locator('.recharts-area-area').last()).toBeVisible();
@@ -53,7 +53,7 @@ test('a fall after the window has opened is no news of when it was closed', asyn
     await window.honk.request('whileClosed', performance.timeOrigin);
     await new Promise(requestAnimationFrame);
   });
-  await expect(recap).toHaveCount(0);
+  await expect(recapIn(page)).toHaveCount(0);
 });
 
 test('a hang in a pause is announced after it, and keeps its clock and its one alert over a restart', async ({

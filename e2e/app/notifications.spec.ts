@@ -2,6 +2,7 @@ import { expect, launchApp, needsLinuxDesktop, test, watchTray } from '../suppor
 import { expectAccessible } from '../support/screens.ts';
 
 const FAILING = 'Notifications are not getting through';
+const QUICK_SCANS = '[pty]\nscan_interval_secs = 1';
 /** Any pool of 511 is critical with a dozen PTYs. */
 const LOW_LEVELS = '[alerts]\npool_warning_percent = 1\npool_critical_percent = 2\n';
 
@@ -9,7 +10,7 @@ test.beforeEach(needsLinuxDesktop);
 
 /** The leak is there first: a scan that met it half made would raise the one alert without its name. */
 async function launchBesideLeak(scene, desktop, name) {
-  scene.settings('[pty]\nscan_interval_secs = 1');
+  scene.settings(QUICK_SCANS);
   await desktop.stopNotifications();
   await scene.holder(name, { masters: 20 });
   return launchApp(scene);
@@ -18,7 +19,7 @@ async function launchBesideLeak(scene, desktop, name) {
 /** Returns the alert's window. */
 function makePoolCritical(scene, app) {
   const opened = app.waitForEvent('window');
-  scene.settings(`[pty]\nscan_interval_secs = 1\n${LOW_LEVELS}`);
+  scene.settings(`${QUICK_SCANS}\n${LOW_LEVELS}`);
   return opened;
 }
 
@@ -36,7 +37,7 @@ test('a warning stays while notifications fail, and what was missed comes once t
   scene,
   desktop,
 }) => {
-  scene.settings('[pty]\nscan_interval_secs = 1');
+  scene.settings(QUICK_SCANS);
   await desktop.stopNotifications();
   const { app, page } = await launchApp(scene);
   const tray = await watchTray(app);
@@ -49,9 +50,9 @@ test('a warning stays while notifications fail, and what was missed comes once t
   await expectAccessible(page, 'notifications-failing');
   expect(app.windows()).toHaveLength(1);
 
-  scene.settings('[pty]\nscan_interval_secs = 1\n[alerts]\nnotifications = false');
+  scene.settings(`${QUICK_SCANS}\n[alerts]\nnotifications = false`);
   await expect(banner).toBeHidden();
-  scene.settings('[pty]\nscan_interval_secs = 1');
+  scene.settings(QUICK_SCANS);
   await desktop.startNotifications();
   await banner.getByRole('button', { name: 'Test again' }).click();
   await expect(banner).toBeHidden();
@@ -78,7 +79,7 @@ test('a critical alert that cannot be a notification gets a window, for as long 
   await expect.poll(shownAndFocused).toEqual([[true, false]]);
   await expectAccessible(alert, 'alert-window');
   // An episode ends only well below its level.
-  scene.settings('[pty]\nscan_interval_secs = 1');
+  scene.settings(QUICK_SCANS);
   await expect.poll(() => alert.isClosed()).toBe(true);
 
   await page.getByRole('button', { name: 'Activity' }).click();
