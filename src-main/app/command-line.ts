@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { app } from 'electron';
@@ -8,6 +8,7 @@ import { cliLauncher, LAUNCHER_HEADER, SYSTEM_LAUNCHER } from '../settings/launc
 import { EXECUTABLE_FILE } from '../system/file-modes.ts';
 import { loginEnvironment } from '../system/login-environment.ts';
 import { describeTemporaryCopy } from '../system/temporary-copy.ts';
+import { writeWhole } from '../system/whole-file.ts';
 import { requireLastingPath } from './applications-folder.ts';
 
 const FOLDER = path.join(homedir(), '.local', 'bin');
@@ -29,7 +30,7 @@ export async function installCommandLine(): Promise<string> {
     throw new Error(`${LAUNCHER} is another program. Move it away, and try again.`);
   }
   mkdirSync(FOLDER, { recursive: true });
-  writeFileSync(LAUNCHER, CONTENT, { mode: EXECUTABLE_FILE });
+  writeWhole(LAUNCHER, CONTENT, { mode: EXECUTABLE_FILE });
   const isOnPath = (await loginEnvironment()).PATH?.split(':').includes(FOLDER);
   const advice = isOnPath
     ? 'Try: honk doctor'

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { app } from 'electron';
 import { appExecutable, builtScript } from '../settings/installation.ts';
 import { platformFolders } from '../settings/paths.ts';
+import { writeWhole } from '../system/whole-file.ts';
 import { requireLastingPath } from './applications-folder.ts';
 
 export const HIDDEN_FLAG = '--hidden';
@@ -28,7 +29,7 @@ export function setLaunchAtLogin(enabled: boolean): void {
     HIDDEN_FLAG,
   ];
   mkdirSync(path.dirname(autostartFile), { recursive: true });
-  writeFileSync(
+  writeWhole(
     autostartFile,
     `[Desktop Entry]\nType=Application\nName=Honk\nExec=${command.map(quoteForExec).join(' ')}\n`,
   );

@@ -1,8 +1,9 @@
-import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { shell } from 'electron';
 import { settingsFile } from '../settings/paths.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
+import { writeWhole } from '../system/whole-file.ts';
 import { openWithFirstOf, EDITORS } from './editor.ts';
 
 const NEW_FILE = "# Honk's settings, in TOML. A key that is left out has its default.\n";
@@ -12,7 +13,7 @@ export async function openSettingsFile(): Promise<string> {
   const file = settingsFile();
   if (!lstatSync(file, { throwIfNoEntry: false })) {
     mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, NEW_FILE, { flag: 'wx', mode: PRIVATE_FILE });
+    writeWhole(file, NEW_FILE, { mode: PRIVATE_FILE });
   }
   // macOS knows no app for TOML, so it is asked for its text editor.
   const systemOpener = process.platform === 'darwin' ? ['open', '-t'] : ['xdg-open'];

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { describeCause, type App } from '../contract/hung/hung.ts';
 import { escapeControls } from '../contract/text/display-text.ts';
@@ -6,6 +6,7 @@ import { MINUTE_MS } from '../contract/units.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 import { readText } from '../processes/probes/procfs-read.ts';
 import { PRIVATE_FOLDER } from '../system/file-modes.ts';
+import { writeWhole } from '../system/whole-file.ts';
 import { diagnosisFile } from './saved-diagnoses.ts';
 
 // A few hundred stacks show where an app is stuck, and the user waits only a moment.
@@ -32,7 +33,7 @@ export async function diagnose(
     });
   } else {
     const heading = `${app.name} (PID ${app.pid}) at ${time.toISOString()}. ${describeCause(app)}`.trim();
-    writeFileSync(file, [heading, '', ...describeThreads(app.pid), ''].join('\n'));
+    writeWhole(file, [heading, '', ...describeThreads(app.pid), ''].join('\n'));
   }
   return file;
 }

@@ -1,6 +1,5 @@
 import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Usage } from '../contract/leaks/usage.ts';
 import type { Cache } from '../contract/monitor/cache.ts';
 import type { Forecast } from '../contract/monitor/history.ts';
@@ -8,6 +7,7 @@ import { processKey } from '../contract/processes/process-ref.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { stateFile, stateFolder } from '../settings/paths.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
+import { writeWhole } from '../system/whole-file.ts';
 
 /** Writes `pty-cache.json`, which readers find either whole or as it was. */
 export class CacheFile {
@@ -36,7 +36,7 @@ export class CacheFile {
     };
     try {
       if (this.#scanNumber === 1) removeLeftovers(file);
-      writeFileAtomic.sync(file, JSON.stringify(cache), { mode: PRIVATE_FILE, fsync: false });
+      writeWhole(file, JSON.stringify(cache), { mode: PRIVATE_FILE, flush: false });
       this.warning = null;
     } catch (error) {
       const cause = (error as NodeJS.ErrnoException).code ?? errorMessage(error);

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Snapshot } from '../contract/monitor/snapshot.ts';
@@ -8,6 +8,7 @@ import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { logFailure } from '../system/log.ts';
 import { callRpc } from '../system/rpc-client.ts';
 import { checkSocketPath, isNobodyListening } from '../system/sockets.ts';
+import { writeWhole } from '../system/whole-file.ts';
 
 const STATUS_LIMIT_MS = 5000;
 /** The other methods wait for a scan, or for a remedy that is under way. */
@@ -78,7 +79,7 @@ export async function letMonitorsComeBack(): Promise<void> {
 export function setPidFile(pid: number | null): void {
   try {
     if (pid === null) rmSync(stateFile('pid'), { force: true });
-    else writeFileSync(stateFile('pid'), `${pid}\n`, { mode: PRIVATE_FILE });
+    else writeWhole(stateFile('pid'), `${pid}\n`, { mode: PRIVATE_FILE });
   } catch (error) {
     // A full disk must not stop the watching.
     logFailure('The PID file is out of date', error);

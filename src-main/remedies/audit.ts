@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import * as z from 'zod';
 import { processKey } from '../contract/processes/process-ref.ts';
 import { targetSchema, type Plan } from '../contract/remedies/plan.ts';
@@ -7,6 +7,7 @@ import { KIB } from '../contract/units.ts';
 import { createStateFolder, stateFile } from '../settings/paths.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { logFailure } from '../system/log.ts';
+import { appendWhole } from '../system/whole-file.ts';
 
 /** Over a thousand remedies, so that days of auto-release do not push the others out of Activity. */
 const RECENT_KIB = 2048;
@@ -54,10 +55,10 @@ export function recordOutcomes(
 export function appendAudit(entries: Omit<AuditEntry, 'version' | 'time'>[]): void {
   const time = new Date().toISOString();
   const lines = entries.map((entry) => `${JSON.stringify({ version: 1, time, ...entry })}\n`);
-  // A full disk can leave half a line, which must not swallow the next entry.
+  // A crash can leave half a line, which must not swallow the next entry.
   if (!['', '\n'].includes(readTail(1))) lines.unshift('\n');
   createStateFolder();
-  appendFileSync(stateFile('audit'), lines.join(''), { mode: PRIVATE_FILE, flush: true });
+  appendWhole(stateFile('audit'), lines.join(''), { mode: PRIVATE_FILE, flush: true });
 }
 
 /** Changes with each entry, whichever process writes it. */
@@ -91,7 +92,7 @@ function readEntries(lastBytes: number): AuditEntry[] {
   return lines.flatMap((line) => parseEntry(line) ?? []);
 }
 
-/** Null for a line that was cut short, by a full disk or by reading from the middle of the file. */
+/** Null for a line that was cut short, by a crash or by reading from the middle of the file. */
 function parseEntry(line: string): AuditEntry | null {
   try {
     return entrySchema.parse(JSON.parse(line));

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { settingsSchema, type LoadedSettings, type Settings } from '../contract/settings/settings.ts';
 import { escapeControls } from '../contract/text/display-text.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { ifPossible } from '../system/log.ts';
+import { writeWhole } from '../system/whole-file.ts';
 import { loadSettings, withOverrides, type Overrides } from './load.ts';
 import { createStateFolder, settingsFile, stateFile } from './paths.ts';
 
@@ -49,7 +49,7 @@ function keep(settings: Settings): void {
   latestCopy = copy;
   if (isDefault) return rmSync(file, { force: true });
   createStateFolder();
-  writeFileAtomic.sync(file, copy, { mode: PRIVATE_FILE });
+  writeWhole(file, copy, { mode: PRIVATE_FILE });
 }
 
 function recall(): Settings | undefined {

@@ -2,12 +2,12 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { patch } from '@decimalturn/toml-patch';
 import { parse } from 'smol-toml';
-import writeFileAtomic from 'write-file-atomic';
 import { valueAt, type Conflict, type Edit, type Value } from '../contract/settings/editing.ts';
 import { objectionTo } from '../contract/settings/objections.ts';
 import { settingsSchema, type Settings } from '../contract/settings/settings.ts';
 import { withSecretMasked } from '../contract/settings/webhook-mask.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
+import { writeWhole } from '../system/whole-file.ts';
 import { settingsFile } from './paths.ts';
 import { parseToml, readTextFile, validateFile } from './toml-file.ts';
 import { webhookStamp } from './webhook-stamp.ts';
@@ -41,7 +41,7 @@ export function save(edits: Edit[]): Conflict[] {
   validateFile(file, settingsSchema, parse(text));
   mkdirSync(path.dirname(file), { recursive: true });
   const addsSecret = changes.some(({ key, to }) => key === 'webhook_url' && to !== '');
-  writeFileAtomic.sync(
+  writeWhole(
     file,
     text.endsWith('\n') ? text : `${text}\n`,
     addsSecret ? { mode: PRIVATE_FILE } : {},

@@ -1,9 +1,10 @@
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { describeDuration, plural } from '../../contract/text/quantities.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import { Watcher, type WatchEvent } from '../../monitor/watcher.ts';
+import { appendWhole } from '../../system/whole-file.ts';
 import { EXIT, usageError } from '../command-result.ts';
 import type { OutputFlags } from '../definition.ts';
 import { Page } from '../render/page.ts';
@@ -46,13 +47,13 @@ export async function run(flags: Flags): Promise<number> {
 function openEventsFile(file: string): (line: string) => void {
   try {
     mkdirSync(path.dirname(file), { recursive: true });
-    appendFileSync(file, '');
+    appendWhole(file, '');
   } catch (error) {
     throw usageError(`--events-jsonl cannot be written: ${errorMessage(error)}`);
   }
   return (line) => {
     try {
-      appendFileSync(file, line);
+      appendWhole(file, line);
     } catch (error) {
       process.stderr.write(`honk: an event is missing from --events-jsonl: ${errorMessage(error)}\n`);
     }

@@ -1,10 +1,10 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { ask, type RoleStatus } from '../../monitor/control.ts';
 import { READABLE_FILE } from '../../system/file-modes.ts';
+import { writeWhole } from '../../system/whole-file.ts';
 import { startByHand, stopDaemon } from '../daemon/by-hand.ts';
 import { flagsOf } from '../daemon/flags.ts';
 import { readServiceFile } from './installed.ts';
@@ -75,7 +75,7 @@ export async function uninstallService(manager: ServiceManager): Promise<void> {
 function writeServiceFile({ file }: ServiceManager, text: string): void {
   mkdirSync(path.dirname(file), { recursive: true });
   // systemd warns of a unit that others cannot read, and launchd refuses a file that others can write.
-  writeFileAtomic.sync(file, text, { mode: READABLE_FILE });
+  writeWhole(file, text, { mode: READABLE_FILE });
 }
 
 /** Tries every step, and returns what went wrong. */

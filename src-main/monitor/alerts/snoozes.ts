@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { EVERYTHING } from '../../contract/monitor/snapshot.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
@@ -8,6 +7,7 @@ import { HOUR_MS } from '../../contract/units.ts';
 import { createStateFolder, stateFile } from '../../settings/paths.ts';
 import { PRIVATE_FILE } from '../../system/file-modes.ts';
 import { ifPossible } from '../../system/log.ts';
+import { writeWhole } from '../../system/whole-file.ts';
 import type { History } from '../history/history.ts';
 
 /** The buttons that snooze say "an hour". */
@@ -56,7 +56,7 @@ export class Snoozes {
     try {
       createStateFolder();
       const text = JSON.stringify({ version: 1, until: Object.fromEntries(recent) });
-      writeFileAtomic.sync(stateFile('snoozes'), text, { mode: PRIVATE_FILE });
+      writeWhole(stateFile('snoozes'), text, { mode: PRIVATE_FILE });
       this.warning = null;
     } catch (error) {
       const cause = (error as NodeJS.ErrnoException).code ?? errorMessage(error);

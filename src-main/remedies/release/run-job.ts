@@ -28,7 +28,9 @@ export async function runJob({ name, command: [file, ...args], env, order }: Pro
   const files = { errors: openNameless(), report: openNameless(), order: openNameless() };
   try {
     // At a position, which leaves the offset at the start for the reader.
-    writeSync(files.order, JSON.stringify(order), 0);
+    const orderBytes = Buffer.from(JSON.stringify(order));
+    const written = writeSync(files.order, orderBytes, 0, orderBytes.length, 0);
+    if (written < orderBytes.length) throw new Error(`the disk that holds ${tmpdir()} is full`);
     const stdio = [files.errors, files.report, files.order, ...withhold(ORDER_FD + 1)];
     // lldb imports Python modules from its working folder, so that must be one that only root can write to.
     const child = spawn(file, args, { cwd: '/', env, stdio: ['ignore', 'ignore', ...stdio], detached: true });

@@ -1,14 +1,6 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../../system/whole-file.ts';
 
 // The files by which git ties checkouts to a repository (see gitrepository-layout). They are read here, and
 // not through git, because every request needs them, and because git gives up on them after a move.
@@ -62,13 +54,13 @@ export function registrations(gitFolder: string): Registration[] {
 }
 
 export function link(adminFolder: string, checkout: string): void {
-  writeFileAtomic.sync(path.join(adminFolder, 'gitdir'), `${path.join(realPath(checkout), '.git')}\n`);
-  writeFileAtomic.sync(path.join(checkout, '.git'), `gitdir: ${adminFolder}\n`);
+  writeWhole(path.join(adminFolder, 'gitdir'), `${path.join(realPath(checkout), '.git')}\n`);
+  writeWhole(path.join(checkout, '.git'), `gitdir: ${adminFolder}\n`);
 }
 
 /** Makes the least that git needs to know a worktree by. It has no index yet. */
 export function register(adminFolder: string, branch: string): void {
   mkdirSync(adminFolder, { recursive: true });
-  writeFileSync(path.join(adminFolder, 'commondir'), '../..\n');
-  writeFileSync(path.join(adminFolder, 'HEAD'), `ref: refs/heads/${branch}\n`);
+  writeWhole(path.join(adminFolder, 'commondir'), '../..\n');
+  writeWhole(path.join(adminFolder, 'HEAD'), `ref: refs/heads/${branch}\n`);
 }

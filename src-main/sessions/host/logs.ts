@@ -1,8 +1,8 @@
-import { appendFileSync } from 'node:fs';
 import { nameOf, type TaskStatus } from '../../contract/sessions/tasks.ts';
 import { createStateFolder, stateFile } from '../../settings/paths.ts';
 import { LogFile } from '../../system/log-file.ts';
 import { ifPossible } from '../../system/log.ts';
+import { appendWhole } from '../../system/whole-file.ts';
 import type { AgencyConfig } from '../config.ts';
 import { agencyPath, type TaskPlace } from '../layout.ts';
 
@@ -33,6 +33,6 @@ export function logStatus(task: TaskPlace, status: TaskStatus, level: AgencyConf
     status,
   });
   ifPossible(`log the status of ${nameOf(task)}`, () =>
-    appendFileSync(agencyPath(task.home, 'logs.jsonl'), `${line}\n`),
+    appendWhole(agencyPath(task.home, 'logs.jsonl'), `${line}\n`),
   );
 }

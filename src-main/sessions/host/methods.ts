@@ -1,6 +1,7 @@
 import { JSONRPCErrorException } from 'json-rpc-2.0';
 import { logFailure } from '../../system/log.ts';
 import type { RpcMethods } from '../../system/rpc-server.ts';
+import { isDiskFull } from '../../system/whole-file.ts';
 import { refusal } from '../errors.ts';
 import { METHODS, type Method, type ParamsOf, type ResultOf } from '../protocol.ts';
 import { parseParams } from './params.ts';
@@ -18,8 +19,7 @@ export function serveMethods(handlers: Handlers): RpcMethods {
         return await handlers[name](parseParams(METHODS[name].params, raw) as never, hangup);
       } catch (error) {
         if (!(error instanceof JSONRPCErrorException) && !hangup.aborted) logFailure(`${name} failed`, error);
-        const isDiskFull = (error as NodeJS.ErrnoException).code === 'ENOSPC';
-        throw isDiskFull ? refusal('file', 'the disk is full. Make room, and try again') : error;
+        throw isDiskFull(error) ? refusal('file', 'the disk is full. Make room, and try again') : error;
       }
     };
   const names = Object.keys(METHODS) as Method[];

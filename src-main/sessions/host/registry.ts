@@ -1,8 +1,8 @@
-import writeFileAtomic from 'write-file-atomic';
 import type { TaskAddress } from '../../contract/sessions/requests.ts';
 import type { HostedPtys } from '../../processes/hosted-ptys.ts';
 import { createStateFolder, stateFile } from '../../settings/paths.ts';
 import { ifPossible } from '../../system/log.ts';
+import { writeWhole } from '../../system/whole-file.ts';
 import { refusal } from '../errors.ts';
 import type { Repository } from '../git/repository.ts';
 import { findTask, isNamedBy, isSameTask, readCatalog } from '../tasks/catalog.ts';
@@ -85,7 +85,7 @@ export class Registry {
     const hosted: HostedPtys = { pid: process.pid, tasks };
     ifPossible(`write ${stateFile('hostedPtys')}`, () => {
       createStateFolder();
-      writeFileAtomic.sync(stateFile('hostedPtys'), `${JSON.stringify(hosted)}\n`, { fsync: false });
+      writeWhole(stateFile('hostedPtys'), `${JSON.stringify(hosted)}\n`, { flush: false });
     });
   }
 }

@@ -1,7 +1,8 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { nameOf } from '../../contract/sessions/tasks.ts';
 import { readTextFile } from '../../settings/toml-file.ts';
 import { ifPossible } from '../../system/log.ts';
+import { writeWhole } from '../../system/whole-file.ts';
 import { refusal } from '../errors.ts';
 import { worktreeOf, type TaskPlace } from '../layout.ts';
 import { identify } from './machine.ts';
@@ -9,7 +10,7 @@ import { identify } from './machine.ts';
 /** Notes the agent beside its worktree, since it can outlive its host or be met by another. */
 export async function markWorktree(task: TaskPlace, pid: number): Promise<void> {
   const startId = await identify(pid);
-  ifPossible(`mark the worktree of ${nameOf(task)}`, () => writeFileSync(markOf(task), `${pid} ${startId}`));
+  ifPossible(`mark the worktree of ${nameOf(task)}`, () => writeWhole(markOf(task), `${pid} ${startId}`));
 }
 
 export function unmarkWorktree(task: TaskPlace): void {

@@ -1,5 +1,6 @@
-import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
+import { appendWhole, writeWhole } from '../../system/whole-file.ts';
 import { readGitFile } from '../git/links.ts';
 import type { Repository } from '../git/repository.ts';
 import { agencyPath } from '../layout.ts';
@@ -25,7 +26,7 @@ export function initHome(repository: Repository, home: string): void {
   for (const folder of ['tasks', 'worktrees']) mkdirSync(agencyPath(home, folder), { recursive: true });
   const files = { 'config.toml': DEFAULT_CONFIG, '.gitignore': 'worktrees/\nlogs.jsonl\n' };
   for (const [name, text] of Object.entries(files)) {
-    if (!existsSync(agencyPath(home, name))) writeFileSync(agencyPath(home, name), text);
+    if (!existsSync(agencyPath(home, name))) writeWhole(agencyPath(home, name), text);
   }
 }
 
@@ -39,5 +40,6 @@ export function hideOwnFiles({ gitFolder }: Repository): void {
   );
   if (missing.length === 0) return;
   mkdirSync(path.dirname(file), { recursive: true });
-  appendFileSync(file, `\n# Honk's own files\n${missing.join('\n')}\n`);
+  // Half a pattern, such as `**`, would hide every file.
+  appendWhole(file, `\n# Honk's own files\n${missing.join('\n')}\n`);
 }

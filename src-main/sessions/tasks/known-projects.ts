@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import { createStateFolder, stateFile } from '../../settings/paths.ts';
 import { readTextFile } from '../../settings/toml-file.ts';
 import { ifPossible } from '../../system/log.ts';
+import { writeWhole } from '../../system/whole-file.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { agencyPath } from '../layout.ts';
 
@@ -30,7 +30,7 @@ export function rememberHome(home: string): void {
   const lines = [home, ...known].slice(0, MAX_HOMES);
   ifPossible(`write ${stateFile('projects')}`, () => {
     createStateFolder();
-    writeFileAtomic.sync(stateFile('projects'), `${lines.join('\n')}\n`, { fsync: false });
+    writeWhole(stateFile('projects'), `${lines.join('\n')}\n`, { flush: false });
   });
 }
 

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { attentionSchema, nameOf, statusSchema } from '../../contract/sessions/tasks.ts';
 import { stillSchema, type Still } from '../../contract/sessions/terminal.ts';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../system/file-modes.ts';
 import { ifPossible } from '../../system/log.ts';
+import { writeWhole } from '../../system/whole-file.ts';
 import { namesIn } from '../git/links.ts';
 import { gitFolderOf } from '../git/repository.ts';
 import type { Task } from './task.ts';
@@ -104,5 +104,5 @@ function write(task: Task, ending: string, content: object): void {
   const file = fileOf(task, ending);
   // Not recursive, which would bring back the folder of a repository that has moved.
   if (!existsSync(path.dirname(file))) mkdirSync(path.dirname(file), PRIVATE_FOLDER);
-  writeFileAtomic.sync(file, `${JSON.stringify(content)}\n`, { mode: PRIVATE_FILE });
+  writeWhole(file, `${JSON.stringify(content)}\n`, { mode: PRIVATE_FILE });
 }

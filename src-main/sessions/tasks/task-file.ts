@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { parseDocument, stringify, type Document } from 'yaml';
 import * as z from 'zod';
 import type { NewTaskParams } from '../../contract/sessions/requests.ts';
 import { TASK_STATUSES, type TaskStatus } from '../../contract/sessions/tasks.ts';
 import { FileProblem, MAX_FILE_BYTES, readTextFile, validateFile } from '../../settings/toml-file.ts';
+import { writeWhole } from '../../system/whole-file.ts';
 import { refusal } from '../errors.ts';
 import { namesIn } from '../git/links.ts';
 import { agencyPath, taskFileOf, type TaskPlace } from '../layout.ts';
@@ -92,7 +92,7 @@ export function createTaskFile(place: TaskPlace, params: NewTaskParams): TaskFil
   if (Buffer.byteLength(content) > MAX_FILE_BYTES - ROOM_TO_GROW_BYTES) {
     throw refusal('params', 'the task would be larger than the limit of 1 MiB');
   }
-  writeFileAtomic.sync(file, content);
+  writeWhole(file, content);
   return { ...place, file, ...fields };
 }
 
@@ -103,7 +103,7 @@ export function writeStatus({ file }: TaskFile, status: TaskStatus): void {
   document.set('status', status);
   const frontMatter = `---\n${document.toString({ lineWidth: 0 })}---`;
   const lineEnd = rest.startsWith('\r\n') ? '\r\n' : '\n';
-  writeFileAtomic.sync(file, `${frontMatter.replace(/\r?\n/g, lineEnd)}${rest}`);
+  writeWhole(file, `${frontMatter.replace(/\r?\n/g, lineEnd)}${rest}`);
 }
 
 function parse(file: string): { document: Document; rest: string } {
