@@ -13,7 +13,7 @@ import {
   startParams,
   taskParams,
 } from '../contract/sessions/requests.ts';
-import { choicesSchema, outcomeSchema, projectSchema } from '../contract/sessions/tasks.ts';
+import { choicesSchema, outcomeSchema, projectSchema, removalSchema } from '../contract/sessions/tasks.ts';
 import { stillSchema } from '../contract/sessions/terminal.ts';
 import { nothing, operation } from './operation.ts';
 
@@ -106,7 +106,7 @@ export const mergeTask = operation({
   run: async (params) => (await actions()).mergeTask(params),
 });
 
-/** What removing the task would lose, each as a clause such as "it has 2 commits not merged into main". */
+/** What speaks against removing the task, each as a clause such as "it has 2 commits not merged into main". */
 export const removalRisks = operation({
   surfaces: ['dashboard'],
   request: taskParams,
@@ -117,6 +117,13 @@ export const removalRisks = operation({
 export const removeTask = operation({
   surfaces: ['dashboard'],
   request: removeParams,
-  response: outcomeSchema,
+  response: removalSchema,
   run: async (params) => (await actions()).removeTask(params),
+});
+
+export const restoreTask = operation({
+  surfaces: ['dashboard'],
+  request: taskParams,
+  response: outcomeSchema,
+  run: async (params) => (await actions()).restoreTask(params),
 });

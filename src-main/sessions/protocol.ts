@@ -13,13 +13,14 @@ import {
   noticeSchema,
   outcomeSchema,
   projectSchema,
+  removalSchema,
   taskListSchema,
 } from '../contract/sessions/tasks.ts';
 import { partingSchema, stillSchema } from '../contract/sessions/terminal.ts';
 import { HOOK_EVENTS } from './hook-events.ts';
 
 /** Raised when a client has to know that its host can do more. A host keeps the methods of every earlier one. */
-export const PROTOCOL = 2;
+export const PROTOCOL = 3;
 /** The first release names no protocol. */
 export const FIRST_PROTOCOL = 1;
 
@@ -67,12 +68,20 @@ export const METHODS = {
   'task.hook': { params: z.object({ worktree: z.string(), event: z.enum(HOOK_EVENTS) }), result: done },
   'task.merge': { params: mergeParams.extend(fromCaller), result: outcomeSchema },
   'task.risks': { params: taskParams.extend(fromCaller), result: z.array(z.string()) },
-  'task.remove': { params: removeParams.extend(fromCaller), result: outcomeSchema },
+  'task.remove': { params: removeParams.extend(fromCaller), result: removalSchema },
+  'task.restore': { params: taskParams.extend(fromCaller), result: outcomeSchema },
 } as const;
 
 export type Method = keyof typeof METHODS;
 /** Those that take turns with others for the same repository, or end an agent. */
-export type Change = 'task.new' | 'task.start' | 'task.stop' | 'task.merge' | 'task.risks' | 'task.remove';
+export type Change =
+  | 'task.new'
+  | 'task.start'
+  | 'task.stop'
+  | 'task.merge'
+  | 'task.risks'
+  | 'task.remove'
+  | 'task.restore';
 export type ParamsOf<Name extends Method> = z.output<(typeof METHODS)[Name]['params']>;
 export type ResultOf<Name extends Method> = z.output<(typeof METHODS)[Name]['result']>;
 

@@ -19,6 +19,8 @@ const STATE_FILES = {
   projects: 'projects.txt',
   hostedPtys: 'hosted-ptys.json',
   sshLinks: 'ssh',
+  gitPrograms: 'git-programs',
+  clock: 'clock.json',
   electron: 'electron',
 } as const;
 

@@ -41,11 +41,7 @@ export function save(edits: Edit[]): Conflict[] {
   validateFile(file, settingsSchema, parse(text));
   mkdirSync(path.dirname(file), { recursive: true });
   const addsSecret = changes.some(({ key, to }) => key === 'webhook_url' && to !== '');
-  writeWhole(
-    file,
-    text.endsWith('\n') ? text : `${text}\n`,
-    addsSecret ? { mode: PRIVATE_FILE } : {},
-  );
+  writeWhole(file, text.endsWith('\n') ? text : `${text}\n`, addsSecret ? { mode: PRIVATE_FILE } : {});
   return [];
 }
 

@@ -20,7 +20,7 @@ import {
 // never makes that next one, and so puts a cut file in place of a whole one. Honk writes through here instead.
 
 /** Enough that two writers never choose the same name for their drafts. */
-const DRAFT_NUMBERS = 2 ** 32;
+const DRAFT_NUMBERS = 1_000_000_000;
 
 interface Options {
   /** Without it, a file that is replaced keeps its own. */
@@ -30,13 +30,17 @@ interface Options {
 }
 
 /** Afterwards the file is whole: new, or as it was if this throws. A link to it stays a link. */
-export function writeWhole(file: string, text: string, { mode, flush = true }: Options = {}): void {
+export function writeWhole(
+  file: string,
+  content: string | Buffer,
+  { mode, flush = true }: Options = {},
+): void {
   const target = existsSync(file) ? realpathSync(file) : file;
   const old = statSync(target, { throwIfNoEntry: false });
   const newMode = mode ?? old?.mode;
   const draft = `${target}.${randomInt(DRAFT_NUMBERS)}`;
   try {
-    writeFileSync(draft, text, { flag: 'wx', mode: newMode, flush });
+    writeFileSync(draft, content, { flag: 'wx', mode: newMode, flush });
     // Under sudo, the file would otherwise become root's.
     if (old && process.geteuid?.() === 0) chownSync(draft, old.uid, old.gid);
     // The umask has had its say in the mode so far.

@@ -1,4 +1,5 @@
 import { useEffect, useState, type ReactElement } from 'react';
+import { sum } from '../../src-main/contract/collections.ts';
 import { keyOfTask, pointerTo } from '../../src-main/contract/monitor/tasks.ts';
 import { escapeControls } from '../../src-main/contract/text/display-text.ts';
 import { Empty, Notice } from '../components/notice.tsx';
@@ -6,6 +7,7 @@ import { useChosenTask } from './chosen-task.ts';
 import { Dismissible } from './dismissible.tsx';
 import { NewTaskDialog } from './new-task/new-task-dialog.tsx';
 import { findTask, followProjects, useProjects } from './projects.ts';
+import { RemovedDialog } from './removed-dialog.tsx';
 import { TaskList } from './task-list.tsx';
 import { dismissLastWords, useWork } from './task-work.ts';
 import { TaskPane } from './task/task-pane.tsx';
@@ -18,7 +20,9 @@ export function Sessions(): ReactElement {
   const { lastWords, byTask } = useWork();
   // The button that did the work is often gone by the time it is done.
   useEffect(rescueFocus, [byTask]);
-  const [isCreating, setCreating] = useState(false);
+  const [dialog, setDialog] = useState<'new' | 'removed' | null>(null);
+  const close = (): void => setDialog(null);
+  const removedCount = sum(projects ?? [], ({ removed }) => removed.length);
   const task = chosen ? findTask(projects, chosen) : undefined;
   const project = task && projects?.find(({ tasks }) => tasks.includes(task));
   const hasTasks = projects?.some(({ tasks }) => tasks.length > 0) ?? false;
@@ -30,9 +34,14 @@ export function Sessions(): ReactElement {
     <>
       <header>
         <h1>Sessions</h1>
-        <button className="primary" disabled={!projects && !error} onClick={() => setCreating(true)}>
-          New task…
-        </button>
+        <div className="actions">
+          {removedCount > 0 && (
+            <button onClick={() => setDialog('removed')}>Removed ({removedCount})…</button>
+          )}
+          <button className="primary" disabled={!projects && !error} onClick={() => setDialog('new')}>
+            New task…
+          </button>
+        </div>
       </header>
       {error && (
         <Notice trouble>
@@ -51,14 +60,15 @@ export function Sessions(): ReactElement {
               key={keyOfTask(pointerTo(task))}
               task={task}
               isStranded={project?.missing === true}
-              isCovered={isCreating}
+              isCovered={dialog !== null}
             />
           )}
           {!task && projects && <NoTaskChosen hasTasks={hasTasks} />}
           {!projects && <Empty title={error ? 'The tasks could not be read' : 'Loading…'} />}
         </section>
       </div>
-      {isCreating && <NewTaskDialog knownRoots={[...new Set(roots)]} onClose={() => setCreating(false)} />}
+      {dialog === 'new' && <NewTaskDialog knownRoots={[...new Set(roots)]} onClose={close} />}
+      {dialog === 'removed' && <RemovedDialog projects={projects ?? []} onClose={close} />}
     </>
   );
 }

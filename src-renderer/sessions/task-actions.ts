@@ -1,8 +1,11 @@
 import { pointerTo, type TaskPointer } from '../../src-main/contract/monitor/tasks.ts';
+import { KEEP_DAYS, type RemovedTask } from '../../src-main/contract/sessions/removed.ts';
 import { addressOf, type TaskAddress } from '../../src-main/contract/sessions/requests.ts';
 import { isLive, nameOf, type TaskSummary } from '../../src-main/contract/sessions/tasks.ts';
 import { request } from '../bridge.ts';
-import { workOn } from './task-work.ts';
+import { chooseTask } from './chosen-task.ts';
+import { refreshProjects, useProjects } from './projects.ts';
+import { dismissLastWords, showNotes, workOn } from './task-work.ts';
 
 export function startTask(task: TaskPointer, address: TaskAddress): void {
   void workOn(task, 'start', async () => {
@@ -27,14 +30,26 @@ export function mergeTask(task: TaskSummary, choices: { squash: boolean; tip: st
   });
 }
 
-/** `accepted` is the losses that the person was shown. Any other still refuses the removal. */
+/** `accepted` is the risks that the person was shown. Any other still refuses the removal. */
 export function removeTask(task: TaskSummary, accepted: string[]): void {
   void workOn(pointerTo(task), 'remove', async () => {
     const force = accepted.length > 0;
     const { notes } = await request('removeTask', { ...addressOf(task), force, accepted });
-    // Otherwise its leaving the list says it all.
-    return notes.length > 0 ? [`Removed ${nameOf(task)}.`, ...notes] : [];
+    return [`Removed ${nameOf(task)}. You can restore it from Removed for ${KEEP_DAYS} days.`, ...notes];
   });
+}
+
+/** Resolves once the task is in the list, and chosen. */
+export async function restoreTask(root: string, removed: RemovedTask): Promise<void> {
+  const { id, slug, notes } = await request('restoreTask', addressOf({ ...removed, project_root: root }));
+  await refreshProjects();
+  const project = useProjects.getState().projects?.find((each) => each.root === root);
+  const task = project?.tasks.find((each) => each.id === id && each.slug === slug);
+  if (!task) return;
+  // They would still say that it is removed.
+  dismissLastWords();
+  chooseTask(pointerTo(task));
+  showNotes(pointerTo(task), ['Restored.', ...notes]);
 }
 
 export function openInEditor(task: TaskSummary): void {

@@ -6,8 +6,10 @@ export interface Standing {
 }
 
 /** The one thing about a task's state that a person most needs to know. */
-export function standingOf({ status, attention, hung_up: isHungUp }: TaskSummary): Standing {
-  if (isHungUp) return { label: 'Not stopped', tone: 'trouble' };
+export function standingOf(task: TaskSummary): Standing {
+  const { status, attention } = task;
+  if (task.hung_up) return { label: 'Not stopped', tone: 'trouble' };
+  if (task.was_merged) return { label: 'No longer all merged', tone: 'muted' };
   if (status === 'failed') return { label: 'Failed', tone: 'trouble' };
   if (attention === 'needs_you') return { label: 'Needs you', tone: 'waiting' };
   if (attention === 'done') return { label: 'Done', tone: 'waiting' };

@@ -16,7 +16,7 @@ interface Work {
 interface State {
   /** By task, and not in its pane, so that looking at another task and back cannot free a busy button. */
   byTask: Record<string, Work>;
-  /** The notes about tasks that have no pane any more. They pile up, since one may say how to get commits back. */
+  /** The notes about tasks that have no pane any more. They pile up, since one may name processes that still run. */
   lastWords: string[];
 }
 
@@ -47,6 +47,10 @@ export async function workOn(task: TaskPointer, verb: Verb, job: () => Promise<s
 /** A failure is shown only for as long as the task is in the phase that it left it in. */
 export function phaseOf({ status }: TaskSummary): string {
   return isLive(status) ? 'live' : status;
+}
+
+export function showNotes(task: TaskPointer, notes: string[]): void {
+  record(task, { notes });
 }
 
 export function dismissWork(task: TaskPointer): void {

@@ -130,15 +130,23 @@ export const agencyCommands: CommandDefinition[] = [
     load: async () => ({ run: (await tasks()).merge }),
   }),
   define('rm', {
-    summary: 'Remove a task with its worktree and branch, unless that loses work',
+    summary: 'Remove a task with its worktree and branch, unless it has unmerged work; restore undoes it',
     arguments: task(),
-    options: [force('remove it even if it is running, dirty or unmerged')],
+    options: [
+      force('remove it even if it is running, dirty or unmerged, and keep only its prompt and commits'),
+    ],
     example: 'fix-login',
     load: async () => ({ run: (await tasks()).remove }),
   }),
   define('gc', {
     summary: 'Remove the merged tasks, except those that still hold work',
     load: () => import('../commands/agency/gc.ts'),
+  }),
+  define('restore', {
+    summary: 'Bring back a task that was removed in the last 30 days, or list those',
+    arguments: [new Argument('[task]', 'its id, its slug, or both as 1-fix-login')],
+    example: 'fix-login',
+    load: () => import('../commands/agency/restore.ts'),
   }),
   define('path', {
     summary: 'Print the path of the task’s worktree',

@@ -46,7 +46,7 @@ export const mergeParams = taskParams.extend({
   tip: z.string().nullish(),
 });
 export const removeParams = forcibleParams.extend({
-  /** The losses that a person was shown. With them, force goes no further than those. */
+  /** The risks that a person was shown. With them, force goes no further than those, and every file is kept. */
   accepted: z.array(z.string()).nullish(),
 });
 
@@ -55,6 +55,8 @@ export const attachParams = forcibleParams.extend({
   /** Who is attaching, in words that can follow "by". */
   client: z.string().max(MAX_NAME_LENGTH).nullish(),
   ssh_auth_sock: z.string().nullish(),
+  /** The worktree of the task that the client itself runs in. */
+  inside: z.string().nullish(),
 });
 export type AttachParams = z.infer<typeof attachParams>;
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { removedSchema } from './removed.ts';
 
 export const TASK_STATUSES = [
   'draft',
@@ -36,6 +37,8 @@ const summarySchema = briefSchema.extend({
   project_root: z.string(),
   /** Its agent outlived a stop: it has no terminal any more, and only force will end it. */
   hung_up: z.boolean(),
+  /** It was merged, and its base now lacks some of its work: a later commit, or what was reverted. */
+  was_merged: z.boolean().default(false),
 });
 export type TaskSummary = z.infer<typeof summarySchema>;
 
@@ -51,6 +54,8 @@ export const projectSchema = taskListSchema.extend({
   agents: z.array(z.string()),
   /** It was moved or deleted, and is listed for the agents that still run. */
   missing: z.boolean(),
+  /** Those that can be restored, the latest first. */
+  removed: z.array(removedSchema).default([]),
 });
 export type ProjectSummary = z.infer<typeof projectSchema>;
 
@@ -70,6 +75,9 @@ export const outcomeSchema = briefSchema.extend({
   notes: z.array(z.string()).default([]),
 });
 export type TaskOutcome = z.infer<typeof outcomeSchema>;
+
+export const removalSchema = outcomeSchema.extend({ kept: removedSchema });
+export type RemovalOutcome = z.infer<typeof removalSchema>;
 
 /** Of what holds up a removal, the one thing that is no loss of work. */
 export const RISK_OF_RUNNING = 'it is running';

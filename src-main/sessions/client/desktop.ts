@@ -2,16 +2,23 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import type { ChangedFile, FilePatch, MergePreview, TaskChanges } from '../../contract/sessions/changes.ts';
 import { promptProblem, type NewTaskParams, type TaskAddress } from '../../contract/sessions/requests.ts';
-import type { ProjectSummary, TaskChoices, TaskOutcome } from '../../contract/sessions/tasks.ts';
+import type {
+  ProjectSummary,
+  RemovalOutcome,
+  TaskChoices,
+  TaskOutcome,
+} from '../../contract/sessions/tasks.ts';
 import type { Still } from '../../contract/sessions/terminal.ts';
 import { capitalised, errorMessage } from '../../contract/text/display-text.ts';
 import { loginEnvironment, readLogin } from '../../system/login-environment.ts';
 import { isRefusal, refusal } from '../errors.ts';
 import type { Change, ParamsOf, ResultOf } from '../protocol.ts';
+import { isNamedBy, readCatalog } from '../tasks/catalog.ts';
 import * as changes from '../tasks/changes.ts';
 import { taskChoices } from '../tasks/create.ts';
 import { openRepository } from '../tasks/known-projects.ts';
 import { previewMerge } from '../tasks/merge-plan.ts';
+import { refuseIfWorkIsOpen } from '../tasks/remove.ts';
 import { readPrompt } from '../tasks/task-file.ts';
 import { changeTask } from './changing.ts';
 import { connectHost } from './host-client.ts';
@@ -61,12 +68,23 @@ export function mergeTask(params: ParamsOf<'task.merge'>): Promise<TaskOutcome> 
   return change('task.merge', params);
 }
 
-export function removalRisks(params: TaskAddress): Promise<string[]> {
+export async function removalRisks(params: TaskAddress): Promise<string[]> {
+  await inPlainWords(async () => {
+    // One that still runs may have lost its file. The removal itself then makes this check.
+    const task = readCatalog(openRepository(params.project_root)).tasks.find((each) =>
+      isNamedBy(each, params.task),
+    );
+    if (task) await refuseIfWorkIsOpen(task);
+  });
   return change('task.risks', params);
 }
 
-export function removeTask(params: ParamsOf<'task.remove'>): Promise<TaskOutcome> {
+export function removeTask(params: ParamsOf<'task.remove'>): Promise<RemovalOutcome> {
   return change('task.remove', params);
+}
+
+export function restoreTask(params: TaskAddress): Promise<TaskOutcome> {
+  return change('task.restore', params);
 }
 
 export function taskPrompt(address: TaskAddress): Promise<string> {

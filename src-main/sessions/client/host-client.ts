@@ -10,8 +10,8 @@ import { callRpc } from '../../system/rpc-client.ts';
 import { isNobodyListening, stopAndWait } from '../../system/sockets.ts';
 import { outsideAnyTask } from '../environment.ts';
 import {
+  FIRST_PROTOCOL,
   METHODS,
-  PROTOCOL,
   type HostStatus,
   type Method,
   type ParamsOf,
@@ -41,9 +41,9 @@ export class Host {
     this.status = status;
   }
 
-  /** It was started by an earlier release, and may still have agents that must not be disturbed. */
+  /** It was started by the first release, and may still have agents that must not be disturbed. */
   get isOld(): boolean {
-    return this.status.protocol < PROTOCOL;
+    return this.status.protocol === FIRST_PROTOCOL;
   }
 
   call<Name extends Method>(method: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {

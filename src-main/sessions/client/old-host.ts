@@ -9,6 +9,7 @@ import { hideOwnFiles } from '../tasks/init.ts';
 import { openRepository } from '../tasks/known-projects.ts';
 import { mergeTask } from '../tasks/merge.ts';
 import { removalRisks, removeTask } from '../tasks/remove.ts';
+import { restoreTask } from '../tasks/restore.ts';
 import { readPrompt } from '../tasks/task-file.ts';
 import { addressOfTask, briefOf, gitFor } from '../tasks/task.ts';
 import { settleWorktree } from '../worktrees/checkout.ts';
@@ -19,7 +20,7 @@ import { runningTasks } from './running.ts';
 const UPGRADE =
   'The session host is of an earlier release. When its tasks can be stopped, run: honk agency daemon stop';
 
-/** A host of the first release keeps its agents, and the client does what that host cannot do safely. */
+/** An earlier host keeps its agents, and the client does what that host cannot do safely. */
 export const WITH_OLD_HOST: {
   [Name in Change]: (host: Host, params: ParamsOf<Name>) => Promise<ResultOf<Name>>;
 } = {
@@ -48,13 +49,15 @@ export const WITH_OLD_HOST: {
   'task.remove': async (host, { force, accepted, ...address }) => {
     const task = readTask(address);
     const stop = (): Promise<unknown> => host.call('task.stop', { ...addressOfTask(task), force: true });
-    const notes = await removeTask(task, {
+    const removal = await removeTask(task, {
       force,
       accepted,
       stopAgent: (await isRunning(host, task)) ? stop : undefined,
     });
-    return { ...briefOf(task, task.status), notes };
+    return { ...briefOf(task, task.status), ...removal };
   },
+  'task.restore': (_host, { project_root: folder, task, env }) =>
+    restoreTask(openRepository(folder), task, env ?? undefined),
 };
 
 async function start(host: Host, params: ParamsOf<'task.start'>): Promise<TaskOutcome> {

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { refusal } from '../errors.ts';
 import { BRANCH_PREFIX } from '../layout.ts';
 import type { Git } from './git.ts';
@@ -9,9 +10,13 @@ export function localRef(branch: string): string {
   return `${LOCAL}${branch}`;
 }
 
+export function remoteRef(branch: string): string {
+  return `${REMOTE}${branch}`;
+}
+
 /** The commits of a base branch: the local one's first, then that of `origin`. */
 export async function tipsOfBase(git: Git, base: string): Promise<string[]> {
-  const refs = [localRef(base), `${REMOTE}${base}`];
+  const refs = [localRef(base), remoteRef(base)];
   // Matched by name, since a revision such as `main~1` is no branch to merge into.
   const found = await git.lines('for-each-ref', '--format=%(refname) %(objectname)', ...refs);
   const commits = new Map(found.map((line) => line.split(' ') as [string, string]));
@@ -64,6 +69,11 @@ export async function refuseIfPrefixIsBranch(git: Git): Promise<void> {
     'repository',
     `the branch ${name} is in the way of the tasks' branches. Rename it with: git branch -m ${name} NEW-NAME`,
   );
+}
+
+/** The commit that a linked worktree is on. Git knows it even when the worktree's folder is gone. */
+export function headOf(git: Git, adminFolder: string): Promise<string | null> {
+  return git.commitOf(`worktrees/${path.basename(adminFolder)}/HEAD`);
 }
 
 /** The checkouts that are on a branch. */

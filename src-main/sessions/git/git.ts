@@ -13,6 +13,7 @@ const TIME_LIMIT_MINUTES = 10;
 const MAX_COMPLAINT_LENGTH = 600;
 const STDIO = ['pipe', 'pipe', 'pipe'] as const;
 const LOCK_FILE = /'([^']+\.lock)': File exists/;
+const DISK_FULL = /No space left on device|Disk quota exceeded|Out of diskspace/;
 
 const FIXED_VARIABLES = {
   // Set when the caller is a git hook, and would point us at another repository.
@@ -24,8 +25,25 @@ const FIXED_VARIABLES = {
   GIT_OPTIONAL_LOCKS: '0',
 };
 
-type Extras = Pick<Options, 'input' | 'maxBuffer' | 'timeout'> & { buffer?: boolean };
+/**
+ * Always the same, so that making a hidden commit again adds nothing to the repository. The date is far off,
+ * since git searches the whole history for the ancestors of a commit that is older than its parents.
+ */
+const HIDDEN_SIGNATURE = {
+  GIT_AUTHOR_NAME: 'Honk',
+  GIT_AUTHOR_EMAIL: '',
+  GIT_AUTHOR_DATE: '2090-01-01T00:00:00Z',
+  GIT_COMMITTER_NAME: 'Honk',
+  GIT_COMMITTER_EMAIL: '',
+  GIT_COMMITTER_DATE: '2090-01-01T00:00:00Z',
+};
+
+type Extras = Pick<Options, 'input' | 'maxBuffer' | 'timeout'> & { buffer?: boolean; encoding?: 'latin1' };
 export type GitResult = Result<{ reject: false }>;
+
+export function hasMetFullDisk({ stderr = '' }: GitResult): boolean {
+  return DISK_FULL.test(stderr);
+}
 
 /** Runs git in one folder, without letting it or its hooks inherit a session's PTY. */
 export class Git {
@@ -45,6 +63,24 @@ export class Git {
 
   withIndex(file: string): Git {
     return new Git(this.folder, this.#env, file);
+  }
+
+  withVariables(variables: NodeJS.ProcessEnv): Git {
+    return new Git(this.folder, { ...this.#env, ...variables }, this.#indexFile);
+  }
+
+  /** As `git -c` gives it, after any that the caller's environment has. */
+  withSetting(key: string, value: string): Git {
+    const count = Number(this.#env.GIT_CONFIG_COUNT ?? 0);
+    return this.withVariables({
+      GIT_CONFIG_COUNT: String(count + 1),
+      [`GIT_CONFIG_KEY_${count}`]: key,
+      [`GIT_CONFIG_VALUE_${count}`]: value,
+    });
+  }
+
+  get searchPath(): string {
+    return this.#env.PATH ?? '';
   }
 
   async run(...args: string[]): Promise<string> {
@@ -86,6 +122,13 @@ export class Git {
     return Number(await this.run('rev-list', '--count', ...revisions, '--'));
   }
 
+  /** A commit for Honk's own use, on no branch, with the files of a commit or tree. */
+  makeHiddenCommit(files: string, parents: string[]): Promise<string> {
+    const lineage = parents.flatMap((parent) => ['-p', parent]);
+    const args = ['commit-tree', '--no-gpg-sign', '-m', 'Made by Honk', ...lineage, `${files}^{tree}`];
+    return this.withVariables(HIDDEN_SIGNATURE).run(...args);
+  }
+
   /** Never rejects: the result says whether it failed. */
   start(args: string[], extras: Extras = {}): ResultPromise<{ reject: false }> {
     return execa('git', ['-C', this.folder, ...args], {
@@ -118,6 +161,7 @@ export class Git {
     }
     if (timedOut) return `${command} did not finish within ${TIME_LIMIT_MINUTES} minutes in ${this.folder}`;
     if (signal) return `${command} was ended by ${signal} in ${this.folder}. Try again`;
+    if (DISK_FULL.test(stderr)) return `${command} found the disk full. Make room, and try again`;
     const [, lock] = LOCK_FILE.exec(stderr) ?? [];
     if (lock) return `git is locked by ${lock}. If no git is running, delete that file, and try again`;
     const complaint = stderr

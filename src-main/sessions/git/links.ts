@@ -55,6 +55,11 @@ export function registrations(gitFolder: string): Registration[] {
 
 export function link(adminFolder: string, checkout: string): void {
   writeWhole(path.join(adminFolder, 'gitdir'), `${path.join(realPath(checkout), '.git')}\n`);
+  pointAt(adminFolder, checkout);
+}
+
+/** Half a link: git works in the folder, and the repository does not know of it. */
+export function pointAt(adminFolder: string, checkout: string): void {
   writeWhole(path.join(checkout, '.git'), `gitdir: ${adminFolder}\n`);
 }
 

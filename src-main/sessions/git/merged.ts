@@ -1,22 +1,25 @@
 import { refusal } from '../errors.ts';
 import type { Git } from './git.ts';
+import { pathsChanged, type Step } from './step.ts';
+import { tryReplay } from './trial.ts';
+
+// Whether one commit has the work of others. It goes by the files, since history does not show a squash or a revert.
 
 /** Each costs a trial merge. The squashed commit is nearly always among the first few. */
 const MAX_CANDIDATES = 50;
-/** How git answers a flag that it does not know. */
-const EXIT_USAGE = 129;
 
-export type Trial = { tree: string } | { conflicts: string[] } | 'unsupported';
+/** The files in which a commit does not have some work. */
+export interface Gaps {
+  /** They are as they were before it. */
+  lacking: string[];
+  /** They have something else in its place. */
+  differing: string[];
+}
 
-/** Merges in the object store alone, so that no checkout is touched. */
-export async function tryMerge(git: Git, ours: string, theirs: string): Promise<Trial> {
-  const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
-  const result = await git.start(args);
-  const [tree, ...conflicts] = result.stdout.split('\0').filter(Boolean);
-  if (tree && !result.failed) return { tree };
-  if (tree && result.exitCode === 1) return { conflicts };
-  if (result.exitCode === EXIT_USAGE) return 'unsupported';
-  throw git.failure(args, result);
+export const NO_GAPS: Gaps = { lacking: [], differing: [] };
+
+export function filesOf({ lacking, differing }: Gaps): string[] {
+  return [...new Set([...lacking, ...differing])];
 }
 
 export function treeOf(git: Git, commit: string): Promise<string> {
@@ -32,30 +35,62 @@ export async function mergeBase(git: Git, base: string, tip: string): Promise<st
   );
 }
 
-/** Whether the base has had all that `tip` changed: merged, squashed or picked, and even if changed again since. */
-export async function isMergedInto(git: Git, base: string, tip: string): Promise<boolean> {
-  const fork = await git.ask('merge-base', base, tip);
-  if (fork === null) return false;
-  if (fork === tip) return true;
+/** What making the work's changes on `holder` would still do to it. */
+export async function gapsIn(git: Git, holder: string, work: Step): Promise<Gaps> {
+  const unlikeEnd = new Set(await pathsChanged(git, { from: holder, to: work.to }));
+  const suspects = (await pathsChanged(git, work)).filter((file) => unlikeEnd.has(file));
+  if (suspects.length === 0) return NO_GAPS;
 
-  const changed = await git.fields('diff', '--name-only', '--no-renames', '-z', fork, tip);
+  const trial = await tryReplay(git, holder, work);
+  if (!trial) return { lacking: [], differing: suspects };
+  const changed = await pathsChanged(git, { from: holder, to: trial.tree });
+  return { lacking: changed.filter((file) => !trial.conflicts.includes(file)), differing: trial.conflicts };
+}
+
+/**
+ * The files that `holder` has as the work had them part of the way. A file that one commit added and the next
+ * deleted is no part of the work's changes, and yet a squash between the two has put it there.
+ */
+export async function outdatedIn(git: Git, holder: string, work: Step): Promise<string[]> {
+  const unlikeEnd = await pathsChanged(git, { from: holder, to: work.to });
+  const unlikeStart = new Set(await pathsChanged(git, { from: holder, to: work.from }));
+  const suspects = unlikeEnd.filter((file) => unlikeStart.has(file));
+  const outdated = new Set<string>();
+  for (const commit of await commitsTouching(git, work, suspects, '--ancestry-path')) {
+    const { lacking } = await gapsIn(git, holder, { from: commit, to: work.to });
+    for (const file of lacking) outdated.add(file);
+  }
+  return suspects.filter((file) => outdated.has(file));
+}
+
+/** Whether `holder` has all of the work, as it was at its end. */
+export async function hasWork(git: Git, holder: string, work: Step): Promise<boolean> {
   // Commits that undo each other change nothing, and yet no other branch has what they held.
-  if (changed.length === 0) return false;
-  if (await addsNothingTo(git, base, tip)) return true;
+  if ((await pathsChanged(git, work)).length === 0) return false;
+  if (filesOf(await gapsIn(git, holder, work)).length > 0) return false;
+  return (await outdatedIn(git, holder, work)).length === 0;
+}
 
-  const paths = changed.map((file) => `:(top,literal)${file}`).filter((file) => !file.includes('\n'));
-  const input = [`${fork}..${base}`, '--', ...paths].join('\n');
-  const touching = (await git.output(['rev-list', '--reverse', '--stdin'], { input }))
-    .split('\n')
-    .filter(Boolean);
-  for (const candidate of touching.slice(0, MAX_CANDIDATES)) {
-    if (await addsNothingTo(git, candidate, tip)) return true;
+/** Whether one of the base's own commits since the work began had all of it, as a squash has. */
+export async function onceHadWork(git: Git, base: string, work: Step): Promise<boolean> {
+  const files = await pathsChanged(git, work);
+  const candidates = await commitsTouching(git, { from: work.from, to: base }, files, '--reverse');
+  for (const candidate of candidates.slice(0, MAX_CANDIDATES)) {
+    if (await hasWork(git, candidate, work)) return true;
   }
   return false;
 }
 
-async function addsNothingTo(git: Git, commit: string, tip: string): Promise<boolean> {
-  const trial = await tryMerge(git, commit, tip);
-  const merged = typeof trial === 'object' && 'tree' in trial ? trial.tree : await treeOf(git, tip);
-  return merged === (await treeOf(git, commit));
+async function commitsTouching(
+  git: Git,
+  { from, to }: Step,
+  files: string[],
+  flag: string,
+): Promise<string[]> {
+  if (files.length === 0) return [];
+  // Git reads them a line at a time. With none, it lists every commit.
+  const paths = files.some((file) => file.includes('\n')) ? [] : files.map((file) => `:(top,literal)${file}`);
+  const input = [`${from}..${to}`, '--', ...paths].join('\n');
+  const commits = await git.output(['rev-list', flag, '--full-history', '--stdin'], { input });
+  return commits.split('\n').filter(Boolean);
 }

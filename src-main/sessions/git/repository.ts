@@ -52,8 +52,9 @@ export function gitFolderOf({ gitFolder, current }: Repository): string {
 /** A task's worktree belongs to the folder that holds the task. */
 function findHome(from: string): string {
   const [start = from] = `${from}/`.split(WORKTREES);
+  // A `.git` that is empty, as Codex's sandbox leaves them, is no repository.
   const isHome = (folder: string): boolean =>
-    [path.join(folder, '.git'), agencyPath(folder)].some(existsSync);
+    adminFolderOf(folder) !== null || existsSync(agencyPath(folder));
   return foldersAbove(start).find(isHome) ?? path.resolve(start);
 }
 

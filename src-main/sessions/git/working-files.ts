@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Git } from './git.ts';
@@ -50,6 +50,15 @@ export async function hiddenEdits(git: Git): Promise<string[]> {
 export function nameFiles(files: string[]): string {
   const named = files.slice(0, MAX_FILES_NAMED).join(', ');
   return files.length > MAX_FILES_NAMED ? `${named} and ${files.length - MAX_FILES_NAMED} more` : named;
+}
+
+/** After a file's deletion, as git does. `root` itself stays. */
+export function removeEmptyParents(root: string, file: string): void {
+  for (let parent = path.dirname(file); parent !== '.'; parent = path.dirname(parent)) {
+    const folder = path.join(root, parent);
+    if (readdirSync(folder).length > 0) return;
+    rmdirSync(folder);
+  }
 }
 
 /** Lends a git whose index is a copy of `original`, or empty, so that the real one is never touched. */

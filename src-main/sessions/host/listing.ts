@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
 import { groupBy } from '../../contract/collections.ts';
 import { nameOf, type ProjectSummary, type TaskList } from '../../contract/sessions/tasks.ts';
-import { logFailure } from '../../system/log.ts';
+import { ifPossible, logFailure } from '../../system/log.ts';
 import type { Repository } from '../git/repository.ts';
+import { expireKeeps } from '../removed/listing.ts';
 import { readCatalog } from '../tasks/catalog.ts';
 import { knownRepositories, openRepository, rememberHome } from '../tasks/known-projects.ts';
 import { summariseProject } from '../tasks/projects.ts';
 import { listTasks, summarise } from '../tasks/summary.ts';
 import { gitFor } from '../tasks/task.ts';
 import { isUnfinished } from '../worktrees/checkout.ts';
+import { lockLinkedHomes } from '../worktrees/linked-homes.ts';
 import { hasWorktree, relink } from '../worktrees/relink.ts';
 import type { Registry } from './registry.ts';
 
@@ -18,15 +20,20 @@ export async function listProject(registry: Registry, folder: string): Promise<T
 
   const repository = openRepository(folder);
   const { tasks, problems } = await listTasks(repository, registry.runsIn(repository));
-  await mendAfterMove(repository);
+  if (repository.gitFolder) await keepHouse(repository);
   // It may have been moved or cloned here, and would otherwise be missing from the list of all.
   if (tasks[0]) rememberHome(tasks[0].project_root);
   return { tasks: [...tasks, ...stranded], problems };
 }
 
+async function keepHouse(repository: Repository): Promise<void> {
+  await mendAfterMove(repository);
+  ifPossible(`lock the checkouts of ${repository.root}`, () => lockLinkedHomes(repository));
+  await expireKeeps(repository);
+}
+
 /** An agent that still runs cannot commit until this is done. */
 async function mendAfterMove(repository: Repository): Promise<void> {
-  if (!repository.gitFolder) return;
   const broken = readCatalog(repository).tasks.filter((task) => !hasWorktree(task) && !isUnfinished(task));
   for (const task of broken) {
     await relink(gitFor(task), task).catch((error: unknown) =>
@@ -56,6 +63,7 @@ export async function listProjects(registry: Registry): Promise<ProjectSummary[]
     tasks: runs.map(({ task, state }) => summarise(task, state)),
     problems: [],
     agents: [],
+    removed: [],
   }));
   // What is left of a deleted repository may still look like a project.
   return [...present.filter(({ root }) => !stranded.has(root)), ...missing];

@@ -18,7 +18,7 @@ import { closeHostLog, writeHostLog } from './logs.ts';
 import { serveMethods, type Handlers } from './methods.ts';
 import { ptyMethods } from './pty-methods.ts';
 import { Registry } from './registry.ts';
-import { runToAttach } from './required-run.ts';
+import { refuseIfRing, runToAttach } from './required-run.ts';
 import type { Run } from './run.ts';
 import { Sockets } from './sockets.ts';
 import { stopAgent } from './stop-agent.ts';
@@ -36,7 +36,11 @@ process.on('uncaughtException', (error) => logFailure('unexpected error', error.
 const registry = new Registry();
 const changes = new Changes();
 const sockets = new Sockets(createServer);
-const findRun = (params: AttachParams): Promise<Run> => runToAttach(registry.locate(params));
+const findRun = async (params: AttachParams): Promise<Run> => {
+  const run = await runToAttach(registry.locate(params));
+  refuseIfRing(run, params.inside, registry.all);
+  return run;
+};
 const terminalMethods = ptyMethods(findRun);
 
 const handlers: Omit<Handlers, 'daemon.status'> = {

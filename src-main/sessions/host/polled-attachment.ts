@@ -12,6 +12,7 @@ const CONTINUATION = { mask: 0b1100_0000, bits: 0b1000_0000 };
 /** The attachment of a client that calls `pty.read`. Its death shows only as silence. */
 export class PolledAttachment implements Attachment {
   readonly client = 'a program that uses pty.attach';
+  readonly inside?: string | null;
   readonly session: Session;
   ended: 'exited' | 'evicted' | null = null;
   readonly #events = new EventEmitter();
@@ -21,7 +22,8 @@ export class PolledAttachment implements Attachment {
   #readers = 0;
   #heardAt = performance.now();
 
-  constructor(session: Session) {
+  constructor(session: Session, inside?: string | null) {
+    this.inside = inside;
     this.session = session;
   }
 

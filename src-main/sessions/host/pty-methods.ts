@@ -39,7 +39,7 @@ export function ptyMethods(findRun: (params: AttachParams) => Promise<Run>): Rpc
       const params = parseParams(attachParams, raw);
       const { session, ssh } = await findRun(params);
       if (session.watcher && !params.force) throw refusal('attach', 'session already attached');
-      const attachment = new PolledAttachment(session);
+      const attachment = new PolledAttachment(session, params.inside);
       session.attach(attachment, params);
       ssh.follow(params.ssh_auth_sock);
       attachment.paint(true);

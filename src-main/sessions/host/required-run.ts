@@ -31,6 +31,23 @@ export async function runToAttach({ task, run }: Located): Promise<Run> {
   );
 }
 
+/** A task whose screen shows the client's own would be shown in it in turn, and their output would go round for ever. */
+export function refuseIfRing(target: Run, inside: string | null | undefined, runs: Run[]): void {
+  const runIn = (worktree?: string | null): Run | undefined =>
+    runs.findLast((run) => run.worktree === worktree);
+  const around = new Set<Run>();
+  let run = runIn(inside);
+  while (run && !around.has(run)) {
+    around.add(run);
+    run = runIn(run.session.watcher?.inside);
+  }
+  if (!around.has(target)) return;
+  throw refusal(
+    'attach',
+    `cannot attach: this shell is being shown inside ${target.name}. Detach to get back to it`,
+  );
+}
+
 async function statusAtRest(task: Task): Promise<string> {
   await refuseIfOccupied(task);
   return statusName((await stateWithoutSession(task)).status);

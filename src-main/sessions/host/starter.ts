@@ -12,6 +12,7 @@ import { awaitLeftovers, describeLeftovers } from '../processes/leftovers.ts';
 import { hideOwnFiles } from '../tasks/init.ts';
 import { rememberHome } from '../tasks/known-projects.ts';
 import { stateWithoutSession } from '../tasks/summary.ts';
+import { writeStatus } from '../tasks/task-file.ts';
 import { addressOfTask, briefOf, gitFor, type Task } from '../tasks/task.ts';
 import { refuseIfMissing } from '../terminal/spawn.ts';
 import { ensureWorktree } from '../worktrees/checkout.ts';
@@ -22,6 +23,7 @@ import { announceChanges } from './notices.ts';
 import type { Located, Registry } from './registry.ts';
 import { runToStop } from './required-run.ts';
 import { Run } from './run.ts';
+import { keepScreenSaved } from './screen-saving.ts';
 import type { Sockets } from './sockets.ts';
 import { stopAgent } from './stop-agent.ts';
 import type { Turns } from './turns.ts';
@@ -84,9 +86,12 @@ export class Starter {
     const agentEnv = { ...env, AGENCY_SOCKET: sockets.lasting };
     const plan = await planLaunch(task, { agent, config, fresh, env: agentEnv });
 
+    // It may start because it has work that its base lacks, and is then no longer merged.
+    if (task.status === 'merged') writeStatus(task, 'stopped');
     const run = new Run(task, plan, config, env);
     registry.add(run);
     announceChanges(run, changes);
+    keepScreenSaved(run);
     run.session.on('exit', () => this.#startOlderVersion(run, !plan.resumes));
     await markWorktree(task, run.session.pid);
     rememberHome(task.home);

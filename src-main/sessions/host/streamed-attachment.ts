@@ -59,7 +59,7 @@ function attach(socket: WebSocket, { session, ssh }: Run, params: AttachParams):
       `This task is already attached by ${client}.`,
     );
   }
-  const attachment = new StreamedAttachment(socket, session, params.client ?? 'another client');
+  const attachment = new StreamedAttachment(socket, session, params);
   session.attach(attachment, params);
   ssh.follow(params.ssh_auth_sock);
   tell(socket, { attached: true });
@@ -69,6 +69,7 @@ function attach(socket: WebSocket, { session, ssh }: Run, params: AttachParams):
 
 class StreamedAttachment implements Attachment {
   readonly client: string;
+  readonly inside?: string | null;
   isLooking?: boolean;
   readonly #socket: WebSocket;
   readonly #session: Session;
@@ -78,8 +79,9 @@ class StreamedAttachment implements Attachment {
   /** Set while output is being dropped. It fires if the client then reads nothing more. */
   #stall: NodeJS.Timeout | null = null;
 
-  constructor(socket: WebSocket, session: Session, client: string) {
-    this.client = client;
+  constructor(socket: WebSocket, session: Session, { client, inside }: AttachParams) {
+    this.client = client ?? 'another client';
+    this.inside = inside;
     this.#socket = socket;
     this.#session = session;
   }

@@ -7,6 +7,7 @@ import { openRepository } from '../tasks/known-projects.ts';
 import { mergeTask } from '../tasks/merge.ts';
 import { readLastScreen } from '../tasks/record.ts';
 import { removalRisks, removeTask } from '../tasks/remove.ts';
+import { restoreTask } from '../tasks/restore.ts';
 import { stateWithoutSession } from '../tasks/summary.ts';
 import { briefOf } from '../tasks/task.ts';
 import { listProject } from './listing.ts';
@@ -79,8 +80,11 @@ export function taskHandlers(host: HostParts): Pick<Handlers, Extract<Method, `t
       turns.withTask(address, async ({ task, run }) => {
         const status = run ? 'stopped' : (await stateWithoutSession(task)).status;
         const stop = run && (() => stopAgent(run, true));
-        const notes = await removeTask(task, { force, accepted, callerPid, stopAgent: stop });
-        return { ...briefOf(task, status), notes };
+        const removal = await removeTask(task, { force, accepted, callerPid, stopAgent: stop });
+        return { ...briefOf(task, status), ...removal };
       }),
+
+    'task.restore': ({ project_root: folder, task: ref, env }) =>
+      turns.inRepository(folder, () => restoreTask(openRepository(folder), ref, env ?? undefined)),
   };
 }

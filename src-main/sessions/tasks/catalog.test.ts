@@ -132,3 +132,13 @@ test('a worktree whose task file git has taken is not forgotten', async () => {
   sh('git stash pop -q');
   expect(problems()).toEqual([]);
 });
+
+test('an empty .git is no repository, above a folder or inside a checkout', () => {
+  const { home, root, sh } = makeRepository();
+  sh('mkdir -p ../outer/.git ../outer/plain part/.git');
+  expect(openRepository(`${home}/outer/plain`)).toMatchObject({
+    root: `${home}/outer/plain`,
+    gitFolder: null,
+  });
+  expect(openRepository(`${root}/part`)).toMatchObject({ root, current: root });
+});

@@ -76,7 +76,7 @@ export function isSameTask(one: TaskPlace, other: TaskPlace): boolean {
   return one.home === other.home && isNamedBy(one, other);
 }
 
-function theOneMeant<Found extends TaskPlace>(
+export function theOneMeant<Found extends TaskPlace>(
   matches: Found[],
   { current }: Pick<Repository, 'current'>,
 ): Found {

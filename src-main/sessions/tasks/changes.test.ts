@@ -53,3 +53,18 @@ test('a draft has changed nothing, and a merged task still shows what it brought
   await mergeTask(await worked('demo', 'touch new; git add new; git commit -qm New'), { isRunning: false });
   expect((await taskChanges(find('demo'))).files).toMatchObject([{ path: 'new' }]);
 });
+
+test.each(['', '--sparse-index'])('a new file outside a sparse cone is listed %s', async (flag) => {
+  const { worked, sh } = makeRepository();
+  sh(`mkdir app lib; touch app/a lib/l; git add .; git commit -qm Two; git sparse-checkout set ${flag} app`);
+  const task = await worked('demo', 'mkdir lib tools; echo 1 >app/new; echo 2 >lib/new; echo 3 >tools/new');
+  const { files } = await taskChanges(task);
+  expect(files.map((file) => file.path)).toEqual(['app/new', 'lib/new', 'tools/new']);
+});
+
+test('a branch that the agent only looked at is said not to be its work', async () => {
+  const { worked, sh } = makeRepository();
+  sh('git switch -qc theirs; touch wip; git add wip; git commit -qm Wip; git switch -q main');
+  const { notes } = await taskChanges(await worked('demo', 'git switch -q theirs'));
+  expect(notes).toEqual([expect.stringContaining('is on theirs')]);
+});

@@ -1,14 +1,16 @@
-import { lstatSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import path from 'node:path';
 import type { ChangedFile, FilePatch, TaskChanges } from '../../contract/sessions/changes.ts';
+import { capitalised } from '../../contract/text/display-text.ts';
 import { MIB } from '../../contract/units.ts';
 import { localRef, tipOfBase, tipsOfBase } from '../git/branches.ts';
-import type { Git } from '../git/git.ts';
+import { hasMetFullDisk, type Git } from '../git/git.ts';
 import { adminFolderOf } from '../git/links.ts';
 import { uncommitted, withScratchIndex, type Edit } from '../git/working-files.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { isUnfinished } from '../worktrees/checkout.ts';
 import { hasWorktree, relink } from '../worktrees/relink.ts';
+import { describeVisit } from './finished-work.ts';
 import { readRecord } from './record.ts';
 import { gitFor, type Task } from './task.ts';
 
@@ -59,12 +61,22 @@ export async function compare<Result>(
   const inside = git.at(worktreeOf(task));
   const tip = await inside.run('rev-parse', 'HEAD');
   const fork = await forkOf(git, task, tip);
-  const index = path.join(adminFolderOf(inside.folder) ?? '', 'index');
-  return withScratchIndex(inside, index, async (scratch) => {
+  const adminFolder = adminFolderOf(inside.folder) ?? '';
+  // Git would pass over the files outside the cone. Only a recent one knows the flag, so it is not always given.
+  const sparse = existsSync(path.join(adminFolder, 'info', 'sparse-checkout')) ? ['--sparse'] : [];
+  return withScratchIndex(inside, path.join(adminFolder, 'index'), async (scratch) => {
     // A diff shows only what the index knows of. Git goes on past what it cannot add, such as an empty clone.
-    const add = ['--literal-pathspecs', 'add', '--intent-to-add', '--ignore-errors', '--', ...paths];
+    const add = [
+      '--literal-pathspecs',
+      'add',
+      '--intent-to-add',
+      '--ignore-errors',
+      ...sparse,
+      '--',
+      ...paths,
+    ];
     const result = await scratch.start(add);
-    if (result.isTerminated) throw scratch.failure(add, result);
+    if (result.isTerminated || hasMetFullDisk(result)) throw scratch.failure(add, result);
     return work({ git: scratch, diff: [...PLAIN_DIFF, fork], fork, tip, hasWorktree: true });
   });
 }
@@ -78,16 +90,21 @@ export async function taskChanges(task: Task, env?: NodeJS.ProcessEnv): Promise<
       files: parseChanges(fields),
       commits: await git.count(`${fork}..${tip}`),
       uncommitted: edits.length,
-      notes: notesOnUnseen(edits),
+      notes: hasFiles ? await notesOnWorktree(git, task, edits) : [],
     };
   };
   return (await compare(task, list, { env })) ?? { files: [], commits: 0, uncommitted: 0, notes: [] };
 }
 
-export function notesOnUnseen(edits: Edit[]): string[] {
+/** What the diff leaves out, or shows although it is not the task's. */
+export async function notesOnWorktree(inside: Git, task: Task, edits: Edit[]): Promise<string[]> {
+  const visit = await describeVisit(inside, task);
   // Git lists every untracked file, so a folder is one that it does not look into.
   const folders = edits.map((edit) => edit.path).filter((file) => file.endsWith('/'));
-  return folders.map((folder) => `${folder} is a repository of its own, so its files are not shown.`);
+  return [
+    ...(visit ? [`${capitalised(visit)}. Their changes are shown too.`] : []),
+    ...folders.map((folder) => `${folder} is a repository of its own, so its files are not shown.`),
+  ];
 }
 
 export async function filePatch(

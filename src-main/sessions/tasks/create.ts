@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import path from 'node:path';
 import type { NewTaskParams } from '../../contract/sessions/requests.ts';
 import { nameOf, type TaskChoices } from '../../contract/sessions/tasks.ts';
 import { isInstalled, resolveAgents } from '../agents/agents.ts';
@@ -7,7 +6,7 @@ import { agentNamed, loadAgencyConfig, type AgencyConfig } from '../config.ts';
 import { refusal } from '../errors.ts';
 import { defaultBranch, listBranches, localRef, tipOfBase } from '../git/branches.ts';
 import { Git } from '../git/git.ts';
-import { namesIn } from '../git/links.ts';
+import { adminFolderOf, namesIn } from '../git/links.ts';
 import { gitFolderOf, type Repository } from '../git/repository.ts';
 import { agencyPath, BRANCH_PREFIX, type TaskName } from '../layout.ts';
 import { readCatalog } from './catalog.ts';
@@ -68,7 +67,7 @@ export async function taskChoices(repository: Repository, env: NodeJS.ProcessEnv
 
 /** The main checkout, since a linked one may be removed, and would take the worktrees inside it along. */
 export function homeForNewTasks({ root, current }: Repository): string {
-  const isProjectInSubfolder = !existsSync(path.join(current, '.git'));
+  const isProjectInSubfolder = adminFolderOf(current) === null;
   return isProjectInSubfolder ? current : root;
 }
 

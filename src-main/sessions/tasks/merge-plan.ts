@@ -1,25 +1,23 @@
 import { existsSync } from 'node:fs';
 import type { MergePreview } from '../../contract/sessions/changes.ts';
-import { nameOf } from '../../contract/sessions/tasks.ts';
-import { refusal } from '../errors.ts';
-import { checkoutsOn, localRef, tipOfBase } from '../git/branches.ts';
-import { editsInTheWay, locksIn, pathsChanged, type Step } from '../git/fast-forward.ts';
+import { KIB } from '../../contract/units.ts';
+import { checkoutsOn, tipOfBase } from '../git/branches.ts';
+import { filesWithNewMarkers } from '../git/conflict-markers.ts';
 import type { Git } from '../git/git.ts';
-import { isMergedInto, mergeBase, treeOf, tryMerge } from '../git/merged.ts';
-import { describeUncommitted, nameFiles } from '../git/working-files.ts';
-import { branchOf, worktreeOf } from '../layout.ts';
-import { isUnfinished } from '../worktrees/checkout.ts';
+import { filesOf, mergeBase, type Gaps } from '../git/merged.ts';
+import { describeOpenWork } from '../git/open-work.ts';
+import { editsInTheWay, locksIn, pathsChanged, roomLacking, type Step } from '../git/step.ts';
+import { nameFiles } from '../git/working-files.ts';
+import { worktreeOf } from '../layout.ts';
 import { hasWorktree, relink } from '../worktrees/relink.ts';
+import { finishedWork, notMerged } from './finished-work.ts';
+import { mergedTree, type Sides } from './merged-tree.ts';
 import { readRecord } from './record.ts';
+import { gapsSinceMerge, latestMerge } from './standing.ts';
 import { gitFor, type Task } from './task.ts';
 
-export interface MergePlan {
-  /** The commit that holds all the task's work. */
-  tip: string;
-  /** Where the base branch is. */
-  from: string;
-  fork: string;
-  /** The files that the base would then have. Null when it has had all the work already. */
+export interface MergePlan extends Sides {
+  /** The files that the base would then have. Null when it has all the work already. */
   tree: string | null;
 }
 
@@ -27,13 +25,18 @@ export interface MergePlan {
 export async function planMerge(git: Git, task: Task): Promise<MergePlan> {
   const tip = await finishedWork(git, task);
   const from = await tipOfBase(git, task.base_branch);
-  const fork = await mergeBase(git, from, tip);
-  if (await isMergedInto(git, from, tip)) {
+  const sides = { tip, from, fork: await mergeBase(git, from, tip) };
+  const gaps = await gapsSinceMerge(git, task, from, tip);
+  if (gaps) {
     if (tip === readRecord(task).base_commit) throw notMerged(task, 'it has no commits');
-    return { tip, from, fork, tree: null };
+    refuseIfChangedSince(task, gaps);
+    return { ...sides, tree: null };
   }
-  const tree = fork === from ? await treeOf(git, tip) : await mergedTree(git, task, from, tip);
-  return { tip, from, fork, tree };
+
+  const tree = await mergedTree(git, task, sides);
+  await refuseIfMarked(git, task, { from, to: tree });
+  await refuseIfUnsigned(git, task, tip);
+  return { ...sides, tree };
 }
 
 /** What a merge would bring, or its refusal. The agent may still run, and need not be stopped for nothing. */
@@ -41,7 +44,8 @@ export async function previewMerge(task: Task, env?: NodeJS.ProcessEnv): Promise
   const git = gitFor(task, env);
   const { making, merging } = readRecord(task);
   if (!making) await relink(git, task);
-  const { tip, from, tree } = await planMerge(git, task);
+  const plan = await planMerge(git, task);
+  const { tip, from, tree } = plan;
   if (tree === null) return { tip, commits: 0, files: 0 };
 
   const step = { from, to: tree };
@@ -49,7 +53,13 @@ export async function previewMerge(task: Task, env?: NodeJS.ProcessEnv): Promise
   // What an interrupted merge left there is not in the way, since the next one undoes it.
   if (checkout && !merging) await refuseIfInTheWay(checkout, task, step);
   const files = await pathsChanged(git, step);
-  return { tip, commits: await git.count(`${from}..${tip}`), files: files.length };
+  return { tip, commits: await git.count(...(await newCommits(git, task, plan))), files: files.length };
+}
+
+/** The revisions that name the commits which the base has not been given. */
+export async function newCommits(git: Git, task: Task, { from, tip }: Sides): Promise<string[]> {
+  const earlier = await latestMerge(git, task, from);
+  return [tip, `^${from}`, ...(earlier ? [`^${earlier.tip}`] : [])];
 }
 
 /** Git in the checkout that is on the base branch, if there is one. */
@@ -58,56 +68,62 @@ export async function checkoutOfBase(git: Git, task: Task): Promise<Git | null> 
   return folder ? git.at(folder) : null;
 }
 
-export async function refuseIfInTheWay(checkout: Git, task: Task, step: Step): Promise<void> {
+export function refuseIfLocked(checkout: Git, task: Task): void {
   const [lock] = locksIn(checkout);
   if (lock) {
     throw notMerged(task, `git is locked by ${lock}. If no git is running, delete that file, and try again`);
   }
-  if (await checkout.commitOf('MERGE_HEAD')) {
-    throw notMerged(task, `another merge is under way in ${checkout.folder}. Finish or abort it`);
-  }
+}
+
+export async function refuseIfInTheWay(checkout: Git, task: Task, step: Step): Promise<void> {
+  refuseIfLocked(checkout, task);
+  const openWork = await describeOpenWork(checkout);
+  if (openWork) throw notMerged(task, openWork);
   const edits = await editsInTheWay(checkout, step);
-  if (edits.length === 0) return;
-  throw notMerged(
-    task,
-    `it would overwrite your changes to ${nameFiles(edits)} in ${checkout.folder}. Commit, stash or move them`,
-  );
-}
-
-export function notMerged(task: Task, reason: string): Error {
-  const name = nameOf(task);
-  return refusal('merge', `${name} was not merged: ${reason}`, `${name} cannot be merged: ${reason}`);
-}
-
-async function finishedWork(git: Git, task: Task): Promise<string> {
-  const branch = branchOf(task);
-  const tip = await git.commitOf(localRef(branch));
-  if (!hasWorktree(task) || isUnfinished(task)) {
-    if (tip) return tip;
-    throw notMerged(task, `there is no branch ${branch}. Start the task first`);
-  }
-
-  const inside = git.at(worktreeOf(task));
-  const edits = await describeUncommitted(inside);
-  if (edits) throw notMerged(task, `it has ${edits}. Commit or discard them in ${inside.folder}`);
-  // An agent may make a branch of its own, and carry on there.
-  const head = await inside.run('rev-parse', 'HEAD');
-  if (!tip || (await git.contains(head, tip))) return head;
-  throw notMerged(
-    task,
-    `its worktree has left ${branch}, and lacks some of its commits. Finish any rebase, or switch back, in ${inside.folder}`,
-  );
-}
-
-async function mergedTree(git: Git, task: Task, from: string, tip: string): Promise<string> {
-  const trial = await tryMerge(git, from, tip);
-  if (trial !== 'unsupported' && 'tree' in trial) return trial.tree;
-  const remedy = `Merge ${task.base_branch} into the task, in ${worktreeOf(task)}, or ask its agent to`;
-  if (trial === 'unsupported') {
+  if (edits.length > 0) {
     throw notMerged(
       task,
-      `${task.base_branch} has moved on, and a trial merge needs git 2.38 or later. ${remedy}`,
+      `it would overwrite your changes to ${nameFiles(edits)} in ${checkout.folder}. Commit, stash or move them`,
     );
   }
-  throw notMerged(task, `it conflicts with ${task.base_branch} in ${nameFiles(trial.conflicts)}. ${remedy}`);
+  const lackingKib = Math.ceil((await roomLacking(checkout, step)) / KIB);
+  if (lackingKib > 0) {
+    throw notMerged(
+      task,
+      `the disk of ${checkout.folder} is too full for it. Free at least ${lackingKib} KiB`,
+    );
+  }
+}
+
+/** Bringing the same work again would overrule whoever changed it. */
+function refuseIfChangedSince(task: Task, gaps: Gaps): void {
+  const files = filesOf(gaps);
+  if (files.length === 0) return;
+  const verb = gaps.differing.length > 0 ? 'changed' : 'undone';
+  throw notMerged(
+    task,
+    `it has no new commits, and ${task.base_branch} was given its work and has since ${verb} it in ${nameFiles(files)}. To have it back, revert the commit that did that`,
+  );
+}
+
+async function refuseIfMarked(git: Git, task: Task, step: Step): Promise<void> {
+  // The task's own attributes count, so that it can declare the markers that it means.
+  const inside = hasWorktree(task) ? git.at(worktreeOf(task)) : git;
+  const files = await filesWithNewMarkers(inside, step);
+  if (files.length === 0) return;
+  throw notMerged(
+    task,
+    `it would put conflict markers into ${nameFiles(files)}. Take them out in ${worktreeOf(task)}, and commit. A file that is meant to show them needs a conflict-marker-size in .gitattributes`,
+  );
+}
+
+/** Git would refuse it too, but only after the app has stopped the agent. */
+async function refuseIfUnsigned(git: Git, task: Task, tip: string): Promise<void> {
+  if ((await git.ask('config', '--type=bool', 'merge.verifySignatures')) !== 'true') return;
+  const signature = await git.run('log', '--max-count=1', '--no-show-signature', '--format=%G?', tip, '--');
+  if (signature !== 'N') return;
+  throw notMerged(
+    task,
+    `merge.verifySignatures is on, and git finds no signature on its last commit. Sign it in ${worktreeOf(task)}, with git commit --amend -S`,
+  );
 }

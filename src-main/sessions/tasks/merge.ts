@@ -1,16 +1,18 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
-import { errorMessage } from '../../contract/text/display-text.ts';
-import { localRef } from '../git/branches.ts';
-import { fastForward, undoHalfStep, type Step } from '../git/fast-forward.ts';
+import { localRef, tipOfBase } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
-import { branchOf, worktreeOf } from '../layout.ts';
+import { pathsChanged } from '../git/step.ts';
+import { nameFiles } from '../git/working-files.ts';
+import { branchOf } from '../layout.ts';
 import { markedAgent } from '../processes/agent-mark.ts';
 import { describeLeftovers, findLeftovers } from '../processes/leftovers.ts';
 import { settleWorktree } from '../worktrees/checkout.ts';
-import { nestedWorkAtRisk } from '../worktrees/risks.ts';
-import { checkoutOfBase, notMerged, planMerge, refuseIfInTheWay, type MergePlan } from './merge-plan.ts';
-import { readRecord, updateRecord } from './record.ts';
+import { submoduleWorkAtRisk } from '../worktrees/risks.ts';
+import { advanceBase, settleMerge } from './advance-base.ts';
+import { notMerged } from './finished-work.ts';
+import { newCommits, planMerge } from './merge-plan.ts';
+import type { Sides } from './merged-tree.ts';
+import { updateRecord } from './record.ts';
+import { gapsSinceMerge, latestMerge } from './standing.ts';
 import { writeStatus } from './task-file.ts';
 import { gitFor, type Task } from './task.ts';
 
@@ -25,27 +27,72 @@ export interface Merge {
   env?: NodeJS.ProcessEnv;
 }
 
-/** The result is made in the object store first, so that a refusal changes nothing. Returns notes. */
+/** The result is worked out in the object store first, so that a refusal changes nothing. Returns notes. */
 export async function mergeTask(task: Task, merge: Merge): Promise<string[]> {
   const git = gitFor(task, merge.env);
   await refuseIfBusy(task, merge);
   await settleMerge(git, task);
   const notes = await settleWorktree(git, task);
-  const { tree, ...plan } = await planMerge(git, task);
-  if (merge.tip && merge.tip !== plan.tip) {
+  const { tree, ...sides } = await planMerge(git, task);
+  if (merge.tip && merge.tip !== sides.tip) {
     throw notMerged(task, 'its commits have changed since you were asked. Look them over, and try again');
   }
 
   if (tree === null) {
     notes.push(`${task.base_branch} had already been given its work, so no commit was made.`);
-  } else {
-    updateRecord(task, { base_commit: plan.fork });
-    const isFastForward = plan.fork === plan.from && !merge.squash;
-    const to = isFastForward ? plan.tip : await commitResult(git, task, { ...plan, tree }, merge);
-    await advanceBase(git, task, { from: plan.from, to });
-  }
+  } else notes.push(...(await bringWork(git, task, { ...sides, tree }, merge.squash ?? false)));
+  const into = await tipOfBase(git, task.base_branch);
+  const hasLeftBase = sides.fork !== sides.tip;
+  updateRecord(task, { merged: { tip: sides.tip, into }, ...(hasLeftBase && { base_commit: sides.fork }) });
   writeStatus(task, 'merged');
-  return [...notes, ...(await notesOnWhatWentIn(git, task, plan.tip))];
+  return [...notes, ...(await notesOnWhatWentIn(git, task, sides.tip))];
+}
+
+/** Returns notes. */
+async function bringWork(
+  git: Git,
+  task: Task,
+  plan: Sides & { tree: string },
+  squash: boolean,
+): Promise<string[]> {
+  const { from, fork, tip, tree } = plan;
+  if (squash || fork !== from) await refuseIfNameless(git, task);
+  const undone = await undoneSinceMerge(git, task, plan);
+  const message = await messageFor(git, task, plan, squash);
+  await advanceBase(git, task, { from, to: tree, tip }, { squash, message });
+  await refuseIfLeftOut(git, task, plan);
+  if (undone.length === 0) return [];
+  return [
+    `Only its new commits were merged. ${task.base_branch} has undone its earlier work in ${nameFiles(undone)}, and that stays undone.`,
+  ];
+}
+
+async function undoneSinceMerge(
+  git: Git,
+  task: Task,
+  { from, tree }: Sides & { tree: string },
+): Promise<string[]> {
+  const earlier = await latestMerge(git, task, from);
+  const gaps = earlier && (await gapsSinceMerge(git, task, from, earlier.tip));
+  if (!gaps) return [];
+  const changedNow = new Set(await pathsChanged(git, { from, to: tree }));
+  return gaps.lacking.filter((file) => !changedNow.has(file));
+}
+
+/** A hook, or a strategy in the branch's `mergeOptions`, has the last word on what is committed. */
+async function refuseIfLeftOut(
+  git: Git,
+  task: Task,
+  { from, tree }: Sides & { tree: string },
+): Promise<void> {
+  const base = task.base_branch;
+  const changed = new Set(await pathsChanged(git, { from, to: await tipOfBase(git, base) }));
+  const leftOut = (await pathsChanged(git, { from, to: tree })).filter((file) => !changed.has(file));
+  if (leftOut.length === 0) return;
+  throw notMerged(
+    task,
+    `git made a commit on ${base}, but the repository's hooks or merge settings kept its changes to ${nameFiles(leftOut)} out of it`,
+  );
 }
 
 async function notesOnWhatWentIn(git: Git, task: Task, tip: string): Promise<string[]> {
@@ -55,17 +102,8 @@ async function notesOnWhatWentIn(git: Git, task: Task, tip: string): Promise<str
     notes.push(`Its worktree had left ${branch}, so what it had checked out was merged: ${tip}.`);
   }
   // The base may now point at a submodule's commit that only this worktree has.
-  const hasSubmodules = existsSync(path.join(worktreeOf(task), '.gitmodules'));
-  const unshared = hasSubmodules ? await nestedWorkAtRisk(git, task) : [];
+  const unshared = await submoduleWorkAtRisk(git, task);
   return [...notes, ...unshared.map((risk) => `${risk}. Push that work before you remove the task.`)];
-}
-
-/** Undoes what an interrupted merge left in the checkout of the base branch. */
-export async function settleMerge(git: Git, task: Task): Promise<void> {
-  const { merging } = readRecord(task);
-  if (!merging) return;
-  if (existsSync(merging.checkout)) await undoHalfStep(git.at(merging.checkout), merging);
-  updateRecord(task, { merging: undefined });
 }
 
 async function refuseIfBusy(task: Task, { isRunning, callerPid }: Merge): Promise<void> {
@@ -81,26 +119,11 @@ async function refuseIfBusy(task: Task, { isRunning, callerPid }: Merge): Promis
   }
 }
 
-async function commitResult(
-  git: Git,
-  task: Task,
-  { from, tip, tree }: MergePlan & { tree: string },
-  { squash }: Merge,
-): Promise<string> {
-  const subjects = await git.run(
-    'log',
-    '--reverse',
-    '--no-merges',
-    '--no-show-signature',
-    '--format=* %s',
-    `${from}..${tip}`,
-  );
+async function messageFor(git: Git, task: Task, sides: Sides, squash: boolean): Promise<string> {
+  const format = ['--reverse', '--no-merges', '--no-show-signature', '--format=* %s'];
+  const subjects = await git.run('log', ...format, ...(await newCommits(git, task, sides)), '--');
   const subject = squash ? task.title : `Merge ${branchOf(task)}: ${task.title}`;
-  const parents = squash ? ['-p', from] : ['-p', from, '-p', tip];
-  const isSigned = (await git.ask('config', '--type=bool', 'commit.gpgSign')) === 'true';
-  const args = ['commit-tree', ...(isSigned ? ['-S'] : []), ...parents, tree];
-  await refuseIfNameless(git, task);
-  return (await git.output(args, { input: `${subject}\n\n${subjects}\n` })).trim();
+  return `${subject}\n\n${subjects}\n`;
 }
 
 async function refuseIfNameless(git: Git, task: Task): Promise<void> {
@@ -108,35 +131,4 @@ async function refuseIfNameless(git: Git, task: Task): Promise<void> {
   if (exitCode) {
     throw notMerged(task, 'git does not know who commits. Set user.name and user.email with git config');
   }
-}
-
-async function advanceBase(git: Git, task: Task, step: Step): Promise<void> {
-  const checkout = await checkoutOfBase(git, task);
-  if (!checkout) return moveBranch(git, task, step);
-
-  await refuseIfInTheWay(checkout, task, step);
-  updateRecord(task, { merging: { checkout: checkout.folder, ...step } });
-  try {
-    await fastForward(checkout, step);
-    updateRecord(task, { merging: undefined });
-  } catch (error) {
-    await settleMerge(git, task).catch((failure: unknown) => {
-      const damage = `some files in ${checkout.folder} could not be put back (${errorMessage(failure)})`;
-      throw notMerged(
-        task,
-        `git failed part of the way, and ${damage}. Mend that, and merge again to restore them`,
-      );
-    });
-    const hasArrived = await checkout.contains('HEAD', step.to);
-    if (!hasArrived) throw notMerged(task, errorMessage(error));
-  }
-}
-
-/** Unlike update-ref, a fetch refuses a branch that a rebase or a bisect is using. */
-async function moveBranch(git: Git, task: Task, { to }: Step): Promise<void> {
-  const flags = ['--quiet', '--no-write-fetch-head', '--no-recurse-submodules'];
-  await git.run('fetch', ...flags, '.', `${to}:${localRef(task.base_branch)}`).catch((error: unknown) => {
-    const remedy = 'If it is in a rebase or a bisect, finish that first';
-    throw notMerged(task, `${task.base_branch} could not be moved (${errorMessage(error)}). ${remedy}`);
-  });
 }

@@ -3,6 +3,7 @@ import { errorMessage } from '../../contract/text/display-text.ts';
 import { ifPossible } from '../../system/log.ts';
 import { loadAgencyConfig } from '../config.ts';
 import type { Repository } from '../git/repository.ts';
+import { listRemoved } from '../removed/listing.ts';
 import { listTasks, type RunningTask } from './summary.ts';
 
 /** Never rejects, so that one repository that cannot be read hides no other. */
@@ -17,5 +18,6 @@ export async function summariseProject(
   }));
   // The user is told of broken settings when a task is made or started.
   const config = ifPossible(`read the settings of ${root}`, () => loadAgencyConfig(root));
-  return { root, missing: false, ...list, agents: [...(config?.agents.keys() ?? [])] };
+  const removed = ifPossible(`list the removed tasks of ${root}`, () => listRemoved(repository)) ?? [];
+  return { root, missing: false, ...list, removed, agents: [...(config?.agents.keys() ?? [])] };
 }

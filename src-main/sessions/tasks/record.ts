@@ -17,7 +17,7 @@ import type { Task } from './task.ts';
 /** Enough to tell apart the few tasks that ever share a name. */
 const HASH_LENGTH = 8;
 
-const recordSchema = z.looseObject({
+export const recordSchema = z.looseObject({
   /** Its latest start. */
   run: z
     .object({
@@ -42,7 +42,17 @@ const recordSchema = z.looseObject({
   /** Set while its worktree is being made. `new_branch_at` is null when the branch was there before. */
   making: z.object({ new_branch_at: z.string().nullable() }).optional(),
   /** Set while its merge is being checked out. */
-  merging: z.object({ checkout: z.string(), from: z.string(), to: z.string() }).optional(),
+  merging: z
+    .object({
+      checkout: z.string(),
+      from: z.string(),
+      to: z.string(),
+      tip: z.string().optional(),
+      has_own_index: z.boolean().optional(),
+    })
+    .optional(),
+  /** Its latest merge: the task's commit, and the base's that then had it. Git keeps no trace of a squash. */
+  merged: z.object({ tip: z.string(), into: z.string() }).optional(),
   /** A removed task keeps this much, so that its id stays taken, and copies in other checkouts stay hidden. */
   removed_from: z.string().optional(),
 });
@@ -56,9 +66,12 @@ export function updateRecord(task: Task, changes: TaskRecord): void {
   write(task, 'json', { version: 1, ...readRecord(task), ...changes });
 }
 
+export function replaceRecord(task: Task, record: TaskRecord): void {
+  write(task, 'json', { version: 1, ...record });
+}
+
 export function markRemoved(task: Task): void {
-  write(task, 'json', { version: 1, removed_from: task.home });
-  forgetLastScreen(task);
+  replaceRecord(task, { removed_from: task.home });
   rmSync(setupMarkOf(task), { force: true });
 }
 
@@ -66,12 +79,16 @@ export function readLastScreen(task: Task): Still | null {
   return readJson(task, 'screen.json', stillSchema);
 }
 
-export function writeLastScreen(task: Task, still: Still): void {
-  write(task, 'screen.json', still);
+export function writeLastScreen(task: Task, still: Still, { flush = true } = {}): void {
+  write(task, 'screen.json', still, flush);
 }
 
 export function forgetLastScreen(task: Task): void {
-  rmSync(fileOf(task, 'screen.json'), { force: true });
+  rmSync(lastScreenFileOf(task), { force: true });
+}
+
+export function lastScreenFileOf(task: Task): string {
+  return fileOf(task, 'screen.json');
 }
 
 /** A file of its own, since the shell that ran the set-up makes it. */
@@ -84,9 +101,14 @@ export function recordNames(gitFolder: string): string[] {
   return namesIn(path.join(gitFolder, 'agency'));
 }
 
-function fileOf(task: Task, ending: string): string {
+/** A name that no other task of the repository has, or ever had. */
+export function keyOf(task: Task): string {
   const birth = createHash('sha256').update(task.created_at).digest('hex').slice(0, HASH_LENGTH);
-  return path.join(gitFolderOf(task.repository), 'agency', `${nameOf(task)}.${birth}.${ending}`);
+  return `${nameOf(task)}.${birth}`;
+}
+
+function fileOf(task: Task, ending: string): string {
+  return path.join(gitFolderOf(task.repository), 'agency', `${keyOf(task)}.${ending}`);
 }
 
 function readJson<Schema extends z.ZodType>(
@@ -100,9 +122,9 @@ function readJson<Schema extends z.ZodType>(
   return ifPossible(`read ${file}`, () => schema.parse(JSON.parse(readFileSync(file, 'utf8')))) ?? null;
 }
 
-function write(task: Task, ending: string, content: object): void {
+function write(task: Task, ending: string, content: object, flush = true): void {
   const file = fileOf(task, ending);
   // Not recursive, which would bring back the folder of a repository that has moved.
   if (!existsSync(path.dirname(file))) mkdirSync(path.dirname(file), PRIVATE_FOLDER);
-  writeWhole(file, `${JSON.stringify(content)}\n`, { mode: PRIVATE_FILE });
+  writeWhole(file, `${JSON.stringify(content)}\n`, { mode: PRIVATE_FILE, flush });
 }

@@ -58,6 +58,11 @@ test.each([
     COMMIT,
     'git merge -q --squash agency/1-demo; git commit -qm Squash; echo other >file; git commit -qam Rewrite',
   ],
+  [
+    'a branch that it only looked at',
+    'git switch -q --detach',
+    `git switch -qc theirs; ${COMMIT}; git switch -q main; git -C .agency/worktrees/1-demo switch -q theirs`,
+  ],
   ['work that only origin has merged', COMMIT, 'git update-ref refs/remotes/origin/main agency/1-demo'],
 ])('%s goes without force', async (_name, script, afterwards) => {
   const { worked, sh } = makeRepository();
@@ -106,14 +111,30 @@ test.each([
   expect(existsSync(`${worktreeOf(task)}/second`)).toBe(true);
 });
 
-test('force goes no further than the losses that were accepted, and says how commits come back', async () => {
+test('force goes no further than the risks that were accepted', async () => {
   const { worked, sh } = makeRepository();
   const task = await worked('demo', COMMIT);
   const accepted = await removalRisks(task, false);
   sh('touch new', worktreeOf(task));
   await expect(removeTask(task, { force: true, accepted })).rejects.toThrow('uncommitted');
+});
 
-  const [note] = await removeTask(task, { force: true });
-  sh(note.slice(note.indexOf('git branch')));
-  expect(sh('git log -1 --format=%s demo')).toBe('Work');
+test('a submodule whose files are gone still holds its commit back', async () => {
+  const { worked, sh } = makeRepository();
+  sh(SUBMODULE);
+  const bump = `git submodule -q update --init; (cd library; ${COMMIT}); git commit -qam Bump`;
+  const task = await worked('demo', `${bump}; git submodule -q deinit library`);
+  await mergeTask(task, { isRunning: false });
+  await expect(removeTask(task, {})).rejects.toThrow(/modules.library has 1 commit found nowhere else/);
+});
+
+test.each([
+  ['a rebase', `${COMMIT}; echo draft >>file; git rebase -q --autostash --exec false HEAD~ || :`],
+  ['a merge', `git switch -qc side; ${COMMIT}; git switch -q -; git merge -q --no-ff --no-commit side`],
+  ['a rebase', `${NEST}; ${COMMIT}; git rebase -q --exec false HEAD~ || :`],
+])('%s that is open refuses a removal, whatever was accepted', async (name, script) => {
+  const task = await makeRepository().worked('demo', script);
+  const accepted = await removalRisks(task, false);
+  await expect(removeTask(task, {})).rejects.toThrow(`${name} is unfinished`);
+  await expect(removeTask(task, { force: true, accepted })).rejects.toThrow(`${name} is unfinished`);
 });

@@ -1,31 +1,40 @@
 import { rmSync } from 'node:fs';
+import type { RemovedTask } from '../../contract/sessions/removed.ts';
 import { nameOf, RISK_OF_RUNNING } from '../../contract/sessions/tasks.ts';
 import { capitalised } from '../../contract/text/display-text.ts';
 import { logFailure } from '../../system/log.ts';
+import { isDiskFull } from '../../system/whole-file.ts';
 import { refusal } from '../errors.ts';
 import { localRef } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { branchOf } from '../layout.ts';
 import { refuseIfOccupied, unmarkWorktree } from '../processes/agent-mark.ts';
 import { awaitLeftovers, describeLeftovers, findLeftovers, LEFT_TO_YOU } from '../processes/leftovers.ts';
+import { bringBack } from '../removed/bring-back.ts';
+import { expireKeeps } from '../removed/listing.ts';
+import { dropFiles, putAway, type PutAway } from '../removed/put-away.ts';
 import { awaitCheckout, isUnfinished, settleWorktree } from '../worktrees/checkout.ts';
 import { discardWorktree, emptyTrash } from '../worktrees/discard.ts';
+import { lockLinkedHomes } from '../worktrees/linked-homes.ts';
 import { relink } from '../worktrees/relink.ts';
-import { otherUserOfBranch, unmergedWork, workAtRisk } from '../worktrees/risks.ts';
-import { settleMerge } from './merge.ts';
+import { openWorkIn, otherUserOfBranch, workAtRisk } from '../worktrees/risks.ts';
+import { settleMerge } from './advance-base.ts';
 import { markRemoved } from './record.ts';
 import { gitFor, type Task } from './task.ts';
 
+const FORCE = '--force to remove it anyway, which keeps only its prompt and its commits';
+
 export interface Removal {
+  /** By itself it also drops the worktree's files, so that it frees a full disk. */
   force?: boolean | null;
-  /** The losses that a person was shown. With them, force goes no further than those. */
+  /** The risks that a person was shown. With them, force goes no further than those, and every file is kept. */
   accepted?: string[] | null;
   callerPid?: number | null;
   /** Given when its agent has a session. */
   stopAgent?: () => Promise<unknown>;
 }
 
-/** What removing the task would lose, each as a clause. */
+/** What speaks against removing the task, each as a clause. */
 export async function removalRisks(
   task: Task,
   isRunning: boolean,
@@ -42,42 +51,78 @@ export async function removalRisks(
   return [...(leftovers.length > 0 ? [describeLeftovers(leftovers)] : []), ...(await workAtRisk(git, task))];
 }
 
-/** The task's file goes last, so that a removal that was cut short can be asked for again. Returns notes. */
-export async function removeTask(task: Task, removal: Removal): Promise<string[]> {
+/** The task's file goes last, so that a removal that was cut short can be asked for again. */
+export async function removeTask(
+  task: Task,
+  removal: Removal,
+): Promise<{ kept: RemovedTask; notes: string[] }> {
   const git = gitFor(task);
+  const dropsFiles = removal.force && !removal.accepted;
   const notes: string[] = [];
   if (!removal.stopAgent) await refuseIfOccupied(task);
-  await settleMerge(git, task);
-  if (!removal.force && !removal.stopAgent) notes.push(...(await settleWorktree(git, task)));
-  await refuseIfLosing(task, removal);
+  if (!dropsFiles && !removal.stopAgent) notes.push(...(await settleWorktree(git, task)));
+  if (!dropsFiles) await refuseIfLosing(task, removal);
 
   if (removal.stopAgent) {
     await removal.stopAgent();
     if (removal.accepted) await refuseIfLosingAfterStop(task, removal);
   }
-  if (isUnfinished(task)) await awaitCheckout(task);
-  if (removal.force) notes.push(...(await describeForced(git, task, removal)));
+  if (removal.force) notes.push(...(await notesOnLeftovers(task, removal)));
+  if (isUnfinished(task)) {
+    await awaitCheckout(task);
+    discardWorktree(task);
+  }
+  if (dropsFiles) await dropFiles(git, task);
+  await settleMerge(git, task);
 
-  discardWorktree(task);
-  notes.push(...(await removeBranch(git, task)));
+  const { kept, slim, branchNotes } = await takeAway(git, task).catch(async (error: unknown) => {
+    if (dropsFiles) throw error;
+    await bringBack(git, task).catch((failure: unknown) =>
+      logFailure(`could not put ${nameOf(task)} back`, failure),
+    );
+    throw isDiskFull(error) ? tooFull(task) : error;
+  });
+  notes.push(...branchNotes);
+  lockLinkedHomes(task.repository);
+  await slim();
   notes.push(...(await emptyTrash(task.home)));
+  await expireKeeps(task.repository);
+  return { kept, notes };
+}
+
+async function takeAway(git: Git, task: Task): Promise<PutAway & { branchNotes: string[] }> {
+  const stored = await putAway(git, task);
+  const branchNotes = await removeBranch(git, task);
   unmarkWorktree(task);
   markRemoved(task);
   rmSync(task.file, { force: true });
-  return notes;
+  return { ...stored, branchNotes };
+}
+
+function tooFull(task: Task): Error {
+  const reason = `${nameOf(task)} was not removed: the disk is too full to keep it for a restore. Make room`;
+  return refusal('file', `${reason}, or use ${FORCE}`, reason);
+}
+
+/** A rebase may hold edits that no status shows, so no dialog offers to remove it anyway. */
+export async function refuseIfWorkIsOpen(task: Task): Promise<void> {
+  const [openWork] = await openWorkIn(gitFor(task), task);
+  if (!openWork) return;
+  const name = nameOf(task);
+  throw refusal(
+    'wouldLoseWork',
+    `${name} was not removed: ${openWork}`,
+    `${name} cannot be removed: ${openWork}`,
+  );
 }
 
 async function refuseIfLosing(task: Task, { force, accepted, callerPid, stopAgent }: Removal): Promise<void> {
-  if (force && !accepted) return;
+  await refuseIfWorkIsOpen(task);
   const risks = await removalRisks(task, stopAgent !== undefined, callerPid);
   const unaccepted = risks.filter((risk) => !(force && accepted?.includes(risk)));
   if (unaccepted.length === 0) return;
   const reason = `${nameOf(task)} was not removed: ${unaccepted.join('; ')}`;
-  throw refusal(
-    'wouldLoseWork',
-    `${reason}. Use --force to remove it anyway`,
-    `${reason}. Look it over, and try again.`,
-  );
+  throw refusal('wouldLoseWork', `${reason}. Use ${FORCE}`, `${reason}. Look it over, and try again.`);
 }
 
 /** An agent may save its work as it goes. */
@@ -86,19 +131,9 @@ async function refuseIfLosingAfterStop(task: Task, removal: Removal): Promise<vo
   await refuseIfLosing(task, { ...removal, stopAgent: undefined });
 }
 
-async function describeForced(git: Git, task: Task, { callerPid, stopAgent }: Removal): Promise<string[]> {
+async function notesOnLeftovers(task: Task, { callerPid, stopAgent }: Removal): Promise<string[]> {
   const leftovers = await (stopAgent ? awaitLeftovers : findLeftovers)(task, callerPid);
-  // Force is also the way out for a worktree that git cannot read.
-  const { tips } = await unmergedWork(git, task).catch((error: unknown) => {
-    logFailure(`could not look for unmerged commits of ${nameOf(task)}`, error);
-    return { tips: [] };
-  });
-  return [
-    ...(leftovers.length > 0 ? [`${capitalised(describeLeftovers(leftovers))}. ${LEFT_TO_YOU}.`] : []),
-    ...tips.map(
-      (tip) => `Until git prunes them, its unmerged commits come back with: git branch ${task.slug} ${tip}`,
-    ),
-  ];
+  return leftovers.length > 0 ? [`${capitalised(describeLeftovers(leftovers))}. ${LEFT_TO_YOU}.`] : [];
 }
 
 async function removeBranch(git: Git, task: Task): Promise<string[]> {

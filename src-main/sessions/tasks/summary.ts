@@ -4,9 +4,12 @@ import { branchOf, worktreeOf } from '../layout.ts';
 import { markedAgent } from '../processes/agent-mark.ts';
 import { isSameTask, readCatalog } from './catalog.ts';
 import { readRecord } from './record.ts';
+import { isStillMerged } from './still-merged.ts';
 import type { Task } from './task.ts';
 
-export type TaskState = Pick<TaskSummary, 'status' | 'attention' | 'exit_code' | 'hung_up'>;
+export type TaskState = Pick<TaskSummary, 'status' | 'attention' | 'exit_code' | 'hung_up'> & {
+  was_merged?: boolean;
+};
 
 /** A task whose agent has a session, and what only its host can tell. */
 export interface RunningTask {
@@ -29,12 +32,15 @@ export async function listTasks(repository: Repository, running: RunningTask[] =
 export function summarise(task: Task, state: TaskState): TaskSummary {
   const { id, slug, title, agent, base_branch, home } = task;
   const place = { branch: branchOf(task), base_branch, worktree: worktreeOf(task), project_root: home };
-  return { id, slug, title, ...state, agent, ...place };
+  return { id, slug, title, was_merged: false, ...state, agent, ...place };
 }
 
 export async function stateWithoutSession(task: Task): Promise<TaskState> {
   const state = { attention: null, exit_code: null, hung_up: false };
   const { run } = readRecord(task);
+  if (task.status === 'merged' && !(await isStillMerged(task))) {
+    return { ...state, status: 'stopped', was_merged: true };
+  }
   // A merge or a person has had the last word.
   if (task.status === 'merged' || task.status === 'reviewed') {
     return { ...state, status: task.status, exit_code: run?.exit_code ?? null };

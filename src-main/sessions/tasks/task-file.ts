@@ -96,6 +96,11 @@ export function createTaskFile(place: TaskPlace, params: NewTaskParams): TaskFil
   return { ...place, file, ...fields };
 }
 
+/** For a task that still runs, and whose own file `git stash` or an editor has taken away. */
+export function standInFile({ title, base_branch, created_at, agent }: TaskFields): string {
+  return `---\n${stringify({ title, base_branch, status: 'stopped', created_at, agent })}---\n`;
+}
+
 /** Reads the file again first, so that edits made meanwhile, comments and unknown keys all survive. */
 export function writeStatus({ file }: TaskFile, status: TaskStatus): void {
   const { document, rest } = parse(file);

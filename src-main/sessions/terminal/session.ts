@@ -22,6 +22,8 @@ const SIGNAL_EXIT_BASE = 128;
 export interface Attachment {
   /** Who it is, in words that can follow "by". */
   readonly client: string;
+  /** The worktree of the task that it runs in, if it does. */
+  readonly inside?: string | null;
   /** Whether a person can see it, where the client can tell. */
   readonly isLooking?: boolean;
   /** Never blocks. A client that cannot keep up drops text, and asks for a repaint later. */
@@ -43,6 +45,7 @@ interface Events {
   activity: [];
   /** `isNews` is false for a clearing, and for a bell in answer to a key. */
   attention: [isNews: boolean];
+  output: [];
   exit: [Ending];
 }
 
@@ -153,6 +156,7 @@ export class Session extends EventEmitter<Events> {
     };
     const alert = this.screen.feed(output, attachment ? forward : undefined);
     this.#activity.noteOutput();
+    this.#tell('output');
     if (!alert) return;
     // What came with the alert may show that it has gone back to work.
     if (this.attention === 'done') this.#activity.look();

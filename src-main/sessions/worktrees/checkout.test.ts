@@ -93,9 +93,22 @@ test('a branch that is in the way of the tasks’ branches is named', async () =
   await expect(worked('demo')).rejects.toThrow('git branch -m agency');
 });
 
-test('a worktree inside a checkout that git can remove comes with a warning', async () => {
+test('a worktree inside a checkout that git can remove locks that checkout until the task is gone', async () => {
   const { create, sh, home } = makeRepository();
   sh('git clone -q --bare . ../bare; git -C ../bare worktree add -qb side ../side');
   const task = await create('demo', {}, `${home}/side`);
-  expect(await ensureWorktree(gitFor(task), task)).toEqual([expect.stringContaining('deleted with it')]);
+  expect(await ensureWorktree(gitFor(task), task)).toEqual([expect.stringContaining('is now locked')]);
+  expect(() => sh('git -C ../bare worktree remove --force ../side')).toThrow('worktrees of Honk tasks');
+  await removeTask(task, {});
+  expect(sh('git -C ../bare worktree remove --force ../side; ls ..')).not.toContain('side');
+});
+
+test('a worktree that was deleted by hand comes back with the commits that only git’s folder for it had', async () => {
+  const { worked, sh } = makeRepository();
+  const task = await worked(
+    'demo',
+    'git switch -q --detach; echo work >file; git commit -qam Work; rm -r "$PWD"',
+  );
+  await ensureWorktree(gitFor(task), task);
+  expect(sh('cat file; git status --porcelain', worktreeOf(task))).toBe('work');
 });

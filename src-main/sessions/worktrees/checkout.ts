@@ -4,16 +4,19 @@ import { errorMessage } from '../../contract/text/display-text.ts';
 import { isWithin } from '../../leaks/protection.ts';
 import { logFailure } from '../../system/log.ts';
 import { refusal } from '../errors.ts';
-import { localRef, refuseIfPrefixIsBranch, tipOfBase } from '../git/branches.ts';
+import { headOf, localRef, refuseIfPrefixIsBranch, tipOfBase } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { adminFolderOf, namesIn, readGitFile, realPath } from '../git/links.ts';
 import { gitFolderOf } from '../git/repository.ts';
 import { differencesFrom } from '../git/working-files.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { awaitGit } from '../processes/running-git.ts';
+import { bringBack } from '../removed/bring-back.ts';
 import { readRecord, setupMarkOf, updateRecord } from '../tasks/record.ts';
 import type { Task } from '../tasks/task.ts';
-import { discardWorktree, emptyTrash } from './discard.ts';
+import { adminFolderOfTask, discardWorktree, emptyTrash } from './discard.ts';
+import { lockLinkedHomes } from './linked-homes.ts';
+import { rebuildWorktree } from './rebuild.ts';
 import { hasWorktree, relink } from './relink.ts';
 
 /** Git locks a worktree with this reason while it makes it. */
@@ -22,8 +25,15 @@ const LOCKED_WHILE_MAKING = 'initializing';
 /** Makes the task's worktree and branch, or takes them up as they were left. Returns notes. */
 export async function ensureWorktree(git: Git, task: Task): Promise<string[]> {
   const notes = await settleWorktree(git, task);
-  if (hasWorktree(task)) return notes;
+  if (!hasWorktree(task)) notes.push(...(await replaceMissingWorktree(git, task)));
+  const locks = lockLinkedHomes(task.repository).map(
+    (folder) =>
+      `${folder} is now locked against git worktree remove, which would delete the tasks inside it.`,
+  );
+  return [...notes, ...locks];
+}
 
+async function replaceMissingWorktree(git: Git, task: Task): Promise<string[]> {
   const folder = worktreeOf(task);
   if (namesIn(folder).length > 0) {
     throw refusal(
@@ -31,19 +41,20 @@ export async function ensureWorktree(git: Git, task: Task): Promise<string[]> {
       `${folder} holds files, and is not a git worktree. Move it away, and try again`,
     );
   }
+  // Git still has its own folder for a worktree that was deleted by hand.
+  const adminFolder = adminFolderOfTask(task);
+  if (adminFolder && (await headOf(git, adminFolder))) return rebuildWorktree(git, task, adminFolder);
   await makeWorktree(git, task);
-  return [...notes, ...warningOfLinkedHome(task)];
+  return [];
 }
 
-/** `git worktree remove` does not look into ignored folders. */
-function warningOfLinkedHome({ home, repository }: Task): string[] {
-  const adminFolder = adminFolderOf(home);
-  if (adminFolder === null || adminFolder === repository.gitFolder) return [];
-  return [`Its worktree is inside the linked checkout ${home}, and would be deleted with it.`];
-}
-
-/** Mends what a move or an interrupted checkout left, so that the worktree is whole or absent. Returns notes. */
+/** Mends what a move or an interruption left, so that the worktree is whole or absent. Returns notes. */
 export async function settleWorktree(git: Git, task: Task): Promise<string[]> {
+  const notes = await bringBack(git, task);
+  return [...notes, ...(await settleCheckout(git, task))];
+}
+
+async function settleCheckout(git: Git, task: Task): Promise<string[]> {
   if (!readRecord(task).making) await relink(git, task);
   if (!isUnfinished(task)) return [];
 
@@ -81,7 +92,7 @@ async function makeWorktree(git: Git, task: Task): Promise<void> {
 
   updateRecord(task, { making: { new_branch_at: base }, ...(base && { base_commit: base }) });
   rmSync(setupMarkOf(task), { force: true });
-  // Git still lists a worktree whose folder was deleted by hand.
+  // Git may still list a worktree of which nothing is left.
   discardWorktree(task);
   try {
     const what = base ? ['--no-track', '-b', branch, folder, base] : [folder, branch];

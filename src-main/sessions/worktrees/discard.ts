@@ -17,9 +17,7 @@ const TRASH_PREFIX = '.trash-';
  */
 export function discardWorktree(task: Task): void {
   const folder = worktreeOf(task);
-  if (existsSync(folder)) {
-    renameSync(folder, path.join(path.dirname(folder), `${TRASH_PREFIX}${crypto.randomUUID()}`));
-  }
+  if (existsSync(folder)) renameSync(folder, newTrashFolder(task.home));
   for (const { adminFolder } of registrationsOf(task)) rmSync(adminFolder, { recursive: true, force: true });
 }
 
@@ -35,6 +33,17 @@ export function registrationsOf(task: Task): Registration[] {
   return registrations(gitFolderOf(task.repository)).filter(({ adminFolder, folder }) =>
     folder === null ? isNamedForIt(adminFolder) : isWithin(own, folder) || wasItsBeforeAMove(folder),
   );
+}
+
+/** The task's own, unless git has pruned it. */
+export function adminFolderOfTask(task: Task): string | undefined {
+  const isOwn = ({ folder }: Registration): boolean => path.basename(folder ?? '') === nameOf(task);
+  return registrationsOf(task).find(isOwn)?.adminFolder;
+}
+
+/** A free name, beside the worktrees, for a folder that `emptyTrash` is to delete. */
+export function newTrashFolder(home: string): string {
+  return agencyPath(home, 'worktrees', `${TRASH_PREFIX}${crypto.randomUUID()}`);
 }
 
 /** Returns a note for each folder that would not go. */

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { errorMessage } from '../../contract/text/display-text.ts';
@@ -8,21 +9,28 @@ import { adminFolderOf, commonFolderOf, readGitFile } from '../git/links.ts';
 import { describeUncommitted } from '../git/working-files.ts';
 
 /**
- * What would be lost in the worktrees, clones and submodules inside a checkout. Git's status says nothing of
- * those in ignored folders. `doomed` are the folders that would be deleted.
+ * What would be lost in the worktrees, clones and submodules inside a checkout, were it deleted with git's own
+ * folders for it. Git's status says nothing of those in ignored folders.
  */
-export async function nestedRisks(git: Git, doomed: string[]): Promise<string[]> {
+export async function nestedRisks(git: Git, checkout: string, adminFolders: string[]): Promise<string[]> {
+  const doomed = [checkout, ...adminFolders];
+  const nested = existsSync(checkout) ? await checkoutsBelow(checkout) : [];
+  const inUse = nested.map(adminFolderOf);
+  const modules = adminFolders.flatMap((folder) => repositoriesIn(path.join(folder, 'modules')));
   const risks: string[] = [];
-  for (const folder of await checkoutsBelow(git.folder)) {
-    const found = await risksIn(git.at(folder), doomed).catch((error: unknown) => [
-      `${folder} cannot be checked (${errorMessage(error)})`,
-    ]);
-    risks.push(...found);
+  const check = async (folder: string, look: Promise<string[]>): Promise<void> => {
+    risks.push(
+      ...(await look.catch((error: unknown) => [`${folder} cannot be checked (${errorMessage(error)})`])),
+    );
+  };
+  for (const folder of nested) await check(folder, risksIn(git.at(folder), doomed));
+  for (const folder of modules.filter((each) => !inUse.includes(each))) {
+    await check(folder, risksInUnusedModule(git.at(folder)));
   }
   return risks;
 }
 
-async function checkoutsBelow(parent: string): Promise<string[]> {
+export async function checkoutsBelow(parent: string): Promise<string[]> {
   const entries = await readdir(parent, { withFileTypes: true });
   const folders = entries.filter((entry) => entry.isDirectory() && entry.name !== '.git');
   const found = await Promise.all(folders.map(({ name }) => checkoutsFrom(path.join(parent, name))));
@@ -43,18 +51,46 @@ async function risksIn(git: Git, doomed: string[]): Promise<string[]> {
   ];
 }
 
-async function commitsOnlyIn(git: Git, doomed: string[]): Promise<number> {
-  const adminFolder = adminFolderOf(git.folder) ?? git.folder;
-  const gitFolder = commonFolderOf(adminFolder);
-  const head = (await git.commitOf('HEAD')) ? ['HEAD'] : [];
+/** `git submodule deinit` takes a submodule's files away, and leaves its commits in git's own folder. */
+async function risksInUnusedModule(git: Git): Promise<string[]> {
+  const commits = await commitsNotFetched(git, git.folder);
+  if (commits === 0) return [];
+  return [
+    `the submodule whose repository is ${git.folder} has ${plural(commits, 'commit')} found nowhere else`,
+  ];
+}
+
+/** A submodule's name may have slashes, and it may have submodules of its own. */
+function repositoriesIn(folder: string): string[] {
+  if (readGitFile(folder, 'HEAD') !== '') return [folder, ...repositoriesIn(path.join(folder, 'modules'))];
+  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  return entries
+    .filter((entry) => entry.isDirectory())
+    .flatMap(({ name }) => repositoriesIn(path.join(folder, name)));
+}
+
+function commitsOnlyIn(git: Git, doomed: string[]): Promise<number> {
+  const gitFolder = commonFolderOf(adminFolderOf(git.folder) ?? git.folder);
+  if (doomed.some((folder) => isWithin(folder, gitFolder))) return commitsNotFetched(git, gitFolder);
   // A worktree's branches stay in its repository, and only a detached HEAD goes with it.
-  if (!doomed.some((folder) => isWithin(folder, gitFolder))) {
-    return git.count(...head, '--not', '--branches', '--tags', '--remotes');
-  }
+  return git.count('--ignore-missing', 'HEAD', '--not', '--branches', '--tags', '--remotes');
+}
+
+async function commitsNotFetched(git: Git, gitFolder: string): Promise<number> {
   // A shallow clone, or a commit fetched by its id, came from elsewhere without a remote branch to show for it.
   const fetched = ['FETCH_HEAD', 'shallow'].flatMap(
     (name) => readGitFile(gitFolder, name).match(/^[0-9a-f]{40,}/gm) ?? [],
   );
-  const stash = (await git.commitOf('refs/stash')) ? ['refs/stash'] : [];
-  return git.count('--ignore-missing', ...head, ...stash, '--branches', '--not', '--remotes', ...fetched);
+  const revisions = [
+    '--ignore-missing',
+    'HEAD',
+    'refs/stash',
+    '--branches',
+    '--not',
+    '--remotes',
+    ...fetched,
+  ];
+  // Its settings may name a working folder that is gone.
+  const place = [`--git-dir=${adminFolderOf(git.folder) ?? gitFolder}`, '--work-tree=.'];
+  return Number(await git.run(...place, 'rev-list', '--count', ...revisions, '--'));
 }

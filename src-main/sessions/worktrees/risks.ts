@@ -2,36 +2,46 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { plural } from '../../contract/text/quantities.ts';
 import { isWithin } from '../../leaks/protection.ts';
-import { checkoutsOn, localRef, tipsOfBase } from '../git/branches.ts';
+import { logFailure } from '../../system/log.ts';
+import { checkoutsOn, headOf, localRef, tipsOfBase } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { namesIn, realPath } from '../git/links.ts';
-import { isMergedInto } from '../git/merged.ts';
+import { describeOpenWork } from '../git/open-work.ts';
+import { commitsMadeIn } from '../git/reflog.ts';
 import { describeUncommitted, hiddenEdits, nameFiles } from '../git/working-files.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
+import { latestMerge, standingIn } from '../tasks/standing.ts';
 import type { Task } from '../tasks/task.ts';
-import { registrationsOf } from './discard.ts';
-import { nestedRisks } from './nested.ts';
+import { adminFolderOfTask, registrationsOf } from './discard.ts';
+import { checkoutsBelow, nestedRisks } from './nested.ts';
 import { hasWorktree } from './relink.ts';
 
 /** What removing the task's worktree and branch would destroy, each as a clause. */
 export async function workAtRisk(git: Git, task: Task): Promise<string[]> {
-  const { count } = await unmergedWork(git, task);
+  const count = await countUnmerged(git, task);
   const unmerged = count > 0 ? [`it has ${plural(count, 'commit')} not merged into ${task.base_branch}`] : [];
   return [...(await filesAtRisk(git, task)), ...unmerged];
 }
 
-/** The task's commits that its base has not had, and the tips that lead to them. */
-export async function unmergedWork(git: Git, task: Task): Promise<{ count: number; tips: string[] }> {
-  const bases = await tipsOfBase(git, task.base_branch);
-  const tips: string[] = [];
-  for (const tip of await tipsThatWouldGo(git, task)) {
-    const verdicts = await Promise.all(bases.map((base) => isMergedInto(git, base, tip)));
-    if (!verdicts.includes(true)) tips.push(tip);
-  }
-  if (tips.length === 0) return { count: 0, tips };
-  // A base branch is often deleted once it has been merged itself.
-  const elsewhere = bases.length > 0 ? bases : [`--exclude=${branchOf(task)}`, '--branches', '--remotes'];
-  return { count: await git.count(...tips, '--not', ...elsewhere), tips };
+/** The commits that lead to all the task's work: its branch's, and its worktree's where the agent has left that. */
+export async function ownTips(git: Git, task: Task): Promise<string[]> {
+  const branch = await git.commitOf(localRef(branchOf(task)));
+  const tips = branch ? [branch] : [];
+  const adminFolder = adminFolderOfTask(task);
+  const head = adminFolder && (await headOf(git, adminFolder));
+  if (!head || head === branch) return tips;
+
+  const beyond = await git.lines(
+    'rev-list',
+    head,
+    '--not',
+    ...tips,
+    ...(await tipsOfBase(git, task.base_branch)),
+  );
+  const made = commitsMadeIn(adminFolder);
+  const isOnNoBranch = (await git.count(head, '--not', '--branches', '--tags', '--remotes')) > 0;
+  // Otherwise it has only checked out someone else's work, which stays where it is.
+  return isOnNoBranch || beyond.some((commit) => made.has(commit)) ? [...tips, head] : tips;
 }
 
 /** A checkout outside the task that is on its branch, which must then stay. */
@@ -40,17 +50,37 @@ export async function otherUserOfBranch(git: Git, task: Task): Promise<string | 
   return checkouts.find((folder) => existsSync(folder) && !isWithin(realPath(worktreeOf(task)), folder));
 }
 
-/** In the submodules, worktrees and clones inside the task's worktree. */
-export function nestedWorkAtRisk(git: Git, task: Task): Promise<string[]> {
+/** Cheap for a task that has no submodules. */
+export async function submoduleWorkAtRisk(git: Git, task: Task): Promise<string[]> {
+  return existsSync(path.join(worktreeOf(task), '.gitmodules')) ? nestedWorkAtRisk(git, task) : [];
+}
+
+/** A rebase or the like that has stopped half-way, in its worktree or in a checkout inside that. */
+export async function openWorkIn(git: Git, task: Task): Promise<string[]> {
+  if (!hasWorktree(task)) return [];
   const folder = worktreeOf(task);
-  const doomed = [realPath(folder), ...registrationsOf(task).map(({ adminFolder }) => adminFolder)];
-  return nestedRisks(git.at(folder), doomed);
+  const found: string[] = [];
+  for (const checkout of [folder, ...(await checkoutsBelow(folder))]) {
+    // One that git cannot read is a risk of its own.
+    const openWork = await describeOpenWork(git.at(checkout)).catch((error: unknown) =>
+      logFailure(`could not look into ${checkout}`, error),
+    );
+    if (openWork) found.push(openWork);
+  }
+  return found;
+}
+
+/** In the submodules, worktrees and clones inside the task's worktree. */
+function nestedWorkAtRisk(git: Git, task: Task): Promise<string[]> {
+  const adminFolders = registrationsOf(task).map(({ adminFolder }) => adminFolder);
+  return nestedRisks(git, realPath(worktreeOf(task)), adminFolders);
 }
 
 async function filesAtRisk(git: Git, task: Task): Promise<string[]> {
   const folder = worktreeOf(task);
   if (!hasWorktree(task)) {
-    return namesIn(folder).length > 0 ? [`${folder} holds files, and is not a git worktree`] : [];
+    const holdsFiles = namesIn(folder).length > 0;
+    return holdsFiles ? [`${folder} holds files, and is not a git worktree`] : nestedWorkAtRisk(git, task);
   }
   const inside = git.at(folder);
   const locked = registrationsOf(task).filter(({ adminFolder }) =>
@@ -68,13 +98,20 @@ async function filesAtRisk(git: Git, task: Task): Promise<string[]> {
   ];
 }
 
-async function tipsThatWouldGo(git: Git, task: Task): Promise<string[]> {
+/** The commits that would go with the task, and that its base has not been given. */
+async function countUnmerged(git: Git, task: Task): Promise<number> {
+  const bases = await tipsOfBase(git, task.base_branch);
   const keepsBranch = (await otherUserOfBranch(git, task)) !== undefined;
-  const branch = keepsBranch ? null : await git.commitOf(localRef(branchOf(task)));
-  // The agent may have left its branch, and committed on a detached HEAD. Git has that even when the folder is gone.
-  const own = registrationsOf(task).find(
-    ({ folder }) => path.basename(folder ?? '') === path.basename(worktreeOf(task)),
-  );
-  const head = own && (await git.commitOf(`worktrees/${path.basename(own.adminFolder)}/HEAD`));
-  return [...new Set([branch, head].filter((tip) => typeof tip === 'string'))];
+  const staying = keepsBranch ? await git.commitOf(localRef(branchOf(task))) : null;
+  const tips: string[] = [];
+  for (const tip of await ownTips(git, task)) {
+    if (tip !== staying && (await standingIn(git, task, bases, tip)) === 'unmerged') tips.push(tip);
+  }
+  if (tips.length === 0) return 0;
+
+  // A base branch is often deleted once it has been merged itself.
+  const [base] = bases;
+  if (!base) return git.count(...tips, '--not', `--exclude=${branchOf(task)}`, '--branches', '--remotes');
+  const squashed = (await latestMerge(git, task, base))?.tip;
+  return git.count(...tips, '--not', ...bases, ...(squashed ? [squashed] : []));
 }

@@ -1,4 +1,5 @@
 import { useCallback, type ReactElement } from 'react';
+import { KEEP_DAYS } from '../../../src-main/contract/sessions/removed.ts';
 import {
   isLive,
   nameOf,
@@ -27,17 +28,17 @@ export function RemoveDialog({ task, onClose }: { task: TaskSummary; onClose(): 
       onClose={onClose}
     >
       <p>
-        {task.status === 'draft'
-          ? 'This deletes the task and its prompt.'
-          : 'This deletes the task, its prompt, its branch, and its folder with any ignored files in it.'}
+        You can restore it for {KEEP_DAYS} days.{' '}
+        {task.status !== 'draft' &&
+          'Its prompt, its commits and its own files are kept, ignored ones too. Folders that a tool rebuilds, such as node_modules, are deleted now.'}
         {isLive(task.status) && ' Its agent is hung up, and killed if it does not exit.'}
       </p>
-      {!risks && !error && <p className="muted">Looking for work that would be lost…</p>}
+      {!risks && !error && <p className="muted">Looking for work that is not merged…</p>}
       {error && <Notice trouble>{error}</Notice>}
-      {losses?.length === 0 && <p>No unmerged commit or uncommitted change would be lost.</p>}
+      {losses?.length === 0 && <p>It has no unmerged commit or uncommitted change.</p>}
       {isRisky && (
         <div className="notice trouble" role="alert">
-          <strong>This cannot be undone</strong>
+          <strong>This task is not finished</strong>
           <ul className="losses">
             {losses.map((risk) => (
               <li key={risk}>{escapeControls(capitalised(risk))}.</li>

@@ -31,8 +31,7 @@ export function TaskButtons({ task, isStranded, doing, needsForce }: Props): Rea
   const close = (): void => ask(null);
   const hasBegun = task.status !== 'draft' && !isStranded;
   const isRunning = isLive(task.status) || task.hung_up;
-  // More may have been committed since.
-  const mergeLabel = task.status === 'merged' ? 'Merge again…' : 'Merge…';
+  const mergeLabel = task.status === 'merged' || task.was_merged ? 'Merge again…' : 'Merge…';
 
   /** The button that is at work stays until it is done, whatever has become of the task. */
   const button = (verb: Verb, isOffered: boolean, label: string, act: () => void): ReactElement | false =>

@@ -56,6 +56,7 @@ async function attach(flags: RepoFlag & { force?: boolean }, operand: string): P
       force: flags.force,
       client: `honk agency attach (PID ${process.pid})`,
       ssh_auth_sock: process.env.SSH_AUTH_SOCK,
+      inside: process.env.AGENCY_WORKTREE_PATH,
     },
     {
       onAttached() {

@@ -8,7 +8,8 @@ import { escapeControls } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { readTask } from '../../../sessions/client/reading.ts';
 import { uncommitted } from '../../../sessions/git/working-files.ts';
-import { compare, notesOnUnseen, taskChanges, type Comparison } from '../../../sessions/tasks/changes.ts';
+import { compare, notesOnWorktree, taskChanges, type Comparison } from '../../../sessions/tasks/changes.ts';
+import type { Task } from '../../../sessions/tasks/task.ts';
 import type { CommandResult } from '../../command-result.ts';
 import type { OutputFlags } from '../../definition.ts';
 import { Page } from '../../render/page.ts';
@@ -30,12 +31,16 @@ export const run = action('diff', async (flags: DiffFlags, word) => {
     const patch = (await compare(task, ({ git, diff }) => git.output(diff))) ?? '';
     return { ...result, facts: { ...result.facts, patch } };
   }
-  await compare(task, (comparison) => printPatch(comparison, flags));
+  await compare(task, (comparison) => printPatch(task, comparison, flags));
   return 0;
 });
 
 /** Piped, it is git's own bytes, for another program to read. */
-async function printPatch({ git, diff, hasWorktree }: Comparison, flags: OutputFlags): Promise<void> {
+async function printPatch(
+  task: Task,
+  { git, diff, hasWorktree }: Comparison,
+  flags: OutputFlags,
+): Promise<void> {
   // No time limit, since a person may be reading it in a pager.
   const child = git.start(diff, { buffer: false, timeout: 0 });
   const complaint = text(child.stderr);
@@ -49,7 +54,7 @@ async function printPatch({ git, diff, hasWorktree }: Comparison, flags: OutputF
 
   const result = await child;
   if (result.failed && !hasReaderLeft) throw git.failure(diff, { ...result, stderr: await complaint });
-  if (hasWorktree) printNotes(notesOnUnseen(await uncommitted(git.at(git.folder))));
+  if (hasWorktree) printNotes(await notesOnWorktree(git, task, await uncommitted(git.at(git.folder))));
 }
 
 async function printForReading(patch: Readable, flags: OutputFlags): Promise<void> {

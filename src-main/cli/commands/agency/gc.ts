@@ -1,4 +1,5 @@
 import { addressOf } from '../../../contract/sessions/requests.ts';
+import { nameOf } from '../../../contract/sessions/tasks.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { changeTask } from '../../../sessions/client/changing.ts';
@@ -7,6 +8,7 @@ import { readTasks } from '../../../sessions/client/reading.ts';
 import { isRefusal } from '../../../sessions/errors.ts';
 import type { TaskName } from '../../../sessions/layout.ts';
 import { action, printNotes } from './action.ts';
+import { howToUndo } from './hints.ts';
 import { folderOf, type RepoFlag } from './operand.ts';
 
 export const run = action('gc', async (flags: RepoFlag) => {
@@ -15,10 +17,16 @@ export const run = action('gc', async (flags: RepoFlag) => {
   const kept: (TaskName & { reason: string })[] = [];
   const notes: string[] = [];
   let hasFailed = false;
-  for (const task of tasks.filter(({ status }) => status === 'merged')) {
+  for (const task of tasks.filter((each) => each.status === 'merged' || each.was_merged)) {
     const { id, slug } = task;
+    if (task.was_merged) {
+      const reason = `${nameOf(task)} was not removed: ${task.base_branch} lacks some of its work, after a later commit or a revert`;
+      kept.push({ id, slug, reason });
+      continue;
+    }
     try {
-      notes.push(...(await changeTask('task.remove', addressOf(task))).notes);
+      const removal = await changeTask('task.remove', addressOf(task));
+      notes.push(...removal.notes, howToUndo(removal.kept));
       removed.push({ id, slug });
     } catch (error) {
       // Another command has removed it meanwhile.

@@ -1,3 +1,5 @@
+import { KEEP_DAYS, nameKeptFiles, type RemovedTask } from '../../../contract/sessions/removed.ts';
+import { nameOf } from '../../../contract/sessions/tasks.ts';
 import { shellText } from '../../../contract/text/shell.ts';
 
 /** The wire format fixes these terse messages, so what to do about each is said beside it. */
@@ -23,4 +25,9 @@ const HINTS: [message: RegExp, hint: (task: string) => string][] = [
 export function hintFor(message: string, task: string): string | null {
   const [, hint] = HINTS.find(([pattern]) => pattern.test(message)) ?? [];
   return hint?.(shellText([task])) ?? null;
+}
+
+export function howToUndo(kept: RemovedTask): string {
+  const files = kept.file_count > 0 ? `, with ${nameKeptFiles(kept)}` : '';
+  return `Its prompt and any commits are kept for ${KEEP_DAYS} days${files}. To undo this: honk agency restore ${nameOf(kept)}`;
 }

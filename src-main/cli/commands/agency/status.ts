@@ -62,8 +62,10 @@ function row(id: string, slug: string, state: string, title: string): string {
 }
 
 /** After the title, so that the columns stay where scripts expect them. */
-function remarkOn({ attention, exit_code: exitCode, hung_up: isHungUp }: TaskSummary): string {
-  if (isHungUp) return '  [ignored a stop]';
+function remarkOn(task: TaskSummary): string {
+  const { attention, exit_code: exitCode } = task;
+  if (task.hung_up) return '  [ignored a stop]';
+  if (task.was_merged) return '  [no longer all merged]';
   // Piped, the row of a failed task stays as scripts know it.
   if (exitCode && process.stdout.isTTY) return `  [exit code ${exitCode}]`;
   if (attention) return attention === 'done' ? '  [done]' : '  [needs you]';

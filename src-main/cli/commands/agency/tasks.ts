@@ -3,6 +3,7 @@ import { changeTask } from '../../../sessions/client/changing.ts';
 import { worktreeOf } from '../../../sessions/layout.ts';
 import type { CommandResult } from '../../command-result.ts';
 import { action, oneLine } from './action.ts';
+import { howToUndo } from './hints.ts';
 import { taskAt, type RepoFlag } from './operand.ts';
 
 export const start = action('start', async (flags: RepoFlag & { fresh?: boolean }, word) =>
@@ -18,11 +19,11 @@ export const merge = action('merge', async (flags: RepoFlag & { squash?: boolean
 );
 
 export const remove = action('rm', async (flags: RepoFlag & { force?: boolean }, word) => {
-  const { id, slug, notes } = await changeTask('task.remove', {
+  const { id, slug, kept, notes } = await changeTask('task.remove', {
     ...(await taskAt(flags, word)),
     force: flags.force,
   });
-  return oneLine(`${id} ${slug} Removed`, { id, slug, notes }, true);
+  return oneLine(`${id} ${slug} Removed`, { id, slug, kept, notes: [...notes, howToUndo(kept)] }, true);
 });
 
 export const path = action('path', async (flags: RepoFlag, word) => {

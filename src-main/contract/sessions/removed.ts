@@ -1,0 +1,26 @@
+import * as z from 'zod';
+
+/** For how long a removal can be undone. */
+export const KEEP_DAYS = 30;
+
+export const removedSchema = z.object({
+  id: z.int(),
+  slug: z.string(),
+  title: z.string(),
+  /** The checkout that held its file. */
+  project_root: z.string(),
+  removed_at: z.iso.datetime(),
+  /** The first few of the ignored or uncommitted files and folders that are kept. */
+  files: z.array(z.string()),
+  file_count: z.int(),
+});
+export type RemovedTask = z.infer<typeof removedSchema>;
+
+/** Enough to see what kind of files they are, in a line. */
+const MAX_FILES_NAMED = 5;
+
+/** As ".env, dev.db and 3 more". Empty when no file is kept. */
+export function nameKeptFiles({ files, file_count: count }: RemovedTask): string {
+  const named = files.slice(0, MAX_FILES_NAMED).join(', ');
+  return count > MAX_FILES_NAMED ? `${named} and ${count - MAX_FILES_NAMED} more` : named;
+}

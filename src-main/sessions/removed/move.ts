@@ -1,0 +1,22 @@
+import { existsSync, renameSync } from 'node:fs';
+import { cp, rm } from 'node:fs/promises';
+
+/** Wherever this is interrupted, one of the two places has the whole folder. `trash` is a free name on its old disk. */
+export async function moveFolder(from: string, to: string, trash: string): Promise<void> {
+  try {
+    return renameSync(from, to);
+  } catch (error) {
+    // A checkout may be on another disk than its repository.
+    if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
+  }
+
+  const draft = `${to}.copying`;
+  try {
+    await rm(draft, { recursive: true, force: true });
+    await cp(from, draft, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    renameSync(draft, to);
+  } finally {
+    if (existsSync(draft)) await rm(draft, { recursive: true, force: true });
+  }
+  renameSync(from, trash);
+}

@@ -1,0 +1,78 @@
+import type { Git } from '../git/git.ts';
+import { filesOf, gapsIn, outdatedIn, treeOf } from '../git/merged.ts';
+import { pathsChanged, type Step } from '../git/step.ts';
+import { tryMerge } from '../git/trial.ts';
+import { nameFiles } from '../git/working-files.ts';
+import { worktreeOf } from '../layout.ts';
+import { notMerged } from './finished-work.ts';
+import { isInHistory, latestMerge, outdatedByRewrite } from './standing.ts';
+import type { Task } from './task.ts';
+
+export interface Sides {
+  /** The commit that holds all the task's work. */
+  tip: string;
+  /** Where the base branch is. */
+  from: string;
+  /** The latest commit that the two share. */
+  fork: string;
+}
+
+/** The files that the base would have after the merge. It refuses unless they have all that is new in the task. */
+export async function mergedTree(git: Git, task: Task, sides: Sides): Promise<string> {
+  const { tip, from, fork } = sides;
+  if (fork === from) return treeOf(git, tip);
+
+  const squashed = await squashedTip(git, task, sides);
+  const isFollowUp = squashed !== null && (await git.contains(tip, squashed));
+  // With the squashed commits for a parent, the base is to git what it would be after a merge of them.
+  const ours = isFollowUp ? await git.makeHiddenCommit(from, [from, squashed]) : from;
+  const tree = await cleanMerge(git, task, ours, tip);
+
+  const work = { from: isFollowUp ? squashed : fork, to: tip };
+  const outdated = await outdatedIn(git, tree, work);
+  if (squashed) outdated.push(...(await outdatedByRewrite(git, task, tree, tip)));
+  if (outdated.length > 0) {
+    throw notMerged(
+      task,
+      `${task.base_branch} has ${nameFiles([...new Set(outdated)])} as the task had it earlier, and git would keep that. ${syncAdvice(task)}. Then make the later change again`,
+    );
+  }
+  const dropped = await droppedFiles(git, work, { from, to: tree });
+  if (dropped.length > 0) {
+    throw notMerged(
+      task,
+      `a merge driver would drop its changes to ${nameFiles(dropped)}. ${syncAdvice(task)}, and see that the result is what ${task.base_branch} should have`,
+    );
+  }
+  return tree;
+}
+
+/** The files that the work changes and the merge leaves as they were, though they do not have that change. */
+async function droppedFiles(git: Git, work: Step, merge: Step): Promise<string[]> {
+  const changed = new Set(await pathsChanged(git, merge));
+  return filesOf(await gapsIn(git, merge.to, work)).filter((file) => !changed.has(file));
+}
+
+/** Where the task was when the base got its work without its commits, unless the task has merged the base since. */
+async function squashedTip(git: Git, task: Task, { from, tip }: Sides): Promise<string | null> {
+  const merged = await latestMerge(git, task, from);
+  if (!merged || (await git.contains(from, merged.tip))) return null;
+  return (await isInHistory(git, tip, merged.into)) ? null : merged.tip;
+}
+
+async function cleanMerge(git: Git, task: Task, ours: string, tip: string): Promise<string> {
+  const trial = await tryMerge(git, ours, tip);
+  const base = task.base_branch;
+  if (!trial) {
+    throw notMerged(
+      task,
+      `${base} has moved on, and a trial merge needs git 2.38 or later. ${syncAdvice(task)}`,
+    );
+  }
+  if (trial.conflicts.length === 0) return trial.tree;
+  throw notMerged(task, `it conflicts with ${base} in ${nameFiles(trial.conflicts)}. ${syncAdvice(task)}`);
+}
+
+function syncAdvice(task: Task): string {
+  return `Merge ${task.base_branch} into the task, in ${worktreeOf(task)}, or ask its agent to`;
+}

@@ -1,0 +1,113 @@
+import { expect, test } from 'vitest';
+import { makeRepository } from '../../testing/repository.ts';
+import { worktreeOf } from '../layout.ts';
+import { mergeTask } from './merge.ts';
+import { removeTask } from './remove.ts';
+import { stateWithoutSession } from './summary.ts';
+
+const commit = (script) => `${script}; git add -A -- . ':!.agency'; git commit -qm Change`;
+const FEATURE = commit('echo feature >feature; echo key >debug.key; echo off >>file');
+const SQUASH_BY_HAND = 'git merge -q --squash agency/1-demo; git commit -qm Squash';
+const FOLLOW_UPS = [
+  ['deletes a file', commit('rm debug.key'), 'ls', 'feature\nfile'],
+  ['puts a line back', commit('seq 20 >file'), 'tail -1 file', '20'],
+];
+
+async function stage(script = FEATURE) {
+  const { worked, find, sh } = makeRepository();
+  const folder = worktreeOf(await worked('demo', script));
+  return {
+    sh,
+    inTask: (more) => sh(more, folder),
+    merge: (squash = false) => mergeTask(find('demo'), { squash, isRunning: false }),
+    remove: () => removeTask(find('demo'), {}),
+    state: () => stateWithoutSession(find('demo')),
+  };
+}
+
+test.each(FOLLOW_UPS.flatMap((row) => [true, false].map((squash) => [row[0], squash, ...row.slice(1)])))(
+  'after a squash, a commit that %s is unmerged until it is brought in (squash: %s)',
+  async (_name, squash, followUp, look, expected) => {
+    const { sh, inTask, merge, remove, state } = await stage();
+    await merge(true);
+    expect(await state()).toMatchObject({ status: 'merged' });
+    inTask(followUp);
+    expect(await state()).toMatchObject({ status: 'stopped', was_merged: true });
+    await expect(remove()).rejects.toThrow('it has 1 commit not merged');
+
+    expect(await merge(squash)).toEqual([]);
+    expect(sh(look)).toBe(expected);
+    expect(sh('git log -1 --format=%b')).toBe('* Change');
+    expect(await state()).toMatchObject({ status: 'merged' });
+  },
+);
+
+test('a squash is remembered across a rebase of the base', async () => {
+  const { sh, inTask, merge } = await stage();
+  await merge(true);
+  sh('git commit -q --amend -m Reworded');
+  inTask(commit('rm debug.key'));
+  await merge(true);
+  expect(sh('ls')).toBe('feature\nfile');
+});
+
+test('a squash that the base has dropped is made again', async () => {
+  const { sh, merge } = await stage();
+  await merge(true);
+  sh('git reset -q --hard HEAD~');
+  await merge(true);
+  expect(sh('ls')).toBe('debug.key\nfeature\nfile');
+});
+
+test.each(FOLLOW_UPS)(
+  'after a squash by hand, a commit that %s is not taken for merged',
+  async (_name, followUp) => {
+    const { sh, inTask, merge, remove } = await stage();
+    sh(SQUASH_BY_HAND);
+    inTask(followUp);
+    await expect(merge()).rejects.toThrow('as the task had it earlier');
+    await expect(remove()).rejects.toThrow('not merged');
+  },
+);
+
+test('nor is an amend of what was squashed', async () => {
+  const { inTask, merge, remove } = await stage();
+  await merge(true);
+  inTask('git rm -q debug.key; git commit -q --amend --no-edit');
+  await expect(merge(true)).rejects.toThrow('main has debug.key as the task had it earlier');
+  await expect(remove()).rejects.toThrow('not merged');
+});
+
+test('an edit that the base once tried and took back is unmerged, and then merges', async () => {
+  const { sh, merge, remove } = await stage(commit('echo two >file'));
+  sh(`${commit('echo two >file')} --date=yesterday; git revert --no-edit HEAD`);
+  await expect(remove()).rejects.toThrow('not merged');
+  await merge();
+  expect(sh('cat file')).toBe('two');
+});
+
+test.each([true, false])('work that was reverted is no longer merged (squash: %s)', async (squash) => {
+  const { sh, inTask, merge, state } = await stage();
+  await merge(squash);
+  sh('git revert --no-edit HEAD');
+  expect(await state()).toMatchObject({ status: 'stopped', was_merged: true });
+  await expect(merge(squash)).rejects.toThrow('has since undone it in debug.key, feature, file');
+
+  inTask(commit('touch later'));
+  expect(await merge(squash)).toEqual([expect.stringContaining('undone its earlier work in debug.key')]);
+  expect(sh('ls')).toBe('file\nlater');
+});
+
+test('work that the base has built on stays merged', async () => {
+  const { sh, merge, state } = await stage();
+  await merge(true);
+  sh(commit('echo better >feature; git mv debug.key renamed.key'));
+  expect(await state()).toMatchObject({ status: 'merged' });
+});
+
+test('a merge driver does not make unmerged work look merged', async () => {
+  const { sh, remove } = await stage(commit('echo work >>file'));
+  sh('echo "file merge=ours" >.git/info/attributes; git config merge.ours.driver true');
+  sh(commit('echo mine >>file'));
+  await expect(remove()).rejects.toThrow('not merged');
+});

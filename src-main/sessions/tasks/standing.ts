@@ -1,0 +1,93 @@
+import type { Git } from '../git/git.ts';
+import { gapsIn, hasWork, NO_GAPS, onceHadWork, type Gaps } from '../git/merged.ts';
+import { pathsChanged, pathsRenamed, type Step } from '../git/step.ts';
+import { readRecord, type TaskRecord } from './record.ts';
+import type { Task } from './task.ts';
+
+type LatestMerge = NonNullable<TaskRecord['merged']>;
+
+/** `undone` means that the base was given the work, and has taken some of it back. To build on it is not to undo it. */
+type Standing = 'merged' | 'undone' | 'unmerged';
+
+/** The best that any of the bases can say of the work up to `tip`. */
+export async function standingIn(git: Git, task: Task, bases: string[], tip: string): Promise<Standing> {
+  let best: Standing = 'unmerged';
+  for (const base of new Set(bases)) {
+    const gaps =
+      (await gapsSinceMerge(git, task, base, tip)) ?? (await gapsSinceOutsideSquash(git, base, tip));
+    if (gaps?.lacking.length === 0) return 'merged';
+    if (gaps) best = 'undone';
+  }
+  return best;
+}
+
+/**
+ * Null when the base has not been given all the work up to `tip`. Otherwise, the files in which it has since
+ * undone or changed that work.
+ */
+export async function gapsSinceMerge(git: Git, task: Task, base: string, tip: string): Promise<Gaps | null> {
+  const { merged, base_commit: began = tip } = readRecord(task);
+  if (merged?.tip === tip && (await isInHistory(git, base, merged.into))) {
+    return gapsMadeBy(git, { from: merged.into, to: base }, { from: began, to: tip });
+  }
+
+  const fork = await git.ask('merge-base', base, tip);
+  if (fork === null) return null;
+  if (fork === tip) {
+    const isBeginningKnown = await isInHistory(git, tip, began);
+    return isBeginningKnown ? gapsMadeBy(git, { from: tip, to: base }, { from: began, to: tip }) : NO_GAPS;
+  }
+  if (!(await hasWork(git, base, { from: fork, to: tip }))) return null;
+  return (await outdatedByRewrite(git, task, base, tip)).length === 0 ? NO_GAPS : null;
+}
+
+/** The files that `holder` has as they were squashed, after an amend or a rebase has taken that out of the task's history. */
+export async function outdatedByRewrite(
+  git: Git,
+  task: Task,
+  holder: string,
+  tip: string,
+): Promise<string[]> {
+  const { merged } = readRecord(task);
+  if (!merged || (await git.commitOf(merged.tip)) === null) return [];
+  if ((await git.contains(tip, merged.tip)) || (await isInHistory(git, tip, merged.into))) return [];
+  const { lacking } = await gapsIn(git, holder, { from: merged.tip, to: tip });
+  return lacking;
+}
+
+/** Only what `since` did counts, and not what a hook or a merge driver made of the work in its merge. */
+async function gapsMadeBy(git: Git, since: Step, work: Step): Promise<Gaps> {
+  const changed = new Set(await pathsChanged(git, since));
+  if (changed.size === 0) return NO_GAPS;
+  const gaps = await gapsIn(git, since.to, work);
+  const lacking = gaps.lacking.filter((file) => changed.has(file));
+  const differing = gaps.differing.filter((file) => changed.has(file));
+  const renamed = lacking.length > 0 ? await pathsRenamed(git, since) : [];
+  return { lacking: lacking.filter((file) => !renamed.includes(file)), differing };
+}
+
+/** For a squash that a person or a forge made, and that the base has built on since. Null when there was none. */
+async function gapsSinceOutsideSquash(git: Git, base: string, tip: string): Promise<Gaps | null> {
+  const fork = await git.ask('merge-base', base, tip);
+  if (fork === null) return null;
+  const work = { from: fork, to: tip };
+  const gaps = await gapsIn(git, base, work);
+  // An edit that the base once tried and took back need not have come from this task.
+  const isBuiltOn = gaps.lacking.length === 0 && gaps.differing.length > 0;
+  return isBuiltOn && (await onceHadWork(git, base, work)) ? gaps : null;
+}
+
+/** The task's latest merge, unless the base has been reset to before it. */
+export async function latestMerge(git: Git, task: Task, base: string): Promise<LatestMerge | null> {
+  const { merged } = readRecord(task);
+  if (!merged || (await git.commitOf(merged.tip)) === null) return null;
+  if (await isInHistory(git, base, merged.into)) return merged;
+  // A rebase of the base keeps the work, in other commits.
+  return (await gapsSinceMerge(git, task, base, merged.tip)) ? merged : null;
+}
+
+/** A commit that was only written down may have been pruned. */
+export async function isInHistory(git: Git, head: string, commit: string): Promise<boolean> {
+  if (head === commit) return true;
+  return (await git.commitOf(commit)) !== null && git.contains(head, commit);
+}

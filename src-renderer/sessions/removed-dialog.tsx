@@ -1,0 +1,72 @@
+import { useState, type ReactElement } from 'react';
+import { keyOfTask, pointerTo, repositoryName } from '../../src-main/contract/monitor/tasks.ts';
+import { KEEP_DAYS, nameKeptFiles, type RemovedTask } from '../../src-main/contract/sessions/removed.ts';
+import { nameOf, type ProjectSummary } from '../../src-main/contract/sessions/tasks.ts';
+import { errorMessage, escapeControls } from '../../src-main/contract/text/display-text.ts';
+import { describeMoment } from '../../src-main/contract/text/moments.ts';
+import { Dialog } from '../components/dialog.tsx';
+import { Empty, Notice } from '../components/notice.tsx';
+import { restoreTask } from './task-actions.ts';
+
+interface Props {
+  projects: ProjectSummary[];
+  onClose(): void;
+}
+
+export function RemovedDialog({ projects, onClose }: Props): ReactElement {
+  const [restoring, setRestoring] = useState<string | null>(null);
+  const [failure, setFailure] = useState<string | null>(null);
+  const roots = projects.map(({ root }) => root);
+  const rows = projects
+    .flatMap(({ root, removed }) => removed.map((task) => ({ root, task, key: keyOfTask(pointerTo(task)) })))
+    .toSorted((a, b) => b.task.removed_at.localeCompare(a.task.removed_at));
+
+  function restore({ root, task, key }: (typeof rows)[number]): void {
+    if (restoring) return;
+    setRestoring(key);
+    setFailure(null);
+    restoreTask(root, task).then(onClose, (error: unknown) => {
+      setRestoring(null);
+      setFailure(errorMessage(error));
+    });
+  }
+
+  return (
+    <Dialog title="Removed tasks" isBusy={restoring !== null} onClose={onClose}>
+      <p className="muted">Each is kept for {KEEP_DAYS} days, with its prompt and its commits.</p>
+      {failure && <Notice trouble>{failure}</Notice>}
+      {rows.length === 0 && <Empty title="No removed task is kept" />}
+      <ul className="rows dialog-body">
+        {rows.map((row) => (
+          <li key={row.key}>
+            <Particulars task={row.task} project={repositoryName(row.root, roots)} />
+            <button
+              aria-label={`Restore ${nameOf(row.task)}`}
+              aria-disabled={restoring !== null}
+              onClick={() => restore(row)}
+            >
+              {restoring === row.key ? 'Restoring…' : 'Restore'}
+            </button>
+          </li>
+        ))}
+      </ul>
+      <footer>
+        <button disabled={restoring !== null} onClick={onClose}>
+          Close
+        </button>
+      </footer>
+    </Dialog>
+  );
+}
+
+function Particulars({ task, project }: { task: RemovedTask; project: string }): ReactElement {
+  return (
+    <div className="grow removed-task">
+      <strong>{nameOf(task)}</strong> {task.title !== task.slug && escapeControls(task.title)}
+      <p className="muted">
+        {project} · removed {describeMoment(Date.parse(task.removed_at))}
+      </p>
+      {task.file_count > 0 && <p className="muted">Also keeps {escapeControls(nameKeptFiles(task))}</p>}
+    </div>
+  );
+}
