@@ -7,6 +7,7 @@ import { ask, setPidFile } from '../monitor/control.ts';
 import type { Contexts } from '../operations/operation.ts';
 import { loadMonitorSettings } from '../settings/last-good.ts';
 import { createStateFolder, stateFile } from '../settings/paths.ts';
+import { notePlacesOfMonitor } from '../settings/users-places.ts';
 import { LogFile } from '../system/log-file.ts';
 import { logFailure, logTo } from '../system/log.ts';
 import { readLogin } from '../system/login-environment.ts';
@@ -77,6 +78,7 @@ async function start(): Promise<void> {
     if (!wasLaunchedAtLogin()) await ask('app', 'open');
     return app.quit();
   }
+  notePlacesOfMonitor();
   notifier.askLeave();
   const tray = new StatusTray(latest, popover, {
     open: (destination) => dashboard.open(destination),

@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { MissingPrerequisite } from '../processes/observation.ts';
+import { notePlacesOfCommand } from '../settings/users-places.ts';
 import { commandNamedBy, COMMANDS } from './catalog/index.ts';
 import { CommandError, EXIT, type CommandResult } from './command-result.ts';
 import type { CommandDefinition } from './definition.ts';
@@ -11,6 +12,7 @@ export async function runCommand(words: string[]): Promise<void> {
   const named = commandNamedBy(words);
   try {
     await buildProgram(async (definition, flags, operands) => {
+      notePlacesOfCommand();
       const { run } = await definition.load();
       const result = await run(flags as never, operands, COMMANDS);
       if (typeof result === 'number') process.exitCode = result;

@@ -1,10 +1,14 @@
 import { displayCommand, displayText } from '../contract/text/display-text.ts';
+import { outlineCommand } from '../processes/command-outline.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import type { Program } from '../processes/programs.ts';
 import { rememberBy } from '../system/remember.ts';
 import type { Survey } from './survey.ts';
 
-const commandOf = rememberBy((argv: string[]) => argv, displayCommand);
+const commandsOf = rememberBy(
+  ({ argv }: ObservedProcess) => argv,
+  (subject) => ({ command: displayCommand(subject.argv), command_outline: outlineCommand(subject) }),
+);
 const nameOfProgram = rememberBy(
   (program: Program) => program,
   ({ name }) => displayText(name),
@@ -14,7 +18,12 @@ export function nameOf({ label }: Survey, subject: ObservedProcess): string {
   return nameOfProgram(label(subject));
 }
 
-export function nameAndCommand(survey: Survey, subject: ObservedProcess): { name: string; command: string } {
+export function nameAndCommand(
+  survey: Survey,
+  subject: ObservedProcess,
+): { name: string; command: string; command_outline: string } {
   const name = nameOf(survey, subject);
-  return { name, command: commandOf(subject.argv) || name };
+  return subject.argv.some(Boolean)
+    ? { name, ...commandsOf(subject) }
+    : { name, command: name, command_outline: name };
 }

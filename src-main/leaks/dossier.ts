@@ -12,6 +12,8 @@ export interface Dossier extends Survey {
   /** The names of tmux panes, such as `work:2`. */
   panes: Map<PtyId, string>;
   tmuxServers: Map<ObservedProcess, TmuxServer>;
+  /** The paths of the idle panes whose shell is at its prompt. It is known only of a server that was named. */
+  promptingPanes: Set<string>;
   /** Of those that a release could gain something from. */
   reach: Map<ObservedProcess, Reach>;
   /** Leaked now, but not a second earlier. Only `scanToRelease` finds any. */

@@ -5,7 +5,7 @@ import { refOf, type EvidenceByProcess, type ObservedProcess, type Probe } from 
 import { loadReachProbe, readReach } from '../processes/reach/reach.ts';
 import type { Dossier } from './dossier.ts';
 import type { Survey } from './survey.ts';
-import { askServers, namePanes, tmuxServersOf } from './tmux-servers.ts';
+import { askServers, findPromptingPanes, namePanes, tmuxServersOf } from './tmux-servers.ts';
 
 export interface Purpose {
   namedPids: number[];
@@ -43,6 +43,10 @@ export class Examiner {
       evidence,
       cpuUse,
       tmuxServers,
+      promptingPanes: await findPromptingPanes(
+        survey,
+        named.filter((each) => tmuxServers.has(each)),
+      ),
       panes: namePanes(survey, tmuxServers),
       reach: await reachInto(survey, leakers, evidence, wantsInspector),
       freshLeaks: new Set(),

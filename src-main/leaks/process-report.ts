@@ -7,6 +7,7 @@ import { nameAndCommand, nameOf } from './describe.ts';
 import { launchersOf } from './family.ts';
 import type { Pty } from './ledger.ts';
 import { hostedTaskOn, placeOf } from './place.ts';
+import { SETTINGS_UNKNOWN } from './protection.ts';
 import { hundredths, score } from './score.ts';
 
 /** Enough to reach the terminal or service that started it. */
@@ -46,6 +47,7 @@ export function reportProcess(assessment: Assessment, holder: ObservedProcess): 
     score_parts: parts,
     action,
     action_reason: displayText(why),
+    is_suspended: why === SETTINGS_UNKNOWN,
   };
 }
 

@@ -7,6 +7,7 @@ import type { Policy } from './policy.ts';
 export const LOWEST_ENDABLE_PID = 100;
 
 export const RUNS_INSIDE = 'Honk is running inside it';
+export const SETTINGS_UNKNOWN = 'the settings file is broken, so safety.protect is unknown';
 
 /**
  * The worst that a remedy does to a process. Honk may run inside one that it only `alters`, and
@@ -29,7 +30,7 @@ export function createProtection(tree: ProcessTree, label: Labeller, policy: Pol
     if (subject.pid < LOWEST_ENDABLE_PID) return `its PID is below ${LOWEST_ENDABLE_PID}`;
     if (subject.uid === 0 && !settings.safety.allow_root) return 'it belongs to root (see safety.allow_root)';
     if (entry && harm !== 'none') return `it matches "${entry.text}" in safety.protect`;
-    if (problem && harm !== 'none') return 'the settings file is broken, so safety.protect is unknown';
+    if (problem && harm !== 'none') return SETTINGS_UNKNOWN;
     if (hidesPtys(subject) && harm !== 'none') {
       return 'the system gave no answer about its open files in time';
     }

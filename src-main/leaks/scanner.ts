@@ -8,7 +8,7 @@ import { readHostedPtys } from '../processes/hosted-ptys.ts';
 import { hidesPtys, type Depth, type Observation, type Probe } from '../processes/observation.ts';
 import { createProbe } from '../processes/probes/platform.ts';
 import { readProtectList } from '../processes/protect-list.ts';
-import { loadSettings, type Overrides } from '../settings/load.ts';
+import { loadProtectionElsewhere, loadSettings, type Overrides } from '../settings/load.ts';
 import { createSerial } from '../system/serial.ts';
 import { assess, type Assessment } from './assessment.ts';
 import type { Dossier } from './dossier.ts';
@@ -41,7 +41,9 @@ export async function createScanner(overrides: Overrides = {}, load = loadSettin
       const observation = await probe.observe(depth);
       const visible = scope ? limitTo(scope, observation) : observation;
       const loaded = load(overrides);
-      const policy = { ...loaded, self, scope, protectList: readProtectList(loaded.settings.safety.protect) };
+      const elsewhere = loadProtectionElsewhere();
+      const protectList = readProtectList([...loaded.settings.safety.protect, ...elsewhere.protect]);
+      const policy = { ...loaded, problem: loaded.problem ?? elsewhere.problem, self, scope, protectList };
       return examiner.examine(survey(visible, policy, readHostedPtys()), purpose);
     });
 

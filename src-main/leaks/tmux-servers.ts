@@ -1,4 +1,5 @@
 import type { EvidenceByProcess, ObservedProcess } from '../processes/observation.ts';
+import { withLineEditor } from '../processes/terminal-modes.ts';
 import { isTmux, readTmuxServer } from '../processes/tmux.ts';
 import type { Dossier } from './dossier.ts';
 import { terminalOf } from './family.ts';
@@ -32,6 +33,17 @@ export async function askServers(
     if (answer) answers.set(server, answer);
   }
   return answers;
+}
+
+/** A shell that waits for an answer in `read` looks just like one at its prompt, but for its terminal's modes. */
+export async function findPromptingPanes(
+  { ledger }: Survey,
+  servers: ObservedProcess[],
+): Promise<Set<string>> {
+  const idle = servers
+    .flatMap((server) => ledger.account(server).owns)
+    .filter(({ state }) => state === 'idle');
+  return idle.length > 0 ? withLineEditor(idle.map(({ path }) => path)) : new Set();
 }
 
 export function namePanes({ ledger }: Survey, servers: Dossier['tmuxServers']): Dossier['panes'] {

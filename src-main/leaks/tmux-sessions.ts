@@ -40,6 +40,7 @@ function whyInUse(dossier: Dossier, pty: Pty): string | null {
     const job = pty.users.findLast((user) => dossier.ledger.account(user).prompt !== pty);
     return job ? `${nameOf(dossier, job)} runs in it` : 'it was used recently';
   }
+  if (!dossier.promptingPanes.has(pty.path)) return 'its shell may be waiting for an answer, as in read';
   const protection = pty.users.map((user) => dossier.whyProtected(user)).find(Boolean);
   return protection ? `a shell in it is protected, as ${displayText(protection)}` : null;
 }

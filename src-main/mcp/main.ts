@@ -1,7 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { createScanner } from '../leaks/scanner.ts';
+import { ancestorsEnvironments } from '../processes/ancestors-environments.ts';
 import { remediesFinished } from '../remedies/executor.ts';
+import { adoptUsersPlaces } from '../settings/users-places.ts';
 import { closeInheritedTerminals } from '../system/inherited-terminals.ts';
 import { logFailure } from '../system/log.ts';
 import { createServer } from './server.ts';
@@ -13,6 +15,8 @@ const LAST_ANSWERS_MS = 10_000;
 export async function serve(): Promise<never> {
   // A leaker that starts Honk hands it every master, which would stay allocated for as long as this runs.
   closeInheritedTerminals();
+  // Most clients pass on only a few variables.
+  adoptUsersPlaces(ancestorsEnvironments());
 
   const { server, callsFinished } = createServer({ scanner: await createScanner(), route: 'mcp' });
   server.server.onerror = (error) => logFailure('could not handle a message from the MCP client', error);

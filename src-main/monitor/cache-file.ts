@@ -5,6 +5,7 @@ import type { Cache } from '../contract/monitor/cache.ts';
 import type { Forecast } from '../contract/monitor/history.ts';
 import { processKey } from '../contract/processes/process-ref.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
+import { stringifyForStorage } from '../contract/text/for-storage.ts';
 import { stateFile, stateFolder } from '../settings/paths.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { writeWhole } from '../system/whole-file.ts';
@@ -36,7 +37,7 @@ export class CacheFile {
     };
     try {
       if (this.#scanNumber === 1) removeLeftovers(file);
-      writeWhole(file, JSON.stringify(cache), { mode: PRIVATE_FILE, flush: false });
+      writeWhole(file, stringifyForStorage(cache), { mode: PRIVATE_FILE, flush: false });
       this.warning = null;
     } catch (error) {
       const cause = (error as NodeJS.ErrnoException).code ?? errorMessage(error);

@@ -28,6 +28,8 @@ export const roleStatusSchema = z.object({
   flags: z.object({ scan_interval_secs: z.int(), auto_kill_threshold: z.int() }).partial().optional(),
   scan_interval: z.int(),
   auto_kill_threshold: z.int(),
+  /** The settings file is broken, so no remedy is applied until it is fixed. */
+  is_suspended: z.boolean().optional(),
   /** Honk's files have been replaced or removed since it started. The first release does not say. */
   outdated: z.boolean().optional(),
   /** When each snooze ends, by its key. The first release does not say. */

@@ -15,12 +15,15 @@ import { waitingTasks } from '../contract/monitor/tasks.ts';
 import type { SessionNotice, TaskSummary } from '../contract/sessions/tasks.ts';
 import type { LoadedSettings, Settings } from '../contract/settings/settings.ts';
 import { errorMessage } from '../contract/text/display-text.ts';
+import { HOUR_MS } from '../contract/units.ts';
 import type { Scanner } from '../leaks/scanner.ts';
 import { auditRevision } from '../remedies/audit.ts';
 import { remediesFinished } from '../remedies/executor.ts';
+import { expireSavedPanes } from '../remedies/saved-panes.ts';
 import { settingsRevision } from '../settings/load.ts';
 import { stateFile } from '../settings/paths.ts';
-import { logFailure } from '../system/log.ts';
+import { ifPossible, logFailure } from '../system/log.ts';
+import { trustedTime } from '../system/trusted-time.ts';
 import { Alerter, type Outlets } from './alerts/alerter.ts';
 import {
   autoKillAlert,
@@ -73,6 +76,7 @@ export class Monitor extends EventEmitter<Events> {
   readonly #loop: ScanLoop;
   #loaded: LoadedSettings;
   #poolHealth: Health = 'unknown';
+  #forgotAt = -Infinity;
   #stopping = false;
 
   constructor(scanner: Scanner) {
@@ -207,6 +211,7 @@ export class Monitor extends EventEmitter<Events> {
     const { alerts, pty } = this.settings;
     const time = Date.now();
     this.history.record(time, scanned, pty.scan_interval_secs);
+    this.#forgetTheOld();
     this.#troubles.noteHistory(this.history.warnings);
     this.#alerter.snoozes.keep();
     const outlook = forecast(this.history, scanned, time, pty.scan_interval_secs);
@@ -220,8 +225,15 @@ export class Monitor extends EventEmitter<Events> {
     this.#poolHealth = healthOf({ ...usage, suspected_leaks: heeded }, alerts);
     this.#publish({ usage, forecast: outlook, scanned_at: time, scan_interval_secs: pty.scan_interval_secs });
     const conditions = conditionsOf(usage, outlook, alerts, triedInVain);
-    const unhandled = conditions.filter(({ key }) => !inHand.has(key));
-    this.#alerter.review('usage', unhandled);
+    this.#alerter.review('usage', conditions, inHand);
+  }
+
+  #forgetTheOld(): void {
+    if (performance.now() - this.#forgotAt < HOUR_MS) return;
+    this.#forgotAt = performance.now();
+    const now = trustedTime();
+    this.history.thin(now);
+    ifPossible('delete the panes that were saved long ago', () => expireSavedPanes(now));
   }
 
   /** What a single scan cannot know. Its warnings are worded anew, since the monitor has more to say of the settings. */
@@ -247,7 +259,7 @@ export class Monitor extends EventEmitter<Events> {
   #mayActOn(group: FindingReport[]): boolean {
     const snoozed = this.#alerter.snoozes.current();
     const keys = [EVERYTHING, ...group.map(findingKey), ...group.map(ownKey)];
-    return !this.#stopping && !keys.some((key) => snoozed[key]);
+    return !this.#stopping && this.#loaded.problem === null && !keys.some((key) => snoozed[key]);
   }
 
   #deliver(alert: Alert, { isSeen, skipsWebhook }: Parameters<Outlets['deliver']>[1]): void {

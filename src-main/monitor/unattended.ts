@@ -81,7 +81,7 @@ export class UnattendedCleaner {
     // The trail can be long, so it is read only when there is a candidate.
     if (!this.#choose(usage, criterion)) return undefined;
     try {
-      for (const key of readSignalled()) this.#signalled.add(key);
+      for (const key of readSignalled(usage.suspected_leaks)) this.#signalled.add(key);
     } catch (error) {
       logFailure('Nothing is ended unattended while the audit trail cannot be read', error);
       return undefined;

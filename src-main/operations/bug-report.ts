@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { bugReportSchema } from '../contract/leaks/bug-report.ts';
 import type { OwnerSample } from '../contract/monitor/history.ts';
-import { processRefSchema, type ProcessRef } from '../contract/processes/process-ref.ts';
+import { isSameProcess, processRefSchema, type ProcessRef } from '../contract/processes/process-ref.ts';
 import { DAY_MS } from '../contract/units.ts';
+import type { Count } from '../leaks/bug-report/growth.ts';
+import { readAuditBackTo } from '../remedies/audit.ts';
 import { stateFile } from '../settings/paths.ts';
 import { logFailure } from '../system/log.ts';
 import { operation } from './operation.ts';
@@ -16,11 +18,21 @@ export const bugReport = operation({
     // The daemon loads this file and never runs this.
     const { makeBugReport } = await import('../leaks/bug-report/bug-report.ts');
     const since = Date.now() - DAY_MS;
-    return makeBugReport(await scanner.scan(), wanted, async (subject) =>
-      monitor ? monitor.history.trendOf(subject, since) : readTrend(subject, since),
-    );
+    return makeBugReport(await scanner.scan(), wanted, async (subject) => {
+      const samples = monitor ? monitor.history.trendOf(subject, since) : await readTrend(subject, since);
+      return samples.length > 0 ? samples : countsBeforeReleases(subject, since);
+    });
   },
 });
+
+/** With no monitor, only the audit trail knows what a process held before it was released. */
+function countsBeforeReleases(subject: ProcessRef, since: number): Count[] {
+  const releases = readAuditBackTo(since).filter((entry) => entry.given_up && isSameProcess(entry, subject));
+  return releases.flatMap(({ time, pty_count: before, given_up: taken = 0 }) => [
+    { time: Date.parse(time), ptys: before },
+    { time: Date.parse(time), ptys: before - taken },
+  ]);
+}
 
 /** What a monitor in another process has recorded. */
 async function readTrend(subject: ProcessRef, since: number): Promise<OwnerSample[]> {

@@ -35,7 +35,7 @@ export const activity = operation({
   surfaces: ['dashboard'],
   request: nothing,
   response: z.array(activitySchema),
-  run: (_request, { scanner, monitor }) => recentActivity(monitor.history, scanner),
+  run: async (_request, { monitor }) => recentActivity(monitor.history),
 });
 
 /** It reads the files, so no monitor need be running. */
@@ -45,11 +45,11 @@ export const history = operation({
     since_ms: z.int().positive().default(DAY_MS).describe('How far back to look, in milliseconds'),
   }),
   response: recapSchema,
-  async run({ since_ms: span }, { scanner }) {
+  async run({ since_ms: span }) {
     const stored = new History(stateFile('history'), { mayRepair: false });
     const end = Date.now();
     try {
-      return await recapOf(stored, scanner, { start: end - span, end });
+      return recapOf(stored, { start: end - span, end });
     } finally {
       stored.close();
     }
@@ -68,12 +68,12 @@ export const whileClosed = operation({
   surfaces: ['dashboard'],
   request: z.number(),
   response: z.object({ recap: recapSchema, wasOpenBefore: z.boolean() }),
-  async run(openedAt, { scanner, monitor }) {
+  async run(openedAt, { monitor }) {
     const closedAt = monitor.history.notes.read('window closed', z.number());
     // A window that opens with the app must not report the app's own first scan.
     const isFirstWindow = (closedAt ?? 0) < performance.timeOrigin;
     const isWithApp = isFirstWindow && openedAt - performance.timeOrigin < LAUNCH_MS;
     const span = { start: closedAt ?? openedAt - DAY_MS, end: isWithApp ? performance.timeOrigin : openedAt };
-    return { recap: await recapOf(monitor.history, scanner, span), wasOpenBefore: closedAt !== undefined };
+    return { recap: recapOf(monitor.history, span), wasOpenBefore: closedAt !== undefined };
   },
 });

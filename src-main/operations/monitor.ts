@@ -19,6 +19,7 @@ export const status = operation({
       flags,
       scan_interval: pty.scan_interval_secs,
       auto_kill_threshold: pty.auto_kill_threshold,
+      is_suspended: Boolean(monitor?.snapshot.settings_problem),
       outdated: fateOfCode() !== 'unchanged',
       snoozed: monitor?.snapshot.snoozed ?? {},
       warnings: monitor ? troublesOf(monitor.snapshot) : [],

@@ -22,6 +22,7 @@ export const settings = operation({
       settings: withSecretMasked(loaded.settings),
       webhook_stamp: webhookStamp(loaded.settings),
       problem: loaded.problem,
+      is_last_good: loaded.isLastGood ?? false,
       file: settingsFile(),
     };
   },

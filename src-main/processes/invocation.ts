@@ -1,8 +1,12 @@
 import path from 'node:path';
+import { isSecretFlag } from '../contract/text/secrets.ts';
 import { rememberBy } from '../system/remember.ts';
 import type { ObservedProcess } from './observation.ts';
 
 type Launch = Pick<ObservedProcess, 'executable' | 'argv'>;
+
+/** A probe's last argument, in the place of those that it could not tell from the environment. */
+export const REST_UNKNOWN = '…';
 
 interface Interpreter {
   names: RegExp;
@@ -10,6 +14,8 @@ interface Interpreter {
   takesValue?: RegExp;
   /** Options that supply the program as text, so that no script follows. */
   inlineCode?: RegExp;
+  /** Options with which the program comes on stdin, so that what follows are its arguments. */
+  readsStdin?: RegExp;
   subcommand?: string;
 }
 
@@ -17,6 +23,7 @@ const SHELL: Interpreter = {
   names: /^(sh|ash|bash|dash|zsh|ksh|mksh|fish|csh|tcsh|nu)(-[\d.]+)?$/,
   takesValue: /^(--rcfile|--init-file|[-+][oO])$/,
   inlineCode: /^(-[a-zA-Z]*c|--command)/,
+  readsStdin: /^-[a-zA-Z]*s[a-zA-Z]*$/,
 };
 
 const INTERPRETERS: Interpreter[] = [
@@ -26,10 +33,11 @@ const INTERPRETERS: Interpreter[] = [
     takesValue:
       /^(-r|-C|--(require|import|preload|(experimental-)?loader|conditions|config|cwd|env-file|title))$/,
     inlineCode: /^(-e|-p|-pe|--eval|--print)(=|$)/,
+    readsStdin: /^-$/,
     subcommand: 'run',
   },
-  { names: /^python[\d.]*$/, takesValue: /^-[WX]$/, inlineCode: /^-[a-zA-Z]*c$/ },
-  { names: /^(ruby|perl)[\d.]*$/, takesValue: /^-[Ir]$/, inlineCode: /^-[a-zA-Z]*[eE]$/ },
+  { names: /^python[\d.]*$/, takesValue: /^-[WX]$/, inlineCode: /^-[a-zA-Z]*c$/, readsStdin: /^-$/ },
+  { names: /^(ruby|perl)[\d.]*$/, takesValue: /^-[Ir]$/, inlineCode: /^-[a-zA-Z]*[eE]$/, readsStdin: /^-$/ },
 ];
 
 /** What a process runs, as paths or bare names. */
@@ -61,9 +69,14 @@ function parseInvocation(launch: Launch): Invocation {
     executable,
     argv0,
     script: program?.script ?? null,
-    programArguments: hasSetTitle ? null : (program?.rest ?? args),
+    programArguments: hasSetTitle || argv.at(-1) === REST_UNKNOWN ? null : (program?.rest ?? args),
     interactiveShell: interpreter === SHELL && argv0 !== null && !program && reallyShell,
   };
+}
+
+/** Whether it can be a file's or a program's name, and not a URL or a setting, which may hold a secret. */
+export function isPlainName(word: string): boolean {
+  return word !== '' && !/=|:\/\//.test(word);
 }
 
 /** Nix puts a launcher in a program's place, and hides the program as `.NAME-wrapped` or `.NAME-unwrapped`. */
@@ -79,7 +92,7 @@ function interpreterNamed(file: string | null): Interpreter | undefined {
 
 /** Programs may overwrite `argv[0]` with a sentence, whose later words and folders mean nothing. */
 function readArgv0({ executable, argv: [first] }: Launch): string | null {
-  if (!first) return null;
+  if (!first || first === REST_UNKNOWN) return null;
   if (first === executable) return first;
   const name = first.replace(/^-/, ''); // The mark of a login shell.
   if (!/\s/.test(name)) return name;
@@ -92,10 +105,14 @@ function findProgram(
   args: string[],
 ): { script: string | null; rest: string[] } | undefined {
   for (const [index, argument] of args.entries()) {
-    if (interpreter.takesValue?.test(args[index - 1] ?? '')) continue;
+    const previous = args[index - 1] ?? '';
+    if (interpreter.takesValue?.test(previous) || isSecretFlag(previous)) continue;
     if (interpreter.inlineCode?.test(argument)) return { script: null, rest: args.slice(index + 1) };
     const isScript = !/^[-+]/.test(argument) && argument !== interpreter.subcommand;
-    if (isScript) return { script: argument, rest: args.slice(index + 1) };
+    if (!isScript) continue;
+    const isOnStdin = args.slice(0, index).some((each) => interpreter.readsStdin?.test(each));
+    if (isOnStdin || argument === REST_UNKNOWN) return { script: null, rest: args.slice(index) };
+    return { script: argument, rest: args.slice(index + 1) };
   }
   return undefined;
 }

@@ -2,7 +2,7 @@ import type { ProgramKind } from '../contract/leaks/usage.ts';
 import type { Settings } from '../contract/settings/settings.ts';
 import { shellText } from '../contract/text/shell.ts';
 import { rememberBy } from '../system/remember.ts';
-import { baseName, readInvocation, type Invocation } from './invocation.ts';
+import { baseName, isPlainName, readInvocation, type Invocation } from './invocation.ts';
 import type { ObservedProcess } from './observation.ts';
 import { matcher, ruleMatcher } from './patterns.ts';
 import {
@@ -102,7 +102,8 @@ export function createLabeller({ programs }: Settings): Labeller {
 }
 
 export function ownName({ script, argv0, executable }: Invocation): string {
-  return (script && packageName(script)) || baseName(script ?? argv0 ?? executable) || 'unknown';
+  const ownFile = [script, argv0].map(baseName).find(isPlainName);
+  return (script && packageName(script)) || ownFile || baseName(executable) || 'unknown';
 }
 
 function findAgent(

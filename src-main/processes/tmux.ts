@@ -59,6 +59,7 @@ export async function askTmux(socket: string, command: string[], limitMs: number
   });
   const { stdout } = await promisify(execFile)(client, ['-u', '-S', socket, ...command], {
     timeout: limitMs,
+    maxBuffer: Infinity,
   });
   return stdout;
 }

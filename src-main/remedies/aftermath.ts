@@ -8,11 +8,15 @@ import { consequencesOfEnding } from '../leaks/consequences.ts';
 import type { Pty } from '../leaks/ledger.ts';
 import { refOf, type ObservedProcess } from '../processes/observation.ts';
 import { logFailure } from '../system/log.ts';
+import { createSerial } from '../system/serial.ts';
 import { recordOutcomes, type Route } from './audit.ts';
 import { describeLateExit, exitsBy, isRunning } from './liveness.ts';
 import { countFreed, totalsOf } from './measure.ts';
 import type { Occasion, Remedy } from './remedy.ts';
 import { VANISHED } from './signal.ts';
+
+/** A process that exits later than this after a signal may have been ended by anyone, so the audit trail claims nothing. */
+const CREDIT_MS = 30_000;
 
 interface Deed extends Occasion {
   remedy: Remedy;
@@ -22,6 +26,8 @@ interface Deed extends Occasion {
 /** Measures and records what a remedy has done: at once, and again if a target exits after all. */
 export class Aftermath {
   readonly #deed: Deed;
+  readonly #madeAt = performance.now();
+  readonly #inTurn = createSerial();
   #attempts: Attempt[];
   /** The attempts whose outcome is not in the audit trail yet. */
   #unrecorded: Attempt[];
@@ -64,7 +70,12 @@ export class Aftermath {
   }
 
   /** The new result if a target has exited since the last look, and otherwise null. */
-  async followUp(): Promise<Result | null> {
+  followUp(): Promise<Result | null> {
+    // Reopening an app takes longer than the wait between two looks, and must happen once.
+    return this.#inTurn(() => this.#lookAgain());
+  }
+
+  async #lookAgain(): Promise<Result | null> {
     const late = new Map<Attempt, Attempt>();
     for (const lingerer of lingerersOf(this.#attempts)) {
       const hasExited = (await isRunning(this.#deed.scanner, lingerer)) === false;
@@ -73,7 +84,9 @@ export class Aftermath {
     if (late.size === 0) return null;
 
     this.#attempts = this.#attempts.map((each) => late.get(each) ?? each);
-    this.#unrecorded = [...late.values()];
+    const isOurDoing = (each: Attempt): boolean =>
+      !each.signal || performance.now() - this.#madeAt < CREDIT_MS;
+    this.#unrecorded = [...late.values()].filter(isOurDoing);
     return this.measure(performance.now() + SECOND_MS);
   }
 

@@ -1,16 +1,21 @@
-import { closeSync, existsSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import * as z from 'zod';
-import { processKey } from '../contract/processes/process-ref.ts';
+import { processKey, type ProcessRef } from '../contract/processes/process-ref.ts';
 import { targetSchema, type Plan } from '../contract/remedies/plan.ts';
 import { attemptSchema, type Attempt } from '../contract/remedies/result.ts';
+import { stringifyForStorage } from '../contract/text/for-storage.ts';
 import { KIB } from '../contract/units.ts';
+import { outlineCommand } from '../processes/command-outline.ts';
 import { createStateFolder, stateFile } from '../settings/paths.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
+import { linesFromEnd } from '../system/lines-from-end.ts';
 import { logFailure } from '../system/log.ts';
 import { appendWhole } from '../system/whole-file.ts';
 
 /** Over a thousand remedies, so that days of auto-release do not push the others out of Activity. */
 const RECENT_KIB = 2048;
+/** An intent comes before its outcome, and a clock that was wrong for a while puts entries out of order. */
+const MARGIN_ENTRIES = 2000;
 
 /** Who asked: a command such as `clean --pid`, or `dashboard`, `observer` or `auto-kill`. */
 export type Route = string;
@@ -54,9 +59,10 @@ export function recordOutcomes(
 /** Returns once the entries are on disk, and throws when they are not. */
 export function appendAudit(entries: Omit<AuditEntry, 'version' | 'time'>[]): void {
   const time = new Date().toISOString();
-  const lines = entries.map((entry) => `${JSON.stringify({ version: 1, time, ...entry })}\n`);
+  const lines = entries.map((entry) => `${stringifyForStorage({ version: 1, time, ...entry })}\n`);
   // A crash can leave half a line, which must not swallow the next entry.
-  if (!['', '\n'].includes(readTail(1))) lines.unshift('\n');
+  const [unfinished] = linesFromEnd(stateFile('audit'));
+  if (unfinished) lines.unshift('\n');
   createStateFolder();
   appendWhole(stateFile('audit'), lines.join(''), { mode: PRIVATE_FILE, flush: true });
 }
@@ -68,48 +74,58 @@ export function auditRevision(): number | undefined {
 
 /** Oldest first. */
 export function readRecentAudit(): AuditEntry[] {
-  return readEntries(RECENT_KIB * KIB);
+  const entries: AuditEntry[] = [];
+  let bytes = 0;
+  for (const line of linesFromEnd(stateFile('audit'))) {
+    bytes += line.length;
+    if (bytes > RECENT_KIB * KIB) break;
+    entries.push(...parseEntry(line));
+  }
+  return entries.reverse();
 }
 
-/** Oldest first. It has every entry from `since` on, and may begin earlier. */
+/** Oldest first. It has every entry from `since` on, and the intents of their outcomes. */
 export function readAuditBackTo(since: number): AuditEntry[] {
-  const size = statSync(stateFile('audit'), { throwIfNoEntry: false })?.size ?? 0;
-  for (let bytes = RECENT_KIB * KIB; ; bytes *= 2) {
-    const entries = readEntries(bytes);
-    const reachesBack = entries[0] !== undefined && Date.parse(entries[0].time) < since;
-    if (reachesBack || bytes >= size) return entries;
+  const entries: AuditEntry[] = [];
+  let olderInARow = 0;
+  for (const line of linesFromEnd(stateFile('audit'))) {
+    const [entry] = parseEntry(line);
+    if (!entry) continue;
+    olderInARow = Date.parse(entry.time) < since ? olderInARow + 1 : 0;
+    if (olderInARow > MARGIN_ENTRIES) break;
+    entries.push(entry);
   }
+  return entries.reverse();
 }
 
-/** The keys of all the processes that Honk has ever set out to end, by any route. */
-export function readSignalled(): Set<string> {
-  const endings = readEntries(Infinity).filter(({ signal }) => signal !== undefined && signal !== 'SIGCONT');
-  return new Set(endings.map(processKey));
+/** The keys of those among these processes that Honk has ever set out to end, by any route. */
+export function readSignalled(processes: ProcessRef[]): Set<string> {
+  const wanted = new Set(processes.map(processKey));
+  // Parsing every line of a year's trail would take seconds.
+  const mentionsOne = new RegExp(`"pid": ?(${processes.map(({ pid }) => pid).join('|')})\\D`);
+  const signalled = new Set<string>();
+  for (const line of linesFromEnd(stateFile('audit'))) {
+    const [entry] = mentionsOne.test(line) ? parseEntry(line) : [];
+    const isEnding = entry?.signal !== undefined && entry.signal !== 'SIGCONT';
+    if (isEnding && wanted.has(processKey(entry))) signalled.add(processKey(entry));
+  }
+  return signalled;
 }
 
-function readEntries(lastBytes: number): AuditEntry[] {
-  const lines = readTail(lastBytes).split('\n');
-  return lines.flatMap((line) => parseEntry(line) ?? []);
+/** Empty for a line that a crash has cut short. */
+function parseEntry(line: string): AuditEntry[] {
+  const entry = entrySchema.safeParse(parseJson(line)).data;
+  if (!entry) return [];
+  // Version 0.1.0 stored whole command lines, and what is read here is sent on.
+  const outline =
+    entry.command_outline || outlineCommand({ executable: null, argv: entry.command.split(' ') });
+  return [{ ...entry, command: outline, command_outline: outline }];
 }
 
-/** Null for a line that was cut short, by a crash or by reading from the middle of the file. */
-function parseEntry(line: string): AuditEntry | null {
+function parseJson(line: string): unknown {
   try {
-    return entrySchema.parse(JSON.parse(line));
+    return JSON.parse(line);
   } catch {
-    return null;
-  }
-}
-
-function readTail(bytes: number): string {
-  if (!existsSync(stateFile('audit'))) return '';
-  const fd = openSync(stateFile('audit'), 'r');
-  try {
-    const { size } = fstatSync(fd);
-    const tail = Buffer.alloc(Math.min(size, bytes));
-    readSync(fd, tail, 0, tail.length, size - tail.length);
-    return tail.toString();
-  } finally {
-    closeSync(fd);
+    return undefined;
   }
 }

@@ -9,8 +9,12 @@ import { folderOf } from '../leaks/place.ts';
 import { judgeSessions, type JudgedSession } from '../leaks/tmux-sessions.ts';
 import { refOf, type ObservedProcess } from '../processes/observation.ts';
 import { askTmux, isTmux } from '../processes/tmux.ts';
+import { ifPossible } from '../system/log.ts';
+import { trustedTime } from '../system/trusted-time.ts';
+import { isDiskFull } from '../system/whole-file.ts';
 import { exitsBy, GRACE_SECS } from './liveness.ts';
 import type { Refusals, Remedy, Step } from './remedy.ts';
+import { expireSavedPanes, newPanesFolder, SAVE_DAYS, savePanes } from './saved-panes.ts';
 
 /** The summary is one line of Activity. */
 const MAX_NAMED = 8;
@@ -36,7 +40,7 @@ export const close: Remedy = {
       steps.set(server, {
         reason: `has ${plural(chosen.length, 'detached session')} with nothing but an untouched shell in any pane`,
         risks: [
-          `the scrollback of ${chosen.length === 1 ? 'that session' : 'those sessions'} is lost`,
+          `a command that was typed and not run goes, but each pane’s screen and scrollback are first saved, for ${SAVE_DAYS} days`,
           ...(chosen.length === all.length
             ? ['the server has no others, so it may exit if none is left']
             : []),
@@ -59,8 +63,10 @@ export const close: Remedy = {
 
     const closed: TmuxSession[] = [];
     const left = [...leftBefore];
+    const folder = newPanesFolder(pid);
+    ifPossible('delete the panes that were saved long ago', () => expireSavedPanes(trustedTime()));
     for (const session of sessions) {
-      const failure = await closeSession(socket, pid, session.id);
+      const failure = (await save(socket, session, folder)) ?? (await closeSession(socket, pid, session.id));
       if (failure) left.push(leftSession(session.name, failure));
       else closed.push(session);
     }
@@ -71,9 +77,12 @@ export const close: Remedy = {
     const deadline = performance.now() + GRACE_SECS * SECOND_MS;
     for (const shell of shells) await exitsBy(scanner, refOf(shell), deadline);
 
-    const success = closed.length > 0;
-    const summary = success ? `closed ${nameSessions(closed)}` : 'closed no session';
-    return { outcome: success ? 'closed' : 'failed', success, summary, sessions: closed, left };
+    const done = { sessions: closed, left };
+    if (closed.length === 0) {
+      return { outcome: 'failed', success: false, summary: 'closed no session', ...done };
+    }
+    const summary = `closed ${nameSessions(closed)}, with each pane saved in ${displayText(folder)}`;
+    return { outcome: 'closed', success: true, summary, saved_in: folder, ...done };
   },
 };
 
@@ -95,7 +104,7 @@ function whyNone({ tmuxServers }: Assessment, server: ObservedProcess, left: Lef
   if (!isTmux(server)) return 'it is not a tmux server';
   if (!tmuxServers.has(server)) return 'it is not a tmux server of yours that answers on its socket';
   if (left.length > 0) return left.map(({ what, reason }) => `${what} stays, as ${reason}`).join('; ');
-  return 'each of its sessions is attached, runs something, was used recently or is protected';
+  return 'each of its sessions is attached, runs something, may be waiting for an answer, was used recently or is protected';
 }
 
 function ptysOnlyIn(some: JudgedSession[], all: JudgedSession[]): JudgedSession['ptys'] {
@@ -120,6 +129,17 @@ function leftSession(name: string, reason: string): Left {
   return { count: 1, what: `session "${name}"`, reason };
 }
 
+/** Returns why it could not, or null. */
+async function save(socket: string, session: TmuxSession, folder: string): Promise<string | null> {
+  try {
+    await savePanes(socket, session, folder);
+    return null;
+  } catch (error) {
+    const cause = isDiskFull(error) ? 'the disk is full' : complaintIn(error);
+    return `its panes could not be saved first (${cause})`;
+  }
+}
+
 /** The server tests and closes in one step, so nobody can attach in between. Returns why it did not, or null. */
 async function closeSession(socket: string, serverPid: number, id: string): Promise<string | null> {
   const isStillForgotten = `#{&&:#{==:#{pid},${serverPid}},#{==:#{session_attached},0}}`;
@@ -129,7 +149,11 @@ async function closeSession(socket: string, serverPid: number, id: string): Prom
     const answer = await askTmux(socket, command, GRACE_SECS * SECOND_MS);
     return answer.trim() === '' ? null : 'someone has just attached to it';
   } catch (error) {
-    const { stderr } = error as { stderr?: string };
-    return `tmux did not close it (${displayText(stderr?.trim() || errorMessage(error))})`;
+    return `tmux did not close it (${complaintIn(error)})`;
   }
+}
+
+function complaintIn(error: unknown): string {
+  const { stderr } = error as { stderr?: string };
+  return displayText(stderr?.trim() || errorMessage(error));
 }

@@ -81,7 +81,7 @@ async function carryOut(scanner: Scanner, order: Order): Promise<Execution> {
 /** A second signal makes many programs skip their own clean-up, so only a person may send one. */
 function withoutRepeats({ remedy, request }: Order): ProcessRef[] {
   if (request.mode !== 'unattended' || !remedy.manner.endsProcesses) return request.targets;
-  const signalled = readSignalled();
+  const signalled = readSignalled(request.targets);
   return request.targets.filter((target) => !signalled.has(processKey(target)));
 }
 

@@ -7,7 +7,10 @@ import type { Scanner } from '../leaks/scanner.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 
 /** What a remedy would do to one process, and why. */
-export type Step = Omit<Target, 'pid' | 'start_id' | 'name' | 'command' | 'pty_count' | 'place'>;
+export type Step = Omit<
+  Target,
+  'pid' | 'start_id' | 'name' | 'command' | 'command_outline' | 'pty_count' | 'place'
+>;
 export type Refusal = Pick<Skipped, 'reason' | 'run' | 'resume'>;
 export type Refusals = Map<ObservedProcess, Refusal>;
 

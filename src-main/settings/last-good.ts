@@ -15,7 +15,7 @@ const copySchema = z.object({ version: z.literal(1), file: z.string(), settings:
 /** As JSON. It is on disk too, or a reboot would silence the very webhook that should report the broken file. */
 let latestCopy: string | undefined;
 
-/** A monitor's settings. While the file is broken they are the last good ones, with nothing automatic. */
+/** A monitor's settings. While the file is broken they are the last good ones, and the problem suspends every remedy. */
 export function loadMonitorSettings(overrides: Overrides = {}): LoadedSettings {
   const { settings, problem: fault } = loadSettings();
   const problem = fault ?? lossOfProtection(overrides);
@@ -24,9 +24,8 @@ export function loadMonitorSettings(overrides: Overrides = {}): LoadedSettings {
     return { settings: withOverrides(settings, overrides), problem };
   }
   const lastGood = ifPossible('read the last good settings', recall);
-  const harmless = { ...overrides, auto_kill_threshold: 0, auto_release: [] };
   return {
-    settings: withOverrides(lastGood ?? settings, harmless),
+    settings: withOverrides(lastGood ?? settings, overrides),
     problem,
     isLastGood: lastGood !== undefined,
   };

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { settingsSchema, type LoadedSettings, type Settings } from '../contract/settings/settings.ts';
 import { settingsFile } from './paths.ts';
 import { FileProblem, readTomlFile, validateFile } from './toml-file.ts';
+import { settingsFilesElsewhere } from './users-places.ts';
 
 /** Values from command-line flags, which beat the file. */
 export type Overrides = Partial<Settings['pty']>;
@@ -14,6 +15,15 @@ export function loadSettings(overrides: Overrides = {}): LoadedSettings {
 export function withOverrides(settings: Settings, overrides: Overrides): Settings {
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
   return { ...settings, pty: { ...settings.pty, ...Object.fromEntries(given) } };
+}
+
+/** What the user's other settings files protect. A Honk that was started without their variables obeys that too. */
+export function loadProtectionElsewhere(): { protect: string[]; problem: string | null } {
+  const others = settingsFilesElsewhere().map(readSettings);
+  return {
+    protect: others.flatMap(({ settings }) => settings.safety.protect),
+    problem: others.find(({ problem }) => problem !== null)?.problem ?? null,
+  };
 }
 
 /** Changes when the file does, also when an editor replaces it. */

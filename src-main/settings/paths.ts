@@ -19,6 +19,7 @@ const STATE_FILES = {
   projects: 'projects.txt',
   hostedPtys: 'hosted-ptys.json',
   sshLinks: 'ssh',
+  closedPanes: 'closed-panes',
   gitPrograms: 'git-programs',
   clock: 'clock.json',
   electron: 'electron',

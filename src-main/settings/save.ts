@@ -36,13 +36,27 @@ export function save(edits: Edit[]): Conflict[] {
   if (conflicts.length > 0) return conflicts;
   refuseObjectionable(changes, validateFile(file, settingsSchema, data));
 
-  const text = patch(oldText, data);
+  // In one step, an entry that is added would take the place of one that is removed, and its comments.
+  const text = patch(withoutRemovedEntries(oldText, data), data);
   // The file guards the user's processes, so read back what is about to replace it.
   validateFile(file, settingsSchema, parse(text));
   mkdirSync(path.dirname(file), { recursive: true });
   const addsSecret = changes.some(({ key, to }) => key === 'webhook_url' && to !== '');
   writeWhole(file, text.endsWith('\n') ? text : `${text}\n`, addsSecret ? { mode: PRIVATE_FILE } : {});
   return [];
+}
+
+function withoutRemovedEntries(text: string, data: Record<string, unknown>): string {
+  const tables = parse(text) as Record<string, Record<string, unknown>>;
+  for (const [name, table] of Object.entries(tables)) {
+    for (const [key, entries] of Object.entries(table)) {
+      const wanted = (data[name] as Record<string, unknown>)[key];
+      if (Array.isArray(entries) && Array.isArray(wanted)) {
+        table[key] = entries.filter((each) => wanted.includes(each));
+      }
+    }
+  }
+  return patch(text, tables);
 }
 
 /** The form has checked these, but the file may have changed since. */

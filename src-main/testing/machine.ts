@@ -134,6 +134,7 @@ export class Machine {
       cpuUse: new Map(watched.map((each) => [each, each.cpuUse ?? 'still'])),
       panes,
       tmuxServers: new Map(processes.filter(({ tmux }) => tmux).map((each) => [each, each.tmux])),
+      promptingPanes: new Set(ptys.map(({ path }) => path)),
       reach: new Map(readable.map((each) => [each, { ...OUT_OF_REACH, ...each.reach }])),
       freshLeaks: new Set(ptys.filter(({ isFresh }) => isFresh).map(({ id }) => id)),
       canRestartApps: this.isMac,

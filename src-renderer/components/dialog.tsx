@@ -1,4 +1,4 @@
-import { useEffect, useId, useRef, type MouseEvent, type ReactElement, type ReactNode } from 'react';
+import { useEffect, useId, useRef, type ReactElement, type ReactNode } from 'react';
 
 interface Props {
   title: string;
@@ -22,21 +22,11 @@ export function Dialog({ title, onClose, isBusy, children }: Props): ReactElemen
       ref={dialog}
       aria-labelledby={titleId}
       onClose={onClose}
-      onCancel={(event) => {
-        if (isBusy) event.preventDefault();
-      }}
-      onClickCapture={ignoreRepeatedClick}
+      // Refusing the `cancel` event would not do: the browser heeds that only for the first Escape.
+      closedby={isBusy ? 'none' : 'closerequest'}
     >
       <h2 id={titleId}>{title}</h2>
       {children}
     </dialog>
   );
-}
-
-/** The second half of a double-click would land on whichever button has come under the pointer since the first. */
-function ignoreRepeatedClick(event: MouseEvent): void {
-  const isOnButton = event.target instanceof Element && event.target.closest('button') !== null;
-  if (event.detail <= 1 || !isOnButton) return;
-  event.preventDefault();
-  event.stopPropagation();
 }

@@ -69,12 +69,13 @@ function isNews({ since, peak, events }: Recap, total: number, wasOpenBefore: bo
 }
 
 function describeTally({ events }: Recap): string {
-  const countOf = (wanted: string): number => events.filter(({ kind }) => kind === wanted).length;
+  const countOf = (wanted: string): number =>
+    events.filter(({ kind, is_end: isEnd }) => kind === wanted && !isEnd).length;
   const earlier = countOf('remedy') - MAX_REMEDIES;
   const sentences = [
     countOf('remedy') === 0 && 'Nothing was ended or released.',
     earlier > 0 && `Honk did ${plural(earlier, 'more thing')} before these.`,
-    countOf('alert') > 0 && `Honk raised ${plural(countOf('alert'), 'alert')}.`,
+    countOf('alert') > 0 && `Honk recorded ${plural(countOf('alert'), 'alert')}.`,
     countOf('hang') > 0 && `Honk saw ${plural(countOf('hang'), 'hang')}.`,
     countOf('pause') > 0 && 'Honk was paused for some of that time.',
   ];

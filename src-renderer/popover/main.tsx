@@ -1,6 +1,7 @@
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import type { Glance } from '../../src-main/contract/app/popover.ts';
+import { ignoreRepeatedClicks } from '../repeated-clicks.ts';
 import '../styles/base.css';
 import './popover.css';
 import { request, subscribe } from './bridge.ts';
@@ -21,6 +22,7 @@ window.addEventListener('keydown', (event) => {
   moveFocus(step);
 });
 
+ignoreRepeatedClicks();
 subscribe('glance', show);
 show(await request('glance', undefined));
 // A hidden window may draw no frame, and so tell no observer.

@@ -6,13 +6,14 @@ import {
   autoReleasable,
   forcePlan,
   lingerersOf,
+  releasedIn,
   withoutSessions,
 } from '../../src-main/contract/remedies/requests.ts';
-import { describeResult } from '../../src-main/contract/remedies/result-wording.ts';
+import { describeForce, describeResult } from '../../src-main/contract/remedies/result-wording.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
-import { askAbout, useStore } from '../store.ts';
+import { askAbout, reportOn, useStore } from '../store.ts';
 import { AutoReleaseOffer } from './auto-release-offer.tsx';
 import { PlanReport, ResultReport } from './reports.tsx';
 import { SessionTicks } from './session-ticks.tsx';
@@ -48,13 +49,20 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
         {error && <Notice trouble>{error}</Notice>}
         {result && <ResultReport result={result} whileHung={asked.whileHung} />}
         {result && autoReleasable(result).map((name) => <AutoReleaseOffer key={name} name={name} />)}
+        {result &&
+          releasedIn(result).map((leaker) => (
+            <p key={leaker.pid} className="offer bug-report-offer">
+              <span className="grow">If this is a leak, the makers of {leaker.name} can mend it.</span>
+              <button onClick={() => reportOn(leaker)}>Copy a bug report…</button>
+            </p>
+          ))}
         {!result && plan && (
           <PlanReport plan={{ ...plan, frees: ticked?.frees ?? plan.frees }}>
             {sessions.length > 0 && <SessionTicks sessions={sessions} spared={spared} onChange={setSpared} />}
           </PlanReport>
         )}
-        {force && <p>Force quit ends it at once. Anything that it has not saved is lost.</p>}
       </div>
+      {force && <p className="force">{describeForce(force)}</p>}
       {/* Both buttons stay in place until there is a result, so that no second click can hide it. */}
       <footer>
         {force && (

@@ -87,6 +87,9 @@ function Control({
         type="number"
         min={0}
         required
+        placeholder={isUnknown ? 'Unknown' : undefined}
+        // Over a number that has the focus, the wheel would change it and not scroll.
+        onWheel={({ currentTarget }) => currentTarget.blur()}
         value={draft}
         onChange={({ target }) => onChange(target.value)}
       />

@@ -29,6 +29,9 @@ import { dismissOutcome, loadPage, objectionsTo, save, useSaving } from './savin
 import { SelfTestRow } from './self-test-row.tsx';
 import './settings.css';
 
+const AUTOMATIC = ['auto_kill_threshold', 'auto_release'];
+const SUSPENDED = 'Suspended. As soon as the file is fixed, it goes on as the file says.';
+
 export function Settings(): ReactElement {
   const { page, loadError, conflicts, only } = useSaving();
   // An edit to the file brings a snapshot, even when the scan fails.
@@ -56,6 +59,7 @@ function Form({ page }: { page: SettingsPage }): ReactElement {
   const wasRefused = useSaving(({ stage }) => stage === 'refused');
   const objections = objectionsTo(wasRefused ? editsOf(pending) : [], page);
   const isBroken = page.problem !== null;
+  const isUnknown = isBroken && !page.is_last_good;
   const saved = (field: Field): Value => valueAt(page.settings, field) ?? [];
   const shown = (field: Field): Draft => pending[idOf(field)]?.draft ?? toDraft(saved(field));
 
@@ -83,8 +87,8 @@ function Form({ page }: { page: SettingsPage }): ReactElement {
       {isBroken && (
         <div className="notice trouble offer">
           <p className="grow" role="alert">
-            {page.problem}. Until that is fixed, Honk ends and releases nothing, and nothing can be saved
-            here.
+            {page.problem}. Until that is fixed, every remedy is suspended, and nothing can be saved here.
+            {page.is_last_good && ' These are the last settings that could be read.'}
           </p>
           <OpenFileButton />
         </div>
@@ -97,7 +101,7 @@ function Form({ page }: { page: SettingsPage }): ReactElement {
               label={field.label}
               hint={field.hint}
               saved={saved(field)}
-              draft={shown(field)}
+              draft={isUnknown && typeof saved(field) === 'number' ? '' : shown(field)}
               error={
                 objections.has(idOf(field)) ? `“${field.label}” ${objections.get(idOf(field))}.` : undefined
               }
@@ -108,6 +112,7 @@ function Form({ page }: { page: SettingsPage }): ReactElement {
             >
               {field === WEBHOOK && <WebhookStatus />}
               {field === METRICS && <MetricsStatus />}
+              {isBroken && AUTOMATIC.includes(field.key) && <p className="trouble">{SUSPENDED}</p>}
               {!isBroken && <Remark field={field} shown={shown} />}
             </Row>
           ))}

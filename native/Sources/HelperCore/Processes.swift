@@ -30,6 +30,20 @@ func splitArgumentBlock(_ block: [UInt8]) -> (arguments: [ArraySlice<UInt8>], re
     return (Array(strings.prefix(count)), Array(strings.dropFirst(count)))
 }
 
+/// In the place of the arguments that cannot be told from the environment. The probe knows it by this text.
+let restUnknown = "…"
+
+/// The count is the one that the process started with. A title that it sets later joins its arguments into one
+/// string, or none, and the first variables make up the number.
 func parseArguments(_ block: [UInt8]) -> [String] {
-    splitArgumentBlock(block).arguments.map { String(decoding: $0, as: UTF8.self) }
+    let arguments = splitArgumentBlock(block).arguments.map { String(decoding: $0, as: UTF8.self) }
+    let title = arguments.prefix(1).filter { !looksLikeVariable($0) }
+    let others = arguments.dropFirst(title.count).filter { !$0.isEmpty }
+    let isEnvironment = others.first.map(looksLikeVariable) == true && others.allSatisfy { $0.contains("=") }
+    return isEnvironment ? title + [restUnknown] : arguments
+}
+
+private func looksLikeVariable(_ string: String) -> Bool {
+    guard let first = string.first, let end = string.firstIndex(of: "=") else { return false }
+    return !"-/.".contains(first) && !string[..<end].contains(" ")
 }

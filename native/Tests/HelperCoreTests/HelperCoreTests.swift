@@ -35,6 +35,16 @@ final class HelperCoreTests: XCTestCase {
         XCTAssertEqual(parseArguments([1, 0]), [])
     }
 
+    func testATitleDoesNotTurnVariablesIntoArguments() {
+        func parse(_ strings: String) -> [String] {
+            parseArguments([4, 0, 0, 0] + Array("/bin/node\0\0\(strings)\0A=secret\0B=x y\0C=3\0D=4\0E=5\0".utf8))
+        }
+        XCTAssertEqual(parse("a title as long as all four"), ["a title as long as all four", "…"])
+        XCTAssertEqual(parse("nearly as long\0"), ["nearly as long", "…"])
+        XCTAssertEqual(parse("\0\0\0\0\0"), ["…"])
+        XCTAssertEqual(parse("make\0CC=gcc\0all\0--jobs=2"), ["make", "CC=gcc", "all", "--jobs=2"])
+    }
+
     func testALineIsVersionedAndStaysOneLine() throws {
         let line = try Line(type: "apps", data: ["a\nb"]).encoded()
         XCTAssertEqual(String(decoding: line, as: UTF8.self), #"{"data":["a\nb"],"type":"apps","v":1}"# + "\n")

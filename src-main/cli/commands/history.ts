@@ -50,8 +50,9 @@ async function isUnwatched(): Promise<boolean> {
 function renderEvents(page: Page, { events }: Recap): void {
   for (const [day, ofDay] of groupBy(events, ({ at }) => describeDay(Date.parse(at)))) {
     page.heading(day);
-    for (const { at, kind, title, body } of ofDay) {
-      page.labelled(`  ${describeClock(Date.parse(at))}  ${kind.padEnd(KIND_WIDTH)}  `, title);
+    for (const { at, kind, is_end: isEnd, title, body } of ofDay) {
+      const label = isEnd ? 'over' : kind;
+      page.labelled(`  ${describeClock(Date.parse(at))}  ${label.padEnd(KIND_WIDTH)}  `, title);
       page.text(page.style.dim(body), BODY_INDENT);
     }
   }

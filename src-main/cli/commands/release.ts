@@ -1,10 +1,10 @@
 import type { ReleaseRoute } from '../../contract/remedies/particulars.ts';
-import { autoReleasable } from '../../contract/remedies/requests.ts';
+import { autoReleasable, releasedIn } from '../../contract/remedies/requests.ts';
 import type { Attempt, ReleaseFacts, Result } from '../../contract/remedies/result.ts';
 import { RELEASE_ROUTES } from '../../contract/remedies/routes.ts';
 import { loadSettings } from '../../settings/load.ts';
 import { mayAsk } from '../ask.ts';
-import type { CommandResult } from '../command-result.ts';
+import { ptyStep, type CommandResult } from '../command-result.ts';
 import { runRemedy, type RemedyFlags } from '../remedy-command.ts';
 
 interface Flags extends RemedyFlags {
@@ -27,6 +27,10 @@ export function run(flags: Flags): Promise<CommandResult> {
       ownFlags: route && ['--route', route],
       factsOf: (attempts) => ({ released: attempts.flatMap(withRoute) }) satisfies Partial<ReleaseFacts>,
       remarksOn: offerAutoRelease,
+      stepsAfter: (_plan, result) =>
+        (result ? releasedIn(result) : []).map(({ pid, name }) =>
+          ptyStep(`Write a bug report for the makers of ${name}`, 'report', '--pid', String(pid)),
+        ),
     },
     flags,
   );

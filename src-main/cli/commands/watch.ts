@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { errorMessage } from '../../contract/text/display-text.ts';
+import { stringifyForStorage } from '../../contract/text/for-storage.ts';
 import { describeDuration, plural } from '../../contract/text/quantities.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import { Watcher, type WatchEvent } from '../../monitor/watcher.ts';
@@ -29,10 +30,9 @@ export async function run(flags: Flags): Promise<number> {
   }
   const watcher = new Watcher(scanner, flags, (event) => {
     const timestamp = new Date().toISOString();
-    const line = `${JSON.stringify({ ...event, timestamp })}\n`;
-    record?.(line);
+    record?.(`${stringifyForStorage({ ...event, timestamp })}\n`);
     if (flags.json) {
-      process.stdout.write(line);
+      process.stdout.write(`${JSON.stringify({ ...event, timestamp })}\n`);
     } else {
       const time = page.style.dim(`[${clockTime(timestamp)}]`);
       for (const text of describe(event, page)) page.text(`${time} ${text}`);

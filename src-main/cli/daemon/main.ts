@@ -9,6 +9,7 @@ import { loadMonitorSettings } from '../../settings/last-good.ts';
 import type { Overrides } from '../../settings/load.ts';
 import { stateFile } from '../../settings/paths.ts';
 import { followFiles } from '../../settings/upgrade.ts';
+import { notePlacesOfMonitor } from '../../settings/users-places.ts';
 import { showDesktopNotice } from '../../system/desktop-notice.ts';
 import { runDetached, type Launch } from '../../system/detached.ts';
 import { closeInheritedTerminals } from '../../system/inherited-terminals.ts';
@@ -73,6 +74,7 @@ export async function startInForeground(flags: Overrides): Promise<Launch> {
 
 async function start(flags: Overrides): Promise<Launch> {
   overrides = flags;
+  notePlacesOfMonitor();
   if (!(await socket.claim())) return 'redundant';
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
     process.on(signal, () => void shutDown().then(() => process.exit()));

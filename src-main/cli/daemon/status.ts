@@ -64,6 +64,7 @@ export async function status({ opening, notes = [], next }: Occasion = {}): Prom
       daemon_pid: daemon?.pid ?? null,
       scan_interval: current?.scan_interval ?? null,
       auto_kill_threshold: current?.auto_kill_threshold ?? null,
+      is_suspended: current?.is_suspended ?? false,
       flags_not_in_force: idleFlags,
       service,
       last_scan: cache?.timestamp ?? null,
@@ -91,9 +92,7 @@ function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache
   if (isOutdated(monitor)) {
     page.text(describeOutdated(role));
   }
-  page.text(
-    `It scans every ${interval} s, and auto-kill is ${threshold ? `above ${threshold} PTYs` : 'off'}.`,
-  );
+  page.text(`It scans every ${interval} s, and auto-kill is ${describeAutoKill(monitor)}.`);
   const pausedUntil = monitor.snoozed?.[EVERYTHING];
   if (pausedUntil) {
     page.text(
@@ -110,6 +109,11 @@ function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache
   if (caveat) page.text(caveat);
   const age = describeAge((Date.now() - Date.parse(cache.timestamp)) / SECOND_MS);
   page.text(`Last scan, ${age}: ${headline(cache, cache.forecast)}.`);
+}
+
+function describeAutoKill({ auto_kill_threshold: threshold, is_suspended: isSuspended }: RoleStatus): string {
+  if (!isSuspended) return threshold ? `above ${threshold} PTYs` : 'off';
+  return `suspended until the settings are fixed${threshold ? `; it was above ${threshold} PTYs` : ''}`;
 }
 
 function describeOutdated(role: Role): string {

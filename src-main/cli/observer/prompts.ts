@@ -10,7 +10,7 @@ import {
 } from '../../contract/remedies/plan-wording.ts';
 import type { Plan, RemedyRequest, Skipped, Target } from '../../contract/remedies/plan.ts';
 import { forcePlan, lingerersOf } from '../../contract/remedies/requests.ts';
-import { describeResult, notesOnAttempt } from '../../contract/remedies/result-wording.ts';
+import { describeForce, describeResult, notesOnAttempt } from '../../contract/remedies/result-wording.ts';
 import type { Result } from '../../contract/remedies/result.ts';
 import { describeSubject, RESUME_LEAD } from '../../contract/remedies/wording.ts';
 import { createScanner } from '../../leaks/scanner.ts';
@@ -75,6 +75,7 @@ function report(plan: Plan, result: Result, context: Contexts['cli']): Prompt {
         ...resumeLines(attempt),
       ]),
       ...result.skipped.map(leftAlone),
+      ...(force ? [describeForce(force)] : []),
     ],
     offer: force ? { key: 'F', label: 'Force quit', accept: () => carryOut(force, context) } : undefined,
     async followUp() {

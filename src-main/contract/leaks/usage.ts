@@ -16,11 +16,17 @@ export type ProgramKind = z.infer<typeof programKindSchema>;
 const actionSchema = z.enum(['clean', 'manual', 'never']);
 export type Action = z.infer<typeof actionSchema>;
 
+export const commandOutlineSchema = z
+  .string()
+  .default('')
+  .describe('The program, its script and the names of its flags. In a file, `command` is only this too.');
+
 export const endedSessionSchema = z.object({
   pid: z.int(),
   start_id: z.string().default(''),
   name: z.string(),
   command: z.string(),
+  command_outline: commandOutlineSchema,
   pty: z.string(),
   fate: z.string().default('').describe('What would happen, in words that follow its name'),
 });
@@ -41,6 +47,7 @@ export const processSchema = processRefSchema.extend({
   name: z.string(),
   program: programKindSchema,
   command: z.string(),
+  command_outline: commandOutlineSchema,
   pty_count: count.describe('Distinct PTYs that it owns or uses'),
   ptys: z.array(z.string()),
   tasks: z.array(z.string()).describe('The agent sessions on those PTYs, by task name'),
@@ -64,6 +71,10 @@ export const processSchema = processRefSchema.extend({
   score_parts: scorePartsSchema,
   action: actionSchema,
   action_reason: z.string().describe('Why it has this action'),
+  is_suspended: z
+    .boolean()
+    .default(false)
+    .describe('Its action is `never` only until the settings are fixed'),
 });
 export type ProcessReport = z.infer<typeof processSchema>;
 

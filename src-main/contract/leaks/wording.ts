@@ -43,6 +43,9 @@ export function describePlace({ lead, members }: FindingGroup): string {
 }
 
 export function describeVerdict(subject: ProcessReport | FindingReport, groupSize = 1): string {
+  if (subject.is_suspended) {
+    return `Remedies are suspended, since ${subject.action_reason}. Once it is fixed, any auto-kill or auto-release goes on at once.`;
+  }
   const verdict = `${VERDICTS[subject.action]}, since ${subject.action_reason}.`;
   if (!('frees' in subject) || subject.action === 'never') return verdict;
   const whom = groupSize > 1 ? `all ${groupSize}` : 'it';

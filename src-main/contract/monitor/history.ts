@@ -32,7 +32,8 @@ export type Chart = z.infer<typeof chartSchema>;
 
 export const activitySchema = z.object({
   time,
-  kind: z.enum(['alert', 'kill', 'hang', 'pause']),
+  /** An `end` says that an earlier alert no longer holds. */
+  kind: z.enum(['alert', 'end', 'kill', 'hang', 'pause']),
   title: z.string(),
   body: z.string(),
 });

@@ -12,6 +12,7 @@ const peakSchema = z.object({
 const eventSchema = z.object({
   at: z.iso.datetime(),
   kind: z.enum(['alert', 'remedy', 'hang', 'pause']),
+  is_end: z.boolean().describe('It says that an earlier alert no longer holds'),
   title: z.string(),
   body: z.string(),
 });

@@ -8,7 +8,7 @@ import { HOUR_MS, MINUTE_MS } from '../units.ts';
 import type { Forecast } from './history.ts';
 import type { Alert } from './snapshot.ts';
 
-export const SETTINGS_BROKEN = 'The settings file is broken; auto-kill and auto-release are off';
+export const SETTINGS_BROKEN = 'The settings file is broken; auto-kill and auto-release are suspended';
 export const NOTIFICATIONS_FAIL = 'Notifications are not getting through';
 
 /** The state of the machine in one sentence. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { endedSessionSchema, offerSchema } from '../leaks/usage.ts';
+import { commandOutlineSchema, endedSessionSchema, offerSchema } from '../leaks/usage.ts';
 import { processRefSchema } from '../processes/process-ref.ts';
 import {
   leftSchema,
@@ -49,6 +49,7 @@ const gentler = offerSchema.optional().describe('A remedy that would do without 
 export const targetSchema = processRefSchema.extend({
   name: z.string(),
   command: z.string(),
+  command_outline: commandOutlineSchema,
   pty_count: z.int(),
   place: z.string().optional(),
   reason: z.string(),
@@ -74,6 +75,7 @@ export const skippedSchema = z.object({
   name: z.string().optional(),
   place: z.string().optional(),
   command: z.string(),
+  command_outline: commandOutlineSchema.optional(),
   reason: z.string(),
   run: z.array(z.string()).optional().describe('The command that goes further, if there is one'),
   resume: resumeSchema.optional(),

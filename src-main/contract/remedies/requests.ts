@@ -1,4 +1,4 @@
-import { sum } from '../collections.ts';
+import { groupBy, sum } from '../collections.ts';
 import type { Offer, ProcessReport } from '../leaks/usage.ts';
 import type { Plan, RemedyRequest, Wanted } from './plan.ts';
 import type { Attempt, Result } from './result.ts';
@@ -34,7 +34,7 @@ export function asShown({ pid, start_id, name }: Wanted): Wanted {
 
 /** Those that outlived a polite signal. */
 export function survivorsOf({ attempts }: Result): Attempt[] {
-  return attempts.filter(({ outcome, signal }) => outcome === 'survived' && signal !== 'SIGKILL');
+  return attempts.filter(({ outcome, signal }) => outcome === 'survived' && signal && signal !== 'SIGKILL');
 }
 
 /** Those that may yet exit: a survivor, or an app that is asking about unsaved work. */
@@ -45,9 +45,9 @@ export function lingerersOf(attempts: Attempt[]): Attempt[] {
 /** Force quit, which is offered only for survivors. Null when there are none. */
 export function forcePlan(politePlan: Plan, result: Result): Plan | null {
   const targets = survivorsOf(result);
-  return targets.length > 0
-    ? { ...politePlan, mode: 'force', targets, skipped: result.skipped, change: undefined }
-    : null;
+  if (targets.length === 0) return null;
+  // Whichever remedy sent the polite signal, only `end` sends SIGKILL.
+  return { ...politePlan, remedy: 'end', mode: 'force', targets, skipped: result.skipped, change: undefined };
 }
 
 /** The plan for fewer tmux sessions than it offered. */
@@ -61,6 +61,12 @@ export function withoutSessions(plan: Plan, sparedIds: string[]): Plan {
     (session) => session.pty_count,
   );
   return { ...plan, targets, frees: Math.min(plan.frees, panes) };
+}
+
+/** Those that a bug report is offered for: of each program that was released, one process. */
+export function releasedIn({ attempts }: Result): Attempt[] {
+  const released = attempts.filter(({ success, release }) => success && release);
+  return [...groupBy(released, ({ name }) => name).values()].map(([first]) => first);
 }
 
 /** The agents that auto-release could take over, as patterns that match just them. */

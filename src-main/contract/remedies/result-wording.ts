@@ -1,8 +1,11 @@
 import { capitalised } from '../text/display-text.ts';
 import { describeMilliseconds, plural } from '../text/quantities.ts';
-import type { Manner } from './plan.ts';
+import type { Manner, Plan } from './plan.ts';
 import type { Attempt, Result } from './result.ts';
-import { countDeeds, describeLeft } from './wording.ts';
+import { countDeeds, describeLeft, describeSubject } from './wording.ts';
+
+/** More do not fit a sentence, and the result lists them all. */
+const MAX_NAMED = 5;
 
 export function describeResult({ manner, attempts, freed_ptys: freed }: Result): string {
   const waiting = attempts.find(({ outcome }) => outcome === 'waiting');
@@ -25,6 +28,13 @@ function describeAchievement(manner: Manner, done: Attempt[], freed: number): st
   if (done.every(({ release }) => release)) return `Freed ${plural(freed, 'PTY')} without ending anything`;
   const deeds = countDeeds(manner, done).map(({ past, what }) => `${past.toLowerCase()} ${what}`);
   return capitalised(`${deeds.join(', ')} and freed ${plural(freed, 'PTY')}`);
+}
+
+export function describeForce({ targets }: Plan): string {
+  const whom = new Intl.ListFormat('en').format(targets.slice(0, MAX_NAMED).map(describeSubject));
+  const others = targets.length > MAX_NAMED ? `, and ${targets.length - MAX_NAMED} more,` : '';
+  const unsaved = targets.length === 1 ? 'it has' : 'they have';
+  return `Force quit ends ${whom}${others} at once. Anything that ${unsaved} not saved is lost.`;
 }
 
 export function notesOnAttempt({ outcome, paused_ms: pausedMs, left = [] }: Attempt): string[] {

@@ -10,6 +10,7 @@ const outcomeSchema = z.object({
   paused_ms: z.number().optional().describe('How long a release held the process up'),
   given_up: z.int().optional().describe('The PTYs that a release took from it'),
   freed_ptys: z.int().optional().describe('Of the PTYs that it held, by a scan afterwards'),
+  saved_in: z.string().optional().describe('The folder with the screen and scrollback of each closed pane'),
   // What was done takes the place of what was planned.
   ...targetSchema.pick({ left: true, sessions: true }).shape,
 });

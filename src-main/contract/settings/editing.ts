@@ -9,6 +9,8 @@ export const settingsPageSchema = z.object({
   /** Tells one webhook URL from another that is masked alike. */
   webhook_stamp: z.string(),
   problem: z.string().nullable(),
+  /** With a problem, the settings are those from before it, and not the defaults. */
+  is_last_good: z.boolean(),
   file: z.string(),
 });
 export type SettingsPage = z.infer<typeof settingsPageSchema>;

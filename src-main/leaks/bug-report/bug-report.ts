@@ -2,14 +2,15 @@ import os from 'node:os';
 import type { BugReport } from '../../contract/leaks/bug-report.ts';
 import type { ProcessRef } from '../../contract/processes/process-ref.ts';
 import type { Wanted } from '../../contract/remedies/plan.ts';
-import { displayCommand, displayText } from '../../contract/text/display-text.ts';
+import { displayText } from '../../contract/text/display-text.ts';
+import { outlineCommand } from '../../processes/command-outline.ts';
 import { refOf, type ObservedProcess } from '../../processes/observation.ts';
 import { readProvenance, type Version } from '../../processes/provenance.ts';
 import { VERSION } from '../../settings/installation.ts';
 import { resolveUntrustedPath } from '../../system/untrusted-file.ts';
 import type { Assessment } from '../assessment.ts';
 import { countStates } from '../process-report.ts';
-import { describeGrowth, type Count } from './growth.ts';
+import { describeGrowth, earlierPeak, type Count } from './growth.ts';
 import { writeMarkdown } from './markdown.ts';
 import { maskForStrangers } from './masking.ts';
 
@@ -24,6 +25,12 @@ export async function makeBugReport(
 ): Promise<BugReport> {
   const { ledger, label, observation, policy } = assessment;
   const subject = findSubject(assessment, wanted);
+  const history = await historyOf(refOf(subject));
+  if (ledger.ptysOf(subject).length === 0 && history.length === 0) {
+    throw new NothingToReport(
+      `PID ${subject.pid} neither owns nor uses a PTY, so there is nothing to report.`,
+    );
+  }
   const { home } = policy.self;
   const realHome = (await resolveUntrustedPath(home)) ?? home;
   // It comes before displayText, which could cut a path or a key in two.
@@ -38,7 +45,7 @@ export async function makeBugReport(
   const markdown = writeMarkdown({
     pid: subject.pid,
     name,
-    command: displayCommand(subject.argv.map(mask)) || name,
+    command: subject.argv.length > 0 ? outlineCommand(withMaskedPaths(subject, mask)) : name,
     version: version && shownVersion(version, show),
     nodePty,
     isMac: process.platform === 'darwin',
@@ -47,7 +54,8 @@ export async function makeBugReport(
     states: countStates(owns.length > 0 ? owns : uses),
     descriptorCount: descriptors.length,
     duplicateCount: descriptors.length - new Set(descriptors.map(({ pty, end }) => `${end} ${pty}`)).size,
-    growth: describeGrowth(await historyOf(refOf(subject)), now, subject.ageSecs),
+    earlierPeak: earlierPeak(history, now)?.ptys,
+    growth: describeGrowth(history, now, subject.ageSecs),
     pool: observation.pool,
     honkVersion: VERSION,
   });
@@ -60,10 +68,7 @@ export async function makeBugReport(
   };
 }
 
-function findSubject(
-  { ledger, observation }: Assessment,
-  { pid, start_id: startId }: Wanted,
-): ObservedProcess {
+function findSubject({ observation }: Assessment, { pid, start_id: startId }: Wanted): ObservedProcess {
   const subject = observation.processes.find((each) => each.pid === pid);
   if (startId !== undefined && subject?.startId !== startId) {
     throw new NothingToReport(`PID ${pid} has exited.`);
@@ -74,10 +79,14 @@ function findSubject(
       `Honk may not read the descriptors of PID ${pid}. Ask as the user who runs it.`,
     );
   }
-  if (ledger.ptysOf(subject).length === 0) {
-    throw new NothingToReport(`PID ${pid} neither owns nor uses a PTY, so there is nothing to report.`);
-  }
   return subject;
+}
+
+function withMaskedPaths(
+  { executable, argv }: ObservedProcess,
+  mask: (text: string) => string,
+): Pick<ObservedProcess, 'executable' | 'argv'> {
+  return { executable: executable && mask(executable), argv: argv.map(mask) };
 }
 
 function shownVersion(version: Version, show: (text: string) => string): Version {

@@ -24,20 +24,20 @@ export interface ReportFacts extends Provenance {
   descriptorCount: number;
   /** Descriptors beyond the first on each end of each PTY. */
   duplicateCount: number;
+  /** The most PTYs that it owned, when it has far fewer now. */
+  earlierPeak?: number;
   growth: string;
   pool: Pool;
   honkVersion: string;
 }
 
 export function writeMarkdown(facts: ReportFacts): string {
-  const { name, command, version, nodePty, platform, growth, pool, states } = facts;
-  const held = states.leaked > 0 ? states.leaked : sum(Object.values(states), (count) => count);
-  const noun = states.leaked > 0 ? 'unused pseudo-terminal' : 'pseudo-terminal';
+  const { name, command, version, nodePty, platform, growth, pool, earlierPeak, states } = facts;
   const rows = Object.entries(MEANINGS).map(
     ([state, meaning]) => `| ${state} | ${states[state as keyof StateCounts]} | ${meaning} |`,
   );
   return [
-    `# ${code(name)} holds ${plural(held, noun)}`,
+    `# ${code(name)} ${describeHolding(facts)}`,
     '',
     `Pseudo-terminals (PTYs) come from a fixed pool, here with ${pool.used} of ${pool.max} in use. When it runs out, no new terminal can open.`,
     '',
@@ -45,6 +45,11 @@ export function writeMarkdown(facts: ReportFacts): string {
     ...(nodePty ? [`- node-pty: ${code(nodePty)}`] : []),
     `- Platform: ${platform}`,
     `- Command: ${code(command)}`,
+    ...(earlierPeak
+      ? [
+          `- Peak: ${plural(earlierPeak, 'PTY')}. Most have been freed since, and the table shows what is left.`,
+        ]
+      : []),
     `- Growth: ${growth}`,
     '',
     '| State | PTYs | Meaning |',
@@ -55,6 +60,13 @@ export function writeMarkdown(facts: ReportFacts): string {
     ...howToCheck(facts),
     `Reported by Honk ${facts.honkVersion}.`,
   ].join('\n');
+}
+
+function describeHolding({ earlierPeak, states }: ReportFacts): string {
+  if (earlierPeak) return `held ${plural(earlierPeak, 'pseudo-terminal')}`;
+  if (states.leaked > 0) return `holds ${plural(states.leaked, 'unused pseudo-terminal')}`;
+  const total = sum(Object.values(states), (count) => count);
+  return `holds ${plural(total, 'pseudo-terminal')}`;
 }
 
 function describeVersion(version: Version | null): string {

@@ -64,7 +64,7 @@ function describeFinding({ plan, callers }: Prospects, group: FindingGroup): Rec
   return {
     pid: lead.pid,
     name: label(lead.name),
-    command: label(lead.command),
+    command: label(lead.command_outline),
     place: label(lead.place),
     process_count: members.length,
     runs_this_server: members.some(({ pid }) => callers.includes(pid)),

@@ -9,6 +9,7 @@ import { describeForecast, describeGrowth, worstGroup } from '../../contract/mon
 import { gentlestOffer } from '../../contract/remedies/requests.ts';
 import { describeResult } from '../../contract/remedies/result-wording.ts';
 import type { Result } from '../../contract/remedies/result.ts';
+import { describeSubject } from '../../contract/remedies/wording.ts';
 import type { Settings } from '../../contract/settings/settings.ts';
 import { MINUTE_SECS, PERCENT } from '../../contract/units.ts';
 import type { Condition } from './episodes.ts';
@@ -59,11 +60,13 @@ function poolConditions(usage: PoolCount, cause: string, limits: Settings['alert
   ] as const;
   return levels
     .filter(({ limit }) => percent > limit - REARM_POINTS)
-    .map(({ name, triggers }) => ({
+    .map(({ name, limit, triggers }) => ({
       key: `pool:${name}`,
       level: name === 'warning' ? 'warning' : 'critical',
       title: POOL_STATES[name],
       body: `${describePool(usage.pool)}. ${cause}`,
+      ending:
+        name === 'full' ? 'The terminal pool is no longer full' : `The terminal pool is back below ${limit}%`,
       triggers,
     }));
 }
@@ -74,9 +77,14 @@ function findingConditions(usage: Usage, triedInVain: Set<string>): Condition[] 
     level: 'warning',
     title: describeGroup(group),
     body: `In ${describePlace(group)}. ${describePool(usage.pool)}. ${whatToDo(group.lead, triedInVain)}`,
+    ending: `${describeHolders(group)} no longer a suspected leak`,
     command: commandFor(group),
     triggers: group.ptyCount > usage.threshold,
   }));
+}
+
+function describeHolders({ lead, members }: FindingGroup): string {
+  return members.length > 1 ? `The ${lead.name} processes are` : `${describeSubject(lead)} is`;
 }
 
 /** Never one that ends anything. */
@@ -93,7 +101,11 @@ function whatToDo(finding: FindingReport, triedInVain: Set<string>): string {
 
 /** A trend can flicker, so its episode lasts for as long as there is a trend or a finding behind it. */
 function forecastConditions(usage: Usage, forecast: Forecast | null, horizonSecs: number): Condition[] {
-  const base = { key: 'forecast', level: 'warning' } as const;
+  const base = {
+    key: 'forecast',
+    level: 'warning',
+    ending: 'The terminal pool is no longer on course to run out',
+  } as const;
   if (!forecast) {
     return usage.suspected_leaks.length > 0 ? [{ ...base, title: '', body: '', triggers: false }] : [];
   }

@@ -3,7 +3,13 @@ import type { Alert } from '../../contract/monitor/snapshot.ts';
 export interface Condition extends Alert {
   /** False when it is too mild to start an episode, but not mild enough to end one. */
   triggers: boolean;
+  /** What the history says when it is over. */
+  ending?: string;
   skipsWebhook?: boolean;
+}
+
+export function isPoolLevel(key: string): boolean {
+  return key.startsWith('pool:');
 }
 
 /** Turns conditions that hold scan after scan into one alert per episode. */
@@ -30,7 +36,7 @@ export class Episodes {
     );
     for (const key of wereOpen) if (!this.#open.has(key)) this.#onEnd(key);
     // A pool that jumps past several levels needs only the loudest alert.
-    const milder = begun.filter(({ key }) => key.startsWith('pool:')).slice(0, -1);
+    const milder = begun.filter(({ key }) => isPoolLevel(key)).slice(0, -1);
     return begun
       .filter((condition) => !milder.includes(condition))
       .map(({ triggers: _triggers, ...alert }) => alert);

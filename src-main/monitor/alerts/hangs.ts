@@ -9,6 +9,7 @@ export function hangConditions(state: HungState): Condition[] {
     level: 'warning',
     title: `${app.name} is not responding`,
     body: `${describeCause(app) || 'It may recover by itself.'} Open Honk to ${app.cause === 'stopped' ? 'resume, ' : ''}quit or diagnose it.`,
+    ending: `${app.name} is no longer hung`,
     view: 'hung',
     triggers: worries.includes(app),
   }));

@@ -9,6 +9,15 @@ const FAILED_SCANS_TO_ALERT = 2;
 /** On a disk that is nearly full, writes fail and work by turns. That is one episode. */
 const HISTORY_SETTLES_MS = HOUR_MS;
 
+const ENDINGS = {
+  scan: 'Honk can scan again',
+  unread: 'Honk can read every process again',
+  settings: 'The settings file is no longer broken',
+  history: 'Honk’s history is being written again',
+  webhook: 'Alerts are no longer failing to reach the webhook',
+  metrics: 'Honk no longer fails to serve its metrics',
+};
+
 /** The ways in which Honk is failing at its own job. */
 export class Troubles {
   /** Why the latest scan failed, if it did. */
@@ -59,13 +68,23 @@ export class Troubles {
 
 /** An empty body only keeps an episode open. */
 function trouble(
-  name: string,
+  name: keyof typeof ENDINGS,
   title: string,
   body: string | null,
   rest: Partial<Condition> = {},
 ): Condition[] {
   if (body === null) return [];
-  return [{ key: `trouble:${name}`, level: 'warning', title, body, triggers: body !== '', ...rest }];
+  return [
+    {
+      key: `trouble:${name}`,
+      level: 'warning',
+      title,
+      body,
+      ending: ENDINGS[name],
+      triggers: body !== '',
+      ...rest,
+    },
+  ];
 }
 
 /** Null when the file is good. */
@@ -74,5 +93,5 @@ export function describeBrokenSettings({ problem, isLastGood }: LoadedSettings):
   const meanwhile = isLastGood
     ? 'Notifications, the webhook and metrics keep their last good settings.'
     : 'Honk knows no earlier settings, so it watches with the defaults, and has no webhook or metrics.';
-  return `Fix the settings file, ${problem}. Until then, auto-kill and auto-release are off, and nothing will be ended or released. ${meanwhile}`;
+  return `Fix the settings file, ${problem}. Until then, auto-kill and auto-release are suspended, and nothing will be ended or released. They go on as soon as it is fixed. ${meanwhile}`;
 }

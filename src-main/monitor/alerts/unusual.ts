@@ -21,6 +21,7 @@ export function unusualConditions({ programs, suspected_leaks: findings }: Usage
       level: 'warning',
       title: `${name} has ${plural(count, 'terminal')}; it usually has ${usual}`,
       body: 'Honk finds no leak in it, and will do nothing about it by itself.',
+      ending: `${name} no longer has far more terminals than usual`,
       view: 'processes',
       triggers: exceeds(UNUSUAL) && !hasFinding,
     };

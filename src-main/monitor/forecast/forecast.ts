@@ -1,6 +1,6 @@
 import { usablePool } from '../../contract/leaks/pool.ts';
 import type { Usage } from '../../contract/leaks/usage.ts';
-import type { Forecast } from '../../contract/monitor/history.ts';
+import type { Forecast, Span } from '../../contract/monitor/history.ts';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
 import type { History } from '../history/history.ts';
 import { findTrend } from './trend.ts';
@@ -25,11 +25,21 @@ export function forecast(history: History, usage: Usage, now: number, intervalSe
   const trend = findTrend(samples, usablePool(usage), maxGap);
   if (!trend) return null;
 
-  const { since, rise, ...figures } = trend;
-  const before = history.ownedByProgram(since);
-  // Both sides come from the history, which keeps only the largest owners and would make the rest look new.
-  const [top] = [...history.ownedByProgram(now)]
-    .map(([name, count]) => ({ name, growth: count - (before.get(name) ?? 0) }))
-    .sort((a, b) => b.growth - a.growth);
-  return { ...figures, driver: top && top.growth >= rise / 2 ? top.name : null };
+  const { spans, rise, ...figures } = trend;
+  const [[name = null, growth = 0] = []] = [...growthByProgram(history, spans)].toSorted(
+    ([, a], [, b]) => b - a,
+  );
+  return { ...figures, driver: growth >= rise / 2 ? name : null };
+}
+
+/** Both sides come from the history, which keeps only the largest owners and would make the rest look new. */
+function growthByProgram(history: History, spans: Span[]): Map<string, number> {
+  const growth = new Map<string, number>();
+  for (const { start, end } of spans) {
+    const before = history.ownedByProgram(start);
+    for (const [name, count] of history.ownedByProgram(end)) {
+      growth.set(name, (growth.get(name) ?? 0) + count - (before.get(name) ?? 0));
+    }
+  }
+  return growth;
 }

@@ -1,6 +1,8 @@
+import { groupBy, sum } from '../../contract/collections.ts';
 import type { Pool } from '../../contract/leaks/usage.ts';
-import { totalOf, type Forecast, type Sample } from '../../contract/monitor/history.ts';
+import { totalOf, type Forecast, type Sample, type Span } from '../../contract/monitor/history.ts';
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
+import { withoutBursts, type Burst, type GridPoint } from './bursts.ts';
 
 /** Shortest first: a fast leak shows in minutes, and a slow one needs hours. */
 const WINDOW_MINUTES = { fast: 5, steady: 30, slow: 180, creeping: 1440 };
@@ -11,6 +13,8 @@ const MIN_STEPS = 4;
 // Steady growth keeps close to its line, as a share of the rise, and nearly all of its changes go up.
 const MAX_NOISE = 0.15;
 const MIN_AGREEMENT = 0.85;
+/** Terminals that are in use come a few at a time, as work needs them. Less than this of the room left says nothing of the rest. */
+const MIN_SHARE_OF_ROOM = 0.1;
 /** A fall by this share of the total is a restart or a clean-up, and not tabs closing. */
 const RESTART_SHARE = 0.25;
 /** The slopes between all pairs are compared, so the cost is this number's square. */
@@ -20,12 +24,15 @@ interface Point {
   /** Time awake. */
   x: number;
   y: number;
+  /** The part of `y` that is leaked or orphaned. */
+  wasted: number;
   time: number;
 }
 
 export interface Trend extends Omit<Forecast, 'driver'> {
-  /** When the growth that it is based on began. */
-  since: number;
+  /** The growth that it is based on, from sample to sample. A burst splits it in two. */
+  spans: Span[];
+  /** Over those spans. */
   rise: number;
 }
 
@@ -40,13 +47,20 @@ export function findTrend(samples: Sample[], pool: Pool, maxGap: number): Trend 
     if (end.x - start.x < MIN_SPAN_MS || !isStillClimbing(points) || hasLostItsRise(points, start, end)) {
       continue;
     }
-    const slope = steadySlope(points, start, end);
+    const { grid, bursts } = withoutBursts(evenGrid(points, start, end));
+    const slope = steadySlope(grid, end.x - start.x);
     if (slope === null) continue;
+    const stretches = stretchesBetween(points, bursts);
+    const rise = sum(stretches, ([first, last]) => last.y - first.y);
+    const wasted = sum(stretches, ([first, last]) => last.wasted - first.wasted);
+    const room = Math.max(0, pool.max - pool.used);
+    const isOrdinaryUse = wasted < rise / 2;
+    if (isOrdinaryUse && rise < room * MIN_SHARE_OF_ROOM) continue;
     return {
       ptys_per_hour: Number((slope * HOUR_MS).toFixed(1)),
-      seconds_left: Math.round(Math.max(0, pool.max - pool.used) / slope / SECOND_MS),
-      since: start.time,
-      rise: end.y - start.y,
+      seconds_left: Math.round(room / slope / SECOND_MS),
+      spans: stretches.map(([first, last]) => ({ start: first.time, end: last.time })),
+      rise,
     };
   }
   return null;
@@ -60,12 +74,25 @@ function currentRun(samples: Sample[], maxGap: number): Point[] {
     const previous = samples[index - 1];
     const last = run.at(-1);
     if (!previous || !last || isRestart(previous, sample)) {
-      run = [{ x: 0, y: 0, time }];
+      run = [{ x: 0, y: 0, wasted: 0, time }];
     } else if (time - previous.time <= maxGap) {
-      run.push({ x: last.x + time - previous.time, y: last.y + totalOf(sample) - totalOf(previous), time });
+      const y = last.y + totalOf(sample) - totalOf(previous);
+      const wasted = last.wasted + wastedIn(sample) - wastedIn(previous);
+      run.push({ x: last.x + time - previous.time, y, wasted, time });
     }
   }
   return run;
+}
+
+function wastedIn({ leaked, orphaned }: Sample): number {
+  return leaked + orphaned;
+}
+
+/** The first and last point of each stretch that has no burst in it. */
+function stretchesBetween(points: Point[], bursts: Burst[]): [Point, Point][] {
+  const calm = points.filter(({ x }) => !bursts.some(({ from, to }) => x > from && x < to));
+  const stretches = groupBy(calm, ({ x }) => bursts.filter(({ to }) => to <= x).length);
+  return [...stretches.values()].map((stretch) => [stretch[0], stretch.at(-1) ?? stretch[0]]);
 }
 
 function isRestart(previous: Sample, sample: Sample): boolean {
@@ -103,17 +130,21 @@ function timesOfNewHighs(points: Point[]): number[] {
   return times;
 }
 
-/** Theil–Sen, the median of all pairwise slopes, on an even grid so that a flurry of scans weighs no more. */
-function steadySlope(points: Point[], start: Point, end: Point): number | null {
-  const grid = Array.from({ length: GRID + 1 }, (_, step) => {
+/** So that a flurry of scans weighs no more than a few. */
+function evenGrid(points: Point[], start: Point, end: Point): GridPoint[] {
+  return Array.from({ length: GRID + 1 }, (_, step) => {
     const x = start.x + ((end.x - start.x) * step) / GRID;
     const before = points.findLast((point) => point.x <= x) ?? start;
     const after = points.find((point) => point.x > x) ?? end;
     return { x, y: before.y + ((after.y - before.y) * (x - before.x)) / (after.x - before.x || 1) };
   });
+}
+
+/** Theil–Sen, the median of all pairwise slopes. */
+function steadySlope(grid: GridPoint[], spanMs: number): number | null {
   const slopes = grid.flatMap((a, index) => grid.slice(index + 1).map((b) => (b.y - a.y) / (b.x - a.x)));
   const slope = median(slopes);
-  const rise = slope * (end.x - start.x);
+  const rise = slope * spanMs;
   const offsets = grid.map(({ x, y }) => y - slope * x);
   const centre = median(offsets);
   const noise = median(offsets.map((offset) => Math.abs(offset - centre)));

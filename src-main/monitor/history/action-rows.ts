@@ -113,12 +113,11 @@ function meansOf({ release, signal, remedy }: AuditEntry): string {
 
 /** The session host's entries, and those of the first release, have no summary of their own. */
 function summaryOf({ summary, outcome, signal }: AuditEntry): string {
+  if (outcome === 'survived') return `was still there ${GRACE_SECS} s after ${signal}`;
   if (summary !== undefined) return summary;
   switch (outcome) {
     case 'ended':
       return 'has ended';
-    case 'survived':
-      return `is still running ${GRACE_SECS} s after ${signal}`;
     case 'denied':
       return 'could not be signalled; it may belong to another user';
     case 'vanished':

@@ -1,9 +1,6 @@
 import { groupBy } from '../../contract/collections.ts';
 import type { Activity } from '../../contract/monitor/history.ts';
-import { processKey } from '../../contract/processes/process-ref.ts';
-import type { Scanner } from '../../leaks/scanner.ts';
-import { readAuditBackTo, readRecentAudit, type AuditEntry } from '../../remedies/audit.ts';
-import { describeLateExit, isRunning } from '../../remedies/liveness.ts';
+import { readAuditBackTo, readRecentAudit } from '../../remedies/audit.ts';
 import { AUTO_RELEASE } from '../auto-release.ts';
 import { describeAction, describeRoutine } from './action-rows.ts';
 import { actionsIn, type Action } from './actions.ts';
@@ -25,25 +22,27 @@ export interface Reach {
 
 /**
  * Alerts and remedies together, newest first, with one row for each action. Remedies come from the
- * audit trail, which every route writes, so no monitor need be running.
+ * audit trail, which every route writes, so no monitor need be running. A row says what was seen at the time: a
+ * process that outlived a signal and has gone since may have been ended by anyone.
  */
-export async function recentActivity(
+export function recentActivity(
   history: Pick<History, 'events'>,
-  scanner: Scanner,
   { since, limit = MAX_ITEMS }: Reach = {},
-): Promise<Activity[]> {
+): Activity[] {
   const isInReach = ({ time }: { time: number }): boolean => since === undefined || time >= since;
   const actions = actionsIn(since === undefined ? readRecentAudit() : readAuditBackTo(since)).filter(
     isInReach,
   );
-  const alerts = history.events('alert', Math.min(limit, ALL_ALERTS)).filter(isInReach);
+  const eventsOf = (kind: Activity['kind']): Activity[] =>
+    history.events(kind, Math.min(limit, ALL_ALERTS)).filter(isInReach);
 
   const days = groupBy(actions.filter(isRoutine), dayAndProgram);
   const others = actions.filter((action) => !isRoutine(action)).slice(-limit);
   const rows = [
-    ...withoutEchoes(alerts, others),
-    ...history.events('pause', Math.min(limit, ALL_ALERTS)).filter(isInReach),
-    ...(await withSurvivorsUpToDate(others, scanner)).map(describeAction),
+    ...withoutEchoes(eventsOf('alert'), others),
+    ...eventsOf('end'),
+    ...eventsOf('pause'),
+    ...others.map(describeAction),
     ...[...days.values()].map(describeRoutine),
   ];
   return rows.toSorted((a, b) => b.time - a.time).slice(0, limit);
@@ -65,26 +64,4 @@ function withoutEchoes(alerts: Activity[], actions: Action[]): Activity[] {
   const isEcho = ({ title, body }: Activity): boolean =>
     title.startsWith(AUTO_KILL.title) && pids.has(Number(AUTO_KILL.pid.exec(body)?.[1]));
   return alerts.filter((alert) => !isEcho(alert));
-}
-
-/** Whoever sent a signal may not have stayed to see it work. */
-async function withSurvivorsUpToDate(actions: Action[], scanner: Scanner): Promise<Action[]> {
-  const latest = new Map(actions.flatMap(({ targets }) => targets).map((each) => [processKey(each), each]));
-  async function update(entry: AuditEntry): Promise<AuditEntry> {
-    if (entry.outcome !== 'survived') return entry;
-    const wasTriedAgain = latest.get(processKey(entry)) !== entry;
-    if (wasTriedAgain) return { ...entry, summary: `outlived ${entry.signal}` };
-    const hasEnded = (await isRunning(scanner, entry)) === false;
-    return hasEnded ? { ...entry, outcome: 'ended', summary: describeLateExit(entry) } : entry;
-  }
-
-  // One at a time, since on macOS each look starts a process.
-  const updated: Action[] = [];
-  for (const action of actions) {
-    const [first, ...rest] = action.targets;
-    const targets: Action['targets'] = [await update(first)];
-    for (const entry of rest) targets.push(await update(entry));
-    updated.push({ ...action, targets });
-  }
-  return updated;
 }

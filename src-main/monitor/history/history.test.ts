@@ -32,6 +32,7 @@ test('a month at its busiest is thinned, keeps its peaks, shrinks and stays unde
   const sizeBefore = statSync(`${scene.home}/history.db`).size;
   const history = open(scene);
   history.record(now, usage);
+  history.thin(now);
   const kept = history.samples(0, now, 1);
   expect(history.warnings).toEqual([]);
   expect(kept[0].time).toBe(DAY);

@@ -2,7 +2,6 @@ import type { Usage } from '../../contract/leaks/usage.ts';
 import { MAX_OWNERS, type Activity, type OwnerSample, type Sample } from '../../contract/monitor/history.ts';
 import type { ProcessRef } from '../../contract/processes/process-ref.ts';
 import { DEFAULTS } from '../../contract/settings/settings.ts';
-import { HOUR_MS } from '../../contract/units.ts';
 import { SELF_TEST_LEAKER } from '../../processes/program-rules.ts';
 import { Coverage } from './coverage.ts';
 import type { Connection } from './database.ts';
@@ -29,7 +28,6 @@ export class History {
   readonly usual: UsualUse;
   readonly notes: Notes;
   readonly #store: Store;
-  #thinnedAt = -Infinity;
   #hasRecorded = false;
 
   constructor(file: string, { mayRepair }: { mayRepair: boolean }) {
@@ -53,9 +51,11 @@ export class History {
       this.usual.note(db, time, usage);
     });
     this.#hasRecorded = this.warnings.length === 0;
-    if (Math.abs(time - this.#thinnedAt) < HOUR_MS) return;
-    this.#thinnedAt = time;
-    this.#store.write((db) => thin(db, time));
+  }
+
+  /** What goes is gone for good, so `now` must be a time that has surely come. */
+  thin(now: number): void {
+    this.#store.write((db) => thin(db, now));
     this.#store.shrink();
   }
 
@@ -81,10 +81,10 @@ export class History {
     return this.#store.read((db) => db.all<Holder>(sql, time))[0];
   }
 
-  trendOf({ pid, start_id: startId }: ProcessRef, from: number): OwnerSample[] {
+  trendOf({ pid, start_id: startId }: ProcessRef, from: number, to = Date.now()): OwnerSample[] {
     const sql =
-      'SELECT time, ptys, cpu, memory FROM owner_samples WHERE time >= ? AND pid = ? AND start_id = ? ORDER BY time';
-    return this.#store.read((db) => db.all<OwnerSample>(sql, from, pid, startId));
+      'SELECT time, ptys, cpu, memory FROM owner_samples WHERE time BETWEEN ? AND ? AND pid = ? AND start_id = ? ORDER BY time';
+    return this.#store.read((db) => db.all<OwnerSample>(sql, from, to, pid, startId));
   }
 
   ownedByProgram(time: number): Map<string, number> {

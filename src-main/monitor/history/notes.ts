@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { ifPossible } from '../../system/log.ts';
 import type { Store } from './store.ts';
 
-type Key = 'open alerts' | 'open hangs' | 'window closed';
+type Key = 'open alerts' | 'open episodes' | 'open hangs' | 'window closed';
 
 /** What one monitor leaves for the next. */
 export class Notes {

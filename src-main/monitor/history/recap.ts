@@ -2,16 +2,15 @@ import { sum } from '../../contract/collections.ts';
 import { totalOf, type Activity, type Span } from '../../contract/monitor/history.ts';
 import type { Recap } from '../../contract/monitor/recap.ts';
 import { SECOND_MS } from '../../contract/units.ts';
-import type { Scanner } from '../../leaks/scanner.ts';
 import { recentActivity } from './activity.ts';
 import type { History } from './history.ts';
 import { MAX_EVENTS } from './thinning.ts';
 
 /** The audit trail knows every remedy as a `kill`. */
-const KINDS = { alert: 'alert', kill: 'remedy', hang: 'hang', pause: 'pause' } as const;
+const KINDS = { alert: 'alert', end: 'alert', kill: 'remedy', hang: 'hang', pause: 'pause' } as const;
 
-export async function recapOf(history: History, scanner: Scanner, { start, end }: Span): Promise<Recap> {
-  const activity = await recentActivity(history, scanner, { since: start, limit: Infinity });
+export function recapOf(history: History, { start, end }: Span): Recap {
+  const activity = recentActivity(history, { since: start, limit: Infinity });
   const happenings = [...activity, ...history.events('hang', MAX_EVENTS)];
   const events = happenings
     .filter(({ time }) => time >= start && time <= end)
@@ -41,5 +40,5 @@ function peakOf(history: History, { start, end }: Span): Recap['peak'] {
 }
 
 function asEvent({ time, kind, title, body }: Activity): Recap['events'][number] {
-  return { at: new Date(time).toISOString(), kind: KINDS[kind], title, body };
+  return { at: new Date(time).toISOString(), kind: KINDS[kind], is_end: kind === 'end', title, body };
 }

@@ -10,6 +10,7 @@ import {
   type ObservedProcess,
   type Probe,
 } from '../observation.ts';
+import { withoutEnvironment } from './darwin-arguments.ts';
 import {
   LSOF_FLAGS,
   parseLsof,
@@ -112,7 +113,7 @@ function combine(
     ageSecs: Math.max(0, now / SECOND_MS - startSecs),
     // Apple's ps has no `sigignore`. Taking every process for one that a hangup ends is the side that spares it.
     ignoresHangup: false,
-    argv: splitCommand(command, isFile),
+    argv: withoutEnvironment(splitCommand(command, isFile)),
     ...(files ?? { executable: null, folder: null, holdsDevTty: false, descriptors: null }),
   };
 }

@@ -34,7 +34,9 @@ export async function changeLimit(
   const subject = {
     ...self,
     name: 'Honk',
+    // It is Honk's own, and holds no secret.
     command: order.command,
+    command_outline: order.command,
     pty_count: 0,
     reason: `was asked to ${order.aim}`,
   };

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { TaskAddress } from '../../contract/sessions/requests.ts';
 import { canStart, statusName, type TaskOutcome } from '../../contract/sessions/tasks.ts';
 import { capitalised } from '../../contract/text/display-text.ts';
+import { outlineCommand } from '../../processes/command-outline.ts';
 import { logFailure } from '../../system/log.ts';
 import type { Agent } from '../agents/agents.ts';
 import { agentNamed, loadAgencyConfig } from '../config.ts';
@@ -63,7 +64,9 @@ export class Starter {
       await stopAgent(run, false);
       const leftovers = await awaitLeftovers(run.task);
       const outcome = await this.#start(registry.locate(address), { env: run.latestEnv, fresh: false });
-      const notes = leftovers.length > 0 ? [`${capitalised(describeLeftovers(leftovers))}.`] : [];
+      // The audit trail gets these notes.
+      const notes =
+        leftovers.length > 0 ? [`${capitalised(describeLeftovers(leftovers, outlineCommand))}.`] : [];
       return { ...outcome, notes: [...notes, ...outcome.notes] };
     });
   }

@@ -1,5 +1,5 @@
 import type { Target } from '../../contract/remedies/plan.ts';
-import { displayCommand, errorMessage } from '../../contract/text/display-text.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import { appendAudit } from '../../remedies/audit.ts';
 import { stateFile } from '../../settings/paths.ts';
@@ -25,7 +25,8 @@ export async function stopAgent({ name, session }: Run, force: boolean): Promise
     pid: session.pid,
     start_id: (await identify(session.pid)) ?? '',
     name,
-    command: displayCommand([name]),
+    command: name,
+    command_outline: name,
     pty_count: 1,
     reason: 'ignored the hangup of its task',
     signal,

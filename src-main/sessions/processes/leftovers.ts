@@ -56,12 +56,15 @@ export async function refuseIfLeftovers(task: Task, callerPid?: number | null): 
 }
 
 /** As "2 processes of the task still run: PID 12 (vite), PID 13 (esbuild)". */
-export function describeLeftovers(leftovers: ObservedProcess[]): string {
-  const names = leftovers.slice(0, MAX_NAMED).map(({ pid, argv }) => {
-    const command = displayCommand(argv);
+export function describeLeftovers(
+  leftovers: ObservedProcess[],
+  commandOf = (leftover: ObservedProcess): string => displayCommand(leftover.argv),
+): string {
+  const names = leftovers.slice(0, MAX_NAMED).map((leftover) => {
+    const command = commandOf(leftover);
     const shortened =
       command.length > MAX_COMMAND_LENGTH ? `${command.slice(0, MAX_COMMAND_LENGTH)}…` : command;
-    return `PID ${pid} (${shortened})`;
+    return `PID ${leftover.pid} (${shortened})`;
   });
   if (leftovers.length > MAX_NAMED) names.push(`and ${leftovers.length - MAX_NAMED} more`);
   const verb = leftovers.length === 1 ? 'runs' : 'run';

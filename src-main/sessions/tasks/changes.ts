@@ -64,7 +64,9 @@ export async function compare<Result>(
   const adminFolder = adminFolderOf(inside.folder) ?? '';
   // Git would pass over the files outside the cone. Only a recent one knows the flag, so it is not always given.
   const sparse = existsSync(path.join(adminFolder, 'info', 'sparse-checkout')) ? ['--sparse'] : [];
-  return withScratchIndex(inside, path.join(adminFolder, 'index'), async (scratch) => {
+  // Some versions of git crash when such files are added to a sparse index.
+  const expanded = inside.withSetting('index.sparse', 'false');
+  return withScratchIndex(expanded, path.join(adminFolder, 'index'), async (scratch) => {
     // A diff shows only what the index knows of. Git goes on past what it cannot add, such as an empty clone.
     const add = [
       '--literal-pathspecs',

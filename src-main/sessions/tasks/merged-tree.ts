@@ -5,7 +5,7 @@ import { tryMerge } from '../git/trial.ts';
 import { nameFiles } from '../git/working-files.ts';
 import { worktreeOf } from '../layout.ts';
 import { notMerged } from './finished-work.ts';
-import { isInHistory, latestMerge, outdatedByRewrite } from './standing.ts';
+import { isInHistory, latestMerge, lackingSinceMerge } from './standing.ts';
 import type { Task } from './task.ts';
 
 export interface Sides {
@@ -30,7 +30,8 @@ export async function mergedTree(git: Git, task: Task, sides: Sides): Promise<st
 
   const work = { from: isFollowUp ? squashed : fork, to: tip };
   const outdated = await outdatedIn(git, tree, work);
-  if (squashed) outdated.push(...(await outdatedByRewrite(git, task, tree, tip)));
+  // An amend or a rebase has taken what was squashed out of the task's history.
+  if (squashed && !isFollowUp) outdated.push(...(await lackingSinceMerge(git, task, tree, tip)));
   if (outdated.length > 0) {
     throw notMerged(
       task,

@@ -42,6 +42,14 @@ test.each(FOLLOW_UPS.flatMap((row) => [true, false].map((squash) => [row[0], squ
   },
 );
 
+test('a line that the task puts back after a squash, and the base has changed again, is a conflict', async () => {
+  const { sh, inTask, merge } = await stage();
+  await merge(true);
+  inTask(commit('seq 20 >file'));
+  sh(commit('seq 20 >file; echo other >>file'));
+  await expect(merge(true)).rejects.toThrow('conflicts with main in file');
+});
+
 test('a squash is remembered across a rebase of the base', async () => {
   const { sh, inTask, merge } = await stage();
   await merge(true);

@@ -1,5 +1,5 @@
 import type { Git } from '../git/git.ts';
-import { gapsIn, hasWork, NO_GAPS, onceHadWork, type Gaps } from '../git/merged.ts';
+import { filesOf, gapsIn, hasWork, NO_GAPS, onceHadWork, type Gaps } from '../git/merged.ts';
 import { pathsChanged, pathsRenamed, type Step } from '../git/step.ts';
 import { readRecord, type TaskRecord } from './record.ts';
 import type { Task } from './task.ts';
@@ -38,11 +38,11 @@ export async function gapsSinceMerge(git: Git, task: Task, base: string, tip: st
     return isBeginningKnown ? gapsMadeBy(git, { from: tip, to: base }, { from: began, to: tip }) : NO_GAPS;
   }
   if (!(await hasWork(git, base, { from: fork, to: tip }))) return null;
-  return (await outdatedByRewrite(git, task, base, tip)).length === 0 ? NO_GAPS : null;
+  return (await lackingSinceMerge(git, task, base, tip)).length === 0 ? NO_GAPS : null;
 }
 
-/** The files that `holder` has as they were squashed, after an amend or a rebase has taken that out of the task's history. */
-export async function outdatedByRewrite(
+/** The files in which `holder` lacks what the task has changed since its latest merge: by a commit, an amend or a rebase. */
+export async function lackingSinceMerge(
   git: Git,
   task: Task,
   holder: string,
@@ -50,9 +50,9 @@ export async function outdatedByRewrite(
 ): Promise<string[]> {
   const { merged } = readRecord(task);
   if (!merged || (await git.commitOf(merged.tip)) === null) return [];
-  if ((await git.contains(tip, merged.tip)) || (await isInHistory(git, tip, merged.into))) return [];
-  const { lacking } = await gapsIn(git, holder, { from: merged.tip, to: tip });
-  return lacking;
+  // Once the task has merged its base in, git's own history says it all.
+  if (await isInHistory(git, tip, merged.into)) return [];
+  return filesOf(await gapsIn(git, holder, { from: merged.tip, to: tip }));
 }
 
 /** Only what `since` did counts, and not what a hook or a merge driver made of the work in its merge. */

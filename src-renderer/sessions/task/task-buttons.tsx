@@ -36,11 +36,7 @@ export function TaskButtons({ task, isStranded, doing, needsForce }: Props): Rea
   /** The button that is at work stays until it is done, whatever has become of the task. */
   const button = (verb: Verb, isOffered: boolean, label: string, act: () => void): ReactElement | false =>
     (isOffered || doing === verb) && (
-      <button
-        aria-disabled={doing !== undefined}
-        // The second half of a double-click may land on a button that has taken the first one's place.
-        onClick={({ detail }) => doing === undefined && detail <= 1 && act()}
-      >
+      <button aria-disabled={doing !== undefined} onClick={() => doing === undefined && act()}>
         {doing === verb ? PROGRESS[verb] : label}
       </button>
     );

@@ -1,0 +1,12 @@
+import { REST_UNKNOWN } from '../invocation.ts';
+
+// macOS counts a process's arguments when it starts, and reads them from its memory as that is now. A title that
+// is set later joins them into fewer strings, and the first variables of the environment make up the number.
+
+const VARIABLE = /^[A-Za-z_](?:(?!:\/\/)[^\s=])*=/;
+
+/** For the words of `ps`, which does not show where a title ends. The helper does the like by itself. */
+export function withoutEnvironment(words: string[]): string[] {
+  const firstVariable = words.findIndex((word) => VARIABLE.test(word));
+  return firstVariable === -1 ? words : [...words.slice(0, firstVariable), REST_UNKNOWN];
+}

@@ -1,0 +1,82 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/file-modes.ts';
+import { ifPossible } from '../system/log.ts';
+import { writeWhole } from '../system/whole-file.ts';
+
+// Agents start programs with most variables taken away, and so does a desktop. A Honk that lacks those which move
+// its files would miss the user's settings, and with them what is protected. So the ones that have them leave a note.
+
+const MOVING_VARIABLES = {
+  settings: ['HONK_CONFIG', 'XDG_CONFIG_HOME'],
+  state: ['HONK_STATE_DIR', 'XDG_STATE_HOME'],
+};
+
+const variablesSchema = z.record(z.string(), z.string());
+const noteSchema = z.object({
+  /** Of the app or the daemon that started last. */
+  monitor: variablesSchema.default({}),
+  /** Of the latest command that had `XDG_CONFIG_HOME`. A `HONK_CONFIG` may have been for that command alone. */
+  command: variablesSchema.default({}),
+});
+type Note = z.infer<typeof noteSchema>;
+
+export function notePlacesOfMonitor(): void {
+  const names = Object.values(MOVING_VARIABLES).flat();
+  updateNote({ monitor: pathsIn(process.env, names) });
+}
+
+export function notePlacesOfCommand(): void {
+  if (process.env.XDG_CONFIG_HOME) updateNote({ command: pathsIn(process.env, ['XDG_CONFIG_HOME']) });
+}
+
+/** The settings files that the user's other Honks read, for one that has been told of none. */
+export function settingsFilesElsewhere(): string[] {
+  if (MOVING_VARIABLES.settings.some((name) => process.env[name])) return [];
+  const files = Object.values(readNote()).flatMap(({ HONK_CONFIG: file, XDG_CONFIG_HOME: folder }) => {
+    if (file) return [file];
+    return folder && process.platform !== 'darwin' ? [path.join(folder, 'honk', 'config.toml')] : [];
+  });
+  return [...new Set(files)].filter((file) => existsSync(file));
+}
+
+/** Takes the variables that it lacks from the first of these environments that has them, or else from the monitor's. */
+export function adoptUsersPlaces(environments: NodeJS.ProcessEnv[]): void {
+  const sources = [
+    process.env,
+    ...environments.filter(({ HOME: home }) => home === homedir()),
+    readNote().monitor,
+  ];
+  for (const names of Object.values(MOVING_VARIABLES)) {
+    const source = sources.find((each) => names.some((name) => each[name]));
+    if (source) Object.assign(process.env, pathsIn(source, names));
+  }
+}
+
+function pathsIn(env: NodeJS.ProcessEnv, names: string[]): Record<string, string> {
+  return Object.fromEntries(names.flatMap((name) => (env[name] ? [[name, path.resolve(env[name])]] : [])));
+}
+
+function updateNote(changes: Partial<Note>): void {
+  const note = readNote();
+  if (isDeepStrictEqual(note, { ...note, ...changes })) return;
+  ifPossible(`write ${noteFile()}`, () => {
+    mkdirSync(path.dirname(noteFile()), { recursive: true, mode: PRIVATE_FOLDER });
+    writeWhole(noteFile(), JSON.stringify({ ...note, ...changes }), { mode: PRIVATE_FILE });
+  });
+}
+
+function readNote(): Note {
+  const file = noteFile();
+  const read = (): Note => noteSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+  return (existsSync(file) && ifPossible(`read ${file}`, read)) || { monitor: {}, command: {} };
+}
+
+/** In the usual state folder, which `HOME` alone leads to. */
+function noteFile(): string {
+  const folder = process.platform === 'darwin' ? 'Library/Application Support' : '.local/state';
+  return path.join(homedir(), folder, 'honk', 'places.json');
+}
