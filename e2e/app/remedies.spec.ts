@@ -34,6 +34,10 @@ test('two clicks lead from the notification to a free pool, and the agent still 
   expect(await agent.more({ run: ['echo', 'still here'] })).toMatchObject({ output: 'still here\n' });
   expect(await isAlive(agent.children[0])).toBe(true);
   await expectAccessible(page, 'release-result');
+  await dialog.getByRole('button', { name: 'Copy a bug report…' }).click();
+  await expect(page.getByText(/held 61 pseudo-terminals[^]*Peak: 61 PTYs/)).toBeVisible();
+  await page.screenshot({ path: 'test-results/screens/report-after-release.png' });
+  await page.keyboard.press('Escape');
 
   await dialog.getByRole('button', { name: 'Do this by itself for gemini' }).click();
   await expect(dialog).toContainText('Honk now does this whenever gemini leaks');

@@ -70,7 +70,7 @@ test('a task goes from a prompt to a merge', async ({ scene, repo }) => {
   await expectAccessible(page, 'tasks-merged');
 
   await button('Remove…').click();
-  await expect(dialog).toContainText('No unmerged commit or uncommitted change would be lost.');
+  await expect(dialog).toContainText('It has no unmerged commit or uncommitted change.');
   await button('Remove').click();
   await expect(pane).toContainText('No tasks yet');
   expect(existsSync(worktree)).toBe(false);
@@ -198,6 +198,21 @@ test('Merge and Remove lose nothing that was not shown', async ({ scene, repo })
   await button('Remove anyway').click();
   await expect(pane).toContainText('No tasks yet');
   expect(existsSync(worktree)).toBe(false);
+
+  await button('Removed (1)…').click();
+  await expect(dialog.getByRole('listitem')).toHaveText([
+    /1-rename.*shop · removed at .*Also keeps late.txt/,
+  ]);
+  await expectAccessible(page, 'tasks-removed');
+  await button('Restore 1-rename').click();
+  await expect(pane).toContainText('Restored.');
+  expect(existsSync(`${worktree}/late.txt`)).toBe(true);
+  await expect(button('Removed (1)…')).toBeHidden();
+
+  await repo.git(worktree, 'merge', 'main').catch(() => {});
+  await button('Remove…').click();
+  await expect(dialog.getByRole('alert')).toContainText(/a merge is unfinished.*conflicts in name.txt/);
+  await expect(button('Remove')).toBeDisabled();
 });
 
 test('a huge change is drawn only as far as it is in view, and opens in an editor', async ({

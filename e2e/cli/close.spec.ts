@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { shellText } from '../../src-main/contract/text/shell.ts';
 import { isAlive } from '../support/scene.ts';
 import { expectToMatchSchema } from '../support/schemas.ts';
@@ -93,4 +93,35 @@ test('from inside the server it refuses, and says where to run it', async ({ sce
   await tmux('wait-for', 'done');
   await expect.poll(() => tmux('capture-pane', '-p', '-t', '=here:')).toContain('in a terminal outside it');
   expect(await sessions()).toEqual(['here', 'old']);
+});
+
+test('a shell that waits for an answer stays, and what was half typed is saved', async ({ scene }) => {
+  const questions = { line: 'read -p "Deploy? $"', key: 'read -sn1 -p "Deploy? $"' };
+  const { tmux, sessions, pid } = await startForgottenTmux(
+    scene,
+    ['line', 'key', 'typed'],
+    async (server) => {
+      await server('new-session', '-d', '-s', 'zsh', 'env', 'PS1=$', 'zsh', '-f');
+      for (const [name, keys] of Object.entries(questions)) {
+        await server('send-keys', '-t', `=${name}:`, keys, 'Enter');
+      }
+      await server('send-keys', '-t', '=typed:', 'seq 100', 'Enter');
+    },
+  );
+  const screenOf = (name) => tmux('capture-pane', '-p', '-t', `=${name}:`);
+  await expect.poll(() => screenOf('typed')).toMatch(/100\n.*[$#]/);
+  await tmux('send-keys', '-t', '=typed:', 'git commit -m "half');
+  const awaited = { line: /^Deploy/m, key: /^Deploy/m, typed: /half/, zsh: /\$/ };
+  for (const [name, text] of Object.entries(awaited)) await expect.poll(() => screenOf(name)).toMatch(text);
+  scene.ageTerminals();
+
+  const { facts } = await scene.pty('close', '--pid', pid);
+  expect([facts.closed, await sessions()]).toEqual([
+    ['typed', 'zsh'],
+    ['key', 'line'],
+  ]);
+  const [{ saved_in: folder, summary }] = facts.servers;
+  expect(summary).toContain(folder);
+  const file = readdirSync(folder).find((name) => name.startsWith('typed'));
+  expect(readFileSync(`${folder}/${file}`, 'utf8')).toMatch(/^1\n[^]*git commit -m "half\n$/m);
 });

@@ -51,3 +51,19 @@ test('a host of the first release keeps its agents, while their tasks go on to a
   expect([existsSync(`${repo.root}/work.txt`), existsSync(worktree)]).toEqual([true, false]);
   expect(await repo.statusOf('next')).toBe('running');
 });
+
+test('a host whose removal could not be undone is not asked to remove', async ({ scene, repo }) => {
+  await repo.agency(['new', 'demo', '--prompt', 'Keep me']);
+  const socket = `${scene.home}/old.sock`;
+  const server = createRpcServer({
+    'daemon.status': async () => ({ ...(await repo.call('daemon.status')), protocol: 2 }),
+    'host.running': () => [],
+  });
+  await once(server.listen(socket), 'listening');
+  scene.onClose(() => server.close());
+  const agency = async (...args) => (await repo.agency(args, { env: { AGENCY_SOCKET: socket } })).stdout;
+  expect([await agency('rm', 'demo'), await agency('restore', 'demo')]).toEqual([
+    '1 demo Removed',
+    '1 demo Restored',
+  ]);
+});

@@ -18,6 +18,7 @@ test('a control socket answers its released methods, and offers no remedy', asyn
     pid: process.pid,
     scan_interval: 30,
     auto_kill_threshold: 0,
+    is_suspended: false,
     outdated: false,
     snoozed: {},
     warnings: [],

@@ -4,7 +4,7 @@ import { recentActivity } from '../monitor/history/activity.ts';
 import { liveTest as test } from '../testing/live.ts';
 import { appendAudit, readRecentAudit, readSignalled } from './audit.ts';
 
-test('half a line from a full disk does not swallow the next entry', ({ scene }) => {
+test('half a line from a crash does not swallow the next entry', ({ scene }) => {
   const entry = (pid) => ({
     event: 'intent',
     route: 'clean',
@@ -28,11 +28,30 @@ test('a trail from the first release is still read, and still prevents a second 
   mkdirSync(scene.state);
   copyFileSync('e2e/fixtures/first-release/watchdog-pty.log', `${scene.state}/watchdog-pty.log`);
   const [intent] = readRecentAudit();
-  expect(readRecentAudit()).toEqual(scene.audit());
-  expect([...readSignalled()]).toContain(`${intent.pid}:${intent.start_id}`);
+  const outlined = { command: 'gemini …', command_outline: 'gemini …' };
+  expect(readRecentAudit()).toEqual(scene.audit().map((entry) => ({ ...entry, ...outlined })));
+  expect([...readSignalled([intent])]).toContain(`${intent.pid}:${intent.start_id}`);
 
-  const scanner = { identify: async () => intent.start_id };
-  expect(await recentActivity({ events: () => [] }, scanner)).toMatchObject([
-    { title: `gemini (PID ${intent.pid}) is still running 3 s after SIGTERM` },
+  expect(recentActivity({ events: () => [] })).toMatchObject([
+    { title: `gemini (PID ${intent.pid}) was still there 3 s after SIGTERM` },
   ]);
+});
+
+test('a signal from long ago is found, in a trail of many blocks with characters across their edges', ({
+  scene: _scene,
+}) => {
+  const entry = {
+    event: 'intent',
+    route: 'clean',
+    start_id: 'a',
+    name: 'é'.repeat(99),
+    command: '',
+    pty_count: 0,
+    reason: '',
+  };
+  appendAudit([{ ...entry, pid: 7, signal: 'SIGTERM' }]);
+  appendAudit(Array.from({ length: 3000 }, (_, index) => ({ ...entry, pid: 70 + index })));
+  const asked = [7, 70].flatMap((pid) => ['a', 'b'].map((start) => ({ pid, start_id: start })));
+  expect([...readSignalled(asked)]).toEqual(['7:a']);
+  expect(readRecentAudit().filter(({ name }) => name === entry.name)).toHaveLength(3001);
 });

@@ -18,8 +18,7 @@ async function planned(scene, wish) {
   const start = ({ mode = 'named', remedy = end, ...parts } = {}) =>
     execute({ ...scanner, ...parts }, { remedy, request: { ...plan, mode }, route: 'test' });
   const run = async (changes) => (await start(changes)).result;
-  const activity = async () =>
-    (await recentActivity({ events: () => [] }, scanner)).map(({ title }) => title);
+  const activity = async () => recentActivity({ events: () => [] }).map(({ title }) => title);
   return { agent, scanner, plan, start, run, activity };
 }
 
@@ -123,15 +122,30 @@ test('a survivor that exits later is measured and recorded then', async ({ scene
   const { result, aftermath } = await start();
   expect(result).toMatchObject({ freed_ptys: 0, attempts: [{ outcome: 'survived' }] });
   expect(await aftermath.followUp()).toBeNull();
-  expect(await activity()).toEqual([expect.stringContaining('is still running')]);
+  expect(await activity()).toEqual([expect.stringContaining('was still there')]);
 
   agent.finishExiting();
   await agent.exited;
   const ended = [expect.stringContaining('has ended, more than 3 s after SIGTERM')];
-  expect(await activity()).toEqual(ended);
+  expect(await activity()).toEqual([expect.stringContaining('was still there')]);
   expect(await aftermath.followUp()).toMatchObject({ freed_ptys: 6, attempts: [{ success: true }] });
   expect(scene.audit().map(({ outcome }) => outcome)).toEqual([undefined, 'survived', 'ended']);
   expect(await activity()).toEqual(ended);
+});
+
+test('a survivor that goes a minute later may have been ended by anyone, and its row stays', async ({
+  scene,
+}) => {
+  const { agent, start, activity } = await planned(scene, { ignoreSigterm: true });
+  const { aftermath } = await start();
+  const before = await activity();
+  agent.kill('SIGKILL');
+  await agent.exited;
+  const realNow = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => realNow() + 60_000);
+  scene.onClose(() => clock.mockRestore());
+  expect(await aftermath.followUp()).toMatchObject({ attempts: [{ success: true }] });
+  expect(await activity()).toEqual(before);
 });
 
 test('SIGTERM gets no credit for what SIGKILL did', async ({ scene }) => {
@@ -140,7 +154,7 @@ test('SIGTERM gets no credit for what SIGKILL did', async ({ scene }) => {
   await run({ mode: 'force' });
   expect(await activity()).toEqual([
     `gemini (PID ${agent.pid}) was forced to quit`,
-    `gemini (PID ${agent.pid}) outlived SIGTERM`,
+    `gemini (PID ${agent.pid}) was still there 3 s after SIGTERM`,
   ]);
 });
 

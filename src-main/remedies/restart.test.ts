@@ -75,20 +75,24 @@ test('a task’s agent, and one whose folder cannot be shown as it is, get no co
   ]);
 });
 
-liveTest.runIf(isLinux)('an app that quits late is reopened then, and not before', async ({ scene }) => {
-  const app = await startMacApp(scene, { hasUnsavedWork: true });
-  for (const name of ['PATH', 'HOME']) vi.stubEnv(name, scene.env[name]);
-  const scanner = await createScanner();
-  const request = makePlan(await scanner.scan(), restart, { mode: 'named' });
-  const { result, aftermath } = await execute(scanner, { remedy: restart, request, route: 'test' });
-  expect([result.attempts[0].outcome, await aftermath.followUp(), app.noted('opened')]).toEqual([
-    'waiting',
-    null,
-    null,
-  ]);
+liveTest.runIf(isLinux)(
+  'an app that quits late is reopened then, once, and not before',
+  async ({ scene }) => {
+    const app = await startMacApp(scene, { hasUnsavedWork: true });
+    for (const name of ['PATH', 'HOME']) vi.stubEnv(name, scene.env[name]);
+    const scanner = await createScanner();
+    const request = makePlan(await scanner.scan(), restart, { mode: 'named' });
+    const { result, aftermath } = await execute(scanner, { remedy: restart, request, route: 'test' });
+    expect([result.attempts[0].outcome, await aftermath.followUp(), app.noted('opened')]).toEqual([
+      'waiting',
+      null,
+      null,
+    ]);
 
-  app.saveAndQuit();
-  await app.exited;
-  expect(await aftermath.followUp()).toMatchObject({ freed_ptys: 9, attempts: [{ outcome: 'restarted' }] });
-  expect(app.noted('opened')).toBe(app.bundle);
-});
+    app.saveAndQuit();
+    await app.exited;
+    const overlappingLooks = await Promise.all([aftermath.followUp(), aftermath.followUp()]);
+    expect(overlappingLooks).toMatchObject([{ freed_ptys: 9, attempts: [{ outcome: 'restarted' }] }, null]);
+    expect(app.noted('opened')).toBe(app.bundle);
+  },
+);

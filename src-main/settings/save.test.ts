@@ -56,3 +56,11 @@ test('a masked URL is never written, and a conflict gives away no secret', ({ sc
   expect(save([url('', 'http://127.0.0.1/new')])).toMatchObject([{ inFile: masked }]);
   expect(loadSettings().settings.integrations.webhook_url).toBe('https://me:s3cret@127.0.0.1?key=s3cret');
 });
+
+test('the comments of an entry that is removed go with it, and not to one that is added', ({ scene }) => {
+  scene.settings('[safety]\nprotect = [\n  "kept", # stays\n  # the shop’s\n  "postgres", # has orders\n]\n');
+  save([protect(['kept', 'postgres'], ['kept', 'redis'])]);
+  expect(readFileSync(scene.config, 'utf8')).toMatch(
+    /^\[safety]\nprotect = \[\n {2}"kept", # stays\n {2}"redis",?\n]\n$/,
+  );
+});

@@ -22,19 +22,29 @@ test('it counts by state, and gives away no secret and no home folder', async ()
   expect(rest).toMatchObject({ name: 'gemini', start_id: agent.startId, program_version: null });
   expect(markdown).toContain('# `gemini` holds 12 unused pseudo-terminals');
   expect(markdown).toMatch(/\| leaked \| 12 \|[^]*\| idle \| 1 \|/);
-  expect(markdown).toContain(
-    '`node ~/bin/gemini --token *** --dir=~/a *** {"env":{"MY_KEY":"***"}} \\x1b[2J\\x0a#`',
-  );
+  expect(markdown).toContain('`node ~/bin/gemini --token … --dir=… … … …`');
   expect(markdown).toContain('about 6.5 PTYs an hour, as an average over its age');
+});
+
+test('just after a release, it gives the peak', async () => {
+  const machine = new Machine();
+  const agent = machine.run('gemini');
+  machine.leak(agent, 1);
+  const { markdown } = await makeBugReport(machine.assess(), { pid: agent.pid }, async () =>
+    counts([-9, 130], [-1, 370]),
+  );
+  expect(markdown).toMatch(
+    /^# `gemini` held 370 pseudo-terminals[^]*Peak: 370 PTYs[^]*about 30 PTYs a minute/,
+  );
 });
 
 test('a process that leaks nothing is not said to, and its backticks stay text', async () => {
   const machine = new Machine();
-  const host = machine.run('tmux ``a` <b>');
+  const host = machine.run('/``a`<b>/tmux');
   machine.session(host);
   const { markdown } = await reportOn(machine, { pid: host.pid });
   expect(markdown).toContain('# `tmux` holds 1 pseudo-terminal\n');
-  expect(markdown).toContain('- Command: ``` tmux ``a` <b> ```');
+  expect(markdown).toContain('- Command: ``` /``a`<b>/tmux ```');
 });
 
 test('the version of a real package is given, with where it came from', async () => {
@@ -61,11 +71,17 @@ test('it says why there is nothing to report', async () => {
 });
 
 test.for([
-  [
-    counts([0, 10], [30, 40], [60, 70]),
-    'about 1 PTY a minute, measured: from 10 to 70 in the last 60 minutes',
-  ],
+  [counts([0, 10], [30, 40], [60, 70]), 'about 1 PTY a minute, measured: from 10 to 70 in 60 minutes'],
   [counts([0, 10], [50, 400], [60, 3], [120, 33]), 'about 30 PTYs an hour, measured: from 3 to 33'],
+  [
+    counts([0, 0], [20, 0], [21, 30], [22, 60], [23, 90], [24, 1]),
+    '30 PTYs a minute, measured: from 0 to 90 in 3 minutes',
+  ],
+  [counts([0, 70], [30, 70], [30.5, 71], [60, 71]), 'about 1 PTY an hour'],
+  [
+    counts([60, 240], [60, 1]),
+    'about 2 PTYs a minute, as an average over its age and not measured: it owned 240',
+  ],
   [counts([0, 70], [60, 70]), 'none measured: from 70 to 70'],
   [counts([59.5, 60], [60, 70]), 'about 35 PTYs an hour, as an average over its age and not measured'],
   [counts([60, 0]), 'no rate yet'],

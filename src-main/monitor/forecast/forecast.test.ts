@@ -102,3 +102,28 @@ test.for([0, 300])('the forecast ends with its leaker, beside %i other terminals
   expect(during.at(-1).driver).toBe('gemini');
   expect([201_000, 231_000, 261_000].map((time) => forecastWith(0, time))).toEqual([null, null, null]);
 });
+
+test.for([0.5, 1, 2.5, 4])(
+  'a burst of 250 shells, %d minutes ago, is no part of a leak’s rate',
+  (ago, { scene }) => {
+    const history = new History(`${scene.home}/history.db`, { mayRepair: true });
+    const machine = new Machine();
+    const [agent, server] = [machine.run('gemini'), machine.run('tmux')];
+    for (let step = 0; step <= 36; step++) {
+      machine.leak(agent, 5);
+      // It takes two scans to open them all.
+      const isBursting = [0, 1].includes(step - (36 - 6 * ago));
+      for (let shell = 0; isBursting && shell < 125; shell++) machine.session(server);
+      history.record(step * 10_000, machine.usage());
+    }
+    const { driver, ptys_per_hour: rate } = forecast(history, machine.usage(), 6 * MINUTE, 10);
+    expect([driver, Math.round(rate / 60)]).toEqual(['gemini', 30]);
+  },
+);
+
+test('a few terminals that are in use foretell nothing, and a flood of them does', () => {
+  const inUse = (total) =>
+    series(4, total).map((sample) => ({ ...sample, leaked: 0, active: sample.leaked }));
+  expect(trendOf(inUse((minute) => 3 + 1.5 * minute))).toBeNull();
+  expect(trendOf(inUse((minute) => 3 + 30 * minute))).toMatchObject({ ptys_per_hour: 1800 });
+});

@@ -53,7 +53,7 @@ test('a day of auto-release is one row, hides nothing else, and leaves the chart
   });
   expect(scene.audit()).toHaveLength(606);
 
-  expect((await recentActivity({ events: () => [] }, {})).map(({ title }) => title)).toEqual([
+  expect(recentActivity({ events: () => [] }).map(({ title }) => title)).toEqual([
     'gemini (PID 4000) was not released',
     'Auto-release freed 1500 PTYs of gemini',
     'Auto-release freed 5 PTYs of gemini',
@@ -88,7 +88,7 @@ test('an auto-kill of several processes is one row, with its alert', async ({ sc
     body: 'gemini (PID 7; ~) got',
   });
   history.addEvent({ ...autoKillAlert(result), time: Date.now(), kind: 'alert' });
-  expect(await recentActivity(history, scanner, { since: 0, limit: Infinity })).toMatchObject([
+  expect(recentActivity(history, { since: 0, limit: Infinity })).toMatchObject([
     {
       title: 'Ended 2 processes',
       body: expect.stringMatching(/^SIGTERM through auto-kill. Freed 12 PTYs. Each of 2 gemini .* has ended/),
@@ -104,8 +104,7 @@ test('Clean all is one row that counts shared PTYs once, also after a late exit'
   const [ended, slow] = [2, 3].map((pid) => ({ pid, name: 'bash', remedy: 'clean all', signal: 'SIGHUP' }));
   const outcome = { event: 'outcome', freed_ptys: 6, freed_together: 7 };
   write(NOON, ...[released, ended, slow].map((each) => ({ ...each, event: 'intent' })));
-  const scanner = { identify: async () => GEMINI.start_id };
-  const rows = () => recentActivity(NO_ALERTS, scanner);
+  const rows = () => recentActivity(NO_ALERTS);
   expect(await rows()).toMatchObject([{ title: 'No outcome is recorded for 3 processes' }]);
 
   write(
@@ -117,7 +116,7 @@ test('Clean all is one row that counts shared PTYs once, also after a late exit'
   expect(await rows()).toMatchObject([
     {
       title: 'Released 1 process and ended 1 process; it did not work for 1 process',
-      body: expect.stringContaining('Freed 7 PTYs. bash (PID 3) is still running'),
+      body: expect.stringContaining('Freed 7 PTYs. bash (PID 3) was still there'),
     },
   ]);
 
@@ -137,7 +136,7 @@ test('the signal that the host sends for a restart has no row, and that for a st
   write(NOON + 2, { ...byHost, event: 'outcome', outcome: 'ended' });
   write(NOON + 3, { ...restart, event: 'outcome', outcome: 'restarted', summary: 'was restarted' });
   record(NOON + 4, { ...byHost, pid: 4001, outcome: 'ended' });
-  expect((await recentActivity(NO_ALERTS, {})).map(({ title }) => title)).toEqual([
+  expect(recentActivity(NO_ALERTS).map(({ title }) => title)).toEqual([
     'gemini (PID 4001) has ended',
     'gemini (PID 4000) was restarted',
   ]);
@@ -148,7 +147,7 @@ test('`since` reads as far back as it says, and no further', async ({ scene: _sc
   record(NOON - DAY_MS, { ...ending, pid: 1 });
   record(NOON, { ...ending, pid: 2 });
   record(NOON + 1, { ...ending, pid: 3, command: 'x'.repeat(1_500_000) });
-  const titles = async (reach) => (await recentActivity(NO_ALERTS, {}, reach)).map(({ title }) => title);
+  const titles = async (reach) => recentActivity(NO_ALERTS, reach).map(({ title }) => title);
   expect(await titles()).toEqual(['gemini (PID 3) has ended']);
   expect(await titles({ since: NOON })).toEqual(['gemini (PID 3) has ended', 'gemini (PID 2) has ended']);
   expect(await titles({ since: 0, limit: 1 })).toEqual(['gemini (PID 3) has ended']);

@@ -46,6 +46,7 @@ test('thinning opens no gap', ({ scene }) => {
   const history = open(scene);
   watch(history, 3 * 1440, 3 * 1440 - 120, 1);
   history.record(NOW, empty);
+  history.thin(NOW);
   expect(history.samples(0, NOW, 1).length).toBeLessThan(20);
   expect(chartOf(history, 7 * DAY_MS).gaps).toEqual([{ start: minutesAgo(3 * 1440 - 120), end: NOW }]);
 });

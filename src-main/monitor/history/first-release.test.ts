@@ -1,7 +1,6 @@
 import { copyFileSync } from 'node:fs';
 import Database from 'libsql';
 import { afterEach, expect, vi } from 'vitest';
-import { createScanner } from '../../leaks/scanner.ts';
 import { liveTest as test } from '../../testing/live.ts';
 import { Machine } from '../../testing/machine.ts';
 import { History } from './history.ts';
@@ -22,7 +21,7 @@ test('a history of the first release opens whole, and that release can go on usi
   vi.useFakeTimers({ toFake: ['Date'], now: end });
 
   const history = new History(file, { mayRepair: true });
-  expect(await recapOf(history, await createScanner(), { start, end })).toMatchObject({
+  expect(recapOf(history, { start, end })).toMatchObject({
     peak: { total_ptys: 43, name: 'gemini', held_ptys: 40 },
     unmeasured_secs: 600,
     events: [{ kind: 'alert', title: 'gemini is holding 40 unused terminals' }],
