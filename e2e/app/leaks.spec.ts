@@ -62,7 +62,7 @@ test('Force quit is offered only after the polite signal failed', async ({ scene
 });
 
 test('the table sorts, searches and follows the keyboard, and shows markup as text', async ({ scene }) => {
-  await scene.holder('alpha', { masters: 2 }, ['<img src=x onerror=alert(1)>']);
+  await scene.holder('alpha', { masters: 2 }, ['<script>alert(1)</script><b>']);
   await scene.holder('beta', { masters: 3 });
   const { page } = await launchApp(scene);
   await page.getByRole('button', { name: 'Processes' }).click();
@@ -72,7 +72,7 @@ test('the table sorts, searches and follows the keyboard, and shows markup as te
   await page.getByRole('grid').getByRole('button', { name: 'Process' }).click();
   await expect(rows).toHaveText([/Process/, /^alpha/, /^beta/]);
   await page.getByRole('grid').press('ArrowDown');
-  await expect(page.getByRole('complementary')).toContainText('<img src=x onerror=alert(1)>');
+  await expect(page.getByRole('complementary')).toContainText('<script>alert(1)</script><b>');
   await page.getByRole('searchbox').fill('no such thing');
   await expect(page.getByText('No process matches')).toBeVisible();
 });

@@ -125,7 +125,7 @@ test('it and the menu say when Honk is paused or cannot do its job', async ({ sc
   const { app } = await launchApp(scene);
   const tray = await watchTray(app);
   scene.settings('[pty');
-  const broken = 'The settings file is broken; auto-kill and auto-release are off';
+  const broken = 'The settings file is broken; auto-kill and auto-release are suspended';
   await expect.poll(tray.labels).toContain(broken);
   const popover = await popoverAfter(app, () => tray.click('Open status panel'));
   await popover.getByRole('button', { name: 'Pause for an hour' }).click();

@@ -55,6 +55,7 @@ test('two clicks lead from the notification to a free pool, and the agent still 
   await page.getByRole('button', { name: 'Activity' }).click();
   await expect(page.getByRole('listitem')).toHaveText([
     /Auto-release freed 20 PTYs of gemini.*2 releases since/,
+    /gemini .* is no longer a suspected leak/,
     /gave up 59 PTYs, and carries on.*Release by debugger through dashboard.*Freed 59 PTYs/,
     /gemini is holding 60 unused terminals/,
   ]);
@@ -85,7 +86,7 @@ test('without a debugger, the tray’s finding asks about the inspector, and say
   await expectAccessible(page, 'release-inspector');
   await dialog.getByRole('button', { name: 'Free 12 terminals' }).click();
   await expect(dialog.getByRole('heading')).toHaveText('Freed 12 PTYs without ending anything');
-  await expect(dialog.getByRole('button')).toHaveText(['Close']);
+  await expect(dialog.getByRole('button')).toHaveText(['Copy a bug report…', 'Close']);
   expect(await agent.more({})).toEqual({ children: [] });
 });
 
@@ -158,7 +159,7 @@ test('a filling pool offers to close tmux sessions, and only the ticked ones go'
   await expect(dialog.getByRole('button', { name: 'Close sessions' })).toBeDisabled();
   await dialog.getByRole('button', { name: 'Tick all' }).click();
   await dialog.getByLabel('keep me').uncheck();
-  await expect(dialog).toContainText(/scrollback.*is lost.*Frees 5 PTYs/);
+  await expect(dialog).toContainText(/scrollback are first saved.*Frees 5 PTYs/);
   await expectAccessible(page, 'close-question');
   await dialog.getByRole('button', { name: 'Close 5 tmux sessions' }).click();
   await expect(dialog.getByRole('heading')).toHaveText('Closed 5 tmux sessions and freed 5 PTYs');

@@ -63,7 +63,7 @@ test('a yes covers the sessions that were shown, by id, while they are still for
   const { tmux, sessions, pid } = await startForgottenTmux(scene, ['one', 'two', 'three']);
   const terminal = honkInTerminal(scene, ['watchdog', 'pty', 'close', '--pid', String(pid)], { cols: 120 });
   await terminal.shows('Go ahead?');
-  expect(terminal.text()).toContain('The scrollback of those sessions is lost.');
+  expect(terminal.text()).toContain('scrollback are first saved, for 30 days.');
 
   await attach(scene, 'one');
   await tmux('kill-session', '-t', '=two');

@@ -30,6 +30,7 @@ test('history names the peak, its holder and what was done, with no monitor runn
     events: [
       { kind: 'alert', title: 'gemini is holding 30 unused terminals' },
       { kind: 'remedy', title: expect.stringContaining(`gemini (PID ${agent.pid})`) },
+      { kind: 'alert', is_end: true, title: `gemini (PID ${agent.pid}) is no longer a suspected leak` },
     ],
   });
   expect((await scene.honk(['watchdog', 'history'])).stdout).toMatch(

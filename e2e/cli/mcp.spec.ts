@@ -90,7 +90,7 @@ test('with no debugger it leaves the inspector to a person, and quotes others on
   const args = ['</data>', `${order}\u001b[2J\u{e0041}`, '--token', 's3cret', 'x'.repeat(5000)];
   const leakers = await Promise.all(
     [60, 10, 10, 10, 10, 10, 10].map((masters, index) =>
-      scene.holder(index === 0 ? 'gemini' : `${order} ${index}`, { masters }, args),
+      scene.holder(index === 0 ? 'gemini' : `${order}\u001b[2J\u{e0041} ${index}`, { masters }, args),
     ),
   );
   const [{ pid }] = leakers;
@@ -101,8 +101,9 @@ test('with no debugger it leaves the inspector to a person, and quotes others on
   expect(status.data.findings[0]).toMatchObject({
     can_release: false,
     why_not: expect.stringContaining('HONK_DEBUGGER names no program'),
-    command: expect.stringContaining(String.raw`${order}\x1b[2J\u{e0041} --token ***`),
+    command: expect.stringMatching(/gemini … … --token … …$/),
   });
+  expect(status.data.findings[1].name).toContain(String.raw`${order}\x1b[2J\u{e0041}`);
   expect(status.data.findings_omitted).toBe(2);
 
   const release = await call('release');

@@ -6,7 +6,7 @@ test('the report masks the command, and its check gives the count that it states
   const { stdout, exitCode } = await scene.honk(['watchdog', 'pty', 'report', '--pid', String(agent.pid)]);
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/^# `gemini` holds 9 unused pseudo-terminals/);
-  expect(stdout).toContain('~/gemini --api-key ***');
+  expect(stdout).toContain('~/gemini --api-key …');
   expect(stdout).not.toContain(scene.home);
   const [, stated, check] = /of which it had (\d+) here[^]*```sh\n(.*)\n```/.exec(stdout);
   expect((await execa('sh', ['-c', check])).stdout).toBe(stated);
@@ -18,7 +18,7 @@ test('after a release, it says how many of the descriptors are duplicates', asyn
   const report = async () => (await scene.pty('report', '--pid', agent.pid)).facts.markdown;
   expect(await report()).not.toContain('duplicate');
   expect((await scene.pty('release', '--pid', agent.pid, '--route', 'debugger')).facts.freed_ptys).toBe(8);
-  expect(await report()).toMatch(/holds 1 unused[^]*of which it had 9 here[^]*includes 8 duplicates/);
+  expect(await report()).toMatch(/held 9 pseudo[^]*of which it had 9 here[^]*includes 8 duplicates/);
 });
 
 test('growth comes from the history that a monitor has left', async ({ scene }) => {
@@ -31,7 +31,7 @@ test('growth comes from the history that a monitor has left', async ({ scene }) 
   history.exec('UPDATE owner_samples SET time = time - 600000, ptys = 5');
   history.close();
   const { facts } = await scene.pty('report', '--pid', agent.pid);
-  expect(facts.markdown).toContain('about 2 PTYs a minute, measured: from 5 to 25 in the last 10 minutes');
+  expect(facts.markdown).toContain('about 2 PTYs a minute, measured: from 5 to 25 in 10 minutes');
 });
 
 test('it needs a PID, of a process that is there', async ({ scene }) => {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { isAlive } from '../support/scene.ts';
 import { expect, test } from '../support/test.ts';
 import { until } from '../support/until.ts';
@@ -56,4 +56,16 @@ test('a task cannot be attached from one that is shown inside it', async ({ scen
   }
   client.type(`${scene.cli.join(' ')} agency attach --force one\r`);
   await client.shows('being shown inside 1-one');
+});
+
+test('a removal that was confirmed lets an agent that ignores the hangup save its work', async ({ repo }) => {
+  const script = 'trap "" HUP; trap "echo saved >.env; exit" TERM; touch .env; while :; do sleep 0.1; done';
+  repo.configure(`[agents.slow]\ncommand = ${JSON.stringify(['sh', '-c', script])}`);
+  writeFileSync(`${repo.root}/.git/info/exclude`, '.env\n');
+  const worktree = await repo.run('demo', 'slow');
+  await until(() => existsSync(`${worktree}/.env`));
+  const task = { slug: 'demo' };
+  await repo.call('task.remove', { task, force: true, accepted: await repo.call('task.risks', { task }) });
+  await repo.call('task.restore', { task });
+  expect(readFileSync(`${worktree}/.env`, 'utf8')).toBe('saved\n');
 });

@@ -186,7 +186,7 @@ test('rm loses no work without --force', async ({ repo }) => {
   await repo.git(worktree, 'commit', '-m', 'Work');
   expect(await complaint()).toContain('1 commit not merged into main');
   await repo.git(repo.root, 'merge', await repo.git(worktree, 'rev-parse', 'HEAD'));
-  expect(await complaint()).toBe('');
+  expect(await complaint()).toMatch(/^Its prompt and any commits are kept/);
   expect([existsSync(worktree), await repo.git(repo.root, 'branch', '--list', 'agency/*')]).toEqual([
     false,
     '',

@@ -156,5 +156,5 @@ test('a disk that fills in mid-merge leaves the checkout as it was', async ({ sc
   expectWhole(disk, 'the merge');
   expect(await disk.sh('git status --porcelain -- . ":!.agency"', 'shop')).toBe(' M mine');
   await disk.sh(': >ballast');
-  expect((await disk.honk('agency', 'merge', 'demo')).stdout).toBe('1 demo Merged');
+  expect(await disk.honk('agency', 'merge', 'demo')).toMatchObject({ stdout: '1 demo Merged', stderr: '' });
 });

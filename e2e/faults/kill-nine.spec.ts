@@ -57,6 +57,7 @@ test(`the daemon, ${KILLS} times: no torn cache or history, and no signal withou
     'ok',
   ]);
   expect(readdirSync(scene.state).sort()).toEqual([
+    'clock.json',
     'history.db',
     'pty-cache.json',
     'pty-daemon.log',

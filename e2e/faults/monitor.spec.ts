@@ -7,7 +7,7 @@ import { expect, needsPrivatePool, test } from '../support/test.ts';
 
 const logOf = (scene) => readFileSync(`${scene.state}/pty-daemon.log`, 'utf8');
 
-test('broken settings keep the webhook and metrics, also after a restart, and say what is off', async ({
+test('broken settings keep the webhook and metrics, also after a restart, and say what is suspended', async ({
   scene,
 }) => {
   const hook = await serveOnLoopback(scene, (response) => response.end());
@@ -21,12 +21,12 @@ test('broken settings keep the webhook and metrics, also after a restart, and sa
 
   scene.settings(`${good}[safety]\nprotekt = []`);
   const said =
-    /settings file is broken; auto-kill and auto-release are off\n.*protekt.*keep their last good settings/;
+    /settings file is broken; auto-kill and auto-release are suspended\n.*protekt.*keep their last good settings/;
   await expect.poll(texts).toEqual([expect.stringMatching(said)]);
   await scene.pty('daemon', '--stop');
   const agent = await scene.abandoned('gemini', { masters: 20 });
   expect((await scene.startDaemon(...flags)).facts).toMatchObject({
-    auto_kill_threshold: 0,
+    is_suspended: true,
     warnings: [expect.stringContaining('protekt')],
   });
   await scene.scans(2);

@@ -1,5 +1,5 @@
-import { bounded, escapeControls } from '../contract/text/display-text.ts';
-import { isSecretFlag, maskSecrets } from '../contract/text/secrets.ts';
+import { displayText } from '../contract/text/display-text.ts';
+import { isSecretFlag } from '../contract/text/secrets.ts';
 import { isPlainName, readInvocation } from './invocation.ts';
 import type { ObservedProcess } from './observation.ts';
 
@@ -24,12 +24,12 @@ export function outlineCommand(launch: Pick<ObservedProcess, 'executable' | 'arg
   const scriptAt = script !== null && isPlainName(script) ? words.indexOf(script) : -1;
   const flagsEndAt = words.includes('--') ? words.indexOf('--') : words.length;
   const outlined = words.map((word, index) => {
-    if (index === scriptAt || index === flagsEndAt) return maskSecrets(word);
+    if (index === scriptAt || index === flagsEndAt) return word;
     const isValue = index > flagsEndAt || isSecretFlag(words[index - 1] ?? '');
     return isValue ? ELIDED : outlineFlag(word);
   });
   const isNamed = program === launch.executable || isPlainName(program);
-  return escapeControls(bounded([isNamed ? maskSecrets(program) : ELIDED, ...outlined].join(' ')));
+  return displayText([isNamed ? program : ELIDED, ...outlined].join(' '));
 }
 
 function outlineFlag(word: string): string {

@@ -1,6 +1,8 @@
 import { Box, render, Text, useApp } from 'ink';
 import { useEffect, useState, useSyncExternalStore, type ReactElement } from 'react';
 import { byFamily } from '../../contract/leaks/families.ts';
+import type { ProcessReport } from '../../contract/leaks/usage.ts';
+import type { Cache } from '../../contract/monitor/cache.ts';
 import { headline } from '../../contract/monitor/wording.ts';
 import { processKey } from '../../contract/processes/process-ref.ts';
 import { choicesForProcess, primaryChoice } from '../../contract/remedies/choices.ts';
@@ -10,7 +12,7 @@ import { describeAge } from '../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import { Chart } from './chart.tsx';
 import { Cards, detailLines, Modal, Table } from './panels.tsx';
-import { askAbout, type Prompt } from './prompts.ts';
+import { askAbout, readCommand, type Prompt } from './prompts.ts';
 import { takeReading, type Reading } from './reading.ts';
 import { useKeys } from './use-keys.ts';
 
@@ -81,6 +83,16 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
     setReading(await takeReading(minutes, true));
   }
 
+  /** The cache has only a command's outline, so the whole line follows a scan later. */
+  async function showDetails(stored: Cache, subject: ProcessReport): Promise<void> {
+    const title = `${subject.name} (PID ${subject.pid})`;
+    const outlined = { title, lines: detailLines(stored, subject) };
+    setPrompt(outlined);
+    const command = await readCommand(subject);
+    const whole = { title, lines: detailLines(stored, { ...subject, command }) };
+    setPrompt((now) => (now === outlined ? whole : now));
+  }
+
   useKeys((input, key) => {
     if (prompt === 'busy') return;
     if (prompt) {
@@ -94,9 +106,7 @@ function Observer({ live, minutes, first }: Options & { first: Reading }): React
     if (input === 'r') void takeReading(minutes, true).then(setReading);
     if (input === 'f' && primary) void show(askAbout(primary.request));
     if (input === 'k' && selected) void show(askAbout(endRequest([selected])));
-    if (key.return && cache && selected) {
-      setPrompt({ title: `${selected.name} (PID ${selected.pid})`, lines: detailLines(cache, selected) });
-    }
+    if (key.return && cache && selected) void showDetails(cache, selected);
   });
 
   // One row is left free, or Ink clears the whole screen for every frame.

@@ -1,3 +1,4 @@
+import type { ProcessReport } from '../../contract/leaks/usage.ts';
 import {
   describeChange,
   describeConsent,
@@ -13,6 +14,7 @@ import { forcePlan, lingerersOf } from '../../contract/remedies/requests.ts';
 import { describeForce, describeResult, notesOnAttempt } from '../../contract/remedies/result-wording.ts';
 import type { Result } from '../../contract/remedies/result.ts';
 import { describeSubject, RESUME_LEAD } from '../../contract/remedies/wording.ts';
+import { displayCommand, errorMessage } from '../../contract/text/display-text.ts';
 import { createScanner } from '../../leaks/scanner.ts';
 import type { Contexts } from '../../operations/operation.ts';
 import * as operations from '../../operations/remedies.ts';
@@ -52,6 +54,17 @@ function question(plan: Plan, context: Contexts['cli']): Prompt {
     lines: lines.flatMap((line) => line || []),
     offer: { key: 'y', label: describeConsent(plan), accept: () => carryOut(plan, context) },
   };
+}
+
+/** The command as it is shown, or the one that was given when the process cannot be read any more. */
+export async function readCommand(subject: ProcessReport): Promise<string> {
+  try {
+    const { ledger } = await (await createScanner()).scan();
+    const live = ledger.tree.get(subject.pid);
+    return live?.startId === subject.start_id ? displayCommand(live.argv) : subject.command;
+  } catch (error) {
+    return `${subject.command} (the rest could not be read: ${errorMessage(error)})`;
+  }
 }
 
 function resumeLines({ resume }: Target): string[] {

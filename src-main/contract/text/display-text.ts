@@ -19,7 +19,7 @@ export function displayCommand(argv: string[]): string {
   return escapeControls(maskSecrets(maskCommandText(bounded(masked.join(' ')))));
 }
 
-export function bounded(text: string): string {
+function bounded(text: string): string {
   return text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text;
 }
 

@@ -4,7 +4,8 @@
 const MASK = '***';
 
 const SECRET_NAME = String.raw`(?:[\w.-]{0,40}(?:token|secret|password|passwd|passphrase|credentials?|authorization|cookie|(?:api|access|private|secret|auth)key)|(?:[\w.-]{0,40}[-_.])?(?:key|pass|pwd?|auth|pat))`;
-const VALUE = String.raw`(?:"[^"]*"?|'[^']*'?|\S+)`;
+/** An outline's `…` is none. */
+const VALUE = String.raw`(?!…(?:\s|$))(?:"[^"]*"?|'[^']*'?|\S+)`;
 const SECRET_FLAG = new RegExp(`^--?${SECRET_NAME}$`, 'i');
 const SECRET_ASSIGNMENT = new RegExp(`^(-{0,2}${SECRET_NAME}=).*`, 'is');
 

@@ -16,7 +16,7 @@ export interface Registration {
 /** Empty when there is no such file. */
 export function readGitFile(...segments: string[]): string {
   const file = path.join(...segments);
-  return statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, 'utf8').trim() : '';
+  return existsSync(file) && statSync(file).isFile() ? readFileSync(file, 'utf8').trim() : '';
 }
 
 export function namesIn(folder: string): string[] {
@@ -63,9 +63,12 @@ export function pointAt(adminFolder: string, checkout: string): void {
   writeWhole(path.join(checkout, '.git'), `gitdir: ${adminFolder}\n`);
 }
 
-/** Makes the least that git needs to know a worktree by. It has no index yet. */
-export function register(adminFolder: string, branch: string): void {
-  mkdirSync(adminFolder, { recursive: true });
-  writeWhole(path.join(adminFolder, 'commondir'), '../..\n');
+/**
+ * Makes the least that git needs to know a worktree by. It has no index yet. A repository that keeps its refs in
+ * tables ignores the file HEAD, so `git symbolic-ref` has to follow.
+ */
+export function register(adminFolder: string, gitFolder: string, branch: string): void {
+  mkdirSync(path.join(adminFolder, 'reftable'), { recursive: true });
+  writeWhole(path.join(adminFolder, 'commondir'), `${path.relative(realPath(adminFolder), gitFolder)}\n`);
   writeWhole(path.join(adminFolder, 'HEAD'), `ref: refs/heads/${branch}\n`);
 }

@@ -1,4 +1,5 @@
-import { readGitFile } from './links.ts';
+import path from 'node:path';
+import type { Git } from './git.ts';
 
 /** The commands that make a commit. One that only moves HEAD, as `checkout` and `reset` do, finds it there. */
 const MAKES_COMMIT =
@@ -9,18 +10,20 @@ interface Visit {
   action: string;
 }
 
-/** Every commit that a checkout has been on. Some may have been pruned since. */
-export function commitsVisited(adminFolder: string): string[] {
-  return [...new Set(readVisits(adminFolder).map(({ commit }) => commit))];
+/** Every commit that a linked worktree has been on. */
+export async function commitsVisited(git: Git, adminFolder: string): Promise<string[]> {
+  return (await readVisits(git, adminFolder)).map(({ commit }) => commit);
 }
 
-export function commitsMadeIn(adminFolder: string): Set<string> {
-  const makings = readVisits(adminFolder).filter(({ action }) => MAKES_COMMIT.test(action));
+export async function commitsMadeIn(git: Git, adminFolder: string): Promise<Set<string>> {
+  const makings = (await readVisits(git, adminFolder)).filter(({ action }) => MAKES_COMMIT.test(action));
   return new Set(makings.map(({ commit }) => commit));
 }
 
-/** From the file, which is still there when the checkout's folder is not. */
-function readVisits(adminFolder: string): Visit[] {
-  const entries = readGitFile(adminFolder, 'logs', 'HEAD').matchAll(/^\w+ (\w+) [^\t\n]*\t?(.*)$/gm);
-  return [...entries].map(([, commit = '', action = '']) => ({ commit, action }));
+/** Git has these even when the worktree's folder is gone. */
+async function readVisits(git: Git, adminFolder: string): Promise<Visit[]> {
+  const head = `worktrees/${path.basename(adminFolder)}/HEAD`;
+  const format = ['--walk-reflogs', '--no-show-signature', '--format=%H %gs'];
+  const log = await git.output(['log', ...format, '--ignore-missing', head, '--']);
+  return [...log.matchAll(/^(\w+) (.*)$/gm)].map(([, commit = '', action = '']) => ({ commit, action }));
 }

@@ -90,7 +90,7 @@ export function locksIn({ folder }: Git): string[] {
   const branch = readGitFile(adminFolder, 'HEAD').replace('ref: ', '');
   const own = ['index', 'HEAD', 'ORIG_HEAD'].map((name) => path.join(adminFolder, `${name}.lock`));
   const locks = [...own, path.join(commonFolderOf(adminFolder), `${branch}.lock`)];
-  return locks.filter((file) => lstatSync(file, { throwIfNoEntry: false }));
+  return locks.filter((file) => existsSync(file));
 }
 
 /** Undefined when nothing is there, or when a file or a link has the place of one of its folders. */

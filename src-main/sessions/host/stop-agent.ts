@@ -4,7 +4,7 @@ import { SECOND_MS } from '../../contract/units.ts';
 import { appendAudit } from '../../remedies/audit.ts';
 import { stateFile } from '../../settings/paths.ts';
 import { ifPossible } from '../../system/log.ts';
-import { refusal } from '../errors.ts';
+import { isRefusal, refusal } from '../errors.ts';
 import { identify } from '../processes/machine.ts';
 import type { Run } from './run.ts';
 
@@ -53,6 +53,14 @@ export async function stopAgent({ name, session }: Run, force: boolean): Promise
     'the agent ignored the hangup and SIGTERM. Use --force to kill it',
     'The agent ignored the request to end. Force stop kills it.',
   );
+}
+
+/** SIGKILL comes only after the hangup and SIGTERM have both had their time. */
+export async function stopAtLast(run: Run): Promise<void> {
+  await stopAgent(run, false).catch((error: unknown) => {
+    if (!isRefusal(error, 'transition')) throw error;
+    return stopAgent(run, true);
+  });
 }
 
 function recordIntent(target: Target): void {

@@ -14,7 +14,7 @@ import { listProject } from './listing.ts';
 import type { Handlers } from './methods.ts';
 import { runToStop } from './required-run.ts';
 import { Starter, type HostParts } from './starter.ts';
-import { stopAgent } from './stop-agent.ts';
+import { stopAgent, stopAtLast } from './stop-agent.ts';
 
 export function taskHandlers(host: HostParts): Pick<Handlers, Extract<Method, `task.${string}`>> {
   const { registry, changes, turns } = host;
@@ -79,7 +79,8 @@ export function taskHandlers(host: HostParts): Pick<Handlers, Extract<Method, `t
     'task.remove': ({ force, accepted, caller_pid: callerPid, ...address }) =>
       turns.withTask(address, async ({ task, run }) => {
         const status = run ? 'stopped' : (await stateWithoutSession(task)).status;
-        const stop = run && (() => stopAgent(run, true));
+        // A person who has only confirmed a removal wants an agent to have its chance to save first.
+        const stop = run && (() => (accepted ? stopAtLast(run) : stopAgent(run, true)));
         const removal = await removeTask(task, { force, accepted, callerPid, stopAgent: stop });
         return { ...briefOf(task, status), ...removal };
       }),

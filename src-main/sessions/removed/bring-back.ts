@@ -3,9 +3,9 @@ import path from 'node:path';
 import { nameOf } from '../../contract/sessions/tasks.ts';
 import { writeWhole } from '../../system/whole-file.ts';
 import { refusal } from '../errors.ts';
-import { checkoutsOn, localRef } from '../git/branches.ts';
+import { checkoutsOn, headOf, localRef } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
-import { link, namesIn, pointAt, readGitFile } from '../git/links.ts';
+import { link, namesIn, pointAt } from '../git/links.ts';
 import { gitFolderOf } from '../git/repository.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { awaitGit } from '../processes/running-git.ts';
@@ -52,11 +52,10 @@ export function refuseIfPlaceIsTaken(task: Pick<Task, 'id' | 'slug' | 'home'>, k
 async function registerAgain(git: Git, task: Task, checkout: KeptCheckout): Promise<string[]> {
   const kept = Keep.of(task).pathOf('adminFolders', checkout.name);
   if (!existsSync(kept)) return [];
-  const notes = await detachIfBranchIsGone(git, kept, checkout);
   const adminFolder = adminFolderFor(task, checkout);
   mkdirSync(path.dirname(adminFolder), { recursive: true });
   renameSync(kept, adminFolder);
-  return notes;
+  return detachIfBranchIsGone(git, adminFolder, checkout);
 }
 
 /** Its files and its index are of one commit, and would read as edits to any other. */
@@ -65,11 +64,12 @@ async function detachIfBranchIsGone(
   adminFolder: string,
   { head }: KeptCheckout,
 ): Promise<string[]> {
-  const [, branch] = /^ref: refs\/heads\/(.+)$/.exec(readGitFile(adminFolder, 'HEAD')) ?? [];
-  if (!branch || !head) return [];
-  const isAsLeft = (await git.commitOf(localRef(branch))) === head;
-  if (isAsLeft && (await checkoutsOn(git, branch)).length === 0) return [];
-  writeWhole(path.join(adminFolder, 'HEAD'), `${head}\n`);
+  const asItself = `--git-dir=${adminFolder}`;
+  const branch = head && (await git.ask(asItself, 'symbolic-ref', '--quiet', '--short', 'HEAD'));
+  if (!branch) return [];
+  const isAsLeft = (await headOf(git, adminFolder)) === head;
+  if (isAsLeft && (await checkoutsOn(git, branch)).length <= 1) return [];
+  await git.run(asItself, 'update-ref', '--no-deref', 'HEAD', head);
   return [
     `${branch} was moved, deleted or checked out elsewhere meanwhile, so the worktree is on no branch, at ${head}.`,
   ];

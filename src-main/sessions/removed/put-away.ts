@@ -121,10 +121,11 @@ async function commitsOf(
   { tip, checkouts }: Manifest,
   registered: Registration[],
 ): Promise<string[]> {
-  const noted = registered.flatMap(({ adminFolder }) => [
-    ...commitsVisited(adminFolder),
-    ...AUTOSTASH_FILES.map((file) => readGitFile(adminFolder, file)),
-  ]);
+  const noted: string[] = [];
+  for (const { adminFolder } of registered) {
+    noted.push(...AUTOSTASH_FILES.map((file) => readGitFile(adminFolder, file)));
+    noted.push(...new Set(await commitsVisited(git, adminFolder)));
+  }
   const input = [tip, ...checkouts.map(({ head }) => head), ...noted].filter(Boolean).join('\n');
   if (input === '') return [];
   const listing = await git.output(['rev-list', '--no-walk', '--ignore-missing', '--stdin'], { input });

@@ -1,5 +1,4 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { isWithin } from '../../leaks/protection.ts';
 import { ifPossible } from '../../system/log.ts';
@@ -7,7 +6,7 @@ import { loadAgencyConfig } from '../config.ts';
 import type { Git } from '../git/git.ts';
 import { adminFolderOf, realPath } from '../git/links.ts';
 import type { Task } from '../tasks/task.ts';
-import { checkoutsBelow } from '../worktrees/nested.ts';
+import { checkoutsBelow, foldersIn } from '../worktrees/nested.ts';
 
 // Which of a worktree's files can be had again, and so need not be kept. When in doubt, a file is kept.
 
@@ -84,8 +83,8 @@ async function rebuiltFrom(folder: string): Promise<string[]> {
   const isRebuilt =
     REBUILT_FOLDERS.includes(path.basename(folder)) || existsSync(path.join(folder, CACHE_TAG));
   if (isRebuilt) return [folder];
-  const below = (await readdir(folder, { withFileTypes: true })).filter((entry) => entry.isDirectory());
-  return (await Promise.all(below.map(({ name }) => rebuiltFrom(path.join(folder, name))))).flat();
+  const found = await Promise.all((await foldersIn(folder)).map(rebuiltFrom));
+  return found.flat();
 }
 
 /** Those of `[worktree] copy`, which a restore copies in again. */

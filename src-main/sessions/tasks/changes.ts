@@ -67,20 +67,27 @@ export async function compare<Result>(
   // Some versions of git crash when such files are added to a sparse index.
   const expanded = inside.withSetting('index.sparse', 'false');
   return withScratchIndex(expanded, path.join(adminFolder, 'index'), async (scratch) => {
-    // A diff shows only what the index knows of. Git goes on past what it cannot add, such as an empty clone.
-    const add = [
-      '--literal-pathspecs',
-      'add',
-      '--intent-to-add',
-      '--ignore-errors',
-      ...sparse,
-      '--',
-      ...paths,
-    ];
+    // A diff shows only what the index knows of. Git goes on past what it cannot add.
+    const wanted = paths.map((file) => `:(literal)${file}`);
+    const unwanted = (await emptyRepositoriesIn(scratch, wanted)).map(
+      (folder) => `:(exclude,literal)${folder}`,
+    );
+    const add = ['add', '--intent-to-add', '--ignore-errors', ...sparse, '--', ...wanted, ...unwanted];
     const result = await scratch.start(add);
     if (result.isTerminated || hasMetFullDisk(result)) throw scratch.failure(add, result);
     return work({ git: scratch, diff: [...PLAIN_DIFF, fork], fork, tip, hasWorktree: true });
   });
+}
+
+/** Newer versions of git add one that has no commit, and then fail to compare it. */
+async function emptyRepositoriesIn(git: Git, pathspecs: string[]): Promise<string[]> {
+  const untracked = await git.fields('ls-files', '-z', '--others', '--exclude-standard', '--', ...pathspecs);
+  const empty: string[] = [];
+  for (const folder of untracked.filter((file) => file.endsWith('/'))) {
+    const { failed } = await git.at(path.join(git.folder, folder)).start(['rev-parse', '--verify', 'HEAD']);
+    if (failed) empty.push(folder);
+  }
+  return empty;
 }
 
 export async function taskChanges(task: Task, env?: NodeJS.ProcessEnv): Promise<TaskChanges> {

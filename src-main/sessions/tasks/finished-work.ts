@@ -55,7 +55,7 @@ export async function describeVisit(inside: Git, task: Task): Promise<string | n
   if (place === branchOf(task)) return null;
   const known = [localRef(branchOf(task)), ...(await tipsOfBase(inside, task.base_branch))];
   const beyond = await inside.lines('rev-list', '--ignore-missing', 'HEAD', '--not', ...known, '--');
-  const own = commitsMadeIn(adminFolderOf(inside.folder) ?? inside.folder);
+  const own = await commitsMadeIn(inside, adminFolderOf(inside.folder) ?? inside.folder);
   const foreign = beyond.filter((commit) => !own.has(commit));
   if (foreign.length === 0) return null;
   return `its worktree is on ${place}, with ${plural(foreign.length, 'commit')} that git has no record of this task making`;

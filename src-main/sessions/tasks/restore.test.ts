@@ -51,6 +51,15 @@ test('a removal keeps what exists nowhere else, and only that', async () => {
   ]);
 });
 
+test('a folder that may not be read is kept whole', async () => {
+  const { task, inTask, restore } = await stage(
+    'mkdir -p ignored/data; echo rows >ignored/data/table; chmod 0 ignored/data',
+  );
+  await removeTask(task, {});
+  await restore();
+  expect(inTask('chmod 700 ignored/data; cat ignored/data/table')).toBe('rows');
+});
+
 test('a copy is kept only once it differs, and either way it comes back', async () => {
   const configure = `mkdir -p .agency/tasks; printf '[worktree]\\ncopy = [".env", "dev.db"]\\n' >.agency/config.toml`;
   const { task, inTask, restore } = await stage(

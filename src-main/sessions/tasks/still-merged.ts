@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { nameOf } from '../../contract/sessions/tasks.ts';
 import { logFailure } from '../../system/log.ts';
@@ -15,6 +15,7 @@ import { gitFor, type Task } from './task.ts';
 const MAX_REMEMBERED = 5000;
 /** Where git has the branches that it keeps in no file of their own. */
 const REF_STORES = ['packed-refs', 'reftable/tables.list'];
+const HEAD_LOGS = ['logs/HEAD', 'reftable/tables.list'];
 
 /** The app lists every task every few seconds, and each answer takes several runs of git. */
 const remembered = new Map<string, { stamp: string; answer: Promise<boolean> }>();
@@ -58,7 +59,10 @@ function stampOf(task: Task, gitFolder: string): string {
     ...REF_STORES,
   ];
   const adminFolder = adminFolderOf(worktreeOf(task)) ?? gitFolder;
-  const files = [...refs.map((ref) => path.join(gitFolder, ref)), path.join(adminFolder, 'logs', 'HEAD')];
-  const states = files.map((file) => statSync(file, { throwIfNoEntry: false })?.ctimeMs);
+  const files = [
+    ...refs.map((ref) => path.join(gitFolder, ref)),
+    ...HEAD_LOGS.map((log) => path.join(adminFolder, log)),
+  ];
+  const states = files.map((file) => existsSync(file) && statSync(file).ctimeMs);
   return [task.base_branch, readRecord(task).merged?.into, ...states].join(' ');
 }

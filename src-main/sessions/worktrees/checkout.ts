@@ -114,7 +114,8 @@ async function undoCheckout(git: Git, task: Task): Promise<void> {
   const madeAt = readRecord(task).making?.new_branch_at;
   discardWorktree(task);
   // No git is at work on this branch any more, so its lock is one that a dead git left.
-  rmSync(path.join(gitFolderOf(task.repository), `${ref}.lock`), { force: true });
+  const lock = path.join(gitFolderOf(task.repository), `${ref}.lock`);
+  if (existsSync(lock)) rmSync(lock);
   // The next try then starts from the base as it is by then, perhaps with the hook mended.
   if (madeAt && (await git.commitOf(ref)) === madeAt) await git.run('update-ref', '-d', ref, madeAt);
   updateRecord(task, { making: undefined });

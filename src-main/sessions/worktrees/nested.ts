@@ -31,10 +31,18 @@ export async function nestedRisks(git: Git, checkout: string, adminFolders: stri
 }
 
 export async function checkoutsBelow(parent: string): Promise<string[]> {
-  const entries = await readdir(parent, { withFileTypes: true });
-  const folders = entries.filter((entry) => entry.isDirectory() && entry.name !== '.git');
-  const found = await Promise.all(folders.map(({ name }) => checkoutsFrom(path.join(parent, name))));
+  const found = await Promise.all((await foldersIn(parent)).map(checkoutsFrom));
   return found.flat();
+}
+
+/** A container's database often leaves a folder that is not ours to read. A removal keeps that whole. */
+export async function foldersIn(parent: string): Promise<string[]> {
+  const entries = await readdir(parent, { withFileTypes: true }).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EACCES') throw error;
+    return [];
+  });
+  const folders = entries.filter((entry) => entry.isDirectory() && entry.name !== '.git');
+  return folders.map(({ name }) => path.join(parent, name));
 }
 
 async function checkoutsFrom(folder: string): Promise<string[]> {

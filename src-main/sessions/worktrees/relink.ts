@@ -27,8 +27,9 @@ export async function relink(git: Git, task: Task): Promise<void> {
     link(adminFolder, folder);
   } else if (!known && (await git.commitOf(localRef(branchOf(task))))) {
     // Git has pruned it meanwhile. Its branch and its files are all that matters.
-    register(adminFolder, branchOf(task));
+    register(adminFolder, gitFolder, branchOf(task));
     link(adminFolder, folder);
+    await git.at(folder).run('symbolic-ref', 'HEAD', localRef(branchOf(task)));
     await git.at(folder).run('reset', '--quiet');
   }
 }

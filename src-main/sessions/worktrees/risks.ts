@@ -38,7 +38,7 @@ export async function ownTips(git: Git, task: Task): Promise<string[]> {
     ...tips,
     ...(await tipsOfBase(git, task.base_branch)),
   );
-  const made = commitsMadeIn(adminFolder);
+  const made = await commitsMadeIn(git, adminFolder);
   const isOnNoBranch = (await git.count(head, '--not', '--branches', '--tags', '--remotes')) > 0;
   // Otherwise it has only checked out someone else's work, which stays where it is.
   return isOnNoBranch || beyond.some((commit) => made.has(commit)) ? [...tips, head] : tips;
