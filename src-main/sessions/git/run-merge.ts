@@ -66,7 +66,9 @@ export function awaitMerge(git: Git, { to }: Merging): Promise<void> {
 /** Leaves the checkout merged, or as it was. Returns the files that held more than git wrote: see `undoHalfStep`. */
 export async function tidyAfterMerge(git: Git, merging: Merging, asideIn?: string): Promise<string[]> {
   await removeDeadLocks(git);
-  const isOpen = readGitFile(adminFile(git, 'MERGE_HEAD')) === merging.tip;
+  const note = adminFile(git, 'MERGE_HEAD');
+  // A full disk may have cut that file short too.
+  const isOpen = existsSync(note) && merging.tip?.startsWith(readGitFile(note));
   if (isOpen) await git.run('merge', '--quit');
   for (const name of [MESSAGE_FILE, 'SQUASH_MSG']) rmSync(adminFile(git, name), { force: true });
 
