@@ -25,7 +25,7 @@ function printRow(name, counts) {
   console.log(`| ${name} | ${cells.join(' | ')} | ${played.filter(counts).length} |`);
 }
 
-console.log(`\n\n| | ${OPERATIONS.join(' | ')} | All |\n| --- | --- | --- | --- | --- |`);
+console.log(`\n\n| | ${OPERATIONS.join(' | ')} | All |\n|${' --- |'.repeat(OPERATIONS.length + 2)}`);
 for (const victim of new Set(played.map((round) => round.victim))) {
   printRow(`Kills of ${victim}`, (round) => round.landed && round.victim === victim);
 }

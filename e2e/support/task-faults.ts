@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { setImmediate as yieldTurn, setTimeout as delay } from 'node:timers/promises';
 import { expect } from '@playwright/test';
 import fc from 'fast-check';
@@ -58,10 +66,31 @@ const PLAYS = {
         expect(countWith(isPrecious ? worktree : repo.root, 'new')).toBe(FILES);
         expect([existsSync(worktree), branches !== '']).toEqual([isPrecious, isPrecious]);
         expect(readdirSync(`${repo.root}/.git/worktrees`)).toHaveLength(isPrecious ? 2 : 1);
+        if (!isPrecious) await repo.agency(['restore', 'work'], { reject: true });
+        await expectWholeTask(repo, worktree, true);
       },
     };
   },
+
+  async restore({ repo, variant }) {
+    const worktree = await finishedTask(repo);
+    const force = variant % 2 === 0;
+    if (!force) await repo.call('task.merge', { task: { slug: 'work' } });
+    await repo.call('task.remove', { task: { slug: 'work' }, force });
+    return {
+      command: ['restore', 'work'],
+      alreadyDone: /no removed task is called work|task not found/,
+      check: () => expectWholeTask(repo, worktree, !force),
+    };
+  },
 };
+
+async function expectWholeTask(repo, worktree, hasIgnoredFile) {
+  expect(countWith(worktree, 'new')).toBe(FILES);
+  const state = await repo.git(worktree, 'status', '--porcelain', '--branch', '--ignored');
+  expect(state).toBe(`## agency/2-work${hasIgnoredFile ? '\n!! .env' : ''}`);
+}
+
 export const OPERATIONS = Object.keys(PLAYS);
 
 /** The same for the same number. */
@@ -152,6 +181,8 @@ async function finishedTask(repo) {
   writeFileSync(`${worktree}/src/added.txt`, 'added');
   await repo.git(worktree, 'add', '.');
   await repo.git(worktree, 'commit', '-q', '-m', 'Work');
+  appendFileSync(`${repo.root}/.git/info/exclude`, '.env\n');
+  writeFileSync(`${worktree}/.env`, 'only here');
   return worktree;
 }
 

@@ -36,7 +36,7 @@ export function RemovedDialog({ projects, onClose }: Props): ReactElement {
       <p className="muted">Each is kept for {KEEP_DAYS} days, with its prompt and its commits.</p>
       {failure && <Notice trouble>{failure}</Notice>}
       {rows.length === 0 && <Empty title="No removed task is kept" />}
-      <ul className="rows dialog-body">
+      <ul className="rows dialog-body removed-tasks">
         {rows.map((row) => (
           <li key={row.key}>
             <Particulars task={row.task} project={repositoryName(row.root, roots)} />
