@@ -69,3 +69,21 @@ test('a removal that was confirmed lets an agent that ignores the hangup save it
   await repo.call('task.restore', { task });
   expect(readFileSync(`${worktree}/.env`, 'utf8')).toBe('saved\n');
 });
+
+test('the host does not stop in the middle of a merge', async ({ scene, repo }) => {
+  writeFileSync(`${scene.home}/.gitconfig`, '[user]\nname = test\nemail = test@example.invalid\n');
+  const worktree = await repo.run('demo');
+  await repo.agency(['stop', 'demo']);
+  writeFileSync(`${worktree}/work`, 'work');
+  await repo.git(worktree, 'add', '.');
+  await repo.git(worktree, 'commit', '-qm', 'Work');
+  const hook = '#!/bin/sh\ntouch ~/began; until [ -e ~/go ]; do sleep 0.1; done\n';
+  writeFileSync(`${repo.root}/.git/hooks/pre-commit`, hook, { mode: 0o755 });
+
+  const merge = repo.agency(['merge', 'demo', '--squash']);
+  await until(() => existsSync(`${scene.home}/began`));
+  const refused = await repo.agency(['daemon', 'stop']);
+  writeFileSync(`${scene.home}/go`, '');
+  expect(refused.stderr).toContain('in the middle of a merge');
+  expect((await merge).stdout).toBe('1 demo Merged');
+});

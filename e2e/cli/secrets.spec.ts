@@ -72,6 +72,7 @@ test('a command that lacks the variable still spares what that file protects, be
 }) => {
   const env = await protectInDotfiles(scene);
   await scene.honk(['watchdog', 'pty', 'show'], { env });
+  await scene.honk(['watchdog', 'pty', 'show'], { env: { XDG_CONFIG_HOME: `${scene.home}/empty` } });
   mkdirSync(`${scene.home}/.config/honk`, { recursive: true });
   writeFileSync(`${scene.home}/.config/honk/config.toml`, '[pty]\nthreshold = 5\n');
   expect((await scene.pty('release')).facts).toMatchObject({ freed_ptys: 0, skipped: PROTECTED });

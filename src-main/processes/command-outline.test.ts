@@ -28,6 +28,12 @@ test.each([
   [['python3', '-', 'hunter2']],
   [['deno', 'run', 'https://me:hunter2@host/x.ts?key=hunter2']],
   [['bun', '--token', 'hunter2', 'app.ts']],
+  [['bun', '--define', 'K:"hunter2"', 'app.ts']],
+  [['node', '--new-flag', 'hunter2', 'app.js']],
+  [['python3', '-cprint(1)', 'hunter2']],
+  [['python3', '-mserver', 'hunter2']],
+  [['perl', '-esleep', 'hunter2']],
+  [['me:hunter2@db worker']],
   [['KEY=hunter2 server']],
 ])('in %j, neither the outline nor the name takes a value for the program', (argv) => {
   const launch = { executable: '/bin/other', argv };

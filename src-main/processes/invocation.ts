@@ -31,14 +31,26 @@ const INTERPRETERS: Interpreter[] = [
   {
     names: /^(node|nodejs|bun|deno|electron)$/,
     takesValue:
-      /^(-r|-C|--(require|import|preload|(experimental-)?loader|conditions|config|cwd|env-file|title))$/,
+      /^(-r|-C|-d|--(define|require|import|preload|(experimental-)?loader|conditions|config|cwd|env-file|title))$/,
     inlineCode: /^(-e|-p|-pe|--eval|--print)(=|$)/,
     readsStdin: /^-$/,
     subcommand: 'run',
   },
-  { names: /^python[\d.]*$/, takesValue: /^-[WX]$/, inlineCode: /^-[a-zA-Z]*c$/, readsStdin: /^-$/ },
-  { names: /^(ruby|perl)[\d.]*$/, takesValue: /^-[Ir]$/, inlineCode: /^-[a-zA-Z]*[eE]$/, readsStdin: /^-$/ },
+  {
+    names: /^python[\d.]*$/,
+    takesValue: /^-[WX]$/,
+    inlineCode: /^-[bBdEiIOqsSuv]*(c|m.)/,
+    readsStdin: /^-$/,
+  },
+  {
+    names: /^(ruby|perl)[\d.]*$/,
+    takesValue: /^-[Ir]$/,
+    inlineCode: /^-[a-zA-Z]*[eE]$|^-[alnpw]*[eE]/,
+    readsStdin: /^-$/,
+  },
 ];
+
+const SCRIPT_ENDING = /\.([cm]?[jt]sx?|py|rb|pl|sh)$/;
 
 /** What a process runs, as paths or bare names. */
 export interface Invocation {
@@ -76,7 +88,7 @@ function parseInvocation(launch: Launch): Invocation {
 
 /** Whether it can be a file's or a program's name, and not a URL or a setting, which may hold a secret. */
 export function isPlainName(word: string): boolean {
-  return word !== '' && !/=|:\/\//.test(word);
+  return word !== '' && !/[="]|:\/\/|:.*@/.test(word);
 }
 
 /** Nix puts a launcher in a program's place, and hides the program as `.NAME-wrapped` or `.NAME-unwrapped`. */
@@ -110,6 +122,9 @@ function findProgram(
     if (interpreter.inlineCode?.test(argument)) return { script: null, rest: args.slice(index + 1) };
     const isScript = !/^[-+]/.test(argument) && argument !== interpreter.subcommand;
     if (!isScript) continue;
+    // A flag that the table lacks may take a value, which must not pass for the script that follows.
+    const mayBeValue = /^--[^=]+$/.test(previous) && !argument.includes('/') && !SCRIPT_ENDING.test(argument);
+    if (mayBeValue && args.slice(index + 1).some((each) => SCRIPT_ENDING.test(each))) continue;
     const isOnStdin = args.slice(0, index).some((each) => interpreter.readsStdin?.test(each));
     if (isOnStdin || argument === REST_UNKNOWN) return { script: null, rest: args.slice(index) };
     return { script: argument, rest: args.slice(index + 1) };

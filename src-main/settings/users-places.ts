@@ -19,7 +19,7 @@ const variablesSchema = z.record(z.string(), z.string());
 const noteSchema = z.object({
   /** Of the app or the daemon that started last. */
   monitor: variablesSchema.default({}),
-  /** Of the latest command that had `XDG_CONFIG_HOME`. A `HONK_CONFIG` may have been for that command alone. */
+  /** Of the latest command that found settings through `XDG_CONFIG_HOME`. A `HONK_CONFIG` may have been for that command alone. */
   command: variablesSchema.default({}),
 });
 type Note = z.infer<typeof noteSchema>;
@@ -30,17 +30,14 @@ export function notePlacesOfMonitor(): void {
 }
 
 export function notePlacesOfCommand(): void {
-  if (process.env.XDG_CONFIG_HOME) updateNote({ command: pathsIn(process.env, ['XDG_CONFIG_HOME']) });
+  const command = pathsIn(process.env, ['XDG_CONFIG_HOME']);
+  if (settingsFileIn(command)) updateNote({ command });
 }
 
 /** The settings files that the user's other Honks read, for one that has been told of none. */
 export function settingsFilesElsewhere(): string[] {
   if (MOVING_VARIABLES.settings.some((name) => process.env[name])) return [];
-  const files = Object.values(readNote()).flatMap(({ HONK_CONFIG: file, XDG_CONFIG_HOME: folder }) => {
-    if (file) return [file];
-    return folder && process.platform !== 'darwin' ? [path.join(folder, 'honk', 'config.toml')] : [];
-  });
-  return [...new Set(files)].filter((file) => existsSync(file));
+  return [...new Set(Object.values(readNote()).flatMap((variables) => settingsFileIn(variables) ?? []))];
 }
 
 /** Takes the variables that it lacks from the first of these environments that has them, or else from the monitor's. */
@@ -54,6 +51,16 @@ export function adoptUsersPlaces(environments: NodeJS.ProcessEnv[]): void {
     const source = sources.find((each) => names.some((name) => each[name]));
     if (source) Object.assign(process.env, pathsIn(source, names));
   }
+}
+
+/** The one that these variables lead to, if it exists. */
+function settingsFileIn({
+  HONK_CONFIG: given,
+  XDG_CONFIG_HOME: folder,
+}: Record<string, string>): string | null {
+  const followsXdg = folder !== undefined && process.platform !== 'darwin';
+  const file = given ?? (followsXdg ? path.join(folder, 'honk', 'config.toml') : null);
+  return file !== null && existsSync(file) ? file : null;
 }
 
 function pathsIn(env: NodeJS.ProcessEnv, names: string[]): Record<string, string> {

@@ -14,7 +14,12 @@ export const NOTIFICATIONS_FAIL = 'Notifications are not getting through';
 /** The state of the machine in one sentence. */
 export function headline(usage: Usage, forecast: Forecast | null = null): string {
   const state = describeState(usage);
-  return forecast && usage.pool_level !== 'full' ? `${state}; the pool ${describeForecast(forecast)}` : state;
+  if (!forecast || usage.pool_level === 'full') return state;
+  // The largest holder is otherwise taken for the cause.
+  const named = worstGroup(usage)?.lead.name;
+  const cause =
+    named && forecast.driver && forecast.driver !== named ? `, mostly through ${forecast.driver}` : '';
+  return `${state}; the pool ${describeForecast(forecast)}${cause}`;
 }
 
 export function worstGroup({ suspected_leaks: findings }: Usage): FindingGroup | undefined {

@@ -13,6 +13,8 @@ export const removedSchema = z.object({
   /** The first few of the ignored or uncommitted files and folders that are kept. */
   files: z.array(z.string()),
   file_count: z.int(),
+  /** The first few of the ignored folders and copies that were deleted, since they can be had again. */
+  dropped: z.array(z.string()),
 });
 export type RemovedTask = z.infer<typeof removedSchema>;
 

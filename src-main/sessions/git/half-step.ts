@@ -4,7 +4,7 @@ import { isWithin } from '../../leaks/protection.ts';
 import { runningGits } from '../processes/running-git.ts';
 import type { Git } from './git.ts';
 import { changesOf, locksIn, statOf, type Change, type Step } from './step.ts';
-import { removeEmptyParents, withScratchIndex } from './working-files.ts';
+import { isGarbled, removeEmptyParents, withScratchIndex } from './working-files.ts';
 
 type Side = keyof Step;
 
@@ -14,6 +14,11 @@ type Side = keyof Step;
  */
 export async function undoHalfStep(git: Git, step: Step, asideIn?: string): Promise<string[]> {
   const changes = await changesOf(git, step);
+  if (changes.some((change) => isGarbled(change.path))) {
+    // Only git can name these. It goes back where it has come the whole way, and otherwise changes nothing.
+    await git.start(['update-index', '-q', '--refresh']);
+    await git.start(['read-tree', '-m', '-u', step.to, step.from]);
+  }
   const touched = await filesUnlike(git, changes, 'from');
   const edited = await editedAmong(git, touched);
   if (asideIn) {

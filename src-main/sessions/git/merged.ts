@@ -81,16 +81,33 @@ export async function onceHadWork(git: Git, base: string, work: Step): Promise<b
   return false;
 }
 
+/** Of files that have something else in the work's place, those in which it had been taken back before that. */
+export async function undoneFirst(git: Git, since: Step, work: Step, files: string[]): Promise<string[]> {
+  const open = new Set(files);
+  const undone = new Set<string>();
+  const commits = await commitsTouching(git, since, files, '--reverse', '--first-parent');
+  for (const commit of commits.slice(0, MAX_CANDIDATES)) {
+    if (open.size === 0) break;
+    const { lacking, differing } = await gapsIn(git, commit, work);
+    for (const file of open) {
+      if (differing.includes(file)) open.delete(file);
+      else if (lacking.includes(file)) undone.add(file);
+      else undone.delete(file);
+    }
+  }
+  return [...undone];
+}
+
 async function commitsTouching(
   git: Git,
   { from, to }: Step,
   files: string[],
-  flag: string,
+  ...flags: string[]
 ): Promise<string[]> {
   if (files.length === 0) return [];
   // Git reads them a line at a time. With none, it lists every commit.
   const paths = files.some((file) => file.includes('\n')) ? [] : files.map((file) => `:(top,literal)${file}`);
   const input = [`${from}..${to}`, '--', ...paths].join('\n');
-  const commits = await git.output(['rev-list', flag, '--full-history', '--stdin'], { input });
+  const commits = await git.output(['rev-list', ...flags, '--full-history', '--stdin'], { input });
   return commits.split('\n').filter(Boolean);
 }

@@ -22,6 +22,8 @@ git read-tree -m -u "$HONK_MERGE_FROM" "$HONK_MERGE_TO" || exit 1
 const FIXED_FLAGS = ['--quiet', '--no-autostash', '--no-overwrite-ignore', '--no-edit', '--strategy=honk'];
 /** Git refuses a squash where the settings ask for a merge commit. */
 const SQUASH_FLAGS = ['--squash', '--no-commit', '--ff'];
+/** A squash's subject is the task's title, which may begin with `#`. */
+const KEEP_HASH_LINES = '--cleanup=whitespace';
 const MERGE_FLAGS = ['--no-squash', '--commit'];
 /** In the checkout's own part of the repository. It is in the command line of each git of a merge. */
 const MESSAGE_FILE = 'HONK_MERGE_MSG';
@@ -49,6 +51,8 @@ export async function runMerge(checkout: Git, merging: Required<Merging>, commit
   if (!merging.has_own_index) return mergeAndCommit(git, merging.tip, commit);
   return withScratchIndex(git, adminFile(git, 'index'), async (scratch) => {
     await scratch.run('read-tree', '--reset', 'HEAD');
+    // Now and not afterwards: were Honk to die, an index that lagged behind the commit would undo it in the next.
+    await resetInIndex(checkout, merging.to, await pathsChanged(git, merging));
     await mergeAndCommit(scratch, merging.tip, commit);
   });
 }
@@ -74,7 +78,7 @@ export async function tidyAfterMerge(git: Git, merging: Merging, asideIn?: strin
 
   const head = await git.run('rev-parse', 'HEAD');
   if (head === merging.from) return undoHalfStep(git, merging, asideIn);
-  if (merging.has_own_index) await catchUpIndex(git, { from: merging.from, to: head });
+  if (merging.has_own_index) await catchUpIndex(git, { from: merging.to, to: head });
   return [];
 }
 
@@ -88,10 +92,10 @@ async function mergeAndCommit(git: Git, tip: string, { squash, message }: Commit
     `--file=${messageFile}`,
     tip,
   );
-  if (squash) await git.run('commit', '--quiet', '--allow-empty', `--file=${messageFile}`);
+  if (squash) await git.run('commit', '--quiet', '--allow-empty', KEEP_HASH_LINES, `--file=${messageFile}`);
 }
 
-/** The person's index still has the merged files as they were before. */
+/** The person's index lacks what a hook made of the merged files. */
 async function catchUpIndex(git: Git, step: Step): Promise<void> {
   const staged = new Set(await stagedSince(git, step.from));
   const behind = (await pathsChanged(git, step)).filter((file) => !staged.has(file));

@@ -4,10 +4,11 @@ import { sum } from '../../contract/collections.ts';
 import { KIB } from '../../contract/units.ts';
 import type { Git } from './git.ts';
 import { adminFolderOf, commonFolderOf, readGitFile } from './links.ts';
-import { uncommitted } from './working-files.ts';
+import { hiddenEdits, uncommitted } from './working-files.ts';
 
 /** For the commit, the logs and the other small files of git's own that a step writes. */
 const BOOKKEEPING_KIB = 128;
+const SUBMODULE_MODE = '160000';
 
 /** The way from one commit, or tree, to another. */
 export interface Step {
@@ -53,9 +54,13 @@ export function pathsRenamed(git: Git, { from, to }: Step): Promise<string[]> {
 /** The files in a checkout that the step would overwrite, and that no commit holds. */
 export async function editsInTheWay(git: Git, step: Step): Promise<string[]> {
   const changes = await changesOf(git, step);
-  const changed = new Set(changes.map((change) => change.path));
+  // Git moves a submodule's pointer, and leaves its files as they are.
+  const changed = new Set(
+    changes.filter(({ from }) => from?.mode !== SUBMODULE_MODE).map((change) => change.path),
+  );
   const removed = new Set(changes.filter(({ to }) => !to).map((change) => change.path));
-  const inTheWay = (await uncommitted(git)).map((edit) => edit.path).filter((file) => changed.has(file));
+  const visible = (await uncommitted(git)).map((edit) => edit.path);
+  const inTheWay = [...visible, ...(await hiddenEdits(git))].filter((file) => changed.has(file));
   // Git's status leaves out ignored files, such as an `.env` that the task has now committed.
   for (const { path: added } of changes.filter(({ from }) => !from)) {
     const occupants = await filesOnPathOf(git, added);

@@ -47,6 +47,11 @@ export async function hiddenEdits(git: Git): Promise<string[]> {
   return edits.map((edit) => edit.path).filter((file) => present.has(file));
 }
 
+/** A name that is not UTF-8 has lost bytes on its way into a string, and leads to no file. */
+export function isGarbled(file: string): boolean {
+  return file.includes('\uFFFD');
+}
+
 export function nameFiles(files: string[]): string {
   const named = files.slice(0, MAX_FILES_NAMED).join(', ');
   return files.length > MAX_FILES_NAMED ? `${named} and ${files.length - MAX_FILES_NAMED} more` : named;

@@ -1,4 +1,5 @@
 import type { Server } from 'node:http';
+import { setTimeout as delay } from 'node:timers/promises';
 import { WebSocketServer } from 'ws';
 import type { AttachParams } from '../../contract/sessions/requests.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
@@ -28,6 +29,8 @@ import { Turns } from './turns.ts';
 
 /** The same as for an RPC request, so that input fits by either route. */
 const MAX_FRAME_MIB = 8;
+/** With the time that its agents get to stop, this stays within what a client waits for a shutdown. */
+const CHANGES_WAIT_MS = 8000;
 
 logTo(writeHostLog);
 // Were the host to end, it would hang up every agent for the fault of one.
@@ -35,6 +38,7 @@ process.on('uncaughtException', (error) => logFailure('unexpected error', error.
 
 const registry = new Registry();
 const changes = new Changes();
+const turns = new Turns(registry, changes);
 const sockets = new Sockets(createServer);
 const findRun = async (params: AttachParams): Promise<Run> => {
   const run = await runToAttach(registry.locate(params));
@@ -45,6 +49,12 @@ const terminalMethods = ptyMethods(findRun);
 
 const handlers: Omit<Handlers, 'daemon.status'> = {
   'daemon.shutdown': async (_params, hangup) => {
+    if (!(await finishesChanges())) {
+      throw refusal(
+        'transition',
+        'the session host is in the middle of a merge, a start or a removal. Try again when that is done',
+      );
+    }
     const survivors = await stopAll();
     if (survivors.length > 0) {
       throw refusal('transition', `the session host goes on running. ${survivors.join('. ')}`);
@@ -64,7 +74,7 @@ const handlers: Omit<Handlers, 'daemon.status'> = {
       stranded: isStranded,
     })),
   'host.changes': ({ after }, hangup) => changes.after(after, hangup),
-  ...taskHandlers({ registry, changes, sockets, turns: new Turns(registry, changes) }),
+  ...taskHandlers({ registry, changes, sockets, turns }),
 };
 
 void runDetached('honk-sessions', start);
@@ -95,6 +105,10 @@ function createServer(file: string): Server {
   return server;
 }
 
+function finishesChanges(): Promise<boolean> {
+  return Promise.race([turns.finished().then(() => true), delay(CHANGES_WAIT_MS, false)]);
+}
+
 /** Returns a sentence for each agent that has not stopped. */
 async function stopAll(): Promise<string[]> {
   const stops = registry.all.map((run) =>
@@ -107,6 +121,7 @@ async function stopAll(): Promise<string[]> {
 }
 
 async function endOnSignal(): Promise<void> {
+  await finishesChanges();
   for (const survivor of await stopAll()) writeHostLog(`could not stop ${survivor}`);
   await close();
   process.exit();

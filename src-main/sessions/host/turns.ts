@@ -24,6 +24,11 @@ export class Turns {
     return inTurn(work).finally(() => this.#changes.announce());
   }
 
+  /** Resolves when every change that has been asked for so far is over. */
+  async finished(): Promise<void> {
+    await Promise.all([...this.#queues.values()].map((inTurn) => inTurn(async () => {})));
+  }
+
   async withTask<Result>(address: TaskAddress, work: (located: Located) => Promise<Result>): Promise<Result> {
     if (this.#registry.locate(address).run?.isStranded) {
       throw refusal(

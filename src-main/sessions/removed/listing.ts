@@ -10,8 +10,7 @@ import { Keep, type Manifest } from './keep.ts';
 
 /** The latest first. */
 export function listRemoved(repository: Repository): RemovedTask[] {
-  const manifests = keepsOfRemoved(repository).flatMap((keep) => keep.read() ?? []);
-  const latestFirst = manifests.toSorted((a, b) => b.removed_at.localeCompare(a.removed_at));
+  const latestFirst = listKeeps(repository).toSorted((a, b) => b.removed_at.localeCompare(a.removed_at));
   return latestFirst.map((manifest) => removedSchema.parse(manifest));
 }
 

@@ -79,7 +79,7 @@ async function describe(
   git: Git,
   task: Task,
   registered: Registration[],
-  { unique }: Sorting,
+  { unique, replaceable }: Sorting,
 ): Promise<Manifest> {
   const keep = Keep.of(task);
   const earlier = keep.read();
@@ -96,6 +96,7 @@ async function describe(
     removed_at: new Date().toISOString(),
     files: unique.slice(0, MAX_FILES_NOTED),
     file_count: unique.length,
+    dropped: replaceable.slice(0, MAX_FILES_NOTED),
     tip: (await git.commitOf(localRef(branchOf(task)))) ?? earlier?.tip ?? null,
     checkouts: [...moved, ...present],
     record: { ...earlier?.record, ...readRecord(task), making: undefined, removed_from: undefined },

@@ -5,12 +5,15 @@ import { ifPossible } from '../../system/log.ts';
 import { loadAgencyConfig } from '../config.ts';
 import type { Git } from '../git/git.ts';
 import { adminFolderOf, realPath } from '../git/links.ts';
+import { isGarbled } from '../git/working-files.ts';
 import type { Task } from '../tasks/task.ts';
 import { checkoutsBelow, foldersIn } from '../worktrees/nested.ts';
 
 // Which of a worktree's files can be had again, and so need not be kept. When in doubt, a file is kept.
 
-const REBUILT_FOLDERS = ['node_modules', 'target', '.venv'];
+const REBUILT_FOLDERS = ['node_modules', '.venv'];
+/** `target` is an ordinary word too, so it counts only at the top of a checkout, or beside a build's own file. */
+const BESIDE_TARGET = ['.git', 'Cargo.toml', 'pom.xml', 'build.sbt', 'project.clj'];
 /** By this a tool marks a folder as its cache: https://bford.info/cachedir/ */
 const CACHE_TAG = 'CACHEDIR.TAG';
 /** A filter may keep part of a file out of git, as one for notebooks does their output. Git LFS keeps all of it. */
@@ -39,7 +42,7 @@ export async function sortFiles(inside: Git, task: Task): Promise<Sorting> {
   const isReplaceable = (file: string): boolean =>
     holdsOnly(inside.folder, file.replace(/\/$/, ''), replaceable);
   return {
-    tracked: ordinary.filter((file) => !modified.has(file)),
+    tracked: ordinary.filter((file) => !modified.has(file) && !isGarbled(file)),
     replaceable,
     unique: [...present, ...others.filter((file) => !isReplaceable(file))],
   };
@@ -80,11 +83,15 @@ async function rebuiltIn(git: Git): Promise<string[]> {
 
 async function rebuiltFrom(folder: string): Promise<string[]> {
   if (adminFolderOf(folder)) return [];
-  const isRebuilt =
-    REBUILT_FOLDERS.includes(path.basename(folder)) || existsSync(path.join(folder, CACHE_TAG));
-  if (isRebuilt) return [folder];
+  if (isRebuilt(folder)) return [folder];
   const found = await Promise.all((await foldersIn(folder)).map(rebuiltFrom));
   return found.flat();
+}
+
+function isRebuilt(folder: string): boolean {
+  const name = path.basename(folder);
+  if (REBUILT_FOLDERS.includes(name) || existsSync(path.join(folder, CACHE_TAG))) return true;
+  return name === 'target' && BESIDE_TARGET.some((file) => existsSync(path.join(folder, '..', file)));
 }
 
 /** Those of `[worktree] copy`, which a restore copies in again. */

@@ -41,7 +41,8 @@ export async function advanceBase(
       branch: task.base_branch,
     });
     refuseIfLocked(spare, task);
-    await mergeIn(spare, task, step, commit);
+    const advice = `They ran in a spare checkout, without your ignored files. If they need those, check out ${task.base_branch}`;
+    await mergeIn(spare, task, step, commit, advice);
   } finally {
     for (const note of await emptyTrash(task.home)) logFailure('could not tidy up after a merge', note);
   }
@@ -64,6 +65,7 @@ async function mergeIn(
   task: Task,
   step: Step & { tip: string },
   commit: Commit,
+  adviceOnHooks?: string,
 ): Promise<void> {
   const merging = { ...step, has_own_index: (await stagedSince(checkout, 'HEAD')).length > 0 };
   updateRecord(task, { merging: { checkout: checkout.folder, ...merging } });
@@ -88,10 +90,12 @@ async function mergeIn(
   const hasArrived =
     (await tipOfBase(checkout, task.base_branch)) !== step.from && (await isMade(checkout, step));
   if (hasArrived) return;
-  const sentences = [complaint.replace(STALE_ADVICE, '').replace(/\.$/, '')];
+  const sentences = [complaint.replace(STALE_ADVICE, '').replace(/[.:]$/, '')];
   if (hooks.length > 0) {
     sentences.push(`The repository checks this commit with its hooks (${hooks.join(', ')})`);
   }
+  if (hooks.includes('commit-msg')) sentences.push('Its subject comes from the title in the task’s file');
+  if (hooks.length > 0 && adviceOnHooks) sentences.push(adviceOnHooks);
   if (asideIn && edited.length > 0) {
     sentences.push(`What was made of ${nameFiles(edited)} meanwhile is kept in ${asideIn}`);
   }

@@ -83,7 +83,7 @@ export async function refuseIfInTheWay(checkout: Git, task: Task, step: Step): P
   if (edits.length > 0) {
     throw notMerged(
       task,
-      `it would overwrite your changes to ${nameFiles(edits)} in ${checkout.folder}. Commit, stash or move them`,
+      `it would overwrite your changes to ${nameFiles(edits)} in ${checkout.folder}. Commit them, or move them away`,
     );
   }
   const lackingKib = Math.ceil((await roomLacking(checkout, step)) / KIB);
@@ -120,10 +120,10 @@ async function refuseIfMarked(git: Git, task: Task, step: Step): Promise<void> {
 /** Git would refuse it too, but only after the app has stopped the agent. */
 async function refuseIfUnsigned(git: Git, task: Task, tip: string): Promise<void> {
   if ((await git.ask('config', '--type=bool', 'merge.verifySignatures')) !== 'true') return;
-  const signature = await git.run('log', '--max-count=1', '--no-show-signature', '--format=%G?', tip, '--');
-  if (signature !== 'N') return;
+  const [headers = ''] = (await git.run('cat-file', 'commit', tip)).split('\n\n');
+  if (/^gpgsig/m.test(headers)) return;
   throw notMerged(
     task,
-    `merge.verifySignatures is on, and git finds no signature on its last commit. Sign it in ${worktreeOf(task)}, with git commit --amend -S`,
+    `merge.verifySignatures is on, and its last commit is not signed. Sign it in ${worktreeOf(task)}, with git commit --amend -S`,
   );
 }

@@ -92,18 +92,24 @@ test.each([
     ':',
     /is on theirs, with 1 commit that/,
   ],
-  ['a missing signature', COMMIT, 'git config merge.verifySignatures true', /finds no signature/],
+  ['a missing signature', COMMIT, 'git config merge.verifySignatures true', /last commit is not signed/],
   [
     'a setting that allows only a fast-forward',
     COMMIT,
     `${MOVE_ON}; git config merge.ff only`,
-    /fast-forward/,
+    /merge.ff is only.*--squash/,
   ],
   [
     'a merge driver that drops the change',
     COMMIT,
     'echo "file merge=ours" >.git/info/attributes; git config merge.ours.driver true; sed -i.old 1d file; git commit -qam Mine',
     /driver would drop its changes to file/,
+  ],
+  [
+    'a hidden edit that shortens a file',
+    COMMIT,
+    'git update-index --skip-worktree file; seq 5 >file',
+    /your changes to file/,
   ],
   ['a lock', COMMIT, 'touch .git/index.lock', /locked by .*index\.lock/],
   [
@@ -243,6 +249,38 @@ describe.each([
     expect(sh('git log --first-parent --format=%s main')).toBe('Merge agency/1-demo: demo\nBegin');
   });
 });
+
+test('a submodule that the checkout has not updated is not in the way', async () => {
+  const { worked, sh } = makeRepository();
+  sh('git clone -q . ../library; git submodule -q add ../library; git commit -qm Library');
+  const bump = '(cd library; git commit -q --allow-empty -m More); git commit -qam Bump';
+  const task = await worked('demo', `git submodule -q update --init; ${bump}`);
+  await merge(task);
+  sh(bump, worktreeOf(task));
+  await merge(task);
+  expect(sh('git rev-parse main:library')).toBe(sh('git rev-parse HEAD:library', worktreeOf(task)));
+});
+
+test('beside staged changes, the index has the merged files by the time that they are committed', async () => {
+  const { worked, sh, root } = makeRepository();
+  const task = await worked('demo', COMMIT);
+  const look = 'env -u GIT_INDEX_FILE git diff --cached --name-only >../staged';
+  writeFileSync(`${root}/.git/hooks/post-commit`, `#!/bin/sh\n${look}\n`, { mode: 0o755 });
+  sh('touch mine; git add mine');
+  await merge(task, true);
+  expect(sh('cat ../staged; git status --porcelain -uno')).toBe('mine\nA  mine');
+});
+
+test.runIf(process.platform === 'linux')(
+  'a refused merge takes back a file whose name is not UTF-8',
+  async () => {
+    const { worked, sh } = makeRepository();
+    const task = await worked('demo', String.raw`touch "$(printf 'lat\351in')"; ${COMMIT}`);
+    sh('ln -s /bin/false .git/hooks/pre-commit');
+    await expect(merge(task, true)).rejects.toThrow('hooks (pre-commit)');
+    expect(sh('git status --porcelain -- . ":!.agency"')).toBe('');
+  },
+);
 
 test('a strategy in the settings that drops the work is not called a merge', async () => {
   const { worked, find, sh } = makeRepository();

@@ -57,17 +57,16 @@ async function bringWork(
 ): Promise<string[]> {
   const { from, fork, tip, tree } = plan;
   if (squash || fork !== from) await refuseIfNameless(git, task);
-  const undone = await undoneSinceMerge(git, task, plan);
+  if (!squash && fork !== from) await refuseIfOnlyForward(git, task);
+  const notes = await notesOnUndoneWork(git, task, plan);
   const message = await messageFor(git, task, plan, squash);
   await advanceBase(git, task, { from, to: tree, tip }, { squash, message });
   await refuseIfLeftOut(git, task, plan);
-  if (undone.length === 0) return [];
-  return [
-    `Only its new commits were merged. ${task.base_branch} has undone its earlier work in ${nameFiles(undone)}, and that stays undone.`,
-  ];
+  return notes;
 }
 
-async function undoneSinceMerge(
+/** For a task whose earlier work the base has reverted. */
+async function notesOnUndoneWork(
   git: Git,
   task: Task,
   { from, tree }: Sides & { tree: string },
@@ -76,7 +75,23 @@ async function undoneSinceMerge(
   const gaps = earlier && (await gapsSinceMerge(git, task, from, earlier.tip));
   if (!gaps) return [];
   const changedNow = new Set(await pathsChanged(git, { from, to: tree }));
-  return gaps.lacking.filter((file) => !changedNow.has(file));
+  const staying = gaps.lacking.filter((file) => !changedNow.has(file));
+  const touched = gaps.lacking.filter((file) => changedNow.has(file));
+  const lead = `${task.base_branch} had undone its earlier work in`;
+  return [
+    ...(staying.length > 0 ? [`${lead} ${nameFiles(staying)}, and that stays undone.`] : []),
+    ...(touched.length > 0
+      ? [`${lead} ${nameFiles(touched)}, and this merge may have brought that back.`]
+      : []),
+  ];
+}
+
+async function refuseIfOnlyForward(git: Git, task: Task): Promise<void> {
+  if ((await git.ask('config', 'merge.ff')) !== 'only') return;
+  throw notMerged(
+    task,
+    `merge.ff is only, and ${task.base_branch} has moved on. Rebase the task onto it, or use --squash`,
+  );
 }
 
 /** A hook, or a strategy in the branch's `mergeOptions`, has the last word on what is committed. */

@@ -5,7 +5,7 @@ import { tryMerge } from '../git/trial.ts';
 import { nameFiles } from '../git/working-files.ts';
 import { worktreeOf } from '../layout.ts';
 import { notMerged } from './finished-work.ts';
-import { isInHistory, latestMerge, lackingSinceMerge } from './standing.ts';
+import { isInHistory, lackingSinceMerge, latestMerge, type LatestMerge } from './standing.ts';
 import type { Task } from './task.ts';
 
 export interface Sides {
@@ -20,22 +20,26 @@ export interface Sides {
 /** The files that the base would have after the merge. It refuses unless they have all that is new in the task. */
 export async function mergedTree(git: Git, task: Task, sides: Sides): Promise<string> {
   const { tip, from, fork } = sides;
-  if (fork === from) return treeOf(git, tip);
-
-  const squashed = await squashedTip(git, task, sides);
-  const isFollowUp = squashed !== null && (await git.contains(tip, squashed));
+  const earlier = await latestMerge(git, task, from);
+  const squashed = earlier && (await squashedTip(git, earlier, sides));
   // With the squashed commits for a parent, the base is to git what it would be after a merge of them.
-  const ours = isFollowUp ? await git.makeHiddenCommit(from, [from, squashed]) : from;
-  const tree = await cleanMerge(git, task, ours, tip);
+  const ours = squashed ? await git.makeHiddenCommit(from, [from, squashed]) : from;
+  const tree = fork === from ? await treeOf(git, tip) : await cleanMerge(git, task, ours, tip);
 
-  const work = { from: isFollowUp ? squashed : fork, to: tip };
+  const work = { from: squashed ?? fork, to: tip };
   const outdated = await outdatedIn(git, tree, work);
-  // An amend or a rebase has taken what was squashed out of the task's history.
-  if (squashed && !isFollowUp) outdated.push(...(await lackingSinceMerge(git, task, tree, tip)));
+  // The merge has seen to plain follow-ups. An amend, a rebase or a sync can hide a change from it.
+  const isFollowUp =
+    earlier && (await git.contains(tip, earlier.tip)) && !(await isInHistory(git, tip, earlier.into));
+  if (earlier && !isFollowUp) outdated.push(...(await lackingSinceMerge(git, task, tree, tip)));
   if (outdated.length > 0) {
+    const advice =
+      fork === from
+        ? `Make the later change again, in ${worktreeOf(task)}`
+        : `${syncAdvice(task)}. Then make the later change again`;
     throw notMerged(
       task,
-      `${task.base_branch} has ${nameFiles([...new Set(outdated)])} as the task had it earlier, and git would keep that. ${syncAdvice(task)}. Then make the later change again`,
+      `${task.base_branch} has ${nameFiles([...new Set(outdated)])} as the task had it earlier, and git would keep that. ${advice}`,
     );
   }
   const dropped = await droppedFiles(git, work, { from, to: tree });
@@ -54,10 +58,9 @@ async function droppedFiles(git: Git, work: Step, merge: Step): Promise<string[]
   return filesOf(await gapsIn(git, merge.to, work)).filter((file) => !changed.has(file));
 }
 
-/** Where the task was when the base got its work without its commits, unless the task has merged the base since. */
-async function squashedTip(git: Git, task: Task, { from, tip }: Sides): Promise<string | null> {
-  const merged = await latestMerge(git, task, from);
-  if (!merged || (await git.contains(from, merged.tip))) return null;
+/** Where the task was when the base got its work without its commits, if it has simply gone on from there. */
+async function squashedTip(git: Git, merged: LatestMerge, { from, tip }: Sides): Promise<string | null> {
+  if ((await git.contains(from, merged.tip)) || !(await git.contains(tip, merged.tip))) return null;
   return (await isInHistory(git, tip, merged.into)) ? null : merged.tip;
 }
 

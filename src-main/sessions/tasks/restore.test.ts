@@ -16,7 +16,7 @@ import { gitFor } from './task.ts';
 
 const COMMIT = 'echo work >>file; git commit -qam Work';
 const SUBMODULE = 'git clone -q . ../library; git submodule -q add ../library; git commit -qm Library';
-const IGNORE = String.raw`printf '.env\n*.db\nnode_modules/\n/target/\n' >>.git/info/exclude`;
+const IGNORE = String.raw`printf '.env\n*.db\nnode_modules/\ntarget/\n' >>.git/info/exclude`;
 const PRUNE = 'git reflog expire --expire=now --all; git gc -q --prune=now';
 const STATE = `git rev-parse HEAD; git status --porcelain --branch --ignored; git diff --cached
   find . -name .git -prune -o -type f -exec cksum {} + | sort`;
@@ -43,6 +43,13 @@ test('a removal keeps what exists nowhere else, and only that', async () => {
   const { task, sh } = await stage(`${own}; ${rebuilt}`);
   const { kept } = await removeTask(task, {});
   expect(kept.files).toEqual(['.env', 'deploy/', 'dev.db', 'ignored/']);
+  expect(kept.dropped.toSorted()).toEqual([
+    '.venv',
+    'ignored/cache',
+    'ignored/node_modules',
+    'node_modules',
+    'target',
+  ]);
   expect(sh('find . -type f ! -name .git | sort', Keep.of(task).pathOf('files')).split('\n')).toEqual([
     './.env',
     './deploy/target/.env',
@@ -81,6 +88,10 @@ test.each([
   [
     'what a filter keeps out of git',
     'echo "file filter=strip" >.gitattributes; git config filter.strip.clean "head -20"; echo output >>file; git add .; git commit -qm Filter',
+  ],
+  [
+    'a name that is not UTF-8',
+    String.raw`touch "$(printf 'lat\351in')" || touch latin; git add .; git commit -qm Name`,
   ],
   ['commits on no branch', `git switch -q --detach; ${COMMIT}`],
   [
@@ -179,9 +190,9 @@ test('a restore overwrites nothing that has come to be in its place', async () =
 test('a removal that was cut short is undone by the next start', async () => {
   const { task, inTask, removed } = await stage('echo secret >.env');
   await putAway(gitFor(task), task);
-  expect(removed()).toEqual([]);
+  expect(removed()).toHaveLength(1);
   await ensureWorktree(gitFor(task), task);
-  expect(inTask('cat .env')).toBe('secret');
+  expect([inTask('cat .env'), removed()]).toEqual(['secret', []]);
 });
 
 test('a task whose file git brings back gets its work again, and the prompt that it had is kept too', async () => {

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { TaskRef } from '../../contract/sessions/requests.ts';
 import { nameOf, type TaskOutcome } from '../../contract/sessions/tasks.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
 import { writeWhole } from '../../system/whole-file.ts';
 import { loadAgencyConfig } from '../config.ts';
 import { refusal } from '../errors.ts';
@@ -43,7 +44,10 @@ export async function restoreTask(
   }
 
   const git = gitFor(task, env);
-  const notes = await bringBack(git, task);
+  const notes = await bringBack(git, task).catch((error: unknown) => {
+    const state = `${nameOf(task)} is only partly restored, and the rest is still kept (${errorMessage(error)})`;
+    throw refusal('file', `${state}. If the disk is full, make room. Then restore it again`);
+  });
   lockLinkedHomes(repository);
   rememberHome(task.home);
   const copies = hasWorktree(task) ? (loadAgencyConfig(repository.root, task.home).worktree.copy ?? []) : [];

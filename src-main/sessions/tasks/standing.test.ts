@@ -78,12 +78,43 @@ test.each(FOLLOW_UPS)(
   },
 );
 
-test('nor is an amend of what was squashed', async () => {
+test.each([true, false])('nor is an amend of what was merged (squash: %s)', async (squash) => {
   const { inTask, merge, remove } = await stage();
-  await merge(true);
+  await merge(squash);
   inTask('git rm -q debug.key; git commit -q --amend --no-edit');
   await expect(merge(true)).rejects.toThrow('main has debug.key as the task had it earlier');
   await expect(remove()).rejects.toThrow('not merged');
+});
+
+test.each(FOLLOW_UPS)(
+  'a commit that %s after a squash, and that a sync then undoes, has to be made again',
+  async (_name, followUp, look, expected) => {
+    const { sh, inTask, merge } = await stage();
+    await merge(true);
+    inTask(`${followUp}; git merge -q main`);
+    await expect(merge(true)).rejects.toThrow(/as the task had it earlier.* Make the later change again/);
+    inTask(followUp);
+    await merge(true);
+    expect(sh(look)).toBe(expected);
+  },
+);
+
+test('reverted work that a sync has kept in the task is said to come back', async () => {
+  const { sh, inTask, merge } = await stage();
+  await merge(true);
+  sh('git revert --no-edit HEAD');
+  inTask(`${commit('touch later')}; git merge -q main`);
+  expect(await merge(true)).toEqual([expect.stringContaining('may have brought that back')]);
+});
+
+test('a revert stays one after a sync, and after an edit beside it', async () => {
+  const { sh, inTask, merge, state } = await stage(commit('sed -i.old s/^5$/five/ file; rm file.old'));
+  await merge();
+  sh('git revert --no-edit HEAD');
+  sh(commit('sed -i.old s/^6$/six/ file; rm file.old'));
+  expect(await state()).toMatchObject({ was_merged: true });
+  inTask('git merge -q main');
+  expect(await state()).toMatchObject({ was_merged: true });
 });
 
 test('an edit that the base once tried and took back is unmerged, and then merges', async () => {

@@ -1,10 +1,10 @@
 import type { Git } from '../git/git.ts';
-import { filesOf, gapsIn, hasWork, NO_GAPS, onceHadWork, type Gaps } from '../git/merged.ts';
+import { filesOf, gapsIn, hasWork, NO_GAPS, onceHadWork, undoneFirst, type Gaps } from '../git/merged.ts';
 import { pathsChanged, pathsRenamed, type Step } from '../git/step.ts';
 import { readRecord, type TaskRecord } from './record.ts';
 import type { Task } from './task.ts';
 
-type LatestMerge = NonNullable<TaskRecord['merged']>;
+export type LatestMerge = NonNullable<TaskRecord['merged']>;
 
 /** `undone` means that the base was given the work, and has taken some of it back. To build on it is not to undo it. */
 type Standing = 'merged' | 'undone' | 'unmerged';
@@ -34,6 +34,10 @@ export async function gapsSinceMerge(git: Git, task: Task, base: string, tip: st
   const fork = await git.ask('merge-base', base, tip);
   if (fork === null) return null;
   if (fork === tip) {
+    // It has caught up with its base since, and so has whatever was made of its work there.
+    if (merged && (await isInHistory(git, tip, merged.into)) && (await git.commitOf(merged.tip))) {
+      return gapsMadeBy(git, { from: merged.into, to: base }, { from: began, to: merged.tip });
+    }
     const isBeginningKnown = await isInHistory(git, tip, began);
     return isBeginningKnown ? gapsMadeBy(git, { from: tip, to: base }, { from: began, to: tip }) : NO_GAPS;
   }
@@ -50,9 +54,28 @@ export async function lackingSinceMerge(
 ): Promise<string[]> {
   const { merged } = readRecord(task);
   if (!merged || (await git.commitOf(merged.tip)) === null) return [];
-  // Once the task has merged its base in, git's own history says it all.
-  if (await isInHistory(git, tip, merged.into)) return [];
+  if (await isInHistory(git, tip, merged.into)) return lostInSync(git, merged, holder, tip);
   return filesOf(await gapsIn(git, holder, { from: merged.tip, to: tip }));
+}
+
+/** Git knows of no squash, so merging the base into the task brings back what the task had since deleted or put back. */
+async function lostInSync(git: Git, merged: LatestMerge, holder: string, tip: string): Promise<string[]> {
+  if (await git.contains(merged.into, merged.tip)) return [];
+  for (const sync of await git.lines(
+    'rev-list',
+    '--first-parent',
+    '--merges',
+    '--reverse',
+    tip,
+    `^${merged.into}`,
+  )) {
+    if (!(await git.contains(sync, merged.into))) continue;
+    if (!(await git.contains(`${sync}^`, merged.tip))) return [];
+    const { lacking } = await gapsIn(git, holder, { from: merged.tip, to: `${sync}^` });
+    const changedSince = await pathsChanged(git, { from: sync, to: tip });
+    return lacking.filter((file) => !changedSince.includes(file));
+  }
+  return [];
 }
 
 /** Only what `since` did counts, and not what a hook or a merge driver made of the work in its merge. */
@@ -60,8 +83,11 @@ async function gapsMadeBy(git: Git, since: Step, work: Step): Promise<Gaps> {
   const changed = new Set(await pathsChanged(git, since));
   if (changed.size === 0) return NO_GAPS;
   const gaps = await gapsIn(git, since.to, work);
-  const lacking = gaps.lacking.filter((file) => changed.has(file));
   const differing = gaps.differing.filter((file) => changed.has(file));
+  const lacking = [
+    ...gaps.lacking.filter((file) => changed.has(file)),
+    ...(await undoneFirst(git, since, work, differing)),
+  ];
   const renamed = lacking.length > 0 ? await pathsRenamed(git, since) : [];
   return { lacking: lacking.filter((file) => !renamed.includes(file)), differing };
 }

@@ -29,5 +29,7 @@ export function hintFor(message: string, task: string): string | null {
 
 export function howToUndo(kept: RemovedTask): string {
   const files = kept.file_count > 0 ? `, with ${nameKeptFiles(kept)}` : '';
-  return `Its prompt and any commits are kept for ${KEEP_DAYS} days${files}. To undo this: honk agency restore ${nameOf(kept)}`;
+  const dropped =
+    kept.dropped.length > 0 ? ` Deleted, since they can be had again: ${kept.dropped.join(', ')}.` : '';
+  return `Its prompt and any commits are kept for ${KEEP_DAYS} days${files}.${dropped} To undo this: honk agency restore ${nameOf(kept)}`;
 }
