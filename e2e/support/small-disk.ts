@@ -1,11 +1,13 @@
-import { rmSync, statfsSync, writeFileSync } from 'node:fs';
+import { rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
 import { execa } from 'execa';
 
 export const BLOCK_BYTES = 4096;
+const DISK_BYTES = 8 * 1024 * 1024;
 
 /** Puts the scene's whole home on a small disk that only its commands see. From then on they run as that namespace's root. */
 export async function moveToSmallDisk(scene) {
-  const mount = 'mount -t tmpfs -o size=8m tmpfs "$HOME" && echo ready && exec sleep 600';
+  const mount = `mount -t tmpfs -o size=${DISK_BYTES} tmpfs "$HOME" && echo ready && exec sleep 600`;
   const keeper = scene.spawn('unshare', ['--user', '--map-root-user', '--mount', 'sh', '-c', mount]);
   await keeper.nextLine();
   const enter = [
@@ -39,7 +41,9 @@ export async function moveToSmallDisk(scene) {
     makeRoom,
     leave(blocks) {
       makeRoom();
-      writeFileSync(ballast, Buffer.alloc((statfsSync(home).bavail - blocks) * BLOCK_BYTES));
+      // Filled and then cut back, since a monitor may write between a count of the room and its use.
+      expect(() => writeFileSync(ballast, Buffer.alloc(DISK_BYTES + BLOCK_BYTES))).toThrow('ENOSPC');
+      truncateSync(ballast, statSync(ballast).size - blocks * BLOCK_BYTES);
     },
   };
 }

@@ -86,9 +86,9 @@ function parseInvocation(launch: Launch): Invocation {
   };
 }
 
-/** Whether it can be a file's or a program's name, and not a URL or a setting, which may hold a secret. */
+/** Whether it can be a file's or a program's name, and not a URL, a setting or JSON, which may hold a secret. */
 export function isPlainName(word: string): boolean {
-  return word !== '' && !/[="]|:\/\/|:.*@/.test(word);
+  return word !== '' && !/=|[{[]\s*["']|:\/\/|:.*@/.test(word);
 }
 
 /** Nix puts a launcher in a program's place, and hides the program as `.NAME-wrapped` or `.NAME-unwrapped`. */
