@@ -29,17 +29,23 @@ interface Options {
   flush?: boolean;
 }
 
+interface ReplaceOptions extends Options {
+  /** Its draft then always has one name, so that the next write clears away what a killed one left. */
+  isOnlyWriter?: boolean;
+}
+
 /** Afterwards the file is whole: new, or as it was if this throws. A link to it stays a link. */
 export function writeWhole(
   file: string,
   content: string | Buffer,
-  { mode, flush = true }: Options = {},
+  { mode, flush = true, isOnlyWriter = false }: ReplaceOptions = {},
 ): void {
   const target = existsSync(file) ? realpathSync(file) : file;
   const old = statSync(target, { throwIfNoEntry: false });
   const newMode = mode ?? old?.mode;
-  const draft = `${target}.${randomInt(DRAFT_NUMBERS)}`;
+  const draft = `${target}.${isOnlyWriter ? 'honk-draft' : randomInt(DRAFT_NUMBERS)}`;
   try {
+    if (isOnlyWriter) rmSync(draft, { force: true });
     writeFileSync(draft, content, { flag: 'wx', mode: newMode, flush });
     // Under sudo, the file would otherwise become root's.
     if (old && process.geteuid?.() === 0) chownSync(draft, old.uid, old.gid);

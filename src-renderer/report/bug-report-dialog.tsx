@@ -22,7 +22,7 @@ export function BugReportDialog({ subject: { pid, start_id }, onClose }: Props):
       copied="Copied as Markdown."
       onClose={onClose}
     >
-      Your home folder and what looks like a secret are masked. Read the command before you post it.
+      Your home folder is masked, and the command has none of its values. Read it before you post it.
     </TextDialog>
   );
 }

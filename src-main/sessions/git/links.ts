@@ -60,7 +60,8 @@ export function link(adminFolder: string, checkout: string): void {
 
 /** Half a link: git works in the folder, and the repository does not know of it. */
 export function pointAt(adminFolder: string, checkout: string): void {
-  writeWhole(path.join(checkout, '.git'), `gitdir: ${adminFolder}\n`);
+  // A draft that a kill left here would pass for the agent's uncommitted work.
+  writeWhole(path.join(checkout, '.git'), `gitdir: ${adminFolder}\n`, { isOnlyWriter: true });
 }
 
 /**

@@ -195,6 +195,14 @@ test('a removal that was cut short is undone by the next start', async () => {
   expect([inTask('cat .env'), removed()]).toEqual(['secret', []]);
 });
 
+test('a restore that was killed in the middle of a write leaves no draft in the worktree', async () => {
+  const { task, inTask, restore } = await stage('echo secret >.env');
+  await removeTask(task, {});
+  writeFileSync(Keep.of(task).pathOf('files', '.git.honk-draft'), 'gitd');
+  await restore();
+  expect(inTask('git status --porcelain --ignored')).toBe('!! .env');
+});
+
 test('a task whose file git brings back gets its work again, and the prompt that it had is kept too', async () => {
   const { task, sh, find, inTask } = await stage('echo secret >.env');
   sh('git add .agency; git commit -qm Tasks; echo Edited later >>.agency/tasks/1-demo.md');
