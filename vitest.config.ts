@@ -8,7 +8,7 @@ export default defineConfig({
     isolate: false,
     testTimeout: 60_000,
     coverage: {
-      include: ['src-main/{processes,leaks,remedies}/**/*.ts'],
+      include: ['src-main/{core/processes,core/remedies,features/terminals}/**/*.ts'],
       // The inspector's client is a process of its own, which the tests of the CLI cover.
       exclude: ['**/testing/**', '**/inspector/{main,evaluate}.ts'],
       reporter: [['text', { skipFull: true }]],

@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { History } from '../../src-main/monitor/history/history.ts';
+import { History } from '../../src-main/core/monitor/history/history.ts';
 import { expect, launchApp, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
 import { popoverAfter, startTrayer } from '../support/popover.ts';
 import { isAlive } from '../support/scene.ts';

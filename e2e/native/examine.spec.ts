@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
-import { TELLING_VARIABLES } from '../../src-main/processes/evidence.ts';
-import { examinationSchema, toEvidence } from '../../src-main/processes/probes/helper-evidence.ts';
-import { LsofProbe } from '../../src-main/processes/probes/lsof.ts';
+import { TELLING_VARIABLES } from '../../src-main/core/processes/evidence.ts';
+import { examinationSchema, toEvidence } from '../../src-main/core/processes/probes/helper-evidence.ts';
+import { LsofProbe } from '../../src-main/core/processes/probes/lsof.ts';
 import { isLinux, readJsonLines } from '../support/scene.ts';
 import { expect, test } from '../support/test.ts';
 import { HELPER, standIn } from './stand-in.ts';

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import { execa } from 'execa';
-import { scanSchema } from '../../src-main/processes/probes/helper-scan.ts';
+import { scanSchema } from '../../src-main/core/processes/probes/helper-scan.ts';
 import { KILLS, randomMoments } from '../support/chance.ts';
 import { isAlive, isLinux } from '../support/scene.ts';
 import { expect, test } from '../support/test.ts';

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from '@playwright/test';
 import fc from 'fast-check';
-import { REPORT_FD } from '../../src-main/remedies/release/job.ts';
+import { REPORT_FD } from '../../src-main/features/terminals/release/job.ts';
 import { startLeaker } from './leaker.ts';
 import {
   allPids,

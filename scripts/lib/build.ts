@@ -8,21 +8,21 @@ const NATIVE_MODULES = ['electron', 'node-pty', 'libsql'];
 const shared: InlineConfig = { configFile: false, logLevel: 'warn', publicDir: false };
 
 /** The CLI comes in pieces, so that a command loads only its own. */
-const CLI_ENTRY = { 'honk-cli': 'src-main/cli/start.ts' };
+const CLI_ENTRY = { 'honk-cli': 'src-main/surfaces/cli/start.ts' };
 /** Only `observer` needs these, and that runs from `honk-whole`. */
 const NOT_IN_PIECES = ['ink', 'react'];
 /** An agent waits for each hook, so this holds just that, and loads the CLI for anything else. */
-const LAUNCHER_ENTRY = { honk: 'src-main/cli/main.ts' };
+const LAUNCHER_ENTRY = { honk: 'src-main/surfaces/cli/main.ts' };
 /** An upgrade may replace Honk's files while these run, so each is one file, and loads no other later. */
 const LONG_LIVED_ENTRIES = {
-  'honk-whole': 'src-main/cli/run.ts',
-  'honk-daemon': 'src-main/cli/daemon/main.ts',
-  'honk-sessions': 'src-main/sessions/host/main.ts',
-  'honk-mcp': 'src-main/mcp/main.ts',
-  'honk-app': 'src-main/app/main.ts',
-  'monitor-worker': 'src-main/app/monitor-worker.ts',
-  'honk-inspector': 'src-main/remedies/release/inspector/main.ts',
-  'honk-self-test': 'src-main/self-test/main.ts',
+  'honk-whole': 'src-main/surfaces/cli/run.ts',
+  'honk-daemon': 'src-main/surfaces/daemon/main.ts',
+  'honk-sessions': 'src-main/features/tasks/host/main.ts',
+  'honk-mcp': 'src-main/surfaces/mcp/main.ts',
+  'honk-app': 'src-main/surfaces/app/main.ts',
+  'monitor-worker': 'src-main/surfaces/app/monitor-worker.ts',
+  'honk-inspector': 'src-main/features/terminals/release/inspector/main.ts',
+  'honk-self-test': 'src-main/surfaces/self-test/main.ts',
 };
 /** These await at their top level. The rest are CommonJS, which Node starts sooner and in less memory. */
 const ES_MODULES = new Set(['honk-whole', 'honk-inspector']);
@@ -33,7 +33,7 @@ const ES_MODULES = new Set(['honk-whole', 'honk-inspector']);
 const CHUNKS = [
   { name: 'basics', test: /src-main\/.*\/(display-text|shell|observation|units|routes|installation)\.ts$/ },
   { name: 'common', test: /src-main\/.*\/(paths|log|toml-file|process-ref|quantities|collections)\.ts$/ },
-  { name: 'scanning', test: /src-main\/(leaks\/scanner|operations\/usage|processes\/reach\/linux)\.ts$/ },
+  { name: 'scanning', test: /src-main\/.*\/(scanner|operations\/usage|access\/linux)\.ts$/ },
 ];
 
 /**
@@ -113,7 +113,7 @@ async function buildPreload(): Promise<void> {
     ...shared,
     build: {
       outDir: 'dist/preload',
-      lib: { entry: 'src-main/app/preload.ts', formats: ['cjs'], fileName: 'preload' },
+      lib: { entry: 'src-main/surfaces/app/preload.ts', formats: ['cjs'], fileName: 'preload' },
       rolldownOptions: { external: ['electron'] },
     },
   });

@@ -5,9 +5,9 @@ import { settingsSchema, type LoadedSettings, type Settings } from '../contract/
 import { escapeControls } from '../contract/text/display-text.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { ifPossible } from '../system/log.ts';
+import { createStateFolder, settingsFile, stateFile } from '../system/paths.ts';
 import { writeWhole } from '../system/whole-file.ts';
 import { loadSettings, withOverrides, type Overrides } from './load.ts';
-import { createStateFolder, settingsFile, stateFile } from './paths.ts';
 
 const DEFAULT_SETTINGS = settingsSchema.parse({});
 const copySchema = z.object({ version: z.literal(1), file: z.string(), settings: settingsSchema });

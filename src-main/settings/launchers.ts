@@ -1,6 +1,6 @@
 import { shellText } from '../contract/text/shell.ts';
-import { RUN_PACKAGED_CLI } from './installation.ts';
-import { asideName, NODE_VARIABLES } from './node-variables.ts';
+import { RUN_PACKAGED_CLI } from '../system/installation.ts';
+import { asideName, NODE_VARIABLES } from '../system/node-variables.ts';
 
 /** By this the app knows a launcher that it may replace. */
 export const LAUNCHER_HEADER = '#!/bin/sh\n# Written by the Honk app, whose own binary runs the CLI.\n';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { settingsSchema, type LoadedSettings, type Settings } from '../contract/settings/settings.ts';
-import { settingsFile } from './paths.ts';
+import { settingsFile } from '../system/paths.ts';
 import { FileProblem, readTomlFile, validateFile } from './toml-file.ts';
 import { settingsFilesElsewhere } from './users-places.ts';
 

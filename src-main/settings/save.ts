@@ -7,8 +7,8 @@ import { objectionTo } from '../contract/settings/objections.ts';
 import { settingsSchema, type Settings } from '../contract/settings/settings.ts';
 import { withSecretMasked } from '../contract/settings/webhook-mask.ts';
 import { PRIVATE_FILE } from '../system/file-modes.ts';
+import { settingsFile } from '../system/paths.ts';
 import { writeWhole } from '../system/whole-file.ts';
-import { settingsFile } from './paths.ts';
 import { parseToml, readTextFile, validateFile } from './toml-file.ts';
 import { webhookStamp } from './webhook-stamp.ts';
 

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { errorMessage } from '../contract/text/display-text.ts';
-import { appExecutable } from '../settings/installation.ts';
-import { forOwnScript } from '../settings/node-variables.ts';
 import { withhold } from './descriptors.ts';
+import { appExecutable } from './installation.ts';
+import { forOwnScript } from './node-variables.ts';
 import { setTitle, type ServiceTitle } from './process-title.ts';
 
 /** Twice the time for which a new service may wait for its socket's lock. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import { unpackedFile } from '../settings/installation.ts';
+import { unpackedFile } from './installation.ts';
 
 const PROTOCOL_VERSION = 1;
 const lineSchema = z.object({ v: z.number(), type: z.string(), data: z.unknown() });

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { FRUGAL_V8 } from '../cli/daemon/by-hand.ts';
+import { FRUGAL_V8 } from '../surfaces/daemon/by-hand.ts';
 import { Machine } from '../testing/machine.ts';
 import { setTitle } from './process-title.ts';
 

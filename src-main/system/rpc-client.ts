@@ -8,6 +8,9 @@ import { SECOND_MS } from '../contract/units.ts';
 /** Most methods answer at once, and the callers of slow ones pass a limit of their own. */
 const DEFAULT_TIMEOUT_MS = 5000;
 
+/** The server took the connection, and then said nothing in time. */
+export class NoAnswer extends Error {}
+
 export async function callRpc<Result>(
   socketPath: string,
   method: string,
@@ -25,7 +28,7 @@ export async function callRpc<Result>(
   call.end(JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }));
   const [response] = await once(call, 'response').catch((error: unknown) => {
     if (!signal.aborted) throw error;
-    throw new Error(`${socketPath} did not answer within ${timeoutMs / SECOND_MS} s`);
+    throw new NoAnswer(`${socketPath} did not answer within ${timeoutMs / SECOND_MS} s`);
   });
   const { result, error } = (await json(response)) as JSONRPCResponse;
   if (error) throw new JSONRPCErrorException(error.message, error.code, error.data);

@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import * as z from 'zod';
 import { DAY_MS, SECOND_MS } from '../contract/units.ts';
-import { createStateFolder, stateFile } from '../settings/paths.ts';
 import { PRIVATE_FILE } from './file-modes.ts';
 import { ifPossible } from './log.ts';
+import { createStateFolder, stateFile } from './paths.ts';
 import { writeWhole } from './whole-file.ts';
 
 // A clock can be weeks ahead for a while, and whatever is deleted for its age in that while is gone for good.

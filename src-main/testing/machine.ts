@@ -1,10 +1,10 @@
 import { settingsSchema } from '../contract/settings/settings.ts';
-import { assess } from '../leaks/assessment.ts';
-import { survey } from '../leaks/survey.ts';
-import { describeUsage } from '../monitor/usage.ts';
-import { readProtectList } from '../processes/protect-list.ts';
-import { remedyOfKind } from '../remedies/catalog.ts';
-import { makePlan } from '../remedies/plan.ts';
+import { readProtectList } from '../core/processes/protect-list.ts';
+import { makePlan } from '../core/remedies/plan.ts';
+import { assess } from '../features/terminals/assessment/assessment.ts';
+import { survey } from '../features/terminals/assessment/survey.ts';
+import { describeUsage } from '../features/terminals/findings/usage.ts';
+import { remedyOfKind } from '../features/terminals/remedies/catalog.ts';
 
 export const SELF_PID = 9000;
 const NO_SIGNS = { openFiles: [], environment: {}, cpuTime: 1, hasTerminal: false, isBeingDebugged: false };

@@ -2,12 +2,12 @@ import { execSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { onTestFinished, vi } from 'vitest';
-import { worktreeOf } from '../sessions/layout.ts';
-import { findTask } from '../sessions/tasks/catalog.ts';
-import { createTask } from '../sessions/tasks/create.ts';
-import { openRepository } from '../sessions/tasks/known-projects.ts';
-import { gitFor } from '../sessions/tasks/task.ts';
-import { ensureWorktree } from '../sessions/worktrees/checkout.ts';
+import { worktreeOf } from '../features/tasks/layout.ts';
+import { findTask } from '../features/tasks/lifecycle/catalog.ts';
+import { createTask } from '../features/tasks/lifecycle/create.ts';
+import { openRepository } from '../features/tasks/lifecycle/known-projects.ts';
+import { gitFor } from '../features/tasks/lifecycle/task.ts';
+import { ensureWorktree } from '../features/tasks/worktrees/checkout.ts';
 
 /** A real repository with one commit, in a throw-away home, for the current test. */
 export function makeRepository(branch = 'main') {

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import icon from '../../assets/icon.png';
 import { worrying } from '../../src-main/contract/hung/hung.ts';
-import { findingKey, groupFindings } from '../../src-main/contract/leaks/finding-groups.ts';
 import { EVERYTHING, type View } from '../../src-main/contract/monitor/snapshot.ts';
+import { findingKey, groupFindings } from '../../src-main/contract/terminals/finding-groups.ts';
 import { describeAge } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Usage } from '../../src-main/contract/leaks/usage.ts';
+import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { describeDuration } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { useNow } from '../hooks.ts';

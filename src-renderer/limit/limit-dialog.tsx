@@ -1,7 +1,7 @@
 import { useEffect, useRef, type ReactElement } from 'react';
-import { describePool } from '../../src-main/contract/leaks/pool.ts';
-import type { LimitChange, LimitResult, ReadyLimitPlan } from '../../src-main/contract/limit/limit.ts';
-import { describePersistence } from '../../src-main/contract/limit/wording.ts';
+import { describePersistence } from '../../src-main/contract/terminals/limit-wording.ts';
+import type { LimitChange, LimitResult, ReadyLimitPlan } from '../../src-main/contract/terminals/limit.ts';
+import { describePool } from '../../src-main/contract/terminals/pool.ts';
 import { capitalised } from '../../src-main/contract/text/display-text.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';

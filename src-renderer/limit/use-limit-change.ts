@@ -4,7 +4,7 @@ import type {
   LimitPlan,
   LimitResult,
   ReadyLimitPlan,
-} from '../../src-main/contract/limit/limit.ts';
+} from '../../src-main/contract/terminals/limit.ts';
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { request } from '../bridge.ts';
 import { useLoaded } from '../hooks.ts';

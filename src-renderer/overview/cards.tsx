@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { worrying } from '../../src-main/contract/hung/hung.ts';
-import { poolPercent, usablePool } from '../../src-main/contract/leaks/pool.ts';
-import type { Usage } from '../../src-main/contract/leaks/usage.ts';
+import { poolPercent, usablePool } from '../../src-main/contract/terminals/pool.ts';
+import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { useStore } from '../store.ts';
 
 export function Cards({ usage }: { usage: Usage }): ReactElement {

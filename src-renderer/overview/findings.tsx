@@ -1,15 +1,19 @@
 import type { ReactElement } from 'react';
+import { choicesForFinding } from '../../src-main/contract/remedies/choices.ts';
+import { describeOffers } from '../../src-main/contract/remedies/offer-wording.ts';
+import { CLEAN_ALL } from '../../src-main/contract/remedies/requests.ts';
 import {
   findingKey,
   groupFindings,
   type FindingGroup,
-} from '../../src-main/contract/leaks/finding-groups.ts';
-import { isAllClear } from '../../src-main/contract/leaks/pool.ts';
-import type { Usage } from '../../src-main/contract/leaks/usage.ts';
-import { describeMembers, describePlace, describeVerdict } from '../../src-main/contract/leaks/wording.ts';
-import { choicesForFinding } from '../../src-main/contract/remedies/choices.ts';
-import { describeOffers } from '../../src-main/contract/remedies/offer-wording.ts';
-import { CLEAN_ALL } from '../../src-main/contract/remedies/requests.ts';
+} from '../../src-main/contract/terminals/finding-groups.ts';
+import { isAllClear } from '../../src-main/contract/terminals/pool.ts';
+import type { Usage } from '../../src-main/contract/terminals/usage.ts';
+import {
+  describeMembers,
+  describePlace,
+  describeVerdict,
+} from '../../src-main/contract/terminals/wording.ts';
 import { describeClock } from '../../src-main/contract/text/moments.ts';
 import { request } from '../bridge.ts';
 import { Empty } from '../components/notice.tsx';

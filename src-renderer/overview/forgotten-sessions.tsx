@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Usage } from '../../src-main/contract/leaks/usage.ts';
 import { closeChoice } from '../../src-main/contract/remedies/choices.ts';
 import { mayHaveForgottenSessions } from '../../src-main/contract/remedies/requests.ts';
+import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { plural } from '../../src-main/contract/text/quantities.ts';
 import { RemedyButtons } from '../remedies/remedy-buttons.tsx';
 

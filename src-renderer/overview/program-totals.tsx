@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ProgramTotal } from '../../src-main/contract/leaks/usage.ts';
+import type { ProgramTotal } from '../../src-main/contract/terminals/usage.ts';
 
 /** The Processes view has the rest. */
 const MAX_ROWS = 8;

@@ -9,8 +9,8 @@ import {
   XAxis,
   YAxis,
 } from 'recharts';
-import type { Usage } from '../../src-main/contract/leaks/usage.ts';
 import { RANGES, totalOf, type Chart, type Sample } from '../../src-main/contract/monitor/history.ts';
+import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { MINUTE_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
 import { withBreaks } from '../components/breaks.ts';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import type { Usage } from '../../src-main/contract/leaks/usage.ts';
 import { describePeak, describeUnmeasured, type Recap } from '../../src-main/contract/monitor/recap.ts';
+import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { describeClock, describeMoment } from '../../src-main/contract/text/moments.ts';
 import { plural } from '../../src-main/contract/text/quantities.ts';
 import { MINUTE_MS } from '../../src-main/contract/units.ts';

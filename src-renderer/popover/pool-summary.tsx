@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Glance } from '../../src-main/contract/app/popover.ts';
-import { describePool, poolPercent } from '../../src-main/contract/leaks/pool.ts';
+import { describePool, poolPercent } from '../../src-main/contract/terminals/pool.ts';
 import { HourChart } from './hour-chart.tsx';
 
 export function PoolSummary({ glance }: { glance: Glance }): ReactElement {

@@ -1,4 +1,4 @@
-import type { ProcessReport } from '../../src-main/contract/leaks/usage.ts';
+import type { ProcessReport } from '../../src-main/contract/terminals/usage.ts';
 
 export interface Column {
   key: keyof Pick<

@@ -1,11 +1,11 @@
 import { Fragment, type ReactElement } from 'react';
-import { groupSize } from '../../src-main/contract/leaks/finding-groups.ts';
-import type { FindingReport, ProcessReport, ScoreParts } from '../../src-main/contract/leaks/usage.ts';
-import { describeVerdict } from '../../src-main/contract/leaks/wording.ts';
-import { describeUsual } from '../../src-main/contract/monitor/usual.ts';
 import { processKey } from '../../src-main/contract/processes/process-ref.ts';
 import { choicesForProcess } from '../../src-main/contract/remedies/choices.ts';
 import { describeOffers } from '../../src-main/contract/remedies/offer-wording.ts';
+import { groupSize } from '../../src-main/contract/terminals/finding-groups.ts';
+import type { FindingReport, ProcessReport, ScoreParts } from '../../src-main/contract/terminals/usage.ts';
+import { describeUsual } from '../../src-main/contract/terminals/usual.ts';
+import { describeVerdict } from '../../src-main/contract/terminals/wording.ts';
 import { describeDateTime } from '../../src-main/contract/text/moments.ts';
 import { StateLegend } from '../components/states.tsx';
 import { RaiseLimitButton } from '../limit/raise-limit-button.tsx';

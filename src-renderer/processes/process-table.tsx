@@ -7,10 +7,10 @@ import {
   type ReactElement,
   type ReactNode,
 } from 'react';
-import { byFamily, treeName, type FamilyRow } from '../../src-main/contract/leaks/families.ts';
-import type { ProcessReport } from '../../src-main/contract/leaks/usage.ts';
 import { isSameProcess } from '../../src-main/contract/processes/process-ref.ts';
 import { endRequest } from '../../src-main/contract/remedies/requests.ts';
+import { byFamily, treeName, type FamilyRow } from '../../src-main/contract/terminals/families.ts';
+import type { ProcessReport } from '../../src-main/contract/terminals/usage.ts';
 import { LIST_STEPS } from '../components/list-steps.ts';
 import { askAbout, select, useStore } from '../store.ts';
 import { useBrowsing } from './browsing.ts';

@@ -1,6 +1,6 @@
 import { useCallback, type ReactElement } from 'react';
 import { Line, LineChart, XAxis, YAxis } from 'recharts';
-import type { ProcessReport } from '../../src-main/contract/leaks/usage.ts';
+import type { ProcessReport } from '../../src-main/contract/terminals/usage.ts';
 import { request } from '../bridge.ts';
 import { withBreaks } from '../components/breaks.ts';
 import { useScanned } from '../hooks.ts';

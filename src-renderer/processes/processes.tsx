@@ -1,6 +1,6 @@
 import { useMemo, type ReactElement } from 'react';
-import type { Usage } from '../../src-main/contract/leaks/usage.ts';
 import { isSameProcess } from '../../src-main/contract/processes/process-ref.ts';
+import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { Empty } from '../components/notice.tsx';
 import { WithUsage } from '../components/with-usage.tsx';
 import { useStore } from '../store.ts';

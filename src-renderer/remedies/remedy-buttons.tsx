@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { ProcessReport } from '../../src-main/contract/leaks/usage.ts';
 import { primaryChoice, type Choice } from '../../src-main/contract/remedies/choices.ts';
+import type { ProcessReport } from '../../src-main/contract/terminals/usage.ts';
 import { Menu, type MenuItem } from '../components/menu.tsx';
 import { askAbout, reportOn } from '../store.ts';
 

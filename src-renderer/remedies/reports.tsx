@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import { groupBy } from '../../src-main/contract/collections.ts';
-import type { Resume } from '../../src-main/contract/remedies/particulars.ts';
+import type { Resume } from '../../src-main/contract/remedies/details.ts';
 import {
   describeChange,
   describePlanEffect,

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Resume } from '../../src-main/contract/remedies/particulars.ts';
+import type { Resume } from '../../src-main/contract/remedies/details.ts';
 import { RESUME_LEAD } from '../../src-main/contract/remedies/wording.ts';
 import { request } from '../bridge.ts';
 import { WholeWords } from '../components/whole-words.tsx';

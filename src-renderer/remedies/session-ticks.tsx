@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { TmuxSession } from '../../src-main/contract/remedies/particulars.ts';
+import type { TmuxSession } from '../../src-main/contract/remedies/details.ts';
 import { describeSession } from '../../src-main/contract/remedies/plan-wording.ts';
 
 interface Props {

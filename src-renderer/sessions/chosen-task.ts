@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { TaskPointer } from '../../src-main/contract/monitor/tasks.ts';
+import type { TaskPointer } from '../../src-main/contract/tasks/waiting.ts';
 
 /** It outlives the window, which is destroyed whenever it is closed. */
 export const useChosenTask = create<{ chosen: TaskPointer | null }>()(

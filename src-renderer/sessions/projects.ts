@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import { pointsAt, type TaskPointer } from '../../src-main/contract/monitor/tasks.ts';
-import type { ProjectSummary, TaskSummary } from '../../src-main/contract/sessions/tasks.ts';
+import type { ProjectSummary, TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
+import { pointsAt, type TaskPointer } from '../../src-main/contract/tasks/waiting.ts';
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { request, subscribe } from '../bridge.ts';
 import { poll } from '../poll.ts';

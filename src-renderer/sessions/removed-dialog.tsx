@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
-import { keyOfTask, pointerTo, repositoryName } from '../../src-main/contract/monitor/tasks.ts';
-import { KEEP_DAYS, nameKeptFiles, type RemovedTask } from '../../src-main/contract/sessions/removed.ts';
-import { nameOf, type ProjectSummary } from '../../src-main/contract/sessions/tasks.ts';
+import { KEEP_DAYS, nameKeptFiles, type RemovedTask } from '../../src-main/contract/tasks/removed.ts';
+import { nameOf, type ProjectSummary } from '../../src-main/contract/tasks/tasks.ts';
+import { keyOfTask, pointerTo, repositoryName } from '../../src-main/contract/tasks/waiting.ts';
 import { errorMessage, escapeControls } from '../../src-main/contract/text/display-text.ts';
 import { describeMoment } from '../../src-main/contract/text/moments.ts';
 import { Dialog } from '../components/dialog.tsx';

@@ -1,6 +1,6 @@
 import { useEffect, useState, type ReactElement } from 'react';
 import { sum } from '../../src-main/contract/collections.ts';
-import { keyOfTask, pointerTo } from '../../src-main/contract/monitor/tasks.ts';
+import { keyOfTask, pointerTo } from '../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../src-main/contract/text/display-text.ts';
 import { Empty, Notice } from '../components/notice.tsx';
 import { useChosenTask } from './chosen-task.ts';

@@ -1,7 +1,7 @@
-import { pointerTo, type TaskPointer } from '../../src-main/contract/monitor/tasks.ts';
-import { KEEP_DAYS, type RemovedTask } from '../../src-main/contract/sessions/removed.ts';
-import { addressOf, type TaskAddress } from '../../src-main/contract/sessions/requests.ts';
-import { isLive, nameOf, type TaskSummary } from '../../src-main/contract/sessions/tasks.ts';
+import { KEEP_DAYS, type RemovedTask } from '../../src-main/contract/tasks/removed.ts';
+import { addressOf, type TaskAddress } from '../../src-main/contract/tasks/requests.ts';
+import { isLive, nameOf, type TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
+import { pointerTo, type TaskPointer } from '../../src-main/contract/tasks/waiting.ts';
 import { request } from '../bridge.ts';
 import { chooseTask } from './chosen-task.ts';
 import { refreshProjects, useProjects } from './projects.ts';

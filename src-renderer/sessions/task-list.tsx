@@ -1,6 +1,6 @@
 import type { KeyboardEvent, ReactElement } from 'react';
-import { keyOfTask, pointerTo, repositoryName, waitingFirst } from '../../src-main/contract/monitor/tasks.ts';
-import { nameOf, type ProjectSummary, type TaskSummary } from '../../src-main/contract/sessions/tasks.ts';
+import { nameOf, type ProjectSummary, type TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
+import { keyOfTask, pointerTo, repositoryName, waitingFirst } from '../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../src-main/contract/text/display-text.ts';
 import { LIST_STEPS } from '../components/list-steps.ts';
 import { chooseTask } from './chosen-task.ts';

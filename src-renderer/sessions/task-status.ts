@@ -1,4 +1,4 @@
-import { statusName, type TaskSummary } from '../../src-main/contract/sessions/tasks.ts';
+import { statusName, type TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
 
 export interface Standing {
   label: string;

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import { keyOfTask, type TaskPointer } from '../../src-main/contract/monitor/tasks.ts';
-import { isLive, type TaskSummary } from '../../src-main/contract/sessions/tasks.ts';
+import { isLive, type TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
+import { keyOfTask, type TaskPointer } from '../../src-main/contract/tasks/waiting.ts';
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { findTask, refreshProjects, useProjects } from './projects.ts';
 

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import type { Snapshot, View } from '../monitor/snapshot.ts';
-import type { TaskPointer } from '../monitor/tasks.ts';
 import type { ProcessRef } from '../processes/process-ref.ts';
 import type { RemedyRequest } from '../remedies/plan.ts';
 import type { SelfTest, Step } from '../self-test/self-test.ts';
-import { attachParams, taskParams } from '../sessions/requests.ts';
-import { sizeSchema, type Parting } from '../sessions/terminal.ts';
+import { attachParams, taskParams } from '../tasks/requests.ts';
+import { sizeSchema, type Parting } from '../tasks/terminal.ts';
+import type { TaskPointer } from '../tasks/waiting.ts';
 
 const link = z.int();
 

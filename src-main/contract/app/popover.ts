@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Pool, PoolLevel } from '../leaks/usage.ts';
-import type { TaskPointer } from '../monitor/tasks.ts';
+import type { TaskPointer } from '../tasks/waiting.ts';
+import type { Pool, PoolLevel } from '../terminals/usage.ts';
 import type { Reply } from './ipc.ts';
 
 // The popover's page imports only types from here, so that it loads no library but React.

@@ -1,9 +1,5 @@
 import * as z from 'zod';
 import { hungFactsSchema } from '../hung/hung.ts';
-import { bugReportSchema } from '../leaks/bug-report.ts';
-import { usageSchema } from '../leaks/usage.ts';
-import { limitFactsSchema } from '../limit/limit.ts';
-import { cacheSchema } from '../monitor/cache.ts';
 import { recapSchema } from '../monitor/recap.ts';
 import {
   cleanFactsSchema,
@@ -12,6 +8,10 @@ import {
   restartFactsSchema,
 } from '../remedies/result.ts';
 import { selfTestSchema } from '../self-test/self-test.ts';
+import { bugReportSchema } from '../terminals/bug-report.ts';
+import { cacheSchema } from '../terminals/cache.ts';
+import { limitFactsSchema } from '../terminals/limit.ts';
+import { usageSchema } from '../terminals/usage.ts';
 import { envelopeSchema } from './envelope.ts';
 import { helpSchema } from './help.ts';
 

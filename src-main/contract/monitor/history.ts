@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { groupBy, type NonEmpty } from '../collections.ts';
-import { stateCountsSchema } from '../leaks/usage.ts';
+import { stateCountsSchema } from '../terminals/usage.ts';
 import { DAY_MS, HOUR_MS } from '../units.ts';
 
 const WEEK_DAYS = 7;

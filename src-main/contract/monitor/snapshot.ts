@@ -1,9 +1,9 @@
 import type { HungState } from '../hung/hung.ts';
-import type { Usage } from '../leaks/usage.ts';
 import { DEFAULTS } from '../settings/settings.ts';
+import type { TaskPointer, WaitingTask } from '../tasks/waiting.ts';
+import type { Usage } from '../terminals/usage.ts';
 import type { Forecast } from './history.ts';
 import { INTEGRATIONS_OFF, type IntegrationsStatus } from './integrations.ts';
-import type { TaskPointer, WaitingTask } from './tasks.ts';
 
 /** Snoozing this key is the pause: no alerts and nothing automatic, while scans go on. */
 export const EVERYTHING = 'everything';

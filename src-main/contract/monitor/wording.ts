@@ -1,8 +1,8 @@
-import { describeBlindSpots } from '../leaks/blind-spots.ts';
-import { groupFindings, type FindingGroup } from '../leaks/finding-groups.ts';
-import { describePool, POOL_STATES } from '../leaks/pool.ts';
-import type { Usage } from '../leaks/usage.ts';
-import { describeGroup } from '../leaks/wording.ts';
+import { describeBlindSpots } from '../terminals/blind-spots.ts';
+import { groupFindings, type FindingGroup } from '../terminals/finding-groups.ts';
+import { describePool, POOL_STATES } from '../terminals/pool.ts';
+import type { Usage } from '../terminals/usage.ts';
+import { describeGroup } from '../terminals/wording.ts';
 import { describeDuration } from '../text/quantities.ts';
 import { HOUR_MS, MINUTE_MS } from '../units.ts';
 import type { Forecast } from './history.ts';

@@ -1,5 +1,5 @@
-import { groupFindings, type FindingGroup } from '../leaks/finding-groups.ts';
-import type { ProcessReport, Usage } from '../leaks/usage.ts';
+import { groupFindings, type FindingGroup } from '../terminals/finding-groups.ts';
+import type { ProcessReport, Usage } from '../terminals/usage.ts';
 import { labelOffer } from './offer-wording.ts';
 import type { RemedyRequest } from './plan.ts';
 import { mayHaveForgottenSessions, requestFor } from './requests.ts';

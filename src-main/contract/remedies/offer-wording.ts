@@ -1,4 +1,4 @@
-import type { Offer } from '../leaks/usage.ts';
+import type { Offer } from '../terminals/usage.ts';
 import { plural } from '../text/quantities.ts';
 
 const VERBS: Record<string, string> = { release: 'Release', restart: 'Restart', end: 'End' };

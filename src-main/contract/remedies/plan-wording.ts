@@ -1,8 +1,8 @@
-import { effectOf } from '../leaks/wording.ts';
+import { effectOf } from '../terminals/wording.ts';
 import { capitalised } from '../text/display-text.ts';
 import { describeDuration, plural } from '../text/quantities.ts';
+import type { Release, TmuxSession } from './details.ts';
 import { describeOffers } from './offer-wording.ts';
-import type { Release, TmuxSession } from './particulars.ts';
 import type { Plan, Target } from './plan.ts';
 import { describeQuitEffect } from './quit-wording.ts';
 import { countDeeds, describeLeft } from './wording.ts';

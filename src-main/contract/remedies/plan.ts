@@ -1,13 +1,7 @@
 import * as z from 'zod';
-import { commandOutlineSchema, endedSessionSchema, offerSchema } from '../leaks/usage.ts';
 import { processRefSchema } from '../processes/process-ref.ts';
-import {
-  leftSchema,
-  releaseRouteSchema,
-  releaseSchema,
-  resumeSchema,
-  tmuxSessionSchema,
-} from './particulars.ts';
+import { commandOutlineSchema, endedSessionSchema, offerSchema } from '../terminals/usage.ts';
+import { leftSchema, releaseRouteSchema, releaseSchema, resumeSchema, tmuxSessionSchema } from './details.ts';
 
 /** More processes than any machine has with a PTY; it bounds what a message can make Honk do. */
 const MAX_TARGETS = 10_000;

@@ -1,5 +1,5 @@
 import { groupBy, sum } from '../collections.ts';
-import type { Offer, ProcessReport } from '../leaks/usage.ts';
+import type { Offer, ProcessReport } from '../terminals/usage.ts';
 import type { Plan, RemedyRequest, Wanted } from './plan.ts';
 import type { Attempt, Result } from './result.ts';
 import { RELEASE_ROUTES } from './routes.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { endedSessionSchema } from '../leaks/usage.ts';
-import { releaseRouteSchema } from './particulars.ts';
+import { endedSessionSchema } from '../terminals/usage.ts';
+import { releaseRouteSchema } from './details.ts';
 import { mannerSchema, planSchema, skippedSchema, targetSchema, totalsSchema } from './plan.ts';
 
 const outcomeSchema = z.object({

@@ -1,7 +1,7 @@
 import { sum } from '../collections.ts';
 import { capitalised } from '../text/display-text.ts';
 import { plural } from '../text/quantities.ts';
-import type { Left } from './particulars.ts';
+import type { Left } from './details.ts';
 import type { Manner, Skipped, Target } from './plan.ts';
 
 export const RESUME_LEAD = 'Once it has ended, this takes up the latest conversation again:';

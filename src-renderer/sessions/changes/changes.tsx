@@ -1,9 +1,9 @@
 import { useCallback, useEffect, type ReactElement } from 'react';
 import { create } from 'zustand';
 import { sum } from '../../../src-main/contract/collections.ts';
-import { keyOfTask, pointerTo } from '../../../src-main/contract/monitor/tasks.ts';
-import type { TaskChanges } from '../../../src-main/contract/sessions/changes.ts';
-import type { TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import type { TaskChanges } from '../../../src-main/contract/tasks/changes.ts';
+import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
+import { keyOfTask, pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { plural } from '../../../src-main/contract/text/quantities.ts';
 import { request } from '../../bridge.ts';

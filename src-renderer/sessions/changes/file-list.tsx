@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useRef, type KeyboardEvent, type ReactElement } from 'react';
-import type { ChangedFile } from '../../../src-main/contract/sessions/changes.ts';
+import type { ChangedFile } from '../../../src-main/contract/tasks/changes.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { LIST_STEPS } from '../../components/list-steps.ts';
 

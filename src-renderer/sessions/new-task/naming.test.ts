@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { newTaskParams } from '../../../src-main/contract/sessions/requests.ts';
+import { newTaskParams } from '../../../src-main/contract/tasks/requests.ts';
 import { slugFor, slugProblem, titleFor } from './naming.ts';
 
 test.each([

@@ -1,4 +1,4 @@
-import { MAX_SLUG_LENGTH, MAX_TITLE_LENGTH } from '../../../src-main/contract/sessions/requests.ts';
+import { MAX_SLUG_LENGTH, MAX_TITLE_LENGTH } from '../../../src-main/contract/tasks/requests.ts';
 
 /** What git expects of a subject, which a squash takes from the title. */
 const SUGGESTED_TITLE_LENGTH = 72;

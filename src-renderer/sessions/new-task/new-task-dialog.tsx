@@ -6,8 +6,8 @@ import {
   type KeyboardEvent,
   type ReactElement,
 } from 'react';
-import type { NewTaskParams } from '../../../src-main/contract/sessions/requests.ts';
-import { nameOf } from '../../../src-main/contract/sessions/tasks.ts';
+import type { NewTaskParams } from '../../../src-main/contract/tasks/requests.ts';
+import { nameOf } from '../../../src-main/contract/tasks/tasks.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { request } from '../../bridge.ts';
 import { Dialog } from '../../components/dialog.tsx';

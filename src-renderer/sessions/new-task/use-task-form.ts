@@ -1,8 +1,8 @@
 import { useCallback } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { promptProblem, type NewTaskParams } from '../../../src-main/contract/sessions/requests.ts';
-import type { TaskChoices } from '../../../src-main/contract/sessions/tasks.ts';
+import { promptProblem, type NewTaskParams } from '../../../src-main/contract/tasks/requests.ts';
+import type { TaskChoices } from '../../../src-main/contract/tasks/tasks.ts';
 import { capitalised } from '../../../src-main/contract/text/display-text.ts';
 import { request } from '../../bridge.ts';
 import { useSettled } from '../../hooks.ts';

@@ -1,5 +1,5 @@
 import { useCallback, type ReactElement } from 'react';
-import type { TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { request } from '../../bridge.ts';
 import { Empty, Notice } from '../../components/notice.tsx';

@@ -1,5 +1,5 @@
 import { useCallback, useState, type ReactElement } from 'react';
-import { isLive, nameOf, type TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import { isLive, nameOf, type TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { plural } from '../../../src-main/contract/text/quantities.ts';
 import { request } from '../../bridge.ts';

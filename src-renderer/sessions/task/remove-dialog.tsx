@@ -1,11 +1,6 @@
 import { useCallback, type ReactElement } from 'react';
-import { KEEP_DAYS } from '../../../src-main/contract/sessions/removed.ts';
-import {
-  isLive,
-  nameOf,
-  RISK_OF_RUNNING,
-  type TaskSummary,
-} from '../../../src-main/contract/sessions/tasks.ts';
+import { KEEP_DAYS } from '../../../src-main/contract/tasks/removed.ts';
+import { isLive, nameOf, RISK_OF_RUNNING, type TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { capitalised, escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { request } from '../../bridge.ts';
 import { Notice } from '../../components/notice.tsx';

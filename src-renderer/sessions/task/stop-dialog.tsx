@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { nameOf, type TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import { nameOf, type TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { stopTask } from '../task-actions.ts';
 import { Question } from './question.tsx';
 

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
-import { pointerTo } from '../../../src-main/contract/monitor/tasks.ts';
-import { addressOf } from '../../../src-main/contract/sessions/requests.ts';
-import { canStart, isLive, type TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
+import { canStart, isLive, type TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
+import { pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
 import { openInEditor, startTask } from '../task-actions.ts';
 import type { Verb } from '../task-work.ts';
 import { MergeDialog } from './merge-dialog.tsx';

@@ -1,6 +1,6 @@
 import { lazy, Suspense, useState, type ReactElement } from 'react';
-import { pointerTo } from '../../../src-main/contract/monitor/tasks.ts';
-import { isLive, type TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import { isLive, type TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
+import { pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { Empty, Notice } from '../../components/notice.tsx';
 import { Dismissible } from '../dismissible.tsx';

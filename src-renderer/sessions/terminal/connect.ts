@@ -1,7 +1,7 @@
 import { FitAddon } from '@xterm/addon-fit';
 import type { AttachRefusal } from '../../../src-main/contract/app/ipc.ts';
-import type { TaskAddress } from '../../../src-main/contract/sessions/requests.ts';
-import type { Parting } from '../../../src-main/contract/sessions/terminal.ts';
+import type { TaskAddress } from '../../../src-main/contract/tasks/requests.ts';
+import type { Parting } from '../../../src-main/contract/tasks/terminal.ts';
 import { errorMessage } from '../../../src-main/contract/text/display-text.ts';
 import { request, subscribe } from '../../bridge.ts';
 import { openTerminal } from './open-terminal.ts';

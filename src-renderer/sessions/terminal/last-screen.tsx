@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useRef, type ReactElement } from 'react';
-import type { TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
-import type { Still } from '../../../src-main/contract/sessions/terminal.ts';
+import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
+import type { Still } from '../../../src-main/contract/tasks/terminal.ts';
 import { request } from '../../bridge.ts';
 import { Empty, Notice } from '../../components/notice.tsx';
 import { useLoaded } from '../../hooks.ts';

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState, type ReactElement } from 'react';
 import type { AttachRefusal } from '../../../src-main/contract/app/ipc.ts';
-import type { TaskSummary } from '../../../src-main/contract/sessions/tasks.ts';
+import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { Notice } from '../../components/notice.tsx';
 import { refreshProjects } from '../projects.ts';
 import { useAddress } from '../use-address.ts';

@@ -1,0 +1,81 @@
+import { existsSync, readFileSync } from 'node:fs';
+import * as z from 'zod';
+import { EVERYTHING } from '../../../contract/monitor/snapshot.ts';
+import { errorMessage } from '../../../contract/text/display-text.ts';
+import { describeClock } from '../../../contract/text/moments.ts';
+import { HOUR_MS } from '../../../contract/units.ts';
+import { PRIVATE_FILE } from '../../../system/file-modes.ts';
+import { ifPossible } from '../../../system/log.ts';
+import { createStateFolder, stateFile } from '../../../system/paths.ts';
+import { writeWhole } from '../../../system/whole-file.ts';
+import type { History } from '../history/history.ts';
+
+/** The buttons that snooze say "an hour". */
+const SNOOZE_MS = HOUR_MS;
+
+const fileSchema = z.object({ version: z.literal(1), until: z.record(z.string(), z.number()) });
+
+/**
+ * What the user has asked to be left alone for an hour. Forgetting that could end a process, so it has a file
+ * of its own, which no trouble with the history can touch. The history's copy is for the first release.
+ */
+export class Snoozes {
+  /** Why they will not outlive this process. */
+  warning: string | null = null;
+  readonly #history: History;
+  readonly #until: Map<string, number>;
+
+  constructor(history: History) {
+    this.#history = history;
+    const saved = ifPossible('read the snoozes', readSaved) ?? {};
+    this.#until = new Map([...history.snoozes(), ...Object.entries(saved)]);
+  }
+
+  set(keys: string[], snoozed: boolean): void {
+    const now = Date.now();
+    const until = snoozed ? now + SNOOZE_MS : now;
+    if (keys.includes(EVERYTHING)) this.#recordPause(now, until);
+    for (const key of keys) this.#until.set(key, until);
+    this.#save();
+    this.#history.snooze(keys, until);
+  }
+
+  /** Saves them again after a failure, or a deletion. */
+  keep(): void {
+    if (Object.keys(this.current()).length === 0 && this.warning === null) return;
+    if (this.warning !== null || !existsSync(stateFile('snoozes'))) this.#save();
+  }
+
+  current(): Record<string, number> {
+    return Object.fromEntries([...this.#until].filter(([, until]) => until > Date.now()));
+  }
+
+  #save(): void {
+    // One that was ended early stays for a while, to overrule a copy that the history could not update.
+    const recent = [...this.#until].filter(([, until]) => until > Date.now() - SNOOZE_MS);
+    try {
+      createStateFolder();
+      const text = JSON.stringify({ version: 1, until: Object.fromEntries(recent) });
+      writeWhole(stateFile('snoozes'), text, { mode: PRIVATE_FILE });
+      this.warning = null;
+    } catch (error) {
+      const cause = (error as NodeJS.ErrnoException).code ?? errorMessage(error);
+      this.warning = `Pauses and snoozes cannot be saved in ${stateFile('snoozes')} (${cause}), so a restart would lose them.`;
+    }
+  }
+
+  /** So that the morning's history says why the night was silent. */
+  #recordPause(time: number, until: number): void {
+    if (until > time) {
+      const body = 'Alerts, auto-release and auto-kill were held.';
+      this.#history.addEvent({ time, kind: 'pause', title: `Paused until ${describeClock(until)}`, body });
+    } else if (this.current()[EVERYTHING]) {
+      this.#history.addEvent({ time, kind: 'pause', title: 'Resumed', body: 'The pause was ended early.' });
+    }
+  }
+}
+
+function readSaved(): Record<string, number> {
+  const file = stateFile('snoozes');
+  return existsSync(file) ? fileSchema.parse(JSON.parse(readFileSync(file, 'utf8'))).until : {};
+}

@@ -1,0 +1,89 @@
+import { existsSync, rmSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import * as z from 'zod';
+import type { Snapshot } from '../../contract/monitor/snapshot.ts';
+import { errorMessage } from '../../contract/text/display-text.ts';
+import { PRIVATE_FILE } from '../../system/file-modes.ts';
+import { logFailure } from '../../system/log.ts';
+import { stateFile } from '../../system/paths.ts';
+import { callRpc, NoAnswer } from '../../system/rpc-client.ts';
+import { checkSocketPath, isNobodyListening } from '../../system/sockets.ts';
+import { writeWhole } from '../../system/whole-file.ts';
+
+const STATUS_LIMIT_MS = 5000;
+/** The other methods wait for a scan, or for a remedy that is under way. */
+const WORK_LIMIT_MS = 15_000;
+/** A monitor needs about a fifth of this to make its socket again; the rest is for a busy machine. */
+const COMEBACK_MS = 1000;
+
+/**
+ * The app and the daemon each hold a control socket for as long as they live. Each claims its own
+ * before it looks for the other's, so however their starts interleave, they never both watch.
+ */
+export type Role = 'app' | 'daemon';
+
+export const roleStatusSchema = z.object({
+  pid: z.int(),
+  /** What a daemon was started with. The first release does not say. */
+  flags: z.object({ scan_interval_secs: z.int(), auto_kill_threshold: z.int() }).partial().optional(),
+  scan_interval: z.int(),
+  auto_kill_threshold: z.int(),
+  /** The settings file is broken, so no remedy is applied until it is fixed. */
+  is_suspended: z.boolean().optional(),
+  /** Honk's files have been replaced or removed since it started. The first release does not say. */
+  outdated: z.boolean().optional(),
+  /** When each snooze ends, by its key. The first release does not say. */
+  snoozed: z.record(z.string(), z.number()).optional(),
+  /** From the monitor itself, since a full disk keeps them out of the cache. */
+  warnings: z.array(z.string()),
+});
+export type RoleStatus = z.infer<typeof roleStatusSchema>;
+
+export function troublesOf({ error, usage }: Snapshot): string[] {
+  return [...(error ? [`The scan failed: ${error}`] : []), ...(usage?.warnings ?? [])];
+}
+
+export function controlSocket(role: Role): string {
+  return checkSocketPath(stateFile(`${role}Socket`), 'HONK_STATE_DIR');
+}
+
+/** Null when that role is not running. */
+export async function ask<Result = true>(
+  role: Role,
+  method: 'status' | 'rescan' | 'open' | 'standBy' | 'stop' | 'snooze',
+  params: unknown = null,
+): Promise<Result | null> {
+  const limitMs = method === 'status' ? STATUS_LIMIT_MS : WORK_LIMIT_MS;
+  try {
+    return await callRpc<Result>(controlSocket(role), method, params, limitMs);
+  } catch (error) {
+    if (isNobodyListening(error) || (error as NodeJS.ErrnoException).code === 'ECONNRESET') return null;
+    if (!(error instanceof NoAnswer)) throw error;
+    const advice = `The ${role} may be stopped or stuck; the watching monitor’s PID is in ${stateFile('pid')}`;
+    throw new Error(`${errorMessage(error)}. ${advice}`, { cause: error });
+  }
+}
+
+export async function findMonitors(): Promise<Record<Role, RoleStatus | null> & { inCharge: Role | null }> {
+  const [app, daemon] = await Promise.all([
+    ask<RoleStatus>('app', 'status'),
+    ask<RoleStatus>('daemon', 'status'),
+  ]);
+  return { app, daemon, inCharge: app ? 'app' : daemon && 'daemon' };
+}
+
+/** Every monitor leaves a cache, so without one the state folder is new, or was deleted a moment ago. */
+export async function letMonitorsComeBack(): Promise<void> {
+  if (!existsSync(stateFile('cache'))) await delay(COMEBACK_MS);
+}
+
+/** For people and scripts only. Honk never reads it, so a stale one cannot get a stranger signalled. */
+export function setPidFile(pid: number | null): void {
+  try {
+    if (pid === null) rmSync(stateFile('pid'), { force: true });
+    else writeWhole(stateFile('pid'), `${pid}\n`, { mode: PRIVATE_FILE });
+  } catch (error) {
+    // A full disk must not stop the watching.
+    logFailure('The PID file is out of date', error);
+  }
+}

@@ -1,0 +1,56 @@
+import { unescape } from 'node:querystring';
+import type { Alert } from '../../../contract/monitor/snapshot.ts';
+import { escapeMarkup } from '../../../system/desktop-notice.ts';
+import { describeFailure, mayPass } from './webhook-failure.ts';
+
+/** A server may ask for a wait, but every later alert waits too. */
+const LONGEST_RETRY_WAIT_MS = 30_000;
+
+export type Message = Pick<Alert, 'title' | 'body'>;
+
+export interface Miss {
+  problem: string;
+  mayPass: boolean;
+}
+
+interface Effort {
+  retries: number;
+  timeLimitMs: number;
+  signal: AbortSignal;
+}
+
+/** Posts one message as Slack's incoming webhooks take it. Resolves to why it failed, or to null. */
+export async function deliver(url: string, { title, body }: Message, effort: Effort): Promise<Miss | null> {
+  try {
+    const { default: ky } = await import('ky');
+    const { address, headers } = splitCredentials(url);
+    const response = await ky.post(address, {
+      headers,
+      json: { text: escapeMarkup(`${title}\n${body}`), mrkdwn: false },
+      timeout: effort.timeLimitMs,
+      signal: effort.signal,
+      retry: {
+        limit: effort.retries,
+        methods: ['post'],
+        retryOnTimeout: true,
+        maxRetryAfter: LONGEST_RETRY_WAIT_MS,
+      },
+      redirect: 'manual',
+    });
+    await response.body?.cancel();
+    return null;
+  } catch (error) {
+    return { problem: describeFailure(error as Error), mayPass: mayPass(error as Error) };
+  }
+}
+
+/** `fetch` refuses a URL that has a user or a password. */
+function splitCredentials(url: string): { address: URL; headers: Record<string, string> } {
+  const address = new URL(url);
+  if (address.username === '' && address.password === '') return { address, headers: {} };
+  // Unlike decodeURIComponent, this takes a lone % as it stands.
+  const credentials = unescape(`${address.username}:${address.password}`);
+  address.username = '';
+  address.password = '';
+  return { address, headers: { authorization: `Basic ${Buffer.from(credentials).toString('base64')}` } };
+}

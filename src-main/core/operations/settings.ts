@@ -1,0 +1,69 @@
+import * as z from 'zod';
+import {
+  conflictSchema,
+  editSchema,
+  protectedSchema,
+  settingsPageSchema,
+} from '../../contract/settings/editing.ts';
+import { withSecretMasked } from '../../contract/settings/webhook-mask.ts';
+import { webhookStamp } from '../../settings/webhook-stamp.ts';
+import { settingsFile } from '../../system/paths.ts';
+import { nameOf } from '../processes/describe.ts';
+import { readProtectList } from '../processes/protect-list.ts';
+import { nothing, operation } from './operation.ts';
+
+export const settings = operation({
+  surfaces: ['dashboard'],
+  request: nothing,
+  response: settingsPageSchema,
+  async run(_request, { scanner }) {
+    const loaded = scanner.settings();
+    return {
+      settings: withSecretMasked(loaded.settings),
+      webhook_stamp: webhookStamp(loaded.settings),
+      problem: loaded.problem,
+      is_last_good: loaded.isLastGood ?? false,
+      file: settingsFile(),
+    };
+  },
+});
+
+/** Returns the conflicts; when there are any, nothing was saved. */
+export const saveSettings = operation({
+  surfaces: ['dashboard'],
+  request: z.array(editSchema),
+  response: z.array(conflictSchema),
+  async run(edits, { monitor }) {
+    // Loaded on use, since the daemon never needs the TOML writer.
+    const { save } = await import('../../settings/save.ts');
+    const conflicts = save(edits);
+    await monitor.rescan();
+    return conflicts;
+  },
+});
+
+/** Posts to the webhook that the monitor is using. Its status in the snapshot says how that went. */
+export const testWebhook = operation({
+  surfaces: ['dashboard'],
+  request: nothing,
+  response: nothing,
+  async run(_request, { monitor }) {
+    await monitor.integrations.testWebhook();
+    await monitor.rescan(); // Its warning comes and goes with a scan.
+  },
+});
+
+/** What each of these entries would protect now, whether or not it is saved yet. */
+export const tryProtectList = operation({
+  surfaces: ['dashboard'],
+  request: z.array(z.string().min(1)),
+  response: z.array(protectedSchema),
+  async run(entries, { scanner }) {
+    const assessment = await scanner.scan('quick');
+    return readProtectList(entries).map(({ text, covers }) => {
+      const matches = assessment.ledger.tree.all.filter((each) => covers(each, assessment.label(each)));
+      const names = new Set(matches.map((each) => nameOf(assessment, each)));
+      return { entry: text, process_count: matches.length, names: [...names] };
+    });
+  },
+});

@@ -1,0 +1,103 @@
+import type { ProcessRef } from '../../contract/processes/process-ref.ts';
+import type { Pool, Usage } from '../../contract/terminals/usage.ts';
+import type { Evidence } from './evidence.ts';
+
+export const STDIN = 0;
+export const STDOUT = 1;
+export const STDERR = 2;
+
+/** A pool and an index in it. */
+export type PtyId = string;
+
+export interface ObservedPty {
+  id: PtyId;
+  path: string;
+  /** Whether it is in the pool that Honk itself would allocate from. */
+  inOwnPool: boolean;
+  /**
+   * `unknown` when it changed during the scan, or its pool could not be read. `unseen` when no readable
+   * process holds it, on a system that does not tell whether it is closed.
+   */
+  master: 'open' | 'closed' | 'unknown' | 'unseen';
+  /** When its session's leader exits, the kernel takes the slave from every process that holds it. */
+  isRevokedWithLeader?: boolean;
+  /** Time since the slave was last read or written. */
+  silentSecs: number | null;
+  /** A path to the slave, and when that node last changed. The stamp tells it from a later PTY with its index. */
+  node: { path: string; stamp: number } | null;
+}
+
+export interface Descriptor {
+  fd: number;
+  pty: PtyId;
+  end: 'master' | 'slave';
+}
+
+export interface ObservedProcess {
+  pid: number;
+  parentPid: number;
+  uid: number;
+  startId: string;
+  ageSecs: number;
+  /** `running` includes waiting for a disk. */
+  state: 'running' | 'sleeping' | 'stopped' | 'zombie';
+  leadsSession: boolean;
+  forkedWithoutExec: boolean;
+  ignoresHangup: boolean;
+  controllingPty: PtyId | null;
+  executable: string | null;
+  argv: string[];
+  folder: string | null;
+  cpuPercent: number;
+  memoryMb: number;
+  /** Its PTY descriptors; null when we may not read them. */
+  descriptors: Descriptor[] | null;
+  holdsDevTty: boolean;
+  /** The system gave no answer in time, so some of the above is missing though we may read it. */
+  hasStalled?: boolean;
+}
+
+/** It may hold either end of any PTY. */
+export function hidesPtys({ hasStalled, descriptors }: ObservedProcess): boolean {
+  return hasStalled === true && descriptors === null;
+}
+
+/** What the operating system said, before any judgement. */
+export interface Observation {
+  takenAt: number;
+  processes: ObservedProcess[];
+  ptys: ObservedPty[];
+  pool: Pool;
+  /** Whose limit `pool` is; the system's unless this says otherwise. */
+  poolLimit?: Usage['pool_limit'];
+  /** How far below its limit the pool is full. */
+  withheldPtys?: number;
+  /** PTYs that the kernel counts and the probe cannot find, where the kernel keeps such a count. */
+  unseenPtys?: number;
+}
+
+export function refOf({ pid, startId }: ObservedProcess): ProcessRef {
+  return { pid, start_id: startId };
+}
+
+/** A `quick` scan may rely on an earlier one. Whatever leads to a signal needs a `full` one. */
+export type Depth = 'quick' | 'full';
+
+/** A process that has gone, or cannot be read at all, is left out. */
+export type EvidenceByProcess = Map<ObservedProcess, Evidence>;
+
+export interface Probe {
+  /** Rejects when the scan fails: an empty observation always means an empty machine. */
+  observe(depth: Depth): Promise<Observation>;
+  /** Takes a closer look at some processes of the latest observation. */
+  examine(subjects: ObservedProcess[]): Promise<EvidenceByProcess>;
+  /** The kernel's own count, cheap enough to read every second. */
+  countPtys(): number;
+  /** The pool alone, where that can be had when a scan cannot. */
+  readPool?(): Promise<Pool>;
+  /** The start id of the live process with this PID, or null when there is none. */
+  identify(pid: number): Promise<string | null>;
+}
+
+/** Something that scanning needs is missing from this machine. */
+export class MissingPrerequisite extends Error {}

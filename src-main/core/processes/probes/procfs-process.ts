@@ -1,0 +1,136 @@
+import { readdirSync, readlinkSync, statSync } from 'node:fs';
+import { KIB } from '../../../contract/units.ts';
+import type { ObservedProcess } from '../observation.ts';
+import { readHoldings, type Holdings } from './procfs-descriptors.ts';
+import { parseCommandLine, parseStat, type ProcStat } from './procfs-formats.ts';
+import type { Mounts } from './procfs-mounts.ts';
+import { readText, unlessUnreadable } from './procfs-read.ts';
+
+// Start times count from boot, so after a reboot they could repeat.
+const BOOT = readText('/proc/sys/kernel/random/boot_id')?.split('-')[0];
+
+/** A PTY's descriptor takes about as long to read as this many threads' schedules. */
+const SCHEDULES_PER_PTY = 2;
+
+type Launch = Pick<ObservedProcess, 'executable' | 'argv'>;
+
+/** What was read of one process. While its marks stay the same, a later scan may use it again. */
+export interface Reading {
+  stat: ProcStat;
+  marks: Marks;
+  details: Launch & Holdings & Pick<ObservedProcess, 'startId' | 'uid' | 'folder' | 'memoryMb'>;
+}
+
+interface Marks {
+  statLine: string;
+  /** How long its first thread has run, in nanoseconds. A thread that has not run has opened nothing. */
+  schedule: string | null;
+  /** Its other threads show only in coarse CPU times, so their descriptors are counted too (Linux 6.2 on). */
+  descriptorCount?: number;
+  /** The schedules of all its threads, where those cost less to read than its PTYs. */
+  everySchedule?: string | null;
+}
+
+/** `hasSameParent` vouches for the one thing that changes in a process without a terminal while it does not run. */
+export function readProcess(
+  pid: number,
+  mounts: Mounts,
+  earlier?: Reading,
+  hasSameParent = false,
+): Reading | null {
+  // The marks are taken first, so that a change during the reading shows in the next scan.
+  const schedule = readSchedule(pid);
+  const hasNotRun = schedule !== null && schedule === earlier?.marks.schedule && earlier.stat.threads === 1;
+  if (
+    hasNotRun &&
+    hasSameParent &&
+    earlier.stat.state === 'sleeping' &&
+    earlier.stat.terminalIndex === null
+  ) {
+    return earlier;
+  }
+
+  const statLine = readText(`/proc/${pid}/stat`) ?? '';
+  const stat = statLine === earlier?.marks.statLine ? earlier.stat : parseStat(statLine);
+  if (!stat) return null;
+  const marks: Marks = { statLine, schedule };
+  if (stat.threads > 1) {
+    marks.descriptorCount = unlessUnreadable(() => statSync(`/proc/${pid}/fd`).size) ?? 0;
+    const ptyCount = earlier?.details.descriptors?.length ?? 0;
+    const isCheaper = stat.threads < ptyCount * SCHEDULES_PER_PTY;
+    if (schedule !== null && isCheaper) marks.everySchedule = readEverySchedule(pid);
+  }
+  if (earlier && isUnchanged(earlier, marks)) return earlier;
+
+  const status = readText(`/proc/${pid}/status`) ?? '';
+  const uid = /^Uid:\s+\d+\s+(\d+)/m.exec(status)?.[1];
+  if (!uid) return null;
+  const details = {
+    startId: startIdOf(stat),
+    uid: Number(uid),
+    folder: readLink(`/proc/${pid}/cwd`),
+    memoryMb: Number(/^VmRSS:\s+(\d+)/m.exec(status)?.[1] ?? 0) / KIB,
+    ...readLaunch(pid, stat),
+    ...readHoldings(pid, mounts),
+  };
+  return { stat, marks, details };
+}
+
+/** Whether its marks cover every thread, so that it cannot open or close anything unseen. */
+export function showsEveryChange({ stat, marks }: Reading): boolean {
+  return Boolean(stat.threads === 1 ? marks.schedule : marks.everySchedule);
+}
+
+function isUnchanged(earlier: Reading, now: Marks): boolean {
+  const { stat, marks, details } = earlier;
+  return (
+    stat.state !== 'running' &&
+    marks.statLine === now.statLine &&
+    marks.schedule === now.schedule &&
+    marks.descriptorCount === now.descriptorCount &&
+    marks.everySchedule === now.everySchedule &&
+    (showsEveryChange(earlier) || !details.descriptors?.length)
+  );
+}
+
+/** Null on a kernel that does not keep count. */
+function readSchedule(pid: number): string | null {
+  const line = readText(`/proc/${pid}/schedstat`);
+  return line?.startsWith('0 ') ? null : line;
+}
+
+/** A thread that came and went in between is missing, but the one that started it has run. */
+function readEverySchedule(pid: number): string | null {
+  const threads = unlessUnreadable(() => readdirSync(`/proc/${pid}/task`));
+  return threads?.map((id) => `${id} ${readText(`/proc/${pid}/task/${id}/schedstat`)}`).join('') ?? null;
+}
+
+export function readStartId(pid: number): string | null {
+  const stat = readLiveStat(pid);
+  return stat && startIdOf(stat);
+}
+
+/** Who has this PID now, without a scan. */
+export function readIdentity(pid: number): (Launch & { startId: string }) | null {
+  const stat = readLiveStat(pid);
+  return stat && { startId: startIdOf(stat), ...readLaunch(pid, stat) };
+}
+
+function readLiveStat(pid: number): ProcStat | null {
+  const stat = parseStat(readText(`/proc/${pid}/stat`) ?? '');
+  return stat?.state === 'zombie' ? null : stat;
+}
+
+function readLaunch(pid: number, { name }: ProcStat): Launch {
+  const executable = readLink(`/proc/${pid}/exe`);
+  const argv = parseCommandLine(readText(`/proc/${pid}/cmdline`) ?? '', executable);
+  return { executable, argv: argv.length > 0 ? argv : [`[${name}]`] };
+}
+
+function readLink(link: string): string | null {
+  return unlessUnreadable(() => readlinkSync(link))?.replace(/ \(deleted\)$/, '') ?? null;
+}
+
+function startIdOf({ startTicks }: ProcStat): string {
+  return `${BOOT}-${startTicks}`;
+}

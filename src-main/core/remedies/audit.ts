@@ -1,0 +1,131 @@
+import { statSync } from 'node:fs';
+import * as z from 'zod';
+import { processKey, type ProcessRef } from '../../contract/processes/process-ref.ts';
+import { targetSchema, type Plan } from '../../contract/remedies/plan.ts';
+import { attemptSchema, type Attempt } from '../../contract/remedies/result.ts';
+import { stringifyForStorage } from '../../contract/text/for-storage.ts';
+import { KIB } from '../../contract/units.ts';
+import { PRIVATE_FILE } from '../../system/file-modes.ts';
+import { linesFromEnd } from '../../system/lines-from-end.ts';
+import { logFailure } from '../../system/log.ts';
+import { createStateFolder, stateFile } from '../../system/paths.ts';
+import { appendWhole } from '../../system/whole-file.ts';
+import { outlineCommand } from '../processes/command-outline.ts';
+
+/** Over a thousand remedies, so that days of auto-release do not push the others out of Activity. */
+const RECENT_KIB = 2048;
+/** An intent comes before its outcome, and a clock that was wrong for a while puts entries out of order. */
+const MARGIN_ENTRIES = 2000;
+
+/** Who asked: a command such as `clean --pid`, or `dashboard`, `observer` or `auto-kill`. */
+export type Route = string;
+
+const entrySchema = targetSchema.extend({
+  version: z.literal(1),
+  time: z.iso.datetime(),
+  /** An `intent` is written before anything is done, and its `outcome` afterwards. */
+  event: z.enum(['intent', 'outcome']),
+  route: z.string(),
+  outcome: z.string().optional(),
+  // The session host's entries, and those of the first release, have neither of these.
+  remedy: z.string().optional(),
+  summary: z.string().optional(),
+  ...attemptSchema.pick({ paused_ms: true, given_up: true, freed_ptys: true }).shape,
+  /** By all the targets of one action. They may have shared PTYs, so it is not the sum of theirs. */
+  freed_together: z.int().optional(),
+});
+export type AuditEntry = z.infer<typeof entrySchema>;
+
+/** Throws when they are not on disk, and then nothing may be done. */
+export function recordIntents({ remedy, targets }: Plan, route: Route): void {
+  appendAudit(targets.map((target) => ({ event: 'intent', route, remedy, ...target })));
+}
+
+/** Never throws: the intents are recorded and carried out, so the result must still reach the caller. */
+export function recordOutcomes(
+  remedy: string,
+  attempts: (Attempt & Pick<AuditEntry, 'freed_together'>)[],
+  route: Route,
+): void {
+  try {
+    appendAudit(
+      attempts.map(({ success: _success, ...rest }) => ({ event: 'outcome', route, remedy, ...rest })),
+    );
+  } catch (error) {
+    logFailure('An outcome is missing from the audit trail', error);
+  }
+}
+
+/** Returns once the entries are on disk, and throws when they are not. */
+export function appendAudit(entries: Omit<AuditEntry, 'version' | 'time'>[]): void {
+  const time = new Date().toISOString();
+  const lines = entries.map((entry) => `${stringifyForStorage({ version: 1, time, ...entry })}\n`);
+  // A crash can leave half a line, which must not swallow the next entry.
+  const [unfinished] = linesFromEnd(stateFile('audit'));
+  if (unfinished) lines.unshift('\n');
+  createStateFolder();
+  appendWhole(stateFile('audit'), lines.join(''), { mode: PRIVATE_FILE, flush: true });
+}
+
+/** Changes with each entry, whichever process writes it. */
+export function auditRevision(): number | undefined {
+  return statSync(stateFile('audit'), { throwIfNoEntry: false })?.size;
+}
+
+/** Oldest first. */
+export function readRecentAudit(): AuditEntry[] {
+  const entries: AuditEntry[] = [];
+  let bytes = 0;
+  for (const line of linesFromEnd(stateFile('audit'))) {
+    bytes += line.length;
+    if (bytes > RECENT_KIB * KIB) break;
+    entries.push(...parseEntry(line));
+  }
+  return entries.reverse();
+}
+
+/** Oldest first. It has every entry from `since` on, and the intents of their outcomes. */
+export function readAuditBackTo(since: number): AuditEntry[] {
+  const entries: AuditEntry[] = [];
+  let olderInARow = 0;
+  for (const line of linesFromEnd(stateFile('audit'))) {
+    const [entry] = parseEntry(line);
+    if (!entry) continue;
+    olderInARow = Date.parse(entry.time) < since ? olderInARow + 1 : 0;
+    if (olderInARow > MARGIN_ENTRIES) break;
+    entries.push(entry);
+  }
+  return entries.reverse();
+}
+
+/** The keys of those among these processes that Honk has ever set out to end, by any route. */
+export function readSignalled(processes: ProcessRef[]): Set<string> {
+  const wanted = new Set(processes.map(processKey));
+  // Parsing every line of a year's trail would take seconds.
+  const mentionsOne = new RegExp(`"pid": ?(${processes.map(({ pid }) => pid).join('|')})\\D`);
+  const signalled = new Set<string>();
+  for (const line of linesFromEnd(stateFile('audit'))) {
+    const [entry] = mentionsOne.test(line) ? parseEntry(line) : [];
+    const isEnding = entry?.signal !== undefined && entry.signal !== 'SIGCONT';
+    if (isEnding && wanted.has(processKey(entry))) signalled.add(processKey(entry));
+  }
+  return signalled;
+}
+
+/** Empty for a line that a crash has cut short. */
+function parseEntry(line: string): AuditEntry[] {
+  const entry = entrySchema.safeParse(parseJson(line)).data;
+  if (!entry) return [];
+  // Version 0.1.0 stored whole command lines, and what is read here is sent on.
+  const outline =
+    entry.command_outline || outlineCommand({ executable: null, argv: entry.command.split(' ') });
+  return [{ ...entry, command: outline, command_outline: outline }];
+}
+
+function parseJson(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}

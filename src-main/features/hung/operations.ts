@@ -1,0 +1,74 @@
+import * as z from 'zod';
+import {
+  diagnosisRefSchema,
+  diagnosisSchema,
+  pastEpisodeSchema,
+  type PastEpisode,
+} from '../../contract/hung/hung.ts';
+import type { Activity } from '../../contract/monitor/history.ts';
+import { processRefSchema } from '../../contract/processes/process-ref.ts';
+import { nothing, operation } from '../../core/operations/operation.ts';
+import { execute } from '../../core/remedies/executor.ts';
+import { diagnose as saveDiagnosis } from './diagnosis.ts';
+import { resume as remedy } from './resume.ts';
+import { listDiagnoses, readDiagnosis } from './saved-diagnoses.ts';
+
+/** More than anyone scrolls through. */
+const MAX_EPISODES = 100;
+
+/** The hangs that are over, newest first. */
+export const hangs = operation({
+  surfaces: ['dashboard'],
+  request: nothing,
+  response: z.array(pastEpisodeSchema),
+  run: async (_request, { monitor }) => monitor.history.events('hang', MAX_EPISODES).map(withPid),
+});
+
+/** It ends nothing, so it needs no confirmation. */
+export const resume = operation({
+  surfaces: ['dashboard'],
+  request: processRefSchema,
+  response: nothing,
+  async run(subject, { scanner, route, monitor }) {
+    const { name } = monitor.hung.requireHung(subject);
+    const request = { remedy: remedy.kind, mode: 'named' as const, targets: [subject] };
+    const { result } = await execute(scanner, { remedy, request, route });
+    const { attempts, skipped } = result;
+    const [attempt] = attempts;
+    if (!attempt) throw new Error(`${name} was left alone: ${skipped[0]?.reason}.`);
+    if (!attempt.success) throw new Error(`${name} ${attempt.summary}.`);
+  },
+});
+
+/** Saves a report on a hung app, which stays with this episode. */
+export const diagnose = operation({
+  surfaces: ['dashboard'],
+  request: processRefSchema,
+  response: diagnosisRefSchema,
+  async run(subject, { scanner, monitor }) {
+    const app = monitor.hung.requireHung(subject);
+    const time = new Date();
+    await saveDiagnosis(scanner, app, time);
+    return { pid: app.pid, since: app.since, time: time.getTime() };
+  },
+});
+
+export const diagnoses = operation({
+  surfaces: ['dashboard'],
+  request: nothing,
+  response: z.array(diagnosisRefSchema),
+  run: async () => listDiagnoses(),
+});
+
+export const diagnosis = operation({
+  surfaces: ['dashboard'],
+  request: diagnosisRefSchema,
+  response: diagnosisSchema,
+  run: readDiagnosis,
+});
+
+/** The history keeps an episode as words alone. Two apps may hang at the same time, so that is not enough. */
+function withPid(episode: Activity): PastEpisode {
+  const pid = /\bPID (\d+)/.exec(episode.body)?.[1];
+  return { ...episode, pid: pid === undefined ? null : Number(pid) };
+}

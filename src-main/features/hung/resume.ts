@@ -1,0 +1,30 @@
+import { exitsBy } from '../../core/remedies/liveness.ts';
+import type { Remedy } from '../../core/remedies/remedy.ts';
+import { sendSignal } from '../../core/remedies/signal.ts';
+
+/** A signal that someone sent while it was stopped takes effect well within this. */
+const PENDING_SIGNAL_MS = 300;
+
+/** Continues a stopped process. It is for hung apps, so no finding offers it. */
+export const resume: Remedy = {
+  kind: 'resume',
+  manner: { verb: 'Resume', past: 'Resumed', endsProcesses: false },
+  isHarmless: true,
+
+  consider(_assessment, subjects) {
+    return {
+      steps: new Map(subjects.map((subject) => [subject, { reason: 'was stopped', signal: 'SIGCONT' }])),
+      refusals: new Map(),
+      consequences: { freed: new Set(), ended: [], hungUp: new Map() },
+    };
+  },
+
+  async act(target, { scanner }) {
+    const failure = sendSignal(target, 'SIGCONT');
+    if (failure) return failure;
+    const hasExited = await exitsBy(scanner, target, performance.now() + PENDING_SIGNAL_MS);
+    if (!hasExited) return { outcome: 'resumed', success: true, summary: 'was resumed' };
+    const summary = 'exited as soon as it was continued; an earlier signal may have been waiting';
+    return { outcome: 'ended', success: false, summary };
+  },
+};

@@ -1,0 +1,99 @@
+import type { App, Coverage } from '../../../contract/hung/hung.ts';
+import { processKey } from '../../../contract/processes/process-ref.ts';
+import { displayText } from '../../../contract/text/display-text.ts';
+import { SECOND_MS } from '../../../contract/units.ts';
+import { readInvocation } from '../../../core/processes/invocation.ts';
+import { readIdentity } from '../../../core/processes/probes/procfs-process.ts';
+import { readText } from '../../../core/processes/probes/procfs-read.ts';
+import { ownName } from '../../../core/processes/programs.ts';
+import { msUntilBeat } from '../../../system/beat.ts';
+import type { Report } from '../source.ts';
+import { PingBook } from './ping-book.ts';
+import { XDisplay } from './x11-display.ts';
+
+/** A round that comes this much later than planned means that the machine, Honk or the server was not running. */
+const LATE_MS = 2000;
+
+const COVERAGE: Coverage = process.env.WAYLAND_DISPLAY
+  ? {
+      coverage: 'partial',
+      coverage_detail: 'Only XWayland windows are watched. Native Wayland windows are not covered.',
+    }
+  : { coverage: 'full', coverage_detail: 'Watching X11 windows, by pinging them.' };
+
+export async function* x11Source(intervalSecs: number, signal: AbortSignal): AsyncGenerator<Report> {
+  const display = new XDisplay();
+  const book = new PingBook();
+  let wake = (): void => {};
+  let hasNews = false;
+  const stop = (): void => {
+    display.close();
+    wake();
+  };
+  signal.addEventListener('abort', stop);
+  try {
+    await display.open((window) => {
+      const changesVerdict = book.answered(window, performance.now());
+      if (!changesVerdict) return;
+      hasNews = true;
+      wake();
+    });
+    let previous = { now: performance.now(), wall: Date.now(), waitMs: 0 };
+    let hasReported = false;
+    while (true) {
+      hasNews = false;
+      const windows = (await display.listWindows()).flatMap((window) => {
+        const app = describeApp(window.pid);
+        return app ? [{ ...window, app, owner: processKey(app) }] : [];
+      });
+      const now = performance.now();
+      const wall = Date.now();
+      const elapsedMs = Math.max(wall - previous.wall, now - previous.now);
+      if (elapsedMs > previous.waitMs + LATE_MS) book.restart(previous.now, now);
+
+      const askable = windows.filter(({ answersPings }) => answersPings);
+      book.pinged(askable, now);
+      for (const { id } of askable) display.ping(id);
+
+      // The first report waits for every verdict, since a single scan has no second one.
+      hasReported ||= !book.awaitsFirstAnswers(now);
+      if (hasReported) {
+        const byOwner = new Map(windows.map(({ owner, app }) => [owner, app]));
+        const apps = [...byOwner].map(([owner, app]) => {
+          const responding = book.responding(owner, now);
+          return { ...app, responding, cause: responding === false ? causeOf(app.pid) : null };
+        });
+        yield { ...COVERAGE, push_available: false, apps };
+      }
+
+      const untilPastDeadlineMs = book.nextDeadline(now) - now + 1;
+      const untilNextRoundMs = Math.min(msUntilBeat(intervalSecs * SECOND_MS), untilPastDeadlineMs);
+      const waitMs = hasNews || signal.aborted ? 0 : untilNextRoundMs;
+      previous = { now, wall, waitMs };
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(resolve, waitMs);
+        wake = () => {
+          clearTimeout(timer);
+          resolve();
+        };
+      });
+    }
+  } finally {
+    signal.removeEventListener('abort', stop);
+    display.close();
+  }
+}
+
+/** Named after the process, not the window, so that what is shown is what would be ended. */
+function describeApp(pid: number): Omit<App, 'responding' | 'cause'> | null {
+  const identity = readIdentity(pid);
+  if (!identity) return null;
+  const name = displayText(ownName(readInvocation(identity)));
+  return { pid, start_id: identity.startId, name, bundle_id: null };
+}
+
+function causeOf(pid: number): App['cause'] {
+  const status = readText(`/proc/${pid}/status`) ?? '';
+  if (/^TracerPid:\s+[1-9]/m.test(status)) return 'debugger';
+  return /^State:\s+T/m.test(status) ? 'stopped' : null;
+}

@@ -1,0 +1,116 @@
+import * as z from 'zod';
+import { appSchema, type App, type HungApp, type HungState } from '../../contract/hung/hung.ts';
+import { isSameProcess, type ProcessRef } from '../../contract/processes/process-ref.ts';
+import { MINUTE_MS } from '../../contract/units.ts';
+import type { History } from '../../core/monitor/history/history.ts';
+import type { Scanner } from '../../core/processes/scanner.ts';
+import { followApps, type Update } from './follow.ts';
+import { isIgnored } from './ignore-list.ts';
+import type { Tracked } from './tracker.ts';
+import { describeHang, describeUnseenHang } from './wording.ts';
+
+/** A hang is noticed within seconds, and yet the apps are not woken all the time. */
+const INTERVAL_SECS = 3;
+/** An app that is hung before and after a shorter absence is taken to have been hung throughout. */
+const LONGEST_ABSENCE_MINUTES = 10;
+/** How often the history is told that the same hangs go on. */
+const NOTE_EVERY_MS = MINUTE_MS;
+
+const openHangsSchema = z.object({
+  seenAt: z.number(),
+  hangs: z.array(z.object({ app: appSchema, hungSince: z.number() })),
+});
+
+interface Owner {
+  ignoreList(): string[];
+  onChange(): void;
+}
+
+/** The monitor's watch on hung apps. It only advises: nothing here ends a process. */
+export class HungWatch {
+  readonly #history: History;
+  readonly #owner: Owner;
+  readonly #stopping = new AbortController();
+  #latest?: Update;
+  /** When the apps were last seen, by this monitor or an earlier one. */
+  #seenAt = 0;
+  #notedAt = 0;
+
+  constructor(history: History, owner: Owner) {
+    this.#history = history;
+    this.#owner = owner;
+  }
+
+  /** Null until the first report. */
+  get state(): HungState | null {
+    if (!this.#latest) return null;
+    const { report, tracked } = this.#latest;
+    const hung = tracked.flatMap(({ app, hungSince: since }) =>
+      since === null || report.coverage === 'none'
+        ? []
+        : [{ ...app, since, ignored: isIgnored(app, this.#owner.ignoreList()) }],
+    );
+    const watched = report.apps.filter(({ responding }) => responding !== null).length;
+    return { coverage: report.coverage, coverage_detail: report.coverage_detail, watched, hung };
+  }
+
+  async run(scanner: Scanner): Promise<void> {
+    const { signal } = this.#stopping;
+    for await (const update of followApps(scanner, INTERVAL_SECS, signal, this.#takeOver())) {
+      if (signal.aborted) return;
+      const before = JSON.stringify(this.state);
+      const wasWatching = this.#latest !== undefined && this.#latest.report.coverage !== 'none';
+      for (const { event, app, hungSince } of update.events) {
+        if (event === 'became_hung' || hungSince === null) continue;
+        const ending = event === 'process_exited' ? 'exited' : 'recovered';
+        if (wasWatching) this.#recordEnd(app, hungSince, ending);
+        else this.#recordUnseenEnd(app, hungSince, `Honk was not watching when PID ${app.pid} ${ending}.`);
+      }
+      this.#latest = update;
+      if (update.report.coverage !== 'none') this.#seenAt = Date.now();
+      if (update.events.length > 0 || Date.now() - this.#notedAt >= NOTE_EVERY_MS) this.#note(update.tracked);
+      if (JSON.stringify(this.state) !== before) this.#owner.onChange();
+    }
+  }
+
+  stop(): void {
+    this.#stopping.abort();
+    if (this.#latest) this.#note(this.#latest.tracked);
+  }
+
+  /** An action on a hung app is checked against this at the click, in case it has come round. */
+  requireHung(subject: ProcessRef): HungApp {
+    const app = this.state?.hung.find((each) => isSameProcess(each, subject));
+    if (!app) throw new Error(`PID ${subject.pid} is no longer hung, so it was left alone.`);
+    return app;
+  }
+
+  /** The hangs that an earlier monitor left open, so that a restart does not reset their clocks. */
+  #takeOver(): Tracked[] {
+    const { seenAt = 0, hangs = [] } = this.#history.notes.read('open hangs', openHangsSchema) ?? {};
+    this.#seenAt = seenAt;
+    if (Date.now() - seenAt <= LONGEST_ABSENCE_MINUTES * MINUTE_MS) return hangs;
+    for (const { app, hungSince } of hangs) {
+      this.#recordUnseenEnd(app, hungSince, `PID ${app.pid} was still hung when Honk stopped watching.`);
+    }
+    this.#note([]);
+    return [];
+  }
+
+  #note(tracked: Tracked[]): void {
+    const hangs = tracked.filter(({ hungSince }) => hungSince !== null);
+    this.#notedAt = Date.now();
+    // With no hang the note stays the same, and so costs no write.
+    this.#history.notes.keep('open hangs', { seenAt: hangs.length > 0 ? this.#seenAt : 0, hangs });
+  }
+
+  #recordEnd({ name, pid }: App, since: number, ending: string): void {
+    const title = describeHang(name, Date.now() - since);
+    this.#history.addEvent({ time: since, kind: 'hang', title, body: `PID ${pid} then ${ending}.` });
+  }
+
+  #recordUnseenEnd({ name }: App, since: number, body: string): void {
+    const title = describeUnseenHang(name, this.#seenAt - since);
+    this.#history.addEvent({ time: since, kind: 'hang', title, body });
+  }
+}

@@ -1,0 +1,73 @@
+import type { Alert } from '../../contract/monitor/snapshot.ts';
+import { isLive, type SessionNotice, type TaskSummary } from '../../contract/tasks/tasks.ts';
+import {
+  ATTENTION_PHRASES,
+  keyOfTask,
+  pointsAt,
+  repositoryName,
+  type TaskPointer,
+} from '../../contract/tasks/waiting.ts';
+import { escapeControls } from '../../contract/text/display-text.ts';
+
+/** The daemon never withdraws one, and runs for weeks. The desktop keeps no more than this either. */
+const MAX_OPEN = 50;
+
+/** Turns the session host's notices into alerts, and knows when they stop being true. */
+export class TaskAlerts {
+  readonly #open = new Map<string, SessionNotice>();
+
+  open(notice: SessionNotice): Alert {
+    const alert = alertFor(notice);
+    this.#open.delete(alert.key);
+    this.#open.set(alert.key, notice);
+    for (const key of [...this.#open.keys()].slice(0, -MAX_OPEN)) this.#open.delete(key);
+    return alert;
+  }
+
+  /** Returns the keys of the alerts that these tasks no longer bear out. */
+  closeUntrue(tasks: TaskSummary[]): string[] {
+    const untrue = [...this.#open].filter(([, notice]) => !tasks.some((task) => bearsOut(task, notice)));
+    const keys = untrue.map(([key]) => key);
+    for (const key of keys) this.#open.delete(key);
+    return keys;
+  }
+}
+
+function pointerOf(notice: SessionNotice): TaskPointer {
+  return { root: notice.project_root, name: notice.task };
+}
+
+function bearsOut(task: TaskSummary, notice: SessionNotice): boolean {
+  if (!pointsAt(pointerOf(notice), task)) return false;
+  const isAboutAttention = isLive(notice.status) && notice.attention !== null;
+  return isAboutAttention ? task.attention === notice.attention : task.status === notice.status;
+}
+
+function alertFor(notice: SessionNotice): Alert {
+  const task = pointerOf(notice);
+  const name = escapeControls(task.name);
+  const subject = task.root ? `${name} in ${repositoryName(task.root)}` : name;
+  const place = task.root ? ` In ${escapeControls(task.root)}.` : '';
+  const { what, detail } = describeNotice(notice);
+  return {
+    key: keyOfTask(task),
+    level: 'warning',
+    title: `${subject} ${what}`,
+    body: `${detail}${place}`,
+    view: 'sessions',
+    task,
+  };
+}
+
+function describeNotice({ status, attention, exit_code: code }: SessionNotice): {
+  what: string;
+  detail: string;
+} {
+  if (!isLive(status)) {
+    const exit = code ? `It exited with code ${code}. ` : '';
+    return { what: `has ${status}`, detail: `${exit}Its worktree is as the agent left it.` };
+  }
+  if (attention === null) return { what: 'has gone quiet', detail: 'It may be waiting for you.' };
+  const detail = attention === 'done' ? 'Review its changes, or reply.' : 'Its agent has asked for you.';
+  return { what: ATTENTION_PHRASES[attention], detail };
+}

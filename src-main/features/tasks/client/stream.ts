@@ -1,0 +1,86 @@
+import { connect } from 'node:net';
+import { JSONRPCErrorException } from 'json-rpc-2.0';
+import { WebSocket } from 'ws';
+import type { AttachParams } from '../../../contract/tasks/requests.ts';
+import type { Parting, Viewport } from '../../../contract/tasks/terminal.ts';
+import { ifPossible } from '../../../system/log.ts';
+import { hostMessageSchema, type HostMessage } from '../protocol.ts';
+import { hostSockets } from '../socket-paths.ts';
+import { findHost } from './host-socket.ts';
+
+/** A frozen host must not keep the user from detaching. */
+const CLOSE_LIMIT_MS = 2000;
+
+export interface Stream {
+  write(bytes: Uint8Array): void;
+  resize(viewport: Viewport): void;
+  setPaused(paused: boolean): void;
+  /** Resolves once the host has had all the input, or has proved unable to take it. */
+  close(): Promise<void>;
+  /** Resolves when the host ends the attachment. */
+  parted: Promise<Parting>;
+}
+
+export interface StreamListener {
+  onAttached?(): void;
+  onOutput(bytes: Buffer): void;
+}
+
+/** Without a host, it fails as any connection to a dead socket does. */
+export async function openStream(params: AttachParams, listener: StreamListener): Promise<Stream> {
+  const file = (await findHost()) ?? hostSockets()[0];
+  const socket = new WebSocket('ws://localhost/attach', {
+    createConnection: () => connect(file),
+    perMessageDeflate: false,
+    // Masking guards against web proxies, and there are none on a Unix socket.
+    generateMask: () => {},
+  });
+  let parting: Parting = { reason: 'host_lost' };
+  const parted = new Promise<Parting>((resolve) => socket.once('close', () => resolve(parting)));
+  const stream: Stream = {
+    write: (bytes) => socket.send(bytes),
+    resize: (viewport) => socket.send(JSON.stringify(viewport)),
+    setPaused(paused) {
+      if (paused) socket.pause();
+      else socket.resume();
+    },
+    async close() {
+      const timer = setTimeout(() => socket.terminate(), CLOSE_LIMIT_MS);
+      socket.resume();
+      socket.close();
+      await parted;
+      clearTimeout(timer);
+    },
+    parted,
+  };
+
+  return new Promise((resolve, reject) => {
+    // Once attached, an error closes the socket, and `parted` reports the host as lost.
+    socket.on('error', reject);
+    socket.once('close', () => reject(new Error('the session host closed the connection')));
+    socket.once('open', () => socket.send(JSON.stringify(params)));
+    socket.on('message', (data: Buffer, isBinary) => {
+      if (isBinary) {
+        if (socket.readyState === WebSocket.OPEN) listener.onOutput(data);
+        return;
+      }
+      const message = readMessage(data);
+      if (!message) {
+        socket.terminate();
+      } else if ('parting' in message) {
+        parting = message.parting;
+      } else if ('error' in message) {
+        reject(new JSONRPCErrorException(message.error.message, message.error.code, message.error.data));
+      } else {
+        listener.onAttached?.();
+        resolve(stream);
+      }
+    });
+  });
+}
+
+function readMessage(frame: Buffer): HostMessage | undefined {
+  return ifPossible('understand the session host', () =>
+    hostMessageSchema.parse(JSON.parse(frame.toString())),
+  );
+}

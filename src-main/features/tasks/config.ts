@@ -1,0 +1,84 @@
+import path from 'node:path';
+import * as z from 'zod';
+import { table, wholeNumber } from '../../contract/settings/settings.ts';
+import { DAY_SECS } from '../../contract/units.ts';
+import { readTomlFile, validateFile } from '../../settings/toml-file.ts';
+import { resolveAgents, type Agent } from './agents/agents.ts';
+import { refusal } from './errors.ts';
+import { agencyPath, globalConfigFile } from './layout.ts';
+
+/** More than any machine runs, so it only catches a slip of the keyboard. */
+const MAX_CONCURRENCY = 10_000;
+
+const COMMAND = 'a list such as ["claude", "--continue"]';
+const word = z.string({ error: COMMAND });
+const words = (example: string): z.ZodOptional<z.ZodArray<z.ZodString>> => {
+  const error = `a list such as ${example}`;
+  return z.array(z.string({ error }), { error }).optional();
+};
+const agentSchema = table({
+  command: z.tuple([word], word, { error: COMMAND }).optional(),
+  prompt: words('["--", "{prompt}"]'),
+  resume: words('["--continue"]'),
+});
+
+const COPY = 'a list of paths inside the repository, such as [".env"]';
+const staysInside = (file: string): boolean =>
+  !path.isAbsolute(file) && !['.', '..'].includes(path.normalize(file).split('/')[0] ?? '');
+const worktreeSchema = table({
+  copy: z.array(z.string({ error: COPY }).refine(staysInside, { error: COPY }), { error: COPY }).optional(),
+  setup: z.string({ error: 'a shell command, such as "npm ci"' }).optional(),
+});
+export type WorktreeConfig = z.infer<typeof worktreeSchema>;
+
+const fileSchema = table({
+  log_level: z.enum(['off', 'warn', 'info', 'debug', 'trace'], { error: 'off, warn, info, debug or trace' }),
+  idle_timeout_secs: wholeNumber(1, DAY_SECS),
+  dwell_secs: wholeNumber(0, DAY_SECS),
+  concurrency: wholeNumber(1, MAX_CONCURRENCY),
+  confirm_by_default: z.boolean({ error: 'true or false' }),
+  default_agent: z.string({ error: 'the name of an agent' }).optional(),
+  pty: table({ detach_keys: z.string({ error: 'keys such as "ctrl-p,ctrl-q"' }).optional() }),
+  worktree: worktreeSchema,
+  agents: z.record(z.string(), agentSchema, { error: 'a table of agents' }),
+});
+const partialSchema = fileSchema.partial();
+
+export interface AgencyConfig extends Omit<z.infer<typeof fileSchema>, 'agents'> {
+  agents: Map<string, Agent>;
+}
+
+const DEFAULTS = {
+  log_level: 'info',
+  idle_timeout_secs: 10,
+  dwell_secs: 2,
+  concurrency: Infinity,
+  confirm_by_default: false,
+} as const;
+
+/** Key by key, the file beside a task beats the main checkout's, which beats the global one. */
+export function loadAgencyConfig(root: string, home = root): AgencyConfig {
+  const global = readLayer(globalConfigFile());
+  const main = readLayer(agencyPath(root, 'config.toml'));
+  const own = home === root ? {} : readLayer(agencyPath(home, 'config.toml'));
+  return {
+    ...DEFAULTS,
+    ...global,
+    ...main,
+    ...own,
+    pty: { ...global.pty, ...main.pty, ...own.pty },
+    // Another checkout may be on a branch that an agent wrote.
+    worktree: { ...global.worktree, ...main.worktree },
+    agents: resolveAgents([global, main, own].map((layer) => layer.agents ?? {})),
+  };
+}
+
+export function agentNamed({ agents }: AgencyConfig, name: string): Agent {
+  const agent = agents.get(name);
+  if (agent) return agent;
+  throw refusal('params', `there is no agent "${name}"; choose from ${[...agents.keys()].join(', ')}`);
+}
+
+function readLayer(file: string): z.infer<typeof partialSchema> {
+  return validateFile(file, partialSchema, readTomlFile(file));
+}

@@ -1,0 +1,124 @@
+import { createHash } from 'node:crypto';
+import { promptProblem } from '../../../contract/tasks/requests.ts';
+import { hasConversation, invocationOf, takesPrompt, type Agent } from '../agents/agents.ts';
+import { UNNAMED } from '../agents/habits.ts';
+import type { AgencyConfig } from '../config.ts';
+import { taskVariables } from '../environment.ts';
+import { worktreeOf } from '../layout.ts';
+import { readRecord, type TaskRecord } from '../lifecycle/record.ts';
+import { readPrompt } from '../lifecycle/task-file.ts';
+import type { Task } from '../lifecycle/task.ts';
+import { refuseIfMissing, type Launch } from '../terminal/spawn.ts';
+import { afterSetup, isSetUp } from '../worktrees/setup.ts';
+
+type Conversation = NonNullable<TaskRecord['conversation']>;
+
+export interface LaunchPlan {
+  agent: Agent;
+  launch: Launch;
+  conversation: Conversation;
+  resumes: boolean;
+  notes: string[];
+}
+
+interface Wishes {
+  agent: Agent;
+  config: AgencyConfig;
+  env: NodeJS.ProcessEnv;
+  fresh: boolean;
+}
+
+/** What to run for a task whose worktree is ready: its set-up if that is due, and a first start or a resume. */
+export async function planLaunch(task: Task, { agent, config, env, fresh }: Wishes): Promise<LaunchPlan> {
+  const folder = worktreeOf(task);
+  const setup = isSetUp(task) ? '' : (config.worktree.setup ?? '');
+  const earlier = fresh ? null : await conversationToResume(task, agent, env);
+  const { prompt, notes } = promptFor(task, agent);
+  const conversation = earlier ?? {
+    id: crypto.randomUUID(),
+    agent: task.agent,
+    awaited_setup: setup !== '',
+    died_at_start: false,
+    prompt_hash: hashOf(prompt),
+  };
+  const resumes = earlier !== null;
+
+  const invocation = invocationOf(agent, {
+    worktree: folder,
+    env,
+    prompt,
+    conversation: conversation.id,
+    resumes,
+  });
+  const launch = {
+    command: invocation.command,
+    folder,
+    env: { ...env, ...invocation.env, ...taskVariables(task, prompt) },
+  };
+  // One that lives in the worktree may be made by the set-up.
+  if (setup === '' || !launch.command[0].includes('/')) refuseIfMissing(launch);
+  const command = setup === '' ? launch.command : afterSetup(task, setup, launch.command);
+  return {
+    agent,
+    launch: { ...launch, command },
+    conversation,
+    resumes,
+    notes: earlier ? notesOnResume(earlier, agent, prompt) : notes,
+  };
+}
+
+async function conversationToResume(
+  task: Task,
+  agent: Agent,
+  env: NodeJS.ProcessEnv,
+): Promise<Conversation | null> {
+  const { conversation } = readRecord(task);
+  if (!conversation) return unrecordedConversation(task, agent, env);
+  if (conversation.agent !== task.agent) return null;
+  const neverRan = conversation.awaited_setup && !isSetUp(task);
+  if (neverRan) return null;
+  if (!agent.isPreset) return conversation;
+  const isOnDisk = await hasConversation(agent, {
+    worktree: worktreeOf(task),
+    env,
+    conversation: conversation.id,
+  });
+  return (isOnDisk ?? !conversation.died_at_start) ? conversation : null;
+}
+
+/** The first release kept no record, so only the agent's own files can tell. */
+async function unrecordedConversation(
+  task: Task,
+  agent: Agent,
+  env: NodeJS.ProcessEnv,
+): Promise<Conversation | null> {
+  if (task.status === 'draft') return null;
+  const isOnDisk = await hasConversation(agent, { worktree: worktreeOf(task), env, conversation: UNNAMED });
+  return isOnDisk ? { id: UNNAMED, agent: task.agent, awaited_setup: false, died_at_start: false } : null;
+}
+
+/** A resume gives no prompt, which matters only when there is one that the conversation has not had. */
+function notesOnResume({ prompt_hash: given }: Conversation, agent: Agent, prompt: string): string[] {
+  if (prompt === '' || !takesPrompt(agent) || given === hashOf(prompt)) return [];
+  return [
+    'It resumed without its present prompt. To begin anew with that: stop it, then honk agency start --fresh.',
+  ];
+}
+
+function hashOf(prompt: string): string {
+  return createHash('sha256').update(prompt).digest('hex');
+}
+
+function promptFor(task: Task, agent: Agent): { prompt: string; notes: string[] } {
+  const body = readPrompt(task);
+  if (promptProblem(body) === null) {
+    const isUnheard = body !== '' && !takesPrompt(agent);
+    const note = `The agent ${task.agent} has no argument for a prompt, so it has this one only in AGENCY_TASK.`;
+    return { prompt: body, notes: isUnheard ? [note] : [] };
+  }
+  // Such a body was written by hand, or by an earlier release.
+  return {
+    prompt: `Your task is written in the file ${task.file}. Read it, and carry it out.`,
+    notes: ['The prompt does not fit in an argument, so the agent was told to read the task’s file.'],
+  };
+}

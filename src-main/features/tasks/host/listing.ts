@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { groupBy } from '../../../contract/collections.ts';
+import { nameOf, type ProjectSummary, type TaskList } from '../../../contract/tasks/tasks.ts';
+import { ifPossible, logFailure } from '../../../system/log.ts';
+import type { Repository } from '../git/repository.ts';
+import { readCatalog } from '../lifecycle/catalog.ts';
+import { knownRepositories, openRepository, rememberHome } from '../lifecycle/known-projects.ts';
+import { summariseProject } from '../lifecycle/projects.ts';
+import { listTasks, summarise } from '../lifecycle/summary.ts';
+import { gitFor } from '../lifecycle/task.ts';
+import { expireKeeps } from '../removed/listing.ts';
+import { isUnfinished } from '../worktrees/checkout.ts';
+import { lockLinkedHomes } from '../worktrees/linked-homes.ts';
+import { hasWorktree, relink } from '../worktrees/relink.ts';
+import type { Registry } from './registry.ts';
+
+export async function listProject(registry: Registry, folder: string): Promise<TaskList> {
+  const stranded = registry.strandedAt(folder).map(({ task, state }) => summarise(task, state));
+  if (stranded.length > 0 && !existsSync(folder)) return { tasks: stranded, problems: [] };
+
+  const repository = openRepository(folder);
+  const { tasks, problems } = await listTasks(repository, registry.runsIn(repository));
+  if (repository.gitFolder) await keepHouse(repository);
+  // It may have been moved or cloned here, and would otherwise be missing from the list of all.
+  if (tasks[0]) rememberHome(tasks[0].project_root);
+  return { tasks: [...tasks, ...stranded], problems };
+}
+
+async function keepHouse(repository: Repository): Promise<void> {
+  await mendAfterMove(repository);
+  ifPossible(`lock the checkouts of ${repository.root}`, () => lockLinkedHomes(repository));
+  await expireKeeps(repository);
+}
+
+/** An agent that still runs cannot commit until this is done. */
+async function mendAfterMove(repository: Repository): Promise<void> {
+  const broken = readCatalog(repository).tasks.filter((task) => !hasWorktree(task) && !isUnfinished(task));
+  for (const task of broken) {
+    await relink(gitFor(task), task).catch((error: unknown) =>
+      logFailure(`could not mend the worktree of ${nameOf(task)}`, error),
+    );
+  }
+}
+
+/** Every repository that has had tasks, and every agent that runs, wherever its repository has gone. */
+export async function listProjects(registry: Registry): Promise<ProjectSummary[]> {
+  const known = knownRepositories();
+  const ofRuns = registry.all.filter((run) => !run.isStranded).map(({ task }) => task.repository);
+  const repositories = groupBy([...known, ...ofRuns], ({ gitFolder, root }) => gitFolder ?? root);
+  const present = await Promise.all(
+    [...repositories.values()].map(([repository]) =>
+      summariseProject(repository, registry.runsIn(repository)),
+    ),
+  );
+
+  const stranded = groupBy(
+    registry.all.filter((run) => run.isStranded),
+    ({ task }) => task.home,
+  );
+  const missing = [...stranded].map(([root, runs]) => ({
+    root,
+    missing: true,
+    tasks: runs.map(({ task, state }) => summarise(task, state)),
+    problems: [],
+    agents: [],
+    removed: [],
+  }));
+  // What is left of a deleted repository may still look like a project.
+  return [...present.filter(({ root }) => !stranded.has(root)), ...missing];
+}

@@ -1,0 +1,142 @@
+import { existsSync, statSync } from 'node:fs';
+import { nameOf } from '../../../contract/tasks/tasks.ts';
+import { SECOND_MS } from '../../../contract/units.ts';
+import { ifPossible } from '../../../system/log.ts';
+import { asOlderVersion, type Agent } from '../agents/agents.ts';
+import type { AgencyConfig } from '../config.ts';
+import { gitFolderOf } from '../git/repository.ts';
+import type { HookEvent } from '../hook-events.ts';
+import {
+  forgetLastScreen,
+  readRecord,
+  setupMarkOf,
+  updateRecord,
+  writeLastScreen,
+} from '../lifecycle/record.ts';
+import type { TaskState } from '../lifecycle/summary.ts';
+import { readFields, writeStatus } from '../lifecycle/task-file.ts';
+import type { Task } from '../lifecycle/task.ts';
+import { Session, type Ending } from '../terminal/session.ts';
+import { isSetUp } from '../worktrees/setup.ts';
+import type { LaunchPlan } from './launch.ts';
+import { logStatus, writeHostLog } from './logs.ts';
+import { SshLink } from './ssh-link.ts';
+
+/** An agent that fails sooner, without having called a hook, cannot have got far with its prompt. */
+const START_SECS = 10;
+
+/** One start of a task: its session, and what is written down of it so that it outlives the host. */
+export class Run {
+  readonly id = crypto.randomUUID();
+  /** It changes when the task is found again after its repository has moved. */
+  task: Task;
+  readonly session: Session;
+  readonly config: AgencyConfig;
+  /** The folder that its processes name, even after a move. */
+  readonly worktree: string;
+  readonly ssh = new SshLink();
+  exitCode: number | null = null;
+  /** Set when it ended only because its agent is an older version, which is then started as this. */
+  olderAgent: Agent | null = null;
+  readonly #plan: LaunchPlan;
+  readonly #callerEnv: NodeJS.ProcessEnv;
+  readonly #startedAt = Date.now();
+  #hasCalledHook = false;
+
+  constructor(task: Task, plan: LaunchPlan, config: AgencyConfig, callerEnv: NodeJS.ProcessEnv) {
+    this.task = task;
+    this.config = config;
+    this.#callerEnv = callerEnv;
+    this.worktree = plan.launch.folder;
+    this.#plan = plan;
+    this.session = this.#spawn();
+    this.session.on('activity', () => logStatus(this.task, this.session.status, config.log_level));
+    this.session.on('exit', (ending) => this.#recordEnding(ending));
+    ifPossible(`forget the last screen of ${this.name}`, () => forgetLastScreen(task));
+    logStatus(task, 'running', config.log_level);
+    writeHostLog(
+      `${plan.resumes ? 'resumed' : 'started'} ${this.name} in ${task.home} as PID ${this.session.pid}`,
+    );
+  }
+
+  get name(): string {
+    return nameOf(this.task);
+  }
+
+  get state(): TaskState {
+    const { status, attention, isHungUp } = this.session;
+    return { status, attention, exit_code: this.exitCode, hung_up: isHungUp };
+  }
+
+  /** For another start: its caller's, with the key agent of the latest attach. */
+  get latestEnv(): NodeJS.ProcessEnv {
+    return { ...this.#callerEnv, SSH_AUTH_SOCK: this.ssh.target };
+  }
+
+  /** Its repository was moved or deleted. */
+  get isStranded(): boolean {
+    return ![this.task.home, gitFolderOf(this.task.repository)].every(existsSync);
+  }
+
+  hear(event: HookEvent): void {
+    this.#hasCalledHook = true;
+    this.session.setAttention(event === 'working' ? null : event);
+  }
+
+  /** It is written down first, so that a host killed a moment later cannot give an agent its prompt twice. */
+  #spawn(): Session {
+    const { launch, conversation } = this.#plan;
+    const earlier = readRecord(this.task);
+    const run = {
+      id: this.id,
+      worktree: this.worktree,
+      status: 'running',
+      exit_code: null,
+      attention: null,
+    } as const;
+    updateRecord(this.task, { run, conversation });
+    try {
+      const env = { ...launch.env, SSH_AUTH_SOCK: this.ssh.open(launch.env.SSH_AUTH_SOCK) };
+      return new Session({ ...launch, env }, this.config.idle_timeout_secs);
+    } catch (error) {
+      this.ssh.remove();
+      updateRecord(this.task, { run: earlier.run, conversation: earlier.conversation });
+      throw error;
+    }
+  }
+
+  #recordEnding(ending: Ending): void {
+    const { status, exitCode, still } = ending;
+    const { task, name } = this;
+    this.olderAgent = asOlderVersion(this.#plan.agent, ending);
+    this.exitCode = exitCode;
+    this.ssh.remove();
+    writeHostLog(
+      `${name} in ${task.home} ended: ${status}${exitCode === null ? '' : `, exit code ${exitCode}`}`,
+    );
+    // Whoever stopped it has seen to it.
+    const attention = status === 'stopped' ? null : this.session.attention;
+    const run = { id: this.id, worktree: this.worktree, status, exit_code: exitCode, attention };
+    ifPossible(`record the end of ${name}`, () =>
+      updateRecord(task, { run, conversation: this.#conversationAfter(status === 'failed') }),
+    );
+    ifPossible(`keep the last screen of ${name}`, () => writeLastScreen(task, still));
+    ifPossible(`write the status of ${name}`, () => {
+      const isDecidedByPerson = ['reviewed', 'merged'].includes(readFields(task).status);
+      if (!isDecidedByPerson) writeStatus(task, status);
+    });
+    logStatus(task, status, this.config.log_level);
+  }
+
+  #conversationAfter(hasFailed: boolean): LaunchPlan['conversation'] {
+    const { conversation, resumes } = this.#plan;
+    if (resumes) return conversation;
+    const setupEndedAt = statSync(setupMarkOf(this.task), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const livedMs = Date.now() - Math.max(this.#startedAt, setupEndedAt);
+    return {
+      ...conversation,
+      awaited_setup: conversation.awaited_setup && !isSetUp(this.task),
+      died_at_start: hasFailed && !this.#hasCalledHook && livedMs < START_SECS * SECOND_MS,
+    };
+  }
+}

@@ -1,0 +1,157 @@
+import { JSONRPCErrorException } from 'json-rpc-2.0';
+import type { WebSocket } from 'ws';
+import { attachParams, type AttachParams } from '../../../contract/tasks/requests.ts';
+import { viewportSchema, type Parting } from '../../../contract/tasks/terminal.ts';
+import { errorMessage } from '../../../contract/text/display-text.ts';
+import { KIB, MIB } from '../../../contract/units.ts';
+import { logFailure } from '../../../system/log.ts';
+import { SERVER_ERROR } from '../../../system/rpc-server.ts';
+import { refusal } from '../errors.ts';
+import type { HostMessage } from '../protocol.ts';
+import type { Attachment, Session } from '../terminal/session.ts';
+import { parseParams } from './params.ts';
+import type { Run } from './run.ts';
+
+/** Bounds the memory that a slow client costs. Past it, output is dropped and a repaint follows. */
+const MAX_BACKLOG_MIB = 4;
+/** A client that is behind and reads nothing for this long is taken to be frozen. */
+const STALL_MS = 10_000;
+/** Output shorter than this is taken for the echo of a key. */
+const ECHO_LENGTH = 64;
+/** A small part of the backlog, so that one batch cannot overshoot it by much. */
+const BATCH_KIB = 128;
+/** Well under one frame of a display, so that the wait is not seen. */
+const BATCH_MS = 3;
+
+/** The client's first frame is the params of `pty.attach`, and each later text frame a new viewport. */
+export function serveStream(socket: WebSocket, findRun: (params: AttachParams) => Promise<Run>): void {
+  const refuse = (error: unknown): void => {
+    const { code, data } =
+      error instanceof JSONRPCErrorException ? error : { code: SERVER_ERROR, data: undefined };
+    tell(socket, { error: { code, message: errorMessage(error), data } });
+    socket.close();
+  };
+  const open = async (firstFrame: Buffer): Promise<void> => {
+    const params = parseParams(attachParams, JSON.parse(firstFrame.toString()));
+    const attachment = attach(socket, await findRun(params), params);
+    socket.on('close', () => attachment.leave());
+    socket.on('message', (data: Buffer, isBinary) => {
+      try {
+        attachment.receive(data, isBinary);
+      } catch (error) {
+        refuse(error);
+      }
+    });
+  };
+  socket.on('error', (error) => {
+    logFailure('could not keep a client attached', error);
+    socket.terminate();
+  });
+  socket.once('message', (data: Buffer) => void open(data).catch(refuse));
+}
+
+function attach(socket: WebSocket, { session, ssh }: Run, params: AttachParams): StreamedAttachment {
+  if (session.watcher && !params.force) {
+    const { client } = session.watcher;
+    throw refusal(
+      'attach',
+      `session already attached by ${client}. Use --force to take over`,
+      `This task is already attached by ${client}.`,
+    );
+  }
+  const attachment = new StreamedAttachment(socket, session, params);
+  session.attach(attachment, params);
+  ssh.follow(params.ssh_auth_sock);
+  tell(socket, { attached: true });
+  attachment.send(session.screen.repaint({ history: true }));
+  return attachment;
+}
+
+class StreamedAttachment implements Attachment {
+  readonly client: string;
+  readonly inside?: string | null;
+  isLooking?: boolean;
+  readonly #socket: WebSocket;
+  readonly #session: Session;
+  #isOver = false;
+  #batch = '';
+  #batchTimer?: NodeJS.Timeout;
+  /** Set while output is being dropped. It fires if the client then reads nothing more. */
+  #stall: NodeJS.Timeout | null = null;
+
+  constructor(socket: WebSocket, session: Session, { client, inside }: AttachParams) {
+    this.client = client ?? 'another client';
+    this.inside = inside;
+    this.#socket = socket;
+    this.#session = session;
+  }
+
+  receive(data: Buffer, isBinary: boolean): void {
+    if (this.#isOver) return;
+    if (isBinary) {
+      const wasTaken = this.#session.write(data);
+      if (!wasTaken) this.end({ reason: 'flooded' });
+    } else {
+      const viewport = parseParams(viewportSchema, JSON.parse(data.toString()));
+      this.isLooking = viewport.looking;
+      this.#session.resize(viewport);
+    }
+  }
+
+  send(text: string): void {
+    if (this.#stall) return;
+    this.#batch += text;
+    // An echo goes at once. A flood arrives in small reads, and is far cheaper to pass on in large ones.
+    if (this.#batch.length < ECHO_LENGTH || this.#batch.length >= BATCH_KIB * KIB) this.#flush();
+    else this.#batchTimer ??= setTimeout(() => this.#flush(), BATCH_MS);
+  }
+
+  end(parting: Parting): void {
+    this.#flush();
+    if (this.#stall && parting.reason === 'exited') {
+      this.#socket.send(Buffer.from(this.#session.screen.repaint({ history: false })));
+    }
+    this.leave();
+    tell(this.#socket, { parting });
+    this.#socket.close();
+  }
+
+  isStale(): boolean {
+    return this.#stall !== null;
+  }
+
+  leave(): void {
+    this.#isOver = true;
+    clearTimeout(this.#stall ?? undefined);
+    this.#session.detach(this);
+  }
+
+  #flush(): void {
+    const text = this.#batch;
+    clearTimeout(this.#batchTimer);
+    this.#batchTimer = undefined;
+    this.#batch = '';
+    if (text === '' || this.#isOver) return;
+    if (this.#socket.bufferedAmount <= MAX_BACKLOG_MIB * MIB) {
+      this.#socket.send(Buffer.from(text), this.#onWritten);
+    } else {
+      this.#stall = setTimeout(() => this.end({ reason: 'stalled' }), STALL_MS);
+    }
+  }
+
+  /** A client that has caught up gets the screen as it is now, in place of all that it missed. */
+  readonly #onWritten = (): void => {
+    if (!this.#stall || this.#isOver) return;
+    if (this.#socket.bufferedAmount > 0) {
+      this.#stall.refresh();
+      return;
+    }
+    clearTimeout(this.#stall);
+    this.#stall = null;
+    this.send(this.#session.screen.repaint({ history: false }));
+  };
+}
+
+function tell(socket: WebSocket, message: HostMessage): void {
+  socket.send(JSON.stringify(message));
+}

@@ -1,0 +1,42 @@
+import type { TaskAddress } from '../../../contract/tasks/requests.ts';
+import { createSerial } from '../../../system/serial.ts';
+import { refusal } from '../errors.ts';
+import { gitFolderOf } from '../git/repository.ts';
+import { openRepository } from '../lifecycle/known-projects.ts';
+import type { Changes } from './changes.ts';
+import type { Located, Registry } from './registry.ts';
+
+/** Requests that change one repository run one after another. */
+export class Turns {
+  readonly #registry: Registry;
+  readonly #changes: Changes;
+  readonly #queues = new Map<string, ReturnType<typeof createSerial>>();
+
+  constructor(registry: Registry, changes: Changes) {
+    this.#registry = registry;
+    this.#changes = changes;
+  }
+
+  async inRepository<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
+    const gitFolder = gitFolderOf(openRepository(folder));
+    const inTurn = this.#queues.get(gitFolder) ?? createSerial();
+    this.#queues.set(gitFolder, inTurn);
+    return inTurn(work).finally(() => this.#changes.announce());
+  }
+
+  /** Resolves when every change that has been asked for so far is over. */
+  async finished(): Promise<void> {
+    await Promise.all([...this.#queues.values()].map((inTurn) => inTurn(async () => {})));
+  }
+
+  async withTask<Result>(address: TaskAddress, work: (located: Located) => Promise<Result>): Promise<Result> {
+    if (this.#registry.locate(address).run?.isStranded) {
+      throw refusal(
+        'repository',
+        `${address.project_root} was moved or deleted. Ask from its new place, or stop the task`,
+      );
+    }
+    // Found again once it has its turn, since an earlier request may have changed it.
+    return this.inRepository(address.project_root, () => work(this.#registry.locate(address)));
+  }
+}

@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import { readTextFile } from '../../../settings/toml-file.ts';
+import { ifPossible } from '../../../system/log.ts';
+import { createStateFolder, stateFile } from '../../../system/paths.ts';
+import { writeWhole } from '../../../system/whole-file.ts';
+import { findRepository, type Repository } from '../git/repository.ts';
+import { agencyPath } from '../layout.ts';
+
+/** Each one's task files are read whenever the app lists the tasks. */
+const MAX_HOMES = 50;
+
+export function openRepository(folder: string): Repository {
+  return findRepository(folder, knownHomes());
+}
+
+/** Those that have had tasks, most recently added first. */
+export function knownRepositories(): Repository[] {
+  const homes = knownHomes();
+  const repositories = new Map<string, Repository>();
+  for (const home of homes) {
+    const repository = ifPossible(`open ${home}`, () => findRepository(home, homes));
+    if (repository && !repositories.has(repository.root)) repositories.set(repository.root, repository);
+  }
+  return [...repositories.values()];
+}
+
+export function rememberHome(home: string): void {
+  const known = knownHomes();
+  if (known.includes(home)) return;
+  const lines = [home, ...known].slice(0, MAX_HOMES);
+  ifPossible(`write ${stateFile('projects')}`, () => {
+    createStateFolder();
+    writeWhole(stateFile('projects'), `${lines.join('\n')}\n`, { flush: false });
+  });
+}
+
+function knownHomes(): string[] {
+  const text = ifPossible('read the list of projects', () => readTextFile(stateFile('projects')));
+  const homes = text?.split('\n') ?? [];
+  return homes.filter((home) => home !== '' && existsSync(agencyPath(home)));
+}

@@ -1,0 +1,129 @@
+import { existsSync } from 'node:fs';
+import type { MergePreview } from '../../../contract/tasks/changes.ts';
+import { KIB } from '../../../contract/units.ts';
+import { checkoutsOn, tipOfBase } from '../git/branches.ts';
+import { filesWithNewMarkers } from '../git/conflict-markers.ts';
+import type { Git } from '../git/git.ts';
+import { filesOf, mergeBase, type Gaps } from '../git/merged.ts';
+import { describeOpenWork } from '../git/open-work.ts';
+import { editsInTheWay, locksIn, pathsChanged, roomLacking, type Step } from '../git/step.ts';
+import { nameFiles } from '../git/working-files.ts';
+import { worktreeOf } from '../layout.ts';
+import { hasWorktree, relink } from '../worktrees/relink.ts';
+import { finishedWork, notMerged } from './finished-work.ts';
+import { mergedTree, type Sides } from './merged-tree.ts';
+import { readRecord } from './record.ts';
+import { gapsSinceMerge, latestMerge } from './standing.ts';
+import { gitFor, type Task } from './task.ts';
+
+export interface MergePlan extends Sides {
+  /** The files that the base would then have. Null when it has all the work already. */
+  tree: string | null;
+}
+
+/** Works in the object store alone, and refuses what could not be merged. */
+export async function planMerge(git: Git, task: Task): Promise<MergePlan> {
+  const tip = await finishedWork(git, task);
+  const from = await tipOfBase(git, task.base_branch);
+  const sides = { tip, from, fork: await mergeBase(git, from, tip) };
+  const gaps = await gapsSinceMerge(git, task, from, tip);
+  if (gaps) {
+    if (tip === readRecord(task).base_commit) throw notMerged(task, 'it has no commits');
+    refuseIfChangedSince(task, gaps);
+    return { ...sides, tree: null };
+  }
+
+  const tree = await mergedTree(git, task, sides);
+  await refuseIfMarked(git, task, { from, to: tree });
+  await refuseIfUnsigned(git, task, tip);
+  return { ...sides, tree };
+}
+
+/** What a merge would bring, or its refusal. The agent may still run, and need not be stopped for nothing. */
+export async function previewMerge(task: Task, env?: NodeJS.ProcessEnv): Promise<MergePreview> {
+  const git = gitFor(task, env);
+  const { making, merging } = readRecord(task);
+  if (!making) await relink(git, task);
+  const plan = await planMerge(git, task);
+  const { tip, from, tree } = plan;
+  if (tree === null) return { tip, commits: 0, files: 0 };
+
+  const step = { from, to: tree };
+  const checkout = await checkoutOfBase(git, task);
+  // What an interrupted merge left there is not in the way, since the next one undoes it.
+  if (checkout && !merging) await refuseIfInTheWay(checkout, task, step);
+  const files = await pathsChanged(git, step);
+  return { tip, commits: await git.count(...(await newCommits(git, task, plan))), files: files.length };
+}
+
+/** The revisions that name the commits which the base has not been given. */
+export async function newCommits(git: Git, task: Task, { from, tip }: Sides): Promise<string[]> {
+  const earlier = await latestMerge(git, task, from);
+  return [tip, `^${from}`, ...(earlier ? [`^${earlier.tip}`] : [])];
+}
+
+/** Git in the checkout that is on the base branch, if there is one. */
+export async function checkoutOfBase(git: Git, task: Task): Promise<Git | null> {
+  const folder = (await checkoutsOn(git, task.base_branch)).find(existsSync);
+  return folder ? git.at(folder) : null;
+}
+
+export function refuseIfLocked(checkout: Git, task: Task): void {
+  const [lock] = locksIn(checkout);
+  if (lock) {
+    throw notMerged(task, `git is locked by ${lock}. If no git is running, delete that file, and try again`);
+  }
+}
+
+export async function refuseIfInTheWay(checkout: Git, task: Task, step: Step): Promise<void> {
+  refuseIfLocked(checkout, task);
+  const openWork = await describeOpenWork(checkout);
+  if (openWork) throw notMerged(task, openWork);
+  const edits = await editsInTheWay(checkout, step);
+  if (edits.length > 0) {
+    throw notMerged(
+      task,
+      `it would overwrite your changes to ${nameFiles(edits)} in ${checkout.folder}. Commit them, or move them away`,
+    );
+  }
+  const lackingKib = Math.ceil((await roomLacking(checkout, step)) / KIB);
+  if (lackingKib > 0) {
+    throw notMerged(
+      task,
+      `the disk of ${checkout.folder} is too full for it. Free at least ${lackingKib} KiB`,
+    );
+  }
+}
+
+/** Bringing the same work again would overrule whoever changed it. */
+function refuseIfChangedSince(task: Task, gaps: Gaps): void {
+  const files = filesOf(gaps);
+  if (files.length === 0) return;
+  const verb = gaps.differing.length > 0 ? 'changed' : 'undone';
+  throw notMerged(
+    task,
+    `it has no new commits, and ${task.base_branch} was given its work and has since ${verb} it in ${nameFiles(files)}. To have it back, revert the commit that did that`,
+  );
+}
+
+async function refuseIfMarked(git: Git, task: Task, step: Step): Promise<void> {
+  // The task's own attributes count, so that it can declare the markers that it means.
+  const inside = hasWorktree(task) ? git.at(worktreeOf(task)) : git;
+  const files = await filesWithNewMarkers(inside, step);
+  if (files.length === 0) return;
+  throw notMerged(
+    task,
+    `it would put conflict markers into ${nameFiles(files)}. Take them out in ${worktreeOf(task)}, and commit. A file that is meant to show them needs a conflict-marker-size in .gitattributes`,
+  );
+}
+
+/** Git would refuse it too, but only after the app has stopped the agent. */
+async function refuseIfUnsigned(git: Git, task: Task, tip: string): Promise<void> {
+  if ((await git.ask('config', '--type=bool', 'merge.verifySignatures')) !== 'true') return;
+  const [headers = ''] = (await git.run('cat-file', 'commit', tip)).split('\n\n');
+  if (/^gpgsig/m.test(headers)) return;
+  throw notMerged(
+    task,
+    `merge.verifySignatures is on, and its last commit is not signed. Sign it in ${worktreeOf(task)}, with git commit --amend -S`,
+  );
+}

@@ -1,0 +1,130 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod';
+import { attentionSchema, nameOf, statusSchema } from '../../../contract/tasks/tasks.ts';
+import { stillSchema, type Still } from '../../../contract/tasks/terminal.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../../system/file-modes.ts';
+import { ifPossible } from '../../../system/log.ts';
+import { writeWhole } from '../../../system/whole-file.ts';
+import { namesIn } from '../git/links.ts';
+import { gitFolderOf } from '../git/repository.ts';
+import type { Task } from './task.ts';
+
+// What Honk knows of a task and no person edits. It is kept in the repository's own folder, so that it
+// moves with the repository, serves every checkout, and never shows in `git status`.
+
+/** Enough to tell apart the few tasks that ever share a name. */
+const HASH_LENGTH = 8;
+
+export const recordSchema = z.looseObject({
+  /** Its latest start. */
+  run: z
+    .object({
+      id: z.string(),
+      worktree: z.string(),
+      status: statusSchema,
+      exit_code: z.int().nullable(),
+      attention: attentionSchema,
+    })
+    .optional(),
+  conversation: z
+    .object({
+      id: z.string(),
+      agent: z.string(),
+      awaited_setup: z.boolean(),
+      died_at_start: z.boolean(),
+      prompt_hash: z.string().optional(),
+    })
+    .optional(),
+  /** Where it left its base, for when git can no longer tell. */
+  base_commit: z.string().optional(),
+  /** Set while its worktree is being made. `new_branch_at` is null when the branch was there before. */
+  making: z.object({ new_branch_at: z.string().nullable() }).optional(),
+  /** Set while its merge is being checked out. */
+  merging: z
+    .object({
+      checkout: z.string(),
+      from: z.string(),
+      to: z.string(),
+      tip: z.string().optional(),
+      has_own_index: z.boolean().optional(),
+    })
+    .optional(),
+  /** Its latest merge: the task's commit, and the base's that then had it. Git keeps no trace of a squash. */
+  merged: z.object({ tip: z.string(), into: z.string() }).optional(),
+  /** A removed task keeps this much, so that its id stays taken, and copies in other checkouts stay hidden. */
+  removed_from: z.string().optional(),
+});
+export type TaskRecord = z.infer<typeof recordSchema>;
+
+export function readRecord(task: Task): TaskRecord {
+  return readJson(task, 'json', recordSchema) ?? {};
+}
+
+export function updateRecord(task: Task, changes: TaskRecord): void {
+  write(task, 'json', { version: 1, ...readRecord(task), ...changes });
+}
+
+export function replaceRecord(task: Task, record: TaskRecord): void {
+  write(task, 'json', { version: 1, ...record });
+}
+
+export function markRemoved(task: Task): void {
+  replaceRecord(task, { removed_from: task.home });
+  rmSync(setupMarkOf(task), { force: true });
+}
+
+export function readLastScreen(task: Task): Still | null {
+  return readJson(task, 'screen.json', stillSchema);
+}
+
+export function writeLastScreen(task: Task, still: Still, { flush = true } = {}): void {
+  write(task, 'screen.json', still, flush);
+}
+
+export function forgetLastScreen(task: Task): void {
+  rmSync(lastScreenFileOf(task), { force: true });
+}
+
+export function lastScreenFileOf(task: Task): string {
+  return fileOf(task, 'screen.json');
+}
+
+/** A file of its own, since the shell that ran the set-up makes it. */
+export function setupMarkOf(task: Task): string {
+  return fileOf(task, 'setup');
+}
+
+/** Each begins with a task's id. */
+export function recordNames(gitFolder: string): string[] {
+  return namesIn(path.join(gitFolder, 'agency'));
+}
+
+/** A name that no other task of the repository has, or ever had. */
+export function keyOf(task: Task): string {
+  const birth = createHash('sha256').update(task.created_at).digest('hex').slice(0, HASH_LENGTH);
+  return `${nameOf(task)}.${birth}`;
+}
+
+function fileOf(task: Task, ending: string): string {
+  return path.join(gitFolderOf(task.repository), 'agency', `${keyOf(task)}.${ending}`);
+}
+
+function readJson<Schema extends z.ZodType>(
+  task: Task,
+  ending: string,
+  schema: Schema,
+): z.infer<Schema> | null {
+  if (!task.repository.gitFolder) return null;
+  const file = fileOf(task, ending);
+  if (!existsSync(file)) return null;
+  return ifPossible(`read ${file}`, () => schema.parse(JSON.parse(readFileSync(file, 'utf8')))) ?? null;
+}
+
+function write(task: Task, ending: string, content: object, flush = true): void {
+  const file = fileOf(task, ending);
+  // Not recursive, which would bring back the folder of a repository that has moved.
+  if (!existsSync(path.dirname(file))) mkdirSync(path.dirname(file), PRIVATE_FOLDER);
+  writeWhole(file, `${JSON.stringify(content)}\n`, { mode: PRIVATE_FILE, flush });
+}

@@ -1,0 +1,147 @@
+import { rmSync } from 'node:fs';
+import type { RemovedTask } from '../../../contract/tasks/removed.ts';
+import { nameOf, RISK_OF_RUNNING } from '../../../contract/tasks/tasks.ts';
+import { capitalised } from '../../../contract/text/display-text.ts';
+import { logFailure } from '../../../system/log.ts';
+import { isDiskFull } from '../../../system/whole-file.ts';
+import { refusal } from '../errors.ts';
+import { localRef } from '../git/branches.ts';
+import type { Git } from '../git/git.ts';
+import { branchOf } from '../layout.ts';
+import { refuseIfOccupied, unmarkWorktree } from '../processes/agent-mark.ts';
+import { awaitLeftovers, describeLeftovers, findLeftovers, LEFT_TO_YOU } from '../processes/leftovers.ts';
+import { bringBack } from '../removed/bring-back.ts';
+import { expireKeeps } from '../removed/listing.ts';
+import { dropFiles, putAway, type PutAway } from '../removed/put-away.ts';
+import { awaitCheckout, isUnfinished, settleWorktree } from '../worktrees/checkout.ts';
+import { discardWorktree, emptyTrash } from '../worktrees/discard.ts';
+import { lockLinkedHomes } from '../worktrees/linked-homes.ts';
+import { relink } from '../worktrees/relink.ts';
+import { openWorkIn, otherUserOfBranch, workAtRisk } from '../worktrees/risks.ts';
+import { settleMerge } from './advance-base.ts';
+import { markRemoved } from './record.ts';
+import { gitFor, type Task } from './task.ts';
+
+const FORCE = '--force to remove it anyway, which keeps only its prompt and its commits';
+
+export interface Removal {
+  /** By itself it also drops the worktree's files, so that it frees a full disk. */
+  force?: boolean | null;
+  /** The risks that a person was shown. With them, force goes no further than those, and every file is kept. */
+  accepted?: string[] | null;
+  callerPid?: number | null;
+  /** Given when its agent has a session. */
+  stopAgent?: () => Promise<unknown>;
+}
+
+/** What speaks against removing the task, each as a clause. */
+export async function removalRisks(
+  task: Task,
+  isRunning: boolean,
+  callerPid?: number | null,
+): Promise<string[]> {
+  const git = gitFor(task);
+  if (isRunning) {
+    await relink(git, task);
+    return [RISK_OF_RUNNING, ...(await workAtRisk(git, task))];
+  }
+  const notes = await settleWorktree(git, task);
+  for (const note of notes) logFailure(`could not tidy up ${nameOf(task)}`, note);
+  const leftovers = await findLeftovers(task, callerPid);
+  return [...(leftovers.length > 0 ? [describeLeftovers(leftovers)] : []), ...(await workAtRisk(git, task))];
+}
+
+/** The task's file goes last, so that a removal that was cut short can be asked for again. */
+export async function removeTask(
+  task: Task,
+  removal: Removal,
+): Promise<{ kept: RemovedTask; notes: string[] }> {
+  const git = gitFor(task);
+  const dropsFiles = removal.force && !removal.accepted;
+  const notes: string[] = [];
+  if (!removal.stopAgent) await refuseIfOccupied(task);
+  if (!dropsFiles && !removal.stopAgent) notes.push(...(await settleWorktree(git, task)));
+  if (!dropsFiles) await refuseIfLosing(task, removal);
+
+  if (removal.stopAgent) {
+    await removal.stopAgent();
+    if (removal.accepted) await refuseIfLosingAfterStop(task, removal);
+  }
+  if (removal.force) notes.push(...(await notesOnLeftovers(task, removal)));
+  if (isUnfinished(task)) {
+    await awaitCheckout(task);
+    discardWorktree(task);
+  }
+  if (dropsFiles) await dropFiles(git, task);
+  await settleMerge(git, task);
+
+  const { kept, slim, branchNotes } = await takeAway(git, task).catch(async (error: unknown) => {
+    if (dropsFiles) throw error;
+    await bringBack(git, task).catch((failure: unknown) =>
+      logFailure(`could not put ${nameOf(task)} back`, failure),
+    );
+    throw isDiskFull(error) ? tooFull(task) : error;
+  });
+  notes.push(...branchNotes);
+  lockLinkedHomes(task.repository);
+  await slim();
+  notes.push(...(await emptyTrash(task.home)));
+  await expireKeeps(task.repository);
+  return { kept, notes };
+}
+
+async function takeAway(git: Git, task: Task): Promise<PutAway & { branchNotes: string[] }> {
+  const stored = await putAway(git, task);
+  const branchNotes = await removeBranch(git, task);
+  unmarkWorktree(task);
+  markRemoved(task);
+  rmSync(task.file, { force: true });
+  return { ...stored, branchNotes };
+}
+
+function tooFull(task: Task): Error {
+  const reason = `${nameOf(task)} was not removed: the disk is too full to keep it for a restore. Make room`;
+  return refusal('file', `${reason}, or use ${FORCE}`, reason);
+}
+
+/** A rebase may hold edits that no status shows, so no dialog offers to remove it anyway. */
+export async function refuseIfWorkIsOpen(task: Task): Promise<void> {
+  const [openWork] = await openWorkIn(gitFor(task), task);
+  if (!openWork) return;
+  const name = nameOf(task);
+  throw refusal(
+    'wouldLoseWork',
+    `${name} was not removed: ${openWork}`,
+    `${name} cannot be removed: ${openWork}`,
+  );
+}
+
+async function refuseIfLosing(task: Task, { force, accepted, callerPid, stopAgent }: Removal): Promise<void> {
+  await refuseIfWorkIsOpen(task);
+  const risks = await removalRisks(task, stopAgent !== undefined, callerPid);
+  const unaccepted = risks.filter((risk) => !(force && accepted?.includes(risk)));
+  if (unaccepted.length === 0) return;
+  const reason = `${nameOf(task)} was not removed: ${unaccepted.join('; ')}`;
+  throw refusal('wouldLoseWork', `${reason}. Use ${FORCE}`, `${reason}. Look it over, and try again.`);
+}
+
+/** An agent may save its work as it goes. */
+async function refuseIfLosingAfterStop(task: Task, removal: Removal): Promise<void> {
+  await awaitLeftovers(task, removal.callerPid);
+  await refuseIfLosing(task, { ...removal, stopAgent: undefined });
+}
+
+async function notesOnLeftovers(task: Task, { callerPid, stopAgent }: Removal): Promise<string[]> {
+  const leftovers = await (stopAgent ? awaitLeftovers : findLeftovers)(task, callerPid);
+  return leftovers.length > 0 ? [`${capitalised(describeLeftovers(leftovers))}. ${LEFT_TO_YOU}.`] : [];
+}
+
+async function removeBranch(git: Git, task: Task): Promise<string[]> {
+  const branch = branchOf(task);
+  const tip = await git.commitOf(localRef(branch));
+  if (!tip) return [];
+  const user = await otherUserOfBranch(git, task);
+  if (user) return [`The branch ${branch} was kept, since ${user} is on it.`];
+  await git.run('branch', '--quiet', '-D', branch);
+  return [];
+}

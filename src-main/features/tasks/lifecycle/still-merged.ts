@@ -1,0 +1,68 @@
+import { existsSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { nameOf } from '../../../contract/tasks/tasks.ts';
+import { logFailure } from '../../../system/log.ts';
+import { createSerial } from '../../../system/serial.ts';
+import { localRef, remoteRef, tipsOfBase } from '../git/branches.ts';
+import { adminFolderOf } from '../git/links.ts';
+import { branchOf, worktreeOf } from '../layout.ts';
+import { ownTips } from '../worktrees/risks.ts';
+import { readRecord } from './record.ts';
+import { standingIn } from './standing.ts';
+import { gitFor, type Task } from './task.ts';
+
+/** Far more merged tasks than anyone keeps, so it only bounds a process that runs for months. */
+const MAX_REMEMBERED = 5000;
+/** Where git has the branches that it keeps in no file of their own. */
+const REF_STORES = ['packed-refs', 'reftable/tables.list'];
+const HEAD_LOGS = ['logs/HEAD', 'reftable/tables.list'];
+
+/** The app lists every task every few seconds, and each answer takes several runs of git. */
+const remembered = new Map<string, { stamp: string; answer: Promise<boolean> }>();
+const inTurn = createSerial();
+
+/** For a task whose file says merged. A later commit in the task, or a revert in its base, makes that untrue. */
+export function isStillMerged(task: Task): Promise<boolean> {
+  const { gitFolder } = task.repository;
+  if (!gitFolder) return Promise.resolve(true);
+  const stamp = stampOf(task, gitFolder);
+  const known = remembered.get(task.file);
+  if (known?.stamp === stamp) return known.answer;
+
+  const answer = inTurn(() => askGit(task)).catch((error: unknown) => {
+    logFailure(`could not check that ${nameOf(task)} is still merged`, error);
+    remembered.delete(task.file);
+    return true;
+  });
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  remembered.set(task.file, { stamp, answer });
+  return answer;
+}
+
+async function askGit(task: Task): Promise<boolean> {
+  const git = gitFor(task);
+  const bases = await tipsOfBase(git, task.base_branch);
+  // A base branch is often deleted once it has been merged itself.
+  if (bases.length === 0) return true;
+  for (const tip of await ownTips(git, task)) {
+    if ((await standingIn(git, task, bases, tip)) !== 'merged') return false;
+  }
+  return true;
+}
+
+/** It changes whenever the task or its base moves, since git replaces a ref's file to change it. */
+function stampOf(task: Task, gitFolder: string): string {
+  const refs = [
+    localRef(branchOf(task)),
+    localRef(task.base_branch),
+    remoteRef(task.base_branch),
+    ...REF_STORES,
+  ];
+  const adminFolder = adminFolderOf(worktreeOf(task)) ?? gitFolder;
+  const files = [
+    ...refs.map((ref) => path.join(gitFolder, ref)),
+    ...HEAD_LOGS.map((log) => path.join(adminFolder, log)),
+  ];
+  const states = files.map((file) => existsSync(file) && statSync(file).ctimeMs);
+  return [task.base_branch, readRecord(task).merged?.into, ...states].join(' ');
+}

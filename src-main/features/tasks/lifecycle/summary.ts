@@ -1,0 +1,58 @@
+import { isLive, type TaskList, type TaskStatus, type TaskSummary } from '../../../contract/tasks/tasks.ts';
+import type { Repository } from '../git/repository.ts';
+import { branchOf, worktreeOf } from '../layout.ts';
+import { markedAgent } from '../processes/agent-mark.ts';
+import { isSameTask, readCatalog } from './catalog.ts';
+import { readRecord } from './record.ts';
+import { isStillMerged } from './still-merged.ts';
+import type { Task } from './task.ts';
+
+export type TaskState = Pick<TaskSummary, 'status' | 'attention' | 'exit_code' | 'hung_up'> & {
+  was_merged?: boolean;
+};
+
+/** A task whose agent has a session, and what only its host can tell. */
+export interface RunningTask {
+  task: Task;
+  state: TaskState;
+}
+
+export async function listTasks(repository: Repository, running: RunningTask[] = []): Promise<TaskList> {
+  const { tasks, problems } = readCatalog(repository);
+  const fileless = running
+    .map(({ task }) => task)
+    .filter((each) => !tasks.some((task) => isSameTask(task, each)));
+  const summaries = [...tasks, ...fileless].map(async (task) => {
+    const state = running.find((each) => isSameTask(each.task, task))?.state;
+    return summarise(task, state ?? (await stateWithoutSession(task)));
+  });
+  return { tasks: (await Promise.all(summaries)).sort((a, b) => a.id - b.id), problems };
+}
+
+export function summarise(task: Task, state: TaskState): TaskSummary {
+  const { id, slug, title, agent, base_branch, home } = task;
+  const place = { branch: branchOf(task), base_branch, worktree: worktreeOf(task), project_root: home };
+  return { id, slug, title, was_merged: false, ...state, agent, ...place };
+}
+
+export async function stateWithoutSession(task: Task): Promise<TaskState> {
+  const state = { attention: null, exit_code: null, hung_up: false };
+  const { run } = readRecord(task);
+  if (task.status === 'merged' && !(await isStillMerged(task))) {
+    return { ...state, status: 'stopped', was_merged: true };
+  }
+  // A merge or a person has had the last word.
+  if (task.status === 'merged' || task.status === 'reviewed') {
+    return { ...state, status: task.status, exit_code: run?.exit_code ?? null };
+  }
+  if (!run || isLive(run.status) || isLive(task.status)) {
+    return { ...state, status: await statusAfterHost(task, run?.status) };
+  }
+  return { ...state, status: run.status, attention: run.attention, exit_code: run.exit_code };
+}
+
+/** One that was last seen running has lost its host, and has usually ended with it. */
+async function statusAfterHost(task: Task, recorded: TaskStatus = task.status): Promise<TaskStatus> {
+  if (!isLive(recorded) && !isLive(task.status)) return recorded;
+  return (await markedAgent(task)) === null ? 'stopped' : 'running';
+}

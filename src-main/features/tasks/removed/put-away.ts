@@ -1,0 +1,160 @@
+import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { rm, rmdir } from 'node:fs/promises';
+import path from 'node:path';
+import { removedSchema, type RemovedTask } from '../../../contract/tasks/removed.ts';
+import { logFailure } from '../../../system/log.ts';
+import { headOf, localRef } from '../git/branches.ts';
+import type { Git } from '../git/git.ts';
+import { namesIn, readGitFile, realPath, type Registration } from '../git/links.ts';
+import { commitsVisited } from '../git/reflog.ts';
+import { branchOf, worktreeOf } from '../layout.ts';
+import { lastScreenFileOf, readRecord } from '../lifecycle/record.ts';
+import { standInFile } from '../lifecycle/task-file.ts';
+import type { Task } from '../lifecycle/task.ts';
+import { emptyTrash, newTrashFolder, registrationsOf } from '../worktrees/discard.ts';
+import { hasWorktree } from '../worktrees/relink.ts';
+import { Keep, type KeptCheckout, type Manifest } from './keep.ts';
+import { moveFolder } from './move.ts';
+import { sortFiles, type Sorting } from './sorting.ts';
+
+/** Where a rebase or a merge notes the commit that holds the edits which it has put aside. */
+const AUTOSTASH_FILES = ['rebase-merge/autostash', 'rebase-apply/autostash', 'MERGE_AUTOSTASH'];
+/** Enough to see what kind of files they are. Every list of the removed tasks carries them. */
+const MAX_FILES_NOTED = 20;
+
+export interface PutAway {
+  kept: RemovedTask;
+  /** Deletes what can be had again. It comes last, since it is slow, and nothing is lost when it is cut short. */
+  slim(): Promise<void>;
+}
+
+/** For a removal that is to free a full disk, and so cannot begin by writing anything. */
+export async function dropFiles(git: Git, task: Task): Promise<void> {
+  const folder = worktreeOf(task);
+  // A submodule that was cloned in place has its commits among the files.
+  if (hasWorktree(task) && existsSync(path.join(folder, '.gitmodules'))) {
+    await git
+      .at(folder)
+      .run('submodule', '--quiet', 'absorbgitdirs')
+      .catch((error: unknown) => logFailure(`could not save the submodules of ${folder}`, error));
+  }
+  if (existsSync(folder)) renameSync(folder, newTrashFolder(task.home));
+  // A gentler removal that was cut short may have got this far.
+  await rm(Keep.of(task).pathOf('files'), { recursive: true, force: true });
+  await emptyTrash(task.home);
+}
+
+/** Moves what is left of the task's worktree into its keep, and holds its commits there. */
+export async function putAway(git: Git, task: Task): Promise<PutAway> {
+  const keep = Keep.of(task);
+  const registered = registrationsOf(task);
+  const { sorting, stagedTree } = await lookAtFiles(git, task);
+  const manifest = await describe(git, task, registered, sorting);
+  const commits = await commitsOf(git, manifest, registered);
+
+  keep.write('taskFile', existsSync(task.file) ? readFileSync(task.file) : standInFile(task));
+  keep.write('manifest', JSON.stringify(manifest));
+  await keep.hold(git, stagedTree ? [...commits, stagedTree] : commits);
+
+  const folder = worktreeOf(task);
+  if (existsSync(folder)) await moveFolder(folder, keep.pathOf('files'), newTrashFolder(task.home));
+  for (const { adminFolder } of registered) {
+    renameSync(adminFolder, keep.pathOf('adminFolders', path.basename(adminFolder)));
+  }
+  if (existsSync(lastScreenFileOf(task))) renameSync(lastScreenFileOf(task), keep.pathOf('lastScreen'));
+  return { kept: removedSchema.parse(manifest), slim: () => slim(keep, sorting) };
+}
+
+async function lookAtFiles(git: Git, task: Task): Promise<{ sorting: Sorting; stagedTree?: string }> {
+  const folder = worktreeOf(task);
+  if (!hasWorktree(task)) return { sorting: { tracked: [], replaceable: [], unique: namesIn(folder) } };
+  const inside = git.at(folder);
+  const sorting = await sortFiles(inside, task);
+  const isStaged = (await inside.ask('diff-index', '--cached', '--quiet', 'HEAD', '--')) === null;
+  return { sorting, stagedTree: isStaged ? await inside.run('write-tree') : undefined };
+}
+
+/** A removal that was cut short may have moved some of this already. */
+async function describe(
+  git: Git,
+  task: Task,
+  registered: Registration[],
+  { unique, replaceable }: Sorting,
+): Promise<Manifest> {
+  const keep = Keep.of(task);
+  const earlier = keep.read();
+  const moved = earlier?.checkouts.filter(({ name }) => existsSync(keep.pathOf('adminFolders', name))) ?? [];
+  const present = await Promise.all(registered.map((each) => describeCheckout(git, task, each)));
+  const { id, slug, title, created_at, home } = task;
+  return {
+    version: 1,
+    id,
+    slug,
+    title,
+    created_at,
+    project_root: home,
+    removed_at: new Date().toISOString(),
+    files: unique.slice(0, MAX_FILES_NOTED),
+    file_count: unique.length,
+    dropped: replaceable.slice(0, MAX_FILES_NOTED),
+    tip: (await git.commitOf(localRef(branchOf(task)))) ?? earlier?.tip ?? null,
+    checkouts: [...moved, ...present],
+    record: { ...earlier?.record, ...readRecord(task), making: undefined, removed_from: undefined },
+  };
+}
+
+async function describeCheckout(
+  git: Git,
+  task: Task,
+  { adminFolder, folder }: Registration,
+): Promise<KeptCheckout> {
+  const isNested = folder !== null && path.basename(folder) !== path.basename(worktreeOf(task));
+  return {
+    name: path.basename(adminFolder),
+    folder: isNested ? path.relative(realPath(worktreeOf(task)), folder) : '',
+    head: await headOf(git, adminFolder),
+  };
+}
+
+/** Those that lead to every commit that its checkouts have been on, since their reflogs go with them. */
+async function commitsOf(
+  git: Git,
+  { tip, checkouts }: Manifest,
+  registered: Registration[],
+): Promise<string[]> {
+  const noted: string[] = [];
+  for (const { adminFolder } of registered) {
+    noted.push(...AUTOSTASH_FILES.map((file) => readGitFile(adminFolder, file)));
+    noted.push(...new Set(await commitsVisited(git, adminFolder)));
+  }
+  const input = [tip, ...checkouts.map(({ head }) => head), ...noted].filter(Boolean).join('\n');
+  if (input === '') return [];
+  const listing = await git.output(['rev-list', '--no-walk', '--ignore-missing', '--stdin'], { input });
+  const commits = listing.split('\n').filter(Boolean);
+  return commits.length > 1 ? git.lines('merge-base', '--independent', ...commits) : commits;
+}
+
+async function slim(keep: Keep, { tracked, replaceable }: Sorting): Promise<void> {
+  const folder = keep.pathOf('files');
+  const complain = (error: unknown): void =>
+    logFailure(`could not delete all that ${folder} need not keep`, error);
+  await deleteFrom(folder, replaceable).catch(complain);
+  try {
+    keep.write('dropped', tracked.join('\0'));
+    await deleteFrom(folder, tracked);
+  } catch (error) {
+    complain(error);
+  }
+}
+
+async function deleteFrom(folder: string, files: string[]): Promise<void> {
+  const parents = new Set<string>();
+  for (const file of files) {
+    await rm(path.join(folder, file), { recursive: true, force: true });
+    for (let parent = path.dirname(file); parent !== '.'; parent = path.dirname(parent)) parents.add(parent);
+  }
+  const deepestFirst = [...parents].toSorted((a, b) => b.length - a.length);
+  for (const parent of deepestFirst.map((each) => path.join(folder, each))) {
+    if (existsSync(parent) && namesIn(parent).length === 0) await rmdir(parent);
+  }
+}

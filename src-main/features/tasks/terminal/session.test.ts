@@ -1,0 +1,75 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { expect, onTestFinished, vi } from 'vitest';
+import { until } from '../../../../e2e/support/until.ts';
+import { logTo } from '../../../system/log.ts';
+import { liveTest } from '../../../testing/live.ts';
+import { Session } from './session.ts';
+
+function start({ home }, script, idleAfterSecs = 60) {
+  const env = { HOME: home, PATH: process.env.PATH };
+  const session = new Session({ command: ['sh', '-c', script], folder: home, env }, idleAfterSecs);
+  const ended = once(session, 'exit').then(([ending]) => ending);
+  onTestFinished(async () => {
+    session.signal('SIGKILL');
+    await ended;
+  });
+  return { session, ended };
+}
+
+const client = (send = () => {}, end = () => {}) => ({ client: 'a test', send, end, isStale: () => false });
+
+liveTest('an agent that goes on blinking is idle, and runs again when it writes', async ({ scene }) => {
+  const blink = `while :; do printf '\\r*'; sleep 0.03; printf '\\r '; sleep 0.03; done`;
+  const { session } = start(scene, `(${blink}) & read line; kill $!; echo working; read line`, 0.4);
+  await once(session, 'activity');
+  expect(session.status).toBe('idle');
+
+  session.write(Buffer.from('\r'));
+  await once(session, 'activity');
+  expect(session.status).toBe('running');
+});
+
+liveTest('a bell asks for a person until one types', async ({ scene }) => {
+  const { session } = start(scene, `printf '\\a\\033[6n'; echo more; read line; read line`);
+  expect(await once(session, 'attention')).toEqual([true]);
+
+  session.attach(client(), { rows: 30, cols: 90 });
+  session.write(Buffer.from('\x1b[I'));
+  await until(() => session.screen.still().text.includes('[I'));
+  expect(session.attention).toBe('needs_you');
+
+  session.write(Buffer.from('y'));
+  expect(session.attention).toBeNull();
+});
+
+liveTest.runIf(process.platform === 'linux').for([
+  ['alone', ''],
+  ['leaving a process on its terminal', `trap '' HUP; cat <&1 >/dev/null 2>&1 &`],
+])(
+  'what an agent writes as it exits %s is kept, though the host was busy',
+  async ([, prelude], { scene }) => {
+    // More than one read, and less than the kernel holds. Reads end inside a character.
+    const text = `${'界'.repeat(3000)}end`;
+    const { ended } = start(scene, `${prelude} printf ${text}; : >written; exit 3`);
+    const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+    while (!existsSync(`${scene.home}/written`)) pause(5);
+    pause(20);
+    expect(await ended).toMatchObject({ status: 'failed', exitCode: 3, still: { text } });
+  },
+);
+
+liveTest('a client and listeners that throw are logged, and stop nothing', async ({ scene }) => {
+  const log = vi.fn();
+  logTo(log);
+  const fail = () => {
+    throw new Error('broken');
+  };
+  const { session, ended } = start(scene, `printf 'last\\a'`);
+  session.attach(client(fail, fail), { rows: 24, cols: 80 });
+  session.prependListener('exit', fail);
+  session.on('attention', async () => fail());
+  expect(await ended).toMatchObject({ status: 'completed', still: { text: 'last' } });
+  expect(await session.exitsWithin(0)).toBe(true);
+  expect(log).toHaveBeenCalledTimes(4);
+});

@@ -1,0 +1,188 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { isLive, type Attention, type TaskStatus } from '../../../contract/tasks/tasks.ts';
+import type { Parting, Size, Still } from '../../../contract/tasks/terminal.ts';
+import { ActivityWatch, type Activity } from './activity.ts';
+import { AttentionState } from './attention.ts';
+import { contain } from './contain.ts';
+import { InputQueue } from './input-queue.ts';
+import { keepLastOutput } from './last-output.ts';
+import { Screen } from './screen.ts';
+import { spawnOnPty, type Launch, type UnixPty } from './spawn.ts';
+import { isTyped } from './typed-input.ts';
+
+/** What programs assume of a terminal that has no size. */
+const DEFAULT_SIZE: Size = { rows: 24, cols: 80 };
+/** xterm goes no narrower, since a wide character takes two cells. */
+const MIN_COLUMNS = 2;
+/** A shell reports a death by signal as this and the signal's number. */
+const SIGNAL_EXIT_BASE = 128;
+
+/** A client's end of a session. */
+export interface Attachment {
+  /** Who it is, in words that can follow "by". */
+  readonly client: string;
+  /** The worktree of the task that it runs in, if it does. */
+  readonly inside?: string | null;
+  /** Whether a person can see it, where the client can tell. */
+  readonly isLooking?: boolean;
+  /** Never blocks. A client that cannot keep up drops text, and asks for a repaint later. */
+  send(text: string): void;
+  end(parting: Parting): void;
+  /** Whether it seems to have died or stopped reading, so that another may take its place. */
+  isStale(): boolean;
+}
+
+export interface Ending {
+  status: TaskStatus;
+  /** Null when it was stopped. */
+  exitCode: number | null;
+  still: Still;
+}
+
+interface Events {
+  /** Between running and idle. */
+  activity: [];
+  /** `isNews` is false for a clearing, and for a bell in answer to a key. */
+  attention: [isNews: boolean];
+  output: [];
+  exit: [Ending];
+}
+
+/** One agent on one PTY. What its listeners and its client throw is logged, and goes no further. */
+export class Session extends EventEmitter<Events> {
+  status: TaskStatus = 'running';
+  /** Its terminal was closed by a stop. */
+  isHungUp = false;
+  readonly screen: Screen;
+  readonly pid: number;
+  readonly ptyPath: string;
+  readonly #pty: UnixPty;
+  readonly #input: InputQueue;
+  readonly #activity: ActivityWatch;
+  readonly #attention = new AttentionState((isNews) => this.#tell('attention', isNews));
+  readonly #exited: Promise<true>;
+  #attachment: Attachment | null = null;
+
+  constructor(launch: Launch, idleAfterSecs: number) {
+    super();
+    this.#pty = spawnOnPty(launch, DEFAULT_SIZE);
+    this.pid = this.#pty.pid;
+    this.ptyPath = this.#pty.ptsName;
+    this.#input = new InputQueue(this.#pty.fd);
+    this.#pty._socket.once('close', () => this.#input.close());
+    this.screen = new Screen(DEFAULT_SIZE, (answer) => {
+      if (!this.#pty._socket.destroyed) this.#input.answer(answer);
+    });
+    this.#activity = new ActivityWatch(this.screen, idleAfterSecs, (activity) => this.#setActivity(activity));
+
+    keepLastOutput(this.#pty);
+    this.#pty.onData((output) => contain('could not take an agent’s output', () => this.#take(output)));
+    this.#exited = new Promise((resolve) =>
+      this.#pty.onExit(({ exitCode, signal }) => {
+        this.#activity.stop();
+        this.#end(signal ? SIGNAL_EXIT_BASE + signal : exitCode);
+        resolve(true);
+      }),
+    );
+  }
+
+  get attention(): Attention {
+    return this.#attention.value;
+  }
+
+  /** The attachment, unless its client seems to have gone. */
+  get watcher(): Attachment | null {
+    return this.#attachment?.isStale() === false ? this.#attachment : null;
+  }
+
+  /** Takes the place of any earlier attachment. */
+  attach(attachment: Attachment, size: Size): void {
+    this.dismiss({ reason: 'taken_over' });
+    this.#attachment = attachment;
+    this.resize(size);
+  }
+
+  detach(attachment: Attachment): void {
+    if (this.#attachment === attachment) this.#attachment = null;
+  }
+
+  dismiss(parting: Parting): void {
+    contain('could not tell a client that it is detached', () => this.#attachment?.end(parting));
+    this.#attachment = null;
+  }
+
+  /** A client's input. False when the agent has left too much unread. */
+  write(data: Buffer): boolean {
+    if (this.#pty._socket.destroyed) return true;
+    if (!this.#input.write(data)) return false;
+    if (isTyped(data)) {
+      this.screen.noteTyping();
+      this.#attention.noteTyping();
+    }
+    return true;
+  }
+
+  setAttention(attention: Attention, isNews = attention !== null): void {
+    this.#attention.set(attention, isNews);
+  }
+
+  resize({ rows, cols }: Size): void {
+    if (this.#pty._socket.destroyed) return;
+    const size = rows > 0 && cols > 0 ? { rows, cols: Math.max(MIN_COLUMNS, cols) } : DEFAULT_SIZE;
+    this.screen.resize(size);
+    this.#pty.resize(size.cols, size.rows);
+  }
+
+  hangUp(): void {
+    this.isHungUp = true;
+    this.#input.close();
+    this.#pty._socket.destroy();
+  }
+
+  /** The agent is our own child, so its PID is no one else's until we have seen it exit. */
+  signal(signal: string): void {
+    if (isLive(this.status)) this.#pty.kill(signal);
+  }
+
+  exitsWithin(ms: number): Promise<boolean> {
+    return Promise.race([this.#exited, delay(ms, false)]);
+  }
+
+  #take(output: string): void {
+    const attachment = this.#attachment;
+    const forward = (text: string): void => {
+      if (text !== '') attachment?.send(text);
+    };
+    const alert = this.screen.feed(output, attachment ? forward : undefined);
+    this.#activity.noteOutput();
+    this.#tell('output');
+    if (!alert) return;
+    // What came with the alert may show that it has gone back to work.
+    if (this.attention === 'done') this.#activity.look();
+    this.#attention.noteAlert(alert);
+  }
+
+  #setActivity(status: Activity): void {
+    if (status === 'running') this.#attention.noteWork();
+    if (status === this.status) return;
+    this.status = status;
+    this.#tell('activity');
+  }
+
+  /** Unlike `emit`, it goes on to the next listener when one throws. */
+  #tell<Name extends keyof Events>(name: Name, ...details: Events[Name]): void {
+    for (const listener of this.rawListeners<keyof Events>(name)) {
+      contain(`could not act on a session’s ${name}`, () => Reflect.apply(listener, this, details));
+    }
+  }
+
+  #end(code: number): void {
+    const ownEnding = code === 0 ? 'completed' : 'failed';
+    this.status = this.isHungUp ? 'stopped' : ownEnding;
+    const exitCode = this.isHungUp ? null : code;
+    this.#tell('exit', { status: this.status, exitCode, still: this.screen.still() });
+    this.dismiss({ reason: 'exited', status: this.status });
+    this.screen.dispose();
+  }
+}

@@ -1,0 +1,97 @@
+import { sum } from '../../../contract/collections.ts';
+import type { Attempt, Result } from '../../../contract/remedies/result.ts';
+import type { Usage } from '../../../contract/terminals/usage.ts';
+import { errorMessage } from '../../../contract/text/display-text.ts';
+import { ScanLoop } from '../../../core/monitor/scan-loop.ts';
+import type { Scanner } from '../../../core/processes/scanner.ts';
+import { describeUsage } from '../findings/usage.ts';
+import { UnattendedCleaner, type Criterion } from './unattended.ts';
+
+export type WatchEvent =
+  | { event: 'scan'; total_ptys: number; process_count: number }
+  | { event: 'threshold_exceeded'; total_ptys: number; max_ptys: number }
+  | { event: 'cleanup_started' }
+  | { event: 'cleanup_completed'; killed_count: number; freed_ptys: number; killed: Attempt[] }
+  | { event: 'scan_failed' | 'warning'; message: string }
+  | {
+      event: 'summary';
+      total_scans: number;
+      cleanups_triggered: number;
+      processes_killed: number;
+      uptime_secs: number;
+    };
+
+/** The loop behind `watch`. It keeps no state but the audit trail, so it can run beside the monitor. */
+export class Watcher {
+  readonly loop: ScanLoop;
+  readonly #scanner: Scanner;
+  readonly #cleaner: UnattendedCleaner;
+  readonly #interval: number;
+  readonly #maxPtys: number;
+  readonly #emit: (event: WatchEvent) => void;
+  readonly #totals = { total_scans: 0, cleanups_triggered: 0, processes_killed: 0 };
+  #warnings: string[] = [];
+  #stopping = false;
+
+  constructor(
+    scanner: Scanner,
+    limits: { interval: number; maxPtys: number },
+    emit: (event: WatchEvent) => void,
+  ) {
+    this.#scanner = scanner;
+    this.#cleaner = new UnattendedCleaner(scanner, 'watch');
+    this.#interval = limits.interval;
+    this.#maxPtys = limits.maxPtys;
+    this.#emit = emit;
+    this.loop = new ScanLoop({
+      scan: () => this.#scan(),
+      intervalSecs: () => limits.interval,
+      pulse: scanner.countPtys,
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping = true;
+    await this.loop.stop();
+    this.#emit({ event: 'summary', ...this.#totals, uptime_secs: Math.round(process.uptime()) });
+  }
+
+  async #scan(): Promise<void> {
+    const pace = { ...this.#scanner.settings().settings.pty, scan_interval_secs: this.#interval };
+    try {
+      const usage = describeUsage(await this.#scanner.scan('quick'));
+      this.#totals.total_scans++;
+      this.#cleaner.note(usage, pace);
+      this.#emit({ event: 'scan', total_ptys: usage.total_ptys, process_count: usage.process_count });
+      for (const message of usage.warnings) {
+        if (!this.#warnings.includes(message)) this.#emit({ event: 'warning', message });
+      }
+      this.#warnings = usage.warnings;
+      if (usage.total_ptys > this.#maxPtys) await this.#relieve(usage);
+    } catch (error) {
+      this.#cleaner.note(null, pace);
+      this.#emit({ event: 'scan_failed', message: errorMessage(error) });
+    }
+  }
+
+  async #relieve(usage: Usage): Promise<void> {
+    this.#emit({ event: 'threshold_exceeded', total_ptys: usage.total_ptys, max_ptys: this.#maxPtys });
+    const isStillHigh: Criterion = (_group, { total_ptys: total }) =>
+      total > this.#maxPtys && !this.#stopping;
+    if (!this.#cleaner.next(usage, isStillHigh)) return;
+
+    this.#totals.cleanups_triggered++;
+    this.#emit({ event: 'cleanup_started' });
+    const results: Result[] = [];
+    for await (const result of this.#cleaner.clean(usage, isStillHigh)) results.push(result);
+    const killed = results.flatMap(({ attempts }) => attempts);
+    const count = killed.filter(({ success }) => success).length;
+    this.#totals.processes_killed += count;
+    this.#emit({
+      event: 'cleanup_completed',
+      killed_count: count,
+      freed_ptys: sum(results, (each) => each.freed_ptys),
+      killed,
+    });
+  }
+}

@@ -1,0 +1,62 @@
+import { hiddenPtys } from '../../../contract/terminals/pool.ts';
+import type { Usage } from '../../../contract/terminals/usage.ts';
+import type { Program } from '../../../core/processes/programs.ts';
+import { higherLimit } from '../limit/higher-limit.ts';
+import type { Finding } from './findings.ts';
+
+export function adviceFor(
+  { kind, program: groupProgram }: Pick<Finding, 'kind' | 'program'>,
+  { kind: program, name }: Pick<Program, 'kind' | 'name'>,
+  canBeReleased = false,
+): string {
+  switch (kind) {
+    case 'leak':
+      if (program === 'agent' && canBeReleased) return `It may leak again, so look for an update to ${name}.`;
+      if (program === 'agent') return `Restart ${name} when it reaches a pause, and look for an update.`;
+      if (groupProgram !== undefined) {
+        return 'End any that you no longer need, and look for an update to what starts them.';
+      }
+      if (program === 'host') {
+        return `Close the tabs that you no longer need, and restart ${name} if that frees none.`;
+      }
+      return `Restart ${name}. If an agent started it, it may only have inherited these PTYs.`;
+    case 'idle_shells':
+      return `Close ${name}’s background shells, or restart it.`;
+    case 'stale':
+      return `Quit the programs that ${name} left waiting. PAGER=cat keeps pagers from piling up.`;
+    case 'orphan':
+      return 'The program that opened these terminals is gone. End what you did not mean to keep.';
+  }
+}
+
+export function adviceWithoutFinding(usage: Omit<Usage, 'advice'>): string | null {
+  if (usage.suspected_leaks.length > 0) return null;
+  const [largest] = usage.programs;
+  const advice: string[] = [];
+  if (usage.masterless_ptys > 0) {
+    advice.push(
+      'A terminal’s other end may be closed, or held by a process that Honk may not read, such as sshd or sudo.',
+      'macOS does not say which, so Honk ends what is on it only if you name that.',
+    );
+  }
+  if (hiddenPtys(usage) > usage.masterless_ptys) {
+    advice.push('Honk sees nothing of other users’ terminals, nor out of a sandbox that it runs in.');
+    if (usage.unseen_ptys > usage.threshold) {
+      advice.push('If an agent ran this, run it again in a terminal of your own.');
+    }
+  }
+  if (usage.pool_level !== 'ok') {
+    const most = largest ? `; ${largest.name} has ${largest.pty_count}` : '';
+    advice.push(`Close the terminals that you no longer need${most}.`, `${howToRaiseLimit(usage)}.`);
+  }
+  return advice.length > 0 ? advice.join(' ') : null;
+}
+
+export function howToRaiseLimit(
+  usage: Pick<Usage, 'pool' | 'pool_limit'>,
+  platform: NodeJS.Platform = process.platform,
+): string {
+  const higher = higherLimit(usage, platform);
+  if (typeof higher !== 'number') return higher.obstacle;
+  return `Raise the limit to ${higher} with: honk watchdog pty limit --raise`;
+}

@@ -1,0 +1,72 @@
+import type { Settings } from '../../../contract/settings/settings.ts';
+import type { FindingKind } from '../../../contract/terminals/usage.ts';
+import { describeDuration, plural } from '../../../contract/text/quantities.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import type { Labeller } from '../../../core/processes/programs.ts';
+import type { Account, Ledger } from '../ledger/ledger.ts';
+import { findGroupLeaks } from './group-leaks.ts';
+
+/** Agents are known to leak. Other programs, and PTYs that still have users, get twice the threshold. */
+const BENEFIT_OF_DOUBT = 2;
+
+type Limits = Settings['pty'];
+
+/** Why a process is a suspected leak. */
+export interface Finding {
+  kind: FindingKind;
+  reason: string;
+  /** For an entry of a group leak, the program whose group it is. */
+  program?: string;
+}
+
+export function findLeaks(ledger: Ledger, label: Labeller, limits: Limits): Map<ObservedProcess, Finding> {
+  const manyOrphaned = ledger.ptys.filter(({ state }) => state === 'orphaned').length > limits.threshold;
+  const findings = new Map<ObservedProcess, Finding>();
+  for (const subject of ledger.tree.all) {
+    const account = ledger.account(subject);
+    const asOwner =
+      account.owns.length > 0 ? ownerFinding(account, label(subject).kind === 'agent', limits) : null;
+    const finding = asOwner ?? orphanFinding(account, manyOrphaned);
+    if (finding) findings.set(subject, finding);
+  }
+  const limit = BENEFIT_OF_DOUBT * limits.threshold;
+  return new Map([...findings, ...findGroupLeaks({ ledger, label, findings, limit })]);
+}
+
+function ownerFinding({ owns }: Account, isAgent: boolean, limits: Limits): Finding | null {
+  const { threshold } = limits;
+  const higherThreshold = BENEFIT_OF_DOUBT * threshold;
+  const quietSpell = describeDuration(limits.idle_after_secs);
+  const leaked = owns.filter(({ state }) => state === 'leaked').length;
+  const idle = owns.filter(({ state }) => state === 'idle').length;
+  const stale = owns.filter(({ state, quiet }) => state === 'active' && quiet).length;
+
+  if (leaked > (isAgent ? threshold : higherThreshold)) {
+    return { kind: 'leak', reason: `holds ${plural(leaked, 'PTY')} that no process is using` };
+  }
+  if (isAgent && leaked + idle > threshold) {
+    const shells = `keeps ${plural(idle, 'shell')} that nobody has touched for ${quietSpell}`;
+    return {
+      kind: 'idle_shells',
+      reason: leaked ? `${shells}, and ${plural(leaked, 'unused PTY')}` : shells,
+    };
+  }
+  if (isAgent && stale > higherThreshold) {
+    return {
+      kind: 'stale',
+      reason: `runs programs on ${plural(stale, 'PTY')} that were silent for ${quietSpell}`,
+    };
+  }
+  return null;
+}
+
+function orphanFinding({ prompt, uses }: Account, manyOrphaned: boolean): Finding | null {
+  if (prompt?.state === 'orphaned') {
+    return { kind: 'orphan', reason: 'waits at a prompt on a terminal that nobody can reach' };
+  }
+  // One such process is probably a disowned job; only a crowd suggests a leak.
+  if (manyOrphaned && uses.some(({ state }) => state === 'orphaned')) {
+    return { kind: 'orphan', reason: 'runs on a terminal that nobody can reach' };
+  }
+  return null;
+}

@@ -1,0 +1,39 @@
+import { nameFirst } from '../../../contract/terminals/blind-spots.ts';
+import type { Usage } from '../../../contract/terminals/usage.ts';
+import { nameOf } from '../../../core/processes/describe.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import type { Survey } from '../assessment/survey.ts';
+
+type BlindSpots = Pick<Usage, 'masterless_ptys' | 'masterless_holders' | 'unread_processes'>;
+
+/** What Honk can say of the PTYs that it cannot judge. */
+export function findBlindSpots(survey: Survey): BlindSpots {
+  const { ptys, unread } = survey.ledger;
+  const masterless = ptys.filter(
+    ({ master, slaveHolders }) => master === 'unseen' && slaveHolders.length > 0,
+  );
+  const counts = new Map<ObservedProcess, number>();
+  for (const holder of masterless.flatMap(({ slaveHolders }) => slaveHolders)) {
+    counts.set(holder, (counts.get(holder) ?? 0) + 1);
+  }
+  const name = (each: ObservedProcess): { pid: number; name: string } => ({
+    pid: each.pid,
+    name: nameOf(survey, each),
+  });
+  return {
+    masterless_ptys: masterless.length,
+    masterless_holders: [...counts]
+      .map(([holder, count]) => ({ ...name(holder), pty_count: count }))
+      .sort((a, b) => b.pty_count - a.pty_count || a.pid - b.pid),
+    unread_processes: unread.map(name),
+  };
+}
+
+/** What went unread that bears on acting on this process, as a clause. Null when that is nothing. */
+export function doubtAbout(survey: Survey, subject: ObservedProcess): string | null {
+  if (subject.hasStalled) return 'the system did not tell all about it, as happens with a dead network mount';
+  const { unread } = survey.ledger;
+  if (unread.length === 0 || survey.ledger.heldBy(subject).length === 0) return null;
+  const named = nameFirst(unread.map((each) => ({ pid: each.pid, name: nameOf(survey, each) })));
+  return `Honk could not read the open files of ${named}, which may be using one of its terminals`;
+}

@@ -1,0 +1,51 @@
+import { existsSync, readFileSync } from 'node:fs';
+import which from 'which';
+import type { Limit } from '../../../contract/terminals/limit.ts';
+import { readKernelCount } from '../../../core/processes/probes/procfs-pools.ts';
+import type { Scanner } from '../../../core/processes/scanner.ts';
+import { logFailure } from '../../../system/log.ts';
+import { persistFileOn, type LimitSystem } from './commands.ts';
+
+/** Root runs what is found here, so the user's PATH has no say. The last is where NixOS keeps it. */
+const SYSTEM_PATH = '/usr/sbin:/sbin:/usr/bin:/bin:/run/current-system/sw/bin';
+
+export interface LimitMachine extends LimitSystem {
+  /** Reads afresh each time. */
+  read(): Promise<Limit>;
+}
+
+export async function findLimitMachine(
+  scanner: Scanner,
+  platform: NodeJS.Platform = process.platform,
+  persistFile: string = persistFileOn(platform),
+): Promise<LimitMachine> {
+  return {
+    platform,
+    persistFile,
+    sysctl: await which('sysctl', { path: SYSTEM_PATH, nothrow: true }),
+    prompter: await which(platform === 'darwin' ? 'osascript' : 'pkexec', { nothrow: true }),
+    async read() {
+      const { observation } = await scanner.scan();
+      const { pool, poolLimit = 'system' } = observation;
+      const persisted = existsSync(persistFile);
+      return {
+        pool,
+        pool_limit: poolLimit,
+        system_max: poolLimit === 'system' ? pool.max : readKernelCount('max'),
+        persist_file: persistFile,
+        persisted,
+        persisted_max: persisted ? readPersistedMax(persistFile) : null,
+      };
+    },
+  };
+}
+
+function readPersistedMax(file: string): number | null {
+  try {
+    const setting = /(?:^kernel\.pty\.max|>kern\.tty\.ptmx_max) *= *(\d+)/m.exec(readFileSync(file, 'utf8'));
+    return setting && Number(setting[1]);
+  } catch (error) {
+    logFailure(`Could not read ${file}`, error);
+    return null;
+  }
+}

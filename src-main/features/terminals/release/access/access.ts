@@ -1,0 +1,108 @@
+import type { ReleaseRoute } from '../../../../contract/remedies/details.ts';
+import type { Evidence } from '../../../../core/processes/evidence.ts';
+import type { ObservedProcess } from '../../../../core/processes/observation.ts';
+import type { Program } from '../../../../core/processes/programs.ts';
+import { logFailure } from '../../../../system/log.ts';
+import type { Debugger, ReachProbe } from './probe.ts';
+
+/** Where Node listens unless it is told otherwise. */
+const USUAL_INSPECTOR_PORT = 9229;
+const PORT_OPTION = /^--(?:inspect|debug)-port[= ](?:(\S*):)?(\d+)(?: |$)/;
+const LOOPBACK_NAMES = new Set(['127.0.0.1', 'localhost']);
+
+/** Whether, and how, Honk can get inside one process. */
+export interface Reach {
+  /** Why a route is closed, as a clause that can follow "since". Null when it is open. */
+  obstacles: Record<ReleaseRoute, string | null>;
+  debugger: Debugger | null;
+  watched: Set<number>;
+}
+
+let loading: Promise<ReachProbe> | undefined;
+
+/** Kept, since even an import that has been made before takes half a millisecond. */
+export function loadReachProbe(): Promise<ReachProbe> {
+  loading ??=
+    process.platform === 'darwin'
+      ? import('./darwin.ts').then(({ darwinReach }) => darwinReach)
+      : import('./linux.ts').then(({ linuxReach }) => linuxReach);
+  return loading;
+}
+
+export interface Inquiry {
+  subject: ObservedProcess;
+  program: Program;
+  evidence: Evidence | undefined;
+  /** Even where a debugger can serve. Listing the ports for it costs a third of a whole rescan. */
+  wantsInspector: boolean;
+}
+
+export async function readReach(probe: ReachProbe, inquiry: Inquiry): Promise<Reach> {
+  const { subject, program, evidence, wantsInspector } = inquiry;
+  if (evidence?.isBeingDebugged) {
+    return outOfReach('a debugger or tracer is attached to it already, and has to detach first');
+  }
+  if (subject.state === 'stopped') return outOfReach('it is stopped, and has to be continued first');
+
+  const found = await probe.findDebugger();
+  const whyNoDebugger = 'obstacle' in found ? found.obstacle : await probe.whyNotAttachable(subject);
+  const inspector =
+    !wantsInspector && whyNoDebugger === null
+      ? 'Honk has not looked at its inspector'
+      : await whyNoInspector(probe, subject, program).catch(unreadablePorts);
+  const obstacles = { debugger: whyNoDebugger, inspector };
+
+  const isClosed = whyNoDebugger !== null && inspector !== null;
+  const ptyFds = new Set(subject.descriptors?.map(({ fd }) => fd));
+  const watched = isClosed ? new Set<number>() : await probe.readWatched(subject.pid, ptyFds);
+  if (!watched) return outOfReach('Honk cannot read which descriptors it is watching');
+  return { obstacles, debugger: 'obstacle' in found ? null : found, watched };
+}
+
+function unreadablePorts(error: unknown): string {
+  logFailure('The listening ports could not be read', error);
+  return 'Honk cannot read whether its inspector is open';
+}
+
+function outOfReach(reason: string): Reach {
+  return { obstacles: { debugger: reason, inspector: reason }, debugger: null, watched: new Set() };
+}
+
+async function whyNoInspector(
+  probe: ReachProbe,
+  subject: ObservedProcess,
+  program: Program,
+): Promise<string | null> {
+  const { pid, uid } = subject;
+  if (!program.isPlainNode) return 'the inspector is only for agents that are known to run on plain Node';
+  if (uid !== process.geteuid?.()) return 'the inspector of another user’s process is out of reach';
+  if (!probe.sharesNetworkAndFiles(pid)) return 'its inspector would open inside its container or sandbox';
+  if (!(await probe.catchesSigusr1(pid))) {
+    return 'it is not seen to catch SIGUSR1, so the signal that opens an inspector would kill it';
+  }
+
+  const [listener] = await probe.listenersOf(pid);
+  if (listener) return `it listens on port ${listener.port}, where its inspector may be open already`;
+  const options = [...probe.nodeOptionsOf(pid), ...subject.argv];
+  const { host, port } = inspectorAddress(options);
+  if (!LOOPBACK_NAMES.has(host)) return 'its inspector would listen beyond loopback';
+  if (options.some((each) => each.startsWith('--inspect-publish-uid'))) {
+    return 'it was started with --inspect-publish-uid, so Honk might not find its inspector';
+  }
+  return whyPortIsClosed(probe, port);
+}
+
+export async function whyPortIsClosed(
+  probe: ReachProbe,
+  port = USUAL_INSPECTOR_PORT,
+): Promise<string | null> {
+  return (await probe.isPortTaken(port))
+    ? `another program has port ${port}, which the inspector needs`
+    : null;
+}
+
+function inspectorAddress(argv: string[]): { host: string; port: number } {
+  const options = argv.map((argument, index) => PORT_OPTION.exec(`${argument} ${argv[index + 1] ?? ''}`));
+  const [, host = 'localhost', port = USUAL_INSPECTOR_PORT] = options.findLast(Boolean) ?? [];
+  return { host, port: Number(port) };
+}

@@ -1,0 +1,92 @@
+import { writeFileSync } from 'node:fs';
+import { describe, expect, vi } from 'vitest';
+import { canDebug, isLinux } from '../../../../e2e/support/scene.ts';
+import { createScanner } from '../../../core/processes/scanner.ts';
+import { execute } from '../../../core/remedies/executor.ts';
+import { makePlan } from '../../../core/remedies/plan.ts';
+import { liveTest as test } from '../../../testing/live.ts';
+import { release } from './release.ts';
+
+async function releaseAll(scanner, routes) {
+  const plan = makePlan(await scanner.scanToAct(undefined, true), release, { mode: 'clean', routes });
+  return (await execute(scanner, { remedy: release, request: plan, route: 'test' })).result;
+}
+
+describe.runIf(canDebug)('on real processes', () => {
+  test('a PTY that is reopened between the two looks stays, though its number and index are the same', async ({
+    scene,
+  }) => {
+    const agent = await scene.holder('gemini', { masters: 8 });
+    const scanner = await createScanner();
+    const scanToRelease = async (pids) => {
+      const looks = scanner.scanToRelease(pids);
+      await scanner.scan(); // Scans take turns, so the first look is over.
+      await agent.more({ closeMasters: 2 });
+      await agent.more({ masters: 3 });
+      return looks;
+    };
+    expect(await releaseAll({ ...scanner, scanToRelease })).toMatchObject({
+      freed_ptys: 5,
+      attempts: [{ left: [{ count: 3, reason: expect.stringContaining('a whole second') }, { count: 1 }] }],
+    });
+  });
+
+  test('a debugger that does not get as far as its script is reported in its own words', async ({
+    scene,
+  }) => {
+    writeFileSync(`${scene.home}/gdb`, '#!/bin/sh\necho "Python scripting is not supported" >&2', {
+      mode: 0o755,
+    });
+    vi.stubEnv('HONK_DEBUGGER', `${scene.home}/gdb`);
+    await scene.holder('gemini', { masters: 8 });
+    expect(await releaseAll(await createScanner())).toMatchObject({
+      freed_ptys: 0,
+      attempts: [{ success: false, summary: expect.stringContaining('Python scripting is not supported') }],
+    });
+  });
+});
+
+test.runIf(canDebug)('what the leaker opens again at once still counts as freed', async ({ scene }) => {
+  const agent = await scene.holder('gemini', { masters: 8 });
+  const scanner = await createScanner();
+  const request = makePlan(await scanner.scan(), release, { mode: 'clean' });
+  const scan = async () => {
+    await agent.more({ masters: 3 });
+    return scanner.scan();
+  };
+  const { result } = await execute({ ...scanner, scan }, { remedy: release, request, route: 'test' });
+  expect(result).toMatchObject({ freed_ptys: 7, attempts: [{ summary: 'gave up 7 PTYs, and carries on' }] });
+});
+
+test.runIf(isLinux)('the inspector leaves the process no PTY at all', async ({ scene }) => {
+  const agent = await scene.holder('gemini', { masters: 8 }, [], { NODE_OPTIONS: '--inspect-port=0' });
+  expect(await releaseAll(await createScanner(), ['inspector'])).toMatchObject({
+    freed_ptys: 8,
+    attempts: [{ left: [] }],
+  });
+  expect(await agent.more({ closeMasters: 8 })).toEqual({ children: [] });
+});
+
+test.runIf(canDebug).for([
+  [0, 'ptrace: Operation not permitted', 'was not released: ptrace: Operation not permitted'],
+  [0, undefined, 'had no PTY that was safe to take'],
+  [2, 'it has exited', 'gave up 2 PTYs, and then the release stopped: it has exited'],
+])(
+  'a report of %i taken and the error %s is put into words, and believed only as far as a scan shows',
+  async ([count, error, summary], { scene }) => {
+    const agent = await scene.holder('gemini', { masters: 8 });
+    const scanner = await createScanner();
+    const { ledger } = await scanner.scan();
+    const taken = ledger
+      .leaksHeldBy(ledger.tree.get(agent.pid))
+      .slice(0, count)
+      .map(({ id }) => id);
+    const script = `#!/bin/sh\necho '${JSON.stringify({ taken, left: {}, error })}' >&3`;
+    writeFileSync(`${scene.home}/gdb`, script, { mode: 0o755 });
+    vi.stubEnv('HONK_DEBUGGER', `${scene.home}/gdb`);
+    expect(await releaseAll(scanner)).toMatchObject({
+      freed_ptys: 0,
+      attempts: [{ summary, left: [{ count: 8 - count, reason: 'the release stopped short of them' }] }],
+    });
+  },
+);

@@ -1,0 +1,62 @@
+import { groupBy } from '../../../contract/collections.ts';
+import type { Left } from '../../../contract/remedies/details.ts';
+import { plural } from '../../../contract/text/quantities.ts';
+import { nameOf } from '../../../core/processes/describe.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { commandFor } from '../../../core/remedies/remedy.ts';
+import type { Dossier } from '../assessment/dossier.ts';
+import type { Haul } from './selection.ts';
+import type { WhyLeft } from './why-left.ts';
+
+/** The command has to stay one that a person can read. */
+const MAX_SUGGESTED_SHARERS = 10;
+
+/** `them` stands for the PTYs, and `sharers` for the other processes that hold some. */
+const REASONS: Record<WhyLeft, (them: string, sharers: string) => string> = {
+  shared: (them, sharers) => `${sharers} ${them} too`,
+  fresh: (them) => `Honk has not seen ${them} unused for a whole second`,
+  stdio: (them) => `the process has ${them} as stdin, stdout or stderr`,
+  watched: (them) => `the process is watching ${them}`,
+  paired: (them) => `the process holds both ends of ${them}, and has used them recently`,
+  changed: (them) => `the process has closed or used ${them} since Honk looked`,
+  unread: (them) => `the process has yet to read output from ${them}`,
+  kept: () => 'a debugger has to leave one of each kind',
+  failed: (them) => `the release stopped short of ${them}`,
+};
+
+/** One entry for each cause. `refer` says how a reason speaks of so many PTYs. */
+export function tallyLeft(
+  dossier: Dossier,
+  subject: ObservedProcess,
+  { left, sharers }: Pick<Haul, 'left' | 'sharers'>,
+  refer = (count: number): string => (count === 1 ? 'it' : 'them'),
+): Left[] {
+  return [...groupBy(left, (cause) => cause)].map(([cause, { length: count }]) => {
+    const run = wayToFree(dossier, subject, cause, [...sharers]);
+    const reason = REASONS[cause](refer(count), whoHolds(dossier, [...sharers]));
+    return { count, what: plural(count, 'PTY'), reason, ...(run && { run }) };
+  });
+}
+
+function whoHolds(dossier: Dossier, [first, ...others]: ObservedProcess[]): string {
+  const named = first ? `${nameOf(dossier, first)} (PID ${first.pid})` : 'another process';
+  return others.length > 0 ? `${named} and ${others.length} more hold` : `${named} holds`;
+}
+
+function wayToFree(
+  { reach }: Dossier,
+  subject: ObservedProcess,
+  cause: WhyLeft,
+  sharers: ObservedProcess[],
+): string[] | undefined {
+  if (cause === 'shared' && sharers.length <= MAX_SUGGESTED_SHARERS) {
+    return commandFor('release', [subject, ...sharers]);
+  }
+  if (cause !== 'unread') return undefined;
+  // Both lose that output, so each is suggested as a plan, which says so.
+  const hasInspector = reach.get(subject)?.obstacles.inspector === null;
+  const command = hasInspector
+    ? [...commandFor('release', [subject]), '--route', 'inspector']
+    : commandFor('clean', [subject]);
+  return [...command, '--plan'];
+}

@@ -1,0 +1,209 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { notesOnTarget } from '../../../contract/remedies/plan-wording.ts';
+import { autoReleasable } from '../../../contract/remedies/requests.ts';
+import { changeSince } from '../../../core/remedies/consent.ts';
+import { Machine, reachable, SELF_PID } from '../../../testing/machine.ts';
+import { holdersOf } from '../ledger/ledger.ts';
+import { tallyLeft } from './left.ts';
+import { chooseHauls } from './selection.ts';
+
+const NO_GDB = { debugger: 'gdb is not installed' };
+const BOTH = ['debugger', 'inspector'];
+
+function leaker(count = 10, reach = reachable(), command = 'node /bin/gemini') {
+  const machine = new Machine();
+  const agent = machine.run(command, { reach });
+  const ptys = machine.leak(agent, count);
+  const plan = (request, settings) => machine.plan({ remedy: 'release', ...request }, settings);
+  return { machine, agent, ptys, plan };
+}
+const named = (...subjects) => ({ mode: 'named', targets: subjects.map(({ pid }) => ({ pid })) });
+
+test('a finding lists release first, and an agent in use needs no naming', () => {
+  const { machine, agent, plan } = leaker();
+  machine.session(agent, 'npm test');
+  expect(machine.usage().suspected_leaks[0]).toMatchObject({
+    action: 'manual',
+    remedies: [
+      { kind: 'release', frees: 10, available: true, reason: null, route: 'debugger' },
+      { kind: 'end', frees: 11 },
+    ],
+  });
+  expect(plan()).toMatchObject({
+    frees: 10,
+    ends: [],
+    targets: [{ release: { route: 'debugger', takes: 10 } }],
+  });
+});
+
+test('it leaves what is watched, standard, shared or only just leaked, and says why', () => {
+  const { machine, agent, ptys, plan } = leaker(12);
+  agent.reach.watched = new Set([agent.descriptors[0].fd, agent.descriptors[1].fd]);
+  agent.descriptors[2].fd = 1;
+  machine.hold(machine.run('mcp-server', { parentPid: agent.pid }), ptys[3], 'master');
+  ptys[4].isFresh = true;
+  ptys[5].node = null;
+  const { frees, targets } = plan();
+  expect(frees).toBe(6);
+  expect(targets[0].left.flatMap(({ run }) => run?.slice(3) ?? [])).toEqual([
+    'release',
+    '--pid',
+    '2002',
+    '--pid',
+    '2003',
+  ]);
+  expect(notesOnTarget(targets[0]).slice(1)).toEqual([
+    '2 PTYs stay: the process is watching them.',
+    '1 PTY stays: the process has it as stdin, stdout or stderr.',
+    '1 PTY stays: mcp-server (PID 2003) holds it too.',
+    '2 PTYs stay: Honk has not seen them unused for a whole second.',
+  ]);
+});
+
+test('a pair that was used recently is taken only for a person', () => {
+  const { machine, agent, ptys, plan } = leaker();
+  for (const pty of ptys.slice(0, 4)) machine.hold(agent, pty, 'slave');
+  for (const pty of ptys.slice(1, 7)) pty.silentSecs = 5;
+  expect([plan().frees, plan({ mode: 'unattended' }).frees]).toEqual([10, 7]);
+});
+
+test('PTYs that a child inherited are freed by naming both, unless the child cannot be reached', () => {
+  const { machine, agent, ptys, plan } = leaker();
+  const child = machine.run('mcp-server', { parentPid: agent.pid, reach: reachable() });
+  for (const pty of ptys) machine.hold(child, pty, 'master');
+  expect(plan().skipped).toMatchObject([
+    {
+      reason: `mcp-server (PID ${child.pid}) holds 10 of its PTYs too`,
+      run: ['honk', 'watchdog', 'pty', 'release', '--pid', `${agent.pid}`, '--pid', `${child.pid}`],
+    },
+  ]);
+  expect(plan(named(agent, child)).frees).toBe(10);
+  child.reach = reachable(NO_GDB);
+  expect(plan(named(agent, child))).toMatchObject({ frees: 0, targets: [] });
+});
+
+test('the inspector is used only when a person has chosen it', () => {
+  const { machine, plan } = leaker(10, reachable({ ...NO_GDB, inspector: null }));
+  expect(plan().skipped[0].run.slice(-2)).toEqual(['--route', 'inspector']);
+  expect(plan({ mode: 'unattended', routes: BOTH }).targets).toEqual([]);
+  expect(machine.plan({ remedy: 'clean all', routes: BOTH }).targets).toMatchObject([{ signal: 'SIGTERM' }]);
+  const release = { route: 'inspector', why_no_debugger: NO_GDB.debugger };
+  expect(plan({ routes: BOTH }).targets).toMatchObject([{ release }]);
+  expect(machine.usage().suspected_leaks[0].remedies[0]).toMatchObject({ available: true, ...release });
+});
+
+test.each([
+  [['inspector'], 'it has no inspector'],
+  [BOTH, 'gdb is not installed, and it has no inspector'],
+])('with the routes %j closed, the reason covers each', (routes, reason) => {
+  expect(leaker(10, reachable(NO_GDB)).plan({ routes }).skipped).toMatchObject([{ reason }]);
+});
+
+test('a password prompt needs a person', () => {
+  const { plan } = leaker(10, { ...reachable(), debugger: { file: 'lldb', asksForPassword: true } });
+  expect(notesOnTarget(plan().targets[0])).toContain('macOS may ask for your password first.');
+  expect(plan({ mode: 'unattended' }).skipped[0].reason).toMatch(/DevToolsSecurity/);
+});
+
+test('other programs, and groups, are released only by name', () => {
+  const { machine, agent, plan } = leaker(10, reachable(), 'socat');
+  const helpers = Array.from({ length: 5 }, () => machine.run('prompt-helper', { reach: reachable() }));
+  for (const helper of helpers) machine.leak(helper, 2);
+  expect(plan()).toMatchObject({ targets: [], skipped: { length: 6 } });
+  expect([plan(named(agent)).frees, plan(named(...helpers)).frees]).toEqual([10, 10]);
+  const [target] = plan(named(agent)).targets;
+  expect(target.caution).toContain('virtual serial port');
+  expect(autoReleasable({ attempts: [{ ...target, success: true }] })).toEqual([]);
+});
+
+test('a debugger has to leave one PTY, so one is not worth a pause', () => {
+  const { agent, plan } = leaker(1);
+  expect(plan(named(agent)).skipped[0].reason).toMatch(/only one of its PTYs/);
+  agent.reach = reachable({ inspector: null });
+  expect(plan({ ...named(agent), routes: ['inspector'] }).frees).toBe(1);
+});
+
+test('the agent that runs Honk may be released, with what its command inherited, unless it is protected', () => {
+  const { machine, agent, ptys, plan } = leaker();
+  const shell = machine.run('bash -c honk|tail', { parentPid: agent.pid });
+  const self = Object.assign(
+    machine.processes.find(({ pid }) => pid === SELF_PID),
+    { parentPid: shell.pid, ageSecs: 1 },
+  );
+  for (const heir of [shell, self, machine.run('tail', { parentPid: shell.pid })]) {
+    for (const pty of ptys) machine.hold(heir, pty, 'master');
+  }
+  expect(machine.usage().suspected_leaks[0]).toMatchObject({
+    action: 'never',
+    remedies: [{ available: true, frees: 10 }, { available: false }],
+  });
+  expect(plan({}, { safety: { protect: ['gemini'] } }).skipped[0].reason).toMatch(/safety.protect/);
+  agent.reach = reachable(NO_GDB);
+  expect(machine.plan({ remedy: 'clean all' })).toMatchObject({ targets: [], skipped: [{ pid: agent.pid }] });
+});
+
+test('a low PID is released unattended, and another user’s process is not', () => {
+  const { agent, plan } = leaker();
+  agent.pid = 500;
+  expect(plan({ mode: 'unattended' }).frees).toBe(10);
+  agent.uid = 502;
+  expect(plan({ mode: 'unattended' }).skipped[0].reason).toMatch(/never released unattended/);
+});
+
+test('a yes to a release never covers an ending, or another route', () => {
+  const { machine, agent, plan } = leaker();
+  const [shownAll, shownOne] = [machine.plan({ remedy: 'clean all' }), plan({ routes: BOTH })];
+  expect(shownAll.manner.endsProcesses).toBe(false);
+  agent.reach = reachable({ ...NO_GDB, inspector: null });
+  for (const [shown, now] of [
+    [shownAll, machine.plan({ remedy: 'clean all' })],
+    [shownOne, plan({ routes: BOTH })],
+  ]) {
+    expect(changeSince(shown, now, machine.assess())).toMatch(/another way/);
+  }
+});
+
+test('whatever is taken is leaked, unwatched, above stderr, and let go by all that hold it', () => {
+  const holding = fc.record({
+    holder: fc.nat(2),
+    end: fc.constantFrom('master', 'slave'),
+    fd: fc.nat(30),
+    isWatched: fc.boolean(),
+  });
+  const pool = fc.array(fc.array(holding, { minLength: 1, maxLength: 3 }), { maxLength: 12 });
+  let taken = 0;
+  const property = fc.property(pool, fc.boolean(), (holdings, isUnattended) => {
+    const machine = new Machine();
+    const holders = ['gemini', 'claude', 'stranger'].map((name) => machine.run(name, { reach: reachable() }));
+    for (const held of holdings) {
+      const pty = machine.open(null);
+      for (const { holder, end, fd, isWatched } of held) {
+        if (holders[holder].descriptors.some((each) => each.fd === fd)) continue;
+        machine.hold(holders[holder], pty, end, fd);
+        if (isWatched) holders[holder].reach.watched.add(fd);
+      }
+    }
+    const hauls = chooseHauls(machine.assess(), holders.slice(0, 2), isUnattended);
+    for (const [subject, { takes }] of hauls) {
+      for (const [pty, descriptors] of takes) {
+        taken++;
+        expect(pty.users).toEqual([]);
+        expect(descriptors).toEqual(subject.descriptors.filter((each) => each.pty === pty.id));
+        expect(descriptors.filter(({ fd }) => fd <= 2 || subject.reach.watched.has(fd))).toEqual([]);
+        expect(holdersOf(pty).filter((each) => !hauls.get(each)?.takes.has(pty))).toEqual([]);
+      }
+    }
+  });
+  fc.assert(property, { seed: 12, numRuns: 300 });
+  expect(taken).toBeGreaterThan(50);
+});
+
+test.each([
+  [{ inspector: null }, 'release --pid 2002 --route inspector --plan'],
+  [{}, 'clean --pid 2002 --plan'],
+])('unread output points to the next remedy, as a plan', (obstacles, command) => {
+  const { machine, agent } = leaker(10, reachable(obstacles));
+  const [{ run }] = tallyLeft(machine.assess(), agent, { left: ['unread'], sharers: new Set() });
+  expect(run.join(' ')).toBe(`honk watchdog pty ${command}`);
+});

@@ -1,0 +1,67 @@
+import { groupBy } from '../../../contract/collections.ts';
+import { STDERR, type Descriptor, type ObservedProcess } from '../../../core/processes/observation.ts';
+import type { Dossier } from '../assessment/dossier.ts';
+import { holdersOf, type Pty } from '../ledger/ledger.ts';
+import type { WhyLeft } from './why-left.ts';
+
+/** What a release would take from one process, whichever its route. */
+export interface Haul {
+  takes: Map<Pty, Descriptor[]>;
+  /** The cause for each of its other leaked PTYs. */
+  left: WhyLeft[];
+  /** Those that keep its PTYs shared, and could be released along with it. */
+  sharers: Set<ObservedProcess>;
+}
+
+/** Decides what to take from processes that are released together. A PTY goes whole or not at all. */
+export function chooseHauls(
+  dossier: Dossier,
+  subjects: ObservedProcess[],
+  isUnattended: boolean,
+): Map<ObservedProcess, Haul> {
+  const lettingGo = new Set([...subjects, ...passersBy(dossier, subjects)]);
+  const holdings = new Map(subjects.map((each) => [each, groupBy(each.descriptors ?? [], ({ pty }) => pty)]));
+
+  function whyHolderNeeds(holder: ObservedProcess, pty: Pty): WhyLeft | null {
+    const descriptors = holdings.get(holder)?.get(pty.id) ?? [];
+    const watched = dossier.reach.get(holder)?.watched;
+    if (descriptors.some(({ fd }) => fd <= STDERR)) return 'stdio';
+    if (descriptors.some(({ fd }) => watched?.has(fd))) return 'watched';
+    // It may be using the pair as a pipe to itself.
+    const holdsBothEnds = new Set(descriptors.map(({ end }) => end)).size > 1;
+    return isUnattended && holdsBothEnds && !pty.quiet ? 'paired' : null;
+  }
+
+  function whyLeft(pty: Pty): WhyLeft | null {
+    const holders = holdersOf(pty);
+    if (holders.some((each) => !lettingGo.has(each))) return 'shared';
+    if (dossier.freshLeaks.has(pty.id) || !pty.node) return 'fresh';
+    return holders.map((holder) => whyHolderNeeds(holder, pty)).find(Boolean) ?? null;
+  }
+
+  function haulOf(subject: ObservedProcess): Haul {
+    const haul: Haul = { takes: new Map(), left: [], sharers: new Set() };
+    for (const pty of dossier.ledger.leaksHeldBy(subject)) {
+      const cause = whyLeft(pty);
+      if (cause) haul.left.push(cause);
+      else haul.takes.set(pty, holdings.get(subject)?.get(pty.id) ?? []);
+      for (const holder of holdersOf(pty)) if (!lettingGo.has(holder)) haul.sharers.add(holder);
+    }
+    return haul;
+  }
+
+  return new Map(subjects.map((subject) => [subject, haulOf(subject)]));
+}
+
+/**
+ * Honk, and the rest of the command that runs it when a leaker started that. They may have inherited
+ * every master, and are about to exit.
+ */
+function passersBy({ ledger: { tree }, policy }: Dossier, subjects: ObservedProcess[]): ObservedProcess[] {
+  const self = tree.get(policy.self.pid);
+  if (!self) return [];
+  const line = [self, ...tree.ancestors(self)];
+  const leakerAt = line.findIndex((each) => subjects.includes(each));
+  const command = leakerAt > 0 ? line[leakerAt - 1] : undefined;
+  return command ? [command, ...tree.descendants(command)] : [self];
+}

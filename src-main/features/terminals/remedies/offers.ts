@@ -1,0 +1,52 @@
+import type { Plan } from '../../../contract/remedies/plan.ts';
+import { gentlestOffer } from '../../../contract/remedies/requests.ts';
+import { RELEASE_ROUTES } from '../../../contract/remedies/routes.ts';
+import type { Offer } from '../../../contract/terminals/usage.ts';
+import { displayText } from '../../../contract/text/display-text.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { whyForbidden } from '../../../core/remedies/plan.ts';
+import type { Remedy } from '../../../core/remedies/remedy.ts';
+import type { Assessment } from '../assessment/assessment.ts';
+import { REMEDIES } from './catalog.ts';
+import { end } from './end.ts';
+
+/** What each remedy would do for one group of findings, if a person asked for it. */
+export function offersFor(assessment: Assessment, members: ObservedProcess[]): Offer[] {
+  const listed = REMEDIES.filter(({ concerns }) =>
+    members.some((each) => concerns?.(assessment, each) ?? true),
+  );
+  return listed.map((remedy) => offerOf(assessment, remedy, members));
+}
+
+/** Whoever is about to end a process, or is told that it is spared, should hear what would do instead. */
+export function withGentlerOffers(assessment: Assessment, plan: Plan): Plan {
+  if (plan.remedy !== end.kind || plan.whileHung) return plan;
+  function annotate<Entry extends { pid: number }>(entry: Entry): Entry {
+    const subject = assessment.ledger.tree.get(entry.pid);
+    const offer =
+      subject &&
+      assessment.findings.has(subject) &&
+      gentlestOffer({ remedies: offersFor(assessment, [subject]) });
+    return offer && offer.kind !== end.kind ? { ...entry, gentler: offer } : entry;
+  }
+  return { ...plan, targets: plan.targets.map(annotate), skipped: plan.skipped.map(annotate) };
+}
+
+function offerOf(assessment: Assessment, remedy: Remedy, members: ObservedProcess[]): Offer {
+  const { kind } = remedy;
+  const protection = members.map((each) => whyForbidden(assessment, remedy, each, 'named')).find(Boolean);
+  if (protection) return { kind, frees: 0, available: false, reason: displayText(protection) };
+
+  const request = { remedy: kind, mode: 'named' as const, routes: RELEASE_ROUTES };
+  const { steps, refusals, consequences } = remedy.consider(assessment, members, request);
+  const [step] = steps.values();
+  const [refusal] = refusals.values();
+  return {
+    kind,
+    frees: consequences.freed.size,
+    available: step !== undefined,
+    reason: step || !refusal ? null : displayText(refusal.reason),
+    ...(!step && refusal?.run && { run: refusal.run }),
+    ...(step?.release && { route: step.release.route, why_no_debugger: step.release.why_no_debugger }),
+  };
+}

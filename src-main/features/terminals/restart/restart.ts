@@ -1,0 +1,100 @@
+import { displayText } from '../../../contract/text/display-text.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import {
+  commandFor,
+  reasonFor,
+  type Refusal,
+  type Refusals,
+  type Remedy,
+  type Step,
+} from '../../../core/remedies/remedy.ts';
+import type { Assessment } from '../assessment/assessment.ts';
+import { consequencesOfEnding } from '../ledger/consequences.ts';
+import { taskOf } from '../ledger/place.ts';
+import { resumeOf } from '../remedies/resume.ts';
+import { risksOfEnding } from '../remedies/risks.ts';
+import { appOf, bringBack, refuseApp, restartApp } from './restart-app.ts';
+import { goingWith, refuseTask, restartTask, runningTaskOf } from './restart-task.ts';
+
+/** A task or an app, which is restarted as one. */
+interface Whole {
+  main: ObservedProcess;
+  /** Those that are told to go. */
+  parts: ObservedProcess[];
+  /** Which task or app it is. */
+  step: Pick<Step, 'task' | 'app'>;
+  leaker: ObservedProcess;
+}
+
+/** Ends a Honk task's agent or a macOS app politely, and brings it back. */
+export const restart: Remedy = {
+  kind: 'restart',
+  manner: { verb: 'Restart', past: 'Restarted', endsProcesses: true },
+  needsNaming: true,
+
+  concerns: (assessment, subject) =>
+    assessment.label(subject).desktopApp !== null || runningTaskOf(assessment, subject) !== null,
+
+  consider(assessment, subjects) {
+    const refusals: Refusals = new Map();
+    const wholes = new Map<ObservedProcess, Whole>();
+    for (const subject of subjects) {
+      const found = wholeOf(assessment, subject);
+      if ('main' in found) wholes.set(found.main, found);
+      else refusals.set(subject, found);
+    }
+
+    const parts = [...wholes.values()].flatMap((whole) => whole.parts);
+    const consequences = consequencesOfEnding(assessment.ledger, parts);
+    const steps = new Map<ObservedProcess, Step>();
+    for (const [main, whole] of wholes) {
+      const risks = risksOfEnding(assessment, main, consequences, { isContinued: false });
+      steps.set(main, { reason: reasonOf(assessment, whole), ...whole.step, risks });
+    }
+    return { steps, refusals, consequences };
+  },
+
+  act: (target, occasion) => (target.task ? restartTask(target, occasion) : restartApp(target, occasion)),
+  finish: bringBack,
+};
+
+/** The task comes first, since an agent may run from inside an app's bundle. */
+function wholeOf(assessment: Assessment, subject: ObservedProcess): Whole | Refusal {
+  const task = runningTaskOf(assessment, subject);
+  if (task) {
+    const { main, name } = task;
+    const leaker = leakerAmong(assessment, [subject, ...goingWith(assessment, task)], main);
+    return refuseTask(assessment, task, subject) ?? { main, parts: [main], step: { task: name }, leaker };
+  }
+  const app = appOf(assessment, subject);
+  if (!app) return refuseOther(assessment, subject);
+  const { main, parts, bundle } = app;
+  const leaker = leakerAmong(assessment, parts, main);
+  return refuseApp(assessment, app) ?? { main, parts, step: { app: displayText(bundle) }, leaker };
+}
+
+function leakerAmong(
+  { findings }: Assessment,
+  candidates: ObservedProcess[],
+  main: ObservedProcess,
+): ObservedProcess {
+  return candidates.find((each) => findings.has(each)) ?? main;
+}
+
+function refuseOther(assessment: Assessment, subject: ObservedProcess): Refusal {
+  const run = commandFor('clean', [subject]);
+  const task = taskOf(assessment, subject);
+  if (task) return { reason: `it came from ${task}, but is under no agent that the session host runs`, run };
+  const resume = resumeOf(assessment, subject);
+  const reason = resume
+    ? 'it runs in your own terminal, where only you can start it again'
+    : 'it is not part of a running task or macOS app, which is all that Honk can start again';
+  return { reason, resume, run };
+}
+
+/** The leak is often in an app's helper, or in an agent's worker. */
+function reasonOf(assessment: Assessment, { main, leaker, step }: Whole): string {
+  const reason = reasonFor(assessment, leaker);
+  if (leaker === main) return reason;
+  return `${step.app ? 'has a helper' : 'runs a process'} (PID ${leaker.pid}) that ${reason}`;
+}

@@ -1,7 +1,0 @@
-import type { App } from '../contract/hung/hung.ts';
-import { readingsOf } from '../contract/settings/entries.ts';
-import { matcher } from '../processes/patterns.ts';
-
-export function isIgnored({ name, bundle_id: bundleId }: App, patterns: string[]): boolean {
-  return matcher(patterns.flatMap(readingsOf))(bundleId ? [name, bundleId] : [name]);
-}

@@ -1,0 +1,27 @@
+import { screen, type Point } from 'electron';
+import { logFailure } from '../../system/log.ts';
+
+/** Where the pointer is on Linux, as nearly as can be told. It never fails. */
+export async function findPointer(): Promise<Point> {
+  const { x, y, width } = screen.getPrimaryDisplay().workArea;
+  const usualTrayCorner = { x: x + width, y };
+  // Wayland tells no program where the pointer is.
+  if (process.env.WAYLAND_DISPLAY) return usualTrayCorner;
+  try {
+    return screen.screenToDipPoint(await askXServer());
+  } catch (error) {
+    logFailure('could not find the pointer', error);
+    return usualTrayCorner;
+  }
+}
+
+/** Not `screen.getCursorScreenPoint`, which on X11 gives the last place at which one of our windows saw it. */
+async function askXServer(): Promise<Point> {
+  const { XDisplay } = await import('../../features/hung/sources/x11-display.ts');
+  const display = new XDisplay();
+  try {
+    return await display.pointer();
+  } finally {
+    display.close();
+  }
+}

@@ -1,0 +1,37 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { DAY_SECS } from '../../../contract/units.ts';
+import { colorOption, jsonOption, repeatable, wholeNumber, type CommandDefinition } from '../definition.ts';
+
+/** Each poll asks every app, so they may not come much faster. */
+const MIN_INTERVAL_SECS = 0.5;
+/** The same as the monitor's. */
+const DEFAULT_INTERVAL_SECS = 3;
+
+function seconds(text: string): number {
+  if (Number(text) >= MIN_INTERVAL_SECS && Number(text) <= DAY_SECS) return Number(text);
+  throw new InvalidArgumentError(`Expected a number from ${MIN_INTERVAL_SECS} to ${DAY_SECS}.`);
+}
+
+export const hungCommand: CommandDefinition = {
+  path: ['watchdog', 'hung'],
+  summary: 'Report the apps that have stopped responding',
+  options: [
+    new Option('--list', 'list every app, not only the hung ones'),
+    new Option('-m, --monitor', 'keep watching, and print each change'),
+    new Option('--interval <seconds>', 'with --monitor: time between polls')
+      .argParser(seconds)
+      .default(DEFAULT_INTERVAL_SECS),
+    new Option('--pid <pid>', 'only this process (repeatable)').argParser(repeatable(wholeNumber(1))),
+    new Option('--name <text>', 'only apps with this in their name or bundle id (repeatable)').argParser(
+      repeatable(String),
+    ),
+    new Option('--sample', 'save a report on each hung app'),
+    jsonOption('print one result envelope; with --monitor, stream events'),
+    colorOption(),
+  ],
+  exitCodes: { 0: 'nothing hung', 1: 'something hung', 2: 'a wrong flag or value, or no coverage' },
+  examples: ['honk watchdog hung --list', 'honk watchdog hung --monitor --name safari --json'],
+  manual: 'hung-apps.md',
+  runsLong: true,
+  load: () => import('../commands/hung.ts'),
+};

@@ -1,0 +1,106 @@
+import { Option } from 'commander';
+import { RELEASE_ROUTES } from '../../../contract/remedies/routes.ts';
+import { colorOption, jsonOption, repeatable, wholeNumber, type CommandDefinition } from '../definition.ts';
+import { commonExits, thresholdOption } from './pty-options.ts';
+
+const remedyExits = { ...commonExits, 10: 'a prerequisite is missing, or the settings file is broken' };
+
+function pidOption(description: string): Option {
+  return new Option('--pid <pid>', `${description} (repeatable)`).argParser(repeatable(wholeNumber(1)));
+}
+
+function planOption(deed: string): Option {
+  return new Option('--plan', `show what would be ${deed}, and change nothing`);
+}
+
+function yesOption(): Option {
+  return new Option('-y, --yes', 'do not ask first');
+}
+
+/** Gentlest first. */
+export const remedyCommands: CommandDefinition[] = [
+  {
+    path: ['watchdog', 'pty', 'release'],
+    summary: 'Take leaked PTYs back from running agents, or from the processes that you name',
+    options: [
+      planOption('released'),
+      pidOption('release this process, even if it is no agent'),
+      new Option('--route <route>', 'use only this route (default: the debugger)').choices(RELEASE_ROUTES),
+      yesOption(),
+      thresholdOption(),
+      jsonOption(),
+      colorOption(),
+    ],
+    exitCodes: {
+      ...remedyExits,
+      0: 'everything planned was released, or there was nothing to do',
+      30: 'a planned or named process was refused, or gave up nothing',
+    },
+    examples: ['honk watchdog pty release', 'honk watchdog pty release --pid 4242 --route inspector'],
+    manual: 'remedies.md',
+    load: () => import('../commands/release.ts'),
+  },
+  {
+    path: ['watchdog', 'pty', 'restart'],
+    summary: 'Restart a Honk task or a macOS app, or show how to resume an agent',
+    options: [
+      planOption('restarted'),
+      pidOption('the task’s agent or the app, or a part of either').makeOptionMandatory(),
+      yesOption(),
+      jsonOption(),
+      colorOption(),
+    ],
+    exitCodes: {
+      ...remedyExits,
+      0: 'it has ended, and was started again',
+      30: 'it was refused, did not end, or did not start again',
+    },
+    examples: ['honk watchdog pty restart --pid 4242'],
+    manual: 'remedies.md',
+    load: () => import('../commands/restart.ts'),
+  },
+  {
+    path: ['watchdog', 'pty', 'close'],
+    summary: 'Close the forgotten sessions of a tmux server',
+    options: [
+      planOption('closed'),
+      pidOption('the tmux server').makeOptionMandatory(),
+      new Option('--session <name>', 'close only this one (repeatable)').argParser(repeatable(String)),
+      yesOption(),
+      jsonOption(),
+      colorOption(),
+    ],
+    exitCodes: {
+      ...remedyExits,
+      0: 'every planned session is closed',
+      30: 'the server has no forgotten session, or a planned or named one stays',
+    },
+    examples: [
+      'honk watchdog pty close --pid 4242 --plan',
+      'honk watchdog pty close --pid 4242 --session old',
+    ],
+    manual: 'remedies.md',
+    load: () => import('../commands/close.ts'),
+  },
+  {
+    path: ['watchdog', 'pty', 'clean'],
+    summary: 'End the leakers that are proved abandoned, or the processes that you name',
+    options: [
+      planOption('ended'),
+      pidOption('end this process, even if it is in use'),
+      new Option('--force', 'with --pid: send SIGKILL, so it cannot save anything'),
+      yesOption(),
+      thresholdOption(),
+      jsonOption(),
+      colorOption(),
+    ],
+    exitCodes: {
+      ...remedyExits,
+      0: 'everything planned is gone, or there was nothing to do',
+      30: 'a planned or named process was refused or survived',
+    },
+    examples: ['honk watchdog pty clean --plan', 'honk watchdog pty clean --pid 4242 --force'],
+    manual: 'leaks.md',
+    load: () => import('../commands/clean.ts'),
+  },
+];

@@ -1,0 +1,114 @@
+import { createReadStream } from 'node:fs';
+import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
+import { MAX_PROMPT_KIB, PROMPT_TOO_LONG, promptProblem } from '../../../../contract/tasks/requests.ts';
+import { nameOf, type TaskBrief } from '../../../../contract/tasks/tasks.ts';
+import { errorMessage } from '../../../../contract/text/display-text.ts';
+import { KIB } from '../../../../contract/units.ts';
+import { changeTask } from '../../../../features/tasks/client/changing.ts';
+import { loadAgencyConfig } from '../../../../features/tasks/config.ts';
+import { refusal } from '../../../../features/tasks/errors.ts';
+import { defaultBranch } from '../../../../features/tasks/git/branches.ts';
+import { Git } from '../../../../features/tasks/git/git.ts';
+import { gitFolderOf, type Repository } from '../../../../features/tasks/git/repository.ts';
+import { agencyPath } from '../../../../features/tasks/layout.ts';
+import {
+  defaultAgent,
+  homeForNewTasks,
+  STAND_IN_AGENT,
+} from '../../../../features/tasks/lifecycle/create.ts';
+import { initHome } from '../../../../features/tasks/lifecycle/init.ts';
+import { openRepository } from '../../../../features/tasks/lifecycle/known-projects.ts';
+import type { OutputFlags } from '../../definition.ts';
+import { action, oneLine, printNotes } from './action.ts';
+import { folderOf, type RepoFlag } from './operand.ts';
+import { changedTo } from './tasks.ts';
+
+interface NewFlags extends RepoFlag, OutputFlags {
+  title?: string;
+  baseBranch?: string;
+  label?: string[];
+  agent?: string;
+  prompt?: string;
+  promptFile?: string;
+}
+
+export const init = action('init', async (flags: RepoFlag) => {
+  const repository = openRepository(folderOf(flags));
+  const home = homeForNewTasks(repository);
+  initHome(repository, home);
+  return oneLine(`initialized .agency at ${agencyPath(home)}`, { path: agencyPath(home) }, true);
+});
+
+export const create = action('new', async (flags: NewFlags, slug) => {
+  const repository = openRepository(folderOf(flags));
+  const agent = flags.agent ?? configOf(repository).default_agent ?? STAND_IN_AGENT;
+  const task = await makeTask(repository, slug, { ...flags, agent });
+  const hasPrompt = (flags.prompt ?? flags.promptFile) !== undefined;
+  const isLostOnShell = hasPrompt && agent === STAND_IN_AGENT && flags.agent === undefined;
+  const notes = isLostOnShell
+    ? [`Its agent is ${agent}, a plain shell. Choose another with: honk agency edit ${slug}`]
+    : [];
+  return oneLine(`${task.id} ${task.slug} ${task.title}`, { ...task, notes }, true);
+});
+
+export const run = action('run', async (flags: NewFlags, slug) => {
+  const repository = openRepository(folderOf(flags));
+  const agent = flags.agent ?? defaultAgent(configOf(repository), process.env);
+  if (agent === null) {
+    throw refusal('spawn', 'no agent that Honk knows is installed. Install one, or name one with --agent');
+  }
+  const task = await makeTask(repository, slug, { ...flags, agent });
+  const address = { project_root: repository.current, task: { id: task.id, slug } };
+  const outcome = await changeTask('task.start', address).catch((error: unknown) => {
+    // Another `run` would find the slug taken.
+    if (error instanceof Error) {
+      error.message += `. The task was made, so next time use: honk agency start ${nameOf(task)}`;
+    }
+    throw error;
+  });
+  if (flags.json || !process.stdin.isTTY || !process.stdout.isTTY) return changedTo(outcome);
+
+  process.stdout.write(`${changedTo(outcome).summary}\n`);
+  printNotes(outcome.notes);
+  const { attachAfterStart } = await import('./attach.ts');
+  return attachAfterStart(flags, nameOf(task));
+});
+
+function configOf({ root, current }: Repository): ReturnType<typeof loadAgencyConfig> {
+  return loadAgencyConfig(root, current);
+}
+
+async function makeTask(
+  repository: Repository,
+  slug: string,
+  flags: NewFlags & { agent: string },
+): Promise<TaskBrief> {
+  gitFolderOf(repository);
+  const body = flags.promptFile === undefined ? flags.prompt : await readPromptFile(flags.promptFile);
+  const problem = promptProblem(body ?? '');
+  if (problem) throw refusal('params', problem);
+  return changeTask('task.new', {
+    project_root: repository.current,
+    slug,
+    title: flags.title ?? slug,
+    base_branch: flags.baseBranch ?? (await defaultBranch(new Git(repository.root))),
+    labels: flags.label ?? [],
+    agent: flags.agent,
+    body,
+  });
+}
+
+async function readPromptFile(file: string): Promise<string> {
+  const source = file === '-' ? 'standard input' : file;
+  try {
+    const stream = file === '-' ? process.stdin : createReadStream(file);
+    const bytes = await getStreamAsBuffer(stream, { maxBuffer: MAX_PROMPT_KIB * KIB });
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch (error) {
+    if (error instanceof MaxBufferError) throw refusal('params', PROMPT_TOO_LONG);
+    throw refusal(
+      'params',
+      `the prompt could not be read from ${source} as UTF-8 text: ${errorMessage(error)}`,
+    );
+  }
+}

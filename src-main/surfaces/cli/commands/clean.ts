@@ -1,0 +1,42 @@
+import type { NextStep } from '../../../contract/cli/envelope.ts';
+import type { Mode, Plan } from '../../../contract/remedies/plan.ts';
+import { survivorsOf } from '../../../contract/remedies/requests.ts';
+import type { CleanFacts, Result } from '../../../contract/remedies/result.ts';
+import { ptyStep, usageError, type CommandResult } from '../command-result.ts';
+import { runRemedy, type RemedyFlags } from '../remedy-command.ts';
+import { gentlerSteps } from '../suggestions.ts';
+
+interface Flags extends RemedyFlags {
+  force?: boolean;
+}
+
+export function run(flags: Flags): Promise<CommandResult> {
+  const request = { remedy: 'end', mode: modeOf(flags), targets: flags.pid?.map((pid) => ({ pid })) };
+  return runRemedy(
+    {
+      name: 'clean',
+      request,
+      ownFlags: flags.force ? ['--force'] : [],
+      factsOf: (killed, { ends }) => ({ killed, ends }) satisfies Partial<CleanFacts>,
+      stepsAfter,
+    },
+    flags,
+  );
+}
+
+function modeOf({ pid, force }: Flags): Mode {
+  if (pid) return force ? 'force' : 'named';
+  if (force) throw usageError('--force needs --pid: SIGKILL goes only to a process that you name');
+  return 'clean';
+}
+
+function stepsAfter({ targets, skipped }: Plan, result?: Result): NextStep[] {
+  const force = (result ? survivorsOf(result) : []).map(({ name, pid }) =>
+    ptyStep(`Force ${name} to quit, losing its unsaved work`, 'clean', '--pid', String(pid), '--force'),
+  );
+  const stillThere = result ? skipped : [...targets, ...skipped];
+  const candidates = stillThere.flatMap(({ pid, name = '', gentler }) =>
+    gentler ? [{ name, pids: [pid], offer: gentler }] : [],
+  );
+  return [...force, ...gentlerSteps(candidates)];
+}

@@ -1,0 +1,141 @@
+import type { NextStep } from '../../../../contract/cli/envelope.ts';
+import { groupBy } from '../../../../contract/collections.ts';
+import { EVERYTHING } from '../../../../contract/monitor/snapshot.ts';
+import { headline } from '../../../../contract/monitor/wording.ts';
+import { autoKillCaveat } from '../../../../contract/settings/wording.ts';
+import type { Cache } from '../../../../contract/terminals/cache.ts';
+import { pidInKey } from '../../../../contract/terminals/finding-groups.ts';
+import { describeClock } from '../../../../contract/text/moments.ts';
+import { describeAge } from '../../../../contract/text/quantities.ts';
+import { SECOND_MS } from '../../../../contract/units.ts';
+import { findMonitors, type Role, type RoleStatus } from '../../../../core/monitor/control.ts';
+import { loadSettings } from '../../../../settings/load.ts';
+import { stateFile } from '../../../../system/paths.ts';
+import { flagsOf, flagWords } from '../../../daemon/flags.ts';
+import { describeService } from '../../../daemon/service/installed.ts';
+import { remarksOnService, stepsForService } from '../../../daemon/service/wording.ts';
+import { ptyStep, type CommandResult } from '../../command-result.ts';
+import { readCache } from '../../read-cache.ts';
+import type { Page } from '../../render/page.ts';
+
+interface Occasion {
+  /** What has just been done, as a sentence. */
+  opening?: string;
+  /** What else to know of that. */
+  notes?: string[];
+  /** In the place of the advice to start watching. */
+  next?: NextStep[];
+}
+
+/** Who is watching, and how. Every action of `daemon` ends with this. */
+export async function status({ opening, notes = [], next }: Occasion = {}): Promise<CommandResult> {
+  const [monitors, service] = await Promise.all([findMonitors(), describeService()]);
+  const { inCharge, daemon } = monitors;
+  const current = inCharge && monitors[inCharge];
+  const read = readCache();
+  const cache = typeof read === 'string' ? null : read;
+  const warnings = current?.warnings ?? [loadSettings().problem ?? []].flat();
+  const pausedUntil = current?.snoozed?.[EVERYTHING];
+
+  const isStandingBy = inCharge === 'app' && daemon !== null;
+  const standingBy = isStandingBy ? `; the daemon (PID ${daemon.pid}) stands by until it quits` : '';
+  const who = current
+    ? `The ${inCharge} is watching (PID ${current.pid})${standingBy}.`
+    : 'Nothing is watching.';
+  const roleOfDaemon = isStandingBy ? 'standing_by' : 'running';
+  const summary = opening ? `${opening} ${who}` : who;
+  const idleFlags = isStandingBy ? flagWords(flagsOf(daemon)) : [];
+  const ofStandby = isStandingBy && isOutdated(daemon) ? [describeOutdated('daemon')] : [];
+  const remarks = [
+    ...notes,
+    ...ofStandby,
+    ...remarksOnFlags(idleFlags),
+    ...remarksOnService(service, daemon !== null),
+  ];
+  const start = current ? [] : [ptyStep('Start watching', 'daemon', '--start')];
+  return {
+    code: current ? 'running' : 'not_running',
+    summary,
+    facts: {
+      running: current !== null,
+      monitor: inCharge,
+      pid: current?.pid ?? null,
+      daemon: daemon ? roleOfDaemon : 'stopped',
+      daemon_pid: daemon?.pid ?? null,
+      scan_interval: current?.scan_interval ?? null,
+      auto_kill_threshold: current?.auto_kill_threshold ?? null,
+      is_suspended: current?.is_suspended ?? false,
+      flags_not_in_force: idleFlags,
+      service,
+      last_scan: cache?.timestamp ?? null,
+      forecast: (current && cache?.forecast) ?? null,
+      outdated: [current, daemon].some((each) => each && isOutdated(each)),
+      paused_until: pausedUntil ? new Date(pausedUntil).toISOString() : null,
+      snoozed: current ? snoozedIn(current) : [],
+      warnings,
+      notes: remarks,
+      cache_file: stateFile('cache'),
+      log_file: stateFile('log'),
+    },
+    next: [...stepsForService(service), ...(next ?? start)],
+    render(page) {
+      page.text(page.style.bold(summary));
+      for (const warning of warnings) page.text(page.style.yellow(`Warning: ${warning}`));
+      if (current) renderMonitor(page, inCharge, current, cache);
+      for (const remark of remarks) page.text(remark);
+    },
+  };
+}
+
+function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache | null): void {
+  const { scan_interval: interval, auto_kill_threshold: threshold } = monitor;
+  if (isOutdated(monitor)) {
+    page.text(describeOutdated(role));
+  }
+  page.text(`It scans every ${interval} s, and auto-kill is ${describeAutoKill(monitor)}.`);
+  const pausedUntil = monitor.snoozed?.[EVERYTHING];
+  if (pausedUntil) {
+    page.text(
+      `It is paused until ${describeClock(pausedUntil)}: no alerts, no auto-release and no auto-kill.`,
+    );
+  }
+  for (const [until, snoozed] of groupBy(snoozedIn(monitor), (each) =>
+    describeClock(Date.parse(each.until)),
+  )) {
+    page.text(`Snoozed until ${until}: PID ${snoozed.map(({ pid }) => pid).join(', ')}.`);
+  }
+  if (!cache) return;
+  const caveat = autoKillCaveat({ threshold: cache.threshold, auto_kill_threshold: threshold });
+  if (caveat) page.text(caveat);
+  const age = describeAge((Date.now() - Date.parse(cache.timestamp)) / SECOND_MS);
+  page.text(`Last scan, ${age}: ${headline(cache, cache.forecast)}.`);
+}
+
+function describeAutoKill({ auto_kill_threshold: threshold, is_suspended: isSuspended }: RoleStatus): string {
+  if (!isSuspended) return threshold ? `above ${threshold} PTYs` : 'off';
+  return `suspended until the settings are fixed${threshold ? `; it was above ${threshold} PTYs` : ''}`;
+}
+
+function describeOutdated(role: Role): string {
+  return `Honk’s files have changed since the ${role} started. Restart it to use the new ones.`;
+}
+
+/** The first release does not say, and is older than this one. */
+function isOutdated({ outdated }: RoleStatus): boolean {
+  return outdated ?? true;
+}
+
+function snoozedIn({ snoozed = {} }: RoleStatus): { pid: number; until: string }[] {
+  return Object.entries(snoozed).flatMap(([key, until]) => {
+    const pid = pidInKey(key);
+    return pid === null ? [] : { pid, until: new Date(until).toISOString() };
+  });
+}
+
+function remarksOnFlags(idleFlags: string[]): string[] {
+  if (idleFlags.length === 0) return [];
+  const flags = idleFlags.join(' ');
+  return [
+    `The daemon’s flags (${flags}) are not in force: while the app is in charge, the settings file decides.`,
+  ];
+}

@@ -1,0 +1,59 @@
+import { groupBy } from '../../../contract/collections.ts';
+import { describePeak, describeUnmeasured, type Recap } from '../../../contract/monitor/recap.ts';
+import { describeClock, describeDay } from '../../../contract/text/moments.ts';
+import { findMonitors } from '../../../core/monitor/control.ts';
+import { history } from '../../../core/operations/history.ts';
+import { createScanner } from '../../../core/processes/scanner.ts';
+import { logFailure } from '../../../system/log.ts';
+import { durationMs } from '../catalog/monitor.ts';
+import { EXIT, ptyStep, type CommandResult } from '../command-result.ts';
+import type { Page } from '../render/page.ts';
+
+/** Under the title, past the time and the kind. */
+const BODY_INDENT = 17;
+const KIND_WIDTH = 6;
+
+export async function run({ since }: { since: string }): Promise<CommandResult> {
+  const span = durationMs(since);
+  const recap = await history.run({ since_ms: span }, { scanner: await createScanner(), route: 'history' });
+  const isUnreadable = recap.peak === null && recap.warnings.length > 0;
+  const summary = isUnreadable ? 'The history could not be read' : describePeak(recap);
+  return {
+    code: isUnreadable ? 'unreadable' : 'ok',
+    summary,
+    exitCode: isUnreadable ? EXIT.system : EXIT.ok,
+    facts: recap,
+    next: (await isUnwatched())
+      ? [ptyStep('Nothing is watching now. Start the daemon', 'daemon', '--start')]
+      : [],
+    render(page) {
+      page.text(page.style.bold(`${summary}.`));
+      const unmeasured = describeUnmeasured(recap);
+      page.text(`That is for the last ${since.trim()}.${unmeasured ? ` ${unmeasured}.` : ''}`);
+      for (const warning of recap.warnings) page.text(page.style.yellow(`Warning: ${warning}`));
+      if (recap.events.length === 0 && !isUnreadable) page.text('No alert, remedy or hang is on record.');
+      renderEvents(page, recap);
+    },
+  };
+}
+
+/** Only a hint depends on it, so a monitor that is stuck does not hide the history. */
+async function isUnwatched(): Promise<boolean> {
+  try {
+    return (await findMonitors()).inCharge === null;
+  } catch (error) {
+    logFailure('could not ask whether a monitor is watching', error);
+    return false;
+  }
+}
+
+function renderEvents(page: Page, { events }: Recap): void {
+  for (const [day, ofDay] of groupBy(events, ({ at }) => describeDay(Date.parse(at)))) {
+    page.heading(day);
+    for (const { at, kind, is_end: isEnd, title, body } of ofDay) {
+      const label = isEnd ? 'over' : kind;
+      page.labelled(`  ${describeClock(Date.parse(at))}  ${label.padEnd(KIND_WIDTH)}  `, title);
+      page.text(page.style.dim(body), BODY_INDENT);
+    }
+  }
+}

@@ -1,0 +1,14 @@
+import type { RestartFacts } from '../../../contract/remedies/result.ts';
+import type { CommandResult } from '../command-result.ts';
+import { runRemedy, type RemedyFlags } from '../remedy-command.ts';
+
+export function run(flags: RemedyFlags & { pid: number[] }): Promise<CommandResult> {
+  return runRemedy(
+    {
+      name: 'restart',
+      request: { remedy: 'restart', mode: 'named', targets: flags.pid.map((pid) => ({ pid })) },
+      factsOf: (restarted, { ends }) => ({ restarted, ends }) satisfies Partial<RestartFacts>,
+    },
+    flags,
+  );
+}

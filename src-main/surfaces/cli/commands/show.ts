@@ -1,0 +1,79 @@
+import type { NextStep } from '../../../contract/cli/envelope.ts';
+import { headline } from '../../../contract/monitor/wording.ts';
+import { gentlestOffer, mayHaveForgottenSessions } from '../../../contract/remedies/requests.ts';
+import { describeSubject } from '../../../contract/remedies/wording.ts';
+import { groupFindings } from '../../../contract/terminals/finding-groups.ts';
+import { isAllClear } from '../../../contract/terminals/pool.ts';
+import type { Usage } from '../../../contract/terminals/usage.ts';
+import { plural } from '../../../contract/text/quantities.ts';
+import { createScanner } from '../../../core/processes/scanner.ts';
+import * as operations from '../../../features/terminals/operations/usage.ts';
+import { ptyStep, type CommandResult } from '../command-result.ts';
+import { describeWhom, gentlerSteps, MAX_SUGGESTIONS, pidFlags } from '../suggestions.ts';
+
+export async function run({ threshold }: { threshold?: number }): Promise<CommandResult> {
+  const scanner = await createScanner({ threshold });
+  const usage = await operations.usage.run(undefined, { scanner, route: 'show' });
+  return {
+    code: 'ok',
+    summary: summarise(usage),
+    facts: usage,
+    next: nextSteps(usage, threshold === undefined ? [] : ['--threshold', String(threshold)]),
+    render: async (page) => (await import('../render/usage.ts')).renderUsage(page, usage),
+  };
+}
+
+function summarise(usage: Usage): string {
+  const leaks = usage.suspected_leaks.length;
+  const found = `Found ${plural(usage.total_ptys, 'PTY')} across ${plural(usage.process_count, 'process')}`;
+  if (leaks > 0) return `${found}, with ${plural(leaks, 'suspected leak')}`;
+  return isAllClear(usage) ? found : `${found}. ${headline(usage)}`;
+}
+
+/** Gentlest first. */
+function nextSteps(usage: Usage, sameFlags: string[]): NextStep[] {
+  const groups = groupFindings(usage.suspected_leaks).flatMap(({ lead, members }) => {
+    const offer = gentlestOffer(lead);
+    return offer
+      ? [{ name: lead.name, pids: members.map(({ pid }) => pid), offer, action: lead.action }]
+      : [];
+  });
+  const canClean = groups.some(({ action }) => action === 'clean');
+  const onlyByEnding = groups.filter(({ action, offer }) => action === 'manual' && offer.kind === 'end');
+  return [
+    ...gentlerSteps(groups),
+    ...stepsForSharedLeaks(usage),
+    ...(canClean ? [ptyStep('Clean up what is safe to end', 'clean', ...sameFlags)] : []),
+    ...onlyByEnding
+      .slice(0, MAX_SUGGESTIONS)
+      .map((each) =>
+        ptyStep(`See what ending ${describeWhom(each)} would do`, 'clean', '--plan', ...pidFlags(each.pids)),
+      ),
+    ...(usage.pool_level === 'ok' ? [] : stepsForFullPool(usage)),
+  ];
+}
+
+function stepsForSharedLeaks({ suspected_leaks: findings }: Usage): NextStep[] {
+  const steps = groupFindings(findings).flatMap(({ lead }) => {
+    const run = lead.remedies.find(({ kind }) => kind === 'release')?.run;
+    return run
+      ? [{ run, summary: `Release ${describeSubject(lead)} along with those that share its PTYs` }]
+      : [];
+  });
+  return steps.slice(0, MAX_SUGGESTIONS);
+}
+
+function stepsForFullPool({ processes, pool_limit: limit }: Usage): NextStep[] {
+  const servers = processes.filter(mayHaveForgottenSessions).slice(0, MAX_SUGGESTIONS);
+  return [
+    ...servers.map((each) =>
+      ptyStep(
+        `See which sessions of ${describeSubject(each)} are forgotten`,
+        'close',
+        '--plan',
+        ...pidFlags([each.pid]),
+      ),
+    ),
+    ...(limit === 'system' ? [ptyStep('See whether the limit can be raised', 'limit')] : []),
+  ];
+}

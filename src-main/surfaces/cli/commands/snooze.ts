@@ -1,0 +1,122 @@
+import type { NonEmpty } from '../../../contract/collections.ts';
+import { EVERYTHING } from '../../../contract/monitor/snapshot.ts';
+import { findingKey, keysCoveredBy, ownKey } from '../../../contract/terminals/finding-groups.ts';
+import type { FindingReport } from '../../../contract/terminals/usage.ts';
+import { describeClock } from '../../../contract/text/moments.ts';
+import { plural } from '../../../contract/text/quantities.ts';
+import { letMonitorsComeBack } from '../../../core/monitor/control.ts';
+import { createScanner, type Scanner } from '../../../core/processes/scanner.ts';
+import { usage } from '../../../features/terminals/operations/usage.ts';
+import { CommandError, EXIT, ptyStep, type CommandResult } from '../command-result.ts';
+import { setSnooze, type SnoozeChange } from '../set-snooze.ts';
+
+export async function pause(): Promise<CommandResult> {
+  await letMonitorsComeBack();
+  const change = await setSnooze([EVERYTHING], true);
+  const summary = `Paused${untilWhen(change)}: no alerts, no auto-release and no auto-kill.`;
+  const meanwhile = change.monitor
+    ? 'Scans go on.'
+    : 'Nothing is watching now; it holds for a monitor that starts.';
+  return {
+    code: 'paused',
+    summary: [summary, meanwhile, change.warning].filter(Boolean).join(' '),
+    changed: true,
+    facts: { paused: true, ...factsOf(change) },
+    next: [{ run: ['honk', 'watchdog', 'resume'], summary: 'End it sooner' }],
+  };
+}
+
+export async function resume(): Promise<CommandResult> {
+  await letMonitorsComeBack();
+  const change = await setSnooze([EVERYTHING], false);
+  const summary = change.wasSnoozed ? 'The pause is over.' : 'Honk was not paused.';
+  return {
+    code: change.wasSnoozed ? 'resumed' : 'not_paused',
+    summary: change.monitor ? summary : `${summary} Nothing is watching.`,
+    changed: change.wasSnoozed,
+    facts: { paused: false, ...factsOf(change) },
+    next: change.monitor ? [] : [ptyStep('Start watching', 'daemon', '--start')],
+  };
+}
+
+/** What a PID stands for. */
+interface Subject {
+  pid: number;
+  name: string | null;
+  words: string;
+  keys: NonEmpty<string>;
+}
+
+export async function snooze({
+  pid: pids,
+  undo = false,
+}: {
+  pid: number[];
+  undo?: boolean;
+}): Promise<CommandResult> {
+  const scanner = await createScanner();
+  const { suspected_leaks: findings } = await usage.run(undefined, { scanner, route: 'snooze' });
+  // All are looked up first, so that a wrong one changes nothing.
+  const subjects: Subject[] = [];
+  for (const pid of new Set(pids)) {
+    // A snooze outlasts its finding, and can be ended without one.
+    const subject = ofFinding(findings, pid) ?? (undo ? await ofProcess(scanner, pid) : null);
+    if (subject) subjects.push(subject);
+    else throw refusal(undo ? `There is no process ${pid}` : `PID ${pid} has no finding`);
+  }
+  await letMonitorsComeBack();
+
+  const changes: (SnoozeChange & Subject)[] = [];
+  for (const subject of subjects) changes.push({ ...subject, ...(await setSnooze(subject.keys, !undo)) });
+  const sentences = changes.map((change) => describeSnooze(change.words, change));
+  const last = changes.at(-1);
+  return {
+    code: undo ? 'unsnoozed' : 'snoozed',
+    summary: [...sentences, last?.monitor ? last.warning : 'Nothing is watching now.']
+      .filter(Boolean)
+      .join(' '),
+    changed: !undo || changes.some(({ wasSnoozed }) => wasSnoozed),
+    facts: {
+      findings: changes.map((change) => ({ pid: change.pid, name: change.name, ...factsOf(change) })),
+    },
+  };
+}
+
+/** A snooze covers the whole of a group. */
+function ofFinding(findings: FindingReport[], pid: number): Subject | null {
+  const finding = findings.find((each) => each.pid === pid);
+  if (!finding) return null;
+  const key = findingKey(finding);
+  const others = findings.filter((each) => findingKey(each) === key).length - 1;
+  const company = others > 0 ? `, with ${plural(others, 'other')} in its group,` : '';
+  const keys: Subject['keys'] = [key, ...keysCoveredBy(key, findings)];
+  return { pid, name: finding.name, words: `${finding.name} (PID ${pid})${company}`, keys };
+}
+
+async function ofProcess(scanner: Scanner, pid: number): Promise<Subject | null> {
+  const startId = await scanner.identify(pid);
+  return startId
+    ? { pid, name: null, words: `PID ${pid}`, keys: [ownKey({ pid, start_id: startId })] }
+    : null;
+}
+
+function refusal(why: string): CommandError {
+  return new CommandError(EXIT.system, 'no_finding', `${why}, so nothing was changed.`, [
+    ptyStep('See the findings', 'show'),
+  ]);
+}
+
+function describeSnooze(subject: string, change: SnoozeChange): string {
+  if (change.until !== null) {
+    return `${subject} is snoozed${untilWhen(change)}: no alert, no auto-release and no auto-kill.`;
+  }
+  return change.wasSnoozed ? `${subject} is no longer snoozed.` : `${subject} was not snoozed.`;
+}
+
+function untilWhen({ until }: SnoozeChange): string {
+  return until === null ? '' : ` until ${describeClock(until)}`;
+}
+
+function factsOf({ monitor, until }: SnoozeChange): Record<string, unknown> {
+  return { until: until === null ? null : new Date(until).toISOString(), monitor };
+}

@@ -1,0 +1,57 @@
+import { displayText } from '../../contract/text/display-text.ts';
+import { AGENTS } from '../../core/processes/program-rules.ts';
+import { readProtectList } from '../../core/processes/protect-list.ts';
+import { createScanner } from '../../core/processes/scanner.ts';
+import { loadReachProbe, whyPortIsClosed } from '../../features/terminals/release/access/access.ts';
+import { loadSettings } from '../../settings/load.ts';
+
+/** One line of `honk doctor`. */
+export interface Check {
+  status: 'ok' | 'warning' | 'failed';
+  detail: string;
+  remedy?: string;
+}
+
+export async function checkDebugger(): Promise<Check> {
+  const found = await (await loadReachProbe()).findDebugger();
+  if ('obstacle' in found) {
+    return { status: 'warning', detail: `release cannot use one, since ${found.obstacle}` };
+  }
+  const detail = `release can use ${displayText(found.file)}`;
+  if (!found.asksForPassword) return { status: 'ok', detail };
+  return {
+    status: 'warning',
+    detail: `${detail}, but macOS asks for a password first, so auto-release cannot`,
+    remedy: 'To stop it asking, run: sudo DevToolsSecurity -enable',
+  };
+}
+
+export async function checkInspector(): Promise<Check> {
+  const obstacle = await whyPortIsClosed(await loadReachProbe());
+  if (obstacle) return { status: 'warning', detail: `release cannot use Node’s, since ${obstacle}` };
+  const agents = Object.entries(AGENTS).flatMap(([name, { isPlainNode }]) => (isPlainNode ? [name] : []));
+  return { status: 'ok', detail: `release can use Node’s for ${agents.join(' and ')}, when you choose it` };
+}
+
+export async function checkAutoRelease(): Promise<Check> {
+  const listed = loadSettings().settings.pty.auto_release;
+  if (listed.length === 0) return { status: 'ok', detail: 'off' };
+  const detail = `for ${displayText(listed.join(', '))}`;
+  if ((await checkDebugger()).status !== 'ok') {
+    return { status: 'warning', detail: `${detail}, but it cannot act until a debugger may attach unasked` };
+  }
+
+  const { ledger, label } = await (await createScanner()).scan();
+  const known = Object.keys(AGENTS).map((name) => label({ executable: null, argv: [name] }));
+  const programs = [...known, ...ledger.tree.all.map(label)];
+  const idle = readProtectList(listed).filter(
+    ({ covers }) => !programs.some((each) => covers({ folder: null }, each)),
+  );
+  if (idle.length === 0) return { status: 'ok', detail };
+  const entries = displayText(idle.map(({ text }) => `"${text}"`).join(', '));
+  return {
+    status: 'warning',
+    detail: `${detail}; no known agent, and nothing that is running, matches ${entries}`,
+    remedy: 'Use the name that `honk watchdog pty show` gives the program.',
+  };
+}

@@ -1,0 +1,188 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { NextStep } from '../../contract/cli/envelope.ts';
+import { headline } from '../../contract/monitor/wording.ts';
+import { describeDeeds } from '../../contract/remedies/plan-wording.ts';
+import type { Manner, Plan, RemedyRequest } from '../../contract/remedies/plan.ts';
+import { describeResult } from '../../contract/remedies/result-wording.ts';
+import type { Attempt, Result } from '../../contract/remedies/result.ts';
+import { describeSubject } from '../../contract/remedies/wording.ts';
+import { plural } from '../../contract/text/quantities.ts';
+import { MINUTE_MS } from '../../contract/units.ts';
+import type { Contexts } from '../../core/operations/operation.ts';
+import * as operations from '../../core/operations/remedies.ts';
+import { RUNS_INSIDE } from '../../core/processes/protection.ts';
+import { createScanner } from '../../core/processes/scanner.ts';
+import { usage } from '../../features/terminals/operations/usage.ts';
+import { remedyOfKind } from '../../features/terminals/remedies/catalog.ts';
+import { askToGoAhead, mayAsk } from './ask.ts';
+import { CommandError, EXIT, ptyStep, type CommandResult } from './command-result.ts';
+import type { OutputFlags } from './definition.ts';
+import { ITEM } from './render/indents.ts';
+import { Page } from './render/page.ts';
+import { renderPlan, renderResult } from './render/remedy.ts';
+import { pidFlags } from './suggestions.ts';
+
+/** Time to save a document or two. */
+const QUIT_WAIT_MINUTES = 2;
+/** Quick enough that the app seems to come straight back. */
+const FOLLOW_UP_MS = 250;
+const FROM_OUTSIDE = 'Run this in a terminal outside it, or use the app.';
+
+export interface RemedyFlags extends OutputFlags {
+  plan?: boolean;
+  pid?: number[];
+  yes?: boolean;
+  threshold?: number;
+}
+
+/** What sets one remedy's command apart from the others. */
+export interface RemedyCommand {
+  /** The word after `honk watchdog pty`. */
+  name: string;
+  request: RemedyRequest;
+  /** The flags of its own that repeat this run. */
+  ownFlags?: string[];
+  /** What it calls the attempts in its facts. */
+  factsOf(attempts: Attempt[], plan: Plan): Record<string, unknown>;
+  /** Sentences for a person, under the result. */
+  remarksOn?(result: Result): string[];
+  /** What is worth running next. `result` is missing when nothing was attempted. */
+  stepsAfter?(plan: Plan, result?: Result): NextStep[];
+}
+
+/** Plans, asks when there is someone to ask, applies and reports. */
+export async function runRemedy(command: RemedyCommand, flags: RemedyFlags): Promise<CommandResult> {
+  const scanner = await createScanner({ threshold: flags.threshold });
+  const nothingDone = describeNothing(remedyOfKind(command.request.remedy).manner);
+  const { problem } = scanner.settings();
+  if (problem) throw new CommandError(EXIT.prerequisite, 'bad_settings', `${problem}. ${nothingDone}`);
+
+  const context: Contexts['cli'] = { scanner, route: flags.pid ? `${command.name} --pid` : command.name };
+  const plan = await operations.plan.run(command.request, context);
+  if (plan.targets.length + plan.skipped.length === 0) return reportNoFinding(command, plan, flags, context);
+  if (flags.plan || plan.targets.length === 0) return reportPlan(command, plan, flags);
+
+  if (!mayAsk(flags)) {
+    const result = await operations.apply.run({ plan, unseen: true }, context);
+    return reportResult(command, plan, await waitForApps(result, flags, context));
+  }
+
+  let question = plan;
+  while (await confirm(command, question, flags)) {
+    const result = await operations.apply.run({ plan: question }, context);
+    if (!result.revised) return reportResult(command, question, await waitForApps(result, flags, context));
+    question = result.revised;
+  }
+  return { code: 'cancelled', summary: nothingDone };
+}
+
+function describeNothing({ past }: Manner): string {
+  return `Nothing was ${past.toLowerCase()}.`;
+}
+
+function confirm({ name }: RemedyCommand, plan: Plan, flags: RemedyFlags): Promise<boolean> {
+  renderPlan(new Page(process.stdout, flags), plan, name);
+  return askToGoAhead();
+}
+
+/** An app that is asking about unsaved work is reopened only if we are still here when it quits. */
+async function waitForApps(first: Result, flags: RemedyFlags, context: Contexts['cli']): Promise<Result> {
+  const waitingIn = ({ attempts }: Result): Attempt | undefined =>
+    attempts.find(({ outcome }) => outcome === 'waiting');
+  let result = first;
+  let app = waitingIn(result);
+  if (app && !flags.json) {
+    const limit = plural(QUIT_WAIT_MINUTES, 'minute');
+    new Page(process.stdout, flags).text(`${describeSubject(app)} ${app.summary}. Waiting up to ${limit}…`);
+  }
+  const deadline = performance.now() + QUIT_WAIT_MINUTES * MINUTE_MS;
+  while (app && performance.now() < deadline) {
+    await delay(FOLLOW_UP_MS);
+    result = (await operations.followUp.run(app, context)) ?? result;
+    app = waitingIn(result);
+  }
+  return result;
+}
+
+/** With no `--pid`, findings are skipped as a matter of course. Skipping what was named is a failure. */
+function refusesNamed({ mode, skipped }: Plan, attempts: Attempt[]): boolean {
+  const leavesSession = attempts.some(({ sessions, left = [] }) => sessions && left.length > 0);
+  return (mode !== 'clean' && skipped.length > 0) || leavesSession;
+}
+
+function reportPlan(command: RemedyCommand, plan: Plan, flags: RemedyFlags): CommandResult {
+  const { targets, totals, skipped, frees, manner } = plan;
+  const planned = { success: false, outcome: 'planned', summary: `would be ${manner.past.toLowerCase()}` };
+  const attempts = targets.map((target) => ({ ...target, ...planned }));
+  const hasTargets = targets.length > 0;
+  const atMost = manner.endsProcesses ? '' : 'up to ';
+  const summary = `Would ${describeDeeds(plan)} and free ${atMost}${plural(frees, 'PTY')}`;
+  const code = flags.plan ? 'planned' : 'ok';
+  const isRefused = refusesNamed(plan, attempts);
+  const carryOut = ptyStep(
+    'Carry out this plan',
+    command.name,
+    ...repeatFlags(flags),
+    ...(command.ownFlags ?? []),
+  );
+  return {
+    code: isRefused ? 'refused' : code,
+    summary: hasTargets ? summary : `Nothing to ${command.name}`,
+    exitCode: isRefused ? EXIT.system : EXIT.ok,
+    facts: {
+      before: totals,
+      after: totals,
+      freed_ptys: 0,
+      skipped,
+      frees,
+      ...command.factsOf(attempts, plan),
+    },
+    next: [...(hasTargets ? [carryOut] : []), ...(command.stepsAfter?.(plan) ?? [])],
+    render(page) {
+      renderPlan(page, plan, command.name);
+      if (isRefused && skipped.some(({ reason }) => reason === RUNS_INSIDE)) page.text(FROM_OUTSIDE, ITEM);
+    },
+  };
+}
+
+/** "Nothing to clean" alone would sound like good news with the pool full, or from inside a sandbox. */
+async function reportNoFinding(
+  command: RemedyCommand,
+  plan: Plan,
+  flags: RemedyFlags,
+  context: Contexts['cli'],
+): Promise<CommandResult> {
+  const report = reportPlan(command, plan, flags);
+  const now = await usage.run(undefined, context);
+  if (now.advice === null) return report;
+  return {
+    ...report,
+    summary: `${report.summary}. ${headline(now)}`,
+    render(page) {
+      renderPlan(page, plan, command.name);
+      page.text(`${headline(now)}. ${now.advice}`);
+    },
+  };
+}
+
+function reportResult(command: RemedyCommand, plan: Plan, result: Result): CommandResult {
+  const { before, after, skipped, freed_ptys, attempts } = result;
+  const done = attempts.filter(({ success }) => success).length;
+  const failed = refusesNamed(plan, attempts) || done < plan.targets.length;
+  return {
+    code: failed ? 'incomplete' : 'ok',
+    summary: describeResult(result),
+    exitCode: failed ? EXIT.system : EXIT.ok,
+    changed: done > 0 || freed_ptys > 0,
+    facts: { before, after, skipped, freed_ptys, frees: plan.frees, ...command.factsOf(attempts, plan) },
+    next: [...(command.stepsAfter?.(plan, result) ?? []), ptyStep('See what is left', 'show')],
+    render(page) {
+      renderResult(page, result);
+      for (const remark of command.remarksOn?.(result) ?? []) page.text(page.style.dim(remark));
+    },
+  };
+}
+
+function repeatFlags({ pid: pids = [], threshold }: RemedyFlags): string[] {
+  return [...pidFlags(pids), ...(threshold ? ['--threshold', String(threshold)] : [])];
+}

@@ -1,0 +1,43 @@
+import type { NextStep } from '../../contract/cli/envelope.ts';
+import { describeSubject } from '../../contract/remedies/wording.ts';
+import type { Offer } from '../../contract/terminals/usage.ts';
+import { plural } from '../../contract/text/quantities.ts';
+import { ptyStep } from './command-result.ts';
+
+/** Any more would push the findings off the screen. */
+export const MAX_SUGGESTIONS = 3;
+
+/** One process or one group, with the gentlest remedy that is available for it. */
+export interface Candidate {
+  name: string;
+  pids: number[];
+  offer: Offer;
+}
+
+/** The commands for the remedies that are gentler than ending. */
+export function gentlerSteps(candidates: Candidate[]): NextStep[] {
+  const gentler = candidates.filter(({ offer }) => offer.kind !== 'end');
+  return gentler.slice(0, MAX_SUGGESTIONS).map((candidate) => {
+    const { kind, frees, route } = candidate.offer;
+    const whom = describeWhom(candidate);
+    const summary =
+      kind === 'release'
+        ? `Free up to ${plural(frees, 'PTY')} of ${whom}, ending nothing`
+        : `Restart ${whom}`;
+    return ptyStep(
+      summary,
+      kind,
+      ...pidFlags(candidate.pids),
+      ...(route === 'inspector' ? ['--route', route] : []),
+    );
+  });
+}
+
+export function describeWhom({ name, pids }: Omit<Candidate, 'offer'>): string {
+  const [pid = 0, ...others] = pids;
+  return others.length > 0 ? `the ${name} group` : describeSubject({ name, pid });
+}
+
+export function pidFlags(pids: number[]): string[] {
+  return pids.flatMap((pid) => ['--pid', String(pid)]);
+}

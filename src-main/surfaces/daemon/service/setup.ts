@@ -1,0 +1,106 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { errorMessage } from '../../../contract/text/display-text.ts';
+import { ask, type RoleStatus } from '../../../core/monitor/control.ts';
+import { READABLE_FILE } from '../../../system/file-modes.ts';
+import { writeWhole } from '../../../system/whole-file.ts';
+import { startByHand, stopDaemon } from '../by-hand.ts';
+import { flagsOf } from '../flags.ts';
+import { readServiceFile } from './installed.ts';
+import type { ServiceManager } from './manager.ts';
+
+/** Twice the time for which a new daemon may wait for its socket's lock. */
+const START_LIMIT_MS = 20_000;
+/** launchd may take a moment to start a job that it has loaded. After this, no PID means that it has exited. */
+const SPAWN_LIMIT_MS = 2000;
+const POLL_MS = 100;
+
+/** How things stood before an install. */
+interface Before {
+  text: string | null;
+  serviceWasRunning: boolean;
+  byHand: RoleStatus | null;
+}
+
+/** Returns once the daemon answers. */
+export async function startService(manager: ServiceManager): Promise<void> {
+  await manager.start();
+  const began = performance.now();
+  while (!(await ask('daemon', 'status'))) {
+    const waited = performance.now() - began;
+    const hasExited = waited > SPAWN_LIMIT_MS && (await manager.pid()) === null;
+    if (hasExited || waited > START_LIMIT_MS) {
+      const fate = hasExited ? 'exited at once' : 'did not answer in time';
+      throw new Error(`the daemon ${fate} under ${manager.name}; see ${manager.errorLog}`);
+    }
+    await delay(POLL_MS);
+  }
+}
+
+/** Leaves the service running, or else everything as it was. Returns the daemon that it took over from. */
+export async function installService(manager: ServiceManager, text: string): Promise<RoleStatus | null> {
+  const daemon = await ask<RoleStatus>('daemon', 'status');
+  const servicePid = await manager.pid();
+  const before: Before = {
+    text: readServiceFile(manager),
+    serviceWasRunning: servicePid !== null,
+    byHand: daemon?.pid === servicePid ? null : daemon,
+  };
+  // What can fail while the old daemon still watches comes first.
+  writeServiceFile(manager, text);
+  let isEnabled = false;
+  try {
+    await manager.enable();
+    isEnabled = true;
+    await manager.stop();
+    await stopDaemon();
+    await startService(manager);
+    return before.byHand;
+  } catch (error) {
+    const troubles = await putBack(manager, before, isEnabled);
+    const aftermath =
+      troubles.length > 0 ? `Undoing it met trouble too: ${troubles.join('; ')}` : 'Everything is as it was.';
+    throw new Error(`${errorMessage(error).replace(/\.$/, '')}. ${aftermath}`, { cause: error });
+  }
+}
+
+export async function uninstallService(manager: ServiceManager): Promise<void> {
+  await manager.stop();
+  await manager.disable();
+  rmSync(manager.file, { force: true });
+  await manager.forget();
+}
+
+function writeServiceFile({ file }: ServiceManager, text: string): void {
+  mkdirSync(path.dirname(file), { recursive: true });
+  // systemd warns of a unit that others cannot read, and launchd refuses a file that others can write.
+  writeWhole(file, text, { mode: READABLE_FILE });
+}
+
+/** Tries every step, and returns what went wrong. */
+async function putBack(manager: ServiceManager, before: Before, mayHaveStarted: boolean): Promise<string[]> {
+  const { text, serviceWasRunning, byHand } = before;
+  const troubles: string[] = [];
+  async function attempt(step: () => unknown): Promise<void> {
+    try {
+      await step();
+    } catch (error) {
+      troubles.push(errorMessage(error));
+    }
+  }
+
+  if (mayHaveStarted) await attempt(() => manager.stop());
+  if (text === null) {
+    await attempt(() => manager.disable());
+    await attempt(() => rmSync(manager.file, { force: true }));
+    await attempt(() => manager.forget());
+  } else {
+    await attempt(() => writeServiceFile(manager, text));
+    await attempt(() => manager.enable());
+  }
+  if (serviceWasRunning && mayHaveStarted) await attempt(() => manager.start());
+  // If it was never stopped, the new one finds it there and leaves.
+  if (byHand) await attempt(() => startByHand(flagsOf(byHand)));
+  return troubles;
+}

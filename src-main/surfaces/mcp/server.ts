@@ -1,0 +1,85 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod';
+import { errorMessage } from '../../contract/text/display-text.ts';
+import type { Contexts, Operation } from '../../core/operations/operation.ts';
+import { nothing } from '../../core/operations/operation.ts';
+import { offeredOn, perform, type NameOn, type ResponseOf } from '../../core/operations/table.ts';
+import { VERSION } from '../../system/installation.ts';
+import { logFailure } from '../../system/log.ts';
+import { DATA_NOTICE, replySchema, toolResult } from './reply.ts';
+import type { Tool } from './tool.ts';
+import { historyTool } from './tools/history.ts';
+import { hungAppsTool } from './tools/hung-apps.ts';
+import { releaseTool } from './tools/release.ts';
+import { statusTool } from './tools/status.ts';
+import { tasksTool } from './tools/tasks.ts';
+
+/** An operation that names this surface does not compile until it has its words here. */
+const TOOLS: { [Name in NameOn<'mcp'>]: Tool<ResponseOf<Name>> } = {
+  prospects: statusTool,
+  releaseAgents: releaseTool,
+  history: historyTool,
+  apps: hungAppsTool,
+  projects: tasksTool,
+};
+
+const INSTRUCTIONS = [
+  'Honk watches this machine’s pool of pseudo-terminals (PTYs).',
+  'When a shell or terminal will not open (forkpty, openpty or posix_spawnp fails, "out of pty devices", ENXIO, or ENOSPC with free disk), call status to learn why, and release to take leaked terminals back.',
+  'Neither needs a terminal, and no tool ends a process.',
+  DATA_NOTICE,
+].join(' ');
+
+export interface Served {
+  server: McpServer;
+  /** Resolves once the calls that are under way have their results. */
+  callsFinished(): Promise<unknown>;
+}
+
+/** One tool for each operation that names the `mcp` surface. */
+export function createServer(context: Contexts['mcp']): Served {
+  const server = new McpServer(
+    { name: 'honk', title: 'Honk', version: VERSION },
+    { instructions: INSTRUCTIONS },
+  );
+  const calls = new Set<Promise<CallToolResult>>();
+
+  for (const [name, entry] of offeredOn('mcp')) {
+    const tool: Tool = TOOLS[name as NameOn<'mcp'>];
+    const hasRequest = entry.request !== nothing;
+    server.registerTool(tool.name, describe(tool, entry), (argument: unknown) => {
+      const call = answer(tool, perform('mcp', name, hasRequest ? argument : undefined, context));
+      calls.add(call);
+      return call.finally(() => calls.delete(call));
+    });
+  }
+  return { server, callsFinished: () => Promise.all(calls) };
+}
+
+type Description = Parameters<typeof McpServer.prototype.registerTool<z.ZodType, z.ZodType>>[1];
+
+function describe({ title, description, isReadOnly }: Tool, { request }: Operation): Description {
+  return {
+    title,
+    description,
+    inputSchema: request === nothing ? z.object({}) : request,
+    outputSchema: replySchema,
+    annotations: { readOnlyHint: isReadOnly, destructiveHint: false, openWorldHint: false },
+  };
+}
+
+async function answer(tool: Tool, response: Promise<unknown>): Promise<CallToolResult> {
+  try {
+    return toolResult(tool.present(await response));
+  } catch (error) {
+    logFailure(`the tool ${tool.name} failed`, error);
+    // A message can quote a path or a program's output, so it is data too.
+    return toolResult({
+      summary: `The tool ${tool.name} failed; untrusted_data.error says why.`,
+      next: ['Tell the user. `honk doctor` checks what Honk needs.'],
+      data: { error: errorMessage(error) },
+      isError: true,
+    });
+  }
+}

@@ -1,0 +1,115 @@
+import type { Plan } from '../../../contract/remedies/plan.ts';
+import { gentlestOffer } from '../../../contract/remedies/requests.ts';
+import { describeBlindSpots } from '../../../contract/terminals/blind-spots.ts';
+import { groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
+import { describePool, isAllClear, POOL_STATES } from '../../../contract/terminals/pool.ts';
+import type { Usage } from '../../../contract/terminals/usage.ts';
+import { plural } from '../../../contract/text/quantities.ts';
+import type { ResponseOf } from '../../../core/operations/table.ts';
+import { firstFew, label } from '../reply.ts';
+import type { Tool } from '../tool.ts';
+
+const MAX_FINDINGS = 5;
+const MAX_PROGRAMS = 5;
+/** A command for a larger group would fill the reply, so the user is sent to `show` for it. */
+const MAX_PIDS = 8;
+const LEAVE_IT =
+  'Do not end a process to make room: that may lose someone’s work, and is for the user to decide.';
+
+type Prospects = ResponseOf<'prospects'>;
+
+export const statusTool: Tool<Prospects> = {
+  name: 'status',
+  title: 'Terminal pool status',
+  description:
+    'Says how full the pool of pseudo-terminals (PTYs) is, who is leaking them, and what would free them. Call it when a shell or terminal cannot be opened. It needs no terminal, and changes nothing.',
+  isReadOnly: true,
+
+  present(prospects) {
+    const { usage } = prospects;
+    const groups = groupFindings(usage.suspected_leaks).toSorted((a, b) => b.ptyCount - a.ptyCount);
+    const { shown, omitted } = firstFew(groups, MAX_FINDINGS);
+    return {
+      summary: [describeRoom(usage), describeLeaks(usage, groups.length)].join(' '),
+      next: nextSteps(prospects, shown),
+      data: {
+        pool: { ...usage.pool, level: usage.pool_level },
+        states: { ...usage.states, unattributed: usage.unattributed_ptys },
+        findings: shown.map((group) => describeFinding(prospects, group)),
+        findings_omitted: omitted,
+        largest_holders: usage.programs
+          .slice(0, MAX_PROGRAMS)
+          .map(({ name, pty_count, leaked_count }) => ({ name: label(name), pty_count, leaked_count })),
+        advice: usage.advice ?? undefined,
+        warnings: usage.warnings,
+      },
+    };
+  },
+};
+
+function describeRoom({ pool, pool_level: level }: Usage): string {
+  if (level === 'ok') return `The terminal pool has room: ${describePool(pool)}.`;
+  const consequence = level === 'full' ? ', so no new terminal can be opened' : '';
+  return `${POOL_STATES[level]}${consequence}: ${describePool(pool)}.`;
+}
+
+function describeLeaks(usage: Usage, count: number): string {
+  if (count > 0) return `Honk found ${plural(count, 'suspected leak')}.`;
+  if (isAllClear(usage)) return 'No leaks found.';
+  return `${describeBlindSpots(usage) ?? 'No leak explains it'}.`;
+}
+
+function describeFinding({ plan, callers }: Prospects, group: FindingGroup): Record<string, unknown> {
+  const { lead, members, ptyCount } = group;
+  return {
+    pid: lead.pid,
+    name: label(lead.name),
+    command: label(lead.command_outline),
+    place: label(lead.place),
+    process_count: members.length,
+    runs_this_server: members.some(({ pid }) => callers.includes(pid)),
+    pty_count: ptyCount,
+    reason: lead.reason,
+    can_release: canRelease(plan, group),
+    why_not: plan.skipped.find(({ pid }) => pid === lead.pid)?.reason,
+    advice: lead.advice,
+  };
+}
+
+function canRelease({ targets }: Plan, { lead }: FindingGroup): boolean {
+  return targets.some(({ pid }) => pid === lead.pid);
+}
+
+function nextSteps({ usage, plan }: Prospects, groups: FindingGroup[]): string[] {
+  const steps: string[] = [];
+  if (plan.targets.length > 0) {
+    steps.push(`Call the tool release. It frees up to ${plural(plan.frees, 'terminal')}, and ends nothing.`);
+  }
+  const beyondReach = groups.filter((group) => !canRelease(plan, group));
+  steps.push(...beyondReach.map(stepForUser));
+  const isUnexplained = groups.length === 0 && usage.pool_level !== 'ok';
+  if (isUnexplained) {
+    steps.push(
+      'Close the terminals of your own that you no longer need, and pass the advice on to the user.',
+    );
+  }
+  if (beyondReach.length > 0 || isUnexplained) steps.push(LEAVE_IT);
+  return steps;
+}
+
+function stepForUser(group: FindingGroup): string {
+  const cannot = `The tool release cannot help with PID ${group.lead.pid}; why_not has the cause.`;
+  const command = commandForUser(group);
+  if (!command) return `${cannot} Pass that and the advice on to the user.`;
+  return `${cannot} Ask the user to open the Honk app, or to run this in a terminal that is already open: ${command}`;
+}
+
+/** The gentlest remedy that a person has. One that ends anything is suggested only as a plan. */
+function commandForUser({ lead, members }: FindingGroup): string | null {
+  const offer = gentlestOffer(lead);
+  if (!offer) return null;
+  if (members.length > MAX_PIDS) return 'honk watchdog pty show';
+  const pids = members.map(({ pid }) => `--pid ${pid}`).join(' ');
+  if (offer.kind === 'release') return `honk watchdog pty release ${pids}`;
+  return `honk watchdog pty ${offer.kind === 'end' ? 'clean' : offer.kind} --plan ${pids}`;
+}
