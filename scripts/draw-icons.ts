@@ -1,7 +1,7 @@
 // Draws the PNGs in assets/ from assets/goose.svg. Needs rsvg-convert; the results are committed.
 import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
-import type { Health } from '../src-main/contract/monitor/snapshot.ts';
+import type { Health } from '../src-main/contract/monitor/findings.ts';
 import { TRAY_SHEET } from '../src-main/surfaces/app/tray-sheet.ts';
 
 const paths = readFileSync('assets/goose.svg', 'utf8')

@@ -1,5 +1,5 @@
 import type { ComponentType, ReactElement } from 'react';
-import type { View } from '../src-main/contract/monitor/snapshot.ts';
+import type { View } from '../src-main/contract/monitor/findings.ts';
 import { Activity } from './activity/activity.tsx';
 import { MoveBanner } from './components/move-banner.tsx';
 import { NotificationsBanner } from './components/notifications-banner.tsx';

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
-import { INITIAL_SNAPSHOT, type Snapshot, type View } from '../src-main/contract/monitor/snapshot.ts';
+import type { Destination, View } from '../src-main/contract/monitor/findings.ts';
+import { INITIAL_SNAPSHOT, type Snapshot } from '../src-main/contract/monitor/snapshot.ts';
 import type { ProcessRef } from '../src-main/contract/processes/process-ref.ts';
 import type { RemedyRequest } from '../src-main/contract/remedies/plan.ts';
 import { request, subscribe } from './bridge.ts';
@@ -77,8 +78,10 @@ export function reportOn(reporting: ProcessRef | null): void {
 
 async function followDestination(): Promise<void> {
   const destination = await request('takeDestination');
-  if (!destination) return;
-  const { view, confirm, task, process } = destination;
+  if (destination) follow(destination);
+}
+
+export function follow({ view, confirm, task, process }: Destination): void {
   if (task) chooseTask(task);
   if (process) select(process);
   goTo(view);

@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { History } from '../../src-main/core/monitor/history/history.ts';
+import { openHistory } from '../../src-main/testing/history.ts';
 import { expect, launchApp, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
 import { popoverAfter, startTrayer } from '../support/popover.ts';
 import { isAlive } from '../support/scene.ts';
@@ -12,7 +12,7 @@ const renderers = (app) =>
 /** A leak that grew, with a quarter of an hour in which nothing watched. */
 function recordLastHour(scene) {
   mkdirSync(scene.state);
-  const history = new History(`${scene.state}/history.db`, { mayRepair: false });
+  const history = openHistory(`${scene.state}/history.db`);
   for (let minute = 0; minute <= 55; minute++) {
     if (minute > 20 && minute < 35) continue;
     const states = { active: 20, idle: 0, orphaned: 0, leaked: 4 * minute };
@@ -97,7 +97,7 @@ test('it lists what needs a person, and by keyboard leads to a confirmation', as
       typeof window.require,
     ]),
   );
-  const refused = { error: 'The popover may not make that request.' };
+  const refused = { error: 'There is no such request.' };
   expect(asked).toEqual([refused, refused, { error: expect.stringContaining('malformed') }, 'undefined']);
 
   for (const key of ['ArrowUp', 'ArrowDown', 'Tab']) await popover.keyboard.press(key);

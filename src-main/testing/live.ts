@@ -12,3 +12,23 @@ export const liveTest = test.extend({
     await scene.close();
   },
 });
+
+/** The same remedy, with something that happens just after its last scan and before it acts. */
+export function withMeanwhile(remedy, happen) {
+  async function read(...args) {
+    const view = await remedy.meter.read(...args);
+    await happen();
+    return view;
+  }
+  return { ...remedy, meter: { ...remedy.meter, read } };
+}
+
+/** The same scanner, with something that happens just before its scan of this number, from 1. */
+export function beforeScan(scanner, number, happen) {
+  let count = 0;
+  async function scan(depth) {
+    if (++count === number) await happen();
+    return scanner.scan(depth);
+  }
+  return { ...scanner, scan };
+}

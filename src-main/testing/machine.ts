@@ -1,23 +1,24 @@
 import { settingsSchema } from '../contract/settings/settings.ts';
+import { remedyOfKind } from '../core/feature.ts';
 import { readProtectList } from '../core/processes/protect-list.ts';
+import { makeScan } from '../core/processes/scan.ts';
 import { makePlan } from '../core/remedies/plan.ts';
-import { assess } from '../features/terminals/assessment/assessment.ts';
-import { survey } from '../features/terminals/assessment/survey.ts';
+import { FEATURES } from '../features/features.ts';
+import { firstLook } from '../features/terminals/assessment/assessment.ts';
 import { describeUsage } from '../features/terminals/findings/usage.ts';
-import { remedyOfKind } from '../features/terminals/remedies/catalog.ts';
 
 export const SELF_PID = 9000;
 const NO_SIGNS = { openFiles: [], environment: {}, cpuTime: 1, hasTerminal: false, isBeingDebugged: false };
-const OUT_OF_REACH = {
+const NO_ACCESS = {
   obstacles: { debugger: 'gdb is not installed', inspector: 'it has no inspector' },
   debugger: null,
   watched: new Set(),
 };
 
-/** The `reach` of a process that a debugger can enter, unless an obstacle says otherwise. */
+/** The `access` of a process that a debugger can enter, unless an obstacle says otherwise. */
 export function reachable(obstacles = {}) {
   return {
-    obstacles: { ...OUT_OF_REACH.obstacles, debugger: null, ...obstacles },
+    obstacles: { ...NO_ACCESS.obstacles, debugger: null, ...obstacles },
     debugger: { file: 'gdb', asksForPassword: false },
     watched: new Set(),
   };
@@ -26,7 +27,7 @@ export function reachable(obstacles = {}) {
 /**
  * Builds an observation by hand, for the pure code. A closer look finds no sign of use in a process,
  * unless its `evidence` or `cpuUse` says otherwise; null makes either unreadable. No route leads into
- * it unless its `reach` says so.
+ * it unless its `access` says so.
  */
 export class Machine {
   processes = [];
@@ -114,8 +115,8 @@ export class Machine {
     return shell;
   }
 
-  assess(given = {}, policy = {}) {
-    const { processes, ptys, panes, unseenPtys } = this;
+  scan(given = {}, policy = {}) {
+    const { processes, ptys, unseenPtys } = this;
     const pool = { used: ptys.length, max: 511 };
     const observation = { takenAt: Date.UTC(2026, 0, 1), processes, ptys, pool, unseenPtys };
     const settings = settingsSchema.parse(given);
@@ -128,17 +129,27 @@ export class Machine {
     };
     const readable = processes.filter((each) => each.descriptors && each.evidence !== null);
     const watched = readable.filter(({ cpuUse }) => cpuUse !== null);
-    return assess({
-      ...survey(observation, { ...defaults, ...policy }, this.hosted),
+    const examination = {
       evidence: new Map(readable.map((each) => [each, { ...NO_SIGNS, ...each.evidence }])),
       cpuUse: new Map(watched.map((each) => [each, each.cpuUse ?? 'still'])),
+    };
+    return { ...makeScan(observation, { ...defaults, ...policy }, async () => examination), examination };
+  }
+
+  assess(settings, policy) {
+    const { processes, ptys, panes } = this;
+    const scan = this.scan(settings, policy);
+    const readable = [...scan.examination.evidence.keys()];
+    return {
+      ...firstLook(scan, this.hosted),
+      ...scan.examination,
       panes,
       tmuxServers: new Map(processes.filter(({ tmux }) => tmux).map((each) => [each, each.tmux])),
       promptingPanes: new Set(ptys.map(({ path }) => path)),
-      reach: new Map(readable.map((each) => [each, { ...OUT_OF_REACH, ...each.reach }])),
+      access: new Map(readable.map((each) => [each, { ...NO_ACCESS, ...each.access }])),
       freshLeaks: new Set(ptys.filter(({ isFresh }) => isFresh).map(({ id }) => id)),
       canRestartApps: this.isMac,
-    });
+    };
   }
 
   usage(settings, policy) {
@@ -146,7 +157,7 @@ export class Machine {
   }
 
   plan(request = {}, settings = {}) {
-    return makePlan(this.assess(settings), remedyOfKind(request.remedy ?? 'end'), {
+    return makePlan(this.assess(settings), remedyOfKind(FEATURES, request.remedy ?? 'end'), {
       mode: 'clean',
       ...request,
     });

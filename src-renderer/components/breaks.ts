@@ -1,4 +1,5 @@
-import { runsOf, type Span } from '../../src-main/contract/monitor/history.ts';
+import type { Span } from '../../src-main/contract/monitor/history.ts';
+import { runsOf } from '../../src-main/contract/terminals/history.ts';
 
 /** About two pixels of the widest chart. */
 const NARROWEST_RUN_SHARE = 0.002;

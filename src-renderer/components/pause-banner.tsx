@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { EVERYTHING } from '../../src-main/contract/monitor/snapshot.ts';
+import { EVERYTHING } from '../../src-main/contract/monitor/snoozes.ts';
 import { describeClock } from '../../src-main/contract/text/moments.ts';
 import { request } from '../bridge.ts';
 import { useAction, useIsSnoozed } from '../hooks.ts';

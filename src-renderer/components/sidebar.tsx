@@ -1,8 +1,7 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import icon from '../../assets/icon.png';
-import { worrying } from '../../src-main/contract/hung/hung.ts';
-import { EVERYTHING, type View } from '../../src-main/contract/monitor/snapshot.ts';
-import { findingKey, groupFindings } from '../../src-main/contract/terminals/finding-groups.ts';
+import { findingsIn, type Section, type View } from '../../src-main/contract/monitor/findings.ts';
+import { EVERYTHING } from '../../src-main/contract/monitor/snoozes.ts';
 import { describeAge } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
@@ -21,16 +20,12 @@ const TITLES: Record<View, string> = {
 
 export function Sidebar(): ReactElement {
   const current = useStore((state) => state.view);
-  const { usage, scanned_at: scannedAt, hung, waiting } = useStore((state) => state.snapshot);
+  const { sections, scanned_at: scannedAt } = useStore((state) => state.snapshot);
   const isSnoozed = useIsSnoozed();
   const paused = isSnoozed(EVERYTHING);
   const hasUnsavedSettings = useDrafts(hasUnsaved);
   const now = useNow();
-  const troubles: Partial<Record<View, number>> = {
-    overview: groupFindings(usage?.suspected_leaks ?? []).filter(({ lead }) => !isSnoozed(findingKey(lead)))
-      .length,
-    hung: worrying(hung).length,
-  };
+
   return (
     <nav className="sidebar" aria-label="Views">
       <div className="brand">
@@ -44,8 +39,7 @@ export function Sidebar(): ReactElement {
           onClick={() => goTo(view)}
         >
           {TITLES[view]}
-          {Boolean(troubles[view]) && <span className="count">{troubles[view]}</span>}
-          {view === 'sessions' && waiting.length > 0 && <span className="count calm">{waiting.length}</span>}
+          <Count sections={sections.filter((section) => section.view === view)} />
           {view === 'settings' && hasUnsavedSettings && <span className="count calm">edited</span>}
         </button>
       ))}
@@ -66,4 +60,11 @@ export function Sidebar(): ReactElement {
       </div>
     </nav>
   );
+}
+
+function Count({ sections }: { sections: Section[] }): ReactNode {
+  const isSnoozed = useIsSnoozed();
+  const pressing = findingsIn(sections).filter(({ snoozeKey }) => !snoozeKey || !isSnoozed(snoozeKey));
+  const isCalm = sections.every(({ waitingLine }) => waitingLine);
+  return pressing.length > 0 && <span className={isCalm ? 'count calm' : 'count'}>{pressing.length}</span>;
 }

@@ -1,4 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
+import { describeBrokenSettings } from '../../src-main/contract/monitor/wording.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { describeDuration } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
@@ -11,7 +12,9 @@ const SLOW_SCAN_SECS = 5;
 
 /** Shows a view of the latest scan, with its loading, stale and error states. */
 export function WithUsage({ children }: { children: (usage: Usage) => ReactNode }): ReactElement {
-  const { usage, error, settings_problem: problem } = useStore((state) => state.snapshot);
+  const snapshot = useStore((state) => state.snapshot);
+  const { usage, error, warnings } = snapshot;
+  const brokenSettings = describeBrokenSettings(snapshot);
   return (
     <>
       {error ? (
@@ -21,10 +24,9 @@ export function WithUsage({ children }: { children: (usage: Usage) => ReactNode 
       ) : (
         <StaleNotice />
       )}
-      {usage?.warnings.map((warning) => (
-        <Notice key={warning} trouble={problem !== null && warning.includes(problem)}>
-          {warning}
-        </Notice>
+      {brokenSettings && <Notice trouble>{brokenSettings}</Notice>}
+      {warnings.map((warning) => (
+        <Notice key={warning}>{warning}</Notice>
       ))}
       {usage ? children(usage) : !error && <Empty title="Counting terminals…" />}
     </>

@@ -22,7 +22,7 @@ export function ForgottenSessions({ usage }: { usage: Usage }): ReactNode {
               </p>
               <p className="command">{server.command}</p>
             </div>
-            <RemedyButtons choices={[closeChoice(server)]} subject={server} isLeaker={false} />
+            <RemedyButtons choices={[closeChoice(server)]} name={server.name} />
           </li>
         ))}
       </ul>

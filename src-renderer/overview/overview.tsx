@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { describeGrowth, headline } from '../../src-main/contract/monitor/wording.ts';
+import { describeGrowth, headline } from '../../src-main/contract/terminals/headline.ts';
 import { CommandLineOffer } from '../components/command-line-offer.tsx';
 import { WholeWords } from '../components/whole-words.tsx';
 import { WithUsage } from '../components/with-usage.tsx';
@@ -35,7 +35,7 @@ export function Overview(): ReactElement {
           <WhileClosed usage={usage} />
           <Cards usage={usage} />
           <UsageChart usage={usage} />
-          <Findings usage={usage} />
+          <Findings />
           <ForgottenSessions usage={usage} />
           <ProgramTotals programs={usage.programs} />
         </>

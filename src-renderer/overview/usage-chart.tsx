@@ -9,7 +9,7 @@ import {
   XAxis,
   YAxis,
 } from 'recharts';
-import { RANGES, totalOf, type Chart, type Sample } from '../../src-main/contract/monitor/history.ts';
+import { RANGES, totalOf, type Chart, type Sample } from '../../src-main/contract/terminals/history.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { MINUTE_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';

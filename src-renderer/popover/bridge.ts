@@ -2,7 +2,7 @@ import type {
   PopoverBridge,
   PopoverRequest,
   PopoverRequestName,
-  PopoverResponses,
+  PopoverResponse,
 } from '../../src-main/contract/app/popover.ts';
 
 // The preload script is the dashboard's, but the main process answers this page by another table.
@@ -11,7 +11,7 @@ const bridge = window.honk as unknown as PopoverBridge;
 export async function request<Name extends PopoverRequestName>(
   name: Name,
   argument: PopoverRequest<Name>,
-): Promise<PopoverResponses[Name]> {
+): Promise<PopoverResponse<Name>> {
   const reply = await bridge.request(name, argument);
   if ('error' in reply) throw new Error(reply.error);
   return reply.value;

@@ -36,7 +36,9 @@ export function Panel({ glance }: { glance: Glance }): ReactElement {
           {trouble}
         </p>
       ))}
-      <Attention glance={glance} open={open} />
+      {glance.sections.map((section) => (
+        <Attention key={section.title} section={section} open={open} />
+      ))}
       {pause && (
         <p className="note" role="status">
           <strong>{pause.until}.</strong> {pause.holds}.

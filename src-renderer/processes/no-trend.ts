@@ -1,4 +1,4 @@
-import { MAX_OWNERS } from '../../src-main/contract/monitor/history.ts';
+import { MAX_OWNERS } from '../../src-main/contract/terminals/history.ts';
 import type { ProcessReport } from '../../src-main/contract/terminals/usage.ts';
 
 /** Null when there are samples enough to draw one. `processes` is in the order of the scan, largest first. */

@@ -32,6 +32,7 @@ export function ProcessDetails({
   findings: FindingReport[];
 }): ReactElement {
   const finding = findings.find(({ pid }) => pid === subject.pid);
+  const isLeaker = subject.leaked_count > 0 || (finding !== undefined && finding.kind !== 'orphan');
   const program = useStore((state) =>
     state.snapshot.usage?.programs.find(({ name }) => name === subject.name),
   );
@@ -49,8 +50,8 @@ export function ProcessDetails({
       <div className="actions">
         <RemedyButtons
           choices={choicesForProcess({ suspected_leaks: findings }, subject)}
-          subject={subject}
-          isLeaker={subject.leaked_count > 0 || (finding !== undefined && finding.kind !== 'orphan')}
+          name={subject.name}
+          leaker={isLeaker && subject.pty_count > 0 ? subject : undefined}
         />
       </div>
       {finding && <p className="trouble">It {finding.reason}.</p>}

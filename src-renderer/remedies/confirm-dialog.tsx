@@ -5,12 +5,13 @@ import { describeQuitResult } from '../../src-main/contract/remedies/quit-wordin
 import {
   autoReleasable,
   forcePlan,
-  lingerersOf,
   releasedIn,
+  stillExiting,
   withoutSessions,
 } from '../../src-main/contract/remedies/requests.ts';
 import { describeForce, describeResult } from '../../src-main/contract/remedies/result-wording.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
+import { sessionsOf } from '../../src-main/contract/remedies/target.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
 import { askAbout, reportOn, useStore } from '../store.ts';
@@ -32,13 +33,13 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
     if (!isBusy) dismiss.current?.focus();
   }, [isBusy]);
 
-  const isHeld = isWorking || lingerersOf(result?.attempts ?? []).length > 0;
+  const isHeld = isWorking || stillExiting(result?.attempts ?? []).length > 0;
   useEffect(() => useStore.setState({ isDialogHeld: isHeld }), [isHeld]);
   const hasNext = useStore((state) => state.nextQuestion !== null);
 
   const isOpenQuestion = plan !== undefined && plan.targets.length > 0 && !result && !error;
   const ticked = plan && withoutSessions(plan, spared);
-  const sessions = plan?.targets.flatMap((target) => target.sessions ?? []) ?? [];
+  const sessions = plan?.targets.flatMap(sessionsOf) ?? [];
   const force = plan && result && forcePlan(plan, result);
   return (
     <Dialog title={titleFor(progress)} onClose={close} isBusy={isBusy}>
@@ -75,7 +76,7 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
         </button>
         {isOpenQuestion && ticked && (
           <button
-            className={plan.manner.endsProcesses ? 'danger' : 'primary'}
+            className={plan.verb.endsProcesses ? 'danger' : 'primary'}
             disabled={isBusy || ticked.targets.length === 0}
             onClick={() => apply(ticked)}
           >

@@ -28,7 +28,7 @@ interface Item {
 /** The children go between the targets and their effect. */
 export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNode }): ReactElement {
   const isTarget = (pid: number): boolean => plan.targets.some((target) => target.pid === pid);
-  const isMixed = plan.manner.endsProcesses && plan.targets.some(({ release }) => release);
+  const isMixed = plan.verb.endsProcesses && plan.targets.some((target) => 'release' in target);
   const sessions = sessionsToList(plan).map(({ pid, name, fate, command }) => ({
     pid,
     name,
@@ -43,7 +43,10 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
           ...target,
           note: target.reason,
           place: plan.whileHung ? undefined : target.place,
-          warnings: [...(isMixed && !target.release ? ['It would be ended.'] : []), ...warningsAbout(target)],
+          warnings: [
+            ...(isMixed && !('release' in target) ? ['It would be ended.'] : []),
+            ...warningsAbout(target),
+          ],
           notes: notesOnTarget(target),
         }))}
       />
@@ -69,7 +72,7 @@ export function ResultReport({ result, whileHung }: { result: Result; whileHung?
   return (
     <>
       <ProcessList items={attempts} />
-      {!whileHung && (
+      {!whileHung && result.before && result.after && (
         <p>
           Terminals in use: {result.after.total_ptys} (was {result.before.total_ptys})
         </p>

@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useState } from 'react';
 import type { Plan, RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
-import { lingerersOf, survivorsOf } from '../../src-main/contract/remedies/requests.ts';
+import { stillExiting, survivorsOf } from '../../src-main/contract/remedies/requests.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { request } from '../bridge.ts';
@@ -45,7 +45,7 @@ export function useRemedy(asked: RemedyRequest): Progress & { apply(plan: Plan):
   }, [isFresh]);
 
   useEffect(() => {
-    const survivor = lingerersOf(progress?.result?.attempts ?? []).at(0);
+    const survivor = stillExiting(progress?.result?.attempts ?? []).at(0);
     if (!survivor) return undefined;
     // Force quit may have been chosen while the answer was on its way.
     const update = (change: Progress): void =>

@@ -1,16 +1,22 @@
-import * as z from 'zod';
-import type { TaskPointer } from '../tasks/waiting.ts';
-import type { Pool, PoolLevel } from '../terminals/usage.ts';
+import type { Finding, Section } from '../monitor/findings.ts';
+import type { Pool } from '../processes/readings.ts';
+import type { Choice } from '../remedies/choices.ts';
+import type { PoolLevel } from '../terminals/usage.ts';
 import type { Reply } from './ipc.ts';
 
 // The popover's page imports only types from here, so that it loads no library but React.
 
-export interface GlanceFinding {
-  key: string;
-  title: string;
-  place: string;
+export interface GlanceFinding extends Pick<Finding, 'key' | 'title' | 'place'> {
   /** Of its gentlest remedy; null when it has none. */
-  button: { label: string; isGrave: boolean } | null;
+  button: Pick<Choice, 'label' | 'isGrave'> | null;
+}
+
+export interface GlanceSection extends Pick<Section, 'title' | 'view' | 'waitingLine'> {
+  /** The first few that are not snoozed. */
+  findings: GlanceFinding[];
+  /** Of the findings that are not listed, or else of there being none. */
+  remark: string | null;
+  isEmpty: boolean;
 }
 
 /** What needs a person now, in words. The tray's menu and the popover both show it. */
@@ -25,14 +31,7 @@ export interface Glance {
   /** What keeps Honk from doing all of its job. */
   troubles: string[];
   pause: { until: string; holds: string } | null;
-  /** The first few that are not snoozed. */
-  findings: GlanceFinding[];
-  /** Of the findings that are not listed, or else of there being none. */
-  remark: string | null;
-  hung: { key: string; title: string }[];
-  tasks: { key: string; title: string; task: TaskPointer }[];
-  /** Those that are listed, and the rest. */
-  taskCount: number;
+  sections: GlanceSection[];
 }
 
 /** Runs of points to join, with a gap between one run and the next. */
@@ -42,36 +41,18 @@ export interface LastHour {
   runs: { time: number; total: number }[][];
 }
 
-/** All that the popover may ask. It can plan and apply nothing: a remedy is confirmed in the dashboard. */
-export const popoverRequestSchemas = {
-  glance: z.undefined(),
-  lastHour: z.undefined(),
-  pause: z.boolean(),
-  /** The height of its content. The first of these shows the window. */
-  fit: z.number().positive(),
-  openDashboard: z.strictObject({
-    view: z.enum(['overview', 'hung', 'sessions']),
-    finding: z.string().optional(),
-    task: z.strictObject({ root: z.string().nullable(), name: z.string() }).optional(),
-  }),
-};
+/** All that the popover may ask, by name. It is filled in from the operations that are offered to it. */
+export interface PopoverRequests {}
 
-export type PopoverRequestName = keyof typeof popoverRequestSchemas;
-export type PopoverRequest<Name extends PopoverRequestName> = z.infer<(typeof popoverRequestSchemas)[Name]>;
-
-export interface PopoverResponses {
-  glance: Glance;
-  lastHour: LastHour;
-  pause: void;
-  fit: void;
-  openDashboard: void;
-}
+export type PopoverRequestName = keyof PopoverRequests;
+export type PopoverRequest<Name extends PopoverRequestName> = PopoverRequests[Name]['request'];
+export type PopoverResponse<Name extends PopoverRequestName> = PopoverRequests[Name]['response'];
 
 /** `window.honk` in the popover. */
 export interface PopoverBridge {
   request<Name extends PopoverRequestName>(
     name: Name,
     argument: PopoverRequest<Name>,
-  ): Promise<Reply<PopoverResponses[Name]>>;
+  ): Promise<Reply<PopoverResponse<Name>>>;
   subscribe(name: 'glance', listener: (glance: Glance) => void): () => void;
 }

@@ -1,7 +1,7 @@
-import type { AuditEntry } from '../../core/remedies/audit.ts';
 import { groupBy, type NonEmpty } from '../collections.ts';
 import { processKey } from '../processes/process-ref.ts';
 import { MINUTE_MS } from '../units.ts';
+import type { AuditEntry } from './entry.ts';
 
 /** The route of the signals that the session host sends. */
 const SESSION_HOST = 'agency';
@@ -16,7 +16,7 @@ export interface Action {
   /** The last word on each target. */
   targets: NonEmpty<AuditEntry>;
   freed: number;
-  /** An earlier release recorded no total for several targets. */
+  /** Old entries have no total for several targets. */
   isFreedExact: boolean;
 }
 
@@ -71,4 +71,16 @@ function toAction(targets: NonEmpty<AuditEntry>): Action {
     freed: newest.freed_together ?? mostByOne,
     isFreedExact: targets.length === 1 || newest.freed_together !== undefined,
   };
+}
+
+/** The route of what the monitor releases by itself. */
+export const AUTO_RELEASE = 'auto-release';
+
+/** Auto-release may work hundreds of times a day, so a program's successes of one day make one row. */
+export function isRoutine({ route, targets }: Action): boolean {
+  return route === AUTO_RELEASE && targets.every(({ outcome }) => outcome === 'released');
+}
+
+export function dayAndProgram({ time, targets: [first] }: Action): string {
+  return `${new Date(time).toDateString()} ${first.name}`;
 }

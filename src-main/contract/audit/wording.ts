@@ -1,17 +1,16 @@
-import type { AuditEntry } from '../../core/remedies/audit.ts';
-import { GRACE_SECS } from '../../core/remedies/liveness.ts';
 import { groupBy, sum, type NonEmpty } from '../collections.ts';
 import type { Activity } from '../monitor/history.ts';
-import { describeSubject } from '../remedies/wording.ts';
+import { describeSubject, GRACE_SECS } from '../remedies/wording.ts';
 import { capitalised } from '../text/display-text.ts';
 import { describeClock } from '../text/moments.ts';
 import { describeMilliseconds, plural } from '../text/quantities.ts';
 import type { Action } from './actions.ts';
+import type { AuditEntry } from './entry.ts';
 
 /** A row stays a few lines long. The audit trail has the rest. */
 const MAX_KINDS_NAMED = 6;
 /** The outcomes that are what was asked for, as they read before "2 processes". */
-const DEEDS: Record<string, string> = {
+const SUCCESSES: Record<string, string> = {
   ended: 'ended',
   released: 'released',
   restarted: 'restarted',
@@ -78,14 +77,14 @@ function describeSeveral({ targets, route, freed, isFreedExact }: Action): Pick<
 }
 
 function tallyOutcomes(targets: AuditEntry[]): string {
-  const done = groupBy(targets.filter(isDone), ({ outcome = '' }) => DEEDS[outcome]);
-  const deeds = [...done].map(([deed, some]) => `${deed} ${plural(some.length, 'process')}`);
+  const done = groupBy(targets.filter(isDone), ({ outcome = '' }) => SUCCESSES[outcome]);
+  const successes = [...done].map(([success, some]) => `${success} ${plural(some.length, 'process')}`);
   const others = targets.filter((each) => !isDone(each));
   const unrecorded = others.filter(({ event }) => event === 'intent').length;
   const gone = others.filter(({ outcome }) => outcome === 'vanished').length;
   const failed = others.length - unrecorded - gone;
   const clauses = [
-    deeds.join(' and '),
+    successes.join(' and '),
     gone && `${plural(gone, 'process')} had already exited`,
     failed && `it did not work for ${plural(failed, 'process')}`,
     unrecorded && `no outcome is recorded for ${plural(unrecorded, 'process')}`,
@@ -104,14 +103,14 @@ function describeFreed(count: number, isExact: boolean): string {
 }
 
 function isDone({ outcome = '' }: AuditEntry): boolean {
-  return Object.hasOwn(DEEDS, outcome);
+  return Object.hasOwn(SUCCESSES, outcome);
 }
 
 function meansOf({ release, signal, remedy }: AuditEntry): string {
   return release ? `Release by ${release.route}` : (signal ?? capitalised(remedy ?? 'remedy'));
 }
 
-/** The session host's entries, and those of the first release, have no summary of their own. */
+/** The session host's entries, and old ones, have no summary of their own. */
 function summaryOf({ summary, outcome, signal }: AuditEntry): string {
   if (outcome === 'survived') return `was still there ${GRACE_SECS} s after ${signal}`;
   if (summary !== undefined) return summary;

@@ -1,32 +1,34 @@
 import type { HungState } from '../hung/hung.ts';
 import { DEFAULTS } from '../settings/settings.ts';
-import type { TaskPointer, WaitingTask } from '../tasks/waiting.ts';
+import type { Forecast } from '../terminals/history.ts';
 import type { Usage } from '../terminals/usage.ts';
-import type { Forecast } from './history.ts';
+import type { Destination, Health, Section } from './findings.ts';
 import { INTEGRATIONS_OFF, type IntegrationsStatus } from './integrations.ts';
+import type { Snoozed } from './snoozes.ts';
 
-/** Snoozing this key is the pause: no alerts and nothing automatic, while scans go on. */
-export const EVERYTHING = 'everything';
-
-/** `attention` is a finding or a filling pool; `unknown` is a failed scan. */
-export type Health = 'ok' | 'attention' | 'critical' | 'unknown';
-
-export interface Snapshot {
-  /** The last scan that worked; null until one has. */
+/** What each feature's own views need, beside its findings. */
+export interface FeatureState {
+  /** Of the last scan that worked; null until one has. */
   usage: Usage | null;
+  forecast: Forecast | null;
+  hung: HungState | null;
+}
+
+/** All that the monitor knows now. */
+export interface Snapshot extends FeatureState {
+  sections: Section[];
   scanned_at: number | null;
   scan_interval_secs: number;
   /** Why the latest scan failed, if it did. */
   error: string | null;
   /** What is wrong with the settings file, if anything. */
   settings_problem: string | null;
+  /** With a problem, the monitor goes by the settings from before it, and not by the defaults. */
+  has_last_good_settings: boolean;
+  /** What else keeps Honk from doing all of its job. */
+  warnings: string[];
   health: Health;
-  forecast: Forecast | null;
-  hung: HungState | null;
-  /** The tasks that need a person. Only the app keeps track of them. */
-  waiting: WaitingTask[];
-  /** When each snooze ends, by finding key. */
-  snoozed: Record<string, number>;
+  snoozed: Snoozed;
   integrations: IntegrationsStatus;
   /** Set while the desktop refuses notifications. Only the app knows. */
   notification_trouble?: NotificationTrouble | null;
@@ -38,8 +40,6 @@ export interface NotificationTrouble {
   missed: string[];
 }
 
-export type View = 'overview' | 'processes' | 'hung' | 'sessions' | 'activity' | 'settings';
-
 export interface Alert {
   key: string;
   level: 'warning' | 'critical';
@@ -47,9 +47,8 @@ export interface Alert {
   body: string;
   /** What to run, for a reader who has no notification to click. */
   command?: string;
-  /** Where a click leads; the overview by default. */
-  view?: View;
-  task?: TaskPointer;
+  /** Left out, a click leads to the finding that lists its key, or else to Overview. */
+  destination?: Destination;
 }
 
 export const INITIAL_SNAPSHOT: Snapshot = {
@@ -61,7 +60,22 @@ export const INITIAL_SNAPSHOT: Snapshot = {
   health: 'unknown',
   forecast: null,
   hung: null,
-  waiting: [],
+  sections: [],
+  has_last_good_settings: false,
+  warnings: [],
   snoozed: {},
   integrations: INTEGRATIONS_OFF,
 };
+
+/** The worst of all features. */
+export function healthOf({
+  sections,
+  error,
+  scanned_at: scannedAt,
+  settings_problem: problem,
+}: Snapshot): Health {
+  if (error !== null || scannedAt === null) return 'unknown';
+  const healths = sections.map(({ health }) => health);
+  if (healths.includes('critical')) return 'critical';
+  return healths.includes('attention') || problem !== null ? 'attention' : 'ok';
+}

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Machine } from '../../testing/machine.ts';
-import { headline } from './wording.ts';
+import { headline } from '../terminals/headline.ts';
 
 function usageWith({ tabs = 0, leaked = 0, unattributed = 0, unseen = 0 }) {
   const machine = new Machine();

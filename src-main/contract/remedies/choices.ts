@@ -10,6 +10,8 @@ export interface Choice {
   request: RemedyRequest;
   /** Why it is greyed out, or null. */
   obstacle: string | null;
+  /** It ends something. */
+  isGrave: boolean;
 }
 
 /** Gentlest first. */
@@ -18,6 +20,7 @@ export function choicesForFinding({ lead, members }: FindingGroup): Choice[] {
     label: labelOffer(offer),
     request: requestFor(offer.kind, members),
     obstacle: offer.available ? null : offer.reason,
+    isGrave: offer.kind !== 'release',
   }));
 }
 
@@ -32,12 +35,17 @@ export function choicesForProcess(
   return [
     ...gentler,
     ...(mayHaveForgottenSessions(subject) ? [closeChoice(subject)] : []),
-    { label: 'End…', request: requestFor('end', [subject]), obstacle },
+    { label: 'End…', request: requestFor('end', [subject]), obstacle, isGrave: true },
   ];
 }
 
 export function closeChoice(server: ProcessReport): Choice {
-  return { label: 'Close forgotten sessions…', request: requestFor('close', [server]), obstacle: null };
+  return {
+    label: 'Close forgotten sessions…',
+    request: requestFor('close', [server]),
+    obstacle: null,
+    isGrave: true,
+  };
 }
 
 /** What every surface leads with. */

@@ -3,54 +3,65 @@ import { capitalised } from '../text/display-text.ts';
 import { describeDuration, plural } from '../text/quantities.ts';
 import type { Release, TmuxSession } from './details.ts';
 import { describeOffers } from './offer-wording.ts';
-import type { Plan, Target } from './plan.ts';
+import type { Plan } from './plan.ts';
 import { describeQuitEffect } from './quit-wording.ts';
-import { countDeeds, describeLeft } from './wording.ts';
+import { leftOf, type Target } from './target.ts';
+import { describeLeft, nounFor, tallyTargets } from './wording.ts';
 
 /** What a plan would do, in words that follow "would": "end 2 processes". */
-export function describeDeeds({ manner, targets }: Pick<Plan, 'manner' | 'targets'>): string {
-  const deeds = countDeeds(manner, targets).map(({ verb, what }) => `${verb.toLowerCase()} ${what}`);
-  return deeds.join(' and ');
+export function describeIntent({ verb, targets }: Pick<Plan, 'verb' | 'targets'>): string {
+  const phrases = tallyTargets(verb, targets).map(({ present, what }) => `${present.toLowerCase()} ${what}`);
+  return phrases.join(' and ');
 }
 
 /** The title of a confirmation. */
 export function describeQuestion(plan: Plan, nameOf = ({ name }: Target): string => name): string {
-  const { targets, manner, mode, frees } = plan;
+  const { targets, verb, mode, frees } = plan;
   const [first, ...others] = targets;
   if (!first) {
-    return mode === 'clean' ? 'Nothing is safe to clean' : `Nothing was ${manner.past.toLowerCase()}`;
+    return mode === 'clean' ? 'Nothing is safe to clean' : `Nothing was ${verb.past.toLowerCase()}`;
   }
   const whom = others.length === 0 ? nameOf(first) : plural(targets.length, 'process');
   if (mode === 'force') return `Force quit ${whom}?`;
   if (plan.whileHung) return `Quit ${whom}?`;
-  if (!manner.endsProcesses) return `Free ${plural(frees, 'terminal')} from ${whom}?`;
-  if (first.sessions) return `Close the forgotten sessions of ${whom}?`;
-  return others.length === 0 ? `${manner.verb} ${whom}?` : `${capitalised(describeDeeds(plan))}?`;
+  if (onlyFrees(plan)) return `Free ${plural(frees, 'terminal')} from ${whom}?`;
+  if ('sessions' in first) return `Close the forgotten sessions of ${whom}?`;
+  return others.length === 0 ? `${verb.present} ${whom}?` : `${capitalised(describeIntent(plan))}?`;
 }
 
 /** The button that says yes. */
 export function describeConsent(plan: Plan): string {
   if (plan.mode === 'force') return 'Force quit';
   if (plan.whileHung) return 'Quit app';
-  if (!plan.manner.endsProcesses) return `Free ${plural(plan.frees, 'terminal')}`;
-  const deeds = capitalised(describeDeeds(plan));
-  return plan.targets.length === 1 ? deeds.replace(/ 1 (?=process|app|task)/, ' ') : deeds;
+  if (onlyFrees(plan)) return `Free ${plural(plan.frees, 'terminal')}`;
+  const [only] = tallyTargets(plan.verb, plan.targets);
+  const isOne = only && plan.targets.length === 1 && !closesSessions(plan);
+  return isOne ? `${only.present} ${nounFor(plan.targets)}` : capitalised(describeIntent(plan));
+}
+
+function onlyFrees({ targets }: Plan): boolean {
+  return targets.every((target) => 'release' in target);
 }
 
 export function describePlanEffect(plan: Plan): string {
-  const { targets, manner, frees, ends } = plan;
+  const { targets, verb, frees, ends } = plan;
   if (plan.whileHung) return describeQuitEffect(plan);
-  if (targets.some(({ sessions }) => sessions)) {
+  if (!plan.totals) return `This would ${describeIntent(plan)}.`;
+  if (closesSessions(plan)) {
     return `Frees ${plural(frees, 'PTY')} and ends the shell in each pane.`;
   }
-  if (!manner.endsProcesses) return `Frees up to ${plural(frees, 'PTY')}, and ends nothing.`;
-  const atMost = targets.some(({ release }) => release) ? 'up to ' : '';
+  if (!verb.endsProcesses) return `Frees up to ${plural(frees, 'PTY')}, and ends nothing.`;
+  const atMost = targets.some((target) => 'release' in target) ? 'up to ' : '';
   return `Frees ${atMost}${effectOf({ frees, ends })}.`;
 }
 
 /** The panes of tmux sessions are not listed again, one shell at a time. */
-export function sessionsToList({ targets, ends }: Plan): Plan['ends'] {
-  return targets.some(({ sessions }) => sessions) ? [] : ends;
+export function sessionsToList(plan: Plan): Plan['ends'] {
+  return closesSessions(plan) ? [] : plan.ends;
+}
+
+function closesSessions({ targets }: Plan): boolean {
+  return targets.some((target) => 'sessions' in target);
 }
 
 export function describeSession({ folder, pty_count: panes, silent_secs: silence }: TmuxSession): string {
@@ -59,8 +70,8 @@ export function describeSession({ folder, pty_count: panes, silent_secs: silence
 }
 
 /** Why a person who has said yes is asked again. */
-export function describeChange({ manner, change }: Plan): string {
-  return `Nothing was ${manner.past.toLowerCase()}, because something has changed: ${change}.`;
+export function describeChange({ verb, change }: Plan): string {
+  return `Nothing was ${verb.past.toLowerCase()}, because something has changed: ${change}.`;
 }
 
 /** What a person should know before saying yes to this target, as sentences. */
@@ -70,16 +81,18 @@ export function warningsAbout({ caution, risks = [] }: Pick<Target, 'caution' | 
 }
 
 /** How it would be done, and what would be left, as sentences. None is a cause for alarm. */
-export function notesOnTarget({ release, app, task, gentler, left = [] }: Target): string[] {
-  const restart =
-    'It is asked to quit, as with ⌘Q, and then reopened. It may ask you about unsaved work first.';
-  return [
-    ...(release ? explainRelease(release) : []),
-    ...(app ? [restart] : []),
-    ...(task ? explainTaskRestart(task) : []),
-    ...(gentler ? describeOffers([gentler]).map((offer) => `There is a gentler way. ${offer}`) : []),
-    ...left.map(describeLeft),
-  ];
+export function notesOnTarget(target: Target): string[] {
+  return [...explainMethod(target), ...leftOf(target).map(describeLeft)];
+}
+
+function explainMethod(target: Target): string[] {
+  if ('release' in target) return explainRelease(target.release);
+  if ('task' in target) return explainTaskRestart(target.task);
+  if ('app' in target) {
+    return ['It is asked to quit, as with ⌘Q, and then reopened. It may ask you about unsaved work first.'];
+  }
+  const gentler = 'signal' in target && target.gentler;
+  return gentler ? describeOffers([gentler]).map((offer) => `There is a gentler way. ${offer}`) : [];
 }
 
 function explainTaskRestart(task: string): string[] {

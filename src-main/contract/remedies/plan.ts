@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { processRefSchema } from '../processes/process-ref.ts';
-import { commandOutlineSchema, endedSessionSchema, offerSchema } from '../terminals/usage.ts';
-import { leftSchema, releaseRouteSchema, releaseSchema, resumeSchema, tmuxSessionSchema } from './details.ts';
+import { commandOutlineSchema } from '../processes/readings.ts';
+import { endedSessionSchema } from '../terminals/usage.ts';
+import { releaseRouteSchema, resumeSchema, tmuxSessionSchema } from './details.ts';
+import { gentlerSchema, targetSchema } from './target.ts';
 
 /** More processes than any machine has with a PTY; it bounds what a message can make Honk do. */
 const MAX_TARGETS = 10_000;
@@ -38,32 +40,6 @@ export const remedyRequestSchema = termsSchema.extend({
 });
 export type RemedyRequest = z.infer<typeof remedyRequestSchema>;
 
-const gentler = offerSchema.optional().describe('A remedy that would do without ending it');
-
-export const targetSchema = processRefSchema.extend({
-  name: z.string(),
-  command: z.string(),
-  command_outline: commandOutlineSchema,
-  pty_count: z.int(),
-  place: z.string().optional(),
-  reason: z.string(),
-  caution: z
-    .string()
-    .optional()
-    .describe('Why an agent counts as in use, or another program may not be leaking'),
-  risks: z.array(z.string()).optional().describe('What may happen too, though Honk cannot be sure'),
-  stopped: z.boolean().optional().describe('It is stopped, so SIGCONT follows the signal'),
-  signal: z.enum(['SIGTERM', 'SIGHUP', 'SIGKILL', 'SIGCONT']).optional(),
-  release: releaseSchema.optional().describe('It is released, and carries on'),
-  sessions: z.array(tmuxSessionSchema).optional().describe('The sessions of this tmux server to close'),
-  app: z.string().optional().describe('The bundle to reopen'),
-  task: z.string().optional().describe('The Honk task to stop and start again, as ID-SLUG'),
-  left: z.array(leftSchema).optional(),
-  resume: resumeSchema.optional(),
-  gentler,
-});
-export type Target = z.infer<typeof targetSchema>;
-
 export const skippedSchema = z.object({
   pid: z.int(),
   name: z.string().optional(),
@@ -73,7 +49,9 @@ export const skippedSchema = z.object({
   reason: z.string(),
   run: z.array(z.string()).optional().describe('The command that goes further, if there is one'),
   resume: resumeSchema.optional(),
-  gentler,
+  gentler: gentlerSchema,
+  /** The kind of refusal that `reason` puts into words. */
+  kind: z.string(),
 });
 export type Skipped = z.infer<typeof skippedSchema>;
 
@@ -81,25 +59,30 @@ export const totalsSchema = z.object({ total_ptys: z.int(), process_count: z.int
 export type Totals = z.infer<typeof totalsSchema>;
 
 /** What a surface needs in order to show a remedy that it has never heard of. */
-export const mannerSchema = z.object({
+export const verbSchema = z.object({
   /** As on a button: "End". */
-  verb: z.string(),
+  present: z.string(),
   /** As in a result: "Ended". */
   past: z.string(),
   /** Something is lost by it, so it looks grave. */
   endsProcesses: z.boolean(),
 });
-export type Manner = z.infer<typeof mannerSchema>;
+export type Verb = z.infer<typeof verbSchema>;
 
 export const planSchema = termsSchema.extend({
-  manner: mannerSchema,
+  verb: verbSchema,
   targets: z.array(targetSchema).max(MAX_TARGETS),
   skipped: z.array(skippedSchema),
   frees: z.int(),
   ends: z.array(endedSessionSchema),
-  totals: totalsSchema,
+  /** Left out by a remedy that does not count terminals. */
+  totals: totalsSchema.optional(),
   /** Why the person is being asked a second time. */
   change: z.string().optional(),
 });
 /** What a remedy would do. */
 export type Plan = z.infer<typeof planSchema>;
+
+/** What a plan would free, and what would end with its targets. */
+export type Effect = Pick<Plan, 'frees' | 'ends' | 'totals'>;
+export const NO_EFFECT: Effect = { frees: 0, ends: [] };

@@ -1,8 +1,9 @@
 import { groupBy, sum } from '../collections.ts';
 import type { Offer, ProcessReport } from '../terminals/usage.ts';
 import type { Plan, RemedyRequest, Wanted } from './plan.ts';
-import type { Attempt, Result } from './result.ts';
+import type { Attempt, ReleaseAttempt, Result, SignalAttempt } from './result.ts';
 import { RELEASE_ROUTES } from './routes.ts';
+import { leftOf, sessionsOf } from './target.ts';
 
 /** It covers every finding, so that its plan says why it leaves those that it does. */
 export const CLEAN_ALL: RemedyRequest = { remedy: 'clean all', mode: 'clean' };
@@ -33,12 +34,13 @@ export function asShown({ pid, start_id, name }: Wanted): Wanted {
 }
 
 /** Those that outlived a polite signal. */
-export function survivorsOf({ attempts }: Result): Attempt[] {
-  return attempts.filter(({ outcome, signal }) => outcome === 'survived' && signal && signal !== 'SIGKILL');
+export function survivorsOf({ attempts }: Result): SignalAttempt[] {
+  const signalled = attempts.filter((attempt) => 'signal' in attempt);
+  return signalled.filter(({ outcome, signal }) => outcome === 'survived' && signal !== 'SIGKILL');
 }
 
 /** Those that may yet exit: a survivor, or an app that is asking about unsaved work. */
-export function lingerersOf(attempts: Attempt[]): Attempt[] {
+export function stillExiting(attempts: Attempt[]): Attempt[] {
   return attempts.filter(({ outcome }) => outcome === 'survived' || outcome === 'waiting');
 }
 
@@ -54,26 +56,38 @@ export function forcePlan(politePlan: Plan, result: Result): Plan | null {
 export function withoutSessions(plan: Plan, sparedIds: string[]): Plan {
   if (sparedIds.length === 0) return plan;
   const targets = plan.targets
-    .map((target) => ({ ...target, sessions: target.sessions?.filter(({ id }) => !sparedIds.includes(id)) }))
-    .filter(({ sessions }) => sessions?.length !== 0);
-  const panes = sum(
-    targets.flatMap(({ sessions = [] }) => sessions),
-    (session) => session.pty_count,
-  );
+    .filter((target) => 'sessions' in target)
+    .map((target) => ({ ...target, sessions: target.sessions.filter(({ id }) => !sparedIds.includes(id)) }))
+    .filter(({ sessions }) => sessions.length > 0);
+  const panes = sum(targets.flatMap(sessionsOf), (session) => session.pty_count);
   return { ...plan, targets, frees: Math.min(plan.frees, panes) };
 }
 
+/** The executor hears only of the targets and sessions that a plan chose. This adds what the plan left alone. */
+export function withLeftAlone(agreed: Plan, result: Result): Result {
+  const skipped = [...agreed.skipped, ...result.skipped];
+  const attempts = result.attempts.map((attempt) => {
+    if (!('sessions' in attempt)) return attempt;
+    const leftByPlan = agreed.targets.filter(({ pid }) => pid === attempt.pid).flatMap(leftOf);
+    return { ...attempt, left: [...leftByPlan, ...attempt.left] };
+  });
+  return { ...result, attempts, skipped, revised: result.revised && { ...result.revised, skipped } };
+}
+
+function successfulReleases({ attempts }: Result): ReleaseAttempt[] {
+  return attempts.filter((attempt) => 'release' in attempt).filter(({ success }) => success);
+}
+
 /** Those that a bug report is offered for: of each program that was released, one process. */
-export function releasedIn({ attempts }: Result): Attempt[] {
-  const released = attempts.filter(({ success, release }) => success && release);
+export function releasedIn(result: Result): Attempt[] {
+  const released = successfulReleases(result);
   return [...groupBy(released, ({ name }) => name).values()].map(([first]) => first);
 }
 
 /** The agents that auto-release could take over, as patterns that match just them. */
-export function autoReleasable({ attempts }: Result): string[] {
-  const unaided = attempts.filter(
-    ({ success, release, caution }) =>
-      success && !caution && release?.route === 'debugger' && !release.asks_for_password,
+export function autoReleasable(result: Result): string[] {
+  const unaided = successfulReleases(result).filter(
+    ({ release, caution }) => !caution && release.route === 'debugger' && !release.asks_for_password,
   );
   const names = unaided.map(({ name }) => name).filter((name) => /^\w[\w.+-]*$/.test(name));
   return [...new Set(names)];

@@ -1,34 +1,68 @@
 import * as z from 'zod';
 import { endedSessionSchema } from '../terminals/usage.ts';
 import { releaseRouteSchema } from './details.ts';
-import { mannerSchema, planSchema, skippedSchema, targetSchema, totalsSchema } from './plan.ts';
+import { planSchema, skippedSchema, totalsSchema, verbSchema, type Plan } from './plan.ts';
+import {
+  appTargetSchema,
+  processTargetSchema,
+  releaseTargetSchema,
+  signalTargetSchema,
+  taskTargetSchema,
+  tmuxTargetSchema,
+  type ReleaseTarget,
+  type TmuxTarget,
+} from './target.ts';
 
 const outcomeSchema = z.object({
   success: z.boolean().describe('For clean, that the process is gone; false throughout a plan'),
   outcome: z.string().describe('For clean: planned, ended, survived or denied'),
   summary: z.string().describe('What became of it, in words that follow its name'),
+
+  freed_ptys: z.int().optional().describe('Of the PTYs that it held, by a scan afterwards'),
+});
+
+const releaseOutcomeSchema = outcomeSchema.extend({
   paused_ms: z.number().optional().describe('How long a release held the process up'),
   given_up: z.int().optional().describe('The PTYs that a release took from it'),
-  freed_ptys: z.int().optional().describe('Of the PTYs that it held, by a scan afterwards'),
-  saved_in: z.string().optional().describe('The folder with the screen and scrollback of each closed pane'),
-  // What was done takes the place of what was planned.
-  ...targetSchema.pick({ left: true, sessions: true }).shape,
 });
-/** What became of one target. */
+
+const closeOutcomeSchema = outcomeSchema.extend({
+  saved_in: z.string().optional().describe('The folder with the screen and scrollback of each closed pane'),
+});
+
+/** What became of one target. Where it has a field of the target, what was done replaces what was planned. */
 export type Outcome = z.infer<typeof outcomeSchema>;
+export type ReleaseOutcome = z.infer<typeof releaseOutcomeSchema> & Pick<ReleaseTarget, 'left'>;
+export type CloseOutcome = z.infer<typeof closeOutcomeSchema> & Pick<TmuxTarget, 'left' | 'sessions'>;
 
-export const attemptSchema = targetSchema.extend(outcomeSchema.shape);
+const signalAttemptSchema = signalTargetSchema.extend(outcomeSchema.shape);
+export const releaseAttemptSchema = releaseTargetSchema.extend(releaseOutcomeSchema.shape);
+const closeAttemptSchema = tmuxTargetSchema.extend(closeOutcomeSchema.shape);
+const restartAttemptSchema = z.union([
+  appTargetSchema.extend(outcomeSchema.shape),
+  taskTargetSchema.extend(outcomeSchema.shape),
+]);
+const attemptSchema = z.union([
+  signalAttemptSchema,
+  releaseAttemptSchema,
+  closeAttemptSchema,
+  restartAttemptSchema,
+  processTargetSchema.extend(outcomeSchema.shape),
+]);
+/** A target with its outcome. */
 export type Attempt = z.infer<typeof attemptSchema>;
+export type SignalAttempt = z.infer<typeof signalAttemptSchema>;
+export type ReleaseAttempt = z.infer<typeof releaseAttemptSchema>;
 
-const measuresSchema = z.object({
+const figuresSchema = z.object({
   before: totalsSchema,
   after: totalsSchema,
-  skipped: z.array(skippedSchema),
   freed_ptys: z.int().describe('Measured by a scan afterwards; 0 in a plan'),
 });
 
-export const resultSchema = measuresSchema.extend({
-  manner: mannerSchema,
+export const resultSchema = figuresSchema.partial({ before: true, after: true }).extend({
+  verb: verbSchema,
+  skipped: z.array(skippedSchema),
   attempts: z.array(attemptSchema),
   /** Nothing was done, since it would now cost more than the person was shown. They are to be asked this. */
   revised: planSchema.optional(),
@@ -36,25 +70,33 @@ export const resultSchema = measuresSchema.extend({
 /** What a remedy did. */
 export type Result = z.infer<typeof resultSchema>;
 
-const factsSchema = measuresSchema.extend({
+/** What was measured of all the targets together. */
+export type Figures = Pick<Result, 'before' | 'after' | 'freed_ptys'>;
+
+export function unchangedFigures({ totals }: Plan): Figures {
+  return { before: totals, after: totals, freed_ptys: 0 };
+}
+
+export function resultOfNothing(plan: Plan): Result {
+  return { verb: plan.verb, attempts: [], skipped: plan.skipped, ...unchangedFigures(plan) };
+}
+
+const factsSchema = figuresSchema.extend({
+  skipped: z.array(skippedSchema.omit({ kind: true })),
   frees: z.int().describe('The most PTYs that the plan could free'),
 });
 const ends = z.array(endedSessionSchema).describe('The live sessions that go with the planned processes');
 
-export const cleanFactsSchema = factsSchema.extend({ killed: z.array(attemptSchema), ends });
-export type CleanFacts = z.infer<typeof cleanFactsSchema>;
+export const cleanFactsSchema = factsSchema.extend({ killed: z.array(signalAttemptSchema), ends });
 
 export const releaseFactsSchema = factsSchema.extend({
-  released: z.array(attemptSchema.extend({ route: releaseRouteSchema })),
+  released: z.array(releaseAttemptSchema.extend({ route: releaseRouteSchema })),
 });
-export type ReleaseFacts = z.infer<typeof releaseFactsSchema>;
 
-export const restartFactsSchema = factsSchema.extend({ restarted: z.array(attemptSchema), ends });
-export type RestartFacts = z.infer<typeof restartFactsSchema>;
+export const restartFactsSchema = factsSchema.extend({ restarted: z.array(restartAttemptSchema), ends });
 
 export const closeFactsSchema = factsSchema.extend({
   closed: z.array(z.string()).describe('The names of the sessions; in a plan, of those that would be closed'),
-  servers: z.array(attemptSchema),
+  servers: z.array(closeAttemptSchema),
   ends,
 });
-export type CloseFacts = z.infer<typeof closeFactsSchema>;

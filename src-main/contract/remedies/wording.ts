@@ -2,7 +2,11 @@ import { sum } from '../collections.ts';
 import { capitalised } from '../text/display-text.ts';
 import { plural } from '../text/quantities.ts';
 import type { Left } from './details.ts';
-import type { Manner, Skipped, Target } from './plan.ts';
+import type { Skipped, Verb } from './plan.ts';
+import { sessionsOf, type Target } from './target.ts';
+
+/** Time for a program to save and tidy up after a signal, while a person still waits willingly. */
+export const GRACE_SECS = 3;
 
 export const RESUME_LEAD = 'Once it has ended, this takes up the latest conversation again:';
 
@@ -10,27 +14,27 @@ export function describeSubject({ name, pid }: Pick<Skipped, 'name' | 'pid'>): s
   return name ? `${name} (PID ${pid})` : `PID ${pid}`;
 }
 
-export interface Deed extends Pick<Manner, 'verb' | 'past'> {
+interface Tally extends Pick<Verb, 'present' | 'past'> {
   /** Such as "2 processes". */
   what: string;
 }
 
 /** Clean all may release some processes and end others. */
-export function countDeeds(manner: Manner, targets: Target[]): Deed[] {
-  const sessions = sum(targets, (target) => target.sessions?.length ?? 0);
-  if (sessions > 0) return [{ ...manner, what: plural(sessions, 'tmux session') }];
-  const released = targets.filter(({ release }) => release).length;
+export function tallyTargets(verb: Verb, targets: Target[]): Tally[] {
+  const sessions = sum(targets, (target) => sessionsOf(target).length);
+  if (sessions > 0) return [{ ...verb, what: plural(sessions, 'tmux session') }];
+  const released = targets.filter((target) => 'release' in target).length;
   const others = targets.length - released;
   const noun = nounFor(targets);
-  const deeds: Deed[] = [];
-  if (released > 0) deeds.push({ verb: 'Release', past: 'Released', what: plural(released, noun) });
-  if (others > 0) deeds.push({ ...manner, what: plural(others, noun) });
-  return deeds;
+  const tallies: Tally[] = [];
+  if (released > 0) tallies.push({ present: 'Release', past: 'Released', what: plural(released, noun) });
+  if (others > 0) tallies.push({ ...verb, what: plural(others, noun) });
+  return tallies;
 }
 
-function nounFor(targets: Target[]): string {
-  if (targets.every(({ app }) => app)) return 'app';
-  return targets.every(({ task }) => task) ? 'task' : 'process';
+export function nounFor(targets: Target[]): string {
+  if (targets.every((target) => 'app' in target)) return 'app';
+  return targets.every((target) => 'task' in target) ? 'task' : 'process';
 }
 
 export function describeLeft({ count, what, reason }: Left): string {

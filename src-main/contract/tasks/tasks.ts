@@ -108,7 +108,7 @@ export const noticeSchema = z.object({
   // A host of the first release sends none of the rest.
   attention: attentionSchema.default(null),
   exit_code: z.int().nullable().default(null),
-  project_root: z.string().nullable().default(null),
+  project_root: z.string(),
   /** A person has it in view, so it needs no notification on the desktop. */
   is_seen: z.boolean().default(false),
 });

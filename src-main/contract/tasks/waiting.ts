@@ -4,14 +4,12 @@ import { nameOf, type TaskSummary } from './tasks.ts';
 
 /** How a notification, the tray and the dashboard's memory say which task they mean. */
 export interface TaskPointer {
-  /** Null from a host of the first release, which does not say. */
-  root: string | null;
+  root: string;
   /** As `1-fix-login`. */
   name: string;
 }
 
 export interface WaitingTask extends TaskPointer {
-  root: string;
   attention: NonNullable<TaskSummary['attention']>;
 }
 
@@ -25,11 +23,11 @@ export function pointerTo(task: Pick<TaskSummary, 'project_root' | 'id' | 'slug'
 }
 
 export function pointsAt({ root, name }: TaskPointer, task: TaskSummary): boolean {
-  return name === nameOf(task) && (root === null || root === task.project_root);
+  return name === nameOf(task) && root === task.project_root;
 }
 
 export function keyOfTask({ root, name }: TaskPointer): string {
-  return `session:${root ?? ''}:${name}`;
+  return `session:${root}:${name}`;
 }
 
 /** The tasks that need a person. Those that cannot go on without one come first. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { headline } from '../monitor/wording.ts';
 import { cacheSchema } from './cache.ts';
+import { headline } from './headline.ts';
 
 test('a cache from the first release still opens, whole', () => {
   const released = JSON.parse(readFileSync('e2e/fixtures/first-release/pty-cache.json', 'utf8'));

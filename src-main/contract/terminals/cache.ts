@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { forecastSchema } from '../monitor/history.ts';
+import { forecastSchema } from './history.ts';
 import { processSchema, usageSchema } from './usage.ts';
 
 export const cacheSchema = usageSchema.extend({

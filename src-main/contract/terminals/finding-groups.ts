@@ -1,5 +1,4 @@
 import { groupBy } from '../collections.ts';
-import { processKey, type ProcessRef } from '../processes/process-ref.ts';
 import type { FindingReport } from './usage.ts';
 
 /** One owner; or those of a program's orphans, or of a group leak's entries, that share an action. */
@@ -23,22 +22,6 @@ export function groupFindings(findings: FindingReport[]): FindingGroup[] {
 /** What alerts and snoozes know a finding by. An orphan's group changes with its action; this does not. */
 export function findingKey(finding: FindingReport): string {
   return `finding:${finding.kind === 'orphan' ? finding.name : finding.group}`;
-}
-
-/** The key that a process's finding has when it is in no group. */
-export function ownKey(subject: ProcessRef): string {
-  return `finding:${processKey(subject)}`;
-}
-
-/** The PID in such a key, or null for any other. */
-export function pidInKey(key: string): number | null {
-  return Number(/^finding:(\d+):/.exec(key)?.[1]) || null;
-}
-
-/** All that snoozing this key covers. A member that goes on leaking outgrows its group, and must stay snoozed. */
-export function keysCoveredBy(key: string, findings: FindingReport[]): string[] {
-  const members = findings.filter((finding) => findingKey(finding) === key);
-  return [...new Set([key, ...members.map(ownKey)])];
 }
 
 /** How many findings its `frees` and `ends` are of. */

@@ -1,7 +1,8 @@
+import type { Pool } from '../processes/readings.ts';
 import type { Settings } from '../settings/settings.ts';
 import { plural } from '../text/quantities.ts';
 import { PERCENT } from '../units.ts';
-import type { Pool, PoolLevel, Usage } from './usage.ts';
+import type { PoolLevel, Usage } from './usage.ts';
 
 export const POOL_STATES: Record<Exclude<PoolLevel, 'ok'>, string> = {
   warning: 'The terminal pool is filling up',

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { processRefSchema } from '../processes/process-ref.ts';
+import { commandOutlineSchema, poolSchema, programKindSchema } from '../processes/readings.ts';
 import { releaseSchema, resumeSchema } from '../remedies/details.ts';
 
-// A field that was added after the first release has a default, so that an older cache still opens.
+// A field with a default may be missing from a stored cache.
 
 const count = z.int().nonnegative();
 
@@ -10,16 +11,8 @@ export const stateCountsSchema = z.object({ active: count, idle: count, orphaned
 export type StateCounts = z.infer<typeof stateCountsSchema>;
 export type PtyState = keyof StateCounts;
 
-const programKindSchema = z.enum(['agent', 'host', 'other']);
-export type ProgramKind = z.infer<typeof programKindSchema>;
-
 const actionSchema = z.enum(['clean', 'manual', 'never']);
 export type Action = z.infer<typeof actionSchema>;
-
-export const commandOutlineSchema = z
-  .string()
-  .default('')
-  .describe('The program, its script and the names of its flags. In a file, `command` is only this too.');
 
 export const endedSessionSchema = z.object({
   pid: z.int(),
@@ -101,9 +94,6 @@ const findingSchema = processSchema.extend({
 });
 export type FindingReport = z.infer<typeof findingSchema>;
 export type FindingKind = FindingReport['kind'];
-
-const poolSchema = z.object({ used: count, max: count });
-export type Pool = z.infer<typeof poolSchema>;
 
 const poolLevelSchema = z.enum(['ok', 'warning', 'critical', 'full']);
 export type PoolLevel = z.infer<typeof poolLevelSchema>;

@@ -2,6 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Snapshot } from '../../contract/monitor/snapshot.ts';
+import { allWarnings } from '../../contract/monitor/wording.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { PRIVATE_FILE } from '../../system/file-modes.ts';
 import { logFailure } from '../../system/log.ts';
@@ -24,23 +25,24 @@ export type Role = 'app' | 'daemon';
 
 export const roleStatusSchema = z.object({
   pid: z.int(),
-  /** What a daemon was started with. The first release does not say. */
+  /** What a daemon was started with. The app has none. */
   flags: z.object({ scan_interval_secs: z.int(), auto_kill_threshold: z.int() }).partial().optional(),
   scan_interval: z.int(),
   auto_kill_threshold: z.int(),
   /** The settings file is broken, so no remedy is applied until it is fixed. */
   is_suspended: z.boolean().optional(),
-  /** Honk's files have been replaced or removed since it started. The first release does not say. */
-  outdated: z.boolean().optional(),
-  /** When each snooze ends, by its key. The first release does not say. */
-  snoozed: z.record(z.string(), z.number()).optional(),
+  /** Honk's files have been replaced or removed since it started. */
+  outdated: z.boolean(),
+  /** When each snooze ends, by its key. */
+  snoozed: z.record(z.string(), z.number()),
   /** From the monitor itself, since a full disk keeps them out of the cache. */
   warnings: z.array(z.string()),
 });
 export type RoleStatus = z.infer<typeof roleStatusSchema>;
 
-export function troublesOf({ error, usage }: Snapshot): string[] {
-  return [...(error ? [`The scan failed: ${error}`] : []), ...(usage?.warnings ?? [])];
+export function troublesOf(snapshot: Snapshot): string[] {
+  const { error } = snapshot;
+  return [...(error ? [`The scan failed: ${error}`] : []), ...allWarnings(snapshot)];
 }
 
 export function controlSocket(role: Role): string {

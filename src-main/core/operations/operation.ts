@@ -2,23 +2,30 @@ import * as z from 'zod';
 import type { Settings } from '../../contract/settings/settings.ts';
 import type { Overrides } from '../../settings/load.ts';
 import type { Fate } from '../../settings/upgrade.ts';
+import type { Feature } from '../feature.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { Scanner } from '../processes/scanner.ts';
 import type { Route } from '../remedies/audit.ts';
-import { parseRequest } from './parse-request.ts';
 
 export interface Caller {
   /** The person's own environment, for the programs that are run for them. */
   environment(): Promise<NodeJS.ProcessEnv>;
 }
 
+export interface Tools {
+  scanner: Scanner;
+  route: Route;
+  /** Most commands need none but their own, and start sooner without them. */
+  features(): Promise<Feature[]>;
+}
+
 /** What each surface hands to an operation. */
 export interface Contexts {
-  cli: { scanner: Scanner; route: Route; monitor?: undefined };
+  cli: Tools & { monitor?: undefined };
   /** `honk agency`, which needs no scanner and so starts without one. */
   agency: Caller;
-  dashboard: Caller & { scanner: Scanner; route: Route; monitor: Monitor };
-  mcp: Caller & { scanner: Scanner; route: Route; monitor?: undefined };
+  dashboard: Tools & Caller & { monitor: Monitor };
+  mcp: Tools & Caller & { monitor?: undefined };
   socket: {
     /** Only the daemon has any. */
     flags?: Overrides;
@@ -50,14 +57,23 @@ export function operation<Request extends z.ZodType, Response extends z.ZodType,
   return entry;
 }
 
-/** Checks what goes in and what comes out. */
-export async function runChecked(
-  entry: Operation,
-  argument: unknown,
-  context: Contexts[Surface],
+export function offeredOn(surface: Surface, operations: object): Map<string, Operation> {
+  const entries: [string, Operation][] = Object.entries(operations);
+  return new Map(entries.filter(([, { surfaces }]) => surfaces.includes(surface)));
+}
+
+/** Runs an operation for a caller in another process, and checks what goes in and what comes out. */
+export async function perform<On extends Surface>(
+  operations: object,
+  surface: On,
+  { name, argument }: { name: string; argument?: unknown },
+  context: Contexts[On],
 ): Promise<unknown> {
-  const response = await entry.run(parseRequest(entry.request, argument), context);
-  return entry.response.parse(response);
+  const entry = offeredOn(surface, operations).get(name);
+  if (!entry) throw new Error('There is no such request.');
+  const request = entry.request.safeParse(argument);
+  if (!request.success) throw new Error(`The request is malformed: ${z.prettifyError(request.error)}`);
+  return entry.response.parse(await entry.run(request.data, context));
 }
 
 /** The request or response of an operation that has none. */

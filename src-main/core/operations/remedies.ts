@@ -1,36 +1,31 @@
 import * as z from 'zod';
+import { findingsIn } from '../../contract/monitor/findings.ts';
+import { INITIAL_SNAPSHOT, type Snapshot } from '../../contract/monitor/snapshot.ts';
+import { keysCoveredBy, ownKey } from '../../contract/monitor/snoozes.ts';
 import { processRefSchema } from '../../contract/processes/process-ref.ts';
 import { planSchema, remedyRequestSchema, type Plan } from '../../contract/remedies/plan.ts';
-import { lingerersOf } from '../../contract/remedies/requests.ts';
-import { resultSchema, type Attempt, type Result } from '../../contract/remedies/result.ts';
-import type { TaskOutcome } from '../../contract/tasks/tasks.ts';
-import { remedyOfKind } from '../../features/terminals/remedies/catalog.ts';
-import { withGentlerOffers } from '../../features/terminals/remedies/offers.ts';
+import { stillExiting, withLeftAlone } from '../../contract/remedies/requests.ts';
+import { resultSchema } from '../../contract/remedies/result.ts';
+import { remedyOfKind } from '../feature.ts';
 import { execute } from '../remedies/executor.ts';
-import { isRunning } from '../remedies/liveness.ts';
-import type { Aftermath } from '../remedies/result-tracker.ts';
-import { planSparingSnoozed } from '../remedies/sparing.ts';
+import { makePlan, readFor } from '../remedies/plan.ts';
+import type { ResultTracker } from '../remedies/result-tracker.ts';
 import { operation } from './operation.ts';
 
 /** A person looks at one result at a time, so only the latest is followed up. */
-let latest: { aftermath: Aftermath; agreed: Plan } | null = null;
+let latest: { tracker: ResultTracker; agreed: Plan } | null = null;
 
 /** Says what a remedy would do, from a fresh scan. */
 export const plan = operation({
   surfaces: ['cli', 'dashboard'],
   request: remedyRequestSchema,
   response: planSchema,
-  async run(request, { scanner, monitor }) {
-    const pids = request.targets?.map(({ pid }) => pid);
-    const assessment = await scanner.scanToAct(pids, request.routes?.[0] === 'inspector');
-    const known = {
-      findings: monitor?.snapshot.usage?.suspected_leaks ?? [],
-      snoozed: monitor?.snapshot.snoozed ?? {},
-    };
-    return withGentlerOffers(
-      assessment,
-      planSparingSnoozed(assessment, remedyOfKind(request.remedy), request, known),
-    );
+  async run(request, { scanner, features, monitor }) {
+    const remedy = remedyOfKind(await features(), request.remedy);
+    const view = await readFor(scanner, remedy, request, 'plan');
+    const spared = snoozedProcesses(monitor?.snapshot ?? INITIAL_SNAPSHOT);
+    const made = makePlan(view, remedy, request, (subject) => spared.has(ownKey(subject)));
+    return remedy.advise?.(view, made) ?? made;
   },
 });
 
@@ -40,22 +35,12 @@ export const apply = operation({
   /** `unseen` is for a caller that agreed beforehand, and so has nobody to ask again. */
   request: z.object({ plan: planSchema, unseen: z.boolean().optional() }),
   response: resultSchema,
-  async run({ plan: agreed, unseen }, { scanner, route, monitor }) {
-    if (agreed.whileHung) {
-      for (const target of agreed.targets) {
-        // One that has exited is not an app that came round. The plan says what became of it.
-        if (await isRunning(scanner, target)) monitor?.hung.requireHung(target);
-      }
-    }
-    const order = {
-      remedy: remedyOfKind(agreed.remedy),
-      request: agreed,
-      route,
-      sessionHost: { restartTask },
-    };
-    const { result, aftermath } = await execute(scanner, { ...order, shown: unseen ? undefined : agreed });
-    const isUnfinished = lingerersOf(result.attempts).length > 0;
-    latest = aftermath && isUnfinished ? { aftermath, agreed } : null;
+  async run({ plan: agreed, unseen }, { scanner, route, features, monitor }) {
+    await monitor?.recheck(agreed);
+    const order = { remedy: remedyOfKind(await features(), agreed.remedy), request: agreed, route };
+    const { result, tracker } = await execute(scanner, { ...order, shown: unseen ? undefined : agreed });
+    const isUnfinished = stillExiting(result.attempts).length > 0;
+    latest = tracker && isUnfinished ? { tracker, agreed } : null;
     await monitor?.rescan();
     return withLeftAlone(agreed, result);
   },
@@ -67,30 +52,16 @@ export const followUp = operation({
   request: processRefSchema,
   response: resultSchema.nullable(),
   async run(survivor, { monitor }) {
-    if (!latest?.aftermath.awaits(survivor)) return null;
-    const { aftermath, agreed } = latest;
-    const result = await aftermath.followUp();
+    if (!latest?.tracker.awaits(survivor)) return null;
+    const { tracker, agreed } = latest;
+    const result = await tracker.followUp();
     if (!result) return null;
     await monitor?.rescan();
     return withLeftAlone(agreed, result);
   },
 });
 
-/** The daemon loads this file too, and has no use for the host's protocol. */
-async function restartTask(pid: number): Promise<TaskOutcome> {
-  const client = await import('../../features/tasks/client/host-client.ts');
-  return client.restartTask(pid);
-}
-
-/** What the plan left alone belongs in the result too. */
-function withLeftAlone(agreed: Plan, result: Result): Result {
-  const skipped = [...agreed.skipped, ...result.skipped];
-  const attempts = result.attempts.map((attempt) => withLeftSessions(agreed, attempt));
-  return { ...result, attempts, skipped, revised: result.revised && { ...result.revised, skipped } };
-}
-
-/** Only the sessions that the plan chose were looked at again. */
-function withLeftSessions({ targets }: Plan, attempt: Attempt): Attempt {
-  const { sessions, left = [] } = targets.find(({ pid }) => pid === attempt.pid) ?? {};
-  return sessions ? { ...attempt, left: [...left, ...(attempt.left ?? [])] } : attempt;
+/** With the own key of each process whose finding is snoozed. */
+function snoozedProcesses({ snoozed, sections }: Snapshot): Set<string> {
+  return new Set(Object.keys(snoozed).flatMap((key) => keysCoveredBy(key, findingsIn(sections))));
 }

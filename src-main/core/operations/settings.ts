@@ -6,6 +6,7 @@ import {
   settingsPageSchema,
 } from '../../contract/settings/editing.ts';
 import { withSecretMasked } from '../../contract/settings/webhook-mask.ts';
+import { save } from '../../settings/save.ts';
 import { webhookStamp } from '../../settings/webhook-stamp.ts';
 import { settingsFile } from '../../system/paths.ts';
 import { nameOf } from '../processes/describe.ts';
@@ -34,8 +35,6 @@ export const saveSettings = operation({
   request: z.array(editSchema),
   response: z.array(conflictSchema),
   async run(edits, { monitor }) {
-    // Loaded on use, since the daemon never needs the TOML writer.
-    const { save } = await import('../../settings/save.ts');
     const conflicts = save(edits);
     await monitor.rescan();
     return conflicts;
@@ -48,8 +47,8 @@ export const testWebhook = operation({
   request: nothing,
   response: nothing,
   async run(_request, { monitor }) {
-    await monitor.integrations.testWebhook();
-    await monitor.rescan(); // Its warning comes and goes with a scan.
+    await monitor.outlets.testWebhook();
+    await monitor.rescan(); // The cache has its warning too.
   },
 });
 
@@ -59,10 +58,10 @@ export const tryProtectList = operation({
   request: z.array(z.string().min(1)),
   response: z.array(protectedSchema),
   async run(entries, { scanner }) {
-    const assessment = await scanner.scan('quick');
+    const scan = await scanner.scan('quick');
     return readProtectList(entries).map(({ text, covers }) => {
-      const matches = assessment.ledger.tree.all.filter((each) => covers(each, assessment.label(each)));
-      const names = new Set(matches.map((each) => nameOf(assessment, each)));
+      const matches = scan.tree.all.filter((each) => covers(each, scan.label(each)));
+      const names = new Set(matches.map((each) => nameOf(scan, each)));
       return { entry: text, process_count: matches.length, names: [...names] };
     });
   },

@@ -1,14 +1,12 @@
 import type { RpcMethods } from '../../system/rpc-server.ts';
 import * as monitor from './monitor.ts';
-import { runChecked, type Contexts, type Operation } from './operation.ts';
+import { offeredOn, perform, type Contexts } from './operation.ts';
 
-/** The methods of a control socket. Not from the whole table, which the daemon would keep in memory all day. */
+/** The methods of a control socket. It offers no remedy, since a remedy must know which processes its caller runs inside. */
 export function socketMethods(currentContext: () => Contexts['socket']): RpcMethods {
   const methods: RpcMethods = {};
-  for (const [name, entry] of Object.entries<Operation>(monitor)) {
-    if (entry.surfaces.includes('socket')) {
-      methods[name] = (params) => runChecked(entry, params, currentContext());
-    }
+  for (const name of offeredOn('socket', monitor).keys()) {
+    methods[name] = (argument) => perform(monitor, 'socket', { name, argument }, currentContext());
   }
   return methods;
 }

@@ -1,5 +1,5 @@
 import type { ProcessRef } from '../../contract/processes/process-ref.ts';
-import type { Pool, Usage } from '../../contract/terminals/usage.ts';
+import type { Pool } from '../../contract/processes/readings.ts';
 import type { Evidence } from './evidence.ts';
 
 export const STDIN = 0;
@@ -69,7 +69,7 @@ export interface Observation {
   ptys: ObservedPty[];
   pool: Pool;
   /** Whose limit `pool` is; the system's unless this says otherwise. */
-  poolLimit?: Usage['pool_limit'];
+  poolLimit?: 'system' | 'mount';
   /** How far below its limit the pool is full. */
   withheldPtys?: number;
   /** PTYs that the kernel counts and the probe cannot find, where the kernel keeps such a count. */

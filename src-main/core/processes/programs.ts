@@ -1,5 +1,5 @@
+import type { ProgramKind } from '../../contract/processes/readings.ts';
 import type { Settings } from '../../contract/settings/settings.ts';
-import type { ProgramKind } from '../../contract/terminals/usage.ts';
 import { shellText } from '../../contract/text/shell.ts';
 import { rememberBy } from '../../system/remember.ts';
 import { baseName, isPlainName, readInvocation, type Invocation } from './invocation.ts';

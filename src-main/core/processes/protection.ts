@@ -1,3 +1,4 @@
+import type { TaggedIn } from '../../contract/text/phrasebook.ts';
 import { hidesPtys, type ObservedProcess } from './observation.ts';
 import type { Policy } from './policy.ts';
 import type { ProcessTree } from './process-tree.ts';
@@ -6,8 +7,20 @@ import type { Labeller } from './programs.ts';
 /** These belong to the kernel and the system. macOS starts again from here when its PIDs wrap. */
 export const LOWEST_ENDABLE_PID = 100;
 
-export const RUNS_INSIDE = 'Honk is running inside it';
-export const SETTINGS_UNKNOWN = 'the settings file is broken, so safety.protect is unknown';
+/** Why a process is never touched, in words that follow "since". */
+export const PROTECTIONS = {
+  partOfHonk: () => 'it is part of Honk',
+  runsHonk: () => 'Honk is running inside it',
+  systemPid: () => `its PID is below ${LOWEST_ENDABLE_PID}`,
+  root: () => 'it belongs to root (see safety.allow_root)',
+  listed: ({ entry }: { entry: string }) => `it matches "${entry}" in safety.protect`,
+  settingsBroken: () => 'the settings file is broken, so safety.protect is unknown',
+  filesUnread: () => 'the system gave no answer about its open files in time',
+  programUnread: () =>
+    'the system gave no answer about its program or folder, so it may match safety.protect',
+  outOfScope: () => 'it works outside the folder in HONK_SCOPE',
+};
+export type Protection = TaggedIn<typeof PROTECTIONS>;
 
 /**
  * The worst that a remedy does to a process. Honk may run inside one that it only `alters`, and
@@ -15,29 +28,27 @@ export const SETTINGS_UNKNOWN = 'the settings file is broken, so safety.protect 
  */
 export type Harm = 'ends' | 'alters' | 'none';
 
-/** Says why a process is to be left alone, or null. */
-export type Protection = (subject: ObservedProcess, harm?: Harm) => string | null;
+/** Null for a process that has none against this harm. */
+export type ProtectionOf = (subject: ObservedProcess, harm?: Harm) => Protection | null;
 
-export function createProtection(tree: ProcessTree, label: Labeller, policy: Policy): Protection {
+export function createProtection(tree: ProcessTree, label: Labeller, policy: Policy): ProtectionOf {
   const { settings, problem, scope } = policy;
   const self = tree.get(policy.self.pid);
   const ancestors = new Set(self && tree.ancestors(self));
 
   return (subject, harm = 'ends') => {
     const entry = policy.protectList.find((each) => each.covers(subject, label(subject)));
-    if (subject.pid === policy.self.pid || isPartOfHonk(subject, tree, label)) return 'it is part of Honk';
-    if (ancestors.has(subject) && harm === 'ends') return RUNS_INSIDE;
-    if (subject.pid < LOWEST_ENDABLE_PID) return `its PID is below ${LOWEST_ENDABLE_PID}`;
-    if (subject.uid === 0 && !settings.safety.allow_root) return 'it belongs to root (see safety.allow_root)';
-    if (entry && harm !== 'none') return `it matches "${entry.text}" in safety.protect`;
-    if (problem && harm !== 'none') return SETTINGS_UNKNOWN;
-    if (hidesPtys(subject) && harm !== 'none') {
-      return 'the system gave no answer about its open files in time';
-    }
+    if (subject.pid === policy.self.pid || isPartOfHonk(subject, tree, label)) return { kind: 'partOfHonk' };
+    if (ancestors.has(subject) && harm === 'ends') return { kind: 'runsHonk' };
+    if (subject.pid < LOWEST_ENDABLE_PID) return { kind: 'systemPid' };
+    if (subject.uid === 0 && !settings.safety.allow_root) return { kind: 'root' };
+    if (entry && harm !== 'none') return { kind: 'listed', facts: { entry: entry.text } };
+    if (problem && harm !== 'none') return { kind: 'settingsBroken' };
+    if (hidesPtys(subject) && harm !== 'none') return { kind: 'filesUnread' };
     if (subject.hasStalled && policy.protectList.length > 0 && harm !== 'none') {
-      return 'the system gave no answer about its program or folder, so it may match safety.protect';
+      return { kind: 'programUnread' };
     }
-    if (scope && !isWithin(scope, subject.folder)) return 'it works outside the folder in HONK_SCOPE';
+    if (scope && !isWithin(scope, subject.folder)) return { kind: 'outOfScope' };
     return null;
   };
 }

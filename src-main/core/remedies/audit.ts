@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
-import * as z from 'zod';
+import { auditEntrySchema, type AuditEntry } from '../../contract/audit/entry.ts';
 import { processKey, type ProcessRef } from '../../contract/processes/process-ref.ts';
-import { targetSchema, type Plan } from '../../contract/remedies/plan.ts';
-import { attemptSchema, type Attempt } from '../../contract/remedies/result.ts';
+import type { Plan } from '../../contract/remedies/plan.ts';
+import type { Attempt } from '../../contract/remedies/result.ts';
 import { stringifyForStorage } from '../../contract/text/for-storage.ts';
 import { KIB } from '../../contract/units.ts';
 import { PRIVATE_FILE } from '../../system/file-modes.ts';
@@ -20,33 +20,13 @@ const MARGIN_ENTRIES = 2000;
 /** Who asked: a command such as `clean --pid`, or `dashboard`, `observer` or `auto-kill`. */
 export type Route = string;
 
-const entrySchema = targetSchema.extend({
-  version: z.literal(1),
-  time: z.iso.datetime(),
-  /** An `intent` is written before anything is done, and its `outcome` afterwards. */
-  event: z.enum(['intent', 'outcome']),
-  route: z.string(),
-  outcome: z.string().optional(),
-  // The session host's entries, and those of the first release, have neither of these.
-  remedy: z.string().optional(),
-  summary: z.string().optional(),
-  ...attemptSchema.pick({ paused_ms: true, given_up: true, freed_ptys: true }).shape,
-  /** By all the targets of one action. They may have shared PTYs, so it is not the sum of theirs. */
-  freed_together: z.int().optional(),
-});
-export type AuditEntry = z.infer<typeof entrySchema>;
-
 /** Throws when they are not on disk, and then nothing may be done. */
 export function recordIntents({ remedy, targets }: Plan, route: Route): void {
   appendAudit(targets.map((target) => ({ event: 'intent', route, remedy, ...target })));
 }
 
 /** Never throws: the intents are recorded and carried out, so the result must still reach the caller. */
-export function recordOutcomes(
-  remedy: string,
-  attempts: (Attempt & Pick<AuditEntry, 'freed_together'>)[],
-  route: Route,
-): void {
+export function recordOutcomes(remedy: string, attempts: Attempt[], route: Route): void {
   try {
     appendAudit(
       attempts.map(({ success: _success, ...rest }) => ({ event: 'outcome', route, remedy, ...rest })),
@@ -114,7 +94,7 @@ export function readSignalled(processes: ProcessRef[]): Set<string> {
 
 /** Empty for a line that a crash has cut short. */
 function parseEntry(line: string): AuditEntry[] {
-  const entry = entrySchema.safeParse(parseJson(line)).data;
+  const entry = auditEntrySchema.safeParse(parseJson(line)).data;
   if (!entry) return [];
   // Version 0.1.0 stored whole command lines, and what is read here is sent on.
   const outline =

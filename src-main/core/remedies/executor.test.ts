@@ -3,6 +3,8 @@ import { expect, vi } from 'vitest';
 import { isAlive, isStopped } from '../../../e2e/support/scene.ts';
 import { until } from '../../../e2e/support/until.ts';
 import { resume } from '../../features/hung/resume.ts';
+import { assess } from '../../features/terminals/assessment/closer-look.ts';
+import { assessToAct } from '../../features/terminals/assessment/second-look.ts';
 import { end } from '../../features/terminals/remedies/end.ts';
 import { liveTest as test } from '../../testing/live.ts';
 import { recentActivity } from '../monitor/history/activity.ts';
@@ -14,7 +16,7 @@ import { takeTurn } from './turns.ts';
 async function planned(scene, wish) {
   const agent = await scene.abandoned('gemini', { masters: 6, ...wish });
   const scanner = await createScanner();
-  const plan = makePlan(await scanner.scan(), end, { mode: 'clean' });
+  const plan = makePlan(await assess(await scanner.scan()), end, { mode: 'clean' });
   const start = ({ mode = 'named', remedy = end, ...parts } = {}) =>
     execute({ ...scanner, ...parts }, { remedy, request: { ...plan, mode }, route: 'test' });
   const run = async (changes) => (await start(changes)).result;
@@ -84,7 +86,7 @@ test('a scope hides the descriptors of everything outside it', async ({ scene })
   const findingsWithin = async (folder) => {
     mkdirSync(folder, { recursive: true });
     vi.stubEnv('HONK_SCOPE', folder);
-    return [...(await (await createScanner()).scan()).findings.keys()];
+    return [...(await assessToAct(await createScanner())).findings.keys()];
   };
   expect(await findingsWithin(scene.home)).toMatchObject([{ pid: agent.pid }]);
   expect(await findingsWithin(`${scene.home}/elsewhere`)).toEqual([]);
@@ -119,16 +121,16 @@ test('one that dies of someone else’s pending signal is not said to be resumed
 
 test('a survivor that exits later is measured and recorded then', async ({ scene }) => {
   const { agent, start, activity } = await planned(scene, { exitOnRequest: true });
-  const { result, aftermath } = await start();
+  const { result, tracker } = await start();
   expect(result).toMatchObject({ freed_ptys: 0, attempts: [{ outcome: 'survived' }] });
-  expect(await aftermath.followUp()).toBeNull();
+  expect(await tracker.followUp()).toBeNull();
   expect(await activity()).toEqual([expect.stringContaining('was still there')]);
 
   agent.finishExiting();
   await agent.exited;
   const ended = [expect.stringContaining('has ended, more than 3 s after SIGTERM')];
   expect(await activity()).toEqual([expect.stringContaining('was still there')]);
-  expect(await aftermath.followUp()).toMatchObject({ freed_ptys: 6, attempts: [{ success: true }] });
+  expect(await tracker.followUp()).toMatchObject({ freed_ptys: 6, attempts: [{ success: true }] });
   expect(scene.audit().map(({ outcome }) => outcome)).toEqual([undefined, 'survived', 'ended']);
   expect(await activity()).toEqual(ended);
 });
@@ -137,14 +139,14 @@ test('a survivor that goes a minute later may have been ended by anyone, and its
   scene,
 }) => {
   const { agent, start, activity } = await planned(scene, { ignoreSigterm: true });
-  const { aftermath } = await start();
+  const { tracker } = await start();
   const before = await activity();
   agent.kill('SIGKILL');
   await agent.exited;
   const realNow = performance.now.bind(performance);
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => realNow() + 60_000);
   scene.onClose(() => clock.mockRestore());
-  expect(await aftermath.followUp()).toMatchObject({ attempts: [{ success: true }] });
+  expect(await tracker.followUp()).toMatchObject({ attempts: [{ success: true }] });
   expect(await activity()).toEqual(before);
 });
 
@@ -159,8 +161,8 @@ test('SIGTERM gets no credit for what SIGKILL did', async ({ scene }) => {
 });
 
 test('a probe that fails after the signal loses neither the result nor the outcome', async ({ scene }) => {
-  const { run } = await planned(scene);
-  const scan = () => Promise.reject(new Error('EMFILE'));
+  const { scanner, run } = await planned(scene);
+  const scan = () => (scene.audit().length > 0 ? Promise.reject(new Error('EMFILE')) : scanner.scan());
   expect(await run({ scan })).toMatchObject({ attempts: [{ success: true }], freed_ptys: 0 });
   expect(scene.audit().at(-1).outcome).toBe('ended');
 });
@@ -179,18 +181,15 @@ test('a remedy that is no signal needs nothing but its own two answers', async (
   const { agent, run, activity } = await planned(scene);
   const tidy = {
     kind: 'tidy',
-    manner: { verb: 'Tidy', past: 'Tidied', endsProcesses: false },
-    consider: ({ ledger }, subjects) => ({
+    verb: { present: 'Tidy', past: 'Tidied', endsProcesses: false },
+    harm: 'alters',
+    consider: (_scan, subjects) => ({
       steps: new Map(subjects.map((subject) => [subject, { reason: 'was untidy' }])),
       refusals: new Map(),
-      consequences: { freed: new Set(ledger.ptys), ended: [], hungUp: new Map() },
     }),
-    async act() {
-      await agent.more({ closeMasters: 4 });
-      return { outcome: 'tidied', success: true, summary: 'has tidied up' };
-    },
+    act: async () => ({ outcome: 'tidied', success: true, summary: 'has tidied up' }),
   };
-  expect(await run({ remedy: tidy })).toMatchObject({ freed_ptys: 4, attempts: [{ success: true }] });
+  expect(await run({ remedy: tidy })).toMatchObject({ attempts: [{ success: true }] });
   expect(scene.audit()).toMatchObject([{ event: 'intent', remedy: 'tidy' }, { outcome: 'tidied' }]);
   expect(await activity()).toEqual([`gemini (PID ${agent.pid}) has tidied up`]);
 

@@ -1,16 +1,19 @@
 import { processKey, type ProcessRef } from '../../contract/processes/process-ref.ts';
-import type { Plan, Target, Terms } from '../../contract/remedies/plan.ts';
-import type { Attempt, Outcome, Result } from '../../contract/remedies/result.ts';
+import type { Plan, Terms } from '../../contract/remedies/plan.ts';
+import { resultOfNothing, type Attempt, type Outcome, type Result } from '../../contract/remedies/result.ts';
+import type { Target } from '../../contract/remedies/target.ts';
+import { GRACE_SECS } from '../../contract/remedies/wording.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import { createSerial } from '../../system/serial.ts';
 import type { Scanner } from '../processes/scanner.ts';
 import { readSignalled, recordIntents, type Route } from './audit.ts';
 import { changeSince } from './consent.ts';
-import { GRACE_SECS, isRunning } from './liveness.ts';
-import { makePlan } from './plan.ts';
-import type { Occasion, Remedy } from './remedy.ts';
-import { Aftermath } from './result-tracker.ts';
+import { isRunning } from './liveness.ts';
+import { makePlan, readFor } from './plan.ts';
+import { skip } from './refusals.ts';
+import type { ActContext, Remedy } from './remedy.ts';
+import { ResultTracker } from './result-tracker.ts';
 import { VANISHED } from './signal.ts';
 import { takeTurn } from './turns.ts';
 
@@ -20,7 +23,7 @@ const UNIDENTIFIED: Outcome = {
   summary: 'was left alone, since Honk could not check that its PID is still its own',
 };
 
-export interface Order extends Pick<Occasion, 'sessionHost'> {
+export interface Order {
   remedy: Remedy;
   /** Every target carries the start time with which it was planned or shown. */
   request: Terms & { targets: ProcessRef[] };
@@ -32,7 +35,7 @@ export interface Order extends Pick<Occasion, 'sessionHost'> {
 export interface Execution {
   result: Result;
   /** Null when nothing was attempted. */
-  aftermath: Aftermath | null;
+  tracker: ResultTracker | null;
 }
 
 const inTurn = createSerial();
@@ -44,7 +47,8 @@ export function execute(scanner: Scanner, order: Order): Promise<Execution> {
     try {
       endTurn = await takeTurn();
     } catch (error) {
-      return unrecordable(makePlan(await scanner.scan(), order.remedy, order.request), error);
+      const view = await readFor(scanner, order.remedy, order.request, 'plan');
+      return unrecordable(makePlan(view, order.remedy, order.request), error);
     }
     return carryOut(scanner, order).finally(endTurn);
   });
@@ -55,11 +59,10 @@ export function remediesFinished(): Promise<void> {
 }
 
 async function carryOut(scanner: Scanner, order: Order): Promise<Execution> {
-  const { remedy, route, shown, sessionHost } = order;
-  const targets = withoutRepeats(order);
-  const pids = targets.map(({ pid }) => pid);
-  const before = await (remedy.releases ? scanner.scanToRelease(pids) : scanner.scanToAct(pids));
-  const plan = makePlan(before, remedy, { ...order.request, targets });
+  const { remedy, route, shown } = order;
+  const request = { ...order.request, targets: withoutRepeats(order) };
+  const before = await readFor(scanner, remedy, request, 'act');
+  const plan = makePlan(before, remedy, request);
   if (plan.targets.length === 0) return nothingDone(plan);
 
   const change = shown && changeSince(shown, plan, before);
@@ -71,45 +74,37 @@ async function carryOut(scanner: Scanner, order: Order): Promise<Execution> {
     return unrecordable(plan, error);
   }
   const deadline = performance.now() + GRACE_SECS * SECOND_MS;
-  const occasion = { scanner, before, plan, sessionHost };
-  const attempts = await Promise.all(plan.targets.map((target) => attempt(remedy, target, occasion)));
+  const context = { scanner, before, plan };
+  const attempts = await Promise.all(plan.targets.map((target) => attempt(remedy, target, context)));
 
-  const aftermath = new Aftermath({ ...occasion, remedy, route }, attempts);
-  return { result: await aftermath.measure(deadline), aftermath };
+  const tracker = new ResultTracker(remedy, route, context, attempts);
+  return { result: await tracker.measure(deadline), tracker };
 }
 
 /** A second signal makes many programs skip their own clean-up, so only a person may send one. */
 function withoutRepeats({ remedy, request }: Order): ProcessRef[] {
-  if (request.mode !== 'unattended' || !remedy.manner.endsProcesses) return request.targets;
+  if (request.mode !== 'unattended' || !remedy.verb.endsProcesses) return request.targets;
   const signalled = readSignalled(request.targets);
   return request.targets.filter((target) => !signalled.has(processKey(target)));
 }
 
-async function attempt(remedy: Remedy, target: Target, occasion: Occasion): Promise<Attempt> {
+async function attempt(remedy: Remedy, target: Target, context: ActContext): Promise<Attempt> {
   // Scanning and writing the audit trail took time, in which the PID could have changed hands.
-  const running = await isRunning(occasion.scanner, target);
+  const running = await isRunning(context.scanner, target);
   if (running === null) return { ...target, ...UNIDENTIFIED };
   if (!running) return { ...target, ...VANISHED };
   try {
-    return { ...target, ...(await remedy.act(target, occasion)) };
+    return { ...target, ...(await remedy.act(target, context)) };
   } catch (error) {
     return { ...target, outcome: 'failed', success: false, summary: `met an error: ${errorMessage(error)}` };
   }
 }
 
 function unrecordable(plan: Plan, error: unknown): Execution {
-  const reason = `the audit trail cannot be written (${errorMessage(error)})`;
-  const refused = plan.targets.map(({ pid, name, place, command }) => ({
-    pid,
-    name,
-    place,
-    command,
-    reason,
-  }));
+  const refused = plan.targets.map((target) => skip(target, { kind: 'noAuditTrail', facts: { error } }));
   return nothingDone({ ...plan, skipped: [...plan.skipped, ...refused] });
 }
 
-function nothingDone({ manner, totals, skipped }: Plan, revised?: Plan): Execution {
-  const measures = { before: totals, after: totals, skipped, freed_ptys: 0 };
-  return { result: { manner, attempts: [], ...measures, revised }, aftermath: null };
+function nothingDone(plan: Plan, revised?: Plan): Execution {
+  return { result: { ...resultOfNothing(plan), revised }, tracker: null };
 }

@@ -1,11 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ProcessRef } from '../../contract/processes/process-ref.ts';
-import type { Target } from '../../contract/remedies/plan.ts';
 import { logFailure } from '../../system/log.ts';
 import type { Scanner } from '../processes/scanner.ts';
 
-/** Time for a program to save and tidy up, while a person still waits willingly. */
-export const GRACE_SECS = 3;
 /** Most processes are gone within a few of these, and a person sees no delay. */
 const POLL_MS = 25;
 
@@ -26,9 +23,4 @@ export async function exitsBy(scanner: Scanner, subject: ProcessRef, deadline: n
     await delay(POLL_MS);
   }
   return true;
-}
-
-/** For a survivor that has gone since. */
-export function describeLateExit({ signal }: Pick<Target, 'signal'>): string {
-  return `has ended, more than ${GRACE_SECS} s after ${signal}`;
 }

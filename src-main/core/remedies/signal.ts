@@ -1,8 +1,8 @@
 import type { ProcessRef } from '../../contract/processes/process-ref.ts';
-import type { Target } from '../../contract/remedies/plan.ts';
 import type { Outcome } from '../../contract/remedies/result.ts';
+import type { SignalTarget } from '../../contract/remedies/target.ts';
 
-export type Signal = NonNullable<Target['signal']>;
+export type Signal = SignalTarget['signal'];
 
 export const VANISHED: Outcome = { outcome: 'vanished', success: false, summary: 'had already exited' };
 

@@ -1,16 +1,37 @@
-import { describeCause, worrying, type HungState } from '../../contract/hung/hung.ts';
+import { describeCause, worrying, type HungApp, type HungState } from '../../contract/hung/hung.ts';
+import type { Finding, Section } from '../../contract/monitor/findings.ts';
 import { processKey } from '../../contract/processes/process-ref.ts';
-import type { Condition } from '../../core/monitor/alerts/episodes.ts';
+import type { Phrasebook } from '../../contract/text/phrasebook.ts';
+import type { Condition, EventWords } from '../../core/monitor/alerts/episodes.ts';
+
+export const HUNG_EVENTS = {
+  hung: (app: HungApp) => ({
+    title: `${app.name} is not responding`,
+    body: `${describeCause(app) || 'It may recover by itself.'} Open Honk to ${app.cause === 'stopped' ? 'resume, ' : ''}quit or diagnose it.`,
+    ending: `${app.name} is no longer hung`,
+    destination: { view: 'hung' },
+  }),
+} satisfies Phrasebook<EventWords>;
 
 export function hangConditions(state: HungState): Condition[] {
   const worries = worrying(state);
   return state.hung.map((app) => ({
-    key: `hung:${processKey(app)}`,
-    level: 'warning',
-    title: `${app.name} is not responding`,
-    body: `${describeCause(app) || 'It may recover by itself.'} Open Honk to ${app.cause === 'stopped' ? 'resume, ' : ''}quit or diagnose it.`,
-    ending: `${app.name} is no longer hung`,
-    view: 'hung',
-    triggers: worries.includes(app),
+    key: keyOf(app),
+    event: worries.includes(app) ? { kind: 'hung', facts: app } : null,
   }));
+}
+
+export function hungSection(state: HungState | null): Section {
+  const findings = worrying(state).map((app): Finding => ({
+    key: keyOf(app),
+    title: HUNG_EVENTS.hung(app).title,
+    row: { name: app.name, aside: `PID ${app.pid}`, reason: 'is not responding' },
+    details: { view: 'hung' },
+  }));
+  const health = findings.length > 0 ? 'attention' : 'ok';
+  return { title: 'Hung apps', view: 'hung', noun: 'hung app', findings, health };
+}
+
+function keyOf(app: HungApp): string {
+  return `hung:${processKey(app)}`;
 }

@@ -2,16 +2,17 @@ import * as z from 'zod';
 import {
   diagnosisRefSchema,
   diagnosisSchema,
+  hungFactsSchema,
   pastEpisodeSchema,
-  type PastEpisode,
 } from '../../contract/hung/hung.ts';
-import type { Activity } from '../../contract/monitor/history.ts';
 import { processRefSchema } from '../../contract/processes/process-ref.ts';
 import { nothing, operation } from '../../core/operations/operation.ts';
 import { execute } from '../../core/remedies/executor.ts';
 import { diagnose as saveDiagnosis } from './diagnosis.ts';
+import { scanApps } from './follow.ts';
 import { resume as remedy } from './resume.ts';
 import { listDiagnoses, readDiagnosis } from './saved-diagnoses.ts';
+import { HungWatch } from './watch.ts';
 
 /** More than anyone scrolls through. */
 const MAX_EPISODES = 100;
@@ -21,7 +22,7 @@ export const hangs = operation({
   surfaces: ['dashboard'],
   request: nothing,
   response: z.array(pastEpisodeSchema),
-  run: async (_request, { monitor }) => monitor.history.events('hang', MAX_EPISODES).map(withPid),
+  run: async (_request, { monitor }) => monitor.history.events('hang', MAX_EPISODES),
 });
 
 /** It ends nothing, so it needs no confirmation. */
@@ -30,7 +31,7 @@ export const resume = operation({
   request: processRefSchema,
   response: nothing,
   async run(subject, { scanner, route, monitor }) {
-    const { name } = monitor.hung.requireHung(subject);
+    const { name } = monitor.find(HungWatch).requireHung(subject);
     const request = { remedy: remedy.kind, mode: 'named' as const, targets: [subject] };
     const { result } = await execute(scanner, { remedy, request, route });
     const { attempts, skipped } = result;
@@ -46,7 +47,7 @@ export const diagnose = operation({
   request: processRefSchema,
   response: diagnosisRefSchema,
   async run(subject, { scanner, monitor }) {
-    const app = monitor.hung.requireHung(subject);
+    const app = monitor.find(HungWatch).requireHung(subject);
     const time = new Date();
     await saveDiagnosis(scanner, app, time);
     return { pid: app.pid, since: app.since, time: time.getTime() };
@@ -67,8 +68,10 @@ export const diagnosis = operation({
   run: readDiagnosis,
 });
 
-/** The history keeps an episode as words alone. Two apps may hang at the same time, so that is not enough. */
-function withPid(episode: Activity): PastEpisode {
-  const pid = /\bPID (\d+)/.exec(episode.body)?.[1];
-  return { ...episode, pid: pid === undefined ? null : Number(pid) };
-}
+/** Asks every app once whether it responds. It needs no monitor. */
+export const apps = operation({
+  surfaces: ['mcp'],
+  request: nothing,
+  response: hungFactsSchema,
+  run: () => scanApps(),
+});

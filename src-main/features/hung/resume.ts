@@ -1,3 +1,4 @@
+import type { SignalTarget } from '../../contract/remedies/target.ts';
 import { exitsBy } from '../../core/remedies/liveness.ts';
 import type { Remedy } from '../../core/remedies/remedy.ts';
 import { sendSignal } from '../../core/remedies/signal.ts';
@@ -5,17 +6,16 @@ import { sendSignal } from '../../core/remedies/signal.ts';
 /** A signal that someone sent while it was stopped takes effect well within this. */
 const PENDING_SIGNAL_MS = 300;
 
-/** Continues a stopped process. It is for hung apps, so no finding offers it. */
-export const resume: Remedy = {
+/** Continues a stopped process.  It ends nothing, so `safety.protect` does not hold it back. */
+export const resume: Remedy<SignalTarget> = {
   kind: 'resume',
-  manner: { verb: 'Resume', past: 'Resumed', endsProcesses: false },
-  isHarmless: true,
+  verb: { present: 'Resume', past: 'Resumed', endsProcesses: false },
+  harm: 'none',
 
-  consider(_assessment, subjects) {
+  consider(_scan, subjects) {
     return {
       steps: new Map(subjects.map((subject) => [subject, { reason: 'was stopped', signal: 'SIGCONT' }])),
       refusals: new Map(),
-      consequences: { freed: new Set(), ended: [], hungUp: new Map() },
     };
   },
 

@@ -1,9 +1,15 @@
 import * as z from 'zod';
 import { appSchema, type App, type HungApp, type HungState } from '../../contract/hung/hung.ts';
+import type { Section } from '../../contract/monitor/findings.ts';
+import type { FeatureState } from '../../contract/monitor/snapshot.ts';
 import { isSameProcess, type ProcessRef } from '../../contract/processes/process-ref.ts';
+import type { Plan } from '../../contract/remedies/plan.ts';
 import { MINUTE_MS } from '../../contract/units.ts';
+import type { Condition } from '../../core/monitor/alerts/episodes.ts';
 import type { History } from '../../core/monitor/history/history.ts';
-import type { Scanner } from '../../core/processes/scanner.ts';
+import type { Watch, WatchHost } from '../../core/monitor/watch.ts';
+import { isRunning } from '../../core/remedies/liveness.ts';
+import { hangConditions, hungSection } from './alerts.ts';
 import { followApps, type Update } from './follow.ts';
 import { isIgnored } from './ignore-list.ts';
 import type { Tracked } from './tracker.ts';
@@ -21,44 +27,65 @@ const openHangsSchema = z.object({
   hangs: z.array(z.object({ app: appSchema, hungSince: z.number() })),
 });
 
-interface Owner {
-  ignoreList(): string[];
-  onChange(): void;
-}
-
 /** The monitor's watch on hung apps. It only advises: nothing here ends a process. */
-export class HungWatch {
+export class HungWatch implements Watch {
   readonly #history: History;
-  readonly #owner: Owner;
+  readonly #host: WatchHost;
   readonly #stopping = new AbortController();
   #latest?: Update;
   /** When the apps were last seen, by this monitor or an earlier one. */
   #seenAt = 0;
   #notedAt = 0;
 
-  constructor(history: History, owner: Owner) {
-    this.#history = history;
-    this.#owner = owner;
+  constructor(host: WatchHost) {
+    this.#history = host.history;
+    this.#host = host;
+  }
+
+  start(): void {
+    void this.#follow();
+  }
+
+  state(): Partial<FeatureState> {
+    return { hung: this.#state };
+  }
+
+  section(): Section {
+    return hungSection(this.#state);
+  }
+
+  conditions(): Condition[] | null {
+    const state = this.#state;
+    // With no coverage nothing is known of a hang, not even that it has ended.
+    return state && state.coverage !== 'none' ? hangConditions(state) : null;
+  }
+
+  async recheck({ whileHung, targets }: Plan): Promise<void> {
+    for (const target of whileHung ? targets : []) {
+      // One that has exited is not an app that came round. The plan says what became of it.
+      if (await isRunning(this.#host.scanner, target)) this.requireHung(target);
+    }
   }
 
   /** Null until the first report. */
-  get state(): HungState | null {
+  get #state(): HungState | null {
     if (!this.#latest) return null;
     const { report, tracked } = this.#latest;
     const hung = tracked.flatMap(({ app, hungSince: since }) =>
       since === null || report.coverage === 'none'
         ? []
-        : [{ ...app, since, ignored: isIgnored(app, this.#owner.ignoreList()) }],
+        : [{ ...app, since, ignored: isIgnored(app, this.#host.settings().hung.ignore) }],
     );
     const watched = report.apps.filter(({ responding }) => responding !== null).length;
     return { coverage: report.coverage, coverage_detail: report.coverage_detail, watched, hung };
   }
 
-  async run(scanner: Scanner): Promise<void> {
+  async #follow(): Promise<void> {
+    const { scanner } = this.#host;
     const { signal } = this.#stopping;
     for await (const update of followApps(scanner, INTERVAL_SECS, signal, this.#takeOver())) {
       if (signal.aborted) return;
-      const before = JSON.stringify(this.state);
+      const before = JSON.stringify(this.#state);
       const wasWatching = this.#latest !== undefined && this.#latest.report.coverage !== 'none';
       for (const { event, app, hungSince } of update.events) {
         if (event === 'became_hung' || hungSince === null) continue;
@@ -69,7 +96,7 @@ export class HungWatch {
       this.#latest = update;
       if (update.report.coverage !== 'none') this.#seenAt = Date.now();
       if (update.events.length > 0 || Date.now() - this.#notedAt >= NOTE_EVERY_MS) this.#note(update.tracked);
-      if (JSON.stringify(this.state) !== before) this.#owner.onChange();
+      if (JSON.stringify(this.#state) !== before) this.#host.publish();
     }
   }
 
@@ -80,7 +107,7 @@ export class HungWatch {
 
   /** An action on a hung app is checked against this at the click, in case it has come round. */
   requireHung(subject: ProcessRef): HungApp {
-    const app = this.state?.hung.find((each) => isSameProcess(each, subject));
+    const app = this.#state?.hung.find((each) => isSameProcess(each, subject));
     if (!app) throw new Error(`PID ${subject.pid} is no longer hung, so it was left alone.`);
     return app;
   }
@@ -106,11 +133,11 @@ export class HungWatch {
 
   #recordEnd({ name, pid }: App, since: number, ending: string): void {
     const title = describeHang(name, Date.now() - since);
-    this.#history.addEvent({ time: since, kind: 'hang', title, body: `PID ${pid} then ${ending}.` });
+    this.#history.addEvent({ time: since, kind: 'hang', title, body: `PID ${pid} then ${ending}.` }, { pid });
   }
 
-  #recordUnseenEnd({ name }: App, since: number, body: string): void {
+  #recordUnseenEnd({ name, pid }: App, since: number, body: string): void {
     const title = describeUnseenHang(name, this.#seenAt - since);
-    this.#history.addEvent({ time: since, kind: 'hang', title, body });
+    this.#history.addEvent({ time: since, kind: 'hang', title, body }, { pid });
   }
 }

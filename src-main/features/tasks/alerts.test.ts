@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { noticeSchema } from '../../contract/tasks/tasks.ts';
-import { TaskAlerts } from './alerts.ts';
+import { TASK_EVENTS, TaskAlerts } from './alerts.ts';
 
 const notice = (fields) =>
   noticeSchema.parse({ revision: 1, task: '1-fix', status: 'idle', project_root: '/code/shop', ...fields });
@@ -18,23 +18,22 @@ test.each([
   [{ attention: 'done', status: 'running' }, '1-fix in shop has finished its turn'],
   [{}, '1-fix in shop has gone quiet'],
   [{ status: 'completed', attention: 'done' }, '1-fix in shop has completed'],
-  [{ project_root: null }, '1-fix has gone quiet'],
+
   [{ project_root: '/code/a\u001b[2J' }, '1-fix in a\\x1b[2J has gone quiet'],
 ])('%j is announced as "%s"', (fields, title) => {
-  expect(new TaskAlerts().open(notice(fields)).title).toBe(title);
+  expect(TASK_EVENTS.notice(notice(fields)).title).toBe(title);
 });
 
 test('a failure gives its exit code and its repository, and leads to its task', () => {
-  expect(new TaskAlerts().open(notice({ status: 'failed', exit_code: 3 }))).toMatchObject({
+  expect(TASK_EVENTS.notice(notice({ status: 'failed', exit_code: 3 }))).toMatchObject({
     body: 'It exited with code 3. Its worktree is as the agent left it. In /code/shop.',
-    view: 'sessions',
-    task: { root: '/code/shop', name: '1-fix' },
+    destination: { view: 'sessions', task: { root: '/code/shop', name: '1-fix' } },
   });
 });
 
 test('a call for a person stays while the screen moves, and closes once when it is answered', () => {
   const alerts = new TaskAlerts();
-  const { key } = alerts.open(notice({ attention: 'needs_you' }));
+  const key = alerts.open(notice({ attention: 'needs_you' }));
   expect(alerts.closeUntrue([task({ attention: 'needs_you', status: 'running' })])).toEqual([]);
   expect(alerts.closeUntrue([task()])).toEqual([key]);
   expect(alerts.closeUntrue([task()])).toEqual([]);
@@ -42,7 +41,7 @@ test('a call for a person stays while the screen moves, and closes once when it 
 
 test('a task of the same name in another repository keeps no alert open', () => {
   const alerts = new TaskAlerts();
-  const { key } = alerts.open(notice());
+  const key = alerts.open(notice());
   alerts.open(notice({ project_root: '/work/shop' }));
   expect(alerts.closeUntrue([task({ project_root: '/work/shop' })])).toEqual([key]);
 });

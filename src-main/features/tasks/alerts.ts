@@ -1,4 +1,3 @@
-import type { Alert } from '../../contract/monitor/snapshot.ts';
 import { isLive, type SessionNotice, type TaskSummary } from '../../contract/tasks/tasks.ts';
 import {
   ATTENTION_PHRASES,
@@ -8,20 +7,24 @@ import {
   type TaskPointer,
 } from '../../contract/tasks/waiting.ts';
 import { escapeControls } from '../../contract/text/display-text.ts';
+import type { EventWords } from '../../core/monitor/alerts/episodes.ts';
 
 /** The daemon never withdraws one, and runs for weeks. The desktop keeps no more than this either. */
 const MAX_OPEN = 50;
 
-/** Turns the session host's notices into alerts, and knows when they stop being true. */
+export const TASK_EVENTS = { notice: describeAlert };
+
+/** Knows when the alerts of the session host's notices stop being true. */
 export class TaskAlerts {
   readonly #open = new Map<string, SessionNotice>();
 
-  open(notice: SessionNotice): Alert {
-    const alert = alertFor(notice);
-    this.#open.delete(alert.key);
-    this.#open.set(alert.key, notice);
-    for (const key of [...this.#open.keys()].slice(0, -MAX_OPEN)) this.#open.delete(key);
-    return alert;
+  /** Returns the key of its alert. */
+  open(notice: SessionNotice): string {
+    const key = keyOfTask(pointerOf(notice));
+    this.#open.delete(key);
+    this.#open.set(key, notice);
+    for (const oldest of [...this.#open.keys()].slice(0, -MAX_OPEN)) this.#open.delete(oldest);
+    return key;
   }
 
   /** Returns the keys of the alerts that these tasks no longer bear out. */
@@ -43,19 +46,13 @@ function bearsOut(task: TaskSummary, notice: SessionNotice): boolean {
   return isAboutAttention ? task.attention === notice.attention : task.status === notice.status;
 }
 
-function alertFor(notice: SessionNotice): Alert {
+function describeAlert(notice: SessionNotice): EventWords {
   const task = pointerOf(notice);
-  const name = escapeControls(task.name);
-  const subject = task.root ? `${name} in ${repositoryName(task.root)}` : name;
-  const place = task.root ? ` In ${escapeControls(task.root)}.` : '';
   const { what, detail } = describeNotice(notice);
   return {
-    key: keyOfTask(task),
-    level: 'warning',
-    title: `${subject} ${what}`,
-    body: `${detail}${place}`,
-    view: 'sessions',
-    task,
+    title: `${escapeControls(task.name)} in ${repositoryName(task.root)} ${what}`,
+    body: `${detail} In ${escapeControls(task.root)}.`,
+    destination: { view: 'sessions', task },
   };
 }
 

@@ -16,6 +16,7 @@ import {
 import { choicesSchema, outcomeSchema, projectSchema, removalSchema } from '../../contract/tasks/tasks.ts';
 import { stillSchema } from '../../contract/tasks/terminal.ts';
 import { nothing, operation } from '../../core/operations/operation.ts';
+import { TaskWatch } from './watch.ts';
 
 type Actions = typeof import('./client/desktop.ts');
 
@@ -29,7 +30,8 @@ export const projects = operation({
   surfaces: ['dashboard', 'mcp'],
   request: nothing,
   response: z.array(projectSchema),
-  run: async () => (await actions()).projects(),
+  run: async (_request, { monitor }) =>
+    monitor ? monitor.find(TaskWatch).readProjects() : (await actions()).projects(),
 });
 
 /** What a new task can choose from, in the repository of a folder as a person typed it. */

@@ -1,8 +1,8 @@
 import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import type { Forecast } from '../../contract/monitor/history.ts';
 import { processKey } from '../../contract/processes/process-ref.ts';
 import type { Cache } from '../../contract/terminals/cache.ts';
+import type { Forecast } from '../../contract/terminals/history.ts';
 import type { Usage } from '../../contract/terminals/usage.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { stringifyForStorage } from '../../contract/text/for-storage.ts';

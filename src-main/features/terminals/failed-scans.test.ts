@@ -4,20 +4,24 @@ import { loadSettings } from '../../settings/load.ts';
 import { createStateFolder } from '../../system/paths.ts';
 import { liveTest as test } from '../../testing/live.ts';
 import { Machine } from '../../testing/machine.ts';
+import { FEATURES } from '../features.ts';
 
 /** A real monitor of a made-up Mac, whose scans fail once `isDead` is set. */
 function watch(scene, machine) {
   const mac = { isDead: false, used: 0, titles: [], withdrawn: [] };
   createStateFolder();
-  const monitor = new Monitor({
-    scan: async () => {
-      if (mac.isDead) throw new Error('lsof did not finish within 20 s.');
-      return machine.assess(loadSettings().settings);
+  const monitor = new Monitor(
+    {
+      scan: async () => {
+        if (mac.isDead) throw new Error('lsof did not finish within 20 s.');
+        return machine.scan(loadSettings().settings);
+      },
+      settings: loadSettings,
+      countPtys: () => mac.used,
+      readPool: async () => ({ used: mac.used, max: 511 }),
     },
-    settings: loadSettings,
-    countPtys: () => mac.used,
-    readPool: async () => ({ used: mac.used, max: 511 }),
-  });
+    FEATURES,
+  );
   monitor.on('alert', ({ title }) => mac.titles.push(title));
   monitor.on('withdraw', (key) => mac.withdrawn.push(key));
   scene.onClose(() => monitor.stop());

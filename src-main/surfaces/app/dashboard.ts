@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { app, type BrowserWindow, type IpcMainInvokeEvent } from 'electron';
-import type { Destination, Pushes } from '../../contract/app/ipc.ts';
+import type { Pushes } from '../../contract/app/ipc.ts';
+import type { Destination } from '../../contract/monitor/findings.ts';
 import { installedFile } from '../../system/installation.ts';
 import { offerContextMenu } from './context-menu.ts';
 import { createSandboxedWindow } from './sandboxed-window.ts';

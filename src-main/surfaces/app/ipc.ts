@@ -1,53 +1,29 @@
 import { ipcMain, type IpcMainInvokeEvent } from 'electron';
-import {
-  appRequestSchemas,
-  type AppRequestName,
-  type Reply,
-  type RequestOf,
-  type ResponseOf,
-} from '../../contract/app/ipc.ts';
+import type { Reply } from '../../contract/app/ipc.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
-import { parseRequest } from '../../core/operations/parse-request.ts';
-import type { Dashboard } from './dashboard.ts';
+import { perform } from '../../core/operations/operation.ts';
+import type { AppContext } from './context.ts';
+import { POPOVER_OPERATIONS } from './popover-operations.ts';
+import { WINDOW_OPERATIONS } from './window-operations.ts';
 
-export type Handlers = {
-  [Name in AppRequestName]: (argument: RequestOf<Name>) => ResponseOf<Name> | Promise<ResponseOf<Name>>;
-};
+type ToMonitor = (name: string, argument: unknown) => Promise<unknown>;
 
-/** What one of Honk's pages may ask. */
-export interface Door {
-  admits(event: IpcMainInvokeEvent): boolean;
-  answer(name: string, argument: unknown): unknown;
-}
+/** The one way into the main process. Which page is asking decides which operations it is offered. */
+export function serveRequests(context: AppContext, toMonitor: ToMonitor): void {
+  function answer(event: IpcMainInvokeEvent, name: string, argument: unknown): Promise<unknown> {
+    if (context.popover.isSender(event)) {
+      return perform(POPOVER_OPERATIONS, 'popover', { name, argument }, context);
+    }
+    if (!context.dashboard.isSender(event)) throw new Error('This page may not make requests.');
+    if (!Object.hasOwn(WINDOW_OPERATIONS, name)) return toMonitor(name, argument);
+    return perform(WINDOW_OPERATIONS, 'window', { name, argument }, context);
+  }
 
-/** The one way into the main process. The sender picks the door, which checks the request's name and argument. */
-export function serveRequests(doors: Door[]): void {
   ipcMain.handle('honk:request', async (event, name: unknown, argument: unknown): Promise<Reply<unknown>> => {
-    const door = doors.find((each) => each.admits(event));
-    if (!door) return { error: 'This page may not make requests.' };
     try {
-      return { value: await door.answer(String(name), argument) };
+      return { value: await answer(event, String(name), argument) };
     } catch (error) {
       return { error: errorMessage(error) };
     }
   });
-}
-
-/** `perform` is for every request that is not the app's own. */
-export function dashboardDoor(
-  dashboard: Dashboard,
-  handlers: Handlers,
-  perform: (name: string, argument: unknown) => Promise<unknown>,
-): Door {
-  return {
-    admits: (event) => dashboard.isSender(event),
-    answer(name, argument) {
-      if (!isAppRequest(name)) return perform(name, argument);
-      return handlers[name](parseRequest(appRequestSchemas[name], argument) as never);
-    },
-  };
-}
-
-function isAppRequest(name: string): name is AppRequestName {
-  return Object.hasOwn(appRequestSchemas, name);
 }

@@ -1,7 +1,6 @@
 import { app, Menu, powerMonitor } from 'electron';
-import type { ResponseOf } from '../../contract/app/ipc.ts';
-import { EVERYTHING, INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../../contract/monitor/snapshot.ts';
-import type { ProjectSummary } from '../../contract/tasks/tasks.ts';
+import { INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../../contract/monitor/snapshot.ts';
+import { EVERYTHING } from '../../contract/monitor/snoozes.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { ask, setPidFile } from '../../core/monitor/control.ts';
 import type { Contexts } from '../../core/operations/operation.ts';
@@ -11,17 +10,18 @@ import { LogFile } from '../../system/log-file.ts';
 import { logFailure, logTo } from '../../system/log.ts';
 import { readLogin } from '../../system/login-environment.ts';
 import { createStateFolder, stateFile } from '../../system/paths.ts';
+import type { AppContext } from './context.ts';
 import { Dashboard } from './dashboard.ts';
-import { destinationOfAlert, destinationOfGroup } from './destinations.ts';
+import { destinationOfAlert, destinationOfFinding } from './destinations.ts';
 import { keepFootprintSmall } from './footprint.ts';
-import { createHandlers } from './handlers.ts';
-import { dashboardDoor, serveRequests } from './ipc.ts';
+import { serveRequests } from './ipc.ts';
 import { HIDDEN_FLAG, wasLaunchedAtLogin } from './login-item.ts';
 import { MonitorThread } from './monitor-thread.ts';
 import { Notifier } from './notifications.ts';
-import { popoverDoor } from './popover-door.ts';
 import { Popover } from './popover.ts';
+import { SelfTestRuns } from './self-test-runs.ts';
 import { takeCharge } from './take-charge.ts';
+import { TerminalLink } from './terminal-link.ts';
 import { StatusTray } from './tray.ts';
 import { UpgradeGuard } from './upgrade-guard.ts';
 
@@ -52,12 +52,15 @@ async function start(): Promise<void> {
   const popover = new Popover(() => guard.mayOpenWindow());
   const log = new LogFile(stateFile('appLog'));
   logTo((line) => log.write(line));
+  const toMonitor = (name: string, argument: unknown): Promise<unknown> =>
+    monitor.calls.perform(name, argument);
+  const askMonitor = toMonitor as AppContext['askMonitor'];
   const rescan = async (): Promise<void> => {
-    await monitor.calls.perform('rescan');
+    await askMonitor('rescan', undefined);
   };
-  const snooze = async ([key, ...also]: string[], snoozed: boolean): Promise<string | null> => {
-    const reply = await monitor.calls.perform('snooze', { key, also, snoozed });
-    return (reply as ResponseOf<'snooze'>).warning;
+  const snooze = async ([key = '', ...also]: string[], snoozed: boolean): Promise<string | null> => {
+    const reply = await askMonitor('snooze', { key, also, snoozed });
+    return reply.warning;
   };
   const socketContext = (): Contexts['socket'] => ({
     settings: () => loadMonitorSettings().settings,
@@ -82,7 +85,7 @@ async function start(): Promise<void> {
   notifier.askLeave();
   const tray = new StatusTray(latest, popover, {
     open: (destination) => dashboard.open(destination),
-    openFinding: (key) => dashboard.open(destinationOfGroup(key, latest)),
+    openFinding: (key, view) => dashboard.open(destinationOfFinding(key, latest, view)),
     pause: (snoozed) => void snooze([EVERYTHING], snoozed),
     quit: () => app.quit(),
   });
@@ -112,15 +115,12 @@ async function start(): Promise<void> {
     },
   );
 
-  const snapshot = (): Snapshot => latest;
-  const perform = (name: string, argument?: unknown): Promise<unknown> =>
-    monitor.calls.perform(name, argument);
-  const projects = (): Promise<ProjectSummary[]> => perform('projects') as Promise<ProjectSummary[]>;
-  const testNotification = (): Promise<void> => notifier.test();
-  serveRequests([
-    dashboardDoor(dashboard, createHandlers(dashboard, { snapshot, projects, testNotification }), perform),
-    popoverDoor(popover, { snapshot, perform, openDashboard: (destination) => dashboard.open(destination) }),
-  ]);
+  const terminal = new TerminalLink(dashboard);
+  const selfTests = new SelfTestRuns(dashboard);
+  serveRequests(
+    { dashboard, popover, terminal, selfTests, notifier, snapshot: () => latest, askMonitor },
+    toMonitor,
+  );
   // Lets a remedy that is under way record its outcome.
   app.once('will-quit', (event) => {
     event.preventDefault();
@@ -129,7 +129,7 @@ async function start(): Promise<void> {
       app.exit();
     });
   });
-  dashboard.on('closed', () => void monitor.calls.perform('noteWindowClosed'));
+  dashboard.on('closed', () => void askMonitor('noteWindowClosed', undefined));
   // Only now, since a scan would compete with the page for a busy machine's time.
   popover.on(
     'shown',

@@ -1,15 +1,15 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Alert, Snapshot } from '../../contract/monitor/snapshot.ts';
-import type { ProjectSummary } from '../../contract/tasks/tasks.ts';
+import type { Feature } from '../../core/feature.ts';
 import { Monitor } from '../../core/monitor/monitor.ts';
-import { perform } from '../../core/operations/table.ts';
+import { perform } from '../../core/operations/operation.ts';
+import { loadTable } from '../../core/operations/table.ts';
 import { createScanner, type Scanner } from '../../core/processes/scanner.ts';
-import { followHost } from '../../features/tasks/client/follow.ts';
+import { FEATURES } from '../../features/features.ts';
 import { loadMonitorSettings } from '../../settings/last-good.ts';
 import { logTo } from '../../system/log.ts';
 import { loginEnvironment, takeLoginFrom, type Login } from '../../system/login-environment.ts';
-import { createSerial } from '../../system/serial.ts';
 
 export interface MonitorListener {
   onSnapshot(snapshot: Snapshot): void;
@@ -28,12 +28,13 @@ export interface MonitorCalls {
 void createScanner({}, loadMonitorSettings).then(serve);
 
 async function serve(scanner: Scanner): Promise<void> {
-  const monitor = new Monitor(scanner);
-  const context = { scanner, monitor, route: 'dashboard', environment: loginEnvironment } as const;
-  const inTurn = createSerial();
+  const monitor = new Monitor(scanner, FEATURES, { isInApp: true });
+  const table = loadTable(FEATURES);
+  const features = async (): Promise<Feature[]> => FEATURES;
+  const context = { scanner, monitor, features, route: 'dashboard', environment: loginEnvironment };
+
   const calls: MonitorCalls = {
-    perform: (name, argument) =>
-      name === 'projects' ? readProjects() : perform('dashboard', name, argument, context),
+    perform: async (name, argument) => perform(await table, 'dashboard', { name, argument }, context),
     stop: () => monitor.stop(),
   };
 
@@ -47,21 +48,6 @@ async function serve(scanner: Scanner): Promise<void> {
   monitor.on('snapshot', (snapshot) => void app.onSnapshot(snapshot));
   monitor.on('notify', (alert) => void app.onAlert(alert));
   monitor.on('withdraw', (key) => void app.onWithdraw(key));
-  void followHost({ onNotice: (notice) => monitor.announce(notice), onChange: reviewTasks });
+  monitor.on('tasks', () => void app.onTasksChanged());
   await monitor.start();
-
-  async function reviewTasks(): Promise<void> {
-    void app.onTasksChanged();
-    const projects = await readProjects();
-    monitor.withdrawUntrue(projects.flatMap(({ tasks }) => tasks));
-  }
-
-  /** Every read updates the tray's count, which so agrees with the list. In turn, so that the newest is last. */
-  function readProjects(): Promise<ProjectSummary[]> {
-    return inTurn(async () => {
-      const projects = (await perform('dashboard', 'projects', undefined, context)) as ProjectSummary[];
-      monitor.countWaiting(projects.flatMap(({ tasks }) => tasks));
-      return projects;
-    });
-  }
 }

@@ -1,10 +1,8 @@
 import type { MenuItemConstructorOptions } from 'electron';
-import type { Destination } from '../../contract/app/ipc.ts';
-import type { Glance } from '../../contract/app/popover.ts';
+import type { GlanceSection } from '../../contract/app/popover.ts';
+import type { Destination, View } from '../../contract/monitor/findings.ts';
 import type { Snapshot } from '../../contract/monitor/snapshot.ts';
-import { describeForecast } from '../../contract/monitor/wording.ts';
-import { CLEAN_ALL } from '../../contract/remedies/requests.ts';
-import { describeWaitingCount } from '../../contract/tasks/waiting.ts';
+import { describeForecast } from '../../contract/terminals/headline.ts';
 import { describePool, POOL_STATES } from '../../contract/terminals/pool.ts';
 import { glanceOf } from './glance.ts';
 
@@ -13,7 +11,7 @@ const MAX_LABEL = 100;
 export interface TrayActions {
   open(destination?: Destination): void;
   /** Opens the confirmation of a finding's gentlest remedy. */
-  openFinding(key: string): void;
+  openFinding(key: string, view: View): void;
   openPopover(): void;
   pause(paused: boolean): void;
   quit(): void;
@@ -29,29 +27,20 @@ export function statusLine({ usage, error, forecast }: Snapshot): string {
 
 export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemConstructorOptions[] {
   const glance = glanceOf(snapshot);
-  const { findings, remark, pause } = glance;
-  const hasFindings = (snapshot.usage?.suspected_leaks.length ?? 0) > 0;
+  const { pause } = glance;
+  const cleanAll = snapshot.sections.find((each) => each.cleanAll && each.findings.length > 0)?.cleanAll;
   return [
     note(statusLine(snapshot)),
     ...glance.troubles.map((trouble) => ({
       label: menuText(trouble),
       click: () => actions.open({ view: 'overview' }),
     })),
-    ...findings.map(({ key, title, place }) => ({
-      label: menuText(`${title} (${place})`),
-      click: () => actions.openFinding(key),
-    })),
-    ...(hasFindings && remark ? [note(remark)] : []),
-    ...glance.hung.map(({ title }) => ({
-      label: menuText(title),
-      click: () => actions.open({ view: 'hung' }),
-    })),
-    ...waitingItems(glance, actions),
+    ...glance.sections.flatMap((section) => sectionItems(section, actions)),
     { type: 'separator' },
     {
       label: 'Clean…',
-      enabled: hasFindings,
-      click: () => actions.open({ view: 'overview', confirm: CLEAN_ALL }),
+      enabled: cleanAll !== undefined,
+      click: () => actions.open({ view: 'overview', confirm: cleanAll }),
     },
     // Some desktops report no click on the icon.
     { label: 'Open status panel', click: () => actions.openPopover() },
@@ -64,16 +53,15 @@ export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemCons
   ];
 }
 
-function waitingItems({ tasks, taskCount }: Glance, actions: TrayActions): MenuItemConstructorOptions[] {
-  if (taskCount === 0) return [];
-  return [
-    { type: 'separator' },
-    { label: describeWaitingCount(taskCount), click: () => actions.open({ view: 'sessions' }) },
-    ...tasks.map(({ title, task }) => ({
-      label: menuText(title),
-      click: () => actions.open({ view: 'sessions', task }),
-    })),
-  ];
+function sectionItems(section: GlanceSection, actions: TrayActions): MenuItemConstructorOptions[] {
+  const { view, findings, remark, waitingLine, isEmpty } = section;
+  if (isEmpty) return [];
+  const items = findings.map(({ key, title, place }) => ({
+    label: menuText(place ? `${title} (${place})` : title),
+    click: () => actions.openFinding(key, view),
+  }));
+  if (!waitingLine) return [...items, ...(remark ? [note(remark)] : [])];
+  return [{ type: 'separator' }, { label: waitingLine, click: () => actions.open({ view }) }, ...items];
 }
 
 function note(text: string): MenuItemConstructorOptions {

@@ -1,4 +1,4 @@
-import type { Health } from '../../contract/monitor/snapshot.ts';
+import type { Health } from '../../contract/monitor/findings.ts';
 
 /** The layout of the tray's sprite sheets in `assets`: a row for each health, a column for each level. */
 export const TRAY_SHEET: { cell: number; levels: number; rows: Health[] } = {

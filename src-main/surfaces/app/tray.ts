@@ -1,6 +1,6 @@
 import { Menu, nativeImage, Tray, type NativeImage, type Rectangle } from 'electron';
+import { findingsIn } from '../../contract/monitor/findings.ts';
 import type { Snapshot } from '../../contract/monitor/snapshot.ts';
-import { describeWaitingCount } from '../../contract/tasks/waiting.ts';
 import { poolPercent } from '../../contract/terminals/pool.ts';
 import { PERCENT } from '../../contract/units.ts';
 import { installedFile } from '../../system/installation.ts';
@@ -41,15 +41,17 @@ export class StatusTray {
 
   update(snapshot: Snapshot): void {
     const menu = trayMenu(snapshot, this.#actions);
-    const { findings, pause } = glanceOf(snapshot);
+    const { pause } = glanceOf(snapshot);
+    const keys = findingsIn(snapshot.sections).map(({ key }) => key);
     // Replacing a menu closes it under the pointer on some desktops, so leave an unchanged one be.
-    const drawn = JSON.stringify([snapshot.health, menu, findings.map(({ key }) => key), snapshot.waiting]);
+    const drawn = JSON.stringify([snapshot.health, menu, keys]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     this.#tray.setImage(this.#icon(snapshot));
-    const waiting = snapshot.waiting.length;
-    const tasks = waiting > 0 ? `; ${describeWaitingCount(waiting)}` : '';
-    this.#tray.setToolTip(`Honk: ${statusLine(snapshot)}${tasks}${pause ? `. ${pause.until}` : ''}`);
+    const calm = snapshot.sections.filter(({ waitingLine, findings }) => waitingLine && findings.length > 0);
+    const waiting = findingsIn(calm).length;
+    const lines = [statusLine(snapshot), ...calm.map(({ waitingLine }) => waitingLine)];
+    this.#tray.setToolTip(`Honk: ${lines.join('; ')}${pause ? `. ${pause.until}` : ''}`);
     this.#menu = Menu.buildFromTemplate(menu);
     // On macOS a menu that is set would take the left click too.
     if (!isMac) this.#tray.setContextMenu(this.#menu);
@@ -64,15 +66,14 @@ export class StatusTray {
     return { x: x - ICON_SIZE / 2, y: y - ICON_SIZE / 2, width: ICON_SIZE, height: ICON_SIZE };
   }
 
-  #icon({ usage, health, waiting }: Snapshot): NativeImage {
-    const shown = health === 'ok' && waiting.length > 0 ? 'attention' : health;
+  #icon({ usage, health }: Snapshot): NativeImage {
     const { cell, levels, rows } = TRAY_SHEET;
     const topLevel = levels - 1;
     const share = usage ? poolPercent(usage.pool) / PERCENT : 0;
     const level = Math.min(topLevel, Math.ceil(share * topLevel));
     const sprite = this.#sheet.crop({
       x: level * cell,
-      y: rows.indexOf(shown) * cell,
+      y: rows.indexOf(health) * cell,
       width: cell,
       height: cell,
     });

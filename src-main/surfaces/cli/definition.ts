@@ -4,11 +4,6 @@ import type { CommandResult } from './command-result.ts';
 /** The largest signed 32-bit number, which is what a PID is. */
 const MAX_INT32 = 0x7fff_ffff;
 
-export interface OutputFlags {
-  json?: boolean;
-  color?: boolean;
-}
-
 /** A command that streams its own output returns just its exit code. */
 export type Run<Flags> = (
   flags: Flags,

@@ -2,7 +2,7 @@ import { displayText } from '../../contract/text/display-text.ts';
 import { AGENTS } from '../../core/processes/program-rules.ts';
 import { readProtectList } from '../../core/processes/protect-list.ts';
 import { createScanner } from '../../core/processes/scanner.ts';
-import { loadReachProbe, whyPortIsClosed } from '../../features/terminals/release/access/access.ts';
+import { loadAccessProbe, whyPortIsClosed } from '../../features/terminals/release/access/access.ts';
 import { loadSettings } from '../../settings/load.ts';
 
 /** One line of `honk doctor`. */
@@ -13,7 +13,7 @@ export interface Check {
 }
 
 export async function checkDebugger(): Promise<Check> {
-  const found = await (await loadReachProbe()).findDebugger();
+  const found = await (await loadAccessProbe()).findDebugger();
   if ('obstacle' in found) {
     return { status: 'warning', detail: `release cannot use one, since ${found.obstacle}` };
   }
@@ -27,7 +27,7 @@ export async function checkDebugger(): Promise<Check> {
 }
 
 export async function checkInspector(): Promise<Check> {
-  const obstacle = await whyPortIsClosed(await loadReachProbe());
+  const obstacle = await whyPortIsClosed(await loadAccessProbe());
   if (obstacle) return { status: 'warning', detail: `release cannot use Node’s, since ${obstacle}` };
   const agents = Object.entries(AGENTS).flatMap(([name, { isPlainNode }]) => (isPlainNode ? [name] : []));
   return { status: 'ok', detail: `release can use Node’s for ${agents.join(' and ')}, when you choose it` };
@@ -41,9 +41,9 @@ export async function checkAutoRelease(): Promise<Check> {
     return { status: 'warning', detail: `${detail}, but it cannot act until a debugger may attach unasked` };
   }
 
-  const { ledger, label } = await (await createScanner()).scan();
+  const { tree, label } = await (await createScanner()).scan();
   const known = Object.keys(AGENTS).map((name) => label({ executable: null, argv: [name] }));
-  const programs = [...known, ...ledger.tree.all.map(label)];
+  const programs = [...known, ...tree.all.map(label)];
   const idle = readProtectList(listed).filter(
     ({ covers }) => !programs.some((each) => covers({ folder: null }, each)),
   );

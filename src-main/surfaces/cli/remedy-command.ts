@@ -1,22 +1,21 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { NextStep } from '../../contract/cli/envelope.ts';
-import { headline } from '../../contract/monitor/wording.ts';
-import { describeDeeds } from '../../contract/remedies/plan-wording.ts';
-import type { Manner, Plan, RemedyRequest } from '../../contract/remedies/plan.ts';
+import { describeIntent } from '../../contract/remedies/plan-wording.ts';
+import type { Plan, RemedyRequest, Skipped, Verb } from '../../contract/remedies/plan.ts';
 import { describeResult } from '../../contract/remedies/result-wording.ts';
 import type { Attempt, Result } from '../../contract/remedies/result.ts';
 import { describeSubject } from '../../contract/remedies/wording.ts';
+import { headline } from '../../contract/terminals/headline.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { MINUTE_MS } from '../../contract/units.ts';
+import { remedyOfKind } from '../../core/feature.ts';
 import type { Contexts } from '../../core/operations/operation.ts';
 import * as operations from '../../core/operations/remedies.ts';
-import { RUNS_INSIDE } from '../../core/processes/protection.ts';
-import { createScanner } from '../../core/processes/scanner.ts';
 import { usage } from '../../features/terminals/operations/usage.ts';
-import { remedyOfKind } from '../../features/terminals/remedies/catalog.ts';
 import { askToGoAhead, mayAsk } from './ask.ts';
 import { CommandError, EXIT, ptyStep, type CommandResult } from './command-result.ts';
-import type { OutputFlags } from './definition.ts';
+import { commandContext } from './context.ts';
+import type { OutputFlags } from './output-flags.ts';
 import { ITEM } from './render/indents.ts';
 import { Page } from './render/page.ts';
 import { renderPlan, renderResult } from './render/remedy.ts';
@@ -52,12 +51,12 @@ export interface RemedyCommand {
 
 /** Plans, asks when there is someone to ask, applies and reports. */
 export async function runRemedy(command: RemedyCommand, flags: RemedyFlags): Promise<CommandResult> {
-  const scanner = await createScanner({ threshold: flags.threshold });
-  const nothingDone = describeNothing(remedyOfKind(command.request.remedy).manner);
-  const { problem } = scanner.settings();
+  const route = flags.pid ? `${command.name} --pid` : command.name;
+  const context = await commandContext(route, { threshold: flags.threshold });
+  const nothingDone = describeNothing(remedyOfKind(await context.features(), command.request.remedy).verb);
+  const { problem } = context.scanner.settings();
   if (problem) throw new CommandError(EXIT.prerequisite, 'bad_settings', `${problem}. ${nothingDone}`);
 
-  const context: Contexts['cli'] = { scanner, route: flags.pid ? `${command.name} --pid` : command.name };
   const plan = await operations.plan.run(command.request, context);
   if (plan.targets.length + plan.skipped.length === 0) return reportNoFinding(command, plan, flags, context);
   if (flags.plan || plan.targets.length === 0) return reportPlan(command, plan, flags);
@@ -76,7 +75,7 @@ export async function runRemedy(command: RemedyCommand, flags: RemedyFlags): Pro
   return { code: 'cancelled', summary: nothingDone };
 }
 
-function describeNothing({ past }: Manner): string {
+function describeNothing({ past }: Verb): string {
   return `Nothing was ${past.toLowerCase()}.`;
 }
 
@@ -106,17 +105,17 @@ async function waitForApps(first: Result, flags: RemedyFlags, context: Contexts[
 
 /** With no `--pid`, findings are skipped as a matter of course. Skipping what was named is a failure. */
 function refusesNamed({ mode, skipped }: Plan, attempts: Attempt[]): boolean {
-  const leavesSession = attempts.some(({ sessions, left = [] }) => sessions && left.length > 0);
+  const leavesSession = attempts.some((attempt) => 'sessions' in attempt && attempt.left.length > 0);
   return (mode !== 'clean' && skipped.length > 0) || leavesSession;
 }
 
 function reportPlan(command: RemedyCommand, plan: Plan, flags: RemedyFlags): CommandResult {
-  const { targets, totals, skipped, frees, manner } = plan;
-  const planned = { success: false, outcome: 'planned', summary: `would be ${manner.past.toLowerCase()}` };
+  const { targets, totals, skipped, frees, verb } = plan;
+  const planned = { success: false, outcome: 'planned', summary: `would be ${verb.past.toLowerCase()}` };
   const attempts = targets.map((target) => ({ ...target, ...planned }));
   const hasTargets = targets.length > 0;
-  const atMost = manner.endsProcesses ? '' : 'up to ';
-  const summary = `Would ${describeDeeds(plan)} and free ${atMost}${plural(frees, 'PTY')}`;
+  const atMost = verb.endsProcesses ? '' : 'up to ';
+  const summary = `Would ${describeIntent(plan)} and free ${atMost}${plural(frees, 'PTY')}`;
   const code = flags.plan ? 'planned' : 'ok';
   const isRefused = refusesNamed(plan, attempts);
   const carryOut = ptyStep(
@@ -133,14 +132,14 @@ function reportPlan(command: RemedyCommand, plan: Plan, flags: RemedyFlags): Com
       before: totals,
       after: totals,
       freed_ptys: 0,
-      skipped,
+      skipped: skipped.map(asPublished),
       frees,
       ...command.factsOf(attempts, plan),
     },
     next: [...(hasTargets ? [carryOut] : []), ...(command.stepsAfter?.(plan) ?? [])],
     render(page) {
       renderPlan(page, plan, command.name);
-      if (isRefused && skipped.some(({ reason }) => reason === RUNS_INSIDE)) page.text(FROM_OUTSIDE, ITEM);
+      if (isRefused && skipped.some(({ kind }) => kind === 'runsHonk')) page.text(FROM_OUTSIDE, ITEM);
     },
   };
 }
@@ -174,13 +173,24 @@ function reportResult(command: RemedyCommand, plan: Plan, result: Result): Comma
     summary: describeResult(result),
     exitCode: failed ? EXIT.system : EXIT.ok,
     changed: done > 0 || freed_ptys > 0,
-    facts: { before, after, skipped, freed_ptys, frees: plan.frees, ...command.factsOf(attempts, plan) },
+    facts: {
+      before,
+      after,
+      skipped: skipped.map(asPublished),
+      freed_ptys,
+      frees: plan.frees,
+      ...command.factsOf(attempts, plan),
+    },
     next: [...(command.stepsAfter?.(plan, result) ?? []), ptyStep('See what is left', 'show')],
     render(page) {
       renderResult(page, result);
       for (const remark of command.remarksOn?.(result) ?? []) page.text(page.style.dim(remark));
     },
   };
+}
+
+function asPublished({ kind: _kind, ...published }: Skipped): Omit<Skipped, 'kind'> {
+  return published;
 }
 
 function repeatFlags({ pid: pids = [], threshold }: RemedyFlags): string[] {

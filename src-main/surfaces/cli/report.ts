@@ -2,7 +2,8 @@ import { pathToFileURL } from 'node:url';
 import type { Envelope } from '../../contract/cli/envelope.ts';
 import { unpackedFile } from '../../system/installation.ts';
 import { EXIT, type CommandResult } from './command-result.ts';
-import type { CommandDefinition, OutputFlags } from './definition.ts';
+import type { CommandDefinition } from './definition.ts';
+import type { OutputFlags } from './output-flags.ts';
 
 export async function report(
   result: CommandResult,

@@ -1,10 +1,8 @@
-import { JSONRPCErrorCode, JSONRPCErrorException } from 'json-rpc-2.0';
 import type { NonEmpty } from '../../contract/collections.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { Snoozes } from '../../core/monitor/alerts/snoozes.ts';
 import { ask, findMonitors, type Role, type RoleStatus } from '../../core/monitor/control.ts';
-import { History } from '../../core/monitor/history/history.ts';
-import { stateFile } from '../../system/paths.ts';
+import { withHistory } from '../../core/monitor/history/history.ts';
 import { CommandError, EXIT } from './command-result.ts';
 
 export interface SnoozeChange {
@@ -21,11 +19,7 @@ export async function setSnooze(keys: NonEmpty<string>, snoozed: boolean): Promi
   try {
     return (await tellMonitor(keys, snoozed)) ?? leaveForNextMonitor(keys, snoozed);
   } catch (error) {
-    const isTooOld = error instanceof JSONRPCErrorException && error.code === JSONRPCErrorCode.MethodNotFound;
-    const why = isTooOld
-      ? 'the monitor is an older Honk, which cannot be told. Restart it, and try again'
-      : errorMessage(error);
-    throw new CommandError(EXIT.system, 'failed', `That did not work: ${why}`);
+    throw new CommandError(EXIT.system, 'failed', `That did not work: ${errorMessage(error)}`);
   }
 }
 
@@ -38,20 +32,17 @@ async function tellMonitor(keys: NonEmpty<string>, snoozed: boolean): Promise<Sn
   const reply = await ask<{ warning: string | null }>(inCharge, 'snooze', { key, also, snoozed });
   if (!reply) throw new Error(`the ${inCharge} has just stopped. Try again`);
   const after = await ask<RoleStatus>(inCharge, 'status');
-  const wasSnoozed = monitors[inCharge]?.snoozed?.[key] !== undefined;
-  return { monitor: inCharge, wasSnoozed, until: after?.snoozed?.[key] ?? null, warning: reply.warning };
+  const wasSnoozed = monitors[inCharge]?.snoozed[key] !== undefined;
+  return { monitor: inCharge, wasSnoozed, until: after?.snoozed[key] ?? null, warning: reply.warning };
 }
 
 function leaveForNextMonitor(keys: NonEmpty<string>, snoozed: boolean): SnoozeChange {
-  const history = new History(stateFile('history'), { mayRepair: false });
-  try {
+  return withHistory((history) => {
     const [key] = keys;
     const snoozes = new Snoozes(history);
     const wasSnoozed = key in snoozes.current();
     if (snoozed || wasSnoozed) snoozes.set(keys, snoozed);
     if (snoozes.warning) throw new Error(snoozes.warning);
     return { monitor: null, wasSnoozed, until: snoozes.current()[key] ?? null, warning: null };
-  } finally {
-    history.close();
-  }
+  });
 }

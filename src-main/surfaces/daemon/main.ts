@@ -3,7 +3,7 @@ import { controlSocket, setPidFile, troublesOf } from '../../core/monitor/contro
 import { Monitor } from '../../core/monitor/monitor.ts';
 import { socketMethods } from '../../core/operations/socket.ts';
 import { createScanner } from '../../core/processes/scanner.ts';
-import { followHost } from '../../features/tasks/client/follow.ts';
+import { FEATURES } from '../../features/features.ts';
 import { loadMonitorSettings } from '../../settings/last-good.ts';
 import type { Overrides } from '../../settings/load.ts';
 import { followFiles } from '../../settings/upgrade.ts';
@@ -81,8 +81,7 @@ async function start(flags: Overrides): Promise<Launch> {
   }
   log.write(`Started as PID ${process.pid}`);
   await takeTurn();
-  // It follows while it stands by too, so that it does not repeat what the app has announced.
-  void followHost({ onNotice: (notice) => monitor?.announce(notice) });
+
   return 'started';
 }
 
@@ -104,7 +103,7 @@ function takeTurn(): Promise<void> {
 async function watch(): Promise<void> {
   log.write('Watching');
   setPidFile(process.pid);
-  monitor = new Monitor(await createScanner(overrides, loadMonitorSettings));
+  monitor = new Monitor(await createScanner(overrides, loadMonitorSettings), FEATURES);
   let logged = new Set<string>();
   monitor.on('snapshot', (snapshot) => {
     const troubles = new Set(troublesOf(snapshot));

@@ -1,8 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { loadTable } from '../../core/operations/table.ts';
 import { ancestorsEnvironments } from '../../core/processes/ancestors-environments.ts';
 import { createScanner } from '../../core/processes/scanner.ts';
 import { remediesFinished } from '../../core/remedies/executor.ts';
+import { FEATURES } from '../../features/features.ts';
 import { adoptUsersPlaces } from '../../settings/users-places.ts';
 import { closeInheritedTerminals } from '../../system/inherited-terminals.ts';
 import { logFailure } from '../../system/log.ts';
@@ -18,7 +20,8 @@ export async function serve(): Promise<never> {
   // Most clients pass on only a few variables.
   adoptUsersPlaces(ancestorsEnvironments());
 
-  const { server, callsFinished } = createServer({
+  const { server, callsFinished } = createServer(await loadTable(FEATURES), {
+    features: async () => FEATURES,
     scanner: await createScanner(),
     route: 'mcp',
     environment: async () => process.env,

@@ -2,13 +2,17 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import { errorMessage } from '../../contract/text/display-text.ts';
-import type { Contexts, Operation } from '../../core/operations/operation.ts';
-import { nothing } from '../../core/operations/operation.ts';
-import { offeredOn, perform, type NameOn, type ResponseOf } from '../../core/operations/table.ts';
+import {
+  nothing,
+  offeredOn,
+  perform,
+  type Contexts,
+  type Operation,
+} from '../../core/operations/operation.ts';
 import { VERSION } from '../../system/installation.ts';
 import { logFailure } from '../../system/log.ts';
 import { DATA_NOTICE, replySchema, toolResult } from './reply.ts';
-import type { Tool } from './tool.ts';
+import type { Offered, Tool } from './tool.ts';
 import { historyTool } from './tools/history.ts';
 import { hungAppsTool } from './tools/hung-apps.ts';
 import { releaseTool } from './tools/release.ts';
@@ -16,8 +20,8 @@ import { statusTool } from './tools/status.ts';
 import { tasksTool } from './tools/tasks.ts';
 
 /** An operation that names this surface does not compile until it has its words here. */
-const TOOLS: { [Name in NameOn<'mcp'>]: Tool<ResponseOf<Name>> } = {
-  prospects: statusTool,
+const TOOLS: { [Name in keyof Offered]: Tool<Offered[Name]['response']> } = {
+  poolStatus: statusTool,
   releaseAgents: releaseTool,
   history: historyTool,
   apps: hungAppsTool,
@@ -38,18 +42,19 @@ export interface Served {
 }
 
 /** One tool for each operation that names the `mcp` surface. */
-export function createServer(context: Contexts['mcp']): Served {
+export function createServer(table: object, context: Contexts['mcp']): Served {
   const server = new McpServer(
     { name: 'honk', title: 'Honk', version: VERSION },
     { instructions: INSTRUCTIONS },
   );
   const calls = new Set<Promise<CallToolResult>>();
 
-  for (const [name, entry] of offeredOn('mcp')) {
-    const tool: Tool = TOOLS[name as NameOn<'mcp'>];
+  for (const [name, entry] of offeredOn('mcp', table)) {
+    const tool: Tool = TOOLS[name as keyof Offered];
     const hasRequest = entry.request !== nothing;
     server.registerTool(tool.name, describe(tool, entry), (argument: unknown) => {
-      const call = answer(tool, perform('mcp', name, hasRequest ? argument : undefined, context));
+      const request = { name, argument: hasRequest ? argument : undefined };
+      const call = answer(tool, perform(table, 'mcp', request, context));
       calls.add(call);
       return call.finally(() => calls.delete(call));
     });

@@ -7,8 +7,10 @@ import { refOf, type ObservedProcess } from '../../core/processes/observation.ts
 import { LOWEST_ENDABLE_PID } from '../../core/processes/protection.ts';
 import { createScanner, type Scanner } from '../../core/processes/scanner.ts';
 import { readRecentAudit } from '../../core/remedies/audit.ts';
+import { FEATURES } from '../../features/features.ts';
 import type { Assessment } from '../../features/terminals/assessment/assessment.ts';
-import { usage } from '../../features/terminals/operations/usage.ts';
+import { assess } from '../../features/terminals/assessment/closer-look.ts';
+import { readUsage } from '../../features/terminals/findings/usage.ts';
 import { LEAKED_PTYS } from './leak.ts';
 import { Leaker } from './leaker.ts';
 import { Lack } from './step.ts';
@@ -26,7 +28,7 @@ export interface Trial {
 }
 
 export async function requireFreePtys(scanner: Scanner, wanted: number): Promise<void> {
-  const { used, max } = usablePool(await usage.run(undefined, { scanner, route: ROUTE }));
+  const { used, max } = usablePool(await readUsage(scanner));
   const free = Math.max(0, max - used);
   const needed = wanted + SPARE_PTYS;
   if (free < needed) throw new Lack(`the pool has ${plural(free, 'free PTY')}, and this needs ${needed}`);
@@ -43,7 +45,7 @@ export async function withLeaker(
   const leaker = new Leaker(folder, nodeFlags);
   try {
     await leaker.requireWell();
-    const assessment = await scanner.scan();
+    const assessment = await assess(await scanner.scan());
     const subject = assessment.ledger.tree.all.find(({ pid }) => pid === leaker.pid);
     if (!subject) throw new Error('the scan did not list the leaker');
     return await work({ leaker, subject, assessment, scanner });
@@ -60,7 +62,7 @@ export async function applyToLeaker(
   if (subject.pid < LOWEST_ENDABLE_PID) {
     throw new Lack(`the leaker got PID ${subject.pid}, and Honk acts on none below ${LOWEST_ENDABLE_PID}`);
   }
-  const context = { scanner, route: ROUTE };
+  const context = { scanner, route: ROUTE, features: async () => FEATURES };
   const plan = await remedies.plan.run({ ...terms, mode: 'named', targets: [refOf(subject)] }, context);
   const { attempts, skipped, revised } = await remedies.apply.run({ plan }, context);
   const [attempt] = attempts;

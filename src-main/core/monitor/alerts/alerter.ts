@@ -1,25 +1,31 @@
 import { uptime } from 'node:os';
 import * as z from 'zod';
-import { EVERYTHING, type Alert } from '../../../contract/monitor/snapshot.ts';
-import type { SessionNotice, TaskSummary } from '../../../contract/tasks/tasks.ts';
+import type { Alert } from '../../../contract/monitor/snapshot.ts';
+import { EVERYTHING, type Snoozed } from '../../../contract/monitor/snoozes.ts';
+import { putInWords, type Tagged } from '../../../contract/text/phrasebook.ts';
 import { DAY_MS, SECOND_MS } from '../../../contract/units.ts';
-import { TaskAlerts } from '../../../features/tasks/alerts.ts';
+import type { Feature } from '../../feature.ts';
 import type { History } from '../history/history.ts';
-import { Chronicle } from './episode-log.ts';
-import { Episodes, isPoolLevel, type Condition } from './episodes.ts';
+import { EpisodeLog } from './episode-log.ts';
+import { nextEpisodes, type Condition } from './episodes.ts';
 import { Snoozes } from './snoozes.ts';
 
-/** After a longer absence, a pool that is filling up is news again. */
+/** After a longer absence, what is still true is news again. */
 const REMEMBER_MS = DAY_MS;
 const HELD_BY_PAUSE = 'A pause held this alert back.';
 
-/** Each is reviewed by itself, since a failed scan says nothing about the others. */
-type Topic = 'usage' | 'hangs' | 'troubles';
+/** A feature, or the monitor's own troubles. Each is reviewed by itself. */
+export type Topic = Pick<Feature, 'id' | 'events'>;
 const openSchema = z.record(z.string(), z.array(z.string()));
 
-export interface Outlets {
-  /** `isSeen` means that the person is looking at it already. */
-  deliver(alert: Alert, manner: { isSeen?: boolean; skipsWebhook?: boolean }): void;
+export interface Delivery {
+  /** The person is looking at it already. */
+  isSeen?: boolean;
+  skipsWebhook?: boolean;
+}
+
+interface Receiver {
+  deliver(alert: Alert, delivery: Delivery): void;
   withdraw(key: string): void;
 }
 
@@ -27,79 +33,63 @@ export interface Outlets {
 export class Alerter {
   readonly snoozes: Snoozes;
   readonly #history: History;
-  readonly #outlets: Outlets;
-  readonly #episodes: Record<Topic, Episodes>;
-  readonly #chronicle: Chronicle;
-  readonly #tasks = new TaskAlerts();
+  readonly #receiver: Receiver;
+  readonly #log: EpisodeLog;
+  /** The keys of the open episodes that were announced, by topic. */
+  readonly #announced: z.infer<typeof openSchema>;
 
-  constructor(history: History, outlets: Outlets) {
+  constructor(history: History, receiver: Receiver) {
     this.snoozes = new Snoozes(history);
     this.#history = history;
-    this.#outlets = outlets;
+    this.#receiver = receiver;
     const carriesOn = wasWatchedLately(history);
-    const announced = (carriesOn && history.notes.read('open alerts', openSchema)) || {};
-    this.#chronicle = new Chronicle(history, carriesOn);
-    const episodesOf = (topic: Topic): Episodes => new Episodes(outlets.withdraw, announced[topic]);
-    this.#episodes = {
-      usage: episodesOf('usage'),
-      hangs: episodesOf('hangs'),
-      troubles: episodesOf('troubles'),
-    };
+    this.#announced = (carriesOn && history.notes.read('open alerts', openSchema)) || {};
+    this.#log = new EpisodeLog(history, carriesOn);
   }
 
-  /**
-   * Takes all that is true of a topic now. In a pause, alerts wait for its end, and the history does not.
-   * `inHand` has the keys of what auto-release is seeing to, which is no news.
-   */
-  review(topic: Topic, conditions: Condition[], inHand = new Set<string>()): void {
+  openKeys({ id }: Topic): string[] {
+    return [...new Set([...(this.#announced[id] ?? []), ...this.#log.openIn(id)])];
+  }
+
+  /** Takes all that is true of a topic now. In a pause, alerts wait for its end, and the history does not. */
+  review(topic: Topic, conditions: Condition[]): void {
     const snoozed = this.snoozes.current();
-    const news = conditions.map((each) => (inHand.has(each.key) ? { ...each, triggers: false } : each));
-    this.#chronicle.review(topic, news, (key) => whyHeld(snoozed, key));
+    const news = conditions.map((each) => (each.isHandled ? { ...each, event: null } : each));
+    this.#log.review(topic.id, news, ({ key, event }) => this.#record(topic, event, whyHeld(snoozed, key)));
 
     const heeded = conditions
-      .filter(({ key }) => !snoozed[key] && !inHand.has(key))
-      .map((condition) => ({ ...condition, triggers: condition.triggers && !snoozed[EVERYTHING] }));
-    const begun = this.#episodes[topic].update(heeded);
-    for (const { skipsWebhook, ending: _ending, ...alert } of begun) {
-      this.#outlets.deliver(alert, { skipsWebhook });
-    }
-
-    const open = Object.entries(this.#episodes).map(([name, episodes]) => [name, episodes.open]);
-    this.#history.notes.keep('open alerts', Object.fromEntries(open));
+      .filter(({ key, isHandled }) => !snoozed[key] && !isHandled)
+      .map((each) => (snoozed[EVERYTHING] ? { ...each, event: null } : each));
+    const wereOpen = this.#announced[topic.id] ?? [];
+    const { open, begun } = nextEpisodes(wereOpen, heeded);
+    this.#announced[topic.id] = open;
+    for (const key of wereOpen) if (!open.includes(key)) this.#receiver.withdraw(key);
+    for (const { key, event } of begun) this.#announce(topic, key, event);
+    this.#history.notes.keep('open alerts', this.#announced);
   }
 
-  /** Takes all that is true of the pool, and what little is known of the rest of the usage, whose episodes stay open. */
-  reviewInPart(conditions: Condition[]): void {
-    const unknown = [...new Set([...this.#episodes.usage.open, ...this.#chronicle.openIn('usage')])]
-      .filter((key) => !isPoolLevel(key))
-      .map((key): Condition => ({ key, level: 'warning', title: '', body: '', triggers: false }));
-    this.review('usage', [...conditions, ...unknown]);
+  /** For something that happens once. A pause leaves only its row in the history. */
+  raise(topic: Topic, key: string, event: Tagged, isSeen?: boolean): void {
+    const held = this.snoozes.current()[EVERYTHING] ? HELD_BY_PAUSE : null;
+    this.#record(topic, event, held);
+    if (!held) this.#announce(topic, key, event, isSeen);
   }
 
-  raise(alert: Alert, manner: Parameters<Outlets['deliver']>[1] = {}): void {
-    this.#history.addEvent({ time: Date.now(), kind: 'alert', title: alert.title, body: alert.body });
-    this.#outlets.deliver(alert, manner);
+  /** Returns what the history is to say when it is over. */
+  #record({ events }: Topic, event: Tagged, held: string | null): string | undefined {
+    const { title, body, ending, pid } = putInWords(events, event);
+    const row = { time: Date.now(), kind: 'alert', title, body: held ? `${body} ${held}` : body } as const;
+    this.#history.addEvent(row, { event: event.kind, pid });
+    return ending;
   }
 
-  /** Passes on what the session host says of a task. */
-  announce(notice: SessionNotice): void {
-    const alert = this.#tasks.open(notice);
-    if (!this.snoozes.current()[EVERYTHING]) return this.raise(alert, { isSeen: notice.is_seen });
-    this.#history.addEvent({
-      time: Date.now(),
-      kind: 'alert',
-      title: alert.title,
-      body: `${alert.body} ${HELD_BY_PAUSE}`,
-    });
-  }
-
-  /** Takes every task, as read after the latest notice. */
-  withdrawUntrue(tasks: TaskSummary[]): void {
-    for (const key of this.#tasks.closeUntrue(tasks)) this.#outlets.withdraw(key);
+  #announce({ events }: Topic, key: string, event: Tagged, isSeen?: boolean): void {
+    const { level = 'warning', title, body, command, destination, skipsWebhook } = putInWords(events, event);
+    this.#receiver.deliver({ key, level, title, body, command, destination }, { isSeen, skipsWebhook });
   }
 }
 
-function whyHeld(snoozed: Record<string, number>, key: string): string | null {
+function whyHeld(snoozed: Snoozed, key: string): string | null {
   if (snoozed[EVERYTHING]) return HELD_BY_PAUSE;
   return snoozed[key] ? 'A snooze held this alert back.' : null;
 }
@@ -108,5 +98,5 @@ function wasWatchedLately(history: History): boolean {
   const now = Date.now();
   // Whatever stood before a reboot has ended, however alike its successor looks.
   const since = now - Math.min(REMEMBER_MS, uptime() * SECOND_MS);
-  return history.sample('last', since, now) !== undefined;
+  return history.coverage.within(since, now).length > 0;
 }

@@ -1,6 +1,8 @@
 import { expect, vi } from 'vitest';
-import { EVERYTHING } from '../../../contract/monitor/snapshot.ts';
+import { EVERYTHING } from '../../../contract/monitor/snoozes.ts';
 import { DAY_MS } from '../../../contract/units.ts';
+import { FEATURES } from '../../../features/features.ts';
+import { PoolHistory } from '../../../features/terminals/history/pool-history.ts';
 import { loadMonitorSettings } from '../../../settings/last-good.ts';
 import { createStateFolder } from '../../../system/paths.ts';
 import { liveTest as test } from '../../../testing/live.ts';
@@ -16,9 +18,9 @@ function watch(scene) {
     const machine = new Machine();
     machine.leak(machine.run('gemini'), leaked);
     const { settings, problem } = loadMonitorSettings();
-    return machine.assess(settings, { problem });
+    return machine.scan(settings, { problem });
   };
-  const monitor = new Monitor({ scan, settings: loadMonitorSettings, countPtys: () => leaked });
+  const monitor = new Monitor({ scan, settings: loadMonitorSettings, countPtys: () => leaked }, FEATURES);
   const announced = [];
   monitor.on('alert', ({ title }) => announced.push(title));
   scene.onClose(() => monitor.stop());
@@ -99,5 +101,8 @@ test('a monitor whose clock is 40 days ahead erases nothing', async ({ scene }) 
   scene.onClose(() => vi.useRealTimers());
   const { monitor, see, titles } = watch(scene);
   await see(0);
-  expect([monitor.history.sample('fullest', 0, now).leaked, titles('alert')]).toEqual([9, [LEAK]]);
+  expect([new PoolHistory(monitor.history).sample('fullest', 0, now).leaked, titles('alert')]).toEqual([
+    9,
+    [LEAK],
+  ]);
 });

@@ -1,19 +1,22 @@
 import * as z from 'zod';
+import { groupBy } from '../../../contract/collections.ts';
 import { describeDuration } from '../../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import type { History } from '../history/history.ts';
-import { Episodes, isPoolLevel, type Condition } from './episodes.ts';
+import { nextEpisodes, type Begun, type Condition } from './episodes.ts';
 
 const episodeSchema = z.object({
   since: z.number(),
-  /** Left out for a level of the pool that had no row of its own, since a higher one began with it. */
+  /** Left out for a level that had no row of its own, since a higher one began with it. */
   ending: z.string().optional(),
+  series: z.string().optional(),
 });
+type Episode = z.infer<typeof episodeSchema>;
 /** By topic, and then by key. */
 const openSchema = z.record(z.string(), z.record(z.string(), episodeSchema));
 
 /** Writes into the history when each episode begins and ends, whether or not it is announced. */
-export class Chronicle {
+export class EpisodeLog {
   readonly #history: History;
   readonly #open: z.infer<typeof openSchema>;
 
@@ -27,35 +30,30 @@ export class Chronicle {
     return Object.keys(this.#open[topic] ?? {});
   }
 
-  /** Takes all that is true of a topic now. `whyHeld` gives the sentence for an alert that is not announced. */
-  review(topic: string, conditions: Condition[], whyHeld: (key: string) => string | null): void {
+  /** Takes all that is true of a topic now. `record` writes the row of an episode that begins, and gives its ending. */
+  review(topic: string, conditions: Condition[], record: (begun: Begun) => string | undefined): void {
     const time = Date.now();
     const before = this.#open[topic] ?? {};
-    const episodes = new Episodes(undefined, Object.keys(before));
-    const begun = episodes.update(conditions);
-    const endingOf = (key: string): string | undefined => begun.find((each) => each.key === key)?.ending;
-    const open = episodes.open.map((key) => [key, before[key] ?? { since: time, ending: endingOf(key) }]);
-    this.#open[topic] = Object.fromEntries(open);
+    const { open, begun } = nextEpisodes(Object.keys(before), conditions);
 
-    const ended = Object.entries(before).filter(
-      ([key, { ending }]) => ending && !episodes.open.includes(key),
-    );
-    // A pool that drains through several levels at once needs only the mildest one's row.
-    const mildest = ended.find(([key]) => isPoolLevel(key));
-    for (const entry of ended) {
-      const [key, { since, ending: title = '' }] = entry;
-      if (isPoolLevel(key) && entry !== mildest) continue;
+    const ended = Object.entries(before).flatMap(([key, episode]) => (open.includes(key) ? [] : [episode]));
+    this.#recordEnds(ended, time);
+
+    const endings = new Map(begun.map((each) => [each.key, record(each)]));
+    const episodes = open.map((key) => {
+      const series = conditions.find((each) => each.key === key)?.series;
+      return [key, { since: time, ending: endings.get(key), series, ...before[key] }];
+    });
+    this.#open[topic] = Object.fromEntries(episodes);
+    this.#history.notes.keep('open episodes', this.#open);
+  }
+
+  #recordEnds(ended: Episode[], time: number): void {
+    const withRows = ended.filter(({ ending }) => ending);
+    // A fall through several levels at once needs only the mildest one's row.
+    for (const [{ since, ending: title = '' }] of groupBy(withRows, (each) => each.series ?? each).values()) {
       const body = `Honk first saw it ${describeDuration((time - since) / SECOND_MS)} earlier.`;
       this.#history.addEvent({ time, kind: 'end', title, body });
     }
-    for (const { key, title, body } of begun) {
-      this.#history.addEvent({
-        time,
-        kind: 'alert',
-        title,
-        body: [body, whyHeld(key) ?? []].flat().join(' '),
-      });
-    }
-    this.#history.notes.keep('open episodes', this.#open);
   }
 }

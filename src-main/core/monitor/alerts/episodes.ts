@@ -1,44 +1,41 @@
 import type { Alert } from '../../../contract/monitor/snapshot.ts';
+import type { Tagged } from '../../../contract/text/phrasebook.ts';
 
-export interface Condition extends Alert {
-  /** False when it is too mild to start an episode, but not mild enough to end one. */
-  triggers: boolean;
-  /** What the history says when it is over. */
+/** Something that is true for a while. From when it first has an event until it is no longer listed is one episode. */
+export interface Condition {
+  key: string;
+  /** Null when it is too mild to start an episode, but not mild enough to end one. */
+  event: Tagged | null;
+  /** Conditions with the same series are levels of one thing, listed mildest first. */
+  series?: string;
+  /** Honk is seeing to it by itself, so it is no news. */
+  isHandled?: boolean;
+}
+
+/** An event in words. Its level is `warning` unless it says otherwise. */
+export interface EventWords extends Omit<Alert, 'key' | 'level'> {
+  level?: Alert['level'];
+  /** What the history says when its episode is over. */
   ending?: string;
+  /** The process that it is about. */
+  pid?: number;
   skipsWebhook?: boolean;
 }
 
-export function isPoolLevel(key: string): boolean {
-  return key.startsWith('pool:');
+export interface Begun extends Condition {
+  event: Tagged;
 }
 
-/** Turns conditions that hold scan after scan into one alert per episode. */
-export class Episodes {
-  #open: Set<string>;
-  readonly #onEnd: (key: string) => void;
-
-  /** `announced` has the episodes that an earlier monitor left open. */
-  constructor(onEnd: (key: string) => void = () => {}, announced: string[] = []) {
-    this.#onEnd = onEnd;
-    this.#open = new Set(announced);
-  }
-
-  get open(): string[] {
-    return [...this.#open];
-  }
-
-  /** Returns the alerts of the episodes that begin now. */
-  update(conditions: Condition[]): Omit<Condition, 'triggers'>[] {
-    const begun = conditions.filter(({ key, triggers }) => triggers && !this.#open.has(key));
-    const wereOpen = this.#open;
-    this.#open = new Set(
-      conditions.filter(({ key, triggers }) => triggers || this.#open.has(key)).map(({ key }) => key),
-    );
-    for (const key of wereOpen) if (!this.#open.has(key)) this.#onEnd(key);
-    // A pool that jumps past several levels needs only the loudest alert.
-    const milder = begun.filter(({ key }) => isPoolLevel(key)).slice(0, -1);
-    return begun
-      .filter((condition) => !milder.includes(condition))
-      .map(({ triggers: _triggers, ...alert }) => alert);
-  }
+/** Turns conditions that hold scan after scan into episodes, given the keys of those that were open. */
+export function nextEpisodes(
+  wereOpen: string[],
+  conditions: Condition[],
+): { open: string[]; begun: Begun[] } {
+  const wasOpen = new Set(wereOpen);
+  const open = conditions.filter(({ key, event }) => event || wasOpen.has(key));
+  const begun = open.filter((condition): condition is Begun => !wasOpen.has(condition.key));
+  // A jump past several levels needs only the loudest alert.
+  const isOutdone = (one: Begun): boolean =>
+    one.series !== undefined && begun.findLast(({ series }) => series === one.series) !== one;
+  return { open: [...new Set(open.map(({ key }) => key))], begun: begun.filter((each) => !isOutdone(each)) };
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as z from 'zod';
-import { EVERYTHING } from '../../../contract/monitor/snapshot.ts';
+import { EVERYTHING } from '../../../contract/monitor/snoozes.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { describeClock } from '../../../contract/text/moments.ts';
 import { HOUR_MS } from '../../../contract/units.ts';
@@ -17,7 +17,7 @@ const fileSchema = z.object({ version: z.literal(1), until: z.record(z.string(),
 
 /**
  * What the user has asked to be left alone for an hour. Forgetting that could end a process, so it has a file
- * of its own, which no trouble with the history can touch. The history's copy is for the first release.
+ * of its own, which no trouble with the history can touch.  An old history may hold some too.
  */
 export class Snoozes {
   /** Why they will not outlive this process. */
@@ -37,7 +37,6 @@ export class Snoozes {
     if (keys.includes(EVERYTHING)) this.#recordPause(now, until);
     for (const key of keys) this.#until.set(key, until);
     this.#save();
-    this.#history.snooze(keys, until);
   }
 
   /** Saves them again after a failure, or a deletion. */
@@ -51,7 +50,7 @@ export class Snoozes {
   }
 
   #save(): void {
-    // One that was ended early stays for a while, to overrule a copy that the history could not update.
+    // One that was ended early stays for a while, to overrule one that an old history holds.
     const recent = [...this.#until].filter(([, until]) => until > Date.now() - SNOOZE_MS);
     try {
       createStateFolder();

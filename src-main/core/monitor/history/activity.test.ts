@@ -1,9 +1,10 @@
 import { afterEach, expect, vi } from 'vitest';
 import { DAY_MS, MINUTE_MS } from '../../../contract/units.ts';
-import { autoKillAlert } from '../../../features/terminals/alerts/conditions.ts';
+import { TERMINAL_EVENTS } from '../../../features/terminals/alerts/events.ts';
 import { chartOf } from '../../../features/terminals/history/chart.ts';
 import { end } from '../../../features/terminals/remedies/end.ts';
 import { stateFile } from '../../../system/paths.ts';
+import { openHistory } from '../../../testing/history.ts';
 import { liveTest as test } from '../../../testing/live.ts';
 import { Machine } from '../../../testing/machine.ts';
 import { createScanner } from '../../processes/scanner.ts';
@@ -59,7 +60,7 @@ test('a day of auto-release is one row, hides nothing else, and leaves the chart
     'Auto-release freed 5 PTYs of gemini',
     'gemini (PID 3000) has ended',
   ]);
-  const history = new History(`${scene.home}/history.db`, { mayRepair: true });
+  const history = openHistory(`${scene.home}/history.db`);
   history.record(NOON - DAY_MS, new Machine().usage());
   const { marks } = chartOf(history, 2 * DAY_MS);
   expect(marks.length).toBeLessThan(20);
@@ -87,7 +88,11 @@ test('an auto-kill of several processes is one row, with its alert', async ({ sc
     title: 'Auto-kill: of long ago',
     body: 'gemini (PID 7; ~) got',
   });
-  history.addEvent({ ...autoKillAlert(result), time: Date.now(), kind: 'alert' });
+  const { title, body, pid } = TERMINAL_EVENTS['auto-kill'](result);
+  const row = { time: Date.now(), kind: 'alert', title, body };
+  history.addEvent({ ...row, title: 'Whatever its words' }, { event: 'auto-kill', pid });
+  // As it was stored before a row had a subject.
+  history.store.write((db) => db.run('INSERT INTO events VALUES (NULL, ?, ?, ?, ?)', ...Object.values(row)));
   expect(recentActivity(history, { since: 0, limit: Infinity })).toMatchObject([
     {
       title: 'Ended 2 processes',

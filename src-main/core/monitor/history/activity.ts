@@ -1,19 +1,16 @@
-import { actionsIn, type Action } from '../../../contract/audit/actions.ts';
+import { actionsIn, dayAndProgram, isRoutine, type Action } from '../../../contract/audit/actions.ts';
 import { describeAction, describeRoutine } from '../../../contract/audit/wording.ts';
 import { groupBy } from '../../../contract/collections.ts';
 import type { Activity } from '../../../contract/monitor/history.ts';
-import { AUTO_RELEASE } from '../../../features/terminals/automation/auto-release.ts';
 import { readAuditBackTo, readRecentAudit } from '../../remedies/audit.ts';
-import type { History } from './history.ts';
+import type { History, Subject } from './history.ts';
 
 /** More than anyone scrolls through. */
 const MAX_ITEMS = 200;
 /** More than the history keeps. SQL takes no infinite limit. */
 const ALL_ALERTS = 1_000_000;
-/** An alert is stored as its words alone, so these tell which auto-kill it announced. */
-const AUTO_KILL = { route: 'auto-kill', title: 'Auto-kill: ', pid: /\(PID (\d+);/ };
 
-export interface Reach {
+interface Extent {
   /** Left out, it is as far back as the recent part of the audit trail goes. */
   since?: number;
   /** The most rows; it may be Infinity. */
@@ -27,14 +24,14 @@ export interface Reach {
  */
 export function recentActivity(
   history: Pick<History, 'events'>,
-  { since, limit = MAX_ITEMS }: Reach = {},
+  { since, limit = MAX_ITEMS }: Extent = {},
 ): Activity[] {
-  const isInReach = ({ time }: { time: number }): boolean => since === undefined || time >= since;
+  const isRecent = ({ time }: { time: number }): boolean => since === undefined || time >= since;
   const actions = actionsIn(since === undefined ? readRecentAudit() : readAuditBackTo(since)).filter(
-    isInReach,
+    isRecent,
   );
-  const eventsOf = (kind: Activity['kind']): Activity[] =>
-    history.events(kind, Math.min(limit, ALL_ALERTS)).filter(isInReach);
+  const eventsOf = (kind: Activity['kind']): (Activity & Subject)[] =>
+    history.events(kind, Math.min(limit, ALL_ALERTS)).filter(isRecent);
 
   const days = groupBy(actions.filter(isRoutine), dayAndProgram);
   const others = actions.filter((action) => !isRoutine(action)).slice(-limit);
@@ -48,20 +45,8 @@ export function recentActivity(
   return rows.toSorted((a, b) => b.time - a.time).slice(0, limit);
 }
 
-/** Auto-release may work hundreds of times a day, so a program's successes of one day make one row. */
-function isRoutine({ route, targets }: Action): boolean {
-  return route === AUTO_RELEASE && targets.every(({ outcome }) => outcome === 'released');
-}
-
-function dayAndProgram({ time, targets: [first] }: Action): string {
-  return `${new Date(time).toDateString()} ${first.name}`;
-}
-
-/** The alert of an auto-kill says what the action's own row does. */
-function withoutEchoes(alerts: Activity[], actions: Action[]): Activity[] {
-  const autoKills = actions.filter(({ route }) => route === AUTO_KILL.route);
-  const pids = new Set(autoKills.flatMap(({ targets }) => targets.map(({ pid }) => pid)));
-  const isEcho = ({ title, body }: Activity): boolean =>
-    title.startsWith(AUTO_KILL.title) && pids.has(Number(AUTO_KILL.pid.exec(body)?.[1]));
-  return alerts.filter((alert) => !isEcho(alert));
+/** An event that is named after a route, as `auto-kill` is, says what that action's own row does. */
+function withoutEchoes(alerts: (Activity & Subject)[], actions: Action[]): Activity[] {
+  const shown = new Set(actions.flatMap(({ route, targets }) => targets.map(({ pid }) => `${route} ${pid}`)));
+  return alerts.filter(({ event, pid }) => !shown.has(`${event} ${pid}`));
 }

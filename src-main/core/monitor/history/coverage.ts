@@ -1,14 +1,10 @@
 import type { Span } from '../../../contract/monitor/history.ts';
-import { MINUTE_MS, SECOND_MS } from '../../../contract/units.ts';
-import { longestThinnedWait } from '../../../features/terminals/history/thinning.ts';
+import { SECOND_MS } from '../../../contract/units.ts';
 import type { Connection } from './database.ts';
-import { IS_IN_SPAN } from './schema.ts';
 import type { Store } from './store.ts';
 
 /** A scan that is later than its interval by more than this was held up by sleep, and not by a busy machine. */
 const LATEST_SCAN_MS = 30_000;
-/** Where nothing says when a monitor watched, a wait this long is taken for a gap. */
-const GUESSED_GAP_MS = 2 * MINUTE_MS;
 
 /** When a monitor was watching. The samples cannot say, since thinning and a long interval also space them out. */
 export class Coverage {
@@ -36,21 +32,7 @@ export class Coverage {
   /** The parts of this time that were measured, oldest first. */
   within(from: number, to: number): Span[] {
     const sql =
-      'SELECT max(start, ?1) AS start, min(end, ?2) AS end FROM watched_spans WHERE end >= ?1 AND start <= ?2';
-    const recorded = this.#store.read((db) => db.all<Span>(sql, from, to));
-    return [...recorded, ...this.#guessed(from, to)].toSorted((a, b) => a.start - b.start);
-  }
-
-  /** For the samples of the first release. */
-  #guessed(from: number, to: number): Span[] {
-    const sql = `SELECT time FROM pool_samples WHERE time BETWEEN ? AND ? AND NOT ${IS_IN_SPAN} ORDER BY time`;
-    const spans: Span[] = [];
-    for (const { time } of this.#store.read((db) => db.all<{ time: number }>(sql, from, to))) {
-      const last = spans.at(-1);
-      const longestWait = Math.max(GUESSED_GAP_MS, longestThinnedWait(Date.now() - (last?.end ?? time)));
-      if (last && time - last.end <= longestWait) last.end = time;
-      else spans.push({ start: time, end: time });
-    }
-    return spans;
+      'SELECT max(start, ?1) AS start, min(end, ?2) AS end FROM watched_spans WHERE end >= ?1 AND start <= ?2 ORDER BY start';
+    return this.#store.read((db) => db.all<Span>(sql, from, to));
   }
 }

@@ -1,11 +1,11 @@
 import { closeSync, existsSync, openSync, readdirSync, rmSync, truncateSync, writeSync } from 'node:fs';
 import { expect } from 'vitest';
+import { openHistory } from '../../../testing/history.ts';
 import { liveTest as test } from '../../../testing/live.ts';
 import { Machine } from '../../../testing/machine.ts';
-import { History } from './history.ts';
 
 const usage = new Machine().usage();
-const open = (file) => new History(file, { mayRepair: true });
+const open = (file) => openHistory(file);
 const times = (history) => history.samples(0, 9, 1).map(({ time }) => time);
 
 function overwrite(file, offset, bytes) {
@@ -38,8 +38,8 @@ test.for(['open', 'closed'])(
         history.record(3, usage);
 
         // By another connection, as `history` and the next monitor would.
-        const reader = new History(file, { mayRepair: false });
-        expect([file, times(reader).at(-1), reader.warnings]).toEqual([file, 3, []]);
+        const reader = openHistory(file, { mayRepair: false });
+        expect([file, times(reader).at(-1), reader.stored.warnings]).toEqual([file, 3, []]);
         reader.close();
         history.close();
       }
@@ -57,17 +57,21 @@ test.for([
   history.record(1, usage);
   lose(file, scene.state);
   history.record(2, usage);
-  expect(history.events('alert', 9)).toMatchObject([{ time: 2, title: 'The history starts afresh' }]);
-  expect(history.coverage.within(0, 9)).toEqual([{ start: 2, end: 2 }]);
-  expect([times(open(file)), history.warnings, readdirSync(scene.state)]).toEqual([[2], [], ['history.db']]);
+  expect(history.stored.events('alert', 9)).toMatchObject([{ time: 2, title: 'The history starts afresh' }]);
+  expect(history.stored.coverage.within(0, 9)).toEqual([{ start: 2, end: 2 }]);
+  expect([times(open(file)), history.stored.warnings, readdirSync(scene.state)]).toEqual([
+    [2],
+    [],
+    ['history.db'],
+  ]);
 });
 
 test('a reader neither creates a file nor sets one aside', ({ scene }) => {
   const file = `${scene.home}/history.db`;
-  const reader = new History(file, { mayRepair: false });
+  const reader = openHistory(file, { mayRepair: false });
   expect([times(reader), existsSync(file)]).toEqual([[], false]);
   open(file).record(1, usage);
   overwrite(file, 0, Buffer.alloc(100, 0x7f));
-  expect([times(reader), reader.warnings]).toEqual([[], [expect.stringContaining('unavailable')]]);
+  expect([times(reader), reader.stored.warnings]).toEqual([[], [expect.stringContaining('unavailable')]]);
   expect(readdirSync(scene.home).filter((name) => name.includes('damaged'))).toEqual([]);
 });

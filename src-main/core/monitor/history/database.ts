@@ -34,7 +34,8 @@ export class Connection {
   readonly #file: string;
   readonly #inode: number | undefined;
 
-  constructor(file: string) {
+  /** `tables` makes the features' tables, where they are missing. */
+  constructor(file: string, tables = '') {
     mkdirSync(path.dirname(file), { recursive: true, mode: PRIVATE_FOLDER });
     closeSync(openSync(file, 'a', PRIVATE_FILE));
     this.#file = file;
@@ -43,6 +44,7 @@ export class Connection {
     try {
       this.#database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA cache_size = -${CACHE_KIB}`);
       this.#migrate();
+      this.#database.exec(ADDITIONS + tables);
     } catch (error) {
       this.close();
       throw error;
@@ -96,7 +98,6 @@ export class Connection {
         if (isStillDue) this.#database.exec(`${migration} PRAGMA user_version = ${index + 1}`);
       });
     }
-    this.#database.exec(ADDITIONS);
   }
 
   #pragma(name: string): number {

@@ -2,8 +2,6 @@ import type * as z from 'zod';
 import { ifPossible } from '../../../system/log.ts';
 import type { Store } from './store.ts';
 
-type Key = 'open alerts' | 'open episodes' | 'open hangs' | 'window closed';
-
 /** What one monitor leaves for the next. */
 export class Notes {
   readonly #store: Store;
@@ -12,20 +10,20 @@ export class Notes {
     this.#store = store;
   }
 
-  read<Schema extends z.ZodType>(key: Key, schema: Schema): z.output<Schema> | undefined {
+  read<Schema extends z.ZodType>(key: string, schema: Schema): z.output<Schema> | undefined {
     const json = this.#jsonOf(key);
     if (json === undefined) return undefined;
     return ifPossible(`read the history's note of ${key}`, () => schema.parse(JSON.parse(json)));
   }
 
   /** It writes only a change, so it can be called at every scan, which also refills a new file. */
-  keep(key: Key, value: unknown): void {
+  keep(key: string, value: unknown): void {
     const json = JSON.stringify(value);
     if (json === this.#jsonOf(key)) return;
     this.#store.write((db) => db.run('INSERT OR REPLACE INTO notes VALUES (?, ?)', key, json));
   }
 
-  #jsonOf(key: Key): string | undefined {
+  #jsonOf(key: string): string | undefined {
     const [row] = this.#store.read((db) =>
       db.all<{ json: string }>('SELECT json FROM notes WHERE key = ?', key),
     );

@@ -12,6 +12,7 @@ type Work<Result> = (connection: Connection) => Result;
 export class Store {
   readonly #file: string;
   readonly #mayRepair: boolean;
+  readonly #tables = new Set<string>();
   #connection: Connection | null = null;
   #failure: string | null = null;
   #repair: { time: number; text: string } | null = null;
@@ -25,6 +26,12 @@ export class Store {
   get warnings(): string[] {
     const isRecent = Date.now() - (this.#repair?.time ?? 0) < MENTION_REPAIR_MS;
     return [isRecent ? this.#repair?.text : null, this.#failure].flatMap((warning) => warning ?? []);
+  }
+
+  /** Takes statements that create tables if they do not exist. They run at each connection, since the file may be new. */
+  addTables(sql: string): void {
+    if (!this.#tables.has(sql)) this.close();
+    this.#tables.add(sql);
   }
 
   /** Reading creates no file. */
@@ -83,7 +90,7 @@ export class Store {
 
   #connect(): Connection {
     this.close();
-    this.#connection = new Connection(this.#file);
+    this.#connection = new Connection(this.#file, [...this.#tables].join(''));
     return this.#connection;
   }
 }

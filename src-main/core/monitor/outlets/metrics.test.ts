@@ -6,11 +6,12 @@ import { freePort } from '../../../../e2e/support/loopback.ts';
 import { INITIAL_SNAPSHOT } from '../../../contract/monitor/snapshot.ts';
 import { logTo } from '../../../system/log.ts';
 import { liveTest as test } from '../../../testing/live.ts';
+import { scanGauges } from './metrics-text.ts';
 import { MetricsServer } from './metrics.ts';
 
-async function serve(scene, snapshot = () => INITIAL_SNAPSHOT) {
+async function serve(scene, gauges = () => scanGauges(INITIAL_SNAPSHOT)) {
   const port = await freePort(scene);
-  const server = new MetricsServer(snapshot, () => {});
+  const server = new MetricsServer(gauges, () => {});
   server.listenOn(port);
   scene.onClose(() => server.listenOn(0));
   await expect.poll(() => server.status).toEqual({ state: 'serving', port, problem: null });
@@ -20,8 +21,8 @@ async function serve(scene, snapshot = () => INITIAL_SNAPSHOT) {
 test('a failure to gather them is answered and logged, and the next request works', async ({ scene }) => {
   const logged = [];
   logTo((line) => logged.push(line));
-  const snapshots = [{ ...INITIAL_SNAPSHOT, usage: {}, scanned_at: 1 }, INITIAL_SNAPSHOT];
-  const { scrape } = await serve(scene, () => snapshots.shift());
+  const answers = [[{ name: 'no such name', help: '', value: 1 }], scanGauges(INITIAL_SNAPSHOT)];
+  const { scrape } = await serve(scene, () => answers.shift());
   expect((await scrape()).status).toBe(500);
   expect(logged).toEqual([expect.stringContaining('could not answer a request for metrics')]);
   expect(await (await scrape()).text()).toContain('honk_scan_success 0');

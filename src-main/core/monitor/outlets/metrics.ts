@@ -1,9 +1,8 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { INTEGRATIONS_OFF, type MetricsStatus } from '../../../contract/monitor/integrations.ts';
-import type { Snapshot } from '../../../contract/monitor/snapshot.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { logFailure } from '../../../system/log.ts';
-import { renderMetrics } from './metrics-text.ts';
+import { renderMetrics, type Gauge } from './metrics-text.ts';
 
 const HTTP = { ok: 200, forbidden: 403, notFound: 404, serverError: 500 };
 /** Equal to no setting, so that the next call listens again. */
@@ -15,13 +14,13 @@ const MAX_CONNECTIONS = 32;
 /** Serves Prometheus metrics on loopback. */
 export class MetricsServer {
   status: MetricsStatus = INTEGRATIONS_OFF.metrics;
-  readonly #snapshot: () => Snapshot;
+  readonly #gauges: () => Gauge[];
   readonly #onChange: () => void;
   #server?: Server;
   #port = 0;
 
-  constructor(snapshot: () => Snapshot, onChange: () => void) {
-    this.#snapshot = snapshot;
+  constructor(gauges: () => Gauge[], onChange: () => void) {
+    this.#gauges = gauges;
     this.#onChange = onChange;
   }
 
@@ -60,7 +59,7 @@ export class MetricsServer {
     } else if (url?.split('?')[0] !== '/metrics') {
       response.writeHead(HTTP.notFound).end('See /metrics\n');
     } else {
-      const text = await renderMetrics(this.#snapshot());
+      const text = await renderMetrics(this.#gauges());
       response.writeHead(HTTP.ok, { 'content-type': 'text/plain; version=0.0.4; charset=utf-8' }).end(text);
     }
   }

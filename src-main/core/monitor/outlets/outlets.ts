@@ -1,27 +1,28 @@
 import { isDeepStrictEqual } from 'node:util';
 import { INTEGRATIONS_OFF, type IntegrationsStatus } from '../../../contract/monitor/integrations.ts';
-import type { Alert, Snapshot } from '../../../contract/monitor/snapshot.ts';
+import type { Alert } from '../../../contract/monitor/snapshot.ts';
 import { bodyWithCommand } from '../../../contract/monitor/wording.ts';
 import type { Settings } from '../../../contract/settings/settings.ts';
+import type { Gauge } from './metrics-text.ts';
 import { MetricsServer } from './metrics.ts';
 import { Webhook } from './webhook.ts';
 
 interface Owner {
-  snapshot: () => Snapshot;
+  gauges: () => Gauge[];
   /** Called when `status` has changed. */
   onChange: () => void;
 }
 
 /** What the monitor tells other programs: alerts to a webhook, and metrics to Prometheus. */
-export class Integrations {
+export class Outlets {
   status: IntegrationsStatus = INTEGRATIONS_OFF;
   readonly #webhook = new Webhook(() => this.#update());
   readonly #metrics: MetricsServer;
   readonly #onChange: () => void;
   #isStopped = false;
 
-  constructor({ snapshot, onChange }: Owner) {
-    this.#metrics = new MetricsServer(snapshot, () => this.#update());
+  constructor({ gauges, onChange }: Owner) {
+    this.#metrics = new MetricsServer(gauges, () => this.#update());
     this.#onChange = onChange;
   }
 

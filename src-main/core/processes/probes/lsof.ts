@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { Pool } from '../../../contract/terminals/usage.ts';
+import type { Pool } from '../../../contract/processes/readings.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { logFailure } from '../../../system/log.ts';
 import { runWithin } from '../../../system/run-within.ts';

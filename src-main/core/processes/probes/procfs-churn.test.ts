@@ -4,6 +4,7 @@ import { isSandboxed } from '../../../../e2e/support/scene.ts';
 import { until } from '../../../../e2e/support/until.ts';
 import { Ledger } from '../../../features/terminals/ledger/ledger.ts';
 import { liveTest } from '../../../testing/live.ts';
+import { ProcessTree } from '../process-tree.ts';
 import { Mounts } from './procfs-mounts.ts';
 import { readProcess } from './procfs-process.ts';
 import { ProcfsProbe } from './procfs.ts';
@@ -14,7 +15,7 @@ async function ledgerOf(probe, depth) {
   const observation = await probe.observe(depth);
   const pids = (processes) =>
     processes.map(({ pid, parentPid, argv }) => `${pid} ${parentPid} ${argv.length}`).sort();
-  const { ptys } = new Ledger(observation, 600);
+  const { ptys } = new Ledger({ observation, tree: new ProcessTree(observation.processes) }, 600);
   return ptys
     .map((pty) => [
       pty.id,

@@ -2,7 +2,7 @@ import { mkdirSync, readlinkSync, rmdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { isLinux, isSandboxed } from '../../../../e2e/support/scene.ts';
 import { sandboxed } from '../../../../scripts/lib/sandbox.ts';
-import { describeUsage } from '../../../features/terminals/findings/usage.ts';
+import { readUsage } from '../../../features/terminals/findings/usage.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { createScanner } from '../scanner.ts';
 import { deviceNumber, parseCommandLine, parseMountInfo, parseStat, slaveIndex } from './procfs-formats.ts';
@@ -60,7 +60,7 @@ test('only a vanished or private file may be passed over', () => {
 });
 
 describe.runIf(isSandboxed)('on real processes', () => {
-  const scan = async () => describeUsage(await (await createScanner()).scan());
+  const scan = async () => readUsage(await createScanner());
 
   liveTest('every state is recognised', async ({ scene }) => {
     await scene.holder('server', { masters: 3, slavesOnly: 2 });

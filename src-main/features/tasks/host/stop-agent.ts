@@ -1,4 +1,4 @@
-import type { Target } from '../../../contract/remedies/plan.ts';
+import type { SignalTarget, Target } from '../../../contract/remedies/target.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { appendAudit } from '../../../core/remedies/audit.ts';
@@ -21,7 +21,7 @@ export async function stopAgent({ name, session }: Run, force: boolean): Promise
   session.dismiss({ reason: 'hung_up' });
 
   const signal = force ? 'SIGKILL' : 'SIGTERM';
-  const target: Target = {
+  const target: SignalTarget = {
     pid: session.pid,
     start_id: (await identify(session.pid)) ?? '',
     name,

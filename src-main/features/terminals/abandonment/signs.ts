@@ -3,7 +3,7 @@ import type { FileKind, OpenFile } from '../../../core/processes/evidence.ts';
 import { readInvocation } from '../../../core/processes/invocation.ts';
 import { STDERR, STDIN, STDOUT, type ObservedProcess } from '../../../core/processes/observation.ts';
 import { OPTIONS_WITH_VALUES } from '../../../core/processes/program-rules.ts';
-import type { Dossier } from '../assessment/dossier.ts';
+import type { Assessment } from '../assessment/assessment.ts';
 import { describeTerminal, taskOf } from '../ledger/place.ts';
 
 const STREAM_NAMES = ['input', 'output', 'error output'];
@@ -18,7 +18,7 @@ const KIND_NAMES: Record<Exclude<FileKind, 'null device'>, string> = {
 /** Everything about an agent that suggests use. The strings are in a person's words. */
 export interface Signs {
   task: string | null;
-  /** One that somebody can still reach. */
+  /** One that somebody can still access. */
   terminal: string | null;
   desktopApp: string | null;
   /** The first of stdin, stdout and stderr that leads somewhere other than a PTY's slave or `/dev/null`. */
@@ -36,39 +36,39 @@ export interface Signs {
   unreadable: string | null;
 }
 
-export function signsOf(dossier: Dossier, agent: ObservedProcess): Signs {
-  const { owns } = dossier.ledger.account(agent);
-  const { desktopApp, jobWords } = dossier.label(agent);
-  const files = dossier.evidence.get(agent)?.openFiles ?? [];
+export function signsOf(assessment: Assessment, agent: ObservedProcess): Signs {
+  const { owns } = assessment.ledger.account(agent);
+  const { desktopApp, jobWords } = assessment.label(agent);
+  const files = assessment.evidence.get(agent)?.openFiles ?? [];
   const args = readInvocation(agent).programArguments ?? [];
   const wasInteractive = [STDIN, STDOUT].every((stream) =>
     agent.descriptors?.some(({ fd }) => fd === stream),
   );
   return {
-    task: taskOf(dossier, agent),
-    terminal: reachableTerminal(dossier, agent),
+    task: taskOf(assessment, agent),
+    terminal: reachableTerminal(assessment, agent),
     desktopApp,
     stream: openStream(agent, files),
     holdsDevTty: agent.holdsDevTty,
     activePtys: owns.filter(({ state }) => state === 'active').length,
-    descendant: workingDescendant(dossier, agent),
+    descendant: workingDescendant(assessment, agent),
     jobWord: jobWords.find((word) => args.some((argument) => spells(argument, word))) ?? null,
     mayHavePrompt: !wasInteractive && hasPrompt(args),
     isStopped: agent.state === 'stopped',
     hasSocket: files.some(({ kind }) => kind === 'socket'),
     hasPipe: files.some(({ kind }) => kind === 'pipe'),
-    usesCpu: agent.state === 'running' || dossier.cpuUse.get(agent) === 'moved',
-    unreadable: whatIsUnreadable(dossier, agent),
+    usesCpu: agent.state === 'running' || assessment.cpuUse.get(agent) === 'moved',
+    unreadable: whatIsUnreadable(assessment, agent),
   };
 }
 
-function reachableTerminal(dossier: Dossier, agent: ObservedProcess): string | null {
-  const { uses } = dossier.ledger.account(agent);
+function reachableTerminal(assessment: Assessment, agent: ObservedProcess): string | null {
+  const { uses } = assessment.ledger.account(agent);
   const reachable = uses.find(({ state }) => state !== 'orphaned');
-  if (reachable) return describeTerminal(dossier, reachable);
+  if (reachable) return describeTerminal(assessment, reachable);
 
   // Its controlling terminal may be a console, or a PTY that the scan did not see.
-  const hasControlling = agent.controllingPty !== null || dossier.evidence.get(agent)?.hasTerminal;
+  const hasControlling = agent.controllingPty !== null || assessment.evidence.get(agent)?.hasTerminal;
   const isOrphaned = uses.some(({ id }) => id === agent.controllingPty);
   return hasControlling && !isOrphaned ? 'a terminal' : null;
 }
@@ -85,13 +85,13 @@ function openStream({ descriptors }: ObservedProcess, files: OpenFile[]): Signs[
 }
 
 /** A job that shares the agent's dead terminal is on a PTY that the agent owns, and is work all the same. */
-function workingDescendant(dossier: Dossier, agent: ObservedProcess): string | null {
-  const { ledger } = dossier;
+function workingDescendant(assessment: Assessment, agent: ObservedProcess): string | null {
+  const { ledger } = assessment;
   const resting = new Set(
     ledger.account(agent).owns.flatMap((pty) => pty.users.filter((user) => ledger.isResting(user, pty))),
   );
   const worker = ledger.tree.descendants(agent).find((each) => !resting.has(each));
-  return worker ? `${nameOf(dossier, worker)} (PID ${worker.pid})` : null;
+  return worker ? `${nameOf(assessment, worker)} (PID ${worker.pid})` : null;
 }
 
 /** Also as `--prompt=text`, and as a letter in a cluster such as `-yp`. */
@@ -109,7 +109,7 @@ function hasPrompt(args: string[]): boolean {
   );
 }
 
-function whatIsUnreadable({ evidence, cpuUse }: Dossier, agent: ObservedProcess): string | null {
+function whatIsUnreadable({ evidence, cpuUse }: Assessment, agent: ObservedProcess): string | null {
   const { openFiles, environment } = evidence.get(agent) ?? {};
   if (!openFiles || !agent.descriptors) return 'its open files';
   if (!environment) return 'its environment, which would show a task';

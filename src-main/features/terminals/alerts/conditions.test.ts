@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
-import { Episodes } from '../../../core/monitor/alerts/episodes.ts';
+import { poolLevel } from '../../../contract/terminals/pool.ts';
+import { Episodes } from '../../../testing/episodes.ts';
 import { Machine } from '../../../testing/machine.ts';
-import { conditionsOf, healthOf } from './conditions.ts';
+import { sectionOf } from '../findings/section.ts';
+import { conditionsOf } from './conditions.ts';
 
 const LIMITS = { pool_warning_percent: 70, pool_critical_percent: 90 };
 const poolAt = (used) => ({ ...new Machine().usage(), pool: { used, max: 100 } });
@@ -43,7 +45,9 @@ test('orphans alert as one group, once they hold more than the threshold', () =>
 });
 
 test('health follows the pool', () => {
-  expect([70, 71, 91].map((used) => healthOf(poolAt(used), LIMITS))).toEqual(['ok', 'attention', 'critical']);
+  const healthAt = (used) =>
+    sectionOf({ ...poolAt(used), pool_level: poolLevel({ used, max: 100 }, LIMITS) }).health;
+  expect([70, 71, 91].map(healthAt)).toEqual(['ok', 'attention', 'critical']);
 });
 
 test('at the limit it says that the pool is full, also after it has said almost full', () => {
@@ -61,11 +65,11 @@ test('at the limit it says that the pool is full, also after it has said almost 
 });
 
 test('an alert is withdrawn once its episode is over', () => {
-  const ended = [];
-  const episodes = new Episodes((key) => ended.push(key));
+  const episodes = new Episodes();
   const endedAt = (used) => {
+    const { open } = episodes;
     episodes.update(conditionsOf(poolAt(used), null, LIMITS));
-    return ended.splice(0);
+    return open.filter((key) => !episodes.open.includes(key));
   };
   expect([91, 88, 80, 10].map(endedAt)).toEqual([[], [], ['pool:critical'], ['pool:warning']]);
 });

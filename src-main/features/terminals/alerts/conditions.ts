@@ -1,139 +1,85 @@
-import type { Forecast } from '../../../contract/monitor/history.ts';
-import type { Alert, Health } from '../../../contract/monitor/snapshot.ts';
-import { describeForecast, describeGrowth, worstGroup } from '../../../contract/monitor/wording.ts';
-import { gentlestOffer } from '../../../contract/remedies/requests.ts';
-import { describeResult } from '../../../contract/remedies/result-wording.ts';
-import type { Result } from '../../../contract/remedies/result.ts';
-import { describeSubject } from '../../../contract/remedies/wording.ts';
 import type { Settings } from '../../../contract/settings/settings.ts';
-import { describeUnread } from '../../../contract/terminals/blind-spots.ts';
-import { findingKey, groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
-import {
-  describePool,
-  POOL_STATES,
-  poolLevel,
-  poolPercent,
-  usablePool,
-} from '../../../contract/terminals/pool.ts';
-import type { FindingReport, Usage } from '../../../contract/terminals/usage.ts';
-import { describeGroup, describePlace } from '../../../contract/terminals/wording.ts';
+import { findingKey, groupFindings } from '../../../contract/terminals/finding-groups.ts';
+import type { Forecast } from '../../../contract/terminals/history.ts';
+import { poolPercent, usablePool } from '../../../contract/terminals/pool.ts';
+import type { Usage } from '../../../contract/terminals/usage.ts';
 import { MINUTE_SECS, PERCENT } from '../../../contract/units.ts';
-import type { Condition } from '../../../core/monitor/alerts/episodes.ts';
+import type { TerminalCondition } from './events.ts';
 import { unusualConditions } from './unusual.ts';
 
 /** How far the pool must fall before its episode is over, so that hovering at a limit alerts once. */
 const REARM_POINTS = 5;
+const POOL_KEYS = { warning: 'pool:warning', critical: 'pool:critical', full: 'pool:full' };
+/** The alerts that are about the whole pool. A click on one leads to the largest leak. */
+export const KEYS_OF_POOL = [...Object.values(POOL_KEYS), 'forecast'];
 
 export type PoolCount = Pick<Usage, 'pool' | 'pool_withheld'>;
+/** The keys of the findings that auto-release is seeing to, and of those on which it has failed. */
+type AutoReleased = Record<'handled' | 'failed', Set<string>>;
 
 export function conditionsOf(
   usage: Usage,
   forecast: Forecast | null,
   limits: Settings['alerts'],
-  /** The keys of the findings on which auto-release has failed. */
-  triedInVain = new Set<string>(),
-): Condition[] {
+  autoReleased: AutoReleased = { handled: new Set(), failed: new Set() },
+): TerminalCondition[] {
   return [
-    ...poolConditions(usage, causeOfPressure(usage), limits),
-    ...findingConditions(usage, triedInVain),
+    ...poolConditions(usage, usage, limits),
+    ...leakConditions(usage, autoReleased),
     ...unusualConditions(usage),
     ...forecastConditions(usage, forecast, limits.forecast_minutes * MINUTE_SECS),
   ];
 }
 
-/** For when a scan has failed, and only the kernel's count is known. */
-export function conditionsOfCount(count: PoolCount, limits: Settings['alerts']): Condition[] {
-  return poolConditions(count, 'Honk cannot scan just now, so it cannot say who holds them.', limits);
+/** For when a scan has failed. The pool can still run dry, and of the other episodes nothing is known. */
+export function conditionsOfCount(
+  count: PoolCount,
+  limits: Settings['alerts'],
+  openKeys: string[],
+): TerminalCondition[] {
+  const others = openKeys.filter((key) => !Object.values(POOL_KEYS).includes(key));
+  return [...poolConditions(count, null, limits), ...others.map((key) => ({ key, event: null }))];
 }
 
-function causeOfPressure(usage: Usage): string {
-  const worst = worstGroup(usage);
-  if (worst) return `${describeGroup(worst)} (${describePlace(worst)}).`;
-  return describeUnread(usage) ?? usage.advice ?? '';
-}
-
-/** Mildest first. */
-function poolConditions(usage: PoolCount, cause: string, limits: Settings['alerts']): Condition[] {
-  const percent = poolPercent(usablePool(usage));
+function poolConditions(
+  count: PoolCount,
+  usage: Usage | null,
+  limits: Settings['alerts'],
+): TerminalCondition[] {
+  const used = poolPercent(usablePool(count));
+  const { pool_warning_percent: warning, pool_critical_percent: critical } = limits;
   const levels = [
-    { name: 'warning', limit: limits.pool_warning_percent, triggers: percent > limits.pool_warning_percent },
-    {
-      name: 'critical',
-      limit: limits.pool_critical_percent,
-      triggers: percent > limits.pool_critical_percent,
-    },
-    { name: 'full', limit: PERCENT, triggers: percent >= PERCENT },
+    { level: 'warning', percent: warning, isReached: used > warning },
+    { level: 'critical', percent: critical, isReached: used > critical },
+    { level: 'full', percent: PERCENT, isReached: used >= PERCENT },
   ] as const;
   return levels
-    .filter(({ limit }) => percent > limit - REARM_POINTS)
-    .map(({ name, limit, triggers }) => ({
-      key: `pool:${name}`,
-      level: name === 'warning' ? 'warning' : 'critical',
-      title: POOL_STATES[name],
-      body: `${describePool(usage.pool)}. ${cause}`,
-      ending:
-        name === 'full' ? 'The terminal pool is no longer full' : `The terminal pool is back below ${limit}%`,
-      triggers,
+    .filter(({ percent }) => used > percent - REARM_POINTS)
+    .map(({ level, percent, isReached }) => ({
+      key: POOL_KEYS[level],
+      series: 'pool',
+      event: isReached ? { kind: 'pool', facts: { level, percent, pool: count.pool, usage } } : null,
     }));
 }
 
-function findingConditions(usage: Usage, triedInVain: Set<string>): Condition[] {
-  return groupFindings(usage.suspected_leaks).map((group) => ({
-    key: findingKey(group.lead),
-    level: 'warning',
-    title: describeGroup(group),
-    body: `In ${describePlace(group)}. ${describePool(usage.pool)}. ${whatToDo(group.lead, triedInVain)}`,
-    ending: `${describeHolders(group)} no longer a suspected leak`,
-    command: commandFor(group),
-    triggers: group.ptyCount > usage.threshold,
-  }));
-}
-
-function describeHolders({ lead, members }: FindingGroup): string {
-  return members.length > 1 ? `The ${lead.name} processes are` : `${describeSubject(lead)} is`;
-}
-
-/** Never one that ends anything. */
-function commandFor({ lead, members }: FindingGroup): string {
-  const isSimple = members.length === 1 && gentlestOffer(lead)?.kind === 'release';
-  return isSimple ? `honk watchdog pty release --pid ${lead.pid}` : 'honk watchdog pty show';
-}
-
-function whatToDo(finding: FindingReport, triedInVain: Set<string>): string {
-  if (triedInVain.has(findingKey(finding))) return 'Auto-release has tried, and freed nothing.';
-  const canBeReleased = gentlestOffer(finding)?.kind === 'release';
-  return canBeReleased ? 'Honk can take them back while it keeps running.' : finding.advice;
+function leakConditions(usage: Usage, { handled, failed }: AutoReleased): TerminalCondition[] {
+  return groupFindings(usage.suspected_leaks).map((group) => {
+    const key = findingKey(group.lead);
+    const facts = { group, pool: usage.pool, hasAutoReleaseFailed: failed.has(key) };
+    const isNews = group.ptyCount > usage.threshold;
+    return { key, event: isNews ? { kind: 'leak', facts } : null, isHandled: handled.has(key) };
+  });
 }
 
 /** A trend can flicker, so its episode lasts for as long as there is a trend or a finding behind it. */
-function forecastConditions(usage: Usage, forecast: Forecast | null, horizonSecs: number): Condition[] {
-  const base = {
-    key: 'forecast',
-    level: 'warning',
-    ending: 'The terminal pool is no longer on course to run out',
-  } as const;
-  if (!forecast) {
-    return usage.suspected_leaks.length > 0 ? [{ ...base, title: '', body: '', triggers: false }] : [];
-  }
-  const title = `The terminal pool ${describeForecast(forecast)}`;
-  const body = `${describeGrowth(forecast)}. ${describePool(usage.pool)}.`;
-  return [{ ...base, title, body, triggers: forecast.seconds_left < horizonSecs }];
-}
-
-export function autoKillAlert(result: Result): Alert {
-  const [first, ...rest] = result.attempts;
-  const others = rest.length > 0 ? `, as did ${rest.length} more` : '';
-  return {
-    key: `auto-kill:${first?.pid}`,
-    level: 'warning',
-    title: `Auto-kill: ${describeResult(result)}`,
-    body: `${first?.name} (PID ${first?.pid}; ${first?.place}) got ${first?.signal}${others}, because it ${first?.reason}.`,
-  };
-}
-
-export function healthOf(usage: Usage, limits: Settings['alerts']): Health {
-  const level = poolLevel(usablePool(usage), limits);
-  if (level === 'critical' || level === 'full') return 'critical';
-  const hasWorry = usage.suspected_leaks.length > 0 || usage.unread_processes.length > 0;
-  return level === 'warning' || hasWorry ? 'attention' : 'ok';
+function forecastConditions(
+  usage: Usage,
+  forecast: Forecast | null,
+  horizonSecs: number,
+): TerminalCondition[] {
+  if (!forecast && usage.suspected_leaks.length === 0) return [];
+  const isNear = forecast !== null && forecast.seconds_left < horizonSecs;
+  return [
+    { key: 'forecast', event: isNear ? { kind: 'forecast', facts: { forecast, pool: usage.pool } } : null },
+  ];
 }

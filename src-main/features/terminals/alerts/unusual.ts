@@ -1,6 +1,5 @@
 import type { Usage } from '../../../contract/terminals/usage.ts';
-import { plural } from '../../../contract/text/quantities.ts';
-import type { Condition } from '../../../core/monitor/alerts/episodes.ts';
+import type { TerminalCondition } from './events.ts';
 
 /** The ratio alone would fire for a program that goes from one terminal to three. */
 const UNUSUAL = { times: 2, more: 20 };
@@ -8,7 +7,7 @@ const UNUSUAL = { times: 2, more: 20 };
 const STILL_HIGH = { times: 1.5, more: 10 };
 
 /** Programs that own far more than they usually do. It is advice: no remedy looks at it. */
-export function unusualConditions({ programs, suspected_leaks: findings }: Usage): Condition[] {
+export function unusualConditions({ programs, suspected_leaks: findings }: Usage): TerminalCondition[] {
   return programs.flatMap(({ name, pty_count: count, usual_peak: usual }) => {
     if (usual === undefined) return [];
     const exceeds = ({ times, more }: typeof UNUSUAL): boolean =>
@@ -16,14 +15,10 @@ export function unusualConditions({ programs, suspected_leaks: findings }: Usage
     if (!exceeds(STILL_HIGH)) return [];
     // A finding has an alert of its own, which says more.
     const hasFinding = findings.some((finding) => finding.name === name);
+    const isNews = exceeds(UNUSUAL) && !hasFinding;
     return {
       key: `unusual:${name}`,
-      level: 'warning',
-      title: `${name} has ${plural(count, 'terminal')}; it usually has ${usual}`,
-      body: 'Honk finds no leak in it, and will do nothing about it by itself.',
-      ending: `${name} no longer has far more terminals than usual`,
-      view: 'processes',
-      triggers: exceeds(UNUSUAL) && !hasFinding,
+      event: isNews ? { kind: 'unusual', facts: { name, count, usual } } : null,
     };
   });
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Machine, SELF_PID } from '../../../testing/machine.ts';
+import { verdictOn } from '../findings/judge.ts';
 import { score } from '../findings/score.ts';
 
 function leaker(details = {}, command = 'gemini', count = 10) {
@@ -171,5 +172,5 @@ test('the app’s helper processes are part of Honk, and what it launches is not
     machine.run(command, { parentPid: app.pid }),
   );
   const assessment = machine.assess();
-  expect(children.map((child) => assessment.verdict(child).action)).toEqual(['never', 'manual']);
+  expect(children.map((child) => verdictOn(assessment, child).action)).toEqual(['never', 'manual']);
 });

@@ -1,80 +1,50 @@
-import { groupBy, type NonEmpty } from '../../../contract/collections.ts';
-import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import type { Finding } from '../findings/findings.ts';
-import {
-  groupEntryVerdict,
-  manual,
-  orphanVerdicts,
-  ownerVerdict,
-  protectedVerdict,
-  type Verdict,
-} from '../findings/verdicts.ts';
-import { consequencesOfEnding, type Consequences } from '../ledger/consequences.ts';
-import type { Dossier } from './dossier.ts';
+import type { HostedPtys } from '../../../core/processes/hosted-ptys.ts';
+import type { ObservedProcess, PtyId } from '../../../core/processes/observation.ts';
+import type { Examination, Scan } from '../../../core/processes/scan.ts';
+import type { TmuxServer } from '../close/tmux.ts';
+import { findLeaks } from '../findings/findings.ts';
+import type { Leak } from '../findings/leak.ts';
+import { Ledger } from '../ledger/ledger.ts';
+import type { Access } from '../release/access/access.ts';
 
-export interface JudgedFinding extends Finding, Verdict {
-  /** Findings with the same group are shown and ended together. */
-  group: string;
-  /** Of ending its whole group. */
-  consequences: Consequences;
+/** What a closer look has shown of the findings, and of processes that were named. */
+export interface CloserLook extends Examination {
+  /** The names of tmux panes, such as `work:2`. */
+  panes: Map<PtyId, string>;
+  tmuxServers: Map<ObservedProcess, TmuxServer>;
+  /** The paths of the idle panes whose shell is at its prompt. It is known only of a server that was named. */
+  promptingPanes: Set<string>;
+  /** To those that a release could gain something from. */
+  access: Map<ObservedProcess, Access>;
+  /** Leaked now, but not a second earlier. Only `assessToRelease` finds any. */
+  freshLeaks: Set<PtyId>;
+  /** This machine can ask an app to quit, and one of the processes looked at is part of an app. */
+  canRestartApps: boolean;
 }
 
-/** A dossier with a verdict on every process: all that usage or a plan is made from. */
-export interface Assessment extends Dossier {
-  findings: Map<ObservedProcess, JudgedFinding>;
-  verdict(subject: ObservedProcess): Verdict;
+/** A scan with all that is known of its terminals. Verdicts, usage and plans are pure functions of it. */
+export interface Assessment extends Scan, CloserLook {
+  ledger: Ledger;
+  findings: Map<ObservedProcess, Leak>;
+  hosted: HostedPtys | null;
 }
 
-type Entry = [ObservedProcess, Finding];
-type JudgedEntry = [ObservedProcess, JudgedFinding];
-
-const NO_FINDING = manual('it is not a suspected leak');
-
-export function assess(dossier: Dossier): Assessment {
-  const cohorts = groupBy(dossier.findings, (entry) => cohortOf(dossier, entry));
-  const findings = new Map([...cohorts].flatMap(([cohort, entries]) => judge(dossier, cohort, entries)));
+/** With no closer look yet, so no agent in it is proved abandoned. */
+export function firstLook(scan: Scan, hosted: HostedPtys | null): Assessment {
+  const limits = scan.policy.settings.pty;
+  const ledger = new Ledger(scan, limits.idle_after_secs);
   return {
-    ...dossier,
-    findings,
-    verdict: (subject) => findings.get(subject) ?? protectedVerdict(dossier, subject) ?? NO_FINDING,
+    ledger,
+    findings: findLeaks(ledger, scan.label, limits),
+    hosted,
+    evidence: new Map(),
+    cpuUse: new Map(),
+    panes: new Map(),
+    tmuxServers: new Map(),
+    promptingPanes: new Set(),
+    access: new Map(),
+    freshLeaks: new Set(),
+    canRestartApps: false,
+    ...scan,
   };
-}
-
-/** Who is judged together: a program's orphans, the entries of a group leak, or one owner. */
-function cohortOf({ label }: Dossier, [subject, { kind, program }]: Entry): string {
-  if (kind === 'orphan') return `orphan:${label(subject).name}`;
-  return program === undefined ? `${subject.pid}:${subject.startId}` : `leak:${program}`;
-}
-
-function judge(dossier: Dossier, cohort: string, entries: NonEmpty<Entry>): JudgedEntry[] {
-  const [[first, finding]] = entries;
-  const subjects = entries.map(([subject]) => subject);
-  if (finding.kind === 'orphan') {
-    const verdicts = orphanVerdicts(dossier, subjects);
-    return groupByAction(dossier, cohort, entries, (orphan) => verdicts.get(orphan) ?? NO_FINDING);
-  }
-  if (finding.program !== undefined) {
-    return groupByAction(dossier, cohort, entries, (entry) => groupEntryVerdict(dossier, entry));
-  }
-  const consequences = consequencesOfEnding(dossier.ledger, subjects);
-  const verdict = protectedVerdict(dossier, first) ?? ownerVerdict(dossier, first, consequences);
-  return [[first, { ...finding, ...verdict, group: cohort, consequences }]];
-}
-
-/** Only those with the same action can go together, so each action makes a group with its own consequences. */
-function groupByAction(
-  { ledger }: Dossier,
-  cohort: string,
-  entries: Entry[],
-  verdictOn: (subject: ObservedProcess) => Verdict,
-): JudgedEntry[] {
-  const judged = entries.map(([subject, finding]) => ({
-    subject,
-    finding: { ...finding, ...verdictOn(subject) },
-  }));
-  return [...groupBy(judged, ({ finding }) => finding.action)].flatMap(([action, members]) => {
-    const together = members.map(({ subject }) => subject);
-    const shared = { group: `${action}:${cohort}`, consequences: consequencesOfEnding(ledger, together) };
-    return members.map(({ subject, finding }): JudgedEntry => [subject, { ...finding, ...shared }]);
-  });
 }

@@ -4,6 +4,8 @@ import { startTmux } from '../../../../e2e/support/tmux.ts';
 import { until } from '../../../../e2e/support/until.ts';
 import { createScanner } from '../../../core/processes/scanner.ts';
 import { liveTest } from '../../../testing/live.ts';
+import { assess } from './closer-look.ts';
+import { assessToAct } from './second-look.ts';
 
 const pidsOf = (evidence) => [...evidence.keys()].map(({ pid }) => pid).toSorted((a, b) => a - b);
 
@@ -13,7 +15,7 @@ async function paneNames(tmux, pane) {
   const scanner = await createScanner();
   // Until its program starts, a pane's process is a copy of the server.
   const { panes } = await until(async () => {
-    const assessment = await scanner.scanToAct([pid]);
+    const assessment = await assessToAct(scanner, [pid]);
     return assessment.ledger.tree.get(pid).executable.endsWith('/bash') && assessment;
   });
   return [...panes.values()].toSorted((a, b) => a.localeCompare(b));
@@ -26,8 +28,8 @@ describe.runIf(isSandboxed)('on real processes', () => {
     await scene.holder('claude', { jobs: 1 });
     const scanner = await createScanner();
 
-    expect(pidsOf((await scanner.scan()).evidence)).toEqual([leakingAgent.pid]);
-    expect(pidsOf((await scanner.scanToAct([leakingServer.pid])).evidence)).toEqual([
+    expect(pidsOf((await assess(await scanner.scan())).evidence)).toEqual([leakingAgent.pid]);
+    expect(pidsOf((await assessToAct(scanner, [leakingServer.pid])).evidence)).toEqual([
       leakingAgent.pid,
       leakingServer.pid,
     ]);
@@ -45,7 +47,7 @@ describe.runIf(isSandboxed)('on real processes', () => {
     const shell = scene.spawn('bash', ['-c', `${setUp}; echo ready; read`]);
     await shell.nextLine();
 
-    const { evidence } = await (await createScanner()).scanToAct([shell.pid]);
+    const { evidence } = await assessToAct(await createScanner(), [shell.pid]);
     const [{ openFiles }] = evidence.values();
     expect(Object.fromEntries(openFiles.map(({ fd, kind }) => [fd, kind]))).toMatchObject({
       0: 'socket',

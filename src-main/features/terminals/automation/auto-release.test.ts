@@ -13,7 +13,7 @@ test.each([
 ])('with %j listed, it takes on %j', (listed, names) => {
   const machine = new Machine();
   for (const command of ['node /bin/gemini', '/opt/tools/socat', 'codex']) {
-    machine.leak(machine.run(command, { reach: reachable() }), 10);
+    machine.leak(machine.run(command, { access: reachable() }), 10);
   }
   machine.leak(machine.run('claude'), 10);
   const settings = { pty: { auto_release: listed }, safety: { protect: ['codex'] } };

@@ -1,3 +1,4 @@
+import { AUTO_RELEASE } from '../../../contract/audit/actions.ts';
 import { describeSubject } from '../../../contract/remedies/wording.ts';
 import { findingKey, groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
@@ -10,7 +11,6 @@ import { logFailure } from '../../../system/log.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { release } from '../release/release.ts';
 
-export const AUTO_RELEASE = 'auto-release';
 /** A fast leaker is paused no more often than this, unless the pool is filling up. */
 const REST_MS = 10_000;
 /** The wait after a failure. It doubles with each further one. */

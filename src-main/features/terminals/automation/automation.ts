@@ -7,12 +7,12 @@ import type { Assessment } from '../assessment/assessment.ts';
 import { AutoReleaser } from './auto-release.ts';
 import { exceedsAutoKill, UnattendedCleaner, type Criterion } from './unattended.ts';
 
-/** Where auto-release stands with the findings that it is for. */
-export interface Standing {
+/** The findings that auto-release is for. */
+export interface AutoReleases {
   toRelease: FindingGroup[];
   /** The keys of those that it is seeing to, which need no alert and no auto-kill. */
-  inHand: Set<string>;
-  triedInVain: Set<string>;
+  handled: Set<string>;
+  failed: Set<string>;
 }
 
 interface Supervisor {
@@ -35,20 +35,20 @@ export class Automation {
     this.#cleaner = new UnattendedCleaner(scanner, 'auto-kill');
   }
 
-  standingOf(assessment: Assessment, usage: Usage): Standing {
+  sortOut(assessment: Assessment, usage: Usage): AutoReleases {
     const toRelease = this.#releaser.candidates(assessment, usage);
-    const standing: Standing = { toRelease, inHand: new Set(), triedInVain: new Set() };
+    const sorted: AutoReleases = { toRelease, handled: new Set(), failed: new Set() };
     for (const group of toRelease) {
-      if (this.#releaser.hasFailed(group)) standing.triedInVain.add(findingKey(group.lead));
-      else if (this.#supervisor.mayActOn(group.members)) standing.inHand.add(findingKey(group.lead));
+      if (this.#releaser.hasFailed(group)) sorted.failed.add(findingKey(group.lead));
+      else if (this.#supervisor.mayActOn(group.members)) sorted.handled.add(findingKey(group.lead));
     }
-    return standing;
+    return sorted;
   }
 
   /** Returns whether it applied any remedy. */
-  async act(usage: Usage, { toRelease, inHand }: Standing): Promise<boolean> {
+  async act(usage: Usage, { toRelease, handled }: AutoReleases): Promise<boolean> {
     const hasReleased = await this.#release(usage, toRelease);
-    const hasKilled = await this.#kill(usage, inHand);
+    const hasKilled = await this.#kill(usage, handled);
     return hasReleased || hasKilled;
   }
 
@@ -67,10 +67,10 @@ export class Automation {
     return hasActed;
   }
 
-  async #kill(usage: Usage, inHand: Set<string>): Promise<boolean> {
+  async #kill(usage: Usage, handled: Set<string>): Promise<boolean> {
     this.#cleaner.note(usage, this.#scanner.settings().settings.pty);
     const criterion: Criterion = (group) => {
-      if (!this.#supervisor.mayActOn(group) || group.some((each) => inHand.has(findingKey(each)))) {
+      if (!this.#supervisor.mayActOn(group) || group.some((each) => handled.has(findingKey(each)))) {
         return false;
       }
       return exceedsAutoKill(group, this.#scanner.settings().settings.pty.auto_kill_threshold);

@@ -4,7 +4,7 @@ import { createScanner } from '../../../core/processes/scanner.ts';
 import { execute } from '../../../core/remedies/executor.ts';
 import { liveTest as test } from '../../../testing/live.ts';
 import { Machine } from '../../../testing/machine.ts';
-import { describeUsage } from '../findings/usage.ts';
+import { readUsage } from '../findings/usage.ts';
 import { end } from '../remedies/end.ts';
 import { exceedsAutoKill, UnattendedCleaner } from './unattended.ts';
 
@@ -17,7 +17,7 @@ async function rounds(threshold) {
   let now = -1;
   const round = async (secs = now + 1) => {
     now = secs;
-    const usage = describeUsage(await scanner.scan());
+    const usage = await readUsage(scanner);
     cleaner.note(usage, PACE, now * 1000);
     const signalled = [];
     for await (const { attempts } of cleaner.clean(usage, (group) => exceedsAutoKill(group, threshold))) {
@@ -58,7 +58,7 @@ test('it stops when nothing was freed, and signals a survivor only once, even af
   const restarted = await rounds(1);
   expect([await restarted.round(), await restarted.round()]).toEqual([[], []]);
   // A second loop that had already chosen it is stopped by the executor.
-  const targets = describeUsage(await restarted.scanner.scan()).suspected_leaks;
+  const targets = (await readUsage(restarted.scanner)).suspected_leaks;
   expect(targets).toMatchObject([{ pid: stubborn.pid, action: 'clean' }]);
   await execute(restarted.scanner, { remedy: end, request: { mode: 'unattended', targets }, route: 'watch' });
   expect(scene.audit().filter(({ pid }) => pid === stubborn.pid)).toHaveLength(2);

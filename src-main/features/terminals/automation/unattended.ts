@@ -9,9 +9,9 @@ import { SECOND_LOOK_MS } from '../../../core/processes/cpu-watch.ts';
 import type { Scanner } from '../../../core/processes/scanner.ts';
 import { readSignalled, type Route } from '../../../core/remedies/audit.ts';
 import { execute } from '../../../core/remedies/executor.ts';
-import { isSparedForLowPid, LOW_PID, mayActUnattended } from '../../../core/remedies/plan.ts';
+import { isSparedForLowPid, LOW_PID, mayActUnattended } from '../../../core/remedies/refusals.ts';
 import { logFailure } from '../../../system/log.ts';
-import { describeUsage } from '../findings/usage.ts';
+import { readUsage } from '../findings/usage.ts';
 import { end } from '../remedies/end.ts';
 
 /** A scan that comes this much later than planned means that the machine slept. */
@@ -101,7 +101,7 @@ export class UnattendedCleaner {
       }
       if (result.attempts.length > 0) yield result;
       if (result.freed_ptys === 0) return;
-      group = this.next(describeUsage(await this.#scanner.scan()), criterion);
+      group = this.next(await readUsage(this.#scanner), criterion);
     }
   }
 

@@ -4,7 +4,7 @@ import type { Usage } from '../../../contract/terminals/usage.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { ScanLoop } from '../../../core/monitor/scan-loop.ts';
 import type { Scanner } from '../../../core/processes/scanner.ts';
-import { describeUsage } from '../findings/usage.ts';
+import { readUsage } from '../findings/usage.ts';
 import { UnattendedCleaner, type Criterion } from './unattended.ts';
 
 export type WatchEvent =
@@ -22,7 +22,7 @@ export type WatchEvent =
     };
 
 /** The loop behind `watch`. It keeps no state but the audit trail, so it can run beside the monitor. */
-export class Watcher {
+export class WatchLoop {
   readonly loop: ScanLoop;
   readonly #scanner: Scanner;
   readonly #cleaner: UnattendedCleaner;
@@ -59,7 +59,7 @@ export class Watcher {
   async #scan(): Promise<void> {
     const pace = { ...this.#scanner.settings().settings.pty, scan_interval_secs: this.#interval };
     try {
-      const usage = describeUsage(await this.#scanner.scan('quick'));
+      const usage = await readUsage(this.#scanner, 'quick');
       this.#totals.total_scans++;
       this.#cleaner.note(usage, pace);
       this.#emit({ event: 'scan', total_ptys: usage.total_ptys, process_count: usage.process_count });

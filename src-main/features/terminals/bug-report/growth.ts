@@ -1,5 +1,5 @@
 import type { NonEmpty } from '../../../contract/collections.ts';
-import type { OwnerSample } from '../../../contract/monitor/history.ts';
+import type { OwnerSample } from '../../../contract/terminals/history.ts';
 import { describeDuration, plural } from '../../../contract/text/quantities.ts';
 import { HOUR_SECS, MINUTE_SECS, SECOND_MS } from '../../../contract/units.ts';
 

@@ -6,8 +6,9 @@ import { withoutSessions } from '../../../contract/remedies/requests.ts';
 import { createScanner } from '../../../core/processes/scanner.ts';
 import { execute } from '../../../core/remedies/executor.ts';
 import { makePlan } from '../../../core/remedies/plan.ts';
-import { liveTest } from '../../../testing/live.ts';
+import { liveTest, withMeanwhile } from '../../../testing/live.ts';
 import { Machine } from '../../../testing/machine.ts';
+import { assessToAct } from '../assessment/second-look.ts';
 import { close } from './close.ts';
 
 function tmuxServer() {
@@ -71,16 +72,14 @@ liveTest.runIf(isSandboxed)(
   async ({ scene }) => {
     const { tmux, sessions, pid } = await startForgottenTmux(scene, ['attached', 'gone', 'old']);
     const scanner = await createScanner();
-    const request = makePlan(await scanner.scanToAct([pid]), close, { mode: 'named', targets: [{ pid }] });
-    const scanToAct = async (pids) => {
-      const assessment = await scanner.scanToAct(pids);
+    const request = makePlan(await assessToAct(scanner, [pid]), close, { mode: 'named', targets: [{ pid }] });
+    const remedy = withMeanwhile(close, async () => {
       await openTerminal(scene, ['tmux', '-S', `${scene.home}/tmux`, 'attach', '-t', '=attached']).shows(
         '[attached]',
       );
       await tmux('kill-session', '-t', '=gone');
-      return assessment;
-    };
-    const { result } = await execute({ ...scanner, scanToAct }, { remedy: close, request, route: 'test' });
+    });
+    const { result } = await execute(scanner, { remedy, request, route: 'test' });
     expect(result.attempts).toMatchObject([
       {
         sessions: [{ name: 'old' }],

@@ -1,17 +1,23 @@
 import type { Left, TmuxSession } from '../../../contract/remedies/details.ts';
 import type { Wanted } from '../../../contract/remedies/plan.ts';
+import type { CloseOutcome } from '../../../contract/remedies/result.ts';
+import type { TmuxTarget } from '../../../contract/remedies/target.ts';
+import { GRACE_SECS } from '../../../contract/remedies/wording.ts';
 import { displayText, errorMessage } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
+import { folderOf } from '../../../core/processes/describe.ts';
 import { refOf, type ObservedProcess } from '../../../core/processes/observation.ts';
-import { exitsBy, GRACE_SECS } from '../../../core/remedies/liveness.ts';
-import type { Refusals, Remedy, Step } from '../../../core/remedies/remedy.ts';
+import { exitsBy } from '../../../core/remedies/liveness.ts';
+import type { Step } from '../../../core/remedies/remedy.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { trustedTime } from '../../../system/trusted-time.ts';
 import { isDiskFull } from '../../../system/whole-file.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import type { Consequences } from '../ledger/consequences.ts';
-import { folderOf } from '../ledger/place.ts';
+import { terminalMeter } from '../remedies/meter.ts';
+import { TERMINAL_REFUSALS, type Refusals, type TerminalRefusal } from '../remedies/refusals.ts';
+import type { TerminalRemedy } from '../remedies/remedy.ts';
 import { expireSavedPanes, newPanesFolder, SAVE_DAYS, savePanes } from './saved-panes.ts';
 import { judgeSessions, type JudgedSession } from './tmux-sessions.ts';
 import { askTmux, isTmux } from './tmux.ts';
@@ -21,20 +27,23 @@ const MAX_NAMED = 8;
 const GONE = 'the one that you were shown has gone';
 
 /** Closes the forgotten sessions of a tmux server, through its own socket. The server is never signalled. */
-export const close: Remedy = {
+export const close: TerminalRemedy<TmuxTarget> = {
   kind: 'close',
-  manner: { verb: 'Close', past: 'Closed', endsProcesses: true },
+  verb: { present: 'Close', past: 'Closed', endsProcesses: true },
+  harm: 'ends',
   needsNaming: true,
+  refusals: TERMINAL_REFUSALS,
+  meter: terminalMeter,
 
   consider(assessment, servers, { targets = [] }) {
-    const steps = new Map<ObservedProcess, Step>();
+    const steps = new Map<ObservedProcess, Step<TmuxTarget>>();
     const refusals: Refusals = new Map();
     const consequences: Consequences = { freed: new Set(), ended: [], hungUp: new Map() };
     for (const server of servers) {
       const all = judgeSessions(assessment, server);
       const { chosen, left } = choose(all, targets.find(({ pid }) => pid === server.pid)?.sessions);
       if (chosen.length === 0) {
-        refusals.set(server, { reason: whyNone(assessment, server, left) });
+        refusals.set(server, whyNone(assessment, server, left));
         continue;
       }
       steps.set(server, {
@@ -56,7 +65,7 @@ export const close: Remedy = {
     return { steps, refusals, consequences };
   },
 
-  async act({ pid, sessions = [], left: leftBefore = [] }, { scanner, before }) {
+  async act({ pid, sessions, left: leftBefore }, { scanner, before }): Promise<CloseOutcome> {
     const server = before.ledger.tree.get(pid);
     const socket = server && before.tmuxServers.get(server)?.socket;
     if (!socket) throw new Error(`PID ${pid} was not planned as a tmux server.`);
@@ -100,11 +109,10 @@ function choose(all: JudgedSession[], wanted: Wanted['sessions']): { chosen: Jud
   return { chosen: [...chosen], left };
 }
 
-function whyNone({ tmuxServers }: Assessment, server: ObservedProcess, left: Left[]): string {
-  if (!isTmux(server)) return 'it is not a tmux server';
-  if (!tmuxServers.has(server)) return 'it is not a tmux server of yours that answers on its socket';
-  if (left.length > 0) return left.map(({ what, reason }) => `${what} stays, as ${reason}`).join('; ');
-  return 'each of its sessions is attached, runs something, may be waiting for an answer, was used recently or is protected';
+function whyNone({ tmuxServers }: Assessment, server: ObservedProcess, left: Left[]): TerminalRefusal {
+  if (!isTmux(server)) return { kind: 'notTmux' };
+  if (!tmuxServers.has(server)) return { kind: 'tmuxSilent' };
+  return left.length > 0 ? { kind: 'sessionsStay', facts: { left } } : { kind: 'noneForgotten' };
 }
 
 function ptysOnlyIn(some: JudgedSession[], all: JudgedSession[]): JudgedSession['ptys'] {

@@ -2,7 +2,8 @@ import { groupBy } from '../../../contract/collections.ts';
 import { displayText } from '../../../contract/text/display-text.ts';
 import { nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import type { Dossier } from '../assessment/dossier.ts';
+import { whyProtected } from '../../../core/processes/scan.ts';
+import type { Assessment } from '../assessment/assessment.ts';
 import type { Pty } from '../ledger/ledger.ts';
 import type { Pane } from './tmux.ts';
 
@@ -15,9 +16,9 @@ export interface JudgedSession {
 }
 
 /** A session is forgotten when it is detached, and its every pane is `idle`. */
-export function judgeSessions(dossier: Dossier, server: ObservedProcess): JudgedSession[] {
-  const panes = dossier.tmuxServers.get(server)?.panes ?? [];
-  const byPath = new Map(dossier.ledger.account(server).owns.map((pty) => [pty.path, pty]));
+export function judgeSessions(assessment: Assessment, server: ObservedProcess): JudgedSession[] {
+  const panes = assessment.tmuxServers.get(server)?.panes ?? [];
+  const byPath = new Map(assessment.ledger.account(server).owns.map((pty) => [pty.path, pty]));
   // A window can be linked into several sessions.
   const inView = new Set(panes.filter(({ session }) => session.isAttached).map(({ ptyPath }) => ptyPath));
 
@@ -25,7 +26,7 @@ export function judgeSessions(dossier: Dossier, server: ObservedProcess): Judged
     if (session.isAttached) return 'it is attached';
     if (inView.has(ptyPath)) return 'it shares a window with an attached session';
     const pty = byPath.get(ptyPath);
-    return pty ? whyInUse(dossier, pty) : 'it keeps the output of a finished command';
+    return pty ? whyInUse(assessment, pty) : 'it keeps the output of a finished command';
   };
   return [...groupBy(panes, ({ session }) => session.id)].map(([id, own]) => ({
     id,
@@ -35,12 +36,12 @@ export function judgeSessions(dossier: Dossier, server: ObservedProcess): Judged
   }));
 }
 
-function whyInUse(dossier: Dossier, pty: Pty): string | null {
+function whyInUse(assessment: Assessment, pty: Pty): string | null {
   if (pty.state !== 'idle') {
-    const job = pty.users.findLast((user) => dossier.ledger.account(user).prompt !== pty);
-    return job ? `${nameOf(dossier, job)} runs in it` : 'it was used recently';
+    const job = pty.users.findLast((user) => assessment.ledger.account(user).prompt !== pty);
+    return job ? `${nameOf(assessment, job)} runs in it` : 'it was used recently';
   }
-  if (!dossier.promptingPanes.has(pty.path)) return 'its shell may be waiting for an answer, as in read';
-  const protection = pty.users.map((user) => dossier.whyProtected(user)).find(Boolean);
+  if (!assessment.promptingPanes.has(pty.path)) return 'its shell may be waiting for an answer, as in read';
+  const protection = pty.users.map((user) => whyProtected(assessment, user)).find(Boolean);
   return protection ? `a shell in it is protected, as ${displayText(protection)}` : null;
 }

@@ -2,10 +2,10 @@ import { hiddenPtys } from '../../../contract/terminals/pool.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import type { Program } from '../../../core/processes/programs.ts';
 import { higherLimit } from '../limit/higher-limit.ts';
-import type { Finding } from './findings.ts';
+import type { Leak } from './leak.ts';
 
 export function adviceFor(
-  { kind, program: groupProgram }: Pick<Finding, 'kind' | 'program'>,
+  { kind, program: groupProgram }: Pick<Leak, 'kind' | 'program'>,
   { kind: program, name }: Pick<Program, 'kind' | 'name'>,
   canBeReleased = false,
 ): string {

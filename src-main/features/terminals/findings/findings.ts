@@ -1,27 +1,19 @@
 import type { Settings } from '../../../contract/settings/settings.ts';
-import type { FindingKind } from '../../../contract/terminals/usage.ts';
 import { describeDuration, plural } from '../../../contract/text/quantities.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Labeller } from '../../../core/processes/programs.ts';
 import type { Account, Ledger } from '../ledger/ledger.ts';
 import { findGroupLeaks } from './group-leaks.ts';
+import type { Leak } from './leak.ts';
 
 /** Agents are known to leak. Other programs, and PTYs that still have users, get twice the threshold. */
 const BENEFIT_OF_DOUBT = 2;
 
 type Limits = Settings['pty'];
 
-/** Why a process is a suspected leak. */
-export interface Finding {
-  kind: FindingKind;
-  reason: string;
-  /** For an entry of a group leak, the program whose group it is. */
-  program?: string;
-}
-
-export function findLeaks(ledger: Ledger, label: Labeller, limits: Limits): Map<ObservedProcess, Finding> {
+export function findLeaks(ledger: Ledger, label: Labeller, limits: Limits): Map<ObservedProcess, Leak> {
   const manyOrphaned = ledger.ptys.filter(({ state }) => state === 'orphaned').length > limits.threshold;
-  const findings = new Map<ObservedProcess, Finding>();
+  const findings = new Map<ObservedProcess, Leak>();
   for (const subject of ledger.tree.all) {
     const account = ledger.account(subject);
     const asOwner =
@@ -33,7 +25,7 @@ export function findLeaks(ledger: Ledger, label: Labeller, limits: Limits): Map<
   return new Map([...findings, ...findGroupLeaks({ ledger, label, findings, limit })]);
 }
 
-function ownerFinding({ owns }: Account, isAgent: boolean, limits: Limits): Finding | null {
+function ownerFinding({ owns }: Account, isAgent: boolean, limits: Limits): Leak | null {
   const { threshold } = limits;
   const higherThreshold = BENEFIT_OF_DOUBT * threshold;
   const quietSpell = describeDuration(limits.idle_after_secs);
@@ -60,7 +52,7 @@ function ownerFinding({ owns }: Account, isAgent: boolean, limits: Limits): Find
   return null;
 }
 
-function orphanFinding({ prompt, uses }: Account, manyOrphaned: boolean): Finding | null {
+function orphanFinding({ prompt, uses }: Account, manyOrphaned: boolean): Leak | null {
   if (prompt?.state === 'orphaned') {
     return { kind: 'orphan', reason: 'waits at a prompt on a terminal that nobody can reach' };
   }

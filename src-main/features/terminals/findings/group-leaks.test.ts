@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { headline } from '../../../contract/monitor/wording.ts';
+import { headline } from '../../../contract/terminals/headline.ts';
 import { Machine } from '../../../testing/machine.ts';
 
 /** Helpers that each keep the slave of one closed tab. */

@@ -4,7 +4,7 @@ import { plural } from '../../../contract/text/quantities.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Labeller } from '../../../core/processes/programs.ts';
 import { holdersOf, type Ledger } from '../ledger/ledger.ts';
-import type { Finding } from './findings.ts';
+import type { Leak } from './leak.ts';
 
 /** The reason has to stay one readable sentence. */
 const MAX_NAMED_HOLDERS = 3;
@@ -13,12 +13,12 @@ interface Search {
   ledger: Ledger;
   label: Labeller;
   /** Those with a finding of their own are in no group. */
-  findings: ReadonlyMap<ObservedProcess, Finding>;
+  findings: ReadonlyMap<ObservedProcess, Leak>;
   limit: number;
 }
 
 /** Finds programs whose processes leak only a little each, such as a prompt helper left by every closed tab. */
-export function findGroupLeaks(search: Search): Map<ObservedProcess, Finding> {
+export function findGroupLeaks(search: Search): Map<ObservedProcess, Leak> {
   const { ledger, label, findings, limit } = search;
   const leaked = ledger.ptys.flatMap((pty) =>
     pty.state === 'leaked' && pty.owner && !findings.has(pty.owner) ? [{ pty, owner: pty.owner }] : [],
@@ -28,7 +28,7 @@ export function findGroupLeaks(search: Search): Map<ObservedProcess, Finding> {
   );
   const everyMember = new Set(groups.flatMap(([, held]) => held.map(({ owner }) => owner)));
 
-  const entries = new Map<ObservedProcess, Finding>();
+  const entries = new Map<ObservedProcess, Leak>();
   for (const [program, held] of groups) {
     const members = new Set(held.map(({ owner }) => owner));
     const holders = new Set(held.flatMap(({ pty }) => holdersOf(pty)));
@@ -46,7 +46,7 @@ export function findGroupLeaks(search: Search): Map<ObservedProcess, Finding> {
     );
     const heirs = others.filter(isHeir);
     const shared = heirs.length > 0 ? `, shared with ${plural(heirs.length, 'process')} under them` : '';
-    const entry = (reason: string): Finding => ({ kind: 'leak', reason: reason + strangers, program });
+    const entry = (reason: string): Leak => ({ kind: 'leak', reason: reason + strangers, program });
     for (const member of members) entries.set(member, entry(`is one of ${leak}${shared}`));
     for (const heir of heirs) entries.set(heir, entry(`shares the leak of ${leak}`));
   }

@@ -3,11 +3,11 @@ import { displayText } from '../../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { nameAndCommand, nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import { SETTINGS_UNKNOWN } from '../../../core/processes/protection.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { launchersOf } from '../ledger/family.ts';
 import type { Pty } from '../ledger/ledger.ts';
 import { hostedTaskOn, placeOf } from '../ledger/place.ts';
+import { verdictOn } from './judge.ts';
 import { hundredths, score } from './score.ts';
 
 /** Enough to reach the terminal or service that started it. */
@@ -19,7 +19,7 @@ export function reportProcess(assessment: Assessment, holder: ObservedProcess): 
   const owned = countStates(ledger.account(holder).owns);
   const { kind } = label(holder);
   const { total, parts } = score(holder, ptys.length, kind === 'agent');
-  const { action, why } = assessment.verdict(holder);
+  const { action, why, isSuspended = false } = verdictOn(assessment, holder);
   return {
     pid: holder.pid,
     start_id: holder.startId,
@@ -47,7 +47,7 @@ export function reportProcess(assessment: Assessment, holder: ObservedProcess): 
     score_parts: parts,
     action,
     action_reason: displayText(why),
-    is_suspended: why === SETTINGS_UNKNOWN,
+    is_suspended: isSuspended,
   };
 }
 

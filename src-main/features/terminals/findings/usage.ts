@@ -4,13 +4,16 @@ import { describeUnread } from '../../../contract/terminals/blind-spots.ts';
 import { poolLevel, usablePool } from '../../../contract/terminals/pool.ts';
 import type { FindingReport, ProcessReport, ProgramTotal, Usage } from '../../../contract/terminals/usage.ts';
 import { displayText } from '../../../contract/text/display-text.ts';
-import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import type { Depth, ObservedProcess } from '../../../core/processes/observation.ts';
+import type { Scanner } from '../../../core/processes/scanner.ts';
 import type { Assessment } from '../assessment/assessment.ts';
+import { assess } from '../assessment/closer-look.ts';
 import { findBlindSpots } from '../ledger/blind-spots.ts';
 import { describeSessions } from '../remedies/ended-sessions.ts';
 import { offersFor } from '../remedies/offers.ts';
-import { resumeOf } from '../remedies/resume.ts';
+import { howToResume } from '../remedies/resume.ts';
 import { adviceFor, adviceWithoutFinding } from './advice.ts';
+import { judgedLeaks } from './judge.ts';
 import { countStates, reportProcess } from './process-report.ts';
 
 /** Turns an assessment into the report that people and programs see. */
@@ -47,7 +50,7 @@ export function describeUsage(assessment: Assessment): Usage {
 }
 
 function reportFindings(assessment: Assessment, rows: Map<ObservedProcess, ProcessReport>): FindingReport[] {
-  const groups = groupBy(assessment.findings, ([, { group }]) => group);
+  const groups = groupBy(judgedLeaks(assessment), ([, { group }]) => group);
   return [...groups].flatMap(([group, entries]) => {
     const [[, { consequences }]] = entries;
     const shared = {
@@ -64,7 +67,7 @@ function reportFindings(assessment: Assessment, rows: Map<ObservedProcess, Proce
       // One that merely shares a group's leak neither owns nor uses a PTY, and so has no row.
       const row = rows.get(subject) ?? reportProcess(assessment, subject);
       const advice = adviceFor(finding, { kind: row.program, name: row.name }, canBeReleased);
-      const resume = resumeOf(assessment, subject);
+      const resume = howToResume(assessment, subject);
       return {
         ...row,
         kind: finding.kind,
@@ -88,4 +91,9 @@ function totalByProgram({ ledger, label }: Assessment, holders: ObservedProcess[
       leaked_count: sum(group, (owner) => countStates(ledger.account(owner).owns).leaked),
     }))
     .sort((a, b) => b.pty_count - a.pty_count);
+}
+
+export async function readUsage(scanner: Scanner, depth?: Depth): Promise<Usage> {
+  const scan = await scanner.scan(depth);
+  return describeUsage(await assess(scan));
 }

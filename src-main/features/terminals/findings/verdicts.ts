@@ -1,9 +1,11 @@
 import type { Action } from '../../../contract/terminals/usage.ts';
+import { putInWords } from '../../../contract/text/phrasebook.ts';
 import { nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { PROTECTIONS } from '../../../core/processes/protection.ts';
 import { missingProof } from '../abandonment/abandonment.ts';
 import { signsOf } from '../abandonment/signs.ts';
-import type { Dossier } from '../assessment/dossier.ts';
+import type { Assessment } from '../assessment/assessment.ts';
 import { doubtAbout } from '../ledger/blind-spots.ts';
 import { consequencesOfEnding, type Consequences } from '../ledger/consequences.ts';
 
@@ -11,6 +13,8 @@ import { consequencesOfEnding, type Consequences } from '../ledger/consequences.
 export interface Verdict {
   action: Action;
   why: string;
+  /** It is `never` only until the settings are fixed. */
+  isSuspended?: boolean;
 }
 
 const ABANDONED: Verdict = {
@@ -22,41 +26,51 @@ export function manual(why: string): Verdict {
   return { action: 'manual', why };
 }
 
-export function protectedVerdict({ whyProtected }: Dossier, subject: ObservedProcess): Verdict | null {
-  const why = whyProtected(subject);
-  return why === null ? null : { action: 'never', why };
+export function protectedVerdict({ protectionOf }: Assessment, subject: ObservedProcess): Verdict | null {
+  const protection = protectionOf(subject);
+  if (!protection) return null;
+  const isSuspended = protection.kind === 'settingsBroken';
+  return { action: 'never', why: putInWords(PROTECTIONS, protection), isSuspended };
 }
 
 /** Null for an agent that is proved abandoned, and for any other program, of which no proof is asked. */
-export function whyAgentIsInUse(dossier: Dossier, subject: ObservedProcess): string | null {
-  const isAgent = dossier.label(subject).kind === 'agent';
-  return isAgent ? missingProof(signsOf(dossier, subject)) : null;
+export function whyAgentIsInUse(assessment: Assessment, subject: ObservedProcess): string | null {
+  const isAgent = assessment.label(subject).kind === 'agent';
+  return isAgent ? missingProof(signsOf(assessment, subject)) : null;
 }
 
-export function ownerVerdict(dossier: Dossier, owner: ObservedProcess, consequences: Consequences): Verdict {
+export function ownerVerdict(
+  assessment: Assessment,
+  owner: ObservedProcess,
+  consequences: Consequences,
+): Verdict {
   // An innocent server that inherited masters looks just like a leaker.
-  if (dossier.label(owner).kind !== 'agent') return manual('it is not a known agent');
-  const missing = missingProof(signsOf(dossier, owner));
+  if (assessment.label(owner).kind !== 'agent') return manual('it is not a known agent');
+  const missing = missingProof(signsOf(assessment, owner));
   if (missing) return manual(missing);
   if (consequences.freed.size === 0) {
     return manual('other processes hold the same PTYs, so it would free none');
   }
-  const objection = objectionTo(dossier, consequences);
+  const objection = objectionTo(assessment, consequences);
   return objection ? manual(objection) : ABANDONED;
 }
 
-export function groupEntryVerdict(dossier: Dossier, entry: ObservedProcess): Verdict {
-  const missing = whyAgentIsInUse(dossier, entry);
+export function groupEntryVerdict(assessment: Assessment, entry: ObservedProcess): Verdict {
+  const missing = whyAgentIsInUse(assessment, entry);
   return (
-    protectedVerdict(dossier, entry) ?? manual(missing ?? 'it is one of a group, which is ended only by name')
+    protectedVerdict(assessment, entry) ??
+    manual(missing ?? 'it is one of a group, which is ended only by name')
   );
 }
 
 /** Judges one program's orphans, which go together. */
-export function orphanVerdicts(dossier: Dossier, orphans: ObservedProcess[]): Map<ObservedProcess, Verdict> {
-  const { ledger } = dossier;
+export function orphanVerdicts(
+  assessment: Assessment,
+  orphans: ObservedProcess[],
+): Map<ObservedProcess, Verdict> {
+  const { ledger } = assessment;
   const verdicts = new Map(
-    orphans.map((each) => [each, protectedVerdict(dossier, each) ?? verdictAlone(dossier, each)]),
+    orphans.map((each) => [each, protectedVerdict(assessment, each) ?? verdictAlone(assessment, each)]),
   );
   const stillClean = (): ObservedProcess[] =>
     orphans.filter((each) => verdicts.get(each)?.action === 'clean');
@@ -66,7 +80,7 @@ export function orphanVerdicts(dossier: Dossier, orphans: ObservedProcess[]): Ma
   do {
     group = stillClean();
     const consequences = consequencesOfEnding(ledger, group);
-    const objection = objectionTo(dossier, consequences);
+    const objection = objectionTo(assessment, consequences);
     for (const orphan of group) {
       const freesOwn = ledger.account(orphan).uses.some((pty) => consequences.freed.has(pty));
       if (!freesOwn) verdicts.set(orphan, manual('other processes hold its PTY, so it would free none'));
@@ -80,29 +94,32 @@ export function orphanVerdicts(dossier: Dossier, orphans: ObservedProcess[]): Ma
  * Every `clean` verdict has to pass this. What was not read is no proof. And a hangup ends a process as surely
  * as a signal does, so it may reach only shells with nothing to lose.
  */
-export function objectionTo(dossier: Dossier, { ended, hungUp, cutOff = [] }: Consequences): string | null {
-  const doubt = ended.map((each) => doubtAbout(dossier, each)).find(Boolean);
+export function objectionTo(
+  assessment: Assessment,
+  { ended, hungUp, cutOff = [] }: Consequences,
+): string | null {
+  const doubt = ended.map((each) => doubtAbout(assessment, each)).find(Boolean);
   if (doubt) return doubt;
 
   for (const [user, pty] of hungUp) {
     const mayGo =
-      dossier.ledger.isResting(user, pty) && !user.hasStalled && dossier.whyProtected(user) === null;
-    if (!mayGo) return `ending it would hang up ${nameOf(dossier, user)} (PID ${user.pid})`;
+      assessment.ledger.isResting(user, pty) && !user.hasStalled && assessment.protectionOf(user) === null;
+    if (!mayGo) return `ending it would hang up ${nameOf(assessment, user)} (PID ${user.pid})`;
   }
   // Its next read or write there would fail.
   const [job] = cutOff;
-  return job ? `ending it would take the terminal from ${nameOf(dossier, job)} (PID ${job.pid})` : null;
+  return job ? `ending it would take the terminal from ${nameOf(assessment, job)} (PID ${job.pid})` : null;
 }
 
-function verdictAlone(dossier: Dossier, orphan: ObservedProcess): Verdict {
+function verdictAlone(assessment: Assessment, orphan: ObservedProcess): Verdict {
   // Here too, so that it does not hold back the rest of its group.
-  const doubt = doubtAbout(dossier, orphan);
+  const doubt = doubtAbout(assessment, orphan);
   if (doubt) return manual(doubt);
-  if (dossier.label(orphan).kind === 'agent') {
-    const missing = missingProof(signsOf(dossier, orphan));
+  if (assessment.label(orphan).kind === 'agent') {
+    const missing = missingProof(signsOf(assessment, orphan));
     return missing ? manual(missing) : ABANDONED;
   }
-  const { prompt } = dossier.ledger.account(orphan);
+  const { prompt } = assessment.ledger.account(orphan);
   if (prompt?.state !== 'orphaned') return manual('it may be a job that was left running on purpose');
   if (!prompt.quiet && prompt.master !== 'closed') return manual('its terminal was used recently');
   return { action: 'clean', why: 'it is an unreachable shell with nothing running' };

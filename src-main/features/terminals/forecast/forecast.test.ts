@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { History } from '../../../core/monitor/history/history.ts';
+import { openHistory } from '../../../testing/history.ts';
 import { liveTest as test } from '../../../testing/live.ts';
 import { Machine } from '../../../testing/machine.ts';
 import { forecast } from './forecast.ts';
@@ -75,7 +75,7 @@ test('a night’s sleep does not dilute the rate', () => {
 });
 
 test('the driver is the program that grew, not the largest', ({ scene }) => {
-  const history = new History(`${scene.home}/history.db`, { mayRepair: true });
+  const history = openHistory(`${scene.home}/history.db`);
   const machine = new Machine();
   machine.leak(machine.run('tmux'), 200);
   const agent = machine.run('gemini');
@@ -90,7 +90,7 @@ test('the driver is the program that grew, not the largest', ({ scene }) => {
 });
 
 test.for([0, 300])('the forecast ends with its leaker, beside %i other terminals', (others, { scene }) => {
-  const history = new History(`${scene.home}/history.db`, { mayRepair: true });
+  const history = openHistory(`${scene.home}/history.db`);
   const forecastWith = (leaked, time) => {
     const machine = new Machine();
     machine.leak(machine.run('tmux'), others);
@@ -106,7 +106,7 @@ test.for([0, 300])('the forecast ends with its leaker, beside %i other terminals
 test.for([0.5, 1, 2.5, 4])(
   'a burst of 250 shells, %d minutes ago, is no part of a leak’s rate',
   (ago, { scene }) => {
-    const history = new History(`${scene.home}/history.db`, { mayRepair: true });
+    const history = openHistory(`${scene.home}/history.db`);
     const machine = new Machine();
     const [agent, server] = [machine.run('gemini'), machine.run('tmux')];
     for (let step = 0; step <= 36; step++) {

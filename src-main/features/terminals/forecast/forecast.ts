@@ -1,8 +1,9 @@
-import type { Forecast, Span } from '../../../contract/monitor/history.ts';
+import type { Span } from '../../../contract/monitor/history.ts';
+import type { Forecast } from '../../../contract/terminals/history.ts';
 import { usablePool } from '../../../contract/terminals/pool.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../../contract/units.ts';
-import type { History } from '../../../core/monitor/history/history.ts';
+import type { PoolHistory } from '../history/pool-history.ts';
 import { findTrend } from './trend.ts';
 
 /** A fast leak needs fine samples, and only of its last minutes. A day of them would make each scan slow. */
@@ -13,7 +14,12 @@ const SHORTEST_SLEEP_MINUTES = 15;
 const MISSED_SCANS = 3;
 
 /** Forecasts from the history, and names the program that accounts for at least half of the growth. */
-export function forecast(history: History, usage: Usage, now: number, intervalSecs: number): Forecast | null {
+export function forecast(
+  history: PoolHistory,
+  usage: Usage,
+  now: number,
+  intervalSecs: number,
+): Forecast | null {
   const recent = now - RECENT_MINUTES * MINUTE_MS;
   const samples = [
     ...history.samples(now - DAY_MS, recent, MINUTE_MS),
@@ -33,7 +39,7 @@ export function forecast(history: History, usage: Usage, now: number, intervalSe
 }
 
 /** Both sides come from the history, which keeps only the largest owners and would make the rest look new. */
-function growthByProgram(history: History, spans: Span[]): Map<string, number> {
+function growthByProgram(history: PoolHistory, spans: Span[]): Map<string, number> {
   const growth = new Map<string, number>();
   for (const { start, end } of spans) {
     const before = history.ownedByProgram(start);

@@ -1,15 +1,15 @@
 import { afterEach, beforeEach, expect, vi } from 'vitest';
-import { runsOf, totalOf } from '../../../contract/monitor/history.ts';
+import { runsOf, totalOf } from '../../../contract/terminals/history.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../contract/units.ts';
-import { History } from '../../../core/monitor/history/history.ts';
 import { appendAudit } from '../../../core/remedies/audit.ts';
+import { openHistory } from '../../../testing/history.ts';
 import { liveTest as test } from '../../../testing/live.ts';
 import { Machine } from '../../../testing/machine.ts';
 import { chartOf } from './chart.ts';
 
 const NOW = new Date(2026, 5, 20, 12).getTime();
 const minutesAgo = (minutes) => NOW - minutes * MINUTE_MS;
-const open = (scene) => new History(`${scene.home}/history.db`, { mayRepair: true });
+const open = (scene) => openHistory(`${scene.home}/history.db`);
 const empty = new Machine().usage();
 const leaking = (leaked) => ({ ...empty, states: { ...empty.states, leaked } });
 
@@ -27,7 +27,7 @@ test('time with no monitor, asleep or failing to scan is a gap, and a long inter
   const history = open(scene);
   watch(history, 45, 42);
   watch(history, 40, 38);
-  history.coverage.interrupt();
+  history.stored.coverage.interrupt();
   watch(history, 30, 0, 10);
 
   const { samples, gaps } = chartOf(history, HOUR_MS);
@@ -46,7 +46,7 @@ test('thinning opens no gap', ({ scene }) => {
   const history = open(scene);
   watch(history, 3 * 1440, 3 * 1440 - 120, 1);
   history.record(NOW, empty);
-  history.thin(NOW);
+  history.forgetOld(NOW);
   expect(history.samples(0, NOW, 1).length).toBeLessThan(20);
   expect(chartOf(history, 7 * DAY_MS).gaps).toEqual([{ start: minutesAgo(3 * 1440 - 120), end: NOW }]);
 });

@@ -1,15 +1,17 @@
+import type { AuditEntry } from '../../../contract/audit/entry.ts';
 import { groupBy, type NonEmpty } from '../../../contract/collections.ts';
-import type { Chart, Span } from '../../../contract/monitor/history.ts';
+import type { Span } from '../../../contract/monitor/history.ts';
+import type { Chart } from '../../../contract/terminals/history.ts';
 import { plural } from '../../../contract/text/quantities.ts';
-import type { History } from '../../../core/monitor/history/history.ts';
-import { readRecentAudit, type AuditEntry } from '../../../core/remedies/audit.ts';
+import { readRecentAudit } from '../../../core/remedies/audit.ts';
+import type { PoolHistory } from './pool-history.ts';
 
 /** About one for every two pixels of the chart. */
 const CHART_POINTS = 400;
 /** The chart shows one mark of a kind in each of so many parts, or auto-release would paint it solid. */
 const MARK_SLOTS = 60;
 
-export function chartOf(history: History, span: number, points = CHART_POINTS): Chart {
+export function chartOf(history: PoolHistory, span: number, points = CHART_POINTS): Chart {
   const now = Date.now();
   const first = history.sample('first', now - span, now);
   if (!first) return { samples: [], gaps: [], marks: [] };
@@ -32,10 +34,10 @@ export function chartOf(history: History, span: number, points = CHART_POINTS): 
 }
 
 /** Those that are long enough to see. */
-export function gapsSince(history: History, from: number, shortestMs: number): Span[] {
+export function gapsSince(history: PoolHistory, from: number, shortestMs: number): Span[] {
   const gaps: Span[] = [];
   let measuredUntil: number | undefined;
-  for (const { start, end } of history.coverage.within(from, Date.now())) {
+  for (const { start, end } of history.measuredWithin(from, Date.now())) {
     if (measuredUntil !== undefined && start - measuredUntil > shortestMs) {
       gaps.push({ start: measuredUntil, end: start });
     }
@@ -49,9 +51,9 @@ type Mark = Chart['marks'][number];
 function marksSince(start: number, now: number): Mark[] {
   const worked = readRecentAudit()
     .filter(({ event }) => event === 'outcome')
-    .filter((entry) => Date.parse(entry.time) >= start && deedOf(entry) !== null);
+    .filter((entry) => Date.parse(entry.time) >= start && successOf(entry) !== null);
   // The outcomes of one action are written together.
-  const actions = groupBy(worked, (entry) => `${entry.time} ${deedOf(entry)}`);
+  const actions = groupBy(worked, (entry) => `${entry.time} ${successOf(entry)}`);
   const marks = [...actions.values()].map(markFor);
   const slotMs = (now - start) / MARK_SLOTS;
   const bySlot = new Map(
@@ -61,7 +63,7 @@ function marksSince(start: number, now: number): Mark[] {
 }
 
 /** Null unless a remedy worked. */
-function deedOf({ remedy, outcome }: AuditEntry): string | null {
+function successOf({ remedy, outcome }: AuditEntry): string | null {
   if (remedy === 'limit') return outcome === 'done' ? 'set' : null;
   if (outcome === 'closed') return 'sessions closed';
   return outcome === 'released' || outcome === 'ended' || outcome === 'restarted' ? outcome : null;
@@ -74,7 +76,7 @@ function markFor(entries: NonEmpty<AuditEntry>): Mark {
     entries.length > 1 && first.outcome !== 'closed' ? plural(entries.length, 'process') : first.name;
   return {
     time: Date.parse(first.time),
-    label: `${isLimit ? 'limit' : who} ${deedOf(first)}`,
+    label: `${isLimit ? 'limit' : who} ${successOf(first)}`,
     isGentle: isLimit || first.outcome === 'released',
   };
 }

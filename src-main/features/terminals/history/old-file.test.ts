@@ -1,16 +1,17 @@
 import { copyFileSync } from 'node:fs';
 import Database from 'libsql';
 import { afterEach, expect, vi } from 'vitest';
-import { History } from '../../../core/monitor/history/history.ts';
 import { recapOf } from '../../../core/monitor/history/recap.ts';
+import { openHistory } from '../../../testing/history.ts';
 import { liveTest as test } from '../../../testing/live.ts';
 import { Machine } from '../../../testing/machine.ts';
+import { FEATURES } from '../../features.ts';
 
 const TABLES = ['pool_samples', 'owner_samples', 'events', 'snoozes'];
 
 afterEach(() => vi.useRealTimers());
 
-test('a history of the first release opens whole, and that release can go on using it', async ({ scene }) => {
+test('the oldest history opens whole, and keeps its rows and its version', async ({ scene }) => {
   const file = `${scene.home}/history.db`;
   copyFileSync('e2e/fixtures/first-release/history.db', file);
   const rows = (sql) => new Database(file).prepare(sql).raw().all();
@@ -20,8 +21,8 @@ test('a history of the first release opens whole, and that release can go on usi
   const end = last + 600_000;
   vi.useFakeTimers({ toFake: ['Date'], now: end });
 
-  const history = new History(file, { mayRepair: true });
-  expect(recapOf(history, { start, end })).toMatchObject({
+  const history = openHistory(file);
+  expect(recapOf(history.stored, FEATURES, { start, end })).toMatchObject({
     peak: { total_ptys: 43, name: 'gemini', held_ptys: 40 },
     unmeasured_secs: 600,
     events: [{ kind: 'alert', title: 'gemini is holding 40 unused terminals' }],

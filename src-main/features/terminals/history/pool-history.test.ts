@@ -1,16 +1,17 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { Connection } from '../../../core/monitor/history/database.ts';
-import { History } from '../../../core/monitor/history/history.ts';
+import { openHistory } from '../../../testing/history.ts';
 import { liveTest as test } from '../../../testing/live.ts';
 import { Machine } from '../../../testing/machine.ts';
+import { TABLES } from './tables.ts';
 
 const DAY = 86_400_000;
-const open = (scene) => new History(`${scene.home}/history.db`, { mayRepair: true });
+const open = (scene) => openHistory(`${scene.home}/history.db`);
 const usage = new Machine().usage();
 
 test('a month at its busiest is thinned, keeps its peaks, shrinks and stays under 50 MB', ({ scene }) => {
-  const db = new Connection(`${scene.home}/history.db`);
+  const db = new Connection(`${scene.home}/history.db`, TABLES);
   const fill = (from, to, step) =>
     db.run(
       'WITH RECURSIVE t(n) AS (SELECT ?1 UNION ALL SELECT n + ?3 FROM t WHERE n + ?3 < ?2) INSERT INTO pool_samples SELECT n, 1, 0, 0, 0, 0 FROM t',
@@ -32,9 +33,9 @@ test('a month at its busiest is thinned, keeps its peaks, shrinks and stays unde
   const sizeBefore = statSync(`${scene.home}/history.db`).size;
   const history = open(scene);
   history.record(now, usage);
-  history.thin(now);
+  history.forgetOld(now);
   const kept = history.samples(0, now, 1);
-  expect(history.warnings).toEqual([]);
+  expect(history.stored.warnings).toEqual([]);
   expect(kept[0].time).toBe(DAY);
   expect(kept.filter(({ time }) => time >= now - 7_200_000 && time < now - 3_600_000)).toHaveLength(60);
   expect(kept.filter(({ leaked }) => leaked === 400)).toHaveLength(1);
@@ -57,7 +58,7 @@ test.for([
   history.record(2, usage);
   const aside = readdirSync(scene.home).find((name) => name.includes('damaged'));
   expect(readFileSync(`${scene.home}/${aside}`).equals(damaged)).toBe(true);
-  expect(history.warnings).toEqual([expect.stringContaining(aside)]);
+  expect(history.stored.warnings).toEqual([expect.stringContaining(aside)]);
   expect(history.samples(0, 9, 1)).toHaveLength(1);
 });
 
@@ -66,6 +67,6 @@ test('a file from a newer Honk is left as it is', ({ scene }) => {
   const before = readFileSync(`${scene.home}/history.db`);
   const history = open(scene);
   history.record(1, usage);
-  expect(history.warnings).toEqual([expect.stringContaining('newer Honk')]);
+  expect(history.stored.warnings).toEqual([expect.stringContaining('newer Honk')]);
   expect(readFileSync(`${scene.home}/history.db`).equals(before)).toBe(true);
 });

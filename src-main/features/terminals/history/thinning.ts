@@ -1,16 +1,13 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../contract/units.ts';
 import type { Connection } from '../../../core/monitor/history/database.ts';
-import { TOTAL } from '../../../core/monitor/history/schema.ts';
+import { KEEP_DAYS } from '../../../core/monitor/history/history.ts';
+import { TOTAL } from './tables.ts';
 
-/** As far back as a chart can go. */
-export const KEEP_DAYS = 30;
 /** An old sample shows only in long charts, which have no room for detail. */
 const THINNING = [
   { olderThanHours: 1, oneInMinutes: 1 },
   { olderThanHours: 48, oneInMinutes: 10 },
 ];
-/** With the thinning and the limit on owners, this keeps the file under 50 MB. */
-export const MAX_EVENTS = 3000;
 
 /** Keeps only the peaks of old samples, and drops what is older still. */
 export function thin(db: Connection, now: number): void {
@@ -26,10 +23,8 @@ export function thin(db: Connection, now: number): void {
   }
   db.run('DELETE FROM owner_samples WHERE time NOT IN (SELECT time FROM pool_samples)');
   db.run('DELETE FROM top_holders WHERE time NOT IN (SELECT time FROM pool_samples)');
-  db.run('DELETE FROM watched_spans WHERE end < ?', oldest);
+
   db.run("DELETE FROM daily_peaks WHERE day < date(? / 1000, 'unixepoch', 'localtime')", oldest);
-  db.run('DELETE FROM events WHERE time < ? OR id <= (SELECT max(id) FROM events) - ?', oldest, MAX_EVENTS);
-  db.run('DELETE FROM snoozes WHERE until < ?', now);
 }
 
 /** How far apart thinning can leave two samples of this age: the first of one step, and the last of the next. */

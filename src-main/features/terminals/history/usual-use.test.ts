@@ -1,14 +1,15 @@
 import { expect } from 'vitest';
 import { DAY_MS, HOUR_MS } from '../../../contract/units.ts';
-import { Episodes } from '../../../core/monitor/alerts/episodes.ts';
 import { Connection } from '../../../core/monitor/history/database.ts';
-import { History } from '../../../core/monitor/history/history.ts';
+import { Episodes } from '../../../testing/episodes.ts';
+import { openHistory } from '../../../testing/history.ts';
 import { liveTest as test } from '../../../testing/live.ts';
 import { Machine } from '../../../testing/machine.ts';
 import { unusualConditions } from '../alerts/unusual.ts';
+import { TABLES } from './tables.ts';
 
 const NOON = new Date(2026, 5, 20, 12).getTime();
-const open = (scene) => new History(`${scene.home}/history.db`, { mayRepair: true });
+const open = (scene) => openHistory(`${scene.home}/history.db`);
 
 function usageOf({ panes = 0, chats = 0, leaked = 0 }) {
   const machine = new Machine();
@@ -45,10 +46,10 @@ test('it needs three whole days, and three days of that program', ({ scene }) =>
   expect(['tmux', 'gemini'].map((name) => history.usual.peakOf(name, NOON))).toEqual([5, undefined]);
 });
 
-test('it learns from the first release’s samples, but not from a process that raised an alert', ({
+test('it learns from samples from before spans were recorded, but not from a process that raised an alert', ({
   scene,
 }) => {
-  const db = new Connection(`${scene.home}/history.db`);
+  const db = new Connection(`${scene.home}/history.db`, TABLES);
   const addOwner = (time, pid, name, ptys) =>
     db.run("INSERT INTO owner_samples VALUES (?, ?, 'start', ?, ?, 0, 0)", time, pid, name, ptys);
   for (const time of [4, 3, 2, 1].map((daysAgo) => NOON - daysAgo * DAY_MS)) {
@@ -58,7 +59,7 @@ test('it learns from the first release’s samples, but not from a process that 
     addOwner(time, 12, 'gemini', 300);
   }
   const history = open(scene);
-  history.addEvent({
+  history.stored.addEvent({
     time: NOON - 4 * DAY_MS + 5,
     kind: 'alert',
     title: 'gemini is holding 300 unused terminals',

@@ -2,8 +2,8 @@ import { groupBy } from '../../../contract/collections.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { DAY_MS, HOUR_MS } from '../../../contract/units.ts';
 import type { Connection } from '../../../core/monitor/history/database.ts';
-import { IS_IN_SPAN, MAX_NAME } from '../../../core/monitor/history/schema.ts';
 import type { Store } from '../../../core/monitor/history/store.ts';
+import { IS_IN_SPAN, MAX_NAME } from './tables.ts';
 
 /** With fewer, one odd day would pass for the usual. */
 const MIN_DAYS = 3;
@@ -13,7 +13,7 @@ const MAX_PROGRAMS = 25;
 const dayOf = (time: string): string => `date(${time} / 1000, 'unixepoch', 'localtime')`;
 
 /**
- * The first release noted no findings beside its samples, so a process is left out whole when an alert
+ * Old samples have no note of who had a finding, so a process is left out whole when an alert
  * named its program while it lived.
  */
 const LEARN_FROM_OLD_SAMPLES = `

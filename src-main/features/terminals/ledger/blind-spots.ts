@@ -2,13 +2,13 @@ import { nameFirst } from '../../../contract/terminals/blind-spots.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import type { Survey } from '../assessment/survey.ts';
+import type { Assessment } from '../assessment/assessment.ts';
 
 type BlindSpots = Pick<Usage, 'masterless_ptys' | 'masterless_holders' | 'unread_processes'>;
 
 /** What Honk can say of the PTYs that it cannot judge. */
-export function findBlindSpots(survey: Survey): BlindSpots {
-  const { ptys, unread } = survey.ledger;
+export function findBlindSpots(assessment: Assessment): BlindSpots {
+  const { ptys, unread } = assessment.ledger;
   const masterless = ptys.filter(
     ({ master, slaveHolders }) => master === 'unseen' && slaveHolders.length > 0,
   );
@@ -18,7 +18,7 @@ export function findBlindSpots(survey: Survey): BlindSpots {
   }
   const name = (each: ObservedProcess): { pid: number; name: string } => ({
     pid: each.pid,
-    name: nameOf(survey, each),
+    name: nameOf(assessment, each),
   });
   return {
     masterless_ptys: masterless.length,
@@ -30,10 +30,10 @@ export function findBlindSpots(survey: Survey): BlindSpots {
 }
 
 /** What went unread that bears on acting on this process, as a clause. Null when that is nothing. */
-export function doubtAbout(survey: Survey, subject: ObservedProcess): string | null {
+export function doubtAbout(assessment: Assessment, subject: ObservedProcess): string | null {
   if (subject.hasStalled) return 'the system did not tell all about it, as happens with a dead network mount';
-  const { unread } = survey.ledger;
-  if (unread.length === 0 || survey.ledger.heldBy(subject).length === 0) return null;
-  const named = nameFirst(unread.map((each) => ({ pid: each.pid, name: nameOf(survey, each) })));
+  const { unread } = assessment.ledger;
+  if (unread.length === 0 || assessment.ledger.heldBy(subject).length === 0) return null;
+  const named = nameFirst(unread.map((each) => ({ pid: each.pid, name: nameOf(assessment, each) })));
   return `Honk could not read the open files of ${named}, which may be using one of its terminals`;
 }

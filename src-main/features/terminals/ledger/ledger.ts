@@ -4,12 +4,12 @@ import {
   hidesPtys,
   STDERR,
   STDIN,
-  type Observation,
   type ObservedProcess,
   type ObservedPty,
 } from '../../../core/processes/observation.ts';
 import { ProcessTree } from '../../../core/processes/process-tree.ts';
 import { REAPERS, SHELL_WRAPPERS } from '../../../core/processes/program-rules.ts';
+import type { Scan } from '../../../core/processes/scan.ts';
 
 export interface Pty extends ObservedPty {
   masterHolders: ObservedProcess[];
@@ -55,8 +55,8 @@ export class Ledger {
   readonly unread: ObservedProcess[];
   readonly #accounts = new Map<ObservedProcess, Account>();
 
-  constructor(observation: Observation, idleAfterSecs: number) {
-    this.tree = new ProcessTree(observation.processes);
+  constructor({ observation, tree }: Scan, idleAfterSecs: number) {
+    this.tree = tree;
     this.unread = this.tree.all.filter(hidesPtys);
     this.ptys = observation.ptys.map((pty) => ({
       masterHolders: [],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { headline } from '../../../contract/monitor/wording.ts';
+import { headline } from '../../../contract/terminals/headline.ts';
 import { isAllClear } from '../../../contract/terminals/pool.ts';
 import { changeSince } from '../../../core/remedies/consent.ts';
 import { Machine, reachable } from '../../../testing/machine.ts';
@@ -60,7 +60,7 @@ const named = (subject, remedy = 'end') => ({ remedy, mode: 'named', targets: [s
 
 test('while a process’s descriptors are unread, leaks are found and nothing goes unless it is named', () => {
   const machine = new Machine();
-  const agent = machine.run('gemini', { reach: reachable() });
+  const agent = machine.run('gemini', { access: reachable() });
   const [used] = machine.leak(agent, 20);
   machine.orphan();
   expect(machine.plan().targets).toHaveLength(2);
@@ -98,7 +98,7 @@ test('a machine with an unread process is not called clear', () => {
 
 test('a process whose folder is unread is never clean, and safety.protect may cover it', () => {
   const machine = new Machine();
-  const agent = machine.run('gemini', { ...FOLDER_UNREAD, reach: reachable() });
+  const agent = machine.run('gemini', { ...FOLDER_UNREAD, access: reachable() });
   machine.leak(agent, 30);
   machine.leak(machine.run('claude'), 20);
   expect(machine.plan({ remedy: 'release', mode: 'unattended' }).targets).toEqual([]);

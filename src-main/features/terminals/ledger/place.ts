@@ -1,41 +1,37 @@
 import path from 'node:path';
 import { displayText } from '../../../contract/text/display-text.ts';
-import { nameOf } from '../../../core/processes/describe.ts';
+import { folderOf, nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import { isWithin } from '../../../core/processes/protection.ts';
-import type { Dossier } from '../assessment/dossier.ts';
+import type { Assessment } from '../assessment/assessment.ts';
 import { terminalOf } from './family.ts';
 import type { Pty } from './ledger.ts';
 
 /** Where a process is, so that two of one program differ by more than a PID: "~/shop, tmux pane work:2". */
-export function placeOf(dossier: Dossier, subject: ObservedProcess): string {
-  const terminal = terminalOf(dossier, subject);
-  const seat = taskOf(dossier, subject) ?? (terminal ? describeTerminal(dossier, terminal) : 'no terminal');
-  const folder = folderOf(dossier, subject);
+export function placeOf(assessment: Assessment, subject: ObservedProcess): string {
+  const terminal = terminalOf(assessment, subject);
+  const seat =
+    taskOf(assessment, subject) ?? (terminal ? describeTerminal(assessment, terminal) : 'no terminal');
+  const folder = folderOf(assessment, subject);
   return folder === null ? seat : `${folder}, ${seat}`;
 }
 
-export function folderOf({ policy }: Dossier, { folder }: ObservedProcess): string | null {
-  return folder === null ? null : displayText(shortened(folder, policy.self.home));
-}
-
 /** In words that can follow "in". */
-export function describeTerminal(dossier: Dossier, pty: Pty): string {
-  const pane = dossier.panes.get(pty.id);
+export function describeTerminal(assessment: Assessment, pty: Pty): string {
+  const pane = assessment.panes.get(pty.id);
   if (pane) return `tmux pane ${displayText(pane)}`;
   if (pty.state === 'orphaned') return `unreachable terminal ${pty.path}`;
-  return pty.owner ? `${nameOf(dossier, pty.owner)} on ${pty.path}` : `terminal ${pty.path}`;
+  return pty.owner ? `${nameOf(assessment, pty.owner)} on ${pty.path}` : `terminal ${pty.path}`;
 }
 
 /**
  * The Honk task that a process is part of. The session host's file only supplies a name: the variable
  * outlives the host, and a process that cleared it is still under the host or on its PTY.
  */
-export function taskOf(dossier: Dossier, subject: ObservedProcess): string | null {
-  const { ledger, label, evidence } = dossier;
+export function taskOf(assessment: Assessment, subject: ObservedProcess): string | null {
+  const { ledger, label, evidence } = assessment;
   const worktree = evidence.get(subject)?.environment?.AGENCY_WORKTREE_PATH;
-  const terminal = terminalOf(dossier, subject);
-  const name = worktree ? path.basename(worktree) : terminal && hostedTaskOn(dossier, terminal);
+  const terminal = terminalOf(assessment, subject);
+  const name = worktree ? path.basename(worktree) : terminal && hostedTaskOn(assessment, terminal);
   if (name) return `task ${displayText(name)}`;
   if (label(subject).kind !== 'agent') return null;
 
@@ -44,12 +40,7 @@ export function taskOf(dossier: Dossier, subject: ObservedProcess): string | nul
 }
 
 /** The name of the task on a PTY, if the session host has recorded it. */
-export function hostedTaskOn({ hosted, label }: Dossier, { owner, path: ptyPath }: Pty): string | null {
+export function hostedTaskOn({ hosted, label }: Assessment, { owner, path: ptyPath }: Pty): string | null {
   const isHosted = owner !== null && owner.pid === hosted?.pid && label(owner).isHonk;
   return isHosted ? (hosted.tasks[ptyPath] ?? null) : null;
-}
-
-function shortened(folder: string, home: string): string {
-  if (home === '/' || !isWithin(home, folder)) return folder;
-  return `~${folder.slice(home.length)}`;
 }

@@ -1,5 +1,5 @@
 import type { ProcessRef } from '../../../contract/processes/process-ref.ts';
-import type { Target } from '../../../contract/remedies/plan.ts';
+import type { ProcessTarget } from '../../../contract/remedies/target.ts';
 import { describePersistence } from '../../../contract/terminals/limit-wording.ts';
 import type { Limit, LimitChange, LimitResult } from '../../../contract/terminals/limit.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
@@ -51,7 +51,7 @@ export async function changeLimit(
   return { outcome, summary, changed: differs(before, after), limit: after };
 }
 
-function recordIntent(subject: Target, route: Route): void {
+function recordIntent(subject: ProcessTarget, route: Route): void {
   try {
     appendAudit([{ event: 'intent', route, remedy: REMEDY, ...subject }]);
   } catch (cause) {

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { planSchema, type Terms } from '../../../contract/remedies/plan.ts';
-import { resultSchema } from '../../../contract/remedies/result.ts';
+import { resultOfNothing, resultSchema } from '../../../contract/remedies/result.ts';
 import { usageSchema } from '../../../contract/terminals/usage.ts';
 import { nothing, operation } from '../../../core/operations/operation.ts';
 import { execute } from '../../../core/remedies/executor.ts';
 import { makePlan } from '../../../core/remedies/plan.ts';
+import { assess } from '../assessment/closer-look.ts';
 import { describeUsage } from '../findings/usage.ts';
 import { releaseOfAgents } from '../release/of-agents.ts';
 
@@ -13,7 +14,7 @@ import { releaseOfAgents } from '../release/of-agents.ts';
 const WITHOUT_A_PERSON: Terms = { remedy: 'release', mode: 'unattended' };
 
 /** The usage, and what `releaseAgents` would make of it. */
-export const prospects = operation({
+export const poolStatus = operation({
   surfaces: ['mcp'],
   request: nothing,
   response: z.object({
@@ -23,7 +24,7 @@ export const prospects = operation({
     callers: z.array(z.int()),
   }),
   async run(_request, { scanner }) {
-    const assessment = await scanner.scan();
+    const assessment = await assess(await scanner.scan());
     const { tree } = assessment.ledger;
     const self = tree.get(process.pid);
     return {
@@ -47,16 +48,14 @@ export const releaseAgents = operation({
   async run({ pid }, { scanner, route }) {
     const isByName = pid !== undefined;
     const remedy = releaseOfAgents({ isByName });
-    const assessment = await scanner.scan();
+    const assessment = await assess(await scanner.scan());
     const plan = makePlan(assessment, remedy, {
       ...WITHOUT_A_PERSON,
       targets: isByName ? [{ pid }] : undefined,
     });
-    const { manner, totals, skipped } = plan;
-    if (plan.targets.length === 0) {
-      return { manner, attempts: [], before: totals, after: totals, skipped, freed_ptys: 0 };
-    }
+    if (plan.targets.length === 0) return resultOfNothing(plan);
+
     const { result } = await execute(scanner, { remedy, request: plan, route });
-    return { ...result, skipped: [...skipped, ...result.skipped] };
+    return { ...result, skipped: [...plan.skipped, ...result.skipped] };
   },
 });

@@ -1,25 +1,25 @@
-import { existsSync } from 'node:fs';
-import type { OwnerSample } from '../../../contract/monitor/history.ts';
 import { isSameProcess, processRefSchema, type ProcessRef } from '../../../contract/processes/process-ref.ts';
 import { bugReportSchema } from '../../../contract/terminals/bug-report.ts';
+import type { OwnerSample } from '../../../contract/terminals/history.ts';
 import { DAY_MS } from '../../../contract/units.ts';
+import { withHistory } from '../../../core/monitor/history/history.ts';
 import { operation } from '../../../core/operations/operation.ts';
 import { readAuditBackTo } from '../../../core/remedies/audit.ts';
 import { logFailure } from '../../../system/log.ts';
-import { stateFile } from '../../../system/paths.ts';
+import { assess } from '../assessment/closer-look.ts';
+import { makeBugReport } from '../bug-report/bug-report.ts';
 import type { Count } from '../bug-report/growth.ts';
+import { PoolHistory } from '../history/pool-history.ts';
 
 /** A report for a leaker's makers. Without a `start_id`, it is of whatever has that PID now. */
 export const bugReport = operation({
   surfaces: ['cli', 'dashboard'],
   request: processRefSchema.partial({ start_id: true }),
   response: bugReportSchema,
-  async run(wanted, { scanner, monitor }) {
-    // The daemon loads this file and never runs this.
-    const { makeBugReport } = await import('../bug-report/bug-report.ts');
+  async run(wanted, { scanner }) {
     const since = Date.now() - DAY_MS;
-    return makeBugReport(await scanner.scan(), wanted, async (subject) => {
-      const samples = monitor ? monitor.history.trendOf(subject, since) : await readTrend(subject, since);
+    return makeBugReport(await assess(await scanner.scan()), wanted, async (subject) => {
+      const samples = readTrend(subject, since);
       return samples.length > 0 ? samples : countsBeforeReleases(subject, since);
     });
   },
@@ -34,13 +34,10 @@ function countsBeforeReleases(subject: ProcessRef, since: number): Count[] {
   ]);
 }
 
-/** What a monitor in another process has recorded. */
-async function readTrend(subject: ProcessRef, since: number): Promise<OwnerSample[]> {
-  if (!existsSync(stateFile('history'))) return [];
-  const { History } = await import('../../../core/monitor/history/history.ts');
-  const history = new History(stateFile('history'), { mayRepair: false });
-  const samples = history.trendOf(subject, since);
-  for (const warning of history.warnings) logFailure('Could not measure the growth', warning);
-  history.close();
-  return samples;
+function readTrend(subject: ProcessRef, since: number): OwnerSample[] {
+  return withHistory((history) => {
+    const samples = new PoolHistory(history).trendOf(subject, since);
+    for (const warning of history.warnings) logFailure('Could not measure the growth', warning);
+    return samples;
+  });
 }

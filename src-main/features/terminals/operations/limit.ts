@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { limitChangeSchema, limitPlanSchema, limitResultSchema } from '../../../contract/terminals/limit.ts';
 import { operation } from '../../../core/operations/operation.ts';
-
-// The daemon loads this file and never runs these, so their code is loaded on use.
+import { changeLimit } from '../limit/change.ts';
+import { findLimitMachine } from '../limit/machine.ts';
+import { planLimit } from '../limit/plan.ts';
 
 /** Says what a change of the limit would run. */
 export const limitPlan = operation({
@@ -10,8 +11,6 @@ export const limitPlan = operation({
   request: limitChangeSchema,
   response: limitPlanSchema,
   async run(change, { scanner }) {
-    const { findLimitMachine } = await import('../limit/machine.ts');
-    const { planLimit } = await import('../limit/plan.ts');
     const machine = await findLimitMachine(scanner);
     return planLimit(change, await machine.read(), machine);
   },
@@ -23,8 +22,6 @@ export const limitApply = operation({
   request: z.object({ change: limitChangeSchema, fingerprint: z.string() }),
   response: limitResultSchema,
   async run(agreed, { scanner, route, monitor }) {
-    const { findLimitMachine } = await import('../limit/machine.ts');
-    const { changeLimit } = await import('../limit/change.ts');
     const self = { pid: process.pid, start_id: (await scanner.identify(process.pid)) ?? '' };
     const result = await changeLimit(agreed, await findLimitMachine(scanner), { route, self });
     await monitor?.rescan();

@@ -1,10 +1,10 @@
 import { usageSchema } from '../../../contract/terminals/usage.ts';
 import { nothing, operation } from '../../../core/operations/operation.ts';
-import { describeUsage } from '../findings/usage.ts';
+import { readUsage } from '../findings/usage.ts';
 
 export const usage = operation({
   surfaces: ['cli'],
   request: nothing,
   response: usageSchema,
-  run: async (_request, { scanner }) => describeUsage(await scanner.scan()),
+  run: (_request, { scanner }) => readUsage(scanner),
 });

@@ -4,12 +4,14 @@ import { canDebug, isLinux } from '../../../../e2e/support/scene.ts';
 import { createScanner } from '../../../core/processes/scanner.ts';
 import { execute } from '../../../core/remedies/executor.ts';
 import { makePlan } from '../../../core/remedies/plan.ts';
-import { liveTest as test } from '../../../testing/live.ts';
+import { beforeScan, liveTest as test } from '../../../testing/live.ts';
+import { assess } from '../assessment/closer-look.ts';
+import { assessToAct } from '../assessment/second-look.ts';
 import { release } from './release.ts';
 
-async function releaseAll(scanner, routes) {
-  const plan = makePlan(await scanner.scanToAct(undefined, true), release, { mode: 'clean', routes });
-  return (await execute(scanner, { remedy: release, request: plan, route: 'test' })).result;
+async function releaseAll(scanner, routes, acting = scanner) {
+  const plan = makePlan(await assessToAct(scanner, undefined, true), release, { mode: 'clean', routes });
+  return (await execute(acting, { remedy: release, request: plan, route: 'test' })).result;
 }
 
 describe.runIf(canDebug)('on real processes', () => {
@@ -18,14 +20,11 @@ describe.runIf(canDebug)('on real processes', () => {
   }) => {
     const agent = await scene.holder('gemini', { masters: 8 });
     const scanner = await createScanner();
-    const scanToRelease = async (pids) => {
-      const looks = scanner.scanToRelease(pids);
-      await scanner.scan(); // Scans take turns, so the first look is over.
+    const acting = beforeScan(scanner, 2, async () => {
       await agent.more({ closeMasters: 2 });
       await agent.more({ masters: 3 });
-      return looks;
-    };
-    expect(await releaseAll({ ...scanner, scanToRelease })).toMatchObject({
+    });
+    expect(await releaseAll(scanner, undefined, acting)).toMatchObject({
       freed_ptys: 5,
       attempts: [{ left: [{ count: 3, reason: expect.stringContaining('a whole second') }, { count: 1 }] }],
     });
@@ -49,12 +48,10 @@ describe.runIf(canDebug)('on real processes', () => {
 test.runIf(canDebug)('what the leaker opens again at once still counts as freed', async ({ scene }) => {
   const agent = await scene.holder('gemini', { masters: 8 });
   const scanner = await createScanner();
-  const request = makePlan(await scanner.scan(), release, { mode: 'clean' });
-  const scan = async () => {
-    await agent.more({ masters: 3 });
-    return scanner.scan();
-  };
-  const { result } = await execute({ ...scanner, scan }, { remedy: release, request, route: 'test' });
+  const request = makePlan(await assess(await scanner.scan()), release, { mode: 'clean' });
+  // The first two scans are the two looks, and the third measures.
+  const acting = beforeScan(scanner, 3, () => agent.more({ masters: 3 }));
+  const { result } = await execute(acting, { remedy: release, request, route: 'test' });
   expect(result).toMatchObject({ freed_ptys: 7, attempts: [{ summary: 'gave up 7 PTYs, and carries on' }] });
 });
 
@@ -76,7 +73,7 @@ test.runIf(canDebug).for([
   async ([count, error, summary], { scene }) => {
     const agent = await scene.holder('gemini', { masters: 8 });
     const scanner = await createScanner();
-    const { ledger } = await scanner.scan();
+    const { ledger } = await assess(await scanner.scan());
     const taken = ledger
       .leaksHeldBy(ledger.tree.get(agent.pid))
       .slice(0, count)

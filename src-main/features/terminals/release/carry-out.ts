@@ -1,39 +1,42 @@
 import { closeSync } from 'node:fs';
-import type { Target } from '../../../contract/remedies/plan.ts';
-import type { Outcome } from '../../../contract/remedies/result.ts';
+import type { ReleaseOutcome } from '../../../contract/remedies/result.ts';
+import type { ReleaseTarget } from '../../../contract/remedies/target.ts';
 import { displayText } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { nameOf } from '../../../core/processes/describe.ts';
 import { STDERR, type ObservedProcess } from '../../../core/processes/observation.ts';
-import type { Occasion } from '../../../core/remedies/remedy.ts';
 import { createSerial } from '../../../system/serial.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { holdersOf, type Pty } from '../ledger/ledger.ts';
+import type { TerminalContext } from '../remedies/remedy.ts';
 import { debuggerProgram } from './debugger/program.ts';
 import { inspectorProgram } from './inspector/program.ts';
 import type { Job, Report } from './job.ts';
 import { tallyLeft } from './left.ts';
 import { runJob } from './run-job.ts';
-import { chooseHauls, type Haul } from './selection.ts';
+import { selectPtys, type Selection } from './selection.ts';
 
 /** Two inspectors would want the same port, and two debuggers would lengthen each other's pause. */
 const inTurn = createSerial();
 /** The scans whose list of Honk's own descriptors has been acted on, and so is out of date. */
 const spent = new WeakSet<Assessment>();
 
-export async function carryOut(target: Target, { before, plan }: Occasion): Promise<Outcome> {
-  const together = plan.targets.flatMap(({ pid, release }) => (release && before.ledger.tree.get(pid)) || []);
-  const hauls = chooseHauls(before, together, plan.mode === 'unattended');
-  const [subject, haul] = [...hauls].find(([{ pid }]) => pid === target.pid) ?? [];
-  if (!subject || !haul) throw new Error(`PID ${target.pid} was not planned as a release.`);
+export async function carryOut(
+  target: ReleaseTarget,
+  { before, plan }: TerminalContext,
+): Promise<ReleaseOutcome> {
+  const together = plan.targets.flatMap((each) => ('release' in each && before.tree.get(each.pid)) || []);
+  const selections = selectPtys(before, together, plan.mode === 'unattended');
+  const [subject, selection] = [...selections].find(([{ pid }]) => pid === target.pid) ?? [];
+  if (!subject || !selection) throw new Error(`PID ${target.pid} was not planned as a release.`);
 
-  closeInherited(before, [...hauls.values()]);
-  const job = describeJob(before, subject, haul);
-  const tool = target.release?.route === 'debugger' && before.reach.get(subject)?.debugger;
+  closeInherited(before, [...selections.values()]);
+  const job = describeJob(before, subject, selection);
+  const tool = target.release.route === 'debugger' && before.access.get(subject)?.debugger;
   const report = await inTurn(() => runJob(tool ? debuggerProgram(tool, job) : inspectorProgram(job)));
 
-  const taken = [...haul.takes.keys()].filter(({ id }) => report.taken.includes(id));
-  const struck = [...haul.takes.keys()].filter((pty) => !taken.includes(pty));
+  const taken = [...selection.takes.keys()].filter(({ id }) => report.taken.includes(id));
+  const struck = [...selection.takes.keys()].filter((pty) => !taken.includes(pty));
   const causes = struck.map(({ id }) => report.left[id] ?? 'failed');
   return {
     outcome: taken.length > 0 ? 'released' : 'failed',
@@ -41,21 +44,21 @@ export async function carryOut(target: Target, { before, plan }: Occasion): Prom
     summary: summarise(taken, report) + describePassersBy(before, taken, together),
     given_up: taken.length,
     paused_ms: report.paused_ms,
-    left: tallyLeft(before, subject, { ...haul, left: [...haul.left, ...causes] }),
+    left: tallyLeft(before, subject, { ...selection, left: [...selection.left, ...causes] }),
   };
 }
 
 /** When the leaker started Honk, Honk holds its masters too. */
-function closeInherited(before: Assessment, hauls: Haul[]): void {
+function closeInherited(before: Assessment, selections: Selection[]): void {
   if (spent.has(before)) return;
   spent.add(before);
-  const wanted = new Set(hauls.flatMap(({ takes }) => [...takes.keys()].map(({ id }) => id)));
+  const wanted = new Set(selections.flatMap(({ takes }) => [...takes.keys()].map(({ id }) => id)));
   for (const { fd, pty } of before.ledger.tree.get(process.pid)?.descriptors ?? []) {
     if (fd > STDERR && wanted.has(pty)) closeSync(fd);
   }
 }
 
-function describeJob({ observation }: Assessment, subject: ObservedProcess, { takes }: Haul): Job {
+function describeJob({ observation }: Assessment, subject: ObservedProcess, { takes }: Selection): Job {
   const ptys: Job['ptys'] = [];
   for (const [{ id, path, node }, descriptors] of takes) {
     const index = Number(/\d+$/.exec(path)?.[0]);

@@ -3,9 +3,9 @@ import type { Left } from '../../../contract/remedies/details.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import { commandFor } from '../../../core/remedies/remedy.ts';
-import type { Dossier } from '../assessment/dossier.ts';
-import type { Haul } from './selection.ts';
+import type { Assessment } from '../assessment/assessment.ts';
+import { commandFor } from '../remedies/refusals.ts';
+import type { Selection } from './selection.ts';
 import type { WhyLeft } from './why-left.ts';
 
 /** The command has to stay one that a person can read. */
@@ -26,25 +26,25 @@ const REASONS: Record<WhyLeft, (them: string, sharers: string) => string> = {
 
 /** One entry for each cause. `refer` says how a reason speaks of so many PTYs. */
 export function tallyLeft(
-  dossier: Dossier,
+  assessment: Assessment,
   subject: ObservedProcess,
-  { left, sharers }: Pick<Haul, 'left' | 'sharers'>,
+  { left, sharers }: Pick<Selection, 'left' | 'sharers'>,
   refer = (count: number): string => (count === 1 ? 'it' : 'them'),
 ): Left[] {
   return [...groupBy(left, (cause) => cause)].map(([cause, { length: count }]) => {
-    const run = wayToFree(dossier, subject, cause, [...sharers]);
-    const reason = REASONS[cause](refer(count), whoHolds(dossier, [...sharers]));
+    const run = wayToFree(assessment, subject, cause, [...sharers]);
+    const reason = REASONS[cause](refer(count), whoHolds(assessment, [...sharers]));
     return { count, what: plural(count, 'PTY'), reason, ...(run && { run }) };
   });
 }
 
-function whoHolds(dossier: Dossier, [first, ...others]: ObservedProcess[]): string {
-  const named = first ? `${nameOf(dossier, first)} (PID ${first.pid})` : 'another process';
+function whoHolds(assessment: Assessment, [first, ...others]: ObservedProcess[]): string {
+  const named = first ? `${nameOf(assessment, first)} (PID ${first.pid})` : 'another process';
   return others.length > 0 ? `${named} and ${others.length} more hold` : `${named} holds`;
 }
 
 function wayToFree(
-  { reach }: Dossier,
+  { access }: Assessment,
   subject: ObservedProcess,
   cause: WhyLeft,
   sharers: ObservedProcess[],
@@ -54,7 +54,7 @@ function wayToFree(
   }
   if (cause !== 'unread') return undefined;
   // Both lose that output, so each is suggested as a plan, which says so.
-  const hasInspector = reach.get(subject)?.obstacles.inspector === null;
+  const hasInspector = access.get(subject)?.obstacles.inspector === null;
   const command = hasInspector
     ? [...commandFor('release', [subject]), '--route', 'inspector']
     : commandFor('clean', [subject]);

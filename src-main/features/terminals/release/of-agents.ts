@@ -1,13 +1,14 @@
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import { commandFor, type Refusal, type Refusals, type Remedy } from '../../../core/remedies/remedy.ts';
 import type { Assessment } from '../assessment/assessment.ts';
+import { judgedLeaks } from '../findings/judge.ts';
+import { commandFor, type Refusals, type TerminalRefusal } from '../remedies/refusals.ts';
 import { release } from './release.ts';
 
 /**
  * The release that a program may ask for: only of agents that have a finding. As a remedy of its own,
  * it has the executor check that again before anything is taken.
  */
-export function releaseOfAgents({ isByName }: { isByName: boolean }): Remedy {
+export function releaseOfAgents({ isByName }: { isByName: boolean }): typeof release {
   return {
     ...release,
     consider(assessment, subjects, request) {
@@ -23,19 +24,10 @@ export function releaseOfAgents({ isByName }: { isByName: boolean }): Remedy {
   };
 }
 
-function refuse(
-  { findings, label }: Assessment,
-  subject: ObservedProcess,
-  isByName: boolean,
-): Refusal | null {
-  const finding = findings.get(subject);
-  if (!finding) return { reason: 'it is not a suspected leak' };
-  if (label(subject).kind !== 'agent') {
-    return { reason: 'it is not a known agent, so only a person may have it released' };
-  }
+function refuse(assessment: Assessment, subject: ObservedProcess, isByName: boolean): TerminalRefusal | null {
+  const finding = judgedLeaks(assessment).get(subject);
+  if (!finding) return { kind: 'noFinding' };
+  if (assessment.label(subject).kind !== 'agent') return { kind: 'needsPerson' };
   if (finding.program === undefined || isByName) return null;
-  return {
-    reason: 'it is one of a group, which is released only by name',
-    run: commandFor('release', finding.consequences.ended),
-  };
+  return { kind: 'inGroup', run: commandFor('release', finding.consequences.ended) };
 }

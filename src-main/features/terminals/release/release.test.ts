@@ -6,14 +6,14 @@ import { changeSince } from '../../../core/remedies/consent.ts';
 import { Machine, reachable, SELF_PID } from '../../../testing/machine.ts';
 import { holdersOf } from '../ledger/ledger.ts';
 import { tallyLeft } from './left.ts';
-import { chooseHauls } from './selection.ts';
+import { selectPtys } from './selection.ts';
 
 const NO_GDB = { debugger: 'gdb is not installed' };
 const BOTH = ['debugger', 'inspector'];
 
-function leaker(count = 10, reach = reachable(), command = 'node /bin/gemini') {
+function leaker(count = 10, access = reachable(), command = 'node /bin/gemini') {
   const machine = new Machine();
-  const agent = machine.run(command, { reach });
+  const agent = machine.run(command, { access });
   const ptys = machine.leak(agent, count);
   const plan = (request, settings) => machine.plan({ remedy: 'release', ...request }, settings);
   return { machine, agent, ptys, plan };
@@ -39,7 +39,7 @@ test('a finding lists release first, and an agent in use needs no naming', () =>
 
 test('it leaves what is watched, standard, shared or only just leaked, and says why', () => {
   const { machine, agent, ptys, plan } = leaker(12);
-  agent.reach.watched = new Set([agent.descriptors[0].fd, agent.descriptors[1].fd]);
+  agent.access.watched = new Set([agent.descriptors[0].fd, agent.descriptors[1].fd]);
   agent.descriptors[2].fd = 1;
   machine.hold(machine.run('mcp-server', { parentPid: agent.pid }), ptys[3], 'master');
   ptys[4].isFresh = true;
@@ -70,7 +70,7 @@ test('a pair that was used recently is taken only for a person', () => {
 
 test('PTYs that a child inherited are freed by naming both, unless the child cannot be reached', () => {
   const { machine, agent, ptys, plan } = leaker();
-  const child = machine.run('mcp-server', { parentPid: agent.pid, reach: reachable() });
+  const child = machine.run('mcp-server', { parentPid: agent.pid, access: reachable() });
   for (const pty of ptys) machine.hold(child, pty, 'master');
   expect(plan().skipped).toMatchObject([
     {
@@ -79,7 +79,7 @@ test('PTYs that a child inherited are freed by naming both, unless the child can
     },
   ]);
   expect(plan(named(agent, child)).frees).toBe(10);
-  child.reach = reachable(NO_GDB);
+  child.access = reachable(NO_GDB);
   expect(plan(named(agent, child))).toMatchObject({ frees: 0, targets: [] });
 });
 
@@ -108,7 +108,7 @@ test('a password prompt needs a person', () => {
 
 test('other programs, and groups, are released only by name', () => {
   const { machine, agent, plan } = leaker(10, reachable(), 'socat');
-  const helpers = Array.from({ length: 5 }, () => machine.run('prompt-helper', { reach: reachable() }));
+  const helpers = Array.from({ length: 5 }, () => machine.run('prompt-helper', { access: reachable() }));
   for (const helper of helpers) machine.leak(helper, 2);
   expect(plan()).toMatchObject({ targets: [], skipped: { length: 6 } });
   expect([plan(named(agent)).frees, plan(named(...helpers)).frees]).toEqual([10, 10]);
@@ -120,7 +120,7 @@ test('other programs, and groups, are released only by name', () => {
 test('a debugger has to leave one PTY, so one is not worth a pause', () => {
   const { agent, plan } = leaker(1);
   expect(plan(named(agent)).skipped[0].reason).toMatch(/only one of its PTYs/);
-  agent.reach = reachable({ inspector: null });
+  agent.access = reachable({ inspector: null });
   expect(plan({ ...named(agent), routes: ['inspector'] }).frees).toBe(1);
 });
 
@@ -139,7 +139,7 @@ test('the agent that runs Honk may be released, with what its command inherited,
     remedies: [{ available: true, frees: 10 }, { available: false }],
   });
   expect(plan({}, { safety: { protect: ['gemini'] } }).skipped[0].reason).toMatch(/safety.protect/);
-  agent.reach = reachable(NO_GDB);
+  agent.access = reachable(NO_GDB);
   expect(machine.plan({ remedy: 'clean all' })).toMatchObject({ targets: [], skipped: [{ pid: agent.pid }] });
 });
 
@@ -154,8 +154,8 @@ test('a low PID is released unattended, and another user’s process is not', ()
 test('a yes to a release never covers an ending, or another route', () => {
   const { machine, agent, plan } = leaker();
   const [shownAll, shownOne] = [machine.plan({ remedy: 'clean all' }), plan({ routes: BOTH })];
-  expect(shownAll.manner.endsProcesses).toBe(false);
-  agent.reach = reachable({ ...NO_GDB, inspector: null });
+  expect(shownAll.verb.endsProcesses).toBe(false);
+  agent.access = reachable({ ...NO_GDB, inspector: null });
   for (const [shown, now] of [
     [shownAll, machine.plan({ remedy: 'clean all' })],
     [shownOne, plan({ routes: BOTH })],
@@ -175,23 +175,25 @@ test('whatever is taken is leaked, unwatched, above stderr, and let go by all th
   let taken = 0;
   const property = fc.property(pool, fc.boolean(), (holdings, isUnattended) => {
     const machine = new Machine();
-    const holders = ['gemini', 'claude', 'stranger'].map((name) => machine.run(name, { reach: reachable() }));
+    const holders = ['gemini', 'claude', 'stranger'].map((name) =>
+      machine.run(name, { access: reachable() }),
+    );
     for (const held of holdings) {
       const pty = machine.open(null);
       for (const { holder, end, fd, isWatched } of held) {
         if (holders[holder].descriptors.some((each) => each.fd === fd)) continue;
         machine.hold(holders[holder], pty, end, fd);
-        if (isWatched) holders[holder].reach.watched.add(fd);
+        if (isWatched) holders[holder].access.watched.add(fd);
       }
     }
-    const hauls = chooseHauls(machine.assess(), holders.slice(0, 2), isUnattended);
-    for (const [subject, { takes }] of hauls) {
+    const selections = selectPtys(machine.assess(), holders.slice(0, 2), isUnattended);
+    for (const [subject, { takes }] of selections) {
       for (const [pty, descriptors] of takes) {
         taken++;
         expect(pty.users).toEqual([]);
         expect(descriptors).toEqual(subject.descriptors.filter((each) => each.pty === pty.id));
-        expect(descriptors.filter(({ fd }) => fd <= 2 || subject.reach.watched.has(fd))).toEqual([]);
-        expect(holdersOf(pty).filter((each) => !hauls.get(each)?.takes.has(pty))).toEqual([]);
+        expect(descriptors.filter(({ fd }) => fd <= 2 || subject.access.watched.has(fd))).toEqual([]);
+        expect(holdersOf(pty).filter((each) => !selections.get(each)?.takes.has(pty))).toEqual([]);
       }
     }
   });

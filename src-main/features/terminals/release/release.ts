@@ -1,31 +1,30 @@
 import type { Release, ReleaseRoute } from '../../../contract/remedies/details.ts';
 import type { RemedyRequest } from '../../../contract/remedies/plan.ts';
+import type { ReleaseTarget } from '../../../contract/remedies/target.ts';
 import { displayText } from '../../../contract/text/display-text.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import {
-  commandFor,
-  reasonFor,
-  type Refusal,
-  type Refusals,
-  type Remedy,
-  type Step,
-} from '../../../core/remedies/remedy.ts';
+import type { Step } from '../../../core/remedies/remedy.ts';
 import type { Assessment } from '../assessment/assessment.ts';
+import { judgedLeaks } from '../findings/judge.ts';
 import { doubtAbout } from '../ledger/blind-spots.ts';
+import { releaseMeter } from '../remedies/meter.ts';
+import { commandFor, TERMINAL_REFUSALS, type Refusals, type TerminalRefusal } from '../remedies/refusals.ts';
+import { reasonFor, type TerminalRemedy } from '../remedies/remedy.ts';
 import { tallyLeft } from './left.ts';
-import { chooseHauls, type Haul } from './selection.ts';
+import { selectPtys, type Selection } from './selection.ts';
 
-const ONLY_ONE = 'only one of its PTYs could be taken, and a debugger has to leave it one';
 const NO_AGENT =
   'it is not a known agent, and a PTY that a program keeps on purpose, as a virtual serial port, looks just like a leak';
 
 type Way = Omit<Release, 'takes'>;
 
 /** Takes leaked PTYs back from a running process, which carries on. */
-export const release: Remedy = {
+export const release: TerminalRemedy<ReleaseTarget> = {
   kind: 'release',
-  manner: { verb: 'Release', past: 'Released', endsProcesses: false },
-  releases: true,
+  verb: { present: 'Release', past: 'Released', endsProcesses: false },
+  harm: 'alters',
+  refusals: TERMINAL_REFUSALS,
+  meter: releaseMeter,
 
   concerns: ({ findings, ledger }, subject) =>
     findings.get(subject)?.kind !== 'orphan' || ledger.leaksHeldBy(subject).length > 0,
@@ -35,69 +34,67 @@ export const release: Remedy = {
     const ways = new Map<ObservedProcess, Way>();
     for (const subject of subjects) {
       const answer = refuseOutright(assessment, subject, request) ?? findWay(assessment, subject, request);
-      if ('reason' in answer) refusals.set(subject, answer);
+      if ('kind' in answer) refusals.set(subject, answer);
       else ways.set(subject, answer);
     }
 
     // One that is not worth releasing goes on holding its PTYs, which may leave another with nothing to give.
-    let hauls: Map<ObservedProcess, Haul>;
+    let selections: Map<ObservedProcess, Selection>;
     do {
-      hauls = chooseHauls(assessment, [...ways.keys()], request.mode === 'unattended');
-      for (const [subject, haul] of hauls) {
-        const refusal = refuseMeagre(assessment, subject, haul, ways.get(subject));
+      selections = selectPtys(assessment, [...ways.keys()], request.mode === 'unattended');
+      for (const [subject, selection] of selections) {
+        const refusal = refuseIfTooFew(assessment, subject, selection, ways.get(subject));
         if (!refusal) continue;
         refusals.set(subject, refusal);
         ways.delete(subject);
       }
-    } while (ways.size < hauls.size);
+    } while (ways.size < selections.size);
 
-    const steps = new Map<ObservedProcess, Step>();
-    for (const [subject, haul] of hauls) {
+    const steps = new Map<ObservedProcess, Step<ReleaseTarget>>();
+    for (const [subject, selection] of selections) {
       const way = ways.get(subject);
-      if (way) steps.set(subject, stepFor(assessment, subject, way, haul));
+      if (way) steps.set(subject, stepFor(assessment, subject, way, selection));
     }
-    const freed = new Set([...hauls.values()].flatMap(({ takes }) => [...takes.keys()]));
+    const freed = new Set([...selections.values()].flatMap(({ takes }) => [...takes.keys()]));
     return { steps, refusals, consequences: { freed, ended: [], hungUp: new Map() } };
   },
 
   // Loaded on use, since every scan with a finding considers a release, and few lead to one.
-  act: async (target, occasion) => (await import('./carry-out.ts')).carryOut(target, occasion),
+  act: async (target, context) => (await import('./carry-out.ts')).carryOut(target, context),
 };
 
 function refuseOutright(
   assessment: Assessment,
   subject: ObservedProcess,
   { mode }: RemedyRequest,
-): Refusal | null {
-  const { ledger, label, findings } = assessment;
-  if (subject.descriptors === null) return { reason: 'Honk may not read its descriptors' };
-  if (ledger.leaksHeldBy(subject).length === 0) return { reason: 'it holds no leaked PTY' };
+): TerminalRefusal | null {
+  const { ledger, label } = assessment;
+  if (subject.descriptors === null) return { kind: 'unreadable' };
+  if (ledger.leaksHeldBy(subject).length === 0) return { kind: 'noLeak' };
   const doubt = mode === 'named' ? null : doubtAbout(assessment, subject);
-  if (doubt) return { reason: doubt, run: commandFor('release', [subject]) };
+  if (doubt) return { kind: 'inDoubt', facts: { doubt }, run: commandFor('release', [subject]) };
   if (mode !== 'clean') return null;
 
-  const finding = findings.get(subject);
+  const finding = judgedLeaks(assessment).get(subject);
   if (finding?.program !== undefined) {
     const group = finding.consequences.ended;
-    return {
-      reason: 'it is one of a group, which is released only by name',
-      run: commandFor('release', group),
-    };
+    return { kind: 'inGroup', run: commandFor('release', group) };
   }
   if (label(subject).kind === 'agent') return null;
   // A virtual serial port that awaits its client looks just like a leak.
-  return {
-    reason: 'it is not a known agent, so it is released only by name',
-    run: commandFor('release', [subject]),
-  };
+  return { kind: 'noAgent', run: commandFor('release', [subject]) };
 }
 
-function findWay(assessment: Assessment, subject: ObservedProcess, request: RemedyRequest): Way | Refusal {
-  const reach = assessment.reach.get(subject);
-  if (!reach) return { reason: ONLY_ONE };
+function findWay(
+  assessment: Assessment,
+  subject: ObservedProcess,
+  request: RemedyRequest,
+): Way | TerminalRefusal {
+  const access = assessment.access.get(subject);
+  if (!access) return { kind: 'tooFew', facts: { left: [], hasOne: true } };
   const isUnattended = request.mode === 'unattended';
-  const asksForPassword = reach.debugger?.asksForPassword === true;
-  const obstacles = { ...reach.obstacles };
+  const asksForPassword = access.debugger?.asksForPassword === true;
+  const obstacles = { ...access.obstacles };
   if (isUnattended && asksForPassword) {
     obstacles.debugger ??= 'macOS would ask for a password (to stop that: sudo DevToolsSecurity -enable)';
   }
@@ -109,36 +106,44 @@ function findWay(assessment: Assessment, subject: ObservedProcess, request: Reme
     return { route, ...(obstacles.debugger && { why_no_debugger: displayText(obstacles.debugger) }) };
   }
 
-  if (!allowed.includes('debugger')) return { reason: `${obstacles.inspector}` };
+  if (!allowed.includes('debugger')) return { kind: 'noAccess', facts: { obstacles: [obstacles.inspector] } };
   if (obstacles.inspector === null) {
-    const reason = `${obstacles.debugger}, and Node’s inspector is used only when you choose it`;
-    return { reason, run: [...commandFor('release', [subject]), '--route', 'inspector'] };
+    const run = [...commandFor('release', [subject]), '--route', 'inspector'];
+    return { kind: 'inspectorNotChosen', facts: { obstacle: obstacles.debugger }, run };
   }
   const isWorthSaying = assessment.label(subject).isPlainNode && obstacles.inspector !== obstacles.debugger;
-  const also = isWorthSaying ? `, and ${obstacles.inspector}` : '';
-  return { reason: `${obstacles.debugger}${also}` };
+  const also = isWorthSaying ? [obstacles.inspector] : [];
+  return { kind: 'noAccess', facts: { obstacles: [obstacles.debugger, ...also] } };
 }
 
-function refuseMeagre(
+function refuseIfTooFew(
   assessment: Assessment,
   subject: ObservedProcess,
-  haul: Haul,
+  selection: Selection,
   way: Way | undefined,
-): Refusal | null {
+): TerminalRefusal | null {
   const kept = way?.route === 'debugger' ? 1 : 0;
-  if (haul.takes.size > kept) return null;
+  if (selection.takes.size > kept) return null;
 
-  const left = tallyLeft(assessment, subject, haul, (count) => `${count} of its PTYs`);
-  const reasons = [...left.map(({ reason }) => reason), ...(haul.takes.size > 0 ? [ONLY_ONE] : [])];
-  return { reason: reasons.join('; '), run: left.find(({ run }) => run)?.run };
+  const left = tallyLeft(assessment, subject, selection, (count) => `${count} of its PTYs`);
+  return {
+    kind: 'tooFew',
+    facts: { left, hasOne: selection.takes.size > 0 },
+    run: left.find(({ run }) => run)?.run,
+  };
 }
 
-function stepFor(assessment: Assessment, subject: ObservedProcess, way: Way, haul: Haul): Step {
+function stepFor(
+  assessment: Assessment,
+  subject: ObservedProcess,
+  way: Way,
+  selection: Selection,
+): Step<ReleaseTarget> {
   const isAgent = assessment.label(subject).kind === 'agent';
   return {
     reason: reasonFor(assessment, subject),
-    release: { ...way, takes: haul.takes.size },
-    left: tallyLeft(assessment, subject, haul),
+    release: { ...way, takes: selection.takes.size },
+    left: tallyLeft(assessment, subject, selection),
     ...(!isAgent && { caution: NO_AGENT }),
   };
 }

@@ -1,11 +1,11 @@
 import { groupBy } from '../../../contract/collections.ts';
 import { STDERR, type Descriptor, type ObservedProcess } from '../../../core/processes/observation.ts';
-import type { Dossier } from '../assessment/dossier.ts';
+import type { Assessment } from '../assessment/assessment.ts';
 import { holdersOf, type Pty } from '../ledger/ledger.ts';
 import type { WhyLeft } from './why-left.ts';
 
 /** What a release would take from one process, whichever its route. */
-export interface Haul {
+export interface Selection {
   takes: Map<Pty, Descriptor[]>;
   /** The cause for each of its other leaked PTYs. */
   left: WhyLeft[];
@@ -14,17 +14,17 @@ export interface Haul {
 }
 
 /** Decides what to take from processes that are released together. A PTY goes whole or not at all. */
-export function chooseHauls(
-  dossier: Dossier,
+export function selectPtys(
+  assessment: Assessment,
   subjects: ObservedProcess[],
   isUnattended: boolean,
-): Map<ObservedProcess, Haul> {
-  const lettingGo = new Set([...subjects, ...passersBy(dossier, subjects)]);
+): Map<ObservedProcess, Selection> {
+  const lettingGo = new Set([...subjects, ...passersBy(assessment, subjects)]);
   const holdings = new Map(subjects.map((each) => [each, groupBy(each.descriptors ?? [], ({ pty }) => pty)]));
 
   function whyHolderNeeds(holder: ObservedProcess, pty: Pty): WhyLeft | null {
     const descriptors = holdings.get(holder)?.get(pty.id) ?? [];
-    const watched = dossier.reach.get(holder)?.watched;
+    const watched = assessment.access.get(holder)?.watched;
     if (descriptors.some(({ fd }) => fd <= STDERR)) return 'stdio';
     if (descriptors.some(({ fd }) => watched?.has(fd))) return 'watched';
     // It may be using the pair as a pipe to itself.
@@ -35,29 +35,29 @@ export function chooseHauls(
   function whyLeft(pty: Pty): WhyLeft | null {
     const holders = holdersOf(pty);
     if (holders.some((each) => !lettingGo.has(each))) return 'shared';
-    if (dossier.freshLeaks.has(pty.id) || !pty.node) return 'fresh';
+    if (assessment.freshLeaks.has(pty.id) || !pty.node) return 'fresh';
     return holders.map((holder) => whyHolderNeeds(holder, pty)).find(Boolean) ?? null;
   }
 
-  function haulOf(subject: ObservedProcess): Haul {
-    const haul: Haul = { takes: new Map(), left: [], sharers: new Set() };
-    for (const pty of dossier.ledger.leaksHeldBy(subject)) {
+  function selectionOf(subject: ObservedProcess): Selection {
+    const selection: Selection = { takes: new Map(), left: [], sharers: new Set() };
+    for (const pty of assessment.ledger.leaksHeldBy(subject)) {
       const cause = whyLeft(pty);
-      if (cause) haul.left.push(cause);
-      else haul.takes.set(pty, holdings.get(subject)?.get(pty.id) ?? []);
-      for (const holder of holdersOf(pty)) if (!lettingGo.has(holder)) haul.sharers.add(holder);
+      if (cause) selection.left.push(cause);
+      else selection.takes.set(pty, holdings.get(subject)?.get(pty.id) ?? []);
+      for (const holder of holdersOf(pty)) if (!lettingGo.has(holder)) selection.sharers.add(holder);
     }
-    return haul;
+    return selection;
   }
 
-  return new Map(subjects.map((subject) => [subject, haulOf(subject)]));
+  return new Map(subjects.map((subject) => [subject, selectionOf(subject)]));
 }
 
 /**
  * Honk, and the rest of the command that runs it when a leaker started that. They may have inherited
  * every master, and are about to exit.
  */
-function passersBy({ ledger: { tree }, policy }: Dossier, subjects: ObservedProcess[]): ObservedProcess[] {
+function passersBy({ ledger: { tree }, policy }: Assessment, subjects: ObservedProcess[]): ObservedProcess[] {
   const self = tree.get(policy.self.pid);
   if (!self) return [];
   const line = [self, ...tree.ancestors(self)];

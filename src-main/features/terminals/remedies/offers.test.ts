@@ -1,19 +1,20 @@
 import { expect, test } from 'vitest';
 import { describeOffers } from '../../../contract/remedies/offer-wording.ts';
+import { remedyOfKind } from '../../../core/feature.ts';
 import { Machine, reachable } from '../../../testing/machine.ts';
-import { remedyOfKind } from './catalog.ts';
-import { withGentlerOffers } from './offers.ts';
+import { FEATURES } from '../../features.ts';
 
 function leakers() {
   const machine = new Machine();
   const [releasable, hardened, app] = [
-    machine.run('gemini', { reach: reachable(), cpuUse: 'moved' }),
+    machine.run('gemini', { access: reachable(), cpuUse: 'moved' }),
     machine.run('codex'),
     machine.run('/Applications/Claude.app/Contents/MacOS/Claude'),
   ];
   for (const each of [releasable, hardened, app]) machine.leak(each, 10);
   const gentlerIn = (request) => {
-    const { targets, skipped } = withGentlerOffers(machine.assess(), machine.plan(request));
+    const plan = machine.plan(request);
+    const { targets, skipped } = remedyOfKind(FEATURES, plan.remedy).advise?.(machine.assess(), plan) ?? plan;
     return Object.fromEntries([...targets, ...skipped].map(({ pid, gentler }) => [pid, gentler?.kind]));
   };
   return { machine, releasable, hardened, app, gentlerIn };
@@ -54,5 +55,5 @@ test('a release that needs another process too comes with the command for both',
 });
 
 test('a remedy that does not exist is named', () => {
-  expect(() => remedyOfKind('reboot')).toThrow('There is no remedy "reboot"');
+  expect(() => remedyOfKind(FEATURES, 'reboot')).toThrow('There is no remedy "reboot"');
 });

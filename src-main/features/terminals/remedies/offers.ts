@@ -2,13 +2,18 @@ import type { Plan } from '../../../contract/remedies/plan.ts';
 import { gentlestOffer } from '../../../contract/remedies/requests.ts';
 import { RELEASE_ROUTES } from '../../../contract/remedies/routes.ts';
 import type { Offer } from '../../../contract/terminals/usage.ts';
-import { displayText } from '../../../contract/text/display-text.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import { whyForbidden } from '../../../core/remedies/plan.ts';
-import type { Remedy } from '../../../core/remedies/remedy.ts';
+import { describeRefusal, whyForbidden } from '../../../core/remedies/refusals.ts';
 import type { Assessment } from '../assessment/assessment.ts';
-import { REMEDIES } from './catalog.ts';
+import { release } from '../release/release.ts';
+import { restart } from '../restart/restart.ts';
 import { end } from './end.ts';
+import type { TerminalRemedy } from './remedy.ts';
+
+type Offered = Omit<TerminalRemedy, 'act'>;
+
+/** The remedies for a finding, gentlest first. */
+const REMEDIES: Offered[] = [release, restart, end];
 
 /** What each remedy would do for one group of findings, if a person asked for it. */
 export function offersFor(assessment: Assessment, members: ObservedProcess[]): Offer[] {
@@ -20,7 +25,7 @@ export function offersFor(assessment: Assessment, members: ObservedProcess[]): O
 
 /** Whoever is about to end a process, or is told that it is spared, should hear what would do instead. */
 export function withGentlerOffers(assessment: Assessment, plan: Plan): Plan {
-  if (plan.remedy !== end.kind || plan.whileHung) return plan;
+  if (plan.whileHung) return plan;
   function annotate<Entry extends { pid: number }>(entry: Entry): Entry {
     const subject = assessment.ledger.tree.get(entry.pid);
     const offer =
@@ -32,10 +37,10 @@ export function withGentlerOffers(assessment: Assessment, plan: Plan): Plan {
   return { ...plan, targets: plan.targets.map(annotate), skipped: plan.skipped.map(annotate) };
 }
 
-function offerOf(assessment: Assessment, remedy: Remedy, members: ObservedProcess[]): Offer {
+function offerOf(assessment: Assessment, remedy: Offered, members: ObservedProcess[]): Offer {
   const { kind } = remedy;
   const protection = members.map((each) => whyForbidden(assessment, remedy, each, 'named')).find(Boolean);
-  if (protection) return { kind, frees: 0, available: false, reason: displayText(protection) };
+  if (protection) return { kind, frees: 0, available: false, reason: describeRefusal(protection) };
 
   const request = { remedy: kind, mode: 'named' as const, routes: RELEASE_ROUTES };
   const { steps, refusals, consequences } = remedy.consider(assessment, members, request);
@@ -45,8 +50,9 @@ function offerOf(assessment: Assessment, remedy: Remedy, members: ObservedProces
     kind,
     frees: consequences.freed.size,
     available: step !== undefined,
-    reason: step || !refusal ? null : displayText(refusal.reason),
+    reason: step || !refusal ? null : describeRefusal(refusal, remedy),
     ...(!step && refusal?.run && { run: refusal.run }),
-    ...(step?.release && { route: step.release.route, why_no_debugger: step.release.why_no_debugger }),
+    ...(step &&
+      'release' in step && { route: step.release.route, why_no_debugger: step.release.why_no_debugger }),
   };
 }

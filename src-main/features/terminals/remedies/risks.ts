@@ -1,32 +1,32 @@
 import { plural } from '../../../contract/text/quantities.ts';
 import { nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import type { Survey } from '../assessment/survey.ts';
+import type { Assessment } from '../assessment/assessment.ts';
 import { consequencesOfEnding, type Consequences } from '../ledger/consequences.ts';
 
 /** What may come of ending a process, beyond the consequences that are certain. Each is a clause. */
 export function risksOfEnding(
-  survey: Survey,
+  assessment: Assessment,
   subject: ObservedProcess,
   certain: Consequences,
   { isContinued, countsPtys = true }: { isContinued: boolean; countsPtys?: boolean },
 ): string[] {
   const risks = [
-    riskToDescendants(survey, subject, certain, countsPtys),
-    riskToSurvivors(survey, subject, certain),
-    isContinued ? riskOfStoppingAgain(survey, subject) : null,
+    riskToDescendants(assessment, subject, certain, countsPtys),
+    riskToSurvivors(assessment, subject, certain),
+    isContinued ? riskOfStoppingAgain(assessment, subject) : null,
   ];
   return risks.filter((risk) => risk !== null);
 }
 
 /** An agent that is told to go often takes its worker and its jobs along, with no hangup. */
 function riskToDescendants(
-  survey: Survey,
+  assessment: Assessment,
   subject: ObservedProcess,
   certain: Consequences,
   countsPtys: boolean,
 ): string | null {
-  const { ledger } = survey;
+  const { ledger } = assessment;
   const isAccountedFor = (each: ObservedProcess): boolean =>
     certain.hungUp.has(each) || certain.ended.includes(each);
   const descendants = ledger.tree.descendants(subject).filter((each) => !isAccountedFor(each));
@@ -37,22 +37,26 @@ function riskToDescendants(
   const together = consequencesOfEnding(ledger, [...certain.ended, ...descendants]);
   const extra = together.freed.size - certain.freed.size;
   const gain = countsPtys && extra > 0 ? `, which would free ${plural(extra, 'more PTY')}` : '';
-  return `what runs under it may end too${gain}: ${nameOf(survey, first)} (PID ${first.pid})${rest}`;
+  return `what runs under it may end too${gain}: ${nameOf(assessment, first)} (PID ${first.pid})${rest}`;
 }
 
 /** A job that ignores the hangup may still fail at its next read or write. */
-function riskToSurvivors(survey: Survey, subject: ObservedProcess, certain: Consequences): string | null {
-  const held = new Set(survey.ledger.heldBy(subject));
+function riskToSurvivors(
+  assessment: Assessment,
+  subject: ObservedProcess,
+  certain: Consequences,
+): string | null {
+  const held = new Set(assessment.ledger.heldBy(subject));
   const sharesPty = (job: ObservedProcess): boolean =>
-    survey.ledger.account(job).uses.some((pty) => held.has(pty));
+    assessment.ledger.account(job).uses.some((pty) => held.has(pty));
   const [first, ...others] = (certain.cutOff ?? []).filter(sharesPty);
   if (!first) return null;
   const rest = others.length > 0 ? ` and ${others.length} more` : '';
-  return `${nameOf(survey, first)} (PID ${first.pid})${rest} would be left without a terminal, and may fail`;
+  return `${nameOf(assessment, first)} (PID ${first.pid})${rest} would be left without a terminal, and may fail`;
 }
 
 /** The kernel stops a background job that touches its terminal, as one that tidies up does. */
-function riskOfStoppingAgain({ ledger }: Survey, subject: ObservedProcess): string | null {
+function riskOfStoppingAgain({ ledger }: Assessment, subject: ObservedProcess): string | null {
   const { terminal } = ledger.account(subject);
   if (terminal === null || terminal.state === 'orphaned') return null;
   return 'it is a stopped job, so it may stop again half-way out, and exit at the next fg. It is safer to fg it first';

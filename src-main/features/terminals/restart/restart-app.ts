@@ -1,12 +1,15 @@
-import type { Target } from '../../../contract/remedies/plan.ts';
 import type { Outcome } from '../../../contract/remedies/result.ts';
+import type { Target } from '../../../contract/remedies/target.ts';
+import { GRACE_SECS } from '../../../contract/remedies/wording.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { nameOf } from '../../../core/processes/describe.ts';
 import { refOf, type ObservedProcess } from '../../../core/processes/observation.ts';
-import { exitsBy, GRACE_SECS } from '../../../core/remedies/liveness.ts';
-import type { Occasion, Refusal } from '../../../core/remedies/remedy.ts';
+import { whyProtected } from '../../../core/processes/scan.ts';
+import { exitsBy } from '../../../core/remedies/liveness.ts';
 import type { Assessment } from '../assessment/assessment.ts';
+import type { TerminalRefusal } from '../remedies/refusals.ts';
+import type { TerminalContext } from '../remedies/remedy.ts';
 import { askToQuit, reopen } from './desktop-apps.ts';
 
 /** The outermost bundle, and only for the executable that the system starts for it. */
@@ -20,7 +23,7 @@ export interface App {
 }
 
 /** Asks a macOS app to quit, and reopens it. It is never signalled. */
-export async function restartApp(target: Target, occasion: Occasion): Promise<Outcome> {
+export async function restartApp(target: Target, context: TerminalContext): Promise<Outcome> {
   if (!(await askToQuit(target.pid))) {
     return {
       outcome: 'denied',
@@ -28,13 +31,13 @@ export async function restartApp(target: Target, occasion: Occasion): Promise<Ou
       summary: 'could not be asked to quit, and was left as it is',
     };
   }
-  const hasQuit = await exitsBy(occasion.scanner, target, performance.now() + GRACE_SECS * SECOND_MS);
-  if (hasQuit) return bringBack(target, occasion);
+  const hasQuit = await exitsBy(context.scanner, target, performance.now() + GRACE_SECS * SECOND_MS);
+  if (hasQuit) return bringBack(target, context);
   const summary = 'was asked to quit and is still open; it may be asking about unsaved work';
   return { outcome: 'waiting', success: false, summary };
 }
 
-export async function bringBack({ pid }: Target, { scanner, before }: Occasion): Promise<Outcome> {
+export async function bringBack({ pid }: Target, { scanner, before }: TerminalContext): Promise<Outcome> {
   const main = before.ledger.tree.get(pid);
   const app = main && appOf(before, main);
   if (!app) throw new Error(`PID ${pid} was not planned as an app.`);
@@ -66,14 +69,17 @@ export function appOf({ ledger, label }: Assessment, subject: ObservedProcess): 
   return null;
 }
 
-export function refuseApp(assessment: Assessment, { main, parts }: App): Refusal | null {
-  if (!assessment.canRestartApps) return { reason: 'only macOS can ask an app to quit' };
-  if (main.uid !== assessment.policy.self.uid) return { reason: 'it belongs to another user' };
-  if (main.state === 'stopped') return { reason: 'it is stopped, and has to be continued first' };
+export function refuseApp(assessment: Assessment, { main, parts }: App): TerminalRefusal | null {
+  if (!assessment.canRestartApps) return { kind: 'notMac' };
+  if (main.uid !== assessment.policy.self.uid) return { kind: 'otherUser' };
+  if (main.state === 'stopped') return { kind: 'stopped' };
   for (const part of parts) {
-    const protection = assessment.whyProtected(part);
+    const protection = whyProtected(assessment, part);
     if (protection) {
-      return { reason: `${nameOf(assessment, part)} (PID ${part.pid}) would quit too, and ${protection}` };
+      return {
+        kind: 'appPartProtected',
+        facts: { name: nameOf(assessment, part), pid: part.pid, protection },
+      };
     }
   }
   return null;

@@ -69,11 +69,13 @@ test.each([
   const [target] = leakingTask().plan().targets;
   const scanner = { identify: async () => (isAlive ? target.start_id : null) };
   const sessionHost = { restartTask: () => Promise.reject(new Error('no luck')) };
-  expect(await restartTask(target, { scanner, sessionHost })).toMatchObject({ success: false, ...expected });
+  expect(await restartTask(target, scanner, sessionHost)).toMatchObject({ success: false, ...expected });
 });
 
 test('the host’s notes follow a restart that worked', async () => {
   const [target] = leakingTask().plan().targets;
   const sessionHost = { restartTask: async () => ({ notes: ['It had no conversation yet.'] }) };
-  expect((await restartTask(target, { sessionHost })).summary).toMatch(/again\. It had no conversation yet$/);
+  expect((await restartTask(target, null, sessionHost)).summary).toMatch(
+    /again\. It had no conversation yet$/,
+  );
 });

@@ -1,12 +1,15 @@
-import type { Target } from '../../../contract/remedies/plan.ts';
 import type { Outcome } from '../../../contract/remedies/result.ts';
+import type { TaskTarget } from '../../../contract/remedies/target.ts';
+import type { TaskOutcome } from '../../../contract/tasks/tasks.ts';
 import { displayText, errorMessage } from '../../../contract/text/display-text.ts';
 import { nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { whyProtected } from '../../../core/processes/scan.ts';
+import type { Scanner } from '../../../core/processes/scanner.ts';
 import { isRunning } from '../../../core/remedies/liveness.ts';
-import { commandFor, type Occasion, type Refusal } from '../../../core/remedies/remedy.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { consequencesOfEnding } from '../ledger/consequences.ts';
+import { commandFor, type TerminalRefusal } from '../remedies/refusals.ts';
 
 export interface RunningTask {
   /** As `1-fix-login`, and fit to be shown. */
@@ -38,25 +41,36 @@ export function refuseTask(
   assessment: Assessment,
   task: RunningTask,
   subject: ObservedProcess,
-): Refusal | null {
+): TerminalRefusal | null {
   const going = goingWith(assessment, task);
   if (!going.includes(subject)) {
-    const reason = `a hangup of task ${task.name} would not end it, so it may outlive the restart`;
-    return { reason, run: commandFor('clean', [subject]) };
+    return { kind: 'outlivesHangup', facts: { task: task.name }, run: commandFor('clean', [subject]) };
   }
   // Honk as the agent's hook or MCP server comes back with the agent.
   for (const part of going.filter((each) => !assessment.label(each).isHonk)) {
-    const protection = assessment.whyProtected(part);
+    const protection = whyProtected(assessment, part);
     if (protection) {
-      return { reason: `${nameOf(assessment, part)} (PID ${part.pid}) would end too, and ${protection}` };
+      return {
+        kind: 'taskPartProtected',
+        facts: { name: nameOf(assessment, part), pid: part.pid, protection },
+      };
     }
   }
   return null;
 }
 
+/** What a restart asks of the tasks feature. */
+export interface SessionHost {
+  /** Stops the task whose agent has this PID, and starts it again. */
+  restartTask(pid: number): Promise<TaskOutcome>;
+}
+
 /** The host hangs up its own child, as for a stop, and records any signal that it takes. */
-export async function restartTask(target: Target, { scanner, sessionHost }: Occasion): Promise<Outcome> {
-  if (!sessionHost) throw new Error('A task is restarted only when a person asks.');
+export async function restartTask(
+  target: TaskTarget,
+  scanner: Scanner,
+  sessionHost: SessionHost,
+): Promise<Outcome> {
   try {
     const { notes } = await sessionHost.restartTask(target.pid);
     const sentences = [`has ended, and task ${target.task} was started again`, ...notes];

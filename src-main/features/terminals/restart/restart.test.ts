@@ -6,7 +6,8 @@ import { execute } from '../../../core/remedies/executor.ts';
 import { makePlan } from '../../../core/remedies/plan.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { Machine, SELF_PID } from '../../../testing/machine.ts';
-import { restart } from './restart.ts';
+import { assess } from '../assessment/closer-look.ts';
+import { restart, restartWith } from './restart.ts';
 
 const BUNDLE = '/Applications/Claude.app';
 
@@ -81,9 +82,9 @@ liveTest.runIf(isLinux)(
     const app = await startMacApp(scene, { hasUnsavedWork: true });
     for (const name of ['PATH', 'HOME']) vi.stubEnv(name, scene.env[name]);
     const scanner = await createScanner();
-    const request = makePlan(await scanner.scan(), restart, { mode: 'named' });
-    const { result, aftermath } = await execute(scanner, { remedy: restart, request, route: 'test' });
-    expect([result.attempts[0].outcome, await aftermath.followUp(), app.noted('opened')]).toEqual([
+    const request = makePlan(await assess(await scanner.scan()), restart, { mode: 'named' });
+    const { result, tracker } = await execute(scanner, { remedy: restartWith(null), request, route: 'test' });
+    expect([result.attempts[0].outcome, await tracker.followUp(), app.noted('opened')]).toEqual([
       'waiting',
       null,
       null,
@@ -91,7 +92,7 @@ liveTest.runIf(isLinux)(
 
     app.saveAndQuit();
     await app.exited;
-    const overlappingLooks = await Promise.all([aftermath.followUp(), aftermath.followUp()]);
+    const overlappingLooks = await Promise.all([tracker.followUp(), tracker.followUp()]);
     expect(overlappingLooks).toMatchObject([{ freed_ptys: 9, attempts: [{ outcome: 'restarted' }] }, null]);
     expect(app.noted('opened')).toBe(app.bundle);
   },

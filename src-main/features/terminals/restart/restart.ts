@@ -1,20 +1,17 @@
+import type { AppTarget, TaskTarget } from '../../../contract/remedies/target.ts';
 import { displayText } from '../../../contract/text/display-text.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import {
-  commandFor,
-  reasonFor,
-  type Refusal,
-  type Refusals,
-  type Remedy,
-  type Step,
-} from '../../../core/remedies/remedy.ts';
+import type { Step } from '../../../core/remedies/remedy.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { consequencesOfEnding } from '../ledger/consequences.ts';
 import { taskOf } from '../ledger/place.ts';
-import { resumeOf } from '../remedies/resume.ts';
+import { terminalMeter } from '../remedies/meter.ts';
+import { commandFor, TERMINAL_REFUSALS, type Refusals, type TerminalRefusal } from '../remedies/refusals.ts';
+import { reasonFor, type TerminalRemedy } from '../remedies/remedy.ts';
+import { howToResume } from '../remedies/resume.ts';
 import { risksOfEnding } from '../remedies/risks.ts';
 import { appOf, bringBack, refuseApp, restartApp } from './restart-app.ts';
-import { goingWith, refuseTask, restartTask, runningTaskOf } from './restart-task.ts';
+import { goingWith, refuseTask, restartTask, runningTaskOf, type SessionHost } from './restart-task.ts';
 
 /** A task or an app, which is restarted as one. */
 interface Whole {
@@ -22,15 +19,29 @@ interface Whole {
   /** Those that are told to go. */
   parts: ObservedProcess[];
   /** Which task or app it is. */
-  step: Pick<Step, 'task' | 'app'>;
+  step: { task: string } | { app: string };
   leaker: ObservedProcess;
 }
 
+type RestartTarget = TaskTarget | AppTarget;
+
 /** Ends a Honk task's agent or a macOS app politely, and brings it back. */
-export const restart: Remedy = {
+export function restartWith(sessionHost: SessionHost): TerminalRemedy<RestartTarget> {
+  return {
+    ...restart,
+    act: (target, context) =>
+      'task' in target ? restartTask(target, context.scanner, sessionHost) : restartApp(target, context),
+  };
+}
+
+/** All that it takes to plan one. */
+export const restart: Omit<TerminalRemedy<RestartTarget>, 'act'> = {
   kind: 'restart',
-  manner: { verb: 'Restart', past: 'Restarted', endsProcesses: true },
+  verb: { present: 'Restart', past: 'Restarted', endsProcesses: true },
+  harm: 'ends',
   needsNaming: true,
+  refusals: TERMINAL_REFUSALS,
+  meter: terminalMeter,
 
   concerns: (assessment, subject) =>
     assessment.label(subject).desktopApp !== null || runningTaskOf(assessment, subject) !== null,
@@ -46,7 +57,7 @@ export const restart: Remedy = {
 
     const parts = [...wholes.values()].flatMap((whole) => whole.parts);
     const consequences = consequencesOfEnding(assessment.ledger, parts);
-    const steps = new Map<ObservedProcess, Step>();
+    const steps = new Map<ObservedProcess, Step<RestartTarget>>();
     for (const [main, whole] of wholes) {
       const risks = risksOfEnding(assessment, main, consequences, { isContinued: false });
       steps.set(main, { reason: reasonOf(assessment, whole), ...whole.step, risks });
@@ -54,12 +65,11 @@ export const restart: Remedy = {
     return { steps, refusals, consequences };
   },
 
-  act: (target, occasion) => (target.task ? restartTask(target, occasion) : restartApp(target, occasion)),
   finish: bringBack,
 };
 
 /** The task comes first, since an agent may run from inside an app's bundle. */
-function wholeOf(assessment: Assessment, subject: ObservedProcess): Whole | Refusal {
+function wholeOf(assessment: Assessment, subject: ObservedProcess): Whole | TerminalRefusal {
   const task = runningTaskOf(assessment, subject);
   if (task) {
     const { main, name } = task;
@@ -81,20 +91,17 @@ function leakerAmong(
   return candidates.find((each) => findings.has(each)) ?? main;
 }
 
-function refuseOther(assessment: Assessment, subject: ObservedProcess): Refusal {
+function refuseOther(assessment: Assessment, subject: ObservedProcess): TerminalRefusal {
   const run = commandFor('clean', [subject]);
   const task = taskOf(assessment, subject);
-  if (task) return { reason: `it came from ${task}, but is under no agent that the session host runs`, run };
-  const resume = resumeOf(assessment, subject);
-  const reason = resume
-    ? 'it runs in your own terminal, where only you can start it again'
-    : 'it is not part of a running task or macOS app, which is all that Honk can start again';
-  return { reason, resume, run };
+  if (task) return { kind: 'strayedFromTask', facts: { task }, run };
+  const resume = howToResume(assessment, subject);
+  return resume ? { kind: 'inOwnTerminal', resume, run } : { kind: 'notRestartable', run };
 }
 
 /** The leak is often in an app's helper, or in an agent's worker. */
 function reasonOf(assessment: Assessment, { main, leaker, step }: Whole): string {
   const reason = reasonFor(assessment, leaker);
   if (leaker === main) return reason;
-  return `${step.app ? 'has a helper' : 'runs a process'} (PID ${leaker.pid}) that ${reason}`;
+  return `${'app' in step ? 'has a helper' : 'runs a process'} (PID ${leaker.pid}) that ${reason}`;
 }

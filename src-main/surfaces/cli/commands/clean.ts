@@ -1,7 +1,7 @@
 import type { NextStep } from '../../../contract/cli/envelope.ts';
 import type { Mode, Plan } from '../../../contract/remedies/plan.ts';
 import { survivorsOf } from '../../../contract/remedies/requests.ts';
-import type { CleanFacts, Result } from '../../../contract/remedies/result.ts';
+import type { Result } from '../../../contract/remedies/result.ts';
 import { ptyStep, usageError, type CommandResult } from '../command-result.ts';
 import { runRemedy, type RemedyFlags } from '../remedy-command.ts';
 import { gentlerSteps } from '../suggestions.ts';
@@ -17,7 +17,7 @@ export function run(flags: Flags): Promise<CommandResult> {
       name: 'clean',
       request,
       ownFlags: flags.force ? ['--force'] : [],
-      factsOf: (killed, { ends }) => ({ killed, ends }) satisfies Partial<CleanFacts>,
+      factsOf: (killed, { ends }) => ({ killed, ends }),
       stepsAfter,
     },
     flags,
@@ -35,8 +35,9 @@ function stepsAfter({ targets, skipped }: Plan, result?: Result): NextStep[] {
     ptyStep(`Force ${name} to quit, losing its unsaved work`, 'clean', '--pid', String(pid), '--force'),
   );
   const stillThere = result ? skipped : [...targets, ...skipped];
-  const candidates = stillThere.flatMap(({ pid, name = '', gentler }) =>
-    gentler ? [{ name, pids: [pid], offer: gentler }] : [],
-  );
+  const candidates = stillThere.flatMap((each) => {
+    const offer = 'gentler' in each && each.gentler;
+    return offer ? [{ name: each.name ?? '', pids: [each.pid], offer }] : [];
+  });
   return [...force, ...gentlerSteps(candidates)];
 }

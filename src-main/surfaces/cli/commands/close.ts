@@ -1,4 +1,4 @@
-import type { CloseFacts } from '../../../contract/remedies/result.ts';
+import { sessionsOf } from '../../../contract/remedies/target.ts';
 import { displayText } from '../../../contract/text/display-text.ts';
 import type { CommandResult } from '../command-result.ts';
 import { runRemedy, type RemedyFlags } from '../remedy-command.ts';
@@ -17,8 +17,8 @@ export function run(flags: Flags): Promise<CommandResult> {
       ownFlags: flags.session?.flatMap((name) => ['--session', displayText(name)]),
       factsOf(servers, { ends }) {
         const effective = servers.filter(({ success, outcome }) => success || outcome === 'planned');
-        const closed = effective.flatMap((server) => server.sessions ?? []).map(({ name }) => name);
-        return { closed, servers, ends } satisfies Partial<CloseFacts>;
+        const closed = effective.flatMap(sessionsOf).map(({ name }) => name);
+        return { closed, servers, ends };
       },
     },
     flags,

@@ -6,14 +6,14 @@ import { errorMessage } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { findMonitors } from '../../../core/monitor/control.ts';
 import { disagreements } from '../../../core/processes/probes/disagreements.ts';
-import { createScanner } from '../../../core/processes/scanner.ts';
 import { scanApps } from '../../../features/hung/follow.ts';
 import { howToRaiseLimit } from '../../../features/terminals/findings/advice.ts';
 import * as operations from '../../../features/terminals/operations/usage.ts';
 import { loadSettings } from '../../../settings/load.ts';
 import { createStateFolder, settingsFile, stateFolder } from '../../../system/paths.ts';
 import { EXIT, type CommandResult } from '../command-result.ts';
-import type { OutputFlags } from '../definition.ts';
+import { commandContext } from '../context.ts';
+import type { OutputFlags } from '../output-flags.ts';
 import { checkAutoRelease, checkDebugger, checkInspector, type Check } from '../release-checks.ts';
 import { DETAIL } from '../render/indents.ts';
 
@@ -37,7 +37,7 @@ const CHECKS: Record<string, () => Promise<Check>> = {
     return { status: 'ok', detail: stateFolder() };
   },
   async pool() {
-    const usage = await operations.usage.run(undefined, { scanner: await createScanner(), route: 'doctor' });
+    const usage = await operations.usage.run(undefined, await commandContext('doctor'));
     const { pool } = usage;
     const blindSpots = describeBlindSpots(usage);
     const room = `${describePool(pool)}, ${Math.max(0, usablePool(usage).max - pool.used)} free`;

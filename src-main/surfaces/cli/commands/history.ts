@@ -3,10 +3,10 @@ import { describePeak, describeUnmeasured, type Recap } from '../../../contract/
 import { describeClock, describeDay } from '../../../contract/text/moments.ts';
 import { findMonitors } from '../../../core/monitor/control.ts';
 import { history } from '../../../core/operations/history.ts';
-import { createScanner } from '../../../core/processes/scanner.ts';
 import { logFailure } from '../../../system/log.ts';
 import { durationMs } from '../catalog/monitor.ts';
 import { EXIT, ptyStep, type CommandResult } from '../command-result.ts';
+import { commandContext } from '../context.ts';
 import type { Page } from '../render/page.ts';
 
 /** Under the title, past the time and the kind. */
@@ -15,7 +15,7 @@ const KIND_WIDTH = 6;
 
 export async function run({ since }: { since: string }): Promise<CommandResult> {
   const span = durationMs(since);
-  const recap = await history.run({ since_ms: span }, { scanner: await createScanner(), route: 'history' });
+  const recap = await history.run({ since_ms: span }, await commandContext('history'));
   const isUnreadable = recap.peak === null && recap.warnings.length > 0;
   const summary = isUnreadable ? 'The history could not be read' : describePeak(recap);
   return {

@@ -8,14 +8,13 @@ import type {
 } from '../../../contract/terminals/limit.ts';
 import { describePool } from '../../../contract/terminals/pool.ts';
 import { capitalised } from '../../../contract/text/display-text.ts';
-import type { Contexts } from '../../../core/operations/operation.ts';
-import { createScanner } from '../../../core/processes/scanner.ts';
 import { higherLimit } from '../../../features/terminals/limit/higher-limit.ts';
 import { findLimitMachine } from '../../../features/terminals/limit/machine.ts';
 import { limitApply, limitPlan } from '../../../features/terminals/operations/limit.ts';
 import { askToGoAhead, mayAsk } from '../ask.ts';
 import { EXIT, ptyStep, usageError, type CommandResult } from '../command-result.ts';
-import type { OutputFlags } from '../definition.ts';
+import { commandContext } from '../context.ts';
+import type { OutputFlags } from '../output-flags.ts';
 import { Page } from '../render/page.ts';
 
 interface Flags extends OutputFlags {
@@ -47,7 +46,7 @@ const UNDO = ptyStep('Stop keeping it after a reboot', 'limit', '--unpersist');
 
 export async function run(flags: Flags): Promise<CommandResult> {
   const change = changeOf(flags);
-  const context: Contexts['cli'] = { scanner: await createScanner(), route: 'limit' };
+  const context = await commandContext('limit');
   if (!change) {
     const machine = await findLimitMachine(context.scanner);
     return reportLimit(await machine.read());

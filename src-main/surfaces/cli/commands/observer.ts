@@ -1,6 +1,6 @@
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { CommandError, EXIT, ptyStep } from '../command-result.ts';
-import type { OutputFlags } from '../definition.ts';
+import type { OutputFlags } from '../output-flags.ts';
 import { readCache } from '../read-cache.ts';
 
 interface Flags extends OutputFlags {

@@ -1,6 +1,6 @@
 import type { ReleaseRoute } from '../../../contract/remedies/details.ts';
 import { autoReleasable, releasedIn } from '../../../contract/remedies/requests.ts';
-import type { Attempt, ReleaseFacts, Result } from '../../../contract/remedies/result.ts';
+import type { Attempt, Result } from '../../../contract/remedies/result.ts';
 import { RELEASE_ROUTES } from '../../../contract/remedies/routes.ts';
 import { loadSettings } from '../../../settings/load.ts';
 import { mayAsk } from '../ask.ts';
@@ -25,7 +25,7 @@ export function run(flags: Flags): Promise<CommandResult> {
         targets: pids?.map((pid) => ({ pid })),
       },
       ownFlags: route && ['--route', route],
-      factsOf: (attempts) => ({ released: attempts.flatMap(withRoute) }) satisfies Partial<ReleaseFacts>,
+      factsOf: (attempts) => ({ released: attempts.flatMap(withRoute) }),
       remarksOn: offerAutoRelease,
       stepsAfter: (_plan, result) =>
         (result ? releasedIn(result) : []).map(({ pid, name }) =>
@@ -42,6 +42,6 @@ function offerAutoRelease(result: Result): string[] {
   return names.map((name) => `To have the monitor do this by itself, add "${name}" to pty.auto_release.`);
 }
 
-function withRoute(attempt: Attempt): ReleaseFacts['released'] {
-  return attempt.release ? [{ ...attempt, route: attempt.release.route }] : [];
+function withRoute(attempt: Attempt): (Attempt & { route: ReleaseRoute })[] {
+  return 'release' in attempt ? [{ ...attempt, route: attempt.release.route }] : [];
 }

@@ -1,13 +1,13 @@
 import { describeSubject } from '../../../contract/remedies/wording.ts';
-import { createScanner } from '../../../core/processes/scanner.ts';
 import { NothingToReport } from '../../../features/terminals/bug-report/bug-report.ts';
 import { bugReport } from '../../../features/terminals/operations/bug-report.ts';
 import { CommandError, EXIT, ptyStep, type CommandResult } from '../command-result.ts';
+import { commandContext } from '../context.ts';
 
 export async function run({ pid }: { pid: number }): Promise<CommandResult> {
-  const scanner = await createScanner();
+  const context = await commandContext('report');
   try {
-    const report = await bugReport.run({ pid }, { scanner, route: 'report' });
+    const report = await bugReport.run({ pid }, context);
     return {
       code: 'ok',
       summary: `Wrote a bug report on ${describeSubject(report)}`,

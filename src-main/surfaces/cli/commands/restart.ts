@@ -1,4 +1,3 @@
-import type { RestartFacts } from '../../../contract/remedies/result.ts';
 import type { CommandResult } from '../command-result.ts';
 import { runRemedy, type RemedyFlags } from '../remedy-command.ts';
 
@@ -7,7 +6,7 @@ export function run(flags: RemedyFlags & { pid: number[] }): Promise<CommandResu
     {
       name: 'restart',
       request: { remedy: 'restart', mode: 'named', targets: flags.pid.map((pid) => ({ pid })) },
-      factsOf: (restarted, { ends }) => ({ restarted, ends }) satisfies Partial<RestartFacts>,
+      factsOf: (restarted, { ends }) => ({ restarted, ends }),
     },
     flags,
   );

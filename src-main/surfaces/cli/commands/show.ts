@@ -1,19 +1,19 @@
 import type { NextStep } from '../../../contract/cli/envelope.ts';
-import { headline } from '../../../contract/monitor/wording.ts';
 import { gentlestOffer, mayHaveForgottenSessions } from '../../../contract/remedies/requests.ts';
 import { describeSubject } from '../../../contract/remedies/wording.ts';
 import { groupFindings } from '../../../contract/terminals/finding-groups.ts';
+import { headline } from '../../../contract/terminals/headline.ts';
 import { isAllClear } from '../../../contract/terminals/pool.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { plural } from '../../../contract/text/quantities.ts';
-import { createScanner } from '../../../core/processes/scanner.ts';
 import * as operations from '../../../features/terminals/operations/usage.ts';
 import { ptyStep, type CommandResult } from '../command-result.ts';
+import { commandContext } from '../context.ts';
 import { describeWhom, gentlerSteps, MAX_SUGGESTIONS, pidFlags } from '../suggestions.ts';
 
 export async function run({ threshold }: { threshold?: number }): Promise<CommandResult> {
-  const scanner = await createScanner({ threshold });
-  const usage = await operations.usage.run(undefined, { scanner, route: 'show' });
+  const context = await commandContext('show', { threshold });
+  const usage = await operations.usage.run(undefined, context);
   return {
     code: 'ok',
     summary: summarise(usage),

@@ -1,13 +1,14 @@
 import type { NonEmpty } from '../../../contract/collections.ts';
-import { EVERYTHING } from '../../../contract/monitor/snapshot.ts';
-import { findingKey, keysCoveredBy, ownKey } from '../../../contract/terminals/finding-groups.ts';
+import { EVERYTHING, ownKey } from '../../../contract/monitor/snoozes.ts';
+import { findingKey } from '../../../contract/terminals/finding-groups.ts';
 import type { FindingReport } from '../../../contract/terminals/usage.ts';
 import { describeClock } from '../../../contract/text/moments.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { letMonitorsComeBack } from '../../../core/monitor/control.ts';
-import { createScanner, type Scanner } from '../../../core/processes/scanner.ts';
+import type { Scanner } from '../../../core/processes/scanner.ts';
 import { usage } from '../../../features/terminals/operations/usage.ts';
 import { CommandError, EXIT, ptyStep, type CommandResult } from '../command-result.ts';
+import { commandContext } from '../context.ts';
 import { setSnooze, type SnoozeChange } from '../set-snooze.ts';
 
 export async function pause(): Promise<CommandResult> {
@@ -54,13 +55,13 @@ export async function snooze({
   pid: number[];
   undo?: boolean;
 }): Promise<CommandResult> {
-  const scanner = await createScanner();
-  const { suspected_leaks: findings } = await usage.run(undefined, { scanner, route: 'snooze' });
+  const context = await commandContext('snooze');
+  const { suspected_leaks: findings } = await usage.run(undefined, context);
   // All are looked up first, so that a wrong one changes nothing.
   const subjects: Subject[] = [];
   for (const pid of new Set(pids)) {
     // A snooze outlasts its finding, and can be ended without one.
-    const subject = ofFinding(findings, pid) ?? (undo ? await ofProcess(scanner, pid) : null);
+    const subject = ofFinding(findings, pid) ?? (undo ? await ofProcess(context.scanner, pid) : null);
     if (subject) subjects.push(subject);
     else throw refusal(undo ? `There is no process ${pid}` : `PID ${pid} has no finding`);
   }
@@ -87,9 +88,10 @@ function ofFinding(findings: FindingReport[], pid: number): Subject | null {
   const finding = findings.find((each) => each.pid === pid);
   if (!finding) return null;
   const key = findingKey(finding);
-  const others = findings.filter((each) => findingKey(each) === key).length - 1;
+  const members = findings.filter((each) => findingKey(each) === key);
+  const others = members.length - 1;
   const company = others > 0 ? `, with ${plural(others, 'other')} in its group,` : '';
-  const keys: Subject['keys'] = [key, ...keysCoveredBy(key, findings)];
+  const keys: Subject['keys'] = [key, ...members.map(ownKey)];
   return { pid, name: finding.name, words: `${finding.name} (PID ${pid})${company}`, keys };
 }
 

@@ -4,10 +4,10 @@ import { errorMessage } from '../../../contract/text/display-text.ts';
 import { stringifyForStorage } from '../../../contract/text/for-storage.ts';
 import { describeDuration, plural } from '../../../contract/text/quantities.ts';
 import { createScanner } from '../../../core/processes/scanner.ts';
-import { Watcher, type WatchEvent } from '../../../features/terminals/automation/watch-loop.ts';
+import { WatchLoop, type WatchEvent } from '../../../features/terminals/automation/watch-loop.ts';
 import { appendWhole } from '../../../system/whole-file.ts';
 import { EXIT, usageError } from '../command-result.ts';
-import type { OutputFlags } from '../definition.ts';
+import type { OutputFlags } from '../output-flags.ts';
 import { Page } from '../render/page.ts';
 import { clockTime, interruption } from '../streaming.ts';
 
@@ -28,7 +28,7 @@ export async function run(flags: Flags): Promise<number> {
   if (!flags.json) {
     page.text(`Scanning every ${flags.interval} s, and cleaning above ${flags.maxPtys} PTYs. Ctrl-C stops.`);
   }
-  const watcher = new Watcher(scanner, flags, (event) => {
+  const watcher = new WatchLoop(scanner, flags, (event) => {
     const timestamp = new Date().toISOString();
     record?.(`${stringifyForStorage({ ...event, timestamp })}\n`);
     if (flags.json) {

@@ -1,4 +1,4 @@
-import { totalOf } from '../../../contract/monitor/history.ts';
+import { totalOf } from '../../../contract/terminals/history.ts';
 import type { Reading } from './reading.ts';
 
 /** The most in use during each column of the chart, oldest first. It is null where nothing was measured. */

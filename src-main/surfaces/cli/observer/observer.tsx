@@ -1,11 +1,11 @@
 import { Box, render, Text, useApp } from 'ink';
 import { useEffect, useState, useSyncExternalStore, type ReactElement } from 'react';
-import { headline } from '../../../contract/monitor/wording.ts';
 import { processKey } from '../../../contract/processes/process-ref.ts';
 import { choicesForProcess, primaryChoice } from '../../../contract/remedies/choices.ts';
 import { endRequest } from '../../../contract/remedies/requests.ts';
 import type { Cache } from '../../../contract/terminals/cache.ts';
 import { byFamily } from '../../../contract/terminals/families.ts';
+import { headline } from '../../../contract/terminals/headline.ts';
 import type { ProcessReport } from '../../../contract/terminals/usage.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { describeAge } from '../../../contract/text/quantities.ts';

@@ -8,16 +8,18 @@ import {
   sessionsToList,
   warningsAbout,
 } from '../../../contract/remedies/plan-wording.ts';
-import type { Plan, RemedyRequest, Skipped, Target } from '../../../contract/remedies/plan.ts';
-import { forcePlan, lingerersOf } from '../../../contract/remedies/requests.ts';
+import type { Plan, RemedyRequest, Skipped } from '../../../contract/remedies/plan.ts';
+import { forcePlan, stillExiting } from '../../../contract/remedies/requests.ts';
 import { describeForce, describeResult, notesOnAttempt } from '../../../contract/remedies/result-wording.ts';
 import type { Result } from '../../../contract/remedies/result.ts';
+import { resumeOf, sessionsOf, type Target } from '../../../contract/remedies/target.ts';
 import { describeSubject, RESUME_LEAD } from '../../../contract/remedies/wording.ts';
 import type { ProcessReport } from '../../../contract/terminals/usage.ts';
 import { displayCommand, errorMessage } from '../../../contract/text/display-text.ts';
 import type { Contexts } from '../../../core/operations/operation.ts';
 import * as operations from '../../../core/operations/remedies.ts';
 import { createScanner } from '../../../core/processes/scanner.ts';
+import { commandContext } from '../context.ts';
 
 export interface Prompt {
   title: string;
@@ -30,7 +32,7 @@ export interface Prompt {
 
 /** Asks from a fresh scan, since the cache may be old. */
 export async function askAbout(request: RemedyRequest): Promise<Prompt> {
-  const context: Contexts['cli'] = { scanner: await createScanner(), route: 'observer' };
+  const context = await commandContext('observer');
   return question(await operations.plan.run(request, context), context);
 }
 
@@ -45,7 +47,7 @@ function question(plan: Plan, context: Contexts['cli']): Prompt {
     ...notesOnTarget(target),
     describePlanEffect(plan),
     ...sessionsToList(plan).map((session) => `  ${describeSubject(session)} ${session.fate}`),
-    ...(target.sessions ?? []).map((session) => `  ${session.name}: ${describeSession(session)}`),
+    ...sessionsOf(target).map((session) => `  ${session.name}: ${describeSession(session)}`),
     ...resumeLines(target),
     target.command,
   ];
@@ -59,15 +61,16 @@ function question(plan: Plan, context: Contexts['cli']): Prompt {
 /** The command as it is shown, or the one that was given when the process cannot be read any more. */
 export async function readCommand(subject: ProcessReport): Promise<string> {
   try {
-    const { ledger } = await (await createScanner()).scan();
-    const live = ledger.tree.get(subject.pid);
+    const { tree } = await (await createScanner()).scan();
+    const live = tree.get(subject.pid);
     return live?.startId === subject.start_id ? displayCommand(live.argv) : subject.command;
   } catch (error) {
     return `${subject.command} (the rest could not be read: ${errorMessage(error)})`;
   }
 }
 
-function resumeLines({ resume }: Target): string[] {
+function resumeLines(target: Target): string[] {
+  const resume = resumeOf(target);
   return resume ? [RESUME_LEAD, `  ${resume.line}`] : [];
 }
 
@@ -78,7 +81,7 @@ async function carryOut(plan: Plan, context: Contexts['cli']): Promise<Prompt> {
 
 function report(plan: Plan, result: Result, context: Contexts['cli']): Prompt {
   const force = forcePlan(plan, result);
-  const [lingerer] = lingerersOf(result.attempts);
+  const [survivor] = stillExiting(result.attempts);
   return {
     title: describeResult(result),
     lines: [
@@ -92,7 +95,7 @@ function report(plan: Plan, result: Result, context: Contexts['cli']): Prompt {
     ],
     offer: force ? { key: 'F', label: 'Force quit', accept: () => carryOut(force, context) } : undefined,
     async followUp() {
-      const later = lingerer && (await operations.followUp.run(lingerer, context));
+      const later = survivor && (await operations.followUp.run(survivor, context));
       return later ? report(plan, later, context) : null;
     },
   };

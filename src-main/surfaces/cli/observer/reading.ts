@@ -1,11 +1,13 @@
-import type { Sample, Span } from '../../../contract/monitor/history.ts';
+import type { Span } from '../../../contract/monitor/history.ts';
 import type { Cache } from '../../../contract/terminals/cache.ts';
+import type { Sample } from '../../../contract/terminals/history.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { describeDuration } from '../../../contract/text/quantities.ts';
 import { MINUTE_MS, SECOND_MS } from '../../../contract/units.ts';
 import { ask, findMonitors } from '../../../core/monitor/control.ts';
 import { History } from '../../../core/monitor/history/history.ts';
 import { chartOf } from '../../../features/terminals/history/chart.ts';
+import { PoolHistory } from '../../../features/terminals/history/pool-history.ts';
 import { stateFile } from '../../../system/paths.ts';
 import { readCache } from '../read-cache.ts';
 
@@ -23,7 +25,7 @@ export interface Reading {
   warnings: string[];
 }
 
-const history = new History(stateFile('history'), { mayRepair: false });
+const history = new PoolHistory(new History(stateFile('history'), { mayRepair: false }));
 
 export async function takeReading(minutes: number, rescan = false): Promise<Reading> {
   const warnings: string[] = [];
@@ -57,7 +59,7 @@ export async function takeReading(minutes: number, rescan = false): Promise<Read
   const isUpToDate = monitor !== null && cache !== null && !isStale;
   // Between its scans, a monitor still reads the pool's count each second.
   const sinceLastScan = isUpToDate ? [{ start: time - ageSecs * SECOND_MS, end: time }] : [];
-  const measured = [...history.coverage.within(time - span, time), ...sinceLastScan];
+  const measured = [...history.measuredWithin(time - span, time), ...sinceLastScan];
   const before = history.sample('last', 0, time - span) ?? [];
   return {
     time,

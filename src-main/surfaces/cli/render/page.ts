@@ -4,7 +4,7 @@ import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import type { NextStep } from '../../../contract/cli/envelope.ts';
 import { shellText } from '../../../contract/text/shell.ts';
-import type { OutputFlags } from '../definition.ts';
+import type { OutputFlags } from '../output-flags.ts';
 
 const GAP = '  ';
 const INDENT = 2;

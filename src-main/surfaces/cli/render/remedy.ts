@@ -2,16 +2,17 @@ import { groupBy } from '../../../contract/collections.ts';
 import type { Resume } from '../../../contract/remedies/details.ts';
 import {
   describeChange,
-  describeDeeds,
+  describeIntent,
   describePlanEffect,
   describeSession,
   notesOnTarget,
   sessionsToList,
   warningsAbout,
 } from '../../../contract/remedies/plan-wording.ts';
-import type { Plan, Skipped, Target } from '../../../contract/remedies/plan.ts';
+import type { Plan, Skipped } from '../../../contract/remedies/plan.ts';
 import { describeResult, notesOnAttempt } from '../../../contract/remedies/result-wording.ts';
 import type { Result } from '../../../contract/remedies/result.ts';
+import { leftOf, resumeOf, sessionsOf, type Target } from '../../../contract/remedies/target.ts';
 import { describeSubject, RESUME_LEAD } from '../../../contract/remedies/wording.ts';
 import { DETAIL, ITEM } from './indents.ts';
 import type { Page } from './page.ts';
@@ -23,16 +24,16 @@ export function renderPlan(page: Page, plan: Plan, verb = 'clean'): void {
   if (plan.targets.length === 0) {
     page.text(style.bold(`Nothing to ${verb}.`));
   } else {
-    page.text(style.bold(`This would ${describeDeeds(plan)}.`));
+    page.text(style.bold(`This would ${describeIntent(plan)}.`));
     for (const target of plan.targets) {
-      renderTarget(page, target, target.release ? style.cyan('●') : style.red('●'), target.reason);
-      for (const session of target.sessions ?? []) {
+      renderTarget(page, target, 'release' in target ? style.cyan('●') : style.red('●'), target.reason);
+      for (const session of sessionsOf(target)) {
         page.line(`${session.name}: ${describeSession(session)}`, DETAIL);
       }
       for (const warning of warningsAbout(target)) page.text(style.yellow(warning), DETAIL);
       for (const note of notesOnTarget(target)) page.text(note, DETAIL);
       renderWaysToFree(page, target);
-      renderResume(page, target.resume);
+      renderResume(page, resumeOf(target));
     }
     page.blank();
     page.text(describePlanEffect(plan));
@@ -51,9 +52,9 @@ export function renderResult(page: Page, result: Result): void {
     renderTarget(page, attempt, mark, attempt.summary);
     for (const note of notesOnAttempt(attempt)) page.text(note, DETAIL);
     renderWaysToFree(page, attempt);
-    renderResume(page, attempt.resume);
+    renderResume(page, resumeOf(attempt));
   }
-  if (result.attempts.length > 0) {
+  if (result.attempts.length > 0 && result.before && result.after) {
     page.blank();
     page.text(`PTYs in use: ${result.after.total_ptys} (was ${result.before.total_ptys})`);
   }
@@ -66,8 +67,8 @@ function renderTarget(page: Page, { name, pid, place, command }: Target, mark: s
   page.line(page.style.dim(command), DETAIL);
 }
 
-function renderWaysToFree(page: Page, { left = [] }: Target): void {
-  for (const { what, run } of left) {
+function renderWaysToFree(page: Page, target: Target): void {
+  for (const { what, run } of leftOf(target)) {
     if (!run) continue;
     page.text(`For the ${what}:`, DETAIL);
     page.command(run, DETAIL + ITEM);

@@ -49,7 +49,7 @@ test('a plan and its result', () => {
     summary: index === 2 ? 'is still running 3 s after SIGHUP' : 'has ended',
   }));
   const result = {
-    manner: plan.manner,
+    verb: plan.verb,
     before: { total_ptys: 396 },
     after: { total_ptys: 14 },
     attempts,

@@ -1,8 +1,8 @@
 import cliTruncate from 'cli-truncate';
-import { headline } from '../../../contract/monitor/wording.ts';
 import { describeOffers } from '../../../contract/remedies/offer-wording.ts';
 import { byFamily, treeName } from '../../../contract/terminals/families.ts';
 import { groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
+import { headline } from '../../../contract/terminals/headline.ts';
 import { describePool, isAllClear, poolPercent, usablePool } from '../../../contract/terminals/pool.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { describeMembers, describePlace, describeVerdict } from '../../../contract/terminals/wording.ts';

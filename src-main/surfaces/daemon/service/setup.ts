@@ -59,9 +59,9 @@ export async function installService(manager: ServiceManager, text: string): Pro
     return before.byHand;
   } catch (error) {
     const troubles = await putBack(manager, before, isEnabled);
-    const aftermath =
+    const tracker =
       troubles.length > 0 ? `Undoing it met trouble too: ${troubles.join('; ')}` : 'Everything is as it was.';
-    throw new Error(`${errorMessage(error).replace(/\.$/, '')}. ${aftermath}`, { cause: error });
+    throw new Error(`${errorMessage(error).replace(/\.$/, '')}. ${tracker}`, { cause: error });
   }
 }
 

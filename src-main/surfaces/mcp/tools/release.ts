@@ -1,5 +1,6 @@
 import type { Skipped } from '../../../contract/remedies/plan.ts';
 import type { Attempt, Result } from '../../../contract/remedies/result.ts';
+import { leftOf } from '../../../contract/remedies/target.ts';
 import { describeLeft } from '../../../contract/remedies/wording.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { firstFew, label } from '../reply.ts';
@@ -29,8 +30,8 @@ export const releaseTool: Tool<Result> = {
       ],
       data: {
         freed_ptys: result.freed_ptys,
-        ptys_before: result.before.total_ptys,
-        ptys_after: result.after.total_ptys,
+        ptys_before: result.before?.total_ptys,
+        ptys_after: result.after?.total_ptys,
         released: attempts.shown.map(describeAttempt),
         released_omitted: attempts.omitted,
         skipped: skipped.shown.map(describeSkipped),
@@ -46,7 +47,7 @@ function summarise({ attempts, skipped, freed_ptys: freed, after }: Result): str
   const failures = attempts.filter(({ success }) => !success).length;
   return [
     freed > 0 ? `Freed ${plural(freed, 'terminal')} without ending anything.` : 'No terminal was freed.',
-    `In use now: ${after.total_ptys}.`,
+    `In use now: ${after?.total_ptys}.`,
     ...(failures > 0 ? [`It did not work for ${plural(failures, 'process')}; released says why.`] : []),
     ...(skipped.length > 0
       ? [`Honk left ${plural(skipped.length, 'process')} alone; skipped says why.`]
@@ -54,15 +55,17 @@ function summarise({ attempts, skipped, freed_ptys: freed, after }: Result): str
   ].join(' ');
 }
 
-function describeAttempt({
-  pid,
-  name,
-  success,
-  summary,
-  paused_ms,
-  left = [],
-}: Attempt): Record<string, unknown> {
-  return { pid, name: label(name), success, outcome: summary, paused_ms, left: left.map(describeLeft) };
+function describeAttempt(attempt: Attempt): Record<string, unknown> {
+  const { pid, name, success, summary } = attempt;
+  const paused_ms = 'release' in attempt ? attempt.paused_ms : undefined;
+  return {
+    pid,
+    name: label(name),
+    success,
+    outcome: summary,
+    paused_ms,
+    left: leftOf(attempt).map(describeLeft),
+  };
 }
 
 function describeSkipped({ pid, name, reason }: Skipped): Record<string, unknown> {

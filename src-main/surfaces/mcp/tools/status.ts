@@ -5,9 +5,8 @@ import { groupFindings, type FindingGroup } from '../../../contract/terminals/fi
 import { describePool, isAllClear, POOL_STATES } from '../../../contract/terminals/pool.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { plural } from '../../../contract/text/quantities.ts';
-import type { ResponseOf } from '../../../core/operations/table.ts';
 import { firstFew, label } from '../reply.ts';
-import type { Tool } from '../tool.ts';
+import type { Offered, Tool } from '../tool.ts';
 
 const MAX_FINDINGS = 5;
 const MAX_PROGRAMS = 5;
@@ -16,26 +15,26 @@ const MAX_PIDS = 8;
 const LEAVE_IT =
   'Do not end a process to make room: that may lose someone’s work, and is for the user to decide.';
 
-type Prospects = ResponseOf<'prospects'>;
+type PoolStatus = Offered['poolStatus']['response'];
 
-export const statusTool: Tool<Prospects> = {
+export const statusTool: Tool<PoolStatus> = {
   name: 'status',
   title: 'Terminal pool status',
   description:
     'Says how full the pool of pseudo-terminals (PTYs) is, who is leaking them, and what would free them. Call it when a shell or terminal cannot be opened. It needs no terminal, and changes nothing.',
   isReadOnly: true,
 
-  present(prospects) {
-    const { usage } = prospects;
+  present(status) {
+    const { usage } = status;
     const groups = groupFindings(usage.suspected_leaks).toSorted((a, b) => b.ptyCount - a.ptyCount);
     const { shown, omitted } = firstFew(groups, MAX_FINDINGS);
     return {
       summary: [describeRoom(usage), describeLeaks(usage, groups.length)].join(' '),
-      next: nextSteps(prospects, shown),
+      next: nextSteps(status, shown),
       data: {
         pool: { ...usage.pool, level: usage.pool_level },
         states: { ...usage.states, unattributed: usage.unattributed_ptys },
-        findings: shown.map((group) => describeFinding(prospects, group)),
+        findings: shown.map((group) => describeFinding(status, group)),
         findings_omitted: omitted,
         largest_holders: usage.programs
           .slice(0, MAX_PROGRAMS)
@@ -59,7 +58,7 @@ function describeLeaks(usage: Usage, count: number): string {
   return `${describeBlindSpots(usage) ?? 'No leak explains it'}.`;
 }
 
-function describeFinding({ plan, callers }: Prospects, group: FindingGroup): Record<string, unknown> {
+function describeFinding({ plan, callers }: PoolStatus, group: FindingGroup): Record<string, unknown> {
   const { lead, members, ptyCount } = group;
   return {
     pid: lead.pid,
@@ -80,7 +79,7 @@ function canRelease({ targets }: Plan, { lead }: FindingGroup): boolean {
   return targets.some(({ pid }) => pid === lead.pid);
 }
 
-function nextSteps({ usage, plan }: Prospects, groups: FindingGroup[]): string[] {
+function nextSteps({ usage, plan }: PoolStatus, groups: FindingGroup[]): string[] {
   const steps: string[] = [];
   if (plan.targets.length > 0) {
     steps.push(`Call the tool release. It frees up to ${plural(plan.frees, 'terminal')}, and ends nothing.`);

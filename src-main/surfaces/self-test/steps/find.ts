@@ -1,3 +1,4 @@
+import { judgedLeaks } from '../../../features/terminals/findings/judge.ts';
 import { LEAKED_PTYS } from '../leak.ts';
 import { withLeaker } from '../trial.ts';
 
@@ -5,7 +6,7 @@ export function findLeak(folder: string): Promise<string> {
   return withLeaker(folder, async ({ subject, assessment }) => {
     const leaked = assessment.ledger.leaksHeldBy(subject).length;
     if (leaked !== LEAKED_PTYS) throw new Error(`the scan saw ${leaked} of ${LEAKED_PTYS} PTYs as leaked`);
-    const finding = assessment.findings.get(subject);
+    const finding = judgedLeaks(assessment).get(subject);
     if (finding?.kind !== 'leak') throw new Error('the scan did not report the leaker as a leak');
     // It has pipes to this process, so somebody can reach it.
     if (finding.action === 'clean') {

@@ -3,7 +3,7 @@ import { connect, createServer, type AddressInfo } from 'node:net';
 import path from 'node:path';
 import type { ReleaseRoute } from '../../../contract/remedies/details.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
-import { loadReachProbe } from '../../../features/terminals/release/access/access.ts';
+import { loadAccessProbe } from '../../../features/terminals/release/access/access.ts';
 import { LEAKED_PTYS } from '../leak.ts';
 import { Lack } from '../step.ts';
 import { applyToLeaker, requireFreed, withLeaker, type Trial } from '../trial.ts';
@@ -15,14 +15,14 @@ const LOOPBACK = '127.0.0.1';
 
 export async function releaseByDebugger(folder: string): Promise<string> {
   requireHelperOnMac();
-  const reach = await loadReachProbe();
-  const found = await reach.findDebugger();
+  const access = await loadAccessProbe();
+  const found = await access.findDebugger();
   if ('obstacle' in found) throw new Lack(found.obstacle);
   if (found.asksForPassword) {
     throw new Lack('macOS would ask for a password (to stop that: sudo DevToolsSecurity -enable)');
   }
   return withLeaker(folder, async (trial) => {
-    const obstacle = await reach.whyNotAttachable(trial.subject);
+    const obstacle = await access.whyNotAttachable(trial.subject);
     if (obstacle) throw new Lack(`the leaker runs on ${path.basename(process.execPath)}, and ${obstacle}`);
     const freed = await release(trial, 'debugger', LEAKED_PTYS - KEPT_BY_DEBUGGER);
     return `the leaker gave up ${freed} to ${path.basename(found.file)}, which has to leave it one, and carried on`;
@@ -34,7 +34,7 @@ export async function releaseByInspector(folder: string): Promise<string> {
   if (!process.features.inspector) throw new Lack('this Node was built without an inspector');
   const work = async (trial: Trial): Promise<string> => {
     const freed = await release(trial, 'inspector', LEAKED_PTYS);
-    const listeners = await (await loadReachProbe()).listenersOf(trial.subject.pid);
+    const listeners = await (await loadAccessProbe()).listenersOf(trial.subject.pid);
     if (listeners.length > 0) throw new Error('the leaker’s inspector was left open');
     return `the leaker gave up ${freed} and carried on, with its inspector closed again`;
   };

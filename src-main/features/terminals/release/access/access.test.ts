@@ -2,9 +2,9 @@ import { describe, expect, test, vi } from 'vitest';
 import { canDebug } from '../../../../../e2e/support/scene.ts';
 import { until } from '../../../../../e2e/support/until.ts';
 import { liveTest } from '../../../../testing/live.ts';
-import { readReach } from './access.ts';
+import { readAccess } from './access.ts';
 import { findDebugger, whyNotAttachable, whyStateForbids, whyYamaForbids } from './linux-debugger.ts';
-import { linuxReach } from './linux.ts';
+import { linuxAccess } from './linux.ts';
 
 const OPEN = {
   findDebugger: async () => ({ file: 'gdb', asksForPassword: false }),
@@ -19,7 +19,7 @@ const OPEN = {
 
 function reach({ probe, subject, program = { isPlainNode: true }, evidence, wantsInspector = true } = {}) {
   const gemini = { pid: 1, uid: process.geteuid(), state: 'sleeping', argv: ['node', 'gemini'], ...subject };
-  return readReach({ ...OPEN, ...probe }, { subject: gemini, program, evidence, wantsInspector });
+  return readAccess({ ...OPEN, ...probe }, { subject: gemini, program, evidence, wantsInspector });
 }
 const startedWith = (...flags) => ({ subject: { argv: ['node', ...flags, 'gemini'] } });
 
@@ -111,19 +111,25 @@ describe.runIf(canDebug)('on Linux', () => {
       NODE_OPTIONS: '--no-warnings "--inspect-port=0"',
     });
     const [port, ...fds] = JSON.parse(await nextLine());
-    await until(async () => (await linuxReach.readWatched(pid)).size >= 4);
-    expect([...(await linuxReach.readWatched(pid))].toSorted((a, b) => a - b)).toEqual(fds.slice(0, 4));
-    expect(await linuxReach.listenersOf(pid)).toEqual([{ port, isOnLoopback: true }]);
-    expect(linuxReach.nodeOptionsOf(pid)).toEqual(['--no-warnings', '--inspect-port=0']);
-    expect([await linuxReach.isPortTaken(port), await linuxReach.catchesSigusr1(pid)]).toEqual([true, true]);
+    await until(async () => (await linuxAccess.readWatched(pid)).size >= 4);
+    expect([...(await linuxAccess.readWatched(pid))].toSorted((a, b) => a - b)).toEqual(fds.slice(0, 4));
+    expect(await linuxAccess.listenersOf(pid)).toEqual([{ port, isOnLoopback: true }]);
+    expect(linuxAccess.nodeOptionsOf(pid)).toEqual(['--no-warnings', '--inspect-port=0']);
+    expect([await linuxAccess.isPortTaken(port), await linuxAccess.catchesSigusr1(pid)]).toEqual([
+      true,
+      true,
+    ]);
     expect(whyNotAttachable({ pid })).toBeNull();
   });
 
   liveTest('of a process that has gone, nothing is presumed', async ({ scene }) => {
     const { pid, exited } = scene.spawn('true', []);
     await exited;
-    expect([await linuxReach.readWatched(pid), await linuxReach.catchesSigusr1(pid)]).toEqual([null, false]);
-    expect([linuxReach.sharesNetworkAndFiles(pid), whyNotAttachable({ pid })]).toEqual([
+    expect([await linuxAccess.readWatched(pid), await linuxAccess.catchesSigusr1(pid)]).toEqual([
+      null,
+      false,
+    ]);
+    expect([linuxAccess.sharesNetworkAndFiles(pid), whyNotAttachable({ pid })]).toEqual([
       false,
       expect.any(String),
     ]);

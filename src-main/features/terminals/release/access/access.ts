@@ -3,7 +3,7 @@ import type { Evidence } from '../../../../core/processes/evidence.ts';
 import type { ObservedProcess } from '../../../../core/processes/observation.ts';
 import type { Program } from '../../../../core/processes/programs.ts';
 import { logFailure } from '../../../../system/log.ts';
-import type { Debugger, ReachProbe } from './probe.ts';
+import type { Debugger, AccessProbe } from './probe.ts';
 
 /** Where Node listens unless it is told otherwise. */
 const USUAL_INSPECTOR_PORT = 9229;
@@ -11,21 +11,21 @@ const PORT_OPTION = /^--(?:inspect|debug)-port[= ](?:(\S*):)?(\d+)(?: |$)/;
 const LOOPBACK_NAMES = new Set(['127.0.0.1', 'localhost']);
 
 /** Whether, and how, Honk can get inside one process. */
-export interface Reach {
+export interface Access {
   /** Why a route is closed, as a clause that can follow "since". Null when it is open. */
   obstacles: Record<ReleaseRoute, string | null>;
   debugger: Debugger | null;
   watched: Set<number>;
 }
 
-let loading: Promise<ReachProbe> | undefined;
+let loading: Promise<AccessProbe> | undefined;
 
 /** Kept, since even an import that has been made before takes half a millisecond. */
-export function loadReachProbe(): Promise<ReachProbe> {
+export function loadAccessProbe(): Promise<AccessProbe> {
   loading ??=
     process.platform === 'darwin'
-      ? import('./darwin.ts').then(({ darwinReach }) => darwinReach)
-      : import('./linux.ts').then(({ linuxReach }) => linuxReach);
+      ? import('./darwin.ts').then(({ darwinAccess }) => darwinAccess)
+      : import('./linux.ts').then(({ linuxAccess }) => linuxAccess);
   return loading;
 }
 
@@ -37,12 +37,12 @@ export interface Inquiry {
   wantsInspector: boolean;
 }
 
-export async function readReach(probe: ReachProbe, inquiry: Inquiry): Promise<Reach> {
+export async function readAccess(probe: AccessProbe, inquiry: Inquiry): Promise<Access> {
   const { subject, program, evidence, wantsInspector } = inquiry;
   if (evidence?.isBeingDebugged) {
-    return outOfReach('a debugger or tracer is attached to it already, and has to detach first');
+    return noAccess('a debugger or tracer is attached to it already, and has to detach first');
   }
-  if (subject.state === 'stopped') return outOfReach('it is stopped, and has to be continued first');
+  if (subject.state === 'stopped') return noAccess('it is stopped, and has to be continued first');
 
   const found = await probe.findDebugger();
   const whyNoDebugger = 'obstacle' in found ? found.obstacle : await probe.whyNotAttachable(subject);
@@ -55,7 +55,7 @@ export async function readReach(probe: ReachProbe, inquiry: Inquiry): Promise<Re
   const isClosed = whyNoDebugger !== null && inspector !== null;
   const ptyFds = new Set(subject.descriptors?.map(({ fd }) => fd));
   const watched = isClosed ? new Set<number>() : await probe.readWatched(subject.pid, ptyFds);
-  if (!watched) return outOfReach('Honk cannot read which descriptors it is watching');
+  if (!watched) return noAccess('Honk cannot read which descriptors it is watching');
   return { obstacles, debugger: 'obstacle' in found ? null : found, watched };
 }
 
@@ -64,12 +64,12 @@ function unreadablePorts(error: unknown): string {
   return 'Honk cannot read whether its inspector is open';
 }
 
-function outOfReach(reason: string): Reach {
+function noAccess(reason: string): Access {
   return { obstacles: { debugger: reason, inspector: reason }, debugger: null, watched: new Set() };
 }
 
 async function whyNoInspector(
-  probe: ReachProbe,
+  probe: AccessProbe,
   subject: ObservedProcess,
   program: Program,
 ): Promise<string | null> {
@@ -93,7 +93,7 @@ async function whyNoInspector(
 }
 
 export async function whyPortIsClosed(
-  probe: ReachProbe,
+  probe: AccessProbe,
   port = USUAL_INSPECTOR_PORT,
 ): Promise<string | null> {
   return (await probe.isPortTaken(port))

@@ -26,7 +26,7 @@ function mac(scene, scripts) {
   const executable = `${scene.home}/agent`;
   writeFileSync(executable, '');
   return {
-    reach: new DarwinReach(tools),
+    access: new DarwinReach(tools),
     subject: { uid: process.geteuid(), executable },
     install,
     logged,
@@ -47,17 +47,17 @@ const taskAllow = (value) => ({ entitlements: `<key>com.apple.security.get-task-
 const PLATFORM = { extra: 'Platform identifier=16\\n' };
 
 test('lldb is found once the tools are installed, and is never run to find out', async ({ scene }) => {
-  const { reach, install, calls } = mac(scene, { xcodeSelect: 'exit 2' });
+  const { access, install, calls } = mac(scene, { xcodeSelect: 'exit 2' });
   const missing = { obstacle: expect.stringContaining('xcode-select --install') };
-  expect(await reach.findDebugger()).toEqual(missing);
+  expect(await access.findDebugger()).toEqual(missing);
 
   mkdirSync(`${scene.home}/tools/usr/bin`, { recursive: true });
   install('tools/usr/bin/lldb', '');
   install('xcodeSelect', `echo ${scene.home}/tools`);
   install('devToolsSecurity', developerMode('enabled'));
-  expect(await reach.findDebugger()).toEqual(missing);
+  expect(await access.findDebugger()).toEqual(missing);
   letAMinutePass();
-  expect(await reach.findDebugger()).toEqual({
+  expect(await access.findDebugger()).toEqual({
     file: `${scene.home}/tools/usr/bin/lldb`,
     asksForPassword: false,
   });
@@ -67,23 +67,23 @@ test('lldb is found once the tools are installed, and is never run to find out',
 test.for([{ xcodeSelect: 'echo /removed/by/an/upgrade' }, {}])(
   'developer tools that are not there give no debugger: %j',
   async (scripts, { scene }) => {
-    expect(await mac(scene, scripts).reach.findDebugger()).toHaveProperty('obstacle');
+    expect(await mac(scene, scripts).access.findDebugger()).toHaveProperty('obstacle');
   },
 );
 
 test.for([{ devToolsSecurity: developerMode('disabled') }, { devToolsSecurity: 'exit 1' }, {}])(
   'HONK_DEBUGGER comes first, and a password is expected unless developer mode is on: %j',
   async (scripts, { scene }) => {
-    const { reach } = mac(scene, { mine: '', ...scripts });
+    const { access } = mac(scene, { mine: '', ...scripts });
     vi.stubEnv('HONK_DEBUGGER', `${scene.home}/mine`);
-    expect(await reach.findDebugger()).toEqual({ file: `${scene.home}/mine`, asksForPassword: true });
+    expect(await access.findDebugger()).toEqual({ file: `${scene.home}/mine`, asksForPassword: true });
   },
 );
 
 test('a HONK_DEBUGGER that is no program is named', async ({ scene }) => {
-  const { reach, subject } = mac(scene, {});
+  const { access, subject } = mac(scene, {});
   vi.stubEnv('HONK_DEBUGGER', subject.executable);
-  expect((await reach.findDebugger()).obstacle).toMatch(/^HONK_DEBUGGER names .*agent, which is not/);
+  expect((await access.findDebugger()).obstacle).toMatch(/^HONK_DEBUGGER names .*agent, which is not/);
 });
 
 test.for([
@@ -98,47 +98,47 @@ test.for([
   ['described in new words', 'echo hello >&2', 'could not read its signature'],
 ])('a binary that is %s', async ([, codesign, reason], { scene }) => {
   const csrutil = 'echo System Integrity Protection status: enabled.';
-  const { reach, subject } = mac(scene, { codesign, csrutil });
-  expect(await reach.whyNotAttachable(subject)).toEqual(reason && expect.stringContaining(reason));
+  const { access, subject } = mac(scene, { codesign, csrutil });
+  expect(await access.whyNotAttachable(subject)).toEqual(reason && expect.stringContaining(reason));
 });
 
 test('Apple’s own binary is attachable with SIP off', async ({ scene }) => {
   const csrutil = 'echo System Integrity Protection status: disabled.';
-  const { reach, subject } = mac(scene, { codesign: signed('0x0(none)', PLATFORM), csrutil });
-  expect(await reach.whyNotAttachable(subject)).toBeNull();
+  const { access, subject } = mac(scene, { codesign: signed('0x0(none)', PLATFORM), csrutil });
+  expect(await access.whyNotAttachable(subject)).toBeNull();
 });
 
 test('another user’s process, or one whose file is unknown or gone, is not attachable', async ({ scene }) => {
-  const { reach, subject, calls } = mac(scene, { codesign: signed('0x2(adhoc)') });
-  expect(await reach.whyNotAttachable({ ...subject, uid: subject.uid + 1 })).toContain('another user');
-  expect(await reach.whyNotAttachable({ ...subject, executable: null })).toContain('could not read');
+  const { access, subject, calls } = mac(scene, { codesign: signed('0x2(adhoc)') });
+  expect(await access.whyNotAttachable({ ...subject, uid: subject.uid + 1 })).toContain('another user');
+  expect(await access.whyNotAttachable({ ...subject, executable: null })).toContain('could not read');
   rmSync(subject.executable);
-  expect(await reach.whyNotAttachable(subject)).toContain('could not read');
+  expect(await access.whyNotAttachable(subject)).toContain('could not read');
   expect(calls()).toEqual([]);
 });
 
 test('a signature is remembered until its file changes, and a failure for a minute', async ({ scene }) => {
-  const { reach, subject, install, calls, logged } = mac(scene, { codesign: 'exit 1' });
-  await reach.whyNotAttachable(subject);
+  const { access, subject, install, calls, logged } = mac(scene, { codesign: 'exit 1' });
+  await access.whyNotAttachable(subject);
   install('codesign', signed('0x2(adhoc)'));
-  expect(await reach.whyNotAttachable(subject)).toContain('could not read');
+  expect(await access.whyNotAttachable(subject)).toContain('could not read');
   expect(logged).toEqual([expect.stringContaining('codesign exited with 1')]);
   letAMinutePass();
-  expect(await reach.whyNotAttachable(subject)).toBeNull();
+  expect(await access.whyNotAttachable(subject)).toBeNull();
 
   install('codesign', signed('0x10000(runtime)'));
   letAMinutePass();
-  expect(await reach.whyNotAttachable(subject)).toBeNull();
+  expect(await access.whyNotAttachable(subject)).toBeNull();
   utimesSync(subject.executable, 1, 1);
-  expect(await reach.whyNotAttachable(subject)).toContain('hardened');
+  expect(await access.whyNotAttachable(subject)).toContain('hardened');
   expect(calls()).toHaveLength(3);
 });
 
 test('only codesign touches the file of a process that stalled, once a minute', async ({ scene }) => {
-  const { reach, subject, calls } = mac(scene, { codesign: signed('0x2(adhoc)') });
+  const { access, subject, calls } = mac(scene, { codesign: signed('0x2(adhoc)') });
   // A `stat` of Honk's own would now fail.
   rmSync(subject.executable);
-  const ask = () => reach.whyNotAttachable({ ...subject, hasStalled: true });
+  const ask = () => access.whyNotAttachable({ ...subject, hasStalled: true });
   expect([await ask(), await ask(), calls().length]).toEqual([null, null, 1]);
   letAMinutePass();
   expect([await ask(), calls().length]).toEqual([null, 2]);
@@ -150,11 +150,11 @@ const descriptors = (fields) => {
 };
 
 test('the helper says what is watched and caught', async ({ scene }) => {
-  const { reach, install, calls, logged } = mac(scene, { helper: descriptors({ watched: [3, 20] }) });
-  expect([await reach.readWatched(77), await reach.catchesSigusr1(77)]).toEqual([new Set([3, 20]), true]);
+  const { access, install, calls, logged } = mac(scene, { helper: descriptors({ watched: [3, 20] }) });
+  expect([await access.readWatched(77), await access.catchesSigusr1(77)]).toEqual([new Set([3, 20]), true]);
   expect(calls()[0]).toBe('helper descriptors 77');
   install('helper', `${descriptors({})}; echo 'cannot read the kqueues' >&2`);
-  expect([await reach.readWatched(77), await reach.catchesSigusr1(77)]).toEqual([null, true]);
+  expect([await access.readWatched(77), await access.catchesSigusr1(77)]).toEqual([null, true]);
   expect(logged).toEqual([expect.stringContaining('cannot read the kqueues')]);
 });
 
@@ -163,31 +163,31 @@ test.for([
   [{ helper: 'echo "PID 77 has gone" >&2; exit 1' }, 'has gone'],
   [{ helper: descriptors({ watched: 'all' }) }, 'malformed'],
 ])('without an answer from the helper, nothing is assumed: %j', async ([scripts, cause], { scene }) => {
-  const { reach, logged } = mac(scene, scripts);
-  expect([await reach.readWatched(77), await reach.catchesSigusr1(77)]).toEqual([null, false]);
+  const { access, logged } = mac(scene, scripts);
+  expect([await access.readWatched(77), await access.catchesSigusr1(77)]).toEqual([null, false]);
   expect(logged).toEqual([expect.stringContaining(cause)]);
 });
 
 test('only 127.0.0.1 is loopback, and a failure of lsof is not an empty list', async ({ scene }) => {
   const lsof = String.raw`printf 'p77\nf3\nn127.0.0.1:9229\nf4\nn*:80\nf5\nn[::1]:81\n'`;
-  const { reach, install } = mac(scene, { lsof });
-  expect(await reach.listenersOf(77)).toEqual([
+  const { access, install } = mac(scene, { lsof });
+  expect(await access.listenersOf(77)).toEqual([
     { port: 9229, isOnLoopback: true },
     { port: 80, isOnLoopback: false },
     { port: 81, isOnLoopback: false },
   ]);
-  expect(reach.sharesNetworkAndFiles(77)).toBe(true);
+  expect(access.sharesNetworkAndFiles(77)).toBe(true);
   install('lsof', 'echo "lsof: no" >&2; exit 1');
-  await expect(reach.isPortTaken(9229)).rejects.toThrow('lsof: no');
+  await expect(access.isPortTaken(9229)).rejects.toThrow('lsof: no');
 });
 
 test('the real lsof sees a port come and go', async () => {
-  const reach = new DarwinReach({ ...MACOS_TOOLS, lsof: await which('lsof') });
+  const access = new DarwinReach({ ...MACOS_TOOLS, lsof: await which('lsof') });
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();
-  expect(await reach.listenersOf(process.pid)).toContainEqual({ port, isOnLoopback: true });
-  expect(await reach.isPortTaken(port)).toBe(true);
+  expect(await access.listenersOf(process.pid)).toContainEqual({ port, isOnLoopback: true });
+  expect(await access.isPortTaken(port)).toBe(true);
   await once(server.close(), 'close');
-  expect(await reach.isPortTaken(port)).toBe(false);
+  expect(await access.isPortTaken(port)).toBe(false);
 });

@@ -7,7 +7,7 @@ import { readDescriptors } from './darwin-descriptors.ts';
 import { listListeners } from './darwin-listeners.ts';
 import { whySignatureForbids } from './darwin-signature.ts';
 import { MACOS_TOOLS, type DarwinTools } from './darwin-tools.ts';
-import type { Debugger, Listener, ReachProbe } from './probe.ts';
+import type { Debugger, Listener, AccessProbe } from './probe.ts';
 
 /** Spares most scans the asking, and still notices soon that the tools were installed. */
 const ASK_AGAIN_SECS = 60;
@@ -20,7 +20,7 @@ interface Remembered<Answer> {
 }
 
 /** What stands between Honk and the inside of a process on macOS. */
-export class DarwinReach implements ReachProbe {
+export class DarwinReach implements AccessProbe {
   readonly #tools: DarwinTools;
   #debugger: Remembered<Debugger | { obstacle: string }> | undefined;
   /** By path. `build` tells the file from an update that has taken its place. */
@@ -91,7 +91,7 @@ export class DarwinReach implements ReachProbe {
   }
 }
 
-export const darwinReach: ReachProbe = new DarwinReach();
+export const darwinAccess: AccessProbe = new DarwinReach();
 
 function soon(): number {
   return performance.now() + ASK_AGAIN_SECS * SECOND_MS;

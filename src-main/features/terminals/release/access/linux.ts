@@ -3,7 +3,7 @@ import { namespaceOf, readText } from '../../../../core/processes/probes/procfs-
 import { findDebugger, whyNotAttachable } from './linux-debugger.ts';
 import { hasSignal } from './linux-status.ts';
 import { linksOf, readWatched } from './linux-watched.ts';
-import type { Listener, ReachProbe } from './probe.ts';
+import type { Listener, AccessProbe } from './probe.ts';
 
 /** The local address, its port, the state 0A (listening), and the socket's inode. */
 const LISTENING = /^ *\d+: (\w+):(\w+) \w+:\w+ 0A(?: +\S+){5} +(\d+)/gm;
@@ -11,7 +11,7 @@ const LISTENING = /^ *\d+: (\w+):(\w+) \w+:\w+ 0A(?: +\S+){5} +(\d+)/gm;
 const ON_LOOPBACK = new Set(['0100007F', '00000000']);
 const HEXADECIMAL = 16;
 
-export const linuxReach: ReachProbe = {
+export const linuxAccess: AccessProbe = {
   findDebugger: async () => findDebugger(),
   whyNotAttachable: async (subject) => whyNotAttachable(subject),
   readWatched: async (pid, ptyFds) => readWatched(pid, ptyFds),

@@ -17,7 +17,7 @@ export interface Listener {
  * Asks one operating system what stands between Honk and the inside of a process. Each reason is a
  * clause that can follow "since", and says what would change it where something would.
  */
-export interface ReachProbe {
+export interface AccessProbe {
   /** The debugger of this machine, or the reason why none can attach to anything. */
   findDebugger(): Promise<Debugger | { obstacle: string }>;
   /** Why that debugger may not, or cannot safely, work in this process. Null when it can. */

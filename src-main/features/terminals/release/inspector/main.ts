@@ -10,7 +10,7 @@ import { HOUR_MS, SECOND_MS } from '../../../../contract/units.ts';
 import { createProbe } from '../../../../core/processes/probes/platform.ts';
 import { sendSignal } from '../../../../core/remedies/signal.ts';
 import { logFailure } from '../../../../system/log.ts';
-import { loadReachProbe } from '../access/access.ts';
+import { loadAccessProbe } from '../access/access.ts';
 import { ORDER_FD, REPORT_FD, reportSchema, type Job, type Report } from '../job.ts';
 import { askForInspector, evaluate } from './evaluate.ts';
 import takeInNode from './take-in-node.js?raw';
@@ -27,7 +27,7 @@ const BUSY = 'its inspector has not answered. If it does within the hour, Honk c
 for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.on(signal, () => {});
 
 const job: Job = JSON.parse(readFileSync(ORDER_FD, 'utf8'));
-const [probe, reach] = await Promise.all([createProbe(), loadReachProbe()]);
+const [probe, access] = await Promise.all([createProbe(), loadAccessProbe()]);
 const folder = mkdtempSync(path.join(tmpdir(), 'honk-release-'));
 const fifo = path.join(folder, 'fifo');
 const deadline = Date.now() + TAKE_LIMIT_MS;
@@ -44,8 +44,8 @@ process.exit();
 async function release(): Promise<Report> {
   execFileSync('mkfifo', [fifo]);
   // A moment has passed since the plan, and the signal kills a process that does not catch it.
-  if ((await reach.listenersOf(job.pid)).length > 0) return failure('it has just opened a port');
-  if (!(await reach.catchesSigusr1(job.pid))) return failure('it no longer catches SIGUSR1');
+  if ((await access.listenersOf(job.pid)).length > 0) return failure('it has just opened a port');
+  if (!(await access.catchesSigusr1(job.pid))) return failure('it no longer catches SIGUSR1');
   if (!(await isSameProcess())) return failure('it has exited');
   const refusal = sendSignal(job, 'SIGUSR1');
   if (refusal) return failure(`it ${refusal.summary}`);
@@ -53,7 +53,7 @@ async function release(): Promise<Report> {
   const inspector = await until(findInspector);
   if (!inspector) return failure('it has exited');
   try {
-    const watched = await reach.readWatched(job.pid);
+    const watched = await access.readWatched(job.pid);
     if (!watched) throw new Error('what it watches could not be read');
     return await take(inspector.url, job.ptys, [...watched]);
   } catch (error) {
@@ -63,7 +63,7 @@ async function release(): Promise<Report> {
     );
     throw error;
   } finally {
-    await until(async () => (await reach.listenersOf(job.pid)).every(({ port }) => port !== inspector.port));
+    await until(async () => (await access.listenersOf(job.pid)).every(({ port }) => port !== inspector.port));
   }
 }
 
@@ -75,7 +75,7 @@ async function take(url: string, ptys: Job['ptys'], watched: number[]): Promise<
 
 /** Only a port that this very process holds is ever connected to. */
 async function findInspector(): Promise<{ port: number; url: string } | null> {
-  for (const { port, isOnLoopback } of await reach.listenersOf(job.pid)) {
+  for (const { port, isOnLoopback } of await access.listenersOf(job.pid)) {
     if (!isOnLoopback || strangers.has(port)) continue;
     const answer = await askForInspector(port);
     if (answer === 'stranger') strangers.add(port);

@@ -18,7 +18,7 @@ import {
 } from '../../../../features/tasks/lifecycle/create.ts';
 import { initHome } from '../../../../features/tasks/lifecycle/init.ts';
 import { openRepository } from '../../../../features/tasks/lifecycle/known-projects.ts';
-import type { OutputFlags } from '../../definition.ts';
+import type { OutputFlags } from '../../output-flags.ts';
 import { action, oneLine, printNotes } from './action.ts';
 import { folderOf, type RepoFlag } from './operand.ts';
 import { changedTo } from './tasks.ts';

@@ -16,7 +16,7 @@ import {
 } from '../../../../features/tasks/lifecycle/changes.ts';
 import type { Task } from '../../../../features/tasks/lifecycle/task.ts';
 import type { CommandResult } from '../../command-result.ts';
-import type { OutputFlags } from '../../definition.ts';
+import type { OutputFlags } from '../../output-flags.ts';
 import { Page } from '../../render/page.ts';
 import { action, printNotes } from './action.ts';
 import { taskAt, type RepoFlag } from './operand.ts';

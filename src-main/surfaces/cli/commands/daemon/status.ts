@@ -1,10 +1,9 @@
 import type { NextStep } from '../../../../contract/cli/envelope.ts';
 import { groupBy } from '../../../../contract/collections.ts';
-import { EVERYTHING } from '../../../../contract/monitor/snapshot.ts';
-import { headline } from '../../../../contract/monitor/wording.ts';
+import { EVERYTHING, pidInKey } from '../../../../contract/monitor/snoozes.ts';
 import { autoKillCaveat } from '../../../../contract/settings/wording.ts';
 import type { Cache } from '../../../../contract/terminals/cache.ts';
-import { pidInKey } from '../../../../contract/terminals/finding-groups.ts';
+import { headline } from '../../../../contract/terminals/headline.ts';
 import { describeClock } from '../../../../contract/text/moments.ts';
 import { describeAge } from '../../../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../../../contract/units.ts';
@@ -18,7 +17,7 @@ import { ptyStep, type CommandResult } from '../../command-result.ts';
 import { readCache } from '../../read-cache.ts';
 import type { Page } from '../../render/page.ts';
 
-interface Occasion {
+interface ActContext {
   /** What has just been done, as a sentence. */
   opening?: string;
   /** What else to know of that. */
@@ -28,7 +27,7 @@ interface Occasion {
 }
 
 /** Who is watching, and how. Every action of `daemon` ends with this. */
-export async function status({ opening, notes = [], next }: Occasion = {}): Promise<CommandResult> {
+export async function status({ opening, notes = [], next }: ActContext = {}): Promise<CommandResult> {
   const [monitors, service] = await Promise.all([findMonitors(), describeService()]);
   const { inCharge, daemon } = monitors;
   const current = inCharge && monitors[inCharge];

@@ -1,0 +1,66 @@
+import type { ProcessRef } from '../processes/process-ref.ts';
+import type { Choice } from '../remedies/choices.ts';
+import type { RemedyRequest } from '../remedies/plan.ts';
+import type { TaskPointer } from '../tasks/waiting.ts';
+
+export const VIEWS = ['overview', 'processes', 'hung', 'sessions', 'activity', 'settings'] as const;
+export type View = (typeof VIEWS)[number];
+
+/** Where a click leads in the dashboard. */
+export interface Destination {
+  view: View;
+  confirm?: RemedyRequest;
+  /** Whose details to open. */
+  process?: ProcessRef;
+  task?: TaskPointer;
+}
+
+/** `unknown` is a failed scan, or none yet. */
+export type Health = 'ok' | 'attention' | 'critical' | 'unknown';
+
+/** Something that needs a person, from any feature. Its text is masked and free of control characters. */
+export interface Finding {
+  /** Unique among all features. */
+  key: string;
+  /** One line that stands alone, for the tray: "gemini is holding 60 unused terminals". */
+  title: string;
+  /** The same in three parts, for a row: "gemini", "PID 812", "holds 60 PTYs that no process is using". */
+  row: { name: string; aside: string; reason: string };
+  place?: string;
+  /** Sentences that explain it. */
+  notes?: string[];
+  /** Its remedies, gentlest first. */
+  choices?: Choice[];
+  /** Where its details are. */
+  details: Destination;
+  /** Left out, it cannot be snoozed. */
+  snoozeKey?: string;
+  /** Those that a snooze of it spares. */
+  processes?: ProcessRef[];
+  /** The alerts whose click leads to its gentlest remedy. */
+  alertKeys?: string[];
+  /** The process that a bug report can be written on. */
+  reportOn?: ProcessRef;
+}
+
+/** One feature's findings, with what the tray, the popover and Overview need in order to list them. */
+export interface Section {
+  title: string;
+  /** The view whose tab counts them. */
+  view: View;
+  /** What one is called, as in "2 more findings". */
+  noun: string;
+  findings: Finding[];
+  health: Health;
+  /** How many the tray and the popover list. Left out, all. */
+  mostAtAGlance?: number;
+  /** What to say when there are none: in the popover, and on Overview. Left out, the section is then hidden. */
+  whenEmpty?: { remark: string; title: string };
+  cleanAll?: RemedyRequest;
+  /** For findings that only wait and are no trouble: "2 tasks need you". */
+  waitingLine?: string;
+}
+
+export function findingsIn(sections: Section[]): Finding[] {
+  return sections.flatMap(({ findings }) => findings);
+}

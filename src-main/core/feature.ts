@@ -1,0 +1,30 @@
+import type { Span } from '../contract/monitor/history.ts';
+import type { Recap } from '../contract/monitor/recap.ts';
+import type { Phrasebook } from '../contract/text/phrasebook.ts';
+import type { EventWords } from './monitor/alerts/episodes.ts';
+import type { History } from './monitor/history/history.ts';
+import type { Watch, WatchHost } from './monitor/watch.ts';
+import type { Remedy } from './remedies/remedy.ts';
+
+/** A feature's part of `honk watchdog history`, with the measured spans if it knows more of them than the core. */
+export type RecapPart = Partial<Recap> & { measured?: Span[] };
+
+/** One of Honk's jobs. The core runs it, and every surface shows it, through this alone. */
+export interface Feature<Operations extends object = object> {
+  /** Its open alerts are stored under this, so it never changes. */
+  id: string;
+  /** The words for each kind of event that it raises. */
+  events: Phrasebook<EventWords>;
+  remedies?: Remedy[];
+  /** Makes its part of a monitor. */
+  watch(host: WatchHost): Watch;
+  recap?(history: History, span: Span): RecapPart;
+  /** A module whose every export is an operation. The daemon offers none of them, and so never runs its code. */
+  operations?(): Promise<Operations>;
+}
+
+export function remedyOfKind(features: Feature[], kind: string): Remedy {
+  const remedy = features.flatMap(({ remedies = [] }) => remedies).find((each) => each.kind === kind);
+  if (!remedy) throw new Error(`There is no remedy "${kind}".`);
+  return remedy;
+}

@@ -1,0 +1,14 @@
+import type { OperationsOf, RequestsOn } from '../core/operations/table.ts';
+import { hungApps } from './hung/feature.ts';
+import { restartTask, tasks } from './tasks/feature.ts';
+import { terminals } from './terminals/feature.ts';
+
+/** In the order in which their findings are shown. What one needs of another is handed over here. */
+export const FEATURES = [terminals({ restartTask }), hungApps, tasks];
+
+export type Operations = OperationsOf<(typeof FEATURES)[number]>;
+
+// This is how the renderer, which imports only the contract, gets their types.
+declare module '../contract/app/ipc.ts' {
+  interface Requests extends RequestsOn<'dashboard', Operations> {}
+}

@@ -1,0 +1,13 @@
+import type { Feature } from '../../core/feature.ts';
+import { HUNG_EVENTS } from './alerts.ts';
+import { resume } from './resume.ts';
+import { HungWatch } from './watch.ts';
+
+/** Says which apps have stopped responding, and helps to resume or diagnose them. */
+export const hungApps: Feature<typeof import('./operations.ts')> = {
+  id: 'hangs',
+  events: HUNG_EVENTS,
+  remedies: [resume],
+  watch: (host) => new HungWatch(host),
+  operations: () => import('./operations.ts'),
+};

@@ -1,0 +1,99 @@
+import type { Pool } from '../../../contract/processes/readings.ts';
+import { gentlestOffer } from '../../../contract/remedies/requests.ts';
+import { describeResult } from '../../../contract/remedies/result-wording.ts';
+import type { Result } from '../../../contract/remedies/result.ts';
+import { describeSubject } from '../../../contract/remedies/wording.ts';
+import { describeUnread } from '../../../contract/terminals/blind-spots.ts';
+import type { FindingGroup } from '../../../contract/terminals/finding-groups.ts';
+import { describeForecast, describeGrowth, worstGroup } from '../../../contract/terminals/headline.ts';
+import type { Forecast } from '../../../contract/terminals/history.ts';
+import { describePool, POOL_STATES } from '../../../contract/terminals/pool.ts';
+import type { FindingReport, Usage } from '../../../contract/terminals/usage.ts';
+import { describeGroup, describePlace } from '../../../contract/terminals/wording.ts';
+import type { Phrasebook, TaggedIn } from '../../../contract/text/phrasebook.ts';
+import { plural } from '../../../contract/text/quantities.ts';
+import type { Condition, EventWords } from '../../../core/monitor/alerts/episodes.ts';
+
+interface PoolFacts {
+  level: keyof typeof POOL_STATES;
+  percent: number;
+  pool: Pool;
+  /** Null when a scan has failed, and only the kernel's count is known. */
+  usage: Usage | null;
+}
+
+interface LeakFacts {
+  group: FindingGroup;
+  pool: Pool;
+  hasAutoReleaseFailed: boolean;
+}
+
+export const TERMINAL_EVENTS = {
+  pool: ({ level, percent, pool, usage }: PoolFacts) => ({
+    level: level === 'warning' ? 'warning' : 'critical',
+    title: POOL_STATES[level],
+    body: `${describePool(pool)}. ${causeOfPressure(usage)}`,
+    ending:
+      level === 'full'
+        ? 'The terminal pool is no longer full'
+        : `The terminal pool is back below ${percent}%`,
+  }),
+  leak: ({ group, pool, hasAutoReleaseFailed }: LeakFacts) => ({
+    title: describeGroup(group),
+    body: `In ${describePlace(group)}. ${describePool(pool)}. ${whatToDo(group.lead, hasAutoReleaseFailed)}`,
+    ending: `${describeHolders(group)} no longer a suspected leak`,
+    command: suggestCommand(group),
+  }),
+  forecast: ({ forecast, pool }: { forecast: Forecast; pool: Pool }) => ({
+    title: `The terminal pool ${describeForecast(forecast)}`,
+    body: `${describeGrowth(forecast)}. ${describePool(pool)}.`,
+    ending: 'The terminal pool is no longer on course to run out',
+  }),
+  unusual: ({ name, count, usual }: { name: string; count: number; usual: number }) => ({
+    title: `${name} has ${plural(count, 'terminal')}; it usually has ${usual}`,
+    body: 'Honk finds no leak in it, and will do nothing about it by itself.',
+    ending: `${name} no longer has far more terminals than usual`,
+    destination: { view: 'processes' },
+  }),
+  unread: (usage: Usage) => ({
+    title: 'Honk cannot be sure what has leaked',
+    body: describeUnread(usage) ?? '',
+    ending: 'Honk can read every process again',
+  }),
+  'auto-kill'(result: Result) {
+    const [first, ...rest] = result.attempts.filter((attempt) => 'signal' in attempt);
+    const others = rest.length > 0 ? `, as did ${rest.length} more` : '';
+    return {
+      title: `Auto-kill: ${describeResult(result)}`,
+      body: `${first?.name} (PID ${first?.pid}; ${first?.place}) got ${first?.signal}${others}, because it ${first?.reason}.`,
+      pid: first?.pid,
+    };
+  },
+} satisfies Phrasebook<EventWords>;
+
+export interface TerminalCondition extends Condition {
+  event: TaggedIn<typeof TERMINAL_EVENTS> | null;
+}
+
+function causeOfPressure(usage: Usage | null): string {
+  if (!usage) return 'Honk cannot scan just now, so it cannot say who holds them.';
+  const worst = worstGroup(usage);
+  if (worst) return `${describeGroup(worst)} (${describePlace(worst)}).`;
+  return describeUnread(usage) ?? usage.advice ?? '';
+}
+
+function describeHolders({ lead, members }: FindingGroup): string {
+  return members.length > 1 ? `The ${lead.name} processes are` : `${describeSubject(lead)} is`;
+}
+
+/** Never one that ends anything. */
+function suggestCommand({ lead, members }: FindingGroup): string {
+  const isSimple = members.length === 1 && gentlestOffer(lead)?.kind === 'release';
+  return isSimple ? `honk watchdog pty release --pid ${lead.pid}` : 'honk watchdog pty show';
+}
+
+function whatToDo(finding: FindingReport, hasAutoReleaseFailed: boolean): string {
+  if (hasAutoReleaseFailed) return 'Auto-release has tried, and freed nothing.';
+  const canBeReleased = gentlestOffer(finding)?.kind === 'release';
+  return canBeReleased ? 'Honk can take them back while it keeps running.' : finding.advice;
+}

@@ -1,0 +1,9 @@
+import type { FindingKind } from '../../../contract/terminals/usage.ts';
+
+/** Why a process is a suspected leak. */
+export interface Leak {
+  kind: FindingKind;
+  reason: string;
+  /** For an entry of a group leak, the program whose group it is. */
+  program?: string;
+}

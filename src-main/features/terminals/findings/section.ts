@@ -1,0 +1,64 @@
+import type { Finding, Health, Section } from '../../../contract/monitor/findings.ts';
+import { refsOf } from '../../../contract/processes/process-ref.ts';
+import { choicesForFinding } from '../../../contract/remedies/choices.ts';
+import { describeOffers } from '../../../contract/remedies/offer-wording.ts';
+import { CLEAN_ALL } from '../../../contract/remedies/requests.ts';
+import { findingKey, groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
+import { headline, worstGroup } from '../../../contract/terminals/headline.ts';
+import { isAllClear } from '../../../contract/terminals/pool.ts';
+import type { Usage } from '../../../contract/terminals/usage.ts';
+import {
+  describeGroup,
+  describeMembers,
+  describePlace,
+  describeVerdict,
+} from '../../../contract/terminals/wording.ts';
+import { KEYS_OF_POOL } from '../alerts/conditions.ts';
+
+/** The dashboard has the rest. */
+const MOST_AT_A_GLANCE = 3;
+
+/** `isHeeded` is false for the key of a finding that is snoozed, or that auto-release is seeing to. */
+export function sectionOf(usage: Usage | null, isHeeded: (key: string) => boolean = () => true): Section {
+  const section = { title: 'Suspected leaks', view: 'overview', noun: 'finding' } as const;
+  if (!usage) return { ...section, findings: [], health: 'unknown' };
+
+  const worstKey = worstGroup(usage)?.key;
+  const groups = groupFindings(usage.suspected_leaks);
+  return {
+    ...section,
+    findings: groups.map((group) => findingOf(group, group.key === worstKey)),
+    health: healthOfPool(usage, isHeeded),
+    mostAtAGlance: MOST_AT_A_GLANCE,
+    whenEmpty: isAllClear(usage)
+      ? { remark: 'No leaks found', title: 'Nothing is leaking' }
+      : { remark: headline(usage), title: 'Nothing is leaking that Honk can see' },
+    cleanAll: CLEAN_ALL,
+  };
+}
+
+function findingOf(group: FindingGroup, isWorst: boolean): Finding {
+  const { lead, members } = group;
+  const leader = { pid: lead.pid, start_id: lead.start_id };
+  const isLeaker = lead.kind !== 'orphan' && lead.pty_count > 0;
+  return {
+    key: group.key,
+    title: describeGroup(group),
+    row: { name: lead.name, aside: describeMembers(group), reason: lead.reason },
+    place: describePlace(group),
+    notes: [...describeOffers(lead.remedies), describeVerdict(lead, members.length), lead.advice],
+    choices: choicesForFinding(group),
+    details: { view: 'processes', process: leader },
+    snoozeKey: findingKey(lead),
+    processes: refsOf(members),
+    alertKeys: [findingKey(lead), ...(isWorst ? KEYS_OF_POOL : [])],
+    reportOn: isLeaker ? leader : undefined,
+  };
+}
+
+function healthOfPool(usage: Usage, isHeeded: (key: string) => boolean): Health {
+  const level = usage.pool_level;
+  if (level === 'critical' || level === 'full') return 'critical';
+  const hasWorry = usage.suspected_leaks.map(findingKey).some(isHeeded) || usage.unread_processes.length > 0;
+  return level === 'warning' || hasWorry ? 'attention' : 'ok';
+}

@@ -1,0 +1,70 @@
+import type { Left } from '../../../contract/remedies/details.ts';
+import { putInWords, type Tagged, type TaggedIn } from '../../../contract/text/phrasebook.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import type { Refusal } from '../../../core/remedies/remedy.ts';
+import type { Verdict } from '../findings/verdicts.ts';
+
+const ONLY_ONE = 'only one of its PTYs could be taken, and a debugger has to leave it one';
+
+interface Part {
+  name: string;
+  pid: number;
+  protection: string;
+}
+
+/** Why a remedy leaves a process alone, in words that follow "since". */
+export const TERMINAL_REFUSALS = {
+  // Ending.
+  notClean: ({ why }: Verdict) => why,
+  debugged: () =>
+    'a debugger has paused it, so a signal would wait and end it later. Detach the debugger first',
+  harmfulTogether: ({ objection }: { objection: string }) => `with the others, ${objection}`,
+  neitherEndedNorReleased: ({ end, release }: { end: Tagged; release: Tagged }): string =>
+    `${putInWords(TERMINAL_REFUSALS, end)}. Nor is it released, since ${putInWords(TERMINAL_REFUSALS, release)}`,
+
+  // Releasing.
+  unreadable: () => 'Honk may not read its descriptors',
+  noLeak: () => 'it holds no leaked PTY',
+  noFinding: () => 'it is not a suspected leak',
+  inDoubt: ({ doubt }: { doubt: string }) => doubt,
+  inGroup: () => 'it is one of a group, which is released only by name',
+  noAgent: () => 'it is not a known agent, so it is released only by name',
+  needsPerson: () => 'it is not a known agent, so only a person may have it released',
+  noAccess: ({ obstacles }: { obstacles: (string | null)[] }) => obstacles.join(', and '),
+  inspectorNotChosen: ({ obstacle }: { obstacle: string | null }) =>
+    `${obstacle}, and Node’s inspector is used only when you choose it`,
+  tooFew: ({ left, hasOne }: { left: Left[]; hasOne: boolean }) =>
+    [...left.map(({ reason }) => reason), ...(hasOne ? [ONLY_ONE] : [])].join('; '),
+
+  // Restarting.
+  notMac: () => 'only macOS can ask an app to quit',
+  otherUser: () => 'it belongs to another user',
+  stopped: () => 'it is stopped, and has to be continued first',
+  appPartProtected: ({ name, pid, protection }: Part) =>
+    `${name} (PID ${pid}) would quit too, and ${protection}`,
+  taskPartProtected: ({ name, pid, protection }: Part) =>
+    `${name} (PID ${pid}) would end too, and ${protection}`,
+  outlivesHangup: ({ task }: { task: string }) =>
+    `a hangup of task ${task} would not end it, so it may outlive the restart`,
+  strayedFromTask: ({ task }: { task: string }) =>
+    `it came from ${task}, but is under no agent that the session host runs`,
+  inOwnTerminal: () => 'it runs in your own terminal, where only you can start it again',
+  notRestartable: () =>
+    'it is not part of a running task or macOS app, which is all that Honk can start again',
+
+  // Closing tmux sessions.
+  notTmux: () => 'it is not a tmux server',
+  tmuxSilent: () => 'it is not a tmux server of yours that answers on its socket',
+  sessionsStay: ({ left }: { left: Left[] }) =>
+    left.map(({ what, reason }) => `${what} stays, as ${reason}`).join('; '),
+  noneForgotten: () =>
+    'each of its sessions is attached, runs something, may be waiting for an answer, was used recently or is protected',
+};
+
+export type TerminalRefusal = Refusal<TaggedIn<typeof TERMINAL_REFUSALS>>;
+export type Refusals = Map<ObservedProcess, TerminalRefusal>;
+
+/** For `run` in a refusal. */
+export function commandFor(verb: string, subjects: ObservedProcess[]): string[] {
+  return ['honk', 'watchdog', 'pty', verb, ...subjects.flatMap(({ pid }) => ['--pid', String(pid)])];
+}

@@ -1,0 +1,31 @@
+import type { RemedyRequest } from '../../../contract/remedies/plan.ts';
+import type { Target } from '../../../contract/remedies/target.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import type { ActContext, Proposal, Remedy } from '../../../core/remedies/remedy.ts';
+import type { Assessment } from '../assessment/assessment.ts';
+import type { Consequences } from '../ledger/consequences.ts';
+import type { Refusals } from './refusals.ts';
+
+export interface TerminalProposal<Shape extends Target = Target> extends Proposal<Shape> {
+  refusals: Refusals;
+  /** Of all the steps together. */
+  consequences: Consequences;
+}
+
+export type TerminalContext = ActContext<Assessment>;
+
+/** A remedy that works from an assessment, and frees terminals. */
+export interface TerminalRemedy<Shape extends Target = Target> extends Remedy<Shape, Assessment> {
+  consider(
+    assessment: Assessment,
+    subjects: ObservedProcess[],
+    request: RemedyRequest,
+  ): TerminalProposal<Shape>;
+  /** Whether a finding lists it, as available or not. Left out, every finding does. */
+  concerns?(assessment: Assessment, subject: ObservedProcess): boolean;
+}
+
+/** The reason of a step. */
+export function reasonFor({ findings }: Assessment, subject: ObservedProcess): string {
+  return findings.get(subject)?.reason ?? 'was picked by hand, and is not a suspected leak';
+}

@@ -1,0 +1,4 @@
+export interface OutputFlags {
+  json?: boolean;
+  color?: boolean;
+}
