@@ -11,7 +11,7 @@ export type RecapPart = Partial<Recap> & { measured?: Span[] };
 
 /** One of Honk's jobs. The core runs it, and every surface shows it, through this alone. */
 export interface Feature<Operations extends object = object> {
-  /** Its open alerts are stored under this, so it never changes. */
+  /** The history stores the feature's open alerts under this id, so it must never change. */
   id: string;
   /** The words for each kind of event that it raises. */
   events: Phrasebook<EventWords>;

@@ -1,6 +1,5 @@
 /** The titles of Honk's background services. */
-export const SERVICE_TITLES = ['honk-daemon', 'honk-sessions'] as const;
-export type ServiceTitle = (typeof SERVICE_TITLES)[number];
+export type ServiceTitle = 'honk-daemon' | 'honk-sessions';
 
 /**
  * On macOS libuv would also check the process in with LaunchServices, as the app whose binary runs it. That

@@ -7,14 +7,14 @@ import type { Reply } from './ipc.ts';
 // The popover's page imports only types from here, so that it loads no library but React.
 
 export interface GlanceFinding extends Pick<Finding, 'key' | 'title' | 'place'> {
-  /** Of its gentlest remedy; null when it has none. */
+  /** The button for its gentlest remedy; null when it has none. */
   button: Pick<Choice, 'label' | 'isGrave'> | null;
 }
 
 export interface GlanceSection extends Pick<Section, 'title' | 'view' | 'waitingLine'> {
   /** The first few that are not snoozed. */
   findings: GlanceFinding[];
-  /** Of the findings that are not listed, or else of there being none. */
+  /** Counts the findings that are not listed, or else says that there are none. */
   remark: string | null;
   isEmpty: boolean;
 }

@@ -10,10 +10,10 @@ const LONGEST_RESTART_MS = MINUTE_MS;
 
 /** What was asked for once, however many processes it reached and entries it left in the audit trail. */
 export interface Action {
-  /** Of its latest entry. */
+  /** The time of its latest entry. */
   time: number;
   route: string;
-  /** The last word on each target. */
+  /** The latest entry on each target. */
   targets: NonEmpty<AuditEntry>;
   freed: number;
   /** Old entries have no total for several targets. */

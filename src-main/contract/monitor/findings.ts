@@ -35,7 +35,7 @@ export interface Finding {
   details: Destination;
   /** Left out, it cannot be snoozed. */
   snoozeKey?: string;
-  /** Those that a snooze of it spares. */
+  /** The processes that Clean all leaves alone while it is snoozed. */
   processes?: ProcessRef[];
   /** The alerts whose click leads to its gentlest remedy. */
   alertKeys?: string[];

@@ -8,7 +8,7 @@ import type { Snoozed } from './snoozes.ts';
 
 /** What each feature's own views need, beside its findings. */
 export interface FeatureState {
-  /** Of the last scan that worked; null until one has. */
+  /** From the last scan that worked; null until one has. */
   usage: Usage | null;
   forecast: Forecast | null;
   hung: HungState | null;

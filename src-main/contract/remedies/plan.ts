@@ -27,9 +27,9 @@ export type Terms = z.infer<typeof termsSchema>;
 
 /** Without a `start_id`, whatever has that PID now. */
 const wantedSchema = processRefSchema.partial({ start_id: true }).extend({
-  /** As it was shown, for when it has exited since. */
+  /** The name that was shown, so that a process that has exited since can still be named. */
   name: z.string().optional(),
-  /** Of a tmux server: by id once they have been shown, and otherwise by name. Left out, it means all. */
+  /** Which sessions of a tmux server: by id once they have been shown, and otherwise by name. Left out, it means all. */
   sessions: z.array(tmuxSessionSchema.pick({ id: true, name: true }).partial({ id: true })).optional(),
 });
 export type Wanted = z.infer<typeof wantedSchema>;

@@ -5,7 +5,7 @@ import type { Attempt, ReleaseAttempt, Result, SignalAttempt } from './result.ts
 import { RELEASE_ROUTES } from './routes.ts';
 import { leftOf, sessionsOf } from './target.ts';
 
-/** It covers every finding, so that its plan says why it leaves those that it does. */
+/** Clean all asks about every finding, so that its plan can say why each one is left alone. */
 export const CLEAN_ALL: RemedyRequest = { remedy: 'clean all', mode: 'clean' };
 
 export function gentlestOffer({ remedies }: { remedies: Offer[] }): Offer | undefined {
@@ -18,7 +18,7 @@ export function requestFor(remedy: string, processes: ProcessReport[]): RemedyRe
   return { remedy, mode: 'named', routes: RELEASE_ROUTES, targets: processes.map(asShown) };
 }
 
-/** Only the plan can tell, since that takes a question to the server. */
+/** A guess from a scan. Only the plan knows, since that has to ask the tmux server. */
 export function mayHaveForgottenSessions({ name, idle_count: idle, action }: ProcessReport): boolean {
   return name === 'tmux' && idle > 0 && action !== 'never';
 }
@@ -33,13 +33,13 @@ export function asShown({ pid, start_id, name }: Wanted): Wanted {
   return { pid, start_id, name };
 }
 
-/** Those that outlived a polite signal. */
+/** The targets that outlived a polite signal. */
 export function survivorsOf({ attempts }: Result): SignalAttempt[] {
   const signalled = attempts.filter((attempt) => 'signal' in attempt);
   return signalled.filter(({ outcome, signal }) => outcome === 'survived' && signal !== 'SIGKILL');
 }
 
-/** Those that may yet exit: a survivor, or an app that is asking about unsaved work. */
+/** The targets that may yet exit: a survivor, or an app that is asking about unsaved work. */
 export function stillExiting(attempts: Attempt[]): Attempt[] {
   return attempts.filter(({ outcome }) => outcome === 'survived' || outcome === 'waiting');
 }
@@ -78,7 +78,7 @@ function successfulReleases({ attempts }: Result): ReleaseAttempt[] {
   return attempts.filter((attempt) => 'release' in attempt).filter(({ success }) => success);
 }
 
-/** Those that a bug report is offered for: of each program that was released, one process. */
+/** One process of each program that was released, to offer a bug report on. */
 export function releasedIn(result: Result): Attempt[] {
   const released = successfulReleases(result);
   return [...groupBy(released, ({ name }) => name).values()].map(([first]) => first);

@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.ts';
 import type { FindingReport } from './usage.ts';
 
-/** One owner; or those of a program's orphans, or of a group leak's entries, that share an action. */
+/** Findings that are shown and ended together: one owner, a program's orphans, or the entries of a group leak. */
 export interface FindingGroup {
   key: string;
   lead: FindingReport;

@@ -30,7 +30,7 @@ export function describeGroup({ lead, members, ptyCount }: FindingGroup): string
   }
 }
 
-/** Stands between a group's name and its lead's reason. */
+/** "PID 12", or "3 processes, each": what goes between a group's name and its reason. */
 export function describeMembers({ lead, members }: FindingGroup): string {
   return lead.kind === 'orphan' && members.length > 1
     ? `${members.length} processes, each`

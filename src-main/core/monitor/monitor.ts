@@ -102,7 +102,7 @@ export class Monitor extends EventEmitter<Events> {
     for (const watch of this.#watches) await watch.recheck?.(plan);
   }
 
-  /** For a feature's own operations. */
+  /** Lets a feature's operations reach its own watch. */
   find<Wanted extends Watch>(kind: new (host: WatchHost) => Wanted): Wanted {
     const found = this.#watches.find((watch) => watch instanceof kind);
     if (!found) throw new Error(`This monitor has no ${kind.name}.`);
@@ -127,7 +127,7 @@ export class Monitor extends EventEmitter<Events> {
     };
   }
 
-  /** It moves with a feature's own pulse, an edit of the settings, anyone's remedy, and the end of a snooze. */
+  /** A reading that changes with any feature's own pulse, an edit of the settings, anyone's remedy, and the end of a snooze. */
   #pulse(): string {
     const pulses = this.#watches.map((watch) => watch.pulse?.());
     const snoozes = Object.keys(this.#alerter.snoozes.current()).length;

@@ -15,7 +15,7 @@ export interface Watch {
   section(): Section;
   /** All that is true now, or null while that is unknown. `openKeys` are its episodes that have not ended. */
   conditions(openKeys: string[]): Condition[] | null;
-  /** For its own views. */
+  /** The part of the snapshot that its own views show. */
   state?(): Partial<FeatureState>;
   /** What keeps it from doing all of its job. */
   warnings?(): string[];
@@ -52,9 +52,9 @@ export interface WatchHost {
   isSnoozed(key: string): boolean;
   /** False in a pause, with a snooze of one of these keys, with broken settings, and while stopping. */
   mayActOn(keys: string[]): boolean;
-  /** Those of the whole monitor. */
+  /** The warnings of the whole monitor, every feature's included. */
   warnings(): string[];
-  /** For a change between scans. */
+  /** Sends out a new snapshot, for a change between scans. */
   publish(): void;
   /** Tells the dashboard that its list of tasks is out of date. */
   refreshTasks(): void;

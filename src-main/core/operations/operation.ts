@@ -27,7 +27,7 @@ export interface Contexts {
   dashboard: Tools & Caller & { monitor: Monitor };
   mcp: Tools & Caller & { monitor?: undefined };
   socket: {
-    /** Only the daemon has any. */
+    /** The flags that a daemon was started with. */
     flags?: Overrides;
     settings(): Settings;
     fateOfCode(): Fate;

@@ -1,7 +1,7 @@
 import { parseStat } from './probes/procfs-formats.ts';
 import { readText } from './probes/procfs-read.ts';
 
-/** Of the processes that this one runs inside, the nearest first. Only Linux says. */
+/** The environments of the processes that this one runs inside, the nearest first. Only Linux reveals them. */
 export function ancestorsEnvironments(pid = process.ppid): NodeJS.ProcessEnv[] {
   const stat =
     process.platform === 'linux' && pid > 0 ? parseStat(readText(`/proc/${pid}/stat`) ?? '') : null;

@@ -57,7 +57,7 @@ export interface ObservedProcess {
   hasStalled?: boolean;
 }
 
-/** It may hold either end of any PTY. */
+/** Whether its descriptors did not come in time, so that it may hold either end of any PTY. */
 export function hidesPtys({ hasStalled, descriptors }: ObservedProcess): boolean {
   return hasStalled === true && descriptors === null;
 }

@@ -19,7 +19,7 @@ export interface Scan {
   tree: ProcessTree;
   label: Labeller;
   protectionOf: ProtectionOf;
-  /** It costs too much to do for all, so each feature names those that it needs. */
+  /** Reads open files, environment and CPU time. That is too slow for every process, so a feature names a few. */
   examine(subjects: ObservedProcess[]): Promise<Examination>;
 }
 

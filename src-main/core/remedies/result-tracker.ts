@@ -40,7 +40,7 @@ export class ResultTracker {
 
     const outcomes = this.#unrecorded.map((each) => {
       const index = this.#attempts.indexOf(each);
-      // One that had gone before its signal freed nothing by Honk's doing.
+      // A process that had gone before its signal gets no figures in the trail, since Honk freed nothing.
       const measured = each === judged[index] ? attempts[index] : undefined;
       return { ...each, ...measured, ...audited };
     });

@@ -62,7 +62,7 @@ export class HungWatch implements Watch {
 
   async recheck({ whileHung, targets }: Plan): Promise<void> {
     for (const target of whileHung ? targets : []) {
-      // One that has exited is not an app that came round. The plan says what became of it.
+      // An app that has exited is left to the plan, which says so. One that lives must still be hung.
       if (await isRunning(this.#host.scanner, target)) this.requireHung(target);
     }
   }

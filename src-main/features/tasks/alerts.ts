@@ -9,7 +9,7 @@ import {
 import { escapeControls } from '../../contract/text/display-text.ts';
 import type { EventWords } from '../../core/monitor/alerts/episodes.ts';
 
-/** The daemon never withdraws one, and runs for weeks. The desktop keeps no more than this either. */
+/** A bound on the open alerts, since the daemon never withdraws one, and runs for weeks. The desktop keeps no more than this either. */
 const MAX_OPEN = 50;
 
 export const TASK_EVENTS = { notice: describeAlert };

@@ -35,7 +35,7 @@ export class TerminalWatch implements Watch {
   readonly #host: WatchHost;
   readonly #automation: Automation;
   readonly #cache = new CacheFile();
-  /** Of the last scan that worked. */
+  /** From the last scan that worked. */
   #latest: Reading | null = null;
   #forecast: Forecast | null = null;
   #section = sectionOf(null);

@@ -71,7 +71,7 @@ export class AlertWindow {
   }
 }
 
-/** It stays on top, so in the middle it would hide the dashboard's confirmation. */
+/** The window stays on top, so in the middle of the screen it would hide the dashboard's confirmation. */
 function corner(): { x: number; y: number } {
   const { x, y, width } = screen.getPrimaryDisplay().workArea;
   return { x: x + width - SIZE.width - MARGIN, y: y + MARGIN };

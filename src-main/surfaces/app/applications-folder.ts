@@ -1,7 +1,7 @@
 import { app } from 'electron';
 import { describeTemporaryCopy } from '../../system/temporary-copy.ts';
 
-/** For whatever would record the app's path. */
+/** Throws while the app runs from a temporary copy, whose path must not be recorded anywhere. */
 export function requireLastingPath(): void {
   const temporary = describeTemporaryCopy();
   if (temporary) throw new Error(`${temporary}. Move it to Applications first.`);

@@ -5,7 +5,7 @@ export function offerContextMenu(window: BrowserWindow): void {
   window.webContents.on('context-menu', (_event, { isEditable, editFlags }) => {
     if (!isEditable && !editFlags.canCopy) return;
     const { webContents } = window;
-    // Not by role, which would show Ctrl+C and Ctrl+V: in a terminal those go to the agent.
+    // Electron's menu roles would show Ctrl+C and Ctrl+V: in a terminal those go to the agent.
     const menu = Menu.buildFromTemplate([
       { label: 'Copy', enabled: editFlags.canCopy, click: () => webContents.copy() },
       { label: 'Paste', enabled: isEditable, click: () => webContents.paste() },

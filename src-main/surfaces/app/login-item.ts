@@ -38,7 +38,7 @@ export function setLaunchAtLogin(enabled: boolean): void {
 function setMacLoginItem(openAtLogin: boolean): void {
   if (process.defaultApp) throw new Error('On macOS, only the packaged app can launch at login.');
   app.setLoginItemSettings({ openAtLogin });
-  // It fails without a word for unsigned builds, and may wait for approval.
+  // macOS silently ignores this for an unsigned build, and may wait for approval.
   if (launchesAtLogin() !== openAtLogin) {
     throw new Error('macOS did not accept this. Change it in System Settings, under Login Items.');
   }

@@ -130,7 +130,7 @@ async function start(): Promise<void> {
     });
   });
   dashboard.on('closed', () => void askMonitor('noteWindowClosed', undefined));
-  // Only now, since a scan would compete with the page for a busy machine's time.
+  // The scan waits until the popover shows, since it would compete with the page for a busy machine's time.
   popover.on(
     'shown',
     () => void rescan().catch((error: unknown) => logFailure('could not scan afresh', error)),

@@ -6,7 +6,7 @@ import { installedFile } from '../../system/installation.ts';
 import { logFailure } from '../../system/log.ts';
 import { AlertWindow } from './alert-window.ts';
 
-/** Each is kept for its click, and the app runs for weeks, so the oldest are withdrawn. */
+/** A notification is kept until it is clicked, and the app runs for weeks, so the oldest are withdrawn. */
 const MAX_KEPT = 50;
 /** The desktop answers at once, unless it is still asking the person for leave. */
 const TEST_LIMIT_MS = 10_000;
@@ -25,7 +25,7 @@ const TEST: Alert = {
 interface Entry {
   alert: Alert;
   onClick: () => void;
-  /** One that is garbage-collected no longer reports its click. */
+  /** Held on to, since a notification that is garbage-collected no longer reports its click. */
   notification?: Notification;
   isMissed?: boolean;
 }
@@ -127,7 +127,7 @@ export class Notifier extends EventEmitter<{ change: [] }> {
   #fallBack({ alert, onClick }: Entry): void {
     // A refusal can come after the alert has been withdrawn.
     if (this.#entries.get(alert.key)?.alert !== alert) return;
-    // It serves an unsigned build, but only once Script Editor may notify, and never says whether it did.
+    // osascript can notify for an unsigned build if Script Editor may, but never says whether it did.
     if (isMac) showDesktopNotice(alert);
     if (alert.level === 'critical') this.#window.show(alert, onClick);
   }

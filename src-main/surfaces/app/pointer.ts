@@ -15,8 +15,9 @@ export async function findPointer(): Promise<Point> {
   }
 }
 
-/** Not `screen.getCursorScreenPoint`, which on X11 gives the last place at which one of our windows saw it. */
+/** On X11, `screen.getCursorScreenPoint` only knows where one of our own windows last saw the pointer. */
 async function askXServer(): Promise<Point> {
+  // The X11 client is large, and is loaded only once someone opens the popover.
   const { XDisplay } = await import('../../features/hung/sources/x11-display.ts');
   const display = new XDisplay();
   try {

@@ -15,7 +15,7 @@ const SAME_CLICK_MS = 300;
 
 interface Showing {
   window: BrowserWindow;
-  /** It is looked for while the page loads. */
+  /** Where the tray's icon is, which is looked up while the page loads. */
   icon: Promise<Rectangle>;
 }
 
@@ -31,7 +31,7 @@ export class Popover extends EventEmitter<{ shown: [] }> {
   }
 
   toggle(icon: Promise<Rectangle>): void {
-    // One that is still loading stays, so that a double click opens it too.
+    // A popover that is still loading stays, so that a double click opens it too.
     if (this.#showing?.window.isVisible()) this.close();
     else if (performance.now() - this.#blurredAt > SAME_CLICK_MS) this.open(icon);
   }

@@ -1,5 +1,6 @@
 import type { SelfTest, Step } from '../../contract/self-test/self-test.ts';
 import { loginEnvironment } from '../../system/login-environment.ts';
+import { runSelfTest } from '../self-test/launch.ts';
 import type { Dashboard } from './dashboard.ts';
 
 /** The dashboard's self-test. Only the latest goes on, and only while its window is open. */
@@ -19,7 +20,7 @@ export class SelfTestRuns {
     const onStep = (step: Step): void => {
       if (!signal.aborted) this.#dashboard.push('selfTestStep', step);
     };
-    const { runSelfTest } = await import('../self-test/launch.ts');
+
     // A task's git is found there too.
     const { PATH } = await loginEnvironment();
     return runSelfTest({ signal, onStep, searchPath: PATH });

@@ -62,7 +62,7 @@ export class UpgradeGuard {
   }
 }
 
-/** Not `app.relaunch`, which on Linux sets no_new_privs: pkexec would fail, and so would an agent's sudo. */
+/** `app.relaunch` will not do: on Linux it sets no_new_privs, so pkexec and an agent's sudo would fail. */
 function runAfterExit(command: string[]): void {
   // The read ends when this process does, and with it the pipe.
   spawn('/bin/sh', ['-c', 'read -r _; exec "$@" </dev/null', 'sh', ...command], {

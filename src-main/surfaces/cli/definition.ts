@@ -26,6 +26,11 @@ export interface CommandDefinition {
   load(): Promise<{ run: Run<never> }>;
 }
 
+/** `--json` and `--no-color`, which nearly every command has. */
+export function outputOptions(json = 'print one result envelope'): Option[] {
+  return [jsonOption(json), colorOption()];
+}
+
 export function jsonOption(description = 'print one result envelope'): Option {
   return new Option('--json', description);
 }
@@ -43,4 +48,8 @@ export function wholeNumber(min: number, max = MAX_INT32): (text: string) => num
 
 export function repeatable<T>(parse: (text: string) => T): (text: string, earlier: T[] | undefined) => T[] {
   return (text, earlier = []) => [...earlier, parse(text)];
+}
+
+export function pidOption(description: string): Option {
+  return new Option('--pid <pid>', `${description} (repeatable)`).argParser(repeatable(wholeNumber(1)));
 }

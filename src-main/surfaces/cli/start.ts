@@ -15,7 +15,7 @@ async function start(words: string[]): Promise<void> {
   await cli.runCommand(words);
 }
 
-/** The same code as one file. */
+/** Loads the CLI's one-file build, from which an upgrade cannot take pieces away. */
 function loadWhole(): Promise<typeof inPieces> {
   return import(pathToFileURL(builtScript('honk-whole.mjs')).href);
 }

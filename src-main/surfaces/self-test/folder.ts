@@ -17,7 +17,7 @@ const FILES = {
   state: 'state',
   socket: 'host.sock',
   repository: 'repository',
-  /** It is there while a session host may be on its way up. */
+  /** This file exists while a session host may be starting. */
   hostStarting: 'host-starting',
 };
 

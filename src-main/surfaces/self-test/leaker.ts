@@ -20,7 +20,7 @@ export class Leaker {
       argv0: SELF_TEST_LEAKER,
       cwd: folder,
     });
-    // One that is stopped would not notice that its stdin has closed.
+    // A stopped leaker would not notice that its stdin has closed.
     process.once('exit', () => this.#child.kill('SIGKILL'));
     this.ended = new Promise((resolve) => {
       this.#child.once('error', (error) => resolve(errorMessage(error)));

@@ -37,7 +37,7 @@ async function runSteps(folder: string): Promise<void> {
   process.stdin.once('close', () => process.exit()).resume();
   createFolder(folder);
   for (const [name, work] of STEPS) {
-    // One that is stuck may come round, and must not meet the next.
+    // A stuck step may still finish, and must not run beside the next one.
     if ((await performStep(name, () => work(folder))) === 'stuck') return;
   }
 }

@@ -10,7 +10,7 @@ import { createStateFolder, stateFile } from '../../../system/paths.ts';
 import { writeWhole } from '../../../system/whole-file.ts';
 import type { History } from '../history/history.ts';
 
-/** The buttons that snooze say "an hour". */
+/** Every button and command that snoozes promises "an hour". */
 const SNOOZE_MS = HOUR_MS;
 
 const fileSchema = z.object({ version: z.literal(1), until: z.record(z.string(), z.number()) });
@@ -50,7 +50,7 @@ export class Snoozes {
   }
 
   #save(): void {
-    // One that was ended early stays for a while, to overrule one that an old history holds.
+    // A snooze that was ended early stays in the file for a while, to overrule its copy in an old history.
     const recent = [...this.#until].filter(([, until]) => until > Date.now() - SNOOZE_MS);
     try {
       createStateFolder();
@@ -63,7 +63,7 @@ export class Snoozes {
     }
   }
 
-  /** So that the morning's history says why the night was silent. */
+  /** A pause goes into the history, which then explains a time with no alerts. */
   #recordPause(time: number, until: number): void {
     if (until > time) {
       const body = 'Alerts, auto-release and auto-kill were held.';

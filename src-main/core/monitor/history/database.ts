@@ -106,7 +106,7 @@ export class Connection {
 
   #prepare<Result>(sql: string, use: (statement: Database.Statement) => Result): Result {
     const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
-    // Kept only once it has worked, since a failed statement may be left half run.
+    // A statement is cached only once it has worked, since a failed statement may be left half run.
     this.#statements.delete(sql);
     const result = use(statement);
     this.#statements.set(sql, statement);
@@ -118,12 +118,12 @@ function inodeOf(file: string): number | undefined {
   return statSync(file, { throwIfNoEntry: false })?.ino;
 }
 
-/** Neither a fresh connection nor a fresh file would help. */
+/** Whether an error goes away by itself, so that neither a new connection nor a new file would help. */
 export function isPassing(error: unknown): boolean {
   return /disk is full|database is locked/.test(String(error));
 }
 
-/** For an error from a fresh connection. */
+/** Whether an error from a fresh connection means that the file is damaged. */
 export function isDamage(error: unknown, file: string): boolean {
   const message = String(error);
   if (/malformed|not a database|unsupported file format|already exists|no such table/.test(message)) {

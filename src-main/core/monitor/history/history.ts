@@ -79,7 +79,7 @@ export class History {
     return rows.map((row) => (row.event === null ? { ...row, ...subjectOfOldRow(row) } : row));
   }
 
-  /** Those of an old history. They have a file of their own now. */
+  /** The snoozes in an old history. New ones go into a file of their own. */
   snoozes(): [key: string, until: number][] {
     const rows = this.store.read((db) =>
       db.all<{ key: string; until: number }>('SELECT key, until FROM snoozes'),

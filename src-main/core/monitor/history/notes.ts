@@ -16,7 +16,7 @@ export class Notes {
     return ifPossible(`read the history's note of ${key}`, () => schema.parse(JSON.parse(json)));
   }
 
-  /** It writes only a change, so it can be called at every scan, which also refills a new file. */
+  /** Writes only when the value differs, so it is cheap to call at every scan. That also refills a new file. */
   keep(key: string, value: unknown): void {
     const json = JSON.stringify(value);
     if (json === this.#jsonOf(key)) return;

@@ -3,7 +3,7 @@ import { errorMessage } from '../../../contract/text/display-text.ts';
 import { DAY_MS } from '../../../contract/units.ts';
 import { Connection, isDamage, isPassing, setAside } from './database.ts';
 
-/** Long enough to be seen once. A monitor runs for months. */
+/** How long the warning about a repair shows. A monitor runs for months, so it cannot stay for ever. */
 const MENTION_REPAIR_MS = DAY_MS;
 
 type Work<Result> = (connection: Connection) => Result;

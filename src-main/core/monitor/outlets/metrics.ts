@@ -5,7 +5,7 @@ import { logFailure } from '../../../system/log.ts';
 import { renderMetrics, type Gauge } from './metrics-text.ts';
 
 const HTTP = { ok: 200, forbidden: 403, notFound: 404, serverError: 500 };
-/** Equal to no setting, so that the next call listens again. */
+/** No setting has this value, so the next call to `listenOn` tries the port again. */
 const FAILED_PORT = -1;
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
 /** A scraper keeps one open. The bound saves the descriptors that scans need. */

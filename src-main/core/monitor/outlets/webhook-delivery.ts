@@ -22,6 +22,7 @@ interface Effort {
 /** Posts one message as Slack's incoming webhooks take it. Resolves to why it failed, or to null. */
 export async function deliver(url: string, { title, body }: Message, effort: Effort): Promise<Miss | null> {
   try {
+    // Most monitors have no webhook, and so need not load Node's fetch.
     const { default: ky } = await import('ky');
     const { address, headers } = splitCredentials(url);
     const response = await ky.post(address, {

@@ -136,7 +136,7 @@ export class Webhook {
   }
 }
 
-/** Its figures are no longer those of now. */
+/** A late alert says when it was raised, since its figures are out of date. */
 function withTimeIfLate({ title, body, raisedAt }: Waiting): Message {
   const isLate = Date.now() - raisedAt >= MINUTE_MS;
   return { title, body: isLate ? `${body}\nThis alert was raised ${describeMoment(raisedAt)}.` : body };

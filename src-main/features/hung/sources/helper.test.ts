@@ -26,19 +26,3 @@ test.for([
     { coverage: 'full' },
   ]);
 });
-
-test('Honk’s own services are never reported', async ({ scene }) => {
-  const apps = ['honk-sessions', 'honk-daemon', 'Notes'].map((name, index) => ({
-    pid: 900 + index,
-    start_secs: 5,
-    name,
-    responding: false,
-  }));
-  const line = JSON.stringify({ v: 1, type: 'apps', data: { push_available: true, apps } });
-  writeFileSync(`${scene.home}/helper`, `#!/bin/sh\necho '${line}'\nread -r _\n`, { mode: 0o755 });
-  vi.stubEnv('HONK_HELPER', `${scene.home}/helper`);
-  const source = helperSource(3, new AbortController().signal);
-  const { value: report } = await source.next();
-  await source.return();
-  expect(report.apps.map(({ name }) => name)).toEqual(['Notes']);
-});

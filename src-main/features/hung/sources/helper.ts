@@ -6,7 +6,6 @@ import * as z from 'zod';
 import { displayText, errorMessage } from '../../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { findHelper, parseHelperLine } from '../../../system/helper.ts';
-import { SERVICE_TITLES } from '../../../system/process-title.ts';
 import type { Report } from '../source.ts';
 
 /** Counted in ticks, not by the clock, so that sleep is never mistaken for a stall. */
@@ -27,7 +26,7 @@ export const appsSchema = z.object({
 });
 
 export async function* helperSource(intervalSecs: number, signal: AbortSignal): AsyncGenerator<Report> {
-  // Not execa, which the daemon would keep in memory all day for this alone. It exits when its stdin closes.
+  // Plain spawn, to keep execa out of the daemon's memory. The helper exits when its stdin closes.
   const helper = spawn(findHelper(), ['hung', String(intervalSecs)], { signal, killSignal: 'SIGKILL' });
   await once(helper, 'spawn');
   const ending = describeEnding(helper).catch(errorMessage);
@@ -63,7 +62,7 @@ function toReport({ push_available, apps }: z.infer<typeof appsSchema>): Report 
     coverage_detail: `Watching through the Window Server, by ${means}.`,
     push_available,
     apps: apps
-      .filter(({ name }) => !isOwnService(name))
+
       .map((app) => ({
         pid: app.pid,
         start_id: String(app.start_secs),
@@ -73,9 +72,4 @@ function toReport({ push_available, apps }: z.infer<typeof appsSchema>): Report 
         cause: app.responding ? null : (app.cause ?? null),
       })),
   };
-}
-
-/** One of an earlier release is checked in as an app, under its title. It reads no events, so it always looks hung. */
-function isOwnService(name: string): boolean {
-  return SERVICE_TITLES.some((title) => title === name);
 }

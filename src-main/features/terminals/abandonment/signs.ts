@@ -18,14 +18,14 @@ const KIND_NAMES: Record<Exclude<FileKind, 'null device'>, string> = {
 /** Everything about an agent that suggests use. The strings are in a person's words. */
 export interface Signs {
   task: string | null;
-  /** One that somebody can still access. */
+  /** A terminal that it is on, and that somebody can still reach. */
   terminal: string | null;
   desktopApp: string | null;
   /** The first of stdin, stdout and stderr that leads somewhere other than a PTY's slave or `/dev/null`. */
   stream: { name: string; leadsTo: string } | null;
   holdsDevTty: boolean;
   activePtys: number;
-  /** One that is not just resting on a PTY of the agent's. */
+  /** A descendant, other than a shell that rests on one of the agent's PTYs. */
   descendant: string | null;
   jobWord: string | null;
   mayHavePrompt: boolean;

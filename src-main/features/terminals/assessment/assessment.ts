@@ -34,6 +34,7 @@ export function firstLook(scan: Scan, hosted: HostedPtys | null): Assessment {
   const limits = scan.policy.settings.pty;
   const ledger = new Ledger(scan, limits.idle_after_secs);
   return {
+    ...scan,
     ledger,
     findings: findLeaks(ledger, scan.label, limits),
     hosted,
@@ -45,6 +46,5 @@ export function firstLook(scan: Scan, hosted: HostedPtys | null): Assessment {
     access: new Map(),
     freshLeaks: new Set(),
     canRestartApps: false,
-    ...scan,
   };
 }

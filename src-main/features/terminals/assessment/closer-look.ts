@@ -8,7 +8,7 @@ import { firstLook, type Assessment } from './assessment.ts';
 
 interface Purpose {
   namedPids: number[];
-  /** Even of a process that a debugger can enter. */
+  /** Whether to check Node's inspector too, even where a debugger can attach. */
   wantsInspector: boolean;
 }
 

@@ -33,7 +33,7 @@ export async function makeBugReport(
   }
   const { home } = policy.self;
   const realHome = (await resolveUntrustedPath(home)) ?? home;
-  // It comes before displayText, which could cut a path or a key in two.
+  // Masking comes before displayText, which could cut a path or a key in two.
   const mask = (text: string): string => maskForStrangers(text, [home, realHome]);
   const show = (text: string): string => displayText(mask(text));
 

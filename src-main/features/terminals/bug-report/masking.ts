@@ -6,7 +6,7 @@ const MAX_LENGTH = 4000;
 /** Masks what must not be published, beyond what `displayText` masks on the user's own screen. */
 export function maskForStrangers(text: string, homes: string[]): string {
   const withoutSecrets = maskSecrets(text.slice(0, MAX_LENGTH));
-  // One may end in the other, as /var/home/me does in /home/me.
+  // One home may end in the other, as /var/home/me does in /home/me.
   const longestFirst = homes.toSorted((a, b) => b.length - a.length);
   return longestFirst.reduce(maskHome, withoutSecrets);
 }

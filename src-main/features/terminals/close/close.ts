@@ -95,7 +95,7 @@ export const close: TerminalRemedy<TmuxTarget> = {
   },
 };
 
-/** Of those that were asked for, each is chosen or left with its reason. */
+/** Each session that was asked for is either chosen, or left with its reason. */
 function choose(all: JudgedSession[], wanted: Wanted['sessions']): { chosen: JudgedSession[]; left: Left[] } {
   if (!wanted) return { chosen: all.filter(({ use }) => use === null), left: [] };
   const chosen = new Set<JudgedSession>();

@@ -13,7 +13,7 @@ const LIMIT_MS = 15_000;
 /** A session's name can be longer than a file's may be. */
 const MAX_NAME_LENGTH = 40;
 
-/** For one closing. */
+/** The folder for the panes of one run of `close`. */
 export function newPanesFolder(serverPid: number): string {
   const stamp = new Date().toISOString().replaceAll(':', '');
   return path.join(stateFile('closedPanes'), `${stamp}-${serverPid}`);

@@ -9,7 +9,7 @@ const DEVICE_FLAG = process.platform === 'darwin' ? '-f' : '-F';
 /** Node cannot ask a terminal for its modes. One shell starts `stty` far quicker than Node would. */
 const SCRIPT = `for each; do echo "@$each"; /bin/stty ${DEVICE_FLAG} "$each" -a 2>/dev/null; done; :`;
 
-/** Of these terminals, the ones that a shell's line editor is reading. One that cannot be asked is left out. */
+/** Picks the terminals that a shell's line editor is reading. A terminal that cannot be asked is left out. */
 export async function withLineEditor(paths: string[]): Promise<Set<string>> {
   try {
     const options = { timeout: LIMIT_MS, maxBuffer: MAX_OUTPUT_BYTES, env: { LC_ALL: 'C' } };

@@ -16,7 +16,7 @@ import {
 export interface JudgedLeak extends Leak, Verdict {
   /** Findings with the same group are shown and ended together. */
   group: string;
-  /** Of ending its whole group. */
+  /** What ending its whole group would do. */
   consequences: Consequences;
 }
 

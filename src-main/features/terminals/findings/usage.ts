@@ -64,7 +64,7 @@ function reportFindings(assessment: Assessment, rows: Map<ObservedProcess, Proce
     };
     const canBeReleased = gentlestOffer(shared)?.kind === 'release';
     return entries.map(([subject, finding]) => {
-      // One that merely shares a group's leak neither owns nor uses a PTY, and so has no row.
+      // A process that merely shares a group's leak neither owns nor uses a PTY, and so has no row.
       const row = rows.get(subject) ?? reportProcess(assessment, subject);
       const advice = adviceFor(finding, { kind: row.program, name: row.name }, canBeReleased);
       const resume = howToResume(assessment, subject);

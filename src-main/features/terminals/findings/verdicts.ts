@@ -106,7 +106,7 @@ export function objectionTo(
       assessment.ledger.isResting(user, pty) && !user.hasStalled && assessment.protectionOf(user) === null;
     if (!mayGo) return `ending it would hang up ${nameOf(assessment, user)} (PID ${user.pid})`;
   }
-  // Its next read or write there would fail.
+  // A job that loses its terminal fails at its next read or write.
   const [job] = cutOff;
   return job ? `ending it would take the terminal from ${nameOf(assessment, job)} (PID ${job.pid})` : null;
 }

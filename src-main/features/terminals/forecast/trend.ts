@@ -131,7 +131,7 @@ function timesOfNewHighs(points: Point[]): number[] {
   return times;
 }
 
-/** So that a flurry of scans weighs no more than a few. */
+/** Resamples at even steps, so that a flurry of scans weighs no more than a few. */
 function evenGrid(points: Point[], start: Point, end: Point): GridPoint[] {
   return Array.from({ length: GRID + 1 }, (_, step) => {
     const x = start.x + ((end.x - start.x) * step) / GRID;

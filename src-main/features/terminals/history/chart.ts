@@ -20,7 +20,7 @@ export function chartOf(history: PoolHistory, span: number, points = CHART_POINT
   const gaps = gapsSince(history, first.time, step);
   const marks = marksSince(first.time, now);
 
-  // These go in even if they are no peak: where each run begins and ends, and the fall after each remedy.
+  // These samples are drawn even if they are no peak: where each run begins and ends, and the fall after each remedy.
   const lastBefore = [...gaps.map(({ start }) => start), now];
   const firstAfter = [...gaps.map(({ end }) => end), ...marks.map(({ time }) => time)];
   const chosen = [
@@ -33,7 +33,7 @@ export function chartOf(history: PoolHistory, span: number, points = CHART_POINT
   return { samples: [...byTime.values()].toSorted((a, b) => a.time - b.time), gaps, marks };
 }
 
-/** Those that are long enough to see. */
+/** The times when nothing was measured, if they are long enough to show in a chart. */
 export function gapsSince(history: PoolHistory, from: number, shortestMs: number): Span[] {
   const gaps: Span[] = [];
   let measuredUntil: number | undefined;

@@ -8,10 +8,10 @@ export const TABLES = `
   CREATE TABLE IF NOT EXISTS top_holders (time INTEGER PRIMARY KEY, name TEXT, ptys INTEGER);
   CREATE TABLE IF NOT EXISTS daily_peaks (day TEXT, name TEXT, ptys INTEGER, PRIMARY KEY (day, name)) WITHOUT ROWID;`;
 
-/** Of a row of `pool_samples`. */
+/** SQL for all the PTYs in a row of `pool_samples`. */
 export const TOTAL = 'active + idle + orphaned + leaked + unattributed';
 
-/** Of a row with a `time`. The oldest histories have samples, and no record of when a monitor was watching. */
+/** SQL for whether a row's `time` lies in a recorded span. The oldest histories have samples and no spans. */
 export const IS_IN_SPAN =
   'time <= coalesce((SELECT end FROM watched_spans WHERE start <= time ORDER BY start DESC LIMIT 1), -1)';
 

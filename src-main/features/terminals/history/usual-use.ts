@@ -5,7 +5,7 @@ import type { Connection } from '../../../core/monitor/history/database.ts';
 import type { Store } from '../../../core/monitor/history/store.ts';
 import { IS_IN_SPAN, MAX_NAME } from './tables.ts';
 
-/** With fewer, one odd day would pass for the usual. */
+/** With fewer days, one odd day would pass for the usual. */
 const MIN_DAYS = 3;
 /** The smaller programs could not come to matter, and a day's rows stay few. */
 const MAX_PROGRAMS = 25;
@@ -59,7 +59,7 @@ export class UsualUse {
   #learn(now: number): void {
     const isFirstTime = this.#learned.at === -Infinity;
     if (isFirstTime) this.#store.write((db) => db.run(LEARN_FROM_OLD_SAMPLES));
-    // Not today, or a burst would raise its own standard.
+    // Today is left out, or a burst would make itself look usual.
     const sql = `SELECT name, ptys FROM daily_peaks WHERE day < ${dayOf('?')}
       AND (SELECT min(time) FROM pool_samples) <= ? ORDER BY ptys`;
     const rows = this.#store.read((db) =>

@@ -7,7 +7,7 @@ export interface Consequences {
   ended: ObservedProcess[];
   /** Other processes that would be hung up, each with the PTY that it is on. */
   hungUp: Map<ObservedProcess, Pty>;
-  /** Those that would live on, but have their terminal taken away by the kernel. */
+  /** Processes that would live on, but have their terminal taken away by the kernel. */
   cutOff?: ObservedProcess[];
 }
 

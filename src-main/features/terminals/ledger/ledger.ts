@@ -51,7 +51,7 @@ const NO_PTYS: Account = {
 export class Ledger {
   readonly tree: ProcessTree;
   readonly ptys: Pty[];
-  /** Those that may hold a PTY unseen. Only their controlling terminals are entered. */
+  /** Processes whose descriptors did not come in time. The ledger has only their controlling terminals. */
   readonly unread: ObservedProcess[];
   readonly #accounts = new Map<ObservedProcess, Account>();
 
@@ -59,14 +59,13 @@ export class Ledger {
     this.tree = tree;
     this.unread = this.tree.all.filter(hidesPtys);
     this.ptys = observation.ptys.map((pty) => ({
+      ...pty,
       masterHolders: [],
       slaveHolders: [],
       users: [],
       quiet: pty.silentSecs !== null && pty.silentSecs > idleAfterSecs,
       owner: null,
       state: null,
-      // Last, since V8 is several times slower at adding fields to an object that began as a copy.
-      ...pty,
     }));
     const byId = new Map(this.ptys.map((pty) => [pty.id, pty]));
     for (const each of this.tree.all) {

@@ -34,7 +34,7 @@ export async function changeLimit(
   const subject = {
     ...self,
     name: 'Honk',
-    // It is Honk's own, and holds no secret.
+    // The command is Honk's own and holds no secret, so it is stored whole.
     command: order.command,
     command_outline: order.command,
     pty_count: 0,

@@ -39,7 +39,7 @@ export function rootCommand(change: LimitChange, max: number, system: LimitSyste
 
 /** Wraps a command in the system's own password prompt, which is a window and so needs no PTY. */
 export function behindPrompt(command: string[], prompter: string, platform: NodeJS.Platform): Argv {
-  // Its fallback asks on the controlling terminal, where nobody may be looking.
+  // pkexec's own agent would ask on the controlling terminal, where nobody may be looking.
   if (platform !== 'darwin') return [prompter, '--disable-internal-agent', ...command];
   // AppleScript starts a shell of its own.
   const script = command[0] === '/bin/sh' ? command.slice(2).join(' ') : shellText(command);

@@ -38,7 +38,7 @@ export const release: TerminalRemedy<ReleaseTarget> = {
       else ways.set(subject, answer);
     }
 
-    // One that is not worth releasing goes on holding its PTYs, which may leave another with nothing to give.
+    // A process with too few to take keeps its PTYs. That may leave one that shares them with too few, so repeat.
     let selections: Map<ObservedProcess, Selection>;
     do {
       selections = selectPtys(assessment, [...ways.keys()], request.mode === 'unattended');

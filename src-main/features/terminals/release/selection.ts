@@ -9,7 +9,7 @@ export interface Selection {
   takes: Map<Pty, Descriptor[]>;
   /** The cause for each of its other leaked PTYs. */
   left: WhyLeft[];
-  /** Those that keep its PTYs shared, and could be released along with it. */
+  /** Other processes that hold its PTYs too, and could be released along with it. */
   sharers: Set<ObservedProcess>;
 }
 
@@ -27,7 +27,7 @@ export function selectPtys(
     const watched = assessment.access.get(holder)?.watched;
     if (descriptors.some(({ fd }) => fd <= STDERR)) return 'stdio';
     if (descriptors.some(({ fd }) => watched?.has(fd))) return 'watched';
-    // It may be using the pair as a pipe to itself.
+    // A process that holds both ends may be using them as a pipe to itself.
     const holdsBothEnds = new Set(descriptors.map(({ end }) => end)).size > 1;
     return isUnattended && holdsBothEnds && !pty.quiet ? 'paired' : null;
   }

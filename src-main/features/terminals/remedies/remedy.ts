@@ -8,7 +8,7 @@ import type { Refusals } from './refusals.ts';
 
 export interface TerminalProposal<Shape extends Target = Target> extends Proposal<Shape> {
   refusals: Refusals;
-  /** Of all the steps together. */
+  /** What all the steps together would do. */
   consequences: Consequences;
 }
 

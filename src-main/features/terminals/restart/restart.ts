@@ -16,7 +16,7 @@ import { goingWith, refuseTask, restartTask, runningTaskOf, type SessionHost } f
 /** A task or an app, which is restarted as one. */
 interface Whole {
   main: ObservedProcess;
-  /** Those that are told to go. */
+  /** The processes that are told to quit. */
   parts: ObservedProcess[];
   /** Which task or app it is. */
   step: { task: string } | { app: string };

@@ -1,11 +1,11 @@
 import { Argument, Option } from 'commander';
-import { colorOption, jsonOption, type CommandDefinition } from '../definition.ts';
+import { outputOptions, type CommandDefinition } from '../definition.ts';
 
 export const generalCommands: CommandDefinition[] = [
   {
     path: ['app'],
     summary: 'Open the dashboard, or say how to get the app',
-    options: [jsonOption(), colorOption()],
+    options: outputOptions(),
     exitCodes: {
       0: 'it is open',
       2: 'a wrong flag',
@@ -40,8 +40,7 @@ export const generalCommands: CommandDefinition[] = [
     summary: 'Check that Honk can work here, and how much room the pool has',
     options: [
       new Option('--self-test', 'try Honk out on a leaker of its own, and print a report for a bug'),
-      jsonOption(),
-      colorOption(),
+      ...outputOptions(),
     ],
     exitCodes: {
       0: 'no check failed',
@@ -66,7 +65,7 @@ export const generalCommands: CommandDefinition[] = [
   {
     path: ['introspect'],
     summary: 'List every command; with --json, as the facts of an envelope',
-    options: [jsonOption(), colorOption()],
+    options: outputOptions(),
     exitCodes: { 0: 'it worked', 2: 'a wrong flag' },
     examples: ['honk introspect --json'],
     manual: 'cli.md',

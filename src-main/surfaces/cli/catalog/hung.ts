@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { DAY_SECS } from '../../../contract/units.ts';
-import { colorOption, jsonOption, repeatable, wholeNumber, type CommandDefinition } from '../definition.ts';
+import { outputOptions, pidOption, repeatable, type CommandDefinition } from '../definition.ts';
 
 /** Each poll asks every app, so they may not come much faster. */
 const MIN_INTERVAL_SECS = 0.5;
@@ -21,13 +21,12 @@ export const hungCommand: CommandDefinition = {
     new Option('--interval <seconds>', 'with --monitor: time between polls')
       .argParser(seconds)
       .default(DEFAULT_INTERVAL_SECS),
-    new Option('--pid <pid>', 'only this process (repeatable)').argParser(repeatable(wholeNumber(1))),
+    pidOption('only this process'),
     new Option('--name <text>', 'only apps with this in their name or bundle id (repeatable)').argParser(
       repeatable(String),
     ),
     new Option('--sample', 'save a report on each hung app'),
-    jsonOption('print one result envelope; with --monitor, stream events'),
-    colorOption(),
+    ...outputOptions('print one result envelope; with --monitor, stream events'),
   ],
   exitCodes: { 0: 'nothing hung', 1: 'something hung', 2: 'a wrong flag or value, or no coverage' },
   examples: ['honk watchdog hung --list', 'honk watchdog hung --monitor --name safari --json'],

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { colorOption, jsonOption, type CommandDefinition } from '../definition.ts';
+import { outputOptions, type CommandDefinition } from '../definition.ts';
 import { commonExits } from './pty-options.ts';
 
 export const limitCommand: CommandDefinition = {
@@ -11,8 +11,7 @@ export const limitCommand: CommandDefinition = {
     new Option('--unpersist', 'undo --persist').conflicts(['raise', 'persist']),
     new Option('--plan', 'show the command that would run, and change nothing'),
     new Option('-y, --yes', 'go straight to the password prompt'),
-    jsonOption(),
-    colorOption(),
+    ...outputOptions(),
   ],
   exitCodes: {
     ...commonExits,

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../../contract/units.ts';
-import { colorOption, jsonOption, repeatable, wholeNumber, type CommandDefinition } from '../definition.ts';
+import { outputOptions, pidOption, type CommandDefinition } from '../definition.ts';
 import { commonExits } from './pty-options.ts';
 
 const UNITS_MS: Record<string, number> = { s: SECOND_MS, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
@@ -34,8 +34,7 @@ export const monitorCommands: CommandDefinition[] = [
     summary: 'Show the peak and who held it, then the alerts, remedies and hangs',
     options: [
       new Option('--since <time>', 'how far back, such as 30m, 12h or 7d').argParser(duration).default('12h'),
-      jsonOption(),
-      colorOption(),
+      ...outputOptions(),
     ],
     exitCodes: { 0: 'it worked, whatever it found', 2: commonExits[2], 30: 'the history could not be read' },
     examples: ['honk watchdog history', 'honk watchdog history --since 7d --json'],
@@ -45,7 +44,7 @@ export const monitorCommands: CommandDefinition[] = [
   {
     path: ['watchdog', 'pause'],
     summary: 'Hold alerts, auto-release and auto-kill for an hour; scans go on',
-    options: [jsonOption(), colorOption()],
+    options: outputOptions(),
     exitCodes: snoozeExits,
     examples: ['honk watchdog pause'],
     manual: 'monitoring.md',
@@ -54,7 +53,7 @@ export const monitorCommands: CommandDefinition[] = [
   {
     path: ['watchdog', 'resume'],
     summary: 'End a pause',
-    options: [jsonOption(), colorOption()],
+    options: outputOptions(),
     exitCodes: snoozeExits,
     examples: ['honk watchdog resume'],
     manual: 'monitoring.md',
@@ -64,12 +63,9 @@ export const monitorCommands: CommandDefinition[] = [
     path: ['watchdog', 'snooze'],
     summary: 'Hold the alerts, auto-release and auto-kill of one finding for an hour',
     options: [
-      new Option('--pid <pid>', 'the process with the finding (repeatable)')
-        .argParser(repeatable(wholeNumber(1)))
-        .makeOptionMandatory(),
+      pidOption('the process with the finding').makeOptionMandatory(),
       new Option('--undo', 'end its snooze now'),
-      jsonOption(),
-      colorOption(),
+      ...outputOptions(),
     ],
     exitCodes: { ...snoozeExits, 30: `that process has no finding, ${snoozeExits[30]}` },
     examples: ['honk watchdog snooze --pid 4242'],

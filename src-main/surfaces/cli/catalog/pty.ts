@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { DAY_SECS } from '../../../contract/units.ts';
-import { colorOption, jsonOption, wholeNumber, type CommandDefinition } from '../definition.ts';
+import { colorOption, outputOptions, wholeNumber, type CommandDefinition } from '../definition.ts';
 import { commonExits, MAX_THRESHOLD, thresholdOption } from './pty-options.ts';
 import { remedyCommands } from './remedies.ts';
 
@@ -23,7 +23,7 @@ export const ptyCommands: CommandDefinition[] = [
   {
     path: ['watchdog', 'pty', 'show'],
     summary: 'Show who holds the pseudo-terminals, and who is leaking them',
-    options: [thresholdOption(), jsonOption(), colorOption()],
+    options: [thresholdOption(), ...outputOptions()],
     exitCodes: { 0: 'the scan worked, whatever it found', ...commonExits },
     examples: ['honk watchdog pty show', 'honk watchdog pty show --json'],
     manual: 'leaks.md',
@@ -42,8 +42,7 @@ export const ptyCommands: CommandDefinition[] = [
         .default(DEFAULT_MAX_PTYS),
       new Option('--events-jsonl <file>', 'also append the events to this file'),
       thresholdOption(),
-      jsonOption('stream one JSON event a line'),
-      colorOption(),
+      ...outputOptions('stream one JSON event a line'),
     ],
     exitCodes: { 0: 'stopped by SIGINT or SIGTERM', ...commonExits, 50: 'the first scan failed' },
     examples: ['honk watchdog pty watch --interval 10 --max-ptys 300'],
@@ -73,8 +72,7 @@ export const ptyCommands: CommandDefinition[] = [
         '--auto-kill-threshold <count>',
         'for a daemon that this starts: end an abandoned agent with more leaked and idle PTYs than this (default: 0, never)',
       ).argParser(wholeNumber(0, MAX_THRESHOLD)),
-      jsonOption(),
-      colorOption(),
+      ...outputOptions(),
     ],
     exitCodes: {
       0: 'it is now as asked, or was already',

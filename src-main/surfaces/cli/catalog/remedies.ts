@@ -1,16 +1,12 @@
 import { Option } from 'commander';
 import { RELEASE_ROUTES } from '../../../contract/remedies/routes.ts';
-import { colorOption, jsonOption, repeatable, wholeNumber, type CommandDefinition } from '../definition.ts';
+import { outputOptions, pidOption, repeatable, type CommandDefinition } from '../definition.ts';
 import { commonExits, thresholdOption } from './pty-options.ts';
 
 const remedyExits = { ...commonExits, 10: 'a prerequisite is missing, or the settings file is broken' };
 
-function pidOption(description: string): Option {
-  return new Option('--pid <pid>', `${description} (repeatable)`).argParser(repeatable(wholeNumber(1)));
-}
-
-function planOption(deed: string): Option {
-  return new Option('--plan', `show what would be ${deed}, and change nothing`);
+function planOption(participle: string): Option {
+  return new Option('--plan', `show what would be ${participle}, and change nothing`);
 }
 
 function yesOption(): Option {
@@ -28,8 +24,7 @@ export const remedyCommands: CommandDefinition[] = [
       new Option('--route <route>', 'use only this route (default: the debugger)').choices(RELEASE_ROUTES),
       yesOption(),
       thresholdOption(),
-      jsonOption(),
-      colorOption(),
+      ...outputOptions(),
     ],
     exitCodes: {
       ...remedyExits,
@@ -47,8 +42,7 @@ export const remedyCommands: CommandDefinition[] = [
       planOption('restarted'),
       pidOption('the task’s agent or the app, or a part of either').makeOptionMandatory(),
       yesOption(),
-      jsonOption(),
-      colorOption(),
+      ...outputOptions(),
     ],
     exitCodes: {
       ...remedyExits,
@@ -67,8 +61,7 @@ export const remedyCommands: CommandDefinition[] = [
       pidOption('the tmux server').makeOptionMandatory(),
       new Option('--session <name>', 'close only this one (repeatable)').argParser(repeatable(String)),
       yesOption(),
-      jsonOption(),
-      colorOption(),
+      ...outputOptions(),
     ],
     exitCodes: {
       ...remedyExits,
@@ -91,8 +84,7 @@ export const remedyCommands: CommandDefinition[] = [
       new Option('--force', 'with --pid: send SIGKILL, so it cannot save anything'),
       yesOption(),
       thresholdOption(),
-      jsonOption(),
-      colorOption(),
+      ...outputOptions(),
     ],
     exitCodes: {
       ...remedyExits,

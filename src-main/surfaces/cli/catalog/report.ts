@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { jsonOption, colorOption, wholeNumber, type CommandDefinition } from '../definition.ts';
+import { outputOptions, wholeNumber, type CommandDefinition } from '../definition.ts';
 import { commonExits } from './pty-options.ts';
 
 export const reportCommand: CommandDefinition = {
@@ -7,8 +7,7 @@ export const reportCommand: CommandDefinition = {
   summary: 'Print a bug report for the makers of a leaking program, as Markdown',
   options: [
     new Option('--pid <pid>', 'the process to report').argParser(wholeNumber(1)).makeOptionMandatory(),
-    jsonOption(),
-    colorOption(),
+    ...outputOptions(),
   ],
   exitCodes: {
     ...commonExits,

@@ -22,7 +22,7 @@ export async function tidyUp(folder: string): Promise<string> {
 }
 
 async function stopHost(folder: string): Promise<void> {
-  // One that came up later would make the folder again, and run for ever.
+  // A host that came up later would make the folder again, and run for ever.
   const mayBeStarting = existsSync(fileIn(folder, 'hostStarting'));
   if (mayBeStarting) await comesTrue(async () => (await connectHost()) !== null);
   const host = await connectHost();

@@ -20,7 +20,7 @@ export interface Access {
 
 let loading: Promise<AccessProbe> | undefined;
 
-/** Kept, since even an import that has been made before takes half a millisecond. */
+/** Loads only this platform's probe, and only once: a repeated import still takes half a millisecond. */
 export function loadAccessProbe(): Promise<AccessProbe> {
   loading ??=
     process.platform === 'darwin'
@@ -33,7 +33,7 @@ export interface Inquiry {
   subject: ObservedProcess;
   program: Program;
   evidence: Evidence | undefined;
-  /** Even where a debugger can serve. Listing the ports for it costs a third of a whole rescan. */
+  /** Whether to check the inspector even where a debugger can attach. Listing its ports costs a third of a rescan. */
   wantsInspector: boolean;
 }
 

@@ -73,7 +73,7 @@ function watchedByThread(pid: number, thread: string): number[] {
 
 function polled(pid: number, address: number, count: number): number[] {
   const entries = readArgument(pid, address, count, POLLFD_BYTES * count);
-  // One that asks for no event still waits for a hangup.
+  // An entry that asks for no event still waits for a hangup.
   const length = Math.floor(entries.length / POLLFD_BYTES);
   return Array.from({ length }, (_, index) => entries.readInt32LE(index * POLLFD_BYTES));
 }

@@ -32,7 +32,7 @@ export const linuxAccess: AccessProbe = {
   isPortTaken: async (port) => [...readListeners().values()].some((each) => each.port === port),
 };
 
-/** Those of our own network, by the link that a descriptor of each has. */
+/** The listening sockets of our own network, by what their descriptors link to in /proc. */
 function readListeners(): Map<string, Listener> {
   const tables = ['tcp', 'tcp6'].map((name) => readText(`/proc/self/net/${name}`) ?? '');
   const listeners = new Map<string, Listener>();

@@ -7,7 +7,7 @@ export function inspectorProgram(job: Job): Program {
   return {
     name: 'Honk’s inspector client',
     command: [process.execPath, builtScript('honk-inspector.mjs')],
-    // Not NODE_OPTIONS, which could give it an inspector of its own on the port that is needed.
+    // NODE_OPTIONS is left out, since it could give the client an inspector of its own on the port that is needed.
     env: {
       PATH: process.env.PATH,
       TMPDIR: tmpdir(),
