@@ -6,7 +6,7 @@ declare global {
   }
 }
 
-type Arguments<Name extends RequestName> = undefined extends RequestOf<Name> ? [] : [RequestOf<Name>];
+export type Arguments<Name extends RequestName> = undefined extends RequestOf<Name> ? [] : [RequestOf<Name>];
 
 export async function request<Name extends RequestName>(
   name: Name,

@@ -1,11 +1,7 @@
 import type { ReactElement } from 'react';
-import type { Activity as Item } from '../../src-main/contract/monitor/history.ts';
-import { request } from '../bridge.ts';
 import { ActivityRow } from '../components/activity-row.tsx';
 import { Listing } from '../components/listing.tsx';
-import { useScanned } from '../hooks.ts';
-
-const load = (): Promise<Item[]> => request('activity');
+import { useScanned } from '../queries.ts';
 
 export function Activity(): ReactElement {
   return (
@@ -13,7 +9,7 @@ export function Activity(): ReactElement {
       <h1>Activity</h1>
       <Listing
         label="Alerts and remedies"
-        loaded={useScanned(load)}
+        loaded={useScanned('activity', undefined)}
         empty={[
           'Nothing has happened yet',
           'Alerts appear here, and so does everything that Honk does to a process.',

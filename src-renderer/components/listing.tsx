@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Loaded } from '../hooks.ts';
+import type { Loaded } from '../queries.ts';
 import { Empty, Notice } from './notice.tsx';
 
 interface Props<Item> {

@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react';
 import { request } from '../bridge.ts';
-import { useAction, useLoaded } from '../hooks.ts';
-
-const load = (): Promise<string | null> => request('temporaryCopy');
+import { useOnce } from '../queries.ts';
+import { useAction } from '../use-action.ts';
 
 /** Above every view, since sessions and their hooks would also start from a path that is about to go. */
 export function MoveBanner(): ReactNode {
-  const { value: temporary } = useLoaded(load);
-  const action = useAction();
+  const { value: temporary } = useOnce('temporaryCopy');
+  const move = useAction(() => request('moveToApplications'));
   if (!temporary) return null;
   return (
     <section className="banner offer" aria-label="Move to Applications">
@@ -16,9 +15,9 @@ export function MoveBanner(): ReactNode {
           <strong>{temporary}.</strong> Move it before you install the command or launch it at login. That
           restarts Honk, and replaces any copy in Applications.
         </p>
-        {action.error && <p role="alert">{action.error}</p>}
+        {move.error && <p role="alert">{move.error}</p>}
       </div>
-      <button onClick={() => action.run(() => request('moveToApplications'))}>Move to Applications</button>
+      <button onClick={() => move.run()}>Move to Applications</button>
     </section>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { NOTIFICATIONS_FAIL } from '../../src-main/contract/monitor/wording.ts';
 import { request } from '../bridge.ts';
-import { useAction } from '../hooks.ts';
 import { useStore } from '../store.ts';
+import { useAction } from '../use-action.ts';
 
 /** Above every view, since an alert that never arrives looks just like a quiet machine. */
 export function NotificationsBanner(): ReactNode {
@@ -11,7 +11,7 @@ export function NotificationsBanner(): ReactNode {
 }
 
 function Banner({ advice, missed }: { advice: string; missed: string[] }): ReactNode {
-  const action = useAction();
+  const test = useAction(() => request('testNotification'));
   return (
     <section className="banner offer" aria-label="Notifications">
       <div className="grow">
@@ -24,9 +24,9 @@ function Banner({ advice, missed }: { advice: string; missed: string[] }): React
             {missed.length > 1 && `, and ${missed.length - 1} more`}.
           </p>
         )}
-        {action.error && <p role="alert">{action.error}</p>}
+        {test.error && <p role="alert">{test.error}</p>}
       </div>
-      <button onClick={() => action.run(() => request('testNotification'))}>Test again</button>
+      <button onClick={() => test.run()}>Test again</button>
     </section>
   );
 }

@@ -1,6 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { request } from '../bridge.ts';
-import { useAction } from '../hooks.ts';
+import { useCopy } from '../use-action.ts';
 import { Dialog } from './dialog.tsx';
 import { Notice } from './notice.tsx';
 import './text-dialog.css';
@@ -30,7 +29,7 @@ export function TextDialog({
   onClose,
   children,
 }: Props): ReactElement {
-  const copy = useAction();
+  const copy = useCopy();
   const problem = error ?? copy.error;
   return (
     <Dialog title={title} onClose={onClose}>
@@ -51,13 +50,13 @@ export function TextDialog({
       )}
       <footer>
         <span className="apart muted copied" role="status">
-          {copy.done && copied}
+          {copy.isDone && copied}
         </span>
         <button autoFocus onClick={onClose}>
           Close
         </button>
         {text !== undefined && (
-          <button className="primary" onClick={() => copy.run(() => request('copy', text))}>
+          <button className="primary" onClick={() => copy.run(text)}>
             Copy
           </button>
         )}

@@ -1,9 +1,8 @@
-import { useCallback, type ReactElement, type ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { DiagnosisRef } from '../../src-main/contract/hung/hung.ts';
 import { describeDateTime } from '../../src-main/contract/text/moments.ts';
-import { request } from '../bridge.ts';
 import { TextDialog } from '../components/text-dialog.tsx';
-import { useLoaded } from '../hooks.ts';
+import { useOnce } from '../queries.ts';
 
 interface LinksProps {
   diagnoses: DiagnosisRef[];
@@ -30,7 +29,7 @@ export function DiagnosisDialog({
   diagnosis: DiagnosisRef;
   onClose(): void;
 }): ReactElement {
-  const { value, error } = useLoaded(useCallback(() => request('diagnosis', diagnosis), [diagnosis]));
+  const { value, error } = useOnce('diagnosis', diagnosis);
   return (
     <TextDialog
       title={`Diagnosis of PID ${diagnosis.pid}`}

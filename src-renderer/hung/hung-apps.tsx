@@ -1,24 +1,20 @@
 import { useState, type ReactElement } from 'react';
-import type { DiagnosisRef, PastEpisode } from '../../src-main/contract/hung/hung.ts';
+import type { DiagnosisRef } from '../../src-main/contract/hung/hung.ts';
 import { plural } from '../../src-main/contract/text/quantities.ts';
-import { request } from '../bridge.ts';
 import { ActivityRow } from '../components/activity-row.tsx';
 import { Listing } from '../components/listing.tsx';
 import { Notice } from '../components/notice.tsx';
-import { useLoaded } from '../hooks.ts';
+import { useLatest, useScanned } from '../queries.ts';
 import { useStore } from '../store.ts';
 import { DiagnosisDialog, DiagnosisLinks } from './diagnoses.tsx';
 import { HungRow } from './hung-row.tsx';
 
-const loadEpisodes = (): Promise<PastEpisode[]> => request('hangs');
-const loadDiagnoses = (): Promise<DiagnosisRef[]> => request('diagnoses');
-
 export function HungApps(): ReactElement {
   const state = useStore(({ snapshot }) => snapshot.hung);
-  const episodes = useLoaded(loadEpisodes, state);
+  const episodes = useScanned('hangs', undefined, { revision: state });
   // Not in a row, which goes when its app comes round.
   const [open, setOpen] = useState<DiagnosisRef | null>(null);
-  const { value: diagnoses = [], error } = useLoaded(loadDiagnoses, open);
+  const { value: diagnoses = [], error } = useLatest('diagnoses', undefined, { revision: open });
   const linksFor = (pid: number | null, since: number): ReactElement => (
     <DiagnosisLinks
       diagnoses={diagnoses.filter((each) => each.pid === pid && each.since === since)}

@@ -1,4 +1,4 @@
-import { useState, type ReactElement, type ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { describeCause, type DiagnosisRef, type HungApp } from '../../src-main/contract/hung/hung.ts';
 import { asShown } from '../../src-main/contract/remedies/requests.ts';
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
@@ -6,8 +6,9 @@ import { describeDuration } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
 import { Notice } from '../components/notice.tsx';
-import { useAction, useNow } from '../hooks.ts';
+import { useNow } from '../hooks.ts';
 import { askAbout } from '../store.ts';
+import { useAction } from '../use-action.ts';
 
 interface Props {
   app: HungApp;
@@ -17,16 +18,10 @@ interface Props {
 }
 
 export function HungRow({ app, onDiagnosed, children }: Props): ReactElement {
-  const action = useAction();
-  const [isDiagnosing, setIsDiagnosing] = useState(false);
   const subject = { pid: app.pid, start_id: app.start_id };
-
-  async function diagnose(): Promise<void> {
-    if (isDiagnosing) return;
-    setIsDiagnosing(true);
-    onDiagnosed(await request('diagnose', subject).finally(() => setIsDiagnosing(false)));
-  }
-
+  const action = useAction((work: () => Promise<unknown>) => work());
+  const diagnosis = useAction(() => request('diagnose', subject).then(onDiagnosed));
+  const error = diagnosis.error ?? action.error;
   return (
     <li>
       <div className="grow">
@@ -38,14 +33,16 @@ export function HungRow({ app, onDiagnosed, children }: Props): ReactElement {
           Not responding for {describeDuration((useNow() - app.since) / SECOND_MS)}. {describeCause(app)}
         </p>
         {children}
-        {action.error && <Notice trouble>{action.error}</Notice>}
+        {error && <Notice trouble>{error}</Notice>}
       </div>
       {app.cause === 'stopped' && (
         <button className="primary" onClick={() => action.run(() => request('resume', subject))}>
           Resume
         </button>
       )}
-      <button onClick={() => action.run(diagnose)}>{isDiagnosing ? 'Diagnosing…' : 'Diagnose'}</button>
+      <button onClick={() => !diagnosis.isWorking && diagnosis.run()}>
+        {diagnosis.isWorking ? 'Diagnosing…' : 'Diagnose'}
+      </button>
       {!app.ignored && <button onClick={() => action.run(() => ignore(app))}>Ignore</button>}
       <button
         onClick={() => askAbout({ remedy: 'end', mode: 'named', targets: [asShown(app)], whileHung: true })}

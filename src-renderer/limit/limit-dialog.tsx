@@ -42,9 +42,9 @@ export function LimitDialog({ onClose }: { onClose(): void }): ReactElement {
       </div>
       <footer>
         <div className="apart limit-offers">
-          {mayKeep(progress) && <button onClick={() => void ask('persist')}>Keep after a reboot…</button>}
+          {mayKeep(progress) && <button onClick={() => ask('persist')}>Keep after a reboot…</button>}
           {mayUndo && (
-            <button disabled={isWorking} onClick={() => void ask('unpersist')}>
+            <button disabled={isWorking} onClick={() => ask('unpersist')}>
               Stop keeping it…
             </button>
           )}
@@ -53,7 +53,7 @@ export function LimitDialog({ onClose }: { onClose(): void }): ReactElement {
           {question || (!plan && !error) ? 'Cancel' : 'Close'}
         </button>
         {question && (
-          <button className="primary" disabled={isWorking} onClick={() => void apply(question)}>
+          <button className="primary" disabled={isWorking} onClick={() => apply(question)}>
             {WORDS[question.change].confirm}
           </button>
         )}

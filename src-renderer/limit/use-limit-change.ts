@@ -1,13 +1,12 @@
-import { useCallback, useState } from 'react';
 import type {
   LimitChange,
   LimitPlan,
   LimitResult,
   ReadyLimitPlan,
 } from '../../src-main/contract/terminals/limit.ts';
-import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { request } from '../bridge.ts';
-import { useLoaded } from '../hooks.ts';
+import { useOnce } from '../queries.ts';
+import { useAction } from '../use-action.ts';
 
 export interface LimitProgress {
   /** Missing while it loads. */
@@ -18,33 +17,30 @@ export interface LimitProgress {
 }
 
 interface Steps {
-  ask(change: LimitChange): Promise<void>;
-  apply(plan: ReadyLimitPlan): Promise<void>;
+  ask(change: LimitChange): void;
+  apply(plan: ReadyLimitPlan): void;
 }
 
 /** Takes a raise from its plan to its result, and then any other change that the person asks about. */
 export function useLimitChange(): LimitProgress & Steps {
-  const first = useLoaded(useCallback(() => request('limitPlan', 'raise'), []));
-  const [progress, setProgress] = useState<LimitProgress | null>(null);
+  const raise = useOnce('limitPlan', 'raise');
+  const asking = useAction((change: LimitChange) => request('limitPlan', change));
+  const applying = useAction(({ change, fingerprint }: ReadyLimitPlan) =>
+    request('limitApply', { change, fingerprint }),
+  );
+  const planned = asking.argument ? asking : raise;
 
-  async function ask(change: LimitChange): Promise<void> {
-    setProgress({});
-    try {
-      setProgress({ plan: await request('limitPlan', change) });
-    } catch (error) {
-      setProgress({ error: errorMessage(error) });
-    }
+  function ask(change: LimitChange): void {
+    applying.reset();
+    asking.run(change);
   }
 
-  async function apply(plan: ReadyLimitPlan): Promise<void> {
-    setProgress({ plan, isWorking: true });
-    try {
-      const result = await request('limitApply', { change: plan.change, fingerprint: plan.fingerprint });
-      setProgress({ plan, result });
-    } catch (error) {
-      setProgress({ error: errorMessage(error) });
-    }
-  }
-
-  return { ...(progress ?? { plan: first.value, error: first.error }), ask, apply };
+  return {
+    plan: applying.error ? undefined : planned.value,
+    isWorking: applying.isWorking,
+    result: applying.value,
+    error: applying.error ?? planned.error,
+    ask,
+    apply: applying.run,
+  };
 }

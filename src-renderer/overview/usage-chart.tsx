@@ -1,4 +1,4 @@
-import { useCallback, useState, type ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import {
   Area,
   AreaChart,
@@ -12,11 +12,10 @@ import {
 import { RANGES, totalOf, type Chart, type Sample } from '../../src-main/contract/monitor/history.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { MINUTE_MS } from '../../src-main/contract/units.ts';
-import { request } from '../bridge.ts';
 import { withBreaks } from '../components/breaks.ts';
 import { Empty } from '../components/notice.tsx';
 import { SERIES, StateLegend } from '../components/states.tsx';
-import { useScanned } from '../hooks.ts';
+import { useScanned } from '../queries.ts';
 
 /** Below this share of the limit, drawing the limit to scale would flatten the usage. */
 const SHOW_LIMIT_FROM = 0.1;
@@ -30,7 +29,7 @@ const GAP_COLOUR = 'color-mix(in srgb, var(--muted) 12%, transparent)';
 
 export function UsageChart({ usage }: { usage: Usage }): ReactElement {
   const [span, setSpan] = useState<number>(RANGES['1 hour']);
-  const { value: chart, error } = useScanned(useCallback(() => request('chart', span), [span]));
+  const { value: chart, error } = useScanned('chart', span);
   return (
     <section className="panel" aria-label="Usage chart">
       <header>

@@ -5,9 +5,8 @@ import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { describeClock, describeMoment } from '../../src-main/contract/text/moments.ts';
 import { plural } from '../../src-main/contract/text/quantities.ts';
 import { MINUTE_MS } from '../../src-main/contract/units.ts';
-import { request } from '../bridge.ts';
 import { Notice } from '../components/notice.tsx';
-import { useLoaded } from '../hooks.ts';
+import { useOnce } from '../queries.ts';
 import { goTo, useStore } from '../store.ts';
 
 /** Activity has the rest. */
@@ -17,11 +16,10 @@ const LONG_ABSENCE_MINUTES = 30;
 const OPENED_AT = performance.timeOrigin;
 
 const useDismissal = create(() => ({ isDismissed: false }));
-const load = (): ReturnType<typeof request<'whileClosed'>> => request('whileClosed', OPENED_AT);
 
 /** What happened between the closing of the window and its opening. */
 export function WhileClosed({ usage }: { usage: Usage }): ReactNode {
-  const { value, error } = useLoaded(load);
+  const { value, error } = useOnce('whileClosed', OPENED_AT);
   const isDismissed = useDismissal((state) => state.isDismissed);
   // Against the live total, a rescue would bring up old news under its own result.
   const totalAtFirst = useStore((state) => state.totalAtFirst ?? usage.total_ptys);

@@ -1,17 +1,14 @@
-import { useCallback, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { Line, LineChart, XAxis, YAxis } from 'recharts';
 import type { ProcessReport } from '../../src-main/contract/terminals/usage.ts';
-import { request } from '../bridge.ts';
 import { withBreaks } from '../components/breaks.ts';
-import { useScanned } from '../hooks.ts';
+import { useScanned } from '../queries.ts';
 import { useStore } from '../store.ts';
 import { whyNoTrend } from './no-trend.ts';
 
 export function ProcessTrend({ subject }: { subject: ProcessReport }): ReactElement {
   const { pid, start_id } = subject;
-  const { value: trend, error } = useScanned(
-    useCallback(() => request('trend', { pid, start_id }), [pid, start_id]),
-  );
+  const { value: trend, error } = useScanned('trend', { pid, start_id });
   const processes = useStore((state) => state.snapshot.usage?.processes);
   const absence = error
     ? `The trend could not be read: ${error}`

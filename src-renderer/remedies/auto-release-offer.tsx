@@ -1,16 +1,14 @@
 import { useState, type ReactNode } from 'react';
-import type { SettingsPage } from '../../src-main/contract/settings/editing.ts';
 import { request } from '../bridge.ts';
 import { Notice } from '../components/notice.tsx';
-import { useAction, useLoaded } from '../hooks.ts';
-
-const loadSettings = (): Promise<SettingsPage> => request('settings');
+import { useOnce } from '../queries.ts';
+import { useAction } from '../use-action.ts';
 
 /** Puts one program into `pty.auto_release`, and takes it out again. */
 export function AutoReleaseOffer({ name }: { name: string }): ReactNode {
-  const { value: page } = useLoaded(loadSettings);
+  const { value: page } = useOnce('settings');
   const [isOn, setIsOn] = useState(false);
-  const action = useAction();
+  const action = useAction(toggle);
   if (!page || page.problem || page.settings.pty.auto_release.includes(name)) return null;
 
   async function toggle(): Promise<void> {
@@ -27,7 +25,7 @@ export function AutoReleaseOffer({ name }: { name: string }): ReactNode {
             ? `Honk now does this whenever ${name} leaks, without asking. Settings lists such programs.`
             : 'Honk can do this whenever it leaks again.'}
         </p>
-        <button onClick={() => action.run(toggle)}>{isOn ? 'Undo' : `Do this by itself for ${name}`}</button>
+        <button onClick={() => action.run()}>{isOn ? 'Undo' : `Do this by itself for ${name}`}</button>
       </div>
       {action.error && <Notice trouble>Nothing was saved. {action.error}</Notice>}
     </>

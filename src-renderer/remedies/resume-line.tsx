@@ -1,12 +1,11 @@
 import type { ReactElement } from 'react';
 import type { Resume } from '../../src-main/contract/remedies/details.ts';
 import { RESUME_LEAD } from '../../src-main/contract/remedies/wording.ts';
-import { request } from '../bridge.ts';
 import { WholeWords } from '../components/whole-words.tsx';
-import { useAction } from '../hooks.ts';
+import { useCopy } from '../use-action.ts';
 
 export function ResumeLine({ resume: { line } }: { resume: Resume }): ReactElement {
-  const copy = useAction();
+  const copy = useCopy();
   return (
     <section className="resume" aria-label="How to resume">
       <p>{RESUME_LEAD}</p>
@@ -14,7 +13,7 @@ export function ResumeLine({ resume: { line } }: { resume: Resume }): ReactEleme
         <code className="grow">
           <WholeWords text={line} />
         </code>
-        <button onClick={() => copy.run(() => request('copy', line))}>{copy.done ? 'Copied' : 'Copy'}</button>
+        <button onClick={() => copy.run(line)}>{copy.isDone ? 'Copied' : 'Copy'}</button>
       </div>
       {copy.error && <p className="trouble">{copy.error}</p>}
     </section>

@@ -1,10 +1,11 @@
-import { useCallback, useEffect, useState } from 'react';
+import { useEffect, useId, useState } from 'react';
+import type { ProcessRef } from '../../src-main/contract/processes/process-ref.ts';
 import type { Plan, RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
 import { lingerersOf, survivorsOf } from '../../src-main/contract/remedies/requests.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
-import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { request } from '../bridge.ts';
-import { useLoaded } from '../hooks.ts';
+import { useOnce, useReading, type Loaded } from '../queries.ts';
+import { useAction } from '../use-action.ts';
 
 /** Often enough that nobody forces a process that has just gone. */
 const FOLLOW_UP_MS = 500;
@@ -23,44 +24,45 @@ interface Progress {
 
 /** Takes a request from its plan, through a second question if things change, to its final result. */
 export function useRemedy(asked: RemedyRequest): Progress & { apply(plan: Plan): void } {
-  const first = useLoaded(useCallback(() => request('plan', asked), [asked]));
-  const [progress, setProgress] = useState<Progress | null>(null);
+  const first = useOnce('plan', asked);
+  const applying = useAction((plan: Plan) => request('apply', { plan }));
+  const answer = applying.value;
+  const followUp = useFollowUp(answer?.revised ? undefined : answer);
 
-  async function apply(plan: Plan): Promise<void> {
-    setProgress({ plan, isWorking: true });
-    try {
-      const result = await request('apply', { plan });
-      if (result.revised) setProgress({ plan: result.revised, isFresh: true });
-      else setProgress({ plan, result, isFresh: survivorsOf(result).length > 0 });
-    } catch (error) {
-      setProgress({ plan, error: errorMessage(error) });
-    }
-  }
-
-  const isFresh = progress?.isFresh;
+  const [read, setRead] = useState<Result>();
+  const asksAgain = answer !== undefined && (answer.revised !== undefined || survivorsOf(answer).length > 0);
   useEffect(() => {
-    if (!isFresh) return undefined;
-    const timer = setTimeout(() => setProgress((now) => ({ ...now, isFresh: false })), READING_MS);
+    const timer = setTimeout(() => setRead(answer), READING_MS);
     return () => clearTimeout(timer);
-  }, [isFresh]);
+  }, [answer]);
 
-  useEffect(() => {
-    const survivor = lingerersOf(progress?.result?.attempts ?? []).at(0);
-    if (!survivor) return undefined;
-    // Force quit may have been chosen while the answer was on its way.
-    const update = (change: Progress): void =>
-      setProgress((now) => (now?.result === progress?.result ? { ...now, ...change } : now));
-    const timer = setInterval(async () => {
-      try {
-        const result = await request('followUp', survivor);
-        if (result) update({ result });
-      } catch (error) {
-        update({ error: errorMessage(error) });
-      }
-    }, FOLLOW_UP_MS);
-    return () => clearInterval(timer);
-  }, [progress]);
+  return {
+    plan: answer?.revised ?? applying.argument ?? first.value,
+    isWorking: applying.isWorking,
+    isFresh: asksAgain && read !== answer,
+    result: followUp.value,
+    error: first.error ?? applying.error ?? followUp.error,
+    apply: applying.run,
+  };
+}
 
-  const current = progress ?? { plan: first.value, error: first.error };
-  return { ...current, apply: (plan) => void apply(plan) };
+/** The result as it now stands. It asks after the processes that have not exited, until none is left. */
+function useFollowUp(applied: Result | undefined): Loaded<Result> {
+  const lingererIn = (result = applied): ProcessRef | undefined => lingerersOf(result?.attempts ?? []).at(0);
+  const { value = applied, error } = useReading<Result | undefined>({
+    // With the result in the key, a late answer cannot replace that of a Force quit.
+    queryKey: ['followUp', applied, useId()],
+    async queryFn({ client, queryKey }) {
+      const last = client.getQueryData<Result>(queryKey) ?? applied;
+      const lingerer = lingererIn(last);
+      return (lingerer && (await request('followUp', lingerer))) ?? last;
+    },
+    initialData: applied,
+    staleTime: Infinity,
+    enabled: ({ state }) => lingererIn(state.data) !== undefined,
+    refetchInterval: FOLLOW_UP_MS,
+    // An app is reopened only once it is seen to have quit.
+    refetchIntervalInBackground: true,
+  });
+  return applied ? { value, error } : {};
 }

@@ -1,8 +1,7 @@
-import { useCallback, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import type { ProcessRef } from '../../src-main/contract/processes/process-ref.ts';
-import { request } from '../bridge.ts';
 import { TextDialog } from '../components/text-dialog.tsx';
-import { useLoaded } from '../hooks.ts';
+import { useOnce } from '../queries.ts';
 
 interface Props {
   subject: ProcessRef;
@@ -10,9 +9,7 @@ interface Props {
 }
 
 export function BugReportDialog({ subject: { pid, start_id }, onClose }: Props): ReactElement {
-  const { value: report, error } = useLoaded(
-    useCallback(() => request('bugReport', { pid, start_id }), [pid, start_id]),
-  );
+  const { value: report, error } = useOnce('bugReport', { pid, start_id });
   return (
     <TextDialog
       title={report ? `Bug report for the makers of ${report.name}` : 'Bug report'}

@@ -7,16 +7,15 @@ import {
   summariseSelfTest,
 } from '../../src-main/contract/self-test/wording.ts';
 import { capitalised } from '../../src-main/contract/text/display-text.ts';
-import { request } from '../bridge.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
-import { useAction } from '../hooks.ts';
+import { useCopy } from '../use-action.ts';
 import './self-test.css';
 import { useSelfTest } from './use-self-test.ts';
 
 export function SelfTestDialog({ onClose }: { onClose(): void }): ReactElement {
   const { steps, test, error } = useSelfTest();
-  const copy = useAction();
+  const copy = useCopy();
   const problem = error ?? copy.error;
   const isRunning = !test && !error;
   const unfinished = (name: StepName): string => {
@@ -42,7 +41,7 @@ export function SelfTestDialog({ onClose }: { onClose(): void }): ReactElement {
       </ol>
       <footer>
         <span className="apart muted self-test-copied" role="status">
-          {copy.done && 'Copied, with your home folder and names masked.'}
+          {copy.isDone && 'Copied, with your home folder and names masked.'}
         </span>
         <button type="button" autoFocus onClick={onClose}>
           {isRunning ? 'Stop' : 'Close'}
@@ -51,7 +50,7 @@ export function SelfTestDialog({ onClose }: { onClose(): void }): ReactElement {
           type="button"
           className="primary"
           disabled={!test}
-          onClick={() => test && copy.run(() => request('copy', test.report))}
+          onClick={() => test && copy.run(test.report)}
         >
           Copy report
         </button>

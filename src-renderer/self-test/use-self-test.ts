@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { SelfTest, Step } from '../../src-main/contract/self-test/self-test.ts';
 import { request, subscribe } from '../bridge.ts';
-import { useLoaded } from '../hooks.ts';
+import { useOnce } from '../queries.ts';
 
 interface Progress {
   /** Those that have come to an end. */
@@ -10,8 +10,6 @@ interface Progress {
   test?: SelfTest;
   error?: string;
 }
-
-const start = (): Promise<SelfTest> => request('runSelfTest');
 
 /** Runs the self-test for as long as the component is shown. */
 export function useSelfTest(): Progress {
@@ -23,6 +21,6 @@ export function useSelfTest(): Progress {
       void request('stopSelfTest');
     };
   }, []);
-  const { value: test, error } = useLoaded(start);
+  const { value: test, error } = useOnce('runSelfTest');
   return { steps: test?.steps ?? steps, test, error };
 }

@@ -1,11 +1,12 @@
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { KEEP_DAYS, nameKeptFiles, type RemovedTask } from '../../src-main/contract/tasks/removed.ts';
 import { nameOf, type ProjectSummary } from '../../src-main/contract/tasks/tasks.ts';
 import { keyOfTask, pointerTo, repositoryName } from '../../src-main/contract/tasks/waiting.ts';
-import { errorMessage, escapeControls } from '../../src-main/contract/text/display-text.ts';
+import { escapeControls } from '../../src-main/contract/text/display-text.ts';
 import { describeMoment } from '../../src-main/contract/text/moments.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Empty, Notice } from '../components/notice.tsx';
+import { useAction } from '../use-action.ts';
 import { restoreTask } from './task-actions.ts';
 
 interface Props {
@@ -14,27 +15,17 @@ interface Props {
 }
 
 export function RemovedDialog({ projects, onClose }: Props): ReactElement {
-  const [restoring, setRestoring] = useState<string | null>(null);
-  const [failure, setFailure] = useState<string | null>(null);
   const roots = projects.map(({ root }) => root);
   const rows = projects
     .flatMap(({ root, removed }) => removed.map((task) => ({ root, task, key: keyOfTask(pointerTo(task)) })))
     .toSorted((a, b) => b.task.removed_at.localeCompare(a.task.removed_at));
 
-  function restore({ root, task, key }: (typeof rows)[number]): void {
-    if (restoring) return;
-    setRestoring(key);
-    setFailure(null);
-    restoreTask(root, task).then(onClose, (error: unknown) => {
-      setRestoring(null);
-      setFailure(errorMessage(error));
-    });
-  }
+  const restore = useAction(({ root, task }: (typeof rows)[number]) => restoreTask(root, task).then(onClose));
 
   return (
-    <Dialog title="Removed tasks" isBusy={restoring !== null} onClose={onClose}>
+    <Dialog title="Removed tasks" isBusy={restore.isWorking} onClose={onClose}>
       <p className="muted">Each is kept for {KEEP_DAYS} days, with its prompt and its commits.</p>
-      {failure && <Notice trouble>{failure}</Notice>}
+      {restore.error && <Notice trouble>{restore.error}</Notice>}
       {rows.length === 0 && <Empty title="No removed task is kept" />}
       <ul className="rows dialog-body removed-tasks">
         {rows.map((row) => (
@@ -42,16 +33,16 @@ export function RemovedDialog({ projects, onClose }: Props): ReactElement {
             <Particulars task={row.task} project={repositoryName(row.root, roots)} />
             <button
               aria-label={`Restore ${nameOf(row.task)}`}
-              aria-disabled={restoring !== null}
-              onClick={() => restore(row)}
+              aria-disabled={restore.isWorking}
+              onClick={() => !restore.isWorking && restore.run(row)}
             >
-              {restoring === row.key ? 'Restoring…' : 'Restore'}
+              {restore.isWorking && restore.argument?.key === row.key ? 'Restoring…' : 'Restore'}
             </button>
           </li>
         ))}
       </ul>
       <footer>
-        <button disabled={restoring !== null} onClick={onClose}>
+        <button disabled={restore.isWorking} onClick={onClose}>
           Close
         </button>
       </footer>

@@ -6,18 +6,17 @@ import { Empty, Notice } from '../components/notice.tsx';
 import { useChosenTask } from './chosen-task.ts';
 import { Dismissible } from './dismissible.tsx';
 import { NewTaskDialog } from './new-task/new-task-dialog.tsx';
-import { findTask, followProjects, useProjects } from './projects.ts';
+import { findTask, useProjects } from './projects.ts';
 import { RemovedDialog } from './removed-dialog.tsx';
 import { TaskList } from './task-list.tsx';
-import { dismissLastWords, useWork } from './task-work.ts';
+import { dismissGeneralNotes, useWork } from './task-work.ts';
 import { TaskPane } from './task/task-pane.tsx';
 import './sessions.css';
 
 export function Sessions(): ReactElement {
-  useEffect(() => followProjects(), []);
-  const { projects, error } = useProjects();
+  const { value: projects, error } = useProjects();
   const { chosen } = useChosenTask();
-  const { lastWords, byTask } = useWork();
+  const { generalNotes, byTask } = useWork();
   // The button that did the work is often gone by the time it is done.
   useEffect(rescueFocus, [byTask]);
   const [dialog, setDialog] = useState<'new' | 'removed' | null>(null);
@@ -51,7 +50,7 @@ export function Sessions(): ReactElement {
       {problems.map((problem) => (
         <Notice key={problem}>Could not read {escapeControls(problem)}</Notice>
       ))}
-      <Dismissible sentences={lastWords} onDismiss={dismissLastWords} />
+      <Dismissible sentences={generalNotes} onDismiss={dismissGeneralNotes} />
       <div className="split">
         {projects && hasTasks && <TaskList projects={projects} chosen={task} />}
         <section className="panel grow task" aria-label="Task">

@@ -4,8 +4,8 @@ import { isLive, nameOf, type TaskSummary } from '../../src-main/contract/tasks/
 import { pointerTo, type TaskPointer } from '../../src-main/contract/tasks/waiting.ts';
 import { request } from '../bridge.ts';
 import { chooseTask } from './chosen-task.ts';
-import { refreshProjects, useProjects } from './projects.ts';
-import { dismissLastWords, showNotes, workOn } from './task-work.ts';
+import { refreshProjects } from './projects.ts';
+import { dismissGeneralNotes, showNotes, workOn } from './task-work.ts';
 
 export function startTask(task: TaskPointer, address: TaskAddress): void {
   void workOn(task, 'start', async () => {
@@ -42,12 +42,12 @@ export function removeTask(task: TaskSummary, accepted: string[]): void {
 /** Resolves once the task is in the list, and chosen. */
 export async function restoreTask(root: string, removed: RemovedTask): Promise<void> {
   const { id, slug, notes } = await request('restoreTask', addressOf({ ...removed, project_root: root }));
-  await refreshProjects();
-  const project = useProjects.getState().projects?.find((each) => each.root === root);
+  const projects = await refreshProjects();
+  const project = projects?.find((each) => each.root === root);
   const task = project?.tasks.find((each) => each.id === id && each.slug === slug);
   if (!task) return;
   // They would still say that it is removed.
-  dismissLastWords();
+  dismissGeneralNotes();
   chooseTask(pointerTo(task));
   showNotes(pointerTo(task), ['Restored.', ...notes]);
 }

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { isLive, type TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
 import { keyOfTask, type TaskPointer } from '../../src-main/contract/tasks/waiting.ts';
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
-import { findTask, refreshProjects, useProjects } from './projects.ts';
+import { findTask, refreshProjects } from './projects.ts';
 
 export type Verb = 'start' | 'stop' | 'merge' | 'remove' | 'open';
 
@@ -10,19 +10,19 @@ export type Verb = 'start' | 'stop' | 'merge' | 'remove' | 'open';
 interface Work {
   doing?: Verb;
   notes?: string[];
-  failure?: { verb: Verb; message: string; phase: string };
+  failure?: { message: string; phase: string };
 }
 
 interface State {
   /** By task, and not in its pane, so that looking at another task and back cannot free a busy button. */
   byTask: Record<string, Work>;
   /** The notes about tasks that have no pane any more. They pile up, since one may name processes that still run. */
-  lastWords: string[];
+  generalNotes: string[];
 }
 
 const NO_WORK: Work = {};
 
-export const useWork = create<State>(() => ({ byTask: {}, lastWords: [] }));
+export const useWork = create<State>(() => ({ byTask: {}, generalNotes: [] }));
 
 export function useWorkOn(task: TaskPointer): Work {
   return useWork(({ byTask }) => byTask[keyOfTask(task)] ?? NO_WORK);
@@ -34,13 +34,14 @@ export async function workOn(task: TaskPointer, verb: Verb, job: () => Promise<s
   record(task, { doing: verb });
   const { notes, message } = await attempt(job);
   // The buttons stay busy until they show the task as it now is.
-  await refreshProjects();
-  const current = findTask(useProjects.getState().projects, task);
+  const current = findTask(await refreshProjects(), task);
   if (current) {
-    record(task, message ? { failure: { verb, message, phase: phaseOf(current) } } : { notes });
+    record(task, message ? { failure: { message, phase: phaseOf(current) } } : { notes });
   } else {
     record(task, NO_WORK);
-    useWork.setState(({ lastWords }) => ({ lastWords: [...lastWords, ...(message ? [message] : notes)] }));
+    useWork.setState(({ generalNotes }) => ({
+      generalNotes: [...generalNotes, ...(message ? [message] : notes)],
+    }));
   }
 }
 
@@ -57,8 +58,8 @@ export function dismissWork(task: TaskPointer): void {
   record(task, NO_WORK);
 }
 
-export function dismissLastWords(): void {
-  useWork.setState({ lastWords: [] });
+export function dismissGeneralNotes(): void {
+  useWork.setState({ generalNotes: [] });
 }
 
 async function attempt(job: () => Promise<string[]>): Promise<{ notes: string[]; message?: string }> {

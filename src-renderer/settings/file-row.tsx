@@ -1,21 +1,17 @@
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { request } from '../bridge.ts';
-import { useAction } from '../hooks.ts';
+import { useAction } from '../use-action.ts';
 
 export function OpenFileButton(): ReactElement {
-  const [told, setTold] = useState<string>();
-  const action = useAction();
+  const { run, value: told, error } = useAction(() => request('openSettingsFile'));
   return (
     <div className="control">
-      <button
-        type="button"
-        onClick={() => action.run(async () => setTold(await request('openSettingsFile')))}
-      >
+      <button type="button" onClick={() => run()}>
         Open the file
       </button>
-      {(action.error ?? told) && (
-        <p className={action.error ? 'hint trouble' : 'hint muted'} role={action.error ? 'alert' : 'status'}>
-          {action.error ?? told}
+      {(error ?? told) && (
+        <p className={error ? 'hint trouble' : 'hint muted'} role={error ? 'alert' : 'status'}>
+          {error ?? told}
         </p>
       )}
     </div>

@@ -1,10 +1,10 @@
-import { useState, type ReactElement, type ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { WebhookStatus as Status } from '../../src-main/contract/monitor/integrations.ts';
 import { describeDateTime } from '../../src-main/contract/text/moments.ts';
 import { plural } from '../../src-main/contract/text/quantities.ts';
 import { request } from '../bridge.ts';
-import { useAction } from '../hooks.ts';
 import { useStore } from '../store.ts';
+import { useAction } from '../use-action.ts';
 import { useDrafts } from './drafts.ts';
 import { idOf, WEBHOOK } from './fields.ts';
 import { save } from './saving.ts';
@@ -29,27 +29,26 @@ export function MetricsStatus(): ReactElement {
 export function TestButton({ onRefused }: { onRefused(): void }): ReactNode {
   const isOn = useStore(({ snapshot }) => snapshot.integrations.webhook.state !== 'off');
   const draft = useDrafts(({ pending }) => pending[idOf(WEBHOOK)]?.draft);
-  const [isSending, setIsSending] = useState(false);
-  const action = useAction();
+  const test = useAction(() => request('testWebhook'));
   const isEdited = draft !== undefined;
 
   async function send(): Promise<void> {
-    if (isSending) return;
+    if (test.isWorking) return;
+    test.reset();
     // Only its own field: an old draft elsewhere could turn on auto-kill.
     if (isEdited && !(await save(WEBHOOK))) return onRefused();
-    setIsSending(true);
-    await request('testWebhook').finally(() => setIsSending(false));
+    test.run();
   }
 
   const label = isEdited ? 'Save and send a test' : 'Send a test';
   return (
     <>
-      <button type="button" disabled={isEdited ? draft === '' : !isOn} onClick={() => action.run(send)}>
-        {isSending ? 'Sending…' : label}
+      <button type="button" disabled={isEdited ? draft === '' : !isOn} onClick={() => void send()}>
+        {test.isWorking ? 'Sending…' : label}
       </button>
-      {action.error && (
+      {test.error && (
         <p className="trouble hint" role="alert">
-          {action.error}
+          {test.error}
         </p>
       )}
     </>

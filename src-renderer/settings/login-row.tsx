@@ -1,20 +1,19 @@
 import type { ReactElement } from 'react';
 import { request } from '../bridge.ts';
-import { useAction, useLoaded } from '../hooks.ts';
+import { useLatest } from '../queries.ts';
+import { useAction } from '../use-action.ts';
 import { Row } from './row.tsx';
 
-const load = (): Promise<boolean> => request('launchesAtLogin');
-
 export function LoginRow(): ReactElement {
-  const action = useAction();
-  const { value: isOn = false, error } = useLoaded(load, action.done);
+  const change = useAction((enabled: boolean) => request('launchAtLogin', enabled));
+  const { value: isOn = false, error } = useLatest('launchesAtLogin', undefined, { revision: change.isDone });
   return (
     <Row
       label="Launch at login"
       hint="Starts in the tray, without this window. Applies at once."
       saved={isOn}
-      error={action.error ?? error}
-      onChange={(enabled) => action.run(() => request('launchAtLogin', enabled === true))}
+      error={change.error ?? error}
+      onChange={(enabled) => change.run(enabled === true)}
     />
   );
 }

@@ -1,24 +1,24 @@
 import type { ReactElement } from 'react';
 import { request } from '../bridge.ts';
-import { useAction } from '../hooks.ts';
+import { useAction } from '../use-action.ts';
 
 export function NotificationRow(): ReactElement {
-  const action = useAction();
+  const test = useAction(() => request('testNotification'));
   return (
     <li>
       <div className="grow">
         Test notification
         <div className="hint" aria-live="polite">
-          {action.error && <p className="trouble">{action.error}</p>}
+          {test.error && <p className="trouble">{test.error}</p>}
           <p className="muted">
-            {action.done
+            {test.isDone
               ? 'The desktop took it. If you saw nothing, check Do Not Disturb and the system’s notification settings.'
               : 'Shows whether an alert would reach you.'}
           </p>
         </div>
       </div>
       <div className="control">
-        <button type="button" onClick={() => action.run(() => request('testNotification'))}>
+        <button type="button" onClick={() => test.run()}>
           Show one now
         </button>
       </div>

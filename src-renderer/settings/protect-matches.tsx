@@ -1,8 +1,7 @@
-import { useCallback, useEffect, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Protected } from '../../src-main/contract/settings/editing.ts';
 import { plural } from '../../src-main/contract/text/quantities.ts';
-import { request } from '../bridge.ts';
-import { useScanned } from '../hooks.ts';
+import { useScanned } from '../queries.ts';
 import { linesOf } from './fields.ts';
 
 /** Each try costs a scan, so it waits for a pause in the typing. */
@@ -12,16 +11,9 @@ const MAX_NAMES = 5;
 
 /** Says what each line of "Never end" matches now, so that one which protects nothing stands out. */
 export function ProtectMatches({ text }: { text: string }): ReactNode {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  const load = useCallback(async () => {
-    const entries = [...new Set(linesOf(settled))];
-    return entries.length > 0 ? request('tryProtectList', entries) : [];
-  }, [settled]);
-  const { value: entries = [], error } = useScanned(load);
+  const lines = [...new Set(linesOf(text))];
+  const options = { settleMs: TYPING_PAUSE_MS, enabled: lines.length > 0 };
+  const { value: entries = [], error } = useScanned('tryProtectList', lines, options);
 
   if (error) return <p className="trouble">What these match is unknown: {error}</p>;
   if (entries.length === 0) return null;

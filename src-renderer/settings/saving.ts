@@ -3,14 +3,14 @@ import type { Conflict, Edit, SettingsPage } from '../../src-main/contract/setti
 import { objectionTo } from '../../src-main/contract/settings/objections.ts';
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { request } from '../bridge.ts';
+import { queryOf, refresh } from '../queries.ts';
+import { queryClient } from '../query-client.ts';
 import { editsOf, settle, useDrafts } from './drafts.ts';
 import { idOf, type Field } from './fields.ts';
 
 export type Winner = 'mine' | 'file';
 
 interface State {
-  page?: SettingsPage;
-  loadError?: string;
   /** Of the latest save. `refused` is by the form itself, which then marks the fields. */
   stage: 'none' | 'saving' | 'saved' | 'refused' | 'failed';
   saveError?: string;
@@ -22,15 +22,10 @@ interface State {
 /** Outside the view, so that a save goes on, and its failure is kept, when a person looks elsewhere. */
 export const useSaving = create<State>(() => ({ stage: 'none', conflicts: [] }));
 
-let latestSave = Promise.resolve(true);
+/** Kept when the view closes, since a save that waits its turn is checked against it. */
+export const PAGE = { ...queryOf('settings'), gcTime: Infinity };
 
-export async function loadPage(): Promise<void> {
-  try {
-    useSaving.setState({ page: await request('settings'), loadError: undefined });
-  } catch (error) {
-    useSaving.setState({ loadError: errorMessage(error) });
-  }
-}
+let latestSave = Promise.resolve(true);
 
 /** What is wrong with each edit, by `idOf`. */
 export function objectionsTo(edits: Edit[], { settings }: SettingsPage): Map<string, string> {
@@ -56,7 +51,8 @@ export function dismissOutcome(): void {
 }
 
 async function submit(only?: Field, winner?: Winner): Promise<boolean> {
-  const { page, conflicts: earlier } = useSaving.getState();
+  const page = queryClient.getQueryData<SettingsPage>(PAGE.queryKey);
+  const { conflicts: earlier } = useSaving.getState();
   const drafts = Object.entries(useDrafts.getState().pending);
   const pending = Object.fromEntries(drafts.filter(([id]) => !only || id === idOf(only)));
   const edits = editsOf(pending).flatMap((edit) => withConflictSettled(edit, earlier, winner));
@@ -72,7 +68,7 @@ async function submit(only?: Field, winner?: Winner): Promise<boolean> {
     const conflicts = await request('saveSettings', edits);
     const isSaved = conflicts.length === 0;
     // First, so that no field shows its old value in between.
-    await loadPage();
+    await refresh(PAGE);
     if (isSaved) settle(pending);
     useSaving.setState({ stage: isSaved ? 'saved' : 'none', conflicts });
     return isSaved;

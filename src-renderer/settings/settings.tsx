@@ -3,6 +3,7 @@ import { valueAt, type SettingsPage, type Value } from '../../src-main/contract/
 import { autoKillCaveat } from '../../src-main/contract/settings/wording.ts';
 import { CommandLineOffer } from '../components/command-line-offer.tsx';
 import { Empty, Notice } from '../components/notice.tsx';
+import { refresh, useReading } from '../queries.ts';
 import { useStore } from '../store.ts';
 import { ConflictDialog } from './conflict-dialog.tsx';
 import { change, editsOf, useDrafts } from './drafts.ts';
@@ -25,7 +26,7 @@ import { NotificationRow } from './notification-row.tsx';
 import { ProtectMatches } from './protect-matches.tsx';
 import { Row } from './row.tsx';
 import { SaveBar } from './save-bar.tsx';
-import { dismissOutcome, loadPage, objectionsTo, save, useSaving } from './saving.ts';
+import { dismissOutcome, objectionsTo, PAGE, save, useSaving } from './saving.ts';
 import { SelfTestRow } from './self-test-row.tsx';
 import './settings.css';
 
@@ -33,10 +34,11 @@ const AUTOMATIC = ['auto_kill_threshold', 'auto_release'];
 const SUSPENDED = 'Suspended. As soon as the file is fixed, it goes on as the file says.';
 
 export function Settings(): ReactElement {
-  const { page, loadError, conflicts, only } = useSaving();
+  const { value: page, error: loadError } = useReading(PAGE);
+  const { conflicts, only } = useSaving();
   // An edit to the file brings a snapshot, even when the scan fails.
   const snapshot = useStore((state) => state.snapshot);
-  useEffect(() => void loadPage(), [snapshot]);
+  useEffect(() => void refresh(PAGE), [snapshot]);
   return (
     <>
       {loadError && <Notice trouble>{loadError}</Notice>}

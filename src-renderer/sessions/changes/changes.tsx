@@ -2,14 +2,13 @@ import { useCallback, useEffect, type ReactElement } from 'react';
 import { create } from 'zustand';
 import { sum } from '../../../src-main/contract/collections.ts';
 import type { TaskChanges } from '../../../src-main/contract/tasks/changes.ts';
+import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
 import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { keyOfTask, pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { plural } from '../../../src-main/contract/text/quantities.ts';
-import { request } from '../../bridge.ts';
 import { Empty, Notice } from '../../components/notice.tsx';
-import { usePolled } from '../../hooks.ts';
-import { useAddress } from '../use-address.ts';
+import { usePolled } from '../../queries.ts';
 import { FileDiff } from './file-diff.tsx';
 import { FileList, LineCounts } from './file-list.tsx';
 import './changes.css';
@@ -21,9 +20,8 @@ const POLL_MS = 4000;
 const useChosenPaths = create<Record<string, string | undefined>>(() => ({}));
 
 export default function Changes({ task }: { task: TaskSummary }): ReactElement {
-  const address = useAddress(task);
-  const load = useCallback(() => request('taskChanges', address), [address]);
-  const { value: changes, error } = usePolled(load, POLL_MS);
+  const address = addressOf(task);
+  const { value: changes, error, loadedAt } = usePolled('taskChanges', address, POLL_MS);
   const key = keyOfTask(pointerTo(task));
   const chosenPath = useChosenPaths((paths) => paths[key]);
   const choose = useCallback((path: string) => useChosenPaths.setState({ [key]: path }), [key]);
@@ -48,7 +46,7 @@ export default function Changes({ task }: { task: TaskSummary }): ReactElement {
           <Totals changes={changes} />
           <div className="changes">
             <FileList files={changes.files} chosen={file} onChoose={choose} />
-            <FileDiff key={file.path} address={address} file={file} />
+            <FileDiff key={file.path} address={address} file={file} listedAt={loadedAt} />
           </div>
         </>
       )}

@@ -1,13 +1,12 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { memo, useCallback, useMemo, useRef, type ReactElement } from 'react';
+import { memo, useMemo, useRef, type ReactElement } from 'react';
 import { Diff } from 'react-diff-view';
 import 'react-diff-view/style/index.css';
-import type { ChangedFile, FilePatch } from '../../../src-main/contract/tasks/changes.ts';
+import type { ChangedFile } from '../../../src-main/contract/tasks/changes.ts';
 import type { TaskAddress } from '../../../src-main/contract/tasks/requests.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
-import { request } from '../../bridge.ts';
 import { Empty, Notice } from '../../components/notice.tsx';
-import { useSettled } from '../../hooks.ts';
+import { useLatest } from '../../queries.ts';
 import { readPatch, type Block } from './blocks.ts';
 
 /** As in changes.css. A line that wraps is measured once it is drawn. */
@@ -15,12 +14,16 @@ const LINE_HEIGHT = 17;
 /** Longer than a held arrow key takes to repeat, so that git does not run for each file passed. */
 const SETTLE_MS = 60;
 
-export function FileDiff({ address, file }: { address: TaskAddress; file: ChangedFile }): ReactElement {
-  const load = useCallback(
-    (): Promise<FilePatch> => request('fileDiff', { ...address, path: file.path, old_path: file.old_path }),
-    [address, file],
-  );
-  const { value, error } = useSettled(load, SETTLE_MS);
+interface Props {
+  address: TaskAddress;
+  file: ChangedFile;
+  /** The diff is read again with each list, since an edit may leave the file's counts as they were. */
+  listedAt: number;
+}
+
+export function FileDiff({ address, file, listedAt }: Props): ReactElement {
+  const wanted = { ...address, path: file.path, old_path: file.old_path };
+  const { value, error } = useLatest('fileDiff', wanted, { revision: listedAt, settleMs: SETTLE_MS });
   return (
     <section className="file-diff" aria-label="Diff">
       <h3>

@@ -1,18 +1,11 @@
-import {
-  useRef,
-  useState,
-  type ChangeEvent,
-  type FormEvent,
-  type KeyboardEvent,
-  type ReactElement,
-} from 'react';
+import type { ChangeEvent, FormEvent, KeyboardEvent, ReactElement } from 'react';
 import type { NewTaskParams } from '../../../src-main/contract/tasks/requests.ts';
 import { nameOf } from '../../../src-main/contract/tasks/tasks.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { request } from '../../bridge.ts';
 import { Dialog } from '../../components/dialog.tsx';
 import { Notice } from '../../components/notice.tsx';
-import { useAction } from '../../hooks.ts';
+import { useAction } from '../../use-action.ts';
 import { chooseTask } from '../chosen-task.ts';
 import { refreshProjects } from '../projects.ts';
 import { startTask } from '../task-actions.ts';
@@ -30,10 +23,10 @@ type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
   const { values, problems, choices, isLooking, params, set, forget } = useTaskForm(knownRoots[0] ?? '');
-  const action = useAction();
-  const [intent, setIntent] = useState<Intent | null>(null);
-  // State changes only with the next render, and a second Enter can come before that.
-  const isSending = useRef(false);
+  const creation = useAction(create);
+  const folderChoice = useAction(chooseFolder);
+  const error = creation.error ?? folderChoice.error;
+  const intent = creation.isWorking ? creation.argument?.goal : undefined;
   const bind = (
     name: keyof typeof values,
   ): { value: string; onChange(event: ChangeEvent<Control>): void } => ({
@@ -41,28 +34,19 @@ export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
     onChange: ({ target }) => set(name, target.value),
   });
 
-  async function create(wanted: NewTaskParams, then: Intent): Promise<void> {
+  async function create({ wanted, goal }: { wanted: NewTaskParams; goal: Intent }): Promise<void> {
     const address = await request('newTask', wanted);
     const name = nameOf({ id: address.task.id as number, slug: wanted.slug });
     const task = { root: address.project_root, name };
     await refreshProjects();
     chooseTask(task);
-    if (then === 'start') startTask(task, address);
+    if (goal === 'start') startTask(task, address);
     forget();
     onClose();
   }
 
-  function send(then: Intent): void {
-    if (!params || isSending.current) return;
-    isSending.current = true;
-    setIntent(then);
-    action.run(() =>
-      create(params, then).catch((error: unknown) => {
-        isSending.current = false;
-        setIntent(null);
-        throw error;
-      }),
-    );
+  function send(goal: Intent): void {
+    if (params && !creation.isWorking) creation.run({ wanted: params, goal });
   }
 
   function onSubmit(event: FormEvent): void {
@@ -79,7 +63,7 @@ export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
     if (chosen) set('folder', chosen);
   }
 
-  const isBusy = intent !== null;
+  const isBusy = creation.isWorking;
   return (
     <Dialog title="New task" isBusy={isBusy} onClose={onClose}>
       <form className="new-task" onSubmit={onSubmit} onKeyDown={onKeyDown}>
@@ -103,7 +87,7 @@ export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
                     <option key={root} value={root} />
                   ))}
                 </datalist>
-                <button type="button" onClick={() => action.run(chooseFolder)}>
+                <button type="button" onClick={() => folderChoice.run()}>
                   Choose…
                 </button>
               </>
@@ -142,7 +126,7 @@ export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
             {(control) => <input {...control} {...bind('slug')} placeholder="Names its branch and folder" />}
           </Field>
         </div>
-        {action.error && <Notice trouble>{action.error}</Notice>}
+        {error && <Notice trouble>{error}</Notice>}
         <footer>
           <button type="button" className="apart" disabled={!params || isBusy} onClick={() => send('draft')}>
             {intent === 'draft' ? 'Saving…' : 'Save as draft'}

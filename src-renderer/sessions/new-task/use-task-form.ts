@@ -1,11 +1,9 @@
-import { useCallback } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { promptProblem, type NewTaskParams } from '../../../src-main/contract/tasks/requests.ts';
 import type { TaskChoices } from '../../../src-main/contract/tasks/tasks.ts';
 import { capitalised } from '../../../src-main/contract/text/display-text.ts';
-import { request } from '../../bridge.ts';
-import { useSettled } from '../../hooks.ts';
+import { useLatest } from '../../queries.ts';
 import { slugFor, slugProblem, titleFor, titleProblem } from './naming.ts';
 
 /** A pause in typing, so that half a path is not called missing. */
@@ -40,11 +38,8 @@ function setTyped(name: keyof Values, value: string): void {
 export function useTaskForm(firstFolder: string): TaskForm {
   const typed = useTyped();
   const { folder = firstFolder, prompt = '' } = typed;
-  const load = useCallback(
-    async () => (folder.trim() ? request('repository', { folder }) : undefined),
-    [folder],
-  );
-  const { value: choices, error, isStale } = useSettled(load, SETTLE_MS);
+  const options = { settleMs: SETTLE_MS, enabled: folder.trim() !== '' };
+  const { value: choices, error, isStale } = useLatest('repository', { folder }, options);
 
   const taken = choices?.taken_slugs ?? [];
   const title = typed.title ?? titleFor(prompt);

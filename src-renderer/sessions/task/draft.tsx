@@ -1,10 +1,9 @@
-import { useCallback, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
+import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
 import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
-import { request } from '../../bridge.ts';
 import { Empty, Notice } from '../../components/notice.tsx';
-import { usePolled } from '../../hooks.ts';
-import { useAddress } from '../use-address.ts';
+import { usePolled } from '../../queries.ts';
 
 /** A person may be writing it in an editor. */
 const POLL_MS = 2000;
@@ -12,9 +11,7 @@ const NEXT_STEPS = '“Start” runs its agent in its own worktree. “Open in e
 
 /** A task that has never started has only its prompt to show. */
 export function Draft({ task }: { task: TaskSummary }): ReactElement {
-  const address = useAddress(task);
-  const load = useCallback(() => request('taskPrompt', address), [address]);
-  const { value: prompt, error } = usePolled(load, POLL_MS);
+  const { value: prompt, error } = usePolled('taskPrompt', addressOf(task), POLL_MS);
 
   if (error) return <Notice trouble>{error}</Notice>;
   if (prompt === undefined) return <Empty title="Loading…" />;

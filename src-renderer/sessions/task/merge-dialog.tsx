@@ -1,17 +1,15 @@
-import { useCallback, useState, type ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
+import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
 import { isLive, nameOf, type TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { plural } from '../../../src-main/contract/text/quantities.ts';
-import { request } from '../../bridge.ts';
 import { Notice } from '../../components/notice.tsx';
-import { useLoaded } from '../../hooks.ts';
+import { useOnce } from '../../queries.ts';
 import { mergeTask } from '../task-actions.ts';
-import { useAddress } from '../use-address.ts';
 import { Question } from './question.tsx';
 
 export function MergeDialog({ task, onClose }: { task: TaskSummary; onClose(): void }): ReactElement {
-  const address = useAddress(task);
-  const { value: preview, error } = useLoaded(useCallback(() => request('mergePreview', address), [address]));
+  const { value: preview, error } = useOnce('mergePreview', addressOf(task));
   const [squash, setSquash] = useState(false);
   const isReady = preview !== undefined && (preview.commits > 0 || task.status !== 'merged');
   return (

@@ -1,17 +1,15 @@
-import { useCallback, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { KEEP_DAYS } from '../../../src-main/contract/tasks/removed.ts';
+import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
 import { isLive, nameOf, RISK_OF_RUNNING, type TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { capitalised, escapeControls } from '../../../src-main/contract/text/display-text.ts';
-import { request } from '../../bridge.ts';
 import { Notice } from '../../components/notice.tsx';
-import { useLoaded } from '../../hooks.ts';
+import { useOnce } from '../../queries.ts';
 import { removeTask } from '../task-actions.ts';
-import { useAddress } from '../use-address.ts';
 import { Question } from './question.tsx';
 
 export function RemoveDialog({ task, onClose }: { task: TaskSummary; onClose(): void }): ReactElement {
-  const address = useAddress(task);
-  const { value: risks, error } = useLoaded(useCallback(() => request('removalRisks', address), [address]));
+  const { value: risks, error } = useOnce('removalRisks', addressOf(task));
   const losses = risks?.filter((risk) => risk !== RISK_OF_RUNNING);
   const isRisky = losses !== undefined && losses.length > 0;
   return (

@@ -20,13 +20,11 @@ interface Props {
   task: TaskSummary;
   isStranded: boolean;
   doing: Verb | undefined;
-  /** Its agent still runs after a stop. */
-  needsForce: boolean;
 }
 
 type Question = 'stop' | 'force stop' | 'merge' | 'remove';
 
-export function TaskButtons({ task, isStranded, doing, needsForce }: Props): ReactElement {
+export function TaskButtons({ task, isStranded, doing }: Props): ReactElement {
   const [question, ask] = useState<Question | null>(null);
   const close = (): void => ask(null);
   const hasBegun = task.status !== 'draft' && !isStranded;
@@ -46,8 +44,8 @@ export function TaskButtons({ task, isStranded, doing, needsForce }: Props): Rea
       {button('start', canStart(task.status) && !isStranded, 'Start', () =>
         startTask(pointerTo(task), addressOf(task)),
       )}
-      {button('stop', isRunning, needsForce ? 'Force stop…' : 'Stop…', () =>
-        ask(needsForce ? 'force stop' : 'stop'),
+      {button('stop', isRunning, task.hung_up ? 'Force stop…' : 'Stop…', () =>
+        ask(task.hung_up ? 'force stop' : 'stop'),
       )}
       {button('open', !isStranded, 'Open in editor', () => openInEditor(task))}
       {button('merge', hasBegun && !task.hung_up, mergeLabel, () => ask('merge'))}

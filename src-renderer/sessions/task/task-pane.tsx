@@ -31,8 +31,6 @@ export function TaskPane({ task, isStranded, isCovered }: Props): ReactElement {
   const tab = isStranded ? 'Terminal' : chosenTab;
   const { label, tone } = standingOf(task);
   const failed = failure?.phase === phaseOf(task) ? failure : undefined;
-  // A host of the first release never says `hung_up`.
-  const needsForce = task.hung_up || (failed?.verb === 'stop' && isLive(task.status));
   const dismiss = (): void => dismissWork(pointer);
   const title = escapeControls(task.title);
   return (
@@ -58,7 +56,7 @@ export function TaskPane({ task, isStranded, isCovered }: Props): ReactElement {
             </button>
           ))}
         </div>
-        <TaskButtons task={task} isStranded={isStranded} doing={doing} needsForce={needsForce} />
+        <TaskButtons task={task} isStranded={isStranded} doing={doing} />
       </div>
       {isStranded && (
         <Notice>

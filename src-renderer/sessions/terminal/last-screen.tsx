@@ -1,16 +1,14 @@
-import { useCallback, useEffect, useRef, type ReactElement } from 'react';
+import { useEffect, useRef, type ReactElement } from 'react';
+import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
 import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import type { Still } from '../../../src-main/contract/tasks/terminal.ts';
-import { request } from '../../bridge.ts';
 import { Empty, Notice } from '../../components/notice.tsx';
-import { useLoaded } from '../../hooks.ts';
-import { useAddress } from '../use-address.ts';
+import { useLatest } from '../../queries.ts';
 import { openTerminal } from './open-terminal.ts';
 
 export default function LastScreen({ task }: { task: TaskSummary }): ReactElement {
-  const address = useAddress(task);
-  const load = useCallback(() => request('taskScreen', address), [address]);
-  const { value: still, error } = useLoaded(load, `${task.status} ${task.exit_code}`);
+  const revision = [task.status, task.exit_code];
+  const { value: still, error } = useLatest('taskScreen', addressOf(task), { revision });
   if (error) return <Notice trouble>{error}</Notice>;
   if (still === undefined) return <Empty title="Loading…" />;
   if (still === null) {

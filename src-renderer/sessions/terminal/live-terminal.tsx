@@ -1,24 +1,24 @@
 import { useEffect, useRef, useState, type ReactElement } from 'react';
 import type { AttachRefusal } from '../../../src-main/contract/app/ipc.ts';
+import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
 import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { Notice } from '../../components/notice.tsx';
 import { refreshProjects } from '../projects.ts';
-import { useAddress } from '../use-address.ts';
 import { connect } from './connect.ts';
 
 const CLIPBOARD_KEYS = navigator.userAgent.includes('Macintosh') ? '⌘C and ⌘V' : 'Ctrl+Shift+C and V';
 
 export default function LiveTerminal({ task }: { task: TaskSummary }): ReactElement {
-  const address = useAddress(task);
+  const { project_root: root, id, slug } = task;
   const element = useRef<HTMLDivElement>(null);
   const [refusal, setRefusal] = useState<AttachRefusal | null>(null);
   const [attempt, setAttempt] = useState({ force: false });
   useEffect(() => {
     // A fresh list takes this terminal away, unless the task has been restarted meanwhile.
     const onClosed = (): void => void refreshProjects().then(() => setAttempt({ force: false }));
-    const params = { ...address, ...attempt };
+    const params = { ...addressOf({ project_root: root, id, slug }), ...attempt };
     return connect(element.current as HTMLElement, params, { onDetached: setRefusal, onClosed });
-  }, [address, attempt]);
+  }, [root, id, slug, attempt]);
 
   function attachAgain(force: boolean): void {
     setRefusal(null);
