@@ -37,11 +37,10 @@ export async function responsiveness() {
       );
       slowest = Math.max(slowest, performance.now() - start);
     }
-    report('A burst reaching the tray, slowest of 8', { honk: slowest, unit: 'ms', atMost: 2000 });
+    report('A burst reaching the tray, slowest of 8', { honk: slowest, unit: 'ms' });
     report('Longest block of the main thread', {
       honk: await block.evaluate(({ longest }) => longest),
       unit: 'ms',
-      atMost: 20,
     });
   });
 }
@@ -76,6 +75,6 @@ export function table() {
       }
       return state.longest;
     });
-    report('Longest task while sorting and scrolling 4,000 rows', { honk: longest, unit: 'ms', atMost: 50 });
+    report('Longest task while sorting and scrolling 4,000 rows', { honk: longest, unit: 'ms' });
   });
 }

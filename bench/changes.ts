@@ -9,8 +9,6 @@ import { report } from './report.ts';
 
 const LINE = 'export const value = compute(first, second, 123);\n';
 const STEPS = 50;
-/** A response within this feels immediate. */
-const AT_MOST_MS = 100;
 
 const CASES = {
   '2,000 files'(worktree) {
@@ -49,7 +47,7 @@ async function measure(scene, name, write) {
   const start = performance.now();
   await button('Changes').click();
   await page.locator('.diff-line, .file-diff :text("Too large")').first().waitFor();
-  report(`First diff of ${name}`, { honk: performance.now() - start, unit: 'ms', atMost: 2000 });
+  report(`First diff of ${name}`, { honk: performance.now() - start, unit: 'ms' });
   await page.getByRole('listbox').focus();
   for (let step = 0; step < STEPS; step++) {
     await page.keyboard.press('PageDown');
@@ -58,5 +56,5 @@ async function measure(scene, name, write) {
     await delay(100);
   }
   const longest = await gaps.evaluate((state) => state.longest);
-  report(`Longest task while reading ${name}`, { honk: longest, unit: 'ms', atMost: AT_MOST_MS });
+  report(`Longest task while reading ${name}`, { honk: longest, unit: 'ms' });
 }

@@ -33,7 +33,7 @@ export async function idle() {
     const app = scene.spawn(ELECTRON, [APP_SCRIPT, '--no-sandbox', '--hidden'], env).pid;
     const reportMemory = async (when, secs) => {
       const memory = await medianMemory({ honk: app, peer: empty }, secs);
-      report(`App memory ${when}, against an empty tray app`, { ...memory, unit: 'MB', atMost: 1.25 });
+      report(`App memory ${when}, against an empty tray app`, { ...memory, unit: 'MB' });
     };
 
     await delay(SETTLE_SECS * 1000);
@@ -47,7 +47,7 @@ export async function idle() {
     for (const [name, pid] of Object.entries({ daemon, app })) {
       const honk = ((total(pid, cpuMs) - before[name]) * 30) / IDLE_SECS;
       const measure = `Idle CPU of the ${name} in 30 s, against one \`lsof\``;
-      report(measure, { honk, peer: lsof, unit: 'ms', atMost: 0.03 });
+      report(measure, { honk, peer: lsof, unit: 'ms' });
     }
   });
 }

@@ -31,7 +31,6 @@ export async function popover() {
       honk: median(times.honk),
       peer: median(times.peer),
       unit: 'ms',
-      atMost: 1.5,
     });
   });
 }

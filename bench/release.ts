@@ -22,14 +22,13 @@ export async function release() {
       });
     }
   }
-  const against = (route, atMost) => ({
+  const against = (route) => ({
     honk: median(gaps[route]),
     peer: median(gaps.gdb),
     unit: 'ms',
-    atMost,
   });
-  report(`Pause to release ${PTYS} PTYs by gdb, against a bare attach`, against('debugger', 1));
-  report(`Pause to release ${PTYS} PTYs by the inspector, against the same`, against('inspector', 0.25));
+  report(`Pause to release ${PTYS} PTYs by gdb, against a bare attach`, against('debugger'));
+  report(`Pause to release ${PTYS} PTYs by the inspector, against the same`, against('inspector'));
 }
 
 /** As the target saw it, between two ticks of a 1 ms timer. */

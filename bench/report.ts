@@ -1,7 +1,11 @@
+import { LIMITS } from './limits.ts';
+
 const rows = new Map();
 
 /** Notes one run's result. Its figure is Honk's over the peer's, or Honk's own where there is no peer. */
-export function report(measure, { honk, peer, unit, atMost }) {
+export function report(measure, { honk, peer, unit }) {
+  const atMost = LIMITS[measure];
+  if (atMost === undefined) throw new Error(`bench/limits.ts has no limit for "${measure}".`);
   const run = { honk, peer, figure: peer ? honk / peer : honk };
   const row = rows.get(measure) ?? { unit, atMost, runs: [] };
   row.runs.push(run);

@@ -25,12 +25,12 @@ export function session() {
     await delay(1500);
 
     const echo = await compare(1000, (client) => client.answer('x', 'x'), 10);
-    report('Keystroke echo, against tmux', { ...echo, unit: 'ms', atMost: 2 });
+    report('Keystroke echo, against tmux', { ...echo, unit: 'ms' });
     await compare(1, (client) => client.answer('\x15echo "re"ady\r', 'ready'));
     const flood = await compare(3, (client) =>
       client.answer(`cat ${scene.home}/output; echo "do"ne\r`, 'done'),
     );
-    report('100 MB of output, against tmux', { ...flood, unit: 'ms', atMost: 1 });
+    report('100 MB of output, against tmux', { ...flood, unit: 'ms' });
     await compare(1, (client) => client.exit());
   });
 }
@@ -48,7 +48,7 @@ export function hook() {
       peer: () => runNode(BARE_NODE),
     });
     if ((await status()).attention !== 'needs_you') throw new Error('The hook did not reach the host.');
-    report('`agency hook`, against starting bare Node', { ...times, unit: 'ms', atMost: 1.5 });
+    report('`agency hook`, against starting bare Node', { ...times, unit: 'ms' });
   });
 }
 
