@@ -2,6 +2,7 @@ import { chmodSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { build, type InlineConfig } from 'vite';
+import { licenceNotices } from './licences.ts';
 import { buildMacHelper } from './mac-helper.ts';
 
 const NATIVE_MODULES = ['electron', 'node-pty', 'libsql'];
@@ -73,6 +74,7 @@ async function buildNode(input: Record<string, string>, { isInPieces = false } =
       'process.env.WS_NO_BUFFER_UTIL': 'true',
       'process.env.WS_NO_UTF_8_VALIDATE': 'true',
     },
+    plugins: [licenceNotices(`third-party-licenses/${name}.md`)],
     ssr: { noExternal: true, external: [...NATIVE_MODULES, ...(isInPieces ? NOT_IN_PIECES : [])] },
     build: {
       ssr: true,
@@ -81,7 +83,6 @@ async function buildNode(input: Record<string, string>, { isInPieces = false } =
       target: 'node20',
       outDir: 'dist/node',
       emptyOutDir: isInPieces,
-      license: { fileName: `third-party-licenses/${name}.md` },
       // One flat folder, so that every module finds the installation at the same depth.
       rolldownOptions: {
         input,
@@ -111,6 +112,7 @@ function isUnusedPartOfX11(specifier: string, importer = ''): boolean {
 async function buildPreload(): Promise<void> {
   await build({
     ...shared,
+    plugins: [licenceNotices('third-party-licenses.md')],
     build: {
       outDir: 'dist/preload',
       lib: { entry: 'src-main/surfaces/app/preload.ts', formats: ['cjs'], fileName: 'preload' },
@@ -125,12 +127,11 @@ async function buildPage(root: string, outDir: string, alias = {}): Promise<void
     root,
     resolve: { alias },
     base: './',
-    plugins: [react()],
+    plugins: [react(), licenceNotices('third-party-licenses.md')],
     build: {
       outDir: path.resolve(outDir),
       emptyOutDir: true,
       chunkSizeWarningLimit: 2000,
-      license: { fileName: 'third-party-licenses.md' },
       // An open window outlasts an upgrade only if it has all its code.
       rolldownOptions: { output: { codeSplitting: false } },
     },
