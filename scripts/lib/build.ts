@@ -37,12 +37,6 @@ const CHUNKS = [
   { name: 'scanning', test: /src-main\/.*\/(scanner|operations\/usage|access\/linux)\.ts$/ },
 ];
 
-/**
- * The `x11` package loads these only on demand, and Honk never asks: a server, a table of keys, and every
- * extension but X-Resource. Bundled, they would be a third of the daemon's file.
- */
-const UNUSED_X11_PARTS = /^\.\/(xserver|keysyms|ext\/(?!res$).+)$/;
-
 /** The popover loads afresh at each click, and React's own start would be a sixth of the wait. */
 const REACT_AS_PREACT = { react: 'preact/compat', 'react-dom': 'preact/compat' };
 
@@ -86,15 +80,12 @@ async function buildNode(input: Record<string, string>, { isInPieces = false } =
       // One flat folder, so that every module finds the installation at the same depth.
       rolldownOptions: {
         input,
-        external: isUnusedPartOfX11,
         // What one command imports at once, a daemon may still want to put off.
         checks: { ineffectiveDynamicImport: false },
         output: {
           format: isModule ? 'es' : 'cjs',
           strict: true,
           keepNames: true,
-          // One wide character makes V8 store the whole file at two bytes a character.
-          minify: { codegen: { asciiOnly: true } },
           codeSplitting: isInPieces && { groups: CHUNKS },
           entryFileNames: isModule ? '[name].mjs' : '[name].js',
           chunkFileNames: '[name]-[hash].js',
@@ -102,10 +93,6 @@ async function buildNode(input: Record<string, string>, { isInPieces = false } =
       },
     },
   });
-}
-
-function isUnusedPartOfX11(specifier: string, importer = ''): boolean {
-  return importer.includes('/node_modules/x11/') && UNUSED_X11_PARTS.test(specifier);
 }
 
 /** A sandboxed preload script has to be one CommonJS file. */

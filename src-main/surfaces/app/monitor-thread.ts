@@ -7,8 +7,6 @@ import type { MonitorCalls, MonitorListener } from './monitor-worker.ts';
 
 /** Long enough that a monitor which fails at once cannot keep a core busy. */
 const RESTART_MS = 5000;
-/** Left to itself, V8 grows this part by tens of megabytes in a spell of scans, and is slow to give them back. */
-const YOUNG_HEAP_MB = 3;
 
 interface Supervisor {
   onFailure(message: string): void;
@@ -28,9 +26,7 @@ export class MonitorThread {
   }
 
   #start(): BirpcReturn<MonitorCalls, MonitorListener> {
-    const worker = new Worker(builtScript('monitor-worker.js'), {
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
-    });
+    const worker = new Worker(builtScript('monitor-worker.js'));
     const calls = createBirpc<MonitorCalls, MonitorListener>(this.#listener, {
       post: (message) => worker.postMessage(message),
       on: (listener) => worker.on('message', listener),

@@ -5,19 +5,16 @@ import { builtScript } from '../../system/installation.ts';
 import { settingsFile, stateFolder } from '../../system/paths.ts';
 import { stopAndWait } from '../../system/sockets.ts';
 
-/** The daemon runs all day and its time goes to system calls, so it trades compiled speed for memory. */
+/**
+ * The daemon runs all day and its time goes to system calls, so it trades compiled speed for memory. These are
+ * V8's internal flags, kept because without them the bench's daemon takes 103 MB and not 66 MB.
+ */
 export const FRUGAL_V8 = ['--max-semi-space-size=1', '--optimize-for-size', '--no-opt'];
 
 /** Throws for a state folder in which the daemon could not make its socket. */
 export function daemonEnvironment(): Record<string, string> {
   controlSocket('daemon');
-  return {
-    HONK_STATE_DIR: stateFolder(),
-    HONK_CONFIG: settingsFile(),
-    MALLOC_ARENA_MAX: '1', // glibc would keep a heap for each of V8's helper threads.
-    // glibc's default, which it would raise on loading the script, and then keep 6 MB that are free.
-    MALLOC_MMAP_THRESHOLD_: '131072',
-  };
+  return { HONK_STATE_DIR: stateFolder(), HONK_CONFIG: settingsFile() };
 }
 
 /** Starts a daemon that no service manager knows of. */

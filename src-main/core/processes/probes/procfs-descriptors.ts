@@ -1,6 +1,5 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { parseMasterInfo, slaveIndex } from './procfs-formats.ts';
-import { readLinks } from './procfs-links.ts';
 import type { Mounts } from './procfs-mounts.ts';
 import { ptyId, type Sighting } from './procfs-pools.ts';
 import { readText, unlessUnreadable } from './procfs-read.ts';
@@ -19,7 +18,7 @@ export interface Holdings {
 export function readHoldings(pid: number, mounts: Mounts): Holdings {
   const folder = `/proc/${pid}/fd`;
   const names = unlessUnreadable(() => readdirSync(folder));
-  const links = readLinks(folder, names ?? []);
+  const links = (names ?? []).map((name) => unlessUnreadable(() => readlinkSync(`${folder}/${name}`)));
   const descriptors: Sighting[] = [];
   const pipes: string[] = [];
   links.forEach((link, position) => {

@@ -1,4 +1,3 @@
-import { mkdirSync, readlinkSync, rmdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { isLinux, isSandboxed } from '../../../../e2e/support/scene.ts';
 import { sandboxed } from '../../../../scripts/lib/sandbox.ts';
@@ -6,7 +5,6 @@ import { describeUsage } from '../../../features/terminals/findings/usage.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { createScanner } from '../scanner.ts';
 import { deviceNumber, parseCommandLine, parseMountInfo, parseStat, slaveIndex } from './procfs-formats.ts';
-import { readLinks } from './procfs-links.ts';
 import { unlessUnreadable } from './procfs-read.ts';
 
 const stat = (name, state, threads = 1) =>
@@ -87,18 +85,4 @@ describe.runIf(isSandboxed)('on real processes', () => {
       suspected_leaks: [{ name: 'gemini', leaked_count: 7, pty_count: 8, frees: 8 }],
     });
   });
-});
-
-liveTest.runIf(isLinux)('reading many links leaves Honk in its folder, even a deleted one', ({ scene }) => {
-  const original = process.cwd();
-  scene.onClose(() => process.chdir(original));
-  const names = Array.from({ length: 40 }, (_, index) => `${index}`);
-  for (const name of names) symlinkSync(`target ${name}`, `${scene.home}/${name}`);
-  mkdirSync(`${scene.home}/doomed`);
-  process.chdir(`${scene.home}/doomed`);
-  rmdirSync(`${scene.home}/doomed`);
-
-  expect(readLinks(scene.home, [...names, 'gone'])).toEqual([...names.map((name) => `target ${name}`), null]);
-  expect(readLinks(`${scene.home}/gone`, names)).toEqual(names.map(() => null));
-  expect(readlinkSync('/proc/self/cwd')).toBe(`${scene.home}/doomed (deleted)`);
 });
