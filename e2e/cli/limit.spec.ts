@@ -1,5 +1,6 @@
 import { pretendLimit } from '../support/limit.ts';
 import { HONK } from '../support/scene.ts';
+import { expectToMatchSchema } from '../support/schemas.ts';
 import { honkInTerminal } from '../support/terminal.ts';
 import { expect, needsPrivatePool, test } from '../support/test.ts';
 
@@ -40,6 +41,7 @@ test('it runs the command of its plan, then keeps the limit, and undoes that', a
 
   const [raised, asked] = await Promise.all([scene.pty('limit', '--raise'), system.answer({ max: 8192 })]);
   expect(asked).toBe(plan.facts.command);
+  for (const { facts } of [plan, raised]) expectToMatchSchema('pty-limit.v1.json', facts);
   expect(raised).toMatchObject({
     exitCode: 0,
     changed: true,

@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { expectToMatchSchema } from '../support/schemas.ts';
 import { expect, needsDebugger, test } from '../support/test.ts';
 
 test('the report masks the command, and its check gives the count that it states', async ({ scene }) => {
@@ -31,6 +32,7 @@ test('growth comes from the history that a monitor has left', async ({ scene }) 
   history.exec('UPDATE owner_samples SET time = time - 600000, ptys = 5');
   history.close();
   const { facts } = await scene.pty('report', '--pid', agent.pid);
+  expectToMatchSchema('pty-report.v1.json', facts);
   expect(facts.markdown).toContain('about 2 PTYs a minute, measured: from 5 to 25 in 10 minutes');
 });
 
