@@ -12,7 +12,7 @@ import { loadSettings, withOverrides, type Overrides } from './load.ts';
 const DEFAULT_SETTINGS = settingsSchema.parse({});
 const copySchema = z.object({ version: z.literal(1), file: z.string(), settings: settingsSchema });
 
-/** As JSON. It is on disk too, or a reboot would silence the very webhook that should report the broken file. */
+/** The last good settings, as JSON. They are on disk too, so that after a reboot the webhook can still report a broken file. */
 let latestCopy: string | undefined;
 
 /** A monitor's settings. While the file is broken they are the last good ones, and the problem suspends every remedy. */
@@ -31,7 +31,7 @@ export function loadMonitorSettings(overrides: Overrides = {}): LoadedSettings {
   };
 }
 
-/** A missing file means the defaults, which end nothing. But a flag keeps auto-kill on while `safety.protect` goes. */
+/** A missing file means the defaults, which end nothing. But with auto-kill on by a flag, it would only drop `safety.protect`. */
 function lossOfProtection({ auto_kill_threshold: byFlag }: Overrides): string | null {
   const file = settingsFile();
   if (!byFlag || statSync(file, { throwIfNoEntry: false })?.size) return null;

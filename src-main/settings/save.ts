@@ -36,7 +36,7 @@ export function save(edits: Edit[]): Conflict[] {
   if (conflicts.length > 0) return conflicts;
   refuseObjectionable(changes, validateFile(file, settingsSchema, data));
 
-  // In one step, an entry that is added would take the place of one that is removed, and its comments.
+  // Two patches, since in one an added entry would take the place and the comments of a removed one.
   const text = patch(withoutRemovedEntries(oldText, data), data);
   // The file guards the user's processes, so read back what is about to replace it.
   validateFile(file, settingsSchema, parse(text));

@@ -7,10 +7,10 @@ import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/file-modes.ts';
 import { ifPossible } from '../system/log.ts';
 import { writeWhole } from '../system/whole-file.ts';
 
-// Agents start programs with most variables taken away, and so does a desktop. A Honk that lacks those which move
-// its files would miss the user's settings, and with them what is protected. So the ones that have them leave a note.
+// Agents and desktops start programs with few variables. Without HONK_CONFIG or the XDG ones, Honk would miss the
+// user's settings, and so what they protect. A Honk process that has those variables notes them in a file for the rest.
 
-const MOVING_VARIABLES = {
+const PATH_VARIABLES = {
   settings: ['HONK_CONFIG', 'XDG_CONFIG_HOME'],
   state: ['HONK_STATE_DIR', 'XDG_STATE_HOME'],
 };
@@ -25,7 +25,7 @@ const noteSchema = z.object({
 type Note = z.infer<typeof noteSchema>;
 
 export function notePlacesOfMonitor(): void {
-  const names = Object.values(MOVING_VARIABLES).flat();
+  const names = Object.values(PATH_VARIABLES).flat();
   updateNote({ monitor: pathsIn(process.env, names) });
 }
 
@@ -34,9 +34,9 @@ export function notePlacesOfCommand(): void {
   if (settingsFileIn(command)) updateNote({ command });
 }
 
-/** The settings files that the user's other Honks read, for one that has been told of none. */
+/** The settings files that the user's other Honk processes read. Empty when this one's variables name a file. */
 export function settingsFilesElsewhere(): string[] {
-  if (MOVING_VARIABLES.settings.some((name) => process.env[name])) return [];
+  if (PATH_VARIABLES.settings.some((name) => process.env[name])) return [];
   return [...new Set(Object.values(readNote()).flatMap((variables) => settingsFileIn(variables) ?? []))];
 }
 
@@ -47,13 +47,13 @@ export function adoptUsersPlaces(environments: NodeJS.ProcessEnv[]): void {
     ...environments.filter(({ HOME: home }) => home === homedir()),
     readNote().monitor,
   ];
-  for (const names of Object.values(MOVING_VARIABLES)) {
+  for (const names of Object.values(PATH_VARIABLES)) {
     const source = sources.find((each) => names.some((name) => each[name]));
     if (source) Object.assign(process.env, pathsIn(source, names));
   }
 }
 
-/** The one that these variables lead to, if it exists. */
+/** The settings file that these variables lead to, if it exists. */
 function settingsFileIn({
   HONK_CONFIG: given,
   XDG_CONFIG_HOME: folder,

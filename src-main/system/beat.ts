@@ -2,8 +2,8 @@
 const EARLY_MS = 50;
 
 /**
- * The wait until the next multiple of a period. Waking up is most of what an idle monitor costs, so all that it does
- * every few seconds keeps to one beat, and shares the waking.
+ * The wait until the next multiple of a period. Waking up is most of what an idle monitor costs, so its timers all
+ * fire on such multiples, and one wake-up serves them all.
  */
 export function msUntilBeat(periodMs: number): number {
   const sinceBeat = (performance.now() + EARLY_MS) % periodMs;

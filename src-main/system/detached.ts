@@ -7,7 +7,7 @@ import { forOwnScript } from './node-variables.ts';
 import { setTitle, type ServiceTitle } from './process-title.ts';
 
 /** Twice the time for which a new service may wait for its socket's lock. */
-const START_LIMIT_MS = 20_000;
+export const START_LIMIT_MS = 20_000;
 const STDIO = ['ignore', 'ignore', 'ignore', 'ipc'] as const;
 
 /** `redundant` means that another instance was there first. */

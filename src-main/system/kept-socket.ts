@@ -7,14 +7,14 @@ import { logFailure } from './log.ts';
 import { createSerial } from './serial.ts';
 import { claimSocket } from './socket-claim.ts';
 
-/** For a folder that went with its socket, and so can no longer be watched. */
+/** The socket's folder may be deleted too, and its watcher then reports nothing more. */
 const CHECK_EVERY_MS = 5000;
-/** `rm -r` would fail on a folder that is filled again while it works. A rival takes longer than this to start. */
+/** `rm -r` would fail on a folder that is filled again while it works. A second owner takes longer than this to start. */
 const LET_DELETION_FINISH_MS = 100;
 
 export interface Keeper {
   createServer(): Server;
-  /** Otherwise the socket waits for someone else to make its folder again. */
+  /** Whether to make a deleted folder again. If not, the socket waits until someone else has. */
   remakesFolder: boolean;
   onRestored(): void;
   /** Another process took the socket while it was gone. */
@@ -66,9 +66,9 @@ export class KeptSocket {
     earlier?.watcher.close();
     const folder = path.dirname(this.#file);
     // Every scan changes other files there. A move of the folder itself comes with its own name.
-    const telling = [path.basename(this.#file), path.basename(folder), null];
+    const relevant = [path.basename(this.#file), path.basename(folder), null];
     const watcher = watch(folder, { persistent: false }, (_event, name) => {
-      if (telling.includes(name)) this.#check();
+      if (relevant.includes(name)) this.#check();
     });
     watcher.on('error', (error) => logFailure(`could not watch ${this.#file}`, error));
     this.#held = { server, inode: lstatSync(this.#file).ino, watcher };

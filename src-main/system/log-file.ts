@@ -21,7 +21,7 @@ export class LogFile {
   }
 
   write(message: string): void {
-    if (!existsSync(this.#file)) this.#startAfresh();
+    if (!existsSync(this.#file)) this.#recreate();
     this.#stream ??= this.#open();
     const line = `${new Date().toISOString()} ${escapeControls(message)}\n`;
     this.#stream.write(line);
@@ -38,7 +38,7 @@ export class LogFile {
   }
 
   /** After a deletion, the old stream would write to a file that nobody can read. */
-  #startAfresh(): void {
+  #recreate(): void {
     void this.close();
     this.#stream = undefined;
     try {

@@ -1,4 +1,4 @@
-/** Remembers a result for as long as its key object lives. A quick scan hands back the same objects for what has not changed. */
+/** Caches a result for as long as its key object lives. That pays since a quick scan reuses the objects of unchanged processes. */
 export function rememberBy<Subject, Result>(
   keyOf: (subject: Subject) => object,
   compute: (subject: Subject) => Result,

@@ -6,7 +6,7 @@ import { withhold } from './descriptors.ts';
 const MAX_OUTPUT_LENGTH = 100_000_000;
 const STDIO = ['ignore', 'pipe', 'pipe'] as const;
 
-interface Terms extends Pick<SpawnOptions, 'env' | 'detached'> {
+interface Options extends Pick<SpawnOptions, 'env' | 'detached'> {
   limitMs: number;
   /** Whether this is all the output that is wanted, so that its exit need not be waited for. */
   isWhole?(stdout: string): boolean;
@@ -28,14 +28,14 @@ const stuck = new Set<string>();
  * error quotes its output, which may hold secrets. Not through execa, whose timeout waits for the exit and for
  * the pipes: a process that waits for a dead mount outlives SIGKILL, and a child of it can keep the pipes open.
  */
-export function runWithin(tool: string, args: string[], terms: Terms): Promise<Answer> {
-  const { limitMs, isWhole, ...options } = terms;
+export function runWithin(tool: string, args: string[], options: Options): Promise<Answer> {
+  const { limitMs, isWhole, ...spawnOptions } = options;
   const commandLine = [tool, ...args].join(' ');
   if (stuck.has(commandLine)) return Promise.reject(new Error(`An earlier run of ${tool} is still stuck.`));
 
   // What a detached program leaves running would keep our descriptors, PTYs among them, for good.
   const withheld = options.detached ? withhold(STDIO.length) : [];
-  const child = spawn(tool, args, { ...options, stdio: [...STDIO, ...withheld] });
+  const child = spawn(tool, args, { ...spawnOptions, stdio: [...STDIO, ...withheld] });
   const exited = new Promise<void>((resolve) => child.once('exit', () => resolve()));
   const printed = { stdout: '', stderr: '' };
   let timer: NodeJS.Timeout;

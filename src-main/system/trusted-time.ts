@@ -10,7 +10,7 @@ import { writeWhole } from './whole-file.ts';
 // A clock can be weeks ahead for a while, and whatever is deleted for its age in that while is gone for good.
 // So such deletions go by a time that moves on with the machine's uptime, which nobody sets.
 
-/** A clock that has kept to its claim for this much uptime is believed. Whoever set it wrong has noticed by then. */
+/** After a jump, the clock is believed once this much uptime has passed. Whoever set it wrong has noticed by then. */
 const PROBATION_MS = DAY_MS;
 
 const stateSchema = z.object({

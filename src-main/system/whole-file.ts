@@ -30,7 +30,7 @@ interface Options {
 }
 
 interface ReplaceOptions extends Options {
-  /** Its draft then always has one name, so that the next write clears away what a killed one left. */
+  /** No other process writes this file. Its draft then always has one name, so that the next write clears away what a killed one left. */
   isOnlyWriter?: boolean;
 }
 
@@ -49,7 +49,7 @@ export function writeWhole(
     writeFileSync(draft, content, { flag: 'wx', mode: newMode, flush });
     // Under sudo, the file would otherwise become root's.
     if (old && process.geteuid?.() === 0) chownSync(draft, old.uid, old.gid);
-    // The umask has had its say in the mode so far.
+    // The umask may have taken bits out of the mode.
     if (newMode !== undefined) chmodSync(draft, newMode);
     renameSync(draft, target);
   } catch (error) {

@@ -3,7 +3,7 @@ import { runsOf, type Span } from '../../src-main/contract/monitor/history.ts';
 /** About two pixels of the widest chart. */
 const NARROWEST_RUN_SHARE = 0.002;
 
-/** For Recharts, which lifts its pen at a point that has only a time. */
+/** Adds a point with only a time for each gap, since Recharts breaks its line at such a point. */
 export function withBreaks<Point extends { time: number }>(
   points: Point[],
   gaps: Span[],

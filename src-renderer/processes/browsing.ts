@@ -6,7 +6,7 @@ interface Browsing {
   sort: Sort;
 }
 
-/** Outside the view, so that a look at another one loses neither. */
+/** Outside the view, so that the search and the order survive a visit to another view. */
 export const useBrowsing = create<Browsing>(() => ({
   query: '',
   sort: { key: 'pty_count', descending: true },

@@ -9,14 +9,14 @@ import { NewTaskDialog } from './new-task/new-task-dialog.tsx';
 import { findTask, useProjects } from './projects.ts';
 import { RemovedDialog } from './removed-dialog.tsx';
 import { TaskList } from './task-list.tsx';
-import { dismissGeneralNotes, useWork } from './task-work.ts';
+import { dismissNotesWithoutTask, useWork } from './task-work.ts';
 import { TaskPane } from './task/task-pane.tsx';
 import './sessions.css';
 
 export function Sessions(): ReactElement {
   const { value: projects, error } = useProjects();
   const { chosen } = useChosenTask();
-  const { generalNotes, byTask } = useWork();
+  const { notesWithoutTask, byTask } = useWork();
   // The button that did the work is often gone by the time it is done.
   useEffect(rescueFocus, [byTask]);
   const [dialog, setDialog] = useState<'new' | 'removed' | null>(null);
@@ -50,7 +50,7 @@ export function Sessions(): ReactElement {
       {problems.map((problem) => (
         <Notice key={problem}>Could not read {escapeControls(problem)}</Notice>
       ))}
-      <Dismissible sentences={generalNotes} onDismiss={dismissGeneralNotes} />
+      <Dismissible sentences={notesWithoutTask} onDismiss={dismissNotesWithoutTask} />
       <div className="split">
         {projects && hasTasks && <TaskList projects={projects} chosen={task} />}
         <section className="panel grow task" aria-label="Task">

@@ -5,7 +5,7 @@ import { pointerTo, type TaskPointer } from '../../src-main/contract/tasks/waiti
 import { request } from '../bridge.ts';
 import { chooseTask } from './chosen-task.ts';
 import { refreshProjects } from './projects.ts';
-import { dismissGeneralNotes, showNotes, workOn } from './task-work.ts';
+import { dismissNotesWithoutTask, showNotes, workOn } from './task-work.ts';
 
 export function startTask(task: TaskPointer, address: TaskAddress): void {
   void workOn(task, 'start', async () => {
@@ -47,7 +47,7 @@ export async function restoreTask(root: string, removed: RemovedTask): Promise<v
   const task = project?.tasks.find((each) => each.id === id && each.slug === slug);
   if (!task) return;
   // They would still say that it is removed.
-  dismissGeneralNotes();
+  dismissNotesWithoutTask();
   chooseTask(pointerTo(task));
   showNotes(pointerTo(task), ['Restored.', ...notes]);
 }

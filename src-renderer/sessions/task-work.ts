@@ -17,12 +17,12 @@ interface State {
   /** By task, and not in its pane, so that looking at another task and back cannot free a busy button. */
   byTask: Record<string, Work>;
   /** The notes about tasks that have no pane any more. They pile up, since one may name processes that still run. */
-  generalNotes: string[];
+  notesWithoutTask: string[];
 }
 
 const NO_WORK: Work = {};
 
-export const useWork = create<State>(() => ({ byTask: {}, generalNotes: [] }));
+export const useWork = create<State>(() => ({ byTask: {}, notesWithoutTask: [] }));
 
 export function useWorkOn(task: TaskPointer): Work {
   return useWork(({ byTask }) => byTask[keyOfTask(task)] ?? NO_WORK);
@@ -39,8 +39,8 @@ export async function workOn(task: TaskPointer, verb: Verb, job: () => Promise<s
     record(task, message ? { failure: { message, phase: phaseOf(current) } } : { notes });
   } else {
     record(task, NO_WORK);
-    useWork.setState(({ generalNotes }) => ({
-      generalNotes: [...generalNotes, ...(message ? [message] : notes)],
+    useWork.setState(({ notesWithoutTask }) => ({
+      notesWithoutTask: [...notesWithoutTask, ...(message ? [message] : notes)],
     }));
   }
 }
@@ -58,8 +58,8 @@ export function dismissWork(task: TaskPointer): void {
   record(task, NO_WORK);
 }
 
-export function dismissGeneralNotes(): void {
-  useWork.setState({ generalNotes: [] });
+export function dismissNotesWithoutTask(): void {
+  useWork.setState({ notesWithoutTask: [] });
 }
 
 async function attempt(job: () => Promise<string[]>): Promise<{ notes: string[]; message?: string }> {

@@ -20,7 +20,7 @@ export interface ReadablePatch {
 }
 
 export function readPatch(patch: string): ReadablePatch {
-  // A file that became a link, or the reverse, comes as two.
+  // Git prints two diffs for a file that became a link, or the reverse.
   const files = patch === '' ? [] : parseDiff(patch);
   const blocks = files.flatMap(({ hunks }) => hunks).flatMap(blocksOf);
   return { blocks, remarks: [...remarksOnHeader(patch), ...files.flatMap(remarksOnEnding)] };

@@ -16,7 +16,7 @@ import './changes.css';
 /** An agent or an editor may be at work in the folder. Each look runs git several times. */
 const POLL_MS = 4000;
 
-/** By task, so that a look at the terminal does not lose a reviewer's place. */
+/** By task, so that a look at the terminal does not lose the chosen file. */
 const useChosenPaths = create<Record<string, string | undefined>>(() => ({}));
 
 export default function Changes({ task }: { task: TaskSummary }): ReactElement {

@@ -5,7 +5,7 @@ import { REST_UNKNOWN } from '../invocation.ts';
 
 const VARIABLE = /^[A-Za-z_](?:(?!:\/\/)[^\s=])*=/;
 
-/** For the words of `ps`, which does not show where a title ends. The helper does the like by itself. */
+/** Cuts the words of `ps` at the first that looks like a variable, since it does not show where a title ends. */
 export function withoutEnvironment(words: string[]): string[] {
   const firstVariable = words.findIndex((word) => VARIABLE.test(word));
   return firstVariable === -1 ? words : [...words.slice(0, firstVariable), REST_UNKNOWN];

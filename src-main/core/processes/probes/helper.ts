@@ -12,7 +12,7 @@ const TIME_LIMIT_MS = 10_000;
 
 /** The macOS probe: the helper, with `lsof` taking over for any scan in which that is missing or fails. */
 export class DarwinProbe extends LsofProbe {
-  /** For each helper that is still stuck, where. Later ones keep away from there, or one would pile up a scan. */
+  /** Where each helper that is still stuck got stuck. Later helpers skip those reads, or every scan would leave one more stuck. */
   readonly #stalls = new Set<string[]>();
 
   override async observe(): Promise<Observation> {

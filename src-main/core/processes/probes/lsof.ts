@@ -111,7 +111,7 @@ function combine(
     ...row,
     startId: String(startSecs),
     ageSecs: Math.max(0, now / SECOND_MS - startSecs),
-    // Apple's ps has no `sigignore`. Taking every process for one that a hangup ends is the side that spares it.
+    // Apple's ps has no `sigignore`. Assuming that a hangup ends every process errs towards sparing it.
     ignoresHangup: false,
     argv: withoutEnvironment(splitCommand(command, isFile)),
     ...(files ?? { executable: null, folder: null, holdsDevTty: false, descriptors: null }),

@@ -22,7 +22,7 @@ export class Mounts {
 
   /** A `ptmx` node is either on its pool's devpts or beside it. `folder` is where the pool's nodes are, seen from here. */
   poolOfMaster(pid: number, link: string, mountId: number): PoolOfMaster {
-    // A leaker has hundreds that are all alike.
+    // Cached, since a leaker has hundreds of masters with the same link and mount.
     const key = `${pid} ${mountId} ${link}`;
     const found = this.#poolsOfMasters.get(key) ?? this.#findPoolOfMaster(pid, link, mountId);
     this.#poolsOfMasters.set(key, found);

@@ -24,17 +24,15 @@ export function ptyId(pool: number, index: number): PtyId {
 type View = Omit<Sighting, 'fd' | 'end'> & { end: Sighting['end'] | null };
 
 /** Describes every PTY that is in our own pool or was sighted in any. */
-export function surveyPtys(sightings: Sighting[], own: Mount, now: number): ObservedPty[] {
+export function describePtys(sightings: Sighting[], own: Mount, now: number): ObservedPty[] {
   const indexes = readdirSync('/dev/pts').map(Number).filter(Number.isInteger);
-  const listed = indexes.map((index): View => {
-    return {
-      pty: ptyId(own.device, index),
-      pool: own.device,
-      index,
-      slavePath: `/dev/pts/${index}`,
-      end: null,
-    };
-  });
+  const listed = indexes.map((index): View => ({
+    pty: ptyId(own.device, index),
+    pool: own.device,
+    index,
+    slavePath: `/dev/pts/${index}`,
+    end: null,
+  }));
   const viewsByPty = groupBy(listed.concat(sightings), ({ pty }) => pty);
   return Array.from(viewsByPty.values(), (views) => describePty(views, own, now));
 }

@@ -14,7 +14,7 @@ const SCHEDULES_PER_PTY = 2;
 
 type Launch = Pick<ObservedProcess, 'executable' | 'argv'>;
 
-/** What was read of one process. While its marks stay the same, a later scan may use it again. */
+/** What was read of one process. While its `marks`, which are cheap to read, stay the same, a later scan may use it again. */
 export interface Reading {
   stat: ProcStat;
   marks: Marks;
@@ -31,7 +31,7 @@ interface Marks {
   everySchedule?: string | null;
 }
 
-/** `hasSameParent` vouches for the one thing that changes in a process without a terminal while it does not run. */
+/** Reuses `earlier` if nothing has changed. For a sleeping process without a terminal, only its parent can have: hence `hasSameParent`. */
 export function readProcess(
   pid: number,
   mounts: Mounts,

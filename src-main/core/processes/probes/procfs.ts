@@ -3,14 +3,14 @@ import { PERCENT } from '../../../contract/units.ts';
 import type { Depth, EvidenceByProcess, Observation, ObservedProcess, Probe, PtyId } from '../observation.ts';
 import { readEvidence } from './procfs-evidence.ts';
 import { Mounts } from './procfs-mounts.ts';
-import { nearestLimit, ptyId, readKernelCount, surveyPtys } from './procfs-pools.ts';
+import { nearestLimit, ptyId, readKernelCount, describePtys } from './procfs-pools.ts';
 import { readProcess, readStartId, showsEveryChange, type Reading } from './procfs-process.ts';
 
 /** USER_HZ, which the kernel fixes for user space. */
 const TICKS_PER_SECOND = 100;
 /** Each pass finds the processes born during the one before, so on a busy machine there must be a last. */
 const CATCH_UP_PASSES = 2;
-/** Bounds how long a change that leaves no mark can go unseen. */
+/** A full scan comes at least this often, in case the quick ones have missed a change. */
 const SWEEP_EVERY_SECS = 900;
 
 interface Walk {
@@ -124,7 +124,7 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
   });
 
   const sightings = [...readings.values()].flatMap(({ details }) => details.descriptors ?? []);
-  const ptys = surveyPtys(sightings, mounts.own, takenAt);
+  const ptys = describePtys(sightings, mounts.own, takenAt);
   const mastered = new Set(sightings.filter(({ end }) => end === 'master').map(({ pty }) => pty));
   const unseenPtys = readKernelCount('nr') - ptys.length;
   const unattributed = ptys.filter(({ id, master }) => master !== 'closed' && !mastered.has(id)).length;

@@ -5,7 +5,7 @@ import { build, parse } from 'plist';
 import * as z from 'zod';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { ifPossible } from '../../../system/log.ts';
-import { order, query, RESTART_AFTER_SECS, STOP_LIMIT_SECS, type ServiceManager } from './manager.ts';
+import { query, RESTART_AFTER_SECS, runOrThrow, STOP_LIMIT_SECS, type ServiceManager } from './manager.ts';
 
 const LABEL = 'app.honk.daemon';
 /** Each look starts a program. */
@@ -72,13 +72,13 @@ export function launchd(): ServiceManager {
       );
     },
     // At login launchd loads every file of that folder, unless someone has disabled its label.
-    enable: () => order('launchctl', 'enable', target),
+    enable: () => runOrThrow('launchctl', 'enable', target),
     disable: async () => {},
-    forget: async () => {},
+    reload: async () => {},
     async start() {
       // A job that has exited is still loaded, perhaps from an older file.
       await stop();
-      await order('launchctl', 'bootstrap', domain, file);
+      await runOrThrow('launchctl', 'bootstrap', domain, file);
     },
     stop,
 

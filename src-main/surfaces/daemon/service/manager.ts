@@ -23,16 +23,16 @@ export interface ServiceManager {
 
   /** Why it cannot be used from here, or null. */
   obstacle(): Promise<string | null>;
-  /** Has it start the daemon at each login, as the file now says. */
+  /** Makes the daemon start at each login, as the file now says. */
   enable(): Promise<void>;
   /** Undoes that, before the file is removed. */
   disable(): Promise<void>;
-  /** Has it notice that the file has gone. */
-  forget(): Promise<void>;
+  /** Makes the manager notice that the file has gone. */
+  reload(): Promise<void>;
   start(): Promise<void>;
   /** Returns once the daemon has exited, and no restart is pending. */
   stop(): Promise<void>;
-  /** Of the daemon that it runs, or null. */
+  /** The PID of the daemon that it runs, or null. */
   pid(): Promise<number | null>;
   /** Whether it runs while the user is logged out. Null where that cannot be told, or there is no such choice. */
   lingers(): Promise<boolean | null>;
@@ -49,7 +49,7 @@ export interface Answer {
   failure: string | null;
 }
 
-/** Runs one of a manager's programs. */
+/** Runs one of a manager's programs, and returns its failure instead of throwing it. */
 export async function query(program: string, ...args: string[]): Promise<Answer> {
   const { stdout, stderr, failed, code, shortMessage } = await execa(program, args, {
     stdin: 'ignore',
@@ -63,8 +63,7 @@ export async function query(program: string, ...args: string[]): Promise<Answer>
   return { output: '', failure: displayText(`\`${shellText([program, ...args])}\` failed: ${words}`) };
 }
 
-/** The same, for one that has to work. */
-export async function order(program: string, ...args: string[]): Promise<void> {
+export async function runOrThrow(program: string, ...args: string[]): Promise<void> {
   const { failure } = await query(program, ...args);
   if (failure) throw new Error(failure);
 }

@@ -3,15 +3,13 @@ import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { ask, type RoleStatus } from '../../../core/monitor/control.ts';
+import { START_LIMIT_MS } from '../../../system/detached.ts';
 import { READABLE_FILE } from '../../../system/file-modes.ts';
 import { writeWhole } from '../../../system/whole-file.ts';
 import { startByHand, stopDaemon } from '../by-hand.ts';
-import { flagsOf } from '../flags.ts';
 import { readServiceFile } from './installed.ts';
 import type { ServiceManager } from './manager.ts';
 
-/** Twice the time for which a new daemon may wait for its socket's lock. */
-const START_LIMIT_MS = 20_000;
 /** launchd may take a moment to start a job that it has loaded. After this, no PID means that it has exited. */
 const SPAWN_LIMIT_MS = 2000;
 const POLL_MS = 100;
@@ -58,10 +56,10 @@ export async function installService(manager: ServiceManager, text: string): Pro
     await startService(manager);
     return before.byHand;
   } catch (error) {
-    const troubles = await putBack(manager, before, isEnabled);
-    const aftermath =
+    const troubles = await rollBack(manager, before, isEnabled);
+    const outcome =
       troubles.length > 0 ? `Undoing it met trouble too: ${troubles.join('; ')}` : 'Everything is as it was.';
-    throw new Error(`${errorMessage(error).replace(/\.$/, '')}. ${aftermath}`, { cause: error });
+    throw new Error(`${errorMessage(error).replace(/\.$/, '')}. ${outcome}`, { cause: error });
   }
 }
 
@@ -69,7 +67,7 @@ export async function uninstallService(manager: ServiceManager): Promise<void> {
   await manager.stop();
   await manager.disable();
   rmSync(manager.file, { force: true });
-  await manager.forget();
+  await manager.reload();
 }
 
 function writeServiceFile({ file }: ServiceManager, text: string): void {
@@ -79,7 +77,7 @@ function writeServiceFile({ file }: ServiceManager, text: string): void {
 }
 
 /** Tries every step, and returns what went wrong. */
-async function putBack(manager: ServiceManager, before: Before, mayHaveStarted: boolean): Promise<string[]> {
+async function rollBack(manager: ServiceManager, before: Before, mayHaveStarted: boolean): Promise<string[]> {
   const { text, serviceWasRunning, byHand } = before;
   const troubles: string[] = [];
   async function attempt(step: () => unknown): Promise<void> {
@@ -94,13 +92,13 @@ async function putBack(manager: ServiceManager, before: Before, mayHaveStarted: 
   if (text === null) {
     await attempt(() => manager.disable());
     await attempt(() => rmSync(manager.file, { force: true }));
-    await attempt(() => manager.forget());
+    await attempt(() => manager.reload());
   } else {
     await attempt(() => writeServiceFile(manager, text));
     await attempt(() => manager.enable());
   }
   if (serviceWasRunning && mayHaveStarted) await attempt(() => manager.start());
-  // If it was never stopped, the new one finds it there and leaves.
-  if (byHand) await attempt(() => startByHand(flagsOf(byHand)));
+  // If the old daemon was never stopped, this second one finds its socket taken and exits.
+  if (byHand) await attempt(() => startByHand(byHand.flags ?? {}));
   return troubles;
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { platformFolders } from '../../../system/paths.ts';
-import { order, query, RESTART_AFTER_SECS, STOP_LIMIT_SECS, type ServiceManager } from './manager.ts';
+import { query, RESTART_AFTER_SECS, runOrThrow, STOP_LIMIT_SECS, type ServiceManager } from './manager.ts';
 
 const UNIT = 'honk.service';
 const HEADER = '# Written by `honk watchdog pty daemon --install`, which replaces it.';
@@ -9,7 +9,7 @@ const UNFIT_FOR_PROGRAM = /["'\\$]/;
 
 export function systemd(): ServiceManager {
   const file = path.join(platformFolders('systemd').config, 'user', UNIT);
-  const systemctl = (...args: string[]): Promise<void> => order('systemctl', '--user', ...args);
+  const systemctl = (...args: string[]): Promise<void> => runOrThrow('systemctl', '--user', ...args);
   return {
     name: 'systemd',
     file,
@@ -60,7 +60,7 @@ export function systemd(): ServiceManager {
       await systemctl('daemon-reload');
     },
     disable: () => unlessUnknown('disable'),
-    forget: () => systemctl('daemon-reload'),
+    reload: () => systemctl('daemon-reload'),
     start: () => systemctl('start', UNIT),
     stop: () => unlessUnknown('stop'),
 

@@ -27,10 +27,10 @@ export async function run(flags: Flags): Promise<CommandResult | number> {
     return uninstall(isPlan).catch(couldNotBe('service', 'removed'));
   }
 
-  const { start, stop, look } = await import('./start-stop.ts');
+  const { start, stop, showStatus } = await import('./start-stop.ts');
   if (flags.start) return start(overrides).catch(couldNotBe('daemon', 'started'));
   if (flags.stop) return stop().catch(couldNotBe('daemon', 'stopped'));
-  return look().catch(couldNotBe('daemon', 'reached'));
+  return showStatus().catch(couldNotBe('daemon', 'reached'));
 }
 
 function checkFlags(flags: Flags): void {

@@ -1,7 +1,7 @@
 import { escapeControls } from '../../../../contract/text/display-text.ts';
 import { letMonitorsComeBack, type RoleStatus } from '../../../../core/monitor/control.ts';
 import type { Overrides } from '../../../../settings/load.ts';
-import { flagsOf, flagWords } from '../../../daemon/flags.ts';
+import { flagWords } from '../../../daemon/flags.ts';
 import { platformManager, readServiceFile } from '../../../daemon/service/installed.ts';
 import { describeJob } from '../../../daemon/service/job.ts';
 import type { ServiceManager } from '../../../daemon/service/manager.ts';
@@ -86,7 +86,7 @@ function planInstall({ name, file }: ServiceManager, text: string, overrides: Ov
 
 function describeTakeover(replaced: RoleStatus, overrides: Overrides): string {
   const takeover = `It took over from a daemon that was started by hand (PID ${replaced.pid})`;
-  const oldFlags = flagWords(flagsOf(replaced)).join(' ');
+  const oldFlags = flagWords(replaced.flags).join(' ');
   const hasDropped = oldFlags !== '' && oldFlags !== flagWords(overrides).join(' ');
   return hasDropped ? `${takeover}, but not its flags (${oldFlags}).` : `${takeover}.`;
 }

@@ -17,7 +17,7 @@ interface Start {
 export async function start(overrides: Overrides): Promise<CommandResult> {
   const service = installedService();
   const { changed, notes } = service
-    ? await startBesideService(service, overrides)
+    ? await startWithService(service, overrides)
     : { changed: (await startByHand(overrides)) === 'started', notes: [] };
   const opening = changed ? 'Started the daemon.' : 'The daemon was running already, and keeps its flags.';
   const next = [ptyStep('Check on it', 'daemon', '--status'), ptyStep('See its data', 'observer')];
@@ -29,7 +29,7 @@ export async function start(overrides: Overrides): Promise<CommandResult> {
 }
 
 /** Through the service where that can be done. Otherwise by hand, since watching matters more than how. */
-async function startBesideService(service: ServiceManager, overrides: Overrides): Promise<Start> {
+async function startWithService(service: ServiceManager, overrides: Overrides): Promise<Start> {
   await letMonitorsComeBack();
   if (await ask('daemon', 'status')) return { changed: false, notes: [] };
 
@@ -71,7 +71,7 @@ async function keepStopped(service: ServiceManager): Promise<string[]> {
   }
 }
 
-export async function look(): Promise<CommandResult> {
+export async function showStatus(): Promise<CommandResult> {
   await letMonitorsComeBack();
   return status();
 }

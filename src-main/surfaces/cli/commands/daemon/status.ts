@@ -11,24 +11,24 @@ import { SECOND_MS } from '../../../../contract/units.ts';
 import { findMonitors, type Role, type RoleStatus } from '../../../../core/monitor/control.ts';
 import { loadSettings } from '../../../../settings/load.ts';
 import { stateFile } from '../../../../system/paths.ts';
-import { flagsOf, flagWords } from '../../../daemon/flags.ts';
+import { flagWords } from '../../../daemon/flags.ts';
 import { describeService } from '../../../daemon/service/installed.ts';
 import { remarksOnService, stepsForService } from '../../../daemon/service/wording.ts';
 import { ptyStep, type CommandResult } from '../../command-result.ts';
 import { readCache } from '../../read-cache.ts';
 import type { Page } from '../../render/page.ts';
 
-interface Occasion {
+interface Context {
   /** What has just been done, as a sentence. */
   opening?: string;
-  /** What else to know of that. */
+  /** Sentences to print under the status. */
   notes?: string[];
-  /** In the place of the advice to start watching. */
+  /** These steps replace the advice to start watching. */
   next?: NextStep[];
 }
 
 /** Who is watching, and how. Every action of `daemon` ends with this. */
-export async function status({ opening, notes = [], next }: Occasion = {}): Promise<CommandResult> {
+export async function status({ opening, notes = [], next }: Context = {}): Promise<CommandResult> {
   const [monitors, service] = await Promise.all([findMonitors(), describeService()]);
   const { inCharge, daemon } = monitors;
   const current = inCharge && monitors[inCharge];
@@ -44,12 +44,12 @@ export async function status({ opening, notes = [], next }: Occasion = {}): Prom
     : 'Nothing is watching.';
   const roleOfDaemon = isStandingBy ? 'standing_by' : 'running';
   const summary = opening ? `${opening} ${who}` : who;
-  const idleFlags = isStandingBy ? flagWords(flagsOf(daemon)) : [];
-  const ofStandby = isStandingBy && isOutdated(daemon) ? [describeOutdated('daemon')] : [];
+  const unusedFlags = isStandingBy ? flagWords(daemon.flags) : [];
+  const ofStandby = isStandingBy && daemon.outdated ? [describeOutdated('daemon')] : [];
   const remarks = [
     ...notes,
     ...ofStandby,
-    ...remarksOnFlags(idleFlags),
+    ...remarksOnFlags(unusedFlags),
     ...remarksOnService(service, daemon !== null),
   ];
   const start = current ? [] : [ptyStep('Start watching', 'daemon', '--start')];
@@ -65,11 +65,11 @@ export async function status({ opening, notes = [], next }: Occasion = {}): Prom
       scan_interval: current?.scan_interval ?? null,
       auto_kill_threshold: current?.auto_kill_threshold ?? null,
       is_suspended: current?.is_suspended ?? false,
-      flags_not_in_force: idleFlags,
+      flags_not_in_force: unusedFlags,
       service,
       last_scan: cache?.timestamp ?? null,
       forecast: (current && cache?.forecast) ?? null,
-      outdated: [current, daemon].some((each) => each && isOutdated(each)),
+      outdated: [current, daemon].some((each) => each?.outdated),
       paused_until: pausedUntil ? new Date(pausedUntil).toISOString() : null,
       snoozed: current ? snoozedIn(current) : [],
       warnings,
@@ -89,9 +89,7 @@ export async function status({ opening, notes = [], next }: Occasion = {}): Prom
 
 function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache | null): void {
   const { scan_interval: interval, auto_kill_threshold: threshold } = monitor;
-  if (isOutdated(monitor)) {
-    page.text(describeOutdated(role));
-  }
+  if (monitor.outdated) page.text(describeOutdated(role));
   page.text(`It scans every ${interval} s, and auto-kill is ${describeAutoKill(monitor)}.`);
   const pausedUntil = monitor.snoozed?.[EVERYTHING];
   if (pausedUntil) {
@@ -120,11 +118,6 @@ function describeOutdated(role: Role): string {
   return `Honk’s files have changed since the ${role} started. Restart it to use the new ones.`;
 }
 
-/** The first release does not say, and is older than this one. */
-function isOutdated({ outdated }: RoleStatus): boolean {
-  return outdated ?? true;
-}
-
 function snoozedIn({ snoozed = {} }: RoleStatus): { pid: number; until: string }[] {
   return Object.entries(snoozed).flatMap(([key, until]) => {
     const pid = pidInKey(key);
@@ -132,9 +125,9 @@ function snoozedIn({ snoozed = {} }: RoleStatus): { pid: number; until: string }
   });
 }
 
-function remarksOnFlags(idleFlags: string[]): string[] {
-  if (idleFlags.length === 0) return [];
-  const flags = idleFlags.join(' ');
+function remarksOnFlags(unusedFlags: string[]): string[] {
+  if (unusedFlags.length === 0) return [];
+  const flags = unusedFlags.join(' ');
   return [
     `The daemon’s flags (${flags}) are not in force: while the app is in charge, the settings file decides.`,
   ];
