@@ -24,8 +24,9 @@ async function bundleToy({ home }, manifest, files = {}) {
       'index.js': 'console.log(1);',
       ...files,
     };
-    for (const [file, text] of Object.entries(all))
+    for (const [file, text] of Object.entries(all)) {
       writeFileSync(`${home}/node_modules/${name}/${file}`, text);
+    }
   }
   writeFileSync(`${home}/main.js`, "import 'toy';");
   await build({

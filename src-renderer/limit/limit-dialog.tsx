@@ -41,7 +41,7 @@ export function LimitDialog({ onClose }: { onClose(): void }): ReactElement {
         )}
       </div>
       <footer>
-        <div className="apart limit-offers">
+        <div className="apart offer">
           {mayKeep(progress) && <button onClick={() => ask('persist')}>Keep after a reboot…</button>}
           {mayUndo && (
             <button disabled={isWorking} onClick={() => ask('unpersist')}>

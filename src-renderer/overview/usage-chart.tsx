@@ -34,7 +34,7 @@ export function UsageChart({ usage }: { usage: Usage }): ReactElement {
     <section className="panel" aria-label="Usage chart">
       <header>
         <h2>Terminals in use</h2>
-        <div className="ranges" role="group" aria-label="Range">
+        <div className="tabs ranges" role="group" aria-label="Range">
           {Object.entries(RANGES).map(([title, length]) => (
             <button key={title} aria-pressed={length === span} onClick={() => setSpan(length)}>
               {title}

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import { useEffect, useState, type ReactElement } from 'react';
 import { STEP_NAMES, type Step, type StepName } from '../../src-main/contract/self-test/self-test.ts';
 import {
   describeStep,
@@ -7,14 +7,20 @@ import {
   summariseSelfTest,
 } from '../../src-main/contract/self-test/wording.ts';
 import { capitalised } from '../../src-main/contract/text/display-text.ts';
+import { request, subscribe } from '../bridge.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
+import { useOnce } from '../queries.ts';
 import { useCopy } from '../use-action.ts';
 import './self-test.css';
-import { useSelfTest } from './use-self-test.ts';
 
+/** Runs the self-test for as long as it is shown. */
 export function SelfTestDialog({ onClose }: { onClose(): void }): ReactElement {
-  const { steps, test, error } = useSelfTest();
+  const [finished, setFinished] = useState<Step[]>([]);
+  useEffect(() => subscribe('selfTestStep', (step) => setFinished((earlier) => [...earlier, step])), []);
+  useEffect(() => () => void request('stopSelfTest'), []);
+  const { value: test, error } = useOnce('runSelfTest');
+  const steps = test?.steps ?? finished;
   const copy = useCopy();
   const problem = error ?? copy.error;
   const isRunning = !test && !error;
@@ -40,7 +46,7 @@ export function SelfTestDialog({ onClose }: { onClose(): void }): ReactElement {
         ))}
       </ol>
       <footer>
-        <span className="apart muted self-test-copied" role="status">
+        <span className="apart muted copied" role="status">
           {copy.isDone && 'Copied, with your home folder and names masked.'}
         </span>
         <button type="button" autoFocus onClick={onClose}>

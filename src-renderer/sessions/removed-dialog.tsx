@@ -52,7 +52,7 @@ export function RemovedDialog({ projects, onClose }: Props): ReactElement {
 
 function Particulars({ task, project }: { task: RemovedTask; project: string }): ReactElement {
   return (
-    <div className="grow removed-task">
+    <div className="grow">
       <strong>{nameOf(task)}</strong> {task.title !== task.slug && escapeControls(task.title)}
       <p className="muted">
         {project} · removed {describeMoment(Date.parse(task.removed_at))}

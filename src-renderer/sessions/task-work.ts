@@ -32,7 +32,10 @@ export function useWorkOn(task: TaskPointer): Work {
 export async function workOn(task: TaskPointer, verb: Verb, job: () => Promise<string[]>): Promise<void> {
   if (useWork.getState().byTask[keyOfTask(task)]?.doing) return;
   record(task, { doing: verb });
-  const { notes, message } = await attempt(job);
+  const { notes, message } = await job().then(
+    (given) => ({ notes: given, message: undefined }),
+    (error: unknown) => ({ notes: [], message: errorMessage(error) }),
+  );
   // The buttons stay busy until they show the task as it now is.
   const current = findTask(await refreshProjects(), task);
   if (current) {
@@ -60,14 +63,6 @@ export function dismissWork(task: TaskPointer): void {
 
 export function dismissNotesWithoutTask(): void {
   useWork.setState({ notesWithoutTask: [] });
-}
-
-async function attempt(job: () => Promise<string[]>): Promise<{ notes: string[]; message?: string }> {
-  try {
-    return { notes: await job() };
-  } catch (error) {
-    return { notes: [], message: errorMessage(error) };
-  }
 }
 
 function record(task: TaskPointer, work: Work): void {

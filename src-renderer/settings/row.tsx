@@ -1,6 +1,8 @@
-import { useId, type ReactElement, type ReactNode } from 'react';
+import { useId, type ChangeEvent, type ReactElement, type ReactNode } from 'react';
 import type { Value } from '../../src-main/contract/settings/editing.ts';
 import { toDraft, type Draft } from './fields.ts';
+
+type TextControl = HTMLInputElement | HTMLTextAreaElement;
 
 interface ControlProps {
   saved: Value;
@@ -80,41 +82,35 @@ function Control({
       />
     );
   }
+  const text = {
+    ...common,
+    value: draft,
+    onChange: (event: ChangeEvent<TextControl>) => onChange(event.target.value),
+  };
   if (typeof saved === 'number') {
     return (
       <input
-        {...common}
+        {...text}
         type="number"
         min={0}
         required
         placeholder={isUnknown ? 'Unknown' : undefined}
         // Over a number that has the focus, the wheel would change it and not scroll.
         onWheel={({ currentTarget }) => currentTarget.blur()}
-        value={draft}
-        onChange={({ target }) => onChange(target.value)}
       />
     );
   }
   if (typeof saved === 'string') {
     return (
       <input
-        {...common}
+        {...text}
         type="url"
         autoComplete="off"
         placeholder={unknown ?? 'None'}
-        value={draft}
         // A masked URL can only be replaced.
         onFocus={({ target }) => draft === saved && target.select()}
-        onChange={({ target }) => onChange(target.value)}
       />
     );
   }
-  return (
-    <textarea
-      {...common}
-      placeholder={unknown}
-      value={draft}
-      onChange={({ target }) => onChange(target.value)}
-    />
-  );
+  return <textarea {...text} placeholder={unknown} />;
 }

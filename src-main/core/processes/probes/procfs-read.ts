@@ -1,8 +1,6 @@
 import { closeSync, openSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 
 const GONE_OR_PRIVATE = new Set(['ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'ENOTDIR', 'EINVAL']);
-/** Given as a string, Node would build this object anew for each of thousands of reads. */
-const AS_TEXT = { encoding: 'utf8' } as const;
 
 /**
  * Returns null for what has vanished or is not ours to read, which is normal in a scan. Anything
@@ -18,7 +16,7 @@ export function unlessUnreadable<T>(read: () => T): T | null {
 }
 
 export function readText(file: string): string | null {
-  return unlessUnreadable(() => readFileSync(file, AS_TEXT));
+  return unlessUnreadable(() => readFileSync(file, 'utf8'));
 }
 
 /** Null also for a part of a process's memory that is not mapped. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { isLinux, isSandboxed } from '../../../../e2e/support/scene.ts';
+import { isSandboxed } from '../../../../e2e/support/scene.ts';
 import { sandboxed } from '../../../../scripts/lib/sandbox.ts';
 import { describeUsage } from '../../../features/terminals/findings/usage.ts';
 import { liveTest } from '../../../testing/live.ts';

@@ -1,6 +1,7 @@
 import { errorMessage } from '../../../../contract/text/display-text.ts';
+import type { Overrides } from '../../../../settings/load.ts';
+import { loadBuiltScript } from '../../../../system/installation.ts';
 import { CommandError, EXIT, usageError, type CommandResult } from '../../command-result.ts';
-import { runInForeground } from './foreground.ts';
 
 interface Flags {
   start?: boolean;
@@ -31,6 +32,14 @@ export async function run(flags: Flags): Promise<CommandResult | number> {
   if (flags.start) return start(overrides).catch(couldNotBe('daemon', 'started'));
   if (flags.stop) return stop().catch(couldNotBe('daemon', 'stopped'));
   return showStatus().catch(couldNotBe('daemon', 'reached'));
+}
+
+/** This process becomes the daemon. */
+async function runInForeground(overrides: Overrides): Promise<CommandResult | number> {
+  const daemon = loadBuiltScript<typeof import('../../../daemon/main.ts')>('honk-daemon.js');
+  if ((await daemon.startInForeground(overrides)) === 'started') return 0;
+  // Not a failure, or a service manager would try again and again, and so undo a later `--stop`.
+  return { code: 'already_running', summary: 'The daemon was running already, and keeps its flags.' };
 }
 
 function checkFlags(flags: Flags): void {
