@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { GATED, UNMEASURED } from './src-main/testing/coverage-gate.ts';
 
 export default defineConfig({
   test: {
@@ -8,11 +9,10 @@ export default defineConfig({
     isolate: false,
     testTimeout: 60_000,
     coverage: {
-      include: ['src-main/{core/processes,core/remedies,features/terminals}/**/*.ts'],
-      // The inspector's client is a process of its own, which the tests of the CLI cover.
-      exclude: ['**/testing/**', '**/inspector/{main,evaluate}.ts'],
+      include: Object.keys(GATED),
+      exclude: ['**/testing/**', '**/*.d.ts', ...UNMEASURED],
       reporter: [['text', { skipFull: true }]],
-      thresholds: { lines: 90, statements: 90, functions: 90, branches: 90 },
+      thresholds: GATED,
     },
   },
 });

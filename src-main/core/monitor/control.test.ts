@@ -1,0 +1,42 @@
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { expect } from 'vitest';
+import { createRpcServer } from '../../system/rpc-server.ts';
+import { liveTest as test } from '../../testing/live.ts';
+import { ask, controlSocket, findMonitors, letMonitorsComeBack, setPidFile } from './control.ts';
+
+async function serve(scene, role, methods) {
+  mkdirSync(scene.state, { recursive: true });
+  const server = createRpcServer(methods).listen(controlSocket(role));
+  await once(server, 'listening');
+  scene.onClose(() => server.close().closeAllConnections());
+}
+
+test('the app is in charge before the daemon, and nobody where neither listens', async ({ scene }) => {
+  await letMonitorsComeBack();
+  expect((await findMonitors()).inCharge).toBeNull();
+  await serve(scene, 'daemon', { status: () => ({ pid: 1 }) });
+  expect((await findMonitors()).inCharge).toBe('daemon');
+  await serve(scene, 'app', { status: () => ({ pid: 2 }) });
+  expect(await findMonitors()).toEqual({ inCharge: 'app', app: { pid: 2 }, daemon: { pid: 1 } });
+});
+
+test('a monitor that refuses or hangs is not taken for one that has gone', async ({ scene }) => {
+  await serve(scene, 'daemon', {
+    stop: () => Promise.reject(new Error('not now')),
+    status: () => new Promise(() => {}),
+  });
+  await expect(ask('daemon', 'stop')).rejects.toThrow('not now');
+  await expect(ask('daemon', 'status')).rejects.toThrow('may be stopped or stuck');
+});
+
+test('the PID file comes and goes, and a failure to write it stops nothing', ({ scene }) => {
+  const file = `${scene.state}/pty-daemon.pid`;
+  setPidFile(42);
+  expect(existsSync(file)).toBe(false);
+  mkdirSync(scene.state);
+  setPidFile(42);
+  expect(readFileSync(file, 'utf8')).toBe('42\n');
+  setPidFile(null);
+  expect(existsSync(file)).toBe(false);
+});
