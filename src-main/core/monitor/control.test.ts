@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { expect } from 'vitest';
+import { INITIAL_SNAPSHOT } from '../../contract/monitor/snapshot.ts';
 import { createRpcServer } from '../../system/rpc-server.ts';
 import { liveTest as test } from '../../testing/live.ts';
-import { ask, controlSocket, findMonitors, letMonitorsComeBack, setPidFile } from './control.ts';
+import { ask, controlSocket, findMonitors, letMonitorsComeBack, setPidFile, troublesOf } from './control.ts';
 
 async function serve(scene, role, methods) {
   mkdirSync(scene.state, { recursive: true });
@@ -28,6 +29,11 @@ test('a monitor that refuses or hangs is not taken for one that has gone', async
   });
   await expect(ask('daemon', 'stop')).rejects.toThrow('not now');
   await expect(ask('daemon', 'status')).rejects.toThrow('may be stopped or stuck');
+});
+
+test('a failed scan is among a monitor’s troubles', () => {
+  expect(troublesOf(INITIAL_SNAPSHOT)).toEqual([]);
+  expect(troublesOf({ ...INITIAL_SNAPSHOT, error: 'no /proc' })).toEqual(['The scan failed: no /proc']);
 });
 
 test('the PID file comes and goes, and a failure to write it stops nothing', ({ scene }) => {

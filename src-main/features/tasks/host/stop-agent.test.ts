@@ -93,3 +93,12 @@ test('one that outlives SIGKILL, as on a dead disk, is not reported as stopped',
   await expect(stopAgent(run, true)).rejects.toThrow();
   expect(trail(scene)).toEqual(['intent SIGKILL', 'outcome SIGKILL survived']);
 });
+
+test('a client that has left is not told of the stop', async ({ scene }) => {
+  const run = await startAgent(scene);
+  const client = { client: 'a test', send() {}, end: vi.fn(), isStale: () => false };
+  run.session.attach(client, { rows: 24, cols: 80 });
+  run.session.detach(client);
+  await stopAgent(run, false);
+  expect(client.end).not.toHaveBeenCalled();
+});

@@ -11,6 +11,7 @@ import { mergeTask } from './merge.ts';
 import { readLastScreen, writeLastScreen } from './record.ts';
 import { removeTask } from './remove.ts';
 import { restoreTask } from './restore.ts';
+import { listTasks } from './summary.ts';
 
 const COMMIT = 'echo work >>file; git commit -qam Work';
 const SCREEN = { rows: 24, cols: 80, text: 'bye', ansi: 'bye' };
@@ -140,4 +141,30 @@ test('a restore never takes over the file of another task', async () => {
 
   rmSync(task.file);
   expect(await restore(root)).toMatchObject({ slug: 'demo', status: 'draft' });
+});
+
+test('a removal by force that fails half-way can be asked for again', async () => {
+  const { worked, sh, find } = makeRepository();
+  const task = await worked('demo', COMMIT);
+  sh('touch .git/refs/heads/agency/1-demo.lock');
+  await expect(removeTask(task, { force: true })).rejects.toThrow('lock');
+  sh('rm .git/refs/heads/agency/1-demo.lock');
+  await removeTask(find('demo'), { force: true });
+  expect(existsSync(task.file)).toBe(false);
+});
+
+test('a task stays merged when its base branch is deleted, and a damaged record hides nothing', async () => {
+  const { root, worked, sh } = makeRepository();
+  await merge(await worked('demo', COMMIT));
+  sh('git branch -m main trunk; for record in .git/agency/*.json; do echo { >"$record"; done');
+  expect((await listTasks(openRepository(root))).tasks).toMatchObject([{ status: 'merged' }]);
+});
+
+test('a merge keeps the line endings of the task’s file', async () => {
+  const { worked, find } = makeRepository();
+  const { file } = await worked('demo', COMMIT);
+  writeFileSync(file, readFileSync(file, 'utf8').replaceAll('\n', '\r\n'));
+  await merge(find('demo'));
+  expect(readFileSync(file, 'utf8')).toContain('status: merged\r\n');
+  expect(readFileSync(file, 'utf8')).not.toMatch(/[^\r]\n/);
 });

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { liveTest as test } from '../../../testing/live.ts';
 import { makeRepository } from '../../../testing/repository.ts';
@@ -76,4 +76,27 @@ test('forgetting one task’s last screen spares another’s', async () => {
   for (const task of tasks) writeLastScreen(task, screen);
   forgetLastScreen(tasks[0]);
   expect(tasks.map(readLastScreen)).toEqual([null, screen]);
+});
+
+test('a task is not made for an agent that no settings know, nor with a prompt that its file cannot hold', async () => {
+  const { root, create } = makeRepository();
+  await expect(create('odd', { agent: 'unheard-of' })).rejects.toThrow('unheard-of');
+  await expect(create('long', { body: 'x'.repeat(1024 * 1024) })).rejects.toThrow();
+  expect(await statusesIn(root)).toEqual([]);
+});
+
+test('a project in a subfolder keeps its own tasks, and its repository is still listed once', async () => {
+  const { root, create, sh } = makeRepository();
+  await create('top');
+  sh('mkdir -p web/.agency');
+  expect((await create('inner', {}, `${root}/web`)).home).toBe(`${root}/web`);
+  expect(knownRepositories()).toHaveLength(1);
+});
+
+test('the tasks of a folder whose .git was deleted are still listed', async () => {
+  const { root, create, sh } = makeRepository();
+  const { file } = await create('done');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('status: draft', 'status: merged'));
+  sh('rm -r .git');
+  expect(await statusesIn(root)).toEqual(['done merged']);
 });

@@ -3,6 +3,7 @@ import { isAlive, isLinux } from '../../../../e2e/support/scene.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
+import { updateRecord } from '../lifecycle/record.ts';
 import { markedAgent, markWorktree, refuseIfOccupied, unmarkWorktree } from './agent-mark.ts';
 import { awaitLeftovers, findLeftovers, refuseIfLeftovers } from './leftovers.ts';
 import { awaitGit } from './running-git.ts';
@@ -62,4 +63,12 @@ test('a repair waits for a git that is at work, and gives up on one that stays',
   git.stdin.end();
   await waiting;
   expect(await isAlive(git.pid)).toBe(false);
+});
+
+test('after a move, a process that names the old place is still the task’s', async ({ scene }) => {
+  const task = await makeRepository().worked('feat');
+  const worktree = `${scene.home}/before-the-move`;
+  updateRecord(task, { run: { id: 'run', worktree, status: 'stopped', exit_code: null, attention: null } });
+  const left = await startIn(scene, worktree);
+  expect(pidsOf(await findLeftovers(task))).toEqual([left.pid]);
 });

@@ -137,6 +137,20 @@ test('the job outlives a Homebrew upgrade and an AppImage’s mount, and refuses
   expect(() => describeJob({})).toThrow('Move it to Applications');
 });
 
+test('the job has a PATH even where the shell had none', ({ scene }) => {
+  vi.stubEnv('PATH', undefined);
+  expect(describeJob({}).environment).toMatchObject({
+    PATH: '/usr/local/bin:/usr/bin:/bin',
+    HONK_STATE_DIR: scene.state,
+  });
+});
+
+test.runIf(isLinux)('a manager that fails without a word has still failed', async ({ scene }) => {
+  const { standIn, manager } = openManager(scene);
+  standIn.set('systemctl', '#!/bin/sh\nexit 3\n');
+  await expect(manager.stop()).rejects.toThrow('exit code 3');
+});
+
 test('a program whose path systemd would misread is started through a shell', () => {
   const unit = systemd().render({ command: ['/opt/$5 "off"/node', '100%'], environment: {} });
   expect(unit).toContain('ExecStart=/bin/sh -c "exec \\"$$@\\"" honk "/opt/$$5 \\"off\\"/node" "100%%"\n');
