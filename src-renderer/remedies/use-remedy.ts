@@ -48,18 +48,19 @@ export function useRemedy(asked: RemedyRequest): Progress & { apply(plan: Plan):
 
 /** The result as it now stands. It asks after the processes that have not exited, until none is left. */
 function useFollowUp(applied: Result | undefined): Loaded<Result> {
-  const lingererIn = (result = applied): ProcessRef | undefined => lingerersOf(result?.attempts ?? []).at(0);
+  const firstExiting = (result = applied): ProcessRef | undefined =>
+    lingerersOf(result?.attempts ?? []).at(0);
   const { value = applied, error } = useReading<Result | undefined>({
     // With the result in the key, a late answer cannot replace that of a Force quit.
     queryKey: ['followUp', applied, useId()],
     async queryFn({ client, queryKey }) {
       const last = client.getQueryData<Result>(queryKey) ?? applied;
-      const lingerer = lingererIn(last);
-      return (lingerer && (await request('followUp', lingerer))) ?? last;
+      const exiting = firstExiting(last);
+      return (exiting && (await request('followUp', exiting))) ?? last;
     },
     initialData: applied,
     staleTime: Infinity,
-    enabled: ({ state }) => lingererIn(state.data) !== undefined,
+    enabled: ({ state }) => firstExiting(state.data) !== undefined,
     refetchInterval: FOLLOW_UP_MS,
     // An app is reopened only once it is seen to have quit.
     refetchIntervalInBackground: true,
