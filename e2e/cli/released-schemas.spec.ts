@@ -5,7 +5,7 @@ import { CURRENT, fieldsOf, readSchema, RELEASED } from '../support/schemas.ts';
 /** The released schemas gave each remedy's targets the optional fields of all. These are the ones that each can print. */
 const OWN_TARGET_FIELDS = {
   'pty-clean.v1.json': { list: 'killed', own: ['signal', 'stopped', 'resume', 'gentler'] },
-  'pty-release.v1.json': { list: 'released', own: ['release', 'left'] },
+  'pty-release.v1.json': { list: 'released', own: ['release', 'left', 'paused_ms', 'given_up'] },
   'pty-restart.v1.json': { list: 'restarted', own: ['app', 'task'] },
   'pty-close.v1.json': { list: 'servers', own: ['sessions', 'left'] },
 };
