@@ -2,6 +2,7 @@ import { chmodSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { build, type InlineConfig } from 'vite';
+import { licenceNotices } from './licences.ts';
 import { buildMacHelper } from './mac-helper.ts';
 
 const NATIVE_MODULES = ['electron', 'node-pty', 'libsql'];
@@ -36,12 +37,6 @@ const CHUNKS = [
   { name: 'scanning', test: /src-main\/.*\/(scanner|operations\/usage|access\/linux)\.ts$/ },
 ];
 
-/**
- * The `x11` package loads these only on demand, and Honk never asks: a server, a table of keys, and every
- * extension but X-Resource. Bundled, they would be a third of the daemon's file.
- */
-const UNUSED_X11_PARTS = /^\.\/(xserver|keysyms|ext\/(?!res$).+)$/;
-
 /** The popover loads afresh at each click, and React's own start would be a sixth of the wait. */
 const REACT_AS_PREACT = { react: 'preact/compat', 'react-dom': 'preact/compat' };
 
@@ -73,6 +68,7 @@ async function buildNode(input: Record<string, string>, { isInPieces = false } =
       'process.env.WS_NO_BUFFER_UTIL': 'true',
       'process.env.WS_NO_UTF_8_VALIDATE': 'true',
     },
+    plugins: [licenceNotices(`third-party-licenses/${name}.md`)],
     ssr: { noExternal: true, external: [...NATIVE_MODULES, ...(isInPieces ? NOT_IN_PIECES : [])] },
     build: {
       ssr: true,
@@ -81,19 +77,15 @@ async function buildNode(input: Record<string, string>, { isInPieces = false } =
       target: 'node20',
       outDir: 'dist/node',
       emptyOutDir: isInPieces,
-      license: { fileName: `third-party-licenses/${name}.md` },
       // One flat folder, so that every module finds the installation at the same depth.
       rolldownOptions: {
         input,
-        external: isUnusedPartOfX11,
         // What one command imports at once, a daemon may still want to put off.
         checks: { ineffectiveDynamicImport: false },
         output: {
           format: isModule ? 'es' : 'cjs',
           strict: true,
           keepNames: true,
-          // One wide character makes V8 store the whole file at two bytes a character.
-          minify: { codegen: { asciiOnly: true } },
           codeSplitting: isInPieces && { groups: CHUNKS },
           entryFileNames: isModule ? '[name].mjs' : '[name].js',
           chunkFileNames: '[name]-[hash].js',
@@ -103,14 +95,11 @@ async function buildNode(input: Record<string, string>, { isInPieces = false } =
   });
 }
 
-function isUnusedPartOfX11(specifier: string, importer = ''): boolean {
-  return importer.includes('/node_modules/x11/') && UNUSED_X11_PARTS.test(specifier);
-}
-
 /** A sandboxed preload script has to be one CommonJS file. */
 async function buildPreload(): Promise<void> {
   await build({
     ...shared,
+    plugins: [licenceNotices('third-party-licenses.md')],
     build: {
       outDir: 'dist/preload',
       lib: { entry: 'src-main/surfaces/app/preload.ts', formats: ['cjs'], fileName: 'preload' },
@@ -125,12 +114,11 @@ async function buildPage(root: string, outDir: string, alias = {}): Promise<void
     root,
     resolve: { alias },
     base: './',
-    plugins: [react()],
+    plugins: [react(), licenceNotices('third-party-licenses.md')],
     build: {
       outDir: path.resolve(outDir),
       emptyOutDir: true,
       chunkSizeWarningLimit: 2000,
-      license: { fileName: 'third-party-licenses.md' },
       // An open window outlasts an upgrade only if it has all its code.
       rolldownOptions: { output: { codeSplitting: false } },
     },
