@@ -81,9 +81,13 @@ test('each kind of mistake has its code', async ({ scene, repo }) => {
   ]) {
     expect(await refused(repo.call(method, params))).toMatch(expected);
   }
+  await expect(repo.call('task.stop', { task: { slug: 'feat' } })).rejects.toMatchObject({
+    code: -32004,
+    data: { kind: 'cannotStop', facts: { status: 'draft' } },
+  });
   expect(await repo.agency(['attach', 'feat'])).toMatchObject({
     exitCode: 1,
-    stderr: 'attach failed: rpc -32010: cannot attach: task is not running (status: Draft)',
+    stderr: 'attach failed: cannot attach: task is not running (status: Draft)',
   });
   expect(await repo.agency(['status'], { env: { AGENCY_SOCKET: `/tmp/${'x'.repeat(110)}` } })).toMatchObject({
     exitCode: 1,
@@ -242,7 +246,11 @@ test('task files edited by hand are read and kept, or refused by name', async ({
   const { stdout, stderr } = await repo.agency(['status']);
   expect(stdout).toMatch(/1 +mine +Draft +1\.10$/);
   expect(stderr).toMatch(/2-typo\.md: .*status.*\n.*3-yaml\.md: .*line 2.*\n.*4-huge\.md: .*1 MiB/);
-  expect((await repo.agency(['start', 'typo'])).stderr).toMatch(/rpc -32000: .*2-typo\.md/);
+  expect((await repo.agency(['start', 'typo'])).stderr).toMatch(/^start failed: \/.*2-typo\.md/);
+  expect(JSON.parse((await repo.agency(['start', 'typo', '--json'])).stdout)).toMatchObject({
+    summary: expect.stringMatching(/^start failed: rpc -32000: .*2-typo\.md/),
+    facts: { rpc_code: -32000 },
+  });
   expect((await repo.agency(['new', 'next'])).stdout).toBe('5 next next');
   const asWritten = readFileSync(file('1-mine'), 'utf8');
   await repo.agency(['start', 'mine']);

@@ -1,7 +1,9 @@
 import * as z from 'zod';
-import { taskParams } from './requests.ts';
 
-const changedFileSchema = z.object({
+/** Enough to see what kind of files they are, in a message of a line or two. */
+const MAX_FILES_NAMED = 5;
+
+export const changedFileSchema = z.object({
   path: z.string(),
   /** Its earlier path, when it was renamed. */
   old_path: z.string().nullable(),
@@ -27,12 +29,14 @@ export type TaskChanges = z.infer<typeof changesSchema>;
 export const mergePreviewSchema = z.object({ tip: z.string(), commits: z.int(), files: z.int() });
 export type MergePreview = z.infer<typeof mergePreviewSchema>;
 
-export const filePatchParams = taskParams.extend(
-  changedFileSchema.pick({ path: true, old_path: true }).shape,
-);
-
 export const filePatchSchema = z.object({
   /** As `git diff` prints it. Null when it is too large to show. */
   patch: z.string().nullable(),
 });
 export type FilePatch = z.infer<typeof filePatchSchema>;
+
+/** As ".env, dev.db and 3 more". `total` is for a list that has been cut short already. */
+export function nameFiles(files: string[], total = files.length): string {
+  const named = files.slice(0, MAX_FILES_NAMED).join(', ');
+  return total > MAX_FILES_NAMED ? `${named} and ${total - MAX_FILES_NAMED} more` : named;
+}

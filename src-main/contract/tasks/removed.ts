@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { nameFiles } from './changes.ts';
 
 /** For how long a removal can be undone. */
 export const KEEP_DAYS = 30;
@@ -18,11 +19,7 @@ export const removedSchema = z.object({
 });
 export type RemovedTask = z.infer<typeof removedSchema>;
 
-/** Enough to see what kind of files they are, in a line. */
-const MAX_FILES_NAMED = 5;
-
-/** As ".env, dev.db and 3 more". Empty when no file is kept. */
+/** Empty when no file is kept. */
 export function nameKeptFiles({ files, file_count: count }: RemovedTask): string {
-  const named = files.slice(0, MAX_FILES_NAMED).join(', ');
-  return count > MAX_FILES_NAMED ? `${named} and ${count - MAX_FILES_NAMED} more` : named;
+  return nameFiles(files, count);
 }

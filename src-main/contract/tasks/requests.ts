@@ -38,17 +38,7 @@ export const newTaskParams = projectParams.extend({
 });
 export type NewTaskParams = z.output<typeof newTaskParams>;
 
-export const startParams = taskParams.extend({ fresh: z.boolean().nullish() });
 export const forcibleParams = taskParams.extend({ force: z.boolean().nullish() });
-export const mergeParams = taskParams.extend({
-  squash: z.boolean().nullish(),
-  /** The commit that a person was shown. With it, no other is merged. */
-  tip: z.string().nullish(),
-});
-export const removeParams = forcibleParams.extend({
-  /** The risks that a person was shown. With them, force goes no further than those, and every file is kept. */
-  accepted: z.array(z.string()).nullish(),
-});
 
 export const attachParams = forcibleParams.extend({
   ...sizeSchema.shape,

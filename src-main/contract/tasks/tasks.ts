@@ -25,7 +25,7 @@ export const briefSchema = z.object({
 });
 export type TaskBrief = z.infer<typeof briefSchema>;
 
-const summarySchema = briefSchema.extend({
+export const summarySchema = briefSchema.extend({
   attention: attentionSchema,
   /** Of its latest run, when the agent ended by itself. A signal counts as it does in a shell: 128 and its number. */
   exit_code: z.int().nullable(),
@@ -38,7 +38,7 @@ const summarySchema = briefSchema.extend({
   /** Its agent outlived a stop: it has no terminal any more, and only force will end it. */
   hung_up: z.boolean(),
   /** It was merged, and its base now lacks some of its work: a later commit, or what was reverted. */
-  was_merged: z.boolean().default(false),
+  was_merged: z.boolean(),
 });
 export type TaskSummary = z.infer<typeof summarySchema>;
 
@@ -55,7 +55,7 @@ export const projectSchema = taskListSchema.extend({
   /** It was moved or deleted, and is listed for the agents that still run. */
   missing: z.boolean(),
   /** Those that can be restored, the latest first. */
-  removed: z.array(removedSchema).default([]),
+  removed: z.array(removedSchema),
 });
 export type ProjectSummary = z.infer<typeof projectSchema>;
 
@@ -72,14 +72,11 @@ export type TaskChoices = z.infer<typeof choicesSchema>;
 
 export const outcomeSchema = briefSchema.extend({
   /** What the person should know although it worked, as sentences. */
-  notes: z.array(z.string()).default([]),
+  notes: z.array(z.string()),
 });
 export type TaskOutcome = z.infer<typeof outcomeSchema>;
 
-export const removalSchema = outcomeSchema.extend({ kept: removedSchema });
-export type RemovalOutcome = z.infer<typeof removalSchema>;
-
-/** Of what holds up a removal, the one thing that is no loss of work. */
+/** The one value in `task.risks` that is no loss of work. It is fixed by the wire format, and comes back in `accepted`. */
 export const RISK_OF_RUNNING = 'it is running';
 
 export function isLive(status: TaskStatus): boolean {
@@ -105,11 +102,10 @@ export const noticeSchema = z.object({
   /** As `1-fix-login`. */
   task: z.string(),
   status: statusSchema,
-  // A host of the first release sends none of the rest.
-  attention: attentionSchema.default(null),
-  exit_code: z.int().nullable().default(null),
-  project_root: z.string().nullable().default(null),
+  attention: attentionSchema,
+  exit_code: z.int().nullable(),
+  project_root: z.string(),
   /** A person has it in view, so it needs no notification on the desktop. */
-  is_seen: z.boolean().default(false),
+  is_seen: z.boolean(),
 });
 export type SessionNotice = z.infer<typeof noticeSchema>;

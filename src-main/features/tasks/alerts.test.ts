@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { noticeSchema } from '../../contract/tasks/tasks.ts';
 import { TaskAlerts } from './alerts.ts';
 
+const QUIET = { revision: 1, attention: null, exit_code: null, is_seen: false };
 const notice = (fields) =>
-  noticeSchema.parse({ revision: 1, task: '1-fix', status: 'idle', project_root: '/code/shop', ...fields });
+  noticeSchema.parse({ ...QUIET, task: '1-fix', status: 'idle', project_root: '/code/shop', ...fields });
 const task = (fields) => ({
   id: 1,
   slug: 'fix',
@@ -18,7 +19,6 @@ test.each([
   [{ attention: 'done', status: 'running' }, '1-fix in shop has finished its turn'],
   [{}, '1-fix in shop has gone quiet'],
   [{ status: 'completed', attention: 'done' }, '1-fix in shop has completed'],
-  [{ project_root: null }, '1-fix has gone quiet'],
   [{ project_root: '/code/a\u001b[2J' }, '1-fix in a\\x1b[2J has gone quiet'],
 ])('%j is announced as "%s"', (fields, title) => {
   expect(new TaskAlerts().open(notice(fields)).title).toBe(title);

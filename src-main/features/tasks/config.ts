@@ -4,8 +4,8 @@ import { table, wholeNumber } from '../../contract/settings/settings.ts';
 import { DAY_SECS } from '../../contract/units.ts';
 import { readTomlFile, validateFile } from '../../settings/toml-file.ts';
 import { resolveAgents, type Agent } from './agents/agents.ts';
-import { refusal } from './errors.ts';
 import { agencyPath, globalConfigFile } from './layout.ts';
+import { refusal } from './refusals/refusal.ts';
 
 /** More than any machine runs, so it only catches a slip of the keyboard. */
 const MAX_CONCURRENCY = 10_000;
@@ -76,7 +76,7 @@ export function loadAgencyConfig(root: string, home = root): AgencyConfig {
 export function agentNamed({ agents }: AgencyConfig, name: string): Agent {
   const agent = agents.get(name);
   if (agent) return agent;
-  throw refusal('params', `there is no agent "${name}"; choose from ${[...agents.keys()].join(', ')}`);
+  throw refusal('unknownAgent', { name, choices: [...agents.keys()] });
 }
 
 function readLayer(file: string): z.infer<typeof partialSchema> {

@@ -1,93 +1,39 @@
 import * as z from 'zod';
-import {
-  forcibleParams,
-  mergeParams,
-  newTaskParams,
-  projectParams,
-  removeParams,
-  startParams,
-  taskParams,
-} from '../../contract/tasks/requests.ts';
-import {
-  briefSchema,
-  noticeSchema,
-  outcomeSchema,
-  projectSchema,
-  removalSchema,
-  taskListSchema,
-} from '../../contract/tasks/tasks.ts';
-import { partingSchema, stillSchema } from '../../contract/tasks/terminal.ts';
-import { HOOK_EVENTS } from './hook-events.ts';
+import { noticeSchema } from '../../contract/tasks/tasks.ts';
+import { partingSchema } from '../../contract/tasks/terminal.ts';
 
-/** Raised when a client has to know that its host can do more. A host keeps the methods of every earlier one. */
-export const PROTOCOL = 3;
-/** The first release names no protocol. */
-export const FIRST_PROTOCOL = 1;
+// What the connection itself needs of the wire format. Each method's own schemas are in operations/.
 
-const none = z.unknown();
-const done = z.literal(true);
-const fromCaller = {
+/** Raise it when a method's meaning changes. A new method needs no new number: an older host just lacks it. */
+export const PROTOCOL = 4;
+
+export const hostStatusSchema = z.object({
+  version: z.string(),
+  pid: z.int(),
+  socket_path: z.string(),
+  /** A host of protocol 1 leaves it out. */
+  protocol: z.int().default(1),
+});
+export type HostStatus = z.infer<typeof hostStatusSchema>;
+
+/** Any method's params may also say who asks. */
+export const callerSchema = z.object({
   /** For the agent, and for git and its hooks. Without it they get the host's. */
   env: z.record(z.string(), z.string().optional()).nullish(),
   /** Neither it nor its ancestors count as processes of the task. */
   caller_pid: z.int().nullish(),
-};
-
-const hostStatusSchema = z.object({
-  version: z.string(),
-  pid: z.int(),
-  socket_path: z.string(),
-  protocol: z.int().default(FIRST_PROTOCOL),
 });
-export type HostStatus = z.infer<typeof hostStatusSchema>;
 
-const runningSchema = briefSchema.extend({
-  project_root: z.string(),
-  /** Its repository was moved or deleted. */
-  stranded: z.boolean(),
+export const changeReportSchema = z.object({
+  revision: z.int(),
+  /** Notices in another protocol's form are dropped, since the change itself still counts. */
+  notices: z.array(noticeSchema).catch([]),
 });
-export type RunningEntry = z.infer<typeof runningSchema>;
-
-/** The host checks the params of each, and the client the result. The `pty.*` methods serve other programs only. */
-export const METHODS = {
-  'daemon.status': { params: none, result: hostStatusSchema },
-  'daemon.shutdown': { params: none, result: done },
-  'host.listen': { params: z.object({ socket_path: z.string().startsWith('/') }), result: done },
-  'host.projects': { params: none, result: z.array(projectSchema) },
-  'host.running': { params: none, result: z.array(runningSchema) },
-  'host.changes': {
-    params: z.object({ after: z.int().nullable() }),
-    result: z.object({ revision: z.int(), notices: z.array(noticeSchema) }),
-  },
-  'task.new': { params: newTaskParams, result: briefSchema },
-  'task.status': { params: projectParams, result: taskListSchema },
-  'task.start': { params: startParams.extend(fromCaller), result: outcomeSchema },
-  'task.stop': { params: forcibleParams.extend(fromCaller), result: outcomeSchema },
-  'task.restart': { params: z.union([z.object({ pid: z.int() }), taskParams]), result: outcomeSchema },
-  'task.screen': { params: taskParams, result: stillSchema.nullable() },
-  'task.hook': { params: z.object({ worktree: z.string(), event: z.enum(HOOK_EVENTS) }), result: done },
-  'task.merge': { params: mergeParams.extend(fromCaller), result: outcomeSchema },
-  'task.risks': { params: taskParams.extend(fromCaller), result: z.array(z.string()) },
-  'task.remove': { params: removeParams.extend(fromCaller), result: removalSchema },
-  'task.restore': { params: taskParams.extend(fromCaller), result: outcomeSchema },
-} as const;
-
-export type Method = keyof typeof METHODS;
-/** Those that take turns with others for the same repository, or end an agent. */
-export type Change =
-  | 'task.new'
-  | 'task.start'
-  | 'task.stop'
-  | 'task.merge'
-  | 'task.risks'
-  | 'task.remove'
-  | 'task.restore';
-export type ParamsOf<Name extends Method> = z.output<(typeof METHODS)[Name]['params']>;
-export type ResultOf<Name extends Method> = z.output<(typeof METHODS)[Name]['result']>;
+export type ChangeReport = z.infer<typeof changeReportSchema>;
 
 /** Text frames from the host on `/attach`. Binary frames are the terminal's bytes, in both directions. */
 export const hostMessageSchema = z.union([
-  z.object({ attached: done }),
+  z.object({ attached: z.literal(true) }),
   z.object({ error: z.object({ code: z.int(), message: z.string(), data: z.unknown().optional() }) }),
   z.object({ parting: partingSchema }),
 ]);

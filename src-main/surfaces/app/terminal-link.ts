@@ -1,8 +1,9 @@
 import type { AttachRefusal, AttachRequest } from '../../contract/app/ipc.ts';
 import type { Size } from '../../contract/tasks/terminal.ts';
-import { capitalised, errorMessage } from '../../contract/text/display-text.ts';
 import { KIB } from '../../contract/units.ts';
 import type { Stream } from '../../features/tasks/client/stream.ts';
+import { describeInApp } from '../../features/tasks/refusals/in-app.ts';
+import { hasCodeOf, isRefusal, refusalIn } from '../../features/tasks/refusals/refusal.ts';
 import { loginEnvironment } from '../../system/login-environment.ts';
 import { createSerial } from '../../system/serial.ts';
 import { isNobodyListening } from '../../system/sockets.ts';
@@ -53,6 +54,7 @@ export class TerminalLink {
   }
 
   async #open({ link, ...params }: AttachRequest): Promise<void> {
+    // The WebSocket client stays out of the app's memory until a terminal is opened.
     const { openStream } = await import('../../features/tasks/client/stream.ts');
     const { SSH_AUTH_SOCK } = await loginEnvironment();
     this.#undrawn = 0;
@@ -67,7 +69,7 @@ export class TerminalLink {
     );
     this.#current = { link, stream, size: { rows: params.rows, cols: params.cols } };
     this.#sendViewport();
-    void stream.parted.then((parting) => this.#dashboard.push('terminal', { link, parting }));
+    void stream.ended.then((parting) => this.#dashboard.push('terminal', { link, parting }));
   }
 
   /** The host holds back a notification only while someone is looking. */
@@ -82,10 +84,9 @@ export class TerminalLink {
   }
 }
 
-function describeRefusal(error: unknown): AttachRefusal {
+async function describeRefusal(error: unknown): Promise<AttachRefusal> {
   if (isNobodyListening(error)) return { message: 'The session host is not running.', isTaken: false };
-  const { data } = error as { data?: { plain?: string } };
-  const message = capitalised(errorMessage(data?.plain ?? error));
-  // Every release of the host says it in these words, under a code that it shares with "not running".
-  return { message, isTaken: errorMessage(error).includes('already attached') };
+  // An older host gives only the code. Taking over is then worth offering, and harmless if the cause was another.
+  const isTaken = refusalIn(error) ? isRefusal(error, 'alreadyAttached') : hasCodeOf(error, 'attach');
+  return { message: await describeInApp(error), isTaken };
 }

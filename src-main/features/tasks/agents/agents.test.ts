@@ -7,15 +7,15 @@ import { parse } from 'smol-toml';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { logTo } from '../../../system/log.ts';
 import { liveTest } from '../../../testing/live.ts';
-import { hasConversation, invocationOf, isInstalled, resolveAgents } from './agents.ts';
+import { commandOf, hasConversation, isInstalled, resolveAgents } from './agents.ts';
 import { hookCommand } from './hook-command.ts';
 
 const PRESETS = resolveAgents([]);
 const conversation = randomUUID();
 
-function commandOf(agent, details = {}) {
-  const occasion = { worktree: '/nowhere/1-fix', env: { HOME: '/nowhere' }, prompt: '', resumes: false };
-  return invocationOf(agent, { ...occasion, conversation, ...details }).command;
+function commandFor(agent, details = {}) {
+  const start = { worktree: '/nowhere/1-fix', env: { HOME: '/nowhere' }, prompt: '', resumes: false };
+  return commandOf(agent, { ...start, conversation, ...details });
 }
 
 /** A worktree that is reached through a link, and a way to write the agent's files. */
@@ -31,7 +31,7 @@ function home(scene) {
 }
 
 function codexSettings(details) {
-  const command = commandOf(PRESETS.get('codex'), details);
+  const command = commandFor(PRESETS.get('codex'), details);
   return parse(command.filter((_, index) => command[index - 1] === '-c').join('\n'));
 }
 
@@ -46,10 +46,10 @@ test.each([...PRESETS].filter(([, { prompt }]) => prompt.length > 0))(
   '%s gets a prompt as one argument that is no option',
   (_, agent) => {
     const prompt = '--help $& {prompt}\n"$(id)"';
-    const [before, last] = commandOf(agent, { prompt }).slice(-2);
+    const [before, last] = commandFor(agent, { prompt }).slice(-2);
     expect(before === '--' ? last : /^--[a-z-]+=(.*)$/s.exec(last)?.[1]).toBe(prompt);
-    expect(commandOf(agent, { prompt, resumes: true }).join()).not.toContain('--help');
-    expect(commandOf(agent)).not.toContain(before === '--' ? '--' : last.replace(prompt, ''));
+    expect(commandFor(agent, { prompt, resumes: true }).join()).not.toContain('--help');
+    expect(commandFor(agent)).not.toContain(before === '--' ? '--' : last.replace(prompt, ''));
   },
 );
 
@@ -57,7 +57,7 @@ test('a prompt of one word is not taken for a subcommand', () => {
   const chat = vi.fn();
   const program = new Command().allowUnknownOption().argument('[words...]').action(chat);
   program.command('update').action(() => {});
-  program.parse(commandOf(PRESETS.get('claude-code'), { prompt: 'update' }).slice(-2), { from: 'user' });
+  program.parse(commandFor(PRESETS.get('claude-code'), { prompt: 'update' }).slice(-2), { from: 'user' });
   expect(chat.mock.calls[0][0].join().trim()).toBe('update');
 });
 
@@ -67,7 +67,7 @@ test('a table with a command inherits nothing, and one without changes only what
     { own: { prompt: ['{prompt}'] } },
   ]);
   const commands = (name) =>
-    [false, true].map((resumes) => commandOf(agents.get(name), { prompt: 'go', resumes }));
+    [false, true].map((resumes) => commandFor(agents.get(name), { prompt: 'go', resumes }));
   expect(commands('codex')).toEqual([['mine'], ['mine']]);
   expect(commands('gemini')).toEqual([
     ['gemini', '--prompt-interactive=go'],
@@ -81,7 +81,7 @@ test('a table with a command inherits nothing, and one without changes only what
 });
 
 test('Claude’s hooks call this Honk, as Node also when it is Electron', () => {
-  const command = commandOf(PRESETS.get('claude-code'));
+  const command = commandFor(PRESETS.get('claude-code'));
   const { hooks } = JSON.parse(command[command.indexOf('--settings') + 1]);
   expect(hooks.PermissionRequest[0].hooks[0].command).toMatch(
     /dist\/node\/honk\.js'? agency hook needs_you$/,
@@ -100,15 +100,15 @@ liveTest('Claude resumes the latest of its worktree, or its own by name after a 
   const project = `.claude/projects/${folder.replaceAll(/\W|_/g, '-')}`;
   write(`${project}/${randomUUID()}.jsonl`);
   expect(await hasConversation(claude, where)).toBe(false);
-  expect(commandOf(claude, where).slice(-2)).toEqual(['--session-id', conversation]);
+  expect(commandFor(claude, where).slice(-2)).toEqual(['--session-id', conversation]);
 
   write(`${project}/${conversation}.jsonl`);
   expect(await hasConversation(claude, where)).toBe(true);
-  expect(commandOf(claude, { ...where, resumes: true }).slice(3)).toEqual(['--continue']);
+  expect(commandFor(claude, { ...where, resumes: true }).slice(3)).toEqual(['--continue']);
   const moved = { ...where, worktree: '/moved/1-fix', resumes: true };
-  expect(commandOf(claude, moved).slice(3)).toEqual(['--resume', conversation]);
+  expect(commandFor(claude, moved).slice(3)).toEqual(['--resume', conversation]);
   const ownWay = resolveAgents([{ 'claude-code': { resume: ['-r'] } }]).get('claude-code');
-  expect(commandOf(ownWay, moved).slice(3)).toEqual(['-r']);
+  expect(commandFor(ownWay, moved).slice(3)).toEqual(['-r']);
 });
 
 liveTest('Codex has a conversation when a transcript began in this worktree', async ({ scene }) => {
@@ -121,7 +121,7 @@ liveTest('Codex has a conversation when a transcript began in this worktree', as
   expect(await hasConversation(codex, where)).toBe(false);
   begin('earlier', folder);
   expect(await hasConversation(codex, where)).toBe(true);
-  expect(commandOf(codex, { ...where, resumes: true })).toEqual(
+  expect(commandFor(codex, { ...where, resumes: true })).toEqual(
     expect.arrayContaining(['--no-daemon', '--last']),
   );
 });

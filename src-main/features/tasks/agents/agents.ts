@@ -6,9 +6,7 @@ import type { Ending } from '../terminal/session.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { gemini } from './gemini.ts';
-import type { Habits, Occasion, Whereabouts } from './habits.ts';
-
-export type { Occasion } from './habits.ts';
+import type { Integration, AgentStart, ConversationPlace } from './integration.ts';
 
 /** An agent's table in the settings. */
 export interface AgentTable {
@@ -20,14 +18,14 @@ export interface AgentTable {
 export interface Agent extends Required<AgentTable> {
   /** Its command is Honk's own choice, and not one from the settings. */
   isPreset: boolean;
-  habits?: Habits;
+  integration?: Integration;
 }
 
 /** How a program ends when its arguments are wrong. */
 const EXIT_USAGE = 2;
 const PLACEHOLDER = '{prompt}';
 /** By the agent's label. */
-const HABITS: Record<string, Habits> = { claude, codex, gemini };
+const INTEGRATIONS: Record<string, Integration> = { claude, codex, gemini };
 /** A plain shell, for trying tasks out. */
 const FAKE: Agent = { command: ['sh'], prompt: [], resume: [], isPreset: true };
 /** What the name of a subcommand looks like. */
@@ -49,23 +47,19 @@ export function isInstalled({ command: [program] }: Agent, env: NodeJS.ProcessEn
   return which.sync(program, { path: env.PATH, nothrow: true }) !== null;
 }
 
-/** Its command line, and the variables that it needs beyond the task's. */
-export function invocationOf(
-  agent: Agent,
-  occasion: Occasion,
-): { command: NonEmpty<string>; env: NodeJS.ProcessEnv } {
-  const newerFlag = agent.habits?.newerFlag;
-  const options = [...(newerFlag ? [newerFlag] : []), ...(agent.habits?.options?.(occasion) ?? [])];
-  const words = argumentsFor(agent, occasion).map((word) => withPrompt(agent, word, occasion.prompt));
-  return { command: [...agent.command, ...options, ...words], env: {} };
+export function commandOf(agent: Agent, start: AgentStart): NonEmpty<string> {
+  const newerFlag = agent.integration?.newerFlag;
+  const options = [...(newerFlag ? [newerFlag] : []), ...(agent.integration?.options?.(start) ?? [])];
+  const words = argumentsFor(agent, start).map((word) => withPrompt(agent, word, start.prompt));
+  return [...agent.command, ...options, ...words];
 }
 
-/** The agent as an older version of it must be started, if its last words show that it is one. */
-export function asOlderVersion(agent: Agent, { exitCode, still }: Ending): Agent | null {
-  const { habits } = agent;
-  if (!habits?.newerFlag || exitCode !== EXIT_USAGE) return null;
-  const isRejected = still.text.includes(`unexpected argument '${habits.newerFlag}'`);
-  return isRejected ? { ...agent, habits: { ...habits, newerFlag: undefined } } : null;
+/** The agent as an older version of it must be started, if its last screen shows that it is one. */
+export function asOlderVersion(agent: Agent, { exitCode, screen }: Ending): Agent | null {
+  const { integration } = agent;
+  if (!integration?.newerFlag || exitCode !== EXIT_USAGE) return null;
+  const isRejected = screen.text.includes(`unexpected argument '${integration.newerFlag}'`);
+  return isRejected ? { ...agent, integration: { ...integration, newerFlag: undefined } } : null;
 }
 
 export function takesPrompt({ prompt }: Agent): boolean {
@@ -73,11 +67,14 @@ export function takesPrompt({ prompt }: Agent): boolean {
 }
 
 /** Whether the agent's own files hold a conversation to resume. Null when that cannot be told. */
-export async function hasConversation({ habits }: Agent, whereabouts: Whereabouts): Promise<boolean | null> {
+export async function hasConversation(
+  { integration }: Agent,
+  place: ConversationPlace,
+): Promise<boolean | null> {
   try {
-    return (await habits?.hasConversation(whereabouts)) ?? null;
+    return (await integration?.hasConversation(place)) ?? null;
   } catch (error) {
-    logFailure(`could not look for a conversation of ${whereabouts.worktree}`, error);
+    logFailure(`could not look for a conversation of ${place.worktree}`, error);
     return null;
   }
 }
@@ -86,27 +83,33 @@ function presets(): Map<string, Agent> {
   const agents = new Map<string, Agent>();
   for (const [label, { preset }] of Object.entries(AGENTS)) {
     const { name = label, program, prompt, resume } = preset;
-    agents.set(name, { command: [program], prompt, resume, isPreset: true, habits: HABITS[label] });
+    agents.set(name, {
+      command: [program],
+      prompt,
+      resume,
+      isPreset: true,
+      integration: INTEGRATIONS[label],
+    });
   }
   return agents.set('fake', FAKE);
 }
 
 function overridden(agent: Agent, { prompt = agent.prompt, resume }: AgentTable): Agent {
   if (!resume) return { ...agent, prompt };
-  const habits = agent.habits && { ...agent.habits, resumeInstead: undefined };
-  return { ...agent, prompt, resume, habits };
+  const integration = agent.integration && { ...agent.integration, resumeInstead: undefined };
+  return { ...agent, prompt, resume, integration };
 }
 
-function argumentsFor(agent: Agent, occasion: Occasion): string[] {
-  if (occasion.resumes) return resumeArguments(agent, occasion);
-  return occasion.prompt === '' ? [] : agent.prompt;
+function argumentsFor(agent: Agent, start: AgentStart): string[] {
+  if (start.resumes) return resumeArguments(agent, start);
+  return start.prompt === '' ? [] : agent.prompt;
 }
 
-function resumeArguments({ habits, resume }: Agent, occasion: Occasion): string[] {
+function resumeArguments({ integration, resume }: Agent, start: AgentStart): string[] {
   try {
-    return habits?.resumeInstead?.(occasion) ?? resume;
+    return integration?.resumeInstead?.(start) ?? resume;
   } catch (error) {
-    logFailure(`could not look for a conversation of ${occasion.worktree}`, error);
+    logFailure(`could not look for a conversation of ${start.worktree}`, error);
     return resume;
   }
 }

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { HookEvent } from '../hook-events.ts';
-import { UNNAMED, type Habits, type Whereabouts } from './habits.ts';
 import { hookCommand } from './hook-command.ts';
+import { UNNAMED, type Integration, type ConversationPlace } from './integration.ts';
 import { folderAsSeen, homeOf, namesIn } from './own-files.ts';
 
 const HOOKS: Record<string, { event: HookEvent; matcher?: string }> = {
@@ -15,20 +15,20 @@ const HOOKS: Record<string, { event: HookEvent; matcher?: string }> = {
   UserPromptSubmit: { event: 'working' },
 };
 
-export const claude: Habits = {
+export const claude: Integration = {
   options({ conversation, resumes }) {
     const naming = resumes ? [] : ['--session-id', conversation];
     return ['--settings', hookSettings(), ...naming];
   },
 
   // `--continue` follows a person past /clear, but knows only the folder that the worktree is in now.
-  resumeInstead(occasion) {
-    const project = projectHolding(occasion);
-    const ownProject = projectOf(occasion.worktree);
-    return project === undefined || project === ownProject ? null : ['--resume', occasion.conversation];
+  resumeInstead(start) {
+    const project = projectHolding(start);
+    const ownProject = projectOf(start.worktree);
+    return project === undefined || project === ownProject ? null : ['--resume', start.conversation];
   },
 
-  hasConversation: async (whereabouts) => projectHolding(whereabouts) !== undefined,
+  hasConversation: async (place) => projectHolding(place) !== undefined,
 };
 
 /** Claude adds these to the user's own hooks. */
@@ -41,7 +41,7 @@ function hookSettings(): string {
 }
 
 /** Claude writes a transcript with the first message. */
-function projectHolding({ env, conversation, worktree }: Whereabouts): string | undefined {
+function projectHolding({ env, conversation, worktree }: ConversationPlace): string | undefined {
   const projects = path.join(env.CLAUDE_CONFIG_DIR || path.join(homeOf(env), '.claude'), 'projects');
   if (conversation === UNNAMED) {
     const hasTranscript = namesIn(path.join(projects, projectOf(worktree))).some((name) =>

@@ -5,8 +5,8 @@ import { text } from 'node:stream/consumers';
 import { KIB } from '../../../contract/units.ts';
 import { readTomlFile } from '../../../settings/toml-file.ts';
 import { logFailure } from '../../../system/log.ts';
-import type { Habits } from './habits.ts';
 import { hookCommand } from './hook-command.ts';
+import type { Integration } from './integration.ts';
 import { folderAsSeen, homeOf } from './own-files.ts';
 
 /** A transcript names its folder at the start of its first line, and may go on for megabytes. */
@@ -20,7 +20,7 @@ const QUESTIONS = ['approval-requested', 'plan-mode-prompt', 'async-question'];
  */
 const IF_THREAD_IS_KEPT = `id=\${2#*'"thread-id":"'}; set -- "$1"/*/*/*/*"\${id%%'"'*}"*; test -e "$1"`;
 
-export const codex: Habits = {
+export const codex: Integration = {
   // Its shared server would go on with the task after a stop.
   newerFlag: '--no-daemon',
 

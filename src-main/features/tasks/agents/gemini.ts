@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Habits } from './habits.ts';
+import type { Integration } from './integration.ts';
 import { folderAsSeen, homeOf, namesIn, unlessMissing } from './own-files.ts';
 
 /** It has no options here: it takes hooks only from the user's files, or from one that root owns. */
-export const gemini: Habits = {
+export const gemini: Integration = {
   async hasConversation({ worktree, env }) {
     const projects = path.join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini', 'tmp');
     const folder = folderAsSeen(worktree);

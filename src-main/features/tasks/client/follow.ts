@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { SessionNotice } from '../../../contract/tasks/tasks.ts';
 import { msUntilBeat } from '../../../system/beat.ts';
 import { logFailure } from '../../../system/log.ts';
-import type { Host } from './host-client.ts';
+import type { Host } from './connection.ts';
 import { findHost } from './host-socket.ts';
 
 /** Looking for a host costs next to nothing, and a new one keeps its notices until then. */
@@ -68,9 +68,9 @@ export class Follower {
   }
 }
 
-/** A monitor may run for weeks with no host, so the protocol is loaded only once there is one. */
+/** A monitor may run for weeks with no host, so the client and its schemas are loaded only once there is one. */
 async function connectIfRunning(): Promise<Host | null> {
   if (!(await findHost())) return null;
-  const { connectHost } = await import('./host-client.ts');
+  const { connectHost } = await import('./connection.ts');
   return connectHost();
 }

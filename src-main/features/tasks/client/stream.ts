@@ -18,7 +18,7 @@ export interface Stream {
   /** Resolves once the host has had all the input, or has proved unable to take it. */
   close(): Promise<void>;
   /** Resolves when the host ends the attachment. */
-  parted: Promise<Parting>;
+  ended: Promise<Parting>;
 }
 
 export interface StreamListener {
@@ -36,7 +36,7 @@ export async function openStream(params: AttachParams, listener: StreamListener)
     generateMask: () => {},
   });
   let parting: Parting = { reason: 'host_lost' };
-  const parted = new Promise<Parting>((resolve) => socket.once('close', () => resolve(parting)));
+  const ended = new Promise<Parting>((resolve) => socket.once('close', () => resolve(parting)));
   const stream: Stream = {
     write: (bytes) => socket.send(bytes),
     resize: (viewport) => socket.send(JSON.stringify(viewport)),
@@ -48,14 +48,14 @@ export async function openStream(params: AttachParams, listener: StreamListener)
       const timer = setTimeout(() => socket.terminate(), CLOSE_LIMIT_MS);
       socket.resume();
       socket.close();
-      await parted;
+      await ended;
       clearTimeout(timer);
     },
-    parted,
+    ended,
   };
 
   return new Promise((resolve, reject) => {
-    // Once attached, an error closes the socket, and `parted` reports the host as lost.
+    // Once attached, an error closes the socket, and `ended` reports the host as lost.
     socket.on('error', reject);
     socket.once('close', () => reject(new Error('the session host closed the connection')));
     socket.once('open', () => socket.send(JSON.stringify(params)));

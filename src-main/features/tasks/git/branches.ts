@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { refusal } from '../errors.ts';
 import { BRANCH_PREFIX } from '../layout.ts';
+import { refusal } from '../refusals/refusal.ts';
 import type { Git } from './git.ts';
 
 const LOCAL = 'refs/heads/';
@@ -27,11 +27,7 @@ export async function tipOfBase(git: Git, base: string): Promise<string> {
   const [tip] = await tipsOfBase(git, base);
   if (tip) return tip;
   await refuseIfEmpty(git);
-  throw refusal(
-    'baseBranch',
-    `base branch not found: ${base}`,
-    `There is no branch ${base}. Make it, or give the task another base branch.`,
-  );
+  throw refusal('baseNotFound', { base });
 }
 
 /** Local branches and those of `origin`, the most recently changed first. */
@@ -58,17 +54,14 @@ export async function defaultBranch(git: Git): Promise<string> {
   const chosen = preferred.find((name) => name && branches.includes(name));
   if (chosen) return chosen;
   await refuseIfEmpty(git);
-  throw refusal('baseBranch', `${git.folder} has no branch to start from. Make one with: git switch -c main`);
+  throw refusal('noBranches', { folder: git.folder });
 }
 
 /** Git cannot have both a branch `agency` and a branch `agency/1-fix`. */
 export async function refuseIfPrefixIsBranch(git: Git): Promise<void> {
   const name = BRANCH_PREFIX.slice(0, -1);
   if ((await git.commitOf(localRef(name))) === null) return;
-  throw refusal(
-    'repository',
-    `the branch ${name} is in the way of the tasks' branches. Rename it with: git branch -m ${name} NEW-NAME`,
-  );
+  throw refusal('branchInTheWay', { branch: name });
 }
 
 /** The commit that a linked worktree is on. Git knows it even when the worktree's folder is gone. */
@@ -87,8 +80,5 @@ export async function checkoutsOn(git: Git, branch: string): Promise<string[]> {
 
 async function refuseIfEmpty(git: Git): Promise<void> {
   if (await git.run('rev-list', '--max-count=1', '--all')) return;
-  throw refusal(
-    'baseBranch',
-    `${git.folder} has no commits yet, and a task starts from one. Make the first commit`,
-  );
+  throw refusal('emptyRepository', { folder: git.folder });
 }

@@ -5,7 +5,7 @@ import { MINUTE_MS } from '../../../contract/units.ts';
 import { withhold } from '../../../system/descriptors.ts';
 import { forUsersProgram } from '../../../system/node-variables.ts';
 import { outsideAnyTask } from '../environment.ts';
-import { refusal } from '../errors.ts';
+import { refusal } from '../refusals/refusal.ts';
 
 /** Checking out a large repository, and running its hooks, can take minutes. */
 const TIME_LIMIT_MINUTES = 10;
@@ -150,24 +150,17 @@ export class Git {
     }) as unknown as ResultPromise<{ reject: false }>;
   }
 
-  failure(args: string[], result: GitResult): Error {
-    const command = `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word))}`;
-    return refusal('repository', this.#explain(command, result));
-  }
-
-  #explain(command: string, { stderr = '', signal, timedOut, exitCode }: GitResult): string {
-    if (!which.sync('git', { path: this.#env.PATH, nothrow: true })) {
-      return 'git was not found. Install it, and try again';
-    }
-    if (timedOut) return `${command} did not finish within ${TIME_LIMIT_MINUTES} minutes in ${this.folder}`;
-    if (signal) return `${command} was ended by ${signal} in ${this.folder}. Try again`;
-    if (DISK_FULL.test(stderr)) return `${command} found the disk full. Make room, and try again`;
+  failure(args: string[], { stderr = '', signal, timedOut, exitCode }: GitResult): Error {
+    const { folder } = this;
+    const program = `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word))}`;
+    if (!which.sync('git', { path: this.#env.PATH, nothrow: true })) return refusal('gitMissing');
+    if (timedOut) return refusal('gitTimedOut', { program, folder, minutes: TIME_LIMIT_MINUTES });
+    if (signal) return refusal('gitKilled', { program, folder, signal });
+    if (DISK_FULL.test(stderr)) return refusal('gitDiskFull', { program });
     const [, lock] = LOCK_FILE.exec(stderr) ?? [];
-    if (lock) return `git is locked by ${lock}. If no git is running, delete that file, and try again`;
-    const complaint = stderr
-      .trim()
-      .replaceAll(/\s*\n\s*/g, ' ')
-      .slice(-MAX_COMPLAINT_LENGTH);
-    return `${command} failed in ${this.folder}: ${complaint || `exit code ${exitCode}`}`;
+    if (lock) return refusal('gitLocked', { file: lock });
+    const oneLine = stderr.trim().replaceAll(/\s*\n\s*/g, ' ');
+    const cause = oneLine.slice(-MAX_COMPLAINT_LENGTH) || `exit code ${exitCode}`;
+    return refusal('gitFailed', { program, folder, cause });
   }
 }

@@ -1,4 +1,4 @@
-import { refusal } from '../errors.ts';
+import { refusal } from '../refusals/refusal.ts';
 import type { Git } from './git.ts';
 import { pathsChanged, type Step } from './step.ts';
 import { tryReplay } from './trial.ts';
@@ -29,10 +29,7 @@ export function treeOf(git: Git, commit: string): Promise<string> {
 export async function mergeBase(git: Git, base: string, tip: string): Promise<string> {
   const commit = await git.ask('merge-base', base, tip);
   if (commit) return commit;
-  throw refusal(
-    'merge',
-    'the task has no history in common with its base branch. Rebase it onto that branch',
-  );
+  throw refusal('noCommonHistory');
 }
 
 /** What making the work's changes on `holder` would still do to it. */

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { refusal } from '../errors.ts';
 import { agencyPath, WORKTREES } from '../layout.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { adminFolderOf, commonFolderOf, readGitFile, realPath, registrations } from './links.ts';
 
 /** One repository, from whichever of its checkouts it was asked for. */
@@ -19,7 +19,7 @@ export interface Repository {
 /** `knownHomes` may add a home that git cannot name: a folder inside a checkout. */
 export function findRepository(from: string, knownHomes: string[] = []): Repository {
   if (!statSync(from, { throwIfNoEntry: false })?.isDirectory()) {
-    throw refusal('repository', `there is no folder ${from}`, `There is no folder ${from}. Check the path.`);
+    throw refusal('noFolder', { folder: from });
   }
   const current = findHome(realPath(from));
   const gitFolder = gitFolderAround(current);
@@ -43,10 +43,7 @@ export function findRepository(from: string, knownHomes: string[] = []): Reposit
 
 export function gitFolderOf({ gitFolder, current }: Repository): string {
   if (gitFolder) return gitFolder;
-  throw refusal(
-    'repository',
-    `${current} is not a git repository. Choose one, or make it one with: git init`,
-  );
+  throw refusal('notARepository', { folder: current });
 }
 
 /** A task's worktree belongs to the folder that holds the task. */

@@ -4,7 +4,7 @@ import { sum } from '../../../contract/collections.ts';
 import { KIB } from '../../../contract/units.ts';
 import type { Git } from './git.ts';
 import { adminFolderOf, commonFolderOf, readGitFile } from './links.ts';
-import { hiddenEdits, uncommitted } from './working-files.ts';
+import { hiddenEdits, uncommittedFiles } from './working-files.ts';
 
 /** For the commit, the logs and the other small files of git's own that a step writes. */
 const BOOKKEEPING_KIB = 128;
@@ -59,7 +59,7 @@ export async function editsInTheWay(git: Git, step: Step): Promise<string[]> {
     changes.filter(({ from }) => from?.mode !== SUBMODULE_MODE).map((change) => change.path),
   );
   const removed = new Set(changes.filter(({ to }) => !to).map((change) => change.path));
-  const visible = (await uncommitted(git)).map((edit) => edit.path);
+  const visible = await uncommittedFiles(git);
   const inTheWay = [...visible, ...(await hiddenEdits(git))].filter((file) => changed.has(file));
   // Git's status leaves out ignored files, such as an `.env` that the task has now committed.
   for (const { path: added } of changes.filter(({ from }) => !from)) {

@@ -5,35 +5,17 @@ import type { Git } from './git.ts';
 
 /** In `git status --porcelain`, two letters of state and a space come before the path. */
 const STATE_LENGTH = 3;
-/** Enough to see what kind of files they are, in a message of a line or two. */
-const MAX_FILES_NAMED = 5;
 
-export interface Edit {
+interface Edit {
   state: string;
   path: string;
 }
 
-/** What no commit holds yet. The flags overrule any settings that would hide some of it. */
-export async function uncommitted(git: Git, ...flags: string[]): Promise<Edit[]> {
-  const entries = await git.fields(
-    'status',
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '--untracked-files=all',
-    '--ignore-submodules=none',
-    ...flags,
-  );
-  return entries.map((entry) => ({
-    state: entry.slice(0, STATE_LENGTH).trim(),
-    path: entry.slice(STATE_LENGTH),
-  }));
-}
-
-/** Such as "uncommitted changes to a.txt, b.txt", or null when there are none. */
-export async function describeUncommitted(git: Git): Promise<string | null> {
-  const files = (await uncommitted(git)).map((edit) => edit.path);
-  return files.length > 0 ? `uncommitted changes to ${nameFiles(files)}` : null;
+/** The files whose changes no commit holds yet. The flags overrule any settings that would hide some. */
+export async function uncommittedFiles(git: Git): Promise<string[]> {
+  const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=none'];
+  const entries = await git.fields('status', ...flags);
+  return entries.map((entry) => entry.slice(STATE_LENGTH));
 }
 
 /** Edits to files that are marked assume-unchanged or skip-worktree, which no status shows. */
@@ -50,11 +32,6 @@ export async function hiddenEdits(git: Git): Promise<string[]> {
 /** A name that is not UTF-8 has lost bytes on its way into a string, and leads to no file. */
 export function isGarbled(file: string): boolean {
   return file.includes('\uFFFD');
-}
-
-export function nameFiles(files: string[]): string {
-  const named = files.slice(0, MAX_FILES_NAMED).join(', ');
-  return files.length > MAX_FILES_NAMED ? `${named} and ${files.length - MAX_FILES_NAMED} more` : named;
 }
 
 /** After a file's deletion, as git does. `root` itself stays. */

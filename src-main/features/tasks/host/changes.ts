@@ -1,11 +1,9 @@
 import { EventEmitter, once } from 'node:events';
 import type { SessionNotice } from '../../../contract/tasks/tasks.ts';
-import type { ResultOf } from '../protocol.ts';
+import type { ChangeReport } from '../protocol.ts';
 
 /** The app asks again as soon as it is answered, so only the latest few can be unread. */
 const MAX_NOTICES = 50;
-
-export type ChangeReport = ResultOf<'host.changes'>;
 
 /** Lets the app wait for a change in any task, instead of polling. */
 export class Changes {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { promptProblem } from '../../../contract/tasks/requests.ts';
-import { hasConversation, invocationOf, takesPrompt, type Agent } from '../agents/agents.ts';
-import { UNNAMED } from '../agents/habits.ts';
+import { hasConversation, commandOf, takesPrompt, type Agent } from '../agents/agents.ts';
+import { UNNAMED } from '../agents/integration.ts';
 import type { AgencyConfig } from '../config.ts';
 import { taskVariables } from '../environment.ts';
 import { worktreeOf } from '../layout.ts';
@@ -21,7 +21,7 @@ export interface LaunchPlan {
   notes: string[];
 }
 
-interface Wishes {
+interface LaunchOptions {
   agent: Agent;
   config: AgencyConfig;
   env: NodeJS.ProcessEnv;
@@ -29,7 +29,10 @@ interface Wishes {
 }
 
 /** What to run for a task whose worktree is ready: its set-up if that is due, and a first start or a resume. */
-export async function planLaunch(task: Task, { agent, config, env, fresh }: Wishes): Promise<LaunchPlan> {
+export async function planLaunch(
+  task: Task,
+  { agent, config, env, fresh }: LaunchOptions,
+): Promise<LaunchPlan> {
   const folder = worktreeOf(task);
   const setup = isSetUp(task) ? '' : (config.worktree.setup ?? '');
   const earlier = fresh ? null : await conversationToResume(task, agent, env);
@@ -43,19 +46,12 @@ export async function planLaunch(task: Task, { agent, config, env, fresh }: Wish
   };
   const resumes = earlier !== null;
 
-  const invocation = invocationOf(agent, {
-    worktree: folder,
-    env,
-    prompt,
-    conversation: conversation.id,
-    resumes,
-  });
   const launch = {
-    command: invocation.command,
+    command: commandOf(agent, { worktree: folder, env, prompt, conversation: conversation.id, resumes }),
     folder,
-    env: { ...env, ...invocation.env, ...taskVariables(task, prompt) },
+    env: { ...env, ...taskVariables(task, prompt) },
   };
-  // One that lives in the worktree may be made by the set-up.
+  // A program that is given by its path may not exist until the set-up has made it.
   if (setup === '' || !launch.command[0].includes('/')) refuseIfMissing(launch);
   const command = setup === '' ? launch.command : afterSetup(task, setup, launch.command);
   return {
@@ -86,7 +82,7 @@ async function conversationToResume(
   return (isOnDisk ?? !conversation.died_at_start) ? conversation : null;
 }
 
-/** The first release kept no record, so only the agent's own files can tell. */
+/** A task that was started before Honk recorded conversations has only the agent's own files to go by. */
 async function unrecordedConversation(
   task: Task,
   agent: Agent,
@@ -116,7 +112,7 @@ function promptFor(task: Task, agent: Agent): { prompt: string; notes: string[] 
     const note = `The agent ${task.agent} has no argument for a prompt, so it has this one only in AGENCY_TASK.`;
     return { prompt: body, notes: isUnheard ? [note] : [] };
   }
-  // Such a body was written by hand, or by an earlier release.
+  // Honk's own clients refuse such a body, but an editor or another program can write one.
   return {
     prompt: `Your task is written in the file ${task.file}. Read it, and carry it out.`,
     notes: ['The prompt does not fit in an argument, so the agent was told to read the task’s file.'],

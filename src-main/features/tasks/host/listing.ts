@@ -8,7 +8,7 @@ import { knownRepositories, openRepository, rememberHome } from '../lifecycle/kn
 import { summariseProject } from '../lifecycle/projects.ts';
 import { listTasks, summarise } from '../lifecycle/summary.ts';
 import { gitFor } from '../lifecycle/task.ts';
-import { expireKeeps } from '../removed/listing.ts';
+import { expireArchives } from '../removed/listing.ts';
 import { isUnfinished } from '../worktrees/checkout.ts';
 import { lockLinkedHomes } from '../worktrees/linked-homes.ts';
 import { hasWorktree, relink } from '../worktrees/relink.ts';
@@ -20,16 +20,16 @@ export async function listProject(registry: Registry, folder: string): Promise<T
 
   const repository = openRepository(folder);
   const { tasks, problems } = await listTasks(repository, registry.runsIn(repository));
-  if (repository.gitFolder) await keepHouse(repository);
+  if (repository.gitFolder) await tidyRepository(repository);
   // It may have been moved or cloned here, and would otherwise be missing from the list of all.
   if (tasks[0]) rememberHome(tasks[0].project_root);
   return { tasks: [...tasks, ...stranded], problems };
 }
 
-async function keepHouse(repository: Repository): Promise<void> {
+async function tidyRepository(repository: Repository): Promise<void> {
   await mendAfterMove(repository);
   ifPossible(`lock the checkouts of ${repository.root}`, () => lockLinkedHomes(repository));
-  await expireKeeps(repository);
+  await expireArchives(repository);
 }
 
 /** An agent that still runs cannot commit until this is done. */

@@ -1,31 +1,27 @@
 import type { Server } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { WebSocketServer } from 'ws';
-import type { AttachParams } from '../../../contract/tasks/requests.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { MIB } from '../../../contract/units.ts';
 import { runDetached, type Launch } from '../../../system/detached.ts';
 import { VERSION } from '../../../system/installation.ts';
 import { logFailure, logTo } from '../../../system/log.ts';
-import { createRpcServer, exitAfterReply } from '../../../system/rpc-server.ts';
-import { refusal } from '../errors.ts';
-import { briefOf } from '../lifecycle/task.ts';
+import { createRpcServer } from '../../../system/rpc-server.ts';
 import { optimiseEarly } from '../optimise-early.ts';
-import { PROTOCOL } from '../protocol.ts';
+import type { Facts } from '../refusals/facts.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { hostSockets } from '../socket-paths.ts';
 import { Changes } from './changes.ts';
-import { listProjects } from './listing.ts';
+import { listProject, listProjects } from './listing.ts';
 import { closeHostLog, writeHostLog } from './logs.ts';
-import { serveMethods, type Handlers } from './methods.ts';
-import { ptyMethods } from './pty-methods.ts';
+import { hostMethods } from './methods.ts';
+import { PolledAttachments } from './polled-attachments.ts';
+import { Queues } from './queues.ts';
 import { Registry } from './registry.ts';
-import { refuseIfRing, runToAttach } from './required-run.ts';
-import type { Run } from './run.ts';
 import { Sockets } from './sockets.ts';
 import { stopAgent } from './stop-agent.ts';
 import { serveStream } from './streamed-attachment.ts';
-import { taskHandlers } from './task-handlers.ts';
-import { Turns } from './turns.ts';
+import { Supervisor } from './supervisor.ts';
 
 /** The same as for an RPC request, so that input fits by either route. */
 const MAX_FRAME_MIB = 8;
@@ -38,43 +34,16 @@ process.on('uncaughtException', (error) => logFailure('unexpected error', error.
 
 const registry = new Registry();
 const changes = new Changes();
-const turns = new Turns(registry, changes);
+const queues = new Queues(registry, changes);
 const sockets = new Sockets(createServer);
-const findRun = async (params: AttachParams): Promise<Run> => {
-  const run = await runToAttach(registry.locate(params));
-  refuseIfRing(run, params.inside, registry.all);
-  return run;
-};
-const terminalMethods = ptyMethods(findRun);
-
-const handlers: Omit<Handlers, 'daemon.status'> = {
-  'daemon.shutdown': async (_params, hangup) => {
-    if (!(await finishesChanges())) {
-      throw refusal(
-        'transition',
-        'the session host is in the middle of a merge, a start or a removal. Try again when that is done',
-      );
-    }
-    const survivors = await stopAll();
-    if (survivors.length > 0) {
-      throw refusal('transition', `the session host goes on running. ${survivors.join('. ')}`);
-    }
-    await close();
-    return exitAfterReply(hangup);
-  },
-  'host.listen': async ({ socket_path: file }) => {
-    if (!(await sockets.listen(file))) throw refusal('file', `another session host listens on ${file}`);
-    return true as const;
-  },
-  'host.projects': () => listProjects(registry),
-  'host.running': () =>
-    registry.all.map(({ task, session, isStranded }) => ({
-      ...briefOf(task, session.status),
-      project_root: task.home,
-      stranded: isStranded,
-    })),
-  'host.changes': ({ after }, hangup) => changes.after(after, hangup),
-  ...taskHandlers({ registry, changes, sockets, turns }),
+const parts = { registry, changes, queues, sockets };
+const host = {
+  ...parts,
+  supervisor: new Supervisor(parts),
+  polled: new PolledAttachments(registry),
+  listTasks: (folder: string) => listProject(registry, folder),
+  listProjects: () => listProjects(registry),
+  shutDown,
 };
 
 void runDetached('honk-sessions', start);
@@ -94,27 +63,29 @@ async function start(): Promise<Launch> {
 }
 
 function createServer(file: string): Server {
-  const status = { version: VERSION, pid: process.pid, socket_path: file, protocol: PROTOCOL };
-  const server = createRpcServer({
-    ...serveMethods({ ...handlers, 'daemon.status': () => status }),
-    ...terminalMethods,
-  });
+  const server = createRpcServer(hostMethods({ ...host, socket: file }));
   new WebSocketServer({ server, path: '/attach', maxPayload: MAX_FRAME_MIB * MIB })
-    .on('connection', (socket) => serveStream(socket, findRun))
+    .on('connection', (socket) => serveStream(socket, registry))
     .on('error', () => {}); // It repeats the server's own errors.
   return server;
 }
 
 function finishesChanges(): Promise<boolean> {
-  return Promise.race([turns.finished().then(() => true), delay(CHANGES_WAIT_MS, false)]);
+  return Promise.race([queues.finished().then(() => true), delay(CHANGES_WAIT_MS, false)]);
 }
 
-/** Returns a sentence for each agent that has not stopped. */
-async function stopAll(): Promise<string[]> {
+async function shutDown(): Promise<void> {
+  if (!(await finishesChanges())) throw refusal('hostBusy');
+  const failures = await stopAll();
+  if (failures.length > 0) throw refusal('hostHasAgents', { failures });
+  await close();
+}
+
+async function stopAll(): Promise<Facts<'failures'>['failures']> {
   const stops = registry.all.map((run) =>
     stopAgent(run, false).then(
       () => [],
-      (error: unknown) => [`${run.name} in ${run.task.home}: ${errorMessage(error)}`],
+      (error: unknown) => [{ task: run.name, folder: run.task.home, cause: errorMessage(error) }],
     ),
   );
   return (await Promise.all(stops)).flat();
@@ -122,7 +93,9 @@ async function stopAll(): Promise<string[]> {
 
 async function endOnSignal(): Promise<void> {
   await finishesChanges();
-  for (const survivor of await stopAll()) writeHostLog(`could not stop ${survivor}`);
+  for (const { task, folder, cause } of await stopAll()) {
+    writeHostLog(`could not stop ${task} in ${folder}: ${cause}`);
+  }
   await close();
   process.exit();
 }

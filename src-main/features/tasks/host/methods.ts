@@ -1,27 +1,33 @@
 import { JSONRPCErrorException } from 'json-rpc-2.0';
+import { nothing, type Operation } from '../../../core/operations/operation.ts';
 import { logFailure } from '../../../system/log.ts';
 import type { RpcMethods } from '../../../system/rpc-server.ts';
 import { isDiskFull } from '../../../system/whole-file.ts';
-import { refusal } from '../errors.ts';
-import { METHODS, type Method, type ParamsOf, type ResultOf } from '../protocol.ts';
+import * as operations from '../operations.ts';
+import { callerSchema } from '../protocol.ts';
+import { refusal } from '../refusals/refusal.ts';
+import type { HostContext } from './context.ts';
 import { parseParams } from './params.ts';
 
-export type Handlers = {
-  [Name in Method]: (params: ParamsOf<Name>, hangup: AbortSignal) => ResultOf<Name> | Promise<ResultOf<Name>>;
-};
-
-/** Checks each request against the protocol, and logs each failure that is no refusal. */
-export function serveMethods(handlers: Handlers): RpcMethods {
-  const serve =
-    (name: Method): RpcMethods[string] =>
-    async (raw, hangup) => {
+/** Serves each operation that has a name on the wire, and logs each failure that is no refusal. */
+export function hostMethods(host: Omit<HostContext, 'env' | 'callerPid' | 'hangup'>): RpcMethods {
+  const methods: RpcMethods = {};
+  for (const entry of Object.values<Operation & { method?: string }>(operations)) {
+    const { method, request: schema } = entry;
+    if (!method) continue;
+    methods[method] = async (params, hangup) => {
       try {
-        return await handlers[name](parseParams(METHODS[name].params, raw) as never, hangup);
+        const request = schema === nothing ? undefined : parseParams(schema, params);
+        const caller = parseParams(callerSchema, request ? params : {});
+        const env = caller.env ?? process.env;
+        return await entry.run(request, { ...host, env, callerPid: caller.caller_pid, hangup });
       } catch (error) {
-        if (!(error instanceof JSONRPCErrorException) && !hangup.aborted) logFailure(`${name} failed`, error);
-        throw isDiskFull(error) ? refusal('file', 'the disk is full. Make room, and try again') : error;
+        if (!(error instanceof JSONRPCErrorException) && !hangup.aborted) {
+          logFailure(`${method} failed`, error);
+        }
+        throw isDiskFull(error) ? refusal('diskFull') : error;
       }
     };
-  const names = Object.keys(METHODS) as Method[];
-  return Object.fromEntries(names.map((name) => [name, serve(name)]));
+  }
+  return methods;
 }

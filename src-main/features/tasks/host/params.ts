@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { refusal } from '../errors.ts';
+import { refusal } from '../refusals/refusal.ts';
 
 export function parseParams<Schema extends z.ZodType>(schema: Schema, params: unknown): z.infer<Schema> {
   const result = schema.safeParse(params);
@@ -8,5 +8,5 @@ export function parseParams<Schema extends z.ZodType>(schema: Schema, params: un
     const field = path.join('.') || 'params';
     return `${field}: ${message}`;
   });
-  throw refusal('params', problems.join('; '));
+  throw refusal('badParams', { cause: problems.join('; ') });
 }

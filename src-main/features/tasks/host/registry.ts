@@ -3,12 +3,12 @@ import type { HostedPtys } from '../../../core/processes/hosted-ptys.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { createStateFolder, stateFile } from '../../../system/paths.ts';
 import { writeWhole } from '../../../system/whole-file.ts';
-import { refusal } from '../errors.ts';
 import type { Repository } from '../git/repository.ts';
 import { findTask, isNamedBy, isSameTask, readCatalog } from '../lifecycle/catalog.ts';
 import { openRepository, rememberHome } from '../lifecycle/known-projects.ts';
 import { readRecord } from '../lifecycle/record.ts';
 import { addressOfTask, type Task } from '../lifecycle/task.ts';
+import { refusal } from '../refusals/refusal.ts';
 import type { Run } from './run.ts';
 
 export interface Located {
@@ -34,10 +34,15 @@ export class Registry {
   }
 
   runsIn(repository: Repository): Run[] {
-    this.#reunite(repository);
+    this.#followMove(repository);
     return this.all.filter(
       (run) => run.task.repository.gitFolder === repository.gitFolder && !run.isStranded,
     );
+  }
+
+  /** The latest, since a new task may have the folder of one whose repository has moved. */
+  runIn(worktree?: string | null): Run | undefined {
+    return this.all.findLast((run) => run.worktree === worktree);
   }
 
   /** Those that were started at a place that is no longer there. */
@@ -63,12 +68,12 @@ export class Registry {
 
   addressOfAgent(pid: number): TaskAddress {
     const run = this.all.find(({ session }) => session.pid === pid);
-    if (!run) throw refusal('taskNotFound', `PID ${pid} is not the agent of a task in this session host`);
+    if (!run) throw refusal('notAnAgent', { pid });
     return addressOfTask(run.task);
   }
 
-  /** A task's record moves with its repository, and names its run. */
-  #reunite(repository: Repository): void {
+  /** Gives each stranded run its task at the repository's new place. The task's record there names the run. */
+  #followMove(repository: Repository): void {
     const stranded = this.all.filter((run) => run.isStranded);
     if (stranded.length === 0) return;
     for (const task of readCatalog(repository).tasks) {

@@ -1,54 +1,39 @@
-import { statusName } from '../../../contract/tasks/tasks.ts';
-import { capitalised } from '../../../contract/text/display-text.ts';
-import { refusal } from '../errors.ts';
+import type { AttachParams } from '../../../contract/tasks/requests.ts';
+import type { TaskStatus } from '../../../contract/tasks/tasks.ts';
 import { stateWithoutSession } from '../lifecycle/summary.ts';
 import type { Task } from '../lifecycle/task.ts';
-import { refuseIfOccupied } from '../processes/agent-mark.ts';
-import type { Located } from './registry.ts';
+import { refuseIfAgentElsewhere } from '../processes/agent-mark.ts';
+import { refusal } from '../refusals/refusal.ts';
+import type { Located, Registry } from './registry.ts';
 import type { Run } from './run.ts';
-
-const NOT_RUNNING = 'This task is not running.';
 
 export async function runToStop({ task, run }: Located): Promise<Run> {
   if (run) return run;
-  throw refusal('transition', `invalid transition: ${await statusAtRest(task)} -> Stopped`, NOT_RUNNING);
+  throw refusal('cannotStop', { status: await statusWithoutRun(task) });
 }
 
-export async function runToAttach({ task, run }: Located): Promise<Run> {
-  if (!run) {
-    throw refusal(
-      'attach',
-      `cannot attach: task is not running (status: ${await statusAtRest(task)})`,
-      NOT_RUNNING,
-    );
+export async function runToAttach(registry: Registry, params: AttachParams): Promise<Run> {
+  const { task, run } = registry.locate(params);
+  if (!run) throw refusal('notRunning', { status: await statusWithoutRun(task) });
+  if (run.session.isHungUp) throw refusal('hungUp', { task: run.name });
+  // The two would each show the other, and their output would go round for ever.
+  if (runsShowing(registry, params.inside).has(run)) throw refusal('shownInsideTask', { task: run.name });
+  return run;
+}
+
+/** It refuses when the task's agent lives on outside this host. */
+export async function statusWithoutRun(task: Task): Promise<TaskStatus> {
+  await refuseIfAgentElsewhere(task);
+  return (await stateWithoutSession(task)).status;
+}
+
+/** The run in this worktree, the run from inside which that one is attached, and so on outwards. */
+function runsShowing(registry: Registry, worktree?: string | null): Set<Run> {
+  const showing = new Set<Run>();
+  let run = registry.runIn(worktree);
+  while (run && !showing.has(run)) {
+    showing.add(run);
+    run = registry.runIn(run.session.watcher?.inside);
   }
-  if (!run.session.isHungUp) return run;
-  const problem = 'its terminal was closed by a stop, and its agent has not ended';
-  throw refusal(
-    'attach',
-    `cannot attach: ${problem}. End it with: honk agency stop --force ${run.name}`,
-    `${capitalised(problem)}.`,
-  );
-}
-
-/** A task whose screen shows the client's own would be shown in it in turn, and their output would go round for ever. */
-export function refuseIfRing(target: Run, inside: string | null | undefined, runs: Run[]): void {
-  const runIn = (worktree?: string | null): Run | undefined =>
-    runs.findLast((run) => run.worktree === worktree);
-  const around = new Set<Run>();
-  let run = runIn(inside);
-  while (run && !around.has(run)) {
-    around.add(run);
-    run = runIn(run.session.watcher?.inside);
-  }
-  if (!around.has(target)) return;
-  throw refusal(
-    'attach',
-    `cannot attach: this shell is being shown inside ${target.name}. Detach to get back to it`,
-  );
-}
-
-async function statusAtRest(task: Task): Promise<string> {
-  await refuseIfOccupied(task);
-  return statusName((await stateWithoutSession(task)).status);
+  return showing;
 }

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { nameOf } from '../../../contract/tasks/tasks.ts';
+import { nameOf, type TaskBrief } from '../../../contract/tasks/tasks.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { asOlderVersion, type Agent } from '../agents/agents.ts';
@@ -15,7 +15,7 @@ import {
 } from '../lifecycle/record.ts';
 import type { TaskState } from '../lifecycle/summary.ts';
 import { readFields, writeStatus } from '../lifecycle/task-file.ts';
-import type { Task } from '../lifecycle/task.ts';
+import { briefOf, type Task } from '../lifecycle/task.ts';
 import { Session, type Ending } from '../terminal/session.ts';
 import { isSetUp } from '../worktrees/setup.ts';
 import type { LaunchPlan } from './launch.ts';
@@ -36,7 +36,7 @@ export class Run {
   readonly worktree: string;
   readonly ssh = new SshLink();
   exitCode: number | null = null;
-  /** Set when it ended only because its agent is an older version, which is then started as this. */
+  /** Set when an older version of the agent rejected a flag. The task is then started again with this. */
   olderAgent: Agent | null = null;
   readonly #plan: LaunchPlan;
   readonly #callerEnv: NodeJS.ProcessEnv;
@@ -63,6 +63,10 @@ export class Run {
     return nameOf(this.task);
   }
 
+  get brief(): TaskBrief {
+    return briefOf(this.task, this.session.status);
+  }
+
   get state(): TaskState {
     const { status, attention, isHungUp } = this.session;
     return { status, attention, exit_code: this.exitCode, hung_up: isHungUp };
@@ -78,7 +82,7 @@ export class Run {
     return ![this.task.home, gitFolderOf(this.task.repository)].every(existsSync);
   }
 
-  hear(event: HookEvent): void {
+  noteHook(event: HookEvent): void {
     this.#hasCalledHook = true;
     this.session.setAttention(event === 'working' ? null : event);
   }
@@ -106,7 +110,7 @@ export class Run {
   }
 
   #recordEnding(ending: Ending): void {
-    const { status, exitCode, still } = ending;
+    const { status, exitCode, screen } = ending;
     const { task, name } = this;
     this.olderAgent = asOlderVersion(this.#plan.agent, ending);
     this.exitCode = exitCode;
@@ -114,13 +118,13 @@ export class Run {
     writeHostLog(
       `${name} in ${task.home} ended: ${status}${exitCode === null ? '' : `, exit code ${exitCode}`}`,
     );
-    // Whoever stopped it has seen to it.
+    // The person who stopped it needs no call to look at it.
     const attention = status === 'stopped' ? null : this.session.attention;
     const run = { id: this.id, worktree: this.worktree, status, exit_code: exitCode, attention };
     ifPossible(`record the end of ${name}`, () =>
       updateRecord(task, { run, conversation: this.#conversationAfter(status === 'failed') }),
     );
-    ifPossible(`keep the last screen of ${name}`, () => writeLastScreen(task, still));
+    ifPossible(`keep the last screen of ${name}`, () => writeLastScreen(task, screen));
     ifPossible(`write the status of ${name}`, () => {
       const isDecidedByPerson = ['reviewed', 'merged'].includes(readFields(task).status);
       if (!isDecidedByPerson) writeStatus(task, status);

@@ -17,10 +17,10 @@ export function keepScreenSaved(run: Run): void {
   function save(): void {
     timer = undefined;
     savedAt = performance.now();
-    const still = run.session.screen.still();
-    if (still.text === savedText || run.isStranded) return;
-    writeLastScreen(run.task, still, { flush: false });
-    savedText = still.text;
+    const screen = run.session.screen.capture();
+    if (screen.text === savedText || run.isStranded) return;
+    writeLastScreen(run.task, screen, { flush: false });
+    savedText = screen.text;
   }
 
   run.session.on('output', () => {

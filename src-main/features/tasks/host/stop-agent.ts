@@ -4,8 +4,8 @@ import { SECOND_MS } from '../../../contract/units.ts';
 import { appendAudit } from '../../../core/remedies/audit.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { stateFile } from '../../../system/paths.ts';
-import { isRefusal, refusal } from '../errors.ts';
 import { identify } from '../processes/machine.ts';
+import { isRefusal, refusal } from '../refusals/refusal.ts';
 import type { Run } from './run.ts';
 
 /** Short, since an agent that heeds a hangup exits at once, and the user is waiting. */
@@ -40,25 +40,13 @@ export async function stopAgent({ name, session }: Run, force: boolean): Promise
   ifPossible(`audit the outcome of stopping ${name}`, () =>
     appendAudit([{ event: 'outcome', route: 'agency', ...target, outcome }]),
   );
-  if (exited) return;
-
-  if (force) {
-    throw refusal(
-      'transition',
-      `the agent, PID ${session.pid}, has not ended after SIGKILL. It may be waiting for a disk`,
-    );
-  }
-  throw refusal(
-    'transition',
-    'the agent ignored the hangup and SIGTERM. Use --force to kill it',
-    'The agent ignored the request to end. Force stop kills it.',
-  );
+  if (!exited) throw force ? refusal('agentSurvivedKill', { pid: session.pid }) : refusal('agentIgnoredStop');
 }
 
 /** SIGKILL comes only after the hangup and SIGTERM have both had their time. */
-export async function stopAtLast(run: Run): Promise<void> {
+export async function stopOrKill(run: Run): Promise<void> {
   await stopAgent(run, false).catch((error: unknown) => {
-    if (!isRefusal(error, 'transition')) throw error;
+    if (!isRefusal(error, 'agentIgnoredStop')) throw error;
     return stopAgent(run, true);
   });
 }
@@ -67,9 +55,10 @@ function recordIntent(target: Target): void {
   try {
     appendAudit([{ event: 'intent', route: 'agency', ...target }]);
   } catch (error) {
-    throw refusal(
-      'file',
-      `the agent, PID ${target.pid}, ignored the hangup, and was sent no signal, because the audit trail cannot be written (${errorMessage(error)}). Make room for ${stateFile('audit')}, or mend its permissions, and try again`,
-    );
+    throw refusal('auditUnwritable', {
+      pid: target.pid,
+      cause: errorMessage(error),
+      file: stateFile('audit'),
+    });
   }
 }

@@ -6,10 +6,12 @@ import { errorMessage } from '../../../contract/text/display-text.ts';
 import { KIB, MIB } from '../../../contract/units.ts';
 import { logFailure } from '../../../system/log.ts';
 import { SERVER_ERROR } from '../../../system/rpc-server.ts';
-import { refusal } from '../errors.ts';
 import type { HostMessage } from '../protocol.ts';
+import { refusal } from '../refusals/refusal.ts';
 import type { Attachment, Session } from '../terminal/session.ts';
 import { parseParams } from './params.ts';
+import type { Registry } from './registry.ts';
+import { runToAttach } from './required-run.ts';
 import type { Run } from './run.ts';
 
 /** Bounds the memory that a slow client costs. Past it, output is dropped and a repaint follows. */
@@ -24,7 +26,7 @@ const BATCH_KIB = 128;
 const BATCH_MS = 3;
 
 /** The client's first frame is the params of `pty.attach`, and each later text frame a new viewport. */
-export function serveStream(socket: WebSocket, findRun: (params: AttachParams) => Promise<Run>): void {
+export function serveStream(socket: WebSocket, registry: Registry): void {
   const refuse = (error: unknown): void => {
     const { code, data } =
       error instanceof JSONRPCErrorException ? error : { code: SERVER_ERROR, data: undefined };
@@ -33,7 +35,7 @@ export function serveStream(socket: WebSocket, findRun: (params: AttachParams) =
   };
   const open = async (firstFrame: Buffer): Promise<void> => {
     const params = parseParams(attachParams, JSON.parse(firstFrame.toString()));
-    const attachment = attach(socket, await findRun(params), params);
+    const attachment = attach(socket, await runToAttach(registry, params), params);
     socket.on('close', () => attachment.leave());
     socket.on('message', (data: Buffer, isBinary) => {
       try {
@@ -51,14 +53,7 @@ export function serveStream(socket: WebSocket, findRun: (params: AttachParams) =
 }
 
 function attach(socket: WebSocket, { session, ssh }: Run, params: AttachParams): StreamedAttachment {
-  if (session.watcher && !params.force) {
-    const { client } = session.watcher;
-    throw refusal(
-      'attach',
-      `session already attached by ${client}. Use --force to take over`,
-      `This task is already attached by ${client}.`,
-    );
-  }
+  if (session.watcher && !params.force) throw refusal('alreadyAttached', { client: session.watcher.client });
   const attachment = new StreamedAttachment(socket, session, params);
   session.attach(attachment, params);
   ssh.follow(params.ssh_auth_sock);

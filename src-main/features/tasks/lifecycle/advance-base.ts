@@ -10,9 +10,8 @@ import { gitFolderOf } from '../git/repository.ts';
 import { awaitMerge, runMerge, stoppedAtCommit, tidyAfterMerge, type Commit } from '../git/run-merge.ts';
 import { makeSpareCheckout } from '../git/spare-checkout.ts';
 import type { Step } from '../git/step.ts';
-import { nameFiles } from '../git/working-files.ts';
+import { notMerged } from '../refusals/not-merged.ts';
 import { emptyTrash, newTrashFolder } from '../worktrees/discard.ts';
-import { notMerged } from './finished-work.ts';
 import { checkoutOfBase, refuseIfInTheWay, refuseIfLocked } from './merge-plan.ts';
 import { readRecord, updateRecord } from './record.ts';
 import type { Task } from './task.ts';
@@ -41,8 +40,7 @@ export async function advanceBase(
       branch: task.base_branch,
     });
     refuseIfLocked(spare, task);
-    const advice = `They ran in a spare checkout, without your ignored files. If they need those, check out ${task.base_branch}`;
-    await mergeIn(spare, task, step, commit, advice);
+    await mergeIn(spare, task, step, commit, true);
   } finally {
     for (const note of await emptyTrash(task.home)) logFailure('could not tidy up after a merge', note);
   }
@@ -65,7 +63,7 @@ async function mergeIn(
   task: Task,
   step: Step & { tip: string },
   commit: Commit,
-  adviceOnHooks?: string,
+  isInSpareCheckout = false,
 ): Promise<void> {
   const merging = { ...step, has_own_index: (await stagedSince(checkout, 'HEAD')).length > 0 };
   updateRecord(task, { merging: { checkout: checkout.folder, ...merging } });
@@ -77,11 +75,7 @@ async function mergeIn(
   // A hook that formats may have rewritten the task's files before it refused them.
   const asideIn = hooks.length > 0 ? newAsideFolder(task) : undefined;
   const edited = await tidyAfterMerge(checkout, merging, asideIn).catch((failure: unknown) => {
-    const damage = `some files in ${checkout.folder} could not be put back (${errorMessage(failure)})`;
-    throw notMerged(
-      task,
-      `git failed part of the way, and ${damage}. Mend that, and merge again to restore them`,
-    );
+    throw notMerged(task, 'halfUndone', { folder: checkout.folder, cause: errorMessage(failure) });
   });
   updateRecord(task, { merging: undefined });
 
@@ -90,16 +84,8 @@ async function mergeIn(
   const hasArrived =
     (await tipOfBase(checkout, task.base_branch)) !== step.from && (await isMade(checkout, step));
   if (hasArrived) return;
-  const sentences = [complaint.replace(STALE_ADVICE, '').replace(/[.:]$/, '')];
-  if (hooks.length > 0) {
-    sentences.push(`The repository checks this commit with its hooks (${hooks.join(', ')})`);
-  }
-  if (hooks.includes('commit-msg')) sentences.push('Its subject comes from the title in the task’s file');
-  if (hooks.length > 0 && adviceOnHooks) sentences.push(adviceOnHooks);
-  if (asideIn && edited.length > 0) {
-    sentences.push(`What was made of ${nameFiles(edited)} meanwhile is kept in ${asideIn}`);
-  }
-  throw notMerged(task, sentences.join('. '));
+  const cause = complaint.replace(STALE_ADVICE, '').replace(/[.:]$/, '');
+  throw notMerged(task, 'gitRefused', { cause, hooks, isInSpareCheckout, files: edited, folder: asideIn });
 }
 
 async function isMade(checkout: Git, { to }: Step): Promise<boolean> {
@@ -110,16 +96,11 @@ async function isMade(checkout: Git, { to }: Step): Promise<boolean> {
 async function claimBranch(git: Git, task: Task, commit: string): Promise<void> {
   const flags = ['--quiet', '--no-write-fetch-head', '--no-recurse-submodules'];
   await git.run('fetch', ...flags, '.', `${commit}:${localRef(task.base_branch)}`).catch((error: unknown) => {
-    const remedy = 'If it is in a rebase or a bisect, finish that first';
-    throw notMerged(task, `${task.base_branch} could not be moved (${errorMessage(error)}). ${remedy}`);
+    throw notMerged(task, 'baseInUse', { cause: errorMessage(error) });
   });
 }
 
 function newAsideFolder({ repository }: Task): string {
-  return path.join(
-    gitFolderOf(repository),
-    'agency',
-    'set-aside',
-    new Date().toISOString().replaceAll(':', ''),
-  );
+  const time = new Date().toISOString().replaceAll(':', '');
+  return path.join(gitFolderOf(repository), 'agency', 'set-aside', time);
 }

@@ -6,7 +6,7 @@ import { Git } from '../git/git.ts';
 import { worktreeOf } from '../layout.ts';
 import { findByWord, readCatalog } from './catalog.ts';
 import { openRepository } from './known-projects.ts';
-import { removeTask } from './remove.ts';
+import { removeAndArchive } from './remove.ts';
 
 const namesFrom = (folder) =>
   readCatalog(openRepository(folder)).tasks.map(({ id, slug }) => `${id}-${slug}`);
@@ -54,7 +54,7 @@ describe('a word', () => {
 
 test('an id is not used again, however its task went', async () => {
   const { create, sh } = makeRepository();
-  await removeTask(await create('removed'), {});
+  await removeAndArchive(await create('removed'), {});
   sh(`rm ${(await create('deleted')).file}`);
   expect((await create('third')).id).toBe(3);
   sh('git branch agency/8-left-behind');
@@ -95,7 +95,7 @@ test('every checkout has one list, in which a committed task shows once, and a r
     expect(namesFrom(folder)).toEqual(['1-shared', '2-later']);
   }
 
-  await removeTask(find('shared', `${home}/side`), {});
+  await removeAndArchive(find('shared', `${home}/side`), {});
   expect(namesFrom(`${home}/side`)).toEqual(['2-later']);
 });
 

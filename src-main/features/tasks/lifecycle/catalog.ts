@@ -3,9 +3,9 @@ import { groupBy, type NonEmpty } from '../../../contract/collections.ts';
 import type { TaskRef } from '../../../contract/tasks/requests.ts';
 import { nameOf } from '../../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
-import { refusal } from '../errors.ts';
 import type { Repository } from '../git/repository.ts';
 import { taskFileOf, worktreeOf, type TaskName, type TaskPlace } from '../layout.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { readRecord } from './record.ts';
 import { listTaskFiles, listWorktrees, readFields, type TaskFile } from './task-file.ts';
 import type { Task } from './task.ts';
@@ -80,20 +80,19 @@ export function theOneMeant<Found extends TaskPlace>(
   matches: Found[],
   { current }: Pick<Repository, 'current'>,
 ): Found {
-  // Each checkout once numbered its tasks by itself, so a name that is clear here may be in use there too.
+  // Two checkouts may each have a task with this id or slug. Then the current checkout's is meant.
   const here = matches.filter(({ home }) => home === current);
   const isSamePartElsewhere = (task: Found): boolean =>
     here.some(({ id, slug }) => id === task.id || slug === task.slug);
   const [first, ...others] = matches.filter((task) => task.home === current || !isSamePartElsewhere(task));
-  if (!first) throw refusal('taskNotFound', 'task not found', 'This task no longer exists.');
+  if (!first) throw refusal('taskNotFound');
   if (others.length === 0) return first;
 
-  const isOneName = others.every((task) => nameOf(task) === nameOf(first));
-  const names = [first, ...others].map((task) =>
-    isOneName ? `${nameOf(task)} in ${task.home}` : nameOf(task),
-  );
-  const remedy = isOneName ? 'Run this in the checkout that you mean' : 'Give its whole name';
-  throw refusal('params', `more than one task matches: ${names.join(', ')}. ${remedy}`);
+  const all = [first, ...others];
+  if (all.some((task) => nameOf(task) !== nameOf(first))) {
+    throw refusal('ambiguousName', { choices: all.map(nameOf) });
+  }
+  throw refusal('ambiguousCheckout', { task: nameOf(first), choices: all.map(({ home }) => home) });
 }
 
 /** Task files are often untracked, or committed on one branch, so everyday git takes them away. */
@@ -107,12 +106,12 @@ function filelessWorktrees(home: string, known: TaskPlace[]): string[] {
   );
 }
 
-/** Homes come with the main checkout first. */
+/** The copy that has the worktree, or else the main checkout's, which comes first. */
 function original(copies: NonEmpty<Task>): Task {
   return copies.find((task) => existsSync(worktreeOf(task))) ?? copies[0];
 }
 
-/** Where it was removed from, a file that is back was put back on purpose. */
+/** A removed task's file may live on in another checkout. If it is back where it was removed, it was put back on purpose. */
 function isCopyOfRemoved(task: Task): boolean {
   const { removed_from: home } = readRecord(task);
   return home !== undefined && home !== task.home && task.home !== task.repository.root;

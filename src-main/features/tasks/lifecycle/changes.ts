@@ -6,11 +6,12 @@ import { MIB } from '../../../contract/units.ts';
 import { localRef, tipOfBase, tipsOfBase } from '../git/branches.ts';
 import { hasMetFullDisk, type Git } from '../git/git.ts';
 import { adminFolderOf } from '../git/links.ts';
-import { uncommitted, withScratchIndex, type Edit } from '../git/working-files.ts';
+import { uncommittedFiles, withScratchIndex } from '../git/working-files.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
+import { describeForeignCommits } from '../refusals/facts.ts';
 import { isUnfinished } from '../worktrees/checkout.ts';
 import { hasWorktree, relink } from '../worktrees/relink.ts';
-import { describeVisit } from './finished-work.ts';
+import { foreignCommitsIn } from './finished-work.ts';
 import { readRecord } from './record.ts';
 import { gitFor, type Task } from './task.ts';
 
@@ -90,11 +91,11 @@ async function emptyRepositoriesIn(git: Git, pathspecs: string[]): Promise<strin
   return empty;
 }
 
-export async function taskChanges(task: Task, env?: NodeJS.ProcessEnv): Promise<TaskChanges> {
+export async function listChanges(task: Task, env?: NodeJS.ProcessEnv): Promise<TaskChanges> {
   const list = async ({ git, diff, fork, tip, hasWorktree: hasFiles }: Comparison): Promise<TaskChanges> => {
     const threshold = `core.bigFileThreshold=${MAX_COMPARED_MIB}m`;
     const fields = await git.fields('-c', threshold, ...diff, '--raw', '--numstat', '-z');
-    const edits = hasFiles ? await uncommitted(git.at(git.folder)) : [];
+    const edits = hasFiles ? await uncommittedFiles(git.at(git.folder)) : [];
     return {
       files: parseChanges(fields),
       commits: await git.count(`${fork}..${tip}`),
@@ -106,12 +107,12 @@ export async function taskChanges(task: Task, env?: NodeJS.ProcessEnv): Promise<
 }
 
 /** What the diff leaves out, or shows although it is not the task's. */
-export async function notesOnWorktree(inside: Git, task: Task, edits: Edit[]): Promise<string[]> {
-  const visit = await describeVisit(inside, task);
+export async function notesOnWorktree(inside: Git, task: Task, edits: string[]): Promise<string[]> {
+  const foreign = await foreignCommitsIn(inside, task);
   // Git lists every untracked file, so a folder is one that it does not look into.
-  const folders = edits.map((edit) => edit.path).filter((file) => file.endsWith('/'));
+  const folders = edits.filter((file) => file.endsWith('/'));
   return [
-    ...(visit ? [`${capitalised(visit)}. Their changes are shown too.`] : []),
+    ...(foreign ? [`${capitalised(describeForeignCommits(foreign))}. Their changes are shown too.`] : []),
     ...folders.map((folder) => `${folder} is a repository of its own, so its files are not shown.`),
   ];
 }

@@ -3,12 +3,12 @@ import type { NewTaskParams } from '../../../contract/tasks/requests.ts';
 import { nameOf, type TaskChoices } from '../../../contract/tasks/tasks.ts';
 import { isInstalled, resolveAgents } from '../agents/agents.ts';
 import { agentNamed, loadAgencyConfig, type AgencyConfig } from '../config.ts';
-import { refusal } from '../errors.ts';
 import { defaultBranch, listBranches, localRef, tipOfBase } from '../git/branches.ts';
 import { Git } from '../git/git.ts';
 import { adminFolderOf, namesIn } from '../git/links.ts';
 import { gitFolderOf, type Repository } from '../git/repository.ts';
 import { agencyPath, BRANCH_PREFIX, type TaskName } from '../layout.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { readCatalog } from './catalog.ts';
 import { hideOwnFiles, initHome } from './init.ts';
 import { rememberHome } from './known-projects.ts';
@@ -34,9 +34,7 @@ export async function createTask(
   // Nothing waits from here on, so no other request can take the same id or slug.
   const others = [...existingNames(repository), ...running];
   const namesake = others.find((other) => [other.slug, nameOf(other)].includes(params.slug));
-  if (namesake) {
-    throw refusal('params', `the slug "${params.slug}" is taken by ${nameOf(namesake)}. Choose another`);
-  }
+  if (namesake) throw refusal('slugTaken', { name: params.slug, task: nameOf(namesake) });
   let id = nextId(repository, [...branches, ...recordNames(gitFolder), ...running.map(nameOf)]);
   // Its whole name would otherwise take over another task's slug.
   const slugs = new Set(others.map(({ slug }) => slug));

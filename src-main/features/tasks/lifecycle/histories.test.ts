@@ -2,12 +2,12 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { makeRepository } from '../../../testing/repository.ts';
-import { isRefusal } from '../errors.ts';
 import { worktreeOf } from '../layout.ts';
+import { hasCodeOf } from '../refusals/refusal.ts';
 import { openRepository } from './known-projects.ts';
-import { mergeTask } from './merge.ts';
-import { removalRisks, removeTask } from './remove.ts';
-import { restoreTask } from './restore.ts';
+import { mergeIntoBase } from './merge.ts';
+import { findRisks, removeAndArchive } from './remove.ts';
+import { restoreFromArchive } from './restore.ts';
 import { stateWithoutSession } from './summary.ts';
 
 // A checkout is modelled as four slots: two files that come and go, and two distant lines of a third. With so few
@@ -88,13 +88,13 @@ class World {
     await this.restore();
     const [task, before] = [read(this.folder), read(this.root)];
     const news = differing(this.given, task);
-    const failure = await mergeTask(this.find('demo'), { squash, isRunning: false }).then(
+    const failure = await mergeIntoBase(this.find('demo'), { squash, isRunning: false }).then(
       () => null,
       (error) => error,
     );
     const after = read(this.root);
     if (failure) {
-      expect([isRefusal(failure, 'merge') || failure, after]).toEqual([true, before]);
+      expect([hasCodeOf(failure, 'merge') || failure, after]).toEqual([true, before]);
       const isPlain = news.length > 0 && differing(before, this.given).length === 0;
       if (isPlain) expect(failure.message).toContain('uncommitted changes to draft');
       // As the refusal advises.
@@ -117,16 +117,16 @@ class World {
 
   async removeInApp() {
     if (!this.away) {
-      await this.#remove({ force: true, accepted: await removalRisks(this.find('demo'), false) });
+      await this.#remove({ force: true, accepted: await findRisks(this.find('demo'), false) });
     }
   }
 
   async #remove(removal) {
     const unsaved = this.sh(UNSAVED, this.folder);
     try {
-      await removeTask(this.find('demo'), removal);
+      await removeAndArchive(this.find('demo'), removal);
     } catch (error) {
-      expect([isRefusal(error, 'wouldLoseWork') || error, this.sh(UNSAVED, this.folder)]).toEqual([
+      expect([hasCodeOf(error, 'wouldLoseWork') || error, this.sh(UNSAVED, this.folder)]).toEqual([
         true,
         unsaved,
       ]);
@@ -138,7 +138,7 @@ class World {
 
   async restore() {
     if (!this.away) return;
-    await restoreTask(openRepository(this.root), { slug: 'demo' });
+    await restoreFromArchive(openRepository(this.root), { slug: 'demo' });
     expect(this.sh(UNSAVED, this.folder)).toBe(this.away);
     this.away = null;
   }

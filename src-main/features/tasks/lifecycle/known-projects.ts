@@ -1,16 +1,23 @@
 import { existsSync } from 'node:fs';
+import type { TaskAddress } from '../../../contract/tasks/requests.ts';
 import { readTextFile } from '../../../settings/toml-file.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { createStateFolder, stateFile } from '../../../system/paths.ts';
 import { writeWhole } from '../../../system/whole-file.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { agencyPath } from '../layout.ts';
+import { findTask } from './catalog.ts';
+import type { Task } from './task.ts';
 
 /** Each one's task files are read whenever the app lists the tasks. */
 const MAX_HOMES = 50;
 
 export function openRepository(folder: string): Repository {
   return findRepository(folder, knownHomes());
+}
+
+export function readTask({ project_root: folder, task: ref }: TaskAddress): Task {
+  return findTask(openRepository(folder), ref);
 }
 
 /** Those that have had tasks, most recently added first. */

@@ -4,16 +4,16 @@ import { KIB } from '../../../contract/units.ts';
 import { checkoutsOn, tipOfBase } from '../git/branches.ts';
 import { filesWithNewMarkers } from '../git/conflict-markers.ts';
 import type { Git } from '../git/git.ts';
-import { filesOf, mergeBase, type Gaps } from '../git/merged.ts';
-import { describeOpenWork } from '../git/open-work.ts';
+import { filesOf, mergeBase } from '../git/merged.ts';
+import { findOpenWork } from '../git/open-work.ts';
 import { editsInTheWay, locksIn, pathsChanged, roomLacking, type Step } from '../git/step.ts';
-import { nameFiles } from '../git/working-files.ts';
 import { worktreeOf } from '../layout.ts';
+import { notMerged } from '../refusals/not-merged.ts';
 import { hasWorktree, relink } from '../worktrees/relink.ts';
-import { finishedWork, notMerged } from './finished-work.ts';
+import { finishedWork } from './finished-work.ts';
+import { gapsSinceMerge, latestMerge } from './merge-state.ts';
 import { mergedTree, type Sides } from './merged-tree.ts';
 import { readRecord } from './record.ts';
-import { gapsSinceMerge, latestMerge } from './standing.ts';
 import { gitFor, type Task } from './task.ts';
 
 export interface MergePlan extends Sides {
@@ -28,8 +28,12 @@ export async function planMerge(git: Git, task: Task): Promise<MergePlan> {
   const sides = { tip, from, fork: await mergeBase(git, from, tip) };
   const gaps = await gapsSinceMerge(git, task, from, tip);
   if (gaps) {
-    if (tip === readRecord(task).base_commit) throw notMerged(task, 'it has no commits');
-    refuseIfChangedSince(task, gaps);
+    if (tip === readRecord(task).base_commit) throw notMerged(task, 'noCommits');
+    const files = filesOf(gaps);
+    // Bringing the same work again would overrule whoever changed it.
+    if (files.length > 0) {
+      throw notMerged(task, 'changedInBase', { files, isUndone: gaps.differing.length === 0 });
+    }
     return { ...sides, tree: null };
   }
 
@@ -69,61 +73,30 @@ export async function checkoutOfBase(git: Git, task: Task): Promise<Git | null> 
 }
 
 export function refuseIfLocked(checkout: Git, task: Task): void {
-  const [lock] = locksIn(checkout);
-  if (lock) {
-    throw notMerged(task, `git is locked by ${lock}. If no git is running, delete that file, and try again`);
-  }
+  const [file] = locksIn(checkout);
+  if (file) throw notMerged(task, 'locked', { file });
 }
 
 export async function refuseIfInTheWay(checkout: Git, task: Task, step: Step): Promise<void> {
   refuseIfLocked(checkout, task);
-  const openWork = await describeOpenWork(checkout);
-  if (openWork) throw notMerged(task, openWork);
-  const edits = await editsInTheWay(checkout, step);
-  if (edits.length > 0) {
-    throw notMerged(
-      task,
-      `it would overwrite your changes to ${nameFiles(edits)} in ${checkout.folder}. Commit them, or move them away`,
-    );
-  }
-  const lackingKib = Math.ceil((await roomLacking(checkout, step)) / KIB);
-  if (lackingKib > 0) {
-    throw notMerged(
-      task,
-      `the disk of ${checkout.folder} is too full for it. Free at least ${lackingKib} KiB`,
-    );
-  }
-}
-
-/** Bringing the same work again would overrule whoever changed it. */
-function refuseIfChangedSince(task: Task, gaps: Gaps): void {
-  const files = filesOf(gaps);
-  if (files.length === 0) return;
-  const verb = gaps.differing.length > 0 ? 'changed' : 'undone';
-  throw notMerged(
-    task,
-    `it has no new commits, and ${task.base_branch} was given its work and has since ${verb} it in ${nameFiles(files)}. To have it back, revert the commit that did that`,
-  );
+  const openWork = await findOpenWork(checkout);
+  if (openWork) throw notMerged(task, 'openWork', openWork);
+  const files = await editsInTheWay(checkout, step);
+  if (files.length > 0) throw notMerged(task, 'editsInTheWay', { files, folder: checkout.folder });
+  const kib = Math.ceil((await roomLacking(checkout, step)) / KIB);
+  if (kib > 0) throw notMerged(task, 'diskTooFull', { kib, folder: checkout.folder });
 }
 
 async function refuseIfMarked(git: Git, task: Task, step: Step): Promise<void> {
   // The task's own attributes count, so that it can declare the markers that it means.
   const inside = hasWorktree(task) ? git.at(worktreeOf(task)) : git;
   const files = await filesWithNewMarkers(inside, step);
-  if (files.length === 0) return;
-  throw notMerged(
-    task,
-    `it would put conflict markers into ${nameFiles(files)}. Take them out in ${worktreeOf(task)}, and commit. A file that is meant to show them needs a conflict-marker-size in .gitattributes`,
-  );
+  if (files.length > 0) throw notMerged(task, 'conflictMarkers', { files });
 }
 
 /** Git would refuse it too, but only after the app has stopped the agent. */
 async function refuseIfUnsigned(git: Git, task: Task, tip: string): Promise<void> {
   if ((await git.ask('config', '--type=bool', 'merge.verifySignatures')) !== 'true') return;
   const [headers = ''] = (await git.run('cat-file', 'commit', tip)).split('\n\n');
-  if (/^gpgsig/m.test(headers)) return;
-  throw notMerged(
-    task,
-    `merge.verifySignatures is on, and its last commit is not signed. Sign it in ${worktreeOf(task)}, with git commit --amend -S`,
-  );
+  if (!/^gpgsig/m.test(headers)) throw notMerged(task, 'unsigned');
 }

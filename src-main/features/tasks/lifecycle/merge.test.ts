@@ -3,14 +3,14 @@ import { describe, expect, test } from 'vitest';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
 import { previewMerge } from './merge-plan.ts';
-import { mergeTask } from './merge.ts';
+import { mergeIntoBase } from './merge.ts';
 import { updateRecord } from './record.ts';
 
 const COMMIT = 'echo work >>file; echo new >new; git add .; git commit -qm Work';
 const MOVE_ON = 'touch other; git add other; git commit -qm Other';
 const CONFLICT = '(cd ../../..; echo mine >>file; git commit -qam Mine); git merge main >/dev/null || :';
 const STATE = 'git for-each-ref; git status --porcelain --ignored; git diff HEAD; cat .agency/tasks/*';
-const merge = (task, squash = false) => mergeTask(task, { squash, isRunning: false });
+const merge = (task, squash = false) => mergeIntoBase(task, { squash, isRunning: false });
 
 test.each([
   ['a fast-forward', ':', false, 'Work\nBegin'],
@@ -140,7 +140,7 @@ test('a preview counts what the base lacks, and no later commit goes in on its w
   const { tip, ...counts } = await previewMerge(task);
   expect(counts).toEqual({ commits: 1, files: 2 });
   sh(MOVE_ON, worktreeOf(task));
-  await expect(mergeTask(task, { tip, isRunning: false })).rejects.toThrow('commits have changed');
+  await expect(mergeIntoBase(task, { tip, isRunning: false })).rejects.toThrow('commits have changed');
 
   await merge(task);
   expect(await previewMerge(find('demo'))).toMatchObject({ commits: 0 });

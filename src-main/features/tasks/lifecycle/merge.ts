@@ -1,20 +1,22 @@
+import { nameFiles } from '../../../contract/tasks/changes.ts';
 import { localRef, tipOfBase } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { pathsChanged } from '../git/step.ts';
-import { nameFiles } from '../git/working-files.ts';
 import { branchOf } from '../layout.ts';
 import { markedAgent } from '../processes/agent-mark.ts';
-import { describeLeftovers, findLeftovers } from '../processes/leftovers.ts';
+import { findLeftovers, leftoverFacts } from '../processes/leftovers.ts';
+import { notMerged } from '../refusals/not-merged.ts';
 import { settleWorktree } from '../worktrees/checkout.ts';
 import { submoduleWorkAtRisk } from '../worktrees/risks.ts';
 import { advanceBase, settleMerge } from './advance-base.ts';
-import { notMerged } from './finished-work.ts';
 import { newCommits, planMerge } from './merge-plan.ts';
+import { gapsSinceMerge, latestMerge } from './merge-state.ts';
 import type { Sides } from './merged-tree.ts';
 import { updateRecord } from './record.ts';
-import { gapsSinceMerge, latestMerge } from './standing.ts';
 import { writeStatus } from './task-file.ts';
 import { gitFor, type Task } from './task.ts';
+
+type Plan = Sides & { tree: string };
 
 export interface Merge {
   squash?: boolean | null;
@@ -28,15 +30,13 @@ export interface Merge {
 }
 
 /** The result is worked out in the object store first, so that a refusal changes nothing. Returns notes. */
-export async function mergeTask(task: Task, merge: Merge): Promise<string[]> {
+export async function mergeIntoBase(task: Task, merge: Merge): Promise<string[]> {
   const git = gitFor(task, merge.env);
   await refuseIfBusy(task, merge);
   await settleMerge(git, task);
   const notes = await settleWorktree(git, task);
   const { tree, ...sides } = await planMerge(git, task);
-  if (merge.tip && merge.tip !== sides.tip) {
-    throw notMerged(task, 'its commits have changed since you were asked. Look them over, and try again');
-  }
+  if (merge.tip && merge.tip !== sides.tip) throw notMerged(task, 'tipChanged');
 
   if (tree === null) {
     notes.push(`${task.base_branch} had already been given its work, so no commit was made.`);
@@ -49,15 +49,9 @@ export async function mergeTask(task: Task, merge: Merge): Promise<string[]> {
 }
 
 /** Returns notes. */
-async function bringWork(
-  git: Git,
-  task: Task,
-  plan: Sides & { tree: string },
-  squash: boolean,
-): Promise<string[]> {
+async function bringWork(git: Git, task: Task, plan: Plan, squash: boolean): Promise<string[]> {
   const { from, fork, tip, tree } = plan;
-  if (squash || fork !== from) await refuseIfNameless(git, task);
-  if (!squash && fork !== from) await refuseIfOnlyForward(git, task);
+  if (squash || fork !== from) await refuseIfCannotCommit(git, task, squash);
   const notes = await notesOnUndoneWork(git, task, plan);
   const message = await messageFor(git, task, plan, squash);
   await advanceBase(git, task, { from, to: tree, tip }, { squash, message });
@@ -66,11 +60,7 @@ async function bringWork(
 }
 
 /** For a task whose earlier work the base has reverted. */
-async function notesOnUndoneWork(
-  git: Git,
-  task: Task,
-  { from, tree }: Sides & { tree: string },
-): Promise<string[]> {
+async function notesOnUndoneWork(git: Git, task: Task, { from, tree }: Plan): Promise<string[]> {
   const earlier = await latestMerge(git, task, from);
   const gaps = earlier && (await gapsSinceMerge(git, task, from, earlier.tip));
   if (!gaps) return [];
@@ -86,28 +76,11 @@ async function notesOnUndoneWork(
   ];
 }
 
-async function refuseIfOnlyForward(git: Git, task: Task): Promise<void> {
-  if ((await git.ask('config', 'merge.ff')) !== 'only') return;
-  throw notMerged(
-    task,
-    `merge.ff is only, and ${task.base_branch} has moved on. Rebase the task onto it, or use --squash`,
-  );
-}
-
 /** A hook, or a strategy in the branch's `mergeOptions`, has the last word on what is committed. */
-async function refuseIfLeftOut(
-  git: Git,
-  task: Task,
-  { from, tree }: Sides & { tree: string },
-): Promise<void> {
-  const base = task.base_branch;
-  const changed = new Set(await pathsChanged(git, { from, to: await tipOfBase(git, base) }));
-  const leftOut = (await pathsChanged(git, { from, to: tree })).filter((file) => !changed.has(file));
-  if (leftOut.length === 0) return;
-  throw notMerged(
-    task,
-    `git made a commit on ${base}, but the repository's hooks or merge settings kept its changes to ${nameFiles(leftOut)} out of it`,
-  );
+async function refuseIfLeftOut(git: Git, task: Task, { from, tree }: Plan): Promise<void> {
+  const changed = new Set(await pathsChanged(git, { from, to: await tipOfBase(git, task.base_branch) }));
+  const files = (await pathsChanged(git, { from, to: tree })).filter((file) => !changed.has(file));
+  if (files.length > 0) throw notMerged(task, 'leftOut', { files });
 }
 
 async function notesOnWhatWentIn(git: Git, task: Task, tip: string): Promise<string[]> {
@@ -122,16 +95,15 @@ async function notesOnWhatWentIn(git: Git, task: Task, tip: string): Promise<str
 }
 
 async function refuseIfBusy(task: Task, { isRunning, callerPid }: Merge): Promise<void> {
-  if (isRunning || (await markedAgent(task)) !== null) {
-    throw notMerged(task, 'its agent is running. Stop it first');
-  }
+  if (isRunning || (await markedAgent(task)) !== null) throw notMerged(task, 'agentRunning');
   const leftovers = await findLeftovers(task, callerPid);
-  if (leftovers.length > 0) {
-    throw notMerged(
-      task,
-      `${describeLeftovers(leftovers)}. End ${leftovers.length === 1 ? 'it' : 'them'} first`,
-    );
-  }
+  if (leftovers.length > 0) throw notMerged(task, 'leftovers', leftoverFacts(leftovers));
+}
+
+async function refuseIfCannotCommit(git: Git, task: Task, squash: boolean): Promise<void> {
+  const { exitCode } = await git.start(['var', 'GIT_COMMITTER_IDENT']);
+  if (exitCode) throw notMerged(task, 'noIdentity');
+  if (!squash && (await git.ask('config', 'merge.ff')) === 'only') throw notMerged(task, 'onlyFastForward');
 }
 
 async function messageFor(git: Git, task: Task, sides: Sides, squash: boolean): Promise<string> {
@@ -139,11 +111,4 @@ async function messageFor(git: Git, task: Task, sides: Sides, squash: boolean): 
   const subjects = await git.run('log', ...format, ...(await newCommits(git, task, sides)), '--');
   const subject = squash ? task.title : `Merge ${branchOf(task)}: ${task.title}`;
   return `${subject}\n\n${subjects}\n`;
-}
-
-async function refuseIfNameless(git: Git, task: Task): Promise<void> {
-  const { exitCode } = await git.start(['var', 'GIT_COMMITTER_IDENT']);
-  if (exitCode) {
-    throw notMerged(task, 'git does not know who commits. Set user.name and user.email with git config');
-  }
 }

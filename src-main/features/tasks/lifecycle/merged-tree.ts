@@ -2,10 +2,8 @@ import type { Git } from '../git/git.ts';
 import { filesOf, gapsIn, outdatedIn, treeOf } from '../git/merged.ts';
 import { pathsChanged, type Step } from '../git/step.ts';
 import { tryMerge } from '../git/trial.ts';
-import { nameFiles } from '../git/working-files.ts';
-import { worktreeOf } from '../layout.ts';
-import { notMerged } from './finished-work.ts';
-import { isInHistory, lackingSinceMerge, latestMerge, type LatestMerge } from './standing.ts';
+import { notMerged } from '../refusals/not-merged.ts';
+import { isInHistory, lackingSinceMerge, latestMerge, type LatestMerge } from './merge-state.ts';
 import type { Task } from './task.ts';
 
 export interface Sides {
@@ -22,7 +20,7 @@ export async function mergedTree(git: Git, task: Task, sides: Sides): Promise<st
   const { tip, from, fork } = sides;
   const earlier = await latestMerge(git, task, from);
   const squashed = earlier && (await squashedTip(git, earlier, sides));
-  // With the squashed commits for a parent, the base is to git what it would be after a merge of them.
+  // Git keeps no trace of a squash, so the trial uses a stand-in for the base that has those commits as a parent.
   const ours = squashed ? await git.makeHiddenCommit(from, [from, squashed]) : from;
   const tree = fork === from ? await treeOf(git, tip) : await cleanMerge(git, task, ours, tip);
 
@@ -33,22 +31,10 @@ export async function mergedTree(git: Git, task: Task, sides: Sides): Promise<st
     earlier && (await git.contains(tip, earlier.tip)) && !(await isInHistory(git, tip, earlier.into));
   if (earlier && !isFollowUp) outdated.push(...(await lackingSinceMerge(git, task, tree, tip)));
   if (outdated.length > 0) {
-    const advice =
-      fork === from
-        ? `Make the later change again, in ${worktreeOf(task)}`
-        : `${syncAdvice(task)}. Then make the later change again`;
-    throw notMerged(
-      task,
-      `${task.base_branch} has ${nameFiles([...new Set(outdated)])} as the task had it earlier, and git would keep that. ${advice}`,
-    );
+    throw notMerged(task, 'outdatedInBase', { files: [...new Set(outdated)], hasBaseMoved: fork !== from });
   }
   const dropped = await droppedFiles(git, work, { from, to: tree });
-  if (dropped.length > 0) {
-    throw notMerged(
-      task,
-      `a merge driver would drop its changes to ${nameFiles(dropped)}. ${syncAdvice(task)}, and see that the result is what ${task.base_branch} should have`,
-    );
-  }
+  if (dropped.length > 0) throw notMerged(task, 'droppedByDriver', { files: dropped });
   return tree;
 }
 
@@ -66,17 +52,7 @@ async function squashedTip(git: Git, merged: LatestMerge, { from, tip }: Sides):
 
 async function cleanMerge(git: Git, task: Task, ours: string, tip: string): Promise<string> {
   const trial = await tryMerge(git, ours, tip);
-  const base = task.base_branch;
-  if (!trial) {
-    throw notMerged(
-      task,
-      `${base} has moved on, and a trial merge needs git 2.38 or later. ${syncAdvice(task)}`,
-    );
-  }
-  if (trial.conflicts.length === 0) return trial.tree;
-  throw notMerged(task, `it conflicts with ${base} in ${nameFiles(trial.conflicts)}. ${syncAdvice(task)}`);
-}
-
-function syncAdvice(task: Task): string {
-  return `Merge ${task.base_branch} into the task, in ${worktreeOf(task)}, or ask its agent to`;
+  if (!trial) throw notMerged(task, 'gitTooOld');
+  if (trial.conflicts.length > 0) throw notMerged(task, 'conflict', { files: trial.conflicts });
+  return trial.tree;
 }

@@ -79,8 +79,8 @@ export function readLastScreen(task: Task): Still | null {
   return readJson(task, 'screen.json', stillSchema);
 }
 
-export function writeLastScreen(task: Task, still: Still, { flush = true } = {}): void {
-  write(task, 'screen.json', still, flush);
+export function writeLastScreen(task: Task, screen: Still, { flush = true } = {}): void {
+  write(task, 'screen.json', screen, flush);
 }
 
 export function forgetLastScreen(task: Task): void {

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
-import { mergeTask } from './merge.ts';
-import { removalRisks, removeTask } from './remove.ts';
+import { mergeIntoBase } from './merge.ts';
+import { findRisks, removeAndArchive } from './remove.ts';
 
 const COMMIT = 'echo work >>file; git commit -qam Work';
 const NEST = 'git worktree add -qb helper ignored/helper; cd ignored/helper';
@@ -43,7 +43,7 @@ test.each([
   ['a locked worktree', 'git worktree lock .', /locked/],
 ])('%s is kept', async (_name, script, reason) => {
   const task = await makeRepository().worked('demo', script);
-  await expect(removeTask(task, {})).rejects.toThrow(reason);
+  await expect(removeAndArchive(task, {})).rejects.toThrow(reason);
   expect(existsSync(task.file)).toBe(true);
 });
 
@@ -68,7 +68,7 @@ test.each([
   const { worked, sh } = makeRepository();
   const task = await worked('demo', script);
   sh(afterwards);
-  await removeTask(task, {});
+  await removeAndArchive(task, {});
   expect(
     sh('ls -A .agency/tasks; git branch --list "agency/*"; ls -A .agency/worktrees; ls .git/worktrees'),
   ).toBe('');
@@ -79,21 +79,21 @@ test('work added after a squash is unmerged', async () => {
   const task = await worked('demo', COMMIT);
   sh('git merge -q --squash agency/1-demo; git commit -qm Squash');
   sh(COMMIT, worktreeOf(task));
-  await expect(removeTask(task, {})).rejects.toThrow('not merged into main');
+  await expect(removeAndArchive(task, {})).rejects.toThrow('not merged into main');
 });
 
 test('a clean submodule goes, and one with a commit of its own stays', async () => {
   const { worked, sh } = makeRepository();
   sh(SUBMODULE);
-  await removeTask(await worked('clean', 'git submodule -q update --init'), {});
+  await removeAndArchive(await worked('clean', 'git submodule -q update --init'), {});
   const task = await worked(
     'ahead',
     `git submodule -q update --init; (cd library; ${COMMIT}); git commit -qam Bump`,
   );
-  expect(await mergeTask(task, { isRunning: false })).toEqual([
+  expect(await mergeIntoBase(task, { isRunning: false })).toEqual([
     expect.stringMatching(/library has 1 commit.* Push/),
   ]);
-  expect(await removalRisks(task, false)).toEqual([
+  expect(await findRisks(task, false)).toEqual([
     `${worktreeOf(task)}/library has 1 commit found nowhere else`,
   ]);
 });
@@ -104,19 +104,21 @@ test.each([
 ])('a file written %s was not accepted, and stays', async (_name, before, atStop) => {
   const { worked, sh } = makeRepository();
   const task = await worked('demo', 'touch first');
-  const accepted = await removalRisks(task, true);
+  const accepted = await findRisks(task, true);
   sh(before, worktreeOf(task));
   const stopAgent = async () => sh(atStop, worktreeOf(task));
-  await expect(removeTask(task, { force: true, accepted, stopAgent })).rejects.toThrow('to first, second');
+  await expect(removeAndArchive(task, { force: true, accepted, stopAgent })).rejects.toThrow(
+    'to first, second',
+  );
   expect(existsSync(`${worktreeOf(task)}/second`)).toBe(true);
 });
 
 test('force goes no further than the risks that were accepted', async () => {
   const { worked, sh } = makeRepository();
   const task = await worked('demo', COMMIT);
-  const accepted = await removalRisks(task, false);
+  const accepted = await findRisks(task, false);
   sh('touch new', worktreeOf(task));
-  await expect(removeTask(task, { force: true, accepted })).rejects.toThrow('uncommitted');
+  await expect(removeAndArchive(task, { force: true, accepted })).rejects.toThrow('uncommitted');
 });
 
 test('a submodule whose files are gone still holds its commit back', async () => {
@@ -124,8 +126,8 @@ test('a submodule whose files are gone still holds its commit back', async () =>
   sh(SUBMODULE);
   const bump = `git submodule -q update --init; (cd library; ${COMMIT}); git commit -qam Bump`;
   const task = await worked('demo', `${bump}; git submodule -q deinit library`);
-  await mergeTask(task, { isRunning: false });
-  await expect(removeTask(task, {})).rejects.toThrow(/modules.library has 1 commit found nowhere else/);
+  await mergeIntoBase(task, { isRunning: false });
+  await expect(removeAndArchive(task, {})).rejects.toThrow(/modules.library has 1 commit found nowhere else/);
 });
 
 test.each([
@@ -134,7 +136,7 @@ test.each([
   ['a rebase', `${NEST}; ${COMMIT}; git rebase -q --exec false HEAD~ || :`],
 ])('%s that is open refuses a removal, whatever was accepted', async (name, script) => {
   const task = await makeRepository().worked('demo', script);
-  const accepted = await removalRisks(task, false);
-  await expect(removeTask(task, {})).rejects.toThrow(`${name} is unfinished`);
-  await expect(removeTask(task, { force: true, accepted })).rejects.toThrow(`${name} is unfinished`);
+  const accepted = await findRisks(task, false);
+  await expect(removeAndArchive(task, {})).rejects.toThrow(`${name} is unfinished`);
+  await expect(removeAndArchive(task, { force: true, accepted })).rejects.toThrow(`${name} is unfinished`);
 });

@@ -4,14 +4,15 @@ import { nameOf, RISK_OF_RUNNING } from '../../../contract/tasks/tasks.ts';
 import { capitalised } from '../../../contract/text/display-text.ts';
 import { logFailure } from '../../../system/log.ts';
 import { isDiskFull } from '../../../system/whole-file.ts';
-import { refusal } from '../errors.ts';
 import { localRef } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { branchOf } from '../layout.ts';
-import { refuseIfOccupied, unmarkWorktree } from '../processes/agent-mark.ts';
-import { awaitLeftovers, describeLeftovers, findLeftovers, LEFT_TO_YOU } from '../processes/leftovers.ts';
+import { refuseIfAgentElsewhere, unmarkWorktree } from '../processes/agent-mark.ts';
+import { awaitLeftovers, findLeftovers, leftoverFacts } from '../processes/leftovers.ts';
+import { describeLeftovers, END_THEM_YOURSELF } from '../refusals/facts.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { bringBack } from '../removed/bring-back.ts';
-import { expireKeeps } from '../removed/listing.ts';
+import { expireArchives } from '../removed/listing.ts';
 import { dropFiles, putAway, type PutAway } from '../removed/put-away.ts';
 import { awaitCheckout, isUnfinished, settleWorktree } from '../worktrees/checkout.ts';
 import { discardWorktree, emptyTrash } from '../worktrees/discard.ts';
@@ -21,8 +22,6 @@ import { openWorkIn, otherUserOfBranch, workAtRisk } from '../worktrees/risks.ts
 import { settleMerge } from './advance-base.ts';
 import { markRemoved } from './record.ts';
 import { gitFor, type Task } from './task.ts';
-
-const FORCE = '--force to remove it anyway, which keeps only its prompt and its commits';
 
 export interface Removal {
   /** By itself it also drops the worktree's files, so that it frees a full disk. */
@@ -35,7 +34,7 @@ export interface Removal {
 }
 
 /** What speaks against removing the task, each as a clause. */
-export async function removalRisks(
+export async function findRisks(
   task: Task,
   isRunning: boolean,
   callerPid?: number | null,
@@ -48,18 +47,21 @@ export async function removalRisks(
   const notes = await settleWorktree(git, task);
   for (const note of notes) logFailure(`could not tidy up ${nameOf(task)}`, note);
   const leftovers = await findLeftovers(task, callerPid);
-  return [...(leftovers.length > 0 ? [describeLeftovers(leftovers)] : []), ...(await workAtRisk(git, task))];
+  return [
+    ...(leftovers.length > 0 ? [describeLeftovers(leftoverFacts(leftovers))] : []),
+    ...(await workAtRisk(git, task)),
+  ];
 }
 
 /** The task's file goes last, so that a removal that was cut short can be asked for again. */
-export async function removeTask(
+export async function removeAndArchive(
   task: Task,
   removal: Removal,
 ): Promise<{ kept: RemovedTask; notes: string[] }> {
   const git = gitFor(task);
   const dropsFiles = removal.force && !removal.accepted;
   const notes: string[] = [];
-  if (!removal.stopAgent) await refuseIfOccupied(task);
+  if (!removal.stopAgent) await refuseIfAgentElsewhere(task);
   if (!dropsFiles && !removal.stopAgent) notes.push(...(await settleWorktree(git, task)));
   if (!dropsFiles) await refuseIfLosing(task, removal);
 
@@ -75,18 +77,18 @@ export async function removeTask(
   if (dropsFiles) await dropFiles(git, task);
   await settleMerge(git, task);
 
-  const { kept, slim, branchNotes } = await takeAway(git, task).catch(async (error: unknown) => {
+  const { kept, deleteReplaceable, branchNotes } = await takeAway(git, task).catch(async (error: unknown) => {
     if (dropsFiles) throw error;
     await bringBack(git, task).catch((failure: unknown) =>
       logFailure(`could not put ${nameOf(task)} back`, failure),
     );
-    throw isDiskFull(error) ? tooFull(task) : error;
+    throw isDiskFull(error) ? refusal('diskTooFullToRemove', { task: nameOf(task) }) : error;
   });
   notes.push(...branchNotes);
   lockLinkedHomes(task.repository);
-  await slim();
+  await deleteReplaceable();
   notes.push(...(await emptyTrash(task.home)));
-  await expireKeeps(task.repository);
+  await expireArchives(task.repository);
   return { kept, notes };
 }
 
@@ -99,30 +101,17 @@ async function takeAway(git: Git, task: Task): Promise<PutAway & { branchNotes: 
   return { ...stored, branchNotes };
 }
 
-function tooFull(task: Task): Error {
-  const reason = `${nameOf(task)} was not removed: the disk is too full to keep it for a restore. Make room`;
-  return refusal('file', `${reason}, or use ${FORCE}`, reason);
-}
-
 /** A rebase may hold edits that no status shows, so no dialog offers to remove it anyway. */
 export async function refuseIfWorkIsOpen(task: Task): Promise<void> {
-  const [openWork] = await openWorkIn(gitFor(task), task);
-  if (!openWork) return;
-  const name = nameOf(task);
-  throw refusal(
-    'wouldLoseWork',
-    `${name} was not removed: ${openWork}`,
-    `${name} cannot be removed: ${openWork}`,
-  );
+  const openWork = await openWorkIn(gitFor(task), task);
+  if (openWork) throw refusal('workIsOpen', { task: nameOf(task), ...openWork });
 }
 
 async function refuseIfLosing(task: Task, { force, accepted, callerPid, stopAgent }: Removal): Promise<void> {
   await refuseIfWorkIsOpen(task);
-  const risks = await removalRisks(task, stopAgent !== undefined, callerPid);
+  const risks = await findRisks(task, stopAgent !== undefined, callerPid);
   const unaccepted = risks.filter((risk) => !(force && accepted?.includes(risk)));
-  if (unaccepted.length === 0) return;
-  const reason = `${nameOf(task)} was not removed: ${unaccepted.join('; ')}`;
-  throw refusal('wouldLoseWork', `${reason}. Use ${FORCE}`, `${reason}. Look it over, and try again.`);
+  if (unaccepted.length > 0) throw refusal('workAtRisk', { task: nameOf(task), risks: unaccepted });
 }
 
 /** An agent may save its work as it goes. */
@@ -133,7 +122,9 @@ async function refuseIfLosingAfterStop(task: Task, removal: Removal): Promise<vo
 
 async function notesOnLeftovers(task: Task, { callerPid, stopAgent }: Removal): Promise<string[]> {
   const leftovers = await (stopAgent ? awaitLeftovers : findLeftovers)(task, callerPid);
-  return leftovers.length > 0 ? [`${capitalised(describeLeftovers(leftovers))}. ${LEFT_TO_YOU}.`] : [];
+  return leftovers.length > 0
+    ? [`${capitalised(describeLeftovers(leftoverFacts(leftovers)))}. ${END_THEM_YOURSELF}.`]
+    : [];
 }
 
 async function removeBranch(git: Git, task: Task): Promise<string[]> {

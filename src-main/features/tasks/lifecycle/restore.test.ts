@@ -3,15 +3,15 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { DAY_MS } from '../../../contract/units.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
-import { Keep } from '../removed/keep.ts';
-import { expireKeeps, listRemoved } from '../removed/listing.ts';
+import { Archive } from '../removed/archive.ts';
+import { expireArchives, listRemoved } from '../removed/listing.ts';
 import { putAway } from '../removed/put-away.ts';
 import { ensureWorktree } from '../worktrees/checkout.ts';
 import { openRepository } from './known-projects.ts';
-import { mergeTask } from './merge.ts';
+import { mergeIntoBase } from './merge.ts';
 import { readRecord, updateRecord } from './record.ts';
-import { removalRisks, removeTask } from './remove.ts';
-import { restoreTask } from './restore.ts';
+import { findRisks, removeAndArchive } from './remove.ts';
+import { restoreFromArchive } from './restore.ts';
 import { gitFor } from './task.ts';
 
 const COMMIT = 'echo work >>file; git commit -qam Work';
@@ -29,8 +29,9 @@ async function stage(script, before = ':') {
     ...repository,
     task,
     inTask: (more) => repository.sh(more, worktreeOf(task)),
-    removeAsInApp: async () => removeTask(task, { force: true, accepted: await removalRisks(task, false) }),
-    restore: (from = repository.root) => restoreTask(openRepository(from), { slug: 'demo' }),
+    removeAsInApp: async () =>
+      removeAndArchive(task, { force: true, accepted: await findRisks(task, false) }),
+    restore: (from = repository.root) => restoreFromArchive(openRepository(from), { slug: 'demo' }),
     removed: () => listRemoved(openRepository(repository.root)),
   };
 }
@@ -41,7 +42,7 @@ test('a removal keeps what exists nowhere else, and only that', async () => {
   const folders = 'node_modules/a target ignored/node_modules ignored/cache .venv';
   const rebuilt = `mkdir -p ${folders}; touch node_modules/a/x target/x ignored/node_modules/x ignored/cache/CACHEDIR.TAG; echo '*' >.venv/.gitignore`;
   const { task, sh } = await stage(`${own}; ${rebuilt}`);
-  const { kept } = await removeTask(task, {});
+  const { kept } = await removeAndArchive(task, {});
   expect(kept.files).toEqual(['.env', 'deploy/', 'dev.db', 'ignored/']);
   expect(kept.dropped.toSorted()).toEqual([
     '.venv',
@@ -50,7 +51,7 @@ test('a removal keeps what exists nowhere else, and only that', async () => {
     'node_modules',
     'target',
   ]);
-  expect(sh('find . -type f ! -name .git | sort', Keep.of(task).pathOf('files')).split('\n')).toEqual([
+  expect(sh('find . -type f ! -name .git | sort', Archive.of(task).pathOf('files')).split('\n')).toEqual([
     './.env',
     './deploy/target/.env',
     './dev.db',
@@ -62,7 +63,7 @@ test('a folder that may not be read is kept whole', async () => {
   const { task, inTask, restore } = await stage(
     'mkdir -p ignored/data; echo rows >ignored/data/table; chmod 0 ignored/data',
   );
-  await removeTask(task, {});
+  await removeAndArchive(task, {});
   await restore();
   expect(inTask('chmod 700 ignored/data; cat ignored/data/table')).toBe('rows');
 });
@@ -73,7 +74,7 @@ test('a copy is kept only once it differs, and either way it comes back', async 
     'cp ../../../.env .; echo changed >dev.db',
     `${configure}; echo A >.env; echo B >dev.db`,
   );
-  expect((await removeTask(task, {})).kept.files).toEqual(['dev.db']);
+  expect((await removeAndArchive(task, {})).kept.files).toEqual(['dev.db']);
   await restore();
   expect(inTask('cat .env dev.db')).toBe('A\nchanged');
 });
@@ -123,7 +124,7 @@ test('force keeps the prompt and every commit, and no file', async () => {
     `${abandoned}; ${submodule}; echo only-ignored >.env`,
     SUBMODULE,
   );
-  expect((await removeTask(task, { force: true })).kept.files).toEqual([]);
+  expect((await removeAndArchive(task, { force: true })).kept.files).toEqual([]);
   expect(sh(`${PRUNE}; grep -rl only-ignored . || :; git log --all --format=%B`)).toMatch(
     /^(?!.*env).*Abandoned/s,
   );
@@ -138,7 +139,7 @@ test('force keeps the edits that a stopped rebase had put aside', async () => {
   const { task, sh, inTask, restore } = await stage(
     `${COMMIT}; echo aside >>file; git rebase -q --autostash --exec false HEAD~ || :`,
   );
-  await removeTask(task, { force: true });
+  await removeAndArchive(task, { force: true });
   sh(PRUNE);
   await restore();
   expect(inTask('git rebase --abort 2>/dev/null; tail -1 file')).toBe('aside');
@@ -148,19 +149,19 @@ test('a restored task remembers its conversation and its squash', async () => {
   const { task, find, sh, inTask, restore } = await stage('touch key work; git add .; git commit -qm Work');
   const conversation = { id: 'one', agent: 'fake', awaited_setup: false, died_at_start: false };
   updateRecord(task, { conversation });
-  await mergeTask(task, { squash: true, isRunning: false });
-  await removeTask(task, {});
+  await mergeIntoBase(task, { squash: true, isRunning: false });
+  await removeAndArchive(task, {});
   expect(await restore()).toMatchObject({ status: 'merged' });
   expect(readRecord(task).conversation).toEqual(conversation);
 
   inTask('git rm -q key; git commit -qm Later');
-  await mergeTask(find('demo'), { squash: true, isRunning: false });
+  await mergeIntoBase(find('demo'), { squash: true, isRunning: false });
   expect(sh('ls')).toBe('file\nwork');
 });
 
 test('a restore works after the repository has moved, and beside a task of the same slug', async () => {
   const { task, home, sh, create, restore } = await stage('echo secret >.env');
-  await removeTask(task, {});
+  await removeAndArchive(task, {});
   await create('demo');
   sh('mv shop moved', home);
   expect((await restore(`${home}/moved`)).notes).toEqual([
@@ -181,7 +182,7 @@ test('a branch of the agent’s own that has gone since leaves the worktree at i
 
 test('a restore overwrites nothing that has come to be in its place', async () => {
   const { task, sh, restore, removed } = await stage('echo secret >.env');
-  await removeTask(task, {});
+  await removeAndArchive(task, {});
   sh(`mkdir ${worktreeOf(task)}; touch ${worktreeOf(task)}/mine`);
   await expect(restore()).rejects.toThrow('is in the way');
   expect(removed()).toHaveLength(1);
@@ -197,8 +198,8 @@ test('a removal that was cut short is undone by the next start', async () => {
 
 test('a restore that was killed in the middle of a write leaves no draft in the worktree', async () => {
   const { task, inTask, restore } = await stage('echo secret >.env');
-  await removeTask(task, {});
-  writeFileSync(Keep.of(task).pathOf('files', '.git.honk-draft'), 'gitd');
+  await removeAndArchive(task, {});
+  writeFileSync(Archive.of(task).pathOf('files', '.git.honk-draft'), 'gitd');
   await restore();
   expect(inTask('git status --porcelain --ignored')).toBe('!! .env');
 });
@@ -206,7 +207,7 @@ test('a restore that was killed in the middle of a write leaves no draft in the 
 test('a task whose file git brings back gets its work again, and the prompt that it had is kept too', async () => {
   const { task, sh, find, inTask } = await stage('echo secret >.env');
   sh('git add .agency; git commit -qm Tasks; echo Edited later >>.agency/tasks/1-demo.md');
-  await removeTask(task, {});
+  await removeAndArchive(task, {});
   sh('git checkout -q .agency');
   const [note] = await ensureWorktree(gitFor(task), find('demo'));
   expect(inTask(`cat .env; tail -1 ${/is in (\S+)\.$/.exec(note)[1]}`)).toBe('secret\nEdited later');
@@ -214,14 +215,14 @@ test('a task whose file git brings back gets its work again, and the prompt that
 
 test('what is kept goes after 30 days, and not for a clock that has jumped', async () => {
   const { task, root, home, sh, removed } = await stage(COMMIT);
-  await removeTask(task, { force: true });
+  await removeAndArchive(task, { force: true });
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 40 * DAY_MS });
   onTestFinished(() => vi.useRealTimers());
-  await expireKeeps(openRepository(root));
+  await expireArchives(openRepository(root));
   expect(removed()).toHaveLength(1);
 
   const clock = `${home}/state/clock.json`;
   writeFileSync(clock, JSON.stringify({ ...JSON.parse(readFileSync(clock, 'utf8')), probation_ms: DAY_MS }));
-  await expireKeeps(openRepository(root));
+  await expireArchives(openRepository(root));
   expect(sh('ls .git/agency/removed; git for-each-ref refs/agency')).toBe('');
 });

@@ -5,12 +5,12 @@ import { nameOf, type TaskOutcome } from '../../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { writeWhole } from '../../../system/whole-file.ts';
 import { loadAgencyConfig } from '../config.ts';
-import { refusal } from '../errors.ts';
 import type { Repository } from '../git/repository.ts';
 import { taskFileOf, type TaskPlace } from '../layout.ts';
+import { refusal } from '../refusals/refusal.ts';
+import type { Manifest } from '../removed/archive.ts';
 import { bringBack, refuseIfPlaceIsTaken } from '../removed/bring-back.ts';
-import type { Manifest } from '../removed/keep.ts';
-import { listKeeps } from '../removed/listing.ts';
+import { listArchives } from '../removed/listing.ts';
 import { lockLinkedHomes } from '../worktrees/linked-homes.ts';
 import { hasWorktree } from '../worktrees/relink.ts';
 import { copyIgnored } from '../worktrees/setup.ts';
@@ -22,31 +22,28 @@ import { readFields } from './task-file.ts';
 import { briefOf, gitFor, type Task } from './task.ts';
 
 /** The task's file comes first, so that a restore that is cut short is finished by whatever is next asked of the task. */
-export async function restoreTask(
+export async function restoreFromArchive(
   repository: Repository,
   ref: TaskRef,
   env?: NodeJS.ProcessEnv,
 ): Promise<TaskOutcome> {
-  const { keep, ...manifest } = theOneMeant(
-    listKeeps(repository).filter((each) => isNamedBy(each, ref)),
+  const { archive, ...manifest } = theOneMeant(
+    listArchives(repository).filter((each) => isNamedBy(each, ref)),
     repository,
   );
   const place = placeFor(repository, manifest);
   const file = taskFileOf(place);
-  refuseIfPlaceIsTaken(place, keep);
+  refuseIfPlaceIsTaken(place, archive);
   if (!existsSync(file)) {
     mkdirSync(path.dirname(file), { recursive: true });
-    writeWhole(file, readFileSync(keep.pathOf('taskFile')));
+    writeWhole(file, readFileSync(archive.pathOf('taskFile')));
   }
   const task = { ...place, file, ...readFields({ ...place, file }), repository };
-  if (task.created_at !== manifest.created_at) {
-    throw refusal('file', `${file} is now another task's. Remove or rename that one, and try again`);
-  }
+  if (task.created_at !== manifest.created_at) throw refusal('taskFileTaken', { file });
 
   const git = gitFor(task, env);
   const notes = await bringBack(git, task).catch((error: unknown) => {
-    const state = `${nameOf(task)} is only partly restored, and the rest is still kept (${errorMessage(error)})`;
-    throw refusal('file', `${state}. If the disk is full, make room. Then restore it again`);
+    throw refusal('partlyRestored', { task: nameOf(task), cause: errorMessage(error) });
   });
   lockLinkedHomes(repository);
   rememberHome(task.home);

@@ -7,8 +7,8 @@ import { localRef, remoteRef, tipsOfBase } from '../git/branches.ts';
 import { adminFolderOf } from '../git/links.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { ownTips } from '../worktrees/risks.ts';
+import { mergeStateIn } from './merge-state.ts';
 import { readRecord } from './record.ts';
-import { standingIn } from './standing.ts';
 import { gitFor, type Task } from './task.ts';
 
 /** Far more merged tasks than anyone keeps, so it only bounds a process that runs for months. */
@@ -45,7 +45,7 @@ async function askGit(task: Task): Promise<boolean> {
   // A base branch is often deleted once it has been merged itself.
   if (bases.length === 0) return true;
   for (const tip of await ownTips(git, task)) {
-    if ((await standingIn(git, task, bases, tip)) !== 'merged') return false;
+    if ((await mergeStateIn(git, task, bases, tip)) !== 'merged') return false;
   }
   return true;
 }

@@ -6,9 +6,9 @@ import type { NewTaskParams } from '../../../contract/tasks/requests.ts';
 import { TASK_STATUSES, type TaskStatus } from '../../../contract/tasks/tasks.ts';
 import { FileProblem, MAX_FILE_BYTES, readTextFile, validateFile } from '../../../settings/toml-file.ts';
 import { writeWhole } from '../../../system/whole-file.ts';
-import { refusal } from '../errors.ts';
 import { namesIn } from '../git/links.ts';
 import { agencyPath, taskFileOf, type TaskPlace } from '../layout.ts';
+import { refusal } from '../refusals/refusal.ts';
 
 /** A new file must stay readable when "draft" becomes a longer status. */
 const ROOM_TO_GROW_BYTES = 100;
@@ -89,9 +89,7 @@ export function createTaskFile(place: TaskPlace, params: NewTaskParams): TaskFil
     session_id: null,
   } as const;
   const content = `---\n${stringify(fields)}---\n\n${body ?? ''}`;
-  if (Buffer.byteLength(content) > MAX_FILE_BYTES - ROOM_TO_GROW_BYTES) {
-    throw refusal('params', 'the task would be larger than the limit of 1 MiB');
-  }
+  if (Buffer.byteLength(content) > MAX_FILE_BYTES - ROOM_TO_GROW_BYTES) throw refusal('taskTooLarge');
   writeWhole(file, content);
   return { ...place, file, ...fields };
 }

@@ -3,11 +3,11 @@ import { nameOf } from '../../../contract/tasks/tasks.ts';
 import { readTextFile } from '../../../settings/toml-file.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { writeWhole } from '../../../system/whole-file.ts';
-import { refusal } from '../errors.ts';
 import { worktreeOf, type TaskPlace } from '../layout.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { identify } from './machine.ts';
 
-/** Notes the agent beside its worktree, since it can outlive its host or be met by another. */
+/** Writes the agent's PID beside its worktree, since it may outlive its host, and another host must then know. */
 export async function markWorktree(task: TaskPlace, pid: number): Promise<void> {
   const startId = await identify(pid);
   ifPossible(`mark the worktree of ${nameOf(task)}`, () => writeWhole(markOf(task), `${pid} ${startId}`));
@@ -24,14 +24,10 @@ export async function markedAgent(task: TaskPlace): Promise<number | null> {
   return isAlive ? Number(pid) : null;
 }
 
-/** For a task that has no session in the host at hand. */
-export async function refuseIfOccupied(task: TaskPlace): Promise<void> {
+/** For a task that has no run in this host. Its agent may belong to another, or have outlived one. */
+export async function refuseIfAgentElsewhere(task: TaskPlace): Promise<void> {
   const pid = await markedAgent(task);
-  if (pid === null) return;
-  throw refusal(
-    'transition',
-    `the agent of ${nameOf(task)} is still running, as PID ${pid}, outside this session host. If another login started it, run this there. Otherwise end it, and try again`,
-  );
+  if (pid !== null) throw refusal('agentElsewhere', { task: nameOf(task), pid });
 }
 
 function markOf(task: TaskPlace): string {

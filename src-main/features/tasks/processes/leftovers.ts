@@ -1,31 +1,28 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { displayCommand } from '../../../contract/text/display-text.ts';
-import { plural } from '../../../contract/text/quantities.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import { ProcessTree } from '../../../core/processes/process-tree.ts';
 import { labellerFor } from '../../../core/processes/programs.ts';
 import { isPartOfHonk } from '../../../core/processes/protection.ts';
 import { loadSettings } from '../../../settings/load.ts';
-import { refusal } from '../errors.ts';
 import { worktreeOf } from '../layout.ts';
 import { readRecord } from '../lifecycle/record.ts';
 import type { Task } from '../lifecycle/task.ts';
-import { takeCensus } from './machine.ts';
+import type { Facts } from '../refusals/facts.ts';
+import { refusal } from '../refusals/refusal.ts';
+import { scanProcesses } from './machine.ts';
 
 /** An agent's children get this long to notice that it has gone. */
 const GRACE_MS = 3000;
 /** Most go at once, and a scan is not free. */
 const LOOK_AGAIN_MS = 200;
-/** Enough to recognise them by, in a message of a line or two. */
-const MAX_NAMED = 10;
+/** Enough to recognise a process by, in a message that names several. */
 const MAX_COMMAND_LENGTH = 60;
-
-export const LEFT_TO_YOU = 'Honk has sent no signal, so end what you no longer need';
 
 /** What the task's agent started and left behind. `callerPid` asked, and neither it nor its ancestors count. */
 export async function findLeftovers(task: Task, callerPid?: number | null): Promise<ObservedProcess[]> {
-  const { processes, worktrees } = await takeCensus();
+  const { processes, worktrees } = await scanProcesses();
   const folders = foldersOf(task);
   const ofTask = [...worktrees].filter(([, folder]) => folders.includes(folder)).map(([subject]) => subject);
   if (ofTask.length === 0) return [];
@@ -37,7 +34,7 @@ export async function findLeftovers(task: Task, callerPid?: number | null): Prom
   return ofTask.filter((subject) => !asking.has(subject) && !isPartOfHonk(subject, tree, label));
 }
 
-/** Those that still live when their time to follow the agent is up. */
+/** Those that still live once they have had `GRACE_MS` to notice that the agent has gone. */
 export async function awaitLeftovers(task: Task, callerPid?: number | null): Promise<ObservedProcess[]> {
   const deadline = performance.now() + GRACE_MS;
   while (true) {
@@ -51,24 +48,16 @@ export async function awaitLeftovers(task: Task, callerPid?: number | null): Pro
 /** After a stop, which has not done its job while any of them lives. */
 export async function refuseIfLeftovers(task: Task, callerPid?: number | null): Promise<void> {
   const leftovers = await awaitLeftovers(task, callerPid);
-  if (leftovers.length === 0) return;
-  throw refusal('leftovers', `the agent has stopped, but ${describeLeftovers(leftovers)}. ${LEFT_TO_YOU}`);
+  if (leftovers.length > 0) throw refusal('leftoversAfterStop', leftoverFacts(leftovers));
 }
 
-/** As "2 processes of the task still run: PID 12 (vite), PID 13 (esbuild)". */
-export function describeLeftovers(
-  leftovers: ObservedProcess[],
+export function leftoverFacts(
+  processes: ObservedProcess[],
   commandOf = (leftover: ObservedProcess): string => displayCommand(leftover.argv),
-): string {
-  const names = leftovers.slice(0, MAX_NAMED).map((leftover) => {
-    const command = commandOf(leftover);
-    const shortened =
-      command.length > MAX_COMMAND_LENGTH ? `${command.slice(0, MAX_COMMAND_LENGTH)}…` : command;
-    return `PID ${leftover.pid} (${shortened})`;
-  });
-  if (leftovers.length > MAX_NAMED) names.push(`and ${leftovers.length - MAX_NAMED} more`);
-  const verb = leftovers.length === 1 ? 'runs' : 'run';
-  return `${plural(leftovers.length, 'process')} of the task still ${verb}: ${names.join(', ')}`;
+): Facts<'leftovers'> {
+  const shortened = (text: string): string =>
+    text.length > MAX_COMMAND_LENGTH ? `${text.slice(0, MAX_COMMAND_LENGTH)}…` : text;
+  return { leftovers: processes.map((each) => ({ pid: each.pid, command: shortened(commandOf(each)) })) };
 }
 
 /** After a move, its processes still name the old place. After a copy, those are the original's. */

@@ -1,13 +1,13 @@
 import type { ObservedProcess, Probe } from '../../../core/processes/observation.ts';
 
-export interface Census {
+export interface ProcessScan {
   processes: ObservedProcess[];
   /** The `AGENCY_WORKTREE_PATH` of those that have one. */
   worktrees: Map<ObservedProcess, string>;
 }
 
 let probe: Promise<Probe> | undefined;
-let underWay: Promise<Census> | undefined;
+let underWay: Promise<ProcessScan> | undefined;
 
 /** The start id of the live process with this PID, or null when there is none. */
 export async function identify(pid: number): Promise<string | null> {
@@ -15,14 +15,14 @@ export async function identify(pid: number): Promise<string | null> {
 }
 
 /** Callers that ask at the same time share one scan, as when every task is stopped at once. */
-export function takeCensus(): Promise<Census> {
+export function scanProcesses(): Promise<ProcessScan> {
   underWay ??= scan().finally(() => {
     underWay = undefined;
   });
   return underWay;
 }
 
-async function scan(): Promise<Census> {
+async function scan(): Promise<ProcessScan> {
   const machine = await loadProbe();
   const observation = await machine.observe('full');
   const processes = observation.processes.filter(({ state }) => state !== 'zombie');
@@ -34,7 +34,7 @@ async function scan(): Promise<Census> {
   return { processes, worktrees };
 }
 
-/** Most commands never need it. */
+/** Loaded on use, since `agency diff` and `agency logs` import this file and seldom look at a process. */
 function loadProbe(): Promise<Probe> {
   probe ??= import('../../../core/processes/probes/platform.ts').then(({ createProbe }) => createProbe());
   return probe;

@@ -1,15 +1,15 @@
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import { refusal } from '../errors.ts';
-import { takeCensus } from './machine.ts';
+import { refusal } from '../refusals/refusal.ts';
+import { scanProcesses } from './machine.ts';
 
 /** Longer than this, a person is better told than kept waiting. */
 const WAIT_MS = 10_000;
 const LOOK_AGAIN_MS = 100;
 
 export async function runningGits(): Promise<ObservedProcess[]> {
-  const { processes } = await takeCensus();
+  const { processes } = await scanProcesses();
   return processes.filter(({ argv: [program = ''] }) => path.basename(program) === 'git');
 }
 
@@ -19,12 +19,7 @@ export async function awaitGit(isAtWork: (git: ObservedProcess) => boolean): Pro
   while (true) {
     const busy = (await runningGits()).find(isAtWork);
     if (!busy) return;
-    if (performance.now() > deadline) {
-      throw refusal(
-        'repository',
-        `git is still at work on this task, as PID ${busy.pid}. Try again when it is done`,
-      );
-    }
+    if (performance.now() > deadline) throw refusal('gitStillWorking', { pid: busy.pid });
     await delay(LOOK_AGAIN_MS);
   }
 }

@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } fro
 import path from 'node:path';
 import { nameOf } from '../../../contract/tasks/tasks.ts';
 import { writeWhole } from '../../../system/whole-file.ts';
-import { refusal } from '../errors.ts';
 import { checkoutsOn, headOf, localRef } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { link, namesIn, pointAt } from '../git/links.ts';
@@ -12,8 +11,9 @@ import { lastScreenFileOf, replaceRecord, setupMarkOf } from '../lifecycle/recor
 import { readPrompt } from '../lifecycle/task-file.ts';
 import type { Task } from '../lifecycle/task.ts';
 import { awaitGit } from '../processes/running-git.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { rebuildWorktree } from '../worktrees/rebuild.ts';
-import { Keep, type KeptCheckout } from './keep.ts';
+import { Archive, type ArchivedCheckout } from './archive.ts';
 import { moveFolder } from './move.ts';
 
 /**
@@ -21,10 +21,10 @@ import { moveFolder } from './move.ts';
  * undoes a removal that was cut short, and finishes such a restore. Returns notes.
  */
 export async function bringBack(git: Git, task: Task): Promise<string[]> {
-  const keep = Keep.of(task);
-  const manifest = keep.read();
+  const archive = Archive.of(task);
+  const manifest = archive.read();
   if (!manifest) return [];
-  refuseIfPlaceIsTaken(task, keep);
+  refuseIfPlaceIsTaken(task, archive);
 
   const branch = localRef(branchOf(task));
   if (manifest.tip && (await git.commitOf(branch)) === null) {
@@ -36,21 +36,23 @@ export async function bringBack(git: Git, task: Task): Promise<string[]> {
   notes.push(...(await returnFiles(git, task, own && adminFolderFor(task, own))));
   for (const checkout of manifest.checkouts) linkAgain(task, checkout);
 
-  if (existsSync(keep.pathOf('lastScreen'))) renameSync(keep.pathOf('lastScreen'), lastScreenFileOf(task));
+  if (existsSync(archive.pathOf('lastScreen'))) {
+    renameSync(archive.pathOf('lastScreen'), lastScreenFileOf(task));
+  }
   replaceRecord(task, manifest.record);
-  notes.push(...keepOtherPrompt(task, keep));
-  await keep.delete(git);
+  notes.push(...keepOtherPrompt(task, archive));
+  await archive.delete(git);
   return notes;
 }
 
-export function refuseIfPlaceIsTaken(task: Pick<Task, 'id' | 'slug' | 'home'>, keep: Keep): void {
+export function refuseIfPlaceIsTaken(task: Pick<Task, 'id' | 'slug' | 'home'>, archive: Archive): void {
   const folder = worktreeOf(task);
-  if (!existsSync(keep.pathOf('files')) || namesIn(folder).length === 0) return;
-  throw refusal('file', `${folder} is in the way of the files that were kept. Move it away, and try again`);
+  if (!existsSync(archive.pathOf('files')) || namesIn(folder).length === 0) return;
+  throw refusal('worktreeInTheWay', { folder });
 }
 
-async function registerAgain(git: Git, task: Task, checkout: KeptCheckout): Promise<string[]> {
-  const kept = Keep.of(task).pathOf('adminFolders', checkout.name);
+async function registerAgain(git: Git, task: Task, checkout: ArchivedCheckout): Promise<string[]> {
+  const kept = Archive.of(task).pathOf('adminFolders', checkout.name);
   if (!existsSync(kept)) return [];
   const adminFolder = adminFolderFor(task, checkout);
   mkdirSync(path.dirname(adminFolder), { recursive: true });
@@ -62,7 +64,7 @@ async function registerAgain(git: Git, task: Task, checkout: KeptCheckout): Prom
 async function detachIfBranchIsGone(
   git: Git,
   adminFolder: string,
-  { head }: KeptCheckout,
+  { head }: ArchivedCheckout,
 ): Promise<string[]> {
   const asItself = `--git-dir=${adminFolder}`;
   const branch = head && (await git.ask(asItself, 'symbolic-ref', '--quiet', '--short', 'HEAD'));
@@ -76,23 +78,25 @@ async function detachIfBranchIsGone(
 }
 
 /** Another worktree may have taken its name meanwhile. */
-function adminFolderFor(task: Task, { name }: KeptCheckout): string {
+function adminFolderFor(task: Task, { name }: ArchivedCheckout): string {
   const original = path.join(gitFolderOf(task.repository), 'worktrees', name);
   const substitute = `${original}-of-${nameOf(task)}`;
-  const isTaken = existsSync(original) && existsSync(Keep.of(task).pathOf('adminFolders', name));
+  const isTaken = existsSync(original) && existsSync(Archive.of(task).pathOf('adminFolders', name));
   return isTaken || existsSync(substitute) ? substitute : original;
 }
 
 /** The worktree is made whole where it is kept, so that its own place never holds half of one. */
 async function returnFiles(git: Git, task: Task, adminFolder: string | undefined): Promise<string[]> {
-  const keep = Keep.of(task);
-  const files = keep.pathOf('files');
+  const archive = Archive.of(task);
+  const files = archive.pathOf('files');
   const folder = worktreeOf(task);
   if (!existsSync(files)) {
     return adminFolder && !existsSync(folder) ? rebuildWorktree(git, task, adminFolder) : [];
   }
 
-  const dropped = existsSync(keep.pathOf('dropped')) ? readFileSync(keep.pathOf('dropped'), 'utf8') : '';
+  const dropped = existsSync(archive.pathOf('dropped'))
+    ? readFileSync(archive.pathOf('dropped'), 'utf8')
+    : '';
   if (adminFolder && !isRepository(files)) pointAt(adminFolder, files);
   if (dropped !== '') {
     await awaitGit(({ argv }) => argv.includes(files));
@@ -105,7 +109,7 @@ async function returnFiles(git: Git, task: Task, adminFolder: string | undefined
   return [];
 }
 
-function linkAgain(task: Task, checkout: KeptCheckout): void {
+function linkAgain(task: Task, checkout: ArchivedCheckout): void {
   const folder = path.join(worktreeOf(task), checkout.folder);
   const adminFolder = adminFolderFor(task, checkout);
   if (existsSync(folder) && existsSync(adminFolder) && !isRepository(folder)) link(adminFolder, folder);
@@ -116,8 +120,8 @@ function isRepository(folder: string): boolean {
 }
 
 /** Git may have brought the task's file back, as it was when it was committed. */
-function keepOtherPrompt(task: Task, keep: Keep): string[] {
-  const file = keep.pathOf('taskFile');
+function keepOtherPrompt(task: Task, archive: Archive): string[] {
+  const file = archive.pathOf('taskFile');
   if (!existsSync(file) || !existsSync(task.file)) return [];
   if (readPrompt({ ...task, file }) === readPrompt(task)) return [];
   const aside = `${task.file}.${Date.now()}`;

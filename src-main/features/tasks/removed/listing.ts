@@ -6,44 +6,44 @@ import { trustedTime } from '../../../system/trusted-time.ts';
 import { Git } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
 import { readCatalog } from '../lifecycle/catalog.ts';
-import { Keep, type Manifest } from './keep.ts';
+import { Archive, type Manifest } from './archive.ts';
 
 /** The latest first. */
 export function listRemoved(repository: Repository): RemovedTask[] {
-  const latestFirst = listKeeps(repository).toSorted((a, b) => b.removed_at.localeCompare(a.removed_at));
+  const latestFirst = listArchives(repository).toSorted((a, b) => b.removed_at.localeCompare(a.removed_at));
   return latestFirst.map((manifest) => removedSchema.parse(manifest));
 }
 
 /** With those of tasks whose removal or restore was cut short. */
-export function listKeeps(repository: Repository): (Manifest & { keep: Keep; home: string })[] {
-  return Keep.allIn(repository).flatMap((keep) => {
-    const manifest = keep.read();
-    return manifest ? { ...manifest, keep, home: manifest.project_root } : [];
+export function listArchives(repository: Repository): (Manifest & { archive: Archive; home: string })[] {
+  return Archive.allIn(repository).flatMap((archive) => {
+    const manifest = archive.read();
+    return manifest ? { ...manifest, archive, home: manifest.project_root } : [];
   });
 }
 
 /** Deletes for good what has been kept for its time. */
-export async function expireKeeps(repository: Repository): Promise<void> {
-  const isDueAt = (now: number) => (keep: Keep) => removalTimeOf(keep) < now - KEEP_DAYS * DAY_MS;
-  const dueByClock = keepsOfRemoved(repository).filter(isDueAt(Date.now()));
+export async function expireArchives(repository: Repository): Promise<void> {
+  const isDueAt = (now: number) => (archive: Archive) => removalTimeOf(archive) < now - KEEP_DAYS * DAY_MS;
+  const dueByClock = archivesOfRemoved(repository).filter(isDueAt(Date.now()));
   if (dueByClock.length === 0) return;
-  for (const keep of dueByClock.filter(isDueAt(trustedTime()))) {
-    await keep
+  for (const archive of dueByClock.filter(isDueAt(trustedTime()))) {
+    await archive
       .delete(new Git(repository.root))
-      .catch((error: unknown) => logFailure(`could not delete ${keep.folder}`, error));
+      .catch((error: unknown) => logFailure(`could not delete ${archive.folder}`, error));
   }
 }
 
-function keepsOfRemoved(repository: Repository): Keep[] {
-  const keeps = Keep.allIn(repository);
-  if (keeps.length === 0) return [];
-  const ofListed = new Set(readCatalog(repository).tasks.map((task) => Keep.of(task).folder));
-  return keeps.filter(({ folder }) => !ofListed.has(folder));
+function archivesOfRemoved(repository: Repository): Archive[] {
+  const archives = Archive.allIn(repository);
+  if (archives.length === 0) return [];
+  const ofListed = new Set(readCatalog(repository).tasks.map((task) => Archive.of(task).folder));
+  return archives.filter(({ folder }) => !ofListed.has(folder));
 }
 
-function removalTimeOf(keep: Keep): number {
-  const manifest = keep.read();
+function removalTimeOf(archive: Archive): number {
+  const manifest = archive.read();
   if (manifest) return Date.parse(manifest.removed_at);
   // One that cannot be read may be a later Honk's. Without any, the folder is what a deletion left.
-  return existsSync(keep.pathOf('manifest')) ? Infinity : statSync(keep.folder).mtimeMs;
+  return existsSync(archive.pathOf('manifest')) ? Infinity : statSync(archive.folder).mtimeMs;
 }

@@ -13,9 +13,9 @@ import { standInFile } from '../lifecycle/task-file.ts';
 import type { Task } from '../lifecycle/task.ts';
 import { emptyTrash, newTrashFolder, registrationsOf } from '../worktrees/discard.ts';
 import { hasWorktree } from '../worktrees/relink.ts';
-import { Keep, type KeptCheckout, type Manifest } from './keep.ts';
+import { Archive, type ArchivedCheckout, type Manifest } from './archive.ts';
 import { moveFolder } from './move.ts';
-import { sortFiles, type Sorting } from './sorting.ts';
+import { sortFiles, type SortedFiles } from './sorting.ts';
 
 /** Where a rebase or a merge notes the commit that holds the edits which it has put aside. */
 const AUTOSTASH_FILES = ['rebase-merge/autostash', 'rebase-apply/autostash', 'MERGE_AUTOSTASH'];
@@ -25,7 +25,7 @@ const MAX_FILES_NOTED = 20;
 export interface PutAway {
   kept: RemovedTask;
   /** Deletes what can be had again. It comes last, since it is slow, and nothing is lost when it is cut short. */
-  slim(): Promise<void>;
+  deleteReplaceable(): Promise<void>;
 }
 
 /** For a removal that is to free a full disk, and so cannot begin by writing anything. */
@@ -40,38 +40,38 @@ export async function dropFiles(git: Git, task: Task): Promise<void> {
   }
   if (existsSync(folder)) renameSync(folder, newTrashFolder(task.home));
   // A gentler removal that was cut short may have got this far.
-  await rm(Keep.of(task).pathOf('files'), { recursive: true, force: true });
+  await rm(Archive.of(task).pathOf('files'), { recursive: true, force: true });
   await emptyTrash(task.home);
 }
 
-/** Moves what is left of the task's worktree into its keep, and holds its commits there. */
+/** Moves what is left of the task's worktree into its archive, and holds its commits there. */
 export async function putAway(git: Git, task: Task): Promise<PutAway> {
-  const keep = Keep.of(task);
+  const archive = Archive.of(task);
   const registered = registrationsOf(task);
-  const { sorting, stagedTree } = await lookAtFiles(git, task);
-  const manifest = await describe(git, task, registered, sorting);
+  const { sorted, stagedTree } = await lookAtFiles(git, task);
+  const manifest = await describe(git, task, registered, sorted);
   const commits = await commitsOf(git, manifest, registered);
 
-  keep.write('taskFile', existsSync(task.file) ? readFileSync(task.file) : standInFile(task));
-  keep.write('manifest', JSON.stringify(manifest));
-  await keep.hold(git, stagedTree ? [...commits, stagedTree] : commits);
+  archive.write('taskFile', existsSync(task.file) ? readFileSync(task.file) : standInFile(task));
+  archive.write('manifest', JSON.stringify(manifest));
+  await archive.hold(git, stagedTree ? [...commits, stagedTree] : commits);
 
   const folder = worktreeOf(task);
-  if (existsSync(folder)) await moveFolder(folder, keep.pathOf('files'), newTrashFolder(task.home));
+  if (existsSync(folder)) await moveFolder(folder, archive.pathOf('files'), newTrashFolder(task.home));
   for (const { adminFolder } of registered) {
-    renameSync(adminFolder, keep.pathOf('adminFolders', path.basename(adminFolder)));
+    renameSync(adminFolder, archive.pathOf('adminFolders', path.basename(adminFolder)));
   }
-  if (existsSync(lastScreenFileOf(task))) renameSync(lastScreenFileOf(task), keep.pathOf('lastScreen'));
-  return { kept: removedSchema.parse(manifest), slim: () => slim(keep, sorting) };
+  if (existsSync(lastScreenFileOf(task))) renameSync(lastScreenFileOf(task), archive.pathOf('lastScreen'));
+  return { kept: removedSchema.parse(manifest), deleteReplaceable: () => deleteReplaceable(archive, sorted) };
 }
 
-async function lookAtFiles(git: Git, task: Task): Promise<{ sorting: Sorting; stagedTree?: string }> {
+async function lookAtFiles(git: Git, task: Task): Promise<{ sorted: SortedFiles; stagedTree?: string }> {
   const folder = worktreeOf(task);
-  if (!hasWorktree(task)) return { sorting: { tracked: [], replaceable: [], unique: namesIn(folder) } };
+  if (!hasWorktree(task)) return { sorted: { tracked: [], replaceable: [], unique: namesIn(folder) } };
   const inside = git.at(folder);
-  const sorting = await sortFiles(inside, task);
+  const sorted = await sortFiles(inside, task);
   const isStaged = (await inside.ask('diff-index', '--cached', '--quiet', 'HEAD', '--')) === null;
-  return { sorting, stagedTree: isStaged ? await inside.run('write-tree') : undefined };
+  return { sorted, stagedTree: isStaged ? await inside.run('write-tree') : undefined };
 }
 
 /** A removal that was cut short may have moved some of this already. */
@@ -79,11 +79,12 @@ async function describe(
   git: Git,
   task: Task,
   registered: Registration[],
-  { unique, replaceable }: Sorting,
+  { unique, replaceable }: SortedFiles,
 ): Promise<Manifest> {
-  const keep = Keep.of(task);
-  const earlier = keep.read();
-  const moved = earlier?.checkouts.filter(({ name }) => existsSync(keep.pathOf('adminFolders', name))) ?? [];
+  const archive = Archive.of(task);
+  const earlier = archive.read();
+  const moved =
+    earlier?.checkouts.filter(({ name }) => existsSync(archive.pathOf('adminFolders', name))) ?? [];
   const present = await Promise.all(registered.map((each) => describeCheckout(git, task, each)));
   const { id, slug, title, created_at, home } = task;
   return {
@@ -107,7 +108,7 @@ async function describeCheckout(
   git: Git,
   task: Task,
   { adminFolder, folder }: Registration,
-): Promise<KeptCheckout> {
+): Promise<ArchivedCheckout> {
   const isNested = folder !== null && path.basename(folder) !== path.basename(worktreeOf(task));
   return {
     name: path.basename(adminFolder),
@@ -134,13 +135,13 @@ async function commitsOf(
   return commits.length > 1 ? git.lines('merge-base', '--independent', ...commits) : commits;
 }
 
-async function slim(keep: Keep, { tracked, replaceable }: Sorting): Promise<void> {
-  const folder = keep.pathOf('files');
+async function deleteReplaceable(archive: Archive, { tracked, replaceable }: SortedFiles): Promise<void> {
+  const folder = archive.pathOf('files');
   const complain = (error: unknown): void =>
     logFailure(`could not delete all that ${folder} need not keep`, error);
   await deleteFrom(folder, replaceable).catch(complain);
   try {
-    keep.write('dropped', tracked.join('\0'));
+    archive.write('dropped', tracked.join('\0'));
     await deleteFrom(folder, tracked);
   } catch (error) {
     complain(error);

@@ -22,7 +22,7 @@ const WHOLLY_IN_GIT = [':(attr:!filter)', ':(attr:filter=lfs)'];
 const ORDINARY_ENTRY = /^H 1[02]0\d+ \w+ 0\t(.*)$/s;
 
 /** Paths from the worktree. */
-export interface Sorting {
+export interface SortedFiles {
   /** Git's index has these exactly. */
   tracked: string[];
   /** A tool rebuilds these, or the main checkout has the same. */
@@ -31,7 +31,7 @@ export interface Sorting {
   unique: string[];
 }
 
-export async function sortFiles(inside: Git, task: Task): Promise<Sorting> {
+export async function sortFiles(inside: Git, task: Task): Promise<SortedFiles> {
   const modified = new Set(await inside.fields('ls-files', '-z', '--modified'));
   const entries = await inside.fields('ls-files', '-z', '-v', '--stage', '--', ...WHOLLY_IN_GIT);
   const ordinary = entries.flatMap((entry) => ORDINARY_ENTRY.exec(entry)?.[1] ?? []);

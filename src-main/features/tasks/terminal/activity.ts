@@ -34,7 +34,7 @@ export class ActivityWatch {
     if (!this.#nextLook) return false;
     clearTimeout(this.#nextLook);
     this.#nextLook = undefined;
-    if (!this.#screen.hasMovedOn()) return false;
+    if (!this.#screen.hasChanged()) return false;
     this.#quiet.refresh();
     this.#report('running');
     return true;

@@ -13,7 +13,7 @@ test.each([
     given.push(openSync('/dev/null', 'r'));
     return given.at(-1);
   };
-  expect(whyNoPty(2, open)).toEqual(reason);
+  expect(whyNoPty(2, open)?.message ?? null).toEqual(reason);
   expect(given).toHaveLength(free);
   for (const fd of given) expect(() => fstatSync(fd)).toThrow('EBADF');
 });

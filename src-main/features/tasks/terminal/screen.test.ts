@@ -75,7 +75,7 @@ test.each([
   const screen = screenAfter();
   const looks = Array.from({ length: 20 }, (_, frame) => {
     screen.feed(draw(frame));
-    return screen.hasMovedOn();
+    return screen.hasChanged();
   });
   expect(new Set(looks.slice(8))).toEqual(new Set([movesOn]));
 });
@@ -91,15 +91,15 @@ test.each([
   ['having left it', 'before\r\n\x1b[?1049h\x1b[Hfull\x1b[4Hend\x1b[?1049lbye', 'before\nfull\n\n\nend\nbye'],
   ['having left it twice', '\x1b[?1049hold\x1b[?1049l\x1b[?1049hnew\x1b[?25;1049l\x1b[?1049lbye', 'new\nbye'],
 ])('a still: %s', (_, output, text) => {
-  const still = screenAfter(output).still();
+  const still = screenAfter(output).capture();
   expect(still.text).toBe(text);
-  expect(screenAfter(still.ansi).still().text).toBe(text);
+  expect(screenAfter(still.ansi).capture().text).toBe(text);
 });
 
 test('a full screen that was left is forgotten once a person carries on', () => {
   const screen = screenAfter('\x1b[?1049heditor\x1b[?1049l$ ');
   screen.noteTyping();
-  expect(screen.still().text).toBe('$');
+  expect(screen.capture().text).toBe('$');
 });
 
 test('a fault of the emulator is logged, and the output after it is shown', () => {
@@ -108,5 +108,5 @@ test('a fault of the emulator is logged, and the output after it is shown', () =
   // xterm looks for a line below the last when it erases up to the bottom right corner.
   const screen = screenAfter('\x1b[4;10H\x1b[1J', '\x1b[Hafter');
   expect(log.mock.calls).toEqual([[expect.stringContaining('missing from its screen')]]);
-  expect(screen.still().text).toBe('after');
+  expect(screen.capture().text).toBe('after');
 });

@@ -3,11 +3,11 @@ import type { Terminal } from '@xterm/headless';
 import type { Size, Still } from '../../../contract/tasks/terminal.ts';
 import { logFailure } from '../../../system/log.ts';
 import { onAlert, type Alert } from './alerts.ts';
+import { ChangeDetector } from './change-detector.ts';
 import { contain } from './contain.ts';
 import { coreOf, createEmulator, resizeEmulator } from './emulator.ts';
 import { ExtraModes } from './extra-modes.ts';
 import { limitWork } from './limits.ts';
-import { Novelty } from './novelty.ts';
 import { SequenceSplitter, withinLimits, withoutQueries } from './output-filter.ts';
 import { speedUpPlainText } from './plain-text.ts';
 import { RESET_MODES } from './reset.ts';
@@ -25,7 +25,7 @@ export class Screen {
   readonly #serializer = new SerializeAddon();
   readonly #splitter = new SequenceSplitter();
   readonly #modes: ExtraModes;
-  readonly #novelty: Novelty;
+  readonly #changeDetector: ChangeDetector;
   readonly #transcript: Transcript;
   readonly #answer: (text: string) => void;
   /** What the output in hand has asked for. */
@@ -43,7 +43,7 @@ export class Screen {
     };
     this.#terminal.onData(gather);
     this.#modes = new ExtraModes(this.#terminal, gather);
-    this.#novelty = new Novelty(this.#terminal);
+    this.#changeDetector = new ChangeDetector(this.#terminal);
     this.#transcript = new Transcript(this.#terminal, this.#serializer);
     onAlert(this.#terminal, (alert) => {
       // A bell says least, so it takes the place of no other.
@@ -73,8 +73,8 @@ export class Screen {
   }
 
   /** Whether it has shown anything new since the last call. Blinking is not new. */
-  hasMovedOn(): boolean {
-    return contain(UNREADABLE, () => this.#novelty.check()) ?? true;
+  hasChanged(): boolean {
+    return contain(UNREADABLE, () => this.#changeDetector.check()) ?? true;
   }
 
   /** A person has carried on, so a full screen that was left before is no longer the last thing to see. */
@@ -101,7 +101,7 @@ export class Screen {
     ].join('');
   }
 
-  still(): Still {
+  capture(): Still {
     const contents = contain(UNREADABLE, () => this.#transcript.read()) ?? { text: '', ansi: '' };
     return { ...this.size, ...contents };
   }

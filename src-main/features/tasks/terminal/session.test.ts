@@ -36,7 +36,7 @@ liveTest('a bell asks for a person until one types', async ({ scene }) => {
 
   session.attach(client(), { rows: 30, cols: 90 });
   session.write(Buffer.from('\x1b[I'));
-  await until(() => session.screen.still().text.includes('[I'));
+  await until(() => session.screen.capture().text.includes('[I'));
   expect(session.attention).toBe('needs_you');
 
   session.write(Buffer.from('y'));

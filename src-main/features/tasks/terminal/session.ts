@@ -37,7 +37,7 @@ export interface Ending {
   status: TaskStatus;
   /** Null when it was stopped. */
   exitCode: number | null;
-  still: Still;
+  screen: Still;
 }
 
 interface Events {
@@ -181,7 +181,7 @@ export class Session extends EventEmitter<Events> {
     const ownEnding = code === 0 ? 'completed' : 'failed';
     this.status = this.isHungUp ? 'stopped' : ownEnding;
     const exitCode = this.isHungUp ? null : code;
-    this.#tell('exit', { status: this.status, exitCode, still: this.screen.still() });
+    this.#tell('exit', { status: this.status, exitCode, screen: this.screen.capture() });
     this.dismiss({ reason: 'exited', status: this.status });
     this.screen.dispose();
   }

@@ -5,7 +5,7 @@ import which from 'which';
 import type { Size } from '../../../contract/tasks/terminal.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { forUsersProgram } from '../../../system/node-variables.ts';
-import { refusal } from '../errors.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { whyNoPty } from './pool-room.ts';
 
 /** These describe the caller's terminal or Honk's own runtime, and would mislead an agent. */
@@ -27,18 +27,14 @@ export interface Launch {
 /** A failed exec would show only as text on a terminal that is gone at once. */
 export function refuseIfMissing({ command: [program], folder, env }: Launch): void {
   const wanted = program.includes('/') ? path.resolve(folder, program) : program;
-  if (!which.sync(wanted, { path: env.PATH, nothrow: true })) {
-    const message = `${program} was not found. Install it, or set the agent's command in .agency/config.toml`;
-    // A window begins its sentences with a capital, which would change the program's name.
-    throw refusal('spawn', message, `the program ${message}`);
-  }
+  if (!which.sync(wanted, { path: env.PATH, nothrow: true })) throw refusal('programMissing', { program });
 }
 
 export function spawnOnPty(launch: Launch, size: Size): UnixPty {
   refuseIfMissing(launch);
   // On macOS, a node-pty that gets no PTY closes a descriptor that is not its own.
   const shortage = whyNoPty();
-  if (shortage) throw refusal('spawn', shortage);
+  if (shortage) throw shortage;
 
   const { command, folder, env } = launch;
   const [program, ...args] = command;
@@ -51,6 +47,6 @@ export function spawnOnPty(launch: Launch, size: Size): UnixPty {
     return spawn(program, args, { ...size, name: 'xterm-256color', cwd: folder, env: passed }) as UnixPty;
   } catch (error) {
     // node-pty does not pass on the cause, and the pool may have filled since.
-    throw refusal('spawn', whyNoPty() ?? `${program} could not be started: ${errorMessage(error)}`);
+    throw whyNoPty() ?? refusal('spawnFailed', { program, cause: errorMessage(error) });
   }
 }

@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
-import { removeTask } from '../lifecycle/remove.ts';
+import { removeAndArchive } from '../lifecycle/remove.ts';
 import { gitFor } from '../lifecycle/task.ts';
 import { ensureWorktree } from './checkout.ts';
 import { copyIgnored } from './setup.ts';
@@ -39,7 +39,7 @@ test('half a checkout is made again, and can be removed', async () => {
   expect(sh('git status --porcelain; wc -l <file', worktreeOf(task))).toBe('20');
   for (const force of [false, true]) {
     const other = await worked('other', CUT_SHORT);
-    await removeTask(other, { force });
+    await removeAndArchive(other, { force });
     expect(existsSync(worktreeOf(other))).toBe(false);
   }
 });
@@ -99,7 +99,7 @@ test('a worktree inside a checkout that git can remove locks that checkout until
   const task = await create('demo', {}, `${home}/side`);
   expect(await ensureWorktree(gitFor(task), task)).toEqual([expect.stringContaining('is now locked')]);
   expect(() => sh('git -C ../bare worktree remove --force ../side')).toThrow('worktrees of Honk tasks');
-  await removeTask(task, {});
+  await removeAndArchive(task, {});
   expect(sh('git -C ../bare worktree remove --force ../side; ls ..')).not.toContain('side');
 });
 

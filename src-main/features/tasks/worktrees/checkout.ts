@@ -3,7 +3,6 @@ import path from 'node:path';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { isWithin } from '../../../core/processes/protection.ts';
 import { logFailure } from '../../../system/log.ts';
-import { refusal } from '../errors.ts';
 import { headOf, localRef, refuseIfPrefixIsBranch, tipOfBase } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { adminFolderOf, namesIn, readGitFile, realPath } from '../git/links.ts';
@@ -13,6 +12,7 @@ import { branchOf, worktreeOf } from '../layout.ts';
 import { readRecord, setupMarkOf, updateRecord } from '../lifecycle/record.ts';
 import type { Task } from '../lifecycle/task.ts';
 import { awaitGit } from '../processes/running-git.ts';
+import { isRefusal, refusal } from '../refusals/refusal.ts';
 import { bringBack } from '../removed/bring-back.ts';
 import { adminFolderOfTask, discardWorktree, emptyTrash } from './discard.ts';
 import { lockLinkedHomes } from './linked-homes.ts';
@@ -35,12 +35,7 @@ export async function ensureWorktree(git: Git, task: Task): Promise<string[]> {
 
 async function replaceMissingWorktree(git: Git, task: Task): Promise<string[]> {
   const folder = worktreeOf(task);
-  if (namesIn(folder).length > 0) {
-    throw refusal(
-      'repository',
-      `${folder} holds files, and is not a git worktree. Move it away, and try again`,
-    );
-  }
+  if (namesIn(folder).length > 0) throw refusal('notAWorktree', { folder });
   // Git still has its own folder for a worktree that was deleted by hand.
   const adminFolder = adminFolderOfTask(task);
   if (adminFolder && (await headOf(git, adminFolder))) return rebuildWorktree(git, task, adminFolder);
@@ -98,13 +93,9 @@ async function makeWorktree(git: Git, task: Task): Promise<void> {
     const what = base ? ['--no-track', '-b', branch, folder, base] : [folder, branch];
     await git.run('worktree', 'add', '--quiet', ...what);
   } catch (error) {
-    const isHookAtFault = hasWorktree(task) && hasIndex(task) && !/was ended by/.test(errorMessage(error));
+    const isHookAtFault = hasWorktree(task) && hasIndex(task) && !isRefusal(error, 'gitKilled');
     await undoCheckout(git, task);
-    if (!isHookAtFault) throw error;
-    throw refusal(
-      'repository',
-      `the post-checkout hook failed, so the task was not started. Mend the hook, and try again (${errorMessage(error)})`,
-    );
+    throw isHookAtFault ? refusal('checkoutHookFailed', { cause: errorMessage(error) }) : error;
   }
   updateRecord(task, { making: undefined });
 }

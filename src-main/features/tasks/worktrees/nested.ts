@@ -1,12 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { nameFiles } from '../../../contract/tasks/changes.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { isWithin } from '../../../core/processes/protection.ts';
 import type { Git } from '../git/git.ts';
 import { adminFolderOf, commonFolderOf, readGitFile } from '../git/links.ts';
-import { describeUncommitted } from '../git/working-files.ts';
+import { uncommittedFiles } from '../git/working-files.ts';
 
 /**
  * What would be lost in the worktrees, clones and submodules inside a checkout, were it deleted with git's own
@@ -50,13 +51,16 @@ async function checkoutsFrom(folder: string): Promise<string[]> {
   return adminFolderOf(folder) ? [folder, ...below] : below;
 }
 
+export async function uncommittedRisks(git: Git): Promise<string[]> {
+  const files = await uncommittedFiles(git);
+  return files.length > 0 ? [`${git.folder} has uncommitted changes to ${nameFiles(files)}`] : [];
+}
+
 async function risksIn(git: Git, doomed: string[]): Promise<string[]> {
-  const edits = await describeUncommitted(git);
+  const risks = await uncommittedRisks(git);
   const commits = await commitsOnlyIn(git, doomed);
-  return [
-    ...(edits ? [`${git.folder} has ${edits}`] : []),
-    ...(commits > 0 ? [`${git.folder} has ${plural(commits, 'commit')} found nowhere else`] : []),
-  ];
+  if (commits > 0) risks.push(`${git.folder} has ${plural(commits, 'commit')} found nowhere else`);
+  return risks;
 }
 
 /** `git submodule deinit` takes a submodule's files away, and leaves its commits in git's own folder. */
@@ -89,16 +93,8 @@ async function commitsNotFetched(git: Git, gitFolder: string): Promise<number> {
   const fetched = ['FETCH_HEAD', 'shallow'].flatMap(
     (name) => readGitFile(gitFolder, name).match(/^[0-9a-f]{40,}/gm) ?? [],
   );
-  const revisions = [
-    '--ignore-missing',
-    'HEAD',
-    'refs/stash',
-    '--branches',
-    '--not',
-    '--remotes',
-    ...fetched,
-  ];
+  const revisions = ['--ignore-missing', 'HEAD', 'refs/stash', '--branches', '--not', '--remotes'];
   // Its settings may name a working folder that is gone.
   const place = [`--git-dir=${adminFolderOf(git.folder) ?? gitFolder}`, '--work-tree=.'];
-  return Number(await git.run(...place, 'rev-list', '--count', ...revisions, '--'));
+  return Number(await git.run(...place, 'rev-list', '--count', ...revisions, ...fetched, '--'));
 }

@@ -1,19 +1,21 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { nameFiles } from '../../../contract/tasks/changes.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { isWithin } from '../../../core/processes/protection.ts';
 import { logFailure } from '../../../system/log.ts';
 import { checkoutsOn, headOf, localRef, tipsOfBase } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { namesIn, realPath } from '../git/links.ts';
-import { describeOpenWork } from '../git/open-work.ts';
+import { findOpenWork } from '../git/open-work.ts';
 import { commitsMadeIn } from '../git/reflog.ts';
-import { describeUncommitted, hiddenEdits, nameFiles } from '../git/working-files.ts';
+import { hiddenEdits } from '../git/working-files.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
-import { latestMerge, standingIn } from '../lifecycle/standing.ts';
+import { latestMerge, mergeStateIn } from '../lifecycle/merge-state.ts';
 import type { Task } from '../lifecycle/task.ts';
+import type { Facts } from '../refusals/facts.ts';
 import { adminFolderOfTask, registrationsOf } from './discard.ts';
-import { checkoutsBelow, nestedRisks } from './nested.ts';
+import { checkoutsBelow, nestedRisks, uncommittedRisks } from './nested.ts';
 import { hasWorktree } from './relink.ts';
 
 /** What removing the task's worktree and branch would destroy, each as a clause. */
@@ -56,18 +58,17 @@ export async function submoduleWorkAtRisk(git: Git, task: Task): Promise<string[
 }
 
 /** A rebase or the like that has stopped half-way, in its worktree or in a checkout inside that. */
-export async function openWorkIn(git: Git, task: Task): Promise<string[]> {
-  if (!hasWorktree(task)) return [];
+export async function openWorkIn(git: Git, task: Task): Promise<Facts<'openWork'> | null> {
+  if (!hasWorktree(task)) return null;
   const folder = worktreeOf(task);
-  const found: string[] = [];
   for (const checkout of [folder, ...(await checkoutsBelow(folder))]) {
     // One that git cannot read is a risk of its own.
-    const openWork = await describeOpenWork(git.at(checkout)).catch((error: unknown) =>
+    const openWork = await findOpenWork(git.at(checkout)).catch((error: unknown) =>
       logFailure(`could not look into ${checkout}`, error),
     );
-    if (openWork) found.push(openWork);
+    if (openWork) return openWork;
   }
-  return found;
+  return null;
 }
 
 /** In the submodules, worktrees and clones inside the task's worktree. */
@@ -86,10 +87,9 @@ async function filesAtRisk(git: Git, task: Task): Promise<string[]> {
   const locked = registrationsOf(task).filter(({ adminFolder }) =>
     existsSync(path.join(adminFolder, 'locked')),
   );
-  const edits = await describeUncommitted(inside);
   const hidden = await hiddenEdits(inside);
   return [
-    ...(edits ? [`${folder} has ${edits}`] : []),
+    ...(await uncommittedRisks(inside)),
     ...(hidden.length > 0
       ? [`${folder} has edits that git was told to overlook, in ${nameFiles(hidden)}`]
       : []),
@@ -105,7 +105,7 @@ async function countUnmerged(git: Git, task: Task): Promise<number> {
   const staying = keepsBranch ? await git.commitOf(localRef(branchOf(task))) : null;
   const tips: string[] = [];
   for (const tip of await ownTips(git, task)) {
-    if (tip !== staying && (await standingIn(git, task, bases, tip)) === 'unmerged') tips.push(tip);
+    if (tip !== staying && (await mergeStateIn(git, task, bases, tip)) === 'unmerged') tips.push(tip);
   }
   if (tips.length === 0) return 0;
 

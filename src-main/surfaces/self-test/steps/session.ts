@@ -5,11 +5,13 @@ import type { TaskAddress } from '../../../contract/tasks/requests.ts';
 import { describeParting } from '../../../contract/tasks/terminal.ts';
 import { createProbe } from '../../../core/processes/probes/platform.ts';
 import { createScanner } from '../../../core/processes/scanner.ts';
-import { changeTask } from '../../../features/tasks/client/changing.ts';
-import { ensureHost, type Host } from '../../../features/tasks/client/host-client.ts';
+import { ensureHost, THIS_PROCESS, type Host } from '../../../features/tasks/client/connection.ts';
 import { openStream } from '../../../features/tasks/client/stream.ts';
 import { Git } from '../../../features/tasks/git/git.ts';
 import { STAND_IN_AGENT } from '../../../features/tasks/lifecycle/create.ts';
+import { addTask } from '../../../features/tasks/operations/new.ts';
+import { startTask } from '../../../features/tasks/operations/start.ts';
+import { stopTask } from '../../../features/tasks/operations/stop.ts';
 import { fileIn } from '../folder.ts';
 import { comesTrue, Lack } from '../step.ts';
 import { requireFreePtys } from '../trial.ts';
@@ -30,14 +32,14 @@ export async function runSession(folder: string): Promise<string> {
   const host = await startHost(folder);
 
   const task = { slug: SLUG, title: SLUG, base_branch: BRANCH, labels: [], agent: STAND_IN_AGENT };
-  const { id } = await changeTask('task.new', { project_root: root, ...task });
+  const { id } = await addTask.run({ project_root: root, ...task }, THIS_PROCESS);
   const address = { project_root: root, task: { id } };
-  await changeTask('task.start', address);
+  await startTask.run(address, THIS_PROCESS);
   const answer = await askShell(address);
   if (answer !== `${SLUG}:`) throw new Error(`the task’s environment is wrong: its shell said "${answer}"`);
   if (!(await holdsPty(host))) throw new Error('a scan did not see the session host’s PTY');
 
-  await changeTask('task.stop', address);
+  await stopTask.run(address, THIS_PROCESS);
   const isReturned = await comesTrue(async () => !(await holdsPty(host)));
   if (!isReturned) throw new Error('the session host kept its PTY after the task had stopped');
   return 'a shell in a new worktree answered, and its PTY came free when it was stopped';
@@ -83,7 +85,7 @@ async function askShell(address: TaskAddress): Promise<string> {
   };
   const stream = await openStream({ ...address, ...SIZE }, { onOutput });
   stream.write(Buffer.from(QUESTION));
-  const first = await Promise.race([answered, stream.parted]);
+  const first = await Promise.race([answered, stream.ended]);
   await stream.close();
   if (typeof first !== 'string') throw new Error(`the shell did not answer: ${describeParting(first)}`);
   return first;

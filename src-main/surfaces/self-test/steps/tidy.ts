@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { createProbe } from '../../../core/processes/probes/platform.ts';
 import { isWithin } from '../../../core/processes/protection.ts';
-import { connectHost } from '../../../features/tasks/client/host-client.ts';
+import { connectHost } from '../../../features/tasks/client/connection.ts';
 import { fileIn } from '../folder.ts';
 import { comesTrue } from '../step.ts';
 

@@ -3,7 +3,7 @@ import { errorMessage, escapeControls } from '../../../../contract/text/display-
 import type { CommandResult } from '../../command-result.ts';
 import { hintFor } from './hints.ts';
 
-/** Gives a command the failure line that scripts around `agency` expect. */
+/** Gives a command the failure line that scripts around `agency` expect. Only JSON has the error's code. */
 export function action<Flags>(
   name: string,
   work: (flags: Flags, operand: string) => Promise<CommandResult | number>,
@@ -12,16 +12,15 @@ export function action<Flags>(
     work(flags, operand).catch((error: unknown): CommandResult => {
       const code = error instanceof JSONRPCErrorException ? error.code : null;
       const prefix = code === null ? '' : `rpc ${code}: `;
-      const summary = `${name} failed: ${prefix}${errorMessage(error)}`;
-      const hint = hintFor(errorMessage(error), operand);
+      const hint = hintFor(error, operand);
       return {
         code: 'failed',
-        summary,
+        summary: `${name} failed: ${prefix}${errorMessage(error)}`,
         exitCode: 1,
         failed: true,
         facts: { rpc_code: code },
         render: () => {
-          process.stderr.write(`${summary}\n`);
+          process.stderr.write(`${name} failed: ${errorMessage(error)}\n`);
           // Piped, the failure stays the one line that scripts know.
           if (hint && process.stderr.isTTY) printNotes([hint]);
         },

@@ -2,18 +2,19 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { describeParting, MAX_DIMENSION, type Size } from '../../../../contract/tasks/terminal.ts';
 import { escapeControls } from '../../../../contract/text/display-text.ts';
+import { ensureHost, THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
 import {
   describeDetachKeys,
   DetachFilter,
   parseDetachKeys,
 } from '../../../../features/tasks/client/detach-keys.ts';
-import { connectHost, ensureHost } from '../../../../features/tasks/client/host-client.ts';
 import { openStream, type Stream } from '../../../../features/tasks/client/stream.ts';
 import { loadAgencyConfig } from '../../../../features/tasks/config.ts';
-import { isRefusal, refusal } from '../../../../features/tasks/errors.ts';
 import { findRepository } from '../../../../features/tasks/git/repository.ts';
 import { worktreeOf } from '../../../../features/tasks/layout.ts';
+import { taskScreen } from '../../../../features/tasks/operations/screen.ts';
 import { optimiseEarly } from '../../../../features/tasks/optimise-early.ts';
+import { isRefusal, refusal } from '../../../../features/tasks/refusals/refusal.ts';
 import { RESET_MODES } from '../../../../features/tasks/terminal/reset.ts';
 import { action } from './action.ts';
 import { taskAt, type RepoFlag } from './operand.ts';
@@ -33,10 +34,9 @@ export async function attachAfterStart(flags: RepoFlag, name: string): Promise<n
   try {
     return await attach(flags, name);
   } catch (error) {
-    if (!isRefusal(error, 'attach') || !error.message.includes('not running')) throw error;
-    const { readScreen } = await import('../../../../features/tasks/client/reading.ts');
-    const still = await readScreen(await connectHost(), await taskAt(flags, name));
-    stdout.write(`${still?.text.trimEnd() ?? ''}\n`);
+    if (!isRefusal(error, 'notRunning')) throw error;
+    const screen = await taskScreen.run(await taskAt(flags, name), THIS_PROCESS);
+    stdout.write(`${screen?.text.trimEnd() ?? ''}\n`);
     stderr.write('session ended\n');
     return 0;
   }
@@ -45,7 +45,7 @@ export async function attachAfterStart(flags: RepoFlag, name: string): Promise<n
 async function attach(flags: RepoFlag & { force?: boolean }, operand: string): Promise<number> {
   const address = await taskAt(flags, operand);
   if (process.env.AGENCY_WORKTREE_PATH === worktreeOf({ ...address.task, home: address.project_root })) {
-    throw refusal('attach', 'cannot attach: this shell is inside that task. Attach from another terminal');
+    throw refusal('insideTask');
   }
   const keys = parseDetachKeys(process.env.AGENCY_DETACH_KEYS || detachKeysAt(address.project_root));
   const hint = describeDetachKeys(keys);
@@ -72,7 +72,7 @@ async function attach(flags: RepoFlag & { force?: boolean }, operand: string): P
   );
   stdout.on('resize', () => stream.resize(terminalSize()));
 
-  const parting = await Promise.race([stream.parted, forwardInput(stream, new DetachFilter(keys))]);
+  const parting = await Promise.race([stream.ended, forwardInput(stream, new DetachFilter(keys))]);
   await stream.close();
   restore();
   stdin.destroy();

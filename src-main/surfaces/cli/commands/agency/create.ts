@@ -1,12 +1,11 @@
 import { createReadStream } from 'node:fs';
 import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
-import { MAX_PROMPT_KIB, PROMPT_TOO_LONG, promptProblem } from '../../../../contract/tasks/requests.ts';
+import { MAX_PROMPT_KIB, PROMPT_TOO_LONG } from '../../../../contract/tasks/requests.ts';
 import { nameOf, type TaskBrief } from '../../../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../../../contract/text/display-text.ts';
 import { KIB } from '../../../../contract/units.ts';
-import { changeTask } from '../../../../features/tasks/client/changing.ts';
+import { THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
 import { loadAgencyConfig } from '../../../../features/tasks/config.ts';
-import { refusal } from '../../../../features/tasks/errors.ts';
 import { defaultBranch } from '../../../../features/tasks/git/branches.ts';
 import { Git } from '../../../../features/tasks/git/git.ts';
 import { gitFolderOf, type Repository } from '../../../../features/tasks/git/repository.ts';
@@ -18,6 +17,9 @@ import {
 } from '../../../../features/tasks/lifecycle/create.ts';
 import { initHome } from '../../../../features/tasks/lifecycle/init.ts';
 import { openRepository } from '../../../../features/tasks/lifecycle/known-projects.ts';
+import { addTask } from '../../../../features/tasks/operations/new.ts';
+import { startTask } from '../../../../features/tasks/operations/start.ts';
+import { refusal } from '../../../../features/tasks/refusals/refusal.ts';
 import type { OutputFlags } from '../../definition.ts';
 import { action, oneLine, printNotes } from './action.ts';
 import { folderOf, type RepoFlag } from './operand.ts';
@@ -54,12 +56,10 @@ export const create = action('new', async (flags: NewFlags, slug) => {
 export const run = action('run', async (flags: NewFlags, slug) => {
   const repository = openRepository(folderOf(flags));
   const agent = flags.agent ?? defaultAgent(configOf(repository), process.env);
-  if (agent === null) {
-    throw refusal('spawn', 'no agent that Honk knows is installed. Install one, or name one with --agent');
-  }
+  if (agent === null) throw refusal('noAgentInstalled');
   const task = await makeTask(repository, slug, { ...flags, agent });
   const address = { project_root: repository.current, task: { id: task.id, slug } };
-  const outcome = await changeTask('task.start', address).catch((error: unknown) => {
+  const outcome = await startTask.run(address, THIS_PROCESS).catch((error: unknown) => {
     // Another `run` would find the slug taken.
     if (error instanceof Error) {
       error.message += `. The task was made, so next time use: honk agency start ${nameOf(task)}`;
@@ -70,6 +70,7 @@ export const run = action('run', async (flags: NewFlags, slug) => {
 
   process.stdout.write(`${changedTo(outcome).summary}\n`);
   printNotes(outcome.notes);
+  // `new` and `init` share this file, and have no use for the WebSocket client.
   const { attachAfterStart } = await import('./attach.ts');
   return attachAfterStart(flags, nameOf(task));
 });
@@ -85,9 +86,7 @@ async function makeTask(
 ): Promise<TaskBrief> {
   gitFolderOf(repository);
   const body = flags.promptFile === undefined ? flags.prompt : await readPromptFile(flags.promptFile);
-  const problem = promptProblem(body ?? '');
-  if (problem) throw refusal('params', problem);
-  return changeTask('task.new', {
+  const params = {
     project_root: repository.current,
     slug,
     title: flags.title ?? slug,
@@ -95,20 +94,17 @@ async function makeTask(
     labels: flags.label ?? [],
     agent: flags.agent,
     body,
-  });
+  };
+  return addTask.run(params, THIS_PROCESS);
 }
 
 async function readPromptFile(file: string): Promise<string> {
-  const source = file === '-' ? 'standard input' : file;
   try {
     const stream = file === '-' ? process.stdin : createReadStream(file);
     const bytes = await getStreamAsBuffer(stream, { maxBuffer: MAX_PROMPT_KIB * KIB });
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch (error) {
-    if (error instanceof MaxBufferError) throw refusal('params', PROMPT_TOO_LONG);
-    throw refusal(
-      'params',
-      `the prompt could not be read from ${source} as UTF-8 text: ${errorMessage(error)}`,
-    );
+    if (error instanceof MaxBufferError) throw refusal('badParams', { cause: PROMPT_TOO_LONG });
+    throw refusal('promptUnreadable', { file, cause: errorMessage(error) });
   }
 }

@@ -6,15 +6,12 @@ import { sum } from '../../../../contract/collections.ts';
 import type { ChangedFile, TaskChanges } from '../../../../contract/tasks/changes.ts';
 import { escapeControls } from '../../../../contract/text/display-text.ts';
 import { plural } from '../../../../contract/text/quantities.ts';
-import { readTask } from '../../../../features/tasks/client/reading.ts';
-import { uncommitted } from '../../../../features/tasks/git/working-files.ts';
-import {
-  compare,
-  notesOnWorktree,
-  taskChanges,
-  type Comparison,
-} from '../../../../features/tasks/lifecycle/changes.ts';
+import { THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
+import { uncommittedFiles } from '../../../../features/tasks/git/working-files.ts';
+import { compare, notesOnWorktree, type Comparison } from '../../../../features/tasks/lifecycle/changes.ts';
+import { readTask } from '../../../../features/tasks/lifecycle/known-projects.ts';
 import type { Task } from '../../../../features/tasks/lifecycle/task.ts';
+import { taskChanges } from '../../../../features/tasks/operations/changes.ts';
 import type { CommandResult } from '../../command-result.ts';
 import type { OutputFlags } from '../../definition.ts';
 import { Page } from '../../render/page.ts';
@@ -29,15 +26,16 @@ interface DiffFlags extends RepoFlag, OutputFlags {
 }
 
 export const run = action('diff', async (flags: DiffFlags, word) => {
-  const task = readTask(await taskAt(flags, word));
-  if (flags.stat) return statOf(await taskChanges(task));
-  if (flags.json) {
-    const result = statOf(await taskChanges(task));
-    const patch = (await compare(task, ({ git, diff }) => git.output(diff))) ?? '';
-    return { ...result, facts: { ...result.facts, patch } };
+  const address = await taskAt(flags, word);
+  const task = readTask(address);
+  if (!flags.stat && !flags.json) {
+    await compare(task, (comparison) => printPatch(task, comparison, flags));
+    return 0;
   }
-  await compare(task, (comparison) => printPatch(task, comparison, flags));
-  return 0;
+  const result = statOf(await taskChanges.run(address, THIS_PROCESS));
+  if (flags.stat) return result;
+  const patch = (await compare(task, ({ git, diff }) => git.output(diff))) ?? '';
+  return { ...result, facts: { ...result.facts, patch } };
 });
 
 /** Piped, it is git's own bytes, for another program to read. */
@@ -59,7 +57,7 @@ async function printPatch(
 
   const result = await child;
   if (result.failed && !hasReaderLeft) throw git.failure(diff, { ...result, stderr: await complaint });
-  if (hasWorktree) printNotes(await notesOnWorktree(git, task, await uncommitted(git.at(git.folder))));
+  if (hasWorktree) printNotes(await notesOnWorktree(git, task, await uncommittedFiles(git.at(git.folder))));
 }
 
 async function printForReading(patch: Readable, flags: OutputFlags): Promise<void> {

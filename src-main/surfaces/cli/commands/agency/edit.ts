@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { readTask } from '../../../../features/tasks/client/reading.ts';
 import { taskFileOf } from '../../../../features/tasks/layout.ts';
+import { readTask } from '../../../../features/tasks/lifecycle/known-projects.ts';
 import { forUsersProgram } from '../../../../system/node-variables.ts';
 import { action } from './action.ts';
 import { taskAt, type RepoFlag } from './operand.ts';

@@ -2,17 +2,18 @@ import { addressOf } from '../../../../contract/tasks/requests.ts';
 import { nameOf } from '../../../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../../../contract/text/display-text.ts';
 import { plural } from '../../../../contract/text/quantities.ts';
-import { changeTask } from '../../../../features/tasks/client/changing.ts';
-import { ensureHost } from '../../../../features/tasks/client/host-client.ts';
-import { readTasks } from '../../../../features/tasks/client/reading.ts';
-import { isRefusal } from '../../../../features/tasks/errors.ts';
+import { THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
 import type { TaskName } from '../../../../features/tasks/layout.ts';
+import { taskList } from '../../../../features/tasks/operations/list.ts';
+import { removeTask } from '../../../../features/tasks/operations/remove.ts';
+import { describeWorkAtRisk } from '../../../../features/tasks/refusals/messages.ts';
+import { hasCodeOf, isRefusal, reword } from '../../../../features/tasks/refusals/refusal.ts';
 import { action, printNotes } from './action.ts';
 import { howToUndo } from './hints.ts';
 import { folderOf, type RepoFlag } from './operand.ts';
 
 export const run = action('gc', async (flags: RepoFlag) => {
-  const { tasks } = await readTasks(await ensureHost(), folderOf(flags));
+  const { tasks } = await taskList.run({ project_root: folderOf(flags) }, THIS_PROCESS);
   const removed: TaskName[] = [];
   const kept: (TaskName & { reason: string })[] = [];
   const notes: string[] = [];
@@ -25,15 +26,17 @@ export const run = action('gc', async (flags: RepoFlag) => {
       continue;
     }
     try {
-      const removal = await changeTask('task.remove', addressOf(task));
+      const removal = await removeTask.run(addressOf(task), THIS_PROCESS);
       notes.push(...removal.notes, howToUndo(removal.kept));
       removed.push({ id, slug });
     } catch (error) {
+      if (isRefusal(error, 'olderHost')) throw error;
       // Another command has removed it meanwhile.
       if (isRefusal(error, 'taskNotFound')) continue;
       // Keeping work is what it is meant to do.
-      hasFailed ||= !isRefusal(error, 'wouldLoseWork');
-      kept.push({ id, slug, reason: errorMessage(error).replace('Use --force', 'Use rm --force') });
+      hasFailed ||= !hasCodeOf(error, 'wouldLoseWork');
+      const reason = reword(error, { workAtRisk: (facts) => describeWorkAtRisk(facts, 'rm ') }) ?? error;
+      kept.push({ id, slug, reason: errorMessage(reason) });
     }
   }
 

@@ -1,30 +1,24 @@
 import { KEEP_DAYS, nameKeptFiles, type RemovedTask } from '../../../../contract/tasks/removed.ts';
-import { nameOf } from '../../../../contract/tasks/tasks.ts';
+import { isLive, nameOf } from '../../../../contract/tasks/tasks.ts';
 import { shellText } from '../../../../contract/text/shell.ts';
+import { reword } from '../../../../features/tasks/refusals/refusal.ts';
 
-/** The wire format fixes these terse messages, so what to do about each is said beside it. */
-const HINTS: [message: RegExp, hint: (task: string) => string][] = [
-  [/^task not found$/, () => 'List the tasks with: honk agency status --all'],
-  [
-    /^base branch not found/,
-    () => 'Make it, or name another: with --base-branch, or as base_branch in the task’s file.',
-  ],
-  [
-    /: (Running|Idle) -> Running$/,
-    (task) => `It is already running. See it with: honk agency attach ${task}`,
-  ],
-  [
-    /: (Merged|Reviewed) -> Running$/,
-    (task) => `To work on it again, set its status to stopped with: honk agency edit ${task}`,
-  ],
-  [/ -> Stopped$/, () => 'It is not running.'],
-  [/not running \(status: Draft\)$/, (task) => `Start it with: honk agency start ${task}`],
-  [/^cannot attach: task is not running/, (task) => `See its last screen with: honk agency logs ${task}`],
-];
-
-export function hintFor(message: string, task: string): string | null {
-  const [, hint] = HINTS.find(([pattern]) => pattern.test(message)) ?? [];
-  return hint?.(shellText([task])) ?? null;
+/** The wire format fixes some terse messages, so what to do about each is said beside it. */
+export function hintFor(error: unknown, operand: string): string | null {
+  const task = shellText([operand]);
+  return reword(error, {
+    taskNotFound: () => 'List the tasks with: honk agency status --all',
+    baseNotFound: () => 'Make it, or name another: with --base-branch, or as base_branch in the task’s file.',
+    cannotStart: ({ status }) =>
+      isLive(status)
+        ? `It is already running. See it with: honk agency attach ${task}`
+        : `To work on it again, set its status to stopped with: honk agency edit ${task}`,
+    cannotStop: () => 'It is not running.',
+    notRunning: ({ status }) =>
+      status === 'draft'
+        ? `Start it with: honk agency start ${task}`
+        : `See its last screen with: honk agency logs ${task}`,
+  });
 }
 
 export function howToUndo(kept: RemovedTask): string {

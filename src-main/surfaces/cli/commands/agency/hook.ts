@@ -7,8 +7,6 @@ import { logFailure } from '../../../../system/log.ts';
 
 /** The agent waits for its hooks. */
 const TIME_LIMIT_MS = 1000;
-/** JSON-RPC's code. */
-const METHOD_NOT_FOUND = -32601;
 const END_OF_HEADERS = '\r\n\r\n';
 
 /** Always exits 0 and keeps off stdout, since an agent acts on both. */
@@ -29,7 +27,6 @@ async function tellHost(event: string): Promise<void> {
 
   const request = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'task.hook', params: { worktree, event } });
   const { error }: JSONRPCResponse = JSON.parse(await post(host.connection, request));
-  if (error?.code === METHOD_NOT_FOUND) throw new Error('the session host is of an earlier release');
   if (error) throw new Error(error.message);
 }
 

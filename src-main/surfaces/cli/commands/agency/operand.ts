@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { connectHost } from '../../../../features/tasks/client/host-client.ts';
-import { runningTasks } from '../../../../features/tasks/client/running.ts';
+import { THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
 import { realPath } from '../../../../features/tasks/git/links.ts';
 import { WORKTREES } from '../../../../features/tasks/layout.ts';
 import { findByWord, isSameTask, readCatalog } from '../../../../features/tasks/lifecycle/catalog.ts';
 import { openRepository } from '../../../../features/tasks/lifecycle/known-projects.ts';
 import { addressOfTask, type ExactAddress } from '../../../../features/tasks/lifecycle/task.ts';
+import { runningTasks } from '../../../../features/tasks/operations/running.ts';
 
 export interface RepoFlag {
   repo?: string;
@@ -21,7 +21,7 @@ export function folderOf({ repo = '.' }: RepoFlag): string {
 
 export async function taskAt(flags: RepoFlag, word: string): Promise<ExactAddress> {
   const folder = folderOf(flags);
-  const entries = await runningTasks(await connectHost());
+  const entries = await runningTasks.run(undefined, THIS_PROCESS);
   const running = entries.map((entry) => ({ ...entry, home: entry.project_root }));
   const strandedHere = running.filter(({ stranded, home }) => stranded && home === folder);
   if (strandedHere.length > 0 && !existsSync(folder)) {

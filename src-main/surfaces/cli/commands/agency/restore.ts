@@ -3,13 +3,14 @@ import { nameOf } from '../../../../contract/tasks/tasks.ts';
 import { escapeControls } from '../../../../contract/text/display-text.ts';
 import { describeAge, plural } from '../../../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../../../contract/units.ts';
-import { changeTask } from '../../../../features/tasks/client/changing.ts';
-import { isRefusal, refusal } from '../../../../features/tasks/errors.ts';
+import { THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
 import type { Repository } from '../../../../features/tasks/git/repository.ts';
 import type { TaskName } from '../../../../features/tasks/layout.ts';
 import { findByWord } from '../../../../features/tasks/lifecycle/catalog.ts';
 import { openRepository } from '../../../../features/tasks/lifecycle/known-projects.ts';
-import { listKeeps, listRemoved } from '../../../../features/tasks/removed/listing.ts';
+import { restoreTask } from '../../../../features/tasks/operations/restore.ts';
+import { isRefusal, refusal } from '../../../../features/tasks/refusals/refusal.ts';
+import { listArchives, listRemoved } from '../../../../features/tasks/removed/listing.ts';
 import type { CommandResult } from '../../command-result.ts';
 import { action, oneLine, printNotes } from './action.ts';
 import { folderOf, type RepoFlag } from './operand.ts';
@@ -18,16 +19,16 @@ export const run = action('restore', async (flags: RepoFlag, word) => {
   const repository = openRepository(folderOf(flags));
   if (word === '') return listOf(listRemoved(repository));
   const { id, slug } = findRemoved(repository, word);
-  const outcome = await changeTask('task.restore', { project_root: repository.current, task: { id, slug } });
+  const address = { project_root: repository.current, task: { id, slug } };
+  const outcome = await restoreTask.run(address, THIS_PROCESS);
   return oneLine(`${id} ${slug} Restored`, outcome, true);
 });
 
 function findRemoved(repository: Repository, word: string): TaskName {
   try {
-    return findByWord(listKeeps(repository), word, repository);
+    return findByWord(listArchives(repository), word, repository);
   } catch (error) {
-    if (!isRefusal(error, 'taskNotFound')) throw error;
-    throw refusal('taskNotFound', `no removed task is called ${word}. List them with: honk agency restore`);
+    throw isRefusal(error, 'taskNotFound') ? refusal('removedTaskNotFound', { name: word }) : error;
   }
 }
 

@@ -8,8 +8,9 @@ import {
 import { escapeControls } from '../../../../contract/text/display-text.ts';
 import { plural } from '../../../../contract/text/quantities.ts';
 import { shellText } from '../../../../contract/text/shell.ts';
-import { ensureHost } from '../../../../features/tasks/client/host-client.ts';
-import { readProjects, readTasks } from '../../../../features/tasks/client/reading.ts';
+import { ensureHost, THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
+import { taskList } from '../../../../features/tasks/operations/list.ts';
+import { projects as allProjects } from '../../../../features/tasks/operations/projects.ts';
 import type { CommandResult } from '../../command-result.ts';
 import { action, printNotes } from './action.ts';
 import { folderOf, type RepoFlag } from './operand.ts';
@@ -18,9 +19,11 @@ import { folderOf, type RepoFlag } from './operand.ts';
 const WIDTHS = { id: 4, slug: 20, state: 10 };
 
 export const run = action('status', async (flags: RepoFlag & { all?: boolean }) => {
-  const host = await ensureHost();
-  if (flags.all) return ofAll(await readProjects(host));
-  const list = await readTasks(host, folderOf(flags));
+  if (flags.all) {
+    await ensureHost();
+    return ofAll(await allProjects.run(undefined, THIS_PROCESS));
+  }
+  const list = await taskList.run({ project_root: folderOf(flags) }, THIS_PROCESS);
   return {
     code: 'ok',
     summary: plural(list.tasks.length, 'task'),

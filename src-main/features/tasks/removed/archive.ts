@@ -31,7 +31,7 @@ const checkoutSchema = z.object({
   folder: z.string(),
   head: z.string().nullable(),
 });
-export type KeptCheckout = z.infer<typeof checkoutSchema>;
+export type ArchivedCheckout = z.infer<typeof checkoutSchema>;
 
 const manifestSchema = removedSchema.extend({
   version: z.literal(1),
@@ -45,24 +45,24 @@ export type Manifest = z.infer<typeof manifestSchema>;
 
 /**
  * All that is kept of one removed task: a folder in `.git/agency/removed`, and refs that save its commits from
- * git's pruning. A task that is listed and has a keep was interrupted on its way in or out.
+ * git's pruning. A task that is listed and has an archive was interrupted on its way in or out.
  */
-export class Keep {
+export class Archive {
   readonly folder: string;
   readonly #refs: string;
 
   constructor(repository: Repository, key: string) {
-    this.folder = path.join(keepsFolder(repository), key);
+    this.folder = path.join(archivesFolder(repository), key);
     this.#refs = `refs/agency/removed/${key}/`;
   }
 
-  static of(task: Task): Keep {
-    return new Keep(task.repository, keyOf(task));
+  static of(task: Task): Archive {
+    return new Archive(task.repository, keyOf(task));
   }
 
-  static allIn(repository: Repository): Keep[] {
-    const keys = repository.gitFolder ? namesIn(keepsFolder(repository)) : [];
-    return keys.map((key) => new Keep(repository, key));
+  static allIn(repository: Repository): Archive[] {
+    const keys = repository.gitFolder ? namesIn(archivesFolder(repository)) : [];
+    return keys.map((key) => new Archive(repository, key));
   }
 
   pathOf(part: keyof typeof PARTS, ...below: string[]): string {
@@ -89,7 +89,7 @@ export class Keep {
     await git.output(['update-ref', '--stdin'], { input });
   }
 
-  /** The manifest goes first, so that half a keep is never taken for a whole one. */
+  /** The manifest goes first, so that half an archive is never taken for a whole one. */
   async delete(git: Git): Promise<void> {
     await rm(this.pathOf('manifest'), { force: true });
     const input = await git.output(['for-each-ref', '--format=delete %(refname)', this.#refs]);
@@ -98,6 +98,6 @@ export class Keep {
   }
 }
 
-function keepsFolder(repository: Repository): string {
+function archivesFolder(repository: Repository): string {
   return path.join(gitFolderOf(repository), 'agency', 'removed');
 }

@@ -7,11 +7,11 @@ import type { Task } from './task.ts';
 export type LatestMerge = NonNullable<TaskRecord['merged']>;
 
 /** `undone` means that the base was given the work, and has taken some of it back. To build on it is not to undo it. */
-type Standing = 'merged' | 'undone' | 'unmerged';
+type MergeState = 'merged' | 'undone' | 'unmerged';
 
 /** The best that any of the bases can say of the work up to `tip`. */
-export async function standingIn(git: Git, task: Task, bases: string[], tip: string): Promise<Standing> {
-  let best: Standing = 'unmerged';
+export async function mergeStateIn(git: Git, task: Task, bases: string[], tip: string): Promise<MergeState> {
+  let best: MergeState = 'unmerged';
   for (const base of new Set(bases)) {
     const gaps =
       (await gapsSinceMerge(git, task, base, tip)) ?? (await gapsSinceOutsideSquash(git, base, tip));

@@ -1,13 +1,13 @@
 import type { TaskAddress } from '../../../contract/tasks/requests.ts';
 import { createSerial } from '../../../system/serial.ts';
-import { refusal } from '../errors.ts';
 import { gitFolderOf } from '../git/repository.ts';
 import { openRepository } from '../lifecycle/known-projects.ts';
+import { refusal } from '../refusals/refusal.ts';
 import type { Changes } from './changes.ts';
 import type { Located, Registry } from './registry.ts';
 
 /** Requests that change one repository run one after another. */
-export class Turns {
+export class Queues {
   readonly #registry: Registry;
   readonly #changes: Changes;
   readonly #queues = new Map<string, ReturnType<typeof createSerial>>();
@@ -31,10 +31,7 @@ export class Turns {
 
   async withTask<Result>(address: TaskAddress, work: (located: Located) => Promise<Result>): Promise<Result> {
     if (this.#registry.locate(address).run?.isStranded) {
-      throw refusal(
-        'repository',
-        `${address.project_root} was moved or deleted. Ask from its new place, or stop the task`,
-      );
+      throw refusal('repositoryGone', { folder: address.project_root });
     }
     // Found again once it has its turn, since an earlier request may have changed it.
     return this.inRepository(address.project_root, () => work(this.#registry.locate(address)));

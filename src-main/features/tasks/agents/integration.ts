@@ -1,8 +1,8 @@
-/** In place of the UUID of a conversation that the first release began. */
+/** In place of the UUID of a conversation that began before Honk recorded them. */
 export const UNNAMED = '';
 
 /** One start of a task's agent. */
-export interface Occasion {
+export interface AgentStart {
   worktree: string;
   env: NodeJS.ProcessEnv;
   /** Empty when the task has none. */
@@ -13,15 +13,15 @@ export interface Occasion {
 }
 
 /** What it takes to find a conversation among an agent's own files. */
-export type Whereabouts = Pick<Occasion, 'worktree' | 'env' | 'conversation'>;
+export type ConversationPlace = Pick<AgentStart, 'worktree' | 'env' | 'conversation'>;
 
 /** What Honk knows of an agent from having run it, beyond the arguments of its preset. */
-export interface Habits {
+export interface Integration {
   /** It comes first, and an older version that does not know it is started again without. */
   newerFlag?: string;
   /** They go before its prompt or its resume arguments. */
-  options?(occasion: Occasion): string[];
+  options?(start: AgentStart): string[];
   /** Where the preset's resume arguments would not find the conversation, those that do. */
-  resumeInstead?(occasion: Occasion): string[] | null;
-  hasConversation(whereabouts: Whereabouts): Promise<boolean>;
+  resumeInstead?(start: AgentStart): string[] | null;
+  hasConversation(place: ConversationPlace): Promise<boolean>;
 }

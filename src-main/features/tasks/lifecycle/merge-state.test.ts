@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
-import { mergeTask } from './merge.ts';
-import { removeTask } from './remove.ts';
+import { mergeIntoBase } from './merge.ts';
+import { removeAndArchive } from './remove.ts';
 import { stateWithoutSession } from './summary.ts';
 
 const commit = (script) => `${script}; git add -A -- . ':!.agency'; git commit -qm Change`;
@@ -19,8 +19,8 @@ async function stage(script = FEATURE) {
   return {
     sh,
     inTask: (more) => sh(more, folder),
-    merge: (squash = false) => mergeTask(find('demo'), { squash, isRunning: false }),
-    remove: () => removeTask(find('demo'), {}),
+    merge: (squash = false) => mergeIntoBase(find('demo'), { squash, isRunning: false }),
+    remove: () => removeAndArchive(find('demo'), {}),
     state: () => stateWithoutSession(find('demo')),
   };
 }

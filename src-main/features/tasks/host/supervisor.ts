@@ -1,33 +1,33 @@
 import { existsSync } from 'node:fs';
 import type { TaskAddress } from '../../../contract/tasks/requests.ts';
-import { canStart, statusName, type TaskOutcome } from '../../../contract/tasks/tasks.ts';
+import { canStart, type TaskOutcome } from '../../../contract/tasks/tasks.ts';
 import { capitalised } from '../../../contract/text/display-text.ts';
 import { outlineCommand } from '../../../core/processes/command-outline.ts';
 import { logFailure } from '../../../system/log.ts';
 import type { Agent } from '../agents/agents.ts';
 import { agentNamed, loadAgencyConfig } from '../config.ts';
-import { refusal } from '../errors.ts';
 import { worktreeOf } from '../layout.ts';
 import { hideOwnFiles } from '../lifecycle/init.ts';
 import { rememberHome } from '../lifecycle/known-projects.ts';
-import { stateWithoutSession } from '../lifecycle/summary.ts';
 import { writeStatus } from '../lifecycle/task-file.ts';
-import { addressOfTask, briefOf, gitFor, type Task } from '../lifecycle/task.ts';
-import { markWorktree, refuseIfOccupied } from '../processes/agent-mark.ts';
-import { awaitLeftovers, describeLeftovers } from '../processes/leftovers.ts';
+import { addressOfTask, gitFor, type Task } from '../lifecycle/task.ts';
+import { markWorktree, refuseIfAgentElsewhere } from '../processes/agent-mark.ts';
+import { awaitLeftovers, leftoverFacts, refuseIfLeftovers } from '../processes/leftovers.ts';
+import { describeLeftovers } from '../refusals/facts.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { refuseIfMissing } from '../terminal/spawn.ts';
 import { ensureWorktree } from '../worktrees/checkout.ts';
 import { copyIgnored } from '../worktrees/setup.ts';
 import type { Changes } from './changes.ts';
 import { planLaunch } from './launch.ts';
 import { announceChanges } from './notices.ts';
+import type { Queues } from './queues.ts';
 import type { Located, Registry } from './registry.ts';
-import { runToStop } from './required-run.ts';
+import { runToStop, statusWithoutRun } from './required-run.ts';
 import { Run } from './run.ts';
 import { keepScreenSaved } from './screen-saving.ts';
 import type { Sockets } from './sockets.ts';
 import { stopAgent } from './stop-agent.ts';
-import type { Turns } from './turns.ts';
 
 interface Start {
   env: NodeJS.ProcessEnv;
@@ -39,12 +39,12 @@ interface Start {
 export interface HostParts {
   registry: Registry;
   changes: Changes;
-  turns: Turns;
+  queues: Queues;
   sockets: Sockets;
 }
 
-/** Gives tasks their sessions. */
-export class Starter {
+/** Starts and stops the tasks' agents. */
+export class Supervisor {
   readonly #host: HostParts;
 
   constructor(host: HostParts) {
@@ -52,32 +52,46 @@ export class Starter {
   }
 
   start(address: TaskAddress, start: Start): Promise<TaskOutcome> {
-    return this.#host.turns.withTask(address, (located) => this.#start(located, start));
+    return this.#host.queues.withTask(address, (located) => this.#start(located, start));
+  }
+
+  /** It joins no queue, so that a runaway agent does not wait for another task's checkout. */
+  async stop(address: TaskAddress, force: boolean, callerPid?: number | null): Promise<TaskOutcome> {
+    const located = this.#host.registry.locate(address);
+    // A second stop says again what the first one left.
+    if (!located.run) {
+      await refuseIfAgentElsewhere(located.task);
+      await refuseIfLeftovers(located.task, callerPid);
+    }
+    const run = await runToStop(located);
+    await stopAgent(run, force).finally(() => this.#host.changes.announce());
+    await refuseIfLeftovers(run.task, callerPid);
+    return { ...run.brief, notes: [] };
   }
 
   /** Frees all that the agent held, and resumes its conversation. */
   restart(address: TaskAddress): Promise<TaskOutcome> {
-    const { turns, registry } = this.#host;
-    return turns.withTask(address, async (located) => {
+    const { queues, registry } = this.#host;
+    return queues.withTask(address, async (located) => {
       const run = await runToStop(located);
-      refuseIfNoWayBack(located.task, run.latestEnv);
+      refuseIfCannotStartAgain(located.task, run.latestEnv);
       await stopAgent(run, false);
       const leftovers = await awaitLeftovers(run.task);
       const outcome = await this.#start(registry.locate(address), { env: run.latestEnv, fresh: false });
-      // The audit trail gets these notes.
-      const notes =
-        leftovers.length > 0 ? [`${capitalised(describeLeftovers(leftovers, outlineCommand))}.`] : [];
-      return { ...outcome, notes: [...notes, ...outcome.notes] };
+      if (leftovers.length === 0) return outcome;
+      // Only an outline of each command, since the audit trail gets this note.
+      const note = `${capitalised(describeLeftovers(leftoverFacts(leftovers, outlineCommand)))}.`;
+      return { ...outcome, notes: [note, ...outcome.notes] };
     });
   }
 
-  async #start(located: Located, { env, fresh, agent: given }: Start): Promise<TaskOutcome> {
+  async #start({ task, run: current }: Located, { env, fresh, agent: given }: Start): Promise<TaskOutcome> {
     const { registry, changes, sockets } = this.#host;
-    const { task } = located;
-    await refuseUnlessAtRest(located);
+    const status = current?.session.status ?? (await statusWithoutRun(task));
+    if (!canStart(status)) throw refusal('cannotStart', { status });
     const config = loadAgencyConfig(task.repository.root, task.home);
     if (registry.runsIn(task.repository).length >= config.concurrency) {
-      throw refusal('spawn', `concurrency is ${config.concurrency}, and that many tasks are running`);
+      throw refusal('tooManyRunning', { count: config.concurrency });
     }
     const agent = given ?? agentNamed(config, task.agent);
 
@@ -98,7 +112,7 @@ export class Starter {
     run.session.on('exit', () => this.#startOlderVersion(run, !plan.resumes));
     await markWorktree(task, run.session.pid);
     rememberHome(task.home);
-    return { ...briefOf(task, run.session.status), notes: [...notes, ...plan.notes] };
+    return { ...run.brief, notes: [...notes, ...plan.notes] };
   }
 
   #startOlderVersion({ olderAgent: agent, task, latestEnv: env, name }: Run, fresh: boolean): void {
@@ -109,23 +123,10 @@ export class Starter {
   }
 }
 
-async function refuseUnlessAtRest({ task, run }: Located): Promise<void> {
-  if (!run) await refuseIfOccupied(task);
-  const { status } = run?.state ?? (await stateWithoutSession(task));
-  if (canStart(status)) return;
-  const plain = run
-    ? 'This task is already running.'
-    : `This task is ${status}, so it cannot be started. Make a new one.`;
-  throw refusal('transition', `invalid transition: ${statusName(status)} -> Running`, plain);
-}
-
 /** What would keep a task from starting again is found out while it still runs. */
-function refuseIfNoWayBack(task: Task, env: NodeJS.ProcessEnv): void {
-  const consequence = 'so the task could not be started again';
-  if (!existsSync(task.file)) throw refusal('file', `${task.file} is gone, ${consequence}`);
-  if (['reviewed', 'merged'].includes(task.status)) {
-    throw refusal('transition', `its file says ${task.status}, ${consequence}`);
-  }
+function refuseIfCannotStartAgain(task: Task, env: NodeJS.ProcessEnv): void {
+  if (!existsSync(task.file)) throw refusal('taskFileGone', { file: task.file });
+  if (['reviewed', 'merged'].includes(task.status)) throw refusal('cannotRestart', { status: task.status });
   const { command } = agentNamed(loadAgencyConfig(task.repository.root, task.home), task.agent);
   refuseIfMissing({ command, folder: worktreeOf(task), env });
 }

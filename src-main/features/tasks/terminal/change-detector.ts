@@ -4,7 +4,7 @@ import type { Terminal } from '@xterm/headless';
 const REMEMBERED_LOOKS = 3;
 
 /** Tells a screen that moves on from one that only blinks, or is drawn again as it was. */
-export class Novelty {
+export class ChangeDetector {
   readonly #terminal: Terminal;
   #looks: string[] = [];
   #hasScrolled = false;

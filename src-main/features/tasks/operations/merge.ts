@@ -1,0 +1,33 @@
+import * as z from 'zod';
+import { mergePreviewSchema } from '../../../contract/tasks/changes.ts';
+import { taskParams } from '../../../contract/tasks/requests.ts';
+import { outcomeSchema } from '../../../contract/tasks/tasks.ts';
+import { readTask } from '../lifecycle/known-projects.ts';
+import { previewMerge } from '../lifecycle/merge-plan.ts';
+import { mergeIntoBase } from '../lifecycle/merge.ts';
+import { briefOf } from '../lifecycle/task.ts';
+import { hostOperation, taskOperation } from './define.ts';
+
+export const mergeTask = hostOperation({
+  method: 'task.merge',
+  surfaces: ['agency', 'dashboard'],
+  request: taskParams.extend({
+    squash: z.boolean().nullish(),
+    /** The commit that a person was shown. With it, no other is merged. */
+    tip: z.string().nullish(),
+  }),
+  response: outcomeSchema,
+  inHost: ({ squash, tip, ...address }, { queues, env, callerPid }) =>
+    queues.withTask(address, async ({ task, run }) => {
+      const notes = await mergeIntoBase(task, { squash, tip, env, callerPid, isRunning: run !== undefined });
+      return { ...briefOf(task, 'merged'), notes };
+    }),
+});
+
+/** It fails as the merge would, except that the agent may still be running. */
+export const mergePreview = taskOperation({
+  surfaces: ['dashboard'],
+  request: taskParams,
+  response: mergePreviewSchema,
+  run: async (address, { environment }) => previewMerge(readTask(address), await environment()),
+});

@@ -1,0 +1,12 @@
+import * as z from 'zod';
+import { taskParams } from '../../../contract/tasks/requests.ts';
+import { readTask } from '../lifecycle/known-projects.ts';
+import { readPrompt } from '../lifecycle/task-file.ts';
+import { taskOperation } from './define.ts';
+
+export const taskPrompt = taskOperation({
+  surfaces: ['dashboard'],
+  request: taskParams,
+  response: z.string(),
+  run: async (address) => readPrompt(readTask(address)),
+});

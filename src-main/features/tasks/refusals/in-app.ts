@@ -1,0 +1,55 @@
+import { isLive } from '../../../contract/tasks/tasks.ts';
+import { capitalised, errorMessage } from '../../../contract/text/display-text.ts';
+import { readLogin } from '../../../system/login-environment.ts';
+import { describeOpenWork } from './facts.ts';
+import { describeObstacle } from './merge-obstacles.ts';
+import { GROUPS } from './messages.ts';
+import { isRefusal, reword, type RefusalKind, type Rewording } from './refusal.ts';
+
+const WITHOUT_PROFILE =
+  'Your shell’s profile failed or took too long, so Honk lacks the PATH that it sets. Mend that, and restart Honk.';
+
+/** For the messages that are terse, or that name a flag of the CLI. */
+const IN_APP: Rewording = {
+  taskNotFound: () => 'this task no longer exists',
+  noFolder: ({ folder }) => `there is no folder ${folder}. Check the path`,
+  baseNotFound: ({ base }) => `there is no branch ${base}. Make it, or give the task another base branch`,
+  // A capital at the start would change the program's name.
+  programMissing: (facts) => `the program ${GROUPS.spawn.messages.programMissing(facts)}`,
+  cannotStart: ({ status }) =>
+    isLive(status)
+      ? 'this task is already running'
+      : `this task is ${status}, so it cannot be started. Make a new one`,
+  cannotStop: () => 'this task is not running',
+  notRunning: () => 'this task is not running',
+  agentIgnoredStop: () => 'the agent ignored the request to end. Force stop kills it',
+  hungUp: () => 'its terminal was closed by a stop, and its agent has not ended',
+  alreadyAttached: ({ client }) => `this task is already attached by ${client}`,
+  notMerged: (facts) => `${facts.task} cannot be merged: ${describeObstacle(facts)}`,
+  workIsOpen: (facts) => `${facts.task} cannot be removed: ${describeOpenWork(facts)}`,
+  workAtRisk: ({ task, risks }) =>
+    `${task} was not removed: ${risks.join('; ')}. Look it over, and try again`,
+  diskTooFullToRemove: ({ task }) =>
+    `${task} was not removed: the disk is too full to keep it for a restore. Make room`,
+};
+
+/** These get no full stop, which would be copied with the command. */
+const ENDING_IN_A_COMMAND: RefusalKind[] = [
+  'notARepository',
+  'branchInTheWay',
+  'noBranches',
+  'poolFull',
+  'olderHost',
+  'unknownReply',
+  'hostDidNotStart',
+];
+
+/** Any error of a task, as whole sentences for a window. */
+export async function describeInApp(error: unknown): Promise<string> {
+  const text = capitalised(errorMessage(reword(error, IN_APP) ?? error));
+  if (ENDING_IN_A_COMMAND.some((kind) => isRefusal(error, kind))) return text;
+  // A complaint from git or the system may bring its own full stop.
+  const sentence = text.endsWith('.') ? text : `${text}.`;
+  const mayLackPath = isRefusal(error, 'programMissing') && (await readLogin()).hasFailed;
+  return mayLackPath ? `${sentence} ${WITHOUT_PROFILE}` : sentence;
+}

@@ -1,0 +1,95 @@
+import { nameFiles } from '../../../contract/tasks/changes.ts';
+import { putInWords, type Tagged } from '../../../contract/text/phrasebook.ts';
+import {
+  describeForeignCommits,
+  describeLeftovers,
+  describeLock,
+  describeOpenWork,
+  type Facts,
+} from './facts.ts';
+
+/** Every obstacle has these facts beside its own. */
+export type MergeFacts = Facts<'task' | 'branch' | 'base' | 'worktree'>;
+type InFiles = MergeFacts & Facts<'files'>;
+
+export interface NotMerged extends MergeFacts {
+  obstacle: Tagged & { facts?: object };
+}
+
+interface GitRefused extends MergeFacts, Facts<'cause' | 'files'> {
+  hooks: string[];
+  isInSpareCheckout: boolean;
+  /** Where the files that a hook rewrote are kept. */
+  folder?: string;
+}
+
+/** What can keep a task from being merged, each with its way out. */
+export const OBSTACLES = {
+  agentRunning: () => 'its agent is running. Stop it first',
+  leftovers: ({ leftovers }: Facts<'leftovers'>) =>
+    `${describeLeftovers({ leftovers })}. End ${leftovers.length === 1 ? 'it' : 'them'} first`,
+  neverStarted: ({ branch }: MergeFacts) => `there is no branch ${branch}. Start the task first`,
+  noCommits: () => 'it has no commits',
+  tipChanged: () => 'its commits have changed since you were asked. Look them over, and try again',
+  openWork: describeOpenWork,
+  uncommitted: ({ files, worktree }: InFiles) =>
+    `it has uncommitted changes to ${nameFiles(files)}. Commit or discard them in ${worktree}`,
+  leftBranch: ({ branch, worktree }: MergeFacts) =>
+    `its worktree has left ${branch}, and lacks some of its commits. Switch back in ${worktree}`,
+  foreignCommits: (facts: MergeFacts & Facts<'name' | 'count'> & { hasBranch: boolean }) =>
+    `${describeForeignCommits(facts)}. Run git switch ${facts.hasBranch ? '' : '-c '}${facts.branch} in ${facts.worktree}, and merge there what belongs to the task`,
+  changedInBase: ({ base, files, isUndone }: InFiles & { isUndone: boolean }) =>
+    `it has no new commits, and ${base} was given its work and has since ${isUndone ? 'undone' : 'changed'} it in ${nameFiles(files)}. To have it back, revert the commit that did that`,
+  conflict: (facts: InFiles) =>
+    `it conflicts with ${facts.base} in ${nameFiles(facts.files)}. ${howToSync(facts)}`,
+  gitTooOld: (facts: MergeFacts) =>
+    `${facts.base} has moved on, and a trial merge needs git 2.38 or later. ${howToSync(facts)}`,
+  outdatedInBase(facts: InFiles & { hasBaseMoved: boolean }): string {
+    const advice = facts.hasBaseMoved
+      ? `${howToSync(facts)}. Then make the later change again`
+      : `Make the later change again, in ${facts.worktree}`;
+    return `${facts.base} has ${nameFiles(facts.files)} as the task had it earlier, and git would keep that. ${advice}`;
+  },
+  droppedByDriver: (facts: InFiles) =>
+    `a merge driver would drop its changes to ${nameFiles(facts.files)}. ${howToSync(facts)}, and see that the result is what ${facts.base} should have`,
+  conflictMarkers: ({ files, worktree }: InFiles) =>
+    `it would put conflict markers into ${nameFiles(files)}. Take them out in ${worktree}, and commit. A file that is meant to show them needs a conflict-marker-size in .gitattributes`,
+  unsigned: ({ worktree }: MergeFacts) =>
+    `merge.verifySignatures is on, and its last commit is not signed. Sign it in ${worktree}, with git commit --amend -S`,
+  onlyFastForward: ({ base }: MergeFacts) =>
+    `merge.ff is only, and ${base} has moved on. Rebase the task onto it, or use --squash`,
+  noIdentity: () => 'git does not know who commits. Set user.name and user.email with git config',
+  locked: describeLock,
+  editsInTheWay: ({ files, folder }: Facts<'files' | 'folder'>) =>
+    `it would overwrite your changes to ${nameFiles(files)} in ${folder}. Commit them, or move them away`,
+  diskTooFull: ({ folder, kib }: Facts<'folder'> & { kib: number }) =>
+    `the disk of ${folder} is too full for it. Free at least ${kib} KiB`,
+  baseInUse: ({ base, cause }: MergeFacts & Facts<'cause'>) =>
+    `${base} could not be moved (${cause}). If it is in a rebase or a bisect, finish that first`,
+  halfUndone: ({ folder, cause }: Facts<'folder' | 'cause'>) =>
+    `git failed part of the way, and some files in ${folder} could not be put back (${cause}). Mend that, and merge again to restore them`,
+  leftOut: ({ base, files }: InFiles) =>
+    `git made a commit on ${base}, but the repository's hooks or merge settings kept its changes to ${nameFiles(files)} out of it`,
+  gitRefused({ cause, hooks, isInSpareCheckout, base, files, folder }: GitRefused): string {
+    if (hooks.length === 0) return cause;
+    const sentences = [cause, `The repository checks this commit with its hooks (${hooks.join(', ')})`];
+    if (hooks.includes('commit-msg')) sentences.push('Its subject comes from the title in the task’s file');
+    if (isInSpareCheckout) {
+      sentences.push(
+        `They ran in a spare checkout, without your ignored files. If they need those, check out ${base}`,
+      );
+    }
+    if (files.length > 0) {
+      sentences.push(`What was made of ${nameFiles(files)} meanwhile is kept in ${folder}`);
+    }
+    return sentences.join('. ');
+  },
+};
+
+export function describeObstacle({ obstacle, ...shared }: NotMerged): string {
+  return putInWords(OBSTACLES, { kind: obstacle.kind, facts: { ...shared, ...obstacle.facts } });
+}
+
+function howToSync({ base, worktree }: MergeFacts): string {
+  return `Merge ${base} into the task, in ${worktree}, or ask its agent to`;
+}
