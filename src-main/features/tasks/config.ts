@@ -29,7 +29,6 @@ const worktreeSchema = table({
   copy: z.array(z.string({ error: COPY }).refine(staysInside, { error: COPY }), { error: COPY }).optional(),
   setup: z.string({ error: 'a shell command, such as "npm ci"' }).optional(),
 });
-export type WorktreeConfig = z.infer<typeof worktreeSchema>;
 
 const fileSchema = table({
   log_level: z.enum(['off', 'warn', 'info', 'debug', 'trace'], { error: 'off, warn, info, debug or trace' }),

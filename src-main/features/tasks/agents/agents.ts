@@ -1,7 +1,7 @@
 import which from 'which';
 import type { NonEmpty } from '../../../contract/collections.ts';
 import { AGENTS } from '../../../core/processes/program-rules.ts';
-import { logFailure } from '../../../system/log.ts';
+import { ifPossible, logFailure } from '../../../system/log.ts';
 import type { Ending } from '../terminal/session.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
@@ -100,18 +100,10 @@ function overridden(agent: Agent, { prompt = agent.prompt, resume }: AgentTable)
   return { ...agent, prompt, resume, integration };
 }
 
-function argumentsFor(agent: Agent, start: AgentStart): string[] {
-  if (start.resumes) return resumeArguments(agent, start);
-  return start.prompt === '' ? [] : agent.prompt;
-}
-
-function resumeArguments({ integration, resume }: Agent, start: AgentStart): string[] {
-  try {
-    return integration?.resumeInstead?.(start) ?? resume;
-  } catch (error) {
-    logFailure(`could not look for a conversation of ${start.worktree}`, error);
-    return resume;
-  }
+function argumentsFor({ integration, prompt, resume }: Agent, start: AgentStart): string[] {
+  if (!start.resumes) return start.prompt === '' ? [] : prompt;
+  const what = `look for a conversation of ${start.worktree}`;
+  return ifPossible(what, () => integration?.resumeInstead?.(start)) ?? resume;
 }
 
 function withPrompt({ isPreset }: Agent, word: string, prompt: string): string {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { KIB } from '../../../contract/units.ts';
 import { readTomlFile } from '../../../settings/toml-file.ts';
-import { logFailure } from '../../../system/log.ts';
+import { ifPossible } from '../../../system/log.ts';
 import { hookCommand } from './hook-command.ts';
 import type { Integration } from './integration.ts';
 import { folderAsSeen, homeOf } from './own-files.ts';
@@ -21,7 +21,7 @@ const QUESTIONS = ['approval-requested', 'plan-mode-prompt', 'async-question'];
 const IF_THREAD_IS_KEPT = `id=\${2#*'"thread-id":"'}; set -- "$1"/*/*/*/*"\${id%%'"'*}"*; test -e "$1"`;
 
 export const codex: Integration = {
-  // Its shared server would go on with the task after a stop.
+  // Without this, Codex's shared server would go on with the task after a stop.
   newerFlag: '--no-daemon',
 
   options({ env }) {
@@ -52,7 +52,7 @@ export const codex: Integration = {
   },
 };
 
-/** Its hooks proper run only once a person has reviewed them, so `notify` stands in. It holds one command. */
+/** Codex runs hooks only once a person has reviewed them, so Honk uses `notify`, unless the user has set that. */
 function endOfTurnSettings(env: NodeJS.ProcessEnv): Record<string, string[] | boolean> {
   if (mayHaveOwnNotify(env)) return { 'tui.notifications': true };
   const script = `${IF_THREAD_IS_KEPT} && ${hookCommand('done')}`;
@@ -60,12 +60,8 @@ function endOfTurnSettings(env: NodeJS.ProcessEnv): Record<string, string[] | bo
 }
 
 function mayHaveOwnNotify(env: NodeJS.ProcessEnv): boolean {
-  try {
-    return 'notify' in readTomlFile(path.join(codexHome(env), 'config.toml'));
-  } catch (error) {
-    logFailure('could not tell whether Codex has a notify command', error);
-    return true;
-  }
+  const file = path.join(codexHome(env), 'config.toml');
+  return ifPossible('tell whether Codex has a notify command', () => 'notify' in readTomlFile(file)) ?? true;
 }
 
 function transcriptsFolder(env: NodeJS.ProcessEnv): string {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Integration } from './integration.ts';
 import { folderAsSeen, homeOf, namesIn, unlessMissing } from './own-files.ts';
 
-/** It has no options here: it takes hooks only from the user's files, or from one that root owns. */
+/** Honk gives it no hooks, since it takes them only from the user's files, or from one that root owns. */
 export const gemini: Integration = {
   async hasConversation({ worktree, env }) {
     const projects = path.join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini', 'tmp');

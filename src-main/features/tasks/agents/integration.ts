@@ -17,9 +17,9 @@ export type ConversationPlace = Pick<AgentStart, 'worktree' | 'env' | 'conversat
 
 /** What Honk knows of an agent from having run it, beyond the arguments of its preset. */
 export interface Integration {
-  /** It comes first, and an older version that does not know it is started again without. */
+  /** A flag that goes first. An older version of the agent that rejects it is started again without it. */
   newerFlag?: string;
-  /** They go before its prompt or its resume arguments. */
+  /** Options that go before its prompt or its resume arguments. */
   options?(start: AgentStart): string[];
   /** Where the preset's resume arguments would not find the conversation, those that do. */
   resumeInstead?(start: AgentStart): string[] | null;

@@ -12,14 +12,7 @@ import type { Host } from './connection.ts';
 // An older host's tasks have to be found before they can be attached to or stopped. Every protocol has
 // `task.status` and `host.projects`, but with fewer fields.
 
-const UNKNOWN = {
-  attention: null,
-  exit_code: null,
-  hung_up: false,
-  was_merged: false,
-  agent: '',
-  base_branch: '',
-};
+const NO_STATE = { attention: null, exit_code: null, hung_up: false, was_merged: false };
 const listSchema = z.object({
   tasks: z.array(summarySchema.partial().extend(briefSchema.shape)),
   problems: z.array(z.string()),
@@ -44,7 +37,7 @@ export async function projectsOfOlderHost(host: Host): Promise<ProjectSummary[]>
 function completed({ tasks, problems }: z.infer<typeof listSchema>, home: string): TaskList {
   const summaries = tasks.map((task) => {
     const place = { branch: branchOf(task), worktree: worktreeOf({ ...task, home }), project_root: home };
-    return { ...UNKNOWN, ...place, ...task };
+    return { ...NO_STATE, agent: '', base_branch: '', ...place, ...task };
   });
   return { tasks: summaries, problems };
 }

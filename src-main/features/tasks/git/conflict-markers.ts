@@ -9,15 +9,8 @@ const PLAIN_DIFF = ['diff-tree', '-r', '--find-renames', '--no-color', '--no-ext
 /** The files to which a step adds the first or last line of a conflict. The middle one is also how headings are underlined. */
 export async function filesWithNewMarkers(git: Git, { from, to }: Step): Promise<string[]> {
   const anyMarker = `-G^(<{${MARKER_SIZE}}|>{${MARKER_SIZE}})`;
-  const suspects = await git.fields(
-    ...PLAIN_DIFF,
-    anyMarker,
-    '--diff-filter=d',
-    '--name-only',
-    '-z',
-    from,
-    to,
-  );
+  const namesOfSuspects = [anyMarker, '--diff-filter=d', '--name-only', '-z'];
+  const suspects = await git.fields(...PLAIN_DIFF, ...namesOfSuspects, from, to);
   const marked: string[] = [];
   for (const file of suspects) {
     const size = await markerSizeOf(git, file);

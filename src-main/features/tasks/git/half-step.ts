@@ -15,7 +15,7 @@ type Side = keyof Step;
 export async function undoHalfStep(git: Git, step: Step, asideIn?: string): Promise<string[]> {
   const changes = await changesOf(git, step);
   if (changes.some((change) => isGarbled(change.path))) {
-    // Only git can name these. It goes back where it has come the whole way, and otherwise changes nothing.
+    // Node cannot name files that are not UTF-8. Git reverses the step if it was complete, or else changes nothing.
     await git.start(['update-index', '-q', '--refresh']);
     await git.start(['read-tree', '-m', '-u', step.to, step.from]);
   }
@@ -52,7 +52,7 @@ export function stagedSince(git: Git, commit: string): Promise<string[]> {
   return git.fields('diff-index', '--cached', '--name-only', '-z', commit, '--');
 }
 
-/** There were none before the step, so with no git in the checkout they are the dead one's. */
+/** A merge starts only with no locks, so when no git runs in the checkout, they are those of the git that died. */
 export async function removeDeadLocks(git: Git): Promise<void> {
   const locks = locksIn(git);
   if (locks.length === 0) return;
@@ -70,7 +70,7 @@ async function editedAmong(git: Git, touched: Change[]): Promise<string[]> {
   return edited;
 }
 
-/** Those for which there is a file, and not the one of that side of the step. */
+/** The changes whose file exists, and differs from its version on that side of the step. */
 function filesUnlike(git: Git, changes: Change[], side: Side): Promise<Change[]> {
   const present = changes.filter((change) => statOf(git, change.path)?.isDirectory() === false);
   const entries = present.flatMap(({ path: file, [side]: version }) =>

@@ -23,6 +23,11 @@ export function namesIn(folder: string): string[] {
   return existsSync(folder) ? readdirSync(folder) : [];
 }
 
+export function subfoldersOf(parent: string): string[] {
+  const entries = existsSync(parent) ? readdirSync(parent, { withFileTypes: true }) : [];
+  return entries.filter((entry) => entry.isDirectory()).map(({ name }) => path.join(parent, name));
+}
+
 /** The path itself when nothing is there. */
 export function realPath(file: string): string {
   return existsSync(file) ? realpathSync(file) : file;
@@ -42,15 +47,10 @@ export function commonFolderOf(adminFolder: string): string {
 }
 
 export function registrations(gitFolder: string): Registration[] {
-  const parent = path.join(gitFolder, 'worktrees');
-  const entries = existsSync(parent) ? readdirSync(parent, { withFileTypes: true }) : [];
-  return entries
-    .filter((entry) => entry.isDirectory())
-    .map(({ name }) => {
-      const adminFolder = path.join(parent, name);
-      const dotGit = readGitFile(adminFolder, 'gitdir');
-      return { adminFolder, folder: dotGit ? path.dirname(path.resolve(adminFolder, dotGit)) : null };
-    });
+  return subfoldersOf(path.join(gitFolder, 'worktrees')).map((adminFolder) => {
+    const dotGit = readGitFile(adminFolder, 'gitdir');
+    return { adminFolder, folder: dotGit ? path.dirname(path.resolve(adminFolder, dotGit)) : null };
+  });
 }
 
 export function link(adminFolder: string, checkout: string): void {
@@ -58,7 +58,7 @@ export function link(adminFolder: string, checkout: string): void {
   pointAt(adminFolder, checkout);
 }
 
-/** Half a link: git works in the folder, and the repository does not know of it. */
+/** Writes only the checkout's end of the link, so git works there without the repository listing it. */
 export function pointAt(adminFolder: string, checkout: string): void {
   // A draft that a kill left here would pass for the agent's uncommitted work.
   writeWhole(path.join(checkout, '.git'), `gitdir: ${adminFolder}\n`, { isOnlyWriter: true });

@@ -32,7 +32,7 @@ export async function mergeBase(git: Git, base: string, tip: string): Promise<st
   throw refusal('noCommonHistory');
 }
 
-/** What making the work's changes on `holder` would still do to it. */
+/** The files in which `holder` lacks the work, found by trying the work's changes on it. */
 export async function gapsIn(git: Git, holder: string, work: Step): Promise<Gaps> {
   const unlikeEnd = new Set(await pathsChanged(git, { from: holder, to: work.to }));
   const suspects = (await pathsChanged(git, work)).filter((file) => unlikeEnd.has(file));
@@ -78,7 +78,7 @@ export async function onceHadWork(git: Git, base: string, work: Step): Promise<b
   return false;
 }
 
-/** Of files that have something else in the work's place, those in which it had been taken back before that. */
+/** Of the files that now differ from the work, those in which the work had been reverted before they were edited. */
 export async function undoneFirst(git: Git, since: Step, work: Step, files: string[]): Promise<string[]> {
   const open = new Set(files);
   const undone = new Set<string>();

@@ -85,13 +85,8 @@ export async function tidyAfterMerge(git: Git, merging: Merging, asideIn?: strin
 async function mergeAndCommit(git: Git, tip: string, { squash, message }: Commit): Promise<void> {
   const messageFile = adminFile(git, MESSAGE_FILE);
   writeWhole(messageFile, message, { flush: false });
-  await git.run(
-    'merge',
-    ...FIXED_FLAGS,
-    ...(squash ? SQUASH_FLAGS : MERGE_FLAGS),
-    `--file=${messageFile}`,
-    tip,
-  );
+  const flags = [...FIXED_FLAGS, ...(squash ? SQUASH_FLAGS : MERGE_FLAGS)];
+  await git.run('merge', ...flags, `--file=${messageFile}`, tip);
   if (squash) await git.run('commit', '--quiet', '--allow-empty', KEEP_HASH_LINES, `--file=${messageFile}`);
 }
 

@@ -4,18 +4,16 @@ import type { Git } from './git.ts';
 import { HOOKS_OF_A_MERGE, hooksFolder, installedHooks } from './hooks.ts';
 import { register } from './links.ts';
 
-interface Place {
-  /** The caller deletes it. */
-  folder: string;
-  gitFolder: string;
-  branch: string;
-}
-
 /**
  * A checkout in which to merge into a branch that no other is on. The repository is not told of it, so one that
- * a crash leaves behind is in nobody's way.
+ * a crash leaves behind is in nobody's way. The caller deletes `folder`.
  */
-export async function makeSpareCheckout(main: Git, { folder, gitFolder, branch }: Place): Promise<Git> {
+export async function makeSpareCheckout(
+  main: Git,
+  folder: string,
+  gitFolder: string,
+  branch: string,
+): Promise<Git> {
   register(path.join(folder, '.git'), gitFolder, branch);
 
   // A relative `core.hooksPath` often names an ignored folder, which only the main checkout has.

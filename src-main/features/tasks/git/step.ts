@@ -10,7 +10,7 @@ import { hiddenEdits, uncommittedFiles } from './working-files.ts';
 const BOOKKEEPING_KIB = 128;
 const SUBMODULE_MODE = '160000';
 
-/** The way from one commit, or tree, to another. */
+/** The changes between two commits or trees. */
 export interface Step {
   from: string;
   to: string;

@@ -1,7 +1,9 @@
 import type { Git } from './git.ts';
+import type { Step } from './step.ts';
 
 // Merges in the object store alone, so that no checkout is touched.
 
+const MERGE_TREE = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z'];
 /** How git answers a flag that it does not know. */
 const EXIT_USAGE = 129;
 /** Git's own way to merge a file, as the command of a merge driver. */
@@ -20,16 +22,7 @@ export async function tryMerge(
   theirs: string,
   overrides: string[] = [],
 ): Promise<Trial | null> {
-  const args = [
-    ...overrides,
-    'merge-tree',
-    '--write-tree',
-    '--name-only',
-    '--no-messages',
-    '-z',
-    ours,
-    theirs,
-  ];
+  const args = [...overrides, ...MERGE_TREE, ours, theirs];
   const result = await git.start(args);
   const [tree, ...conflicts] = result.stdout.split('\0').filter(Boolean);
   const hasAnswered = !result.failed || result.exitCode === 1;
@@ -39,11 +32,7 @@ export async function tryMerge(
 }
 
 /** Makes on `onto` the changes between two commits, whatever history the three share. */
-export async function tryReplay(
-  git: Git,
-  onto: string,
-  { from, to }: { from: string; to: string },
-): Promise<Trial | null> {
+export async function tryReplay(git: Git, onto: string, { from, to }: Step): Promise<Trial | null> {
   // Git can be told the common ancestor only since 2.40, so both sides are made children of it.
   const ours = await git.makeHiddenCommit(onto, [from]);
   const theirs = await git.makeHiddenCommit(to, [from]);

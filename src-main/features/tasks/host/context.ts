@@ -1,5 +1,5 @@
 import type { ProjectSummary, TaskList } from '../../../contract/tasks/tasks.ts';
-import type { PolledAttachments } from './polled-attachments.ts';
+import type { PolledAttachment } from './polled-attachment.ts';
 import type { HostParts, Supervisor } from './supervisor.ts';
 
 /**
@@ -8,7 +8,8 @@ import type { HostParts, Supervisor } from './supervisor.ts';
  */
 export interface HostContext extends HostParts {
   supervisor: Supervisor;
-  polled: PolledAttachments;
+  /** The attachments of the `pty.*` methods, by id. */
+  polled: Map<string, PolledAttachment>;
   listTasks(folder: string): Promise<TaskList>;
   listProjects(): Promise<ProjectSummary[]>;
   /** Stops every agent and closes the sockets, or refuses. */

@@ -29,13 +29,11 @@ interface LaunchOptions {
 }
 
 /** What to run for a task whose worktree is ready: its set-up if that is due, and a first start or a resume. */
-export async function planLaunch(
-  task: Task,
-  { agent, config, env, fresh }: LaunchOptions,
-): Promise<LaunchPlan> {
+export async function planLaunch(task: Task, options: LaunchOptions): Promise<LaunchPlan> {
+  const { agent, config, env, fresh } = options;
   const folder = worktreeOf(task);
   const setup = isSetUp(task) ? '' : (config.worktree.setup ?? '');
-  const earlier = fresh ? null : await conversationToResume(task, agent, env);
+  const earlier = fresh ? null : await conversationToResume(task, options);
   const { prompt, notes } = promptFor(task, agent);
   const conversation = earlier ?? {
     id: crypto.randomUUID(),
@@ -54,46 +52,28 @@ export async function planLaunch(
   // A program that is given by its path may not exist until the set-up has made it.
   if (setup === '' || !launch.command[0].includes('/')) refuseIfMissing(launch);
   const command = setup === '' ? launch.command : afterSetup(task, setup, launch.command);
-  return {
-    agent,
-    launch: { ...launch, command },
-    conversation,
-    resumes,
-    notes: earlier ? notesOnResume(earlier, agent, prompt) : notes,
-  };
+  const allNotes = earlier ? notesOnResume(earlier, agent, prompt) : notes;
+  return { agent, launch: { ...launch, command }, conversation, resumes, notes: allNotes };
 }
 
-async function conversationToResume(
-  task: Task,
-  agent: Agent,
-  env: NodeJS.ProcessEnv,
-): Promise<Conversation | null> {
+async function conversationToResume(task: Task, { agent, env }: LaunchOptions): Promise<Conversation | null> {
+  const isOnDisk = (id: string): Promise<boolean | null> =>
+    hasConversation(agent, { worktree: worktreeOf(task), env, conversation: id });
   const { conversation } = readRecord(task);
-  if (!conversation) return unrecordedConversation(task, agent, env);
+  if (!conversation) {
+    // A task that was started before Honk recorded conversations has only the agent's own files to go by.
+    const hasOne = task.status !== 'draft' && (await isOnDisk(UNNAMED));
+    return hasOne ? { id: UNNAMED, agent: task.agent, awaited_setup: false, died_at_start: false } : null;
+  }
   if (conversation.agent !== task.agent) return null;
   const neverRan = conversation.awaited_setup && !isSetUp(task);
   if (neverRan) return null;
   if (!agent.isPreset) return conversation;
-  const isOnDisk = await hasConversation(agent, {
-    worktree: worktreeOf(task),
-    env,
-    conversation: conversation.id,
-  });
-  return (isOnDisk ?? !conversation.died_at_start) ? conversation : null;
+  const canResume = (await isOnDisk(conversation.id)) ?? !conversation.died_at_start;
+  return canResume ? conversation : null;
 }
 
-/** A task that was started before Honk recorded conversations has only the agent's own files to go by. */
-async function unrecordedConversation(
-  task: Task,
-  agent: Agent,
-  env: NodeJS.ProcessEnv,
-): Promise<Conversation | null> {
-  if (task.status === 'draft') return null;
-  const isOnDisk = await hasConversation(agent, { worktree: worktreeOf(task), env, conversation: UNNAMED });
-  return isOnDisk ? { id: UNNAMED, agent: task.agent, awaited_setup: false, died_at_start: false } : null;
-}
-
-/** A resume gives no prompt, which matters only when there is one that the conversation has not had. */
+/** A resume passes no prompt, so the person is told when the prompt has changed since the conversation began. */
 function notesOnResume({ prompt_hash: given }: Conversation, agent: Agent, prompt: string): string[] {
   if (prompt === '' || !takesPrompt(agent) || given === hashOf(prompt)) return [];
   return [

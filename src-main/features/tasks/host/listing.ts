@@ -32,7 +32,7 @@ async function tidyRepository(repository: Repository): Promise<void> {
   await expireArchives(repository);
 }
 
-/** An agent that still runs cannot commit until this is done. */
+/** Links each worktree to its repository again after a move. Until then, an agent in it cannot commit. */
 async function mendAfterMove(repository: Repository): Promise<void> {
   const broken = readCatalog(repository).tasks.filter((task) => !hasWorktree(task) && !isUnfinished(task));
   for (const task of broken) {
@@ -47,16 +47,11 @@ export async function listProjects(registry: Registry): Promise<ProjectSummary[]
   const known = knownRepositories();
   const ofRuns = registry.all.filter((run) => !run.isStranded).map(({ task }) => task.repository);
   const repositories = groupBy([...known, ...ofRuns], ({ gitFolder, root }) => gitFolder ?? root);
-  const present = await Promise.all(
-    [...repositories.values()].map(([repository]) =>
-      summariseProject(repository, registry.runsIn(repository)),
-    ),
-  );
+  const summaries = [...repositories.values()].map(([each]) => summariseProject(each, registry.runsIn(each)));
+  const present = await Promise.all(summaries);
 
-  const stranded = groupBy(
-    registry.all.filter((run) => run.isStranded),
-    ({ task }) => task.home,
-  );
+  const strandedRuns = registry.all.filter((run) => run.isStranded);
+  const stranded = groupBy(strandedRuns, ({ task }) => task.home);
   const missing = [...stranded].map(([root, runs]) => ({
     root,
     missing: true,

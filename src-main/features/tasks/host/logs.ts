@@ -6,7 +6,7 @@ import { appendWhole } from '../../../system/whole-file.ts';
 import type { AgencyConfig } from '../config.ts';
 import { agencyPath, type TaskPlace } from '../layout.ts';
 
-const hostLog = new LogFile(stateFile('hostLog'));
+export const hostLog = new LogFile(stateFile('hostLog'));
 
 /** The host has no stderr. */
 export function writeHostLog(line: string): void {
@@ -16,10 +16,6 @@ export function writeHostLog(line: string): void {
   } catch {
     // There is nowhere left to report this, and it must not end a session.
   }
-}
-
-export function closeHostLog(): Promise<void> {
-  return hostLog.close();
 }
 
 /** To the project's own log. */

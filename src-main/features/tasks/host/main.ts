@@ -13,9 +13,8 @@ import { refusal } from '../refusals/refusal.ts';
 import { hostSockets } from '../socket-paths.ts';
 import { Changes } from './changes.ts';
 import { listProject, listProjects } from './listing.ts';
-import { closeHostLog, writeHostLog } from './logs.ts';
+import { hostLog, writeHostLog } from './logs.ts';
 import { hostMethods } from './methods.ts';
-import { PolledAttachments } from './polled-attachments.ts';
 import { Queues } from './queues.ts';
 import { Registry } from './registry.ts';
 import { Sockets } from './sockets.ts';
@@ -29,7 +28,7 @@ const MAX_FRAME_MIB = 8;
 const CHANGES_WAIT_MS = 8000;
 
 logTo(writeHostLog);
-// Were the host to end, it would hang up every agent for the fault of one.
+// An error in one session must not end the host, which would hang up every agent.
 process.on('uncaughtException', (error) => logFailure('unexpected error', error.stack ?? error));
 
 const registry = new Registry();
@@ -40,7 +39,7 @@ const parts = { registry, changes, queues, sockets };
 const host = {
   ...parts,
   supervisor: new Supervisor(parts),
-  polled: new PolledAttachments(registry),
+  polled: new Map(),
   listTasks: (folder: string) => listProject(registry, folder),
   listProjects: () => listProjects(registry),
   shutDown,
@@ -52,8 +51,8 @@ void runDetached('honk-sessions', start);
 async function start(): Promise<Launch> {
   optimiseEarly();
   const given = process.argv.slice(2);
-  const [lasting = '', ...ofLogins] = (given.length > 0 ? given : hostSockets()).reverse();
-  if (!(await sockets.listen(lasting))) return 'redundant';
+  const [ofUser = '', ...ofLogins] = (given.length > 0 ? given : hostSockets()).reverse();
+  if (!(await sockets.listen(ofUser))) return 'redundant';
   for (const file of ofLogins) {
     await sockets.listen(file).catch((error: unknown) => logFailure(`could not listen on ${file}`, error));
   }
@@ -103,5 +102,5 @@ async function endOnSignal(): Promise<void> {
 async function close(): Promise<void> {
   sockets.close();
   writeHostLog('stopped');
-  await closeHostLog();
+  await hostLog.close();
 }

@@ -17,7 +17,7 @@ export function announceChanges(run: Run, changes: Changes): void {
     });
   const isWatched = (): boolean => session.watcher !== null && session.watcher.isLooking !== false;
   const tellOfSilence = (): void => {
-    // An agent that has asked for a person has said more than its silence does.
+    // An agent that has asked for a person has had its notice already.
     if (!isWatched() && session.attention === null) tell(false);
   };
 

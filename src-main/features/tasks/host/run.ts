@@ -91,14 +91,8 @@ export class Run {
   #spawn(): Session {
     const { launch, conversation } = this.#plan;
     const earlier = readRecord(this.task);
-    const run = {
-      id: this.id,
-      worktree: this.worktree,
-      status: 'running',
-      exit_code: null,
-      attention: null,
-    } as const;
-    updateRecord(this.task, { run, conversation });
+    const run = { id: this.id, worktree: this.worktree, exit_code: null, attention: null };
+    updateRecord(this.task, { run: { ...run, status: 'running' }, conversation });
     try {
       const env = { ...launch.env, SSH_AUTH_SOCK: this.ssh.open(launch.env.SSH_AUTH_SOCK) };
       return new Session({ ...launch, env }, this.config.idle_timeout_secs);

@@ -8,7 +8,7 @@ import { fitsSocket } from '../../../system/sockets.ts';
 /** Short, since a socket's whole path has room for about 100 bytes. */
 const NAME_LENGTH = 8;
 
-/** A running agent's `SSH_AUTH_SOCK` cannot be changed, so it names a link, which can. */
+/** A running agent's `SSH_AUTH_SOCK` cannot be changed, so it names a symlink that each attach points anew. */
 export class SshLink {
   /** The key agent of the latest login that had one. */
   target: string | undefined;

@@ -16,7 +16,7 @@ import { checkoutOfBase, refuseIfInTheWay, refuseIfLocked } from './merge-plan.t
 import { readRecord, updateRecord } from './record.ts';
 import type { Task } from './task.ts';
 
-/** By the time that a person reads git's complaint, this part of it no longer holds. */
+/** Git's advice to finish the merge by hand, which is wrong once Honk has undone that merge. */
 const STALE_ADVICE = / ?(Not committing merge|Automatic merge failed);.*$/;
 
 /** Has git merge `tip` into the base. When this throws, the base has not moved. */
@@ -33,12 +33,10 @@ export async function advanceBase(
   }
 
   await claimBranch(git, task, step.from);
-  const place = { folder: newTrashFolder(task.home), gitFolder: gitFolderOf(task.repository) };
+  const { home, repository, base_branch: base } = task;
   try {
-    const spare = await makeSpareCheckout(git.at(task.repository.root), {
-      ...place,
-      branch: task.base_branch,
-    });
+    const main = git.at(repository.root);
+    const spare = await makeSpareCheckout(main, newTrashFolder(home), gitFolderOf(repository), base);
     refuseIfLocked(spare, task);
     await mergeIn(spare, task, step, commit, true);
   } finally {

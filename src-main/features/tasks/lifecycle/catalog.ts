@@ -47,9 +47,8 @@ export function readCatalog(repository: Repository): Catalog {
 /** `running` are known without their files, which `git stash` or an editor may have taken away. */
 export function findTask(repository: Repository, ref: TaskRef, running: Task[] = []): Task {
   const { tasks, unreadable } = readCatalog(repository);
-  const fileless = running.filter((each) => !tasks.some((task) => isSameTask(task, each)));
-  const broken = unreadable.filter((each) => !running.some((task) => isSameTask(task, each)));
-  const matches = [...tasks, ...fileless, ...broken].filter((task) => isNamedBy(task, ref));
+  const all = [...tasks, ...except(running, tasks), ...except(unreadable, running)];
+  const matches = all.filter((task) => isNamedBy(task, ref));
   const chosen = theOneMeant(matches, repository);
   if ('error' in chosen) throw chosen.error;
   return chosen;
@@ -74,6 +73,10 @@ export function isNamedBy(task: TaskName, { id, slug }: TaskRef): boolean {
 
 export function isSameTask(one: TaskPlace, other: TaskPlace): boolean {
   return one.home === other.home && isNamedBy(one, other);
+}
+
+export function except<Each extends TaskPlace>(tasks: Each[], others: TaskPlace[]): Each[] {
+  return tasks.filter((task) => !others.some((other) => isSameTask(task, other)));
 }
 
 export function theOneMeant<Found extends TaskPlace>(

@@ -80,7 +80,7 @@ export async function compare<Result>(
   });
 }
 
-/** Newer versions of git add one that has no commit, and then fail to compare it. */
+/** Nested repositories with no commit. Newer versions of git add such a one, and then fail to compare it. */
 async function emptyRepositoriesIn(git: Git, pathspecs: string[]): Promise<string[]> {
   const untracked = await git.fields('ls-files', '-z', '--others', '--exclude-standard', '--', ...pathspecs);
   const empty: string[] = [];
@@ -142,7 +142,7 @@ function isTooLarge(file: string): boolean {
   return (stats?.size ?? 0) > MAX_COMPARED_MIB * MIB;
 }
 
-/** Once it is merged, or its base is gone, git can no longer tell where it left. */
+/** The commit at which the task left its base. Once it is merged, or the base is gone, only the record knows. */
 async function forkOf(git: Git, task: Task, tip: string): Promise<string> {
   const recorded = readRecord(task).base_commit;
   const bases = await tipsOfBase(git, task.base_branch);

@@ -19,7 +19,7 @@ import type { Task } from './task.ts';
 /** A plain shell: good for trying Honk, and no use with a prompt. */
 export const STAND_IN_AGENT = 'fake';
 
-/** `running` count as taken even without their files. */
+/** The ids and slugs of `running` count as taken, even when their files are gone. */
 export async function createTask(
   repository: Repository,
   params: NewTaskParams,
@@ -96,7 +96,7 @@ function existingNames(repository: Repository): TaskName[] {
   return [...tasks, ...unreadable];
 }
 
-/** Past every trace of an earlier task, since a new one would otherwise take up its branch or its folder. */
+/** Higher than the id in any file, branch or folder of an earlier task, which a new one would otherwise take over. */
 function nextId({ homes }: Repository, traces: string[]): number {
   const files = homes.flatMap((home) => listTaskFiles(home).files.map(nameOf));
   const worktrees = homes.flatMap((home) => namesIn(agencyPath(home, 'worktrees')));

@@ -34,7 +34,7 @@ export async function finishedWork(git: Git, task: Task): Promise<string> {
   return head;
 }
 
-/** An agent may carry on in a branch of its own making. But it may also check out someone else's, only to read it. */
+/** Commits in the worktree that the task did not make, as when its agent checked out another's branch to read it. */
 export async function foreignCommitsIn(inside: Git, task: Task): Promise<Facts<'name' | 'count'> | null> {
   const name = await inside.run('branch', '--show-current');
   if (name === branchOf(task)) return null;

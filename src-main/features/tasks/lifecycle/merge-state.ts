@@ -6,10 +6,10 @@ import type { Task } from './task.ts';
 
 export type LatestMerge = NonNullable<TaskRecord['merged']>;
 
-/** `undone` means that the base was given the work, and has taken some of it back. To build on it is not to undo it. */
+/** `undone` means that the base was given the work, and has reverted some of it. Further edits on top are no revert. */
 type MergeState = 'merged' | 'undone' | 'unmerged';
 
-/** The best that any of the bases can say of the work up to `tip`. */
+/** The state of the work up to `tip` in whichever of the bases, local or remote, has most of it. */
 export async function mergeStateIn(git: Git, task: Task, bases: string[], tip: string): Promise<MergeState> {
   let best: MergeState = 'unmerged';
   for (const base of new Set(bases)) {
@@ -34,7 +34,7 @@ export async function gapsSinceMerge(git: Git, task: Task, base: string, tip: st
   const fork = await git.ask('merge-base', base, tip);
   if (fork === null) return null;
   if (fork === tip) {
-    // It has caught up with its base since, and so has whatever was made of its work there.
+    // The task was synced with its base after the merge, so its own work ends at the tip that was merged.
     if (merged && (await isInHistory(git, tip, merged.into)) && (await git.commitOf(merged.tip))) {
       return gapsMadeBy(git, { from: merged.into, to: base }, { from: began, to: merged.tip });
     }
@@ -61,14 +61,15 @@ export async function lackingSinceMerge(
 /** Git knows of no squash, so merging the base into the task brings back what the task had since deleted or put back. */
 async function lostInSync(git: Git, merged: LatestMerge, holder: string, tip: string): Promise<string[]> {
   if (await git.contains(merged.into, merged.tip)) return [];
-  for (const sync of await git.lines(
+  const syncs = await git.lines(
     'rev-list',
     '--first-parent',
     '--merges',
     '--reverse',
     tip,
     `^${merged.into}`,
-  )) {
+  );
+  for (const sync of syncs) {
     if (!(await git.contains(sync, merged.into))) continue;
     if (!(await git.contains(`${sync}^`, merged.tip))) return [];
     const { lacking } = await gapsIn(git, holder, { from: merged.tip, to: `${sync}^` });
@@ -78,7 +79,7 @@ async function lostInSync(git: Git, merged: LatestMerge, holder: string, tip: st
   return [];
 }
 
-/** Only what `since` did counts, and not what a hook or a merge driver made of the work in its merge. */
+/** The gaps that the base's commits in `since` made, and not those that a hook or a driver made during the merge. */
 async function gapsMadeBy(git: Git, since: Step, work: Step): Promise<Gaps> {
   const changed = new Set(await pathsChanged(git, since));
   if (changed.size === 0) return NO_GAPS;

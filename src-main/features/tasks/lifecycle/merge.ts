@@ -68,15 +68,15 @@ async function notesOnUndoneWork(git: Git, task: Task, { from, tree }: Plan): Pr
   const staying = gaps.lacking.filter((file) => !changedNow.has(file));
   const touched = gaps.lacking.filter((file) => changedNow.has(file));
   const lead = `${task.base_branch} had undone its earlier work in`;
-  return [
-    ...(staying.length > 0 ? [`${lead} ${nameFiles(staying)}, and that stays undone.`] : []),
-    ...(touched.length > 0
-      ? [`${lead} ${nameFiles(touched)}, and this merge may have brought that back.`]
-      : []),
-  ];
+  const notes: string[] = [];
+  if (staying.length > 0) notes.push(`${lead} ${nameFiles(staying)}, and that stays undone.`);
+  if (touched.length > 0) {
+    notes.push(`${lead} ${nameFiles(touched)}, and this merge may have brought that back.`);
+  }
+  return notes;
 }
 
-/** A hook, or a strategy in the branch's `mergeOptions`, has the last word on what is committed. */
+/** A hook, or a strategy in the branch's `mergeOptions`, can still drop files from the commit. */
 async function refuseIfLeftOut(git: Git, task: Task, { from, tree }: Plan): Promise<void> {
   const changed = new Set(await pathsChanged(git, { from, to: await tipOfBase(git, task.base_branch) }));
   const files = (await pathsChanged(git, { from, to: tree })).filter((file) => !changed.has(file));

@@ -26,7 +26,7 @@ export async function mergedTree(git: Git, task: Task, sides: Sides): Promise<st
 
   const work = { from: squashed ?? fork, to: tip };
   const outdated = await outdatedIn(git, tree, work);
-  // The merge has seen to plain follow-ups. An amend, a rebase or a sync can hide a change from it.
+  // Git merges later commits correctly, but an amend, a rebase or a sync can hide a change from it.
   const isFollowUp =
     earlier && (await git.contains(tip, earlier.tip)) && !(await isInHistory(git, tip, earlier.into));
   if (earlier && !isFollowUp) outdated.push(...(await lackingSinceMerge(git, task, tree, tip)));
@@ -44,7 +44,7 @@ async function droppedFiles(git: Git, work: Step, merge: Step): Promise<string[]
   return filesOf(await gapsIn(git, merge.to, work)).filter((file) => !changed.has(file));
 }
 
-/** Where the task was when the base got its work without its commits, if it has simply gone on from there. */
+/** The task's commit at its latest squash, if the task has only added commits since. Otherwise null. */
 async function squashedTip(git: Git, merged: LatestMerge, { from, tip }: Sides): Promise<string | null> {
   if ((await git.contains(from, merged.tip)) || !(await git.contains(tip, merged.tip))) return null;
   return (await isInHistory(git, tip, merged.into)) ? null : merged.tip;

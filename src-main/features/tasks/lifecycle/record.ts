@@ -59,7 +59,7 @@ export const recordSchema = z.looseObject({
 export type TaskRecord = z.infer<typeof recordSchema>;
 
 export function readRecord(task: Task): TaskRecord {
-  return readJson(task, 'json', recordSchema) ?? {};
+  return readPart(task, 'json', recordSchema) ?? {};
 }
 
 export function updateRecord(task: Task, changes: TaskRecord): void {
@@ -76,7 +76,7 @@ export function markRemoved(task: Task): void {
 }
 
 export function readLastScreen(task: Task): Still | null {
-  return readJson(task, 'screen.json', stillSchema);
+  return readPart(task, 'screen.json', stillSchema);
 }
 
 export function writeLastScreen(task: Task, screen: Still, { flush = true } = {}): void {
@@ -111,13 +111,12 @@ function fileOf(task: Task, ending: string): string {
   return path.join(gitFolderOf(task.repository), 'agency', `${keyOf(task)}.${ending}`);
 }
 
-function readJson<Schema extends z.ZodType>(
-  task: Task,
-  ending: string,
-  schema: Schema,
-): z.infer<Schema> | null {
-  if (!task.repository.gitFolder) return null;
-  const file = fileOf(task, ending);
+function readPart<Value>(task: Task, ending: string, schema: z.ZodType<Value>): Value | null {
+  return task.repository.gitFolder ? readJson(fileOf(task, ending), schema) : null;
+}
+
+/** Null when the file is missing or damaged. */
+export function readJson<Value>(file: string, schema: z.ZodType<Value>): Value | null {
   if (!existsSync(file)) return null;
   return ifPossible(`read ${file}`, () => schema.parse(JSON.parse(readFileSync(file, 'utf8')))) ?? null;
 }

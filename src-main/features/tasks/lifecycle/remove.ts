@@ -114,7 +114,7 @@ async function refuseIfLosing(task: Task, { force, accepted, callerPid, stopAgen
   if (unaccepted.length > 0) throw refusal('workAtRisk', { task: nameOf(task), risks: unaccepted });
 }
 
-/** An agent may save its work as it goes. */
+/** Checks again, since an agent may write files while it exits. */
 async function refuseIfLosingAfterStop(task: Task, removal: Removal): Promise<void> {
   await awaitLeftovers(task, removal.callerPid);
   await refuseIfLosing(task, { ...removal, stopAgent: undefined });

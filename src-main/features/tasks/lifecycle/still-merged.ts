@@ -9,34 +9,28 @@ import { branchOf, worktreeOf } from '../layout.ts';
 import { ownTips } from '../worktrees/risks.ts';
 import { mergeStateIn } from './merge-state.ts';
 import { readRecord } from './record.ts';
+import { StampedCache } from './stamped-cache.ts';
 import { gitFor, type Task } from './task.ts';
 
-/** Far more merged tasks than anyone keeps, so it only bounds a process that runs for months. */
-const MAX_REMEMBERED = 5000;
 /** Where git has the branches that it keeps in no file of their own. */
 const REF_STORES = ['packed-refs', 'reftable/tables.list'];
 const HEAD_LOGS = ['logs/HEAD', 'reftable/tables.list'];
 
-/** The app lists every task every few seconds, and each answer takes several runs of git. */
-const remembered = new Map<string, { stamp: string; answer: Promise<boolean> }>();
+/** Each answer takes several runs of git. */
+const cache = new StampedCache<Promise<boolean>>();
 const inTurn = createSerial();
 
 /** For a task whose file says merged. A later commit in the task, or a revert in its base, makes that untrue. */
 export function isStillMerged(task: Task): Promise<boolean> {
   const { gitFolder } = task.repository;
   if (!gitFolder) return Promise.resolve(true);
-  const stamp = stampOf(task, gitFolder);
-  const known = remembered.get(task.file);
-  if (known?.stamp === stamp) return known.answer;
-
-  const answer = inTurn(() => askGit(task)).catch((error: unknown) => {
-    logFailure(`could not check that ${nameOf(task)} is still merged`, error);
-    remembered.delete(task.file);
-    return true;
-  });
-  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  remembered.set(task.file, { stamp, answer });
-  return answer;
+  return cache.obtain(task.file, stampOf(task, gitFolder), () =>
+    inTurn(() => askGit(task)).catch((error: unknown) => {
+      logFailure(`could not check that ${nameOf(task)} is still merged`, error);
+      cache.delete(task.file);
+      return true;
+    }),
+  );
 }
 
 async function askGit(task: Task): Promise<boolean> {
@@ -52,15 +46,10 @@ async function askGit(task: Task): Promise<boolean> {
 
 /** It changes whenever the task or its base moves, since git replaces a ref's file to change it. */
 function stampOf(task: Task, gitFolder: string): string {
-  const refs = [
-    localRef(branchOf(task)),
-    localRef(task.base_branch),
-    remoteRef(task.base_branch),
-    ...REF_STORES,
-  ];
+  const branches = [localRef(branchOf(task)), localRef(task.base_branch), remoteRef(task.base_branch)];
   const adminFolder = adminFolderOf(worktreeOf(task)) ?? gitFolder;
   const files = [
-    ...refs.map((ref) => path.join(gitFolder, ref)),
+    ...[...branches, ...REF_STORES].map((ref) => path.join(gitFolder, ref)),
     ...HEAD_LOGS.map((log) => path.join(adminFolder, log)),
   ];
   const states = files.map((file) => existsSync(file) && statSync(file).ctimeMs);

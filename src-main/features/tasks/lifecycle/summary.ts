@@ -2,7 +2,7 @@ import { isLive, type TaskList, type TaskStatus, type TaskSummary } from '../../
 import type { Repository } from '../git/repository.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { markedAgent } from '../processes/agent-mark.ts';
-import { isSameTask, readCatalog } from './catalog.ts';
+import { except, isSameTask, readCatalog } from './catalog.ts';
 import { readRecord } from './record.ts';
 import { isStillMerged } from './still-merged.ts';
 import type { Task } from './task.ts';
@@ -19,10 +19,8 @@ export interface RunningTask {
 
 export async function listTasks(repository: Repository, running: RunningTask[] = []): Promise<TaskList> {
   const { tasks, problems } = readCatalog(repository);
-  const fileless = running
-    .map(({ task }) => task)
-    .filter((each) => !tasks.some((task) => isSameTask(task, each)));
-  const summaries = [...tasks, ...fileless].map(async (task) => {
+  const withAgents = running.map(({ task }) => task);
+  const summaries = [...tasks, ...except(withAgents, tasks)].map(async (task) => {
     const state = running.find((each) => isSameTask(each.task, task))?.state;
     return summarise(task, state ?? (await stateWithoutSession(task)));
   });
@@ -41,7 +39,7 @@ export async function stateWithoutSession(task: Task): Promise<TaskState> {
   if (task.status === 'merged' && !(await isStillMerged(task))) {
     return { ...state, status: 'stopped', was_merged: true };
   }
-  // A merge or a person has had the last word.
+  // These come from a merge or from a person, and overrule how the last run ended.
   if (task.status === 'merged' || task.status === 'reviewed') {
     return { ...state, status: task.status, exit_code: run?.exit_code ?? null };
   }
@@ -51,7 +49,7 @@ export async function stateWithoutSession(task: Task): Promise<TaskState> {
   return { ...state, status: run.status, attention: run.attention, exit_code: run.exit_code };
 }
 
-/** One that was last seen running has lost its host, and has usually ended with it. */
+/** A task that is recorded as running, and has no run here, has lost its host. Its agent has usually ended too. */
 async function statusAfterHost(task: Task, recorded: TaskStatus = task.status): Promise<TaskStatus> {
   if (!isLive(recorded) && !isLive(task.status)) return recorded;
   return (await markedAgent(task)) === null ? 'stopped' : 'running';

@@ -9,11 +9,10 @@ import { writeWhole } from '../../../system/whole-file.ts';
 import { namesIn } from '../git/links.ts';
 import { agencyPath, taskFileOf, type TaskPlace } from '../layout.ts';
 import { refusal } from '../refusals/refusal.ts';
+import { StampedCache } from './stamped-cache.ts';
 
 /** A new file must stay readable when "draft" becomes a longer status. */
 const ROOM_TO_GROW_BYTES = 100;
-/** Far more tasks than anyone keeps, so it only bounds a process that runs for months. */
-const MAX_REMEMBERED = 5000;
 const FILE_NAME = /^(\d{1,15})-([A-Za-z0-9-]+)\.md$/;
 const FRONT_MATTER = /^\s*---[ \t]*\r?\n(.*?\n)---[ \t]*(?=\r?\n|$)(.*)$/s;
 // Every scalar is text, so that a title of 2024 or a branch named 1.10 stays as it was typed.
@@ -36,8 +35,8 @@ export interface TaskFile extends TaskPlace {
   file: string;
 }
 
-/** The app lists every task every few seconds, and YAML is slow to read. */
-const remembered = new Map<string, { stamp: string; fields: TaskFields }>();
+/** YAML is slow to read. */
+const cache = new StampedCache<TaskFields>();
 
 /** `strays` are Markdown files whose names are no task's. */
 export function listTaskFiles(home: string): { files: TaskFile[]; strays: string[] } {
@@ -62,13 +61,7 @@ export function listWorktrees(home: string): TaskPlace[] {
 export function readFields({ file }: TaskFile): TaskFields {
   const stats = statSync(file, { throwIfNoEntry: false });
   const stamp = [stats?.ino, stats?.size, stats?.ctimeMs].join(' ');
-  const known = remembered.get(file);
-  if (known?.stamp === stamp) return known.fields;
-
-  const fields = validateFile(file, fieldsSchema, parse(file).document.toJS());
-  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  remembered.set(file, { stamp, fields });
-  return fields;
+  return cache.obtain(file, stamp, () => validateFile(file, fieldsSchema, parse(file).document.toJS()));
 }
 
 /** The body, which is all that follows the front matter. */

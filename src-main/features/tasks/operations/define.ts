@@ -6,30 +6,30 @@ import type { HostContext } from '../host/context.ts';
 import { describeInApp } from '../refusals/in-app.ts';
 import { refusal } from '../refusals/refusal.ts';
 
+type Schema = z.ZodType;
+type Result<Response extends Schema> = z.output<Response> | Promise<z.output<Response>>;
 type Client = 'agency' | 'dashboard' | 'mcp';
 
-interface HostMethod<Request extends z.ZodType, Response extends z.ZodType, Offering extends Client> {
+interface HostMethod<Request extends Schema, Response extends Schema, On extends Client> {
   /** Its name on the wire. */
   method: string;
   /** Beside the host itself. */
-  surfaces?: Offering[];
+  surfaces?: On[];
   request: Request;
   response: Response;
-  inHost(request: z.output<Request>, host: HostContext): z.output<Response> | Promise<z.output<Response>>;
+  inHost(request: z.output<Request>, host: HostContext): Result<Response>;
   /** A check that Honk's own clients make first, and that other programs on the wire are spared. */
   beforeHost?(request: z.output<Request>): void | Promise<void>;
   /** The answer when no host runs. With this, the operation never starts one, and sends it no environment. */
-  withoutHost?(request: z.output<Request>): z.output<Response> | Promise<z.output<Response>>;
+  withoutHost?(request: z.output<Request>): Result<Response>;
   /** Only for what it takes to find a task and stop it. Without this, an older host is refused. */
   askOlderHost?(host: Host, request: z.output<Request>): Promise<z.output<Response>>;
 }
 
 /** An operation on tasks. The app and MCP get its errors as whole sentences; the CLI and the wire as they are. */
-export function taskOperation<
-  Request extends z.ZodType,
-  Response extends z.ZodType,
-  Offering extends Surface,
->(entry: Operation<Request, Response, Offering>): Operation<Request, Response, Offering> {
+export function taskOperation<Request extends Schema, Response extends Schema, On extends Surface>(
+  entry: Operation<Request, Response, On>,
+): Operation<Request, Response, On> {
   return operation({
     ...entry,
     run: (request, context) =>
@@ -40,15 +40,11 @@ export function taskOperation<
 }
 
 /** An operation that the session host carries out. On any other surface, `run` passes the request on to it. */
-export function hostOperation<
-  Request extends z.ZodType,
-  Response extends z.ZodType,
-  Offering extends Client = never,
->(
-  entry: HostMethod<Request, Response, Offering>,
-): Operation<Request, Response, Offering | 'host'> & { method: string } {
+export function hostOperation<Request extends Schema, Response extends Schema, On extends Client = never>(
+  entry: HostMethod<Request, Response, On>,
+): Operation<Request, Response, On | 'host'> & { method: string } {
   const { method, surfaces = [], request, response } = entry;
-  const forBothEnds = taskOperation<Request, Response, Offering | 'host'>({
+  const forBothEnds = taskOperation<Request, Response, On | 'host'>({
     surfaces: [...surfaces, 'host'],
     request,
     response,
@@ -58,7 +54,7 @@ export function hostOperation<
   return { ...forBothEnds, method };
 }
 
-async function forward<Request extends z.ZodType, Response extends z.ZodType>(
+async function forward<Request extends Schema, Response extends Schema>(
   entry: HostMethod<Request, Response, Client>,
   request: z.output<Request>,
   caller: Caller,

@@ -2,6 +2,8 @@ import * as z from 'zod';
 import { attachParams } from '../../../contract/tasks/requests.ts';
 import { sizeSchema } from '../../../contract/tasks/terminal.ts';
 import { MINUTE_MS } from '../../../contract/units.ts';
+import { PolledAttachment } from '../host/polled-attachment.ts';
+import { runToAttach } from '../host/required-run.ts';
 import { refusal } from '../refusals/refusal.ts';
 import { hostOperation } from './define.ts';
 
@@ -16,7 +18,20 @@ export const ptyAttach = hostOperation({
   method: 'pty.attach',
   request: attachParams,
   response: idSchema,
-  inHost: async (params, { polled }) => ({ attachment_id: await polled.open(params) }),
+  async inHost(params, { registry, polled }) {
+    for (const [id, each] of polled) {
+      if (each.ended && each.isStale()) polled.delete(id);
+    }
+    const run = await runToAttach(registry, params);
+    if (run.session.watcher && !params.force) throw refusal('alreadyAttached', {});
+    const attachment = new PolledAttachment(run.session, params.inside);
+    run.session.attach(attachment, params);
+    run.ssh.follow(params.ssh_auth_sock);
+    attachment.paint(true);
+    const id = crypto.randomUUID();
+    polled.set(id, attachment);
+    return { attachment_id: id };
+  },
 });
 
 export const ptyRead = hostOperation({
@@ -27,7 +42,7 @@ export const ptyRead = hostOperation({
   }),
   response: z.object({ data: z.string(), eof: z.boolean() }),
   inHost({ attachment_id: id, max_bytes: maxBytes, wait_ms: waitMs }, { polled, hangup }) {
-    const attachment = polled.find(id, 'invalidRead');
+    const attachment = usable(polled.get(id), 'invalidRead');
     return attachment.read(maxBytes ?? Infinity, Math.min(waitMs ?? 0, MAX_WAIT_MS), hangup);
   },
 });
@@ -37,7 +52,7 @@ export const ptyInput = hostOperation({
   request: idSchema.extend({ data: z.string() }),
   response: z.boolean(),
   inHost({ attachment_id: id, data }, { polled }) {
-    const wasTaken = polled.find(id, 'invalidInput').session.write(Buffer.from(data));
+    const wasTaken = usable(polled.get(id), 'invalidInput').session.write(Buffer.from(data));
     if (!wasTaken) throw refusal('inputUnread');
     return true;
   },
@@ -48,7 +63,7 @@ export const ptyResize = hostOperation({
   request: idSchema.extend(sizeSchema.shape),
   response: z.boolean(),
   inHost({ attachment_id: id, ...size }, { polled }) {
-    polled.find(id, 'invalidResize').session.resize(size);
+    usable(polled.get(id), 'invalidResize').session.resize(size);
     return true;
   },
 });
@@ -58,7 +73,21 @@ export const ptyDetach = hostOperation({
   request: idSchema,
   response: z.boolean(),
   inHost({ attachment_id: id }, { polled }) {
-    polled.close(id);
+    const attachment = polled.get(id);
+    attachment?.session.detach(attachment);
+    attachment?.end({ reason: 'detached' });
+    polled.delete(id);
     return true;
   },
 });
+
+/** One whose session has exited can still be read to its end. */
+function usable(
+  attachment: PolledAttachment | undefined,
+  ifNot: 'invalidRead' | 'invalidInput' | 'invalidResize',
+): PolledAttachment {
+  const isUsable = attachment?.ended === null || (attachment?.ended === 'exited' && ifNot === 'invalidRead');
+  if (!isUsable) throw refusal(ifNot);
+  attachment.touch();
+  return attachment;
+}

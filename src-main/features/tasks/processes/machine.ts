@@ -34,7 +34,7 @@ async function scan(): Promise<ProcessScan> {
   return { processes, worktrees };
 }
 
-/** Loaded on use, since `agency diff` and `agency logs` import this file and seldom look at a process. */
+/** Loaded on use, since `agency status` and `agency diff` import this file and seldom look at a process. */
 function loadProbe(): Promise<Probe> {
   probe ??= import('../../../core/processes/probes/platform.ts').then(({ createProbe }) => createProbe());
   return probe;

@@ -1,15 +1,14 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { removedSchema } from '../../../contract/tasks/removed.ts';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../../system/file-modes.ts';
-import { ifPossible } from '../../../system/log.ts';
 import { writeWhole } from '../../../system/whole-file.ts';
 import type { Git } from '../git/git.ts';
 import { namesIn } from '../git/links.ts';
 import { gitFolderOf, type Repository } from '../git/repository.ts';
-import { keyOf, recordSchema } from '../lifecycle/record.ts';
+import { keyOf, readJson, recordSchema } from '../lifecycle/record.ts';
 import type { Task } from '../lifecycle/task.ts';
 
 const PARTS = {
@@ -71,11 +70,7 @@ export class Archive {
 
   /** Null when nothing is kept. */
   read(): Manifest | null {
-    const file = this.pathOf('manifest');
-    if (!existsSync(file)) return null;
-    return (
-      ifPossible(`read ${file}`, () => manifestSchema.parse(JSON.parse(readFileSync(file, 'utf8')))) ?? null
-    );
+    return readJson(this.pathOf('manifest'), manifestSchema);
   }
 
   write(part: 'manifest' | 'taskFile' | 'dropped', content: string | Buffer): void {

@@ -60,7 +60,7 @@ async function registerAgain(git: Git, task: Task, checkout: ArchivedCheckout): 
   return detachIfBranchIsGone(git, adminFolder, checkout);
 }
 
-/** Its files and its index are of one commit, and would read as edits to any other. */
+/** The kept files belong to one commit. If the branch has moved since, they would look like edits to it. */
 async function detachIfBranchIsGone(
   git: Git,
   adminFolder: string,

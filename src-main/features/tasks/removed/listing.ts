@@ -44,6 +44,6 @@ function archivesOfRemoved(repository: Repository): Archive[] {
 function removalTimeOf(archive: Archive): number {
   const manifest = archive.read();
   if (manifest) return Date.parse(manifest.removed_at);
-  // One that cannot be read may be a later Honk's. Without any, the folder is what a deletion left.
+  // An unreadable manifest may be a later Honk's, so it stays. With none, the folder is left from a deletion.
   return existsSync(archive.pathOf('manifest')) ? Infinity : statSync(archive.folder).mtimeMs;
 }

@@ -117,7 +117,7 @@ async function describeCheckout(
   };
 }
 
-/** Those that lead to every commit that its checkouts have been on, since their reflogs go with them. */
+/** The fewest commits that reach all that the task's checkouts have been on, since their reflogs are removed too. */
 async function commitsOf(
   git: Git,
   { tip, checkouts }: Manifest,

@@ -60,14 +60,8 @@ async function rebuiltFolders(inside: Git): Promise<string[]> {
 }
 
 async function rebuiltIn(git: Git): Promise<string[]> {
-  const ignored = await git.fields(
-    'ls-files',
-    '-z',
-    '--others',
-    '--ignored',
-    '--exclude-standard',
-    '--directory',
-  );
+  const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const ignored = await git.fields('ls-files', ...flags);
   const folders = ignored
     .filter((entry) => entry.endsWith('/'))
     .map((entry) => path.resolve(git.folder, entry));

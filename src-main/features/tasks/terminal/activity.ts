@@ -8,7 +8,7 @@ const CELLS_PER_MS = 500;
 
 export type Activity = 'running' | 'idle';
 
-/** Looks at a screen shortly after output. It reports `running` for each new sight, and `idle` once they stop. */
+/** Looks at a screen shortly after output. It reports `running` each time that it has changed, and `idle` once it stops changing. */
 export class ActivityWatch {
   readonly #screen: Screen;
   readonly #report: (activity: Activity) => void;
@@ -29,7 +29,7 @@ export class ActivityWatch {
     this.#nextLook = setTimeout(() => this.look(), Math.max(LOOK_AFTER_MS, (rows * cols) / CELLS_PER_MS));
   }
 
-  /** Does not wait for the look that is due. Returns whether it saw something new. */
+  /** Takes the pending look at once. Returns whether the screen had changed. */
   look(): boolean {
     if (!this.#nextLook) return false;
     clearTimeout(this.#nextLook);

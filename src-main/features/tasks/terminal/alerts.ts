@@ -1,6 +1,6 @@
 import type { Terminal } from '@xterm/headless';
 
-/** A program's call for a person. A bell may only be its answer to a key. */
+/** A program's call for a person. A bell may also be a mere beep at a wrong key. */
 export type Alert = 'bell' | 'notification' | 'finished';
 
 /** ConEmu numbers its commands from 1 to 12. Progress is 4, and the working folder 9. */
@@ -15,7 +15,7 @@ const NOTIFIES: Record<number, (payload: string) => boolean> = {
   777: (payload) => payload.startsWith('notify;'),
 };
 
-/** Gemini CLI can be given no hooks for one launch, and rings for nothing, but its title says where it stands. */
+/** Gemini CLI can be given no hooks for one launch, and never rings, but its window title gives its state. */
 const TITLES = { asking: /^✋ +Action Required/, working: /^[✦⏲] /, ready: /^◇ +Ready/ };
 
 export function onAlert(terminal: Terminal, listener: (alert: Alert) => void): void {

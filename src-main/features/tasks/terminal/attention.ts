@@ -21,7 +21,7 @@ export class AttentionState {
 
   set(attention: Attention, isNews: boolean): void {
     if (attention === 'done') this.#doneAt = performance.now();
-    // A bell in answer to a key told nobody, so it must not swallow the real call that follows.
+    // A bell that a key caused sent no notification, so a real call that follows it still has to.
     const isFirstNews = isNews && !this.#wasNews;
     if (attention === this.value && !isFirstNews) return;
     this.value = attention;
@@ -43,7 +43,7 @@ export class AttentionState {
       this.set('done', true);
       return;
     }
-    // Until it has gone back to work, it only says again that it has finished.
+    // An alert from an agent that is done, and has not worked since, only repeats that it is done.
     const isStillDone = this.value === 'done' && this.#workedAt < this.#doneAt + END_OF_TURN_MS;
     if (isStillDone) return;
     const answersKey = alert === 'bell' && performance.now() - this.#typedAt < ANSWER_TO_KEY_MS;

@@ -90,10 +90,10 @@ test.each([
   ['on the alternate screen', 'before\r\n\x1b[?1049h\x1b[H\x1b[31mfull', 'before\nfull'],
   ['having left it', 'before\r\n\x1b[?1049h\x1b[Hfull\x1b[4Hend\x1b[?1049lbye', 'before\nfull\n\n\nend\nbye'],
   ['having left it twice', '\x1b[?1049hold\x1b[?1049l\x1b[?1049hnew\x1b[?25;1049l\x1b[?1049lbye', 'new\nbye'],
-])('a still: %s', (_, output, text) => {
-  const still = screenAfter(output).capture();
-  expect(still.text).toBe(text);
-  expect(screenAfter(still.ansi).capture().text).toBe(text);
+])('a capture: %s', (_, output, text) => {
+  const captured = screenAfter(output).capture();
+  expect(captured.text).toBe(text);
+  expect(screenAfter(captured.ansi).capture().text).toBe(text);
 });
 
 test('a full screen that was left is forgotten once a person carries on', () => {

@@ -28,7 +28,7 @@ export class Screen {
   readonly #changeDetector: ChangeDetector;
   readonly #transcript: Transcript;
   readonly #answer: (text: string) => void;
-  /** What the output in hand has asked for. */
+  /** The answers to the queries in the output that is being parsed. */
   #answers = '';
   #alert: Alert | null = null;
 
@@ -46,7 +46,7 @@ export class Screen {
     this.#changeDetector = new ChangeDetector(this.#terminal);
     this.#transcript = new Transcript(this.#terminal, this.#serializer);
     onAlert(this.#terminal, (alert) => {
-      // A bell says least, so it takes the place of no other.
+      // A bell is the vaguest alert, so it replaces no other from the same output.
       if (alert !== 'bell' || this.#alert === null) this.#alert = alert;
     });
   }
@@ -77,7 +77,7 @@ export class Screen {
     return contain(UNREADABLE, () => this.#changeDetector.check()) ?? true;
   }
 
-  /** A person has carried on, so a full screen that was left before is no longer the last thing to see. */
+  /** Once a person types again, the last screen of a full-screen program that has exited leaves the transcript. */
   noteTyping(): void {
     this.#transcript.forgetLeftScreen();
   }

@@ -55,7 +55,7 @@ liveTest.runIf(process.platform === 'linux').for([
     const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
     while (!existsSync(`${scene.home}/written`)) pause(5);
     pause(20);
-    expect(await ended).toMatchObject({ status: 'failed', exitCode: 3, still: { text } });
+    expect(await ended).toMatchObject({ status: 'failed', exitCode: 3, screen: { text } });
   },
 );
 
@@ -69,7 +69,7 @@ liveTest('a client and listeners that throw are logged, and stop nothing', async
   session.attach(client(fail, fail), { rows: 24, cols: 80 });
   session.prependListener('exit', fail);
   session.on('attention', async () => fail());
-  expect(await ended).toMatchObject({ status: 'completed', still: { text: 'last' } });
+  expect(await ended).toMatchObject({ status: 'completed', screen: { text: 'last' } });
   expect(await session.exitsWithin(0)).toBe(true);
   expect(log).toHaveBeenCalledTimes(4);
 });

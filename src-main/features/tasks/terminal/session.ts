@@ -43,7 +43,7 @@ export interface Ending {
 interface Events {
   /** Between running and idle. */
   activity: [];
-  /** `isNews` is false for a clearing, and for a bell in answer to a key. */
+  /** `isNews` says whether to notify the person. It is false when attention clears, and for a bell that a key caused. */
   attention: [isNews: boolean];
   output: [];
   exit: [Ending];
@@ -123,8 +123,8 @@ export class Session extends EventEmitter<Events> {
     return true;
   }
 
-  setAttention(attention: Attention, isNews = attention !== null): void {
-    this.#attention.set(attention, isNews);
+  setAttention(attention: Attention): void {
+    this.#attention.set(attention, attention !== null);
   }
 
   resize({ rows, cols }: Size): void {

@@ -113,7 +113,7 @@ async function undoCheckout(git: Git, task: Task): Promise<void> {
   for (const note of await emptyTrash(task.home)) logFailure('could not tidy up after a checkout', note);
 }
 
-/** Someone may have worked in it since. A file that git had only half written looks the same, and is kept too. */
+/** Whether anyone has worked in an interrupted checkout. A half-written file looks like an edit, and is kept too. */
 async function holdsEdits(git: Git, task: Task): Promise<boolean> {
   const folder = worktreeOf(task);
   if (namesIn(folder).every((name) => name === '.git')) return false;

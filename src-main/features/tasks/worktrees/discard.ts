@@ -21,7 +21,7 @@ export function discardWorktree(task: Task): void {
   for (const { adminFolder } of registrationsOf(task)) rmSync(adminFolder, { recursive: true, force: true });
 }
 
-/** The task's own, and those of worktrees inside it. */
+/** Git's records of the task's worktree, and of any worktrees inside it. */
 export function registrationsOf(task: Task): Registration[] {
   const name = nameOf(task);
   const own = path.join(realPath(agencyPath(task.home, 'worktrees')), name);
@@ -35,7 +35,7 @@ export function registrationsOf(task: Task): Registration[] {
   );
 }
 
-/** The task's own, unless git has pruned it. */
+/** Git's own folder for the task's worktree, unless git has pruned it. */
 export function adminFolderOfTask(task: Task): string | undefined {
   const isOwn = ({ folder }: Registration): boolean => path.basename(folder ?? '') === nameOf(task);
   return registrationsOf(task).find(isOwn)?.adminFolder;

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { nameFiles } from '../../../contract/tasks/changes.ts';
@@ -6,7 +6,7 @@ import { errorMessage } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { isWithin } from '../../../core/processes/protection.ts';
 import type { Git } from '../git/git.ts';
-import { adminFolderOf, commonFolderOf, readGitFile } from '../git/links.ts';
+import { adminFolderOf, commonFolderOf, readGitFile, subfoldersOf } from '../git/links.ts';
 import { uncommittedFiles } from '../git/working-files.ts';
 
 /**
@@ -19,14 +19,14 @@ export async function nestedRisks(git: Git, checkout: string, adminFolders: stri
   const inUse = nested.map(adminFolderOf);
   const modules = adminFolders.flatMap((folder) => repositoriesIn(path.join(folder, 'modules')));
   const risks: string[] = [];
-  const check = async (folder: string, look: Promise<string[]>): Promise<void> => {
-    risks.push(
-      ...(await look.catch((error: unknown) => [`${folder} cannot be checked (${errorMessage(error)})`])),
-    );
-  };
-  for (const folder of nested) await check(folder, risksIn(git.at(folder), doomed));
+  const unchecked = (folder: string) => (error: unknown) => [
+    `${folder} cannot be checked (${errorMessage(error)})`,
+  ];
+  for (const folder of nested) {
+    risks.push(...(await risksIn(git.at(folder), doomed).catch(unchecked(folder))));
+  }
   for (const folder of modules.filter((each) => !inUse.includes(each))) {
-    await check(folder, risksInUnusedModule(git.at(folder)));
+    risks.push(...(await risksInUnusedModule(git.at(folder)).catch(unchecked(folder))));
   }
   return risks;
 }
@@ -75,10 +75,7 @@ async function risksInUnusedModule(git: Git): Promise<string[]> {
 /** A submodule's name may have slashes, and it may have submodules of its own. */
 function repositoriesIn(folder: string): string[] {
   if (readGitFile(folder, 'HEAD') !== '') return [folder, ...repositoriesIn(path.join(folder, 'modules'))];
-  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
-  return entries
-    .filter((entry) => entry.isDirectory())
-    .flatMap(({ name }) => repositoriesIn(path.join(folder, name)));
+  return subfoldersOf(folder).flatMap(repositoriesIn);
 }
 
 function commitsOnlyIn(git: Git, doomed: string[]): Promise<number> {

@@ -37,7 +37,7 @@ export async function rebuildWorktree(git: Git, task: Task, adminFolder: string)
   return runCheckoutHook(git.at(folder));
 }
 
-/** With no arguments, `git checkout` does nothing else. */
+/** `git checkout` with no arguments only runs the post-checkout hook. */
 function runCheckoutHook(inside: Git): Promise<string[]> {
   return inside.run('checkout', '--quiet').then(
     () => [],

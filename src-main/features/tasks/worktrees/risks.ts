@@ -33,13 +33,8 @@ export async function ownTips(git: Git, task: Task): Promise<string[]> {
   const head = adminFolder && (await headOf(git, adminFolder));
   if (!head || head === branch) return tips;
 
-  const beyond = await git.lines(
-    'rev-list',
-    head,
-    '--not',
-    ...tips,
-    ...(await tipsOfBase(git, task.base_branch)),
-  );
+  const bases = await tipsOfBase(git, task.base_branch);
+  const beyond = await git.lines('rev-list', head, '--not', ...tips, ...bases);
   const made = await commitsMadeIn(git, adminFolder);
   const isOnNoBranch = (await git.count(head, '--not', '--branches', '--tags', '--remotes')) > 0;
   // Otherwise it has only checked out someone else's work, which stays where it is.

@@ -3,13 +3,8 @@ import { colorOption, jsonOption, repeatable, type CommandDefinition } from '../
 
 const task = (): Argument[] => [new Argument('<task>', 'its id, its slug, or both as 1-fix-login')];
 const force = (description: string): Option => new Option('--force', description);
-const tasks = (): Promise<typeof import('../commands/agency/tasks.ts')> =>
-  import('../commands/agency/tasks.ts');
-const creation = (): Promise<typeof import('../commands/agency/create.ts')> =>
-  import('../commands/agency/create.ts');
-const host = (): Promise<typeof import('../commands/agency/daemon.ts')> =>
-  import('../commands/agency/daemon.ts');
-
+const repoOption = (): Option =>
+  new Option('--repo <folder>', 'the repository (default: the one you are in)');
 const slug = (): Argument[] => [new Argument('<slug>', 'letters, digits and hyphens')];
 const newOptions = (agentDefault: string): Option[] => [
   new Option('--prompt <text>', 'what the agent is to do').conflicts('promptFile'),
@@ -28,6 +23,7 @@ const newOptions = (agentDefault: string): Option[] => [
 
 type Details = Pick<CommandDefinition, 'summary' | 'arguments' | 'runsLong' | 'load'> & {
   options?: Option[];
+  /** What follows the command's name. By default a task's name, if it takes one. */
   example?: string;
   json?: false;
   /** It is about no one repository. */
@@ -36,20 +32,19 @@ type Details = Pick<CommandDefinition, 'summary' | 'arguments' | 'runsLong' | 'l
 
 function define(
   words: string,
-  { options = [], example = '', json, repo, ...details }: Details,
+  { options = [], example, json, repo, ...details }: Details,
 ): CommandDefinition {
+  const operands = example ?? (details.arguments ? 'fix-login' : '');
   return {
     ...details,
     path: ['agency', ...words.split(' ')],
     options: [
       ...options,
-      ...(repo === false
-        ? []
-        : [new Option('--repo <folder>', 'the repository (default: the one you are in)')]),
+      ...(repo === false ? [] : [repoOption()]),
       ...(json === false ? [] : [jsonOption()]),
     ],
     exitCodes: { 0: 'it worked', 1: 'it was refused or failed', 2: 'a wrong flag or value' },
-    examples: [`honk agency ${words} ${example}`.trim()],
+    examples: [`honk agency ${words} ${operands}`.trim()],
     manual: 'sessions.md',
   };
 }
@@ -61,32 +56,30 @@ export const agencyCommands: CommandDefinition[] = [
     options: newOptions('default_agent, or else the first that is installed'),
     example: 'fix-login --prompt "The login form loses the password on Enter. Fix it."',
     runsLong: true,
-    load: async () => ({ run: (await creation()).run }),
+    load: async () => ({ run: (await import('../commands/agency/create.ts')).run }),
   }),
   define('init', {
     summary: 'Set up .agency in this repository',
-    load: async () => ({ run: (await creation()).init }),
+    load: async () => ({ run: (await import('../commands/agency/create.ts')).init }),
   }),
   define('new', {
     summary: 'Make a task',
     arguments: slug(),
     options: newOptions('default_agent, or else fake, a shell'),
     example: 'fix-login --prompt-file issue.md --agent claude-code',
-    load: async () => ({ run: (await creation()).create }),
+    load: async () => ({ run: (await import('../commands/agency/create.ts')).create }),
   }),
   define('edit', {
     summary: 'Open the task, with its prompt, in $EDITOR',
     arguments: task(),
     json: false,
-    example: 'fix-login',
     load: () => import('../commands/agency/edit.ts'),
   }),
   define('start', {
     summary: 'Start the task’s agent in its worktree, or resume its conversation',
     arguments: task(),
     options: [new Option('--fresh', 'begin a new conversation, with the prompt')],
-    example: 'fix-login',
-    load: async () => ({ run: (await tasks()).start }),
+    load: async () => ({ run: (await import('../commands/agency/tasks.ts')).start }),
   }),
   define('status', {
     summary: 'List the tasks',
@@ -98,14 +91,12 @@ export const agencyCommands: CommandDefinition[] = [
     arguments: task(),
     options: [force('take over from another client')],
     json: false,
-    example: 'fix-login',
     runsLong: true,
     load: () => import('../commands/agency/attach.ts'),
   }),
   define('logs', {
     summary: 'Print the task’s screen and its history, also after it has ended',
     arguments: task(),
-    example: 'fix-login',
     load: () => import('../commands/agency/logs.ts'),
   }),
   define('diff', {
@@ -119,15 +110,13 @@ export const agencyCommands: CommandDefinition[] = [
     summary: 'Hang up the task’s agent, and keep its worktree',
     arguments: task(),
     options: [force('send SIGKILL if it ignores the hangup')],
-    example: 'fix-login',
-    load: async () => ({ run: (await tasks()).stop }),
+    load: async () => ({ run: (await import('../commands/agency/tasks.ts')).stop }),
   }),
   define('merge', {
     summary: 'Merge the task into its base branch, or refuse with nothing changed',
     arguments: task(),
     options: [new Option('--squash', 'as one commit')],
-    example: 'fix-login',
-    load: async () => ({ run: (await tasks()).merge }),
+    load: async () => ({ run: (await import('../commands/agency/tasks.ts')).merge }),
   }),
   define('rm', {
     summary: 'Remove a task with its worktree and branch, unless it has unmerged work; restore undoes it',
@@ -135,8 +124,7 @@ export const agencyCommands: CommandDefinition[] = [
     options: [
       force('remove it even if it is running, dirty or unmerged, and keep only its prompt and commits'),
     ],
-    example: 'fix-login',
-    load: async () => ({ run: (await tasks()).remove }),
+    load: async () => ({ run: (await import('../commands/agency/tasks.ts')).remove }),
   }),
   define('gc', {
     summary: 'Remove the merged tasks, except those that still hold work',
@@ -145,14 +133,12 @@ export const agencyCommands: CommandDefinition[] = [
   define('restore', {
     summary: 'Bring back a task that was removed in the last 30 days, or list those',
     arguments: [new Argument('[task]', 'its id, its slug, or both as 1-fix-login')],
-    example: 'fix-login',
     load: () => import('../commands/agency/restore.ts'),
   }),
   define('path', {
     summary: 'Print the path of the task’s worktree',
     arguments: task(),
-    example: 'fix-login',
-    load: async () => ({ run: (await tasks()).path }),
+    load: async () => ({ run: (await import('../commands/agency/tasks.ts')).path }),
   }),
   {
     ...define('hook', {
@@ -168,17 +154,17 @@ export const agencyCommands: CommandDefinition[] = [
   define('daemon start', {
     summary: 'Start the session host',
     repo: false,
-    load: async () => ({ run: (await host()).start }),
+    load: async () => ({ run: (await import('../commands/agency/daemon.ts')).start }),
   }),
   define('daemon stop', {
     summary: 'Stop every task, and then the session host',
     options: [force('send SIGKILL to agents that ignore the hangup')],
     repo: false,
-    load: async () => ({ run: (await host()).stop }),
+    load: async () => ({ run: (await import('../commands/agency/daemon.ts')).stop }),
   }),
   define('daemon status', {
     summary: 'Say whether the session host is running',
     repo: false,
-    load: async () => ({ run: (await host()).status }),
+    load: async () => ({ run: (await import('../commands/agency/daemon.ts')).status }),
   }),
 ];

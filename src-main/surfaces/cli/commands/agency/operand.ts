@@ -3,7 +3,7 @@ import path from 'node:path';
 import { THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
 import { realPath } from '../../../../features/tasks/git/links.ts';
 import { WORKTREES } from '../../../../features/tasks/layout.ts';
-import { findByWord, isSameTask, readCatalog } from '../../../../features/tasks/lifecycle/catalog.ts';
+import { except, findByWord, readCatalog } from '../../../../features/tasks/lifecycle/catalog.ts';
 import { openRepository } from '../../../../features/tasks/lifecycle/known-projects.ts';
 import { addressOfTask, type ExactAddress } from '../../../../features/tasks/lifecycle/task.ts';
 import { runningTasks } from '../../../../features/tasks/operations/running.ts';
@@ -31,9 +31,7 @@ export async function taskAt(flags: RepoFlag, word: string): Promise<ExactAddres
   const repository = openRepository(folder);
   const { tasks, unreadable } = readCatalog(repository);
   const onDisk = [...tasks, ...unreadable];
-  const fileless = running.filter(
-    (each) => repository.homes.includes(each.home) && !onDisk.some((task) => isSameTask(task, each)),
-  );
+  const fileless = except(running, onDisk).filter(({ home }) => repository.homes.includes(home));
   return addressOfTask(findByWord([...onDisk, ...fileless], word, repository));
 }
 
