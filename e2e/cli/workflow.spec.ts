@@ -130,7 +130,7 @@ test('a Codex that does not know a flag of its preset is started again without i
   expect((await repo.call('host.changes', { after: 0 })).notices).toEqual([]);
 });
 
-test('a conversation that Claude began under the first release is resumed', async ({ scene, repo }) => {
+test('a conversation that Claude began before Honk recorded them is resumed', async ({ scene, repo }) => {
   writeFileSync(`${scene.home}/claude`, '#!/bin/sh\nfor last; do :; done; echo "got $last"; exec sh', {
     mode: 0o755,
   });

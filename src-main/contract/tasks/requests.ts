@@ -50,12 +50,8 @@ export const attachParams = forcibleParams.extend({
 });
 export type AttachParams = z.infer<typeof attachParams>;
 
-export function addressOf({
-  project_root,
-  id,
-  slug,
-}: Pick<TaskSummary, 'project_root' | 'id' | 'slug'>): TaskAddress {
-  return { project_root, task: { id, slug } };
+export function addressOf(task: Pick<TaskSummary, 'project_root' | 'id' | 'slug'>): TaskAddress {
+  return { project_root: task.project_root, task: { id: task.id, slug: task.slug } };
 }
 
 /** Why this cannot be given to an agent, or null. */

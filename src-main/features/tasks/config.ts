@@ -4,6 +4,7 @@ import { table, wholeNumber } from '../../contract/settings/settings.ts';
 import { DAY_SECS } from '../../contract/units.ts';
 import { readTomlFile, validateFile } from '../../settings/toml-file.ts';
 import { resolveAgents, type Agent } from './agents/agents.ts';
+import type { Repository } from './git/repository.ts';
 import { agencyPath, globalConfigFile } from './layout.ts';
 import { refusal } from './refusals/refusal.ts';
 
@@ -70,6 +71,11 @@ export function loadAgencyConfig(root: string, home = root): AgencyConfig {
     worktree: { ...global.worktree, ...main.worktree },
     agents: resolveAgents([global, main, own].map((layer) => layer.agents ?? {})),
   };
+}
+
+/** As seen from the checkout that a command was given in. */
+export function configOf({ root, current }: Repository): AgencyConfig {
+  return loadAgencyConfig(root, current);
 }
 
 export function agentNamed({ agents }: AgencyConfig, name: string): Agent {

@@ -67,12 +67,9 @@ export function takesPrompt({ prompt }: Agent): boolean {
 }
 
 /** Whether the agent's own files hold a conversation to resume. Null when that cannot be told. */
-export async function hasConversation(
-  { integration }: Agent,
-  place: ConversationPlace,
-): Promise<boolean | null> {
+export async function hasConversation(agent: Agent, place: ConversationPlace): Promise<boolean | null> {
   try {
-    return (await integration?.hasConversation(place)) ?? null;
+    return (await agent.integration?.hasConversation(place)) ?? null;
   } catch (error) {
     logFailure(`could not look for a conversation of ${place.worktree}`, error);
     return null;

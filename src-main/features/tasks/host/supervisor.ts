@@ -99,7 +99,7 @@ export class Supervisor {
     hideOwnFiles(task.repository);
     const notes = await ensureWorktree(git, task);
     notes.push(...(await copyIgnored(git, task, config.worktree.copy ?? [])));
-    // By this, the agent's hooks reach this host from any login.
+    // So that the agent's hooks reach this host even after the login that started it has ended.
     const agentEnv = { ...env, AGENCY_SOCKET: sockets.lasting };
     const plan = await planLaunch(task, { agent, config, fresh, env: agentEnv });
 

@@ -19,13 +19,11 @@ import type { Task } from './task.ts';
 /** Git's advice to finish the merge by hand, which is wrong once Honk has undone that merge. */
 const STALE_ADVICE = / ?(Not committing merge|Automatic merge failed);.*$/;
 
+/** `tip` is the commit that is merged. */
+type MergeStep = Step & { tip: string };
+
 /** Has git merge `tip` into the base. When this throws, the base has not moved. */
-export async function advanceBase(
-  git: Git,
-  task: Task,
-  step: Step & { tip: string },
-  commit: Commit,
-): Promise<void> {
+export async function advanceBase(git: Git, task: Task, step: MergeStep, commit: Commit): Promise<void> {
   const checkout = await checkoutOfBase(git, task);
   if (checkout) {
     await refuseIfInTheWay(checkout, task, step);
@@ -59,7 +57,7 @@ export async function settleMerge(git: Git, task: Task): Promise<void> {
 async function mergeIn(
   checkout: Git,
   task: Task,
-  step: Step & { tip: string },
+  step: MergeStep,
   commit: Commit,
   isInSpareCheckout = false,
 ): Promise<void> {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { NewTaskParams } from '../../../contract/tasks/requests.ts';
 import { nameOf, type TaskChoices } from '../../../contract/tasks/tasks.ts';
 import { isInstalled, resolveAgents } from '../agents/agents.ts';
-import { agentNamed, loadAgencyConfig, type AgencyConfig } from '../config.ts';
+import { agentNamed, configOf, loadAgencyConfig, type AgencyConfig } from '../config.ts';
 import { defaultBranch, listBranches, localRef, tipOfBase } from '../git/branches.ts';
 import { Git } from '../git/git.ts';
 import { adminFolderOf, namesIn } from '../git/links.ts';
@@ -51,7 +51,7 @@ export async function createTask(
 export async function taskChoices(repository: Repository, env: NodeJS.ProcessEnv): Promise<TaskChoices> {
   gitFolderOf(repository);
   const git = new Git(repository.root, env);
-  const config = loadAgencyConfig(repository.root, repository.current);
+  const config = configOf(repository);
   const branches = await listBranches(git);
   return {
     root: repository.current,
@@ -71,24 +71,18 @@ export function homeForNewTasks({ root, current }: Repository): string {
 
 /** An agent that only this checkout's settings know keeps its task here. */
 function homeForAgent(repository: Repository, agent: string): string {
-  const { root, current } = repository;
   const home = homeForNewTasks(repository);
-  if (loadAgencyConfig(root, home).agents.has(agent)) return home;
-  agentNamed(loadAgencyConfig(root, current), agent);
-  return current;
+  if (loadAgencyConfig(repository.root, home).agents.has(agent)) return home;
+  agentNamed(configOf(repository), agent);
+  return repository.current;
 }
 
-export function defaultAgent(
-  { default_agent: chosen, agents }: AgencyConfig,
-  env: NodeJS.ProcessEnv,
-): string | null {
-  if (chosen !== undefined) return chosen;
-  const presets = [...resolveAgents([]).keys()].filter((name) => name !== STAND_IN_AGENT);
-  const isReady = (name: string): boolean => {
-    const agent = agents.get(name);
-    return agent !== undefined && isInstalled(agent, env);
-  };
-  return presets.find(isReady) ?? null;
+export function defaultAgent(config: AgencyConfig, env: NodeJS.ProcessEnv): string | null {
+  if (config.default_agent !== undefined) return config.default_agent;
+  const presets = resolveAgents([]);
+  // The settings' agents begin with the presets, in their order of preference.
+  const candidates = [...config.agents].filter(([name]) => presets.has(name) && name !== STAND_IN_AGENT);
+  return candidates.find(([, agent]) => isInstalled(agent, env))?.[0] ?? null;
 }
 
 function existingNames(repository: Repository): TaskName[] {

@@ -7,12 +7,9 @@ import { listRemoved } from '../removed/listing.ts';
 import { listTasks, type RunningTask } from './summary.ts';
 
 /** Never rejects, so that one repository that cannot be read hides no other. */
-export async function summariseProject(
-  repository: Repository,
-  running: RunningTask[],
-): Promise<ProjectSummary> {
+export async function summariseProject(repository: Repository, runs: RunningTask[]): Promise<ProjectSummary> {
   const { root } = repository;
-  const list = await listTasks(repository, running).catch((error: unknown) => ({
+  const list = await listTasks(repository, runs).catch((error: unknown) => ({
     tasks: [],
     problems: [errorMessage(error)],
   }));

@@ -33,6 +33,8 @@ export interface Removal {
   stopAgent?: () => Promise<unknown>;
 }
 
+type Removed = { kept: RemovedTask; notes: string[] };
+
 /** What speaks against removing the task, each as a clause. */
 export async function findRisks(
   task: Task,
@@ -54,10 +56,7 @@ export async function findRisks(
 }
 
 /** The task's file goes last, so that a removal that was cut short can be asked for again. */
-export async function removeAndArchive(
-  task: Task,
-  removal: Removal,
-): Promise<{ kept: RemovedTask; notes: string[] }> {
+export async function removeAndArchive(task: Task, removal: Removal): Promise<Removed> {
   const git = gitFor(task);
   const dropsFiles = removal.force && !removal.accepted;
   const notes: string[] = [];

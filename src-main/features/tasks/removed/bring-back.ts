@@ -57,15 +57,11 @@ async function registerAgain(git: Git, task: Task, checkout: ArchivedCheckout): 
   const adminFolder = adminFolderFor(task, checkout);
   mkdirSync(path.dirname(adminFolder), { recursive: true });
   renameSync(kept, adminFolder);
-  return detachIfBranchIsGone(git, adminFolder, checkout);
+  return detachIfBranchIsGone(git, adminFolder, checkout.head);
 }
 
 /** The kept files belong to one commit. If the branch has moved since, they would look like edits to it. */
-async function detachIfBranchIsGone(
-  git: Git,
-  adminFolder: string,
-  { head }: ArchivedCheckout,
-): Promise<string[]> {
+async function detachIfBranchIsGone(git: Git, adminFolder: string, head: string | null): Promise<string[]> {
   const asItself = `--git-dir=${adminFolder}`;
   const branch = head && (await git.ask(asItself, 'symbolic-ref', '--quiet', '--short', 'HEAD'));
   if (!branch) return [];

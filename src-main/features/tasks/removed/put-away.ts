@@ -104,11 +104,8 @@ async function describe(
   };
 }
 
-async function describeCheckout(
-  git: Git,
-  task: Task,
-  { adminFolder, folder }: Registration,
-): Promise<ArchivedCheckout> {
+async function describeCheckout(git: Git, task: Task, checkout: Registration): Promise<ArchivedCheckout> {
+  const { adminFolder, folder } = checkout;
   const isNested = folder !== null && path.basename(folder) !== path.basename(worktreeOf(task));
   return {
     name: path.basename(adminFolder),
@@ -118,17 +115,15 @@ async function describeCheckout(
 }
 
 /** The fewest commits that reach all that the task's checkouts have been on, since their reflogs are removed too. */
-async function commitsOf(
-  git: Git,
-  { tip, checkouts }: Manifest,
-  registered: Registration[],
-): Promise<string[]> {
+async function commitsOf(git: Git, manifest: Manifest, registered: Registration[]): Promise<string[]> {
   const noted: string[] = [];
   for (const { adminFolder } of registered) {
     noted.push(...AUTOSTASH_FILES.map((file) => readGitFile(adminFolder, file)));
     noted.push(...new Set(await commitsVisited(git, adminFolder)));
   }
-  const input = [tip, ...checkouts.map(({ head }) => head), ...noted].filter(Boolean).join('\n');
+  const input = [manifest.tip, ...manifest.checkouts.map(({ head }) => head), ...noted]
+    .filter(Boolean)
+    .join('\n');
   if (input === '') return [];
   const listing = await git.output(['rev-list', '--no-walk', '--ignore-missing', '--stdin'], { input });
   const commits = listing.split('\n').filter(Boolean);

@@ -116,7 +116,7 @@ export const agencyCommands: CommandDefinition[] = [
     summary: 'Merge the task into its base branch, or refuse with nothing changed',
     arguments: task(),
     options: [new Option('--squash', 'as one commit')],
-    load: async () => ({ run: (await import('../commands/agency/tasks.ts')).merge }),
+    load: () => import('../commands/agency/merge.ts'),
   }),
   define('rm', {
     summary: 'Remove a task with its worktree and branch, unless it has unmerged work; restore undoes it',
@@ -124,11 +124,11 @@ export const agencyCommands: CommandDefinition[] = [
     options: [
       force('remove it even if it is running, dirty or unmerged, and keep only its prompt and commits'),
     ],
-    load: async () => ({ run: (await import('../commands/agency/tasks.ts')).remove }),
+    load: async () => ({ run: (await import('../commands/agency/remove.ts')).remove }),
   }),
   define('gc', {
     summary: 'Remove the merged tasks, except those that still hold work',
-    load: () => import('../commands/agency/gc.ts'),
+    load: async () => ({ run: (await import('../commands/agency/remove.ts')).gc }),
   }),
   define('restore', {
     summary: 'Bring back a task that was removed in the last 30 days, or list those',

@@ -1,13 +1,15 @@
 import { JSONRPCErrorException } from 'json-rpc-2.0';
+import { statusName, type TaskOutcome } from '../../../../contract/tasks/tasks.ts';
 import { errorMessage, escapeControls } from '../../../../contract/text/display-text.ts';
 import type { CommandResult } from '../../command-result.ts';
+import type { Run } from '../../definition.ts';
 import { hintFor } from './hints.ts';
 
+type Work<Flags> = (flags: Flags, operand: string) => Promise<CommandResult | number>;
+type Facts = Record<string, unknown> & { notes?: string[] };
+
 /** Gives a command the failure line that scripts around `agency` expect. Only JSON has the error's code. */
-export function action<Flags>(
-  name: string,
-  work: (flags: Flags, operand: string) => Promise<CommandResult | number>,
-): (flags: Flags, operands: string[]) => Promise<CommandResult | number> {
+export function action<Flags>(name: string, work: Work<Flags>): Run<Flags> {
   return (flags, [operand = '']) =>
     work(flags, operand).catch((error: unknown): CommandResult => {
       const code = error instanceof JSONRPCErrorException ? error.code : null;
@@ -29,11 +31,7 @@ export function action<Flags>(
 }
 
 /** A result whose output is exactly one line, never wrapped, since scripts read it. Its notes go to stderr. */
-export function oneLine(
-  text: string,
-  facts: Record<string, unknown> & { notes?: string[] },
-  changed: boolean,
-): CommandResult {
+export function oneLine(text: string, facts: Facts, changed: boolean): CommandResult {
   const summary = escapeControls(text);
   return {
     code: 'ok',
@@ -45,6 +43,10 @@ export function oneLine(
       printNotes(facts.notes ?? []);
     },
   };
+}
+
+export function changedTo(task: TaskOutcome): CommandResult {
+  return oneLine(`${task.id} ${task.slug} ${statusName(task.status)}`, task, true);
 }
 
 export function printNotes(notes: string[]): void {

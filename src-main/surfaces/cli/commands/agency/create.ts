@@ -5,7 +5,7 @@ import { nameOf, type TaskBrief } from '../../../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../../../contract/text/display-text.ts';
 import { KIB } from '../../../../contract/units.ts';
 import { THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
-import { loadAgencyConfig } from '../../../../features/tasks/config.ts';
+import { configOf } from '../../../../features/tasks/config.ts';
 import { defaultBranch } from '../../../../features/tasks/git/branches.ts';
 import { Git } from '../../../../features/tasks/git/git.ts';
 import { gitFolderOf, type Repository } from '../../../../features/tasks/git/repository.ts';
@@ -21,9 +21,8 @@ import { addTask } from '../../../../features/tasks/operations/new.ts';
 import { startTask } from '../../../../features/tasks/operations/start.ts';
 import { refusal } from '../../../../features/tasks/refusals/refusal.ts';
 import type { OutputFlags } from '../../definition.ts';
-import { action, oneLine, printNotes } from './action.ts';
+import { action, changedTo, oneLine, printNotes } from './action.ts';
 import { folderOf, type RepoFlag } from './operand.ts';
-import { changedTo } from './tasks.ts';
 
 interface NewFlags extends RepoFlag, OutputFlags {
   title?: string;
@@ -74,10 +73,6 @@ export const run = action('run', async (flags: NewFlags, slug) => {
   const { attachAfterStart } = await import('./attach.ts');
   return attachAfterStart(flags, nameOf(task));
 });
-
-function configOf({ root, current }: Repository): ReturnType<typeof loadAgencyConfig> {
-  return loadAgencyConfig(root, current);
-}
 
 async function makeTask(
   repository: Repository,

@@ -1,5 +1,4 @@
-import { KEEP_DAYS, nameKeptFiles, type RemovedTask } from '../../../../contract/tasks/removed.ts';
-import { isLive, nameOf } from '../../../../contract/tasks/tasks.ts';
+import { isLive } from '../../../../contract/tasks/tasks.ts';
 import { shellText } from '../../../../contract/text/shell.ts';
 import { reword } from '../../../../features/tasks/refusals/refusal.ts';
 
@@ -19,11 +18,4 @@ export function hintFor(error: unknown, operand: string): string | null {
         ? `Start it with: honk agency start ${task}`
         : `See its last screen with: honk agency logs ${task}`,
   });
-}
-
-export function howToUndo(kept: RemovedTask): string {
-  const files = kept.file_count > 0 ? `, with ${nameKeptFiles(kept)}` : '';
-  const dropped =
-    kept.dropped.length > 0 ? ` Deleted, since they can be had again: ${kept.dropped.join(', ')}.` : '';
-  return `Its prompt and any commits are kept for ${KEEP_DAYS} days${files}.${dropped} To undo this: honk agency restore ${nameOf(kept)}`;
 }

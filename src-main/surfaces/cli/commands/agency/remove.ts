@@ -1,3 +1,4 @@
+import { KEEP_DAYS, nameKeptFiles, type RemovedTask } from '../../../../contract/tasks/removed.ts';
 import { addressOf } from '../../../../contract/tasks/requests.ts';
 import { nameOf } from '../../../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../../../contract/text/display-text.ts';
@@ -8,11 +9,16 @@ import { taskList } from '../../../../features/tasks/operations/list.ts';
 import { removeTask } from '../../../../features/tasks/operations/remove.ts';
 import { describeWorkAtRisk } from '../../../../features/tasks/refusals/messages.ts';
 import { hasCodeOf, isRefusal, reword } from '../../../../features/tasks/refusals/refusal.ts';
-import { action, printNotes } from './action.ts';
-import { howToUndo } from './hints.ts';
-import { folderOf, type RepoFlag } from './operand.ts';
+import { action, oneLine, printNotes } from './action.ts';
+import { folderOf, taskAt, type RepoFlag } from './operand.ts';
 
-export const run = action('gc', async (flags: RepoFlag) => {
+export const remove = action('rm', async (flags: RepoFlag & { force?: boolean }, word) => {
+  const request = { ...(await taskAt(flags, word)), force: flags.force };
+  const { id, slug, kept, notes } = await removeTask.run(request, THIS_PROCESS);
+  return oneLine(`${id} ${slug} Removed`, { id, slug, kept, notes: [...notes, howToUndo(kept)] }, true);
+});
+
+export const gc = action('gc', async (flags: RepoFlag) => {
   const { tasks } = await taskList.run({ project_root: folderOf(flags) }, THIS_PROCESS);
   const removed: TaskName[] = [];
   const kept: (TaskName & { reason: string })[] = [];
@@ -55,3 +61,10 @@ export const run = action('gc', async (flags: RepoFlag) => {
     },
   };
 });
+
+function howToUndo(kept: RemovedTask): string {
+  const files = kept.file_count > 0 ? `, with ${nameKeptFiles(kept)}` : '';
+  const dropped =
+    kept.dropped.length > 0 ? ` Deleted, since they can be had again: ${kept.dropped.join(', ')}.` : '';
+  return `Its prompt and any commits are kept for ${KEEP_DAYS} days${files}.${dropped} To undo this: honk agency restore ${nameOf(kept)}`;
+}
