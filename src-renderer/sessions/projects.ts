@@ -8,11 +8,11 @@ import { polling, queryOf, refresh, useReading, type Loaded } from '../queries.t
 const POLL_MS = 2000;
 
 /** The last list outlives the view, which then opens without a wait. */
-const PROJECTS = { ...queryOf('projects'), gcTime: Infinity };
+const PROJECTS = { ...queryOf('watchedProjects'), gcTime: Infinity };
 
 export function useProjects(): Loaded<ProjectSummary[]> {
-  useEffect(() => subscribe('sessions', () => void refreshProjects()), []);
-  return useReading({ ...PROJECTS, ...polling('projects', POLL_MS) });
+  useEffect(() => subscribe('outdated', (name) => name === 'watchedProjects' && void refreshProjects()), []);
+  return useReading({ ...PROJECTS, ...polling('watchedProjects', POLL_MS) });
 }
 
 export function refreshProjects(): Promise<ProjectSummary[] | undefined> {

@@ -34,8 +34,8 @@ export interface Pushes {
   snapshot: Snapshot;
   /** A destination waits to be taken; a window that is still loading would miss it as a push. */
   destination: null;
-  /** Some task has changed. */
-  sessions: null;
+  /** The operation of this name now has another answer. */
+  outdated: string;
   /** A step of the self-test has come to an end. */
   selfTestStep: Step;
   terminal: { link: number } & ({ bytes: Uint8Array } | { parting: Parting });

@@ -38,17 +38,7 @@ export const newTaskParams = projectParams.extend({
 });
 export type NewTaskParams = z.output<typeof newTaskParams>;
 
-export const startParams = taskParams.extend({ fresh: z.boolean().nullish() });
 export const forcibleParams = taskParams.extend({ force: z.boolean().nullish() });
-export const mergeParams = taskParams.extend({
-  squash: z.boolean().nullish(),
-  /** The commit that a person was shown. With it, no other is merged. */
-  tip: z.string().nullish(),
-});
-export const removeParams = forcibleParams.extend({
-  /** The risks that a person was shown. With them, force goes no further than those, and every file is kept. */
-  accepted: z.array(z.string()).nullish(),
-});
 
 export const attachParams = forcibleParams.extend({
   ...sizeSchema.shape,
@@ -60,12 +50,8 @@ export const attachParams = forcibleParams.extend({
 });
 export type AttachParams = z.infer<typeof attachParams>;
 
-export function addressOf({
-  project_root,
-  id,
-  slug,
-}: Pick<TaskSummary, 'project_root' | 'id' | 'slug'>): TaskAddress {
-  return { project_root, task: { id, slug } };
+export function addressOf(task: Pick<TaskSummary, 'project_root' | 'id' | 'slug'>): TaskAddress {
+  return { project_root: task.project_root, task: { id: task.id, slug: task.slug } };
 }
 
 /** Why this cannot be given to an agent, or null. */

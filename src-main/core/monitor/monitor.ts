@@ -29,7 +29,8 @@ interface Events {
   notify: [Alert];
   /** The alert with this key is no longer true. */
   withdraw: [string];
-  tasks: [];
+  /** The operation of this name now has another answer. */
+  outdated: [string];
 }
 
 /** The monitor in charge, whether in the app or the daemon: it scans, and hands each scan to every feature. */
@@ -121,7 +122,7 @@ export class Monitor extends EventEmitter<Events> {
         !this.#stopping && this.#loaded.problem === null && ![EVERYTHING, ...keys].some(isHeld),
       warnings: () => allWarnings(this.#ownState()),
       publish: () => this.#publish(),
-      refreshTasks: () => this.emit('tasks'),
+      outdate: (operation) => this.emit('outdated', operation),
       raise: (key, event, options) => this.#alerter.raise(feature, key, event, options?.isSeen),
       withdraw: (key) => this.emit('withdraw', key),
     };

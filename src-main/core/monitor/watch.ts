@@ -56,8 +56,8 @@ export interface WatchHost {
   warnings(): string[];
   /** Sends out a new snapshot, for a change between scans. */
   publish(): void;
-  /** Tells the dashboard that its list of tasks is out of date. */
-  refreshTasks(): void;
+  /** Tells the dashboard that this operation now has another answer. */
+  outdate(operation: string): void;
   /** For something that happens once. `isSeen` means that the person is looking at it already. */
   raise(key: string, event: Tagged, options?: { isSeen?: boolean }): void;
   withdraw(key: string): void;

@@ -4,8 +4,9 @@ import { table, wholeNumber } from '../../contract/settings/settings.ts';
 import { DAY_SECS } from '../../contract/units.ts';
 import { readTomlFile, validateFile } from '../../settings/toml-file.ts';
 import { resolveAgents, type Agent } from './agents/agents.ts';
-import { refusal } from './errors.ts';
+import type { Repository } from './git/repository.ts';
 import { agencyPath, globalConfigFile } from './layout.ts';
+import { refusal } from './refusals/refusal.ts';
 
 /** More than any machine runs, so it only catches a slip of the keyboard. */
 const MAX_CONCURRENCY = 10_000;
@@ -29,7 +30,6 @@ const worktreeSchema = table({
   copy: z.array(z.string({ error: COPY }).refine(staysInside, { error: COPY }), { error: COPY }).optional(),
   setup: z.string({ error: 'a shell command, such as "npm ci"' }).optional(),
 });
-export type WorktreeConfig = z.infer<typeof worktreeSchema>;
 
 const fileSchema = table({
   log_level: z.enum(['off', 'warn', 'info', 'debug', 'trace'], { error: 'off, warn, info, debug or trace' }),
@@ -73,10 +73,15 @@ export function loadAgencyConfig(root: string, home = root): AgencyConfig {
   };
 }
 
+/** As seen from the checkout that a command was given in. */
+export function configOf({ root, current }: Repository): AgencyConfig {
+  return loadAgencyConfig(root, current);
+}
+
 export function agentNamed({ agents }: AgencyConfig, name: string): Agent {
   const agent = agents.get(name);
   if (agent) return agent;
-  throw refusal('params', `there is no agent "${name}"; choose from ${[...agents.keys()].join(', ')}`);
+  throw refusal('unknownAgent', { name, choices: [...agents.keys()] });
 }
 
 function readLayer(file: string): z.infer<typeof partialSchema> {

@@ -62,8 +62,8 @@ export class TaskWatch implements Watch {
   readProjects(): Promise<ProjectSummary[]> {
     return this.#inTurn(async () => {
       // The daemon never gets here, and so need not keep git's code in memory.
-      const { projects: read } = await import('./client/desktop.ts');
-      const projects = await read();
+      const client = await import('./client/host-client.ts');
+      const projects = await client.readProjects();
       const waiting = waitingTasks(projects.flatMap(({ tasks }) => tasks));
       const hasChanged = !isDeepStrictEqual(waiting, this.#waiting);
       this.#waiting = waiting;
@@ -79,7 +79,7 @@ export class TaskWatch implements Watch {
   }
 
   async #reviewTasks(): Promise<void> {
-    this.#host.refreshTasks();
+    this.#host.outdate('watchedProjects');
     const projects = await this.readProjects();
     const untrue = this.#alerts.closeUntrue(projects.flatMap(({ tasks }) => tasks));
     for (const key of untrue) this.#host.withdraw(key);

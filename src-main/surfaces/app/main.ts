@@ -105,7 +105,7 @@ async function start(): Promise<void> {
       onSnapshot,
       onAlert,
       onWithdraw: (key) => notifier.withdraw(key),
-      onTasksChanged: () => dashboard.push('sessions', null),
+      onOutdated: (operation) => dashboard.push('outdated', operation),
       onLog: (line) => log.write(line),
       readLogin,
     },

@@ -15,7 +15,7 @@ export interface MonitorListener {
   onSnapshot(snapshot: Snapshot): void;
   onAlert(alert: Alert): void;
   onWithdraw(key: string): void;
-  onTasksChanged(): void;
+  onOutdated(operation: string): void;
   onLog(line: string): void;
   readLogin(): Promise<Login>;
 }
@@ -41,13 +41,13 @@ async function serve(scanner: Scanner): Promise<void> {
   const app = createBirpc<MonitorListener, MonitorCalls>(calls, {
     post: (message) => parentPort?.postMessage(message),
     on: (listener) => parentPort?.on('message', listener),
-    eventNames: ['onSnapshot', 'onAlert', 'onWithdraw', 'onTasksChanged', 'onLog'],
+    eventNames: ['onSnapshot', 'onAlert', 'onWithdraw', 'onOutdated', 'onLog'],
   });
   logTo((line) => void app.onLog(line));
   takeLoginFrom(() => app.readLogin());
   monitor.on('snapshot', (snapshot) => void app.onSnapshot(snapshot));
   monitor.on('notify', (alert) => void app.onAlert(alert));
   monitor.on('withdraw', (key) => void app.onWithdraw(key));
-  monitor.on('tasks', () => void app.onTasksChanged());
+  monitor.on('outdated', (operation) => void app.onOutdated(operation));
   await monitor.start();
 }

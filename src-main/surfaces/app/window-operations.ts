@@ -39,7 +39,7 @@ export const WINDOW_OPERATIONS = {
     return filePaths[0] ?? null;
   }),
   openInEditor: define(taskParams, async (address, { askMonitor }) =>
-    openInEditor(address, await askMonitor('projects', undefined)),
+    openInEditor(address, await askMonitor('watchedProjects', undefined)),
   ),
   attach: define(attachRequestSchema, (request, { terminal }) => terminal.attach(request)),
   detach: define(nothing, (_request, { terminal }) => terminal.detach()),

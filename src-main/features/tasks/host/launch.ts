@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { promptProblem } from '../../../contract/tasks/requests.ts';
-import { hasConversation, invocationOf, takesPrompt, type Agent } from '../agents/agents.ts';
-import { UNNAMED } from '../agents/habits.ts';
+import { hasConversation, commandOf, takesPrompt, type Agent } from '../agents/agents.ts';
+import { UNNAMED } from '../agents/integration.ts';
 import type { AgencyConfig } from '../config.ts';
 import { taskVariables } from '../environment.ts';
 import { worktreeOf } from '../layout.ts';
@@ -21,7 +21,7 @@ export interface LaunchPlan {
   notes: string[];
 }
 
-interface Wishes {
+interface LaunchOptions {
   agent: Agent;
   config: AgencyConfig;
   env: NodeJS.ProcessEnv;
@@ -29,10 +29,11 @@ interface Wishes {
 }
 
 /** What to run for a task whose worktree is ready: its set-up if that is due, and a first start or a resume. */
-export async function planLaunch(task: Task, { agent, config, env, fresh }: Wishes): Promise<LaunchPlan> {
+export async function planLaunch(task: Task, options: LaunchOptions): Promise<LaunchPlan> {
+  const { agent, config, env, fresh } = options;
   const folder = worktreeOf(task);
   const setup = isSetUp(task) ? '' : (config.worktree.setup ?? '');
-  const earlier = fresh ? null : await conversationToResume(task, agent, env);
+  const earlier = fresh ? null : await conversationToResume(task, options);
   const { prompt, notes } = promptFor(task, agent);
   const conversation = earlier ?? {
     id: crypto.randomUUID(),
@@ -43,61 +44,36 @@ export async function planLaunch(task: Task, { agent, config, env, fresh }: Wish
   };
   const resumes = earlier !== null;
 
-  const invocation = invocationOf(agent, {
-    worktree: folder,
-    env,
-    prompt,
-    conversation: conversation.id,
-    resumes,
-  });
   const launch = {
-    command: invocation.command,
+    command: commandOf(agent, { worktree: folder, env, prompt, conversation: conversation.id, resumes }),
     folder,
-    env: { ...env, ...invocation.env, ...taskVariables(task, prompt) },
+    env: { ...env, ...taskVariables(task, prompt) },
   };
-  // One that lives in the worktree may be made by the set-up.
+  // A program that is given by its path may not exist until the set-up has made it.
   if (setup === '' || !launch.command[0].includes('/')) refuseIfMissing(launch);
   const command = setup === '' ? launch.command : afterSetup(task, setup, launch.command);
-  return {
-    agent,
-    launch: { ...launch, command },
-    conversation,
-    resumes,
-    notes: earlier ? notesOnResume(earlier, agent, prompt) : notes,
-  };
+  const allNotes = earlier ? notesOnResume(earlier, agent, prompt) : notes;
+  return { agent, launch: { ...launch, command }, conversation, resumes, notes: allNotes };
 }
 
-async function conversationToResume(
-  task: Task,
-  agent: Agent,
-  env: NodeJS.ProcessEnv,
-): Promise<Conversation | null> {
+async function conversationToResume(task: Task, { agent, env }: LaunchOptions): Promise<Conversation | null> {
+  const isOnDisk = (id: string): Promise<boolean | null> =>
+    hasConversation(agent, { worktree: worktreeOf(task), env, conversation: id });
   const { conversation } = readRecord(task);
-  if (!conversation) return unrecordedConversation(task, agent, env);
+  if (!conversation) {
+    // A task that was started before Honk recorded conversations has only the agent's own files to go by.
+    const hasOne = task.status !== 'draft' && (await isOnDisk(UNNAMED));
+    return hasOne ? { id: UNNAMED, agent: task.agent, awaited_setup: false, died_at_start: false } : null;
+  }
   if (conversation.agent !== task.agent) return null;
   const neverRan = conversation.awaited_setup && !isSetUp(task);
   if (neverRan) return null;
   if (!agent.isPreset) return conversation;
-  const isOnDisk = await hasConversation(agent, {
-    worktree: worktreeOf(task),
-    env,
-    conversation: conversation.id,
-  });
-  return (isOnDisk ?? !conversation.died_at_start) ? conversation : null;
+  const canResume = (await isOnDisk(conversation.id)) ?? !conversation.died_at_start;
+  return canResume ? conversation : null;
 }
 
-/** The first release kept no record, so only the agent's own files can tell. */
-async function unrecordedConversation(
-  task: Task,
-  agent: Agent,
-  env: NodeJS.ProcessEnv,
-): Promise<Conversation | null> {
-  if (task.status === 'draft') return null;
-  const isOnDisk = await hasConversation(agent, { worktree: worktreeOf(task), env, conversation: UNNAMED });
-  return isOnDisk ? { id: UNNAMED, agent: task.agent, awaited_setup: false, died_at_start: false } : null;
-}
-
-/** A resume gives no prompt, which matters only when there is one that the conversation has not had. */
+/** A resume passes no prompt, so the person is told when the prompt has changed since the conversation began. */
 function notesOnResume({ prompt_hash: given }: Conversation, agent: Agent, prompt: string): string[] {
   if (prompt === '' || !takesPrompt(agent) || given === hashOf(prompt)) return [];
   return [
@@ -116,7 +92,7 @@ function promptFor(task: Task, agent: Agent): { prompt: string; notes: string[] 
     const note = `The agent ${task.agent} has no argument for a prompt, so it has this one only in AGENCY_TASK.`;
     return { prompt: body, notes: isUnheard ? [note] : [] };
   }
-  // Such a body was written by hand, or by an earlier release.
+  // Honk's own clients refuse such a body, but an editor or another program can write one.
   return {
     prompt: `Your task is written in the file ${task.file}. Read it, and carry it out.`,
     notes: ['The prompt does not fit in an argument, so the agent was told to read the task’s file.'],

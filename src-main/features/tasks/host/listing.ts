@@ -8,7 +8,7 @@ import { knownRepositories, openRepository, rememberHome } from '../lifecycle/kn
 import { summariseProject } from '../lifecycle/projects.ts';
 import { listTasks, summarise } from '../lifecycle/summary.ts';
 import { gitFor } from '../lifecycle/task.ts';
-import { expireKeeps } from '../removed/listing.ts';
+import { expireArchives } from '../removed/listing.ts';
 import { isUnfinished } from '../worktrees/checkout.ts';
 import { lockLinkedHomes } from '../worktrees/linked-homes.ts';
 import { hasWorktree, relink } from '../worktrees/relink.ts';
@@ -20,19 +20,19 @@ export async function listProject(registry: Registry, folder: string): Promise<T
 
   const repository = openRepository(folder);
   const { tasks, problems } = await listTasks(repository, registry.runsIn(repository));
-  if (repository.gitFolder) await keepHouse(repository);
+  if (repository.gitFolder) await tidyRepository(repository);
   // It may have been moved or cloned here, and would otherwise be missing from the list of all.
   if (tasks[0]) rememberHome(tasks[0].project_root);
   return { tasks: [...tasks, ...stranded], problems };
 }
 
-async function keepHouse(repository: Repository): Promise<void> {
+async function tidyRepository(repository: Repository): Promise<void> {
   await mendAfterMove(repository);
   ifPossible(`lock the checkouts of ${repository.root}`, () => lockLinkedHomes(repository));
-  await expireKeeps(repository);
+  await expireArchives(repository);
 }
 
-/** An agent that still runs cannot commit until this is done. */
+/** Links each worktree to its repository again after a move. Until then, an agent in it cannot commit. */
 async function mendAfterMove(repository: Repository): Promise<void> {
   const broken = readCatalog(repository).tasks.filter((task) => !hasWorktree(task) && !isUnfinished(task));
   for (const task of broken) {
@@ -47,16 +47,11 @@ export async function listProjects(registry: Registry): Promise<ProjectSummary[]
   const known = knownRepositories();
   const ofRuns = registry.all.filter((run) => !run.isStranded).map(({ task }) => task.repository);
   const repositories = groupBy([...known, ...ofRuns], ({ gitFolder, root }) => gitFolder ?? root);
-  const present = await Promise.all(
-    [...repositories.values()].map(([repository]) =>
-      summariseProject(repository, registry.runsIn(repository)),
-    ),
-  );
+  const summaries = [...repositories.values()].map(([each]) => summariseProject(each, registry.runsIn(each)));
+  const present = await Promise.all(summaries);
 
-  const stranded = groupBy(
-    registry.all.filter((run) => run.isStranded),
-    ({ task }) => task.home,
-  );
+  const strandedRuns = registry.all.filter((run) => run.isStranded);
+  const stranded = groupBy(strandedRuns, ({ task }) => task.home);
   const missing = [...stranded].map(([root, runs]) => ({
     root,
     missing: true,

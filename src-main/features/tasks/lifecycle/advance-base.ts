@@ -10,23 +10,20 @@ import { gitFolderOf } from '../git/repository.ts';
 import { awaitMerge, runMerge, stoppedAtCommit, tidyAfterMerge, type Commit } from '../git/run-merge.ts';
 import { makeSpareCheckout } from '../git/spare-checkout.ts';
 import type { Step } from '../git/step.ts';
-import { nameFiles } from '../git/working-files.ts';
+import { notMerged } from '../refusals/not-merged.ts';
 import { emptyTrash, newTrashFolder } from '../worktrees/discard.ts';
-import { notMerged } from './finished-work.ts';
 import { checkoutOfBase, refuseIfInTheWay, refuseIfLocked } from './merge-plan.ts';
 import { readRecord, updateRecord } from './record.ts';
 import type { Task } from './task.ts';
 
-/** By the time that a person reads git's complaint, this part of it no longer holds. */
+/** Git's advice to finish the merge by hand, which is wrong once Honk has undone that merge. */
 const STALE_ADVICE = / ?(Not committing merge|Automatic merge failed);.*$/;
 
+/** `tip` is the commit that is merged. */
+type MergeStep = Step & { tip: string };
+
 /** Has git merge `tip` into the base. When this throws, the base has not moved. */
-export async function advanceBase(
-  git: Git,
-  task: Task,
-  step: Step & { tip: string },
-  commit: Commit,
-): Promise<void> {
+export async function advanceBase(git: Git, task: Task, step: MergeStep, commit: Commit): Promise<void> {
   const checkout = await checkoutOfBase(git, task);
   if (checkout) {
     await refuseIfInTheWay(checkout, task, step);
@@ -34,15 +31,12 @@ export async function advanceBase(
   }
 
   await claimBranch(git, task, step.from);
-  const place = { folder: newTrashFolder(task.home), gitFolder: gitFolderOf(task.repository) };
+  const { home, repository, base_branch: base } = task;
   try {
-    const spare = await makeSpareCheckout(git.at(task.repository.root), {
-      ...place,
-      branch: task.base_branch,
-    });
+    const main = git.at(repository.root);
+    const spare = await makeSpareCheckout(main, newTrashFolder(home), gitFolderOf(repository), base);
     refuseIfLocked(spare, task);
-    const advice = `They ran in a spare checkout, without your ignored files. If they need those, check out ${task.base_branch}`;
-    await mergeIn(spare, task, step, commit, advice);
+    await mergeIn(spare, task, step, commit, true);
   } finally {
     for (const note of await emptyTrash(task.home)) logFailure('could not tidy up after a merge', note);
   }
@@ -63,9 +57,9 @@ export async function settleMerge(git: Git, task: Task): Promise<void> {
 async function mergeIn(
   checkout: Git,
   task: Task,
-  step: Step & { tip: string },
+  step: MergeStep,
   commit: Commit,
-  adviceOnHooks?: string,
+  isInSpareCheckout = false,
 ): Promise<void> {
   const merging = { ...step, has_own_index: (await stagedSince(checkout, 'HEAD')).length > 0 };
   updateRecord(task, { merging: { checkout: checkout.folder, ...merging } });
@@ -77,11 +71,7 @@ async function mergeIn(
   // A hook that formats may have rewritten the task's files before it refused them.
   const asideIn = hooks.length > 0 ? newAsideFolder(task) : undefined;
   const edited = await tidyAfterMerge(checkout, merging, asideIn).catch((failure: unknown) => {
-    const damage = `some files in ${checkout.folder} could not be put back (${errorMessage(failure)})`;
-    throw notMerged(
-      task,
-      `git failed part of the way, and ${damage}. Mend that, and merge again to restore them`,
-    );
+    throw notMerged(task, 'halfUndone', { folder: checkout.folder, cause: errorMessage(failure) });
   });
   updateRecord(task, { merging: undefined });
 
@@ -90,16 +80,8 @@ async function mergeIn(
   const hasArrived =
     (await tipOfBase(checkout, task.base_branch)) !== step.from && (await isMade(checkout, step));
   if (hasArrived) return;
-  const sentences = [complaint.replace(STALE_ADVICE, '').replace(/[.:]$/, '')];
-  if (hooks.length > 0) {
-    sentences.push(`The repository checks this commit with its hooks (${hooks.join(', ')})`);
-  }
-  if (hooks.includes('commit-msg')) sentences.push('Its subject comes from the title in the task’s file');
-  if (hooks.length > 0 && adviceOnHooks) sentences.push(adviceOnHooks);
-  if (asideIn && edited.length > 0) {
-    sentences.push(`What was made of ${nameFiles(edited)} meanwhile is kept in ${asideIn}`);
-  }
-  throw notMerged(task, sentences.join('. '));
+  const cause = complaint.replace(STALE_ADVICE, '').replace(/[.:]$/, '');
+  throw notMerged(task, 'gitRefused', { cause, hooks, isInSpareCheckout, files: edited, folder: asideIn });
 }
 
 async function isMade(checkout: Git, { to }: Step): Promise<boolean> {
@@ -110,16 +92,11 @@ async function isMade(checkout: Git, { to }: Step): Promise<boolean> {
 async function claimBranch(git: Git, task: Task, commit: string): Promise<void> {
   const flags = ['--quiet', '--no-write-fetch-head', '--no-recurse-submodules'];
   await git.run('fetch', ...flags, '.', `${commit}:${localRef(task.base_branch)}`).catch((error: unknown) => {
-    const remedy = 'If it is in a rebase or a bisect, finish that first';
-    throw notMerged(task, `${task.base_branch} could not be moved (${errorMessage(error)}). ${remedy}`);
+    throw notMerged(task, 'baseInUse', { cause: errorMessage(error) });
   });
 }
 
 function newAsideFolder({ repository }: Task): string {
-  return path.join(
-    gitFolderOf(repository),
-    'agency',
-    'set-aside',
-    new Date().toISOString().replaceAll(':', ''),
-  );
+  const time = new Date().toISOString().replaceAll(':', '');
+  return path.join(gitFolderOf(repository), 'agency', 'set-aside', time);
 }

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import type { NewTaskParams } from '../../../contract/tasks/requests.ts';
 import { nameOf, type TaskChoices } from '../../../contract/tasks/tasks.ts';
 import { isInstalled, resolveAgents } from '../agents/agents.ts';
-import { agentNamed, loadAgencyConfig, type AgencyConfig } from '../config.ts';
-import { refusal } from '../errors.ts';
+import { agentNamed, configOf, loadAgencyConfig, type AgencyConfig } from '../config.ts';
 import { defaultBranch, listBranches, localRef, tipOfBase } from '../git/branches.ts';
 import { Git } from '../git/git.ts';
 import { adminFolderOf, namesIn } from '../git/links.ts';
 import { gitFolderOf, type Repository } from '../git/repository.ts';
 import { agencyPath, BRANCH_PREFIX, type TaskName } from '../layout.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { readCatalog } from './catalog.ts';
 import { hideOwnFiles, initHome } from './init.ts';
 import { rememberHome } from './known-projects.ts';
@@ -19,7 +19,7 @@ import type { Task } from './task.ts';
 /** A plain shell: good for trying Honk, and no use with a prompt. */
 export const STAND_IN_AGENT = 'fake';
 
-/** `running` count as taken even without their files. */
+/** The ids and slugs of `running` count as taken, even when their files are gone. */
 export async function createTask(
   repository: Repository,
   params: NewTaskParams,
@@ -34,9 +34,7 @@ export async function createTask(
   // Nothing waits from here on, so no other request can take the same id or slug.
   const others = [...existingNames(repository), ...running];
   const namesake = others.find((other) => [other.slug, nameOf(other)].includes(params.slug));
-  if (namesake) {
-    throw refusal('params', `the slug "${params.slug}" is taken by ${nameOf(namesake)}. Choose another`);
-  }
+  if (namesake) throw refusal('slugTaken', { name: params.slug, task: nameOf(namesake) });
   let id = nextId(repository, [...branches, ...recordNames(gitFolder), ...running.map(nameOf)]);
   // Its whole name would otherwise take over another task's slug.
   const slugs = new Set(others.map(({ slug }) => slug));
@@ -53,7 +51,7 @@ export async function createTask(
 export async function taskChoices(repository: Repository, env: NodeJS.ProcessEnv): Promise<TaskChoices> {
   gitFolderOf(repository);
   const git = new Git(repository.root, env);
-  const config = loadAgencyConfig(repository.root, repository.current);
+  const config = configOf(repository);
   const branches = await listBranches(git);
   return {
     root: repository.current,
@@ -73,24 +71,18 @@ export function homeForNewTasks({ root, current }: Repository): string {
 
 /** An agent that only this checkout's settings know keeps its task here. */
 function homeForAgent(repository: Repository, agent: string): string {
-  const { root, current } = repository;
   const home = homeForNewTasks(repository);
-  if (loadAgencyConfig(root, home).agents.has(agent)) return home;
-  agentNamed(loadAgencyConfig(root, current), agent);
-  return current;
+  if (loadAgencyConfig(repository.root, home).agents.has(agent)) return home;
+  agentNamed(configOf(repository), agent);
+  return repository.current;
 }
 
-export function defaultAgent(
-  { default_agent: chosen, agents }: AgencyConfig,
-  env: NodeJS.ProcessEnv,
-): string | null {
-  if (chosen !== undefined) return chosen;
-  const presets = [...resolveAgents([]).keys()].filter((name) => name !== STAND_IN_AGENT);
-  const isReady = (name: string): boolean => {
-    const agent = agents.get(name);
-    return agent !== undefined && isInstalled(agent, env);
-  };
-  return presets.find(isReady) ?? null;
+export function defaultAgent(config: AgencyConfig, env: NodeJS.ProcessEnv): string | null {
+  if (config.default_agent !== undefined) return config.default_agent;
+  const presets = resolveAgents([]);
+  // The settings' agents begin with the presets, in their order of preference.
+  const candidates = [...config.agents].filter(([name]) => presets.has(name) && name !== STAND_IN_AGENT);
+  return candidates.find(([, agent]) => isInstalled(agent, env))?.[0] ?? null;
 }
 
 function existingNames(repository: Repository): TaskName[] {
@@ -98,7 +90,7 @@ function existingNames(repository: Repository): TaskName[] {
   return [...tasks, ...unreadable];
 }
 
-/** Past every trace of an earlier task, since a new one would otherwise take up its branch or its folder. */
+/** Higher than the id in any file, branch or folder of an earlier task, which a new one would otherwise take over. */
 function nextId({ homes }: Repository, traces: string[]): number {
   const files = homes.flatMap((home) => listTaskFiles(home).files.map(nameOf));
   const worktrees = homes.flatMap((home) => namesIn(agencyPath(home, 'worktrees')));

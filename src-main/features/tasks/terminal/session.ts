@@ -37,13 +37,13 @@ export interface Ending {
   status: TaskStatus;
   /** Null when it was stopped. */
   exitCode: number | null;
-  still: Still;
+  screen: Still;
 }
 
 interface Events {
   /** Between running and idle. */
   activity: [];
-  /** `isNews` is false for a clearing, and for a bell in answer to a key. */
+  /** `isNews` says whether to notify the person. It is false when attention clears, and for a bell that a key caused. */
   attention: [isNews: boolean];
   output: [];
   exit: [Ending];
@@ -123,8 +123,8 @@ export class Session extends EventEmitter<Events> {
     return true;
   }
 
-  setAttention(attention: Attention, isNews = attention !== null): void {
-    this.#attention.set(attention, isNews);
+  setAttention(attention: Attention): void {
+    this.#attention.set(attention, attention !== null);
   }
 
   resize({ rows, cols }: Size): void {
@@ -181,7 +181,7 @@ export class Session extends EventEmitter<Events> {
     const ownEnding = code === 0 ? 'completed' : 'failed';
     this.status = this.isHungUp ? 'stopped' : ownEnding;
     const exitCode = this.isHungUp ? null : code;
-    this.#tell('exit', { status: this.status, exitCode, still: this.screen.still() });
+    this.#tell('exit', { status: this.status, exitCode, screen: this.screen.capture() });
     this.dismiss({ reason: 'exited', status: this.status });
     this.screen.dispose();
   }

@@ -1,12 +1,13 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { nameFiles } from '../../../contract/tasks/changes.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { isWithin } from '../../../core/processes/protection.ts';
 import type { Git } from '../git/git.ts';
-import { adminFolderOf, commonFolderOf, readGitFile } from '../git/links.ts';
-import { describeUncommitted } from '../git/working-files.ts';
+import { adminFolderOf, commonFolderOf, readGitFile, subfoldersOf } from '../git/links.ts';
+import { uncommittedFiles } from '../git/working-files.ts';
 
 /**
  * What would be lost in the worktrees, clones and submodules inside a checkout, were it deleted with git's own
@@ -18,14 +19,14 @@ export async function nestedRisks(git: Git, checkout: string, adminFolders: stri
   const inUse = nested.map(adminFolderOf);
   const modules = adminFolders.flatMap((folder) => repositoriesIn(path.join(folder, 'modules')));
   const risks: string[] = [];
-  const check = async (folder: string, look: Promise<string[]>): Promise<void> => {
-    risks.push(
-      ...(await look.catch((error: unknown) => [`${folder} cannot be checked (${errorMessage(error)})`])),
-    );
-  };
-  for (const folder of nested) await check(folder, risksIn(git.at(folder), doomed));
+  const unchecked = (folder: string) => (error: unknown) => [
+    `${folder} cannot be checked (${errorMessage(error)})`,
+  ];
+  for (const folder of nested) {
+    risks.push(...(await risksIn(git.at(folder), doomed).catch(unchecked(folder))));
+  }
   for (const folder of modules.filter((each) => !inUse.includes(each))) {
-    await check(folder, risksInUnusedModule(git.at(folder)));
+    risks.push(...(await risksInUnusedModule(git.at(folder)).catch(unchecked(folder))));
   }
   return risks;
 }
@@ -50,13 +51,16 @@ async function checkoutsFrom(folder: string): Promise<string[]> {
   return adminFolderOf(folder) ? [folder, ...below] : below;
 }
 
+export async function uncommittedRisks(git: Git): Promise<string[]> {
+  const files = await uncommittedFiles(git);
+  return files.length > 0 ? [`${git.folder} has uncommitted changes to ${nameFiles(files)}`] : [];
+}
+
 async function risksIn(git: Git, doomed: string[]): Promise<string[]> {
-  const edits = await describeUncommitted(git);
+  const risks = await uncommittedRisks(git);
   const commits = await commitsOnlyIn(git, doomed);
-  return [
-    ...(edits ? [`${git.folder} has ${edits}`] : []),
-    ...(commits > 0 ? [`${git.folder} has ${plural(commits, 'commit')} found nowhere else`] : []),
-  ];
+  if (commits > 0) risks.push(`${git.folder} has ${plural(commits, 'commit')} found nowhere else`);
+  return risks;
 }
 
 /** `git submodule deinit` takes a submodule's files away, and leaves its commits in git's own folder. */
@@ -71,10 +75,7 @@ async function risksInUnusedModule(git: Git): Promise<string[]> {
 /** A submodule's name may have slashes, and it may have submodules of its own. */
 function repositoriesIn(folder: string): string[] {
   if (readGitFile(folder, 'HEAD') !== '') return [folder, ...repositoriesIn(path.join(folder, 'modules'))];
-  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
-  return entries
-    .filter((entry) => entry.isDirectory())
-    .flatMap(({ name }) => repositoriesIn(path.join(folder, name)));
+  return subfoldersOf(folder).flatMap(repositoriesIn);
 }
 
 function commitsOnlyIn(git: Git, doomed: string[]): Promise<number> {
@@ -89,16 +90,8 @@ async function commitsNotFetched(git: Git, gitFolder: string): Promise<number> {
   const fetched = ['FETCH_HEAD', 'shallow'].flatMap(
     (name) => readGitFile(gitFolder, name).match(/^[0-9a-f]{40,}/gm) ?? [],
   );
-  const revisions = [
-    '--ignore-missing',
-    'HEAD',
-    'refs/stash',
-    '--branches',
-    '--not',
-    '--remotes',
-    ...fetched,
-  ];
+  const revisions = ['--ignore-missing', 'HEAD', 'refs/stash', '--branches', '--not', '--remotes'];
   // Its settings may name a working folder that is gone.
   const place = [`--git-dir=${adminFolderOf(git.folder) ?? gitFolder}`, '--work-tree=.'];
-  return Number(await git.run(...place, 'rev-list', '--count', ...revisions, '--'));
+  return Number(await git.run(...place, 'rev-list', '--count', ...revisions, ...fetched, '--'));
 }

@@ -1,15 +1,14 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { removedSchema } from '../../../contract/tasks/removed.ts';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../../system/file-modes.ts';
-import { ifPossible } from '../../../system/log.ts';
 import { writeWhole } from '../../../system/whole-file.ts';
 import type { Git } from '../git/git.ts';
 import { namesIn } from '../git/links.ts';
 import { gitFolderOf, type Repository } from '../git/repository.ts';
-import { keyOf, recordSchema } from '../lifecycle/record.ts';
+import { keyOf, readJson, recordSchema } from '../lifecycle/record.ts';
 import type { Task } from '../lifecycle/task.ts';
 
 const PARTS = {
@@ -31,7 +30,7 @@ const checkoutSchema = z.object({
   folder: z.string(),
   head: z.string().nullable(),
 });
-export type KeptCheckout = z.infer<typeof checkoutSchema>;
+export type ArchivedCheckout = z.infer<typeof checkoutSchema>;
 
 const manifestSchema = removedSchema.extend({
   version: z.literal(1),
@@ -45,24 +44,24 @@ export type Manifest = z.infer<typeof manifestSchema>;
 
 /**
  * All that is kept of one removed task: a folder in `.git/agency/removed`, and refs that save its commits from
- * git's pruning. A task that is listed and has a keep was interrupted on its way in or out.
+ * git's pruning. A task that is listed and has an archive was interrupted on its way in or out.
  */
-export class Keep {
+export class Archive {
   readonly folder: string;
   readonly #refs: string;
 
   constructor(repository: Repository, key: string) {
-    this.folder = path.join(keepsFolder(repository), key);
+    this.folder = path.join(archivesFolder(repository), key);
     this.#refs = `refs/agency/removed/${key}/`;
   }
 
-  static of(task: Task): Keep {
-    return new Keep(task.repository, keyOf(task));
+  static of(task: Task): Archive {
+    return new Archive(task.repository, keyOf(task));
   }
 
-  static allIn(repository: Repository): Keep[] {
-    const keys = repository.gitFolder ? namesIn(keepsFolder(repository)) : [];
-    return keys.map((key) => new Keep(repository, key));
+  static allIn(repository: Repository): Archive[] {
+    const keys = repository.gitFolder ? namesIn(archivesFolder(repository)) : [];
+    return keys.map((key) => new Archive(repository, key));
   }
 
   pathOf(part: keyof typeof PARTS, ...below: string[]): string {
@@ -71,11 +70,7 @@ export class Keep {
 
   /** Null when nothing is kept. */
   read(): Manifest | null {
-    const file = this.pathOf('manifest');
-    if (!existsSync(file)) return null;
-    return (
-      ifPossible(`read ${file}`, () => manifestSchema.parse(JSON.parse(readFileSync(file, 'utf8')))) ?? null
-    );
+    return readJson(this.pathOf('manifest'), manifestSchema);
   }
 
   write(part: 'manifest' | 'taskFile' | 'dropped', content: string | Buffer): void {
@@ -89,7 +84,7 @@ export class Keep {
     await git.output(['update-ref', '--stdin'], { input });
   }
 
-  /** The manifest goes first, so that half a keep is never taken for a whole one. */
+  /** The manifest goes first, so that half an archive is never taken for a whole one. */
   async delete(git: Git): Promise<void> {
     await rm(this.pathOf('manifest'), { force: true });
     const input = await git.output(['for-each-ref', '--format=delete %(refname)', this.#refs]);
@@ -98,6 +93,6 @@ export class Keep {
   }
 }
 
-function keepsFolder(repository: Repository): string {
+function archivesFolder(repository: Repository): string {
   return path.join(gitFolderOf(repository), 'agency', 'removed');
 }
