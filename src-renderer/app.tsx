@@ -1,9 +1,7 @@
 import type { ComponentType, ReactElement } from 'react';
 import type { View } from '../src-main/contract/monitor/findings.ts';
 import { Activity } from './activity/activity.tsx';
-import { MoveBanner } from './components/move-banner.tsx';
-import { NotificationsBanner } from './components/notifications-banner.tsx';
-import { PauseBanner } from './components/pause-banner.tsx';
+import { MoveBanner, NotificationsBanner, PauseBanner } from './components/banners.tsx';
 import { Sidebar } from './components/sidebar.tsx';
 import { HungApps } from './hung/hung-apps.tsx';
 import { Overview } from './overview/overview.tsx';

@@ -1,15 +1,21 @@
-import {
-  keepPreviousData,
-  useQuery,
-  type QueryExecuteOptions,
-  type UseQueryOptions,
-} from '@tanstack/react-query';
+import { keepPreviousData, notifyManager, QueryClient, useMutation, useQuery } from '@tanstack/react-query';
+import type { QueryExecuteOptions, UseQueryOptions } from '@tanstack/react-query';
 import { useId, useState } from 'react';
 import type { RequestName, RequestOf, ResponseOf } from '../src-main/contract/app/ipc.ts';
 import { errorMessage } from '../src-main/contract/text/display-text.ts';
 import { request, type Arguments } from './bridge.ts';
-import { queryClient } from './query-client.ts';
 import { useStore } from './store.ts';
+
+// The default is a timer, and a double click could fall between a button's work beginning and its being disabled.
+notifyManager.setScheduler(queueMicrotask);
+
+/** Requests go to the main process and not over a network, so being offline stops none and a retry mends none. */
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: { networkMode: 'always', retry: false, refetchOnWindowFocus: false, gcTime: 0 },
+    mutations: { networkMode: 'always' },
+  },
+});
 
 /** A poll is followed by a pause this many times as long, so that a slow one cannot keep a core busy. */
 const REST_FACTOR = 4;
@@ -136,4 +142,33 @@ async function timedRequest<Name extends RequestName>(
   } finally {
     durationsMs.set(name, performance.now() - began);
   }
+}
+
+interface Action<Argument, Value> extends Loaded<Value> {
+  run(argument: Argument): void;
+  reset(): void;
+  /** Of the latest run. */
+  argument?: Argument;
+  isWorking: boolean;
+  isDone: boolean;
+}
+
+/** Runs what a button asks for, and keeps the outcome of the latest run for the view to show. */
+export function useAction<Value, Argument = void>(
+  work: (argument: Argument) => Promise<Value>,
+): Action<Argument, Value> {
+  const { mutate, reset, variables, data, error, isPending, isSuccess } = useMutation({ mutationFn: work });
+  return {
+    run: mutate,
+    reset,
+    argument: variables,
+    value: data,
+    error: error ? errorMessage(error) : undefined,
+    isWorking: isPending,
+    isDone: isSuccess,
+  };
+}
+
+export function useCopy(): Action<string, void> {
+  return useAction((text: string) => request('copy', text));
 }

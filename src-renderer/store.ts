@@ -1,10 +1,11 @@
 import { create } from 'zustand';
 import type { Destination, View } from '../src-main/contract/monitor/findings.ts';
 import { INITIAL_SNAPSHOT, type Snapshot } from '../src-main/contract/monitor/snapshot.ts';
-import type { ProcessRef } from '../src-main/contract/processes/process-ref.ts';
+import type { ProcessRef } from '../src-main/contract/processes/process.ts';
 import type { RemedyRequest } from '../src-main/contract/remedies/plan.ts';
 import { request, subscribe } from './bridge.ts';
-import { useBrowsing } from './processes/browsing.ts';
+import { useNow } from './clock.ts';
+import { useBrowsing } from './processes/columns.ts';
 import { chooseTask } from './sessions/chosen-task.ts';
 
 interface State {
@@ -89,4 +90,11 @@ export function follow({ view, confirm, task, process }: Destination): void {
   // An old question that stayed would be taken for the answer to this click, and end the wrong process.
   if (useStore.getState().isDialogHeld) useStore.setState({ nextQuestion: confirm });
   else askAbout(confirm);
+}
+
+/** By the clock, since a snooze may end long before the next scan. */
+export function useIsSnoozed(): (key: string) => boolean {
+  const snoozed = useStore((state) => state.snapshot.snoozed);
+  const now = useNow();
+  return (key) => (snoozed[key] ?? 0) > now;
 }

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { TELLING_VARIABLES } from '../../src-main/core/processes/evidence.ts';
+import { TELLING_VARIABLES } from '../../src-main/core/processes/observation.ts';
 import { examinationSchema, toEvidence } from '../../src-main/core/processes/probes/helper-evidence.ts';
 import { LsofProbe } from '../../src-main/core/processes/probes/lsof.ts';
 import { isLinux, readJsonLines } from '../support/scene.ts';

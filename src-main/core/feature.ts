@@ -1,5 +1,4 @@
-import type { Span } from '../contract/monitor/history.ts';
-import type { Recap } from '../contract/monitor/recap.ts';
+import type { Recap, Span } from '../contract/monitor/history.ts';
 import type { Phrasebook } from '../contract/text/phrasebook.ts';
 import type { EventWords } from './monitor/alerts/episodes.ts';
 import type { History } from './monitor/history/history.ts';

@@ -6,7 +6,7 @@ import { isAlive } from '../../e2e/support/scene.ts';
 import { until } from '../../e2e/support/until.ts';
 import { findingsIn } from '../contract/monitor/findings.ts';
 import { describePlanEffect, describeQuestion } from '../contract/remedies/plan-wording.ts';
-import { describeResult } from '../contract/remedies/result-wording.ts';
+import { describeResult } from '../contract/remedies/wording.ts';
 import { Monitor } from '../core/monitor/monitor.ts';
 import { perform } from '../core/operations/operation.ts';
 import { loadTable } from '../core/operations/table.ts';

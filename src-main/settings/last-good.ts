@@ -3,10 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { settingsSchema, type LoadedSettings, type Settings } from '../contract/settings/settings.ts';
 import { escapeControls } from '../contract/text/display-text.ts';
-import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { ifPossible } from '../system/log.ts';
-import { createStateFolder, settingsFile, stateFile } from '../system/paths.ts';
-import { writeWhole } from '../system/whole-file.ts';
+import { settingsFile, stateFile, writeStateFile } from '../system/paths.ts';
 import { loadSettings, withOverrides, type Overrides } from './load.ts';
 
 const DEFAULT_SETTINGS = settingsSchema.parse({});
@@ -24,11 +22,8 @@ export function loadMonitorSettings(overrides: Overrides = {}): LoadedSettings {
     return { settings: withOverrides(settings, overrides), problem };
   }
   const lastGood = ifPossible('read the last good settings', recall);
-  return {
-    settings: withOverrides(lastGood ?? settings, overrides),
-    problem,
-    isLastGood: lastGood !== undefined,
-  };
+  const isLastGood = lastGood !== undefined;
+  return { settings: withOverrides(lastGood ?? settings, overrides), problem, isLastGood };
 }
 
 /** A missing file means the defaults, which end nothing. But with auto-kill on by a flag, it would only drop `safety.protect`. */
@@ -47,8 +42,7 @@ function keep(settings: Settings): void {
   if (copy === latestCopy && (isDefault || existsSync(file))) return;
   latestCopy = copy;
   if (isDefault) return rmSync(file, { force: true });
-  createStateFolder();
-  writeWhole(file, copy, { mode: PRIVATE_FILE });
+  writeStateFile('lastGoodSettings', copy);
 }
 
 function recall(): Settings | undefined {

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { expect } from 'vitest';
-import { maskUrl } from '../contract/settings/webhook-mask.ts';
+import { maskUrl } from '../contract/settings/editing.ts';
 import { liveTest as test } from '../testing/live.ts';
 import { loadSettings } from './load.ts';
 import { save } from './save.ts';

@@ -2,13 +2,11 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { patch } from '@decimalturn/toml-patch';
 import { parse } from 'smol-toml';
-import { valueAt, type Conflict, type Edit, type Value } from '../contract/settings/editing.ts';
-import { objectionTo } from '../contract/settings/objections.ts';
+import { objectionTo, valueAt, withSecretMasked } from '../contract/settings/editing.ts';
+import type { Conflict, Edit, Value } from '../contract/settings/editing.ts';
 import { settingsSchema, type Settings } from '../contract/settings/settings.ts';
-import { withSecretMasked } from '../contract/settings/webhook-mask.ts';
-import { PRIVATE_FILE } from '../system/file-modes.ts';
 import { settingsFile } from '../system/paths.ts';
-import { writeWhole } from '../system/whole-file.ts';
+import { PRIVATE_FILE, writeWhole } from '../system/whole-file.ts';
 import { parseToml, readTextFile, validateFile } from './toml-file.ts';
 import { webhookStamp } from './webhook-stamp.ts';
 

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/file-modes.ts';
+import { readJson } from '../system/files.ts';
 import { ifPossible } from '../system/log.ts';
-import { writeWhole } from '../system/whole-file.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER, writeWhole } from '../system/whole-file.ts';
 
 // Agents and desktops start programs with few variables. Without HONK_CONFIG or the XDG ones, Honk would miss the
 // user's settings, and so what they protect. A Honk process that has those variables notes them in a file for the rest.
@@ -42,11 +42,8 @@ export function settingsFilesElsewhere(): string[] {
 
 /** Takes the variables that it lacks from the first of these environments that has them, or else from the monitor's. */
 export function adoptUsersPlaces(environments: NodeJS.ProcessEnv[]): void {
-  const sources = [
-    process.env,
-    ...environments.filter(({ HOME: home }) => home === homedir()),
-    readNote().monitor,
-  ];
+  const ofSameUser = environments.filter(({ HOME: home }) => home === homedir());
+  const sources = [process.env, ...ofSameUser, readNote().monitor];
   for (const names of Object.values(PATH_VARIABLES)) {
     const source = sources.find((each) => names.some((name) => each[name]));
     if (source) Object.assign(process.env, pathsIn(source, names));
@@ -54,10 +51,8 @@ export function adoptUsersPlaces(environments: NodeJS.ProcessEnv[]): void {
 }
 
 /** The settings file that these variables lead to, if it exists. */
-function settingsFileIn({
-  HONK_CONFIG: given,
-  XDG_CONFIG_HOME: folder,
-}: Record<string, string>): string | null {
+function settingsFileIn(variables: Record<string, string>): string | null {
+  const { HONK_CONFIG: given, XDG_CONFIG_HOME: folder } = variables;
   const followsXdg = folder !== undefined && process.platform !== 'darwin';
   const file = given ?? (followsXdg ? path.join(folder, 'honk', 'config.toml') : null);
   return file !== null && existsSync(file) ? file : null;
@@ -77,9 +72,7 @@ function updateNote(changes: Partial<Note>): void {
 }
 
 function readNote(): Note {
-  const file = noteFile();
-  const read = (): Note => noteSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
-  return (existsSync(file) && ifPossible(`read ${file}`, read)) || { monitor: {}, command: {} };
+  return readJson(noteFile(), noteSchema) ?? { monitor: {}, command: {} };
 }
 
 /** In the usual state folder, which `HOME` alone leads to. */

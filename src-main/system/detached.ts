@@ -1,10 +1,9 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { errorMessage } from '../contract/text/display-text.ts';
 import { withhold } from './descriptors.ts';
 import { appExecutable } from './installation.ts';
 import { forOwnScript } from './node-variables.ts';
-import { setTitle, type ServiceTitle } from './process-title.ts';
 
 /** Twice the time for which a new service may wait for its socket's lock. */
 export const START_LIMIT_MS = 20_000;
@@ -42,6 +41,15 @@ export function launchDetached(nodeArguments: string[], env: NodeJS.ProcessEnv):
   });
 }
 
+/** Starts a program for the person, which outlives Honk and gets none of its descriptors. */
+export function spawnApart(file: string, args: string[], cwd: string, env: NodeJS.ProcessEnv): ChildProcess {
+  const silent = ['ignore', 'ignore', 'ignore'] as const;
+  const stdio = [...silent, ...withhold(silent.length)];
+  const child = spawn(file, args, { cwd, env, detached: true, stdio });
+  child.unref();
+  return child;
+}
+
 /** The service's side of `launchDetached`. */
 export async function runDetached(title: ServiceTitle, start: () => Promise<Launch>): Promise<void> {
   setTitle(title);
@@ -62,4 +70,16 @@ export function keepsAppImageMounted(fd: number): boolean {
     appExecutable() !== process.execPath &&
     statSync(`/dev/fd/${fd}`, { throwIfNoEntry: false })?.isFIFO() === true
   );
+}
+
+/** The titles of Honk's background services. */
+export type ServiceTitle = 'honk-daemon' | 'honk-sessions';
+
+/**
+ * On macOS libuv would also check the process in with LaunchServices, as the app whose binary runs it. That
+ * leaves a dead tile in the Dock, and Finder may then take it for the running app. So there it keeps its
+ * command line, and is known by its script's name.
+ */
+export function setTitle(title: ServiceTitle, platform: NodeJS.Platform = process.platform): void {
+  if (platform !== 'darwin') process.title = title;
 }

@@ -3,7 +3,7 @@ import type { Server } from 'node:net';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { onEachBeat } from './beat.ts';
-import { logFailure } from './log.ts';
+import { ifPossible, logFailure } from './log.ts';
 import { createSerial } from './serial.ts';
 import { claimSocket } from './socket-claim.ts';
 
@@ -77,9 +77,7 @@ export class KeptSocket {
   }
 
   #check(): void {
-    this.#inTurn(() => this.#restore()).catch((error: unknown) =>
-      logFailure(`could not listen on ${this.#file} again`, error),
-    );
+    void ifPossible(`listen on ${this.#file} again`, () => this.#inTurn(() => this.#restore()));
   }
 
   async #restore(): Promise<void> {

@@ -2,7 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import path from 'node:path';
 import { createStream, type RotatingFileStream } from 'rotating-file-stream';
 import { escapeControls } from '../contract/text/display-text.ts';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from './file-modes.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from './whole-file.ts';
 
 /** Together these bound a log at about 3 MB, however long its process runs. */
 const ROTATE_AT = '1M';

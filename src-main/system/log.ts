@@ -29,11 +29,14 @@ export function logFailure(what: string, error: unknown): void {
 }
 
 /** For work whose failure must stop nothing else. `what` completes "could not …" in the log. */
-export function ifPossible<Result>(what: string, work: () => Result): Result | undefined {
+export function ifPossible<Result>(what: string, work: () => Promise<Result>): Promise<Result | undefined>;
+export function ifPossible<Result>(what: string, work: () => Result): Result | undefined;
+export function ifPossible(what: string, work: () => unknown): unknown {
+  const carryOn = (error: unknown): void => logFailure(`could not ${what}`, error);
   try {
-    return work();
+    const result = work();
+    return result instanceof Promise ? result.catch(carryOn) : result;
   } catch (error) {
-    logFailure(`could not ${what}`, error);
-    return undefined;
+    return carryOn(error);
   }
 }

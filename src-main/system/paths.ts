@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import envPaths from 'env-paths';
-import { PRIVATE_FOLDER } from './file-modes.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER, writeWhole } from './whole-file.ts';
 
 const STATE_FILES = {
   audit: 'watchdog-pty.log',
@@ -41,6 +41,12 @@ export function stateFolder(): string {
 
 export function stateFile(name: keyof typeof STATE_FILES): string {
   return path.join(stateFolder(), STATE_FILES[name]);
+}
+
+/** Replaces it whole, for this user alone. */
+export function writeStateFile(name: keyof typeof STATE_FILES, text: string, { flush = true } = {}): void {
+  createStateFolder();
+  writeWhole(stateFile(name), text, { mode: PRIVATE_FILE, flush });
 }
 
 export function createStateFolder(): void {

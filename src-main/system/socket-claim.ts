@@ -3,8 +3,8 @@ import { accessSync, constants, lstatSync, mkdirSync, rmSync } from 'node:fs';
 import type { Server } from 'node:net';
 import path from 'node:path';
 import { lock } from 'proper-lockfile';
-import { PRIVATE_FOLDER, PRIVATE_UMASK } from './file-modes.ts';
 import { tryConnect } from './sockets.ts';
+import { PRIVATE_FOLDER, PRIVATE_UMASK } from './whole-file.ts';
 
 /** The lock is held only for a moment, so one this old was left by a process that died. */
 const LOCK_STALE_MS = 5000;

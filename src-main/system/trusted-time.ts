@@ -1,11 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import * as z from 'zod';
 import { DAY_MS, SECOND_MS } from '../contract/units.ts';
-import { PRIVATE_FILE } from './file-modes.ts';
+import { readJson } from './files.ts';
 import { ifPossible } from './log.ts';
-import { createStateFolder, stateFile } from './paths.ts';
-import { writeWhole } from './whole-file.ts';
+import { stateFile, writeStateFile } from './paths.ts';
 
 // A clock can be weeks ahead for a while, and whatever is deleted for its age in that while is gone for good.
 // So such deletions go by a time that moves on with the machine's uptime, which nobody sets.
@@ -25,12 +23,9 @@ export type ClockState = z.infer<typeof stateSchema>;
 
 /** A time that has surely passed. It is the clock's own, except for a day or two after a jump or a shutdown. */
 export function trustedTime(now = Date.now()): number {
-  const saved = ifPossible('read what the clock last said', readState);
+  const saved = readJson(stateFile('clock'), stateSchema) ?? undefined;
   const state = advanceClock(saved, now, uptime() * SECOND_MS);
-  ifPossible('note what the clock says', () => {
-    createStateFolder();
-    writeWhole(stateFile('clock'), JSON.stringify(state), { mode: PRIVATE_FILE });
-  });
+  ifPossible('note what the clock says', () => writeStateFile('clock', JSON.stringify(state)));
   return state.trusted;
 }
 
@@ -44,9 +39,4 @@ export function advanceClock(saved: ClockState | undefined, now: number, uptimeM
   const probationMs = saved.probation_ms + passedMs;
   if (probationMs >= PROBATION_MS) return { ...afresh, trusted: claimed };
   return { ...afresh, trusted: Math.min(now, saved.trusted + passedMs), claimed, probation_ms: probationMs };
-}
-
-function readState(): ClockState | undefined {
-  const file = stateFile('clock');
-  return existsSync(file) ? stateSchema.parse(JSON.parse(readFileSync(file, 'utf8'))) : undefined;
 }

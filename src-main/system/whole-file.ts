@@ -16,6 +16,15 @@ import {
   writeSync,
 } from 'node:fs';
 
+/** Honk's state names the user's processes and their commands, so nobody else may read it. */
+export const PRIVATE_FILE = 0o600;
+export const PRIVATE_FOLDER = 0o700;
+/** Gives `PRIVATE_FILE` to what cannot be created with a mode, such as a socket. */
+export const PRIVATE_UMASK = 0o177;
+
+export const READABLE_FILE = 0o644;
+export const EXECUTABLE_FILE = 0o755;
+
 // A nearly full disk takes part of a write, and reports an error only for the next one. `write-file-atomic`
 // never makes that next one, and so puts a cut file in place of a whole one. Honk writes through here instead.
 

@@ -1,4 +1,4 @@
-import { processKey } from '../contract/processes/process-ref.ts';
+import { processKey } from '../contract/processes/process.ts';
 import { refOf } from '../core/processes/observation.ts';
 import { endProcess, politeSignalFor } from '../core/remedies/end-process.ts';
 

@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Activity } from '../../src-main/contract/monitor/history.ts';
-import { describeDateTime } from '../../src-main/contract/text/moments.ts';
+import { describeDateTime } from '../../src-main/contract/text/quantities.ts';
 
 interface Props {
   item: Activity;

@@ -1,7 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { request } from '../bridge.ts';
-import { useOnce } from '../queries.ts';
-import { useAction } from '../use-action.ts';
+import { useAction, useOnce } from '../queries.ts';
 import { Notice } from './notice.tsx';
 
 const DECLINED = 'declined the command line';

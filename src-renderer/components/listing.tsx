@@ -10,12 +10,8 @@ interface Props<Item> {
 }
 
 /** A panel of rows, with its loading, empty and error states. */
-export function Listing<Item>({
-  label,
-  loaded: { value, error },
-  empty,
-  children,
-}: Props<Item>): ReactElement {
+export function Listing<Item>({ label, loaded, empty, children }: Props<Item>): ReactElement {
+  const { value, error } = loaded;
   if (error) return <Notice trouble>{error} Honk tries again at the next scan.</Notice>;
   return (
     <section className="panel" aria-label={label} tabIndex={0}>

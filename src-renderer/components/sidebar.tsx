@@ -1,13 +1,12 @@
 import type { ReactElement, ReactNode } from 'react';
 import icon from '../../assets/icon.png';
-import { findingsIn, type Section, type View } from '../../src-main/contract/monitor/findings.ts';
-import { EVERYTHING } from '../../src-main/contract/monitor/snoozes.ts';
+import { EVERYTHING, findingsIn, type Section, type View } from '../../src-main/contract/monitor/findings.ts';
 import { describeAge } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
-import { useIsSnoozed, useNow } from '../hooks.ts';
+import { useNow } from '../clock.ts';
 import { hasUnsaved, useDrafts } from '../settings/drafts.ts';
-import { goTo, useStore } from '../store.ts';
+import { goTo, useIsSnoozed, useStore } from '../store.ts';
 
 const TITLES: Record<View, string> = {
   overview: 'Overview',

@@ -14,7 +14,7 @@ const MEANINGS: Record<Series, string> = {
 
 export function StateLegend({ counts }: { counts: Partial<Record<Series, number>> }): ReactElement {
   return (
-    <ul className="legend">
+    <ul className="legend small">
       {SERIES.filter((series) => series in counts).map((series) => (
         <li key={series} title={MEANINGS[series]}>
           <span className="swatch" style={{ background: `var(--${series})` }} />

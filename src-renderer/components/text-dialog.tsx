@@ -1,8 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
-import { useCopy } from '../use-action.ts';
+import { useCopy } from '../queries.ts';
 import { Dialog } from './dialog.tsx';
 import { Notice } from './notice.tsx';
-import './text-dialog.css';
 
 interface Props {
   title: string;
@@ -19,16 +18,8 @@ interface Props {
 }
 
 /** A report to read and copy. */
-export function TextDialog({
-  title,
-  text,
-  error,
-  loading,
-  copied,
-  isTabular,
-  onClose,
-  children,
-}: Props): ReactElement {
+export function TextDialog(props: Props): ReactElement {
+  const { title, text, error, loading, copied, isTabular, onClose, children } = props;
   const copy = useCopy();
   const problem = error ?? copy.error;
   return (

@@ -1,14 +1,9 @@
 import type { ReactElement, ReactNode } from 'react';
-import { describeBrokenSettings } from '../../src-main/contract/monitor/wording.ts';
+import { describeBrokenSettings } from '../../src-main/contract/monitor/snapshot.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
-import { describeDuration } from '../../src-main/contract/text/quantities.ts';
-import { SECOND_MS } from '../../src-main/contract/units.ts';
-import { useNow } from '../hooks.ts';
+import { useStaleness } from '../clock.ts';
 import { useStore } from '../store.ts';
 import { Empty, Notice } from './notice.tsx';
-
-/** Allowed on top of two intervals, so that a scan which is only slow raises no notice. */
-const SLOW_SCAN_SECS = 5;
 
 /** Shows a view of the latest scan, with its loading, stale and error states. */
 export function WithUsage({ children }: { children: (usage: Usage) => ReactNode }): ReactElement {
@@ -35,9 +30,6 @@ export function WithUsage({ children }: { children: (usage: Usage) => ReactNode 
 
 function StaleNotice(): ReactNode {
   const { scanned_at: scannedAt, scan_interval_secs: interval } = useStore((state) => state.snapshot);
-  const ageSecs = (useNow() - (scannedAt ?? Infinity)) / SECOND_MS;
-  if (ageSecs <= 2 * interval + SLOW_SCAN_SECS) return null;
-  return (
-    <Notice>These figures are {describeDuration(ageSecs)} old. Choose “Scan now” to refresh them.</Notice>
-  );
+  const staleness = useStaleness(scannedAt, interval);
+  return staleness && <Notice>{staleness} Choose “Scan now” to refresh them.</Notice>;
 }

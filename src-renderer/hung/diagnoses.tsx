@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { DiagnosisRef } from '../../src-main/contract/hung/hung.ts';
-import { describeDateTime } from '../../src-main/contract/text/moments.ts';
+import { describeDateTime } from '../../src-main/contract/text/quantities.ts';
 import { TextDialog } from '../components/text-dialog.tsx';
 import { useOnce } from '../queries.ts';
 
@@ -22,13 +22,12 @@ export function DiagnosisLinks({ diagnoses, onOpen }: LinksProps): ReactNode {
   );
 }
 
-export function DiagnosisDialog({
-  diagnosis,
-  onClose,
-}: {
+interface DialogProps {
   diagnosis: DiagnosisRef;
   onClose(): void;
-}): ReactElement {
+}
+
+export function DiagnosisDialog({ diagnosis, onClose }: DialogProps): ReactElement {
   const { value, error } = useOnce('diagnosis', diagnosis);
   return (
     <TextDialog

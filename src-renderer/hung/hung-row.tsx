@@ -5,10 +5,10 @@ import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { describeDuration } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
+import { useNow } from '../clock.ts';
 import { Notice } from '../components/notice.tsx';
-import { useNow } from '../hooks.ts';
+import { useAction } from '../queries.ts';
 import { askAbout } from '../store.ts';
-import { useAction } from '../use-action.ts';
 
 interface Props {
   app: HungApp;

@@ -1,5 +1,5 @@
 import { useEffect, useRef, type ReactElement } from 'react';
-import { describePersistence } from '../../src-main/contract/terminals/limit-wording.ts';
+import { describePersistence } from '../../src-main/contract/terminals/limit.ts';
 import type { LimitChange, LimitResult, ReadyLimitPlan } from '../../src-main/contract/terminals/limit.ts';
 import { describePool } from '../../src-main/contract/terminals/pool.ts';
 import { capitalised } from '../../src-main/contract/text/display-text.ts';
@@ -7,7 +7,6 @@ import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
 import { WholeWords } from '../components/whole-words.tsx';
 import { useLimitChange, type LimitProgress } from './use-limit-change.ts';
-import './limit.css';
 
 const WORDS: Record<LimitChange, { confirm: string; done: string }> = {
   raise: { confirm: 'Raise the limit', done: 'The limit is raised' },
@@ -29,7 +28,7 @@ export function LimitDialog({ onClose }: { onClose(): void }): ReactElement {
   const mayUndo = limit?.persisted && (!question || question.change === 'raise');
   return (
     <Dialog title={titleFor(progress)} onClose={onClose} isBusy={isWorking}>
-      <div className="dialog-body limit" aria-live="polite" tabIndex={0} role="group" aria-label="Details">
+      <div className="dialog-body stack" aria-live="polite" tabIndex={0} role="group" aria-label="Details">
         {error && <Notice trouble>{error}</Notice>}
         {plan && plan.status !== 'ready' && <p>{plan.reason}</p>}
         {question && <Question plan={question} />}

@@ -5,8 +5,7 @@ import type {
   ReadyLimitPlan,
 } from '../../src-main/contract/terminals/limit.ts';
 import { request } from '../bridge.ts';
-import { useOnce } from '../queries.ts';
-import { useAction } from '../use-action.ts';
+import { useAction, useOnce } from '../queries.ts';
 
 export interface LimitProgress {
   /** Missing while it loads. */

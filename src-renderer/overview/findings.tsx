@@ -1,22 +1,18 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Finding, Section } from '../../src-main/contract/monitor/findings.ts';
-import { describeClock } from '../../src-main/contract/text/moments.ts';
+import { describeClock } from '../../src-main/contract/text/quantities.ts';
 import { request } from '../bridge.ts';
-import { Empty } from '../components/notice.tsx';
+import { Empty, Paragraphs } from '../components/notice.tsx';
 import { RemedyButtons } from '../remedies/remedy-buttons.tsx';
 import { askAbout, follow, useStore } from '../store.ts';
 
 /** Every feature's findings, a panel each. */
 export function Findings(): ReactNode {
   const sections = useStore((state) => state.snapshot.sections);
-  return sections.map((section) => <SectionPanel key={section.title} section={section} />);
+  return sections.map((section) => <SectionPanel key={section.title} {...section} />);
 }
 
-function SectionPanel({
-  section: { title, findings, whenEmpty, cleanAll },
-}: {
-  section: Section;
-}): ReactNode {
+function SectionPanel({ title, findings, whenEmpty, cleanAll }: Section): ReactNode {
   const isEmpty = findings.length === 0;
   if (isEmpty && !whenEmpty) return null;
   return (
@@ -48,11 +44,7 @@ function FindingRow({ finding }: { finding: Finding }): ReactElement {
           {until && <span className="tag">snoozed until {describeClock(until)}</span>}
         </p>
         {place && <p>{place}</p>}
-        {notes.map((note) => (
-          <p key={note} className="muted">
-            {note}
-          </p>
-        ))}
+        <Paragraphs texts={notes} className="muted" />
       </div>
       <div className="actions">
         {key && (

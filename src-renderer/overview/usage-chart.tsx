@@ -34,7 +34,7 @@ export function UsageChart({ usage }: { usage: Usage }): ReactElement {
     <section className="panel" aria-label="Usage chart">
       <header>
         <h2>Terminals in use</h2>
-        <div className="tabs ranges" role="group" aria-label="Range">
+        <div className="tabs small" role="group" aria-label="Range">
           {Object.entries(RANGES).map(([title, length]) => (
             <button key={title} aria-pressed={length === span} onClick={() => setSpan(length)}>
               {title}
@@ -142,7 +142,7 @@ function Plot({ chart: { samples, gaps, marks }, limit }: { chart: Chart; limit:
 function MarkLegend({ chart: { marks, gaps } }: { chart: Chart }): ReactElement {
   const kinds = [...new Set(marks.map(({ isGentle }) => isGentle))];
   return (
-    <ul className="legend">
+    <ul className="legend small">
       {gaps.length > 0 && (
         <li>
           <span className="swatch unmeasured" style={{ background: GAP_COLOUR }} />

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { describePeak, describeUnmeasured, type Recap } from '../../src-main/contract/monitor/recap.ts';
+import { describePeak, describeUnmeasured, type Recap } from '../../src-main/contract/monitor/history.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
-import { describeClock, describeMoment } from '../../src-main/contract/text/moments.ts';
-import { plural } from '../../src-main/contract/text/quantities.ts';
+import { describeClock, describeMoment, plural } from '../../src-main/contract/text/quantities.ts';
 import { MINUTE_MS } from '../../src-main/contract/units.ts';
 import { Notice } from '../components/notice.tsx';
 import { useOnce } from '../queries.ts';

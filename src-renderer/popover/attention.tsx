@@ -35,7 +35,7 @@ function FindingRow({ finding: { title, place = '', button }, onClick }: RowProp
     <li className="finding">
       <div className="grow">
         <p className="clamped">{title}</p>
-        <p className="muted place" title={place}>
+        <p className="muted small cut place" title={place}>
           {place}
         </p>
       </div>

@@ -8,7 +8,7 @@ export function PoolSummary({ glance }: { glance: Glance }): ReactElement {
   if (!pool) return <h1>{scanError ? 'No count of terminals yet' : 'Counting terminals…'}</h1>;
   const widthOf = (used: number): string => `${poolPercent({ used, max: pool.max })}%`;
   return (
-    <div className="pool">
+    <div className="pool stack">
       <header>
         <h1>{describePool(pool)}</h1>
         {pool.leaked > 0 && <span className="trouble">{pool.leaked} leaked</span>}

@@ -1,18 +1,12 @@
+import { create } from 'zustand';
 import type { ProcessReport } from '../../src-main/contract/terminals/usage.ts';
 
+type PlainField = {
+  [Key in keyof ProcessReport]: ProcessReport[Key] extends string | number ? Key : never;
+}[keyof ProcessReport];
+
 export interface Column {
-  key: keyof Pick<
-    ProcessReport,
-    | 'name'
-    | 'pid'
-    | 'program'
-    | 'pty_count'
-    | 'leaked_count'
-    | 'idle_count'
-    | 'cpu_percent'
-    | 'memory_mb'
-    | 'score'
-  >;
+  key: PlainField;
   title: string;
   /** Set for numbers, which align right and sort largest first. */
   decimals?: number;
@@ -48,7 +42,18 @@ export function sortProcesses(processes: ProcessReport[], { key, descending }: S
 }
 
 export function cellClass({ key, decimals, minor }: Column): string {
-  return [key === 'name' && 'name', decimals !== undefined && 'number', minor && 'minor']
+  return [key === 'name' && 'name cut', decimals !== undefined && 'number', minor && 'minor']
     .filter(Boolean)
     .join(' ');
 }
+
+interface Browsing {
+  query: string;
+  sort: Sort;
+}
+
+/** Outside the view, so that the search and the order survive a visit to another view. */
+export const useBrowsing = create<Browsing>(() => ({
+  query: '',
+  sort: { key: 'pty_count', descending: true },
+}));

@@ -1,12 +1,12 @@
 import { Fragment, type ReactElement } from 'react';
-import { processKey } from '../../src-main/contract/processes/process-ref.ts';
+import { processKey } from '../../src-main/contract/processes/process.ts';
 import { choicesForProcess } from '../../src-main/contract/remedies/choices.ts';
-import { describeOffers } from '../../src-main/contract/remedies/offer-wording.ts';
+import { describeOffers } from '../../src-main/contract/remedies/wording.ts';
 import { groupSize } from '../../src-main/contract/terminals/finding-groups.ts';
 import type { FindingReport, ProcessReport, ScoreParts } from '../../src-main/contract/terminals/usage.ts';
-import { describeUsual } from '../../src-main/contract/terminals/usual.ts';
-import { describeVerdict } from '../../src-main/contract/terminals/wording.ts';
-import { describeDateTime } from '../../src-main/contract/text/moments.ts';
+import { describeUsual, describeVerdict } from '../../src-main/contract/terminals/wording.ts';
+import { describeDateTime } from '../../src-main/contract/text/quantities.ts';
+import { Paragraphs } from '../components/notice.tsx';
 import { StateLegend } from '../components/states.tsx';
 import { RaiseLimitButton } from '../limit/raise-limit-button.tsx';
 import { RemedyButtons } from '../remedies/remedy-buttons.tsx';
@@ -24,13 +24,12 @@ const SCORE_LABELS: Record<keyof ScoreParts, string> = {
   memory: '0.001 for each MB',
 };
 
-export function ProcessDetails({
-  subject,
-  findings,
-}: {
+interface Props {
   subject: ProcessReport;
   findings: FindingReport[];
-}): ReactElement {
+}
+
+export function ProcessDetails({ subject, findings }: Props): ReactElement {
   const finding = findings.find(({ pid }) => pid === subject.pid);
   const isLeaker = subject.leaked_count > 0 || (finding !== undefined && finding.kind !== 'orphan');
   const program = useStore((state) =>
@@ -55,9 +54,7 @@ export function ProcessDetails({
         />
       </div>
       {finding && <p className="trouble">It {finding.reason}.</p>}
-      {describeOffers(finding?.remedies ?? []).map((offer) => (
-        <p key={offer}>{offer}</p>
-      ))}
+      <Paragraphs texts={describeOffers(finding?.remedies ?? [])} />
       {(finding || subject.action === 'never') && (
         <p>{describeVerdict(finding ?? subject, groupSize(findings, finding))}</p>
       )}

@@ -1,31 +1,23 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import {
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  type KeyboardEvent,
-  type ReactElement,
-  type ReactNode,
-} from 'react';
-import { isSameProcess } from '../../src-main/contract/processes/process-ref.ts';
+import { useLayoutEffect, useMemo, useRef } from 'react';
+import type { KeyboardEvent, ReactElement, ReactNode } from 'react';
+import { isSameProcess } from '../../src-main/contract/processes/process.ts';
 import { endRequest } from '../../src-main/contract/remedies/requests.ts';
 import { byFamily, treeName, type FamilyRow } from '../../src-main/contract/terminals/families.ts';
 import type { ProcessReport } from '../../src-main/contract/terminals/usage.ts';
 import { LIST_STEPS } from '../components/list-steps.ts';
 import { askAbout, select, useStore } from '../store.ts';
-import { useBrowsing } from './browsing.ts';
-import { cellClass, COLUMNS, sortProcesses, type Column, type Sort } from './columns.ts';
+import { cellClass, COLUMNS, sortProcesses, useBrowsing, type Column, type Sort } from './columns.ts';
 
 /** As in processes.css. */
 const ROW_HEIGHT = 28;
 
-export function ProcessTable({
-  processes,
-  suspects,
-}: {
+interface Props {
   processes: ProcessReport[];
   suspects: Set<number>;
-}): ReactElement {
+}
+
+export function ProcessTable({ processes, suspects }: Props): ReactElement {
   const { query, sort } = useBrowsing();
   const rows = useMemo(() => byFamily(sortProcesses(processes, sort)), [processes, sort]);
   const selected = useStore((state) => state.selected);
@@ -73,12 +65,7 @@ export function ProcessTable({
       <div role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
         <div role="row" className="head" aria-rowindex={1}>
           {COLUMNS.map((column) => (
-            <Heading
-              key={column.key}
-              column={column}
-              sort={sort}
-              onSort={(chosen) => useBrowsing.setState({ sort: chosen })}
-            />
+            <Heading key={column.key} column={column} sort={sort} />
           ))}
         </div>
         {virtualizer.getVirtualItems().map(({ index, start }, slot) => {
@@ -107,21 +94,16 @@ export function ProcessTable({
   );
 }
 
-function Heading({
-  column,
-  sort,
-  onSort,
-}: {
-  column: Column;
-  sort: Sort;
-  onSort(sort: Sort): void;
-}): ReactElement {
+function Heading({ column, sort }: { column: Column; sort: Sort }): ReactElement {
   const isSorted = sort.key === column.key;
   const descending = isSorted ? !sort.descending : column.decimals !== undefined;
   const direction = sort.descending ? 'descending' : 'ascending';
   return (
     <div role="columnheader" className={cellClass(column)} aria-sort={isSorted ? direction : undefined}>
-      <button className="link" onClick={() => onSort({ key: column.key, descending })}>
+      <button
+        className="link"
+        onClick={() => useBrowsing.setState({ sort: { key: column.key, descending } })}
+      >
         {column.title}
       </button>
     </div>

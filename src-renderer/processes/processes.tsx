@@ -1,10 +1,10 @@
 import { useMemo, type ReactElement } from 'react';
-import { isSameProcess } from '../../src-main/contract/processes/process-ref.ts';
+import { isSameProcess } from '../../src-main/contract/processes/process.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { Empty } from '../components/notice.tsx';
 import { WithUsage } from '../components/with-usage.tsx';
 import { useStore } from '../store.ts';
-import { useBrowsing } from './browsing.ts';
+import { useBrowsing } from './columns.ts';
 import { ProcessDetails } from './process-details.tsx';
 import { ProcessTable } from './process-table.tsx';
 import './processes.css';

@@ -1,8 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { request } from '../bridge.ts';
 import { Notice } from '../components/notice.tsx';
-import { useOnce } from '../queries.ts';
-import { useAction } from '../use-action.ts';
+import { useAction, useOnce } from '../queries.ts';
 
 /** Puts one program into `pty.auto_release`, and takes it out again. */
 export function AutoReleaseOffer({ name }: { name: string }): ReactNode {

@@ -9,9 +9,9 @@ import {
   stillExiting,
   withoutSessions,
 } from '../../src-main/contract/remedies/requests.ts';
-import { describeForce, describeResult } from '../../src-main/contract/remedies/result-wording.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
 import { sessionsOf } from '../../src-main/contract/remedies/target.ts';
+import { describeForce, describeResult } from '../../src-main/contract/remedies/wording.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
 import { askAbout, reportOn, useStore } from '../store.ts';

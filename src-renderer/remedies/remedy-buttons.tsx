@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ProcessRef } from '../../src-main/contract/processes/process-ref.ts';
+import type { ProcessRef } from '../../src-main/contract/processes/process.ts';
 import { primaryChoice, type Choice } from '../../src-main/contract/remedies/choices.ts';
 import { Menu, type MenuItem } from '../components/menu.tsx';
 import { askAbout, reportOn } from '../store.ts';

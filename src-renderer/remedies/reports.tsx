@@ -9,9 +9,9 @@ import {
   warningsAbout,
 } from '../../src-main/contract/remedies/plan-wording.ts';
 import type { Plan, Skipped } from '../../src-main/contract/remedies/plan.ts';
-import { notesOnAttempt } from '../../src-main/contract/remedies/result-wording.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
-import { Notice } from '../components/notice.tsx';
+import { notesOnAttempt } from '../../src-main/contract/remedies/wording.ts';
+import { Notice, Paragraphs } from '../components/notice.tsx';
 import { ResumeLine } from './resume-line.tsx';
 
 interface Item {
@@ -84,13 +84,7 @@ export function ResultReport({ result, whileHung }: { result: Result; whileHung?
 
 function SkippedList({ skipped }: { skipped: Skipped[] }): ReactNode {
   if (skipped.length === 0) return null;
-  const items = skipped.map(({ pid, name, place, reason, resume }) => ({
-    resume,
-    pid,
-    name,
-    place,
-    note: `is left alone since ${reason}`,
-  }));
+  const items = skipped.map((each) => ({ ...each, command: '', note: `is left alone since ${each.reason}` }));
   return (
     <section className="skipped" aria-label="Left alone">
       <ProcessList items={items} />
@@ -107,7 +101,7 @@ function ProcessList({ items }: { items: Item[] }): ReactNode {
   return (
     <ul className="rows">
       {[...alike.values()].map(
-        ([{ pid, name, note, place, command, warnings = [], notes = [], resume }, ...others]) => (
+        ([{ pid, name, note, place, command, warnings, notes, resume }, ...others]) => (
           <li key={pid}>
             <div className="grow">
               <p>
@@ -120,16 +114,8 @@ function ProcessList({ items }: { items: Item[] }): ReactNode {
               </p>
               {place && <p className="muted">{place}</p>}
               {command && <p className="command">{command}</p>}
-              {warnings.map((warning) => (
-                <p key={warning} className="trouble">
-                  {warning}
-                </p>
-              ))}
-              {notes.map((each) => (
-                <p key={each} className="note">
-                  {each}
-                </p>
-              ))}
+              <Paragraphs texts={warnings} className="trouble" />
+              <Paragraphs texts={notes} className="note" />
               {resume && <ResumeLine resume={resume} />}
             </div>
           </li>

@@ -1,11 +1,10 @@
 import { useEffect, useId, useState } from 'react';
-import type { ProcessRef } from '../../src-main/contract/processes/process-ref.ts';
+import type { ProcessRef } from '../../src-main/contract/processes/process.ts';
 import type { Plan, RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
 import { stillExiting, survivorsOf } from '../../src-main/contract/remedies/requests.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
 import { request } from '../bridge.ts';
-import { useOnce, useReading, type Loaded } from '../queries.ts';
-import { useAction } from '../use-action.ts';
+import { useAction, useOnce, useReading, type Loaded } from '../queries.ts';
 
 /** Often enough that nobody forces a process that has just gone. */
 const FOLLOW_UP_MS = 500;

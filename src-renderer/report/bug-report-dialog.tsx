@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ProcessRef } from '../../src-main/contract/processes/process-ref.ts';
+import type { ProcessRef } from '../../src-main/contract/processes/process.ts';
 import { TextDialog } from '../components/text-dialog.tsx';
 import { useOnce } from '../queries.ts';
 

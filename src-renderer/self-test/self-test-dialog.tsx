@@ -10,8 +10,7 @@ import { capitalised } from '../../src-main/contract/text/display-text.ts';
 import { request, subscribe } from '../bridge.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
-import { useOnce } from '../queries.ts';
-import { useCopy } from '../use-action.ts';
+import { useCopy, useOnce } from '../queries.ts';
 import './self-test.css';
 
 /** Runs the self-test for as long as it is shown. */
@@ -35,7 +34,7 @@ export function SelfTestDialog({ onClose }: { onClose(): void }): ReactElement {
         {isRunning && 'Honk is testing itself. It acts on none of your processes.'}
         {test && `${summariseSelfTest(test)}.`}
       </p>
-      <ol className="dialog-body self-test-steps" tabIndex={0} aria-label="Steps">
+      <ol className="dialog-body stack self-test-steps" tabIndex={0} aria-label="Steps">
         {STEP_NAMES.map((name) => (
           <StepRow
             key={name}
@@ -65,15 +64,13 @@ export function SelfTestDialog({ onClose }: { onClose(): void }): ReactElement {
   );
 }
 
-function StepRow({
-  name,
-  step,
-  otherwise,
-}: {
+interface RowProps {
   name: StepName;
   step?: Step;
   otherwise: string;
-}): ReactElement {
+}
+
+function StepRow({ name, step, otherwise }: RowProps): ReactElement {
   return (
     <li data-status={step?.status}>
       <span className="mark" role="img" aria-label={step?.status ?? 'no result'}>
@@ -81,7 +78,7 @@ function StepRow({
       </span>
       <div>
         {STEP_TITLES[name]}
-        <p className={step?.status === 'failed' ? 'trouble' : 'muted'}>
+        <p className={step?.status === 'failed' ? 'small trouble' : 'small muted'}>
           {step ? capitalised(describeStep(step)) : otherwise}
         </p>
       </div>

@@ -1,12 +1,12 @@
 import type { ReactElement } from 'react';
-import { KEEP_DAYS, nameKeptFiles, type RemovedTask } from '../../src-main/contract/tasks/removed.ts';
-import { nameOf, type ProjectSummary } from '../../src-main/contract/tasks/tasks.ts';
+import { KEEP_DAYS, nameKeptFiles, nameOf } from '../../src-main/contract/tasks/tasks.ts';
+import type { ProjectSummary, RemovedTask } from '../../src-main/contract/tasks/tasks.ts';
 import { keyOfTask, pointerTo, repositoryName } from '../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../src-main/contract/text/display-text.ts';
-import { describeMoment } from '../../src-main/contract/text/moments.ts';
+import { describeMoment } from '../../src-main/contract/text/quantities.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { Empty, Notice } from '../components/notice.tsx';
-import { useAction } from '../use-action.ts';
+import { useAction } from '../queries.ts';
 import { restoreTask } from './task-actions.ts';
 
 interface Props {

@@ -1,6 +1,6 @@
-import { KEEP_DAYS, type RemovedTask } from '../../src-main/contract/tasks/removed.ts';
 import { addressOf, type TaskAddress } from '../../src-main/contract/tasks/requests.ts';
-import { isLive, nameOf, type TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
+import { isLive, KEEP_DAYS, nameOf } from '../../src-main/contract/tasks/tasks.ts';
+import type { RemovedTask, TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
 import { pointerTo, type TaskPointer } from '../../src-main/contract/tasks/waiting.ts';
 import { request } from '../bridge.ts';
 import { chooseTask } from './chosen-task.ts';

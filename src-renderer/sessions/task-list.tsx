@@ -55,20 +55,18 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   rows[Math.max(0, Math.min(rows.length - 1, wanted))]?.focus();
 }
 
-function TaskRow({
-  task,
-  detail,
-  isChosen,
-}: {
+interface RowProps {
   task: TaskSummary;
   detail: string;
   isChosen: boolean;
-}): ReactElement {
+}
+
+function TaskRow({ task, detail, isChosen }: RowProps): ReactElement {
   const { label, tone } = standingOf(task);
   return (
     <button className="tab" aria-current={isChosen || undefined} onClick={() => chooseTask(pointerTo(task))}>
       <span>{escapeControls(nameOf(task))}</span>{' '}
-      <small className="muted" title={escapeControls(detail)}>
+      <small className="muted cut" title={escapeControls(detail)}>
         <span className={tone}>{label}</span>
         {detail && ` · ${escapeControls(detail)}`}
       </small>

@@ -57,10 +57,6 @@ export function showNotes(task: TaskPointer, notes: string[]): void {
   record(task, { notes });
 }
 
-export function dismissWork(task: TaskPointer): void {
-  record(task, NO_WORK);
-}
-
 export function dismissNotesWithoutTask(): void {
   useWork.setState({ notesWithoutTask: [] });
 }

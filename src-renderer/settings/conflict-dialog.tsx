@@ -1,6 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Conflict, Value } from '../../src-main/contract/settings/editing.ts';
-import { maskUrl } from '../../src-main/contract/settings/webhook-mask.ts';
+import { maskUrl, type Conflict, type Value } from '../../src-main/contract/settings/editing.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { FIELDS, idOf } from './fields.ts';
 import type { Winner } from './saving.ts';

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { create } from 'zustand';
-import { valueSchema, type Edit } from '../../src-main/contract/settings/editing.ts';
-import { maskUrl } from '../../src-main/contract/settings/webhook-mask.ts';
+import { maskUrl, valueSchema, type Edit } from '../../src-main/contract/settings/editing.ts';
 import { FIELDS, fromDraft, idOf, toDraft, WEBHOOK, type Draft, type Field } from './fields.ts';
 
 const STORAGE_KEY = 'unsaved settings';

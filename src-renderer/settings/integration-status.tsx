@@ -1,10 +1,10 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { WebhookStatus as Status } from '../../src-main/contract/monitor/integrations.ts';
-import { describeDateTime } from '../../src-main/contract/text/moments.ts';
-import { plural } from '../../src-main/contract/text/quantities.ts';
+import { describeDateTime, plural } from '../../src-main/contract/text/quantities.ts';
 import { request } from '../bridge.ts';
+import { Problem } from '../components/notice.tsx';
+import { useAction } from '../queries.ts';
 import { useStore } from '../store.ts';
-import { useAction } from '../use-action.ts';
 import { useDrafts } from './drafts.ts';
 import { idOf, WEBHOOK } from './fields.ts';
 import { save } from './saving.ts';
@@ -46,11 +46,7 @@ export function TestButton({ onRefused }: { onRefused(): void }): ReactNode {
       <button type="button" disabled={isEdited ? draft === '' : !isOn} onClick={() => void send()}>
         {test.isWorking ? 'Sending…' : label}
       </button>
-      {test.error && (
-        <p className="trouble hint" role="alert">
-          {test.error}
-        </p>
-      )}
+      <Problem text={test.error} />
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { useId, type ChangeEvent, type ReactElement, type ReactNode } from 'react';
 import type { Value } from '../../src-main/contract/settings/editing.ts';
+import { Problem } from '../components/notice.tsx';
 import { toDraft, type Draft } from './fields.ts';
 
 type TextControl = HTMLInputElement | HTMLTextAreaElement;
@@ -30,11 +31,7 @@ export function Row({ label, hint, children, action, isEdited, ...control }: Row
       <div className="grow">
         <label htmlFor={id}>{label}</label>
         <div id={`${id}-hint`} className="hint">
-          {control.error && (
-            <p className="trouble" role="alert">
-              {control.error}
-            </p>
-          )}
+          <Problem text={control.error} />
           {isEdited && (
             <p className="unsaved">
               Edited, and not in force until you save. For now: {describeValue(control.saved)}.
@@ -57,14 +54,8 @@ function describeValue(value: Value): string {
   return [value].flat().join(', ') || 'none';
 }
 
-function Control({
-  id,
-  saved,
-  draft = toDraft(saved),
-  isUnknown,
-  error,
-  onChange,
-}: ControlProps & { id: string }): ReactElement {
+function Control(props: ControlProps & { id: string }): ReactElement {
+  const { id, saved, draft = toDraft(saved), isUnknown, error, onChange } = props;
   const common = {
     id,
     'aria-describedby': `${id}-hint`,

@@ -23,7 +23,7 @@ export function SaveBar({ isBroken, faults }: { isBroken: boolean; faults: numbe
   }
 
   return (
-    <div className="save-bar">
+    <div className="save-bar stack">
       <header>
         <h1>Settings</h1>
         <output className={faults > 0 ? 'trouble' : 'muted'}>{describeState()}</output>

@@ -1,10 +1,9 @@
 import { create } from 'zustand';
+import { objectionTo } from '../../src-main/contract/settings/editing.ts';
 import type { Conflict, Edit, SettingsPage } from '../../src-main/contract/settings/editing.ts';
-import { objectionTo } from '../../src-main/contract/settings/objections.ts';
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { request } from '../bridge.ts';
-import { queryOf, refresh } from '../queries.ts';
-import { queryClient } from '../query-client.ts';
+import { queryClient, queryOf, refresh } from '../queries.ts';
 import { editsOf, settle, useDrafts } from './drafts.ts';
 import { idOf, type Field } from './fields.ts';
 

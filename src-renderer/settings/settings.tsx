@@ -1,33 +1,20 @@
 import { useEffect, useRef, type FormEvent, type ReactElement, type ReactNode } from 'react';
 import { valueAt, type SettingsPage, type Value } from '../../src-main/contract/settings/editing.ts';
-import { autoKillCaveat } from '../../src-main/contract/settings/wording.ts';
+import { autoKillCaveat } from '../../src-main/contract/settings/settings.ts';
 import { CommandLineOffer } from '../components/command-line-offer.tsx';
 import { Empty, Notice } from '../components/notice.tsx';
 import { refresh, useReading } from '../queries.ts';
 import { useStore } from '../store.ts';
 import { ConflictDialog } from './conflict-dialog.tsx';
 import { change, editsOf, useDrafts } from './drafts.ts';
-import {
-  AUTO_KILL,
-  idOf,
-  METRICS,
-  PROTECT,
-  SECTIONS,
-  THRESHOLD,
-  toDraft,
-  WEBHOOK,
-  type Draft,
-  type Field,
-} from './fields.ts';
-import { FileRow, OpenFileButton } from './file-row.tsx';
+import { AUTO_KILL, idOf, METRICS, PROTECT, SECTIONS, THRESHOLD, toDraft, WEBHOOK } from './fields.ts';
+import type { Draft, Field } from './fields.ts';
 import { MetricsStatus, TestButton, WebhookStatus } from './integration-status.tsx';
-import { LoginRow } from './login-row.tsx';
-import { NotificationRow } from './notification-row.tsx';
 import { ProtectMatches } from './protect-matches.tsx';
 import { Row } from './row.tsx';
 import { SaveBar } from './save-bar.tsx';
 import { dismissOutcome, objectionsTo, PAGE, save, useSaving } from './saving.ts';
-import { SelfTestRow } from './self-test-row.tsx';
+import { FileRow, LoginRow, NotificationRow, OpenFileButton, SelfTestRow } from './this-computer.tsx';
 import './settings.css';
 
 const AUTOMATIC = ['auto_kill_threshold', 'auto_release'];

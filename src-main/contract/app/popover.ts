@@ -1,5 +1,5 @@
 import type { Finding, Section } from '../monitor/findings.ts';
-import type { Pool } from '../processes/readings.ts';
+import type { Pool } from '../processes/process.ts';
 import type { Choice } from '../remedies/choices.ts';
 import type { PoolLevel } from '../terminals/usage.ts';
 import type { Reply } from './ipc.ts';

@@ -1,5 +1,5 @@
 import { groupBy, type NonEmpty } from '../collections.ts';
-import { processKey } from '../processes/process-ref.ts';
+import { processKey } from '../processes/process.ts';
 import { MINUTE_MS } from '../units.ts';
 import type { AuditEntry } from './entry.ts';
 

@@ -2,8 +2,7 @@ import { groupBy, sum, type NonEmpty } from '../collections.ts';
 import type { Activity } from '../monitor/history.ts';
 import { describeSubject, GRACE_SECS } from '../remedies/wording.ts';
 import { capitalised } from '../text/display-text.ts';
-import { describeClock } from '../text/moments.ts';
-import { describeMilliseconds, plural } from '../text/quantities.ts';
+import { describeClock, describeMilliseconds, plural } from '../text/quantities.ts';
 import type { Action } from './actions.ts';
 import type { AuditEntry } from './entry.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hungFactsSchema } from '../hung/hung.ts';
-import { recapSchema } from '../monitor/recap.ts';
+import { recapSchema } from '../monitor/history.ts';
 import {
   cleanFactsSchema,
   closeFactsSchema,

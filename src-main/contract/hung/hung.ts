@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { activitySchema } from '../monitor/history.ts';
-import { processRefSchema } from '../processes/process-ref.ts';
+import { processRefSchema } from '../processes/process.ts';
 
 export const appSchema = processRefSchema.extend({
   name: z.string(),
@@ -33,7 +33,6 @@ export interface HungState extends Coverage {
 
 /** A hang that is over. Its `time` is the `since` that it had. */
 export const pastEpisodeSchema = activitySchema.extend({ pid: z.int().nullable() });
-export type PastEpisode = z.infer<typeof pastEpisodeSchema>;
 
 /** A saved diagnosis, known by its episode and by when it was made. */
 export const diagnosisRefSchema = z.object({ pid: z.int(), since: z.number(), time: z.number() });

@@ -2,9 +2,8 @@ import type { HungState } from '../hung/hung.ts';
 import { DEFAULTS } from '../settings/settings.ts';
 import type { Forecast } from '../terminals/history.ts';
 import type { Usage } from '../terminals/usage.ts';
-import type { Destination, Health, Section } from './findings.ts';
+import type { Destination, Health, Section, Snoozed } from './findings.ts';
 import { INTEGRATIONS_OFF, type IntegrationsStatus } from './integrations.ts';
-import type { Snoozed } from './snoozes.ts';
 
 /** What each feature's own views need, beside its findings. */
 export interface FeatureState {
@@ -68,14 +67,32 @@ export const INITIAL_SNAPSHOT: Snapshot = {
 };
 
 /** The worst of all features. */
-export function healthOf({
-  sections,
-  error,
-  scanned_at: scannedAt,
-  settings_problem: problem,
-}: Snapshot): Health {
+export function healthOf(snapshot: Snapshot): Health {
+  const { sections, error, scanned_at: scannedAt, settings_problem: problem } = snapshot;
   if (error !== null || scannedAt === null) return 'unknown';
   const healths = sections.map(({ health }) => health);
   if (healths.includes('critical')) return 'critical';
   return healths.includes('attention') || problem !== null ? 'attention' : 'ok';
+}
+
+export const SETTINGS_BROKEN = 'The settings file is broken; auto-kill and auto-release are suspended';
+export const NOTIFICATIONS_FAIL = 'Notifications are not getting through';
+
+/** Null when the file is good. */
+export function describeBrokenSettings(snapshot: Snapshot): string | null {
+  const { settings_problem: problem, has_last_good_settings: isLastGood } = snapshot;
+  if (problem === null) return null;
+  const meanwhile = isLastGood
+    ? 'Notifications, the webhook and metrics keep their last good settings.'
+    : 'Honk knows no earlier settings, so it watches with the defaults, and has no webhook or metrics.';
+  return `Fix the settings file, ${problem}. Until then, auto-kill and auto-release are suspended, and nothing will be ended or released. They go on as soon as it is fixed. ${meanwhile}`;
+}
+
+export function allWarnings(snapshot: Snapshot): string[] {
+  return [describeBrokenSettings(snapshot) ?? [], snapshot.warnings].flat();
+}
+
+/** For the webhook and the log. */
+export function bodyWithCommand({ body, command }: Alert): string {
+  return command ? `${body} Run: ${command}` : body;
 }

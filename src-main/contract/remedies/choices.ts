@@ -1,8 +1,8 @@
 import { groupFindings, type FindingGroup } from '../terminals/finding-groups.ts';
 import type { ProcessReport, Usage } from '../terminals/usage.ts';
-import { labelOffer } from './offer-wording.ts';
 import type { RemedyRequest } from './plan.ts';
 import { mayHaveForgottenSessions, requestFor } from './requests.ts';
+import { labelOffer } from './wording.ts';
 
 /** A button, a menu item or a key. */
 export interface Choice {
@@ -40,12 +40,8 @@ export function choicesForProcess(
 }
 
 export function closeChoice(server: ProcessReport): Choice {
-  return {
-    label: 'Close forgotten sessions…',
-    request: requestFor('close', [server]),
-    obstacle: null,
-    isGrave: true,
-  };
+  const request = requestFor('close', [server]);
+  return { label: 'Close forgotten sessions…', request, obstacle: null, isGrave: true };
 }
 
 /** What every surface leads with. */

@@ -2,11 +2,10 @@ import { effectOf } from '../terminals/wording.ts';
 import { capitalised } from '../text/display-text.ts';
 import { describeDuration, plural } from '../text/quantities.ts';
 import type { Release, TmuxSession } from './details.ts';
-import { describeOffers } from './offer-wording.ts';
 import type { Plan } from './plan.ts';
 import { describeQuitEffect } from './quit-wording.ts';
 import { leftOf, type Target } from './target.ts';
-import { describeLeft, nounFor, tallyTargets } from './wording.ts';
+import { describeLeft, describeOffers, nounFor, tallyTargets } from './wording.ts';
 
 /** What a plan would do, in words that follow "would": "end 2 processes". */
 export function describeIntent({ verb, targets }: Pick<Plan, 'verb' | 'targets'>): string {

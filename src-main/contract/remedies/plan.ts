@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { processRefSchema } from '../processes/process-ref.ts';
-import { commandOutlineSchema } from '../processes/readings.ts';
+import { commandOutlineSchema, processRefSchema } from '../processes/process.ts';
 import { endedSessionSchema } from '../terminals/usage.ts';
 import { releaseRouteSchema, resumeSchema, tmuxSessionSchema } from './details.ts';
 import { gentlerSchema, targetSchema } from './target.ts';

@@ -1,16 +1,8 @@
 import * as z from 'zod';
-import { processRefSchema } from '../processes/process-ref.ts';
-import { commandOutlineSchema } from '../processes/readings.ts';
+import { commandOutlineSchema, processRefSchema } from '../processes/process.ts';
 import { offerSchema } from '../terminals/usage.ts';
-import {
-  leftSchema,
-  releaseSchema,
-  resumeSchema,
-  tmuxSessionSchema,
-  type Left,
-  type Resume,
-  type TmuxSession,
-} from './details.ts';
+import { leftSchema, releaseSchema, resumeSchema, tmuxSessionSchema } from './details.ts';
+import type { Left, Resume, TmuxSession } from './details.ts';
 
 // What a remedy acts on. Each shape is told from the others by the one field that only it has.
 

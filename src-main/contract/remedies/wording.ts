@@ -1,9 +1,11 @@
 import { sum } from '../collections.ts';
+import type { Offer } from '../terminals/usage.ts';
 import { capitalised } from '../text/display-text.ts';
-import { plural } from '../text/quantities.ts';
+import { describeMilliseconds, plural } from '../text/quantities.ts';
 import type { Left } from './details.ts';
-import type { Skipped, Verb } from './plan.ts';
-import { sessionsOf, type Target } from './target.ts';
+import type { Plan, Skipped, Verb } from './plan.ts';
+import type { Attempt, Result } from './result.ts';
+import { leftOf, sessionsOf, type Target } from './target.ts';
 
 /** Time for a program to save and tidy up after a signal, while a person still waits willingly. */
 export const GRACE_SECS = 3;
@@ -39,4 +41,73 @@ export function nounFor(targets: Target[]): string {
 
 export function describeLeft({ count, what, reason }: Left): string {
   return `${capitalised(what)} ${count === 1 ? 'stays' : 'stay'}: ${reason}.`;
+}
+
+const VERBS: Record<string, string> = { release: 'Release', restart: 'Restart', end: 'End' };
+
+/** As on a button: "Free 412 terminals". */
+export function labelOffer({ kind, frees, available }: Offer): string {
+  return kind === 'release' && available ? `Free ${plural(frees, 'terminal')}` : `${VERBS[kind] ?? kind}…`;
+}
+
+/** What the gentlest available remedy would do unless that is to end it, and why no gentler one would. */
+export function describeOffers(offers: Offer[]): string[] {
+  const position = offers.findIndex(({ available }) => available);
+  const first = offers[position];
+  if (!first) return [];
+  const gentler = offers.slice(0, position).map(describeUnavailable);
+  const ptys = plural(first.frees, 'PTY');
+  if (first.kind === 'restart') return [...gentler, `Restarting it frees ${ptys}.`];
+  if (first.kind !== 'release') return gentler;
+  const route = first.why_no_debugger ? ` That takes Node’s inspector, since ${first.why_no_debugger}.` : '';
+  return [`Honk can take back up to ${ptys} while it keeps running.${route}`];
+}
+
+function describeUnavailable({ kind, reason }: Offer): string {
+  return `Honk cannot ${kind} it, since ${reason}.`;
+}
+
+/** More do not fit a sentence, and the result lists them all. */
+const MAX_NAMED = 5;
+
+export function describeResult(result: Result): string {
+  const { verb, attempts } = result;
+  const waiting = attempts.find(({ outcome }) => outcome === 'waiting');
+  if (waiting) return `${waiting.name} has not quit yet`;
+  const done = attempts.filter(({ success }) => success);
+  const failed = attempts.filter(({ success }) => !success);
+  const achieved =
+    done.length > 0 ? describeAchievement(result, done) : `Nothing was ${verb.past.toLowerCase()}`;
+  const survivors = verb.endsProcesses ? failed.filter((attempt) => 'signal' in attempt) : [];
+  if (survivors.length === 0) {
+    const isPartial = done.length > 0 && failed.length > 0;
+    return isPartial ? `${achieved}; it did not work for ${plural(failed.length, 'process')}` : achieved;
+  }
+  const are = survivors.length === 1 ? 'is' : 'are';
+  const state = survivors.some(({ stopped }) => stopped) ? 'still there' : 'still running';
+  return `${achieved}; ${plural(survivors.length, 'process')} ${are} ${state}`;
+}
+
+function describeAchievement({ verb, after, freed_ptys: freed }: Result, done: Attempt[]): string {
+  if (done.every((attempt) => 'release' in attempt)) {
+    return `Freed ${plural(freed, 'PTY')} without ending anything`;
+  }
+  const phrases = tallyTargets(verb, done).map(({ past, what }) => `${past.toLowerCase()} ${what}`);
+  const gain = after ? ` and freed ${plural(freed, 'PTY')}` : '';
+  return capitalised(`${phrases.join(', ')}${gain}`);
+}
+
+export function describeForce({ targets }: Plan): string {
+  const whom = new Intl.ListFormat('en').format(targets.slice(0, MAX_NAMED).map(describeSubject));
+  const others = targets.length > MAX_NAMED ? `, and ${targets.length - MAX_NAMED} more,` : '';
+  const unsaved = targets.length === 1 ? 'it has' : 'they have';
+  return `Force quit ends ${whom}${others} at once. Anything that ${unsaved} not saved is lost.`;
+}
+
+export function notesOnAttempt(attempt: Attempt): string[] {
+  const pausedMs = 'release' in attempt ? attempt.paused_ms : undefined;
+  const pause = pausedMs === undefined ? [] : [`It was paused for ${describeMilliseconds(pausedMs)}.`];
+  const waiting =
+    attempt.outcome === 'waiting' ? ['Honk reopens it only if it quits while Honk is waiting here.'] : [];
+  return [...pause, ...waiting, ...leftOf(attempt).map(describeLeft)];
 }

@@ -46,3 +46,41 @@ export function valueAt(settings: Settings, { table, key }: Pick<Edit, 'table' |
   const values: Record<string, Value> = settings[table];
   return Object.hasOwn(values, key) ? values[key] : undefined;
 }
+
+export const MASK = '••••';
+
+/** Keeps the host, by which a person knows their webhook. A secret may be in any other part. */
+export function maskUrl(text: string): string {
+  if (!URL.canParse(text)) return text === '' ? '' : MASK;
+  const { protocol, username, password, host, pathname, search, hash } = new URL(text);
+  const credentials = username || password ? `${MASK}@` : '';
+  const rest = `${pathname}${search}${hash}` === '/' ? '' : `/${MASK}`;
+  return `${protocol}//${credentials}${host}${rest}`;
+}
+
+/** The settings as the dashboard gets them. It may replace the webhook's URL, but never reads it. */
+export function withSecretMasked(settings: Settings): Settings {
+  const { integrations } = settings;
+  return { ...settings, integrations: { ...integrations, webhook_url: maskUrl(integrations.webhook_url) } };
+}
+
+/**
+ * What is wrong with an edit, in words that follow the name of its setting, or null. `alerts` is as
+ * it would be after all the edits. This is stricter than loading, where an old file must keep working.
+ */
+export function objectionTo({ table, key, from, to }: Edit, alerts: Settings['alerts']): string | null {
+  if (to === from) return null;
+  if (typeof to === 'string' && to.includes(MASK)) return 'must be given whole, without the masked part';
+  const [issue] = settingsSchema.safeParse({ [table]: { [key]: to } }).error?.issues ?? [];
+  if (issue) return `must be ${issue.message}`;
+
+  const { pool_warning_percent: warning, pool_critical_percent: critical } = alerts;
+  const areInverted = warning > critical;
+  if (areInverted && key === 'pool_warning_percent') {
+    return `must not be above the critical level, ${critical}`;
+  }
+  if (areInverted && key === 'pool_critical_percent') {
+    return `must not be below the warning level, ${warning}`;
+  }
+  return null;
+}

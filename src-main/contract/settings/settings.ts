@@ -74,3 +74,21 @@ export interface LoadedSettings {
   problem: string | null;
   isLastGood?: boolean;
 }
+
+/** A comma inside braces belongs to a glob, as in `{a,b}`. */
+const SEPARATOR = /[,;](?![^{]*\})/;
+
+/** What one entry of a list may mean, since people type `codex, claude` on one line, and with quotes. */
+export function readingsOf(entry: string): string[] {
+  const parts = entry.split(SEPARATOR).map((part) => part.trim().replace(/^["'“‘](.*)["'”’]$/, '$1'));
+  return [...new Set([entry, ...parts])].filter(Boolean);
+}
+
+/** Null unless auto-kill is set lower than it can act. */
+export function autoKillCaveat(
+  pty: Pick<Settings['pty'], 'threshold' | 'auto_kill_threshold'>,
+): string | null {
+  const { threshold, auto_kill_threshold: autoKill } = pty;
+  if (autoKill === 0 || autoKill >= threshold) return null;
+  return `Auto-kill acts only on findings, so for an agent ${autoKill} behaves as ${threshold}, the leak threshold.`;
+}

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { processRefSchema } from '../processes/process-ref.ts';
+import { processRefSchema } from '../processes/process.ts';
 
 export const bugReportSchema = processRefSchema.extend({
   name: z.string(),

@@ -1,4 +1,4 @@
-import type { Pool } from '../processes/readings.ts';
+import type { Pool } from '../processes/process.ts';
 import type { Settings } from '../settings/settings.ts';
 import { plural } from '../text/quantities.ts';
 import { PERCENT } from '../units.ts';

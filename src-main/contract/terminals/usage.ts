@@ -1,6 +1,10 @@
 import * as z from 'zod';
-import { processRefSchema } from '../processes/process-ref.ts';
-import { commandOutlineSchema, poolSchema, programKindSchema } from '../processes/readings.ts';
+import {
+  commandOutlineSchema,
+  poolSchema,
+  processRefSchema,
+  programKindSchema,
+} from '../processes/process.ts';
 import { releaseSchema, resumeSchema } from '../remedies/details.ts';
 
 // A field with a default may be missing from a stored cache.

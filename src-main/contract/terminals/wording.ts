@@ -1,7 +1,7 @@
 import { sum } from '../collections.ts';
 import { plural } from '../text/quantities.ts';
 import type { FindingGroup } from './finding-groups.ts';
-import type { Action, FindingReport, ProcessReport } from './usage.ts';
+import type { Action, FindingReport, ProcessReport, ProgramTotal } from './usage.ts';
 
 const VERDICTS: Record<Action, string> = {
   clean: 'Safe to clean',
@@ -58,4 +58,11 @@ export function effectOf({ frees, ends }: Effect): string {
   const freed = frees > 0 ? plural(frees, 'PTY') : 'no PTY by itself';
   const sessions = new Set(ends.map(({ pty }) => pty)).size;
   return sessions > 0 ? `${freed} and ends ${plural(sessions, 'session')}` : freed;
+}
+
+/** Compares a program's terminals with its usual peak, for the details of one of its processes. */
+export function describeUsual({ name, pty_count: count, usual_peak: usual }: ProgramTotal): string {
+  const now = `In all, ${name} owns ${plural(count, 'terminal')}`;
+  if (usual === undefined) return `${now}. Its usual peak is known after three days of use without a leak.`;
+  return `${now}; its usual peak is ${usual}.`;
 }

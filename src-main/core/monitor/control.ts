@@ -1,15 +1,13 @@
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
-import type { Snapshot } from '../../contract/monitor/snapshot.ts';
-import { allWarnings } from '../../contract/monitor/wording.ts';
+import { allWarnings, type Snapshot } from '../../contract/monitor/snapshot.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
-import { PRIVATE_FILE } from '../../system/file-modes.ts';
-import { logFailure } from '../../system/log.ts';
+import { ifPossible } from '../../system/log.ts';
 import { stateFile } from '../../system/paths.ts';
 import { callRpc, NoAnswer } from '../../system/rpc-client.ts';
 import { checkSocketPath, isNobodyListening } from '../../system/sockets.ts';
-import { writeWhole } from '../../system/whole-file.ts';
+import { PRIVATE_FILE, writeWhole } from '../../system/whole-file.ts';
 
 const STATUS_LIMIT_MS = 5000;
 /** The other methods wait for a scan, or for a remedy that is under way. */
@@ -81,11 +79,9 @@ export async function letMonitorsComeBack(): Promise<void> {
 
 /** For people and scripts only. Honk never reads it, so a stale one cannot get a stranger signalled. */
 export function setPidFile(pid: number | null): void {
-  try {
+  // A full disk must not stop the watching.
+  ifPossible('update the PID file', () => {
     if (pid === null) rmSync(stateFile('pid'), { force: true });
     else writeWhole(stateFile('pid'), `${pid}\n`, { mode: PRIVATE_FILE });
-  } catch (error) {
-    // A full disk must not stop the watching.
-    logFailure('The PID file is out of date', error);
-  }
+  });
 }

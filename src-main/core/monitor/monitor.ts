@@ -1,8 +1,7 @@
 import { EventEmitter } from 'node:events';
-import { findingsIn } from '../../contract/monitor/findings.ts';
-import { healthOf, INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../../contract/monitor/snapshot.ts';
-import { EVERYTHING, isSnoozed, keysCoveredBy } from '../../contract/monitor/snoozes.ts';
-import { allWarnings } from '../../contract/monitor/wording.ts';
+import { EVERYTHING, findingsIn, isSnoozed, keysCoveredBy } from '../../contract/monitor/findings.ts';
+import { allWarnings, healthOf, INITIAL_SNAPSHOT } from '../../contract/monitor/snapshot.ts';
+import type { Alert, Snapshot } from '../../contract/monitor/snapshot.ts';
 import type { Plan } from '../../contract/remedies/plan.ts';
 import type { LoadedSettings } from '../../contract/settings/settings.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';

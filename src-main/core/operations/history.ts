@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { activitySchema } from '../../contract/monitor/history.ts';
-import { recapSchema } from '../../contract/monitor/recap.ts';
+import { activitySchema, recapSchema } from '../../contract/monitor/history.ts';
 import { DAY_MS } from '../../contract/units.ts';
 import { recentActivity } from '../monitor/history/activity.ts';
 import { withHistory } from '../monitor/history/history.ts';

@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import { findingsIn } from '../../contract/monitor/findings.ts';
+import { findingsIn, keysCoveredBy, ownKey } from '../../contract/monitor/findings.ts';
 import { INITIAL_SNAPSHOT, type Snapshot } from '../../contract/monitor/snapshot.ts';
-import { keysCoveredBy, ownKey } from '../../contract/monitor/snoozes.ts';
-import { processRefSchema } from '../../contract/processes/process-ref.ts';
+import { processRefSchema } from '../../contract/processes/process.ts';
 import { planSchema, remedyRequestSchema, type Plan } from '../../contract/remedies/plan.ts';
 import { stillExiting, withLeftAlone } from '../../contract/remedies/requests.ts';
 import { resultSchema } from '../../contract/remedies/result.ts';

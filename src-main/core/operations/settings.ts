@@ -4,13 +4,13 @@ import {
   editSchema,
   protectedSchema,
   settingsPageSchema,
+  withSecretMasked,
 } from '../../contract/settings/editing.ts';
-import { withSecretMasked } from '../../contract/settings/webhook-mask.ts';
 import { save } from '../../settings/save.ts';
 import { webhookStamp } from '../../settings/webhook-stamp.ts';
 import { settingsFile } from '../../system/paths.ts';
-import { nameOf } from '../processes/describe.ts';
 import { readProtectList } from '../processes/protect-list.ts';
+import { nameOf } from '../processes/scan.ts';
 import { nothing, operation } from './operation.ts';
 
 export const settings = operation({

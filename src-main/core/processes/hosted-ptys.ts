@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import * as z from 'zod';
-import { logFailure } from '../../system/log.ts';
+import { readJson } from '../../system/files.ts';
 import { stateFile } from '../../system/paths.ts';
 
 const hostedSchema = z.object({ pid: z.int(), tasks: z.record(z.string(), z.string()) });
@@ -8,11 +7,5 @@ const hostedSchema = z.object({ pid: z.int(), tasks: z.record(z.string(), z.stri
 export type HostedPtys = z.infer<typeof hostedSchema>;
 
 export function readHostedPtys(): HostedPtys | null {
-  try {
-    return hostedSchema.parse(JSON.parse(readFileSync(stateFile('hostedPtys'), 'utf8')));
-  } catch (error) {
-    const noHostHasRun = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    if (!noHostHasRun) logFailure('The names of the tasks could not be read', error);
-    return null;
-  }
+  return readJson(stateFile('hostedPtys'), hostedSchema);
 }

@@ -1,4 +1,4 @@
-import type { ProgramKind } from '../../contract/processes/readings.ts';
+import type { ProgramKind } from '../../contract/processes/process.ts';
 import type { Settings } from '../../contract/settings/settings.ts';
 import { shellText } from '../../contract/text/shell.ts';
 import { rememberBy } from '../../system/remember.ts';

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { readingsOf } from '../../contract/settings/entries.ts';
+import { readingsOf } from '../../contract/settings/settings.ts';
 import type { ObservedProcess } from './observation.ts';
 import { expandHome, matcher } from './patterns.ts';
 import type { Program } from './programs.ts';

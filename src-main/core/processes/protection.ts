@@ -1,8 +1,17 @@
+import type { LoadedSettings } from '../../contract/settings/settings.ts';
 import type { TaggedIn } from '../../contract/text/phrasebook.ts';
 import { hidesPtys, type ObservedProcess } from './observation.ts';
-import type { Policy } from './policy.ts';
 import type { ProcessTree } from './process-tree.ts';
 import type { Labeller } from './programs.ts';
+import type { ProtectEntry } from './protect-list.ts';
+
+/** Who is asking, and under which settings. */
+export interface Policy extends LoadedSettings {
+  self: { pid: number; uid: number; home: string };
+  protectList: ProtectEntry[];
+  /** When set, only processes working under this folder may be ended. */
+  scope: string | null;
+}
 
 /** These belong to the kernel and the system. macOS starts again from here when its PIDs wrap. */
 export const LOWEST_ENDABLE_PID = 100;

@@ -1,10 +1,13 @@
+import type { ProcessTarget } from '../../contract/remedies/target.ts';
+import { displayCommand, displayText } from '../../contract/text/display-text.ts';
 import { putInWords } from '../../contract/text/phrasebook.ts';
+import { rememberBy } from '../../system/remember.ts';
+import { outlineCommand } from './command-outline.ts';
 import type { CpuUse } from './cpu-watch.ts';
-import type { EvidenceByProcess, Observation, ObservedProcess } from './observation.ts';
-import type { Policy } from './policy.ts';
+import { refOf, type EvidenceByProcess, type Observation, type ObservedProcess } from './observation.ts';
 import { ProcessTree } from './process-tree.ts';
-import { labellerFor, type Labeller } from './programs.ts';
-import { createProtection, PROTECTIONS, type ProtectionOf } from './protection.ts';
+import { labellerFor, type Labeller, type Program } from './programs.ts';
+import { createProtection, isWithin, PROTECTIONS, type Policy, type ProtectionOf } from './protection.ts';
 
 /** What a closer look at a few processes has shown. One is missing from a map when that could not be read. */
 export interface Examination {
@@ -33,4 +36,46 @@ export function makeScan(observation: Observation, policy: Policy, examine: Scan
 export function whyProtected({ protectionOf }: Scan, subject: ObservedProcess): string | null {
   const protection = protectionOf(subject);
   return protection && putInWords(PROTECTIONS, protection);
+}
+
+const commandsOf = rememberBy(
+  ({ argv }: ObservedProcess) => argv,
+  (subject) => ({ command: displayCommand(subject.argv), command_outline: outlineCommand(subject) }),
+);
+const nameOfProgram = rememberBy(
+  (program: Program) => program,
+  ({ name }) => displayText(name),
+);
+
+export function nameOf({ label }: Scan, subject: ObservedProcess): string {
+  return nameOfProgram(label(subject));
+}
+
+export function nameAndCommand(
+  scan: Scan,
+  subject: ObservedProcess,
+): { name: string; command: string; command_outline: string } {
+  const name = nameOf(scan, subject);
+  return subject.argv.some(Boolean)
+    ? { name, ...commandsOf(subject) }
+    : { name, command: name, command_outline: name };
+}
+
+export function folderOf({ policy }: Scan, { folder }: ObservedProcess): string | null {
+  return folder === null ? null : displayText(shortened(folder, policy.self.home));
+}
+
+function shortened(folder: string, home: string): string {
+  if (home === '/' || !isWithin(home, folder)) return folder;
+  return `~${folder.slice(home.length)}`;
+}
+
+/** As a target names it. A remedy that knows more of its place or its terminals says so itself. */
+export function describeProcess(scan: Scan, subject: ObservedProcess): Omit<ProcessTarget, 'reason'> {
+  return {
+    ...refOf(subject),
+    ...nameAndCommand(scan, subject),
+    pty_count: new Set(subject.descriptors?.map(({ pty }) => pty)).size,
+    place: folderOf(scan, subject) ?? undefined,
+  };
 }

@@ -1,20 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { processKey } from '../../contract/processes/process-ref.ts';
+import { processKey } from '../../contract/processes/process.ts';
 import type { LoadedSettings } from '../../contract/settings/settings.ts';
 import { loadProtectionElsewhere, loadSettings, type Overrides } from '../../settings/load.ts';
 import { createSerial } from '../../system/serial.ts';
 import { CpuWatch, type CpuUse } from './cpu-watch.ts';
-import {
-  hidesPtys,
-  refOf,
-  type Depth,
-  type EvidenceByProcess,
-  type Observation,
-  type ObservedProcess,
-  type Probe,
-} from './observation.ts';
+import { hidesPtys, refOf } from './observation.ts';
+import type { Depth, EvidenceByProcess, Observation, ObservedProcess, Probe } from './observation.ts';
 import { createProbe } from './probes/platform.ts';
 import { readProtectList } from './protect-list.ts';
 import { isWithin } from './protection.ts';

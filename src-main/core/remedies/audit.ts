@@ -1,15 +1,14 @@
 import { statSync } from 'node:fs';
 import { auditEntrySchema, type AuditEntry } from '../../contract/audit/entry.ts';
-import { processKey, type ProcessRef } from '../../contract/processes/process-ref.ts';
+import { processKey, type ProcessRef } from '../../contract/processes/process.ts';
 import type { Plan } from '../../contract/remedies/plan.ts';
 import type { Attempt } from '../../contract/remedies/result.ts';
 import { stringifyForStorage } from '../../contract/text/for-storage.ts';
 import { KIB } from '../../contract/units.ts';
-import { PRIVATE_FILE } from '../../system/file-modes.ts';
 import { linesFromEnd } from '../../system/lines-from-end.ts';
-import { logFailure } from '../../system/log.ts';
+import { ifPossible } from '../../system/log.ts';
 import { createStateFolder, stateFile } from '../../system/paths.ts';
-import { appendWhole } from '../../system/whole-file.ts';
+import { appendWhole, PRIVATE_FILE } from '../../system/whole-file.ts';
 import { outlineCommand } from '../processes/command-outline.ts';
 
 /** Over a thousand remedies, so that days of auto-release do not push the others out of Activity. */
@@ -27,13 +26,9 @@ export function recordIntents({ remedy, targets }: Plan, route: Route): void {
 
 /** Never throws: the intents are recorded and carried out, so the result must still reach the caller. */
 export function recordOutcomes(remedy: string, attempts: Attempt[], route: Route): void {
-  try {
-    appendAudit(
-      attempts.map(({ success: _success, ...rest }) => ({ event: 'outcome', route, remedy, ...rest })),
-    );
-  } catch (error) {
-    logFailure('An outcome is missing from the audit trail', error);
-  }
+  const shared = { event: 'outcome', route, remedy } as const;
+  const outcomes = attempts.map(({ success: _success, ...rest }) => ({ ...shared, ...rest }));
+  ifPossible('add an outcome to the audit trail', () => appendAudit(outcomes));
 }
 
 /** Returns once the entries are on disk, and throws when they are not. */

@@ -1,4 +1,4 @@
-import { isSameProcess } from '../../contract/processes/process-ref.ts';
+import { isSameProcess } from '../../contract/processes/process.ts';
 import type { Plan } from '../../contract/remedies/plan.ts';
 import type { Target } from '../../contract/remedies/target.ts';
 import { describeSubject } from '../../contract/remedies/wording.ts';

@@ -2,13 +2,12 @@ import type { Outcome } from '../../contract/remedies/result.ts';
 import type { SignalTarget } from '../../contract/remedies/target.ts';
 import { GRACE_SECS } from '../../contract/remedies/wording.ts';
 import { SECOND_MS } from '../../contract/units.ts';
-import { logFailure } from '../../system/log.ts';
+import { ifPossible } from '../../system/log.ts';
 import { readInvocation } from '../processes/invocation.ts';
 import type { ObservedProcess } from '../processes/observation.ts';
 import type { Scanner } from '../processes/scanner.ts';
-import { exitsBy } from './liveness.ts';
 import type { ActContext } from './remedy.ts';
-import { sendSignal, type Signal } from './signal.ts';
+import { exitsBy, sendSignal, type Signal } from './signal.ts';
 
 /** The one way to end a process: one signal to its PID, and then a wait. */
 export async function endProcess(target: SignalTarget, { scanner }: ActContext): Promise<Outcome> {
@@ -19,11 +18,8 @@ export async function endProcess(target: SignalTarget, { scanner }: ActContext):
 
   const hasExited = await exitsBy(scanner, target, performance.now() + GRACE_SECS * SECOND_MS);
   if (!hasExited) return survival(target, scanner);
-  return {
-    outcome: 'ended',
-    success: true,
-    summary: target.signal === 'SIGKILL' ? 'was forced to quit' : 'has ended',
-  };
+  const summary = target.signal === 'SIGKILL' ? 'was forced to quit' : 'has ended';
+  return { outcome: 'ended', success: true, summary };
 }
 
 /** An interactive shell ignores SIGTERM. A subshell that it forked has its arguments, but not that habit. */
@@ -34,9 +30,7 @@ export function politeSignalFor(subject: ObservedProcess): Signal {
 
 /** A background job that touches its terminal while it tidies up is stopped again, half-way out. */
 async function survival({ pid, signal }: SignalTarget, scanner: Scanner): Promise<Outcome> {
-  const now = await scanner
-    .scan('quick')
-    .catch((error: unknown) => logFailure(`PID ${pid} was not scanned again`, error));
+  const now = await ifPossible(`scan PID ${pid} again`, () => scanner.scan('quick'));
   const isStopped = now?.tree.get(pid)?.state === 'stopped';
   const summary = isStopped
     ? `is stopped ${GRACE_SECS} s after ${signal}, and may exit as soon as it is continued`

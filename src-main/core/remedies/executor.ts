@@ -1,4 +1,4 @@
-import { processKey, type ProcessRef } from '../../contract/processes/process-ref.ts';
+import { processKey, type ProcessRef } from '../../contract/processes/process.ts';
 import type { Plan, Terms } from '../../contract/remedies/plan.ts';
 import { resultOfNothing, type Attempt, type Outcome, type Result } from '../../contract/remedies/result.ts';
 import type { Target } from '../../contract/remedies/target.ts';
@@ -9,12 +9,11 @@ import { createSerial } from '../../system/serial.ts';
 import type { Scanner } from '../processes/scanner.ts';
 import { readSignalled, recordIntents, type Route } from './audit.ts';
 import { changeSince } from './consent.ts';
-import { isRunning } from './liveness.ts';
 import { makePlan, readFor } from './plan.ts';
 import { skip } from './refusals.ts';
 import type { ActContext, Remedy } from './remedy.ts';
 import { ResultTracker } from './result-tracker.ts';
-import { VANISHED } from './signal.ts';
+import { isRunning, VANISHED } from './signal.ts';
 import { takeTurn } from './turns.ts';
 
 const UNIDENTIFIED: Outcome = {

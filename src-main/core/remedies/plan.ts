@@ -1,16 +1,10 @@
-import type { ProcessRef } from '../../contract/processes/process-ref.ts';
-import {
-  NO_EFFECT,
-  type Plan,
-  type RemedyRequest,
-  type Skipped,
-  type Wanted,
-} from '../../contract/remedies/plan.ts';
+import type { ProcessRef } from '../../contract/processes/process.ts';
+import { NO_EFFECT } from '../../contract/remedies/plan.ts';
+import type { Plan, RemedyRequest, Skipped, Wanted } from '../../contract/remedies/plan.ts';
 import type { ProcessTarget, Target } from '../../contract/remedies/target.ts';
 import { displayText } from '../../contract/text/display-text.ts';
-import { describeProcess } from '../processes/describe.ts';
 import { refOf, type ObservedProcess } from '../processes/observation.ts';
-import type { Scan } from '../processes/scan.ts';
+import { describeProcess, type Scan } from '../processes/scan.ts';
 import type { Scanner } from '../processes/scanner.ts';
 import { skip, whyForbidden } from './refusals.ts';
 import type { Refusal, Remedy, Step } from './remedy.ts';

@@ -40,14 +40,13 @@ export function whyForbidden(
   return harm !== 'alters' && isSparedForLowPid(subject, policy.self.uid) ? { kind: 'lowPid' } : null;
 }
 
-export function mayActUnattended(subject: { pid: number; uid: number }, ownUid: number | undefined): boolean {
+type Owned = Pick<ObservedProcess, 'pid' | 'uid'>;
+
+export function mayActUnattended(subject: Owned, ownUid: number | undefined): boolean {
   return subject.uid === ownUid && subject.pid >= LOWEST_UNATTENDED_PID;
 }
 
-export function isSparedForLowPid(
-  subject: { pid: number; uid: number },
-  ownUid: number | undefined,
-): boolean {
+export function isSparedForLowPid(subject: Owned, ownUid: number | undefined): boolean {
   return subject.uid === ownUid && subject.pid < LOWEST_UNATTENDED_PID;
 }
 
@@ -61,15 +60,5 @@ export function skip(who: Omit<Skipped, 'kind' | 'reason'>, refusal: Refusal, re
   const { pid, name, command, command_outline, place } = who;
   const { kind, run, resume } = refusal;
   const reason = describeRefusal(refusal, remedy);
-  return {
-    pid,
-    name,
-    command,
-    command_outline,
-    place,
-    kind,
-    reason,
-    ...(run && { run }),
-    ...(resume && { resume }),
-  };
+  return { pid, name, command, command_outline, place, kind, reason, run, resume };
 }

@@ -1,13 +1,12 @@
-import { isSameProcess, type ProcessRef } from '../../contract/processes/process-ref.ts';
+import { isSameProcess, type ProcessRef } from '../../contract/processes/process.ts';
 import { stillExiting } from '../../contract/remedies/requests.ts';
 import { unchangedFigures, type Attempt, type Outcome, type Result } from '../../contract/remedies/result.ts';
 import { GRACE_SECS } from '../../contract/remedies/wording.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 import { createSerial } from '../../system/serial.ts';
 import { recordOutcomes, type Route } from './audit.ts';
-import { isRunning } from './liveness.ts';
 import type { ActContext, Remedy } from './remedy.ts';
-import { VANISHED } from './signal.ts';
+import { isRunning, VANISHED } from './signal.ts';
 
 /** A process that exits later than this after a signal may have been ended by anyone, so the audit trail claims nothing. */
 const CREDIT_MS = 30_000;

@@ -1,6 +1,9 @@
-import type { ProcessRef } from '../../contract/processes/process-ref.ts';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { ProcessRef } from '../../contract/processes/process.ts';
 import type { Outcome } from '../../contract/remedies/result.ts';
 import type { SignalTarget } from '../../contract/remedies/target.ts';
+import { ifPossible } from '../../system/log.ts';
+import type { Scanner } from '../processes/scanner.ts';
 
 export type Signal = SignalTarget['signal'];
 
@@ -20,4 +23,25 @@ export function sendSignal({ pid }: ProcessRef, signal: Signal | 'SIGUSR1'): Out
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'ESRCH' ? VANISHED : DENIED;
   }
+}
+
+/** Most processes are gone within a few of these, and a person sees no delay. */
+const POLL_MS = 25;
+
+/** Null when it cannot be told. Then nothing is done to it, and nothing is called a success. */
+export async function isRunning(
+  scanner: Pick<Scanner, 'identify'>,
+  subject: ProcessRef,
+): Promise<boolean | null> {
+  const startId = await ifPossible(`identify PID ${subject.pid}`, () => scanner.identify(subject.pid));
+  return startId === undefined ? null : startId === subject.start_id;
+}
+
+/** Whether it is seen to exit before the deadline, which is on the clock of `performance.now`. */
+export async function exitsBy(scanner: Scanner, subject: ProcessRef, deadline: number): Promise<boolean> {
+  while ((await isRunning(scanner, subject)) !== false) {
+    if (performance.now() >= deadline) return false;
+    await delay(POLL_MS);
+  }
+  return true;
 }

@@ -1,6 +1,6 @@
 import { describeCause, worrying, type HungApp, type HungState } from '../../contract/hung/hung.ts';
 import type { Finding, Section } from '../../contract/monitor/findings.ts';
-import { processKey } from '../../contract/processes/process-ref.ts';
+import { processKey } from '../../contract/processes/process.ts';
 import type { Phrasebook } from '../../contract/text/phrasebook.ts';
 import type { Condition, EventWords } from '../../core/monitor/alerts/episodes.ts';
 

@@ -5,8 +5,7 @@ import { escapeControls } from '../../contract/text/display-text.ts';
 import { MINUTE_MS } from '../../contract/units.ts';
 import { readText } from '../../core/processes/probes/procfs-read.ts';
 import type { Scanner } from '../../core/processes/scanner.ts';
-import { PRIVATE_FOLDER } from '../../system/file-modes.ts';
-import { writeWhole } from '../../system/whole-file.ts';
+import { PRIVATE_FOLDER, writeWhole } from '../../system/whole-file.ts';
 import { diagnosisFile } from './saved-diagnoses.ts';
 
 // A few hundred stacks show where an app is stuck, and the user waits only a moment.

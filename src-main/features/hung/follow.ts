@@ -1,6 +1,6 @@
 import type { App } from '../../contract/hung/hung.ts';
 import type { Scanner } from '../../core/processes/scanner.ts';
-import { logFailure } from '../../system/log.ts';
+import { isRunning } from '../../core/remedies/signal.ts';
 import { supervise, type Report } from './source.ts';
 import { platformSource } from './sources/platform.ts';
 import { Tracker, type HungEvent, type Tracked } from './tracker.ts';
@@ -25,7 +25,8 @@ export async function* followApps(
   for await (const report of supervise(platformSource, intervalSecs, signal)) {
     const exited: App[] = [];
     for (const app of tracker.missingFrom(report.apps)) {
-      if (await hasExited(scanner, app)) exited.push(app);
+      // One that cannot be told is asked about again with the next report.
+      if ((await isRunning(scanner, app)) === false) exited.push(app);
     }
     const events = tracker.update(report.coverage === 'none' ? null : report.apps, exited, Date.now());
     yield { report, events, tracked: tracker.tracked };
@@ -38,13 +39,4 @@ export async function scanApps(): Promise<Report> {
     return report;
   }
   throw new Error('The source of hung apps ended without a report.');
-}
-
-async function hasExited(scanner: Pick<Scanner, 'identify'>, app: App): Promise<boolean> {
-  try {
-    return (await scanner.identify(app.pid)) !== app.start_id;
-  } catch (error) {
-    logFailure(`could not tell whether ${app.name} has exited`, error);
-    return false; // It is asked again with the next report.
-  }
 }

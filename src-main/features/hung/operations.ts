@@ -5,7 +5,7 @@ import {
   hungFactsSchema,
   pastEpisodeSchema,
 } from '../../contract/hung/hung.ts';
-import { processRefSchema } from '../../contract/processes/process-ref.ts';
+import { processRefSchema } from '../../contract/processes/process.ts';
 import { nothing, operation } from '../../core/operations/operation.ts';
 import { execute } from '../../core/remedies/executor.ts';
 import { diagnose as saveDiagnosis } from './diagnosis.ts';

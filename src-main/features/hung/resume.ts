@@ -1,7 +1,6 @@
 import type { SignalTarget } from '../../contract/remedies/target.ts';
-import { exitsBy } from '../../core/remedies/liveness.ts';
 import type { Remedy } from '../../core/remedies/remedy.ts';
-import { sendSignal } from '../../core/remedies/signal.ts';
+import { exitsBy, sendSignal } from '../../core/remedies/signal.ts';
 
 /** A signal that someone sent while it was stopped takes effect well within this. */
 const PENDING_SIGNAL_MS = 300;

@@ -1,8 +1,8 @@
-import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { App, Diagnosis, DiagnosisRef } from '../../contract/hung/hung.ts';
 import { escapeControls } from '../../contract/text/display-text.ts';
 import { MIB } from '../../contract/units.ts';
+import { namesIn } from '../../system/files.ts';
 import { stateFile } from '../../system/paths.ts';
 import { readUntrustedFile } from '../../system/untrusted-file.ts';
 
@@ -23,7 +23,7 @@ export function diagnosisFile({ name, pid, since }: App & { since?: number }, ti
 
 /** Those that belong to an episode, oldest first. */
 export function listDiagnoses(): (DiagnosisRef & { file: string })[] {
-  const found = namesOfReports().flatMap((name) => {
+  const found = namesIn(stateFile('reports')).flatMap((name) => {
     const [, pid, hour, minute, second, since] = OF_AN_EPISODE.exec(name) ?? [];
     const time = Date.parse(`${hour}:${minute}:${second}`);
     if (Number.isNaN(time)) return [];
@@ -43,13 +43,4 @@ export async function readDiagnosis({ pid, since, time }: DiagnosisRef): Promise
   }
   // Its thread and library names are the app's own text. Line ends and tabs are the report's layout.
   return { file: saved.file, text: bytes.toString().replace(/[^\n\t]+/g, escapeControls) };
-}
-
-function namesOfReports(): string[] {
-  try {
-    return readdirSync(stateFile('reports'));
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
-    throw error;
-  }
 }

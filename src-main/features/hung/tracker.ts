@@ -1,5 +1,5 @@
 import type { App } from '../../contract/hung/hung.ts';
-import { processKey } from '../../contract/processes/process-ref.ts';
+import { processKey } from '../../contract/processes/process.ts';
 import { SECOND_MS } from '../../contract/units.ts';
 
 /** A silence this much longer than the interval is sleep, after which apps get this long to come round. */
@@ -49,11 +49,8 @@ export class Tracker {
 
     const events: HungEvent[] = [];
     for (const app of exited) {
-      events.push({
-        event: 'process_exited',
-        app,
-        hungSince: this.#apps.get(processKey(app))?.hungSince ?? null,
-      });
+      const hungSince = this.#apps.get(processKey(app))?.hungSince ?? null;
+      events.push({ event: 'process_exited', app, hungSince });
       this.#apps.delete(processKey(app));
     }
     // An app that has closed its last window is, at least, no longer a hung window.

@@ -2,18 +2,18 @@ import * as z from 'zod';
 import { appSchema, type App, type HungApp, type HungState } from '../../contract/hung/hung.ts';
 import type { Section } from '../../contract/monitor/findings.ts';
 import type { FeatureState } from '../../contract/monitor/snapshot.ts';
-import { isSameProcess, type ProcessRef } from '../../contract/processes/process-ref.ts';
+import { isSameProcess, type ProcessRef } from '../../contract/processes/process.ts';
 import type { Plan } from '../../contract/remedies/plan.ts';
-import { MINUTE_MS } from '../../contract/units.ts';
+import { describeDuration } from '../../contract/text/quantities.ts';
+import { MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
 import type { Condition } from '../../core/monitor/alerts/episodes.ts';
 import type { History } from '../../core/monitor/history/history.ts';
 import type { Watch, WatchHost } from '../../core/monitor/watch.ts';
-import { isRunning } from '../../core/remedies/liveness.ts';
+import { isRunning } from '../../core/remedies/signal.ts';
 import { hangConditions, hungSection } from './alerts.ts';
 import { followApps, type Update } from './follow.ts';
 import { isIgnored } from './ignore-list.ts';
 import type { Tracked } from './tracker.ts';
-import { describeHang, describeUnseenHang } from './wording.ts';
 
 /** A hang is noticed within seconds, and yet the apps are not woken all the time. */
 const INTERVAL_SECS = 3;
@@ -140,4 +140,14 @@ export class HungWatch implements Watch {
     const title = describeUnseenHang(name, this.#seenAt - since);
     this.#history.addEvent({ time: since, kind: 'hang', title, body }, { pid });
   }
+}
+
+export function describeHang(name: string, durationMs: number): string {
+  return `${name} hung for ${describeDuration(durationMs / SECOND_MS)}`;
+}
+
+/** For a hang whose end nobody saw. */
+export function describeUnseenHang(name: string, seenForMs: number): string {
+  if (seenForMs < SECOND_MS) return `${name} hung for an unknown time`;
+  return `${name} hung for at least ${describeDuration(seenForMs / SECOND_MS)}`;
 }

@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { noticeSchema } from '../../contract/tasks/tasks.ts';
 import { TASK_EVENTS, TaskAlerts } from './alerts.ts';
 
+const QUIET = { revision: 1, attention: null, exit_code: null, is_seen: false };
 const notice = (fields) =>
-  noticeSchema.parse({ revision: 1, task: '1-fix', status: 'idle', project_root: '/code/shop', ...fields });
+  noticeSchema.parse({ ...QUIET, task: '1-fix', status: 'idle', project_root: '/code/shop', ...fields });
 const task = (fields) => ({
   id: 1,
   slug: 'fix',

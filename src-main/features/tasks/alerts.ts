@@ -1,11 +1,6 @@
 import { isLive, type SessionNotice, type TaskSummary } from '../../contract/tasks/tasks.ts';
-import {
-  ATTENTION_PHRASES,
-  keyOfTask,
-  pointsAt,
-  repositoryName,
-  type TaskPointer,
-} from '../../contract/tasks/waiting.ts';
+import { ATTENTION_PHRASES, keyOfTask, pointsAt, repositoryName } from '../../contract/tasks/waiting.ts';
+import type { TaskPointer } from '../../contract/tasks/waiting.ts';
 import { escapeControls } from '../../contract/text/display-text.ts';
 import type { EventWords } from '../../core/monitor/alerts/episodes.ts';
 
@@ -56,10 +51,8 @@ function describeAlert(notice: SessionNotice): EventWords {
   };
 }
 
-function describeNotice({ status, attention, exit_code: code }: SessionNotice): {
-  what: string;
-  detail: string;
-} {
+function describeNotice(notice: SessionNotice): { what: string; detail: string } {
+  const { status, attention, exit_code: code } = notice;
   if (!isLive(status)) {
     const exit = code ? `It exited with code ${code}. ` : '';
     return { what: `has ${status}`, detail: `${exit}Its worktree is as the agent left it.` };

@@ -1,14 +1,13 @@
 import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { processKey } from '../../contract/processes/process-ref.ts';
+import { processKey } from '../../contract/processes/process.ts';
 import type { Cache } from '../../contract/terminals/cache.ts';
 import type { Forecast } from '../../contract/terminals/history.ts';
 import type { Usage } from '../../contract/terminals/usage.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { stringifyForStorage } from '../../contract/text/for-storage.ts';
-import { PRIVATE_FILE } from '../../system/file-modes.ts';
 import { stateFile, stateFolder } from '../../system/paths.ts';
-import { writeWhole } from '../../system/whole-file.ts';
+import { PRIVATE_FILE, writeWhole } from '../../system/whole-file.ts';
 
 /** Writes `pty-cache.json`, which readers find either whole or as it was. */
 export class CacheFile {
@@ -26,15 +25,8 @@ export class CacheFile {
     }));
     this.#firstSeen = new Map(processes.map((each) => [processKey(each), each.first_seen]));
     this.#scanNumber++;
-    const cache: Cache = {
-      version: 1,
-      timestamp,
-      scan_number: this.#scanNumber,
-      scan_interval: intervalSecs,
-      ...usage,
-      forecast,
-      processes,
-    };
+    const ofScan = { timestamp, scan_number: this.#scanNumber, scan_interval: intervalSecs };
+    const cache: Cache = { version: 1, ...ofScan, ...usage, forecast, processes };
     try {
       if (this.#scanNumber === 1) removeLeftovers(file);
       writeWhole(file, stringifyForStorage(cache), { mode: PRIVATE_FILE, flush: false });

@@ -1,8 +1,7 @@
-import type { Section } from '../../contract/monitor/findings.ts';
+import { ownKey, type Section } from '../../contract/monitor/findings.ts';
 import type { FeatureState } from '../../contract/monitor/snapshot.ts';
-import { ownKey } from '../../contract/monitor/snoozes.ts';
-import { describeUnread } from '../../contract/terminals/blind-spots.ts';
 import { findingKey } from '../../contract/terminals/finding-groups.ts';
+import { describeUnread } from '../../contract/terminals/headline.ts';
 import type { Forecast } from '../../contract/terminals/history.ts';
 import type { Usage } from '../../contract/terminals/usage.ts';
 import { FAILED_SCANS_TO_ALERT } from '../../core/monitor/alerts/troubles.ts';
@@ -10,7 +9,7 @@ import type { Connection } from '../../core/monitor/history/database.ts';
 import type { Gauge } from '../../core/monitor/outlets/metrics-text.ts';
 import type { Watch, WatchHost } from '../../core/monitor/watch.ts';
 import type { Scan } from '../../core/processes/scan.ts';
-import { ifPossible, logFailure } from '../../system/log.ts';
+import { ifPossible } from '../../system/log.ts';
 import { conditionsOf, conditionsOfCount, type PoolCount } from './alerts/conditions.ts';
 import type { TerminalCondition } from './alerts/events.ts';
 import { assess } from './assessment/closer-look.ts';
@@ -90,9 +89,7 @@ export class TerminalWatch implements Watch {
 
   async onFailedScan(): Promise<void> {
     this.#automation.noteFailedScan(this.#host.settings().pty);
-    const count = await this.#countPool().catch((error: unknown) =>
-      logFailure('could not count the pool', error),
-    );
+    const count = await ifPossible('count the pool', () => this.#countPool());
     this.#blind = { count: count ?? null };
   }
 

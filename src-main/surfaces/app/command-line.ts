@@ -4,11 +4,10 @@ import path from 'node:path';
 import { app } from 'electron';
 import type { CommandLineState } from '../../contract/app/ipc.ts';
 import { cliLauncher, LAUNCHER_HEADER, SYSTEM_LAUNCHER } from '../../settings/launchers.ts';
-import { EXECUTABLE_FILE } from '../../system/file-modes.ts';
 import { appExecutable } from '../../system/installation.ts';
 import { loginEnvironment } from '../../system/login-environment.ts';
 import { describeTemporaryCopy } from '../../system/temporary-copy.ts';
-import { writeWhole } from '../../system/whole-file.ts';
+import { EXECUTABLE_FILE, writeWhole } from '../../system/whole-file.ts';
 import { requireLastingPath } from './applications-folder.ts';
 
 const FOLDER = path.join(homedir(), '.local', 'bin');

@@ -1,6 +1,5 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import { lstatSync, mkdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { shell } from 'electron';
@@ -9,13 +8,14 @@ import type { TaskAddress } from '../../contract/tasks/requests.ts';
 import type { ProjectSummary } from '../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { taskFileOf } from '../../features/tasks/layout.ts';
-import { withhold } from '../../system/descriptors.ts';
+import { spawnApart } from '../../system/detached.ts';
 import { loginEnvironment } from '../../system/login-environment.ts';
 import { forUsersProgram } from '../../system/node-variables.ts';
+import { settingsFile } from '../../system/paths.ts';
+import { PRIVATE_FILE, writeWhole } from '../../system/whole-file.ts';
 
 /** Each takes a folder and opens a window. `$EDITOR` usually needs a terminal, which the app cannot give it. */
 export const EDITORS = ['code', 'cursor', 'zed', 'subl', 'codium'];
-const STDIO = ['ignore', 'ignore', 'ignore'] as const;
 
 /** Opens a task's own worktree, or a draft's file, and nothing else. Returns what to tell the person, if anything. */
 export async function openInEditor(address: TaskAddress, projects: ProjectSummary[]): Promise<string | null> {
@@ -45,21 +45,27 @@ export async function openWithFirstOf(commands: string[][], place: string): Prom
   for (const [name = '', ...flags] of commands) {
     const file = await which(name, { path: folders.join(path.delimiter), nothrow: true });
     if (!file) continue;
-    await launch(file, flags, place, env);
+    await once(spawnApart(file, [...flags, place], homedir(), env), 'spawn').catch((error: unknown) => {
+      throw new Error(`${file} could not be started (${errorMessage(error)}). Open ${place} yourself.`);
+    });
     return name;
   }
   return null;
 }
 
-async function launch(editor: string, flags: string[], place: string, env: NodeJS.ProcessEnv): Promise<void> {
-  const child = spawn(editor, [...flags, place], {
-    cwd: homedir(),
-    env,
-    detached: true,
-    stdio: [...STDIO, ...withhold(STDIO.length)],
-  });
-  child.unref();
-  await once(child, 'spawn').catch((error: unknown) => {
-    throw new Error(`${editor} could not be started (${errorMessage(error)}). Open ${place} yourself.`);
-  });
+const NEW_FILE = "# Honk's settings, in TOML. A key that is left out has its default.\n";
+
+/** Makes the file if there is none. Returns what to tell the person. */
+export async function openSettingsFile(): Promise<string> {
+  const file = settingsFile();
+  if (!lstatSync(file, { throwIfNoEntry: false })) {
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeWhole(file, NEW_FILE, { mode: PRIVATE_FILE });
+  }
+  // macOS knows no app for TOML, so it is asked for its text editor.
+  const systemOpener = process.platform === 'darwin' ? ['open', '-t'] : ['xdg-open'];
+  const opener = await openWithFirstOf([...EDITORS.map((name) => [name]), systemOpener], file);
+  if (opener) return `Honk asked ${opener} to open it.`;
+  shell.showItemInFolder(file);
+  return 'No editor is on your PATH, so Honk asked the file manager to show it.';
 }

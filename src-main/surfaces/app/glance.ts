@@ -1,13 +1,11 @@
 import type { Glance, GlanceFinding, GlanceSection } from '../../contract/app/popover.ts';
-import type { Finding, Section } from '../../contract/monitor/findings.ts';
-import type { Snapshot } from '../../contract/monitor/snapshot.ts';
-import { EVERYTHING, isSnoozed, type Snoozed } from '../../contract/monitor/snoozes.ts';
-import { NOTIFICATIONS_FAIL, SETTINGS_BROKEN } from '../../contract/monitor/wording.ts';
+import { EVERYTHING, isSnoozed } from '../../contract/monitor/findings.ts';
+import type { Finding, Section, Snoozed } from '../../contract/monitor/findings.ts';
+import { NOTIFICATIONS_FAIL, SETTINGS_BROKEN, type Snapshot } from '../../contract/monitor/snapshot.ts';
 import { primaryChoice } from '../../contract/remedies/choices.ts';
 import { describeForecast } from '../../contract/terminals/headline.ts';
 import { POOL_STATES } from '../../contract/terminals/pool.ts';
-import { describeClock } from '../../contract/text/moments.ts';
-import { plural } from '../../contract/text/quantities.ts';
+import { describeClock, plural } from '../../contract/text/quantities.ts';
 
 const PAUSE_HOLDS = 'No alerts, auto-release or auto-kill; scans go on';
 

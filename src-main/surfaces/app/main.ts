@@ -1,13 +1,13 @@
 import { app, Menu, powerMonitor } from 'electron';
+import { EVERYTHING } from '../../contract/monitor/findings.ts';
 import { INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../../contract/monitor/snapshot.ts';
-import { EVERYTHING } from '../../contract/monitor/snoozes.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { ask, setPidFile } from '../../core/monitor/control.ts';
 import type { Contexts } from '../../core/operations/operation.ts';
 import { loadMonitorSettings } from '../../settings/last-good.ts';
 import { notePlacesOfMonitor } from '../../settings/users-places.ts';
 import { LogFile } from '../../system/log-file.ts';
-import { logFailure, logTo } from '../../system/log.ts';
+import { ifPossible, logTo } from '../../system/log.ts';
 import { readLogin } from '../../system/login-environment.ts';
 import { createStateFolder, stateFile } from '../../system/paths.ts';
 import type { AppContext } from './context.ts';
@@ -131,10 +131,7 @@ async function start(): Promise<void> {
   });
   dashboard.on('closed', () => void askMonitor('noteWindowClosed', undefined));
   // The scan waits until the popover shows, since it would compete with the page for a busy machine's time.
-  popover.on(
-    'shown',
-    () => void rescan().catch((error: unknown) => logFailure('could not scan afresh', error)),
-  );
+  popover.on('shown', () => void ifPossible('scan afresh', rescan));
   powerMonitor.on('resume', () => void rescan());
 
   app.on('window-all-closed', () => {}); // Keep watching.

@@ -1,5 +1,5 @@
 import { screen, type Point } from 'electron';
-import { logFailure } from '../../system/log.ts';
+import { ifPossible } from '../../system/log.ts';
 
 /** Where the pointer is on Linux, as nearly as can be told. It never fails. */
 export async function findPointer(): Promise<Point> {
@@ -7,12 +7,8 @@ export async function findPointer(): Promise<Point> {
   const usualTrayCorner = { x: x + width, y };
   // Wayland tells no program where the pointer is.
   if (process.env.WAYLAND_DISPLAY) return usualTrayCorner;
-  try {
-    return screen.screenToDipPoint(await askXServer());
-  } catch (error) {
-    logFailure('could not find the pointer', error);
-    return usualTrayCorner;
-  }
+  const onScreen = await ifPossible('find the pointer', askXServer);
+  return onScreen ? screen.screenToDipPoint(onScreen) : usualTrayCorner;
 }
 
 /** On X11, `screen.getCursorScreenPoint` only knows where one of our own windows last saw the pointer. */

@@ -1,9 +1,7 @@
 import * as z from 'zod';
 import type { LastHour } from '../../contract/app/popover.ts';
-import { VIEWS } from '../../contract/monitor/findings.ts';
-import { EVERYTHING } from '../../contract/monitor/snoozes.ts';
-import { RANGES, runsOf, totalOf } from '../../contract/terminals/history.ts';
-import type { Chart } from '../../contract/terminals/history.ts';
+import { EVERYTHING, VIEWS } from '../../contract/monitor/findings.ts';
+import { RANGES, runsOf, totalOf, type Chart } from '../../contract/terminals/history.ts';
 import { nothing } from '../../core/operations/operation.ts';
 import type { RequestsOn } from '../../core/operations/table.ts';
 import { operationsFor } from './context.ts';

@@ -2,7 +2,7 @@ import { ask, controlSocket, setPidFile } from '../../core/monitor/control.ts';
 import type { Contexts } from '../../core/operations/operation.ts';
 import { socketMethods } from '../../core/operations/socket.ts';
 import { KeptSocket } from '../../system/kept-socket.ts';
-import { logFailure } from '../../system/log.ts';
+import { ifPossible } from '../../system/log.ts';
 import { createRpcServer } from '../../system/rpc-server.ts';
 
 interface Duties {
@@ -25,8 +25,7 @@ export async function takeCharge({ currentContext, openDashboard, giveWay }: Dut
   const socket = new KeptSocket(controlSocket('app'), {
     createServer: () => createRpcServer({ ...socketMethods(currentContext), open }),
     remakesFolder: true,
-    onRestored: () =>
-      void carryOn().catch((error: unknown) => logFailure('could not take charge again', error)),
+    onRestored: () => void ifPossible('take charge again', carryOn),
     onLost: giveWay,
   });
   if (!(await socket.claim())) return false;

@@ -58,15 +58,12 @@ export class TerminalLink {
     const { openStream } = await import('../../features/tasks/client/stream.ts');
     const { SSH_AUTH_SOCK } = await loginEnvironment();
     this.#undrawn = 0;
-    const stream = await openStream(
-      { ...params, client: 'the Honk app', ssh_auth_sock: SSH_AUTH_SOCK },
-      {
-        onOutput: (bytes) => {
-          this.#dashboard.push('terminal', { link, bytes: new Uint8Array(bytes) });
-          this.drawn(link, -bytes.length);
-        },
-      },
-    );
+    const onOutput = (bytes: Buffer): void => {
+      this.#dashboard.push('terminal', { link, bytes: new Uint8Array(bytes) });
+      this.drawn(link, -bytes.length);
+    };
+    const client = { client: 'the Honk app', ssh_auth_sock: SSH_AUTH_SOCK };
+    const stream = await openStream({ ...params, ...client }, { onOutput });
     this.#current = { link, stream, size: { rows: params.rows, cols: params.cols } };
     this.#sendViewport();
     void stream.ended.then((parting) => this.#dashboard.push('terminal', { link, parting }));

@@ -71,12 +71,8 @@ export class StatusTray {
     const topLevel = levels - 1;
     const share = usage ? poolPercent(usage.pool) / PERCENT : 0;
     const level = Math.min(topLevel, Math.ceil(share * topLevel));
-    const sprite = this.#sheet.crop({
-      x: level * cell,
-      y: rows.indexOf(health) * cell,
-      width: cell,
-      height: cell,
-    });
+    const corner = { x: level * cell, y: rows.indexOf(health) * cell };
+    const sprite = this.#sheet.crop({ ...corner, width: cell, height: cell });
     if (!isMac) return sprite;
     const template = nativeImage.createFromBuffer(sprite.toPNG(), { scaleFactor: 2 });
     template.setTemplateImage(true);

@@ -9,9 +9,8 @@ import { describeTemporaryCopy } from '../../system/temporary-copy.ts';
 import { moveToApplications } from './applications-folder.ts';
 import { commandLineState, installCommandLine } from './command-line.ts';
 import { operationsFor } from './context.ts';
-import { openInEditor } from './editor.ts';
+import { openInEditor, openSettingsFile } from './editor.ts';
 import { launchesAtLogin, setLaunchAtLogin } from './login-item.ts';
-import { openSettingsFile } from './settings-file.ts';
 
 const define = operationsFor('window');
 const onLink = z.object({ link: linkSchema });

@@ -6,8 +6,7 @@ import { diagnose } from '../../features/hung/diagnosis.ts';
 import { followApps } from '../../features/hung/follow.ts';
 import { isIgnored } from '../../features/hung/ignore-list.ts';
 import { loadSettings } from '../../settings/load.ts';
-import type { OutputFlags } from './output-flags.ts';
-import { Page } from './render/page.ts';
+import { Page, type OutputFlags } from './render/page.ts';
 import { clockTime, interruption } from './streaming.ts';
 
 export const HUNG_EXIT = { none: 0, hung: 1, notCovered: 2 } as const;

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '../../system/installation.ts';
 import { COMMANDS, GROUPS } from './catalog/index.ts';
 import type { CommandDefinition } from './definition.ts';
-import type { OutputFlags } from './output-flags.ts';
+import type { OutputFlags } from './render/page.ts';
 
 /** An exit code is at most 255. */
 const EXIT_CODE_WIDTH = 3;

@@ -1,10 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { NextStep } from '../../contract/cli/envelope.ts';
 import { describeIntent } from '../../contract/remedies/plan-wording.ts';
-import type { Plan, RemedyRequest, Skipped, Verb } from '../../contract/remedies/plan.ts';
-import { describeResult } from '../../contract/remedies/result-wording.ts';
-import type { Attempt, Result } from '../../contract/remedies/result.ts';
-import { describeSubject } from '../../contract/remedies/wording.ts';
+import type { Plan, RemedyRequest, Verb } from '../../contract/remedies/plan.ts';
+import { resultOfNothing, type Attempt, type Result } from '../../contract/remedies/result.ts';
+import { describeResult, describeSubject } from '../../contract/remedies/wording.ts';
 import { headline } from '../../contract/terminals/headline.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { MINUTE_MS } from '../../contract/units.ts';
@@ -15,9 +14,7 @@ import { usage } from '../../features/terminals/operations/usage.ts';
 import { askToGoAhead, mayAsk } from './ask.ts';
 import { CommandError, EXIT, ptyStep, type CommandResult } from './command-result.ts';
 import { commandContext } from './context.ts';
-import type { OutputFlags } from './output-flags.ts';
-import { ITEM } from './render/indents.ts';
-import { Page } from './render/page.ts';
+import { ITEM, Page, type OutputFlags } from './render/page.ts';
 import { renderPlan, renderResult } from './render/remedy.ts';
 import { pidFlags } from './suggestions.ts';
 
@@ -50,7 +47,7 @@ export interface RemedyCommand {
 }
 
 /** Plans, asks when there is someone to ask, applies and reports. */
-export async function runRemedy(command: RemedyCommand, flags: RemedyFlags): Promise<CommandResult> {
+export async function runRemedy(flags: RemedyFlags, command: RemedyCommand): Promise<CommandResult> {
   const route = flags.pid ? `${command.name} --pid` : command.name;
   const context = await commandContext(route, { threshold: flags.threshold });
   const nothingDone = describeNothing(remedyOfKind(await context.features(), command.request.remedy).verb);
@@ -110,7 +107,7 @@ function refusesNamed({ mode, skipped }: Plan, attempts: Attempt[]): boolean {
 }
 
 function reportPlan(command: RemedyCommand, plan: Plan, flags: RemedyFlags): CommandResult {
-  const { targets, totals, skipped, frees, verb } = plan;
+  const { targets, skipped, frees, verb } = plan;
   const planned = { success: false, outcome: 'planned', summary: `would be ${verb.past.toLowerCase()}` };
   const attempts = targets.map((target) => ({ ...target, ...planned }));
   const hasTargets = targets.length > 0;
@@ -118,24 +115,13 @@ function reportPlan(command: RemedyCommand, plan: Plan, flags: RemedyFlags): Com
   const summary = `Would ${describeIntent(plan)} and free ${atMost}${plural(frees, 'PTY')}`;
   const code = flags.plan ? 'planned' : 'ok';
   const isRefused = refusesNamed(plan, attempts);
-  const carryOut = ptyStep(
-    'Carry out this plan',
-    command.name,
-    ...repeatFlags(flags),
-    ...(command.ownFlags ?? []),
-  );
+  const sameFlags = [...repeatFlags(flags), ...(command.ownFlags ?? [])];
+  const carryOut = ptyStep('Carry out this plan', command.name, ...sameFlags);
   return {
     code: isRefused ? 'refused' : code,
     summary: hasTargets ? summary : `Nothing to ${command.name}`,
     exitCode: isRefused ? EXIT.system : EXIT.ok,
-    facts: {
-      before: totals,
-      after: totals,
-      freed_ptys: 0,
-      skipped: skipped.map(asPublished),
-      frees,
-      ...command.factsOf(attempts, plan),
-    },
+    facts: factsOf(command, plan, { ...resultOfNothing(plan), attempts }),
     next: [...(hasTargets ? [carryOut] : []), ...(command.stepsAfter?.(plan) ?? [])],
     render(page) {
       renderPlan(page, plan, command.name);
@@ -165,7 +151,7 @@ async function reportNoFinding(
 }
 
 function reportResult(command: RemedyCommand, plan: Plan, result: Result): CommandResult {
-  const { before, after, skipped, freed_ptys, attempts } = result;
+  const { freed_ptys, attempts } = result;
   const done = attempts.filter(({ success }) => success).length;
   const failed = refusesNamed(plan, attempts) || done < plan.targets.length;
   return {
@@ -173,14 +159,7 @@ function reportResult(command: RemedyCommand, plan: Plan, result: Result): Comma
     summary: describeResult(result),
     exitCode: failed ? EXIT.system : EXIT.ok,
     changed: done > 0 || freed_ptys > 0,
-    facts: {
-      before,
-      after,
-      skipped: skipped.map(asPublished),
-      freed_ptys,
-      frees: plan.frees,
-      ...command.factsOf(attempts, plan),
-    },
+    facts: factsOf(command, plan, result),
     next: [...(command.stepsAfter?.(plan, result) ?? []), ptyStep('See what is left', 'show')],
     render(page) {
       renderResult(page, result);
@@ -189,8 +168,10 @@ function reportResult(command: RemedyCommand, plan: Plan, result: Result): Comma
   };
 }
 
-function asPublished({ kind: _kind, ...published }: Skipped): Omit<Skipped, 'kind'> {
-  return published;
+function factsOf(command: RemedyCommand, plan: Plan, result: Result): Record<string, unknown> {
+  const { before, after, freed_ptys, attempts } = result;
+  const skipped = result.skipped.map(({ kind: _kind, ...published }) => published);
+  return { before, after, freed_ptys, skipped, frees: plan.frees, ...command.factsOf(attempts, plan) };
 }
 
 function repeatFlags({ pid: pids = [], threshold }: RemedyFlags): string[] {

@@ -3,7 +3,7 @@ import type { Envelope } from '../../contract/cli/envelope.ts';
 import { unpackedFile } from '../../system/installation.ts';
 import { EXIT, type CommandResult } from './command-result.ts';
 import type { CommandDefinition } from './definition.ts';
-import type { OutputFlags } from './output-flags.ts';
+import type { OutputFlags } from './render/page.ts';
 
 export async function report(
   result: CommandResult,

@@ -24,12 +24,8 @@ export function gentlerSteps(candidates: Candidate[]): NextStep[] {
       kind === 'release'
         ? `Free up to ${plural(frees, 'PTY')} of ${whom}, ending nothing`
         : `Restart ${whom}`;
-    return ptyStep(
-      summary,
-      kind,
-      ...pidFlags(candidate.pids),
-      ...(route === 'inspector' ? ['--route', route] : []),
-    );
+    const routeFlags = route === 'inspector' ? ['--route', route] : [];
+    return ptyStep(summary, kind, ...pidFlags(candidate.pids), ...routeFlags);
   });
 }
 

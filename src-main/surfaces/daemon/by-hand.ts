@@ -27,3 +27,12 @@ export function startByHand(overrides: Overrides): Promise<Launch> {
 export function stopDaemon(): Promise<boolean> {
   return stopAndWait(controlSocket('daemon'), () => ask('daemon', 'stop'));
 }
+
+/** As on the command line. */
+export function flagWords(flags: Overrides = {}): string[] {
+  const { scan_interval_secs: interval, auto_kill_threshold: threshold } = flags;
+  return [
+    ...(interval === undefined ? [] : ['--scan-interval', String(interval)]),
+    ...(threshold === undefined ? [] : ['--auto-kill-threshold', String(threshold)]),
+  ];
+}

@@ -2,17 +2,11 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import { errorMessage } from '../../contract/text/display-text.ts';
-import {
-  nothing,
-  offeredOn,
-  perform,
-  type Contexts,
-  type Operation,
-} from '../../core/operations/operation.ts';
+import { nothing, offeredOn, perform } from '../../core/operations/operation.ts';
+import type { Contexts, Operation } from '../../core/operations/operation.ts';
 import { VERSION } from '../../system/installation.ts';
 import { logFailure } from '../../system/log.ts';
-import { DATA_NOTICE, replySchema, toolResult } from './reply.ts';
-import type { Offered, Tool } from './tool.ts';
+import { DATA_NOTICE, replySchema, toolResult, type Offered, type Tool } from './tool.ts';
 import { historyTool } from './tools/history.ts';
 import { hungAppsTool } from './tools/hung-apps.ts';
 import { releaseTool } from './tools/release.ts';

@@ -3,9 +3,9 @@ import { accessSync, constants, mkdirSync, realpathSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { SELF_TEST_LEAKER } from '../../core/processes/program-rules.ts';
-import { PRIVATE_FOLDER } from '../../system/file-modes.ts';
 import { ifPossible } from '../../system/log.ts';
 import { fitsSocket } from '../../system/sockets.ts';
+import { PRIVATE_FOLDER } from '../../system/whole-file.ts';
 
 const PREFIX = 'honk-self-test-';
 /** Too many to guess, and few enough for a socket's path under macOS's long temporary folder. */

@@ -2,8 +2,7 @@
 import { createFolder, ownFolder } from './folder.ts';
 import { leak } from './leak.ts';
 import { performStep } from './step.ts';
-import { endLeaker } from './steps/end.ts';
-import { findLeak } from './steps/find.ts';
+import { endLeaker, findLeak } from './steps/find-and-end.ts';
 import { askHelper } from './steps/helper.ts';
 import { sendNotification } from './steps/notification.ts';
 import { releaseByDebugger, releaseByInspector } from './steps/release.ts';

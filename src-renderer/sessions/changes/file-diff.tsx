@@ -68,7 +68,7 @@ function Patch({ patch }: { patch: string }): ReactElement {
 const Lines = memo(function Lines({ block: { hunk, startsHunk } }: { block: Block }): ReactElement {
   return (
     <>
-      {startsHunk && <p className="hunk-header">{hunk.content}</p>}
+      {startsHunk && <p className="hunk-header muted cut">{hunk.content}</p>}
       <Diff viewType="unified" diffType="modify" hunks={[hunk]} />
     </>
   );

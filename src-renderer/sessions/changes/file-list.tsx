@@ -58,7 +58,7 @@ export function FileList({ files, chosen, onChoose }: Props): ReactElement {
               style={{ top: start }}
               onClick={() => onChoose(path)}
             >
-              <span className="path" title={escapeControls(path)}>
+              <span className="path cut" title={escapeControls(path)}>
                 <bdi>{escapeControls(path)}</bdi>
               </span>{' '}
               {change !== 'modified' && <span className="muted">{change}</span>}{' '}

@@ -1,4 +1,5 @@
 import { useId, type ReactElement, type ReactNode } from 'react';
+import { Problem } from '../../components/notice.tsx';
 
 interface ControlProps {
   id: string;
@@ -26,11 +27,7 @@ export function Field({ label, problem, children }: Props): ReactElement {
           'aria-describedby': problem ? problemId : undefined,
         })}
       </div>
-      {problem && (
-        <p id={problemId} className="trouble" role="alert">
-          {problem}
-        </p>
-      )}
+      <Problem id={problemId} text={problem} />
     </>
   );
 }

@@ -5,7 +5,7 @@ import { escapeControls } from '../../../src-main/contract/text/display-text.ts'
 import { request } from '../../bridge.ts';
 import { Dialog } from '../../components/dialog.tsx';
 import { Notice } from '../../components/notice.tsx';
-import { useAction } from '../../use-action.ts';
+import { useAction } from '../../queries.ts';
 import { chooseTask } from '../chosen-task.ts';
 import { refreshProjects } from '../projects.ts';
 import { startTask } from '../task-actions.ts';

@@ -4,9 +4,7 @@ import { canStart, isLive, type TaskSummary } from '../../../src-main/contract/t
 import { pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
 import { openInEditor, startTask } from '../task-actions.ts';
 import type { Verb } from '../task-work.ts';
-import { MergeDialog } from './merge-dialog.tsx';
-import { RemoveDialog } from './remove-dialog.tsx';
-import { StopDialog } from './stop-dialog.tsx';
+import { MergeDialog, RemoveDialog, StopDialog } from './questions.tsx';
 
 const PROGRESS: Record<Verb, string> = {
   start: 'Starting…',

@@ -5,7 +5,7 @@ import { escapeControls } from '../../../src-main/contract/text/display-text.ts'
 import { Empty, Notice } from '../../components/notice.tsx';
 import { Dismissible } from '../dismissible.tsx';
 import { standingOf } from '../task-status.ts';
-import { dismissWork, phaseOf, useWorkOn, type Verb } from '../task-work.ts';
+import { phaseOf, showNotes, useWorkOn, type Verb } from '../task-work.ts';
 import { Draft } from './draft.tsx';
 import { TaskButtons } from './task-buttons.tsx';
 
@@ -31,12 +31,14 @@ export function TaskPane({ task, isStranded, isCovered }: Props): ReactElement {
   const tab = isStranded ? 'Terminal' : chosenTab;
   const { label, tone } = standingOf(task);
   const failed = failure?.phase === phaseOf(task) ? failure : undefined;
-  const dismiss = (): void => dismissWork(pointer);
+  const dismiss = (): void => showNotes(pointer, []);
   const title = escapeControls(task.title);
   return (
     <>
       <header>
-        <h2 title={title}>{title}</h2>
+        <h2 className="cut" title={title}>
+          {title}
+        </h2>
         <span className={tone}>
           {label}
           {task.exit_code !== null && !isLive(task.status) && `, exit code ${task.exit_code}`}
@@ -92,11 +94,7 @@ function Facts({ task }: { task: TaskSummary }): ReactElement {
   );
 }
 
-function Screen({
-  task,
-  doing,
-  isCovered,
-}: Omit<Props, 'isStranded'> & { doing: Verb | undefined }): ReactElement {
+function Screen({ task, doing, isCovered }: Omit<Props, 'isStranded'> & { doing?: Verb }): ReactElement {
   if (task.hung_up && doing && doing !== 'open') return <Empty title="Waiting for its agent to exit…" />;
   if (task.hung_up) {
     return (

@@ -1,7 +1,7 @@
 import { uptime } from 'node:os';
 import * as z from 'zod';
+import { EVERYTHING, type Snoozed } from '../../../contract/monitor/findings.ts';
 import type { Alert } from '../../../contract/monitor/snapshot.ts';
-import { EVERYTHING, type Snoozed } from '../../../contract/monitor/snoozes.ts';
 import { putInWords, type Tagged } from '../../../contract/text/phrasebook.ts';
 import { DAY_MS, SECOND_MS } from '../../../contract/units.ts';
 import type { Feature } from '../../feature.ts';

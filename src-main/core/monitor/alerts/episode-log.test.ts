@@ -1,5 +1,5 @@
 import { expect, vi } from 'vitest';
-import { EVERYTHING } from '../../../contract/monitor/snoozes.ts';
+import { EVERYTHING } from '../../../contract/monitor/findings.ts';
 import { DAY_MS } from '../../../contract/units.ts';
 import { FEATURES } from '../../../features/features.ts';
 import { PoolHistory } from '../../../features/terminals/history/pool-history.ts';

@@ -1,13 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import { EVERYTHING } from '../../../contract/monitor/snoozes.ts';
+import { EVERYTHING } from '../../../contract/monitor/findings.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
-import { describeClock } from '../../../contract/text/moments.ts';
+import { describeClock } from '../../../contract/text/quantities.ts';
 import { HOUR_MS } from '../../../contract/units.ts';
-import { PRIVATE_FILE } from '../../../system/file-modes.ts';
-import { ifPossible } from '../../../system/log.ts';
-import { createStateFolder, stateFile } from '../../../system/paths.ts';
-import { writeWhole } from '../../../system/whole-file.ts';
+import { readJson } from '../../../system/files.ts';
+import { stateFile, writeStateFile } from '../../../system/paths.ts';
 import type { History } from '../history/history.ts';
 
 /** Every button and command that snoozes promises "an hour". */
@@ -27,7 +25,7 @@ export class Snoozes {
 
   constructor(history: History) {
     this.#history = history;
-    const saved = ifPossible('read the snoozes', readSaved) ?? {};
+    const saved = readJson(stateFile('snoozes'), fileSchema)?.until ?? {};
     this.#until = new Map([...history.snoozes(), ...Object.entries(saved)]);
   }
 
@@ -53,9 +51,7 @@ export class Snoozes {
     // A snooze that was ended early stays in the file for a while, to overrule its copy in an old history.
     const recent = [...this.#until].filter(([, until]) => until > Date.now() - SNOOZE_MS);
     try {
-      createStateFolder();
-      const text = JSON.stringify({ version: 1, until: Object.fromEntries(recent) });
-      writeWhole(stateFile('snoozes'), text, { mode: PRIVATE_FILE });
+      writeStateFile('snoozes', JSON.stringify({ version: 1, until: Object.fromEntries(recent) }));
       this.warning = null;
     } catch (error) {
       const cause = (error as NodeJS.ErrnoException).code ?? errorMessage(error);
@@ -72,9 +68,4 @@ export class Snoozes {
       this.#history.addEvent({ time, kind: 'pause', title: 'Resumed', body: 'The pause was ended early.' });
     }
   }
-}
-
-function readSaved(): Record<string, number> {
-  const file = stateFile('snoozes');
-  return existsSync(file) ? fileSchema.parse(JSON.parse(readFileSync(file, 'utf8'))).until : {};
 }

@@ -1,5 +1,5 @@
+import { describeBrokenSettings, SETTINGS_BROKEN } from '../../../contract/monitor/snapshot.ts';
 import type { Snapshot } from '../../../contract/monitor/snapshot.ts';
-import { describeBrokenSettings, SETTINGS_BROKEN } from '../../../contract/monitor/wording.ts';
 import { HOUR_MS } from '../../../contract/units.ts';
 import type { Topic } from './alerter.ts';
 import type { Condition, EventWords } from './episodes.ts';
@@ -50,17 +50,14 @@ export class Troubles implements Topic {
 
   conditions(snapshot: Snapshot): Condition[] {
     const { webhook, metrics } = snapshot.integrations;
-    const isHistoryShaky = performance.now() - this.#history.lastWarnedAt < HISTORY_SETTLES_MS;
+    const { warnings, lastWarnedAt } = this.#history;
+    const isHistoryShaky = performance.now() - lastWarnedAt < HISTORY_SETTLES_MS;
     // A test that fails says so where it was asked for.
     const missesAlerts = webhook.waiting + webhook.lost > 0;
     return [
       ...conditionOf('scan', this.scanError, this.#failedScans >= FAILED_SCANS_TO_ALERT),
       ...conditionOf('settings', describeBrokenSettings(snapshot)),
-      ...conditionOf(
-        'history',
-        isHistoryShaky ? this.#history.warnings : null,
-        this.#history.warnings !== '',
-      ),
+      ...conditionOf('history', isHistoryShaky ? warnings : null, warnings !== ''),
       ...conditionOf('webhook', missesAlerts ? webhook.problem : null),
       ...conditionOf('metrics', metrics.problem),
     ];

@@ -33,6 +33,6 @@ export class Coverage {
   within(from: number, to: number): Span[] {
     const sql =
       'SELECT max(start, ?1) AS start, min(end, ?2) AS end FROM watched_spans WHERE end >= ?1 AND start <= ?2 ORDER BY start';
-    return this.#store.read((db) => db.all<Span>(sql, from, to));
+    return this.#store.read<Span>(sql, from, to);
   }
 }

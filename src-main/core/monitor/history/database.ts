@@ -11,7 +11,7 @@ import {
 import path from 'node:path';
 import Database from 'libsql';
 import { SECOND_MS } from '../../../contract/units.ts';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../../system/file-modes.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../../system/whole-file.ts';
 import { ADDITIONS, MIGRATIONS } from './schema.ts';
 
 export type Value = string | number | null;

@@ -56,11 +56,8 @@ export class History {
     const oldest = now - KEEP_DAYS * DAY_MS;
     this.store.write((db) => {
       db.run('DELETE FROM watched_spans WHERE end < ?', oldest);
-      db.run(
-        'DELETE FROM events WHERE time < ? OR id <= (SELECT max(id) FROM events) - ?',
-        oldest,
-        MAX_EVENTS,
-      );
+      db.run('DELETE FROM events WHERE time < ?', oldest);
+      db.run('DELETE FROM events WHERE id <= (SELECT max(id) FROM events) - ?', MAX_EVENTS);
       db.run('DELETE FROM event_subjects WHERE id NOT IN (SELECT id FROM events)');
       db.run('DELETE FROM snoozes WHERE until < ?', now);
     });
@@ -75,15 +72,13 @@ export class History {
   events(kind: Activity['kind'], limit: number): (Activity & Subject)[] {
     const sql = `SELECT time, kind, title, body, event, pid FROM events LEFT JOIN event_subjects USING (id)
       WHERE kind = ? ORDER BY id DESC LIMIT ?`;
-    const rows = this.store.read((db) => db.all<Activity & Subject>(sql, kind, limit));
+    const rows = this.store.read<Activity & Subject>(sql, kind, limit);
     return rows.map((row) => (row.event === null ? { ...row, ...subjectOfOldRow(row) } : row));
   }
 
   /** The snoozes in an old history. New ones go into a file of their own. */
   snoozes(): [key: string, until: number][] {
-    const rows = this.store.read((db) =>
-      db.all<{ key: string; until: number }>('SELECT key, until FROM snoozes'),
-    );
+    const rows = this.store.read<{ key: string; until: number }>('SELECT key, until FROM snoozes');
     return rows.map(({ key, until }) => [key, until]);
   }
 

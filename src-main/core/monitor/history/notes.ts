@@ -24,9 +24,7 @@ export class Notes {
   }
 
   #jsonOf(key: string): string | undefined {
-    const [row] = this.#store.read((db) =>
-      db.all<{ json: string }>('SELECT json FROM notes WHERE key = ?', key),
-    );
+    const [row] = this.#store.read<{ json: string }>('SELECT json FROM notes WHERE key = ?', key);
     return row?.json;
   }
 }

@@ -1,6 +1,5 @@
 import { sum } from '../../../contract/collections.ts';
-import type { Activity, Span } from '../../../contract/monitor/history.ts';
-import type { Recap } from '../../../contract/monitor/recap.ts';
+import type { Activity, Recap, Span } from '../../../contract/monitor/history.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import type { Feature, RecapPart } from '../../feature.ts';
 import { recentActivity } from './activity.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { DAY_MS } from '../../../contract/units.ts';
-import { Connection, isDamage, isPassing, setAside } from './database.ts';
+import { Connection, isDamage, isPassing, setAside, type Value } from './database.ts';
 
 /** How long the warning about a repair shows. A monitor runs for months, so it cannot stay for ever. */
 const MENTION_REPAIR_MS = DAY_MS;
@@ -35,8 +35,9 @@ export class Store {
   }
 
   /** Reading creates no file. */
-  read<Row>(query: Work<Row[]>): Row[] {
-    return existsSync(this.#file) ? (this.#attempt(query) ?? []) : [];
+  read<Row>(sql: string, ...values: Value[]): Row[] {
+    if (!existsSync(this.#file)) return [];
+    return this.#attempt((connection) => connection.all<Row>(sql, ...values)) ?? [];
   }
 
   write(work: Work<void>): void {

@@ -24,12 +24,8 @@ export async function renderMetrics(gauges: Gauge[]): Promise<string> {
   const registry = new client.Registry();
   for (const gauge of gauges) {
     const labelNames = 'label' in gauge ? [gauge.label] : [];
-    const metric = new client.Gauge({
-      name: `honk_${gauge.name}`,
-      help: gauge.help,
-      labelNames,
-      registers: [registry],
-    });
+    const name = `honk_${gauge.name}`;
+    const metric = new client.Gauge({ name, help: gauge.help, labelNames, registers: [registry] });
     if ('value' in gauge) metric.set(gauge.value);
     else for (const [key, value] of gauge.values) metric.set({ [gauge.label]: key }, value);
   }

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { INTEGRATIONS_OFF, type IntegrationsStatus } from '../../../contract/monitor/integrations.ts';
-import type { Alert } from '../../../contract/monitor/snapshot.ts';
-import { bodyWithCommand } from '../../../contract/monitor/wording.ts';
+import { bodyWithCommand, type Alert } from '../../../contract/monitor/snapshot.ts';
 import type { Settings } from '../../../contract/settings/settings.ts';
 import type { Gauge } from './metrics-text.ts';
 import { MetricsServer } from './metrics.ts';

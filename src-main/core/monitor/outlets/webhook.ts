@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { INTEGRATIONS_OFF, type WebhookStatus } from '../../../contract/monitor/integrations.ts';
-import { describeMoment } from '../../../contract/text/moments.ts';
-import { plural } from '../../../contract/text/quantities.ts';
+import { describeMoment, plural } from '../../../contract/text/quantities.ts';
 import { HOUR_MS, MINUTE_MS } from '../../../contract/units.ts';
 import { logFailure } from '../../../system/log.ts';
 import { deliver, type Message, type Miss } from './webhook-delivery.ts';
@@ -113,13 +112,8 @@ export class Webhook {
   async #send(message: Message, retries: number): Promise<Miss | null> {
     const { signal } = this.#sameUrl;
     const miss = await deliver(this.#url, message, { retries, timeLimitMs: this.#limits.tryMs, signal });
-    if (!signal.aborted) {
-      this.#latest = {
-        state: miss ? 'failed' : 'delivered',
-        posted_at: Date.now(),
-        problem: miss?.problem ?? null,
-      };
-    }
+    const state = miss ? 'failed' : 'delivered';
+    if (!signal.aborted) this.#latest = { state, posted_at: Date.now(), problem: miss?.problem ?? null };
     return miss;
   }
 

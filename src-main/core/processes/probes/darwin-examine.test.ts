@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, vi } from 'vitest';
 import { logTo } from '../../../system/log.ts';
 import { liveTest as test } from '../../../testing/live.ts';
-import { TELLING_VARIABLES } from '../evidence.ts';
+import { TELLING_VARIABLES } from '../observation.ts';
 import { parseEnvironmentAfter } from './darwin-ps-details.ts';
 import { DarwinProbe } from './helper.ts';
 

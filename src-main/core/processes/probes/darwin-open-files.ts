@@ -1,5 +1,4 @@
-import type { OpenFile } from '../evidence.ts';
-import type { Descriptor, ObservedProcess } from '../observation.ts';
+import type { Descriptor, ObservedProcess, OpenFile } from '../observation.ts';
 
 /** A descriptor as a closer look finds it. */
 export type FoundFile = OpenFile | Descriptor;

@@ -1,5 +1,5 @@
 import { MINUTE_SECS, SECOND_MS } from '../../../contract/units.ts';
-import { parseEnvironment, TELLING_VARIABLES, type Environment, type Evidence } from '../evidence.ts';
+import { parseEnvironment, TELLING_VARIABLES, type Environment, type Evidence } from '../observation.ts';
 
 /** `tdev`, since `tty` also prints `??` for a terminal whose name it cannot find. */
 export const DETAIL_COLUMNS = ['pid', 'tdev', 'stat', 'time', 'lstart', 'command'];

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseEnvironment, TELLING_VARIABLES } from '../evidence.ts';
+import { parseEnvironment, TELLING_VARIABLES } from '../observation.ts';
 import type { EvidenceByProcess, ObservedProcess } from '../observation.ts';
 import { withoutObservedPtys, type FoundFile } from './darwin-open-files.ts';
 

@@ -1,4 +1,4 @@
-import type { FileKind } from '../evidence.ts';
+import type { FileKind } from '../observation.ts';
 import { toDescriptor } from './darwin-formats.ts';
 import type { FoundFile } from './darwin-open-files.ts';
 

@@ -1,25 +1,13 @@
 import { statSync } from 'node:fs';
-import type { Pool } from '../../../contract/processes/readings.ts';
+import type { Pool } from '../../../contract/processes/process.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { logFailure } from '../../../system/log.ts';
 import { runWithin } from '../../../system/run-within.ts';
-import {
-  MissingPrerequisite,
-  type EvidenceByProcess,
-  type Observation,
-  type ObservedProcess,
-  type Probe,
-} from '../observation.ts';
+import { MissingPrerequisite } from '../observation.ts';
+import type { EvidenceByProcess, Observation, ObservedProcess, Probe } from '../observation.ts';
 import { withoutEnvironment } from './darwin-arguments.ts';
-import {
-  LSOF_FLAGS,
-  parseLsof,
-  parsePs,
-  PS_COLUMNS,
-  splitCommand,
-  type OpenFiles,
-  type PsRow,
-} from './darwin-formats.ts';
+import { LSOF_FLAGS, parseLsof, parsePs, PS_COLUMNS, splitCommand } from './darwin-formats.ts';
+import type { OpenFiles, PsRow } from './darwin-formats.ts';
 import { countDarwinPtys, listDarwinPtys } from './darwin-pool.ts';
 import { gatherEvidence } from './lsof-evidence.ts';
 

@@ -40,14 +40,8 @@ function readMaster(pid: number, fd: number, link: string, mounts: Mounts): Sigh
   if (!info) return null;
   const { index, mountId } = info;
   const { pool, folder } = mounts.poolOfMaster(pid, link, mountId);
-  return {
-    fd,
-    end: 'master',
-    pty: ptyId(pool, index),
-    pool,
-    index,
-    slavePath: folder && `${folder}/${index}`,
-  };
+  const slavePath = folder && `${folder}/${index}`;
+  return { fd, end: 'master', pty: ptyId(pool, index), pool, index, slavePath };
 }
 
 function readSlave(pid: number, fd: number): Sighting | null {

@@ -1,7 +1,7 @@
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { groupBy, sum } from '../../../contract/collections.ts';
-import { parseEnvironment, type Evidence, type FileKind, type OpenFile } from '../evidence.ts';
-import type { ObservedProcess } from '../observation.ts';
+import { parseEnvironment } from '../observation.ts';
+import type { Evidence, FileKind, ObservedProcess, OpenFile } from '../observation.ts';
 import { deviceNumber, parseDescriptorInfo, parseStat } from './procfs-formats.ts';
 import type { Mounts } from './procfs-mounts.ts';
 import { readStartId } from './procfs-process.ts';

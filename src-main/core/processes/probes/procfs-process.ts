@@ -41,14 +41,8 @@ export function readProcess(
   // The marks are taken first, so that a change during the reading shows in the next scan.
   const schedule = readSchedule(pid);
   const hasNotRun = schedule !== null && schedule === earlier?.marks.schedule && earlier.stat.threads === 1;
-  if (
-    hasNotRun &&
-    hasSameParent &&
-    earlier.stat.state === 'sleeping' &&
-    earlier.stat.terminalIndex === null
-  ) {
-    return earlier;
-  }
+  const sleepsWithoutTerminal = earlier?.stat.state === 'sleeping' && earlier.stat.terminalIndex === null;
+  if (hasNotRun && hasSameParent && sleepsWithoutTerminal) return earlier;
 
   const statLine = readText(`/proc/${pid}/stat`) ?? '';
   const stat = statLine === earlier?.marks.statLine ? earlier.stat : parseStat(statLine);

@@ -17,14 +17,8 @@ export class PingBook {
       windows.map(({ id, owner }) => {
         const known = this.#entries.get(id);
         const earlier = known?.owner === owner ? known : undefined;
-        return [
-          id,
-          {
-            owner,
-            hasAnswered: earlier?.hasAnswered ?? false,
-            unansweredSince: earlier?.unansweredSince ?? now,
-          },
-        ];
+        const unansweredSince = earlier?.unansweredSince ?? now;
+        return [id, { owner, hasAnswered: earlier?.hasAnswered ?? false, unansweredSince }];
       }),
     );
   }

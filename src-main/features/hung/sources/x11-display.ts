@@ -104,14 +104,8 @@ export class XDisplay {
   }
 
   ping(window: number): void {
-    this.#client.SendClientMessage(
-      window,
-      window,
-      this.#atoms.protocols,
-      WORD_BITS,
-      [this.#atoms.ping, 0, window, 0, 0],
-      0,
-    );
+    const { protocols, ping } = this.#atoms;
+    this.#client.SendClientMessage(window, window, protocols, WORD_BITS, [ping, 0, window, 0, 0], 0);
   }
 
   close(): void {

@@ -1,5 +1,5 @@
 import type { App, Coverage } from '../../../contract/hung/hung.ts';
-import { processKey } from '../../../contract/processes/process-ref.ts';
+import { processKey } from '../../../contract/processes/process.ts';
 import { displayText } from '../../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { readInvocation } from '../../../core/processes/invocation.ts';

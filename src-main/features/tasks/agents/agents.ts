@@ -1,12 +1,12 @@
 import which from 'which';
 import type { NonEmpty } from '../../../contract/collections.ts';
 import { AGENTS } from '../../../core/processes/program-rules.ts';
-import { ifPossible, logFailure } from '../../../system/log.ts';
+import { ifPossible } from '../../../system/log.ts';
 import type { Ending } from '../terminal/session.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { gemini } from './gemini.ts';
-import type { Integration, AgentStart, ConversationPlace } from './integration.ts';
+import type { AgentStart, ConversationPlace, Integration } from './integration.ts';
 
 /** An agent's table in the settings. */
 export interface AgentTable {
@@ -68,25 +68,16 @@ export function takesPrompt({ prompt }: Agent): boolean {
 
 /** Whether the agent's own files hold a conversation to resume. Null when that cannot be told. */
 export async function hasConversation(agent: Agent, place: ConversationPlace): Promise<boolean | null> {
-  try {
-    return (await agent.integration?.hasConversation(place)) ?? null;
-  } catch (error) {
-    logFailure(`could not look for a conversation of ${place.worktree}`, error);
-    return null;
-  }
+  const what = `look for a conversation of ${place.worktree}`;
+  return (await ifPossible(what, async () => agent.integration?.hasConversation(place))) ?? null;
 }
 
 function presets(): Map<string, Agent> {
   const agents = new Map<string, Agent>();
   for (const [label, { preset }] of Object.entries(AGENTS)) {
     const { name = label, program, prompt, resume } = preset;
-    agents.set(name, {
-      command: [program],
-      prompt,
-      resume,
-      isPreset: true,
-      integration: INTEGRATIONS[label],
-    });
+    const integration = INTEGRATIONS[label];
+    agents.set(name, { command: [program], prompt, resume, isPreset: true, integration });
   }
   return agents.set('fake', FAKE);
 }

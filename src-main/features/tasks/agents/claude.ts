@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { namesIn } from '../../../system/files.ts';
 import type { HookEvent } from '../hook-events.ts';
 import { hookCommand } from './hook-command.ts';
-import { UNNAMED, type Integration, type ConversationPlace } from './integration.ts';
-import { folderAsSeen, homeOf, namesIn } from './own-files.ts';
+import { UNNAMED, type ConversationPlace, type Integration } from './integration.ts';
+import { folderAsSeen, homeOf } from './own-files.ts';
 
 const HOOKS: Record<string, { event: HookEvent; matcher?: string }> = {
   PermissionRequest: { event: 'needs_you' },

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { namesIn, unlessMissing } from '../../../system/files.ts';
 import type { Integration } from './integration.ts';
-import { folderAsSeen, homeOf, namesIn, unlessMissing } from './own-files.ts';
+import { folderAsSeen, homeOf } from './own-files.ts';
 
 /** Honk gives it no hooks, since it takes them only from the user's files, or from one that root owns. */
 export const gemini: Integration = {

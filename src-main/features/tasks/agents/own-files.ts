@@ -1,5 +1,6 @@
-import { readdirSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { unlessMissing } from '../../../system/files.ts';
 
 /** The home folder as the agent will see it. */
 export function homeOf(env: NodeJS.ProcessEnv): string {
@@ -9,19 +10,4 @@ export function homeOf(env: NodeJS.ProcessEnv): string {
 /** An agent files a conversation under the folder that the kernel reports, which has no links in it. */
 export function folderAsSeen(worktree: string): string {
   return unlessMissing(() => realpathSync(worktree)) ?? worktree;
-}
-
-/** None for a folder that the agent has not made yet. */
-export function namesIn(folder: string): string[] {
-  return unlessMissing(() => readdirSync(folder)) ?? [];
-}
-
-export function unlessMissing<Value>(read: () => Value): Value | null {
-  try {
-    return read();
-  } catch (error) {
-    const isMissing = ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
-    if (isMissing) return null;
-    throw error;
-  }
 }

@@ -4,19 +4,15 @@ import { errorMessage } from '../../../contract/text/display-text.ts';
 import { MINUTE_MS, SECOND_MS } from '../../../contract/units.ts';
 import type { Caller } from '../../../core/operations/operation.ts';
 import { launchDetached } from '../../../system/detached.ts';
+import { hasCode } from '../../../system/files.ts';
 import { builtScript } from '../../../system/installation.ts';
-import { logFailure } from '../../../system/log.ts';
+import { ifPossible } from '../../../system/log.ts';
 import { stateFile, stateFolder } from '../../../system/paths.ts';
 import { callRpc } from '../../../system/rpc-client.ts';
 import { isNobodyListening, stopAndWait } from '../../../system/sockets.ts';
 import { outsideAnyTask } from '../environment.ts';
-import {
-  changeReportSchema,
-  hostStatusSchema,
-  PROTOCOL,
-  type ChangeReport,
-  type HostStatus,
-} from '../protocol.ts';
+import { changeReportSchema, hostStatusSchema, PROTOCOL } from '../protocol.ts';
+import type { ChangeReport, HostStatus } from '../protocol.ts';
 import { refusal } from '../refusals/refusal.ts';
 import { hostSockets } from '../socket-paths.ts';
 import { findHost } from './host-socket.ts';
@@ -48,11 +44,8 @@ export class Host {
 
   async call<Result>(method: string, params: unknown, schema: z.ZodType<Result>): Promise<Result> {
     try {
-      return checked(
-        schema,
-        method,
-        await callRpc(this.socket, method, params, TASK_LIMIT_MINUTES * MINUTE_MS),
-      );
+      const reply = await callRpc(this.socket, method, params, TASK_LIMIT_MINUTES * MINUTE_MS);
+      return checked(schema, method, reply);
     } catch (error) {
       if (hasGone(error)) throw refusal('hostWentAway', { file: stateFile('hostLog') });
       const lacksMethod = (error as { code?: unknown }).code === JSONRPCErrorCode.MethodNotFound;
@@ -100,9 +93,8 @@ export async function ensureHost(caller: Caller = THIS_PROCESS): Promise<Host> {
   const host = (await connectHost()) ?? (await startHost(await caller.environment()));
   if (host.socket !== ofLogin && !host.isOlder) {
     // Other programs that speak the wire format look only in this login's runtime folder.
-    await host
-      .call('host.listen', { socket_path: ofLogin }, z.unknown())
-      .catch((error: unknown) => logFailure(`the session host could not listen on ${ofLogin}`, error));
+    const listen = (): Promise<unknown> => host.call('host.listen', { socket_path: ofLogin }, z.unknown());
+    await ifPossible(`have the session host listen on ${ofLogin}`, listen);
   }
   return host;
 }
@@ -127,7 +119,5 @@ function checked<Result>(schema: z.ZodType<Result>, method: string, reply: unkno
 }
 
 function hasGone(error: unknown): boolean {
-  return (
-    isNobodyListening(error) || ['ECONNRESET', 'EPIPE'].includes((error as NodeJS.ErrnoException).code ?? '')
-  );
+  return isNobodyListening(error) || hasCode(error, 'ECONNRESET', 'EPIPE');
 }

@@ -1,11 +1,6 @@
 import * as z from 'zod';
-import {
-  briefSchema,
-  projectSchema,
-  summarySchema,
-  type ProjectSummary,
-  type TaskList,
-} from '../../../contract/tasks/tasks.ts';
+import { briefSchema, projectSchema, summarySchema } from '../../../contract/tasks/tasks.ts';
+import type { ProjectSummary, TaskList } from '../../../contract/tasks/tasks.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import type { Host } from './connection.ts';
 
@@ -25,13 +20,8 @@ export async function tasksOfOlderHost(host: Host, request: { project_root: stri
 
 export async function projectsOfOlderHost(host: Host): Promise<ProjectSummary[]> {
   const projects = await host.call('host.projects', null, projectsSchema);
-  return projects.map((each) => ({
-    agents: [],
-    missing: false,
-    removed: [],
-    ...each,
-    ...completed(each, each.root),
-  }));
+  const defaults = { agents: [], missing: false, removed: [] };
+  return projects.map((each) => ({ ...defaults, ...each, ...completed(each, each.root) }));
 }
 
 function completed({ tasks, problems }: z.infer<typeof listSchema>, home: string): TaskList {

@@ -19,10 +19,6 @@ export function readGitFile(...segments: string[]): string {
   return existsSync(file) && statSync(file).isFile() ? readFileSync(file, 'utf8').trim() : '';
 }
 
-export function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder) : [];
-}
-
 export function subfoldersOf(parent: string): string[] {
   const entries = existsSync(parent) ? readdirSync(parent, { withFileTypes: true }) : [];
   return entries.filter((entry) => entry.isDirectory()).map(({ name }) => path.join(parent, name));

@@ -33,12 +33,8 @@ export function findRepository(from: string, knownHomes: string[] = []): Reposit
     (folder) => adminFolderOf(folder) === gitFolder,
   );
   const root = checkoutOfBare(gitFolder, linked) ?? unlinked[0] ?? linked[0] ?? current;
-  return {
-    root,
-    current,
-    gitFolder,
-    homes: [...new Set([root, current, ...unlinked, ...linked, ...ownHomes])],
-  };
+  const homes = [...new Set([root, current, ...unlinked, ...linked, ...ownHomes])];
+  return { root, current, gitFolder, homes };
 }
 
 export function gitFolderOf({ gitFolder, current }: Repository): string {

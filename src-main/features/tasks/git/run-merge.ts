@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { EXECUTABLE_FILE, PRIVATE_FOLDER } from '../../../system/file-modes.ts';
 import { stateFile } from '../../../system/paths.ts';
-import { writeWhole } from '../../../system/whole-file.ts';
+import { EXECUTABLE_FILE, PRIVATE_FOLDER, writeWhole } from '../../../system/whole-file.ts';
 import { awaitGit } from '../processes/running-git.ts';
 import type { Git } from './git.ts';
 import { removeDeadLocks, resetInIndex, stagedSince, undoHalfStep } from './half-step.ts';

@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
 import { promptProblem } from '../../../contract/tasks/requests.ts';
-import { hasConversation, commandOf, takesPrompt, type Agent } from '../agents/agents.ts';
+import { commandOf, hasConversation, takesPrompt, type Agent } from '../agents/agents.ts';
 import { UNNAMED } from '../agents/integration.ts';
 import type { AgencyConfig } from '../config.ts';
 import { taskVariables } from '../environment.ts';
 import { worktreeOf } from '../layout.ts';
 import { readRecord, type TaskRecord } from '../lifecycle/record.ts';
-import { readPrompt } from '../lifecycle/task-file.ts';
-import type { Task } from '../lifecycle/task.ts';
+import { readPrompt, type Task } from '../lifecycle/task.ts';
 import { refuseIfMissing, type Launch } from '../terminal/spawn.ts';
 import { afterSetup, isSetUp } from '../worktrees/setup.ts';
 

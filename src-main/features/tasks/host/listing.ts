@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { groupBy } from '../../../contract/collections.ts';
 import { nameOf, type ProjectSummary, type TaskList } from '../../../contract/tasks/tasks.ts';
-import { ifPossible, logFailure } from '../../../system/log.ts';
+import { ifPossible } from '../../../system/log.ts';
 import type { Repository } from '../git/repository.ts';
 import { readCatalog } from '../lifecycle/catalog.ts';
 import { knownRepositories, openRepository, rememberHome } from '../lifecycle/known-projects.ts';
@@ -36,9 +36,7 @@ async function tidyRepository(repository: Repository): Promise<void> {
 async function mendAfterMove(repository: Repository): Promise<void> {
   const broken = readCatalog(repository).tasks.filter((task) => !hasWorktree(task) && !isUnfinished(task));
   for (const task of broken) {
-    await relink(gitFor(task), task).catch((error: unknown) =>
-      logFailure(`could not mend the worktree of ${nameOf(task)}`, error),
-    );
+    await ifPossible(`mend the worktree of ${nameOf(task)}`, () => relink(gitFor(task), task));
   }
 }
 

@@ -13,7 +13,7 @@ import { refusal } from '../refusals/refusal.ts';
 import { hostSockets } from '../socket-paths.ts';
 import { Changes } from './changes.ts';
 import { listProject, listProjects } from './listing.ts';
-import { hostLog, writeHostLog } from './logs.ts';
+import { hostLog } from './logs.ts';
 import { hostMethods } from './methods.ts';
 import { Queues } from './queues.ts';
 import { Registry } from './registry.ts';
@@ -27,7 +27,7 @@ const MAX_FRAME_MIB = 8;
 /** With the time that its agents get to stop, this stays within what a client waits for a shutdown. */
 const CHANGES_WAIT_MS = 8000;
 
-logTo(writeHostLog);
+logTo((line) => hostLog.write(line));
 // An error in one session must not end the host, which would hang up every agent.
 process.on('uncaughtException', (error) => logFailure('unexpected error', error.stack ?? error));
 
@@ -57,7 +57,7 @@ async function start(): Promise<Launch> {
     await sockets.listen(file).catch((error: unknown) => logFailure(`could not listen on ${file}`, error));
   }
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void endOnSignal());
-  writeHostLog(`started version ${VERSION} as PID ${process.pid}`);
+  hostLog.write(`started version ${VERSION} as PID ${process.pid}`);
   return 'started';
 }
 
@@ -93,7 +93,7 @@ async function stopAll(): Promise<Facts<'failures'>['failures']> {
 async function endOnSignal(): Promise<void> {
   await finishesChanges();
   for (const { task, folder, cause } of await stopAll()) {
-    writeHostLog(`could not stop ${task} in ${folder}: ${cause}`);
+    hostLog.write(`could not stop ${task} in ${folder}: ${cause}`);
   }
   await close();
   process.exit();
@@ -101,6 +101,6 @@ async function endOnSignal(): Promise<void> {
 
 async function close(): Promise<void> {
   sockets.close();
-  writeHostLog('stopped');
+  hostLog.write('stopped');
   await hostLog.close();
 }

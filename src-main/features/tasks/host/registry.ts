@@ -1,13 +1,15 @@
-import type { TaskAddress } from '../../../contract/tasks/requests.ts';
+import type { AttachParams, TaskAddress } from '../../../contract/tasks/requests.ts';
+import type { TaskStatus } from '../../../contract/tasks/tasks.ts';
 import type { HostedPtys } from '../../../core/processes/hosted-ptys.ts';
 import { ifPossible } from '../../../system/log.ts';
-import { createStateFolder, stateFile } from '../../../system/paths.ts';
-import { writeWhole } from '../../../system/whole-file.ts';
+import { writeStateFile } from '../../../system/paths.ts';
 import type { Repository } from '../git/repository.ts';
 import { findTask, isNamedBy, isSameTask, readCatalog } from '../lifecycle/catalog.ts';
 import { openRepository, rememberHome } from '../lifecycle/known-projects.ts';
 import { readRecord } from '../lifecycle/record.ts';
+import { stateWithoutSession } from '../lifecycle/summary.ts';
 import { addressOfTask, type Task } from '../lifecycle/task.ts';
+import { refuseIfAgentElsewhere } from '../processes/agent-mark.ts';
 import { refusal } from '../refusals/refusal.ts';
 import type { Run } from './run.ts';
 
@@ -58,11 +60,8 @@ export class Registry {
 
     const repository = openRepository(folder);
     const runs = this.runsIn(repository);
-    const task = findTask(
-      repository,
-      ref,
-      runs.map((run) => run.task),
-    );
+    const running = runs.map((run) => run.task);
+    const task = findTask(repository, ref, running);
     return { task, run: runs.find((run) => isSameTask(run.task, task)) };
   }
 
@@ -88,9 +87,38 @@ export class Registry {
   #publish(): void {
     const tasks = Object.fromEntries(this.all.map(({ name, session }) => [session.ptyPath, name]));
     const hosted: HostedPtys = { pid: process.pid, tasks };
-    ifPossible(`write ${stateFile('hostedPtys')}`, () => {
-      createStateFolder();
-      writeWhole(stateFile('hostedPtys'), `${JSON.stringify(hosted)}\n`, { flush: false });
-    });
+    const text = `${JSON.stringify(hosted)}\n`;
+    ifPossible('name the tasks’ PTYs', () => writeStateFile('hostedPtys', text, { flush: false }));
   }
+}
+
+export async function runToStop({ task, run }: Located): Promise<Run> {
+  if (run) return run;
+  throw refusal('cannotStop', { status: await statusWithoutRun(task) });
+}
+
+export async function runToAttach(registry: Registry, params: AttachParams): Promise<Run> {
+  const { task, run } = registry.locate(params);
+  if (!run) throw refusal('notRunning', { status: await statusWithoutRun(task) });
+  if (run.session.isHungUp) throw refusal('hungUp', { task: run.name });
+  // The two would each show the other, and their output would go round for ever.
+  if (runsShowing(registry, params.inside).has(run)) throw refusal('shownInsideTask', { task: run.name });
+  return run;
+}
+
+/** It refuses when the task's agent lives on outside this host. */
+export async function statusWithoutRun(task: Task): Promise<TaskStatus> {
+  await refuseIfAgentElsewhere(task);
+  return (await stateWithoutSession(task)).status;
+}
+
+/** The run in this worktree, the run from inside which that one is attached, and so on outwards. */
+function runsShowing(registry: Registry, worktree?: string | null): Set<Run> {
+  const showing = new Set<Run>();
+  let run = registry.runIn(worktree);
+  while (run && !showing.has(run)) {
+    showing.add(run);
+    run = registry.runIn(run.session.watcher?.inside);
+  }
+  return showing;
 }

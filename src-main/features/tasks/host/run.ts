@@ -14,12 +14,11 @@ import {
   writeLastScreen,
 } from '../lifecycle/record.ts';
 import type { TaskState } from '../lifecycle/summary.ts';
-import { readFields, writeStatus } from '../lifecycle/task-file.ts';
-import { briefOf, type Task } from '../lifecycle/task.ts';
+import { briefOf, readFields, writeStatus, type Task } from '../lifecycle/task.ts';
 import { Session, type Ending } from '../terminal/session.ts';
 import { isSetUp } from '../worktrees/setup.ts';
 import type { LaunchPlan } from './launch.ts';
-import { logStatus, writeHostLog } from './logs.ts';
+import { hostLog, logStatus } from './logs.ts';
 import { SshLink } from './ssh-link.ts';
 
 /** An agent that fails sooner, without having called a hook, cannot have got far with its prompt. */
@@ -54,7 +53,7 @@ export class Run {
     this.session.on('exit', (ending) => this.#recordEnding(ending));
     ifPossible(`forget the last screen of ${this.name}`, () => forgetLastScreen(task));
     logStatus(task, 'running', config.log_level);
-    writeHostLog(
+    hostLog.write(
       `${plan.resumes ? 'resumed' : 'started'} ${this.name} in ${task.home} as PID ${this.session.pid}`,
     );
   }
@@ -109,7 +108,7 @@ export class Run {
     this.olderAgent = asOlderVersion(this.#plan.agent, ending);
     this.exitCode = exitCode;
     this.ssh.remove();
-    writeHostLog(
+    hostLog.write(
       `${name} in ${task.home} ended: ${status}${exitCode === null ? '' : `, exit code ${exitCode}`}`,
     );
     // The person who stopped it needs no call to look at it.

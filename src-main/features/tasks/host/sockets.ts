@@ -1,6 +1,6 @@
 import type { Server } from 'node:net';
 import { KeptSocket } from '../../../system/kept-socket.ts';
-import { writeHostLog } from './logs.ts';
+import { hostLog } from './logs.ts';
 
 /** The host's sockets: one that lasts, and one for each login that has reached it. */
 export class Sockets {
@@ -19,7 +19,7 @@ export class Sockets {
 
   /** False when another host listens there. */
   async listen(file: string): Promise<boolean> {
-    const announce = (): void => writeHostLog(`listening on ${file}`);
+    const announce = (): void => hostLog.write(`listening on ${file}`);
     // A runtime folder goes at logout, and is not ours to make.
     const keeper = {
       createServer: () => this.#createServer(file),

@@ -1,9 +1,9 @@
 import { mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { PRIVATE_FOLDER } from '../../../system/file-modes.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { stateFile } from '../../../system/paths.ts';
 import { fitsSocket } from '../../../system/sockets.ts';
+import { PRIVATE_FOLDER } from '../../../system/whole-file.ts';
 
 /** Short, since a socket's whole path has room for about 100 bytes. */
 const NAME_LENGTH = 8;

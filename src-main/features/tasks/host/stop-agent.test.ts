@@ -4,7 +4,7 @@ import { isAlive } from '../../../../e2e/support/scene.ts';
 import { until } from '../../../../e2e/support/until.ts';
 import { liveTest as test } from '../../../testing/live.ts';
 import { Session } from '../terminal/session.ts';
-import { stopAgent, stopAtLast } from './stop-agent.ts';
+import { stopAgent, stopOrKill } from './stop-agent.ts';
 
 /** A real agent on a real PTY, which ignores these signals. */
 async function startAgent(scene, ignored) {
@@ -68,7 +68,7 @@ test('one that ignores SIGTERM too lives on, until the stop is forced', async ({
 });
 
 test('the last stop kills only after SIGTERM has had its time', async ({ scene }) => {
-  await stopAtLast(await startAgent(scene, 'HUP TERM'));
+  await stopOrKill(await startAgent(scene, 'HUP TERM'));
   expect(trail(scene)).toEqual([
     'intent SIGTERM',
     'outcome SIGTERM survived',
@@ -80,7 +80,7 @@ test('the last stop kills only after SIGTERM has had its time', async ({ scene }
 test('no signal is sent that cannot be audited first', async ({ scene }) => {
   const run = await startAgent(scene, 'HUP');
   mkdirSync(`${scene.state}/watchdog-pty.log`, { recursive: true });
-  await expect(stopAtLast(run)).rejects.toThrow();
+  await expect(stopOrKill(run)).rejects.toThrow();
   expect(await isAlive(run.session.pid)).toBe(true);
 });
 

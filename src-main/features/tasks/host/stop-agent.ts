@@ -55,10 +55,7 @@ function recordIntent(target: Target): void {
   try {
     appendAudit([{ event: 'intent', route: 'agency', ...target }]);
   } catch (error) {
-    throw refusal('auditUnwritable', {
-      pid: target.pid,
-      cause: errorMessage(error),
-      file: stateFile('audit'),
-    });
+    const cause = errorMessage(error);
+    throw refusal('auditUnwritable', { pid: target.pid, cause, file: stateFile('audit') });
   }
 }

@@ -10,8 +10,7 @@ import type { HostMessage } from '../protocol.ts';
 import { refusal } from '../refusals/refusal.ts';
 import type { Attachment, Session } from '../terminal/session.ts';
 import { parseParams } from './params.ts';
-import type { Registry } from './registry.ts';
-import { runToAttach } from './required-run.ts';
+import { runToAttach, type Registry } from './registry.ts';
 import type { Run } from './run.ts';
 
 /** Bounds the memory that a slow client costs. Past it, output is dropped and a repaint follows. */

@@ -3,14 +3,13 @@ import type { TaskAddress } from '../../../contract/tasks/requests.ts';
 import { canStart, type TaskOutcome } from '../../../contract/tasks/tasks.ts';
 import { capitalised } from '../../../contract/text/display-text.ts';
 import { outlineCommand } from '../../../core/processes/command-outline.ts';
-import { logFailure } from '../../../system/log.ts';
+import { ifPossible } from '../../../system/log.ts';
 import type { Agent } from '../agents/agents.ts';
 import { agentNamed, loadAgencyConfig } from '../config.ts';
 import { worktreeOf } from '../layout.ts';
 import { hideOwnFiles } from '../lifecycle/init.ts';
 import { rememberHome } from '../lifecycle/known-projects.ts';
-import { writeStatus } from '../lifecycle/task-file.ts';
-import { addressOfTask, gitFor, type Task } from '../lifecycle/task.ts';
+import { addressOfTask, gitFor, writeStatus, type Task } from '../lifecycle/task.ts';
 import { markWorktree, refuseIfAgentElsewhere } from '../processes/agent-mark.ts';
 import { awaitLeftovers, leftoverFacts, refuseIfLeftovers } from '../processes/leftovers.ts';
 import { describeLeftovers } from '../refusals/facts.ts';
@@ -18,12 +17,10 @@ import { refusal } from '../refusals/refusal.ts';
 import { refuseIfMissing } from '../terminal/spawn.ts';
 import { ensureWorktree } from '../worktrees/checkout.ts';
 import { copyIgnored } from '../worktrees/setup.ts';
-import type { Changes } from './changes.ts';
+import { announceChanges, type Changes } from './changes.ts';
 import { planLaunch } from './launch.ts';
-import { announceChanges } from './notices.ts';
 import type { Queues } from './queues.ts';
-import type { Located, Registry } from './registry.ts';
-import { runToStop, statusWithoutRun } from './required-run.ts';
+import { runToStop, statusWithoutRun, type Located, type Registry } from './registry.ts';
 import { Run } from './run.ts';
 import { keepScreenSaved } from './screen-saving.ts';
 import type { Sockets } from './sockets.ts';
@@ -117,9 +114,7 @@ export class Supervisor {
 
   #startOlderVersion({ olderAgent: agent, task, latestEnv: env, name }: Run, fresh: boolean): void {
     if (!agent) return;
-    this.start(addressOfTask(task), { env, fresh, agent }).catch((error: unknown) =>
-      logFailure(`could not start ${name} again`, error),
-    );
+    void ifPossible(`start ${name} again`, () => this.start(addressOfTask(task), { env, fresh, agent }));
   }
 }
 

@@ -7,8 +7,7 @@ import type { Repository } from '../git/repository.ts';
 import { taskFileOf, worktreeOf, type TaskName, type TaskPlace } from '../layout.ts';
 import { refusal } from '../refusals/refusal.ts';
 import { readRecord } from './record.ts';
-import { listTaskFiles, listWorktrees, readFields, type TaskFile } from './task-file.ts';
-import type { Task } from './task.ts';
+import { listTaskFiles, listWorktrees, readFields, type Task, type TaskFile } from './task.ts';
 
 export interface Catalog {
   /** By id. */

@@ -160,13 +160,8 @@ function parseChanges(fields: string[]): ChangedFile[] {
   while (rest.at(-1)?.startsWith(':')) {
     const letter = take().split(' ').at(-1)?.charAt(0) ?? '';
     const oldPath = letter === 'R' ? take() : null;
-    files.push({
-      path: take(),
-      old_path: oldPath,
-      change: CHANGES[letter] ?? 'modified',
-      added: null,
-      removed: null,
-    });
+    const change = CHANGES[letter] ?? 'modified';
+    files.push({ path: take(), old_path: oldPath, change, added: null, removed: null });
   }
 
   const byPath = new Map(files.map((file) => [file.path, file]));

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { NewTaskParams } from '../../../contract/tasks/requests.ts';
 import { nameOf, type TaskChoices } from '../../../contract/tasks/tasks.ts';
+import { namesIn } from '../../../system/files.ts';
 import { isInstalled, resolveAgents } from '../agents/agents.ts';
 import { agentNamed, configOf, loadAgencyConfig, type AgencyConfig } from '../config.ts';
 import { defaultBranch, listBranches, localRef, tipOfBase } from '../git/branches.ts';
 import { Git } from '../git/git.ts';
-import { adminFolderOf, namesIn } from '../git/links.ts';
+import { adminFolderOf } from '../git/links.ts';
 import { gitFolderOf, type Repository } from '../git/repository.ts';
 import { agencyPath, BRANCH_PREFIX, type TaskName } from '../layout.ts';
 import { refusal } from '../refusals/refusal.ts';
@@ -13,8 +14,7 @@ import { readCatalog } from './catalog.ts';
 import { hideOwnFiles, initHome } from './init.ts';
 import { rememberHome } from './known-projects.ts';
 import { recordNames, updateRecord } from './record.ts';
-import { createTaskFile, listTaskFiles } from './task-file.ts';
-import type { Task } from './task.ts';
+import { createTaskFile, listTaskFiles, type Task } from './task.ts';
 
 /** A plain shell: good for trying Honk, and no use with a prompt. */
 export const STAND_IN_AGENT = 'fake';

@@ -7,16 +7,16 @@ import { worktreeOf } from '../layout.ts';
 import { markWorktree } from '../processes/agent-mark.ts';
 import { listRemoved } from '../removed/listing.ts';
 import { openRepository } from './known-projects.ts';
-import { mergeTask } from './merge.ts';
+import { mergeIntoBase } from './merge.ts';
 import { readLastScreen, writeLastScreen } from './record.ts';
-import { removeTask } from './remove.ts';
-import { restoreTask } from './restore.ts';
+import { removeAndArchive } from './remove.ts';
+import { restoreFromArchive } from './restore.ts';
 import { listTasks } from './summary.ts';
 
 const COMMIT = 'echo work >>file; git commit -qam Work';
 const SCREEN = { rows: 24, cols: 80, text: 'bye', ansi: 'bye' };
-const merge = (task, more) => mergeTask(task, { squash: true, isRunning: false, ...more });
-const restore = (root) => restoreTask(openRepository(root), { slug: 'demo' });
+const merge = (task, more) => mergeIntoBase(task, { squash: true, isRunning: false, ...more });
+const restore = (root) => restoreFromArchive(openRepository(root), { slug: 'demo' });
 
 async function startIn(scene, task) {
   const child = scene.spawn('sh', ['-c', 'echo; read line'], { AGENCY_WORKTREE_PATH: worktreeOf(task) });
@@ -66,10 +66,10 @@ describe('a removal', () => {
     async ({ scene }) => {
       const task = await makeRepository().worked('demo');
       const left = await startIn(scene, task);
-      await expect(removeTask(task, {})).rejects.toThrow(`PID ${left.pid}`);
+      await expect(removeAndArchive(task, {})).rejects.toThrow(`PID ${left.pid}`);
       expect(existsSync(worktreeOf(task))).toBe(true);
 
-      const { notes } = await removeTask(task, { force: true });
+      const { notes } = await removeAndArchive(task, { force: true });
       expect(notes.join()).toContain(`PID ${left.pid}`);
       expect(await isAlive(left.pid)).toBe(true);
     },
@@ -80,7 +80,7 @@ describe('a removal', () => {
     const task = await worked('demo', COMMIT);
     rmSync(task.file);
     const stopAgent = vi.fn(async () => expect(existsSync(worktreeOf(task))).toBe(true));
-    await removeTask(task, { force: true, stopAgent });
+    await removeAndArchive(task, { force: true, stopAgent });
     expect(stopAgent).toHaveBeenCalledOnce();
     await restore(root);
     expect(readFileSync(`${worktreeOf(find('demo'))}/file`, 'utf8')).toContain('work');
@@ -90,7 +90,7 @@ describe('a removal', () => {
     const { worked, sh } = makeRepository();
     const task = await worked('demo', 'git switch -q --detach');
     sh('git switch -q agency/1-demo');
-    expect((await removeTask(task, { force: true })).notes.join()).toContain('agency/1-demo was kept');
+    expect((await removeAndArchive(task, { force: true })).notes.join()).toContain('agency/1-demo was kept');
     expect(sh('git log -1 --format=%s agency/1-demo')).toBe('Begin');
   });
 
@@ -99,7 +99,7 @@ describe('a removal', () => {
     const task = await worked('demo', 'echo secret >ignored');
     writeLastScreen(task, SCREEN);
     sh('touch .git/refs/heads/agency/1-demo.lock');
-    await expect(removeTask(task, {})).rejects.toThrow('lock');
+    await expect(removeAndArchive(task, {})).rejects.toThrow('lock');
     expect(sh('cat ignored; git status --porcelain', worktreeOf(find('demo')))).toBe('secret');
     expect(readLastScreen(task)).toEqual(SCREEN);
   });
@@ -108,7 +108,7 @@ describe('a removal', () => {
     const { worked, sh } = makeRepository();
     const task = await worked('demo', 'git switch -q --detach; rm .git');
     sh('git worktree prune; git branch -qD agency/1-demo');
-    await expect(removeTask(task, {})).rejects.toThrow('not a git worktree');
+    await expect(removeAndArchive(task, {})).rejects.toThrow('not a git worktree');
     expect(existsSync(`${worktreeOf(task)}/file`)).toBe(true);
   });
 
@@ -120,7 +120,7 @@ describe('a removal', () => {
     const relinked = await worked('relinked', `${COPY}; ln -sf other ignored/link`);
     const extended = await worked('extended', `${COPY}; echo mine >ignored/new`);
     writeFileSync(`${root}/.agency/config.toml`, '[worktree]\ncopy = ["ignored"]');
-    for (const task of [same, relinked, extended]) await removeTask(task, {});
+    for (const task of [same, relinked, extended]) await removeAndArchive(task, {});
     const kept = listRemoved(openRepository(root)).map(({ slug, file_count: count }) => [slug, count > 0]);
     expect(kept).toEqual([
       ['extended', true],
@@ -134,7 +134,7 @@ test('a restore never takes over the file of another task', async () => {
   const { root, create } = makeRepository();
   const task = await create('demo');
   const another = readFileSync(task.file, 'utf8').replace(/(?<=created_at: ["']?)\d{4}/, '2001');
-  await removeTask(task, {});
+  await removeAndArchive(task, {});
   writeFileSync(task.file, another);
   await expect(restore(root)).rejects.toThrow('another task');
   expect(readFileSync(task.file, 'utf8')).toBe(another);
@@ -147,9 +147,9 @@ test('a removal by force that fails half-way can be asked for again', async () =
   const { worked, sh, find } = makeRepository();
   const task = await worked('demo', COMMIT);
   sh('touch .git/refs/heads/agency/1-demo.lock');
-  await expect(removeTask(task, { force: true })).rejects.toThrow('lock');
+  await expect(removeAndArchive(task, { force: true })).rejects.toThrow('lock');
   sh('rm .git/refs/heads/agency/1-demo.lock');
-  await removeTask(find('demo'), { force: true });
+  await removeAndArchive(find('demo'), { force: true });
   expect(existsSync(task.file)).toBe(false);
 });
 

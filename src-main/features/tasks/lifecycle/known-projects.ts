@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import type { TaskAddress } from '../../../contract/tasks/requests.ts';
 import { readTextFile } from '../../../settings/toml-file.ts';
 import { ifPossible } from '../../../system/log.ts';
-import { createStateFolder, stateFile } from '../../../system/paths.ts';
-import { writeWhole } from '../../../system/whole-file.ts';
+import { stateFile, writeStateFile } from '../../../system/paths.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { agencyPath } from '../layout.ts';
 import { findTask } from './catalog.ts';
@@ -35,10 +34,8 @@ export function rememberHome(home: string): void {
   const known = knownHomes();
   if (known.includes(home)) return;
   const lines = [home, ...known].slice(0, MAX_HOMES);
-  ifPossible(`write ${stateFile('projects')}`, () => {
-    createStateFolder();
-    writeWhole(stateFile('projects'), `${lines.join('\n')}\n`, { flush: false });
-  });
+  const text = `${lines.join('\n')}\n`;
+  ifPossible(`write ${stateFile('projects')}`, () => writeStateFile('projects', text, { flush: false }));
 }
 
 function knownHomes(): string[] {

@@ -61,14 +61,8 @@ export async function lackingSinceMerge(
 /** Git knows of no squash, so merging the base into the task brings back what the task had since deleted or put back. */
 async function lostInSync(git: Git, merged: LatestMerge, holder: string, tip: string): Promise<string[]> {
   if (await git.contains(merged.into, merged.tip)) return [];
-  const syncs = await git.lines(
-    'rev-list',
-    '--first-parent',
-    '--merges',
-    '--reverse',
-    tip,
-    `^${merged.into}`,
-  );
+  const ownMerges = ['--first-parent', '--merges', '--reverse'];
+  const syncs = await git.lines('rev-list', ...ownMerges, tip, `^${merged.into}`);
   for (const sync of syncs) {
     if (!(await git.contains(sync, merged.into))) continue;
     if (!(await git.contains(`${sync}^`, merged.tip))) return [];

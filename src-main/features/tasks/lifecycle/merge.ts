@@ -13,8 +13,7 @@ import { newCommits, planMerge } from './merge-plan.ts';
 import { gapsSinceMerge, latestMerge } from './merge-state.ts';
 import type { Sides } from './merged-tree.ts';
 import { updateRecord } from './record.ts';
-import { writeStatus } from './task-file.ts';
-import { gitFor, type Task } from './task.ts';
+import { gitFor, writeStatus, type Task } from './task.ts';
 
 type Plan = Sides & { tree: string };
 

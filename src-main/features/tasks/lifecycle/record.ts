@@ -1,13 +1,11 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { attentionSchema, nameOf, statusSchema } from '../../../contract/tasks/tasks.ts';
 import { stillSchema, type Still } from '../../../contract/tasks/terminal.ts';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../../system/file-modes.ts';
-import { ifPossible } from '../../../system/log.ts';
-import { writeWhole } from '../../../system/whole-file.ts';
-import { namesIn } from '../git/links.ts';
+import { namesIn, readJson } from '../../../system/files.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER, writeWhole } from '../../../system/whole-file.ts';
 import { gitFolderOf } from '../git/repository.ts';
 import type { Task } from './task.ts';
 
@@ -113,12 +111,6 @@ function fileOf(task: Task, ending: string): string {
 
 function readPart<Value>(task: Task, ending: string, schema: z.ZodType<Value>): Value | null {
   return task.repository.gitFolder ? readJson(fileOf(task, ending), schema) : null;
-}
-
-/** Null when the file is missing or damaged. */
-export function readJson<Value>(file: string, schema: z.ZodType<Value>): Value | null {
-  if (!existsSync(file)) return null;
-  return ifPossible(`read ${file}`, () => schema.parse(JSON.parse(readFileSync(file, 'utf8')))) ?? null;
 }
 
 function write(task: Task, ending: string, content: object, flush = true): void {

@@ -1,8 +1,7 @@
 import { rmSync } from 'node:fs';
-import type { RemovedTask } from '../../../contract/tasks/removed.ts';
-import { nameOf, RISK_OF_RUNNING } from '../../../contract/tasks/tasks.ts';
+import { nameOf, RISK_OF_RUNNING, type RemovedTask } from '../../../contract/tasks/tasks.ts';
 import { capitalised } from '../../../contract/text/display-text.ts';
-import { logFailure } from '../../../system/log.ts';
+import { ifPossible, logFailure } from '../../../system/log.ts';
 import { isDiskFull } from '../../../system/whole-file.ts';
 import { localRef } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
@@ -78,9 +77,7 @@ export async function removeAndArchive(task: Task, removal: Removal): Promise<Re
 
   const { kept, deleteReplaceable, branchNotes } = await takeAway(git, task).catch(async (error: unknown) => {
     if (dropsFiles) throw error;
-    await bringBack(git, task).catch((failure: unknown) =>
-      logFailure(`could not put ${nameOf(task)} back`, failure),
-    );
+    await ifPossible(`put ${nameOf(task)} back`, () => bringBack(git, task));
     throw isDiskFull(error) ? refusal('diskTooFullToRemove', { task: nameOf(task) }) : error;
   });
   notes.push(...branchNotes);

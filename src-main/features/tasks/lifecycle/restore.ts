@@ -18,8 +18,7 @@ import { isNamedBy, readCatalog, theOneMeant } from './catalog.ts';
 import { homeForNewTasks } from './create.ts';
 import { rememberHome } from './known-projects.ts';
 import { stateWithoutSession } from './summary.ts';
-import { readFields } from './task-file.ts';
-import { briefOf, gitFor, type Task } from './task.ts';
+import { briefOf, gitFor, readFields, type Task } from './task.ts';
 
 /** The task's file comes first, so that a restore that is cut short is finished by whatever is next asked of the task. */
 export async function restoreFromArchive(

@@ -1,9 +1,17 @@
-import type { TaskAddress } from '../../../contract/tasks/requests.ts';
-import type { TaskBrief, TaskStatus } from '../../../contract/tasks/tasks.ts';
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { parseDocument, stringify, type Document } from 'yaml';
+import * as z from 'zod';
+import type { NewTaskParams, TaskAddress } from '../../../contract/tasks/requests.ts';
+import { TASK_STATUSES, type TaskBrief, type TaskStatus } from '../../../contract/tasks/tasks.ts';
+import { FileProblem, MAX_FILE_BYTES, readTextFile, validateFile } from '../../../settings/toml-file.ts';
+import { namesIn } from '../../../system/files.ts';
+import { writeWhole } from '../../../system/whole-file.ts';
 import { Git } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
-import type { TaskName, TaskPlace } from '../layout.ts';
-import type { TaskFields, TaskFile } from './task-file.ts';
+import { agencyPath, taskFileOf, type TaskName, type TaskPlace } from '../layout.ts';
+import { refusal } from '../refusals/refusal.ts';
+import { StampedCache } from './stamped-cache.ts';
 
 export interface Task extends TaskFile, TaskFields {
   repository: Repository;
@@ -25,4 +33,112 @@ export function briefOf({ id, slug, title }: Task, status: TaskStatus): TaskBrie
 
 export function addressOfTask({ id, slug, home }: TaskPlace): ExactAddress {
   return { project_root: home, task: { id, slug } };
+}
+
+/** A new file must stay readable when "draft" becomes a longer status. */
+const ROOM_TO_GROW_BYTES = 100;
+const FILE_NAME = /^(\d{1,15})-([A-Za-z0-9-]+)\.md$/;
+const FRONT_MATTER = /^\s*---[ \t]*\r?\n(.*?\n)---[ \t]*(?=\r?\n|$)(.*)$/s;
+// Every scalar is text, so that a title of 2024 or a branch named 1.10 stays as it was typed.
+const YAML_OPTIONS = { schema: 'failsafe', logLevel: 'silent', prettyErrors: false } as const;
+
+const text = z.string({ error: 'text' });
+const fieldsSchema = z.object(
+  {
+    title: text,
+    base_branch: text,
+    agent: text,
+    status: text.toLowerCase().pipe(z.enum(TASK_STATUSES, { error: `one of ${TASK_STATUSES.join(', ')}` })),
+    created_at: text.catch(''),
+  },
+  { error: 'lines of "key: value"' },
+);
+export type TaskFields = z.infer<typeof fieldsSchema>;
+
+export interface TaskFile extends TaskPlace {
+  file: string;
+}
+
+/** YAML is slow to read. */
+const cache = new StampedCache<TaskFields>();
+
+/** `strays` are Markdown files whose names are no task's. */
+export function listTaskFiles(home: string): { files: TaskFile[]; strays: string[] } {
+  const folder = agencyPath(home, 'tasks');
+  const names = namesIn(folder).filter((name) => name.endsWith('.md') && !name.startsWith('.'));
+  const files = names.flatMap((name) => {
+    const [, id, slug] = FILE_NAME.exec(name) ?? [];
+    return slug ? [{ id: Number(id), slug, home, file: path.join(folder, name) }] : [];
+  });
+  const strays = names.filter((name) => !FILE_NAME.test(name)).map((name) => path.join(folder, name));
+  return { files, strays };
+}
+
+/** The tasks that have a worktree in this home, whether or not they have a file. */
+export function listWorktrees(home: string): TaskPlace[] {
+  return namesIn(agencyPath(home, 'worktrees')).flatMap((name) => {
+    const [, id, slug] = FILE_NAME.exec(`${name}.md`) ?? [];
+    return slug ? [{ id: Number(id), slug, home }] : [];
+  });
+}
+
+export function readFields({ file }: TaskFile): TaskFields {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  const stamp = [stats?.ino, stats?.size, stats?.ctimeMs].join(' ');
+  return cache.obtain(file, stamp, () => validateFile(file, fieldsSchema, parse(file).document.toJS()));
+}
+
+/** The body, which is all that follows the front matter. */
+export function readPrompt({ file }: TaskFile): string {
+  return parse(file).rest.trim();
+}
+
+export function createTaskFile(place: TaskPlace, params: NewTaskParams): TaskFile & TaskFields {
+  const { title, base_branch, labels, agent, body } = params;
+  const file = taskFileOf(place);
+  const fields = {
+    title,
+    base_branch,
+    status: 'draft',
+    labels,
+    created_at: new Date().toISOString(),
+    agent,
+    session_id: null,
+  } as const;
+  const content = `---\n${stringify(fields)}---\n\n${body ?? ''}`;
+  if (Buffer.byteLength(content) > MAX_FILE_BYTES - ROOM_TO_GROW_BYTES) throw refusal('taskTooLarge');
+  writeWhole(file, content);
+  return { ...place, file, ...fields };
+}
+
+/** For a task that still runs, and whose own file `git stash` or an editor has taken away. */
+export function standInFile({ title, base_branch, created_at, agent }: TaskFields): string {
+  return `---\n${stringify({ title, base_branch, status: 'stopped', created_at, agent })}---\n`;
+}
+
+/** Reads the file again first, so that edits made meanwhile, comments and unknown keys all survive. */
+export function writeStatus({ file }: TaskFile, status: TaskStatus): void {
+  const { document, rest } = parse(file);
+  if (document.get('status') === status) return;
+  document.set('status', status);
+  const frontMatter = `---\n${document.toString({ lineWidth: 0 })}---`;
+  const lineEnd = rest.startsWith('\r\n') ? '\r\n' : '\n';
+  writeWhole(file, `${frontMatter.replace(/\r?\n/g, lineEnd)}${rest}`);
+}
+
+function parse(file: string): { document: Document; rest: string } {
+  const content = readTextFile(file);
+  if (content === null) throw new FileProblem(file, 'there is no such file');
+  const [, yaml, rest = ''] = FRONT_MATTER.exec(content) ?? [];
+  if (yaml === undefined) {
+    throw new FileProblem(file, 'it must begin with front matter between two lines of ---');
+  }
+  const document = parseDocument(yaml, YAML_OPTIONS);
+  const [error] = document.errors;
+  if (error) {
+    const line = content.slice(0, content.indexOf(yaml) + error.pos[0]).split('\n').length;
+    const remedy = 'Write "key: value", with quotes around a value that has punctuation';
+    throw new FileProblem(file, `line ${line} is not valid YAML (${error.message}). ${remedy}`);
+  }
+  return { document, rest };
 }

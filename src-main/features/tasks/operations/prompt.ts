@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { taskParams } from '../../../contract/tasks/requests.ts';
 import { readTask } from '../lifecycle/known-projects.ts';
-import { readPrompt } from '../lifecycle/task-file.ts';
+import { readPrompt } from '../lifecycle/task.ts';
 import { taskOperation } from './define.ts';
 
 export const taskPrompt = taskOperation({

@@ -3,7 +3,7 @@ import { attachParams } from '../../../contract/tasks/requests.ts';
 import { sizeSchema } from '../../../contract/tasks/terminal.ts';
 import { MINUTE_MS } from '../../../contract/units.ts';
 import { PolledAttachment } from '../host/polled-attachment.ts';
-import { runToAttach } from '../host/required-run.ts';
+import { runToAttach } from '../host/registry.ts';
 import { refusal } from '../refusals/refusal.ts';
 import { hostOperation } from './define.ts';
 

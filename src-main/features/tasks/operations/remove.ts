@@ -1,7 +1,6 @@
 import * as z from 'zod';
-import { removedSchema } from '../../../contract/tasks/removed.ts';
 import { forcibleParams, taskParams } from '../../../contract/tasks/requests.ts';
-import { outcomeSchema } from '../../../contract/tasks/tasks.ts';
+import { outcomeSchema, removedSchema } from '../../../contract/tasks/tasks.ts';
 import { stopAgent, stopOrKill } from '../host/stop-agent.ts';
 import { isNamedBy, readCatalog } from '../lifecycle/catalog.ts';
 import { openRepository } from '../lifecycle/known-projects.ts';

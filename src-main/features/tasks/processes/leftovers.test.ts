@@ -4,7 +4,7 @@ import { liveTest } from '../../../testing/live.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
 import { updateRecord } from '../lifecycle/record.ts';
-import { markedAgent, markWorktree, refuseIfOccupied, unmarkWorktree } from './agent-mark.ts';
+import { markedAgent, markWorktree, refuseIfAgentElsewhere, unmarkWorktree } from './agent-mark.ts';
 import { awaitLeftovers, findLeftovers, refuseIfLeftovers } from './leftovers.ts';
 import { awaitGit } from './running-git.ts';
 
@@ -44,14 +44,14 @@ test('a marked agent holds its worktree only for as long as it lives', async ({ 
   const agent = await startIn(scene, worktreeOf(task));
   await markWorktree(task, agent.pid);
   expect(await markedAgent(task)).toBe(agent.pid);
-  await expect(refuseIfOccupied(task)).rejects.toThrow();
+  await expect(refuseIfAgentElsewhere(task)).rejects.toThrow();
   unmarkWorktree(task);
   expect(await markedAgent(task)).toBeNull();
 
   await markWorktree(task, agent.pid);
   agent.stdin.end();
   await agent.exited;
-  await refuseIfOccupied(task);
+  await refuseIfAgentElsewhere(task);
 });
 
 test('a repair waits for a git that is at work, and gives up on one that stays', async ({ scene }) => {

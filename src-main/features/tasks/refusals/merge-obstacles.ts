@@ -1,12 +1,7 @@
 import { nameFiles } from '../../../contract/tasks/changes.ts';
 import { putInWords, type Tagged } from '../../../contract/text/phrasebook.ts';
-import {
-  describeForeignCommits,
-  describeLeftovers,
-  describeLock,
-  describeOpenWork,
-  type Facts,
-} from './facts.ts';
+import { describeForeignCommits, describeLeftovers, describeLock, describeOpenWork } from './facts.ts';
+import type { Facts } from './facts.ts';
 
 /** Every obstacle has these facts beside its own. */
 export type MergeFacts = Facts<'task' | 'branch' | 'base' | 'worktree'>;

@@ -2,13 +2,12 @@ import { mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { removedSchema } from '../../../contract/tasks/removed.ts';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../../system/file-modes.ts';
-import { writeWhole } from '../../../system/whole-file.ts';
+import { removedSchema } from '../../../contract/tasks/tasks.ts';
+import { namesIn, readJson } from '../../../system/files.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER, writeWhole } from '../../../system/whole-file.ts';
 import type { Git } from '../git/git.ts';
-import { namesIn } from '../git/links.ts';
 import { gitFolderOf, type Repository } from '../git/repository.ts';
-import { keyOf, readJson, recordSchema } from '../lifecycle/record.ts';
+import { keyOf, recordSchema } from '../lifecycle/record.ts';
 import type { Task } from '../lifecycle/task.ts';
 
 const PARTS = {

@@ -1,15 +1,15 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { nameOf } from '../../../contract/tasks/tasks.ts';
+import { namesIn } from '../../../system/files.ts';
 import { writeWhole } from '../../../system/whole-file.ts';
 import { checkoutsOn, headOf, localRef } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
-import { link, namesIn, pointAt } from '../git/links.ts';
+import { link, pointAt } from '../git/links.ts';
 import { gitFolderOf } from '../git/repository.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { lastScreenFileOf, replaceRecord, setupMarkOf } from '../lifecycle/record.ts';
-import { readPrompt } from '../lifecycle/task-file.ts';
-import type { Task } from '../lifecycle/task.ts';
+import { readPrompt, type Task } from '../lifecycle/task.ts';
 import { awaitGit } from '../processes/running-git.ts';
 import { refusal } from '../refusals/refusal.ts';
 import { rebuildWorktree } from '../worktrees/rebuild.ts';

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
-import { KEEP_DAYS, removedSchema, type RemovedTask } from '../../../contract/tasks/removed.ts';
+import { KEEP_DAYS, removedSchema, type RemovedTask } from '../../../contract/tasks/tasks.ts';
 import { DAY_MS } from '../../../contract/units.ts';
-import { logFailure } from '../../../system/log.ts';
+import { ifPossible } from '../../../system/log.ts';
 import { trustedTime } from '../../../system/trusted-time.ts';
 import { Git } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
@@ -28,9 +28,7 @@ export async function expireArchives(repository: Repository): Promise<void> {
   const dueByClock = archivesOfRemoved(repository).filter(isDueAt(Date.now()));
   if (dueByClock.length === 0) return;
   for (const archive of dueByClock.filter(isDueAt(trustedTime()))) {
-    await archive
-      .delete(new Git(repository.root))
-      .catch((error: unknown) => logFailure(`could not delete ${archive.folder}`, error));
+    await ifPossible(`delete ${archive.folder}`, () => archive.delete(new Git(repository.root)));
   }
 }
 

@@ -1,16 +1,16 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
 import path from 'node:path';
-import { removedSchema, type RemovedTask } from '../../../contract/tasks/removed.ts';
-import { logFailure } from '../../../system/log.ts';
+import { removedSchema, type RemovedTask } from '../../../contract/tasks/tasks.ts';
+import { namesIn } from '../../../system/files.ts';
+import { ifPossible } from '../../../system/log.ts';
 import { headOf, localRef } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
-import { namesIn, readGitFile, realPath, type Registration } from '../git/links.ts';
+import { readGitFile, realPath, type Registration } from '../git/links.ts';
 import { commitsVisited } from '../git/reflog.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { lastScreenFileOf, readRecord } from '../lifecycle/record.ts';
-import { standInFile } from '../lifecycle/task-file.ts';
-import type { Task } from '../lifecycle/task.ts';
+import { standInFile, type Task } from '../lifecycle/task.ts';
 import { emptyTrash, newTrashFolder, registrationsOf } from '../worktrees/discard.ts';
 import { hasWorktree } from '../worktrees/relink.ts';
 import { Archive, type ArchivedCheckout, type Manifest } from './archive.ts';
@@ -33,10 +33,8 @@ export async function dropFiles(git: Git, task: Task): Promise<void> {
   const folder = worktreeOf(task);
   // A submodule that was cloned in place has its commits among the files.
   if (hasWorktree(task) && existsSync(path.join(folder, '.gitmodules'))) {
-    await git
-      .at(folder)
-      .run('submodule', '--quiet', 'absorbgitdirs')
-      .catch((error: unknown) => logFailure(`could not save the submodules of ${folder}`, error));
+    const absorb = ['submodule', '--quiet', 'absorbgitdirs'];
+    await ifPossible(`save the submodules of ${folder}`, () => git.at(folder).run(...absorb));
   }
   if (existsSync(folder)) renameSync(folder, newTrashFolder(task.home));
   // A gentler removal that was cut short may have got this far.
@@ -132,15 +130,12 @@ async function commitsOf(git: Git, manifest: Manifest, registered: Registration[
 
 async function deleteReplaceable(archive: Archive, { tracked, replaceable }: SortedFiles): Promise<void> {
   const folder = archive.pathOf('files');
-  const complain = (error: unknown): void =>
-    logFailure(`could not delete all that ${folder} need not keep`, error);
-  await deleteFrom(folder, replaceable).catch(complain);
-  try {
+  const what = `delete all that ${folder} need not keep`;
+  await ifPossible(what, () => deleteFrom(folder, replaceable));
+  await ifPossible(what, () => {
     archive.write('dropped', tracked.join('\0'));
-    await deleteFrom(folder, tracked);
-  } catch (error) {
-    complain(error);
-  }
+    return deleteFrom(folder, tracked);
+  });
 }
 
 async function deleteFrom(folder: string, files: string[]): Promise<void> {

@@ -1,5 +1,6 @@
 import { closeSync, constants, openSync } from 'node:fs';
 import { errorMessage } from '../../../contract/text/display-text.ts';
+import { hasCode } from '../../../system/files.ts';
 import { refusal } from '../refusals/refusal.ts';
 
 /** On macOS node-pty holds a spare PTY while it opens the real one. */
@@ -18,7 +19,7 @@ export function whyNoPty(needed: number = PTYS_NEEDED, open: () => number = open
     while (masters.length < needed) masters.push(open());
     return null;
   } catch (error) {
-    const isFull = POOL_FULL.includes((error as NodeJS.ErrnoException).code ?? '');
+    const isFull = hasCode(error, ...POOL_FULL);
     return isFull
       ? refusal('poolFull', { free: masters.length, needed })
       : refusal('noPty', { cause: errorMessage(error) });

@@ -1,10 +1,9 @@
 import { SerializeAddon } from '@xterm/addon-serialize';
 import type { Terminal } from '@xterm/headless';
 import type { Size, Still } from '../../../contract/tasks/terminal.ts';
-import { logFailure } from '../../../system/log.ts';
+import { ifPossible, logFailure } from '../../../system/log.ts';
 import { onAlert, type Alert } from './alerts.ts';
 import { ChangeDetector } from './change-detector.ts';
-import { contain } from './contain.ts';
 import { coreOf, createEmulator, resizeEmulator } from './emulator.ts';
 import { ExtraModes } from './extra-modes.ts';
 import { limitWork } from './limits.ts';
@@ -14,7 +13,7 @@ import { RESET_MODES } from './reset.ts';
 import { Transcript } from './transcript.ts';
 
 const ENTER_ALTERNATE = '\x1b[?1049h';
-const UNREADABLE = 'could not read an agent’s screen';
+const READ_SCREEN = 'read an agent’s screen';
 
 /**
  * The program's terminal, whether or not anyone is looking: it keeps the screen, and answers queries.
@@ -60,7 +59,7 @@ export class Screen {
     const whole = this.#splitter.push(output);
     if (forward) {
       const shown = withinLimits(withoutQueries(whole), this.#terminal);
-      contain('could not pass output to a client', () => forward(shown));
+      ifPossible('pass output to a client', () => forward(shown));
     }
     this.#parse(whole);
 
@@ -74,7 +73,7 @@ export class Screen {
 
   /** Whether it has shown anything new since the last call. Blinking is not new. */
   hasChanged(): boolean {
-    return contain(UNREADABLE, () => this.#changeDetector.check()) ?? true;
+    return ifPossible(READ_SCREEN, () => this.#changeDetector.check()) ?? true;
   }
 
   /** Once a person types again, the last screen of a full-screen program that has exited leaves the transcript. */
@@ -83,13 +82,13 @@ export class Screen {
   }
 
   resize(size: Size): void {
-    contain('could not resize an agent’s screen', () => resizeEmulator(this.#terminal, size));
+    ifPossible('resize an agent’s screen', () => resizeEmulator(this.#terminal, size));
   }
 
   /** Brings any terminal of this size to the same state. Made from the screen, it holds no old queries. */
   repaint({ history }: { history: boolean }): string {
     const scrollback = history ? undefined : 0;
-    const contents = contain(UNREADABLE, () => this.#serializer.serialize({ scrollback })) ?? '';
+    const contents = ifPossible(READ_SCREEN, () => this.#serializer.serialize({ scrollback })) ?? '';
     // What the user had on screen scrolls away, and is not erased.
     const scrollAway = history ? '\r\n'.repeat(this.#terminal.rows) : '';
     return [
@@ -102,12 +101,12 @@ export class Screen {
   }
 
   capture(): Still {
-    const contents = contain(UNREADABLE, () => this.#transcript.read()) ?? { text: '', ansi: '' };
+    const contents = ifPossible(READ_SCREEN, () => this.#transcript.read()) ?? { text: '', ansi: '' };
     return { ...this.size, ...contents };
   }
 
   dispose(): void {
-    contain('could not dispose of an agent’s screen', () => this.#terminal.dispose());
+    ifPossible('dispose of an agent’s screen', () => this.#terminal.dispose());
   }
 
   /** At once, so that a repaint can be taken at any moment and a flood cannot pile up. */

@@ -2,9 +2,9 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isLive, type Attention, type TaskStatus } from '../../../contract/tasks/tasks.ts';
 import type { Parting, Size, Still } from '../../../contract/tasks/terminal.ts';
+import { ifPossible } from '../../../system/log.ts';
 import { ActivityWatch, type Activity } from './activity.ts';
 import { AttentionState } from './attention.ts';
-import { contain } from './contain.ts';
 import { InputQueue } from './input-queue.ts';
 import { keepLastOutput } from './last-output.ts';
 import { Screen } from './screen.ts';
@@ -77,7 +77,7 @@ export class Session extends EventEmitter<Events> {
     this.#activity = new ActivityWatch(this.screen, idleAfterSecs, (activity) => this.#setActivity(activity));
 
     keepLastOutput(this.#pty);
-    this.#pty.onData((output) => contain('could not take an agent’s output', () => this.#take(output)));
+    this.#pty.onData((output) => ifPossible('take an agent’s output', () => this.#take(output)));
     this.#exited = new Promise((resolve) =>
       this.#pty.onExit(({ exitCode, signal }) => {
         this.#activity.stop();
@@ -108,7 +108,7 @@ export class Session extends EventEmitter<Events> {
   }
 
   dismiss(parting: Parting): void {
-    contain('could not tell a client that it is detached', () => this.#attachment?.end(parting));
+    ifPossible('tell a client that it is detached', () => this.#attachment?.end(parting));
     this.#attachment = null;
   }
 
@@ -173,7 +173,7 @@ export class Session extends EventEmitter<Events> {
   /** Unlike `emit`, it goes on to the next listener when one throws. */
   #tell<Name extends keyof Events>(name: Name, ...details: Events[Name]): void {
     for (const listener of this.rawListeners<keyof Events>(name)) {
-      contain(`could not act on a session’s ${name}`, () => Reflect.apply(listener, this, details));
+      ifPossible(`act on a session’s ${name}`, () => Reflect.apply(listener, this, details));
     }
   }
 

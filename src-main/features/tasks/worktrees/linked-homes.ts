@@ -5,7 +5,7 @@ import { writeWhole } from '../../../system/whole-file.ts';
 import { readGitFile, registrations } from '../git/links.ts';
 import { gitFolderOf, type Repository } from '../git/repository.ts';
 import { WORKTREES } from '../layout.ts';
-import { listWorktrees } from '../lifecycle/task-file.ts';
+import { listWorktrees } from '../lifecycle/task.ts';
 
 /** Git shows it to whoever tries to remove the checkout. */
 const REASON = 'it holds the worktrees of Honk tasks. Remove those first, with honk agency rm';

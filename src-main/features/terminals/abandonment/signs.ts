@@ -1,8 +1,8 @@
-import { nameOf } from '../../../core/processes/describe.ts';
-import type { FileKind, OpenFile } from '../../../core/processes/evidence.ts';
 import { readInvocation } from '../../../core/processes/invocation.ts';
-import { STDERR, STDIN, STDOUT, type ObservedProcess } from '../../../core/processes/observation.ts';
+import { STDERR, STDIN, STDOUT } from '../../../core/processes/observation.ts';
+import type { FileKind, ObservedProcess, OpenFile } from '../../../core/processes/observation.ts';
 import { OPTIONS_WITH_VALUES } from '../../../core/processes/program-rules.ts';
+import { nameOf } from '../../../core/processes/scan.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { describeTerminal, taskOf } from '../ledger/place.ts';
 

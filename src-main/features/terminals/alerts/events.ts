@@ -1,11 +1,14 @@
-import type { Pool } from '../../../contract/processes/readings.ts';
+import type { Pool } from '../../../contract/processes/process.ts';
 import { gentlestOffer } from '../../../contract/remedies/requests.ts';
-import { describeResult } from '../../../contract/remedies/result-wording.ts';
 import type { Result } from '../../../contract/remedies/result.ts';
-import { describeSubject } from '../../../contract/remedies/wording.ts';
-import { describeUnread } from '../../../contract/terminals/blind-spots.ts';
+import { describeResult, describeSubject } from '../../../contract/remedies/wording.ts';
 import type { FindingGroup } from '../../../contract/terminals/finding-groups.ts';
-import { describeForecast, describeGrowth, worstGroup } from '../../../contract/terminals/headline.ts';
+import {
+  describeForecast,
+  describeGrowth,
+  describeUnread,
+  worstGroup,
+} from '../../../contract/terminals/headline.ts';
 import type { Forecast } from '../../../contract/terminals/history.ts';
 import { describePool, POOL_STATES } from '../../../contract/terminals/pool.ts';
 import type { FindingReport, Usage } from '../../../contract/terminals/usage.ts';

@@ -27,16 +27,14 @@ export async function assess(scan: Scan, { namedPids, wantsInspector } = FOR_DIS
   const subjects = new Set([...named, ...agents, ...leakers, ...servers.values()]);
   const { evidence, cpuUse } = await scan.examine([...subjects]);
   const tmuxServers = await askServers(servers, evidence);
+  const namedServers = named.filter((each) => tmuxServers.has(each));
   const hasApp = ofInterest.some((each) => assessment.label(each).desktopApp !== null);
   return {
     ...assessment,
     evidence,
     cpuUse,
     tmuxServers,
-    promptingPanes: await findPromptingPanes(
-      assessment,
-      named.filter((each) => tmuxServers.has(each)),
-    ),
+    promptingPanes: await findPromptingPanes(assessment, namedServers),
     panes: namePanes(assessment, tmuxServers),
     access: await readAccessTo(assessment, leakers, evidence, wantsInspector),
 

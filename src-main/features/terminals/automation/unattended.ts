@@ -1,5 +1,5 @@
 import { groupBy, sum } from '../../../contract/collections.ts';
-import { processKey } from '../../../contract/processes/process-ref.ts';
+import { processKey } from '../../../contract/processes/process.ts';
 import type { Result } from '../../../contract/remedies/result.ts';
 import { describeSubject } from '../../../contract/remedies/wording.ts';
 import type { Settings } from '../../../contract/settings/settings.ts';

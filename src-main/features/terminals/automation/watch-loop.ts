@@ -21,27 +21,23 @@ export type WatchEvent =
       uptime_secs: number;
     };
 
+type Limits = { interval: number; maxPtys: number };
+
 /** The loop behind `watch`. It keeps no state but the audit trail, so it can run beside the monitor. */
 export class WatchLoop {
   readonly loop: ScanLoop;
   readonly #scanner: Scanner;
   readonly #cleaner: UnattendedCleaner;
-  readonly #interval: number;
-  readonly #maxPtys: number;
+  readonly #limits: Limits;
   readonly #emit: (event: WatchEvent) => void;
   readonly #totals = { total_scans: 0, cleanups_triggered: 0, processes_killed: 0 };
   #warnings: string[] = [];
   #stopping = false;
 
-  constructor(
-    scanner: Scanner,
-    limits: { interval: number; maxPtys: number },
-    emit: (event: WatchEvent) => void,
-  ) {
+  constructor(scanner: Scanner, limits: Limits, emit: (event: WatchEvent) => void) {
     this.#scanner = scanner;
     this.#cleaner = new UnattendedCleaner(scanner, 'watch');
-    this.#interval = limits.interval;
-    this.#maxPtys = limits.maxPtys;
+    this.#limits = limits;
     this.#emit = emit;
     this.loop = new ScanLoop({
       scan: () => this.#scan(),
@@ -57,7 +53,7 @@ export class WatchLoop {
   }
 
   async #scan(): Promise<void> {
-    const pace = { ...this.#scanner.settings().settings.pty, scan_interval_secs: this.#interval };
+    const pace = { ...this.#scanner.settings().settings.pty, scan_interval_secs: this.#limits.interval };
     try {
       const usage = await readUsage(this.#scanner, 'quick');
       this.#totals.total_scans++;
@@ -67,7 +63,7 @@ export class WatchLoop {
         if (!this.#warnings.includes(message)) this.#emit({ event: 'warning', message });
       }
       this.#warnings = usage.warnings;
-      if (usage.total_ptys > this.#maxPtys) await this.#relieve(usage);
+      if (usage.total_ptys > this.#limits.maxPtys) await this.#relieve(usage);
     } catch (error) {
       this.#cleaner.note(null, pace);
       this.#emit({ event: 'scan_failed', message: errorMessage(error) });
@@ -75,9 +71,9 @@ export class WatchLoop {
   }
 
   async #relieve(usage: Usage): Promise<void> {
-    this.#emit({ event: 'threshold_exceeded', total_ptys: usage.total_ptys, max_ptys: this.#maxPtys });
+    this.#emit({ event: 'threshold_exceeded', total_ptys: usage.total_ptys, max_ptys: this.#limits.maxPtys });
     const isStillHigh: Criterion = (_group, { total_ptys: total }) =>
-      total > this.#maxPtys && !this.#stopping;
+      total > this.#limits.maxPtys && !this.#stopping;
     if (!this.#cleaner.next(usage, isStillHigh)) return;
 
     this.#totals.cleanups_triggered++;
@@ -87,11 +83,7 @@ export class WatchLoop {
     const killed = results.flatMap(({ attempts }) => attempts);
     const count = killed.filter(({ success }) => success).length;
     this.#totals.processes_killed += count;
-    this.#emit({
-      event: 'cleanup_completed',
-      killed_count: count,
-      freed_ptys: sum(results, (each) => each.freed_ptys),
-      killed,
-    });
+    const freed = sum(results, (each) => each.freed_ptys);
+    this.#emit({ event: 'cleanup_completed', killed_count: count, freed_ptys: freed, killed });
   }
 }

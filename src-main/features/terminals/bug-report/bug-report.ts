@@ -1,5 +1,5 @@
 import os from 'node:os';
-import type { ProcessRef } from '../../../contract/processes/process-ref.ts';
+import type { ProcessRef } from '../../../contract/processes/process.ts';
 import type { Wanted } from '../../../contract/remedies/plan.ts';
 import type { BugReport } from '../../../contract/terminals/bug-report.ts';
 import { displayText } from '../../../contract/text/display-text.ts';
@@ -59,13 +59,8 @@ export async function makeBugReport(
     pool: observation.pool,
     honkVersion: VERSION,
   });
-  return {
-    ...refOf(subject),
-    name,
-    program_version: version?.number ?? null,
-    node_pty_version: nodePty,
-    markdown,
-  };
+  const versions = { program_version: version?.number ?? null, node_pty_version: nodePty };
+  return { ...refOf(subject), name, ...versions, markdown };
 }
 
 function findSubject({ observation }: Assessment, { pid, start_id: startId }: Wanted): ObservedProcess {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
 import { MIB } from '../../../contract/units.ts';
-import { logFailure } from '../../../system/log.ts';
+import { ifPossible } from '../../../system/log.ts';
 import { readUntrustedFile } from '../../../system/untrusted-file.ts';
 
 /** Several times the largest real ones, which list an editor's every setting. */
@@ -21,29 +21,18 @@ export async function readPackage(folder: string): Promise<Package | null> {
   const file = path.join(folder, 'package.json');
   const bytes = await readUntrustedFile(file, MAX_BYTES);
   if (!bytes) return null;
-  try {
-    return packageSchema.safeParse(JSON.parse(bytes.toString())).data ?? null;
-  } catch (error) {
-    logFailure(`Could not read ${file}`, error);
-    return null;
-  }
+  return packageSchema.safeParse(ifPossible(`read ${file}`, () => JSON.parse(bytes.toString()))).data ?? null;
 }
 
 export async function readBundleVersion(bundle: string, plutil = '/usr/bin/plutil'): Promise<string | null> {
   const file = path.join(bundle, 'Contents/Info.plist');
   const bytes = await readUntrustedFile(file, MAX_BYTES);
   if (!bytes) return null;
-  let text = bytes.toString();
-  try {
-    if (text.startsWith('bplist')) {
-      const options = { input: bytes, timeout: PLUTIL_LIMIT_MS, maxBuffer: MAX_BYTES };
-      const { stdout } = await execa(plutil, ['-convert', 'xml1', '-o', '-', '-'], options);
-      text = stdout;
-    }
-  } catch (error) {
-    logFailure(`Could not read ${file}`, error);
-    return null;
-  }
+  const options = { input: bytes, timeout: PLUTIL_LIMIT_MS, maxBuffer: MAX_BYTES };
+  const convert = async (): Promise<string> =>
+    (await execa(plutil, ['-convert', 'xml1', '-o', '-', '-'], options)).stdout;
+  const isBinary = bytes.toString().startsWith('bplist');
+  const text = isBinary ? ((await ifPossible(`read ${file}`, convert)) ?? '') : bytes.toString();
   const version = /<key>CFBundleShortVersionString<\/key>\s*<string>([^<]*)</.exec(text)?.[1];
   return versionSchema.safeParse(version).data ?? null;
 }

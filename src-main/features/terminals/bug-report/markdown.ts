@@ -1,5 +1,5 @@
 import { sum } from '../../../contract/collections.ts';
-import type { Pool } from '../../../contract/processes/readings.ts';
+import type { Pool } from '../../../contract/processes/process.ts';
 import type { StateCounts } from '../../../contract/terminals/usage.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import type { Provenance, Version } from './provenance.ts';

@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { TmuxSession } from '../../../contract/remedies/details.ts';
 import { DAY_MS } from '../../../contract/units.ts';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../../system/file-modes.ts';
+import { namesIn } from '../../../system/files.ts';
 import { stateFile } from '../../../system/paths.ts';
-import { writeWhole } from '../../../system/whole-file.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER, writeWhole } from '../../../system/whole-file.ts';
 import { askTmux } from './tmux.ts';
 
 export const SAVE_DAYS = 30;
@@ -35,7 +35,7 @@ export async function savePanes(socket: string, { id, name }: TmuxSession, folde
 
 export function expireSavedPanes(now: number): void {
   const parent = stateFile('closedPanes');
-  const folders = existsSync(parent) ? readdirSync(parent).map((name) => path.join(parent, name)) : [];
+  const folders = namesIn(parent).map((name) => path.join(parent, name));
   for (const folder of folders) {
     if (statSync(folder).mtimeMs < now - SAVE_DAYS * DAY_MS) rmSync(folder, { recursive: true, force: true });
   }

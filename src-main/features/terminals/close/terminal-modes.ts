@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { logFailure } from '../../../system/log.ts';
+import { ifPossible } from '../../../system/log.ts';
 
 /** Each takes about a millisecond, and a pool has a few thousand at most. */
 const LIMIT_MS = 10_000;
@@ -11,15 +11,12 @@ const SCRIPT = `for each; do echo "@$each"; /bin/stty ${DEVICE_FLAG} "$each" -a 
 
 /** Picks the terminals that a shell's line editor is reading. A terminal that cannot be asked is left out. */
 export async function withLineEditor(paths: string[]): Promise<Set<string>> {
-  try {
-    const options = { timeout: LIMIT_MS, maxBuffer: MAX_OUTPUT_BYTES, env: { LC_ALL: 'C' } };
-    const { stdout } = await promisify(execFile)('/bin/sh', ['-c', SCRIPT, 'sh', ...paths], options);
-    const reports = stdout.split(/^@/m).map((report) => report.split(/\s+/));
-    return new Set(reports.filter(isLineEditor).map(([path = '']) => path));
-  } catch (error) {
-    logFailure('could not read the modes of some terminals', error);
-    return new Set();
-  }
+  const options = { timeout: LIMIT_MS, maxBuffer: MAX_OUTPUT_BYTES, env: { LC_ALL: 'C' } };
+  const answer = await ifPossible('read the modes of some terminals', () =>
+    promisify(execFile)('/bin/sh', ['-c', SCRIPT, 'sh', ...paths], options),
+  );
+  const reports = answer?.stdout.split(/^@/m).map((report) => report.split(/\s+/)) ?? [];
+  return new Set(reports.filter(isLineEditor).map(([path = '']) => path));
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { EvidenceByProcess, ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Assessment } from '../assessment/assessment.ts';
-import { terminalOf } from '../ledger/family.ts';
+import { terminalOf } from '../ledger/place.ts';
 import { withLineEditor } from './terminal-modes.ts';
 import { isTmux, readTmuxServer } from './tmux.ts';
 

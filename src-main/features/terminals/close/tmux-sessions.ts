@@ -1,8 +1,7 @@
 import { groupBy } from '../../../contract/collections.ts';
 import { displayText } from '../../../contract/text/display-text.ts';
-import { nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import { whyProtected } from '../../../core/processes/scan.ts';
+import { nameOf, whyProtected } from '../../../core/processes/scan.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import type { Pty } from '../ledger/ledger.ts';
 import type { Pane } from './tmux.ts';

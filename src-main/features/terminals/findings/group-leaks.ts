@@ -40,10 +40,8 @@ export function findGroupLeaks(search: Search): Map<ObservedProcess, Leak> {
 
     const group = `${members.size} ${displayText(program)} processes`;
     const leak = `${group} that together hold ${plural(held.length, 'PTY')} that no process is using`;
-    const strangers = describeStrangers(
-      others.filter((holder) => !isHeir(holder)),
-      label,
-    );
+    const unrelated = others.filter((holder) => !isHeir(holder));
+    const strangers = describeStrangers(unrelated, label);
     const heirs = others.filter(isHeir);
     const shared = heirs.length > 0 ? `, shared with ${plural(heirs.length, 'process')} under them` : '';
     const entry = (reason: string): Leak => ({ kind: 'leak', reason: reason + strangers, program });

@@ -4,14 +4,8 @@ import { rememberBy } from '../../../system/remember.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { consequencesOfEnding, type Consequences } from '../ledger/consequences.ts';
 import type { Leak } from './leak.ts';
-import {
-  groupEntryVerdict,
-  manual,
-  orphanVerdicts,
-  ownerVerdict,
-  protectedVerdict,
-  type Verdict,
-} from './verdicts.ts';
+import { groupEntryVerdict, manual, orphanVerdicts, ownerVerdict, protectedVerdict } from './verdicts.ts';
+import type { Verdict } from './verdicts.ts';
 
 export interface JudgedLeak extends Leak, Verdict {
   /** Findings with the same group are shown and ended together. */

@@ -1,12 +1,11 @@
 import type { ProcessReport, StateCounts } from '../../../contract/terminals/usage.ts';
 import { displayText } from '../../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
-import { nameAndCommand, nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { nameAndCommand, nameOf } from '../../../core/processes/scan.ts';
 import type { Assessment } from '../assessment/assessment.ts';
-import { launchersOf } from '../ledger/family.ts';
 import type { Pty } from '../ledger/ledger.ts';
-import { hostedTaskOn, placeOf } from '../ledger/place.ts';
+import { hostedTaskOn, launchersOf, placeOf } from '../ledger/place.ts';
 import { verdictOn } from './judge.ts';
 import { hundredths, score } from './score.ts';
 

@@ -1,8 +1,8 @@
 import type { Finding, Health, Section } from '../../../contract/monitor/findings.ts';
-import { refsOf } from '../../../contract/processes/process-ref.ts';
+import { refsOf } from '../../../contract/processes/process.ts';
 import { choicesForFinding } from '../../../contract/remedies/choices.ts';
-import { describeOffers } from '../../../contract/remedies/offer-wording.ts';
 import { CLEAN_ALL } from '../../../contract/remedies/requests.ts';
+import { describeOffers } from '../../../contract/remedies/wording.ts';
 import { findingKey, groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
 import { headline, worstGroup } from '../../../contract/terminals/headline.ts';
 import { isAllClear } from '../../../contract/terminals/pool.ts';

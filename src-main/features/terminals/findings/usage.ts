@@ -1,6 +1,6 @@
 import { groupBy, sum } from '../../../contract/collections.ts';
 import { gentlestOffer } from '../../../contract/remedies/requests.ts';
-import { describeUnread } from '../../../contract/terminals/blind-spots.ts';
+import { describeUnread } from '../../../contract/terminals/headline.ts';
 import { poolLevel, usablePool } from '../../../contract/terminals/pool.ts';
 import type { FindingReport, ProcessReport, ProgramTotal, Usage } from '../../../contract/terminals/usage.ts';
 import { displayText } from '../../../contract/text/display-text.ts';
@@ -53,14 +53,12 @@ function reportFindings(assessment: Assessment, rows: Map<ObservedProcess, Proce
   const groups = groupBy(judgedLeaks(assessment), ([, { group }]) => group);
   return [...groups].flatMap(([group, entries]) => {
     const [[, { consequences }]] = entries;
+    const members = entries.map(([subject]) => subject);
     const shared = {
       frees: consequences.freed.size,
       ends: describeSessions(assessment, consequences),
       group: displayText(group),
-      remedies: offersFor(
-        assessment,
-        entries.map(([subject]) => subject),
-      ),
+      remedies: offersFor(assessment, members),
     };
     const canBeReleased = gentlestOffer(shared)?.kind === 'release';
     return entries.map(([subject, finding]) => {
@@ -68,14 +66,8 @@ function reportFindings(assessment: Assessment, rows: Map<ObservedProcess, Proce
       const row = rows.get(subject) ?? reportProcess(assessment, subject);
       const advice = adviceFor(finding, { kind: row.program, name: row.name }, canBeReleased);
       const resume = howToResume(assessment, subject);
-      return {
-        ...row,
-        kind: finding.kind,
-        reason: finding.reason,
-        advice,
-        ...shared,
-        ...(resume && { resume }),
-      };
+      const { kind, reason } = finding;
+      return { ...row, kind, reason, advice, ...shared, ...(resume && { resume }) };
     });
   });
 }

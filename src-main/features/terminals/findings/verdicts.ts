@@ -1,8 +1,8 @@
 import type { Action } from '../../../contract/terminals/usage.ts';
 import { putInWords } from '../../../contract/text/phrasebook.ts';
-import { nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import { PROTECTIONS } from '../../../core/processes/protection.ts';
+import { nameOf } from '../../../core/processes/scan.ts';
 import { missingProof } from '../abandonment/abandonment.ts';
 import { signsOf } from '../abandonment/signs.ts';
 import type { Assessment } from '../assessment/assessment.ts';

@@ -1,6 +1,6 @@
 import { groupBy, sum } from '../../../contract/collections.ts';
 import type { Span } from '../../../contract/monitor/history.ts';
-import type { Pool } from '../../../contract/processes/readings.ts';
+import type { Pool } from '../../../contract/processes/process.ts';
 import { totalOf, type Forecast, type Sample } from '../../../contract/terminals/history.ts';
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from '../../../contract/units.ts';
 import { withoutBursts, type Burst, type GridPoint } from './bursts.ts';

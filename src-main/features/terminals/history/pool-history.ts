@@ -1,5 +1,5 @@
 import type { Span } from '../../../contract/monitor/history.ts';
-import type { ProcessRef } from '../../../contract/processes/process-ref.ts';
+import type { ProcessRef } from '../../../contract/processes/process.ts';
 import { MAX_OWNERS, type OwnerSample, type Sample } from '../../../contract/terminals/history.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { MINUTE_MS } from '../../../contract/units.ts';
@@ -8,8 +8,7 @@ import type { Connection } from '../../../core/monitor/history/database.ts';
 import type { History } from '../../../core/monitor/history/history.ts';
 import type { Store } from '../../../core/monitor/history/store.ts';
 import { SELF_TEST_LEAKER } from '../../../core/processes/program-rules.ts';
-import { IS_IN_SPAN, MAX_NAME, TABLES, TOTAL } from './tables.ts';
-import { longestThinnedWait, thin } from './thinning.ts';
+import { IS_IN_SPAN, longestThinnedWait, MAX_NAME, TABLES, thin, TOTAL } from './tables.ts';
 import { UsualUse } from './usual-use.ts';
 
 const SAMPLE = 'time, active, idle, orphaned, leaked, unattributed';
@@ -48,14 +47,14 @@ export class PoolHistory {
   samples(from: number, to: number, step: number): Sample[] {
     const fullest = `SELECT *, max(${TOTAL}) FROM pool_samples WHERE time BETWEEN ? AND ? GROUP BY CAST(time / ? AS INTEGER)`;
     const sql = `SELECT ${SAMPLE} FROM (${fullest}) ORDER BY time`;
-    return this.#store.read((db) => db.all<Sample>(sql, from, to, step));
+    return this.#store.read<Sample>(sql, from, to, step);
   }
 
   /** The first, the last or the fullest sample of this time. Of equally full ones, the first. */
   sample(which: 'first' | 'last' | 'fullest', from: number, to: number): Sample | undefined {
     const order = { first: 'time', last: 'time DESC', fullest: `${TOTAL} DESC, time` }[which];
     const sql = `SELECT ${SAMPLE} FROM pool_samples WHERE time BETWEEN ? AND ? ORDER BY ${order} LIMIT 1`;
-    return this.#store.read((db) => db.all<Sample>(sql, from, to))[0];
+    return this.#store.read<Sample>(sql, from, to)[0];
   }
 
   /** The program that owned the most in the sample of this time. */
@@ -63,18 +62,18 @@ export class PoolHistory {
     const sql = `SELECT name, ptys FROM top_holders WHERE time = ?1
       UNION ALL SELECT name, sum(ptys) FROM owner_samples WHERE time = ?1 GROUP BY name
       ORDER BY ptys DESC LIMIT 1`;
-    return this.#store.read((db) => db.all<Holder>(sql, time))[0];
+    return this.#store.read<Holder>(sql, time)[0];
   }
 
   trendOf({ pid, start_id: startId }: ProcessRef, from: number, to = Date.now()): OwnerSample[] {
     const sql =
       'SELECT time, ptys, cpu, memory FROM owner_samples WHERE time BETWEEN ? AND ? AND pid = ? AND start_id = ? ORDER BY time';
-    return this.#store.read((db) => db.all<OwnerSample>(sql, from, to, pid, startId));
+    return this.#store.read<OwnerSample>(sql, from, to, pid, startId);
   }
 
   ownedByProgram(time: number): Map<string, number> {
     const sql = 'SELECT name, sum(ptys) AS ptys FROM owner_samples WHERE time = ? GROUP BY name';
-    const rows = this.#store.read((db) => db.all<{ name: string; ptys: number }>(sql, time));
+    const rows = this.#store.read<{ name: string; ptys: number }>(sql, time);
     return new Map(rows.map(({ name, ptys }) => [name, ptys]));
   }
 
@@ -89,7 +88,7 @@ export class PoolHistory {
   #guessed(from: number, to: number): Span[] {
     const sql = `SELECT time FROM pool_samples WHERE time BETWEEN ? AND ? AND NOT ${IS_IN_SPAN} ORDER BY time`;
     const spans: Span[] = [];
-    for (const { time } of this.#store.read((db) => db.all<{ time: number }>(sql, from, to))) {
+    for (const { time } of this.#store.read<{ time: number }>(sql, from, to)) {
       const last = spans.at(-1);
       const longestWait = Math.max(GUESSED_GAP_MS, longestThinnedWait(Date.now() - (last?.end ?? time)));
       if (last && time - last.end <= longestWait) last.end = time;
@@ -120,22 +119,13 @@ function insertSample(db: Connection, time: number, usage: Usage): void {
   for (const each of owners.slice(0, MAX_OWNERS)) {
     const identity = [each.pid, each.start_id, each.name.slice(0, MAX_NAME)];
     const figures = [each.owned_count, each.cpu_percent, each.memory_mb];
-    db.run(
-      'INSERT OR REPLACE INTO owner_samples VALUES (?, ?, ?, ?, ?, ?, ?)',
-      time,
-      ...identity,
-      ...figures,
-    );
+    const row = [time, ...identity, ...figures];
+    db.run('INSERT OR REPLACE INTO owner_samples VALUES (?, ?, ?, ?, ?, ?, ?)', ...row);
   }
 
   // A program of many small processes may have none among those owners.
   const [top] = usage.programs;
-  if (top) {
-    db.run(
-      'INSERT OR REPLACE INTO top_holders VALUES (?, ?, ?)',
-      time,
-      top.name.slice(0, MAX_NAME),
-      top.pty_count,
-    );
-  }
+  if (!top) return;
+  const name = top.name.slice(0, MAX_NAME);
+  db.run('INSERT OR REPLACE INTO top_holders VALUES (?, ?, ?)', time, name, top.pty_count);
 }

@@ -1,5 +1,4 @@
-import type { Span } from '../../../contract/monitor/history.ts';
-import type { Recap } from '../../../contract/monitor/recap.ts';
+import type { Recap, Span } from '../../../contract/monitor/history.ts';
 import { totalOf } from '../../../contract/terminals/history.ts';
 import type { RecapPart } from '../../../core/feature.ts';
 import type { History } from '../../../core/monitor/history/history.ts';
@@ -14,10 +13,6 @@ function peakOf(history: PoolHistory, { start, end }: Span): Recap['peak'] {
   const fullest = history.sample('fullest', start, end);
   if (!fullest) return null;
   const holder = history.topHolder(fullest.time);
-  return {
-    total_ptys: totalOf(fullest),
-    name: holder?.name ?? null,
-    held_ptys: holder?.ptys ?? 0,
-    at: new Date(fullest.time).toISOString(),
-  };
+  const at = new Date(fullest.time).toISOString();
+  return { total_ptys: totalOf(fullest), name: holder?.name ?? null, held_ptys: holder?.ptys ?? 0, at };
 }

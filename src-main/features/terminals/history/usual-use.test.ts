@@ -5,7 +5,7 @@ import { Episodes } from '../../../testing/episodes.ts';
 import { openHistory } from '../../../testing/history.ts';
 import { liveTest as test } from '../../../testing/live.ts';
 import { Machine } from '../../../testing/machine.ts';
-import { unusualConditions } from '../alerts/unusual.ts';
+import { unusualConditions } from '../alerts/conditions.ts';
 import { TABLES } from './tables.ts';
 
 const NOON = new Date(2026, 5, 20, 12).getTime();

@@ -62,9 +62,7 @@ export class UsualUse {
     // Today is left out, or a burst would make itself look usual.
     const sql = `SELECT name, ptys FROM daily_peaks WHERE day < ${dayOf('?')}
       AND (SELECT min(time) FROM pool_samples) <= ? ORDER BY ptys`;
-    const rows = this.#store.read((db) =>
-      db.all<{ name: string; ptys: number }>(sql, now, now - MIN_DAYS * DAY_MS),
-    );
+    const rows = this.#store.read<{ name: string; ptys: number }>(sql, now, now - MIN_DAYS * DAY_MS);
     const peaks = new Map<string, number>();
     for (const [name, days] of groupBy(rows, (row) => row.name)) {
       const median = days[Math.floor(days.length / 2)];

@@ -1,7 +1,7 @@
-import { nameFirst } from '../../../contract/terminals/blind-spots.ts';
+import { nameFirst } from '../../../contract/terminals/headline.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
-import { nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { nameOf } from '../../../core/processes/scan.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 
 type BlindSpots = Pick<Usage, 'masterless_ptys' | 'masterless_holders' | 'unread_processes'>;

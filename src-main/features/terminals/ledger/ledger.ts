@@ -1,12 +1,7 @@
 import type { PtyState } from '../../../contract/terminals/usage.ts';
 import { baseName, readInvocation } from '../../../core/processes/invocation.ts';
-import {
-  hidesPtys,
-  STDERR,
-  STDIN,
-  type ObservedProcess,
-  type ObservedPty,
-} from '../../../core/processes/observation.ts';
+import { hidesPtys, STDERR, STDIN } from '../../../core/processes/observation.ts';
+import type { ObservedProcess, ObservedPty } from '../../../core/processes/observation.ts';
 import { ProcessTree } from '../../../core/processes/process-tree.ts';
 import { REAPERS, SHELL_WRAPPERS } from '../../../core/processes/program-rules.ts';
 import type { Scan } from '../../../core/processes/scan.ts';

@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { displayText } from '../../../contract/text/display-text.ts';
-import { folderOf, nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { folderOf, nameOf } from '../../../core/processes/scan.ts';
 import type { Assessment } from '../assessment/assessment.ts';
-import { terminalOf } from './family.ts';
 import type { Pty } from './ledger.ts';
 
 /** Where a process is, so that two of one program differ by more than a PID: "~/shop, tmux pane work:2". */
@@ -43,4 +42,19 @@ export function taskOf(assessment: Assessment, subject: ObservedProcess): string
 export function hostedTaskOn({ hosted, label }: Assessment, { owner, path: ptyPath }: Pty): string | null {
   const isHosted = owner !== null && owner.pid === hosted?.pid && label(owner).isHonk;
   return isHosted ? (hosted.tasks[ptyPath] ?? null) : null;
+}
+
+/** The processes of the same agent directly above this one, nearest first: a worker's launcher, say. */
+export function launchersOf({ ledger, label }: Assessment, subject: ObservedProcess): ObservedProcess[] {
+  const { kind, name } = label(subject);
+  if (kind !== 'agent') return [];
+  const ancestors = ledger.tree.ancestors(subject);
+  const firstStranger = ancestors.findIndex((each) => label(each).name !== name);
+  return firstStranger < 0 ? ancestors : ancestors.slice(0, firstStranger);
+}
+
+/** Where a person would look for it. An agent's helper that has no terminal is found in its launcher's. */
+export function terminalOf(assessment: Assessment, subject: ObservedProcess): Pty | null {
+  const family = [subject, ...launchersOf(assessment, subject)];
+  return family.map((each) => assessment.ledger.account(each).terminal).find((pty) => pty !== null) ?? null;
 }

@@ -1,6 +1,6 @@
-import type { ProcessRef } from '../../../contract/processes/process-ref.ts';
+import type { ProcessRef } from '../../../contract/processes/process.ts';
 import type { ProcessTarget } from '../../../contract/remedies/target.ts';
-import { describePersistence } from '../../../contract/terminals/limit-wording.ts';
+import { describePersistence } from '../../../contract/terminals/limit.ts';
 import type { Limit, LimitChange, LimitResult } from '../../../contract/terminals/limit.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { appendAudit, recordOutcomes, type Route } from '../../../core/remedies/audit.ts';

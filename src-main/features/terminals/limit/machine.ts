@@ -3,7 +3,7 @@ import which from 'which';
 import type { Limit } from '../../../contract/terminals/limit.ts';
 import { readKernelCount } from '../../../core/processes/probes/procfs-pools.ts';
 import type { Scanner } from '../../../core/processes/scanner.ts';
-import { logFailure } from '../../../system/log.ts';
+import { ifPossible } from '../../../system/log.ts';
 import { persistFileOn, type LimitSystem } from './commands.ts';
 
 /** Root runs what is found here, so the user's PATH has no say. The last is where NixOS keeps it. */
@@ -41,11 +41,7 @@ export async function findLimitMachine(
 }
 
 function readPersistedMax(file: string): number | null {
-  try {
-    const setting = /(?:^kernel\.pty\.max|>kern\.tty\.ptmx_max) *= *(\d+)/m.exec(readFileSync(file, 'utf8'));
-    return setting && Number(setting[1]);
-  } catch (error) {
-    logFailure(`Could not read ${file}`, error);
-    return null;
-  }
+  const text = ifPossible(`read ${file}`, () => readFileSync(file, 'utf8')) ?? '';
+  const setting = /(?:^kernel\.pty\.max|>kern\.tty\.ptmx_max) *= *(\d+)/m.exec(text);
+  return setting && Number(setting[1]);
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { describePersistence } from '../../../contract/terminals/limit-wording.ts';
+import { describePersistence } from '../../../contract/terminals/limit.ts';
 import type { Limit, LimitChange, LimitPlan, ReadyLimitPlan } from '../../../contract/terminals/limit.ts';
 import { shellText } from '../../../contract/text/shell.ts';
 import { behindPrompt, rootCommand, type Argv, type LimitSystem } from './commands.ts';
@@ -40,27 +40,15 @@ export function planLimit(
   if (!prompter) {
     const remedy =
       platform === 'darwin' ? 'Put osascript on the PATH' : 'Install pkexec, which is part of polkit';
-    return {
-      status: 'unavailable',
-      limit,
-      reason: `Honk cannot ask for your password. ${remedy}, or ${byHand}`,
-    };
+    const reason = `Honk cannot ask for your password. ${remedy}, or ${byHand}`;
+    return { status: 'unavailable', limit, reason };
   }
 
   const argv = behindPrompt(asRoot, prompter, platform);
   const command = shellText(argv);
   const fingerprint = createHash('sha256').update(command).digest('hex');
-  return {
-    status: 'ready',
-    limit,
-    change,
-    ...explain(change, limit, max),
-    command,
-    fingerprint,
-    argv,
-    max,
-    byHand,
-  };
+  const words = explain(change, limit, max);
+  return { status: 'ready', limit, change, ...words, command, fingerprint, argv, max, byHand };
 }
 
 function isAlreadySo(change: LimitChange, limit: Limit): boolean {

@@ -1,4 +1,4 @@
-import { isSameProcess, processRefSchema, type ProcessRef } from '../../../contract/processes/process-ref.ts';
+import { isSameProcess, processRefSchema, type ProcessRef } from '../../../contract/processes/process.ts';
 import { bugReportSchema } from '../../../contract/terminals/bug-report.ts';
 import type { OwnerSample } from '../../../contract/terminals/history.ts';
 import { DAY_MS } from '../../../contract/units.ts';

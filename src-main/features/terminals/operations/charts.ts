@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { processRefSchema } from '../../../contract/processes/process-ref.ts';
+import { processRefSchema } from '../../../contract/processes/process.ts';
 import { chartSchema, ownerSampleSchema, RANGES } from '../../../contract/terminals/history.ts';
 import { operation } from '../../../core/operations/operation.ts';
 import { chartOf, gapsSince } from '../history/chart.ts';

@@ -1,5 +1,20 @@
 import * as z from 'zod';
-import { WHY_LEFT } from './why-left.ts';
+
+/** Why a leaked PTY stays with its process. */
+export const WHY_LEFT = [
+  // Known from a scan.
+  'shared',
+  'fresh',
+  'stdio',
+  'watched',
+  'paired',
+  // Known only from inside the process.
+  'changed',
+  'unread',
+  'kept',
+  'failed',
+] as const;
+export type WhyLeft = (typeof WHY_LEFT)[number];
 
 /** The descriptor on which a route's program writes its report, as one line. It is a file, never a pipe. */
 export const REPORT_FD = 3;

@@ -1,12 +1,12 @@
 import { groupBy } from '../../../contract/collections.ts';
 import type { Left } from '../../../contract/remedies/details.ts';
 import { plural } from '../../../contract/text/quantities.ts';
-import { nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { nameOf } from '../../../core/processes/scan.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { commandFor } from '../remedies/refusals.ts';
+import type { WhyLeft } from './job.ts';
 import type { Selection } from './selection.ts';
-import type { WhyLeft } from './why-left.ts';
 
 /** The command has to stay one that a person can read. */
 const MAX_SUGGESTED_SHARERS = 10;

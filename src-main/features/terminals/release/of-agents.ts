@@ -18,8 +18,8 @@ export function releaseOfAgents({ isByName }: { isByName: boolean }): typeof rel
         if (refusal) outOfBounds.set(subject, refusal);
       }
       const agents = subjects.filter((subject) => !outOfBounds.has(subject));
-      const prospect = release.consider(assessment, agents, request);
-      return { ...prospect, refusals: new Map([...outOfBounds, ...prospect.refusals]) };
+      const proposal = release.consider(assessment, agents, request);
+      return { ...proposal, refusals: new Map([...outOfBounds, ...proposal.refusals]) };
     },
   };
 }

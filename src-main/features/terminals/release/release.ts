@@ -126,11 +126,8 @@ function refuseIfTooFew(
   if (selection.takes.size > kept) return null;
 
   const left = tallyLeft(assessment, subject, selection, (count) => `${count} of its PTYs`);
-  return {
-    kind: 'tooFew',
-    facts: { left, hasOne: selection.takes.size > 0 },
-    run: left.find(({ run }) => run)?.run,
-  };
+  const facts = { left, hasOne: selection.takes.size > 0 };
+  return { kind: 'tooFew', facts, run: left.find(({ run }) => run)?.run };
 }
 
 function stepFor(

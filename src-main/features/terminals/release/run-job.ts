@@ -5,7 +5,7 @@ import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { withhold } from '../../../system/descriptors.ts';
-import { PRIVATE_FILE } from '../../../system/file-modes.ts';
+import { PRIVATE_FILE } from '../../../system/whole-file.ts';
 import { ORDER_FD, reportSchema, type Report } from './job.ts';
 
 /** Many times what a release takes, and enough to type a password for macOS. */

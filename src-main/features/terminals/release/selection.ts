@@ -2,7 +2,7 @@ import { groupBy } from '../../../contract/collections.ts';
 import { STDERR, type Descriptor, type ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { holdersOf, type Pty } from '../ledger/ledger.ts';
-import type { WhyLeft } from './why-left.ts';
+import type { WhyLeft } from './job.ts';
 
 /** What a release would take from one process, whichever its route. */
 export interface Selection {

@@ -43,13 +43,8 @@ function refuse(assessment: Assessment, subjects: ObservedProcess[], { mode }: T
 /** SIGCONT does not move a process that a debugger has paused. */
 function refuseDebugged({ evidence }: Assessment, subjects: ObservedProcess[]): Refusals {
   const paused = subjects.filter((each) => each.state === 'stopped' && evidence.get(each)?.isBeingDebugged);
-
-  return new Map(
-    paused.map((subject) => [
-      subject,
-      { kind: 'debugged', run: [...commandFor('clean', [subject]), '--force'] },
-    ]),
-  );
+  const force = (subject: ObservedProcess): string[] => [...commandFor('clean', [subject]), '--force'];
+  return new Map(paused.map((subject) => [subject, { kind: 'debugged', run: force(subject) }]));
 }
 
 /** Of processes that nobody named, only `clean` findings may go. */
@@ -60,11 +55,8 @@ function refuseUnsafe(assessment: Assessment, subjects: ObservedProcess[]): Refu
     const verdict = verdictOn(assessment, subject);
     if (verdict.action === 'clean') chosen.push(subject);
     else {
-      refusals.set(subject, {
-        kind: 'notClean',
-        facts: verdict,
-        run: commandFor('clean', neededWith(assessment, subject)),
-      });
+      const run = commandFor('clean', neededWith(assessment, subject));
+      refusals.set(subject, { kind: 'notClean', facts: verdict, run });
     }
   }
 

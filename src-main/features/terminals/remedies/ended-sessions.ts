@@ -1,7 +1,7 @@
 import type { EndedSession } from '../../../contract/terminals/usage.ts';
-import { nameAndCommand } from '../../../core/processes/describe.ts';
 import { readInvocation } from '../../../core/processes/invocation.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { nameAndCommand } from '../../../core/processes/scan.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import type { Consequences } from '../ledger/consequences.ts';
 import type { Pty } from '../ledger/ledger.ts';

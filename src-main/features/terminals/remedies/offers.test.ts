@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeOffers } from '../../../contract/remedies/offer-wording.ts';
+import { describeOffers } from '../../../contract/remedies/wording.ts';
 import { remedyOfKind } from '../../../core/feature.ts';
 import { Machine, reachable } from '../../../testing/machine.ts';
 import { FEATURES } from '../../features.ts';

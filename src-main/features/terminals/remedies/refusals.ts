@@ -1,6 +1,7 @@
 import type { Left } from '../../../contract/remedies/details.ts';
 import { putInWords, type Tagged, type TaggedIn } from '../../../contract/text/phrasebook.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { nameOf, whyProtected, type Scan } from '../../../core/processes/scan.ts';
 import type { Refusal } from '../../../core/remedies/remedy.ts';
 import type { Verdict } from '../findings/verdicts.ts';
 
@@ -63,6 +64,15 @@ export const TERMINAL_REFUSALS = {
 
 export type TerminalRefusal = Refusal<TaggedIn<typeof TERMINAL_REFUSALS>>;
 export type Refusals = Map<ObservedProcess, TerminalRefusal>;
+
+/** The first of the processes that would go along which may not be ended, as the facts of a refusal. */
+export function protectedPart(scan: Scan, parts: ObservedProcess[]): Part | null {
+  for (const part of parts) {
+    const protection = whyProtected(scan, part);
+    if (protection) return { name: nameOf(scan, part), pid: part.pid, protection };
+  }
+  return null;
+}
 
 /** For `run` in a refusal. */
 export function commandFor(verb: string, subjects: ObservedProcess[]): string[] {

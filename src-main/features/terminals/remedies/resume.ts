@@ -3,8 +3,7 @@ import { displayText } from '../../../contract/text/display-text.ts';
 import { shellText } from '../../../contract/text/shell.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Assessment } from '../assessment/assessment.ts';
-import { launchersOf, terminalOf } from '../ledger/family.ts';
-import { taskOf } from '../ledger/place.ts';
+import { launchersOf, taskOf, terminalOf } from '../ledger/place.ts';
 
 /** For an agent in someone's own terminal, how to get its conversation back once it has ended. */
 export function howToResume(assessment: Assessment, agent: ObservedProcess): Resume | undefined {

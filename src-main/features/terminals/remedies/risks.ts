@@ -1,6 +1,6 @@
 import { plural } from '../../../contract/text/quantities.ts';
-import { nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { nameOf } from '../../../core/processes/scan.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { consequencesOfEnding, type Consequences } from '../ledger/consequences.ts';
 

@@ -3,12 +3,10 @@ import type { Target } from '../../../contract/remedies/target.ts';
 import { GRACE_SECS } from '../../../contract/remedies/wording.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
-import { nameOf } from '../../../core/processes/describe.ts';
 import { refOf, type ObservedProcess } from '../../../core/processes/observation.ts';
-import { whyProtected } from '../../../core/processes/scan.ts';
-import { exitsBy } from '../../../core/remedies/liveness.ts';
+import { exitsBy } from '../../../core/remedies/signal.ts';
 import type { Assessment } from '../assessment/assessment.ts';
-import type { TerminalRefusal } from '../remedies/refusals.ts';
+import { protectedPart, type TerminalRefusal } from '../remedies/refusals.ts';
 import type { TerminalContext } from '../remedies/remedy.ts';
 import { askToQuit, reopen } from './desktop-apps.ts';
 
@@ -25,11 +23,8 @@ export interface App {
 /** Asks a macOS app to quit, and reopens it. It is never signalled. */
 export async function restartApp(target: Target, context: TerminalContext): Promise<Outcome> {
   if (!(await askToQuit(target.pid))) {
-    return {
-      outcome: 'denied',
-      success: false,
-      summary: 'could not be asked to quit, and was left as it is',
-    };
+    const summary = 'could not be asked to quit, and was left as it is';
+    return { outcome: 'denied', success: false, summary };
   }
   const hasQuit = await exitsBy(context.scanner, target, performance.now() + GRACE_SECS * SECOND_MS);
   if (hasQuit) return bringBack(target, context);
@@ -48,11 +43,8 @@ export async function bringBack({ pid }: Target, { scanner, before }: TerminalCo
     await reopen(app.bundle);
     return { outcome: 'restarted', success: true, summary: 'has quit, and was reopened' };
   } catch (error) {
-    return {
-      outcome: 'ended',
-      success: false,
-      summary: `has quit, but did not reopen: ${errorMessage(error)}`,
-    };
+    const summary = `has quit, but did not reopen: ${errorMessage(error)}`;
+    return { outcome: 'ended', success: false, summary };
   }
 }
 
@@ -73,14 +65,6 @@ export function refuseApp(assessment: Assessment, { main, parts }: App): Termina
   if (!assessment.canRestartApps) return { kind: 'notMac' };
   if (main.uid !== assessment.policy.self.uid) return { kind: 'otherUser' };
   if (main.state === 'stopped') return { kind: 'stopped' };
-  for (const part of parts) {
-    const protection = whyProtected(assessment, part);
-    if (protection) {
-      return {
-        kind: 'appPartProtected',
-        facts: { name: nameOf(assessment, part), pid: part.pid, protection },
-      };
-    }
-  }
-  return null;
+  const facts = protectedPart(assessment, parts);
+  return facts && { kind: 'appPartProtected', facts };
 }

@@ -2,14 +2,12 @@ import type { Outcome } from '../../../contract/remedies/result.ts';
 import type { TaskTarget } from '../../../contract/remedies/target.ts';
 import type { TaskOutcome } from '../../../contract/tasks/tasks.ts';
 import { displayText, errorMessage } from '../../../contract/text/display-text.ts';
-import { nameOf } from '../../../core/processes/describe.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import { whyProtected } from '../../../core/processes/scan.ts';
 import type { Scanner } from '../../../core/processes/scanner.ts';
-import { isRunning } from '../../../core/remedies/liveness.ts';
+import { isRunning } from '../../../core/remedies/signal.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { consequencesOfEnding } from '../ledger/consequences.ts';
-import { commandFor, type TerminalRefusal } from '../remedies/refusals.ts';
+import { commandFor, protectedPart, type TerminalRefusal } from '../remedies/refusals.ts';
 
 export interface RunningTask {
   /** As `1-fix-login`, and fit to be shown. */
@@ -47,16 +45,9 @@ export function refuseTask(
     return { kind: 'outlivesHangup', facts: { task: task.name }, run: commandFor('clean', [subject]) };
   }
   // Honk as the agent's hook or MCP server comes back with the agent.
-  for (const part of going.filter((each) => !assessment.label(each).isHonk)) {
-    const protection = whyProtected(assessment, part);
-    if (protection) {
-      return {
-        kind: 'taskPartProtected',
-        facts: { name: nameOf(assessment, part), pid: part.pid, protection },
-      };
-    }
-  }
-  return null;
+  const others = going.filter((each) => !assessment.label(each).isHonk);
+  const facts = protectedPart(assessment, others);
+  return facts && { kind: 'taskPartProtected', facts };
 }
 
 /** What a restart asks of the tasks feature. */

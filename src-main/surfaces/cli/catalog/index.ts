@@ -2,10 +2,9 @@ import type { CommandDefinition } from '../definition.ts';
 import { agencyCommands } from './agency.ts';
 import { generalCommands } from './general.ts';
 import { hungCommand } from './hung.ts';
-import { limitCommand } from './limit.ts';
 import { monitorCommands } from './monitor.ts';
-import { ptyCommands } from './pty.ts';
-import { reportCommand } from './report.ts';
+import { ptyCommands, reportCommand } from './pty.ts';
+import { limitCommand } from './remedies.ts';
 
 export const GROUPS: Record<string, string> = {
   '': 'Keeps your machine usable while coding agents run on it',

@@ -12,16 +12,13 @@ interface Flags extends RemedyFlags {
 
 export function run(flags: Flags): Promise<CommandResult> {
   const request = { remedy: 'end', mode: modeOf(flags), targets: flags.pid?.map((pid) => ({ pid })) };
-  return runRemedy(
-    {
-      name: 'clean',
-      request,
-      ownFlags: flags.force ? ['--force'] : [],
-      factsOf: (killed, { ends }) => ({ killed, ends }),
-      stepsAfter,
-    },
-    flags,
-  );
+  return runRemedy(flags, {
+    name: 'clean',
+    request,
+    ownFlags: flags.force ? ['--force'] : [],
+    factsOf: (killed, { ends }) => ({ killed, ends }),
+    stepsAfter,
+  });
 }
 
 function modeOf({ pid, force }: Flags): Mode {

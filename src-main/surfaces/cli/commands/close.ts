@@ -10,17 +10,14 @@ interface Flags extends RemedyFlags {
 
 export function run(flags: Flags): Promise<CommandResult> {
   const sessions = flags.session?.map((name) => ({ name }));
-  return runRemedy(
-    {
-      name: 'close',
-      request: { remedy: 'close', mode: 'named', targets: flags.pid.map((pid) => ({ pid, sessions })) },
-      ownFlags: flags.session?.flatMap((name) => ['--session', displayText(name)]),
-      factsOf(servers, { ends }) {
-        const effective = servers.filter(({ success, outcome }) => success || outcome === 'planned');
-        const closed = effective.flatMap(sessionsOf).map(({ name }) => name);
-        return { closed, servers, ends };
-      },
+  return runRemedy(flags, {
+    name: 'close',
+    request: { remedy: 'close', mode: 'named', targets: flags.pid.map((pid) => ({ pid, sessions })) },
+    ownFlags: flags.session?.flatMap((name) => ['--session', displayText(name)]),
+    factsOf(servers, { ends }) {
+      const effective = servers.filter(({ success, outcome }) => success || outcome === 'planned');
+      const closed = effective.flatMap(sessionsOf).map(({ name }) => name);
+      return { closed, servers, ends };
     },
-    flags,
-  );
+  });
 }

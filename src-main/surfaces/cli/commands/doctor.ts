@@ -1,6 +1,6 @@
 import { accessSync, constants } from 'node:fs';
-import { autoKillCaveat } from '../../../contract/settings/wording.ts';
-import { describeBlindSpots } from '../../../contract/terminals/blind-spots.ts';
+import { autoKillCaveat } from '../../../contract/settings/settings.ts';
+import { describeBlindSpots } from '../../../contract/terminals/headline.ts';
 import { describePool, usablePool } from '../../../contract/terminals/pool.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
@@ -13,9 +13,8 @@ import { loadSettings } from '../../../settings/load.ts';
 import { createStateFolder, settingsFile, stateFolder } from '../../../system/paths.ts';
 import { EXIT, type CommandResult } from '../command-result.ts';
 import { commandContext } from '../context.ts';
-import type { OutputFlags } from '../output-flags.ts';
 import { checkAutoRelease, checkDebugger, checkInspector, type Check } from '../release-checks.ts';
-import { DETAIL } from '../render/indents.ts';
+import { DETAIL, type OutputFlags } from '../render/page.ts';
 
 /** Enough for a bug report. */
 const MAX_DIFFERENCES = 10;

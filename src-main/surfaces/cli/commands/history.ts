@@ -1,9 +1,9 @@
 import { groupBy } from '../../../contract/collections.ts';
-import { describePeak, describeUnmeasured, type Recap } from '../../../contract/monitor/recap.ts';
-import { describeClock, describeDay } from '../../../contract/text/moments.ts';
+import { describePeak, describeUnmeasured, type Recap } from '../../../contract/monitor/history.ts';
+import { describeClock, describeDay } from '../../../contract/text/quantities.ts';
 import { findMonitors } from '../../../core/monitor/control.ts';
 import { history } from '../../../core/operations/history.ts';
-import { logFailure } from '../../../system/log.ts';
+import { ifPossible } from '../../../system/log.ts';
 import { durationMs } from '../catalog/monitor.ts';
 import { EXIT, ptyStep, type CommandResult } from '../command-result.ts';
 import { commandContext } from '../context.ts';
@@ -16,6 +16,9 @@ const KIND_WIDTH = 6;
 export async function run({ since }: { since: string }): Promise<CommandResult> {
   const span = durationMs(since);
   const recap = await history.run({ since_ms: span }, await commandContext('history'));
+  // Only a hint depends on it, so a monitor that is stuck does not hide the history.
+  const monitors = await ifPossible('ask whether a monitor is watching', findMonitors);
+  const watch = ptyStep('Nothing is watching now. Start the daemon', 'daemon', '--start');
   const isUnreadable = recap.peak === null && recap.warnings.length > 0;
   const summary = isUnreadable ? 'The history could not be read' : describePeak(recap);
   return {
@@ -23,9 +26,7 @@ export async function run({ since }: { since: string }): Promise<CommandResult> 
     summary,
     exitCode: isUnreadable ? EXIT.system : EXIT.ok,
     facts: recap,
-    next: (await isUnwatched())
-      ? [ptyStep('Nothing is watching now. Start the daemon', 'daemon', '--start')]
-      : [],
+    next: monitors?.inCharge === null ? [watch] : [],
     render(page) {
       page.text(page.style.bold(`${summary}.`));
       const unmeasured = describeUnmeasured(recap);
@@ -35,16 +36,6 @@ export async function run({ since }: { since: string }): Promise<CommandResult> 
       renderEvents(page, recap);
     },
   };
-}
-
-/** Only a hint depends on it, so a monitor that is stuck does not hide the history. */
-async function isUnwatched(): Promise<boolean> {
-  try {
-    return (await findMonitors()).inCharge === null;
-  } catch (error) {
-    logFailure('could not ask whether a monitor is watching', error);
-    return false;
-  }
 }
 
 function renderEvents(page: Page, { events }: Recap): void {

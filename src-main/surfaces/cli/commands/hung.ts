@@ -62,6 +62,7 @@ function summarise(apps: App[]): string {
 
 function render(page: Page, summary: string, { coverage, coverage_detail: detail, apps }: HungFacts): void {
   const { style } = page;
+  const fullName = ({ name, bundle_id: id }: App): string => (id ? `${name} (${id})` : name);
   const state = (app: App): string => {
     if (isHung(app)) return style.red(app.cause ? `hung (${app.cause})` : 'hung');
     return app.responding ? 'responding' : style.dim('unknown');
@@ -71,11 +72,7 @@ function render(page: Page, summary: string, { coverage, coverage_detail: detail
   if (apps.length === 0) return;
   page.table(
     [{ title: 'PID', numeric: true }, { title: 'STATE' }, { title: 'APP' }],
-    apps.map((app) => [
-      String(app.pid),
-      state(app),
-      app.bundle_id ? `${app.name} (${app.bundle_id})` : app.name,
-    ]),
+    apps.map((app) => [String(app.pid), state(app), fullName(app)]),
   );
   for (const { name, report } of apps) {
     if (report) page.text(`Report on ${name}: ${report}`);

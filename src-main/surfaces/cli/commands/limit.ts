@@ -1,10 +1,10 @@
-import { describePersistence } from '../../../contract/terminals/limit-wording.ts';
-import type {
-  Limit,
-  LimitChange,
-  LimitFacts,
-  LimitResult,
-  ReadyLimitPlan,
+import {
+  describePersistence,
+  type Limit,
+  type LimitChange,
+  type LimitFacts,
+  type LimitResult,
+  type ReadyLimitPlan,
 } from '../../../contract/terminals/limit.ts';
 import { describePool } from '../../../contract/terminals/pool.ts';
 import { capitalised } from '../../../contract/text/display-text.ts';
@@ -14,8 +14,7 @@ import { limitApply, limitPlan } from '../../../features/terminals/operations/li
 import { askToGoAhead, mayAsk } from '../ask.ts';
 import { EXIT, ptyStep, usageError, type CommandResult } from '../command-result.ts';
 import { commandContext } from '../context.ts';
-import type { OutputFlags } from '../output-flags.ts';
-import { Page } from '../render/page.ts';
+import { Page, type OutputFlags } from '../render/page.ts';
 
 interface Flags extends OutputFlags {
   raise?: boolean;

@@ -1,7 +1,7 @@
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { CommandError, EXIT, ptyStep } from '../command-result.ts';
-import type { OutputFlags } from '../output-flags.ts';
 import { readCache } from '../read-cache.ts';
+import type { OutputFlags } from '../render/page.ts';
 
 interface Flags extends OutputFlags {
   live: boolean;
@@ -17,11 +17,8 @@ export async function run(flags: Flags): Promise<number> {
   try {
     readCache();
   } catch (error) {
-    throw new CommandError(
-      EXIT.system,
-      'cache_unreadable',
-      `the cache cannot be read: ${errorMessage(error)}`,
-    );
+    const message = `the cache cannot be read: ${errorMessage(error)}`;
+    throw new CommandError(EXIT.system, 'cache_unreadable', message);
   }
   // Ink reads these as it loads. Under CI it would draw only its last frame, though this is a terminal.
   if (flags.color === false || process.env.NO_COLOR) process.env.FORCE_COLOR = '0';

@@ -15,25 +15,22 @@ export function run(flags: Flags): Promise<CommandResult> {
   const { pid: pids, route } = flags;
   // The inspector is only for a person who chooses it: with the flag, or by saying yes to a plan that shows it.
   const unlessChosen = mayAsk(flags) ? RELEASE_ROUTES : undefined;
-  return runRemedy(
-    {
-      name: 'release',
-      request: {
-        remedy: 'release',
-        mode: pids ? 'named' : 'clean',
-        routes: route ? [route] : unlessChosen,
-        targets: pids?.map((pid) => ({ pid })),
-      },
-      ownFlags: route && ['--route', route],
-      factsOf: (attempts) => ({ released: attempts.flatMap(withRoute) }),
-      remarksOn: offerAutoRelease,
-      stepsAfter: (_plan, result) =>
-        (result ? releasedIn(result) : []).map(({ pid, name }) =>
-          ptyStep(`Write a bug report for the makers of ${name}`, 'report', '--pid', String(pid)),
-        ),
+  return runRemedy(flags, {
+    name: 'release',
+    request: {
+      remedy: 'release',
+      mode: pids ? 'named' : 'clean',
+      routes: route ? [route] : unlessChosen,
+      targets: pids?.map((pid) => ({ pid })),
     },
-    flags,
-  );
+    ownFlags: route && ['--route', route],
+    factsOf: (attempts) => ({ released: attempts.flatMap(withRoute) }),
+    remarksOn: offerAutoRelease,
+    stepsAfter: (_plan, result) =>
+      (result ? releasedIn(result) : []).map(({ pid, name }) =>
+        ptyStep(`Write a bug report for the makers of ${name}`, 'report', '--pid', String(pid)),
+      ),
+  });
 }
 
 function offerAutoRelease(result: Result): string[] {

@@ -2,12 +2,9 @@ import type { CommandResult } from '../command-result.ts';
 import { runRemedy, type RemedyFlags } from '../remedy-command.ts';
 
 export function run(flags: RemedyFlags & { pid: number[] }): Promise<CommandResult> {
-  return runRemedy(
-    {
-      name: 'restart',
-      request: { remedy: 'restart', mode: 'named', targets: flags.pid.map((pid) => ({ pid })) },
-      factsOf: (restarted, { ends }) => ({ restarted, ends }),
-    },
-    flags,
-  );
+  return runRemedy(flags, {
+    name: 'restart',
+    request: { remedy: 'restart', mode: 'named', targets: flags.pid.map((pid) => ({ pid })) },
+    factsOf: (restarted, { ends }) => ({ restarted, ends }),
+  });
 }

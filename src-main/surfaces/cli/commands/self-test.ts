@@ -3,7 +3,7 @@ import type { Step } from '../../../contract/self-test/self-test.ts';
 import { STEP_TITLES, summariseSelfTest } from '../../../contract/self-test/wording.ts';
 import { runSelfTest } from '../../self-test/launch.ts';
 import { EXIT, type CommandResult } from '../command-result.ts';
-import type { OutputFlags } from '../output-flags.ts';
+import type { OutputFlags } from '../render/page.ts';
 
 const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** As a shell reports a command that a signal ended. */

@@ -66,14 +66,10 @@ function stepsForSharedLeaks({ suspected_leaks: findings }: Usage): NextStep[] {
 function stepsForFullPool({ processes, pool_limit: limit }: Usage): NextStep[] {
   const servers = processes.filter(mayHaveForgottenSessions).slice(0, MAX_SUGGESTIONS);
   return [
-    ...servers.map((each) =>
-      ptyStep(
-        `See which sessions of ${describeSubject(each)} are forgotten`,
-        'close',
-        '--plan',
-        ...pidFlags([each.pid]),
-      ),
-    ),
+    ...servers.map((each) => {
+      const summary = `See which sessions of ${describeSubject(each)} are forgotten`;
+      return ptyStep(summary, 'close', '--plan', ...pidFlags([each.pid]));
+    }),
     ...(limit === 'system' ? [ptyStep('See whether the limit can be raised', 'limit')] : []),
   ];
 }

@@ -1,9 +1,8 @@
 import type { NonEmpty } from '../../../contract/collections.ts';
-import { EVERYTHING, ownKey } from '../../../contract/monitor/snoozes.ts';
+import { EVERYTHING, ownKey } from '../../../contract/monitor/findings.ts';
 import { findingKey } from '../../../contract/terminals/finding-groups.ts';
 import type { FindingReport } from '../../../contract/terminals/usage.ts';
-import { describeClock } from '../../../contract/text/moments.ts';
-import { plural } from '../../../contract/text/quantities.ts';
+import { describeClock, plural } from '../../../contract/text/quantities.ts';
 import { letMonitorsComeBack } from '../../../core/monitor/control.ts';
 import type { Scanner } from '../../../core/processes/scanner.ts';
 import { usage } from '../../../features/terminals/operations/usage.ts';
@@ -48,13 +47,8 @@ interface Subject {
   keys: NonEmpty<string>;
 }
 
-export async function snooze({
-  pid: pids,
-  undo = false,
-}: {
-  pid: number[];
-  undo?: boolean;
-}): Promise<CommandResult> {
+export async function snooze(flags: { pid: number[]; undo?: boolean }): Promise<CommandResult> {
+  const { pid: pids, undo = false } = flags;
   const context = await commandContext('snooze');
   const { suspected_leaks: findings } = await usage.run(undefined, context);
   // All are looked up first, so that a wrong one changes nothing.

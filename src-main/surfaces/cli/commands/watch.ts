@@ -7,8 +7,7 @@ import { createScanner } from '../../../core/processes/scanner.ts';
 import { WatchLoop, type WatchEvent } from '../../../features/terminals/automation/watch-loop.ts';
 import { appendWhole } from '../../../system/whole-file.ts';
 import { EXIT, usageError } from '../command-result.ts';
-import type { OutputFlags } from '../output-flags.ts';
-import { Page } from '../render/page.ts';
+import { Page, type OutputFlags } from '../render/page.ts';
 import { clockTime, interruption } from '../streaming.ts';
 
 interface Flags extends OutputFlags {

@@ -12,17 +12,14 @@ const AXIS_WIDTH = 6;
 /** On the baseline, so that a gap does not look like an empty pool. */
 const UNMEASURED = '·';
 
-export function Chart({
-  reading,
-  minutes,
-  width,
-  height,
-}: {
+interface Props {
   reading: Reading;
   minutes: number;
   width: number;
   height: number;
-}): ReactElement {
+}
+
+export function Chart({ reading, minutes, width, height }: Props): ReactElement {
   const columns = Math.max(1, width - AXIS_WIDTH);
   const totals = columnTotals(reading, minutes * MINUTE_MS, columns);
   const peak = Math.max(1, ...totals.map((total) => total ?? 0));

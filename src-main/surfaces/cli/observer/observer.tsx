@@ -1,6 +1,6 @@
 import { Box, render, Text, useApp } from 'ink';
 import { useEffect, useState, useSyncExternalStore, type ReactElement } from 'react';
-import { processKey } from '../../../contract/processes/process-ref.ts';
+import { processKey } from '../../../contract/processes/process.ts';
 import { choicesForProcess, primaryChoice } from '../../../contract/remedies/choices.ts';
 import { endRequest } from '../../../contract/remedies/requests.ts';
 import type { Cache } from '../../../contract/terminals/cache.ts';

@@ -1,12 +1,11 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import { describeOffers } from '../../../contract/remedies/offer-wording.ts';
+import { describeOffers } from '../../../contract/remedies/wording.ts';
 import type { Cache } from '../../../contract/terminals/cache.ts';
 import { treeName, type FamilyRow } from '../../../contract/terminals/families.ts';
 import { groupSize } from '../../../contract/terminals/finding-groups.ts';
 import type { ProcessReport } from '../../../contract/terminals/usage.ts';
-import { describeUsual } from '../../../contract/terminals/usual.ts';
-import { describeVerdict } from '../../../contract/terminals/wording.ts';
+import { describeUsual, describeVerdict } from '../../../contract/terminals/wording.ts';
 
 /** Room for the longest value of each: a Linux PID, a count, the heading LEAKED, and `idle_shells`. */
 const WIDTHS = { pid: 7, ptys: 5, leaked: 6, finding: 11 };
@@ -31,18 +30,16 @@ export function Cards({ cache }: { cache: Cache }): ReactElement {
   );
 }
 
-export function Table({
-  cache,
-  processes,
-  position,
-  height,
-}: {
+interface TableProps {
   cache: Cache;
   processes: FamilyRow[];
   position: number;
   height: number;
-}): ReactElement {
+}
+
+export function Table({ cache, processes, position, height }: TableProps): ReactElement {
   const first = Math.max(0, Math.min(position - (height >> 1), processes.length - height));
+  const whereIs = (each: FamilyRow): string => `${treeName(each)}  ${each.place}`;
   const kinds = new Map(cache.suspected_leaks.map(({ pid, kind }) => [pid, kind]));
   return (
     <Box flexDirection="column">
@@ -59,13 +56,7 @@ export function Table({
           color={kinds.has(each.pid) ? 'red' : undefined}
         >
           {first + offset === position ? '›' : ' '}
-          {row(
-            each.pid,
-            each.pty_count,
-            each.leaked_count,
-            kinds.get(each.pid) ?? '',
-            `${treeName(each)}  ${each.place}`,
-          )}
+          {row(each.pid, each.pty_count, each.leaked_count, kinds.get(each.pid) ?? '', whereIs(each))}
         </Text>
       ))}
     </Box>

@@ -10,10 +10,15 @@ import {
 } from '../../../contract/remedies/plan-wording.ts';
 import type { Plan, RemedyRequest, Skipped } from '../../../contract/remedies/plan.ts';
 import { forcePlan, stillExiting } from '../../../contract/remedies/requests.ts';
-import { describeForce, describeResult, notesOnAttempt } from '../../../contract/remedies/result-wording.ts';
 import type { Result } from '../../../contract/remedies/result.ts';
 import { resumeOf, sessionsOf, type Target } from '../../../contract/remedies/target.ts';
-import { describeSubject, RESUME_LEAD } from '../../../contract/remedies/wording.ts';
+import {
+  describeForce,
+  describeResult,
+  describeSubject,
+  notesOnAttempt,
+  RESUME_LEAD,
+} from '../../../contract/remedies/wording.ts';
 import type { ProcessReport } from '../../../contract/terminals/usage.ts';
 import { displayCommand, errorMessage } from '../../../contract/text/display-text.ts';
 import type { Contexts } from '../../../core/operations/operation.ts';

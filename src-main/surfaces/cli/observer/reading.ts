@@ -61,12 +61,6 @@ export async function takeReading(minutes: number, rescan = false): Promise<Read
   const sinceLastScan = isUpToDate ? [{ start: time - ageSecs * SECOND_MS, end: time }] : [];
   const measured = [...history.measuredWithin(time - span, time), ...sinceLastScan];
   const before = history.sample('last', 0, time - span) ?? [];
-  return {
-    time,
-    cache,
-    samples: [before, samples].flat(),
-    measured,
-    monitor,
-    warnings: [...warnings, ...(cache?.warnings ?? [])],
-  };
+  warnings.push(...(cache?.warnings ?? []));
+  return { time, cache, samples: [before, samples].flat(), measured, monitor, warnings };
 }

@@ -4,7 +4,11 @@ import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import type { NextStep } from '../../../contract/cli/envelope.ts';
 import { shellText } from '../../../contract/text/shell.ts';
-import type { OutputFlags } from '../output-flags.ts';
+
+/** A line of a section. */
+export const ITEM = 2;
+/** A line that belongs to the item above it, level with the text after a bullet. */
+export const DETAIL = 4;
 
 const GAP = '  ';
 const INDENT = 2;
@@ -16,6 +20,11 @@ const MIN_WIDTH = 24;
 const MAX_LINE_WIDTH = 2 * DEFAULT_WIDTH;
 /** With less room than this for the last column, the optional ones give way. */
 const MIN_LAST_COLUMN = 8;
+
+export interface OutputFlags {
+  json?: boolean;
+  color?: boolean;
+}
 
 export interface Sink {
   write(text: string): unknown;

@@ -10,12 +10,15 @@ import {
   warningsAbout,
 } from '../../../contract/remedies/plan-wording.ts';
 import type { Plan, Skipped } from '../../../contract/remedies/plan.ts';
-import { describeResult, notesOnAttempt } from '../../../contract/remedies/result-wording.ts';
 import type { Result } from '../../../contract/remedies/result.ts';
 import { leftOf, resumeOf, sessionsOf, type Target } from '../../../contract/remedies/target.ts';
-import { describeSubject, RESUME_LEAD } from '../../../contract/remedies/wording.ts';
-import { DETAIL, ITEM } from './indents.ts';
-import type { Page } from './page.ts';
+import {
+  describeResult,
+  describeSubject,
+  notesOnAttempt,
+  RESUME_LEAD,
+} from '../../../contract/remedies/wording.ts';
+import { DETAIL, ITEM, type Page } from './page.ts';
 
 /** `verb` is the command's own name. */
 export function renderPlan(page: Page, plan: Plan, verb = 'clean'): void {

@@ -1,5 +1,5 @@
 import cliTruncate from 'cli-truncate';
-import { describeOffers } from '../../../contract/remedies/offer-wording.ts';
+import { describeOffers } from '../../../contract/remedies/wording.ts';
 import { byFamily, treeName } from '../../../contract/terminals/families.ts';
 import { groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
 import { headline } from '../../../contract/terminals/headline.ts';
@@ -8,8 +8,7 @@ import type { Usage } from '../../../contract/terminals/usage.ts';
 import { describeMembers, describePlace, describeVerdict } from '../../../contract/terminals/wording.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { PERCENT } from '../../../contract/units.ts';
-import { DETAIL, ITEM } from './indents.ts';
-import type { Page } from './page.ts';
+import { DETAIL, ITEM, type Page } from './page.ts';
 
 const BAR_WIDTH = 30;
 /** The indent before the bar, and the percentage after it. */

@@ -4,8 +4,7 @@ import { escapeControls } from '../../../contract/text/display-text.ts';
 import type { Overrides } from '../../../settings/load.ts';
 import { appExecutable, builtScript, RUN_PACKAGED_CLI } from '../../../system/installation.ts';
 import { describeTemporaryCopy } from '../../../system/temporary-copy.ts';
-import { daemonEnvironment, FRUGAL_V8 } from '../by-hand.ts';
-import { flagWords } from '../flags.ts';
+import { daemonEnvironment, flagWords, FRUGAL_V8 } from '../by-hand.ts';
 
 /** For a shell whose PATH lacks them. gdb, tmux and notify-send are usually here. */
 const USUAL_FOLDERS = ['/usr/local/bin', '/usr/bin', '/bin'];

@@ -6,11 +6,8 @@ export function remarksOnService(service: ServiceFacts | null, daemonRuns: boole
   if (!service) return [];
   const otherCopy =
     'The service names another copy of Honk or Node than this one. If that has moved or gone, run --install again.';
-  return [
-    describeState(service, daemonRuns),
-    ...(service.runs_this_copy ? [] : [otherCopy]),
-    ...remarksOnLingering(service),
-  ];
+  const ofCopy = service.runs_this_copy ? [] : [otherCopy];
+  return [describeState(service, daemonRuns), ...ofCopy, ...remarksOnLingering(service)];
 }
 
 export function stepsForService(service: ServiceFacts | null): NextStep[] {

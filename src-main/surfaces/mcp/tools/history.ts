@@ -1,7 +1,6 @@
-import { describeUnmeasured, type Recap } from '../../../contract/monitor/recap.ts';
+import { describeUnmeasured, type Recap } from '../../../contract/monitor/history.ts';
 import { plural } from '../../../contract/text/quantities.ts';
-import { firstFew, label } from '../reply.ts';
-import type { Tool } from '../tool.ts';
+import { firstFew, label, type Tool } from '../tool.ts';
 
 const MAX_EVENTS = 15;
 const START_A_MONITOR =

@@ -1,7 +1,6 @@
 import type { HungFacts } from '../../../contract/hung/hung.ts';
 import { plural } from '../../../contract/text/quantities.ts';
-import { firstFew, label } from '../reply.ts';
-import type { Tool } from '../tool.ts';
+import { firstFew, label, type Tool } from '../tool.ts';
 
 const MAX_APPS = 20;
 const PASS_DISPLAY =
@@ -18,6 +17,7 @@ export const hungAppsTool: Tool<HungFacts> = {
     const hung = apps.filter(({ responding }) => responding === false);
     const askedCount = apps.filter(({ responding }) => responding !== null).length;
     const { shown, omitted } = firstFew(hung, MAX_APPS);
+    const listed = shown.map(({ pid, name, cause }) => ({ pid, name: label(name), cause }));
     const lacksDisplay = coverage === 'none' && process.platform === 'linux' && !process.env.DISPLAY;
     const count = `Not responding: ${hung.length} of ${plural(askedCount, 'app')} checked.`;
     const summaries = {
@@ -28,12 +28,7 @@ export const hungAppsTool: Tool<HungFacts> = {
     return {
       summary: summaries[coverage],
       next: lacksDisplay ? [PASS_DISPLAY] : [],
-      data: {
-        coverage,
-        coverage_detail,
-        hung: shown.map(({ pid, name, cause }) => ({ pid, name: label(name), cause })),
-        hung_omitted: omitted,
-      },
+      data: { coverage, coverage_detail, hung: listed, hung_omitted: omitted },
     };
   },
 };

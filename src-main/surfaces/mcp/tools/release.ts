@@ -3,8 +3,7 @@ import type { Attempt, Result } from '../../../contract/remedies/result.ts';
 import { leftOf } from '../../../contract/remedies/target.ts';
 import { describeLeft } from '../../../contract/remedies/wording.ts';
 import { plural } from '../../../contract/text/quantities.ts';
-import { firstFew, label } from '../reply.ts';
-import type { Tool } from '../tool.ts';
+import { firstFew, label, type Tool } from '../tool.ts';
 
 const MAX_PROCESSES = 5;
 
@@ -58,14 +57,8 @@ function summarise({ attempts, skipped, freed_ptys: freed, after }: Result): str
 function describeAttempt(attempt: Attempt): Record<string, unknown> {
   const { pid, name, success, summary } = attempt;
   const paused_ms = 'release' in attempt ? attempt.paused_ms : undefined;
-  return {
-    pid,
-    name: label(name),
-    success,
-    outcome: summary,
-    paused_ms,
-    left: leftOf(attempt).map(describeLeft),
-  };
+  const left = leftOf(attempt).map(describeLeft);
+  return { pid, name: label(name), success, outcome: summary, paused_ms, left };
 }
 
 function describeSkipped({ pid, name, reason }: Skipped): Record<string, unknown> {

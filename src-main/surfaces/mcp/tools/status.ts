@@ -1,12 +1,11 @@
 import type { Plan } from '../../../contract/remedies/plan.ts';
 import { gentlestOffer } from '../../../contract/remedies/requests.ts';
-import { describeBlindSpots } from '../../../contract/terminals/blind-spots.ts';
 import { groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
+import { describeBlindSpots } from '../../../contract/terminals/headline.ts';
 import { describePool, isAllClear, POOL_STATES } from '../../../contract/terminals/pool.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { plural } from '../../../contract/text/quantities.ts';
-import { firstFew, label } from '../reply.ts';
-import type { Offered, Tool } from '../tool.ts';
+import { firstFew, label, type Offered, type Tool } from '../tool.ts';
 
 const MAX_FINDINGS = 5;
 const MAX_PROGRAMS = 5;

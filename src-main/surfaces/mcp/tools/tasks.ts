@@ -1,7 +1,6 @@
 import { isLive, nameOf, type ProjectSummary, type TaskSummary } from '../../../contract/tasks/tasks.ts';
 import { plural } from '../../../contract/text/quantities.ts';
-import { firstFew, label } from '../reply.ts';
-import type { Tool } from '../tool.ts';
+import { firstFew, label, type Tool } from '../tool.ts';
 
 const MAX_TASKS = 20;
 const MAX_PROBLEMS = 5;
@@ -18,10 +17,8 @@ export const tasksTool: Tool<ProjectSummary[]> = {
     const waiting = tasks.filter(({ attention }) => attention !== null);
     const live = tasks.filter(({ status }) => isLive(status));
     const { shown, omitted } = firstFew([...new Set([...waiting, ...live, ...tasks])], MAX_TASKS);
-    const problems = firstFew(
-      projects.flatMap((project) => project.problems),
-      MAX_PROBLEMS,
-    );
+    const allProblems = projects.flatMap((project) => project.problems);
+    const problems = firstFew(allProblems, MAX_PROBLEMS);
     return {
       summary: `${plural(tasks.length, 'task')}. Running: ${live.length}. Waiting for a person: ${waiting.length}.`,
       data: {

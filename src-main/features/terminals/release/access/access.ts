@@ -1,9 +1,8 @@
 import type { ReleaseRoute } from '../../../../contract/remedies/details.ts';
-import type { Evidence } from '../../../../core/processes/evidence.ts';
-import type { ObservedProcess } from '../../../../core/processes/observation.ts';
+import type { Evidence, ObservedProcess } from '../../../../core/processes/observation.ts';
 import type { Program } from '../../../../core/processes/programs.ts';
 import { logFailure } from '../../../../system/log.ts';
-import type { Debugger, AccessProbe } from './probe.ts';
+import type { AccessProbe, Debugger } from './probe.ts';
 
 /** Where Node listens unless it is told otherwise. */
 const USUAL_INSPECTOR_PORT = 9229;

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import which from 'which';
 import { displayText } from '../../../../contract/text/display-text.ts';
-import { logFailure } from '../../../../system/log.ts';
+import { ifPossible } from '../../../../system/log.ts';
 import { askTool, type DarwinTools } from './darwin-tools.ts';
 import type { Debugger } from './probe.ts';
 
@@ -16,22 +16,14 @@ export async function findLldb(tools: DarwinTools): Promise<Debugger | { obstacl
 
 /** Every Mac has /usr/bin/lldb, but without the developer tools it only opens a dialog that offers them. */
 async function lldbOfDeveloperTools({ xcodeSelect }: DarwinTools): Promise<string | null> {
-  try {
-    const { exitCode, stdout: folder } = await askTool(xcodeSelect, ['-p']);
-    return exitCode === 0 && folder ? path.join(folder, 'usr/bin/lldb') : null;
-  } catch (error) {
-    logFailure('Could not look for the developer tools', error);
-    return null;
-  }
+  const answer = await ifPossible('look for the developer tools', () => askTool(xcodeSelect, ['-p']));
+  return answer?.exitCode === 0 && answer.stdout ? path.join(answer.stdout, 'usr/bin/lldb') : null;
 }
 
 /** Unknown counts as yes, so that nothing unattended can bring up a prompt. */
 async function asksForPassword({ devToolsSecurity }: DarwinTools): Promise<boolean> {
-  try {
-    const { stdout } = await askTool(devToolsSecurity, ['-status']);
-    return !stdout.includes('currently enabled');
-  } catch (error) {
-    logFailure('Could not tell whether developer mode is on', error);
-    return true;
-  }
+  const answer = await ifPossible('tell whether developer mode is on', () =>
+    askTool(devToolsSecurity, ['-status']),
+  );
+  return !answer?.stdout.includes('currently enabled');
 }

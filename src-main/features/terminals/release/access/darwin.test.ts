@@ -6,7 +6,7 @@ import which from 'which';
 import { logTo } from '../../../../system/log.ts';
 import { liveTest as test } from '../../../../testing/live.ts';
 import { MACOS_TOOLS } from './darwin-tools.ts';
-import { DarwinReach } from './darwin.ts';
+import { DarwinAccess } from './darwin.ts';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -26,7 +26,7 @@ function mac(scene, scripts) {
   const executable = `${scene.home}/agent`;
   writeFileSync(executable, '');
   return {
-    access: new DarwinReach(tools),
+    access: new DarwinAccess(tools),
     subject: { uid: process.geteuid(), executable },
     install,
     logged,
@@ -182,7 +182,7 @@ test('only 127.0.0.1 is loopback, and a failure of lsof is not an empty list', a
 });
 
 test('the real lsof sees a port come and go', async () => {
-  const access = new DarwinReach({ ...MACOS_TOOLS, lsof: await which('lsof') });
+  const access = new DarwinAccess({ ...MACOS_TOOLS, lsof: await which('lsof') });
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();

@@ -20,7 +20,7 @@ interface Remembered<Answer> {
 }
 
 /** What stands between Honk and the inside of a process on macOS. */
-export class DarwinReach implements AccessProbe {
+export class DarwinAccess implements AccessProbe {
   readonly #tools: DarwinTools;
   #debugger: Remembered<Debugger | { obstacle: string }> | undefined;
   /** By path. `build` tells the file from an update that has taken its place. */
@@ -91,7 +91,7 @@ export class DarwinReach implements AccessProbe {
   }
 }
 
-export const darwinAccess: AccessProbe = new DarwinReach();
+export const darwinAccess: AccessProbe = new DarwinAccess();
 
 function soon(): number {
   return performance.now() + ASK_AGAIN_SECS * SECOND_MS;

@@ -1,5 +1,3 @@
-// Opens a Node process's inspector, has it give up its PTYs, and sees the inspector closed. It runs
-// detached, so that it gets to that last step even if Honk does not.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -9,11 +7,14 @@ import { errorMessage } from '../../../../contract/text/display-text.ts';
 import { HOUR_MS, SECOND_MS } from '../../../../contract/units.ts';
 import { createProbe } from '../../../../core/processes/probes/platform.ts';
 import { sendSignal } from '../../../../core/remedies/signal.ts';
-import { logFailure } from '../../../../system/log.ts';
+import { ifPossible } from '../../../../system/log.ts';
 import { loadAccessProbe } from '../access/access.ts';
 import { ORDER_FD, REPORT_FD, reportSchema, type Job, type Report } from '../job.ts';
 import { askForInspector, evaluate } from './evaluate.ts';
 import takeInNode from './take-in-node.js?raw';
+
+// Opens a Node process's inspector, has it give up its PTYs, and sees the inspector closed. It runs
+// detached, so that it gets to that last step even if Honk does not.
 
 /** After this, what Honk saw of the process is too old to act on. */
 const TAKE_LIMIT_MS = 5000;
@@ -58,9 +59,7 @@ async function release(): Promise<Report> {
     return await take(inspector.url, job.ptys, [...watched]);
   } catch (error) {
     // An order for nothing still closes the inspector.
-    await take(inspector.url, [], []).catch((again: unknown) =>
-      logFailure('The inspector may be open', again),
-    );
+    await ifPossible('close the inspector', () => take(inspector.url, [], []));
     throw error;
   } finally {
     await until(async () => (await access.listenersOf(job.pid)).every(({ port }) => port !== inspector.port));

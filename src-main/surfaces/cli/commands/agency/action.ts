@@ -1,9 +1,10 @@
 import { JSONRPCErrorException } from 'json-rpc-2.0';
-import { statusName, type TaskOutcome } from '../../../../contract/tasks/tasks.ts';
+import { isLive, statusName, type TaskOutcome } from '../../../../contract/tasks/tasks.ts';
 import { errorMessage, escapeControls } from '../../../../contract/text/display-text.ts';
+import { shellText } from '../../../../contract/text/shell.ts';
+import { reword } from '../../../../features/tasks/refusals/refusal.ts';
 import type { CommandResult } from '../../command-result.ts';
 import type { Run } from '../../definition.ts';
-import { hintFor } from './hints.ts';
 
 type Work<Flags> = (flags: Flags, operand: string) => Promise<CommandResult | number>;
 type Facts = Record<string, unknown> & { notes?: string[] };
@@ -51,4 +52,22 @@ export function changedTo(task: TaskOutcome): CommandResult {
 
 export function printNotes(notes: string[]): void {
   for (const note of notes) process.stderr.write(`${escapeControls(note)}\n`);
+}
+
+/** The wire format fixes some terse messages, so what to do about each is said beside it. */
+export function hintFor(error: unknown, operand: string): string | null {
+  const task = shellText([operand]);
+  return reword(error, {
+    taskNotFound: () => 'List the tasks with: honk agency status --all',
+    baseNotFound: () => 'Make it, or name another: with --base-branch, or as base_branch in the task’s file.',
+    cannotStart: ({ status }) =>
+      isLive(status)
+        ? `It is already running. See it with: honk agency attach ${task}`
+        : `To work on it again, set its status to stopped with: honk agency edit ${task}`,
+    cannotStop: () => 'It is not running.',
+    notRunning: ({ status }) =>
+      status === 'draft'
+        ? `Start it with: honk agency start ${task}`
+        : `See its last screen with: honk agency logs ${task}`,
+  });
 }

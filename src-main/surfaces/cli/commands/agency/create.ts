@@ -20,7 +20,7 @@ import { openRepository } from '../../../../features/tasks/lifecycle/known-proje
 import { addTask } from '../../../../features/tasks/operations/new.ts';
 import { startTask } from '../../../../features/tasks/operations/start.ts';
 import { refusal } from '../../../../features/tasks/refusals/refusal.ts';
-import type { OutputFlags } from '../../output-flags.ts';
+import type { OutputFlags } from '../../render/page.ts';
 import { action, changedTo, oneLine, printNotes } from './action.ts';
 import { folderOf, type RepoFlag } from './operand.ts';
 

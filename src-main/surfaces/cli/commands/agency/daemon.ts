@@ -1,12 +1,8 @@
 import { addressOf } from '../../../../contract/tasks/requests.ts';
 import { nameOf } from '../../../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../../../contract/text/display-text.ts';
-import {
-  connectHost,
-  ensureHost,
-  THIS_PROCESS,
-  type Host,
-} from '../../../../features/tasks/client/connection.ts';
+import { connectHost, ensureHost, THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
+import type { Host } from '../../../../features/tasks/client/connection.ts';
 import { runningTasks } from '../../../../features/tasks/operations/running.ts';
 import { stopTask } from '../../../../features/tasks/operations/stop.ts';
 import { hasCodeOf, refusal } from '../../../../features/tasks/refusals/refusal.ts';
@@ -50,9 +46,6 @@ export const stop = action('daemon stop', async ({ force }: { force?: boolean })
 function describe(host: Host | null, changed: boolean): CommandResult {
   if (!host) return oneLine('daemon: stopped', { running: false }, changed);
   const { version, pid, socket_path: socket } = host.status;
-  return oneLine(
-    `daemon: running (v${version}, pid ${pid}, socket ${socket})`,
-    { running: true, ...host.status },
-    changed,
-  );
+  const line = `daemon: running (v${version}, pid ${pid}, socket ${socket})`;
+  return oneLine(line, { running: true, ...host.status }, changed);
 }

@@ -13,8 +13,7 @@ import { readTask } from '../../../../features/tasks/lifecycle/known-projects.ts
 import type { Task } from '../../../../features/tasks/lifecycle/task.ts';
 import { taskChanges } from '../../../../features/tasks/operations/changes.ts';
 import type { CommandResult } from '../../command-result.ts';
-import type { OutputFlags } from '../../output-flags.ts';
-import { Page } from '../../render/page.ts';
+import { Page, type OutputFlags } from '../../render/page.ts';
 import { action, printNotes } from './action.ts';
 import { taskAt, type RepoFlag } from './operand.ts';
 

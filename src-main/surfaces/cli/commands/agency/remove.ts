@@ -1,6 +1,5 @@
-import { KEEP_DAYS, nameKeptFiles, type RemovedTask } from '../../../../contract/tasks/removed.ts';
 import { addressOf } from '../../../../contract/tasks/requests.ts';
-import { nameOf } from '../../../../contract/tasks/tasks.ts';
+import { KEEP_DAYS, nameKeptFiles, nameOf, type RemovedTask } from '../../../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../../../contract/text/display-text.ts';
 import { plural } from '../../../../contract/text/quantities.ts';
 import { THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';

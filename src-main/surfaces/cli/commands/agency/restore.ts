@@ -1,5 +1,4 @@
-import { nameKeptFiles, type RemovedTask } from '../../../../contract/tasks/removed.ts';
-import { nameOf } from '../../../../contract/tasks/tasks.ts';
+import { nameKeptFiles, nameOf, type RemovedTask } from '../../../../contract/tasks/tasks.ts';
 import { escapeControls } from '../../../../contract/text/display-text.ts';
 import { describeAge, plural } from '../../../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../../../contract/units.ts';
@@ -41,11 +40,8 @@ function listOf(removed: RemovedTask[]): CommandResult {
     facts: { removed },
     render() {
       for (const task of removed) process.stdout.write(`${nameOf(task).padEnd(width)}  ${describe(task)}\n`);
-      printNotes([
-        removed.length > 0
-          ? 'Bring one back with: honk agency restore NAME'
-          : 'No removed task is kept here.',
-      ]);
+      if (removed.length > 0) printNotes(['Bring one back with: honk agency restore NAME']);
+      else printNotes(['No removed task is kept here.']);
     },
   };
 }

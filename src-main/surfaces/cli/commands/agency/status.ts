@@ -1,10 +1,5 @@
-import {
-  nameOf,
-  statusName,
-  type ProjectSummary,
-  type TaskList,
-  type TaskSummary,
-} from '../../../../contract/tasks/tasks.ts';
+import { nameOf, statusName } from '../../../../contract/tasks/tasks.ts';
+import type { ProjectSummary, TaskList, TaskSummary } from '../../../../contract/tasks/tasks.ts';
 import { escapeControls } from '../../../../contract/text/display-text.ts';
 import { plural } from '../../../../contract/text/quantities.ts';
 import { shellText } from '../../../../contract/text/shell.ts';
@@ -24,12 +19,8 @@ export const run = action('status', async (flags: RepoFlag & { all?: boolean }) 
     return ofAll(await allProjects.run(undefined, THIS_PROCESS));
   }
   const list = await taskList.run({ project_root: folderOf(flags) }, THIS_PROCESS);
-  return {
-    code: 'ok',
-    summary: plural(list.tasks.length, 'task'),
-    facts: list,
-    render: () => printTable(list),
-  };
+  const summary = plural(list.tasks.length, 'task');
+  return { code: 'ok', summary, facts: list, render: () => printTable(list) };
 });
 
 function ofAll(known: ProjectSummary[]): CommandResult {

@@ -58,10 +58,7 @@ function checkFlags(flags: Flags): void {
 function couldNotBe(subject: string, verb: string): (error: unknown) => never {
   return (error) => {
     if (error instanceof CommandError) throw error;
-    throw new CommandError(
-      EXIT.system,
-      'failed',
-      `The ${subject} could not be ${verb}: ${errorMessage(error)}`,
-    );
+    const message = `The ${subject} could not be ${verb}: ${errorMessage(error)}`;
+    throw new CommandError(EXIT.system, 'failed', message);
   };
 }

@@ -1,7 +1,7 @@
 import { escapeControls } from '../../../../contract/text/display-text.ts';
 import { letMonitorsComeBack, type RoleStatus } from '../../../../core/monitor/control.ts';
 import type { Overrides } from '../../../../settings/load.ts';
-import { flagWords } from '../../../daemon/flags.ts';
+import { flagWords } from '../../../daemon/by-hand.ts';
 import { platformManager, readServiceFile } from '../../../daemon/service/installed.ts';
 import { describeJob } from '../../../daemon/service/job.ts';
 import type { ServiceManager } from '../../../daemon/service/manager.ts';
@@ -22,12 +22,8 @@ export async function install(overrides: Overrides, isPlan: boolean): Promise<Co
 
   const obstacle = await manager.obstacle();
   if (obstacle) {
-    throw new CommandError(
-      EXIT.prerequisite,
-      'no_service_manager',
-      `${obstacle}. Nothing was installed.`,
-      WITHOUT_MANAGER,
-    );
+    const message = `${obstacle}. Nothing was installed.`;
+    throw new CommandError(EXIT.prerequisite, 'no_service_manager', message, WITHOUT_MANAGER);
   }
   await letMonitorsComeBack();
   const replaced = await installService(manager, text);
@@ -54,11 +50,8 @@ export async function uninstall(isPlan: boolean): Promise<CommandResult> {
     throw new CommandError(EXIT.prerequisite, 'no_service_manager', `${obstacle}. ${advice}`);
   }
   await uninstallService(manager);
-  return {
-    ...(await status({ opening: 'Removed the service.', next: [] })),
-    code: 'uninstalled',
-    changed: true,
-  };
+  const result = await status({ opening: 'Removed the service.', next: [] });
+  return { ...result, code: 'uninstalled', changed: true };
 }
 
 /** Throws for someone else's file of the same name, which is neither replaced nor removed. */

@@ -1,8 +1,7 @@
 import { errorMessage } from '../../../../contract/text/display-text.ts';
 import { ask, letMonitorsComeBack } from '../../../../core/monitor/control.ts';
 import type { Overrides } from '../../../../settings/load.ts';
-import { startByHand, stopDaemon } from '../../../daemon/by-hand.ts';
-import { flagWords } from '../../../daemon/flags.ts';
+import { flagWords, startByHand, stopDaemon } from '../../../daemon/by-hand.ts';
 import { installedService } from '../../../daemon/service/installed.ts';
 import type { ServiceManager } from '../../../daemon/service/manager.ts';
 import { startService } from '../../../daemon/service/setup.ts';
@@ -21,11 +20,8 @@ export async function start(overrides: Overrides): Promise<CommandResult> {
     : { changed: (await startByHand(overrides)) === 'started', notes: [] };
   const opening = changed ? 'Started the daemon.' : 'The daemon was running already, and keeps its flags.';
   const next = [ptyStep('Check on it', 'daemon', '--status'), ptyStep('See its data', 'observer')];
-  return {
-    ...(await status({ opening, notes, next })),
-    code: changed ? 'started' : 'already_running',
-    changed,
-  };
+  const result = await status({ opening, notes, next });
+  return { ...result, code: changed ? 'started' : 'already_running', changed };
 }
 
 /** Through the service where that can be done. Otherwise by hand, since watching matters more than how. */
@@ -53,11 +49,8 @@ export async function stop(): Promise<CommandResult> {
   const service = installedService();
   const notes = service ? await keepStopped(service) : [];
   const opening = changed ? 'Stopped the daemon.' : 'The daemon was not running.';
-  return {
-    ...(await status({ opening, notes, next: [] })),
-    code: changed ? 'stopped' : 'not_running',
-    changed,
-  };
+  const result = await status({ opening, notes, next: [] });
+  return { ...result, code: changed ? 'stopped' : 'not_running', changed };
 }
 
 /** A daemon that failed a moment ago has no socket to be stopped through, and is about to be started again. */

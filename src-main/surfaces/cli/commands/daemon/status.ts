@@ -1,16 +1,15 @@
 import type { NextStep } from '../../../../contract/cli/envelope.ts';
 import { groupBy } from '../../../../contract/collections.ts';
-import { EVERYTHING, pidInKey } from '../../../../contract/monitor/snoozes.ts';
-import { autoKillCaveat } from '../../../../contract/settings/wording.ts';
+import { EVERYTHING, pidInKey } from '../../../../contract/monitor/findings.ts';
+import { autoKillCaveat } from '../../../../contract/settings/settings.ts';
 import type { Cache } from '../../../../contract/terminals/cache.ts';
 import { headline } from '../../../../contract/terminals/headline.ts';
-import { describeClock } from '../../../../contract/text/moments.ts';
-import { describeAge } from '../../../../contract/text/quantities.ts';
+import { describeAge, describeClock } from '../../../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../../../contract/units.ts';
 import { findMonitors, type Role, type RoleStatus } from '../../../../core/monitor/control.ts';
 import { loadSettings } from '../../../../settings/load.ts';
 import { stateFile } from '../../../../system/paths.ts';
-import { flagWords } from '../../../daemon/flags.ts';
+import { flagWords } from '../../../daemon/by-hand.ts';
 import { describeService } from '../../../daemon/service/installed.ts';
 import { remarksOnService, stepsForService } from '../../../daemon/service/wording.ts';
 import { ptyStep, type CommandResult } from '../../command-result.ts';
@@ -45,10 +44,11 @@ export async function status({ opening, notes = [], next }: Context = {}): Promi
   const summary = opening ? `${opening} ${who}` : who;
   const unusedFlags = isStandingBy ? flagWords(daemon.flags) : [];
   const ofStandby = isStandingBy && daemon.outdated ? [describeOutdated('daemon')] : [];
+  const notInForce = `The daemon’s flags (${unusedFlags.join(' ')}) are not in force: while the app is in charge, the settings file decides.`;
   const remarks = [
     ...notes,
     ...ofStandby,
-    ...remarksOnFlags(unusedFlags),
+    ...(unusedFlags.length > 0 ? [notInForce] : []),
     ...remarksOnService(service, daemon !== null),
   ];
   const start = current ? [] : [ptyStep('Start watching', 'daemon', '--start')];
@@ -122,12 +122,4 @@ function snoozedIn({ snoozed = {} }: RoleStatus): { pid: number; until: string }
     const pid = pidInKey(key);
     return pid === null ? [] : { pid, until: new Date(until).toISOString() };
   });
-}
-
-function remarksOnFlags(unusedFlags: string[]): string[] {
-  if (unusedFlags.length === 0) return [];
-  const flags = unusedFlags.join(' ');
-  return [
-    `The daemon’s flags (${flags}) are not in force: while the app is in charge, the settings file decides.`,
-  ];
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeHang, describeUnseenHang } from './wording.ts';
+import { describeHang, describeUnseenHang } from './watch.ts';
 
 test.each([
   [200, 'Notes hung for less than a second', 'Notes hung for an unknown time'],

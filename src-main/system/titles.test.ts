@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { verdictOn } from '../features/terminals/findings/judge.ts';
 import { FRUGAL_V8 } from '../surfaces/daemon/by-hand.ts';
 import { Machine } from '../testing/machine.ts';
-import { setTitle } from './process-title.ts';
+import { setTitle } from './detached.ts';
 
 test('the title is set on Linux, and left alone on macOS', () => {
   const before = process.title;
@@ -27,6 +28,7 @@ test.each(RUNTIMES)('without their titles, services run by %s are never ended', 
     [...FRUGAL_V8, `${root}/dist/node/honk-daemon.js`, '{}'],
     [...FRUGAL_V8, `${root}/dist/node/honk.js`, 'watchdog', 'pty', 'daemon', '--foreground'],
   ].map((args) => machine.run('', { executable, argv: [executable, ...args] }));
-  const { verdict } = machine.assess();
+  const assessment = machine.assess();
+  const verdict = (service) => verdictOn(assessment, service);
   expect(services.map(verdict)).toEqual(services.map(() => ({ action: 'never', why: 'it is part of Honk' })));
 });

@@ -1,4 +1,0 @@
-export interface OutputFlags {
-  json?: boolean;
-  color?: boolean;
-}

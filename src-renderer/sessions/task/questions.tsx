@@ -1,0 +1,132 @@
+import { useState, type ReactElement, type ReactNode } from 'react';
+import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
+import { isLive, KEEP_DAYS, nameOf, RISK_OF_RUNNING } from '../../../src-main/contract/tasks/tasks.ts';
+import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
+import { capitalised, escapeControls } from '../../../src-main/contract/text/display-text.ts';
+import { plural } from '../../../src-main/contract/text/quantities.ts';
+import { Dialog } from '../../components/dialog.tsx';
+import { Notice } from '../../components/notice.tsx';
+import { useOnce } from '../../queries.ts';
+import { mergeTask, removeTask, stopTask } from '../task-actions.ts';
+
+interface Props {
+  title: string;
+  /** The label of the button that goes ahead. */
+  answer: string;
+  isGrave?: boolean;
+  /** Left out while it cannot go ahead. */
+  onConfirm?: () => void;
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** Asks before something is done to a task. The task's pane shows the progress and the result. */
+function Question({ title, answer, isGrave, onConfirm, onClose, children }: Props): ReactElement {
+  function confirm(): void {
+    onClose();
+    onConfirm?.();
+  }
+
+  return (
+    <Dialog title={escapeControls(title)} onClose={onClose}>
+      <div className="stack question">{children}</div>
+      <footer>
+        <button onClick={onClose}>Cancel</button>
+        <button className={isGrave ? 'danger' : 'primary'} disabled={!onConfirm} onClick={confirm}>
+          {answer}
+        </button>
+      </footer>
+    </Dialog>
+  );
+}
+
+interface TaskProps {
+  task: TaskSummary;
+  onClose(): void;
+}
+
+export function StopDialog({ task, force, onClose }: TaskProps & { force: boolean }): ReactElement {
+  const verb = force ? 'Force stop' : 'Stop';
+  const effect = force ? 'Its agent is killed, with no chance to save anything.' : 'Its agent is hung up.';
+  return (
+    <Question
+      title={`${verb} ${nameOf(task)}?`}
+      answer={`${verb} task`}
+      isGrave
+      onConfirm={() => stopTask(task, { force })}
+      onClose={onClose}
+    >
+      <p>{effect} The worktree and branch stay as they are.</p>
+    </Question>
+  );
+}
+
+export function MergeDialog({ task, onClose }: TaskProps): ReactElement {
+  const { value: preview, error } = useOnce('mergePreview', addressOf(task));
+  const [squash, setSquash] = useState(false);
+  const isReady = preview !== undefined && (preview.commits > 0 || task.status !== 'merged');
+  return (
+    <Question
+      title={`Merge ${nameOf(task)} into ${task.base_branch}?`}
+      answer={isLive(task.status) ? 'Stop and merge' : 'Merge'}
+      onConfirm={isReady ? () => mergeTask(task, { squash, tip: preview.tip }) : undefined}
+      onClose={onClose}
+    >
+      {!preview && !error && <p className="muted">Trying the merge…</p>}
+      {error && <Notice trouble>{error}</Notice>}
+      {preview?.commits === 0 && (
+        <p>
+          {escapeControls(task.base_branch)} has already been given all its work.
+          {isReady && ' This only marks the task as merged.'}
+        </p>
+      )}
+      {preview && preview.commits > 0 && (
+        <>
+          <p>
+            It brings {plural(preview.commits, 'commit')}, with changes to {plural(preview.files, 'file')},
+            and has no conflicts.{isLive(task.status) && ' Its agent is stopped first.'}
+          </p>
+          <label className="offer">
+            <input type="checkbox" checked={squash} onChange={({ target }) => setSquash(target.checked)} />
+            Squash into one commit
+          </label>
+        </>
+      )}
+    </Question>
+  );
+}
+
+export function RemoveDialog({ task, onClose }: TaskProps): ReactElement {
+  const { value: risks, error } = useOnce('removalRisks', addressOf(task));
+  const losses = risks?.filter((risk) => risk !== RISK_OF_RUNNING);
+  const isRisky = losses !== undefined && losses.length > 0;
+  return (
+    <Question
+      title={`Remove ${nameOf(task)}?`}
+      answer={isRisky ? 'Remove anyway' : 'Remove'}
+      isGrave
+      onConfirm={risks && (() => removeTask(task, risks))}
+      onClose={onClose}
+    >
+      <p>
+        You can restore it for {KEEP_DAYS} days.{' '}
+        {task.status !== 'draft' &&
+          'Its prompt, its commits and its own files are kept, ignored ones too. Folders that a tool rebuilds, such as node_modules, are deleted now.'}
+        {isLive(task.status) && ' Its agent is hung up, and killed if it does not exit.'}
+      </p>
+      {!risks && !error && <p className="muted">Looking for work that is not merged…</p>}
+      {error && <Notice trouble>{error}</Notice>}
+      {losses?.length === 0 && <p>It has no unmerged commit or uncommitted change.</p>}
+      {isRisky && (
+        <div className="notice trouble" role="alert">
+          <strong>This task is not finished</strong>
+          <ul className="losses">
+            {losses.map((risk) => (
+              <li key={risk}>{escapeControls(capitalised(risk))}.</li>
+            ))}
+          </ul>
+        </div>
+      )}
+    </Question>
+  );
+}
