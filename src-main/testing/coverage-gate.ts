@@ -12,12 +12,7 @@ export const GATED = {
   'src-main/core/monitor/history/**/*.ts': FULL,
   'src-main/core/monitor/control.ts': FULL,
   'src-main/features/terminals/**/*.ts': { ...FULL, branches: 88 },
-  'src-main/features/terminals/automation/**/*.ts': {
-    lines: 59,
-    statements: 60,
-    functions: 73,
-    branches: 64,
-  },
+  'src-main/features/terminals/automation/**/*.ts': FULL,
   'src-main/features/terminals/remedies/**/*.ts': FULL,
   'src-main/features/terminals/release/**/*.ts': { ...FULL, branches: 86 },
   'src-main/features/terminals/close/**/*.ts': { ...FULL, branches: 80 },
@@ -34,7 +29,7 @@ export const GATED = {
   'src-main/surfaces/app/login-item.ts': FULL,
   'src-main/surfaces/daemon/{by-hand.ts,service/**/*.ts}': FULL,
   // Most of the branches left report a broken machine, or are for macOS.
-  'src-main/surfaces/self-test/{folder,leaker,steps/end,steps/session,steps/tidy}.ts': {
+  'src-main/surfaces/self-test/{folder,leaker,steps/find-and-end,steps/session,steps/tidy}.ts': {
     ...FULL,
     branches: 76,
   },

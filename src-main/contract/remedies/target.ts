@@ -54,15 +54,12 @@ export const taskTargetSchema = processTargetSchema.extend({
 });
 export type TaskTarget = z.infer<typeof taskTargetSchema>;
 
-/** The bare process is last, since it fits all the others. */
-export const targetSchema = z.union([
-  signalTargetSchema,
-  releaseTargetSchema,
-  tmuxTargetSchema,
-  appTargetSchema,
-  taskTargetSchema,
-  processTargetSchema,
-]);
+const SHAPES = [signalTargetSchema, releaseTargetSchema, tmuxTargetSchema, appTargetSchema, taskTargetSchema];
+
+/** The bare process is last, since it fits all the others. What it objects to is then what is wrong. */
+export const targetSchema = z.union([...SHAPES, processTargetSchema], {
+  error: ({ errors }) => z.prettifyError({ issues: errors.at(-1) ?? [] }),
+});
 export type Target = SignalTarget | ReleaseTarget | TmuxTarget | AppTarget | TaskTarget | ProcessTarget;
 
 /** The parts of it that the remedy leaves as they are. */

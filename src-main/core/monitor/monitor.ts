@@ -196,8 +196,8 @@ export class Monitor extends EventEmitter<Events> {
   #ownState(): Snapshot {
     const { settings, problem, isLastGood = false } = this.#loaded;
     const warnings = [
-      ...this.#watches.map((watch) => watch.warnings?.() ?? []),
       this.history.warnings,
+      ...this.#watches.map((watch) => watch.warnings?.() ?? []),
       this.#alerter.snoozes.warning ?? [],
       this.outlets.warnings,
     ];
