@@ -29,7 +29,7 @@ export const GATED = {
   'src-main/surfaces/app/login-item.ts': FULL,
   'src-main/surfaces/daemon/{by-hand.ts,service/**/*.ts}': FULL,
   // Most of the branches left report a broken machine, or are for macOS.
-  'src-main/surfaces/self-test/{folder,leaker,steps/find-and-end,steps/session,steps/tidy}.ts': {
+  'src-main/surfaces/self-test/{folder,leaker,steps/end,steps/session,steps/tidy}.ts': {
     ...FULL,
     branches: 76,
   },

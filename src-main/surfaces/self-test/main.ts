@@ -1,13 +1,15 @@
-// The processes of a self-test. `launch.ts` starts `run` and then `tidy`, and `run` starts each `leak`.
 import { createFolder, ownFolder } from './folder.ts';
 import { leak } from './leak.ts';
 import { performStep } from './step.ts';
-import { endLeaker, findLeak } from './steps/find-and-end.ts';
+import { endLeaker } from './steps/end.ts';
+import { findLeak } from './steps/find.ts';
 import { askHelper } from './steps/helper.ts';
 import { sendNotification } from './steps/notification.ts';
 import { releaseByDebugger, releaseByInspector } from './steps/release.ts';
 import { runSession } from './steps/session.ts';
 import { tidyUp } from './steps/tidy.ts';
+
+// The processes of a self-test. `launch.ts` starts `run` and then `tidy`, and `run` starts each `leak`.
 
 const STEPS = [
   ['find', findLeak],

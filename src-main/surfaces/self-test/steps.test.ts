@@ -7,7 +7,7 @@ import { confinedTo } from './environment.ts';
 import { chooseFolder, createFolder, fileIn, ownFolder } from './folder.ts';
 import { Leaker } from './leaker.ts';
 import { Lack } from './step.ts';
-import { endLeaker } from './steps/find-and-end.ts';
+import { endLeaker } from './steps/end.ts';
 import { runSession } from './steps/session.ts';
 import { tidyUp } from './steps/tidy.ts';
 

@@ -26,3 +26,34 @@ test.for([
     { coverage: 'full' },
   ]);
 });
+
+test('its apps are passed on, with their names made safe, and a cause only for one that is hung', async ({
+  scene,
+}) => {
+  const apps = [
+    {
+      pid: 7,
+      start_secs: 1,
+      name: 'Mail\u0007',
+      bundle_id: 'com.example.mail',
+      cause: 'stopped',
+      responding: false,
+    },
+    { pid: 8, start_secs: 2, name: 'Notes', responding: false },
+    { pid: 9, start_secs: 3, name: 'Maps', cause: 'debugger', responding: true },
+  ];
+  const line = JSON.stringify({ v: 1, type: 'apps', data: { push_available: false, apps } });
+  const helper = `${scene.home}/helper`;
+  writeFileSync(helper, `#!/bin/sh\nprintf '%s\\n' '${line}'\nexit 3\n`, { mode: 0o755 });
+  vi.stubEnv('HONK_HELPER', helper);
+  const source = helperSource(1, new AbortController().signal);
+  expect((await source.next()).value).toMatchObject({
+    coverage_detail: 'Watching through the Window Server, by polling.',
+    apps: [
+      { pid: 7, start_id: '1', name: 'Mail\\x07', bundle_id: 'com.example.mail', cause: 'stopped' },
+      { pid: 8, bundle_id: null, cause: null },
+      { pid: 9, cause: null },
+    ],
+  });
+  await expect(source.next()).rejects.toThrow('the helper stopped (exit code 3)');
+});

@@ -1,7 +1,9 @@
+import { mkdirSync } from 'node:fs';
 import { expect, vi } from 'vitest';
 import { isAlive } from '../../../../e2e/support/scene.ts';
 import { debuggerObstacle } from '../../../../scripts/lib/debuggers.ts';
 import { createScanner } from '../../../core/processes/scanner.ts';
+import { stateFile } from '../../../system/paths.ts';
 import { liveTest as test } from '../../../testing/live.ts';
 import { assess } from '../assessment/closer-look.ts';
 import { describeUsage } from '../findings/usage.ts';
@@ -77,5 +79,26 @@ test.skipIf(debuggerObstacle('gdb'))(
     });
     expect(kills).toEqual([]);
     expect(await isAlive(agent.pid)).toBe(true);
+  },
+);
+
+test.skipIf(debuggerObstacle('gdb'))(
+  'after an auto-release that frees nothing, the finding is news again, and the next try waits',
+  async ({ scene }) => {
+    scene.settings('[pty]\nauto_release = ["gemini"]');
+    await scene.abandoned('gemini', { masters: 12 });
+    // With no audit trail to write to, the executor refuses.
+    mkdirSync(stateFile('audit'), { recursive: true });
+    const { round } = await automate();
+    const seen = [];
+    const note = (sorted) => {
+      seen.push([sorted.handled.size, sorted.failed.size]);
+      return sorted;
+    };
+    expect([await round(note), await round(note)]).toEqual([true, false]);
+    expect(seen).toEqual([
+      [1, 0],
+      [0, 1],
+    ]);
   },
 );

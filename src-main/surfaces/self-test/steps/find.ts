@@ -1,6 +1,6 @@
 import { judgedLeaks } from '../../../features/terminals/findings/judge.ts';
 import { LEAKED_PTYS } from '../leak.ts';
-import { applyToLeaker, requireFreed, withLeaker } from '../trial.ts';
+import { withLeaker } from '../trial.ts';
 
 export function findLeak(folder: string): Promise<string> {
   return withLeaker(folder, async ({ subject, assessment }) => {
@@ -13,15 +13,5 @@ export function findLeak(folder: string): Promise<string> {
       throw new Error('a plain clean would end the leaker, though it is in use');
     }
     return `the leaker ${finding.reason}, and a plain clean would spare it`;
-  });
-}
-
-export function endLeaker(folder: string): Promise<string> {
-  return withLeaker(folder, async (trial) => {
-    const attempt = await applyToLeaker(trial, { remedy: 'end' });
-    const ending = await trial.leaker.ended;
-    if (ending !== 'SIGTERM') throw new Error(`the leaker ended with ${ending}, and not with SIGTERM`);
-    requireFreed(attempt, LEAKED_PTYS);
-    return `SIGTERM ended it, which freed ${attempt.freed_ptys} PTYs`;
   });
 }
