@@ -37,6 +37,8 @@ test('a pause shows everywhere, a snooze leaves the badge, and Processes keeps i
     await page.getByRole('button', { name: 'PID' }).click();
     await page.getByRole('grid').evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
     await expect(firstRow).toHaveCount(0);
+    // With the padding that panels share, rows would show above the sticky header.
+    await expect(page.getByRole('grid')).toHaveCSS('padding', '0px');
     await page.getByRole('searchbox').fill('sleep');
     await expect(firstRow).toBeInViewport({ ratio: 1 });
     for (const view of ['Activity', 'Processes']) await tab(view).click();
