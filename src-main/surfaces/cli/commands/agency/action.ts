@@ -6,13 +6,13 @@ import { reword } from '../../../../features/tasks/refusals/refusal.ts';
 import type { CommandResult } from '../../command-result.ts';
 import type { Run } from '../../definition.ts';
 
-type Work<Flags> = (flags: Flags, operand: string) => Promise<CommandResult | number>;
+type Work<Flags> = (flags: Flags, operand: string, ...more: string[]) => Promise<CommandResult | number>;
 type Facts = Record<string, unknown> & { notes?: string[] };
 
 /** Gives a command the failure line that scripts around `agency` expect. Only JSON has the error's code. */
 export function action<Flags>(name: string, work: Work<Flags>): Run<Flags> {
-  return (flags, [operand = '']) =>
-    work(flags, operand).catch((error: unknown): CommandResult => {
+  return (flags, [operand = '', ...more]) =>
+    work(flags, operand, ...more).catch((error: unknown): CommandResult => {
       const code = error instanceof JSONRPCErrorException ? error.code : null;
       const prefix = code === null ? '' : `rpc ${code}: `;
       const hint = hintFor(error, operand);
