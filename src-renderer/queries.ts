@@ -20,6 +20,9 @@ export const queryClient = new QueryClient({
 /** A poll is followed by a pause this many times as long, so that a slow one cannot keep a core busy. */
 const REST_FACTOR = 4;
 
+/** A read that failed is tried again, so that its notice goes soon after its cause has. */
+const RETRY_MS = 2000;
+
 /** Of the latest request of each name. */
 const durationsMs = new Map<RequestName, number>();
 
@@ -99,6 +102,7 @@ export function useLatest<Name extends RequestName>(
       return timedRequest(name, argument);
     },
     placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => (state.error ? polling(name, RETRY_MS).refetchInterval() : false),
     enabled,
   });
   return enabled ? reading : { isStale: true, loadedAt: 0 };

@@ -79,14 +79,18 @@ export function TaskPane({ task, isStranded, isCovered }: Props): ReactElement {
   );
 }
 
+/** The earliest hosts name neither a task's agent nor its base. */
+const UNKNOWN = 'unknown';
+
 function Facts({ task }: { task: TaskSummary }): ReactElement {
   return (
     <dl className="task-facts">
       <dt>Agent</dt>
-      <dd>{escapeControls(task.agent)}</dd>
+      <dd>{escapeControls(task.agent) || UNKNOWN}</dd>
       <dt>Branch</dt>
       <dd title={escapeControls(task.branch)}>
-        {escapeControls(task.branch)} <span className="muted">from</span> {escapeControls(task.base_branch)}
+        {escapeControls(task.branch)} <span className="muted">from</span>{' '}
+        {escapeControls(task.base_branch) || UNKNOWN}
       </dd>
       <dt>Folder</dt>
       <dd title={escapeControls(task.worktree)}>{escapeControls(task.worktree)}</dd>

@@ -2,10 +2,12 @@ import * as z from 'zod';
 import { mergePreviewSchema } from '../../../contract/tasks/changes.ts';
 import { taskParams } from '../../../contract/tasks/requests.ts';
 import { outcomeSchema } from '../../../contract/tasks/tasks.ts';
+import { connectHost } from '../client/connection.ts';
 import { readTask } from '../lifecycle/known-projects.ts';
 import { previewMerge } from '../lifecycle/merge-plan.ts';
 import { mergeIntoBase } from '../lifecycle/merge.ts';
 import { briefOf } from '../lifecycle/task.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { hostOperation, taskOperation } from './define.ts';
 
 export const mergeTask = hostOperation({
@@ -29,5 +31,9 @@ export const mergePreview = taskOperation({
   surfaces: ['dashboard'],
   request: taskParams,
   response: mergePreviewSchema,
-  run: async (address, { environment }) => previewMerge(readTask(address), await environment()),
+  async run(address, { environment }) {
+    // An older host would stop the agent for the merge, and then refuse it.
+    if ((await connectHost())?.isOlder) throw refusal('olderHost');
+    return previewMerge(readTask(address), await environment());
+  },
 });

@@ -17,7 +17,7 @@ export type Rewording = { [Kind in RefusalKind]?: (...facts: ArgumentsOf<Kind>) 
 /** An error whose `data` is `{kind, facts}`, in this process and across the wire. */
 export function refusal<Kind extends RefusalKind>(kind: Kind, ...[facts]: ArgumentsOf<Kind>): Error {
   const group = Object.values(GROUPS).find(({ messages }) => kind in messages);
-  const data = { kind, facts };
+  const data = { kind, facts: facts ?? {} };
   const message = putInWords(group?.messages ?? {}, data);
   if (group?.code) return new JSONRPCErrorException(message, group.code, data);
   return Object.assign(new Error(message), { data });

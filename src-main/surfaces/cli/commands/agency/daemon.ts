@@ -47,5 +47,6 @@ function describe(host: Host | null, changed: boolean): CommandResult {
   if (!host) return oneLine('daemon: stopped', { running: false }, changed);
   const { version, pid, socket_path: socket } = host.status;
   const line = `daemon: running (v${version}, pid ${pid}, socket ${socket})`;
-  return oneLine(line, { running: true, ...host.status }, changed);
+  const notes = host.isOlder ? [refusal('olderHost').message] : undefined;
+  return oneLine(line, { running: true, ...host.status, notes }, changed);
 }

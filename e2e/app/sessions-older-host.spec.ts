@@ -1,0 +1,28 @@
+import { expect, test } from '../support/app.ts';
+import { behindHandshake } from '../support/older-host.ts';
+import { openSessions } from '../support/sessions-view.ts';
+
+const OLDER = 'The session host is older than this Honk';
+
+test('no agent is stopped for a merge that an older host would refuse, and the notice goes with that host', async ({
+  scene,
+  repo,
+}) => {
+  const worktree = await repo.run('demo');
+  await repo.git(worktree, 'commit', '--allow-empty', '-qm', 'Work');
+  const older = await behindHandshake(scene, repo, 3);
+  Object.assign(scene.env, older.env);
+  const { page, pane, dialog, row, button } = await openSessions(scene);
+
+  await row(/demo/).click();
+  await button('Merge…').click();
+  await expect(dialog).toContainText(OLDER);
+  await expect(button('Stop and merge')).toBeDisabled();
+  await page.keyboard.press('Escape');
+
+  await button('Stop…').click();
+  await button('Stop').click();
+  await expect(pane).toContainText(OLDER);
+  older.close();
+  await expect(pane).toContainText('The screen as its agent left it.');
+});
