@@ -21,7 +21,7 @@ test('no agent is stopped for a merge that an older host would refuse, and the n
   await page.keyboard.press('Escape');
 
   await button('Stop…').click();
-  await button('Stop').click();
+  await button('Stop task').click();
   await expect(pane).toContainText(OLDER);
   older.close();
   await expect(pane).toContainText('The screen as its agent left it.');
