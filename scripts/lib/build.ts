@@ -86,6 +86,8 @@ async function buildNode(input: Record<string, string>, { isInPieces = false } =
           format: isModule ? 'es' : 'cjs',
           strict: true,
           keepNames: true,
+          // One wide character makes V8 store the whole file at two bytes a character.
+          minify: { codegen: { asciiOnly: true } },
           codeSplitting: isInPieces && { groups: CHUNKS },
           entryFileNames: isModule ? '[name].mjs' : '[name].js',
           chunkFileNames: '[name]-[hash].js',

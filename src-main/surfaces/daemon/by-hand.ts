@@ -11,10 +11,13 @@ import { stopAndWait } from '../../system/sockets.ts';
  */
 export const FRUGAL_V8 = ['--max-semi-space-size=1', '--optimize-for-size', '--no-opt'];
 
+/** One heap for all threads, and large blocks given back at once. Without these the daemon is a seventh larger. */
+const FRUGAL_MALLOC = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' };
+
 /** Throws for a state folder in which the daemon could not make its socket. */
 export function daemonEnvironment(): Record<string, string> {
   controlSocket('daemon');
-  return { HONK_STATE_DIR: stateFolder(), HONK_CONFIG: settingsFile() };
+  return { HONK_STATE_DIR: stateFolder(), HONK_CONFIG: settingsFile(), ...FRUGAL_MALLOC };
 }
 
 /** Starts a daemon that no service manager knows of. */
