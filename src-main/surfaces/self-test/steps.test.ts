@@ -71,6 +71,20 @@ test('tidying up stops the session host that a step has left', async () => {
   expect(existsSync(folder)).toBe(false);
 });
 
+test.each([
+  ['read -r line; kill -HUP $$', 'the shell did not answer'],
+  ['ELECTRON_RUN_AS_NODE=1', 'the task’s environment is wrong: its shell said "self-test:1"'],
+])('a shell whose profile has `%s` fails the session', async (script, failure) => {
+  const folder = enterFolder();
+  writeFileSync(`${folder}/profile`, `${script}\n`);
+  vi.stubEnv('ENV', `${folder}/profile`);
+  try {
+    await expect(runSession(folder)).rejects.toThrow(failure);
+  } finally {
+    await tidyUp(folder);
+  }
+});
+
 test('without git, the session is skipped and not failed', async () => {
   const folder = enterFolder();
   vi.stubEnv('PATH', folder);
