@@ -7,7 +7,7 @@ import { stopAndWait } from '../../system/sockets.ts';
 
 /**
  * The daemon runs all day and its time goes to system calls, so it trades compiled speed for memory. These are
- * V8's internal flags, kept because without them the bench's daemon takes 103 MB and not 66 MB.
+ * V8's internal flags, kept because without them the bench's daemon takes half as much memory again.
  */
 export const FRUGAL_V8 = ['--max-semi-space-size=1', '--optimize-for-size', '--no-opt'];
 
