@@ -9,7 +9,7 @@ import { useStore } from './store.ts';
 // The default is a timer, and a double click could fall between a button's work beginning and its being disabled.
 notifyManager.setScheduler(queueMicrotask);
 
-/** Requests go to the main process and not over a network, so being offline stops none and a retry mends none. */
+/** Requests go to the main process and not over a network, so being offline stops none and retrying at once mends none. */
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: { networkMode: 'always', retry: false, refetchOnWindowFocus: false, gcTime: 0 },

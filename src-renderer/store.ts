@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Destination, View } from '../src-main/contract/monitor/findings.ts';
+import { isSnoozed, type Destination, type View } from '../src-main/contract/monitor/findings.ts';
 import { INITIAL_SNAPSHOT, type Snapshot } from '../src-main/contract/monitor/snapshot.ts';
 import type { ProcessRef } from '../src-main/contract/processes/process.ts';
 import type { RemedyRequest } from '../src-main/contract/remedies/plan.ts';
@@ -93,8 +93,8 @@ export function follow({ view, confirm, task, process }: Destination): void {
 }
 
 /** By the clock, since a snooze may end long before the next scan. */
-export function useIsSnoozed(): (key: string) => boolean {
+export function useIsSnoozed(): (key: string | undefined) => boolean {
   const snoozed = useStore((state) => state.snapshot.snoozed);
   const now = useNow();
-  return (key) => (snoozed[key] ?? 0) > now;
+  return (key) => isSnoozed(snoozed, key, now);
 }

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
+import { hasCode } from './files.ts';
 
 /** The size of `sun_path`, less its terminator. A longer path would be cut short without a word. */
 const PATH_LIMITS = { darwin: 103, linux: 107 };
@@ -31,7 +32,7 @@ export async function tryConnect(file: string): Promise<Socket | null> {
 }
 
 export function isNobodyListening(error: unknown): boolean {
-  return ['ENOENT', 'ECONNREFUSED', 'ENOTSOCK'].includes((error as NodeJS.ErrnoException).code ?? '');
+  return hasCode(error, 'ENOENT', 'ECONNREFUSED', 'ENOTSOCK');
 }
 
 /** Asks a service to stop, and returns once it has exited. False when it was not running. */

@@ -1,4 +1,5 @@
 import { accessSync, constants } from 'node:fs';
+import { hasCode } from './files.ts';
 
 /**
  * Says so when macOS runs the app from a path that will not last, which nothing may record. An app on
@@ -18,6 +19,6 @@ function isOnReadOnlyVolume(file: string): boolean {
     accessSync(file, constants.W_OK);
     return false;
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EROFS';
+    return hasCode(error, 'EROFS');
   }
 }

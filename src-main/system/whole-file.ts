@@ -15,6 +15,7 @@ import {
   writeFileSync,
   writeSync,
 } from 'node:fs';
+import { hasCode } from './files.ts';
 
 /** Honk's state names the user's processes and their commands, so nobody else may read it. */
 export const PRIVATE_FILE = 0o600;
@@ -87,7 +88,7 @@ export function appendWhole(file: string, text: string, { mode, flush = false }:
 }
 
 export function isDiskFull(error: unknown): boolean {
-  return ['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? '');
+  return hasCode(error, 'ENOSPC', 'EDQUOT');
 }
 
 /** Node's own message names no file. */

@@ -63,7 +63,7 @@ export function Sidebar(): ReactElement {
 
 function Count({ sections }: { sections: Section[] }): ReactNode {
   const isSnoozed = useIsSnoozed();
-  const pressing = findingsIn(sections).filter(({ snoozeKey }) => !snoozeKey || !isSnoozed(snoozeKey));
+  const pressing = findingsIn(sections).filter(({ snoozeKey }) => !isSnoozed(snoozeKey));
   const isCalm = sections.every(({ waitingLine }) => waitingLine);
   return pressing.length > 0 && <span className={isCalm ? 'count calm' : 'count'}>{pressing.length}</span>;
 }

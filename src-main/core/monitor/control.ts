@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { allWarnings, type Snapshot } from '../../contract/monitor/snapshot.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
+import { hasCode } from '../../system/files.ts';
 import { ifPossible } from '../../system/log.ts';
 import { stateFile } from '../../system/paths.ts';
 import { callRpc, NoAnswer } from '../../system/rpc-client.ts';
@@ -57,7 +58,7 @@ export async function ask<Result = true>(
   try {
     return await callRpc<Result>(controlSocket(role), method, params, limitMs);
   } catch (error) {
-    if (isNobodyListening(error) || (error as NodeJS.ErrnoException).code === 'ECONNRESET') return null;
+    if (isNobodyListening(error) || hasCode(error, 'ECONNRESET')) return null;
     if (!(error instanceof NoAnswer)) throw error;
     const advice = `The ${role} may be stopped or stuck; the watching monitor’s PID is in ${stateFile('pid')}`;
     throw new Error(`${errorMessage(error)}. ${advice}`, { cause: error });

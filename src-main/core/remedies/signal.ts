@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { ProcessRef } from '../../contract/processes/process.ts';
 import type { Outcome } from '../../contract/remedies/result.ts';
 import type { SignalTarget } from '../../contract/remedies/target.ts';
+import { hasCode } from '../../system/files.ts';
 import { ifPossible } from '../../system/log.ts';
 import type { Scanner } from '../processes/scanner.ts';
 
@@ -21,7 +22,7 @@ export function sendSignal({ pid }: ProcessRef, signal: Signal | 'SIGUSR1'): Out
     process.kill(pid, signal);
     return null;
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH' ? VANISHED : DENIED;
+    return hasCode(error, 'ESRCH') ? VANISHED : DENIED;
   }
 }
 

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
+import { hasCode } from '../../system/files.ts';
 import { logFailure } from '../../system/log.ts';
 import { createStateFolder, stateFile } from '../../system/paths.ts';
 
@@ -20,7 +21,7 @@ export async function takeTurn(): Promise<() => Promise<void>> {
       return () => release().catch(onCompromised);
     } catch (error) {
       // The library's own retries would also sit out a disk that is read-only.
-      const isTaken = (error as NodeJS.ErrnoException).code === 'ELOCKED';
+      const isTaken = hasCode(error, 'ELOCKED');
       if (!isTaken || performance.now() > deadline) throw error;
       await delay(POLL_MS);
     }

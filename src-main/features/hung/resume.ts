@@ -5,7 +5,7 @@ import { exitsBy, sendSignal } from '../../core/remedies/signal.ts';
 /** A signal that someone sent while it was stopped takes effect well within this. */
 const PENDING_SIGNAL_MS = 300;
 
-/** Continues a stopped process.  It ends nothing, so `safety.protect` does not hold it back. */
+/** Continues a stopped process. It ends nothing, so `safety.protect` does not hold it back. */
 export const resume: Remedy<SignalTarget> = {
   kind: 'resume',
   verb: { present: 'Resume', past: 'Resumed', endsProcesses: false },

@@ -23,7 +23,7 @@ export function glanceOf(snapshot: Snapshot): Glance {
     scanIntervalSecs: snapshot.scan_interval_secs,
     scanError: snapshot.error,
     troubles: troubles.flat(),
-    pause: isSnoozed(snoozed, EVERYTHING) ? describePause(snoozed[EVERYTHING] ?? 0) : null,
+    pause: describePause(snoozed),
     sections: snapshot.sections.map((section) => glanceAt(section, snoozed)),
   };
 }
@@ -36,8 +36,9 @@ function describeOutlook({ usage, forecast }: Snapshot): string | null {
   return forecast ? `${POOL_STATES[level]}, and ${describeForecast(forecast)}` : POOL_STATES[level];
 }
 
-function describePause(end: number): Glance['pause'] {
-  const clock = describeClock(end);
+export function describePause(snoozed: Snoozed): Glance['pause'] {
+  if (!isSnoozed(snoozed, EVERYTHING)) return null;
+  const clock = describeClock(snoozed[EVERYTHING] ?? 0);
   return { until: `Paused until ${clock}`, holds: PAUSE_HOLDS };
 }
 

@@ -4,7 +4,7 @@ import type { Snapshot } from '../../contract/monitor/snapshot.ts';
 import { poolPercent } from '../../contract/terminals/pool.ts';
 import { PERCENT } from '../../contract/units.ts';
 import { installedFile } from '../../system/installation.ts';
-import { glanceOf } from './glance.ts';
+import { describePause } from './glance.ts';
 import { findPointer } from './pointer.ts';
 import type { Popover } from './popover.ts';
 import { statusLine, trayMenu, type TrayActions } from './tray-menu.ts';
@@ -41,7 +41,7 @@ export class StatusTray {
 
   update(snapshot: Snapshot): void {
     const menu = trayMenu(snapshot, this.#actions);
-    const { pause } = glanceOf(snapshot);
+    const pause = describePause(snapshot.snoozed);
     const keys = findingsIn(snapshot.sections).map(({ key }) => key);
     // Replacing a menu closes it under the pointer on some desktops, so leave an unchanged one be.
     const drawn = JSON.stringify([snapshot.health, menu, keys]);

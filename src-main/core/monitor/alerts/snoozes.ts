@@ -15,7 +15,7 @@ const fileSchema = z.object({ version: z.literal(1), until: z.record(z.string(),
 
 /**
  * What the user has asked to be left alone for an hour. Forgetting that could end a process, so it has a file
- * of its own, which no trouble with the history can touch.  An old history may hold some too.
+ * of its own, which no trouble with the history can touch. An old history may hold some too.
  */
 export class Snoozes {
   /** Why they will not outlive this process. */

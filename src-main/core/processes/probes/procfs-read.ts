@@ -1,4 +1,5 @@
 import { closeSync, openSync, readFileSync, readlinkSync, readSync } from 'node:fs';
+import { hasCode } from '../../../system/files.ts';
 
 const GONE_OR_PRIVATE = new Set(['ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'ENOTDIR', 'EINVAL']);
 
@@ -27,7 +28,7 @@ export function readBytes(file: string, position: number, length: number): Buffe
       const bytes = Buffer.alloc(length);
       return bytes.subarray(0, readSync(fd, bytes, 0, length, position));
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'EIO') return null;
+      if (hasCode(error, 'EIO')) return null;
       throw error;
     } finally {
       closeSync(fd);

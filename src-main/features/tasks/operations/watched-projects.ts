@@ -3,7 +3,7 @@ import { TaskWatch } from '../watch.ts';
 import { taskOperation } from './define.ts';
 import { projects } from './projects.ts';
 
-/** The same list, read by the monitor, so that the tray and the dashboard agree on which tasks wait. */
+/** The list of `projects`, read by the monitor, so that the tray and the dashboard agree on which tasks wait. */
 export const watchedProjects = taskOperation({
   surfaces: ['dashboard'],
   request: nothing,

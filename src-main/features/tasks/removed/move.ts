@@ -1,5 +1,6 @@
 import { existsSync, renameSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
+import { hasCode } from '../../../system/files.ts';
 
 /** Wherever this is interrupted, one of the two places has the whole folder. `trash` is a free name on its old disk. */
 export async function moveFolder(from: string, to: string, trash: string): Promise<void> {
@@ -7,7 +8,7 @@ export async function moveFolder(from: string, to: string, trash: string): Promi
     return renameSync(from, to);
   } catch (error) {
     // A checkout may be on another disk than its repository.
-    if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
+    if (!hasCode(error, 'EXDEV')) throw error;
   }
 
   const draft = `${to}.copying`;

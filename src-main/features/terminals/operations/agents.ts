@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { planSchema, type Terms } from '../../../contract/remedies/plan.ts';
+import { withLeftAlone } from '../../../contract/remedies/requests.ts';
 import { resultOfNothing, resultSchema } from '../../../contract/remedies/result.ts';
 import { usageSchema } from '../../../contract/terminals/usage.ts';
 import { nothing, operation } from '../../../core/operations/operation.ts';
@@ -56,6 +57,6 @@ export const releaseAgents = operation({
     if (plan.targets.length === 0) return resultOfNothing(plan);
 
     const { result } = await execute(scanner, { remedy, request: plan, route });
-    return { ...result, skipped: [...plan.skipped, ...result.skipped] };
+    return withLeftAlone(plan, result);
   },
 });

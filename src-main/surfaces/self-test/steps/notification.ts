@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { sendDesktopNotice } from '../../../system/desktop-notice.ts';
+import { hasCode } from '../../../system/files.ts';
 import { Lack } from '../step.ts';
 
 const NOTICE = { title: 'Honk’s self-test', body: 'This is only a test. There is nothing to do.' };
@@ -15,7 +16,7 @@ export async function sendNotification(): Promise<string> {
   try {
     await sendDesktopNotice(NOTICE);
   } catch (error) {
-    const isAbsent = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    const isAbsent = hasCode(error, 'ENOENT');
     if (isAbsent && !isMac) throw new Lack('notify-send is not installed (Debian has it in libnotify-bin)');
     if (NOBODY_LISTENS.test(errorMessage(error))) throw new Lack('no notification service is running');
     throw error;
