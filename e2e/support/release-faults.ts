@@ -60,11 +60,25 @@ export async function timeStages(runs) {
   return spans;
 }
 
-/** Kills Honk in one release. Throws if the target comes to any harm, or anything is left behind. */
+/** Kills Honk in one release, part of the way through a stage. On a busy machine the kill may land in a later one. */
 export function playRound(round, spans) {
+  return killHonk(round, (spans[round.route][round.stage] * OVERSHOOT * round.percent) / 100);
+}
+
+/** Kills Honk as soon as the route is seen inside its target, and plays again if that was too late. */
+export async function playInside(route) {
+  const target = TARGETS.find((each) => each.route === route);
+  for (;;) {
+    const result = await killHonk({ ...target, stage: 'inside' }, 0);
+    if (result.landed === 'inside') return result;
+  }
+}
+
+/** Throws if the target comes to any harm, or anything is left behind. */
+function killHonk(round, afterMs) {
   return withRelease(round, async ({ leaker, work, honk, temporary, reaches, stageNow }) => {
     await reaches(round.stage);
-    await delay((spans[round.route][round.stage] * OVERSHOOT * round.percent) / 100);
+    await delay(afterMs);
     const landed = stageNow();
     honk.kill('SIGKILL');
     const signalled = round.alsoSigterm ? programsAtWork(temporary).filter(terminate) : [];
