@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { execa } from 'execa';
+import { startMeasuredHost } from '../support/host-memory.ts';
 import { HONK } from '../support/scene.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { expect, needsPrivatePool, test } from '../support/test.ts';
@@ -111,7 +111,8 @@ test('a cursor query gets one answer, attached or not, and is never replayed', a
     .toEqual(['\x1b[1;1R', 'k', '\x1b[2;6Rend']);
 });
 
-test('a client that dies or stops reading keeps nothing, and stalls nobody', async ({ repo }) => {
+test('a client that dies or stops reading keeps nothing, and stalls nobody', async ({ scene, repo }) => {
+  const hostMemory = await startMeasuredHost(scene, repo);
   await repo.run('feat');
   await repo.run('other');
   const dying = await attached(repo);
@@ -119,6 +120,7 @@ test('a client that dies or stops reading keeps nothing, and stalls nobody', asy
   await dying.exited;
 
   const frozen = await attached(repo);
+  const before = await hostMemory();
   expect((await repo.agency(['attach', 'feat'])).stderr).toContain('already attached');
   frozen.type(`echo "go"ing; read x; yes ${'y'.repeat(70)} | head -c 150000000; echo "flood"ed\r`);
   await frozen.shows('going');
@@ -135,8 +137,10 @@ test('a client that dies or stops reading keeps nothing, and stalls nobody', asy
     repo.call('pty.attach', { task: { id: 1 }, rows: 0, cols: 0 }).catch(() => null),
   );
   await until(async () => (await repo.call('pty.read', { ...id, wait_ms: 1000 })).data.includes('flooded'));
-  const { stdout: residentKb } = await execa('ps', ['-o', 'rss=', '-p', `${await repo.hostPid()}`]);
-  expect(Number(residentKb)).toBeLessThan(200_000);
+  const after = await hostMemory();
+  // A full history and one client's backlog come to about half of this.
+  expect(after.kept - before.kept).toBeLessThan(45e6);
+  expect(after.resident).toBeLessThan(200e6);
 });
 
 test('a 1 MiB paste arrives whole, and so does a split character', async ({ repo }) => {
