@@ -69,8 +69,8 @@ export async function perform<On extends Surface>(
   { name, argument }: { name: string; argument?: unknown },
   context: Contexts[On],
 ): Promise<unknown> {
-  const entry = offeredOn(surface, operations).get(name);
-  if (!entry) throw new Error('There is no such request.');
+  const entry: Operation | null = Object.hasOwn(operations, name) ? Reflect.get(operations, name) : null;
+  if (!entry?.surfaces.includes(surface)) throw new Error('There is no such request.');
   const request = entry.request.safeParse(argument);
   if (!request.success) throw new Error(`The request is malformed: ${z.prettifyError(request.error)}`);
   return entry.response.parse(await entry.run(request.data, context));
