@@ -1,7 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { expect, vi } from 'vitest';
+import { serveOnLoopback } from '../../e2e/support/loopback.ts';
 import { isAlive } from '../../e2e/support/scene.ts';
 import { until } from '../../e2e/support/until.ts';
 import { findingsIn } from '../contract/monitor/findings.ts';
@@ -18,17 +16,6 @@ import { createStateFolder } from '../system/paths.ts';
 import { liveTest as test } from '../testing/live.ts';
 import { sleepersIn } from '../testing/toy-feature.ts';
 import { FEATURES } from './features.ts';
-
-async function serveWebhook(scene) {
-  const posts = [];
-  const server = createServer(async (request, response) => {
-    posts.push((await json(request)).text);
-    response.end();
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  scene.onClose(() => server.close().closeAllConnections());
-  return { posts, url: `http://127.0.0.1:${server.address().port}/` };
-}
 
 /** A real monitor and the real table of operations, with one more line in the list of features. */
 async function withToy(scene) {
@@ -52,7 +39,7 @@ async function withToy(scene) {
 }
 
 test('a feature from one file reaches every surface, and its remedy the executor', async ({ scene }) => {
-  const webhook = await serveWebhook(scene);
+  const webhook = await serveOnLoopback(scene, (response) => response.end());
   scene.settings(`[integrations]\nwebhook_url = "${webhook.url}"`);
   const { monitor, ask, alerts, pid, finding } = await withToy(scene);
   const title = `PID ${pid} has overslept`;
@@ -62,7 +49,7 @@ test('a feature from one file reaches every surface, and its remedy the executor
     { title, button: { label: 'Wake…' } },
   ]);
   expect(alerts).toMatchObject([{ title }]);
-  await expect.poll(() => webhook.posts).toEqual([`${title}\nIt can be woken.`]);
+  await expect.poll(() => webhook.bodies.map(({ text }) => text)).toEqual([`${title}\nIt can be woken.`]);
 
   const openFinding = vi.fn((key) => destinationOfFinding(key, monitor.snapshot));
   trayMenu(monitor.snapshot, { openFinding })

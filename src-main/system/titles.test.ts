@@ -30,7 +30,7 @@ test.each(RUNTIMES)('without their titles, services run by %s are never ended', 
   ].map((args) => machine.run('', { executable, argv: [executable, ...args] }));
   const assessment = machine.assess();
   const verdict = (service) => verdictOn(assessment, service);
-  expect(services.map(verdict)).toMatchObject(
-    services.map(() => ({ action: 'never', why: 'it is part of Honk' })),
+  expect(services.map(verdict)).toEqual(
+    services.map(() => ({ action: 'never', why: 'it is part of Honk', isSuspended: false })),
   );
 });

@@ -27,7 +27,7 @@ export interface CommandDefinition {
 }
 
 /** `--json` and `--no-color`, which nearly every command has. */
-export function outputOptions(json = 'print one result envelope'): Option[] {
+export function outputOptions(json?: string): Option[] {
   return [jsonOption(json), colorOption()];
 }
 

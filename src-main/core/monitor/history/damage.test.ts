@@ -5,7 +5,6 @@ import { liveTest as test } from '../../../testing/live.ts';
 import { Machine } from '../../../testing/machine.ts';
 
 const usage = new Machine().usage();
-const open = (file) => openHistory(file);
 const times = (history) => history.samples(0, 9, 1).map(({ time }) => time);
 
 function overwrite(file, offset, bytes) {
@@ -29,11 +28,11 @@ test.for(['open', 'closed'])(
     for (const [offset, length] of FIELDS) {
       for (const fill of [0x00, 0x7f]) {
         const file = `${scene.home}/${offset}-${length}-${fill}.db`;
-        let history = open(file);
+        let history = openHistory(file);
         history.record(1, usage);
         if (state === 'closed') history.close();
         overwrite(file, offset, Buffer.alloc(length, fill));
-        if (state === 'closed') history = open(file);
+        if (state === 'closed') history = openHistory(file);
         history.record(2, usage);
         history.record(3, usage);
 
@@ -53,13 +52,13 @@ test.for([
   ['emptied', (file) => truncateSync(file)],
 ])('a file that is %s under the monitor is made again', ([, lose], { scene }) => {
   const file = `${scene.state}/history.db`;
-  const history = open(file);
+  const history = openHistory(file);
   history.record(1, usage);
   lose(file, scene.state);
   history.record(2, usage);
   expect(history.stored.events('alert', 9)).toMatchObject([{ time: 2, title: 'The history starts afresh' }]);
   expect(history.stored.coverage.within(0, 9)).toEqual([{ start: 2, end: 2 }]);
-  expect([times(open(file)), history.stored.warnings, readdirSync(scene.state)]).toEqual([
+  expect([times(openHistory(file)), history.stored.warnings, readdirSync(scene.state)]).toEqual([
     [2],
     [],
     ['history.db'],
@@ -70,7 +69,7 @@ test('a reader neither creates a file nor sets one aside', ({ scene }) => {
   const file = `${scene.home}/history.db`;
   const reader = openHistory(file, { mayRepair: false });
   expect([times(reader), existsSync(file)]).toEqual([[], false]);
-  open(file).record(1, usage);
+  openHistory(file).record(1, usage);
   overwrite(file, 0, Buffer.alloc(100, 0x7f));
   expect([times(reader), reader.stored.warnings]).toEqual([[], [expect.stringContaining('unavailable')]]);
   expect(readdirSync(scene.home).filter((name) => name.includes('damaged'))).toEqual([]);
