@@ -9,6 +9,7 @@ export const DAY_SECS = 24 * HOUR_SECS;
 
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
+export const GIB = 1024 * MIB;
 
 /** The whole, as a percentage. */
 export const PERCENT = 100;

@@ -24,6 +24,21 @@ export function reachable(obstacles = {}) {
   };
 }
 
+/** Each detail comes from the process's field of that name, and null makes it unreadable. */
+function detailsOf(processes) {
+  const reader = (field, usual) => async (subjects) => {
+    const readable = subjects.filter((each) => each.descriptors && each[field] !== null);
+    return new Map(readable.map((each) => [each, { ...usual, ...each[field] }]));
+  };
+  return {
+    marks: reader('marks', {}),
+    sockets: reader('sockets', { ports: [], connections: [], usesDisplay: false }),
+    streams: reader('streams', { stdin: 'other', stdout: 'other', feeders: [] }),
+    memory: async (subjects) => new Map(subjects.map((each) => [each, each.memoryMb * 2 ** 20])),
+    listeningPorts: async () => new Set(processes.flatMap((each) => each.sockets?.ports ?? [])),
+  };
+}
+
 /**
  * Builds an observation by hand, for the pure code. A closer look finds no sign of use in a process,
  * unless its `evidence` or `cpuUse` says otherwise; null makes either unreadable. No route leads into
@@ -133,7 +148,8 @@ export class Machine {
       evidence: new Map(readable.map((each) => [each, { ...NO_SIGNS, ...each.evidence }])),
       cpuUse: new Map(watched.map((each) => [each, each.cpuUse ?? 'still'])),
     };
-    return { ...makeScan(observation, { ...defaults, ...policy }, async () => examination), examination };
+    const closer = { examine: async () => examination, details: detailsOf(processes) };
+    return { ...makeScan(observation, { ...defaults, ...policy }, closer), examination };
   }
 
   assess(settings, policy) {

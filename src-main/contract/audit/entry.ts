@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { releaseAttemptSchema } from '../remedies/result.ts';
+import { gainsSchema, releaseAttemptSchema } from '../remedies/result.ts';
 import { processTargetSchema, signalTargetSchema } from '../remedies/target.ts';
 
 /** A line of the audit trail is a target of any shape. This has the fields that Honk reads back. */
@@ -13,6 +13,9 @@ export const auditEntrySchema = processTargetSchema.extend({
   remedy: z.string().optional(),
   signal: signalTargetSchema.shape.signal.optional(),
   task: z.string().optional(),
+  /** Of a tree. */
+  members: z.array(z.unknown()).optional(),
+  ...gainsSchema.partial().shape,
   /** By all the targets of one action. They may have shared PTYs, so it is not the sum of theirs. */
   freed_together: z.int().optional(),
   ...releaseAttemptSchema

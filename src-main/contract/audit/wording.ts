@@ -1,6 +1,6 @@
 import { groupBy, sum, type NonEmpty } from '../collections.ts';
 import type { Activity } from '../monitor/history.ts';
-import { describeSubject, GRACE_SECS } from '../remedies/wording.ts';
+import { describeGains, describeSubject, GRACE_SECS } from '../remedies/wording.ts';
 import { capitalised } from '../text/display-text.ts';
 import { describeClock, describeMilliseconds, plural } from '../text/quantities.ts';
 import type { Action } from './actions.ts';
@@ -51,6 +51,7 @@ function describeOne({ targets: [entry], route, freed }: Action): Pick<Activity,
   const sentences = [
     `${meansOf(entry)} through ${route}: it ${reason}`,
     freed && `Freed ${plural(freed, 'PTY')}${pause}`,
+    describeGainsOf([entry]),
     place && `In ${place}`,
     command,
   ];
@@ -69,6 +70,7 @@ function describeSeveral({ targets, route, freed, isFreedExact }: Action): Pick<
   const sentences = [
     `${means} through ${route}`,
     freed && `Freed ${describeFreed(freed, isFreedExact)}`,
+    describeGainsOf(targets),
     ...kinds.slice(0, MAX_KINDS_NAMED).map(describeAlike),
     unnamed && `The audit trail has ${unnamed} more`,
   ];
@@ -76,17 +78,18 @@ function describeSeveral({ targets, route, freed, isFreedExact }: Action): Pick<
 }
 
 function tallyOutcomes(targets: AuditEntry[]): string {
+  const noun = targets.every(({ members }) => members) ? 'leftover' : 'process';
   const done = groupBy(targets.filter(isDone), ({ outcome = '' }) => SUCCESSES[outcome]);
-  const successes = [...done].map(([success, some]) => `${success} ${plural(some.length, 'process')}`);
+  const successes = [...done].map(([success, some]) => `${success} ${plural(some.length, noun)}`);
   const others = targets.filter((each) => !isDone(each));
   const unrecorded = others.filter(({ event }) => event === 'intent').length;
   const gone = others.filter(({ outcome }) => outcome === 'vanished').length;
   const failed = others.length - unrecorded - gone;
   const clauses = [
     successes.join(' and '),
-    gone && `${plural(gone, 'process')} had already exited`,
-    failed && `it did not work for ${plural(failed, 'process')}`,
-    unrecorded && `no outcome is recorded for ${plural(unrecorded, 'process')}`,
+    gone && `${plural(gone, noun)} had already exited`,
+    failed && `it did not work for ${plural(failed, noun)}`,
+    unrecorded && `no outcome is recorded for ${plural(unrecorded, noun)}`,
   ];
   return capitalised(clauses.filter(Boolean).join('; '));
 }
@@ -101,6 +104,14 @@ function describeFreed(count: number, isExact: boolean): string {
   return `${isExact ? '' : 'at least '}${plural(count, 'PTY')}`;
 }
 
+function describeGainsOf(entries: AuditEntry[]): string {
+  const gains = describeGains({
+    freed_ports: [...new Set(entries.flatMap((each) => each.freed_ports ?? []))],
+    freed_bytes: sum(entries, (each) => each.freed_bytes ?? 0),
+  });
+  return gains && `Freed ${gains}`;
+}
+
 function isDone({ outcome = '' }: AuditEntry): boolean {
   return Object.hasOwn(SUCCESSES, outcome);
 }
@@ -110,8 +121,8 @@ function meansOf({ release, signal, remedy }: AuditEntry): string {
 }
 
 /** The session host's entries, and old ones, have no summary of their own. */
-function summaryOf({ summary, outcome, signal }: AuditEntry): string {
-  if (outcome === 'survived') return `was still there ${GRACE_SECS} s after ${signal}`;
+function summaryOf({ summary, outcome, signal, members }: AuditEntry): string {
+  if (outcome === 'survived' && !members) return `was still there ${GRACE_SECS} s after ${signal}`;
   if (summary !== undefined) return summary;
   switch (outcome) {
     case 'ended':

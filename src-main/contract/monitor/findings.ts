@@ -3,7 +3,15 @@ import type { Choice } from '../remedies/choices.ts';
 import type { RemedyRequest } from '../remedies/plan.ts';
 import type { TaskPointer } from '../tasks/waiting.ts';
 
-export const VIEWS = ['overview', 'processes', 'hung', 'sessions', 'activity', 'settings'] as const;
+export const VIEWS = [
+  'overview',
+  'processes',
+  'leftovers',
+  'hung',
+  'sessions',
+  'activity',
+  'settings',
+] as const;
 export type View = (typeof VIEWS)[number];
 
 /** Where a click leads in the dashboard. */

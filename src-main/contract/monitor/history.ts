@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { describeDuration, describeMoment, plural } from '../text/quantities.ts';
+import { describeBytes, describeDuration, describeMoment, plural } from '../text/quantities.ts';
 
 /** Milliseconds since the epoch. */
 const time = z.number();
@@ -23,6 +23,24 @@ const peakSchema = z.object({
   at: z.iso.datetime(),
 });
 
+const memoryPeakSchema = z.object({
+  agents_bytes: z.int().describe('Of the running agents, with all that they ran'),
+  leftovers_bytes: z.int(),
+  holders: z
+    .array(
+      z.object({
+        kind: z.enum(['agent', 'leftover']),
+        name: z.string(),
+        project: z.string(),
+        count: z.int(),
+        memory_bytes: z.int(),
+      }),
+    )
+    .describe('The largest few then, each the total of one program in one project'),
+  at: z.iso.datetime(),
+});
+export type MemoryPeak = z.infer<typeof memoryPeakSchema>;
+
 const eventSchema = z.object({
   at: z.iso.datetime(),
   kind: z.enum(['alert', 'remedy', 'hang', 'pause']),
@@ -34,6 +52,7 @@ const eventSchema = z.object({
 export const recapSchema = z.object({
   since: z.iso.datetime(),
   peak: peakSchema.nullable().describe('Null when nothing was measured'),
+  memory_peak: memoryPeakSchema.optional().describe('Left out when agents and leftovers held none'),
   measured_secs: z.int(),
   unmeasured_secs: z.int().describe('How much of the time no monitor watched, or the machine slept'),
   events: z.array(eventSchema).describe('Oldest first'),
@@ -49,6 +68,19 @@ export function describePeak({ peak }: Recap): string {
   if (!peak) return 'Nothing was measured';
   const holder = peak.name === null ? '' : `; ${peak.name} held ${peak.held_ptys}`;
   return `The peak was ${plural(peak.total_ptys, 'terminal')}, ${describeMoment(Date.parse(peak.at))}${holder}`;
+}
+
+/** The answer to "what ate my memory overnight", or null. */
+export function describeMemoryPeak({ memory_peak: peak }: Recap): string | null {
+  if (!peak) return null;
+  const total = describeBytes(peak.agents_bytes + peak.leftovers_bytes);
+  const holders = peak.holders.map(({ kind, name, project, count, memory_bytes: bytes }) => {
+    const copies = count > 1 ? `${count} × ${name}` : name;
+    const who = kind === 'leftover' ? `${copies} left` : copies;
+    return `${who} in ${project} (${describeBytes(bytes)})`;
+  });
+  const moment = describeMoment(Date.parse(peak.at));
+  return `The memory of agents and leftovers peaked at ${total}, ${moment}: ${holders.join(', ')}`;
 }
 
 export function describeUnmeasured(recap: Recap): string | null {

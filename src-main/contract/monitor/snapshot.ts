@@ -1,4 +1,5 @@
 import type { HungState } from '../hung/hung.ts';
+import type { Leftovers } from '../leftovers/leftovers.ts';
 import { DEFAULTS } from '../settings/settings.ts';
 import type { Forecast } from '../terminals/history.ts';
 import type { Usage } from '../terminals/usage.ts';
@@ -10,6 +11,7 @@ export interface FeatureState {
   /** From the last scan that worked; null until one has. */
   usage: Usage | null;
   forecast: Forecast | null;
+  leftovers: Leftovers | null;
   hung: HungState | null;
 }
 
@@ -58,6 +60,7 @@ export const INITIAL_SNAPSHOT: Snapshot = {
   settings_problem: null,
   health: 'unknown',
   forecast: null,
+  leftovers: null,
   hung: null,
   sections: [],
   has_last_good_settings: false,

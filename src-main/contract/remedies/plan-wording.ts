@@ -1,11 +1,12 @@
+import { sum } from '../collections.ts';
 import { effectOf } from '../terminals/wording.ts';
 import { capitalised } from '../text/display-text.ts';
 import { describeDuration, plural } from '../text/quantities.ts';
 import type { Release, TmuxSession } from './details.ts';
 import type { Plan } from './plan.ts';
 import { describeQuitEffect } from './quit-wording.ts';
-import { leftOf, type Target } from './target.ts';
-import { describeLeft, describeOffers, nounFor, tallyTargets } from './wording.ts';
+import { leftOf, type Target, type TreeTarget } from './target.ts';
+import { describeGains, describeLeft, describeOffers, nounFor, tallyTargets } from './wording.ts';
 
 /** What a plan would do, in words that follow "would": "end 2 processes". */
 export function describeIntent({ verb, targets }: Pick<Plan, 'verb' | 'targets'>): string {
@@ -45,6 +46,8 @@ function onlyFrees({ targets }: Plan): boolean {
 export function describePlanEffect(plan: Plan): string {
   const { targets, verb, frees, ends } = plan;
   if (plan.whileHung) return describeQuitEffect(plan);
+  const trees = targets.filter((target) => 'members' in target);
+  if (trees.length > 0) return describeEndOfTrees(trees);
   if (!plan.totals) return `This would ${describeIntent(plan)}.`;
   if (closesSessions(plan)) {
     return `Frees ${plural(frees, 'PTY')} and ends the shell in each pane.`;
@@ -52,6 +55,18 @@ export function describePlanEffect(plan: Plan): string {
   if (!verb.endsProcesses) return `Frees up to ${plural(frees, 'PTY')}, and ends nothing.`;
   const atMost = targets.some((target) => 'release' in target) ? 'up to ' : '';
   return `Frees ${atMost}${effectOf({ frees, ends })}.`;
+}
+
+function describeEndOfTrees(trees: TreeTarget[]): string {
+  const processes = plural(
+    sum(trees, ({ members }) => members.length),
+    'process',
+  );
+  const gains = describeGains({
+    freed_ports: [...new Set(trees.flatMap(({ ports }) => ports))].toSorted((a, b) => a - b),
+    freed_bytes: sum(trees, (tree) => tree.memory_bytes),
+  });
+  return gains ? `Ends ${processes}, which frees ${gains}.` : `Ends ${processes}.`;
 }
 
 /** The panes of tmux sessions are not listed again, one shell at a time. */
@@ -90,7 +105,7 @@ function explainMethod(target: Target): string[] {
   if ('app' in target) {
     return ['It is asked to quit, as with ⌘Q, and then reopened. It may ask you about unsaved work first.'];
   }
-  const gentler = 'signal' in target && target.gentler;
+  const gentler = 'gentler' in target && target.gentler;
   return gentler ? describeOffers([gentler]).map((offer) => `There is a gentler way. ${offer}`) : [];
 }
 

@@ -9,9 +9,10 @@ const MAX_TARGETS = 10_000;
 
 /**
  * How far a request may go. `clean` and `unattended` end only findings whose action is `clean`, and
- * `clean` releases only agents. `named` reaches whatever is not protected, and `force` does that with SIGKILL.
+ * `clean` releases only agents. `all` adds the leftovers that are `manual`. `named` reaches whatever is not
+ * protected, and `force` does that with SIGKILL.
  */
-const modeSchema = z.enum(['clean', 'unattended', 'named', 'force']);
+const modeSchema = z.enum(['clean', 'unattended', 'all', 'named', 'force']);
 export type Mode = z.infer<typeof modeSchema>;
 
 const termsSchema = z.object({

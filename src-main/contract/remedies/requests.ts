@@ -1,7 +1,7 @@
 import { groupBy, sum } from '../collections.ts';
 import type { Offer, ProcessReport } from '../terminals/usage.ts';
 import type { Plan, RemedyRequest, Wanted } from './plan.ts';
-import type { Attempt, ReleaseAttempt, Result, SignalAttempt } from './result.ts';
+import type { Attempt, ReleaseAttempt, Result, SignalAttempt, TreeAttempt } from './result.ts';
 import { RELEASE_ROUTES } from './routes.ts';
 import { leftOf, sessionsOf } from './target.ts';
 
@@ -34,7 +34,7 @@ export function asShown({ pid, start_id, name }: Wanted): Wanted {
 }
 
 /** The targets that outlived a polite signal. */
-export function survivorsOf({ attempts }: Result): SignalAttempt[] {
+export function survivorsOf({ attempts }: Result): (SignalAttempt | TreeAttempt)[] {
   const signalled = attempts.filter((attempt) => 'signal' in attempt);
   return signalled.filter(({ outcome, signal }) => outcome === 'survived' && signal !== 'SIGKILL');
 }
@@ -46,10 +46,15 @@ export function stillExiting(attempts: Attempt[]): Attempt[] {
 
 /** Force quit, which is offered only for survivors. Null when there are none. */
 export function forcePlan(politePlan: Plan, result: Result): Plan | null {
-  const targets = survivorsOf(result);
-  if (targets.length === 0) return null;
-  // Whichever remedy sent the polite signal, only `end` sends SIGKILL.
-  return { ...politePlan, remedy: 'end', mode: 'force', targets, skipped: result.skipped, change: undefined };
+  const survivors = survivorsOf(result);
+  if (survivors.length === 0) return null;
+  // A tree's root may have gone, so each process that is left is named.
+  const targets = survivors.flatMap((each) =>
+    'members' in each ? (each.survivors ?? []).map((member) => ({ ...each, ...member })) : [each],
+  );
+  // Whichever remedy sent one process the polite signal, only `end` sends it SIGKILL.
+  const remedy = survivors.some((each) => 'members' in each) ? politePlan.remedy : 'end';
+  return { ...politePlan, remedy, mode: 'force', targets, skipped: result.skipped, change: undefined };
 }
 
 /** The plan for fewer tmux sessions than it offered. */

@@ -4,13 +4,16 @@ import { releaseRouteSchema } from './details.ts';
 import { planSchema, skippedSchema, totalsSchema, verbSchema, type Plan } from './plan.ts';
 import {
   appTargetSchema,
+  memberSchema,
   processTargetSchema,
   releaseTargetSchema,
   signalTargetSchema,
   taskTargetSchema,
   tmuxTargetSchema,
+  treeTargetSchema,
   type ReleaseTarget,
   type TmuxTarget,
+  type TreeTarget,
 } from './target.ts';
 
 const outcomeSchema = z.object({
@@ -30,11 +33,25 @@ const closeOutcomeSchema = outcomeSchema.extend({
   saved_in: z.string().optional().describe('The folder with the screen and scrollback of each closed pane'),
 });
 
+/** Measured afterwards. Only the ending of a tree has them. */
+export const gainsSchema = z.object({
+  freed_ports: z.array(z.int()).describe('Of those that it held, the ones on which nothing listens now'),
+  freed_bytes: z.int().describe('The memory of the processes that have gone'),
+});
+export type Gains = z.infer<typeof gainsSchema>;
+
+const treeOutcomeSchema = outcomeSchema.extend({
+  survivors: z.array(memberSchema).optional(),
+  ...gainsSchema.partial().shape,
+});
+
 /** What became of one target. Where it has a field of the target, what was done replaces what was planned. */
 export type Outcome = z.infer<typeof outcomeSchema>;
 export type ReleaseOutcome = z.infer<typeof releaseOutcomeSchema> & Pick<ReleaseTarget, 'left'>;
 export type CloseOutcome = z.infer<typeof closeOutcomeSchema> & Pick<TmuxTarget, 'left' | 'sessions'>;
+export type TreeOutcome = z.infer<typeof treeOutcomeSchema> & Pick<TreeTarget, 'members'>;
 
+const treeAttemptSchema = treeTargetSchema.extend(treeOutcomeSchema.shape);
 const signalAttemptSchema = signalTargetSchema.extend(outcomeSchema.shape);
 export const releaseAttemptSchema = releaseTargetSchema.extend(releaseOutcomeSchema.shape);
 const closeAttemptSchema = tmuxTargetSchema.extend(closeOutcomeSchema.shape);
@@ -43,6 +60,7 @@ const restartAttemptSchema = z.union([
   taskTargetSchema.extend(outcomeSchema.shape),
 ]);
 const attemptSchema = z.union([
+  treeAttemptSchema,
   signalAttemptSchema,
   releaseAttemptSchema,
   closeAttemptSchema,
@@ -51,6 +69,7 @@ const attemptSchema = z.union([
 ]);
 /** A target with its outcome. */
 export type Attempt = z.infer<typeof attemptSchema>;
+export type TreeAttempt = z.infer<typeof treeAttemptSchema>;
 export type SignalAttempt = z.infer<typeof signalAttemptSchema>;
 export type ReleaseAttempt = z.infer<typeof releaseAttemptSchema>;
 
@@ -64,6 +83,7 @@ export const resultSchema = figuresSchema.partial({ before: true, after: true })
   verb: verbSchema,
   skipped: z.array(skippedSchema),
   attempts: z.array(attemptSchema),
+  ...gainsSchema.partial().shape,
   /** Nothing was done, since it would now cost more than the person was shown. They are to be asked this. */
   revised: planSchema.optional(),
 });
@@ -71,7 +91,7 @@ export const resultSchema = figuresSchema.partial({ before: true, after: true })
 export type Result = z.infer<typeof resultSchema>;
 
 /** What was measured of all the targets together. */
-export type Figures = Pick<Result, 'before' | 'after' | 'freed_ptys'>;
+export type Figures = Pick<Result, 'before' | 'after' | 'freed_ptys' | keyof Gains>;
 
 export function unchangedFigures({ totals }: Plan): Figures {
   return { before: totals, after: totals, freed_ptys: 0 };
@@ -99,4 +119,9 @@ export const closeFactsSchema = factsSchema.extend({
   closed: z.array(z.string()).describe('The names of the sessions; in a plan, of those that would be closed'),
   servers: z.array(closeAttemptSchema),
   ends,
+});
+
+export const endedTreesFactsSchema = gainsSchema.extend({
+  ended: z.array(treeAttemptSchema.extend({ pids: z.array(z.int()) })).describe('In a plan, what would be'),
+  skipped: z.array(skippedSchema.omit({ kind: true })),
 });

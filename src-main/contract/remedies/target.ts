@@ -1,10 +1,11 @@
 import * as z from 'zod';
-import { commandOutlineSchema, processRefSchema } from '../processes/process.ts';
+import { commandOutlineSchema, processRefSchema, type ProcessRef } from '../processes/process.ts';
 import { offerSchema } from '../terminals/usage.ts';
 import { leftSchema, releaseSchema, resumeSchema, tmuxSessionSchema } from './details.ts';
 import type { Left, Resume, TmuxSession } from './details.ts';
 
-// What a remedy acts on. Each shape is told from the others by the one field that only it has.
+// What a remedy acts on. Each shape is told from the others by the one field that only it has. A tree has
+// `members`, and a `signal` too.
 
 /** A process, as every shape names one. */
 export const processTargetSchema = processRefSchema.extend({
@@ -32,6 +33,20 @@ export const signalTargetSchema = processTargetSchema.extend({
 });
 export type SignalTarget = z.infer<typeof signalTargetSchema>;
 
+export const memberSchema = signalTargetSchema
+  .pick({ pid: true, start_id: true, name: true, command: true, command_outline: true, signal: true })
+  .extend({ depth: z.int().describe('How far below the root it is') });
+/** One process of a tree. */
+export type Member = z.infer<typeof memberSchema>;
+
+/** Its own PID and signal are the root's. */
+export const treeTargetSchema = signalTargetSchema.omit({ resume: true, gentler: true }).extend({
+  members: z.array(memberSchema).describe('The root first, and each parent before its children'),
+  ports: z.array(z.int()),
+  memory_bytes: z.int(),
+});
+export type TreeTarget = z.infer<typeof treeTargetSchema>;
+
 export const releaseTargetSchema = processTargetSchema.extend({
   release: releaseSchema.describe('It is released, and carries on'),
   left: z.array(leftSchema),
@@ -54,13 +69,32 @@ export const taskTargetSchema = processTargetSchema.extend({
 });
 export type TaskTarget = z.infer<typeof taskTargetSchema>;
 
-const SHAPES = [signalTargetSchema, releaseTargetSchema, tmuxTargetSchema, appTargetSchema, taskTargetSchema];
+const SHAPES = [
+  treeTargetSchema,
+  signalTargetSchema,
+  releaseTargetSchema,
+  tmuxTargetSchema,
+  appTargetSchema,
+  taskTargetSchema,
+];
 
 /** The bare process is last, since it fits all the others. What it objects to is then what is wrong. */
 export const targetSchema = z.union([...SHAPES, processTargetSchema], {
   error: ({ errors }) => z.prettifyError({ issues: errors.at(-1) ?? [] }),
 });
-export type Target = SignalTarget | ReleaseTarget | TmuxTarget | AppTarget | TaskTarget | ProcessTarget;
+export type Target =
+  | TreeTarget
+  | SignalTarget
+  | ReleaseTarget
+  | TmuxTarget
+  | AppTarget
+  | TaskTarget
+  | ProcessTarget;
+
+/** Every process that the remedy acts on. */
+export function processesOf(target: Target): ProcessRef[] {
+  return 'members' in target ? target.members : [target];
+}
 
 /** The parts of it that the remedy leaves as they are. */
 export function leftOf(target: Target): Left[] {
@@ -72,5 +106,5 @@ export function sessionsOf(target: Target): TmuxSession[] {
 }
 
 export function resumeOf(target: Target): Resume | undefined {
-  return 'signal' in target ? target.resume : undefined;
+  return 'resume' in target ? target.resume : undefined;
 }

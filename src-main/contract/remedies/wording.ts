@@ -1,10 +1,10 @@
 import { sum } from '../collections.ts';
 import type { Offer } from '../terminals/usage.ts';
 import { capitalised } from '../text/display-text.ts';
-import { describeMilliseconds, plural } from '../text/quantities.ts';
+import { describeBytes, describeMilliseconds, describePorts, plural } from '../text/quantities.ts';
 import type { Left } from './details.ts';
 import type { Plan, Skipped, Verb } from './plan.ts';
-import type { Attempt, Result } from './result.ts';
+import type { Attempt, Gains, Result } from './result.ts';
 import { leftOf, sessionsOf, type Target } from './target.ts';
 
 /** Time for a program to save and tidy up after a signal, while a person still waits willingly. */
@@ -36,6 +36,7 @@ export function tallyTargets(verb: Verb, targets: Target[]): Tally[] {
 
 export function nounFor(targets: Target[]): string {
   if (targets.every((target) => 'app' in target)) return 'app';
+  if (targets.every((target) => 'members' in target)) return 'leftover';
   return targets.every((target) => 'task' in target) ? 'task' : 'process';
 }
 
@@ -85,16 +86,25 @@ export function describeResult(result: Result): string {
   }
   const are = survivors.length === 1 ? 'is' : 'are';
   const state = survivors.some(({ stopped }) => stopped) ? 'still there' : 'still running';
-  return `${achieved}; ${plural(survivors.length, 'process')} ${are} ${state}`;
+  return `${achieved}; ${plural(survivors.length, nounFor(survivors))} ${are} ${state}`;
 }
 
-function describeAchievement({ verb, after, freed_ptys: freed }: Result, done: Attempt[]): string {
+/** "port 3000 and 412 MB", in words that follow "freed". Empty for nothing. */
+export function describeGains({ freed_ports: ports = [], freed_bytes: bytes = 0 }: Partial<Gains>): string {
+  const gains = [ports.length > 0 && describePorts(ports), bytes > 0 && describeBytes(bytes)];
+  return gains.filter(Boolean).join(' and ');
+}
+
+function describeAchievement(result: Result, done: Attempt[]): string {
+  const { verb, after, freed_ptys: freed } = result;
   if (done.every((attempt) => 'release' in attempt)) {
     return `Freed ${plural(freed, 'PTY')} without ending anything`;
   }
   const phrases = tallyTargets(verb, done).map(({ past, what }) => `${past.toLowerCase()} ${what}`);
-  const gain = after ? ` and freed ${plural(freed, 'PTY')}` : '';
-  return capitalised(`${phrases.join(', ')}${gain}`);
+  const achieved = capitalised(phrases.join(', '));
+  if (after) return `${achieved} and freed ${plural(freed, 'PTY')}`;
+  const gains = describeGains(result);
+  return gains ? `${achieved}, which freed ${gains}` : achieved;
 }
 
 export function describeForce({ targets }: Plan): string {
@@ -109,5 +119,12 @@ export function notesOnAttempt(attempt: Attempt): string[] {
   const pause = pausedMs === undefined ? [] : [`It was paused for ${describeMilliseconds(pausedMs)}.`];
   const waiting =
     attempt.outcome === 'waiting' ? ['Honk reopens it only if it quits while Honk is waiting here.'] : [];
-  return [...pause, ...waiting, ...leftOf(attempt).map(describeLeft)];
+  return [...pause, ...waiting, ...notesOnPorts(attempt), ...leftOf(attempt).map(describeLeft)];
+}
+
+/** Another process may share a port, or have taken it since. */
+function notesOnPorts(attempt: Attempt): string[] {
+  if (!('members' in attempt) || !attempt.freed_ports) return [];
+  const taken = attempt.ports.filter((port) => !attempt.freed_ports?.includes(port));
+  return taken.length > 0 ? [`Something still listens on ${describePorts(taken)}.`] : [];
 }

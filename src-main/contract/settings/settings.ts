@@ -41,6 +41,8 @@ export const DEFAULTS = {
   pool_critical_percent: 90,
   /** Time to reach a pause in one's work. */
   forecast_minutes: 60,
+  /** Time for a tool server to finish what it was doing, and to exit by itself. */
+  grace_secs: 30,
 };
 
 export const settingsSchema = table({
@@ -52,6 +54,11 @@ export const settingsSchema = table({
     auto_release: globs,
   }).prefault({}),
   safety: table({ allow_root: flag.default(false), protect: globs }).prefault({}),
+  leftovers: table({
+    auto_clean: flag.default(false),
+    grace_secs: wholeNumber(1, MOST.intervalSecs).default(DEFAULTS.grace_secs),
+    keep: globs,
+  }).prefault({}),
   programs: table({ agents: globs, hosts: globs }).prefault({}),
   hung: table({ ignore: globs }).prefault({}),
   alerts: table({

@@ -1,9 +1,12 @@
-import { DAY_SECS, HOUR_SECS, MINUTE_SECS, SECOND_MS } from '../units.ts';
+import { DAY_SECS, GIB, HOUR_SECS, KIB, MIB, MINUTE_SECS, SECOND_MS } from '../units.ts';
 
 // Each unit is kept past the start of the next, where rounding to "1 hour" would hide too much.
 const MAX_SECONDS = 90;
 const MAX_MINUTES = 90;
 const MAX_HOURS = 48;
+
+/** More would crowd out the rest of a sentence. */
+const MAX_PORTS_NAMED = 4;
 
 export function plural(count: number, noun: string): string {
   const suffix = noun.endsWith('s') ? 'es' : 's';
@@ -16,6 +19,18 @@ export function describeDuration(seconds: number): string {
   if (seconds < MAX_MINUTES * MINUTE_SECS) return plural(Math.round(seconds / MINUTE_SECS), 'minute');
   if (seconds < MAX_HOURS * HOUR_SECS) return plural(Math.round(seconds / HOUR_SECS), 'hour');
   return plural(Math.round(seconds / DAY_SECS), 'day');
+}
+
+export function describeBytes(bytes: number): string {
+  if (bytes < MIB) return `${Math.ceil(bytes / KIB)} kB`;
+  return bytes < GIB ? `${Math.round(bytes / MIB)} MB` : `${(bytes / GIB).toFixed(1)} GB`;
+}
+
+/** "port 3000", or "ports 3000, 5173". */
+export function describePorts(ports: number[]): string {
+  const named = ports.slice(0, MAX_PORTS_NAMED).join(', ');
+  if (ports.length > MAX_PORTS_NAMED) return `${ports.length} ports (${named}, …)`;
+  return `${ports.length === 1 ? 'port' : 'ports'} ${named}`;
 }
 
 export function describeAge(seconds: number): string {

@@ -11,8 +11,11 @@ test.each([
   ['a missed look starts it afresh', { 0: 7, 1000: null, 2000: 7 }, ['seen once', undefined, 'seen once']],
 ])('%s', (_, cpuTimeAt, expected) => {
   const watch = new CpuWatch();
-  const uses = Object.entries(cpuTimeAt).map(([now, cpuTime]) =>
-    watch.look(new Map(cpuTime === null ? [] : [['agent', cpuTime]]), Number(now)).get('agent'),
-  );
+  const uses = Object.entries(cpuTimeAt).map(([now, cpuTime]) => {
+    watch.beginScan();
+    const use = watch.look(new Map(cpuTime === null ? [] : [['agent', cpuTime]]), Number(now)).get('agent');
+    watch.look(new Map([['seen by another feature', 1]]), Number(now));
+    return use;
+  });
   expect(uses).toEqual(expected);
 });

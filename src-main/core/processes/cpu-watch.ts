@@ -15,19 +15,24 @@ interface Rest {
 /** Compares each look at a process's CPU time with the looks before it. */
 export class CpuWatch {
   #rests = new Map<string, Rest>();
+  #restsBefore = new Map<string, Rest>();
 
-  /** Takes the CPU times of one scan, by process key. A process that is not in it is forgotten. */
+  /** Several features may look during one scan. A process that none of them looked at is forgotten. */
+  beginScan(): void {
+    this.#restsBefore = this.#rests;
+    this.#rests = new Map();
+  }
+
+  /** Takes CPU times by process key. */
   look(cpuTimes: Map<string, number>, now: number): Map<string, CpuUse> {
-    const rests = new Map<string, Rest>();
     const uses = new Map<string, CpuUse>();
     for (const [key, cpuTime] of cpuTimes) {
-      const earlier = this.#rests.get(key);
+      const earlier = this.#rests.get(key) ?? this.#restsBefore.get(key);
       const isSame = earlier?.cpuTime === cpuTime;
       const rest = isSame ? earlier : { cpuTime, since: now, followsWork: earlier !== undefined };
-      rests.set(key, rest);
+      this.#rests.set(key, rest);
       uses.set(key, judge(rest, now));
     }
-    this.#rests = rests;
     return uses;
   }
 }

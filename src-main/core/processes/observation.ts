@@ -40,6 +40,10 @@ export interface ObservedProcess {
   /** `running` includes waiting for a disk. */
   state: 'running' | 'sleeping' | 'stopped' | 'zombie';
   leadsSession: boolean;
+  /** Left out where the probe cannot tell. */
+  sessionId?: number;
+  /** The PID by which it knows itself, where a container gives it another. */
+  innerPid?: number;
   forkedWithoutExec: boolean;
   ignoresHangup: boolean;
   controllingPty: PtyId | null;
@@ -47,6 +51,8 @@ export interface ObservedProcess {
   argv: string[];
   folder: string | null;
   cpuPercent: number;
+  /** User and system time so far. Left out where the probe cannot tell. */
+  cpuSecs?: number;
   memoryMb: number;
   /** Its PTY descriptors; null when we may not read them. */
   descriptors: Descriptor[] | null;
@@ -83,19 +89,6 @@ export type Depth = 'quick' | 'full';
 
 /** A process that has gone, or cannot be read at all, is left out. */
 export type EvidenceByProcess = Map<ObservedProcess, Evidence>;
-
-export interface Probe {
-  /** Rejects when the scan fails: an empty observation always means an empty machine. */
-  observe(depth: Depth): Promise<Observation>;
-  /** Takes a closer look at some processes of the latest observation. */
-  examine(subjects: ObservedProcess[]): Promise<EvidenceByProcess>;
-  /** The kernel's own count, cheap enough to read every second. */
-  countPtys(): number;
-  /** The pool alone, where that can be had when a scan cannot. */
-  readPool?(): Promise<Pool>;
-  /** The start id of the live process with this PID, or null when there is none. */
-  identify(pid: number): Promise<string | null>;
-}
 
 /** Something that scanning needs is missing from this machine. */
 export class MissingPrerequisite extends Error {}

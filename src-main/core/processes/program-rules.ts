@@ -11,6 +11,16 @@ export interface Preset {
   resume: string[];
 }
 
+/** The variables that an agent sets for its children, and that nobody else does. */
+export interface MarkRule {
+  /** On its tool servers and on its commands. */
+  onAll: string[];
+  /** On its shell commands alone, which tells them from its tool servers. */
+  onCommands: string[];
+  /** Those that name its PID, each with the pattern that finds it in the value. */
+  pidIn?: Record<string, RegExp>;
+}
+
 interface AgentRule {
   names: string[];
   /** Where it is installed, for an agent whose file has no telling name. */
@@ -20,6 +30,8 @@ interface AgentRule {
   preset: Preset;
   /** It runs on plain Node, and leaves SIGUSR1 to Node, which opens its inspector. */
   isPlainNode?: true;
+  /** Left out, what it starts is known to be its own only by having been seen under it. */
+  marks?: MarkRule;
 }
 
 /** A task's default agent is the first of these that is installed, so those that have been run lead. */
@@ -29,17 +41,25 @@ export const AGENTS: Record<string, AgentRule> = {
     folder: '/share/claude/versions/',
     jobWords: ['-p', '--print'],
     preset: { name: 'claude-code', program: 'claude', prompt: ['--', '{prompt}'], resume: ['--continue'] },
+    // Not CLAUDECODE, which its editor extensions also set in the terminals that a person works in.
+    marks: {
+      onAll: ['CLAUDE_CODE_SESSION_ID', 'CLAUDE_CODE_MESSAGING_SOCKET'],
+      onCommands: ['CLAUDE_PID', 'CLAUDE_CODE_CHILD_SESSION'],
+      pidIn: { CLAUDE_PID: /^(\d+)$/, CLAUDE_CODE_MESSAGING_SOCKET: /\/(\d+)\.sock$/ },
+    },
   },
   codex: {
     names: ['codex', 'codex-{aarch64,x86_64}-*', 'Codex.app', 'ChatGPT.app', '@openai/codex*'],
     jobWords: ['exec', 'e', 'review'],
     preset: { program: 'codex', prompt: ['--', '{prompt}'], resume: ['resume', '--last'] },
+    marks: { onAll: [], onCommands: ['CODEX_THREAD_ID'] },
   },
   gemini: {
     names: ['gemini', '@google/gemini-cli'],
     jobWords: ['-p', '--prompt'],
     preset: { program: 'gemini', prompt: ['--prompt-interactive={prompt}'], resume: ['--resume', 'latest'] },
     isPlainNode: true,
+    marks: { onAll: ['GEMINI_CLI'], onCommands: ['GEMINI_CLI_IN_SHELL'] },
   },
   copilot: {
     names: ['copilot', 'copilot-agent', 'copilot-language-server', 'github-copilot', '@github/copilot*'],

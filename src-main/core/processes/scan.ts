@@ -4,6 +4,7 @@ import { putInWords } from '../../contract/text/phrasebook.ts';
 import { rememberBy } from '../../system/remember.ts';
 import { outlineCommand } from './command-outline.ts';
 import type { CpuUse } from './cpu-watch.ts';
+import type { DetailReader } from './details.ts';
 import { refOf, type EvidenceByProcess, type Observation, type ObservedProcess } from './observation.ts';
 import { ProcessTree } from './process-tree.ts';
 import { labellerFor, type Labeller, type Program } from './programs.ts';
@@ -24,12 +25,17 @@ export interface Scan {
   protectionOf: ProtectionOf;
   /** Reads open files, environment and CPU time. That is too slow for every process, so a feature names a few. */
   examine(subjects: ObservedProcess[]): Promise<Examination>;
+  details: DetailReader;
 }
 
-export function makeScan(observation: Observation, policy: Policy, examine: Scan['examine']): Scan {
+export function makeScan(
+  observation: Observation,
+  policy: Policy,
+  closer: Pick<Scan, 'examine' | 'details'>,
+): Scan {
   const tree = new ProcessTree(observation.processes);
   const label = labellerFor(policy.settings);
-  return { observation, policy, tree, label, protectionOf: createProtection(tree, label, policy), examine };
+  return { observation, policy, tree, label, protectionOf: createProtection(tree, label, policy), ...closer };
 }
 
 /** Why it may not be ended, in words that follow "since", or null. */

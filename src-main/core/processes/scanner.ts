@@ -7,7 +7,8 @@ import { loadProtectionElsewhere, loadSettings, type Overrides } from '../../set
 import { createSerial } from '../../system/serial.ts';
 import { CpuWatch, type CpuUse } from './cpu-watch.ts';
 import { hidesPtys, refOf } from './observation.ts';
-import type { Depth, EvidenceByProcess, Observation, ObservedProcess, Probe } from './observation.ts';
+import type { Depth, EvidenceByProcess, Observation, ObservedProcess } from './observation.ts';
+import type { Probe } from './probe.ts';
 import { createProbe } from './probes/platform.ts';
 import { readProtectList } from './protect-list.ts';
 import { isWithin } from './protection.ts';
@@ -35,7 +36,11 @@ export async function createScanner(overrides: Overrides = {}, load = loadSettin
     const elsewhere = loadProtectionElsewhere();
     const protectList = readProtectList([...loaded.settings.safety.protect, ...elsewhere.protect]);
     const policy = { ...loaded, problem: loaded.problem ?? elsewhere.problem, self, scope, protectList };
-    return makeScan(visible, policy, (subjects) => inTurn(() => examine(subjects)));
+    cpuWatch.beginScan();
+    return makeScan(visible, policy, {
+      examine: (subjects) => inTurn(() => examine(subjects)),
+      details: probe.details,
+    });
   }
 
   async function examine(subjects: ObservedProcess[]): Promise<Examination> {

@@ -4,8 +4,10 @@ import { SECOND_MS } from '../../../contract/units.ts';
 import { logFailure } from '../../../system/log.ts';
 import { runWithin } from '../../../system/run-within.ts';
 import { MissingPrerequisite } from '../observation.ts';
-import type { EvidenceByProcess, Observation, ObservedProcess, Probe } from '../observation.ts';
+import type { EvidenceByProcess, Observation, ObservedProcess } from '../observation.ts';
+import type { Probe } from '../probe.ts';
 import { withoutEnvironment } from './darwin-arguments.ts';
+import { lsofDetails } from './darwin-details.ts';
 import { LSOF_FLAGS, parseLsof, parsePs, PS_COLUMNS, splitCommand } from './darwin-formats.ts';
 import type { OpenFiles, PsRow } from './darwin-formats.ts';
 import { countDarwinPtys, listDarwinPtys } from './darwin-pool.ts';
@@ -26,6 +28,7 @@ const PS_FORMAT = PS_COLUMNS.flatMap((column) => ['-o', `${column}=`]);
 
 /** Reads macOS through `lsof` and `ps`. They run on pipes, so it works when the pool is full. */
 export class LsofProbe implements Probe {
+  readonly details = lsofDetails;
   protected readonly system: DarwinSystem;
 
   constructor(system: DarwinSystem = MACOS) {

@@ -1,4 +1,5 @@
-import { MissingPrerequisite, type Probe } from '../observation.ts';
+import { MissingPrerequisite } from '../observation.ts';
+import type { Probe } from '../probe.ts';
 import { ProcfsProbe } from './procfs.ts';
 
 export async function createProbe(): Promise<Probe> {

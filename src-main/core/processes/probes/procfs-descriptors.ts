@@ -8,11 +8,20 @@ import { readText, unlessUnreadable } from './procfs-read.ts';
 // An index has 20 bits, and with its length bounded only the end of each link is searched.
 const MAYBE_SLAVE = /(?:(?:^|\/pts)\/\d{1,7}|^\/dev\/console)(?: \(deleted\))?$/;
 
+const CHANNEL = /^(pipe|socket):\[(\d+)\]$/;
+
+/** A socket, or a pipe with no name. */
+export interface Channel {
+  fd: number;
+  kind: 'pipe' | 'socket';
+  inode: string;
+}
+
 export interface Holdings {
   descriptors: Sighting[] | null;
   holdsDevTty: boolean;
-  /** The links of its pipes. They come free with the walk, and tell who else holds an agent's. */
-  pipes: string[];
+  /** They come free with the walk, and tell who is connected to whom. */
+  channels: Channel[];
 }
 
 export function readHoldings(pid: number, mounts: Mounts): Holdings {
@@ -20,19 +29,20 @@ export function readHoldings(pid: number, mounts: Mounts): Holdings {
   const names = unlessUnreadable(() => readdirSync(folder));
   const links = (names ?? []).map((name) => unlessUnreadable(() => readlinkSync(`${folder}/${name}`)));
   const descriptors: Sighting[] = [];
-  const pipes: string[] = [];
+  const channels: Channel[] = [];
   links.forEach((link, position) => {
     if (link === null) return;
-    if (link.startsWith('pipe:')) pipes.push(link);
+    const fd = Number(names?.[position]);
+    const [, kind, inode] = CHANNEL.exec(link) ?? [];
+    if (inode) channels.push({ fd, kind: kind === 'pipe' ? 'pipe' : 'socket', inode });
     const isMaster = link.endsWith('/ptmx');
     if (!isMaster && !MAYBE_SLAVE.test(link)) return;
-    const fd = Number(names?.[position]);
     const sighting = isMaster ? readMaster(pid, fd, link, mounts) : readSlave(pid, fd);
     if (sighting) descriptors.push(sighting);
   });
   // The folder of a process with more privileges can be listed while its links stay private.
   const isReadable = names?.length === 0 || links.some((link) => link !== null);
-  return { descriptors: isReadable ? descriptors : null, holdsDevTty: links.includes('/dev/tty'), pipes };
+  return { descriptors: isReadable ? descriptors : null, holdsDevTty: links.includes('/dev/tty'), channels };
 }
 
 function readMaster(pid: number, fd: number, link: string, mounts: Mounts): Sighting | null {

@@ -18,7 +18,7 @@ type Launch = Pick<ObservedProcess, 'executable' | 'argv'>;
 export interface Reading {
   stat: ProcStat;
   marks: Marks;
-  details: Launch & Holdings & Pick<ObservedProcess, 'startId' | 'uid' | 'folder' | 'memoryMb'>;
+  details: Launch & Holdings & Pick<ObservedProcess, 'startId' | 'uid' | 'folder' | 'memoryMb' | 'innerPid'>;
 }
 
 interface Marks {
@@ -62,6 +62,7 @@ export function readProcess(
   const details = {
     startId: startIdOf(stat),
     uid: Number(uid),
+    innerPid: Number(/^NSpid:\t.*\t(\d+)$/m.exec(status)?.[1]) || undefined,
     folder: readLink(`/proc/${pid}/cwd`),
     memoryMb: Number(/^VmRSS:\s+(\d+)/m.exec(status)?.[1] ?? 0) / KIB,
     ...readLaunch(pid, stat),

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { PERCENT } from '../../../contract/units.ts';
-import type { Depth, EvidenceByProcess, Observation, ObservedProcess, Probe, PtyId } from '../observation.ts';
+import type { Depth, EvidenceByProcess, Observation, ObservedProcess, PtyId } from '../observation.ts';
+import type { Probe } from '../probe.ts';
+import { ProcfsDetails } from './procfs-details.ts';
 import { readEvidence } from './procfs-evidence.ts';
 import { Mounts } from './procfs-mounts.ts';
 import { nearestLimit, ptyId, readKernelCount, describePtys } from './procfs-pools.ts';
@@ -24,6 +26,7 @@ interface Walk {
 
 /** Reads Linux's `/proc`. It opens no PTY and starts no program, so it works when the pool is full. */
 export class ProcfsProbe implements Probe {
+  readonly details = new ProcfsDetails(() => this.#last ?? walk(undefined));
   #last?: Walk;
   #sweptAtSecs = -Infinity;
 
@@ -107,6 +110,8 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
       ageSecs,
       state: stat.state,
       leadsSession: stat.sessionId === pid,
+      sessionId: stat.sessionId,
+      innerPid: details.innerPid,
       forkedWithoutExec: stat.forkedWithoutExec,
       ignoresHangup: stat.ignoresHangup,
       controllingPty:
@@ -117,6 +122,7 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
       argv: details.argv,
       folder: details.folder,
       cpuPercent: (ticks / TICKS_PER_SECOND / Math.max(secs, 1)) * PERCENT,
+      cpuSecs: stat.cpuTicks / TICKS_PER_SECOND,
       memoryMb: details.memoryMb,
       descriptors: details.descriptors,
       holdsDevTty: details.holdsDevTty,
@@ -145,7 +151,8 @@ function readUptimeSecs(): number {
 function isHeldByAnother(pipe: string, holder: number, readings: Map<number, Reading>): boolean {
   const own = readings.get(holder);
   for (const reading of readings.values()) {
-    if (reading !== own && reading.details.pipes.includes(pipe)) return true;
+    const holdsIt = reading.details.channels.some(({ inode }) => pipe === `pipe:[${inode}]`);
+    if (holdsIt && reading !== own) return true;
   }
   return false;
 }

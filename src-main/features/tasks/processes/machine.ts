@@ -1,4 +1,5 @@
-import type { ObservedProcess, Probe } from '../../../core/processes/observation.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import type { Probe } from '../../../core/processes/probe.ts';
 
 export interface ProcessScan {
   processes: ObservedProcess[];
