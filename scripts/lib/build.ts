@@ -18,7 +18,7 @@ const LAUNCHER_ENTRY = { honk: 'src-main/surfaces/cli/main.ts' };
 const LONG_LIVED_ENTRIES = {
   'honk-whole': 'src-main/surfaces/cli/run.ts',
   'honk-daemon': 'src-main/surfaces/daemon/main.ts',
-  'honk-sessions': 'src-main/features/tasks/host/main.ts',
+  'honk-sessions': 'src-main/surfaces/session-host/main.ts',
   'honk-mcp': 'src-main/surfaces/mcp/main.ts',
   'honk-app': 'src-main/surfaces/app/main.ts',
   'monitor-worker': 'src-main/surfaces/app/monitor-worker.ts',

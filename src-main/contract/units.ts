@@ -13,3 +13,6 @@ export const GIB = 1024 * MIB;
 
 /** The whole, as a percentage. */
 export const PERCENT = 100;
+
+/** The last TCP port. */
+export const MAX_PORT = 65_535;

@@ -1,10 +1,12 @@
 import type { OperationsOf, RequestsOn } from '../core/operations/table.ts';
+import { TERMINALS } from './handovers.ts';
 import { hungApps } from './hung/feature.ts';
+import { leftovers } from './leftovers/feature.ts';
 import { restartTask, tasks } from './tasks/feature.ts';
 import { terminals } from './terminals/feature.ts';
 
 /** In the order in which their findings are shown. What one needs of another is handed over here. */
-export const FEATURES = [terminals({ restartTask }), hungApps, tasks];
+export const FEATURES = [terminals({ restartTask }), leftovers(TERMINALS), hungApps, tasks];
 
 export type Operations = OperationsOf<(typeof FEATURES)[number]>;
 

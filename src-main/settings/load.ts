@@ -18,10 +18,11 @@ export function withOverrides(settings: Settings, overrides: Overrides): Setting
 }
 
 /** What the user's other settings files protect. A Honk that was started without their variables obeys that too. */
-export function loadProtectionElsewhere(): { protect: string[]; problem: string | null } {
+export function loadProtectionElsewhere(): { protect: string[]; keep: string[]; problem: string | null } {
   const others = settingsFilesElsewhere().map(readSettings);
   return {
     protect: others.flatMap(({ settings }) => settings.safety.protect),
+    keep: others.flatMap(({ settings }) => settings.leftovers.keep),
     problem: others.find(({ problem }) => problem !== null)?.problem ?? null,
   };
 }

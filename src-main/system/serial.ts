@@ -8,3 +8,16 @@ export function createSerial(): <Result>(job: () => Promise<Result>) => Promise<
     return result;
   };
 }
+
+/** Each caller gets a run that began after its call. Those that wait together share one. */
+export function shareNextRun<Result>(job: () => Promise<Result>): () => Promise<Result> {
+  const inTurn = createSerial();
+  let next: Promise<Result> | null = null;
+  return () => {
+    next ??= inTurn(() => {
+      next = null;
+      return job();
+    });
+    return next;
+  };
+}

@@ -140,6 +140,7 @@ export class Machine {
       problem: null,
       self: { pid: SELF_PID, uid: 501, home: '/home/me' },
       protectList: readProtectList(settings.safety.protect),
+      keepList: readProtectList(settings.leftovers.keep),
       scope: null,
     };
     const readable = processes.filter((each) => each.descriptors && each.evidence !== null);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { processRefSchema } from '../processes/process.ts';
 import { gainsSchema, releaseAttemptSchema } from '../remedies/result.ts';
 import { processTargetSchema, signalTargetSchema } from '../remedies/target.ts';
 
@@ -14,7 +15,7 @@ export const auditEntrySchema = processTargetSchema.extend({
   signal: signalTargetSchema.shape.signal.optional(),
   task: z.string().optional(),
   /** Of a tree. */
-  members: z.array(z.unknown()).optional(),
+  members: z.array(processRefSchema).optional(),
   ...gainsSchema.partial().shape,
   /** By all the targets of one action. They may have shared PTYs, so it is not the sum of theirs. */
   freed_together: z.int().optional(),

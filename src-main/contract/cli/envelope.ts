@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-const nextStepSchema = z.object({ run: z.array(z.string()), summary: z.string() });
+export const nextStepSchema = z.object({ run: z.array(z.string()), summary: z.string() });
 export type NextStep = z.infer<typeof nextStepSchema>;
 
 export const envelopeSchema = z.object({

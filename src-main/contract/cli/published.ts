@@ -1,9 +1,12 @@
 import * as z from 'zod';
 import { hungFactsSchema } from '../hung/hung.ts';
+import { showFactsSchema } from '../leftovers/leftovers.ts';
 import { recapSchema } from '../monitor/history.ts';
+import { statusSchema } from '../monitor/status.ts';
 import {
   cleanFactsSchema,
   closeFactsSchema,
+  endedTreesFactsSchema,
   releaseFactsSchema,
   restartFactsSchema,
 } from '../remedies/result.ts';
@@ -25,6 +28,11 @@ const published: Record<string, z.ZodType> = {
   'pty-limit.v1.json': limitFactsSchema.meta({ title: 'The facts of honk watchdog pty limit' }),
   'pty-report.v1.json': bugReportSchema.meta({ title: 'The facts of honk watchdog pty report' }),
   'pty-cache.v1.json': cacheSchema.meta({ title: 'The monitor’s pty-cache.json' }),
+  'leftovers-show.v1.json': showFactsSchema.meta({ title: 'The facts of honk watchdog leftovers show' }),
+  'leftovers-clean.v1.json': endedTreesFactsSchema.meta({
+    title: 'The facts of honk watchdog leftovers clean',
+  }),
+  'status.v1.json': statusSchema.meta({ title: 'The facts of honk status' }),
   'history.v1.json': recapSchema.meta({ title: 'The facts of honk watchdog history' }),
   'hung.v1.json': hungFactsSchema.meta({ title: 'The facts of honk watchdog hung' }),
   'self-test.v1.json': selfTestSchema.meta({ title: 'The facts of honk doctor --self-test' }),

@@ -59,9 +59,13 @@ export function groupByProject(leftovers: Leftover[]): Project[] {
   return projects.toSorted(byWeight);
 }
 
-export function byWeight(a: Pick<Totals, 'ports' | 'memoryBytes'>, b: typeof a): number {
-  const hasPort = ({ ports }: typeof a): number => Number(ports.some(isChosenPort));
-  return hasPort(b) - hasPort(a) || b.memoryBytes - a.memoryBytes;
+function byWeight(a: Totals, b: Totals): number {
+  return hasChosenPort(b) - hasChosenPort(a) || b.memoryBytes - a.memoryBytes;
+}
+
+/** As 1 or 0, for sorting. */
+export function hasChosenPort({ ports }: Pick<Totals, 'ports'>): number {
+  return Number(ports.some(isChosenPort));
 }
 
 export function isChosenPort(port: number): boolean {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { commandOutlineSchema, processRefSchema } from '../processes/process.ts';
 
 /** What leftovers and live agents both have. Each figure is the total of all of `pids`. */
-const holderSchema = processRefSchema.extend({
+const totalsSchema = processRefSchema.extend({
   pids: z.array(z.int()).describe('Every process of it, `pid` first'),
   name: z.string().describe('The program, past any shell that only wraps it'),
   folder: z.string().nullable().describe('Where `pid` works'),
@@ -14,7 +14,7 @@ const holderSchema = processRefSchema.extend({
   age_secs: z.int(),
 });
 
-export const leftoverSchema = holderSchema.extend({
+export const leftoverSchema = totalsSchema.extend({
   kind: z.enum(['tool_server', 'job', 'agent']),
   action: z.enum(['never', 'kept', 'clean', 'manual']),
   reason: z.string().describe('Why it has that action, in words that follow "since"'),
@@ -29,7 +29,7 @@ export const leftoverSchema = holderSchema.extend({
 /** A tree of processes that an agent left running. */
 export type Leftover = z.infer<typeof leftoverSchema>;
 
-export const liveAgentSchema = holderSchema.extend({
+export const liveAgentSchema = totalsSchema.extend({
   duplicates: z
     .array(z.object({ command: z.string(), command_outline: commandOutlineSchema, count: z.int() }))
     .describe('Commands of which it runs more copies than pty.threshold'),
@@ -44,6 +44,28 @@ export const leftoversSchema = z.object({
 });
 /** What agents run now, and what they have left. */
 export type Leftovers = z.infer<typeof leftoversSchema>;
+
+const holderSchema = z.object({
+  port: z.int().optional().describe('Left out for a PID that was asked about'),
+  process: processRefSchema
+    .extend({
+      name: z.string(),
+      command: z.string(),
+      command_outline: commandOutlineSchema,
+      place: z.string().optional(),
+    })
+    .nullable()
+    .describe('Null when the port is taken by a process that Honk may not read'),
+  root: processRefSchema.nullable().describe('Of its leftover, or null when it is in none'),
+  reason: z.string().optional().describe('Why it is no leftover, in words that follow "since"'),
+});
+/** Who has a port or a PID that was asked about. */
+export type Holder = z.infer<typeof holderSchema>;
+
+export const showFactsSchema = leftoversSchema.extend({
+  holders: z.array(holderSchema).optional().describe('With --port or --pid. A free port has no entry.'),
+});
+export type ShowFacts = z.infer<typeof showFactsSchema>;
 
 export const memoryPointSchema = z.object({
   time: z.number(),

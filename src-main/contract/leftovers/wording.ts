@@ -17,7 +17,7 @@ export function describeHoldings({ ports, memoryBytes }: Pick<Totals, 'ports' | 
 }
 
 /** "left by claude", or what became of an agent that is itself the leftover. */
-export function describeOrigin({ kind, agent, task }: Leftover): string {
+export function describeOrigin({ kind, agent, task }: Pick<Leftover, 'kind' | 'agent' | 'task'>): string {
   if (kind === 'agent') return 'left when its terminal closed';
   return task ? `left by task ${task}` : `left by ${agent}`;
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { DAY_SECS, PERCENT } from '../units.ts';
+import { DAY_SECS, MAX_PORT, PERCENT } from '../units.ts';
 
 export function wholeNumber(min: number, max: number): z.ZodInt {
   const error = `a whole number from ${min} to ${max}`;
@@ -20,13 +20,12 @@ const globs = z
 const WEBHOOK = 'an http or https URL, or empty for none';
 const isWebhook = (text: string): boolean => text === '' || (/^https?:/.test(text) && URL.canParse(text));
 
-/** These only catch a slip of the keyboard: a count that no pool reaches, a year, a day, a week, and the last port. */
+/** These only catch a slip of the keyboard: a count that no pool reaches, a year, a day and a week. */
 const MOST = {
   ptys: 100_000,
   idleSecs: 31_536_000,
   intervalSecs: DAY_SECS,
   forecastMinutes: 10_080,
-  port: 65_535,
 };
 
 export const DEFAULTS = {
@@ -69,7 +68,7 @@ export const settingsSchema = table({
   }).prefault({}),
   integrations: table({
     webhook_url: z.string({ error: WEBHOOK }).refine(isWebhook, { error: WEBHOOK }).default(''),
-    metrics_port: wholeNumber(0, MOST.port).default(0),
+    metrics_port: wholeNumber(0, MAX_PORT).default(0),
   }).prefault({}),
 });
 export type Settings = z.infer<typeof settingsSchema>;

@@ -40,6 +40,9 @@ export type NewTaskParams = z.output<typeof newTaskParams>;
 
 export const forcibleParams = taskParams.extend({ force: z.boolean().nullish() });
 
+/** With it, a stop, a merge or a removal ends what the task has left running. */
+export const leftoversChoice = { leftovers: z.boolean().nullish() };
+
 export const attachParams = forcibleParams.extend({
   ...sizeSchema.shape,
   /** Who is attaching, in words that can follow "by". */

@@ -5,8 +5,9 @@ import * as monitor from './monitor.ts';
 import type { Surface } from './operation.ts';
 import * as remedies from './remedies.ts';
 import * as settings from './settings.ts';
+import * as status from './status.ts';
 
-const CORE = { ...remedies, ...history, ...monitor, ...settings };
+const CORE = { ...remedies, ...history, ...monitor, ...settings, ...status };
 
 /** All that can be asked of Honk, by name. A command imports just its own entry, and so loads no other. */
 export async function loadTable(features: Feature[]): Promise<object> {

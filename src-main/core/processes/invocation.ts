@@ -86,6 +86,12 @@ function parseInvocation(launch: Launch): Invocation {
   };
 }
 
+/** A shell that runs the text of its `-c`, and so only wraps what that starts. */
+export function isWrapperShell(launch: Launch): boolean {
+  const { argv0, executable, script, interactiveShell } = readInvocation(launch);
+  return interpreterNamed(argv0 ?? executable) === SHELL && script === null && !interactiveShell;
+}
+
 /** Whether it can be a file's or a program's name, and not a URL, a setting or JSON, which may hold a secret. */
 export function isPlainName(word: string): boolean {
   return word !== '' && !/=|[{[]\s*["']|:\/\/|:.*@/.test(word);

@@ -1,4 +1,4 @@
-import type { Pool, ProcessRef } from '../../contract/processes/process.ts';
+import { processKey, type Pool, type ProcessRef } from '../../contract/processes/process.ts';
 
 export const STDIN = 0;
 export const STDOUT = 1;
@@ -82,6 +82,10 @@ export interface Observation {
 
 export function refOf({ pid, startId }: ObservedProcess): ProcessRef {
   return { pid, start_id: startId };
+}
+
+export function keyOf(subject: ObservedProcess): string {
+  return processKey(refOf(subject));
 }
 
 /** A `quick` scan may rely on an earlier one. Whatever leads to a signal needs a `full` one. */

@@ -1,5 +1,5 @@
 import { groupBy } from '../../contract/collections.ts';
-import type { ObservedProcess } from './observation.ts';
+import { keyOf, type ObservedProcess } from './observation.ts';
 
 /** The live processes. Zombies are left out, so they are never users, children or targets. */
 export class ProcessTree {
@@ -15,6 +15,12 @@ export class ProcessTree {
 
   get(pid: number): ObservedProcess | undefined {
     return this.#byPid.get(pid);
+  }
+
+  /** By PID and start time, so never a later process with that PID. */
+  withKey(key: string): ObservedProcess | undefined {
+    const subject = this.get(parseInt(key));
+    return subject && keyOf(subject) === key ? subject : undefined;
   }
 
   children({ pid }: ObservedProcess): ObservedProcess[] {

@@ -8,7 +8,7 @@ import type { Program } from './programs.ts';
 /** Here `*` crosses folders too. Throughout this file, protecting too much is the harmless mistake. */
 const GENEROUS = { bash: true };
 
-/** One entry of `safety.protect`. */
+/** One entry of `safety.protect`, or of another list of what to spare. */
 export interface ProtectEntry {
   text: string;
   covers(subject: Pick<ObservedProcess, 'folder'>, program: Program): boolean;

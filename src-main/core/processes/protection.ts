@@ -9,6 +9,8 @@ import type { ProtectEntry } from './protect-list.ts';
 export interface Policy extends LoadedSettings {
   self: { pid: number; uid: number; home: string };
   protectList: ProtectEntry[];
+  /** Of `leftovers.keep`. */
+  keepList: ProtectEntry[];
   /** When set, only processes working under this folder may be ended. */
   scope: string | null;
 }

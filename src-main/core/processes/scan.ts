@@ -67,8 +67,12 @@ export function nameAndCommand(
     : { name, command: name, command_outline: name };
 }
 
-export function folderOf({ policy }: Scan, { folder }: ObservedProcess): string | null {
-  return folder === null ? null : displayText(shortened(folder, policy.self.home));
+export function folderOf(scan: Scan, { folder }: ObservedProcess): string | null {
+  return folder === null ? null : describeFolder(scan, folder);
+}
+
+export function describeFolder({ policy }: Scan, folder: string): string {
+  return displayText(shortened(folder, policy.self.home));
 }
 
 function shortened(folder: string, home: string): string {

@@ -1,12 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { processKey } from '../../contract/processes/process.ts';
 import type { LoadedSettings } from '../../contract/settings/settings.ts';
 import { loadProtectionElsewhere, loadSettings, type Overrides } from '../../settings/load.ts';
 import { createSerial } from '../../system/serial.ts';
 import { CpuWatch, type CpuUse } from './cpu-watch.ts';
-import { hidesPtys, refOf } from './observation.ts';
+import { hidesPtys, keyOf } from './observation.ts';
 import type { Depth, EvidenceByProcess, Observation, ObservedProcess } from './observation.ts';
 import type { Probe } from './probe.ts';
 import { createProbe } from './probes/platform.ts';
@@ -35,7 +34,9 @@ export async function createScanner(overrides: Overrides = {}, load = loadSettin
     const loaded = load(overrides);
     const elsewhere = loadProtectionElsewhere();
     const protectList = readProtectList([...loaded.settings.safety.protect, ...elsewhere.protect]);
-    const policy = { ...loaded, problem: loaded.problem ?? elsewhere.problem, self, scope, protectList };
+    const keepList = readProtectList([...loaded.settings.leftovers.keep, ...elsewhere.keep]);
+    const problem = loaded.problem ?? elsewhere.problem;
+    const policy = { ...loaded, problem, self, scope, protectList, keepList };
     cpuWatch.beginScan();
     return makeScan(visible, policy, {
       examine: (subjects) => inTurn(() => examine(subjects)),
@@ -68,13 +69,13 @@ function limitTo(scope: string, observation: Observation): Observation {
 function compareCpu(cpuWatch: CpuWatch, evidence: EvidenceByProcess): Examination['cpuUse'] {
   const cpuTimes = new Map<string, number>();
   for (const [subject, { cpuTime }] of evidence) {
-    if (cpuTime !== null) cpuTimes.set(processKey(refOf(subject)), cpuTime);
+    if (cpuTime !== null) cpuTimes.set(keyOf(subject), cpuTime);
   }
   const byKey = cpuWatch.look(cpuTimes, performance.now());
 
   const uses = new Map<ObservedProcess, CpuUse>();
   for (const subject of evidence.keys()) {
-    const use = byKey.get(processKey(refOf(subject)));
+    const use = byKey.get(keyOf(subject));
     if (use) uses.set(subject, use);
   }
   return uses;

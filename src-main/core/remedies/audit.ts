@@ -82,7 +82,9 @@ export function readSignalled(processes: ProcessRef[]): Set<string> {
   for (const line of linesFromEnd(stateFile('audit'))) {
     const [entry] = mentionsOne.test(line) ? parseEntry(line) : [];
     const isEnding = entry?.signal !== undefined && entry.signal !== 'SIGCONT';
-    if (isEnding && wanted.has(processKey(entry))) signalled.add(processKey(entry));
+    // What survives of a tree is a tree of its own.
+    const keys = isEnding ? (entry.members ?? [entry]).map(processKey) : [];
+    for (const key of keys) if (wanted.has(key)) signalled.add(key);
   }
   return signalled;
 }

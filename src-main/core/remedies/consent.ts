@@ -1,7 +1,8 @@
-import { isSameProcess } from '../../contract/processes/process.ts';
+import { isSameProcess, processKey } from '../../contract/processes/process.ts';
 import type { Plan } from '../../contract/remedies/plan.ts';
 import type { Target } from '../../contract/remedies/target.ts';
 import { describeSubject } from '../../contract/remedies/wording.ts';
+import { describePorts } from '../../contract/text/quantities.ts';
 import { readInvocation } from '../processes/invocation.ts';
 import { refOf, type ObservedProcess } from '../processes/observation.ts';
 import type { Scan } from '../processes/scan.ts';
@@ -11,11 +12,14 @@ export function changeSince(shown: Plan, now: Plan, scan: Scan): string | null {
   const unseen = now.ends.find((session) => !wasShown(session, shown, scan));
   if (unseen) return `${describeSubject(unseen)} would now end as well`;
 
+  const shownTargets = new Map(shown.targets.map((each) => [processKey(each), each]));
   for (const target of now.targets) {
-    const asShown = shown.targets.find((each) => isSameProcess(each, target));
+    const asShown = shownTargets.get(processKey(target));
     if (methodOf(target) !== methodOf(asShown)) {
       return `${describeSubject(target)} would now be treated in another way than you were shown`;
     }
+    const newPorts = portsOf(target).filter((port) => !portsOf(asShown).includes(port));
+    if (newPorts.length > 0) return `${describeSubject(target)} now also holds ${describePorts(newPorts)}`;
     if (target.caution && !asShown?.caution) return `${describeSubject(target)} now counts as in use`;
     // Counted and not compared, since a busy agent's jobs come and go all the time.
     const hasNewRisk = (target.risks?.length ?? 0) > (asShown?.risks?.length ?? 0);
@@ -28,6 +32,10 @@ export function changeSince(shown: Plan, now: Plan, scan: Scan): string | null {
 /** Ending and each route of a release need a yes of their own. */
 function methodOf(target: Target | undefined): string | undefined {
   return target && 'release' in target ? target.release.route : undefined;
+}
+
+function portsOf(target: Target | undefined): number[] {
+  return target && 'members' in target ? target.ports : [];
 }
 
 function wasShown(session: Plan['ends'][number], shown: Plan, { tree }: Scan): boolean {

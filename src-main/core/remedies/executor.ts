@@ -13,7 +13,7 @@ import { makePlan, readFor } from './plan.ts';
 import { skip } from './refusals.ts';
 import type { ActContext, Remedy } from './remedy.ts';
 import { ResultTracker } from './result-tracker.ts';
-import { isRunning, VANISHED } from './signal.ts';
+import { isAnyRunning, VANISHED } from './signal.ts';
 import { takeTurn } from './turns.ts';
 
 const UNIDENTIFIED: Outcome = {
@@ -89,7 +89,7 @@ function withoutRepeats({ remedy, request }: Order): ProcessRef[] {
 
 async function attempt(remedy: Remedy, target: Target, context: ActContext): Promise<Attempt> {
   // Scanning and writing the audit trail took time, in which the PID could have changed hands.
-  const running = await isRunning(context.scanner, target);
+  const running = await isAnyRunning(context.scanner, target);
   if (running === null) return { ...target, ...UNIDENTIFIED };
   if (!running) return { ...target, ...VANISHED };
   try {

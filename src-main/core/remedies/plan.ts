@@ -1,7 +1,8 @@
 import type { ProcessRef } from '../../contract/processes/process.ts';
 import { NO_EFFECT } from '../../contract/remedies/plan.ts';
-import type { Plan, RemedyRequest, Skipped, Wanted } from '../../contract/remedies/plan.ts';
-import type { ProcessTarget, Target } from '../../contract/remedies/target.ts';
+import type { Mode, Plan, RemedyRequest, Skipped, Wanted } from '../../contract/remedies/plan.ts';
+import type { Member, ProcessTarget, Target } from '../../contract/remedies/target.ts';
+import { describeSubject } from '../../contract/remedies/wording.ts';
 import { displayText } from '../../contract/text/display-text.ts';
 import { refOf, type ObservedProcess } from '../processes/observation.ts';
 import { describeProcess, type Scan } from '../processes/scan.ts';
@@ -40,6 +41,12 @@ export function makePlan(
   }
   const allowed = found.filter((subject) => !forbidden.has(subject));
   const proposal = remedy.consider(view, allowed, request);
+  for (const [root, step] of proposal.steps) {
+    const refusal = 'members' in step && whyMemberForbidden(view, remedy, step.members, mode);
+    if (!refusal) continue;
+    proposal.steps.delete(root);
+    forbidden.set(root, refusal);
+  }
 
   const targets = [...proposal.steps].map(([subject, step]) => describeTarget(view, remedy, subject, step));
   const refused = [...forbidden, ...proposal.refusals].map(([subject, refusal]) =>
@@ -55,6 +62,16 @@ export function makePlan(
     skipped: [...gone, ...refused],
     ...(remedy.meter?.effectOf(view, proposal) ?? NO_EFFECT),
   };
+}
+
+/** A tree ends whole or not at all. */
+function whyMemberForbidden(view: Scan, remedy: Remedy, members: Member[], mode: Mode): Refusal | null {
+  for (const member of members) {
+    const subject = view.tree.get(member.pid);
+    const why = subject && whyForbidden(view, remedy, subject, mode);
+    if (why) return { kind: 'memberForbidden', facts: { who: describeSubject(member), why } };
+  }
+  return null;
 }
 
 function lookUp({ tree }: Scan, wanted: Wanted[]): { found: ObservedProcess[]; gone: Skipped[] } {

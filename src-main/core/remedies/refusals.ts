@@ -21,6 +21,8 @@ const COMMON_REFUSALS = {
   lowPid: () => `${LOW_PID}, and those are never ended unattended`,
   notOwn: ({ harm }: { harm: Harm }) =>
     `other users’ processes are never ${harm === 'alters' ? 'released' : 'ended'} unattended`,
+  memberForbidden: ({ who, why }: { who: string; why: Tagged }): string =>
+    `${who} would end too, and ${putInWords(COMMON_REFUSALS, why)}`,
   noAuditTrail: ({ error }: { error: unknown }) =>
     `the audit trail cannot be written (${errorMessage(error)})`,
 };

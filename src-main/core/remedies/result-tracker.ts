@@ -6,7 +6,7 @@ import { SECOND_MS } from '../../contract/units.ts';
 import { createSerial } from '../../system/serial.ts';
 import { recordOutcomes, type Route } from './audit.ts';
 import type { ActContext, Remedy } from './remedy.ts';
-import { isRunning, VANISHED } from './signal.ts';
+import { isAnyRunning, VANISHED } from './signal.ts';
 
 /** A process that exits later than this after a signal may have been ended by anyone, so the audit trail claims nothing. */
 const CREDIT_MS = 30_000;
@@ -61,7 +61,7 @@ export class ResultTracker {
   async #lookAgain(): Promise<Result | null> {
     const late = new Map<Attempt, Attempt>();
     for (const survivor of stillExiting(this.#attempts)) {
-      const hasExited = (await isRunning(this.#context.scanner, survivor)) === false;
+      const hasExited = (await isAnyRunning(this.#context.scanner, survivor)) === false;
       if (hasExited) late.set(survivor, { ...survivor, ...(await this.#finish(survivor)) });
     }
     if (late.size === 0) return null;

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ProcessRef } from '../../contract/processes/process.ts';
 import type { Outcome } from '../../contract/remedies/result.ts';
-import type { SignalTarget } from '../../contract/remedies/target.ts';
+import { processesOf, type SignalTarget, type Target } from '../../contract/remedies/target.ts';
 import { hasCode } from '../../system/files.ts';
 import { ifPossible } from '../../system/log.ts';
 import type { Scanner } from '../processes/scanner.ts';
@@ -36,6 +36,15 @@ export async function isRunning(
 ): Promise<boolean | null> {
   const startId = await ifPossible(`identify PID ${subject.pid}`, () => scanner.identify(subject.pid));
   return startId === undefined ? null : startId === subject.start_id;
+}
+
+/** The same for a target, which runs while any process of its tree does. */
+export async function isAnyRunning(scanner: Scanner, target: Target): Promise<boolean | null> {
+  for (const subject of processesOf(target)) {
+    const running = await isRunning(scanner, subject);
+    if (running !== false) return running;
+  }
+  return false;
 }
 
 /** Whether it is seen to exit before the deadline, which is on the clock of `performance.now`. */

@@ -1,3 +1,4 @@
+import { AGENT_MARKS } from '../../core/processes/details.ts';
 import { branchOf, worktreeOf, type TaskPlace } from './layout.ts';
 
 const TASK_VARIABLE = /^AGENCY_(TASK|TASK_ID|TASK_SLUG|WORKTREE_PATH|BASE_BRANCH|BRANCH_NAME|AGENT)$/;
@@ -22,4 +23,9 @@ export function taskVariables(
 export function outsideAnyTask(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const inherited = Object.keys(env).filter((name) => TASK_VARIABLE.test(name));
   return { ...env, ...Object.fromEntries(inherited.map((name) => [name, undefined])) };
+}
+
+/** An agent may start a task, and what the task then leaves must not pass for that agent's. */
+export function withoutAgentMarks(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !AGENT_MARKS.includes(name)));
 }

@@ -8,6 +8,7 @@ export const tasks: Feature<typeof import('./operations.ts')> = {
   id: 'tasks',
   events: TASK_EVENTS,
   watch: (host) => new TaskWatch(host),
+  status: { topic: 'Tasks', read: async () => (await import('./status.ts')).statusOfTasks() },
   operations: () => import('./operations.ts'),
 };
 

@@ -3,6 +3,7 @@
 export * from './operations/changes.ts';
 export * from './operations/connection.ts';
 export * from './operations/hook.ts';
+export * from './operations/leftovers.ts';
 export * from './operations/list.ts';
 export * from './operations/merge.ts';
 export * from './operations/new.ts';

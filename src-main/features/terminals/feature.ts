@@ -8,6 +8,7 @@ import { end } from './remedies/end.ts';
 import { withGentlerOffers } from './remedies/offers.ts';
 import type { SessionHost } from './restart/restart-task.ts';
 import { restartWith } from './restart/restart.ts';
+import { statusOfPool } from './status.ts';
 import { TerminalWatch } from './watch.ts';
 
 /** Finds who is draining the pool of pseudo-terminals, and frees them. */
@@ -17,6 +18,7 @@ export function terminals(sessionHost: SessionHost): Feature<typeof import('./op
     events: TERMINAL_EVENTS,
     remedies: [release, restartWith(sessionHost), { ...end, advise: withGentlerOffers }, close, cleanAll],
     watch: (host) => new TerminalWatch(host),
+    status: { topic: 'Terminals', read: statusOfPool },
     recap: recapOfPool,
     operations: () => import('./operations/index.ts'),
   };

@@ -11,9 +11,9 @@ import { remedyOfKind } from '../../core/feature.ts';
 import type { Contexts } from '../../core/operations/operation.ts';
 import * as operations from '../../core/operations/remedies.ts';
 import { usage } from '../../features/terminals/operations/usage.ts';
-import { askToGoAhead, mayAsk } from './ask.ts';
-import { CommandError, EXIT, ptyStep, type CommandResult } from './command-result.ts';
+import { EXIT, ptyStep, type CommandResult } from './command-result.ts';
 import { commandContext } from './context.ts';
+import { applyOrAsk, asPlanned, refuseIfSettingsBroken } from './go-ahead.ts';
 import { ITEM, Page, type OutputFlags } from './render/page.ts';
 import { renderPlan, renderResult } from './render/remedy.ts';
 import { pidFlags } from './suggestions.ts';
@@ -51,34 +51,19 @@ export async function runRemedy(flags: RemedyFlags, command: RemedyCommand): Pro
   const route = flags.pid ? `${command.name} --pid` : command.name;
   const context = await commandContext(route, { threshold: flags.threshold });
   const nothingDone = describeNothing(remedyOfKind(await context.features(), command.request.remedy).verb);
-  const { problem } = context.scanner.settings();
-  if (problem) throw new CommandError(EXIT.prerequisite, 'bad_settings', `${problem}. ${nothingDone}`);
+  refuseIfSettingsBroken(context, nothingDone);
 
   const plan = await operations.plan.run(command.request, context);
   if (plan.targets.length + plan.skipped.length === 0) return reportNoFinding(command, plan, flags, context);
   if (flags.plan || plan.targets.length === 0) return reportPlan(command, plan, flags);
 
-  if (!mayAsk(flags)) {
-    const result = await operations.apply.run({ plan, unseen: true }, context);
-    return reportResult(command, plan, await waitForApps(result, flags, context));
-  }
-
-  let question = plan;
-  while (await confirm(command, question, flags)) {
-    const result = await operations.apply.run({ plan: question }, context);
-    if (!result.revised) return reportResult(command, question, await waitForApps(result, flags, context));
-    question = result.revised;
-  }
-  return { code: 'cancelled', summary: nothingDone };
+  const done = await applyOrAsk(plan, flags, context, (page, shown) => renderPlan(page, shown, command.name));
+  if (!done) return { code: 'cancelled', summary: nothingDone };
+  return reportResult(command, done.plan, await waitForApps(done.result, flags, context));
 }
 
 function describeNothing({ past }: Verb): string {
   return `Nothing was ${past.toLowerCase()}.`;
-}
-
-function confirm({ name }: RemedyCommand, plan: Plan, flags: RemedyFlags): Promise<boolean> {
-  renderPlan(new Page(process.stdout, flags), plan, name);
-  return askToGoAhead();
 }
 
 /** An app that is asking about unsaved work is reopened only if we are still here when it quits. */
@@ -108,8 +93,7 @@ function refusesNamed({ mode, skipped }: Plan, attempts: Attempt[]): boolean {
 
 function reportPlan(command: RemedyCommand, plan: Plan, flags: RemedyFlags): CommandResult {
   const { targets, skipped, frees, verb } = plan;
-  const planned = { success: false, outcome: 'planned', summary: `would be ${verb.past.toLowerCase()}` };
-  const attempts = targets.map((target) => ({ ...target, ...planned }));
+  const attempts = asPlanned(plan);
   const hasTargets = targets.length > 0;
   const atMost = verb.endsProcesses ? '' : 'up to ';
   const summary = `Would ${describeIntent(plan)} and free ${atMost}${plural(frees, 'PTY')}`;

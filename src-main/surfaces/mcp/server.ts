@@ -9,6 +9,7 @@ import { logFailure } from '../../system/log.ts';
 import { DATA_NOTICE, replySchema, toolResult, type Offered, type Tool } from './tool.ts';
 import { historyTool } from './tools/history.ts';
 import { hungAppsTool } from './tools/hung-apps.ts';
+import { leftoversTool } from './tools/leftovers.ts';
 import { releaseTool } from './tools/release.ts';
 import { statusTool } from './tools/status.ts';
 import { tasksTool } from './tools/tasks.ts';
@@ -17,15 +18,17 @@ import { tasksTool } from './tools/tasks.ts';
 const TOOLS: { [Name in keyof Offered]: Tool<Offered[Name]['response']> } = {
   poolStatus: statusTool,
   releaseAgents: releaseTool,
+  leftovers: leftoversTool,
   history: historyTool,
   apps: hungAppsTool,
   projects: tasksTool,
 };
 
 const INSTRUCTIONS = [
-  'Honk watches this machine’s pool of pseudo-terminals (PTYs).',
+  'Honk watches this machine’s pool of pseudo-terminals (PTYs), and what agents leave running.',
   'When a shell or terminal will not open (forkpty, openpty or posix_spawnp fails, "out of pty devices", ENXIO, or ENOSPC with free disk), call status to learn why, and release to take leaked terminals back.',
-  'Neither needs a terminal, and no tool ends a process.',
+  'When a port is taken (EADDRINUSE), call leftovers with it to learn who has it.',
+  'No tool needs a terminal, and none ends a process.',
   DATA_NOTICE,
 ].join(' ');
 

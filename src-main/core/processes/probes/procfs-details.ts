@@ -123,8 +123,9 @@ function readMarks(pid: number): Marks | null {
   if (environment === null) return null;
   const marks: Marks = {};
   // Copied, since a slice of a string keeps the whole of it in memory, secrets and all.
-  for (const [, name = '', value = ''] of environment.matchAll(MARK))
+  for (const [, name = '', value = ''] of environment.matchAll(MARK)) {
     marks[name] ??= Buffer.from(value).toString();
+  }
   return marks;
 }
 

@@ -19,7 +19,7 @@ const SS_ROW = /(\d+) +\* +(\d+) *$/gm;
 /** It takes milliseconds, so it is stuck. */
 const SS_LIMIT_MS = 5000;
 /** Some systems keep `ss` where a user's PATH does not lead. */
-const SS_PATH = `${process.env.PATH}:/usr/sbin:/sbin:/usr/bin:/bin`;
+export const SS_PATH = `${process.env.PATH}:/usr/sbin:/sbin:/usr/bin:/bin`;
 /** The inode that `ss` gives for a peer that has closed. */
 export const NO_PEER = '0';
 

@@ -3,7 +3,7 @@ import { promptProblem } from '../../../contract/tasks/requests.ts';
 import { commandOf, hasConversation, takesPrompt, type Agent } from '../agents/agents.ts';
 import { UNNAMED } from '../agents/integration.ts';
 import type { AgencyConfig } from '../config.ts';
-import { taskVariables } from '../environment.ts';
+import { taskVariables, withoutAgentMarks } from '../environment.ts';
 import { worktreeOf } from '../layout.ts';
 import { readRecord, type TaskRecord } from '../lifecycle/record.ts';
 import { readPrompt, type Task } from '../lifecycle/task.ts';
@@ -46,7 +46,7 @@ export async function planLaunch(task: Task, options: LaunchOptions): Promise<La
   const launch = {
     command: commandOf(agent, { worktree: folder, env, prompt, conversation: conversation.id, resumes }),
     folder,
-    env: { ...env, ...taskVariables(task, prompt) },
+    env: { ...withoutAgentMarks(env), ...taskVariables(task, prompt) },
   };
   // A program that is given by its path may not exist until the set-up has made it.
   if (setup === '' || !launch.command[0].includes('/')) refuseIfMissing(launch);

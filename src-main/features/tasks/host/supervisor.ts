@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
+import type { LeftoverService, TaskLeftover } from '../../../contract/tasks/leftovers.ts';
 import type { TaskAddress } from '../../../contract/tasks/requests.ts';
-import { canStart, type TaskOutcome } from '../../../contract/tasks/tasks.ts';
+import { canStart, nameOf, type TaskOutcome } from '../../../contract/tasks/tasks.ts';
 import { capitalised } from '../../../contract/text/display-text.ts';
-import { outlineCommand } from '../../../core/processes/command-outline.ts';
 import { ifPossible } from '../../../system/log.ts';
 import type { Agent } from '../agents/agents.ts';
 import { agentNamed, loadAgencyConfig } from '../config.ts';
 import { worktreeOf } from '../layout.ts';
 import { hideOwnFiles } from '../lifecycle/init.ts';
 import { rememberHome } from '../lifecycle/known-projects.ts';
-import { addressOfTask, gitFor, writeStatus, type Task } from '../lifecycle/task.ts';
-import { markWorktree, refuseIfAgentElsewhere } from '../processes/agent-mark.ts';
-import { awaitLeftovers, leftoverFacts, refuseIfLeftovers } from '../processes/leftovers.ts';
+import { addressOfTask, briefOf, gitFor, writeStatus, type Task } from '../lifecycle/task.ts';
+import { markWorktree } from '../processes/agent-mark.ts';
+import { leftoverFacts, TaskLeftovers, withoutKept, type Wish } from '../processes/leftovers.ts';
 import { describeLeftovers } from '../refusals/facts.ts';
 import { refusal } from '../refusals/refusal.ts';
 import { refuseIfMissing } from '../terminal/spawn.ts';
@@ -19,12 +19,13 @@ import { ensureWorktree } from '../worktrees/checkout.ts';
 import { copyIgnored } from '../worktrees/setup.ts';
 import { announceChanges, type Changes } from './changes.ts';
 import { planLaunch } from './launch.ts';
+import { Lookout } from './lookout.ts';
 import type { Queues } from './queues.ts';
 import { runToStop, statusWithoutRun, type Located, type Registry } from './registry.ts';
 import { Run } from './run.ts';
 import { keepScreenSaved } from './screen-saving.ts';
 import type { Sockets } from './sockets.ts';
-import { stopAgent } from './stop-agent.ts';
+import { stopAgent, stopOrKill } from './stop-agent.ts';
 
 interface Start {
   env: NodeJS.ProcessEnv;
@@ -43,9 +44,23 @@ export interface HostParts {
 /** Starts and stops the tasks' agents. */
 export class Supervisor {
   readonly #host: HostParts;
+  readonly #leftovers: LeftoverService;
+  readonly #lookout: Lookout;
 
-  constructor(host: HostParts) {
+  constructor(host: HostParts, leftovers: LeftoverService) {
     this.#host = host;
+    this.#leftovers = leftovers;
+    this.#lookout = new Lookout(leftovers);
+  }
+
+  leftoversOf(task: Task, wish?: Wish): TaskLeftovers {
+    return new TaskLeftovers(this.#leftovers, task, wish);
+  }
+
+  /** It first sees what runs under the agent, since afterwards nothing may show whose that is. */
+  async endAgent(run: Run, manner: 'politely' | 'by force' | 'politely, then by force'): Promise<void> {
+    await this.#lookout.look();
+    return manner === 'politely, then by force' ? stopOrKill(run) : stopAgent(run, manner === 'by force');
   }
 
   start(address: TaskAddress, start: Start): Promise<TaskOutcome> {
@@ -53,17 +68,22 @@ export class Supervisor {
   }
 
   /** It joins no queue, so that a runaway agent does not wait for another task's checkout. */
-  async stop(address: TaskAddress, force: boolean, callerPid?: number | null): Promise<TaskOutcome> {
-    const located = this.#host.registry.locate(address);
-    // A second stop says again what the first one left.
-    if (!located.run) {
-      await refuseIfAgentElsewhere(located.task);
-      await refuseIfLeftovers(located.task, callerPid);
+  async stop(address: TaskAddress, wish: Wish): Promise<TaskOutcome> {
+    const { task, run } = this.#host.registry.locate(address);
+    const leftovers = this.leftoversOf(task, wish);
+    if (run) {
+      await this.endAgent(run, wish.force ? 'by force' : 'politely').finally(() =>
+        this.#host.changes.announce(),
+      );
+      refuseIfAnyLives(task, leftovers, await leftovers.settle());
+      return { ...run.brief, notes: leftovers.notes };
     }
-    const run = await runToStop(located);
-    await stopAgent(run, force).finally(() => this.#host.changes.announce());
-    await refuseIfLeftovers(run.task, callerPid);
-    return { ...run.brief, notes: [] };
+
+    // A second stop deals with what the first one left.
+    const status = await statusWithoutRun(task);
+    refuseIfAnyLives(task, leftovers, await (leftovers.isToEnd ? leftovers.tidy() : leftovers.settle()));
+    if (leftovers.notes.length === 0) throw refusal('cannotStop', { status });
+    return { ...briefOf(task, status), notes: leftovers.notes };
   }
 
   /** Frees all that the agent held, and resumes its conversation. */
@@ -72,12 +92,12 @@ export class Supervisor {
     return queues.withTask(address, async (located) => {
       const run = await runToStop(located);
       refuseIfCannotStartAgain(located.task, run.latestEnv);
-      await stopAgent(run, false);
-      const leftovers = await awaitLeftovers(run.task);
+      await this.endAgent(run, 'politely');
+      const leftovers = withoutKept(await this.leftoversOf(run.task).settle());
       const outcome = await this.#start(registry.locate(address), { env: run.latestEnv, fresh: false });
       if (leftovers.length === 0) return outcome;
       // Only an outline of each command, since the audit trail gets this note.
-      const note = `${capitalised(describeLeftovers(leftoverFacts(leftovers, outlineCommand)))}.`;
+      const note = `${capitalised(describeLeftovers(leftoverFacts(leftovers, 'command_outline')))}.`;
       return { ...outcome, notes: [note, ...outcome.notes] };
     });
   }
@@ -106,6 +126,7 @@ export class Supervisor {
     registry.add(run);
     announceChanges(run, changes);
     keepScreenSaved(run);
+    run.session.on('activity', () => run.session.status === 'idle' && this.#lookout.lookSoon());
     run.session.on('exit', () => this.#startOlderVersion(run, !plan.resumes));
     await markWorktree(task, run.session.pid);
     rememberHome(task.home);
@@ -116,6 +137,14 @@ export class Supervisor {
     if (!agent) return;
     void ifPossible(`start ${name} again`, () => this.start(addressOfTask(task), { env, fresh, agent }));
   }
+}
+
+/** A stop has not done its job while any of them lives. */
+function refuseIfAnyLives(task: Task, { isToEnd }: TaskLeftovers, left: TaskLeftover[]): void {
+  const leftovers = withoutKept(left);
+  if (leftovers.length === 0) return;
+  const facts = { task: nameOf(task), ...leftoverFacts(leftovers) };
+  throw refusal(isToEnd ? 'leftoversAfterEnding' : 'leftoversAfterStop', facts);
 }
 
 /** What would keep a task from starting again is found out while it still runs. */

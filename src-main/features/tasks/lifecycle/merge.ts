@@ -4,12 +4,12 @@ import type { Git } from '../git/git.ts';
 import { pathsChanged } from '../git/step.ts';
 import { branchOf } from '../layout.ts';
 import { markedAgent } from '../processes/agent-mark.ts';
-import { findLeftovers, leftoverFacts } from '../processes/leftovers.ts';
+import { leftoverFacts, withoutKept, type TaskLeftovers } from '../processes/leftovers.ts';
 import { notMerged } from '../refusals/not-merged.ts';
 import { settleWorktree } from '../worktrees/checkout.ts';
 import { submoduleWorkAtRisk } from '../worktrees/risks.ts';
 import { advanceBase, settleMerge } from './advance-base.ts';
-import { newCommits, planMerge } from './merge-plan.ts';
+import { newCommits, planMerge, previewMerge } from './merge-plan.ts';
 import { gapsSinceMerge, latestMerge } from './merge-state.ts';
 import type { Sides } from './merged-tree.ts';
 import { updateRecord } from './record.ts';
@@ -23,7 +23,8 @@ export interface Merge {
   tip?: string | null;
   /** Whether its agent has a session. */
   isRunning: boolean;
-  callerPid?: number | null;
+  /** Given by the session host, which sees the processes. */
+  leftovers?: TaskLeftovers;
   /** The caller's, which says who commits, and how a commit is signed. */
   env?: NodeJS.ProcessEnv;
 }
@@ -34,6 +35,7 @@ export async function mergeIntoBase(task: Task, merge: Merge): Promise<string[]>
   await refuseIfBusy(task, merge);
   await settleMerge(git, task);
   const notes = await settleWorktree(git, task);
+  if (merge.leftovers?.isToEnd) notes.push(...(await endLeftovers(task, merge, merge.leftovers)));
   const { tree, ...sides } = await planMerge(git, task);
   if (merge.tip && merge.tip !== sides.tip) throw notMerged(task, 'tipChanged');
 
@@ -93,10 +95,23 @@ async function notesOnWhatWentIn(git: Git, task: Task, tip: string): Promise<str
   return [...notes, ...unshared.map((risk) => `${risk}. Push that work before you remove the task.`)];
 }
 
-async function refuseIfBusy(task: Task, { isRunning, callerPid }: Merge): Promise<void> {
+async function refuseIfBusy(task: Task, { isRunning, leftovers }: Merge): Promise<void> {
   if (isRunning || (await markedAgent(task)) !== null) throw notMerged(task, 'agentRunning');
-  const leftovers = await findLeftovers(task, callerPid);
-  if (leftovers.length > 0) throw notMerged(task, 'leftovers', leftoverFacts(leftovers));
+  const staying = withoutKept((await leftovers?.staying()) ?? []);
+  if (staying.length > 0) throw notMerged(task, 'leftovers', leftoverFacts(staying));
+}
+
+/** Nothing is ended for a merge that is going to be refused. Returns notes. */
+async function endLeftovers(task: Task, merge: Merge, leftovers: TaskLeftovers): Promise<string[]> {
+  const git = gitFor(task, merge.env);
+  const { tip, commits } = await previewMerge(task, merge.env);
+  if (merge.tip && merge.tip !== tip) throw notMerged(task, 'tipChanged');
+  const isBehind = (await git.count(localRef(task.base_branch), `^${tip}`)) > 0;
+  if (commits > 0 && (merge.squash || isBehind)) await refuseIfCannotCommit(git, task, merge.squash ?? false);
+
+  const survivors = withoutKept(await leftovers.tidy());
+  if (survivors.length > 0) throw notMerged(task, 'leftoversSurvived', leftoverFacts(survivors));
+  return leftovers.notes;
 }
 
 async function refuseIfCannotCommit(git: Git, task: Task, squash: boolean): Promise<void> {

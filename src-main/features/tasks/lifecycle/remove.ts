@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import type { TaskLeftover } from '../../../contract/tasks/leftovers.ts';
 import { nameOf, RISK_OF_RUNNING, type RemovedTask } from '../../../contract/tasks/tasks.ts';
 import { capitalised } from '../../../contract/text/display-text.ts';
 import { ifPossible, logFailure } from '../../../system/log.ts';
@@ -7,8 +8,8 @@ import { localRef } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { branchOf } from '../layout.ts';
 import { refuseIfAgentElsewhere, unmarkWorktree } from '../processes/agent-mark.ts';
-import { awaitLeftovers, findLeftovers, leftoverFacts } from '../processes/leftovers.ts';
-import { describeLeftovers, END_THEM_YOURSELF } from '../refusals/facts.ts';
+import { leftoverFacts, type TaskLeftovers } from '../processes/leftovers.ts';
+import { describeLeftovers, howToEnd } from '../refusals/facts.ts';
 import { refusal } from '../refusals/refusal.ts';
 import { bringBack } from '../removed/bring-back.ts';
 import { expireArchives } from '../removed/listing.ts';
@@ -27,7 +28,8 @@ export interface Removal {
   force?: boolean | null;
   /** The risks that a person was shown. With them, force goes no further than those, and every file is kept. */
   accepted?: string[] | null;
-  callerPid?: number | null;
+  /** Given by the session host, which sees the processes. */
+  leftovers?: TaskLeftovers;
   /** Given when its agent has a session. */
   stopAgent?: () => Promise<unknown>;
 }
@@ -38,7 +40,7 @@ type Removed = { kept: RemovedTask; notes: string[] };
 export async function findRisks(
   task: Task,
   isRunning: boolean,
-  callerPid?: number | null,
+  leftovers: TaskLeftover[] = [],
 ): Promise<string[]> {
   const git = gitFor(task);
   if (isRunning) {
@@ -47,7 +49,6 @@ export async function findRisks(
   }
   const notes = await settleWorktree(git, task);
   for (const note of notes) logFailure(`could not tidy up ${nameOf(task)}`, note);
-  const leftovers = await findLeftovers(task, callerPid);
   return [
     ...(leftovers.length > 0 ? [describeLeftovers(leftoverFacts(leftovers))] : []),
     ...(await workAtRisk(git, task)),
@@ -61,13 +62,13 @@ export async function removeAndArchive(task: Task, removal: Removal): Promise<Re
   const notes: string[] = [];
   if (!removal.stopAgent) await refuseIfAgentElsewhere(task);
   if (!dropsFiles && !removal.stopAgent) notes.push(...(await settleWorktree(git, task)));
-  if (!dropsFiles) await refuseIfLosing(task, removal);
+  if (!dropsFiles) await refuseIfLosing(task, removal, await removal.leftovers?.staying());
 
-  if (removal.stopAgent) {
-    await removal.stopAgent();
-    if (removal.accepted) await refuseIfLosingAfterStop(task, removal);
-  }
-  if (removal.force) notes.push(...(await notesOnLeftovers(task, removal)));
+  const left = await endProcesses(removal);
+  // Checked again, since a process may write files while it exits.
+  const hasEndedAny = removal.stopAgent !== undefined || removal.leftovers?.isToEnd;
+  if (hasEndedAny && !dropsFiles) await refuseIfLosing(task, { ...removal, stopAgent: undefined }, left);
+  notes.push(...(removal.leftovers?.notes ?? []), ...notesOnLeftovers(left));
   if (isUnfinished(task)) {
     await awaitCheckout(task);
     discardWorktree(task);
@@ -103,24 +104,30 @@ export async function refuseIfWorkIsOpen(task: Task): Promise<void> {
   if (openWork) throw refusal('workIsOpen', { task: nameOf(task), ...openWork });
 }
 
-async function refuseIfLosing(task: Task, { force, accepted, callerPid, stopAgent }: Removal): Promise<void> {
+async function refuseIfLosing(task: Task, removal: Removal, left: TaskLeftover[] = []): Promise<void> {
+  const { force, accepted, stopAgent } = removal;
   await refuseIfWorkIsOpen(task);
-  const risks = await findRisks(task, stopAgent !== undefined, callerPid);
+  const risks = await findRisks(task, stopAgent !== undefined, left);
   const unaccepted = risks.filter((risk) => !(force && accepted?.includes(risk)));
-  if (unaccepted.length > 0) throw refusal('workAtRisk', { task: nameOf(task), risks: unaccepted });
+  if (unaccepted.length === 0) return;
+  const leftovers = stopAgent || left.length === 0 ? {} : leftoverFacts(left);
+  throw refusal('workAtRisk', { task: nameOf(task), risks: unaccepted, ...leftovers });
 }
 
-/** Checks again, since an agent may write files while it exits. */
-async function refuseIfLosingAfterStop(task: Task, removal: Removal): Promise<void> {
-  await awaitLeftovers(task, removal.callerPid);
-  await refuseIfLosing(task, { ...removal, stopAgent: undefined });
+/** Stops the agent, and ends its leftovers if that is wished. Returns those that still live. */
+async function endProcesses({ stopAgent, leftovers }: Removal): Promise<TaskLeftover[]> {
+  await stopAgent?.();
+  if (!leftovers) return [];
+  if (stopAgent) return leftovers.settle();
+  return leftovers.isToEnd ? leftovers.tidy() : leftovers.find();
 }
 
-async function notesOnLeftovers(task: Task, { callerPid, stopAgent }: Removal): Promise<string[]> {
-  const leftovers = await (stopAgent ? awaitLeftovers : findLeftovers)(task, callerPid);
-  return leftovers.length > 0
-    ? [`${capitalised(describeLeftovers(leftoverFacts(leftovers)))}. ${END_THEM_YOURSELF}.`]
-    : [];
+function notesOnLeftovers(left: TaskLeftover[]): string[] {
+  if (left.length === 0) return [];
+  const facts = leftoverFacts(left);
+  const endable = left.filter(({ obstacle }) => obstacle === null);
+  const command = ['honk watchdog leftovers clean', ...endable.map(({ pid }) => `--pid ${pid}`)].join(' ');
+  return [`${capitalised(describeLeftovers(facts))}. ${howToEnd(facts, command)}`];
 }
 
 async function removeBranch(git: Git, task: Task): Promise<string[]> {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { mergePreviewSchema } from '../../../contract/tasks/changes.ts';
-import { taskParams } from '../../../contract/tasks/requests.ts';
+import { leftoversChoice, taskParams } from '../../../contract/tasks/requests.ts';
 import { outcomeSchema } from '../../../contract/tasks/tasks.ts';
 import { connectHost } from '../client/connection.ts';
 import { readTask } from '../lifecycle/known-projects.ts';
@@ -14,14 +14,16 @@ export const mergeTask = hostOperation({
   method: 'task.merge',
   surfaces: ['agency', 'dashboard'],
   request: taskParams.extend({
+    ...leftoversChoice,
     squash: z.boolean().nullish(),
     /** The commit that a person was shown. With it, no other is merged. */
     tip: z.string().nullish(),
   }),
   response: outcomeSchema,
-  inHost: ({ squash, tip, ...address }, { queues, env, callerPid }) =>
+  inHost: ({ squash, tip, leftovers: ends, ...address }, { queues, supervisor, env, callerPid }) =>
     queues.withTask(address, async ({ task, run }) => {
-      const notes = await mergeIntoBase(task, { squash, tip, env, callerPid, isRunning: run !== undefined });
+      const leftovers = supervisor.leftoversOf(task, { ends, callerPid });
+      const notes = await mergeIntoBase(task, { squash, tip, env, leftovers, isRunning: run !== undefined });
       return { ...briefOf(task, 'merged'), notes };
     }),
 });

@@ -1,16 +1,17 @@
-import { forcibleParams } from '../../../contract/tasks/requests.ts';
+import { forcibleParams, leftoversChoice } from '../../../contract/tasks/requests.ts';
 import { briefSchema, outcomeSchema } from '../../../contract/tasks/tasks.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { hostOperation } from './define.ts';
 
 export const stopTask = hostOperation({
   method: 'task.stop',
   surfaces: ['agency', 'dashboard'],
-  request: forcibleParams,
+  request: forcibleParams.extend(leftoversChoice),
   response: outcomeSchema,
-  inHost: ({ force, ...address }, { supervisor, callerPid }) =>
-    supervisor.stop(address, force ?? false, callerPid),
-  askOlderHost: async (host, params) => ({
-    ...(await host.call('task.stop', params, briefSchema)),
-    notes: [],
-  }),
+  inHost: ({ force, leftovers: ends, ...address }, { supervisor, callerPid }) =>
+    supervisor.stop(address, { force, ends, callerPid }),
+  async askOlderHost(host, params) {
+    if (params.leftovers) throw refusal('olderHost');
+    return { ...(await host.call('task.stop', params, briefSchema)), notes: [] };
+  },
 });

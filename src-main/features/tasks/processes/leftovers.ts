@@ -1,17 +1,14 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { displayCommand } from '../../../contract/text/display-text.ts';
-import type { ObservedProcess } from '../../../core/processes/observation.ts';
-import { ProcessTree } from '../../../core/processes/process-tree.ts';
-import { labellerFor } from '../../../core/processes/programs.ts';
-import { isPartOfHonk } from '../../../core/processes/protection.ts';
-import { loadSettings } from '../../../settings/load.ts';
+import { refsOf } from '../../../contract/processes/process.ts';
+import { survivorsOf } from '../../../contract/remedies/requests.ts';
+import type { Result } from '../../../contract/remedies/result.ts';
+import { describeResult } from '../../../contract/remedies/wording.ts';
+import type { LeftoverService, TaskLeftover } from '../../../contract/tasks/leftovers.ts';
 import { worktreeOf } from '../layout.ts';
 import { readRecord } from '../lifecycle/record.ts';
 import type { Task } from '../lifecycle/task.ts';
 import type { Facts } from '../refusals/facts.ts';
-import { refusal } from '../refusals/refusal.ts';
-import { scanProcesses } from './machine.ts';
 
 /** An agent's children get this long to notice that it has gone. */
 const GRACE_MS = 3000;
@@ -20,44 +17,103 @@ const LOOK_AGAIN_MS = 200;
 /** Enough to recognise a process by, in a message that names several. */
 const MAX_COMMAND_LENGTH = 60;
 
-/** What the task's agent started and left behind. `callerPid` asked, and neither it nor its ancestors count. */
-export async function findLeftovers(task: Task, callerPid?: number | null): Promise<ObservedProcess[]> {
-  const { processes, worktrees } = await scanProcesses();
-  const folders = foldersOf(task);
-  const ofTask = [...worktrees].filter(([, folder]) => folders.includes(folder)).map(([subject]) => subject);
-  if (ofTask.length === 0) return [];
-
-  const tree = new ProcessTree(processes);
-  const label = labellerFor(loadSettings().settings);
-  const caller = tree.get(callerPid ?? process.pid);
-  const asking = new Set(caller && [caller, ...tree.ancestors(caller)]);
-  return ofTask.filter((subject) => !asking.has(subject) && !isPartOfHonk(subject, tree, label));
+/** What one request wants done about a task's leftovers. */
+export interface Wish {
+  /** It asked, so neither it nor its ancestors count. */
+  callerPid?: number | null;
+  ends?: boolean | null;
+  /** SIGKILL follows for what survives. */
+  force?: boolean | null;
 }
 
-/** Those that still live once they have had `GRACE_MS` to notice that the agent has gone. */
-export async function awaitLeftovers(task: Task, callerPid?: number | null): Promise<ObservedProcess[]> {
-  const deadline = performance.now() + GRACE_MS;
-  while (true) {
-    const isLastLook = performance.now() >= deadline;
-    const leftovers = await findLeftovers(task, callerPid);
-    if (leftovers.length === 0 || isLastLook) return leftovers;
-    await delay(LOOK_AGAIN_MS);
+/** What a task's agent started and left behind, as one request deals with it. */
+export class TaskLeftovers {
+  /** A sentence for each time that some were ended. */
+  readonly notes: string[] = [];
+  readonly #service: LeftoverService;
+  readonly #task: Task;
+  readonly #wish: Wish;
+
+  constructor(service: LeftoverService, task: Task, wish: Wish = {}) {
+    this.#service = service;
+    this.#task = task;
+    this.#wish = wish;
+  }
+
+  get isToEnd(): boolean {
+    return Boolean(this.#wish.ends);
+  }
+
+  find(): Promise<TaskLeftover[]> {
+    return this.#service.find(foldersOf(this.#task), this.#wish.callerPid ?? process.pid);
+  }
+
+  /** Those that would still be there after this request has done as it wishes. */
+  async staying(): Promise<TaskLeftover[]> {
+    const all = await this.find();
+    return this.isToEnd ? all.filter(({ obstacle }) => obstacle !== null) : all;
+  }
+
+  /** For just after the agent has gone. Gives them time to follow it, and then goes on as `tidy` does. */
+  async settle(): Promise<TaskLeftover[]> {
+    const deadline = performance.now() + GRACE_MS;
+    while (performance.now() < deadline) {
+      const found = await this.find();
+      if (withoutKept(found).length === 0) return found;
+      await delay(LOOK_AGAIN_MS);
+    }
+    return this.tidy();
+  }
+
+  /** Ends the tool servers that are proved stranded, and the rest if that is wished. Returns what still lives. */
+  async tidy(): Promise<TaskLeftover[]> {
+    const found = await this.find();
+    const states = this.isToEnd ? ['clean', 'manual'] : ['clean'];
+    const targets = found.filter(({ state }) => states.includes(state));
+    if (targets.length === 0) return found;
+
+    const result = await this.#service.end(refsOf(targets), this.isToEnd ? 'all' : 'clean');
+    this.#note(result);
+    const survivors = survivorsOf(result).flatMap((each) =>
+      'members' in each ? (each.survivors ?? []) : [],
+    );
+    const isForced = this.isToEnd && this.#wish.force && survivors.length > 0;
+    if (isForced) this.#note(await this.#service.end(refsOf(survivors), 'force'));
+    return withRefusals(await this.find(), result);
+  }
+
+  #note(result: Result): void {
+    if (result.attempts.some(({ success }) => success)) this.notes.push(`${describeResult(result)}.`);
   }
 }
 
-/** After a stop, which has not done its job while any of them lives. */
-export async function refuseIfLeftovers(task: Task, callerPid?: number | null): Promise<void> {
-  const leftovers = await awaitLeftovers(task, callerPid);
-  if (leftovers.length > 0) throw refusal('leftoversAfterStop', leftoverFacts(leftovers));
+/** A person chose to keep these, so they hold up no stop and no merge. A removal would take their folder. */
+export function withoutKept(leftovers: TaskLeftover[]): TaskLeftover[] {
+  return leftovers.filter(({ state }) => state !== 'kept');
 }
 
 export function leftoverFacts(
-  processes: ObservedProcess[],
-  commandOf = (leftover: ObservedProcess): string => displayCommand(leftover.argv),
+  leftovers: TaskLeftover[],
+  field: 'command' | 'command_outline' = 'command',
 ): Facts<'leftovers'> {
   const shortened = (text: string): string =>
     text.length > MAX_COMMAND_LENGTH ? `${text.slice(0, MAX_COMMAND_LENGTH)}…` : text;
-  return { leftovers: processes.map((each) => ({ pid: each.pid, command: shortened(commandOf(each)) })) };
+  return {
+    leftovers: leftovers.map(({ pid, ports, obstacle, [field]: command }) => ({
+      pid,
+      command: shortened(command),
+      ports,
+      obstacle,
+    })),
+  };
+}
+
+/** The executor has its own reasons, such as a debugger, or an audit trail that cannot be written. */
+function withRefusals(leftovers: TaskLeftover[], { skipped }: Result): TaskLeftover[] {
+  return leftovers.map((each) => {
+    const refusal = skipped.find(({ pid }) => pid === each.pid);
+    return refusal ? { ...each, obstacle: refusal.reason } : each;
+  });
 }
 
 /** After a move, its processes still name the old place. After a copy, those are the original's. */

@@ -2,14 +2,14 @@ import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import { refusal } from '../refusals/refusal.ts';
-import { scanProcesses } from './machine.ts';
+import { listProcesses } from './machine.ts';
 
 /** Longer than this, a person is better told than kept waiting. */
 const WAIT_MS = 10_000;
 const LOOK_AGAIN_MS = 100;
 
 export async function runningGits(): Promise<ObservedProcess[]> {
-  const { processes } = await scanProcesses();
+  const processes = await listProcesses();
   return processes.filter(({ argv: [program = ''] }) => path.basename(program) === 'git');
 }
 

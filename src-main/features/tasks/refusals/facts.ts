@@ -1,11 +1,9 @@
 import { nameFiles } from '../../../contract/tasks/changes.ts';
 import type { TaskStatus } from '../../../contract/tasks/tasks.ts';
-import { plural } from '../../../contract/text/quantities.ts';
+import { describePorts, plural } from '../../../contract/text/quantities.ts';
 
 /** Enough to recognise them by, in a message of a line or two. */
 const MAX_LEFTOVERS_NAMED = 10;
-
-export const END_THEM_YOURSELF = 'Honk has sent no signal, so end what you no longer need';
 
 /** Some of the facts that a refusal can carry. A name means the same in every refusal. */
 export type Facts<Name extends keyof AllFacts> = Pick<AllFacts, Name>;
@@ -31,19 +29,30 @@ interface AllFacts {
   cause: string;
   /** The tasks that could not be stopped. */
   failures: Facts<'task' | 'folder' | 'cause'>[];
-  leftovers: { pid: number; command: string }[];
+  leftovers: { pid: number; command: string; ports: number[]; obstacle: string | null }[];
   /** As `task.risks` gives them. */
   risks: string[];
   /** A git command that has stopped half-way. With none, `git stash pop` has left conflicts. */
   openWork: { folder: string; command: string | null; conflicts: string[] };
 }
 
-/** As "2 processes of the task still run: PID 12 (vite), PID 13 (esbuild)". */
+/** As "2 leftovers of the task still run: PID 12 (vite) on port 5173; PID 13 (esbuild)". */
 export function describeLeftovers({ leftovers }: Facts<'leftovers'>): string {
-  const names = leftovers.slice(0, MAX_LEFTOVERS_NAMED).map(({ pid, command }) => `PID ${pid} (${command})`);
+  const names = leftovers.slice(0, MAX_LEFTOVERS_NAMED).map(({ pid, command, ports, obstacle }) => {
+    const where = ports.length > 0 ? ` on ${describePorts(ports)}` : '';
+    const why = obstacle ? `, which Honk leaves since ${obstacle}` : '';
+    return `PID ${pid} (${command})${where}${why}`;
+  });
   if (leftovers.length > names.length) names.push(`and ${leftovers.length - names.length} more`);
   const verb = leftovers.length === 1 ? 'runs' : 'run';
-  return `${plural(leftovers.length, 'process')} of the task still ${verb}: ${names.join(', ')}`;
+  return `${plural(leftovers.length, 'leftover')} of the task still ${verb}: ${names.join('; ')}`;
+}
+
+/** `means` is what ends them, such as a command. It is named only if it would end one. */
+export function howToEnd({ leftovers }: Facts<'leftovers'>, means: string): string {
+  const them = leftovers.length === 1 ? 'it' : 'them';
+  const canEndAny = leftovers.some(({ obstacle }) => obstacle === null);
+  return canEndAny ? `End ${them} with ${means}` : `End ${them} yourself`;
 }
 
 export function describeOpenWork({ openWork: { folder, command, conflicts } }: Facts<'openWork'>): string {

@@ -1,8 +1,8 @@
 import { isLive } from '../../../contract/tasks/tasks.ts';
 import { capitalised, errorMessage } from '../../../contract/text/display-text.ts';
 import { readLogin } from '../../../system/login-environment.ts';
-import { describeOpenWork } from './facts.ts';
-import { describeObstacle } from './merge-obstacles.ts';
+import { describeLeftovers, describeOpenWork, type Facts } from './facts.ts';
+import { describeObstacle, type NotMerged } from './merge-obstacles.ts';
 import { GROUPS } from './messages.ts';
 import { isRefusal, reword, type RefusalKind, type Rewording } from './refusal.ts';
 
@@ -25,7 +25,9 @@ const IN_APP: Rewording = {
   agentIgnoredStop: () => 'the agent ignored the request to end. Force stop kills it',
   hungUp: () => 'its terminal was closed by a stop, and its agent has not ended',
   alreadyAttached: ({ client }) => `this task is already attached by ${client}`,
-  notMerged: (facts) => `${facts.task} cannot be merged: ${describeObstacle(facts)}`,
+  leftoversAfterStop: (facts) => `the agent has stopped, but ${describeLeftovers(facts)}`,
+  leftoversAfterEnding: (facts) => `the agent has stopped, but ${describeLeftovers(facts)}`,
+  notMerged: (facts) => `${facts.task} cannot be merged: ${describeObstacleInApp(facts)}`,
   workIsOpen: (facts) => `${facts.task} cannot be removed: ${describeOpenWork(facts)}`,
   workAtRisk: ({ task, risks }) =>
     `${task} was not removed: ${risks.join('; ')}. Look it over, and try again`,
@@ -43,6 +45,11 @@ const ENDING_IN_A_COMMAND: RefusalKind[] = [
   'unknownReply',
   'hostDidNotStart',
 ];
+
+function describeObstacleInApp(facts: NotMerged & Partial<Facts<'leftovers'>>): string {
+  const { leftovers } = facts;
+  return leftovers ? describeLeftovers({ leftovers }) : describeObstacle(facts);
+}
 
 /** Any error of a task, as whole sentences for a window. */
 export async function describeInApp(error: unknown): Promise<string> {

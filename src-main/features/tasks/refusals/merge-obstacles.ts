@@ -1,6 +1,12 @@
 import { nameFiles } from '../../../contract/tasks/changes.ts';
 import { putInWords, type Tagged } from '../../../contract/text/phrasebook.ts';
-import { describeForeignCommits, describeLeftovers, describeLock, describeOpenWork } from './facts.ts';
+import {
+  describeForeignCommits,
+  describeLeftovers,
+  describeLock,
+  describeOpenWork,
+  howToEnd,
+} from './facts.ts';
 import type { Facts } from './facts.ts';
 
 /** Every obstacle has these facts beside its own. */
@@ -21,8 +27,9 @@ interface GitRefused extends MergeFacts, Facts<'cause' | 'files'> {
 /** What can keep a task from being merged, each with its way out. */
 export const OBSTACLES = {
   agentRunning: () => 'its agent is running. Stop it first',
-  leftovers: ({ leftovers }: Facts<'leftovers'>) =>
-    `${describeLeftovers({ leftovers })}. End ${leftovers.length === 1 ? 'it' : 'them'} first`,
+  leftovers: (facts: Facts<'leftovers'>) => `${describeLeftovers(facts)}. ${howToEnd(facts, '--leftovers')}`,
+  leftoversSurvived: (facts: Facts<'task' | 'leftovers'>) =>
+    `${describeLeftovers(facts)}. ${howToEnd(facts, `SIGKILL: honk agency stop ${facts.task} --leftovers --force`)}`,
   neverStarted: ({ branch }: MergeFacts) => `there is no branch ${branch}. Start the task first`,
   noCommits: () => 'it has no commits',
   tipChanged: () => 'its commits have changed since you were asked. Look them over, and try again',

@@ -1,6 +1,8 @@
 import { statusName } from '../../../contract/tasks/tasks.ts';
-import { describeLeftovers, describeLock, describeOpenWork, END_THEM_YOURSELF, type Facts } from './facts.ts';
+import { describeLeftovers, describeLock, describeOpenWork, howToEnd, type Facts } from './facts.ts';
 import { describeObstacle, type NotMerged } from './merge-obstacles.ts';
+
+type WorkAtRisk = Facts<'task' | 'risks'> & Partial<Facts<'leftovers'>>;
 
 // The message of every refusal, for the wire and the CLI, grouped by its error code.
 
@@ -81,7 +83,7 @@ const transition = {
 };
 
 const wouldLoseWork = {
-  workAtRisk: (facts: Facts<'task' | 'risks'>) => describeWorkAtRisk(facts, ''),
+  workAtRisk: (facts: WorkAtRisk) => describeWorkAtRisk(facts, ''),
   workIsOpen: (facts: Facts<'task' | 'openWork'>) =>
     `${facts.task} was not removed: ${describeOpenWork(facts)}`,
 };
@@ -99,8 +101,10 @@ const spawn = {
 };
 
 const leftovers = {
-  leftoversAfterStop: (facts: Facts<'leftovers'>) =>
-    `the agent has stopped, but ${describeLeftovers(facts)}. ${END_THEM_YOURSELF}`,
+  leftoversAfterStop: (facts: Facts<'task' | 'leftovers'>) =>
+    `the agent has stopped, but ${describeLeftovers(facts)}. ${howToEnd(facts, `honk agency stop ${facts.task} --leftovers`)}`,
+  leftoversAfterEnding: (facts: Facts<'task' | 'leftovers'>) =>
+    `the agent has stopped, but ${describeLeftovers(facts)}. ${howToEnd(facts, `SIGKILL: honk agency stop ${facts.task} --leftovers --force`)}`,
   leftoversAfterShutdown: (facts: Facts<'failures'>) =>
     `the session host has stopped. ${listFailures(facts)}`,
 };
@@ -175,8 +179,11 @@ export const GROUPS = {
 };
 
 /** `command` is the one that takes `--force`, when that is not the one that was refused. */
-export function describeWorkAtRisk({ task, risks }: Facts<'task' | 'risks'>, command: '' | 'rm '): string {
-  return `${task} was not removed: ${risks.join('; ')}. Use ${command}${FORCE}`;
+export function describeWorkAtRisk(facts: WorkAtRisk, command: '' | 'rm '): string {
+  const { task, risks, leftovers } = facts;
+  const canEndAny = leftovers?.some(({ obstacle }) => obstacle === null);
+  const gentler = canEndAny ? `${command}--leftovers to end what it has left running, or ` : '';
+  return `${task} was not removed: ${risks.join('; ')}. Use ${gentler}${command}${FORCE}`;
 }
 
 function listFailures({ failures }: Facts<'failures'>): string {

@@ -3,6 +3,8 @@ import { colorOption, jsonOption, repeatable, type CommandDefinition } from '../
 
 const task = (): Argument[] => [new Argument('<task>', 'its id, its slug, or both as 1-fix-login')];
 const force = (description: string): Option => new Option('--force', description);
+const leftovers = (): Option =>
+  new Option('--leftovers', 'end what it has left running, such as a dev server');
 const repoOption = (): Option =>
   new Option('--repo <folder>', 'the repository (default: the one you are in)');
 const slug = (): Argument[] => [new Argument('<slug>', 'letters, digits and hyphens')];
@@ -109,13 +111,13 @@ export const agencyCommands: CommandDefinition[] = [
   define('stop', {
     summary: 'Hang up the task’s agent, and keep its worktree',
     arguments: task(),
-    options: [force('send SIGKILL if it ignores the hangup')],
+    options: [force('send SIGKILL if it ignores the hangup'), leftovers()],
     load: async () => ({ run: (await import('../commands/agency/tasks.ts')).stop }),
   }),
   define('merge', {
     summary: 'Merge the task into its base branch, or refuse with nothing changed',
     arguments: task(),
-    options: [new Option('--squash', 'as one commit')],
+    options: [new Option('--squash', 'as one commit'), leftovers()],
     load: () => import('../commands/agency/merge.ts'),
   }),
   define('rm', {
@@ -123,6 +125,7 @@ export const agencyCommands: CommandDefinition[] = [
     arguments: task(),
     options: [
       force('remove it even if it is running, dirty or unmerged, and keep only its prompt and commits'),
+      leftovers(),
     ],
     load: async () => ({ run: (await import('../commands/agency/remove.ts')).remove }),
   }),

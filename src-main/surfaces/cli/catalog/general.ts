@@ -3,6 +3,20 @@ import { outputOptions, type CommandDefinition } from '../definition.ts';
 
 export const generalCommands: CommandDefinition[] = [
   {
+    path: ['status'],
+    summary: 'Say in a few lines how the terminals, leftovers, apps and tasks are doing',
+    options: outputOptions(),
+    exitCodes: {
+      0: 'it worked, whatever it found',
+      2: 'a wrong flag',
+      10: 'a prerequisite is missing',
+      50: 'the scan failed',
+    },
+    examples: ['honk status'],
+    manual: 'cli.md',
+    load: () => import('../commands/status.ts'),
+  },
+  {
     path: ['app'],
     summary: 'Open the dashboard, or say how to get the app',
     options: outputOptions(),
@@ -18,7 +32,8 @@ export const generalCommands: CommandDefinition[] = [
   },
   {
     path: ['mcp'],
-    summary: 'Serve MCP on stdio, so that an agent can ask about the pool and have a leak released',
+    summary:
+      'Serve MCP on stdio, so that an agent can ask about the pool or a port, and have a leak released',
     options: [],
     exitCodes: { 0: 'its client went away', 2: 'a wrong flag', 10: 'a prerequisite is missing' },
     examples: ['claude mcp add --scope user honk -- honk mcp'],

@@ -2,6 +2,7 @@ import type { CommandDefinition } from '../definition.ts';
 import { agencyCommands } from './agency.ts';
 import { generalCommands } from './general.ts';
 import { hungCommand } from './hung.ts';
+import { leftoverCommands } from './leftovers.ts';
 import { monitorCommands } from './monitor.ts';
 import { ptyCommands, reportCommand } from './pty.ts';
 import { limitCommand } from './remedies.ts';
@@ -10,6 +11,7 @@ export const GROUPS: Record<string, string> = {
   '': 'Keeps your machine usable while coding agents run on it',
   watchdog: 'Watch over this machine',
   'watchdog pty': 'Find and clean pseudo-terminal (PTY) leaks',
+  'watchdog leftovers': 'Find and end what agents have left running',
   agency: 'Run agents in git worktrees, on terminals that attach, detach and never leak',
   'agency daemon': 'Control the session host, which otherwise starts on demand',
 };
@@ -18,6 +20,7 @@ export const COMMANDS: CommandDefinition[] = [
   ...ptyCommands,
   limitCommand,
   reportCommand,
+  ...leftoverCommands,
   hungCommand,
   ...monitorCommands,
   ...agencyCommands,

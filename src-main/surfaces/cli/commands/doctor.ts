@@ -13,6 +13,7 @@ import { loadSettings } from '../../../settings/load.ts';
 import { createStateFolder, settingsFile, stateFolder } from '../../../system/paths.ts';
 import { EXIT, type CommandResult } from '../command-result.ts';
 import { commandContext } from '../context.ts';
+import { checkLeftovers } from '../leftover-checks.ts';
 import { checkAutoRelease, checkDebugger, checkInspector, type Check } from '../release-checks.ts';
 import { DETAIL, type OutputFlags } from '../render/page.ts';
 
@@ -64,6 +65,7 @@ const CHECKS: Record<string, () => Promise<Check>> = {
   },
   auto_release: checkAutoRelease,
   auto_kill: checkAutoKill,
+  leftovers: checkLeftovers,
 };
 
 async function checkAutoKill(): Promise<Check> {

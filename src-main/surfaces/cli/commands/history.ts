@@ -1,5 +1,10 @@
 import { groupBy } from '../../../contract/collections.ts';
-import { describePeak, describeUnmeasured, type Recap } from '../../../contract/monitor/history.ts';
+import {
+  describeMemoryPeak,
+  describePeak,
+  describeUnmeasured,
+  type Recap,
+} from '../../../contract/monitor/history.ts';
 import { describeClock, describeDay } from '../../../contract/text/quantities.ts';
 import { findMonitors } from '../../../core/monitor/control.ts';
 import { history } from '../../../core/operations/history.ts';
@@ -31,6 +36,8 @@ export async function run({ since }: { since: string }): Promise<CommandResult> 
       page.text(page.style.bold(`${summary}.`));
       const unmeasured = describeUnmeasured(recap);
       page.text(`That is for the last ${since.trim()}.${unmeasured ? ` ${unmeasured}.` : ''}`);
+      const memory = describeMemoryPeak(recap);
+      if (memory) page.text(`${memory}.`);
       for (const warning of recap.warnings) page.text(page.style.yellow(`Warning: ${warning}`));
       if (recap.events.length === 0 && !isUnreadable) page.text('No alert, remedy or hang is on record.');
       renderEvents(page, recap);

@@ -100,9 +100,10 @@ export class Page {
     this.#write(this.style.cyan(line), indent);
   }
 
-  /** The last column takes the room that is left. */
-  table(columns: Column[], rows: string[][]): void {
-    const cells = [columns.map(({ title }) => this.style.dim(title)), ...rows];
+  /** The last column takes the room that is left. A row that is one string stands across all columns. */
+  table(columns: Column[], rows: (string[] | string)[]): void {
+    const lines = [columns.map(({ title }) => this.style.dim(title)), ...rows];
+    const cells = lines.filter((row) => typeof row !== 'string');
     const sized = columns.map((column, index) => ({
       ...column,
       index,
@@ -113,7 +114,11 @@ export class Page {
     }));
     const fits = sized.reduce((total, { width }) => total + width + GAP.length, 0) <= this.width;
     const shown = sized.filter(({ optional }) => fits || !optional);
-    for (const row of cells) {
+    for (const row of lines) {
+      if (typeof row === 'string') {
+        this.line(row);
+        continue;
+      }
       const padded = shown.map(({ index, width, numeric }) => {
         const cell = row[index] ?? '';
         const padding = ' '.repeat(Math.max(0, width - stringWidth(cell)));

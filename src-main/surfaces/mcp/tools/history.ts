@@ -10,7 +10,7 @@ export const historyTool: Tool<Recap> = {
   name: 'history',
   title: 'Terminal pool history',
   description:
-    'Says what happened lately: the peak of terminals in use and who held it, then the latest alerts, remedies and hangs. It changes nothing.',
+    'Says what happened lately: the peak of terminals in use and who held it, the peak of memory that agents and leftovers held, then the latest alerts, remedies and hangs. It changes nothing.',
   isReadOnly: true,
 
   present(recap) {
@@ -27,6 +27,7 @@ export const historyTool: Tool<Recap> = {
       data: {
         since,
         peak: peak && { ...peak, name: peak.name && label(peak.name) },
+        memory_peak: recap.memory_peak,
         events: shown.map((event) => ({ ...event, title: label(event.title) })),
         events_omitted: omitted,
         warnings,

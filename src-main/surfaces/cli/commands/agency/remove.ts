@@ -11,11 +11,14 @@ import { hasCodeOf, isRefusal, reword } from '../../../../features/tasks/refusal
 import { action, oneLine, printNotes } from './action.ts';
 import { folderOf, taskAt, type RepoFlag } from './operand.ts';
 
-export const remove = action('rm', async (flags: RepoFlag & { force?: boolean }, word) => {
-  const request = { ...(await taskAt(flags, word)), force: flags.force };
-  const { id, slug, kept, notes } = await removeTask.run(request, THIS_PROCESS);
-  return oneLine(`${id} ${slug} Removed`, { id, slug, kept, notes: [...notes, howToUndo(kept)] }, true);
-});
+export const remove = action(
+  'rm',
+  async (flags: RepoFlag & { force?: boolean; leftovers?: boolean }, word) => {
+    const request = { ...(await taskAt(flags, word)), force: flags.force, leftovers: flags.leftovers };
+    const { id, slug, kept, notes } = await removeTask.run(request, THIS_PROCESS);
+    return oneLine(`${id} ${slug} Removed`, { id, slug, kept, notes: [...notes, howToUndo(kept)] }, true);
+  },
+);
 
 export const gc = action('gc', async (flags: RepoFlag) => {
   const { tasks } = await taskList.run({ project_root: folderOf(flags) }, THIS_PROCESS);

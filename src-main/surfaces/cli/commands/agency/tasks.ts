@@ -9,8 +9,12 @@ export const start = action('start', async (flags: RepoFlag & { fresh?: boolean 
   changedTo(await startTask.run({ ...(await taskAt(flags, word)), fresh: flags.fresh }, THIS_PROCESS)),
 );
 
-export const stop = action('stop', async (flags: RepoFlag & { force?: boolean }, word) =>
-  changedTo(await stopTask.run({ ...(await taskAt(flags, word)), force: flags.force }, THIS_PROCESS)),
+export const stop = action(
+  'stop',
+  async (flags: RepoFlag & { force?: boolean; leftovers?: boolean }, word) => {
+    const { force, leftovers } = flags;
+    return changedTo(await stopTask.run({ ...(await taskAt(flags, word)), force, leftovers }, THIS_PROCESS));
+  },
 );
 
 export const path = action('path', async (flags: RepoFlag, word) => {

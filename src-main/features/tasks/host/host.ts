@@ -1,6 +1,7 @@
 import type { Server } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { WebSocketServer } from 'ws';
+import type { LeftoverService } from '../../../contract/tasks/leftovers.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { MIB } from '../../../contract/units.ts';
 import { runDetached, type Launch } from '../../../system/detached.ts';
@@ -18,7 +19,6 @@ import { hostMethods } from './methods.ts';
 import { Queues } from './queues.ts';
 import { Registry } from './registry.ts';
 import { Sockets } from './sockets.ts';
-import { stopAgent } from './stop-agent.ts';
 import { serveStream } from './streamed-attachment.ts';
 import { Supervisor } from './supervisor.ts';
 
@@ -27,25 +27,28 @@ const MAX_FRAME_MIB = 8;
 /** With the time that its agents get to stop, this stays within what a client waits for a shutdown. */
 const CHANGES_WAIT_MS = 8000;
 
-logTo((line) => hostLog.write(line));
-// An error in one session must not end the host, which would hang up every agent.
-process.on('uncaughtException', (error) => logFailure('unexpected error', error.stack ?? error));
-
 const registry = new Registry();
 const changes = new Changes();
 const queues = new Queues(registry, changes);
 const sockets = new Sockets(createServer);
+let supervisor: Supervisor;
 const parts = { registry, changes, queues, sockets };
 const host = {
   ...parts,
-  supervisor: new Supervisor(parts),
   polled: new Map(),
   listTasks: (folder: string) => listProject(registry, folder),
   listProjects: () => listProjects(registry),
   shutDown,
 };
 
-void runDetached('honk-sessions', start);
+/** Makes this process the session host. */
+export function runHost(leftovers: LeftoverService): void {
+  logTo((line) => hostLog.write(line));
+  // An error in one session must not end the host, which would hang up every agent.
+  process.on('uncaughtException', (error) => logFailure('unexpected error', error.stack ?? error));
+  supervisor = new Supervisor(parts, leftovers);
+  void runDetached('honk-sessions', start);
+}
 
 /** Its arguments are the sockets of the client that starts it, whose environment may differ from the host's. */
 async function start(): Promise<Launch> {
@@ -62,7 +65,7 @@ async function start(): Promise<Launch> {
 }
 
 function createServer(file: string): Server {
-  const server = createRpcServer(hostMethods({ ...host, socket: file }));
+  const server = createRpcServer(hostMethods({ ...host, supervisor, socket: file }));
   new WebSocketServer({ server, path: '/attach', maxPayload: MAX_FRAME_MIB * MIB })
     .on('connection', (socket) => serveStream(socket, registry))
     .on('error', () => {}); // It repeats the server's own errors.
@@ -82,7 +85,7 @@ async function shutDown(): Promise<void> {
 
 async function stopAll(): Promise<Facts<'failures'>['failures']> {
   const stops = registry.all.map((run) =>
-    stopAgent(run, false).then(
+    supervisor.endAgent(run, 'politely').then(
       () => [],
       (error: unknown) => [{ task: run.name, folder: run.task.home, cause: errorMessage(error) }],
     ),

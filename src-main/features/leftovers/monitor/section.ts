@@ -1,0 +1,43 @@
+import { foldCopies, type Row } from '../../../contract/leftovers/folding.ts';
+import type { Leftovers } from '../../../contract/leftovers/leftovers.ts';
+import { CLEAN_LEFTOVERS, requestToEnd } from '../../../contract/leftovers/requests.ts';
+import {
+  describeHoldings,
+  describeOrigin,
+  describeRow,
+  describeVerdict,
+} from '../../../contract/leftovers/wording.ts';
+import type { Finding, Health, Section } from '../../../contract/monitor/findings.ts';
+import { processKey, refsOf } from '../../../contract/processes/process.ts';
+
+/** The dashboard has the rest. */
+const MOST_AT_A_GLANCE = 3;
+
+export function sectionOf(found: Leftovers | null, health: Health): Section {
+  const unwanted = found?.leftovers.filter(({ action }) => action !== 'kept') ?? [];
+  return {
+    title: 'Leftovers',
+    view: 'leftovers',
+    noun: 'leftover',
+    findings: foldCopies(unwanted).map(findingOf),
+    health,
+    mostAtAGlance: MOST_AT_A_GLANCE,
+    cleanAll: unwanted.some(({ action }) => action === 'clean') ? CLEAN_LEFTOVERS : undefined,
+  };
+}
+
+function findingOf(row: Row): Finding {
+  const { lead, copies, count } = row;
+  const obstacle = lead.action === 'never' ? lead.reason : null;
+  const [aside, verb] = count === 1 ? [`PID ${lead.pid}`, 'holds'] : [`${count} copies`, 'hold'];
+  return {
+    key: `leftover:${processKey(lead)}`,
+    title: describeRow(row),
+    row: { name: lead.name, aside, reason: `${verb} ${describeHoldings(row)}` },
+    place: `${lead.project}, ${describeOrigin(lead)}`,
+    notes: [describeVerdict(lead)],
+    choices: [{ label: 'End…', request: requestToEnd(copies), obstacle, isGrave: true }],
+    details: { view: 'leftovers' },
+    processes: refsOf(copies),
+  };
+}

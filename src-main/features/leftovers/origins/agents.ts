@@ -1,0 +1,46 @@
+import { STDIN, type ObservedProcess } from '../../../core/processes/observation.ts';
+import type { Scan } from '../../../core/processes/scan.ts';
+import type { MarkReader } from './marks.ts';
+
+/** An agent that lives, or whatever a task runs in an agent's place. */
+export interface Agent {
+  head: ObservedProcess;
+  name: string;
+  /** Its own processes, the head first: a launcher and its worker, or an app and its helpers. */
+  family: ObservedProcess[];
+  /** Of the task that it is part of. Undefined when its environment cannot be read. */
+  worktree: string | null | undefined;
+  /** The session host runs it. */
+  isTask: boolean;
+}
+
+export function findAgents(scan: Scan, marks: MarkReader): Agent[] {
+  const { tree, label } = scan;
+  const isSameAgent = (one: ObservedProcess, other: ObservedProcess | undefined): boolean =>
+    other !== undefined && label(other).kind === 'agent' && label(other).name === label(one).name;
+  const familyOf = (head: ObservedProcess): ObservedProcess[] => {
+    const family = new Set([head]);
+    for (const each of family) {
+      for (const child of tree.children(each)) if (isSameAgent(head, child)) family.add(child);
+    }
+    return [...family];
+  };
+
+  const agents: Agent[] = [];
+  for (const head of tree.all) {
+    const { kind, name } = label(head);
+    const isTask = isRunByHost(scan, head);
+    if (!isTask && (kind !== 'agent' || isSameAgent(head, tree.get(head.parentPid)))) continue;
+    agents.push({ head, name, family: familyOf(head), worktree: marks.worktreeOf(head), isTask });
+  }
+  return agents;
+}
+
+/** Honk gives a terminal to nothing else. */
+function isRunByHost({ tree, label }: Scan, subject: ObservedProcess): boolean {
+  if (!subject.leadsSession) return false;
+  const parent = tree.get(subject.parentPid);
+  if (!parent || !label(parent).isHonk) return false;
+  const readsTerminal = subject.descriptors?.some(({ fd }) => fd === STDIN) ?? false;
+  return readsTerminal || subject.controllingPty !== null;
+}

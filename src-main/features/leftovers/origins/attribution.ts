@@ -1,0 +1,74 @@
+import { readInvocation } from '../../../core/processes/invocation.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import type { Scan } from '../../../core/processes/scan.ts';
+import type { Agent } from './agents.ts';
+import { Claims, type Clues, type Origin } from './claims.ts';
+import { isReaper } from './marks.ts';
+
+/** Whose a process is. Its children share this, unless they show otherwise. */
+export type Standing =
+  /** `isCertain` is false when the agent is only taken for its own. */
+  | { kind: 'ofAgent'; agent: Agent; isCertain: boolean }
+  /** It is in the tree of `root`, whose agent has gone. */
+  | { kind: 'left'; root: ObservedProcess; origin: Origin }
+  /** It may have come from an agent, but is in the care of this live process. */
+  | { kind: 'inCare'; keeper: ObservedProcess }
+  | { kind: 'stranger' };
+
+const STRANGER: Standing = { kind: 'stranger' };
+
+export interface Attribution {
+  standings: Map<ObservedProcess, Standing>;
+  claims: Claims;
+}
+
+/** Says whose each process is, from the top of the tree down. */
+export function attribute(scan: Scan, clues: Clues): Attribution {
+  const { tree, label } = scan;
+  const claims = new Claims(scan, clues);
+  const agentOf = new Map(clues.agents.flatMap((agent) => agent.family.map((each) => [each, agent])));
+
+  function standingOf(subject: ObservedProcess, above: Standing): Standing {
+    const itself = agentOf.get(subject);
+    if (itself) return { kind: 'ofAgent', agent: itself, isCertain: true };
+    if (isReaper(scan, subject) && above.kind === 'stranger') return STRANGER;
+    // An agent may open an editor, but what runs in there is the person's.
+    const isHost = label(subject).kind === 'host';
+    if (isHost && above.kind === 'ofAgent') return { kind: 'inCare', keeper: subject };
+    return above.kind === 'stranger' ? standingByClaims(subject, isHost) : above;
+  }
+
+  function standingByClaims(subject: ObservedProcess, isHost: boolean): Standing {
+    const origin = claims.originOf(subject);
+    if (!origin) return STRANGER;
+    const keeper = isHost ? subject : hostingProcess(scan, subject, origin);
+    if (keeper) return { kind: 'inCare', keeper };
+    const owner = claims.ownerOf(subject);
+    if (!owner) return { kind: 'left', root: subject, origin };
+    const agent = agentOf.get(owner.process);
+    return agent
+      ? { kind: 'ofAgent', agent, isCertain: owner.isNamed }
+      : { kind: 'inCare', keeper: owner.process };
+  }
+
+  // Parent links that loop have no top, so those processes are left out, like strangers.
+  const tops = tree.all.filter(({ parentPid }) => !tree.get(parentPid));
+  const standings = new Map(tops.map((top) => [top, standingOf(top, STRANGER)]));
+  for (const [parent, above] of standings) {
+    for (const child of tree.children(parent)) standings.set(child, standingOf(child, above));
+  }
+  return { standings, claims };
+}
+
+/** An agent can hand its variables to an editor or a terminal that runs already, for a new window. */
+function hostingProcess(
+  scan: Scan,
+  subject: ObservedProcess,
+  { wasSeen }: Origin,
+): ObservedProcess | undefined {
+  const parent = scan.tree.get(subject.parentPid);
+  if (!parent || wasSeen || isReaper(scan, parent)) return undefined;
+  const { kind, isHonk } = scan.label(parent);
+  const isShellInUse = subject.controllingPty !== null && readInvocation(subject).interactiveShell;
+  return (kind === 'host' && !isHonk) || isShellInUse ? parent : undefined;
+}

@@ -1,0 +1,39 @@
+import { groupBy } from '../../../contract/collections.ts';
+import type { ByProcess, Marks } from '../../../core/processes/details.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import type { Scan } from '../../../core/processes/scan.ts';
+import { findAgents, type Agent } from './agents.ts';
+import { attribute, type Attribution } from './attribution.ts';
+import { MarkReader } from './marks.ts';
+import { findRepositories, type Repositories } from './repositories.ts';
+import type { Sightings } from './sightings.ts';
+
+/** Whose every process is. */
+export interface Census extends Attribution {
+  marks: ByProcess<Marks>;
+  sightings: Sightings;
+  repositories: Repositories;
+  /** Each live agent, with all that belongs to it, itself first. */
+  agents: Map<Agent, ObservedProcess[]>;
+}
+
+export async function takeCensus(scan: Scan, sightings: Sightings): Promise<Census> {
+  const readable = scan.tree.all.filter(({ descriptors }) => descriptors !== null);
+  const marks = await scan.details.marks(readable);
+  const reader = new MarkReader(scan, marks);
+  const agents = findAgents(scan, reader);
+
+  const mayBeFromAgent = (subject: ObservedProcess): boolean =>
+    Object.keys(marks.get(subject) ?? {}).some((name) => name !== 'TMUX') || sightings.of(subject).length > 0;
+  const ofInterest = [...agents.map(({ head }) => head), ...readable.filter(mayBeFromAgent)];
+  const repositories = await findRepositories(ofInterest.map(({ folder }) => folder));
+
+  const attribution = attribute(scan, { marks: reader, sightings, agents, repositories });
+  const byAgent = groupBy(attribution.standings, ([, each]) => each.kind === 'ofAgent' && each.agent);
+  const belongingsOf = (agent: Agent): ObservedProcess[] => {
+    const subjects = (byAgent.get(agent) ?? []).map(([subject]) => subject);
+    return [...new Set([agent.head, ...subjects])];
+  };
+  const withBelongings = new Map(agents.map((agent) => [agent, belongingsOf(agent)]));
+  return { ...attribution, marks, sightings, repositories, agents: withBelongings };
+}

@@ -1,0 +1,109 @@
+import { TASK_MARK, type ByProcess, type Marks } from '../../../core/processes/details.ts';
+import { readInvocation } from '../../../core/processes/invocation.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { AGENTS, REAPERS } from '../../../core/processes/program-rules.ts';
+import type { Scan } from '../../../core/processes/scan.ts';
+import { rememberBy } from '../../../system/remember.ts';
+
+const RULES = Object.entries(AGENTS).flatMap(([agent, { marks }]) => (marks ? [{ agent, ...marks }] : []));
+
+/** The variable is SOCKET,PID,SESSION. */
+const TMUX_SERVER = /,(\d+),[^,]*$/;
+
+/** What one agent has set in an environment. */
+export interface AgentMark {
+  agent: string;
+  /** The agent's PID then, where the mark names it. */
+  pid: number | null;
+  isOfCommand: boolean;
+  /** Two processes carry the same mark when these are equal. */
+  signature: string;
+}
+
+/** The marks of a process that count. There are several when one agent ran another. */
+export interface FirstHand {
+  agents: AgentMark[];
+  worktree: string | null;
+}
+
+export const agentMarksIn: (marks: Marks) => AgentMark[] = rememberBy((marks) => marks, parseMarks);
+
+function parseMarks(marks: Marks): AgentMark[] {
+  return RULES.flatMap(({ agent, onAll, onCommands, pidIn = {} }) => {
+    const values = [...onAll, ...onCommands].map((name) => marks[name]);
+    if (!values.some(Boolean)) return [];
+    const pids = Object.entries(pidIn).map(([name, pattern]) => Number(pattern.exec(marks[name] ?? '')?.[1]));
+    const isOfCommand = onCommands.some((name) => marks[name]);
+    return {
+      agent,
+      pid: pids.find(Boolean) ?? null,
+      isOfCommand,
+      signature: JSON.stringify([agent, values]),
+    };
+  });
+}
+
+/** It adopts orphans, so it is nobody's child, whatever it carries. */
+export function isReaper({ label }: Scan, subject: ObservedProcess): boolean {
+  return (subject.innerPid ?? subject.pid) === 1 || REAPERS.has(label(subject).name);
+}
+
+export function isOlder(one: ObservedProcess, other: ObservedProcess): boolean {
+  return one !== other && one.ageSecs >= other.ageSecs;
+}
+
+/** Tells the marks that came from an agent from those that a host has handed on to a person's own processes. */
+export class MarkReader {
+  readonly #scan: Scan;
+  readonly #marks: ByProcess<Marks>;
+  /** Those that may hand a mark on. Honk hands on none. */
+  readonly #carriers: [ObservedProcess, Marks][];
+
+  constructor(scan: Scan, marks: ByProcess<Marks>) {
+    this.#scan = scan;
+    this.#marks = marks;
+    this.#carriers = [...marks].filter(([subject, own]) => {
+      if (!isMarked(own)) return false;
+      const { kind, isHonk } = scan.label(subject);
+      return (kind === 'host' && !isHonk) || isReaper(scan, subject);
+    });
+  }
+
+  firstHand(subject: ObservedProcess): FirstHand {
+    const marks = this.#marksOrBorrowed(subject) ?? {};
+    const handedOn = this.#carriers
+      .filter(([carrier]) => this.#mayHaveHandedOn(carrier, subject, marks))
+      .map(([, theirs]) => theirs);
+    const signatures = handedOn.flatMap(agentMarksIn).map(({ signature }) => signature);
+    const worktree = marks[TASK_MARK] || null;
+    return {
+      agents: agentMarksIn(marks).filter(({ signature }) => !signatures.includes(signature)),
+      worktree: handedOn.some((theirs) => theirs[TASK_MARK] === worktree) ? null : worktree,
+    };
+  }
+
+  /** As it stands in the environment, first-hand or not. Undefined when that cannot be read. */
+  worktreeOf(subject: ObservedProcess): string | null | undefined {
+    const marks = this.#marks.get(subject);
+    return marks && (marks[TASK_MARK] || null);
+  }
+
+  #mayHaveHandedOn(carrier: ObservedProcess, subject: ObservedProcess, { TMUX: tmux }: Marks): boolean {
+    if (!isOlder(carrier, subject)) return false;
+    if (this.#scan.label(carrier).name !== 'tmux') return true;
+    return Number(TMUX_SERVER.exec(tmux ?? '')?.[1]) === (carrier.innerPid ?? carrier.pid);
+  }
+
+  /** macOS withholds the environment of its own programs, such as the `sh` that wraps a server. */
+  #marksOrBorrowed(subject: ObservedProcess): Marks | undefined {
+    const own = this.#marks.get(subject);
+    if (own || subject.descriptors === null || readInvocation(subject).interactiveShell) return own;
+    const { tree, label } = this.#scan;
+    const children = tree.children(subject).filter((child) => label(child).kind === 'other');
+    return children.map((child) => this.#marksOrBorrowed(child)).find((marks) => marks && isMarked(marks));
+  }
+}
+
+function isMarked(marks: Marks): boolean {
+  return Boolean(marks[TASK_MARK]) || agentMarksIn(marks).length > 0;
+}

@@ -1,0 +1,35 @@
+import { keyOf, type ObservedProcess } from '../../../core/processes/observation.ts';
+import type { Scan } from '../../../core/processes/scan.ts';
+import type { Census } from './census.ts';
+import { recordSightings, type Sighting, type Witness } from './sightings.ts';
+
+/** Writes down what runs under each live agent, for when that agent has gone. Throws when it cannot. */
+export async function bearWitness(witness: Witness, scan: Scan, census: Census): Promise<void> {
+  const { standings, sightings } = census;
+  const isCertain = (subject: ObservedProcess): boolean => {
+    const standing = standings.get(subject);
+    return standing?.kind === 'ofAgent' && standing.isCertain && subject.descriptors !== null;
+  };
+  const seen = [...census.agents].map(([agent, belongings]) => ({
+    agent,
+    members: belongings.filter((each) => isCertain(each) && !agent.family.includes(each)),
+  }));
+  const notKnownFed = seen.flatMap(({ members }) => members).filter((each) => !sightings.wasFed(each));
+  const streams = await scan.details.streams(notKnownFed);
+
+  const fresh = seen.map(({ agent, members }): Sighting => {
+    const ownPids = agent.family.map(({ pid }) => pid);
+    const wasFedByIt = (member: ObservedProcess): boolean =>
+      sightings.wasFed(member) && sightings.of(member).every((each) => each.agent === agent.name);
+    const isFedByIt = (member: ObservedProcess): boolean =>
+      streams.get(member)?.feeders.some((pid) => ownPids.includes(pid)) ?? false;
+    return {
+      agent: agent.name,
+      family: agent.family.map(keyOf),
+      worktree: agent.worktree ?? null,
+      members: members.map(keyOf),
+      fed: members.filter((each) => wasFedByIt(each) || isFedByIt(each)).map(keyOf),
+    };
+  });
+  recordSightings(witness, fresh, scan.tree);
+}

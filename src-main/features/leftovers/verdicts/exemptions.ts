@@ -1,0 +1,81 @@
+import type { ByProcess, Sockets } from '../../../core/processes/details.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { ruleMatcher } from '../../../core/processes/patterns.ts';
+import type { Program } from '../../../core/processes/programs.ts';
+import type { Scan } from '../../../core/processes/scan.ts';
+import { rememberBy } from '../../../system/remember.ts';
+
+// Whoever first needs one of these starts it, and everyone after that uses it too.
+const KEY_AGENTS =
+  'ssh-agent gpg-agent dirmngr keyboxd scdaemon gnome-keyring-daemon git-credential-cache--daemon';
+const BUILD_DAEMONS = `
+  watchman eslint_d core_d prettierd dmypy sccache buck2d* bazel* mvnd adb VBCSCompiler git-fsmonitor--daemon`;
+const DESKTOP_HELPERS = `
+  dbus-daemon dbus-launch at-spi* xdg-desktop-portal* pipewire pulseaudio xclip xsel wl-copy
+  chrome_crashpad_handler crashhelper`;
+const MACHINES = 'limactl colima gvproxy vfkit qemu-system-* rootlesskit slirp4netns pasta catatonit';
+const SHARED_NAMES = [KEY_AGENTS, BUILD_DAEMONS, DESKTOP_HELPERS, MACHINES].flatMap(wordsIn);
+
+/** The same, for those that only their command line tells from an ordinary run of their program. */
+const SHARED_COMMANDS = [
+  /\borg\.gradle\.launcher\.daemon\b|\bKotlinCompileDaemon\b|\bmvnd\.daemon\b|\bbloop\.BloopServer\b/,
+  /\bMSBuild\.dll\b.*nodemode|\bVBCSCompiler\.dll\b/,
+  /\/nx\/.*\/daemon\/server\/start\.js|\bturbo\b.* daemon\b/,
+  /^\S*git .*\b(fsmonitor|credential-cache)--daemon\b/,
+  /^ssh: .* \[mux\]|^PM2 .*God Daemon/,
+];
+
+const BROWSER_NAMES = wordsIn(`
+  chrome chromium chromium-browser google-chrome* msedge microsoft-edge* brave brave-browser* opera vivaldi*
+  firefox firefox-bin firefox-esr librewolf epiphany`);
+const HEADLESS = /^--?headless(=|$)/;
+
+const matchesShared = ruleMatcher(SHARED_NAMES);
+const matchesBrowser = ruleMatcher(BROWSER_NAMES);
+const traitsOf = rememberBy(
+  (program: Program) => program,
+  ({ aliases }) => ({ isShared: matchesShared(aliases), isBrowser: matchesBrowser(aliases) }),
+);
+
+/** A member that keeps its whole tree from being a leftover. */
+export interface Exemption {
+  member: ObservedProcess;
+  what: 'host' | 'agent' | 'window' | 'shared';
+}
+
+/** The members come with each parent before its children. `isLive` is for other agents, and what is theirs. */
+export function findExemption(
+  scan: Scan,
+  members: ObservedProcess[],
+  sockets: ByProcess<Sockets>,
+  isLive: (member: ObservedProcess) => boolean,
+): Exemption | null {
+  const headlessPids = new Set<number>();
+  for (const member of members) {
+    const program = scan.label(member);
+    const { isShared, isBrowser } = traitsOf(program);
+    if (program.kind === 'host') return { member, what: 'host' };
+    if (isLive(member)) return { member, what: 'agent' };
+    if (isShared || hasSharedCommand(member)) return { member, what: 'shared' };
+
+    const isApp = isBrowser || program.desktopApp !== null;
+    // A browser's helpers lack its flag, and may ask the display about the graphics card.
+    const isHeadless = headlessPids.has(member.parentPid) || (isApp && member.argv.some(isHeadlessFlag));
+    if (isHeadless) headlessPids.add(member.pid);
+    else if (isApp || sockets.get(member)?.usesDisplay) return { member, what: 'window' };
+  }
+  return null;
+}
+
+function hasSharedCommand({ argv }: ObservedProcess): boolean {
+  const command = argv.join(' ');
+  return SHARED_COMMANDS.some((pattern) => pattern.test(command));
+}
+
+function isHeadlessFlag(argument: string): boolean {
+  return HEADLESS.test(argument);
+}
+
+function wordsIn(text: string): string[] {
+  return text.trim().split(/\s+/);
+}

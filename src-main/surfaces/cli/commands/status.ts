@@ -1,0 +1,33 @@
+import type { StatusLine } from '../../../contract/monitor/status.ts';
+import { machineStatus } from '../../../core/operations/status.ts';
+import type { CommandResult } from '../command-result.ts';
+import { commandContext } from '../context.ts';
+
+const WORST_FIRST: StatusLine['health'][] = ['critical', 'attention', 'ok', 'unknown'];
+
+export async function run(): Promise<CommandResult> {
+  const facts = await machineStatus.run(undefined, await commandContext('status'));
+  const { lines, warnings } = facts;
+  const byNeed = WORST_FIRST.flatMap((health) => lines.filter((line) => line.health === health));
+  const next = byNeed.flatMap((line) => line.next ?? []).slice(0, 1);
+  return {
+    code: 'ok',
+    summary: lines.map(({ summary }) => summary).join('. '),
+    facts,
+    next,
+    render(page) {
+      const { style } = page;
+      const marks = {
+        ok: style.green('✓'),
+        attention: style.yellow('!'),
+        critical: style.red('✗'),
+        unknown: style.dim('?'),
+      };
+      const width = Math.max(...lines.map(({ topic }) => topic.length));
+      for (const warning of warnings) page.text(style.yellow(`Warning: ${warning}`));
+      for (const { topic, health, summary } of lines) {
+        page.labelled(`${marks[health]} ${style.bold(topic.padEnd(width))}  `, `${summary}.`);
+      }
+    },
+  };
+}
