@@ -6,6 +6,8 @@ import { installDebianPackages, missingPrograms } from './system-packages.ts';
 
 const SWIFT_ROOT = 'swift-trixie';
 const SWIFT_PACKAGES = ['swiftlang', 'swiftlang-dev', 'libc6-dev', 'libstdc++-14-dev'];
+const C_FOLDER = 'native/Sources/ProcessTable';
+const MAC_SOURCES = ['darwin.c', 'darwin_details.c'];
 const OUTPUT = path.resolve('native/.build');
 const run = execa({ stdio: 'inherit' });
 
@@ -76,7 +78,7 @@ export async function compileAgainstMacHeaders(): Promise<void> {
   const zig = (await missingPrograms(['zig'])).length ? await installZig() : 'zig';
   mkdirSync(OUTPUT, { recursive: true });
   for (const architecture of ['aarch64', 'x86_64']) {
-    const source = ['-Inative/Sources/ProcessTable/include', 'native/Sources/ProcessTable/darwin.c'];
+    const source = [`-I${C_FOLDER}/include`, ...MAC_SOURCES.map((file) => `${C_FOLDER}/${file}`)];
     const warnings = ['-Wall', '-Wextra', '-Wconversion', '-Werror'];
     await run(zig, [
       'cc',
@@ -88,7 +90,7 @@ export async function compileAgainstMacHeaders(): Promise<void> {
       '-o',
       `${OUTPUT}/${architecture}.dylib`,
     ]);
-    console.log(`darwin.c compiles for ${architecture} macOS.`);
+    console.log(`${MAC_SOURCES.join(' and ')} compile for ${architecture} macOS.`);
   }
 }
 

@@ -70,7 +70,7 @@ private func nameKinds(of files: [honk_file], heldBy pid: pid_t) throws -> [Open
 
 private func readEnvironment(_ pid: pid_t) throws -> [String]? {
     guard let block = try collect("the environment of PID \(pid)", { honk_copy_arguments(pid, &$0) }) else { return nil }
-    return parseTellingVariables(block.map(UInt8.init(bitPattern:)))
+    return parseVariables(tellingVariables, in: block.map(UInt8.init(bitPattern:)))
 }
 
 private func readCpuSecs(_ pid: pid_t) -> Double? {

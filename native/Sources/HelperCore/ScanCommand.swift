@@ -20,6 +20,7 @@ private struct Row: Encodable {
     let startMicros: Int32
     let state: String
     let terminal: Int32
+    let sessionId: pid_t?
     let leadsSession, forkedWithoutExec, ignoresHangup: Bool
     let cpuSecs: Double
     let residentBytes: UInt64
@@ -76,6 +77,7 @@ private func outline(_ process: honk_process) -> Row {
     var load = honk_load()
     // What cannot be read counts as busy, which is the side that spares processes.
     let running = honk_read_load(process.pid, &load) < 0 || load.running
+    let session = honk_read_session(process.pid)
     return Row(
         pid: process.pid,
         parentPid: process.parent_pid,
@@ -84,6 +86,7 @@ private func outline(_ process: honk_process) -> Row {
         startMicros: process.start_micros,
         state: process.zombie ? "zombie" : process.stopped ? "stopped" : running ? "running" : "sleeping",
         terminal: process.terminal,
+        sessionId: session >= 0 ? session : nil,
         leadsSession: process.leads_session,
         forkedWithoutExec: process.forked_without_exec,
         ignoresHangup: process.ignores_hangup,

@@ -14,10 +14,11 @@
 #include <sys/proc_info.h>
 #include <sys/stat.h>
 #include <sys/sysctl.h>
+#include <unistd.h>
+
+#include "darwin_shared.h"
 
 enum { MAX_ATTEMPTS = 8 };
-
-static int failure(void) { return errno ? -errno : -EIO; }
 
 static dev_t device_of(const char *path) {
     struct stat node;
@@ -111,8 +112,13 @@ int honk_read_load(int32_t pid, honk_load *load) {
     return 0;
 }
 
+int honk_read_session(int32_t pid) {
+    pid_t session = getsid(pid);
+    return session >= 0 ? session : failure();
+}
+
 // A short buffer is cut off without an error, so only one with room to spare is whole.
-static int list_descriptors(int32_t pid, struct proc_fdinfo **out) {
+int honk_list_descriptors(int32_t pid, struct proc_fdinfo **out) {
     errno = 0;
     int room = proc_pidinfo(pid, PROC_PIDLISTFDS, 0, NULL, 0);
     if (room <= 0) return -errno;
@@ -143,7 +149,7 @@ int honk_list_terminals(int32_t pid, honk_descriptor **out) {
     dev_t ptmx = device_of("/dev/ptmx"), dev_tty = device_of("/dev/tty");
     if (ptmx == (dev_t)-1) return -ENODEV;
     struct proc_fdinfo *list = NULL;
-    int total = list_descriptors(pid, &list);
+    int total = honk_list_descriptors(pid, &list);
     if (total < 0) return total;
 
     int count = 0;
@@ -240,7 +246,7 @@ int honk_list_files(int32_t pid, honk_file **out) {
     known_devices known = {.ptmx = device_of("/dev/ptmx"), .null = device_of("/dev/null")};
     if (known.ptmx == (dev_t)-1 || known.null == (dev_t)-1) return -ENODEV;
     struct proc_fdinfo *list = NULL;
-    int total = list_descriptors(pid, &list);
+    int total = honk_list_descriptors(pid, &list);
     if (total < 0) return total;
 
     *out = calloc((size_t)total + 1, sizeof **out);
@@ -251,7 +257,7 @@ int honk_list_files(int32_t pid, honk_file **out) {
 
 int honk_list_pipes(int32_t pid, honk_file **out) {
     struct proc_fdinfo *list = NULL;
-    int total = list_descriptors(pid, &list);
+    int total = honk_list_descriptors(pid, &list);
     if (total < 0) return total;
 
     int count = 0;
@@ -339,7 +345,7 @@ static int add_watched(int32_t pid, kqueue_name queue, fd_list *watched) {
 
 static int add_watched_by_descriptors(int32_t pid, fd_list *watched) {
     struct proc_fdinfo *list = NULL;
-    int total = list_descriptors(pid, &list);
+    int total = honk_list_descriptors(pid, &list);
     if (total < 0) return total;
 
     int error = 0;

@@ -15,6 +15,10 @@
 int honk_pool_limit(void) { FORWARD(pool_limit, ); }
 int honk_list_processes(honk_process **out) { FORWARD(list_processes, out); }
 int honk_read_load(int32_t pid, honk_load *load) { FORWARD(read_load, pid, load); }
+int honk_read_session(int32_t pid) { FORWARD(read_session, pid); }
+int honk_read_footprint(int32_t pid, uint64_t *bytes) { FORWARD(read_footprint, pid, bytes); }
+int honk_list_channels(int32_t pid, honk_channel **out) { FORWARD(list_channels, pid, out); }
+int honk_is_revoked(int32_t pid, int32_t fd) { FORWARD(is_revoked, pid, fd); }
 int honk_list_terminals(int32_t pid, honk_descriptor **out) { FORWARD(list_terminals, pid, out); }
 int honk_list_files(int32_t pid, honk_file **out) { FORWARD(list_files, pid, out); }
 int honk_list_pipes(int32_t pid, honk_file **out) { FORWARD(list_pipes, pid, out); }

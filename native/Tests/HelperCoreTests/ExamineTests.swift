@@ -13,7 +13,7 @@ final class ExamineTests: XCTestCase {
     }
 
     private func variables(count: UInt8, _ strings: String) -> [String]? {
-        parseTellingVariables([count, 0, 0, 0] + Array("/bin/node\0\0\0\(strings)".utf8))
+        parseVariables(tellingVariables, in: [count, 0, 0, 0] + Array("/bin/node\0\0\0\(strings)".utf8))
     }
 
     func testOnlyTellingVariablesAreKept() {
@@ -24,7 +24,7 @@ final class ExamineTests: XCTestCase {
     func testAWithheldEnvironmentIsNotAnEmptyOne() {
         XCTAssertNil(variables(count: 2, "node\0a=b\0"))
         XCTAssertNil(variables(count: 0, "KEY=secret\0"))
-        XCTAssertNil(parseTellingVariables([1, 0]))
+        XCTAssertNil(parseVariables(tellingVariables, in: [1, 0]))
     }
 
     func testATitleHidesNoVariable() {

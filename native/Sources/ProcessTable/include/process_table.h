@@ -56,9 +56,35 @@ typedef struct {
     uint64_t peer_handle;  // Of its other end, or 0 once that is closed.
 } honk_file;
 
+typedef enum {
+    HONK_CHANNEL_UNREADABLE,  // Or of a type that may be a connection. First, as above.
+    HONK_CHANNEL_PIPE,
+    HONK_CHANNEL_UNIX_STREAM,
+    HONK_CHANNEL_TCP_LISTENING,
+    HONK_CHANNEL_TCP_ESTABLISHED,
+    HONK_CHANNEL_OTHER,
+} honk_channel_kind;
+
+// A descriptor that leads to another process, or may.
+typedef struct {
+    int32_t fd;
+    honk_channel_kind kind;
+    uint64_t handle;  // Of this end of a pipe or a Unix socket.
+    uint64_t peer_handle;  // Of its other end, or 0 when it has none.
+    bool cannot_receive;  // Nothing more can arrive on this Unix socket.
+    uint16_t port;  // The local one, of a TCP socket.
+} honk_channel;
+
 int honk_pool_limit(void);
 int honk_list_processes(honk_process **out);
 int honk_read_load(int32_t pid, honk_load *load);
+/// The id of its session.
+int honk_read_session(int32_t pid);
+int honk_read_footprint(int32_t pid, uint64_t *bytes);
+/// It asks nothing of a file system.
+int honk_list_channels(int32_t pid, honk_channel **out);
+/// 1 for a revoked descriptor, and 0 for another file. It asks that file's file system.
+int honk_is_revoked(int32_t pid, int32_t fd);
 int honk_list_terminals(int32_t pid, honk_descriptor **out);
 /// Every descriptor, those that cannot be read included.
 int honk_list_files(int32_t pid, honk_file **out);
