@@ -40,18 +40,28 @@ export function parsePsDetails(output: string): Map<number, PsDetails> {
   return byPid;
 }
 
-/**
- * The telling variables in what `ps -E` adds to a command. Null when it adds nothing, as when the
- * kernel withholds the environment, or when one of them cannot be told for sure.
- */
+/** The telling variables in what `ps -E` adds to a command. */
 export function parseEnvironmentAfter(command: string, withEnvironment: string): Environment | null {
+  const entries = splitEnvironmentAfter(command, withEnvironment, TELLING_VARIABLES);
+  return entries && parseEnvironment(entries);
+}
+
+/**
+ * The `NAME=value` entries that `ps -E` adds to a command. Null when it adds nothing, as when the
+ * kernel withholds the environment, or when one of those with these names cannot be told for sure.
+ */
+export function splitEnvironmentAfter(
+  command: string,
+  withEnvironment: string,
+  names: readonly string[],
+): string[] | null {
   if (!withEnvironment.startsWith(`${command} `)) return null;
   const added = withEnvironment.slice(command.length + 1);
   if (!added.includes('=')) return null;
 
   const entries = added.split(BETWEEN_VARIABLES);
-  const isSure = TELLING_VARIABLES.every((name) => isUnambiguous(name, command, entries));
-  return isSure ? parseEnvironment(entries) : null;
+  const isSure = names.every((name) => isUnambiguous(name, command, entries));
+  return isSure ? entries : null;
 }
 
 function isUnambiguous(name: string, command: string, entries: string[]): boolean {

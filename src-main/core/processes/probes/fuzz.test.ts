@@ -3,8 +3,10 @@ import { expect, test } from 'vitest';
 import { appsSchema } from '../../../features/hung/sources/helper.ts';
 import { parseHelperLine } from '../../../system/helper.ts';
 import { parseLsof, parsePs, splitCommand } from './darwin-formats.ts';
+import { parseListeners } from './darwin-listeners.ts';
 import { parseEnvironmentAfter, parsePsDetails } from './darwin-ps-details.ts';
 import { examinationSchema } from './helper-evidence.ts';
+import { toSockets, toStreams } from './lsof-channels.ts';
 import { classifyFiles, findSelfPipes, parseFileTables } from './lsof-files.ts';
 import { parseCommandLine, parseMasterInfo, parseMountInfo, parseStat } from './procfs-formats.ts';
 
@@ -40,6 +42,12 @@ test.each([
     (text) => [...parseFileTables(text).values()].map((table) => classifyFiles(table, findSelfPipes(table))),
     'p610\nf3\ntPIPE\nd0xa\nn->0xb\nf4\ntPIPE\nd0xb\nn->0xa\nf5\ntCHR\nr0xf0000da\nn/dev/ptmx\n',
   ],
+  [
+    'lsof with sockets',
+    (text) =>
+      [...parseFileTables(text).values()].map((table) => [toSockets(table), toStreams(table, new Map())]),
+    'p610\nf0\ntPIPE\nd0xa\nn->0xb\nf4\ntIPv6\nPTCP\nn[::1]:3000->[::1]:50000\nTST=ESTABLISHED\nTQR=0\n',
+  ],
   ['ps with details', parsePsDetails, '  610 16/3 SX   1:02.50 Wed Jul  8 15:37:10 2026     claude\n'],
   ['ps -E', (text) => parseEnvironmentAfter('claude', text), 'claude A=b TMUX=/tmp/a b,1,0 C=d'],
   ['a command from ps', (text) => splitCommand(text, (file) => file.length % 2 === 0), 'node /a b/c --d /e'],
@@ -52,6 +60,7 @@ test.each([
 
 test.each([
   ['ps', parsePs, `${PS_FIELDS}claude\n`, /^ps printed/],
+  ['netstat', (text) => [...parseListeners(text)], 'tcp46  0  0  *.3000  *.*  LISTEN\n', /^netstat/],
   [
     'helper',
     (line) => parseHelperLine(line, 'apps', appsSchema),

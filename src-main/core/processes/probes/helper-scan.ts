@@ -12,6 +12,8 @@ const rowSchema = z.object({
   start_micros: z.int(),
   state: z.enum(['running', 'sleeping', 'stopped', 'zombie']),
   terminal: z.int(),
+  /** An older helper has none. */
+  session_id: z.int().optional(),
   leads_session: z.boolean(),
   forked_without_exec: z.boolean(),
   ignores_hangup: z.boolean(),
@@ -39,6 +41,7 @@ export function toObservedProcess(row: z.infer<typeof rowSchema>, now: number): 
     ageSecs,
     state: row.state,
     leadsSession: row.leads_session,
+    sessionId: row.session_id,
     forkedWithoutExec: row.forked_without_exec,
     ignoresHangup: row.ignores_hangup,
     controllingPty: row.terminal < 0 ? null : String(row.terminal),
@@ -46,6 +49,8 @@ export function toObservedProcess(row: z.infer<typeof rowSchema>, now: number): 
     argv,
     folder: row.folder ?? null,
     cpuPercent: (row.cpu_secs / Math.max(ageSecs, 1)) * PERCENT,
+    // Zero is what the helper prints for a process that it may not read.
+    cpuSecs: row.cpu_secs > 0 ? row.cpu_secs : undefined,
     memoryMb: row.resident_bytes / MIB,
     descriptors:
       row.descriptors

@@ -1,10 +1,14 @@
+import type * as z from 'zod';
 import { findHelper, parseHelperLine } from '../../../system/helper.ts';
 import { logFailure } from '../../../system/log.ts';
 import { runWithin, type Answer } from '../../../system/run-within.ts';
+import type { DetailReader } from '../details.ts';
 import type { EvidenceByProcess, Observation, ObservedProcess } from '../observation.ts';
 import { listDarwinPtys } from './darwin-pool.ts';
+import { HelperDetails } from './helper-details.ts';
 import { examinationSchema, toEvidence } from './helper-evidence.ts';
 import { scanSchema, toObservedProcess } from './helper-scan.ts';
+import { LsofDetails } from './lsof-details.ts';
 import { LsofProbe } from './lsof.ts';
 
 /** Far longer than a scan takes, so the helper is stuck. */
@@ -12,6 +16,7 @@ const TIME_LIMIT_MS = 10_000;
 
 /** The macOS probe: the helper, with `lsof` taking over for any scan in which that is missing or fails. */
 export class DarwinProbe extends LsofProbe {
+  override readonly details: DetailReader = new HelperDetails(askHelper, new LsofDetails(this.tools));
   /** Where each helper that is still stuck got stuck. Later helpers skip those reads, or every scan would leave one more stuck. */
   readonly #stalls = new Set<string[]>();
 
@@ -49,13 +54,17 @@ export class DarwinProbe extends LsofProbe {
     if (subjects.length === 0) return new Map();
     try {
       const pids = subjects.map(({ pid }) => String(pid));
-      const { stdout } = await runHelper(['examine', ...pids]);
-      return toEvidence(parseHelperLine(stdout, 'examine', examinationSchema), subjects);
+      return toEvidence(await askHelper('examine', pids, examinationSchema), subjects);
     } catch (error) {
       logFailure('Taking a closer look through lsof, which is slower', error);
       return super.examine(subjects);
     }
   }
+}
+
+async function askHelper<Data>(command: string, args: string[], schema: z.ZodType<Data>): Promise<Data> {
+  const { stdout } = await runHelper([command, ...args]);
+  return parseHelperLine(stdout, command, schema);
 }
 
 /** Its answer is one line. A helper with a thread that waits for a dead mount prints that, and cannot exit. */

@@ -10,6 +10,8 @@ export interface LsofFile {
   handle: string;
   device: string;
   name: string;
+  protocol: string;
+  tcpState: string;
 }
 
 const FIELD_BY_LETTER = new Map<string, keyof LsofFile>([
@@ -17,8 +19,14 @@ const FIELD_BY_LETTER = new Map<string, keyof LsofFile>([
   ['d', 'handle'],
   ['r', 'device'],
   ['n', 'name'],
+  ['P', 'protocol'],
 ]);
-export const FILE_FIELDS = `pf${[...FIELD_BY_LETTER.keys()].join('')}`;
+/** The field `T` comes several times, each with a label. */
+const TCP_STATE = 'TST=';
+export const FILE_FIELDS = `pfT${[...FIELD_BY_LETTER.keys()].join('')}`;
+
+/** In the place of the name. */
+export const REVOKED = '(revoked)';
 
 /** Folders, mapped files and file ports, which `lsof` lists among the descriptors. */
 const NOT_DESCRIPTORS = new Set(['cwd', 'twd', 'rtd', 'txt', 'fp.']);
@@ -45,7 +53,9 @@ export function parseFileTables(output: string): Map<number, LsofFile[]> {
       table = [];
       tables.set(Number(value), table);
     } else if (letter === 'f') {
-      table.push({ fd: value, type: '', handle: '', device: '', name: '' });
+      table.push({ fd: value, type: '', handle: '', device: '', name: '', protocol: '', tcpState: '' });
+    } else if (file && line.startsWith(TCP_STATE)) {
+      file.tcpState = line.slice(TCP_STATE.length);
     } else if (field && file) {
       file[field] = value;
     }
@@ -70,7 +80,7 @@ export function withoutSharedPipes(handles: Set<string>, filesOfOthers: LsofFile
 }
 
 /** Empty once the other end is closed. */
-function peerHandle({ name }: LsofFile): string {
+export function peerHandle({ name }: LsofFile): string {
   return /^->(0x[\da-f]+)/.exec(name)?.[1] ?? '';
 }
 
@@ -84,7 +94,7 @@ export function classifyFiles(table: LsofFile[], ownPipes: Set<string>): FoundFi
   const descriptors = table.filter(({ fd }) => !NOT_DESCRIPTORS.has(fd));
   // `lsof` can list none, without a word, when it fails to get the list.
   if (descriptors.length === 0) return null;
-  const open = descriptors.filter(({ name }) => name !== '(revoked)');
+  const open = descriptors.filter(({ name }) => name !== REVOKED);
   const files = open.map((file) => classifyFile(file, ownPipes));
   return files.every((file) => file !== null) ? files : null;
 }

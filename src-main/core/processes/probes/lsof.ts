@@ -3,20 +3,23 @@ import type { Pool } from '../../../contract/processes/process.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { logFailure } from '../../../system/log.ts';
 import { runWithin } from '../../../system/run-within.ts';
+import type { DetailReader } from '../details.ts';
 import { MissingPrerequisite } from '../observation.ts';
 import type { EvidenceByProcess, Observation, ObservedProcess } from '../observation.ts';
 import type { Probe } from '../probe.ts';
 import { withoutEnvironment } from './darwin-arguments.ts';
-import { lsofDetails } from './darwin-details.ts';
 import { LSOF_FLAGS, parseLsof, parsePs, PS_COLUMNS, splitCommand } from './darwin-formats.ts';
 import type { OpenFiles, PsRow } from './darwin-formats.ts';
 import { countDarwinPtys, listDarwinPtys } from './darwin-pool.ts';
+import { LsofDetails } from './lsof-details.ts';
 import { gatherEvidence } from './lsof-evidence.ts';
+import type { Tools } from './lsof-tools.ts';
 
 // Absolute, since an app started from Finder has almost no PATH.
 const MACOS = {
   lsof: '/usr/sbin/lsof',
   ps: '/bin/ps',
+  netstat: '/usr/sbin/netstat',
   sysctl: '/usr/sbin/sysctl',
   devFolder: '/dev',
   // lsof takes seconds on a busy Mac, and for ever when a process has a file on a dead network mount.
@@ -28,8 +31,13 @@ const PS_FORMAT = PS_COLUMNS.flatMap((column) => ['-o', `${column}=`]);
 
 /** Reads macOS through `lsof` and `ps`. They run on pipes, so it works when the pool is full. */
 export class LsofProbe implements Probe {
-  readonly details = lsofDetails;
   protected readonly system: DarwinSystem;
+  protected readonly tools: Tools = {
+    lsof: (args) => this.#run(this.system.lsof, args),
+    ps: (args) => this.#run(this.system.ps, args),
+    netstat: (args) => this.#run(this.system.netstat, args),
+  };
+  readonly details: DetailReader = new LsofDetails(this.tools);
 
   constructor(system: DarwinSystem = MACOS) {
     this.system = system;
@@ -54,10 +62,7 @@ export class LsofProbe implements Probe {
   async examine(subjects: ObservedProcess[]): Promise<EvidenceByProcess> {
     if (subjects.length === 0) return new Map();
     try {
-      return await gatherEvidence(subjects, {
-        lsof: (args) => this.#run(this.system.lsof, args),
-        ps: (args) => this.#run(this.system.ps, args),
-      });
+      return await gatherEvidence(subjects, this.tools);
     } catch (error) {
       // The scan must still be shown, and without evidence every agent counts as in use.
       logFailure('Could not take a closer look at processes', error);
