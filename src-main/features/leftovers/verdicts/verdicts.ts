@@ -90,7 +90,9 @@ function whyKept(grounds: Sparing, members: ObservedProcess[]): Pick<Verdict, 'r
 
 function whyAgentInUse({ missingProofs }: Grounds, { root }: Candidate): string | null {
   const missing = missingProofs.get(root);
-  return missing === undefined ? 'Honk cannot tell whether it is in use' : missing;
+  if (missing === undefined) return 'Honk cannot tell whether it is in use';
+  // Such an agent has not failed to exit. It was told not to, which is a sign that someone wants it.
+  return missing ?? (root.ignoresHangup ? 'it was set to ignore the closing of its terminal' : null);
 }
 
 /** A job that a tool server has started has its marks and dead streams too, so every member needs the proof. */

@@ -46,8 +46,8 @@ const ENDING_IN_A_COMMAND: RefusalKind[] = [
   'hostDidNotStart',
 ];
 
-function describeObstacleInApp(facts: NotMerged & Partial<Facts<'leftovers'>>): string {
-  const { leftovers } = facts;
+function describeObstacleInApp(facts: NotMerged): string {
+  const { leftovers }: Partial<Facts<'leftovers'>> = facts.obstacle.facts ?? {};
   return leftovers ? describeLeftovers({ leftovers }) : describeObstacle(facts);
 }
 
