@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { processRefSchema } from '../processes/process.ts';
 import { endedSessionSchema } from '../terminals/usage.ts';
 import { releaseRouteSchema } from './details.ts';
 import { planSchema, skippedSchema, totalsSchema, verbSchema, type Plan } from './plan.ts';
@@ -22,6 +23,16 @@ const outcomeSchema = z.object({
   summary: z.string().describe('What became of it, in words that follow its name'),
 
   freed_ptys: z.int().optional().describe('Of the PTYs that it held, by a scan afterwards'),
+});
+
+const carryingOnSchema = processRefSchema.extend({ name: z.string(), ports: z.array(z.int()) });
+export type CarryingOn = z.infer<typeof carryingOnSchema>;
+
+const signalOutcomeSchema = outcomeSchema.extend({
+  carry_on: z
+    .array(carryingOnSchema)
+    .optional()
+    .describe('Its descendants that still run, now that it has ended'),
 });
 
 const releaseOutcomeSchema = outcomeSchema.extend({
@@ -52,7 +63,7 @@ export type CloseOutcome = z.infer<typeof closeOutcomeSchema> & Pick<TmuxTarget,
 export type TreeOutcome = z.infer<typeof treeOutcomeSchema> & Pick<TreeTarget, 'members'>;
 
 const treeAttemptSchema = treeTargetSchema.extend(treeOutcomeSchema.shape);
-const signalAttemptSchema = signalTargetSchema.extend(outcomeSchema.shape);
+const signalAttemptSchema = signalTargetSchema.extend(signalOutcomeSchema.shape);
 export const releaseAttemptSchema = releaseTargetSchema.extend(releaseOutcomeSchema.shape);
 const closeAttemptSchema = tmuxTargetSchema.extend(closeOutcomeSchema.shape);
 const restartAttemptSchema = z.union([

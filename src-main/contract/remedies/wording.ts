@@ -4,7 +4,7 @@ import { capitalised } from '../text/display-text.ts';
 import { describeBytes, describeMilliseconds, describePorts, plural } from '../text/quantities.ts';
 import type { Left } from './details.ts';
 import type { Plan, Skipped, Verb } from './plan.ts';
-import type { Attempt, Gains, Result } from './result.ts';
+import type { Attempt, CarryingOn, Gains, Result } from './result.ts';
 import { leftOf, sessionsOf, type Target } from './target.ts';
 
 /** Time for a program to save and tidy up after a signal, while a person still waits willingly. */
@@ -79,14 +79,26 @@ export function describeResult(result: Result): string {
   const failed = attempts.filter(({ success }) => !success);
   const achieved =
     done.length > 0 ? describeAchievement(result, done) : `Nothing was ${verb.past.toLowerCase()}`;
+  const remainder = describeFailures(verb, done, failed) ?? describeCarryingOn(done);
+  return remainder ? `${achieved}; ${remainder}` : achieved;
+}
+
+function describeFailures(verb: Verb, done: Attempt[], failed: Attempt[]): string | null {
   const survivors = verb.endsProcesses ? failed.filter((attempt) => 'signal' in attempt) : [];
   if (survivors.length === 0) {
     const isPartial = done.length > 0 && failed.length > 0;
-    return isPartial ? `${achieved}; it did not work for ${plural(failed.length, 'process')}` : achieved;
+    return isPartial ? `it did not work for ${plural(failed.length, 'process')}` : null;
   }
   const are = survivors.length === 1 ? 'is' : 'are';
   const state = survivors.some(({ stopped }) => stopped) ? 'still there' : 'still running';
-  return `${achieved}; ${plural(survivors.length, nounFor(survivors))} ${are} ${state}`;
+  return `${plural(survivors.length, nounFor(survivors))} ${are} ${state}`;
+}
+
+function describeCarryingOn(done: Attempt[]): string | null {
+  const count = new Set(done.flatMap(carryingOnAfter).map(({ pid }) => pid)).size;
+  if (count === 0) return null;
+  const them = done.length === 1 ? 'it' : 'them';
+  return `${plural(count, 'process')} that ran under ${them} ${count === 1 ? 'carries' : 'carry'} on`;
 }
 
 /** "port 3000 and 412 MB", in words that follow "freed". Empty for nothing. */
@@ -119,7 +131,30 @@ export function notesOnAttempt(attempt: Attempt): string[] {
   const pause = pausedMs === undefined ? [] : [`It was paused for ${describeMilliseconds(pausedMs)}.`];
   const waiting =
     attempt.outcome === 'waiting' ? ['Honk reopens it only if it quits while Honk is waiting here.'] : [];
-  return [...pause, ...waiting, ...notesOnPorts(attempt), ...leftOf(attempt).map(describeLeft)];
+  const left = [
+    ...notesOnDescendants(attempt),
+    ...notesOnPorts(attempt),
+    ...leftOf(attempt).map(describeLeft),
+  ];
+  return [...pause, ...waiting, ...left];
+}
+
+export function carryingOnAfter(attempt: Attempt): CarryingOn[] {
+  return ('carry_on' in attempt && attempt.carry_on) || [];
+}
+
+function notesOnDescendants(attempt: Attempt): string[] {
+  const living = carryingOnAfter(attempt).toSorted((a, b) => b.ports.length - a.ports.length);
+  if (living.length === 0) return [];
+  const names = living
+    .slice(0, MAX_NAMED)
+    .map((each) =>
+      each.ports.length > 0
+        ? `${describeSubject(each)} on ${describePorts(each.ports)}`
+        : describeSubject(each),
+    );
+  const others = living.length > MAX_NAMED ? `, and ${living.length - MAX_NAMED} more` : '';
+  return [`What ran under it carries on: ${names.join(', ')}${others}.`];
 }
 
 /** Another process may share a port, or have taken it since. */

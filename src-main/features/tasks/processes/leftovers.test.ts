@@ -1,22 +1,28 @@
+import { rmSync, writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { isAlive, isLinux } from '../../../../e2e/support/scene.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { makeRepository } from '../../../testing/repository.ts';
+import { TERMINALS } from '../../handovers.ts';
+import { leftoverService } from '../../leftovers/for-tasks.ts';
 import { worktreeOf } from '../layout.ts';
+import { mergeIntoBase } from '../lifecycle/merge.ts';
 import { updateRecord } from '../lifecycle/record.ts';
+import { removeAndArchive } from '../lifecycle/remove.ts';
 import { markedAgent, markWorktree, refuseIfAgentElsewhere, unmarkWorktree } from './agent-mark.ts';
-import { awaitLeftovers, findLeftovers, refuseIfLeftovers } from './leftovers.ts';
+import { TaskLeftovers } from './leftovers.ts';
 import { awaitGit } from './running-git.ts';
 
 const test = liveTest.runIf(isLinux);
 
 /** A program with the mark of this worktree in its environment, which ends when its stdin does. */
-async function startIn(scene, worktree) {
-  const child = scene.spawn('sh', ['-c', 'echo; read line'], { AGENCY_WORKTREE_PATH: worktree });
+async function startIn(scene, worktree, before = '') {
+  const child = scene.spawn('sh', ['-c', `${before}echo; read line`], { AGENCY_WORKTREE_PATH: worktree });
   await child.nextLine();
   return child;
 }
 
+const leftoversOf = (task, wish) => new TaskLeftovers(leftoverService(TERMINALS), task, wish);
 const pidsOf = (processes) => processes.map(({ pid }) => pid);
 
 test('what a task has left is found, but not another task’s, nor the caller', async ({ scene }) => {
@@ -24,19 +30,72 @@ test('what a task has left is found, but not another task’s, nor the caller', 
   const left = await startIn(scene, worktreeOf(task));
   const caller = await startIn(scene, worktreeOf(task));
   await startIn(scene, `${worktreeOf(task)}-other`);
-  expect(pidsOf(await findLeftovers(task, caller.pid))).toEqual([left.pid]);
+  expect(pidsOf(await leftoversOf(task, { callerPid: caller.pid }).find())).toEqual([left.pid]);
 });
 
-test('a stop is refused while one lives, and it gets no signal', async ({ scene }) => {
+test('one that outlasts its agent is named, and gets no signal', async ({ scene }) => {
   const task = await makeRepository().worked('feat');
   const left = await startIn(scene, worktreeOf(task));
-  await expect(refuseIfLeftovers(task)).rejects.toThrow();
-  expect(await isAlive(left.pid)).toBe(true);
+  expect(pidsOf(await leftoversOf(task).settle())).toEqual([left.pid]);
+  expect(scene.audit()).toEqual([]);
 
-  const waiting = awaitLeftovers(task);
+  const waiting = leftoversOf(task).settle();
   left.stdin.end();
   expect(await waiting).toEqual([]);
-  await refuseIfLeftovers(task);
+});
+
+test('asked to end them, it leaves what is protected, and needs force for one that ignores SIGTERM', async ({
+  scene,
+}) => {
+  const task = await makeRepository().worked('feat');
+  const polite = await startIn(scene, worktreeOf(task));
+  const stubborn = await startIn(scene, worktreeOf(task), 'trap "" TERM; ');
+  const guarded = await startIn(scene, worktreeOf(task), 'mkdir db; cd db; ');
+  scene.settings(`safety.protect = ["${scene.home}/db"]`);
+
+  const ending = leftoversOf(task, { ends: true });
+  expect(pidsOf(await ending.staying())).toEqual([guarded.pid]);
+  expect(pidsOf(await ending.tidy()).toSorted()).toEqual([stubborn.pid, guarded.pid].toSorted());
+  expect(await isAlive(polite.pid)).toBe(false);
+  expect(ending.notes).toEqual([
+    expect.stringMatching(/^Ended 1 leftover, which freed .*; 1 leftover is still running/),
+  ]);
+
+  const left = await leftoversOf(task, { ends: true, force: true }).tidy();
+  expect(left).toMatchObject([{ pid: guarded.pid, obstacle: expect.stringContaining('safety.protect') }]);
+});
+
+test('a merge ends them only when nothing else is in its way', async ({ scene }) => {
+  const task = await makeRepository().worked('feat');
+  const left = await startIn(scene, worktreeOf(task));
+  const merge = (wish) => mergeIntoBase(task, { isRunning: false, leftovers: leftoversOf(task, wish) });
+  await expect(merge()).rejects.toThrow(`PID ${left.pid} (sh -c echo; read line). End it with --leftovers`);
+
+  writeFileSync(`${worktreeOf(task)}/unsaved`, '');
+  await expect(merge({ ends: true })).rejects.toThrow('unsaved');
+  expect(await isAlive(left.pid)).toBe(true);
+
+  rmSync(`${worktreeOf(task)}/unsaved`);
+  expect(await merge({ ends: true })).toEqual([expect.stringContaining('Ended 1 leftover')]);
+  expect(await isAlive(left.pid)).toBe(false);
+});
+
+test('so does a removal, and a forced one names what it leaves', async ({ scene }) => {
+  const repository = makeRepository();
+  const remove = (task, wish) => removeAndArchive(task, { ...wish, leftovers: leftoversOf(task, wish) });
+  const task = await repository.worked('feat');
+  const left = await startIn(scene, worktreeOf(task));
+  await expect(remove(task)).rejects.toThrow('Use --leftovers to end what it has left running, or --force');
+  await expect(remove(task, { ends: true })).rejects.toThrow('not merged');
+  expect(await isAlive(left.pid)).toBe(true);
+  await mergeIntoBase(task, { isRunning: false });
+  expect((await remove(task, { ends: true })).notes).toEqual([expect.stringContaining('Ended 1 leftover')]);
+
+  const other = await repository.worked('other');
+  const stays = await startIn(scene, worktreeOf(other));
+  const { notes } = await remove(other, { force: true });
+  expect(notes).toEqual([expect.stringContaining(`honk watchdog leftovers clean --pid ${stays.pid}`)]);
+  expect(await isAlive(stays.pid)).toBe(true);
 });
 
 test('a marked agent holds its worktree only for as long as it lives', async ({ scene }) => {
@@ -70,5 +129,5 @@ test('after a move, a process that names the old place is still the task’s', a
   const worktree = `${scene.home}/before-the-move`;
   updateRecord(task, { run: { id: 'run', worktree, status: 'stopped', exit_code: null, attention: null } });
   const left = await startIn(scene, worktree);
-  expect(pidsOf(await findLeftovers(task))).toEqual([left.pid]);
+  expect(pidsOf(await leftoversOf(task).find())).toEqual([left.pid]);
 });

@@ -12,6 +12,7 @@ import { doubtAbout } from '../ledger/blind-spots.ts';
 import { consequencesOfEnding } from '../ledger/consequences.ts';
 import { holdersOf, type Pty } from '../ledger/ledger.ts';
 import { placeOf } from '../ledger/place.ts';
+import { awaitDescendants, findCarryingOn } from './carry-on.ts';
 import { describeSessions } from './ended-sessions.ts';
 import type { TerminalContext, TerminalProposal } from './remedy.ts';
 
@@ -59,6 +60,7 @@ export async function measure(
 ): Promise<Measurement> {
   const { scanner, before, plan } = context;
   for (const each of hungUpBy(before, attempts)) await exitsBy(scanner, refOf(each), deadline);
+  await awaitDescendants(scanner, before, attempts);
   const after = await scanAgain(context);
 
   const freedBy = (some: Attempt[]): number => {
@@ -67,8 +69,12 @@ export async function measure(
     return Math.min(countFreed(before, after, some), atMost);
   };
   const freed = freedBy(attempts);
+  const measureOne = async (attempt: Attempt): Promise<Attempt> => {
+    const living = after === before ? undefined : await findCarryingOn(before, after, attempt);
+    return { ...attempt, freed_ptys: freedBy([attempt]), ...(living && { carry_on: living }) };
+  };
   return {
-    attempts: attempts.map((each) => ({ ...each, freed_ptys: freedBy([each]) })),
+    attempts: await Promise.all(attempts.map(measureOne)),
     figures: { before: plan.totals, after: totalsOf(after), freed_ptys: freed },
     audited: attempts.length > 1 ? { freed_together: freed } : {},
   };

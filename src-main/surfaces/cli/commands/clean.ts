@@ -2,9 +2,10 @@ import type { NextStep } from '../../../contract/cli/envelope.ts';
 import type { Mode, Plan } from '../../../contract/remedies/plan.ts';
 import { survivorsOf } from '../../../contract/remedies/requests.ts';
 import type { Result } from '../../../contract/remedies/result.ts';
+import { carryingOnAfter } from '../../../contract/remedies/wording.ts';
 import { ptyStep, usageError, type CommandResult } from '../command-result.ts';
 import { runRemedy, type RemedyFlags } from '../remedy-command.ts';
-import { gentlerSteps } from '../suggestions.ts';
+import { gentlerSteps, pidFlags } from '../suggestions.ts';
 
 interface Flags extends RemedyFlags {
   force?: boolean;
@@ -36,5 +37,11 @@ function stepsAfter({ targets, skipped }: Plan, result?: Result): NextStep[] {
     const offer = 'gentler' in each && each.gentler;
     return offer ? [{ name: each.name ?? '', pids: [each.pid], offer }] : [];
   });
-  return [...force, ...gentlerSteps(candidates)];
+  return [...force, ...stepsForDescendants(result), ...gentlerSteps(candidates)];
+}
+
+function stepsForDescendants(result?: Result): NextStep[] {
+  const pids = new Set(result?.attempts.flatMap(carryingOnAfter).map(({ pid }) => pid));
+  if (pids.size === 0) return [];
+  return [ptyStep('See what ending those too would do', 'clean', '--plan', ...pidFlags([...pids]))];
 }
