@@ -20,7 +20,7 @@ test('a Honk without the monitor’s variables still obeys what that protects', 
   expect(loadProtectionElsewhere().protect).toEqual([]);
 
   startWith(scene);
-  expect(loadProtectionElsewhere()).toEqual({ protect: ['postgres'], problem: null });
+  expect(loadProtectionElsewhere()).toEqual({ protect: ['postgres'], keep: [], problem: null });
   scene.settings('[safety');
   expect(loadProtectionElsewhere().problem).toContain(scene.config);
 });

@@ -39,7 +39,7 @@ test('a control socket answers its released methods, and offers no remedy', asyn
 test('a surface gets only the operations that name it, and only with a request that fits', async () => {
   await expect(ask('socket', 'apply', {})).rejects.toThrow('no such request');
   await expect(ask('dashboard', 'constructor', {})).rejects.toThrow('no such request');
-  await expect(ask('dashboard', 'plan', { remedy: 'end', mode: 'all' }, {})).rejects.toThrow(
+  await expect(ask('dashboard', 'plan', { remedy: 'end', mode: 'any' }, {})).rejects.toThrow(
     /malformed[^]*mode/,
   );
 });

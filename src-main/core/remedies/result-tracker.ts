@@ -62,7 +62,7 @@ export class ResultTracker {
     const late = new Map<Attempt, Attempt>();
     for (const survivor of stillExiting(this.#attempts)) {
       const hasExited = (await isAnyRunning(this.#context.scanner, survivor)) === false;
-      if (hasExited) late.set(survivor, { ...survivor, ...(await this.#finish(survivor)) });
+      if (hasExited) late.set(survivor, { ...withoutSurvivors(survivor), ...(await this.#finish(survivor)) });
     }
     if (late.size === 0) return null;
 
@@ -85,4 +85,8 @@ export class ResultTracker {
       ? { ...attempt, outcome: 'ended', success: true }
       : attempt;
   }
+}
+
+function withoutSurvivors(attempt: Attempt): Attempt {
+  return 'members' in attempt ? { ...attempt, survivors: undefined } : attempt;
 }

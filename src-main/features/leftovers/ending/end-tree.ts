@@ -109,20 +109,18 @@ class Ending {
     }
 
     this.#rememberSurvivors();
-    const failure = { success: false, members, survivors: this.living };
-    const which = members.length > 1 ? `has ${this.living.length} of its ${members.length} processes` : 'is';
-    if (this.#wasDenied) {
-      return {
-        ...failure,
-        outcome: 'denied',
-        summary: `${which} still running, and may belong to another user`,
-      };
-    }
-    return {
-      ...failure,
-      outcome: 'survived',
-      summary: `${which} still running ${GRACE_SECS} s after ${signal}`,
-    };
+    const outcome = this.#wasDenied ? 'denied' : 'survived';
+    return { outcome, success: false, summary: this.#describeSurvival(), members, survivors: this.living };
+  }
+
+  #describeSurvival(): string {
+    const { size } = this.#members;
+    const lead =
+      size > 1 ? `has ${this.living.length} of its ${size} processes still running` : 'is still running';
+    if (this.#wasDenied) return `${lead}, and may belong to another user`;
+    const wasAnySignalled = this.living.some((member) => this.#signalled.has(processKey(member)));
+    if (wasAnySignalled) return `${lead} ${GRACE_SECS} s after ${this.#target.signal}`;
+    return `${lead}, which started meanwhile and ${this.living.length === 1 ? 'was' : 'were'} left alone`;
   }
 
   /** One with no mark of its own would otherwise drop out of sight, now that its root has gone. */

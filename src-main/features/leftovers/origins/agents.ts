@@ -1,6 +1,6 @@
 import { STDIN, type ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Scan } from '../../../core/processes/scan.ts';
-import type { MarkReader } from './marks.ts';
+import type { AgentMark, MarkReader } from './marks.ts';
 
 /** An agent that lives, or whatever a task runs in an agent's place. */
 export interface Agent {
@@ -10,6 +10,8 @@ export interface Agent {
   family: ObservedProcess[];
   /** Of the task that it is part of. Undefined when its environment cannot be read. */
   worktree: string | null | undefined;
+  /** The marks of the agents that started it. */
+  carries: AgentMark[];
   /** The session host runs it. */
   isTask: boolean;
 }
@@ -31,7 +33,7 @@ export function findAgents(scan: Scan, marks: MarkReader): Agent[] {
     const { kind, name } = label(head);
     const isTask = isRunByHost(scan, head);
     if (!isTask && (kind !== 'agent' || isSameAgent(head, tree.get(head.parentPid)))) continue;
-    agents.push({ head, name, family: familyOf(head), worktree: marks.worktreeOf(head), isTask });
+    agents.push({ head, name, family: familyOf(head), ...marks.carriedBy(head), isTask });
   }
   return agents;
 }

@@ -54,10 +54,13 @@ export class Claims {
     const named = this.#seenUnder(sightings) ?? this.#namedByPid(subject, marks.agents);
     if (named) return { process: named, isNamed: true };
 
-    const isUnnamed = ({ agent, pid }: AgentMark): boolean =>
-      pid === null && !sightings.some((seen) => seen.agent === agent);
+    const isUnnamed = ({ agent, pids }: AgentMark): boolean =>
+      pids.length === 0 && !sightings.some((seen) => seen.agent === agent);
     const programs = marks.agents.filter(isUnnamed).map(({ agent }) => agent);
-    const likely = this.#takenFor(subject, programs, marks) ?? this.#runningItsTask(subject, marks);
+    const likely =
+      this.#takenFor(subject, programs, marks) ??
+      this.#runningItsTask(subject, marks) ??
+      this.#handingOn(subject, marks);
     if (!likely) return null;
     return { process: likely.head, isNamed: likely.isTask && likely.worktree === marks.worktree };
   }
@@ -69,7 +72,7 @@ export class Claims {
 
   /** A mark means the process that had the PID then, and so never a younger one. */
   #namedByPid(subject: ObservedProcess, marks: AgentMark[]): ObservedProcess | undefined {
-    const pids = marks.flatMap(({ pid }) => pid ?? []);
+    const pids = marks.flatMap((mark) => mark.pids);
     if (pids.length === 0) return undefined;
     const inContainers = this.#clues.agents
       .flatMap(({ family }) => family)
@@ -87,6 +90,13 @@ export class Claims {
     };
     const candidates = agents.filter(mayBeIt);
     return candidates.find(({ head }) => head.folder === subject.folder) ?? candidates[0];
+  }
+
+  /** An agent that another started hands that one's mark on, and may set none of its own. */
+  #handingOn(subject: ObservedProcess, { agents: marks }: FirstHand): Agent | undefined {
+    const isSame = (theirs: AgentMark): boolean =>
+      marks.some(({ signature }) => signature === theirs.signature);
+    return this.#clues.agents.find(({ head, carries }) => isOlder(head, subject) && carries.some(isSame));
   }
 
   /** An agent that has outlived its session host still has its task's mark. */

@@ -13,8 +13,8 @@ const TMUX_SERVER = /,(\d+),[^,]*$/;
 /** What one agent has set in an environment. */
 export interface AgentMark {
   agent: string;
-  /** The agent's PID then, where the mark names it. */
-  pid: number | null;
+  /** The PIDs that it names. They differ for a tool server of an agent that another of its kind started. */
+  pids: number[];
   isOfCommand: boolean;
   /** Two processes carry the same mark when these are equal. */
   signature: string;
@@ -36,7 +36,7 @@ function parseMarks(marks: Marks): AgentMark[] {
     const isOfCommand = onCommands.some((name) => marks[name]);
     return {
       agent,
-      pid: pids.find(Boolean) ?? null,
+      pids: pids.filter(Boolean),
       isOfCommand,
       signature: JSON.stringify([agent, values]),
     };
@@ -82,10 +82,11 @@ export class MarkReader {
     };
   }
 
-  /** As it stands in the environment, first-hand or not. Undefined when that cannot be read. */
-  worktreeOf(subject: ObservedProcess): string | null | undefined {
+  /** As they stand in its environment, first-hand or not. The worktree is undefined when that cannot be read. */
+  carriedBy(subject: ObservedProcess): { carries: AgentMark[]; worktree: string | null | undefined } {
     const marks = this.#marks.get(subject);
-    return marks && (marks[TASK_MARK] || null);
+    if (!marks) return { carries: [], worktree: undefined };
+    return { carries: agentMarksIn(marks), worktree: marks[TASK_MARK] || null };
   }
 
   #mayHaveHandedOn(carrier: ObservedProcess, subject: ObservedProcess, { TMUX: tmux }: Marks): boolean {

@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { removeAndArchive } from '../../../testing/lifecycle.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { defaultBranch } from '../git/branches.ts';
 import { Git } from '../git/git.ts';
 import { worktreeOf } from '../layout.ts';
 import { findByWord, readCatalog } from './catalog.ts';
 import { openRepository } from './known-projects.ts';
-import { removeAndArchive } from './remove.ts';
 
 const namesFrom = (folder) =>
   readCatalog(openRepository(folder)).tasks.map(({ id, slug }) => `${id}-${slug}`);

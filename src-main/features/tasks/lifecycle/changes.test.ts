@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { mergeIntoBase } from '../../../testing/lifecycle.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
 import { filePatch, listChanges } from './changes.ts';
-import { mergeIntoBase } from './merge.ts';
 
 test('commits, edits and untracked files all show, and the task’s own index is left alone', async () => {
   const { worked, sh } = makeRepository();

@@ -1,15 +1,14 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, vi } from 'vitest';
 import { isAlive, isLinux } from '../../../../e2e/support/scene.ts';
+import { mergeIntoBase, removeAndArchive } from '../../../testing/lifecycle.ts';
 import { liveTest as test } from '../../../testing/live.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
 import { markWorktree } from '../processes/agent-mark.ts';
 import { listRemoved } from '../removed/listing.ts';
 import { openRepository } from './known-projects.ts';
-import { mergeIntoBase } from './merge.ts';
 import { readLastScreen, writeLastScreen } from './record.ts';
-import { removeAndArchive } from './remove.ts';
 import { restoreFromArchive } from './restore.ts';
 import { listTasks } from './summary.ts';
 

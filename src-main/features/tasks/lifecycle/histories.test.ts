@@ -1,12 +1,11 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { findRisks, mergeIntoBase, removeAndArchive } from '../../../testing/lifecycle.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
 import { hasCodeOf } from '../refusals/refusal.ts';
 import { openRepository } from './known-projects.ts';
-import { mergeIntoBase } from './merge.ts';
-import { findRisks, removeAndArchive } from './remove.ts';
 import { restoreFromArchive } from './restore.ts';
 import { stateWithoutSession } from './summary.ts';
 

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
+import { mergeIntoBase, removeAndArchive } from '../../../testing/lifecycle.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
-import { mergeIntoBase } from './merge.ts';
-import { removeAndArchive } from './remove.ts';
 import { stateWithoutSession } from './summary.ts';
 
 const commit = (script) => `${script}; git add -A -- . ':!.agency'; git commit -qm Change`;

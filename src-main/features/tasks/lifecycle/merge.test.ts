@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { mergeIntoBase } from '../../../testing/lifecycle.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
 import { previewMerge } from './merge-plan.ts';
-import { mergeIntoBase } from './merge.ts';
 import { updateRecord } from './record.ts';
 
 const COMMIT = 'echo work >>file; echo new >new; git add .; git commit -qm Work';

@@ -23,8 +23,7 @@ export interface Merge {
   tip?: string | null;
   /** Whether its agent has a session. */
   isRunning: boolean;
-  /** Given by the session host, which sees the processes. */
-  leftovers?: TaskLeftovers;
+  leftovers: TaskLeftovers;
   /** The caller's, which says who commits, and how a commit is signed. */
   env?: NodeJS.ProcessEnv;
 }
@@ -35,7 +34,7 @@ export async function mergeIntoBase(task: Task, merge: Merge): Promise<string[]>
   await refuseIfBusy(task, merge);
   await settleMerge(git, task);
   const notes = await settleWorktree(git, task);
-  if (merge.leftovers?.isToEnd) notes.push(...(await endLeftovers(task, merge, merge.leftovers)));
+  if (merge.leftovers.isToEnd) notes.push(...(await endLeftovers(task, merge)));
   const { tree, ...sides } = await planMerge(git, task);
   if (merge.tip && merge.tip !== sides.tip) throw notMerged(task, 'tipChanged');
 
@@ -97,12 +96,13 @@ async function notesOnWhatWentIn(git: Git, task: Task, tip: string): Promise<str
 
 async function refuseIfBusy(task: Task, { isRunning, leftovers }: Merge): Promise<void> {
   if (isRunning || (await markedAgent(task)) !== null) throw notMerged(task, 'agentRunning');
-  const staying = withoutKept((await leftovers?.staying()) ?? []);
+  const staying = withoutKept(await leftovers.staying());
   if (staying.length > 0) throw notMerged(task, 'leftovers', leftoverFacts(staying));
 }
 
 /** Nothing is ended for a merge that is going to be refused. Returns notes. */
-async function endLeftovers(task: Task, merge: Merge, leftovers: TaskLeftovers): Promise<string[]> {
+async function endLeftovers(task: Task, merge: Merge): Promise<string[]> {
+  const { leftovers } = merge;
   const git = gitFor(task, merge.env);
   const { tip, commits } = await previewMerge(task, merge.env);
   if (merge.tip && merge.tip !== tip) throw notMerged(task, 'tipChanged');

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { findRisks, mergeIntoBase, removeAndArchive } from '../../../testing/lifecycle.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
-import { mergeIntoBase } from './merge.ts';
-import { findRisks, removeAndArchive } from './remove.ts';
 
 const COMMIT = 'echo work >>file; git commit -qam Work';
 const NEST = 'git worktree add -qb helper ignored/helper; cd ignored/helper';

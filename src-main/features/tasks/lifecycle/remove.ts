@@ -28,8 +28,7 @@ export interface Removal {
   force?: boolean | null;
   /** The risks that a person was shown. With them, force goes no further than those, and every file is kept. */
   accepted?: string[] | null;
-  /** Given by the session host, which sees the processes. */
-  leftovers?: TaskLeftovers;
+  leftovers: TaskLeftovers;
   /** Given when its agent has a session. */
   stopAgent?: () => Promise<unknown>;
 }
@@ -40,7 +39,7 @@ type Removed = { kept: RemovedTask; notes: string[] };
 export async function findRisks(
   task: Task,
   isRunning: boolean,
-  leftovers: TaskLeftover[] = [],
+  leftovers: TaskLeftover[],
 ): Promise<string[]> {
   const git = gitFor(task);
   if (isRunning) {
@@ -62,13 +61,13 @@ export async function removeAndArchive(task: Task, removal: Removal): Promise<Re
   const notes: string[] = [];
   if (!removal.stopAgent) await refuseIfAgentElsewhere(task);
   if (!dropsFiles && !removal.stopAgent) notes.push(...(await settleWorktree(git, task)));
-  if (!dropsFiles) await refuseIfLosing(task, removal, await removal.leftovers?.staying());
+  if (!dropsFiles) await refuseIfLosing(task, removal, await removal.leftovers.staying());
 
   const left = await endProcesses(removal);
   // Checked again, since a process may write files while it exits.
-  const hasEndedAny = removal.stopAgent !== undefined || removal.leftovers?.isToEnd;
+  const hasEndedAny = removal.stopAgent !== undefined || removal.leftovers.isToEnd;
   if (hasEndedAny && !dropsFiles) await refuseIfLosing(task, { ...removal, stopAgent: undefined }, left);
-  notes.push(...(removal.leftovers?.notes ?? []), ...notesOnLeftovers(left));
+  notes.push(...removal.leftovers.notes, ...notesOnLeftovers(left));
   if (isUnfinished(task)) {
     await awaitCheckout(task);
     discardWorktree(task);
@@ -104,7 +103,7 @@ export async function refuseIfWorkIsOpen(task: Task): Promise<void> {
   if (openWork) throw refusal('workIsOpen', { task: nameOf(task), ...openWork });
 }
 
-async function refuseIfLosing(task: Task, removal: Removal, left: TaskLeftover[] = []): Promise<void> {
+async function refuseIfLosing(task: Task, removal: Removal, left: TaskLeftover[]): Promise<void> {
   const { force, accepted, stopAgent } = removal;
   await refuseIfWorkIsOpen(task);
   const risks = await findRisks(task, stopAgent !== undefined, left);
@@ -117,7 +116,6 @@ async function refuseIfLosing(task: Task, removal: Removal, left: TaskLeftover[]
 /** Stops the agent, and ends its leftovers if that is wished. Returns those that still live. */
 async function endProcesses({ stopAgent, leftovers }: Removal): Promise<TaskLeftover[]> {
   await stopAgent?.();
-  if (!leftovers) return [];
   if (stopAgent) return leftovers.settle();
   return leftovers.isToEnd ? leftovers.tidy() : leftovers.find();
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DAY_MS } from '../../../contract/units.ts';
+import { findRisks, mergeIntoBase, removeAndArchive } from '../../../testing/lifecycle.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
 import { Archive } from '../removed/archive.ts';
@@ -8,9 +9,7 @@ import { expireArchives, listRemoved } from '../removed/listing.ts';
 import { putAway } from '../removed/put-away.ts';
 import { ensureWorktree } from '../worktrees/checkout.ts';
 import { openRepository } from './known-projects.ts';
-import { mergeIntoBase } from './merge.ts';
 import { readRecord, updateRecord } from './record.ts';
-import { findRisks, removeAndArchive } from './remove.ts';
 import { restoreFromArchive } from './restore.ts';
 import { gitFor } from './task.ts';
 

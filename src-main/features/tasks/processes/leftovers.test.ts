@@ -1,18 +1,15 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { isAlive, isLinux } from '../../../../e2e/support/scene.ts';
+import { leftoversOf, mergeIntoBase, removeAndArchive } from '../../../testing/lifecycle.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { makeRepository } from '../../../testing/repository.ts';
-import { TERMINALS } from '../../handovers.ts';
-import { leftoverService } from '../../leftovers/for-tasks.ts';
-import { worktreeOf } from '../layout.ts';
-import { mergeIntoBase } from '../lifecycle/merge.ts';
+import { branchOf, worktreeOf } from '../layout.ts';
 import { updateRecord } from '../lifecycle/record.ts';
-import { removeAndArchive } from '../lifecycle/remove.ts';
 import { markedAgent, markWorktree, refuseIfAgentElsewhere, unmarkWorktree } from './agent-mark.ts';
-import { TaskLeftovers } from './leftovers.ts';
 import { awaitGit } from './running-git.ts';
 
+const COMMIT = 'echo work >>file; git commit -qam Work';
 const test = liveTest.runIf(isLinux);
 
 /** A program with the mark of this worktree in its environment, which ends when its stdin does. */
@@ -22,7 +19,6 @@ async function startIn(scene, worktree, before = '') {
   return child;
 }
 
-const leftoversOf = (task, wish) => new TaskLeftovers(leftoverService(TERMINALS), task, wish);
 const pidsOf = (processes) => processes.map(({ pid }) => pid);
 
 test('what a task has left is found, but not another task’s, nor the caller', async ({ scene }) => {
@@ -37,7 +33,7 @@ test('one that outlasts its agent is named, and gets no signal', async ({ scene 
   const task = await makeRepository().worked('feat');
   const left = await startIn(scene, worktreeOf(task));
   expect(pidsOf(await leftoversOf(task).settle())).toEqual([left.pid]);
-  expect(scene.audit()).toEqual([]);
+  expect(await isAlive(left.pid)).toBe(true);
 
   const waiting = leftoversOf(task).settle();
   left.stdin.end();
@@ -51,7 +47,7 @@ test('asked to end them, it leaves what is protected, and needs force for one th
   const polite = await startIn(scene, worktreeOf(task));
   const stubborn = await startIn(scene, worktreeOf(task), 'trap "" TERM; ');
   const guarded = await startIn(scene, worktreeOf(task), 'mkdir db; cd db; ');
-  scene.settings(`safety.protect = ["${scene.home}/db"]`);
+  writeFileSync(process.env.HONK_CONFIG, `safety.protect = ["${scene.home}/db"]`);
 
   const ending = leftoversOf(task, { ends: true });
   expect(pidsOf(await ending.staying())).toEqual([guarded.pid]);
@@ -66,9 +62,9 @@ test('asked to end them, it leaves what is protected, and needs force for one th
 });
 
 test('a merge ends them only when nothing else is in its way', async ({ scene }) => {
-  const task = await makeRepository().worked('feat');
+  const task = await makeRepository().worked('feat', COMMIT);
   const left = await startIn(scene, worktreeOf(task));
-  const merge = (wish) => mergeIntoBase(task, { isRunning: false, leftovers: leftoversOf(task, wish) });
+  const merge = (wish) => mergeIntoBase(task, { isRunning: false, ...wish });
   await expect(merge()).rejects.toThrow(`PID ${left.pid} (sh -c echo; read line). End it with --leftovers`);
 
   writeFileSync(`${worktreeOf(task)}/unsaved`, '');
@@ -82,13 +78,13 @@ test('a merge ends them only when nothing else is in its way', async ({ scene })
 
 test('so does a removal, and a forced one names what it leaves', async ({ scene }) => {
   const repository = makeRepository();
-  const remove = (task, wish) => removeAndArchive(task, { ...wish, leftovers: leftoversOf(task, wish) });
-  const task = await repository.worked('feat');
+  const remove = (task, wish = {}) => removeAndArchive(task, wish);
+  const task = await repository.worked('feat', COMMIT);
   const left = await startIn(scene, worktreeOf(task));
   await expect(remove(task)).rejects.toThrow('Use --leftovers to end what it has left running, or --force');
   await expect(remove(task, { ends: true })).rejects.toThrow('not merged');
   expect(await isAlive(left.pid)).toBe(true);
-  await mergeIntoBase(task, { isRunning: false });
+  repository.sh(`git merge -q ${branchOf(task)}`);
   expect((await remove(task, { ends: true })).notes).toEqual([expect.stringContaining('Ended 1 leftover')]);
 
   const other = await repository.worked('other');

@@ -1,8 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { removeAndArchive } from '../../../testing/lifecycle.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
-import { removeAndArchive } from '../lifecycle/remove.ts';
 import { gitFor } from '../lifecycle/task.ts';
 import { ensureWorktree } from './checkout.ts';
 import { copyIgnored } from './setup.ts';

@@ -1,0 +1,123 @@
+import { mkdirSync } from 'node:fs';
+import { expect } from 'vitest';
+import { answers, startAgent, treeOf } from '../../../../e2e/support/agent.ts';
+import { isLinux, isSandboxed } from '../../../../e2e/support/scene.ts';
+import { until } from '../../../../e2e/support/until.ts';
+import { EVERYTHING } from '../../../contract/monitor/findings.ts';
+import { Monitor } from '../../../core/monitor/monitor.ts';
+import { perform } from '../../../core/operations/operation.ts';
+import { loadTable } from '../../../core/operations/table.ts';
+import { createScanner } from '../../../core/processes/scanner.ts';
+import { createStateFolder, stateFile } from '../../../system/paths.ts';
+import { liveTest } from '../../../testing/live.ts';
+import { TERMINALS } from '../../handovers.ts';
+import { leftovers } from '../feature.ts';
+import { leftoverService } from '../for-tasks.ts';
+
+const test = liveTest.runIf(isLinux);
+
+async function startMonitor(scene) {
+  createStateFolder();
+  const features = [leftovers(TERMINALS)];
+  const scanner = await createScanner();
+  const monitor = new Monitor(scanner, features);
+  scene.onClose(() => monitor.stop());
+  const table = await loadTable(features);
+  const context = { scanner, monitor, features: async () => features, route: 'dashboard' };
+  await monitor.rescan();
+  return {
+    monitor,
+    ask: (name, argument) => perform(table, 'dashboard', { name, argument }, context),
+    async actions() {
+      await monitor.rescan();
+      return monitor.snapshot.leftovers.leftovers.map(({ kind, action }) => `${kind} ${action}`).toSorted();
+    },
+    /** Scans for longer than the grace that these tests set. */
+    async outlastGrace() {
+      const end = performance.now() + 1500;
+      await until(() => monitor.rescan().then(() => performance.now() > end));
+      await monitor.rescan();
+    },
+  };
+}
+
+test('a sighting outlasts the monitor, and by default nothing is ended', async ({ scene }) => {
+  scene.settings('leftovers.grace_secs = 1');
+  const agent = await startAgent(scene, 'codex');
+  await agent.toolServer();
+  await (await startMonitor(scene)).monitor.stop();
+  await agent.quit();
+
+  const { monitor, ask, actions, outlastGrace } = await startMonitor(scene);
+  await outlastGrace();
+  expect(await actions()).toEqual(['tool_server clean']);
+  expect(monitor.snapshot).toMatchObject({ health: 'ok', sections: [{ cleanAll: { mode: 'clean' } }] });
+  const latest = (await ask('memoryChart', 3_600_000)).at(-1);
+  expect(latest.agents_bytes + latest.leftovers_bytes).toBeGreaterThan(1e6);
+});
+
+test.runIf(isSandboxed)(
+  'auto-clean ends a proved server, but no job, nothing kept, and nothing in a pause',
+  async ({ scene }) => {
+    scene.settings('[leftovers]\nauto_clean = true\ngrace_secs = 1');
+    const agent = await startAgent(scene);
+    const [server, kept, job] = [await agent.toolServer(), await agent.toolServer(), await agent.devServer()];
+    const { monitor, ask, actions, outlastGrace } = await startMonitor(scene);
+    await monitor.snooze([EVERYTHING], true);
+    await agent.quit();
+    await outlastGrace();
+    expect(await actions()).toEqual(['job manual', 'tool_server clean', 'tool_server clean']);
+
+    const toKeep = monitor.snapshot.leftovers.leftovers.filter(({ pid }) => pid === kept.pid);
+    await ask('keepLeftovers', { targets: toKeep, keep: true });
+    await monitor.snooze([EVERYTHING], false);
+    await outlastGrace();
+    expect(await actions()).toEqual(['job manual', 'tool_server kept']);
+    expect([await treeOf(...server.pids), await answers(job.port)]).toEqual([[], true]);
+    expect(scene.audit().map(({ route, pid }) => [route, pid])).toEqual(
+      Array(2).fill(['auto-clean', server.pid]),
+    );
+  },
+);
+
+test.runIf(isSandboxed)(
+  'what survives auto-clean gets no second signal, though its root has gone',
+  async ({ scene }) => {
+    scene.settings('[leftovers]\nauto_clean = true\ngrace_secs = 1');
+    const agent = await startAgent(scene);
+    const wrapper = await agent.server(`sh -c 'trap "" TERM; exec sleep 600'; exit`);
+    const { monitor, actions, outlastGrace } = await startMonitor(scene);
+    await until(async () => {
+      await monitor.rescan();
+      return monitor.snapshot.leftovers.agents[0].pids.length === 3;
+    });
+    await agent.quit();
+    await outlastGrace();
+    await outlastGrace();
+    expect(await actions()).toEqual(['tool_server clean']);
+    expect(scene.audit()).toMatchObject([{ event: 'intent', pid: wrapper }, { outcome: 'survived' }]);
+  },
+);
+
+test('a monitor that cannot write its sightings says so, and watches on', async ({ scene }) => {
+  const agent = await startAgent(scene);
+  await agent.toolServer();
+  mkdirSync(stateFile('seenByMonitor'), { recursive: true });
+  const { monitor } = await startMonitor(scene);
+  expect(monitor.snapshot).toMatchObject({
+    error: null,
+    warnings: [expect.stringContaining('cannot be written down')],
+  });
+});
+
+test('the session host is a witness too, and names an agent that a task has started', async ({ scene }) => {
+  const worktree = `${scene.home}/1-demo`;
+  const service = leftoverService(TERMINALS);
+  const agent = await startAgent(scene, 'claude', 'shop', { AGENCY_WORKTREE_PATH: worktree });
+  const server = await agent.toolServer();
+  await service.witness();
+  expect(await service.find([worktree], process.pid)).toMatchObject([{ pid: agent.pid, state: 'agent' }]);
+  expect(await service.find([worktree], server.pid)).toEqual([]);
+  await agent.quit();
+  expect(await service.find([worktree], process.pid)).toMatchObject([{ pid: server.pid, state: 'clean' }]);
+});
