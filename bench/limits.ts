@@ -8,6 +8,8 @@ export const LIMITS = {
   'Daemon memory, against bare Node': 2.2,
   'Ten times the descriptors, against the usual': 12,
   'Daemon memory after 10,000 scans, against 2,000': 1.05,
+  '`leftovers show` from cold, against `ps`, `lsof -i` and Node': 1.5,
+  'Ending 1,000 leftovers': 5000,
   'App memory with no window yet, against an empty tray app': 1.4,
   'App memory after the dashboard has closed, against an empty tray app': 1.6,
   'Idle CPU of the daemon in 30 s, against one `lsof`': 0.09,

@@ -2,13 +2,26 @@ import { parseArgs } from 'node:util';
 import { responsiveness, table } from './app.ts';
 import { changes } from './changes.ts';
 import { idle } from './idle.ts';
+import { leftovers } from './leftovers.ts';
 import { popover } from './popover.ts';
 import { release } from './release.ts';
 import { printTable } from './report.ts';
 import { endurance, scan } from './scanning.ts';
 import { hook, session } from './sessions.ts';
 
-const parts = { scan, endurance, idle, responsiveness, popover, table, changes, session, hook, release };
+const parts = {
+  scan,
+  leftovers,
+  endurance,
+  idle,
+  responsiveness,
+  popover,
+  table,
+  changes,
+  session,
+  hook,
+  release,
+};
 const { values, positionals } = parseArgs({
   options: { runs: { type: 'string', default: '1' } },
   allowPositionals: true,

@@ -15,8 +15,8 @@ export function readSchema(folder, file) {
 }
 
 /** Checks against today's file and the released one, with a validator that shares no code with Honk. */
-export function expectToMatchSchema(file, value) {
-  for (const folder of [CURRENT, RELEASED]) {
+export function expectToMatchSchema(file, value, folders = [CURRENT, RELEASED]) {
+  for (const folder of folders) {
     ajv.validate(readSchema(folder, file), value);
     expect(ajv.errors ?? [], `against ${folder}/${file}`).toEqual([]);
   }
