@@ -9,6 +9,7 @@ import { isWrapperShell } from '../../core/processes/invocation.ts';
 import type { ObservedProcess } from '../../core/processes/observation.ts';
 import { describeFolder, nameAndCommand, nameOf } from '../../core/processes/scan.ts';
 import type { Agent } from './origins/agents.ts';
+import { agentMarksIn } from './origins/marks.ts';
 import type { Survey, Tree } from './survey.ts';
 
 /** A tenth of a percent is finer than anyone reads. */
@@ -29,15 +30,24 @@ export async function report(
   const load = { memory: await found.details.memory(everyone), cpuPercentOf };
   const leftovers = found.trees.map((tree) => describeTree(found, tree, load));
   const agents = running.map(([agent, belongings]) => describeAgent(found, agent, belongings, load));
-  const { problem } = found.policy;
   return {
     leftovers: leftovers.toSorted(
       (a, b) => hasChosenPort(b) - hasChosenPort(a) || b.memory_bytes - a.memory_bytes,
     ),
     agents: agents.toSorted((a, b) => b.memory_bytes - a.memory_bytes),
     total_memory_bytes: totalmem(),
-    warnings: problem ? [`${problem}. Until that is fixed, nothing is ended.`] : [],
+    warnings: warningsOf(found),
   };
+}
+
+function warningsOf({ policy: { problem }, tree, marks }: Survey): string[] {
+  const firstProcess = tree.get(1);
+  const inherited = firstProcess && marks.get(firstProcess);
+  const isInSandbox = inherited !== undefined && agentMarksIn(inherited).length > 0;
+  return [
+    ...(problem ? [`${problem}. Until that is fixed, nothing is ended.`] : []),
+    ...(isInSandbox ? ['Honk runs in an agent’s sandbox, and sees no process outside it.'] : []),
+  ];
 }
 
 /** Not another user's, of which nothing can be read, nor one that is itself a leftover. */

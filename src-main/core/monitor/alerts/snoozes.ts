@@ -62,7 +62,7 @@ export class Snoozes {
   /** A pause goes into the history, which then explains a time with no alerts. */
   #recordPause(time: number, until: number): void {
     if (until > time) {
-      const body = 'Alerts, auto-release and auto-kill were held.';
+      const body = 'Alerts and all that is automatic were held.';
       this.#history.addEvent({ time, kind: 'pause', title: `Paused until ${describeClock(until)}`, body });
     } else if (this.current()[EVERYTHING]) {
       this.#history.addEvent({ time, kind: 'pause', title: 'Resumed', body: 'The pause was ended early.' });

@@ -90,6 +90,16 @@ describe('a mark', () => {
     expect(await machine.list()).toEqual([]);
   });
 
+  test('on PID 1 shows a sandbox, whose agent lives out of sight', async () => {
+    const marks = { CODEX_THREAD_ID: 'thread' };
+    Object.assign(machine.processes[0], { marks, descriptors: [] });
+    machine.run('vite', { marks });
+    expect(await machine.report()).toMatchObject({
+      leftovers: [],
+      warnings: [expect.stringContaining('sandbox')],
+    });
+  });
+
   test('counts under a subreaper', async () => {
     const subreaper = machine.run('tini -s');
     const agent = machine.child(subreaper, 'claude');

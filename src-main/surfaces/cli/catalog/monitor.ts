@@ -43,7 +43,7 @@ export const monitorCommands: CommandDefinition[] = [
   },
   {
     path: ['watchdog', 'pause'],
-    summary: 'Hold alerts, auto-release and auto-kill for an hour; scans go on',
+    summary: 'Hold alerts and all that is automatic for an hour; scans go on',
     options: outputOptions(),
     exitCodes: snoozeExits,
     examples: ['honk watchdog pause'],

@@ -13,7 +13,7 @@ import { setSnooze, type SnoozeChange } from '../set-snooze.ts';
 export async function pause(): Promise<CommandResult> {
   await letMonitorsComeBack();
   const change = await setSnooze([EVERYTHING], true);
-  const summary = `Paused${untilWhen(change)}: no alerts, no auto-release and no auto-kill.`;
+  const summary = `Paused${untilWhen(change)}: no alerts, and nothing automatic.`;
   const meanwhile = change.monitor
     ? 'Scans go on.'
     : 'Nothing is watching now; it holds for a monitor that starts.';

@@ -92,9 +92,7 @@ function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache
   page.text(`It scans every ${interval} s, and auto-kill is ${describeAutoKill(monitor)}.`);
   const pausedUntil = monitor.snoozed?.[EVERYTHING];
   if (pausedUntil) {
-    page.text(
-      `It is paused until ${describeClock(pausedUntil)}: no alerts, no auto-release and no auto-kill.`,
-    );
+    page.text(`It is paused until ${describeClock(pausedUntil)}: no alerts, and nothing automatic.`);
   }
   for (const [until, snoozed] of groupBy(snoozedIn(monitor), (each) =>
     describeClock(Date.parse(each.until)),
