@@ -4,6 +4,7 @@ import { Activity } from './activity/activity.tsx';
 import { MoveBanner, NotificationsBanner, PauseBanner } from './components/banners.tsx';
 import { Sidebar } from './components/sidebar.tsx';
 import { HungApps } from './hung/hung-apps.tsx';
+import { Leftovers } from './leftovers/leftovers.tsx';
 import { Overview } from './overview/overview.tsx';
 import { Processes } from './processes/processes.tsx';
 import { ConfirmDialog } from './remedies/confirm-dialog.tsx';
@@ -15,6 +16,7 @@ import { reportOn, useStore } from './store.ts';
 const VIEWS: Record<View, ComponentType> = {
   overview: Overview,
   processes: Processes,
+  leftovers: Leftovers,
   hung: HungApps,
   sessions: Sessions,
   activity: Activity,

@@ -5,6 +5,7 @@ import type { ProcessRef } from '../src-main/contract/processes/process.ts';
 import type { RemedyRequest } from '../src-main/contract/remedies/plan.ts';
 import { request, subscribe } from './bridge.ts';
 import { useNow } from './clock.ts';
+import { revealLeftover } from './leftovers/browsing.ts';
 import { useBrowsing } from './processes/columns.ts';
 import { chooseTask } from './sessions/chosen-task.ts';
 
@@ -84,7 +85,8 @@ async function followDestination(): Promise<void> {
 
 export function follow({ view, confirm, task, process }: Destination): void {
   if (task) chooseTask(task);
-  if (process) select(process);
+  if (view === 'leftovers') revealLeftover(process);
+  else if (process) select(process);
   goTo(view);
   if (!confirm) return;
   // An old question that stayed would be taken for the answer to this click, and end the wrong process.

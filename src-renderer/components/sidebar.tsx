@@ -11,6 +11,7 @@ import { goTo, useIsSnoozed, useStore } from '../store.ts';
 const TITLES: Record<View, string> = {
   overview: 'Overview',
   processes: 'Processes',
+  leftovers: 'Leftovers',
   hung: 'Hung apps',
   sessions: 'Sessions',
   activity: 'Activity',
@@ -64,6 +65,6 @@ export function Sidebar(): ReactElement {
 function Count({ sections }: { sections: Section[] }): ReactNode {
   const isSnoozed = useIsSnoozed();
   const pressing = findingsIn(sections).filter(({ snoozeKey }) => !isSnoozed(snoozeKey));
-  const isCalm = sections.every(({ waitingLine }) => waitingLine);
+  const isCalm = sections.every(({ waitingLine, health }) => waitingLine || health === 'ok');
   return pressing.length > 0 && <span className={isCalm ? 'count calm' : 'count'}>{pressing.length}</span>;
 }

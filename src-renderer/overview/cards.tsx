@@ -1,12 +1,14 @@
 import type { ReactElement, ReactNode } from 'react';
 import { worrying } from '../../src-main/contract/hung/hung.ts';
+import { totalsOf } from '../../src-main/contract/leftovers/folding.ts';
 import { poolPercent, usablePool } from '../../src-main/contract/terminals/pool.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
+import { describeBytes } from '../../src-main/contract/text/quantities.ts';
 import { useStore } from '../store.ts';
 
 export function Cards({ usage }: { usage: Usage }): ReactElement {
   const { pool, states, suspected_leaks: findings } = usage;
-  const critical = useStore((state) => state.snapshot.health === 'critical');
+  const critical = usage.pool_level === 'critical' || usage.pool_level === 'full';
   const hung = useStore((state) => state.snapshot.hung);
   const isCovered = hung !== null && hung.coverage !== 'none';
   return (
@@ -23,6 +25,7 @@ export function Cards({ usage }: { usage: Usage }): ReactElement {
       <Card title="Heavy users" value={usage.heavy_users.length}>
         more than {usage.threshold} each
       </Card>
+      <LeftoversCard />
       <Card
         title="Hung apps"
         value={isCovered ? worrying(hung).length : '–'}
@@ -31,6 +34,18 @@ export function Cards({ usage }: { usage: Usage }): ReactElement {
         {isCovered ? `of ${hung.watched} watched` : 'not covered'}
       </Card>
     </div>
+  );
+}
+
+function LeftoversCard(): ReactNode {
+  const { leftovers: seen, sections } = useStore((state) => state.snapshot);
+  if (!seen) return null;
+  const { count, memoryBytes } = totalsOf(seen.leftovers);
+  const isTrouble = sections.some(({ view, health }) => view === 'leftovers' && health !== 'ok');
+  return (
+    <Card title="Leftovers" value={count} trouble={isTrouble && count > 0}>
+      {count > 0 ? `holding ${describeBytes(memoryBytes)}` : 'from agents'}
+    </Card>
   );
 }
 

@@ -1,34 +1,64 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Finding, Section } from '../../src-main/contract/monitor/findings.ts';
-import { describeClock } from '../../src-main/contract/text/quantities.ts';
+import {
+  findingsIn,
+  type Finding,
+  type Health,
+  type Section,
+} from '../../src-main/contract/monitor/findings.ts';
+import { describeClock, plural } from '../../src-main/contract/text/quantities.ts';
 import { request } from '../bridge.ts';
 import { Empty, Paragraphs } from '../components/notice.tsx';
 import { RemedyButtons } from '../remedies/remedy-buttons.tsx';
 import { askAbout, follow, useStore } from '../store.ts';
 
-/** Every feature's findings, a panel each. */
+const URGENCY: Record<Health, number> = { critical: 2, attention: 1, ok: 0, unknown: 0 };
+
+/** Every feature's findings, a panel each, worst first. */
 export function Findings(): ReactNode {
   const sections = useStore((state) => state.snapshot.sections);
-  return sections.map((section) => <SectionPanel key={section.title} {...section} />);
+  const withFindings = sections.filter(({ findings }) => findings.length > 0);
+  const worstFirst = withFindings.toSorted((a, b) => URGENCY[b.health] - URGENCY[a.health]);
+  return worstFirst.map((section) => <SectionPanel key={section.title} {...section} />);
 }
 
-function SectionPanel({ title, findings, whenEmpty, cleanAll }: Section): ReactNode {
-  const isEmpty = findings.length === 0;
-  if (isEmpty && !whenEmpty) return null;
+/** Only while no feature has a finding, since one's all-clear would read as everyone's. */
+export function NoFindings(): ReactNode {
+  const sections = useStore((state) => state.snapshot.sections);
+  if (findingsIn(sections).length > 0) return null;
+  const { title, whenEmpty } = sections.find((section) => section.whenEmpty) ?? {};
+  if (!whenEmpty) return null;
+  return (
+    <section className="panel" aria-label={title}>
+      <h2>{title}</h2>
+      <Empty title={whenEmpty.title}>Honk keeps watching after you close this window.</Empty>
+    </section>
+  );
+}
+
+function SectionPanel({ title, view, noun, findings, mostAtAGlance, cleanAll }: Section): ReactElement {
+  // A feature with a view of its own has the rest there.
+  const listed = view === 'overview' ? findings : findings.slice(0, mostAtAGlance);
+  const unlisted = findings.length - listed.length;
   return (
     <section className="panel" aria-label={title}>
       <header>
         <h2>{title}</h2>
-        {cleanAll && !isEmpty && <button onClick={() => askAbout(cleanAll)}>Clean all…</button>}
+        {cleanAll && (
+          <button aria-description={title} onClick={() => askAbout(cleanAll)}>
+            Clean all…
+          </button>
+        )}
       </header>
-      {isEmpty && whenEmpty && (
-        <Empty title={whenEmpty.title}>Honk keeps watching after you close this window.</Empty>
-      )}
       <ul className="rows">
-        {findings.map((finding) => (
+        {listed.map((finding) => (
           <FindingRow key={finding.key} finding={finding} />
         ))}
       </ul>
+      {unlisted > 0 && (
+        <button className="link" onClick={() => follow({ view })}>
+          Show {plural(unlisted, `more ${noun}`)}
+        </button>
+      )}
     </section>
   );
 }

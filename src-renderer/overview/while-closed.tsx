@@ -1,6 +1,11 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { describePeak, describeUnmeasured, type Recap } from '../../src-main/contract/monitor/history.ts';
+import {
+  describeMemoryPeak,
+  describePeak,
+  describeUnmeasured,
+  type Recap,
+} from '../../src-main/contract/monitor/history.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { describeClock, describeMoment, plural } from '../../src-main/contract/text/quantities.ts';
 import { MINUTE_MS } from '../../src-main/contract/units.ts';
@@ -28,6 +33,7 @@ export function WhileClosed({ usage }: { usage: Usage }): ReactNode {
   const { recap, wasOpenBefore } = value;
   const remedies = recap.events.filter(({ kind }) => kind === 'remedy');
   const unmeasured = describeUnmeasured(recap);
+  const memoryPeak = describeMemoryPeak(recap);
   return (
     <section className="panel while-closed" aria-label="While the window was closed">
       <header>
@@ -41,6 +47,7 @@ export function WhileClosed({ usage }: { usage: Usage }): ReactNode {
       <p>
         {describePeak(recap)}. {unmeasured && `${unmeasured}.`}
       </p>
+      {memoryPeak && <p>{memoryPeak}.</p>}
       <ul>
         {remedies.slice(-MAX_REMEDIES).map(({ at, title }) => (
           <li key={`${at} ${title}`}>

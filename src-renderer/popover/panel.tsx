@@ -3,6 +3,7 @@ import type { Glance, PopoverRequest } from '../../src-main/contract/app/popover
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { useStaleness } from '../clock.ts';
 import { Notice } from '../components/notice.tsx';
+import { Agents } from './agents.tsx';
 import { Attention } from './attention.tsx';
 import { request } from './bridge.ts';
 import { PoolSummary } from './pool-summary.tsx';
@@ -36,6 +37,7 @@ export function Panel({ glance }: { glance: Glance }): ReactElement {
       {glance.sections.map((section) => (
         <Attention key={section.title} section={section} open={open} />
       ))}
+      <Agents agents={glance.agents} onOpen={() => open({ view: 'leftovers' })} />
       {pause && (
         <Notice>
           <strong>{pause.until}.</strong> {pause.holds}.

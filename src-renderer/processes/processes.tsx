@@ -2,7 +2,7 @@ import { useMemo, type ReactElement } from 'react';
 import { isSameProcess } from '../../src-main/contract/processes/process.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { Empty } from '../components/notice.tsx';
-import { WithUsage } from '../components/with-usage.tsx';
+import { WithUsage } from '../components/with-scan.tsx';
 import { useStore } from '../store.ts';
 import { useBrowsing } from './columns.ts';
 import { ProcessDetails } from './process-details.tsx';

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState, type ReactElement } from 'react';
+import type { Leftover } from '../../src-main/contract/leftovers/leftovers.ts';
 import { describeConsent, describeQuestion } from '../../src-main/contract/remedies/plan-wording.ts';
-import type { RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
+import type { Plan, RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
 import { describeQuitResult } from '../../src-main/contract/remedies/quit-wording.ts';
 import {
   autoReleasable,
@@ -15,6 +16,7 @@ import { describeForce, describeResult } from '../../src-main/contract/remedies/
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/notice.tsx';
 import { askAbout, reportOn, useStore } from '../store.ts';
+import { AutoCleanOffer, endedProvedServer } from './auto-clean-offer.tsx';
 import { AutoReleaseOffer } from './auto-release-offer.tsx';
 import { PlanReport, ResultReport } from './reports.tsx';
 import { SessionTicks } from './session-ticks.tsx';
@@ -41,6 +43,13 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
   const ticked = plan && withoutSessions(plan, spared);
   const sessions = plan?.targets.flatMap(sessionsOf) ?? [];
   const force = plan && result && forcePlan(plan, result);
+  const [leftoversBefore, setLeftoversBefore] = useState<Leftover[]>([]);
+
+  function consent(agreed: Plan): void {
+    setLeftoversBefore(useStore.getState().snapshot.leftovers?.leftovers ?? []);
+    apply(agreed);
+  }
+
   return (
     <Dialog title={titleFor(progress)} onClose={close} isBusy={isBusy}>
       <div className="dialog-body" aria-live="polite" tabIndex={0} role="group" aria-label="Details">
@@ -50,6 +59,7 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
         {error && <Notice trouble>{error}</Notice>}
         {result && <ResultReport result={result} whileHung={asked.whileHung} />}
         {result && autoReleasable(result).map((name) => <AutoReleaseOffer key={name} name={name} />)}
+        {result && endedProvedServer(result, leftoversBefore) && <AutoCleanOffer />}
         {result &&
           releasedIn(result).map((leaker) => (
             <p key={leaker.pid} className="offer bug-report-offer">
@@ -78,7 +88,7 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
           <button
             className={plan.verb.endsProcesses ? 'danger' : 'primary'}
             disabled={isBusy || ticked.targets.length === 0}
-            onClick={() => apply(ticked)}
+            onClick={() => consent(ticked)}
           >
             {ticked.targets.length > 0 ? describeConsent(ticked) : 'Close sessions'}
           </button>

@@ -10,9 +10,10 @@ import {
 } from '../../src-main/contract/remedies/plan-wording.ts';
 import type { Plan, Skipped } from '../../src-main/contract/remedies/plan.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
-import { notesOnAttempt } from '../../src-main/contract/remedies/wording.ts';
+import { describeForce, notesOnAttempt } from '../../src-main/contract/remedies/wording.ts';
 import { Notice, Paragraphs } from '../components/notice.tsx';
 import { ResumeLine } from './resume-line.tsx';
+import { EndedTrees, PlannedTrees } from './tree-list.tsx';
 
 interface Item {
   pid: number;
@@ -35,11 +36,15 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
     note: plan.whileHung && !isTarget(pid) ? 'ends with it' : fate,
     command: isTarget(pid) ? undefined : command,
   }));
+  const trees = plan.targets.filter((target) => 'members' in target);
+  const singles = plan.targets.filter((target) => !('members' in target));
+  // Each target of a Force quit is one survivor, though it still carries the whole of its tree.
+  if (plan.mode === 'force' && trees.length > 0 && !plan.change) return <p>{describeForce(plan)}</p>;
   return (
     <>
       {plan.change && <Notice trouble>{describeChange(plan)}</Notice>}
       <ProcessList
-        items={plan.targets.map((target) => ({
+        items={singles.map((target) => ({
           ...target,
           note: target.reason,
           place: plan.whileHung ? undefined : target.place,
@@ -50,6 +55,7 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
           notes: notesOnTarget(target),
         }))}
       />
+      <PlannedTrees trees={trees} />
       {children}
       {plan.targets.length > 0 && (
         <p>
@@ -63,7 +69,9 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
 }
 
 export function ResultReport({ result, whileHung }: { result: Result; whileHung?: boolean }): ReactElement {
-  const attempts = result.attempts.map((attempt) => ({
+  const trees = result.attempts.filter((attempt) => 'members' in attempt);
+  const singles = result.attempts.filter((attempt) => !('members' in attempt));
+  const attempts = singles.map((attempt) => ({
     ...attempt,
     note: attempt.summary,
     place: whileHung ? undefined : attempt.place,
@@ -72,6 +80,7 @@ export function ResultReport({ result, whileHung }: { result: Result; whileHung?
   return (
     <>
       <ProcessList items={attempts} />
+      <EndedTrees attempts={trees} />
       {!whileHung && result.before && result.after && (
         <p>
           Terminals in use: {result.after.total_ptys} (was {result.before.total_ptys})

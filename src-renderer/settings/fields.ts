@@ -66,6 +66,26 @@ export const SECTIONS: Record<string, Field[]> = {
     },
   ],
   'Ending processes': [AUTO_KILL, PROTECT],
+  Leftovers: [
+    {
+      table: 'leftovers',
+      key: 'auto_clean',
+      label: 'End proved leftovers',
+      hint: 'Ends a tool server or an agent that is proved to be of no use, without asking. Never a dev server or other job.',
+    },
+    {
+      table: 'leftovers',
+      key: 'grace_secs',
+      label: 'Wait first',
+      hint: 'Seconds that such a leftover gets to exit by itself',
+    },
+    {
+      table: 'leftovers',
+      key: 'keep',
+      label: 'Always keep',
+      hint: 'One name, file or folder a line; * matches anything. These raise no alert, and end only when you choose them.',
+    },
+  ],
   'Hung apps': [
     {
       table: 'hung',

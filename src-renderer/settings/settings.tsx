@@ -17,7 +17,7 @@ import { dismissOutcome, objectionsTo, PAGE, save, useSaving } from './saving.ts
 import { FileRow, LoginRow, NotificationRow, OpenFileButton, SelfTestRow } from './this-computer.tsx';
 import './settings.css';
 
-const AUTOMATIC = ['auto_kill_threshold', 'auto_release'];
+const AUTOMATIC = ['auto_kill_threshold', 'auto_release', 'auto_clean'];
 const SUSPENDED = 'Suspended. As soon as the file is fixed, it goes on as the file says.';
 
 export function Settings(): ReactElement {

@@ -19,6 +19,14 @@ export interface GlanceSection extends Pick<Section, 'title' | 'view' | 'waiting
   isEmpty: boolean;
 }
 
+export interface GlanceAgent {
+  key: string;
+  /** "claude in ~/shop" */
+  title: string;
+  /** Its ports, memory and CPU, with those of all that it runs. */
+  figures: string;
+}
+
 /** What needs a person now, in words. The tray's menu and the popover both show it. */
 export interface Glance {
   /** Null until a scan has worked. */
@@ -32,6 +40,8 @@ export interface Glance {
   troubles: string[];
   pause: { until: string; holds: string } | null;
   sections: GlanceSection[];
+  /** Null when none is running. `remark` counts those that are not listed. */
+  agents: { summary: string; largest: GlanceAgent[]; remark: string | null } | null;
 }
 
 /** Runs of points to join, with a gap between one run and the next. */

@@ -12,7 +12,7 @@ export function destinationOfFinding(
   const finding = findingsIn(sections).find((each) => each.key === key);
   if (!finding) return { view };
   const confirm = gentlestRequest(finding);
-  return confirm ? { view: 'overview', confirm } : finding.details;
+  return confirm ? { view, confirm } : finding.details;
 }
 
 /** By the latest snapshot, since a notification may be clicked hours after it came. */

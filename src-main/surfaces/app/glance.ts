@@ -6,6 +6,7 @@ import { primaryChoice } from '../../contract/remedies/choices.ts';
 import { describeForecast } from '../../contract/terminals/headline.ts';
 import { POOL_STATES } from '../../contract/terminals/pool.ts';
 import { describeClock, plural } from '../../contract/text/quantities.ts';
+import { glanceAtAgents } from './glance-agents.ts';
 
 const PAUSE_HOLDS = 'No alerts, auto-release or auto-kill; scans go on';
 
@@ -25,6 +26,7 @@ export function glanceOf(snapshot: Snapshot): Glance {
     troubles: troubles.flat(),
     pause: describePause(snoozed),
     sections: snapshot.sections.map((section) => glanceAt(section, snoozed)),
+    agents: glanceAtAgents(snapshot.leftovers?.agents ?? []),
   };
 }
 

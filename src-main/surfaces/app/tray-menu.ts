@@ -1,6 +1,6 @@
 import type { MenuItemConstructorOptions } from 'electron';
 import type { GlanceSection } from '../../contract/app/popover.ts';
-import type { Destination, View } from '../../contract/monitor/findings.ts';
+import type { Destination, Section, View } from '../../contract/monitor/findings.ts';
 import type { Snapshot } from '../../contract/monitor/snapshot.ts';
 import { describeForecast } from '../../contract/terminals/headline.ts';
 import { describePool, POOL_STATES } from '../../contract/terminals/pool.ts';
@@ -27,8 +27,7 @@ export function statusLine({ usage, error, forecast }: Snapshot): string {
 
 export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemConstructorOptions[] {
   const glance = glanceOf(snapshot);
-  const { pause } = glance;
-  const cleanAll = snapshot.sections.find((each) => each.cleanAll && each.findings.length > 0)?.cleanAll;
+  const { pause, agents } = glance;
   return [
     note(statusLine(snapshot)),
     ...glance.troubles.map((trouble) => ({
@@ -36,12 +35,11 @@ export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemCons
       click: () => actions.open({ view: 'overview' }),
     })),
     ...glance.sections.flatMap((section) => sectionItems(section, actions)),
+    ...(agents
+      ? [{ label: menuText(agents.summary), click: () => actions.open({ view: 'leftovers' }) }]
+      : []),
     { type: 'separator' },
-    {
-      label: 'Clean…',
-      enabled: cleanAll !== undefined,
-      click: () => actions.open({ view: 'overview', confirm: cleanAll }),
-    },
+    ...cleanItems(snapshot.sections, actions),
     // Some desktops report no click on the icon.
     { label: 'Open status panel', click: () => actions.openPopover() },
     { label: 'Open dashboard', click: () => actions.open() },
@@ -51,6 +49,16 @@ export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemCons
     { type: 'separator' },
     { label: 'Quit Honk', click: () => actions.quit() },
   ];
+}
+
+/** Each feature has a Clean all of its own. Where there are two, each says whose it is. */
+function cleanItems(sections: Section[], actions: TrayActions): MenuItemConstructorOptions[] {
+  const cleanable = sections.filter(({ cleanAll, findings }) => cleanAll && findings.length > 0);
+  if (cleanable.length === 0) return [note('Clean…')];
+  return cleanable.map(({ title, view, cleanAll }) => ({
+    label: cleanable.length === 1 ? 'Clean…' : `Clean ${title.toLowerCase()}…`,
+    click: () => actions.open({ view, confirm: cleanAll }),
+  }));
 }
 
 function sectionItems(section: GlanceSection, actions: TrayActions): MenuItemConstructorOptions[] {

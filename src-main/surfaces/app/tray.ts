@@ -2,7 +2,7 @@ import { Menu, nativeImage, Tray, type NativeImage, type Rectangle } from 'elect
 import { findingsIn } from '../../contract/monitor/findings.ts';
 import type { Snapshot } from '../../contract/monitor/snapshot.ts';
 import { poolPercent } from '../../contract/terminals/pool.ts';
-import { PERCENT } from '../../contract/units.ts';
+import { MINUTE_MS, PERCENT } from '../../contract/units.ts';
 import { installedFile } from '../../system/installation.ts';
 import { describePause } from './glance.ts';
 import { findPointer } from './pointer.ts';
@@ -13,6 +13,8 @@ import { TRAY_SHEET } from './tray-sheet.ts';
 const isMac = process.platform === 'darwin';
 /** Only macOS says where the icon is. Elsewhere it is taken to be a square of this size around the pointer. */
 const ICON_SIZE = 24;
+/** Memory and CPU differ at nearly every scan, so they alone replace the menu no more often than this. */
+const FIGURES_LAST_MS = MINUTE_MS;
 
 export class StatusTray {
   readonly #sheet = nativeImage.createFromPath(
@@ -21,7 +23,7 @@ export class StatusTray {
   readonly #actions: TrayActions;
   readonly #tray: Tray;
   #menu?: Menu;
-  #drawn = '';
+  #drawn = { gist: '', labels: '', at: 0 };
 
   constructor(snapshot: Snapshot, popover: Popover, actions: Omit<TrayActions, 'openPopover'>) {
     this.#actions = { ...actions, openPopover: () => popover.open(this.#bounds()) };
@@ -42,10 +44,11 @@ export class StatusTray {
   update(snapshot: Snapshot): void {
     const menu = trayMenu(snapshot, this.#actions);
     const pause = describePause(snapshot.snoozed);
-    const keys = findingsIn(snapshot.sections).map(({ key }) => key);
     // Replacing a menu closes it under the pointer on some desktops, so leave an unchanged one be.
-    const drawn = JSON.stringify([snapshot.health, menu, keys]);
-    if (drawn === this.#drawn) return;
+    const drawn = { gist: this.#gistOf(snapshot), labels: JSON.stringify(menu), at: performance.now() };
+    const areFiguresFresh =
+      drawn.labels === this.#drawn.labels || drawn.at - this.#drawn.at < FIGURES_LAST_MS;
+    if (drawn.gist === this.#drawn.gist && areFiguresFresh) return;
     this.#drawn = drawn;
     this.#tray.setImage(this.#icon(snapshot));
     const calm = snapshot.sections.filter(({ waitingLine, findings }) => waitingLine && findings.length > 0);
@@ -58,6 +61,17 @@ export class StatusTray {
     const count = snapshot.usage && !snapshot.error ? String(snapshot.usage.pool.used) : '?';
     const title = waiting > 0 ? `${count} · ${waiting} waiting` : count;
     if (isMac) this.#tray.setTitle(title, { fontType: 'monospacedDigit' });
+  }
+
+  /** All that the tray shows, but for the memory and CPU of agents and leftovers. */
+  #gistOf(snapshot: Snapshot): string {
+    const { health, sections, snoozed, leftovers: seen } = snapshot;
+    const others = sections.filter(({ view }) => view !== 'leftovers');
+    const rest = trayMenu({ ...snapshot, sections: others, leftovers: null }, this.#actions);
+    const keys = findingsIn(sections).map(({ key }) => key);
+    const leftovers = seen?.leftovers.map(({ pid, ports }) => `${pid} ${ports}`).toSorted();
+    const agents = seen?.agents.map(({ pid, ports }) => `${pid} ${ports}`).toSorted();
+    return JSON.stringify([health, rest, keys.toSorted(), snoozed, leftovers, agents]);
   }
 
   async #bounds(): Promise<Rectangle> {

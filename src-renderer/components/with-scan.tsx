@@ -5,16 +5,28 @@ import { useStaleness } from '../clock.ts';
 import { useStore } from '../store.ts';
 import { Empty, Notice } from './notice.tsx';
 
-/** Shows a view of the latest scan, with its loading, stale and error states. */
+interface Props {
+  loading: string;
+  /** Null until a scan has worked. */
+  children: ReactNode;
+}
+
 export function WithUsage({ children }: { children: (usage: Usage) => ReactNode }): ReactElement {
+  const usage = useStore((state) => state.snapshot.usage);
+  return <WithScan loading="Counting terminals…">{usage && children(usage)}</WithScan>;
+}
+
+/** Shows a view of the latest scan, with its loading, stale and error states. */
+export function WithScan({ loading, children }: Props): ReactElement {
   const snapshot = useStore((state) => state.snapshot);
-  const { usage, error, warnings } = snapshot;
+  const { error, warnings } = snapshot;
   const brokenSettings = describeBrokenSettings(snapshot);
   return (
     <>
       {error ? (
         <Notice trouble>
-          The last scan failed: {error} Honk keeps trying{usage && ', and shows the last scan that worked'}.
+          The last scan failed: {error} Honk keeps trying{children && ', and shows the last scan that worked'}
+          .
         </Notice>
       ) : (
         <StaleNotice />
@@ -23,7 +35,7 @@ export function WithUsage({ children }: { children: (usage: Usage) => ReactNode 
       {warnings.map((warning) => (
         <Notice key={warning}>{warning}</Notice>
       ))}
-      {usage ? children(usage) : !error && <Empty title="Counting terminals…" />}
+      {children ?? (!error && <Empty title={loading} />)}
     </>
   );
 }

@@ -1,0 +1,66 @@
+import { useMemo, type ReactElement } from 'react';
+import type { Leftovers as Seen } from '../../src-main/contract/leftovers/leftovers.ts';
+import { CLEAN_LEFTOVERS } from '../../src-main/contract/leftovers/requests.ts';
+import { headline } from '../../src-main/contract/leftovers/wording.ts';
+import { Empty, Notice } from '../components/notice.tsx';
+import { WithScan } from '../components/with-scan.tsx';
+import { askAbout, useStore } from '../store.ts';
+import { useLeftoverBrowsing } from './browsing.ts';
+import { LeftoverTable } from './leftover-table.tsx';
+import { MemoryChart } from './memory-chart.tsx';
+import { RunningAgents } from './running-agents.tsx';
+import { search } from './search.ts';
+import './leftovers.css';
+
+export function Leftovers(): ReactElement {
+  const seen = useStore((state) => state.snapshot.leftovers);
+  return <WithScan loading="Looking for what agents have left…">{seen && <Browser seen={seen} />}</WithScan>;
+}
+
+function Browser({ seen }: { seen: Seen }): ReactElement {
+  const query = useLeftoverBrowsing((state) => state.query);
+  const { leftovers, agents, answer } = useMemo(() => search(seen, query), [seen, query]);
+  const shownAbove = useStore((state) => state.snapshot.warnings);
+  const warnings = seen.warnings.filter((warning) => !shownAbove.includes(warning));
+  const isSearching = query.trim() !== '';
+  // It would also end what the search hides.
+  const offersClean = !isSearching && leftovers.some(({ action }) => action === 'clean');
+  return (
+    <>
+      <h1>{headline(seen)}.</h1>
+      {warnings.map((warning) => (
+        <Notice key={warning}>{warning}</Notice>
+      ))}
+      <header>
+        <input
+          type="search"
+          aria-label="Search leftovers"
+          placeholder="Search port, name, project or agent"
+          value={query}
+          onChange={(event) => useLeftoverBrowsing.setState({ query: event.target.value })}
+        />
+        {offersClean && (
+          <button title="Ends only those that are safe to end" onClick={() => askAbout(CLEAN_LEFTOVERS)}>
+            Clean all…
+          </button>
+        )}
+      </header>
+      {answer && <Notice>{answer}</Notice>}
+      {leftovers.length > 0 && <LeftoverTable leftovers={leftovers} />}
+      {leftovers.length === 0 && !isSearching && (
+        <div className="panel">
+          <Empty title="No leftovers">
+            A dev server, watcher or tool server that outlives its agent appears here, with its ports.
+          </Empty>
+        </div>
+      )}
+      {leftovers.length === 0 && agents.length === 0 && isSearching && (
+        <div className="panel">
+          <Empty title="Nothing matches">Honk lists only what agents run, and what they have left.</Empty>
+        </div>
+      )}
+      <RunningAgents agents={agents} />
+      <MemoryChart now={seen} />
+    </>
+  );
+}
