@@ -14,27 +14,31 @@ export function startTask(task: TaskPointer, address: TaskAddress): void {
   });
 }
 
-export function stopTask(task: TaskSummary, { force }: { force: boolean }): void {
+export function stopTask(task: TaskSummary, choices: { force: boolean; leftovers: boolean }): void {
   void workOn(pointerTo(task), 'stop', async () => {
-    const { notes } = await request('stopTask', { ...addressOf(task), force });
+    const { notes } = await request('stopTask', { ...addressOf(task), ...choices });
     return notes;
   });
 }
 
 /** An agent that still runs is stopped first: most never exit by themselves. */
-export function mergeTask(task: TaskSummary, choices: { squash: boolean; tip: string }): void {
+export function mergeTask(
+  task: TaskSummary,
+  choices: { squash: boolean; leftovers: boolean; tip: string },
+): void {
   void workOn(pointerTo(task), 'merge', async () => {
-    const stopped = isLive(task.status) ? await request('stopTask', addressOf(task)) : null;
+    const stop = { ...addressOf(task), leftovers: choices.leftovers };
+    const stopped = isLive(task.status) ? await request('stopTask', stop) : null;
     const merged = await request('mergeTask', { ...addressOf(task), ...choices });
     return [`Merged into ${task.base_branch}.`, ...(stopped?.notes ?? []), ...merged.notes];
   });
 }
 
 /** `accepted` is the risks that the person was shown. Any other still refuses the removal. */
-export function removeTask(task: TaskSummary, accepted: string[]): void {
+export function removeTask(task: TaskSummary, choices: { accepted: string[]; leftovers: boolean }): void {
   void workOn(pointerTo(task), 'remove', async () => {
-    const force = accepted.length > 0;
-    const { notes } = await request('removeTask', { ...addressOf(task), force, accepted });
+    const force = choices.accepted.length > 0;
+    const { notes } = await request('removeTask', { ...addressOf(task), ...choices, force });
     return [`Removed ${nameOf(task)}. You can restore it from Removed for ${KEEP_DAYS} days.`, ...notes];
   });
 }

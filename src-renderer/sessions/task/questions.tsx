@@ -8,6 +8,7 @@ import { Dialog } from '../../components/dialog.tsx';
 import { Notice } from '../../components/notice.tsx';
 import { useOnce } from '../../queries.ts';
 import { mergeTask, removeTask, stopTask } from '../task-actions.ts';
+import { LeftoverChoice, LeftoverList } from './leftover-choice.tsx';
 
 interface Props {
   title: string;
@@ -48,15 +49,42 @@ interface TaskProps {
 export function StopDialog({ task, force, onClose }: TaskProps & { force: boolean }): ReactElement {
   const verb = force ? 'Force stop' : 'Stop';
   const effect = force ? 'Its agent is killed, with no chance to save anything.' : 'Its agent is hung up.';
+  const [leftovers, setLeftovers] = useState(false);
   return (
     <Question
       title={`${verb} ${nameOf(task)}?`}
       answer={`${verb} task`}
       isGrave
-      onConfirm={() => stopTask(task, { force })}
+      onConfirm={() => stopTask(task, { force, leftovers })}
       onClose={onClose}
     >
       <p>{effect} The worktree and branch stay as they are.</p>
+      <LeftoverChoice
+        task={task}
+        isChosen={leftovers}
+        onChange={setLeftovers}
+        otherwise="Otherwise Honk ends only its tool servers that are proved to be of no use."
+      />
+    </Question>
+  );
+}
+
+/** For a task whose agent has gone. Stopping it again ends what it has left. */
+export function EndLeftoversDialog({ task, onClose }: TaskProps): ReactElement {
+  const { value: leftovers, error } = useOnce('taskLeftovers', addressOf(task));
+  const canEnd = leftovers?.some(({ obstacle }) => obstacle === null);
+  return (
+    <Question
+      title={`End what ${nameOf(task)} has left running?`}
+      answer="End leftovers"
+      isGrave
+      onConfirm={canEnd ? () => stopTask(task, { force: false, leftovers: true }) : undefined}
+      onClose={onClose}
+    >
+      {!leftovers && !error && <p className="muted">Looking for its processes…</p>}
+      {error && <Notice trouble>{error}</Notice>}
+      {leftovers?.length === 0 && <p>Nothing of it is running any more.</p>}
+      {leftovers && leftovers.length > 0 && <LeftoverList leftovers={leftovers} />}
     </Question>
   );
 }
@@ -64,12 +92,13 @@ export function StopDialog({ task, force, onClose }: TaskProps & { force: boolea
 export function MergeDialog({ task, onClose }: TaskProps): ReactElement {
   const { value: preview, error } = useOnce('mergePreview', addressOf(task));
   const [squash, setSquash] = useState(false);
+  const [leftovers, setLeftovers] = useState(false);
   const isReady = preview !== undefined && (preview.commits > 0 || task.status !== 'merged');
   return (
     <Question
       title={`Merge ${nameOf(task)} into ${task.base_branch}?`}
       answer={isLive(task.status) ? 'Stop and merge' : 'Merge'}
-      onConfirm={isReady ? () => mergeTask(task, { squash, tip: preview.tip }) : undefined}
+      onConfirm={isReady ? () => mergeTask(task, { squash, leftovers, tip: preview.tip }) : undefined}
       onClose={onClose}
     >
       {!preview && !error && <p className="muted">Trying the merge…</p>}
@@ -92,12 +121,21 @@ export function MergeDialog({ task, onClose }: TaskProps): ReactElement {
           </label>
         </>
       )}
+      {isReady && (
+        <LeftoverChoice
+          task={task}
+          isChosen={leftovers}
+          onChange={setLeftovers}
+          otherwise="Honk does not merge a task while something that it left is running."
+        />
+      )}
     </Question>
   );
 }
 
 export function RemoveDialog({ task, onClose }: TaskProps): ReactElement {
-  const { value: risks, error } = useOnce('removalRisks', addressOf(task));
+  const [leftovers, setLeftovers] = useState(false);
+  const { value: risks, error } = useOnce('removalRisks', { ...addressOf(task), leftovers });
   const losses = risks?.filter((risk) => risk !== RISK_OF_RUNNING);
   const isRisky = losses !== undefined && losses.length > 0;
   return (
@@ -105,7 +143,7 @@ export function RemoveDialog({ task, onClose }: TaskProps): ReactElement {
       title={`Remove ${nameOf(task)}?`}
       answer={isRisky ? 'Remove anyway' : 'Remove'}
       isGrave
-      onConfirm={risks && (() => removeTask(task, risks))}
+      onConfirm={risks && (() => removeTask(task, { accepted: risks, leftovers }))}
       onClose={onClose}
     >
       <p>
@@ -114,6 +152,12 @@ export function RemoveDialog({ task, onClose }: TaskProps): ReactElement {
           'Its prompt, its commits and its own files are kept, ignored ones too. Folders that a tool rebuilds, such as node_modules, are deleted now.'}
         {isLive(task.status) && ' Its agent is hung up, and killed if it does not exit.'}
       </p>
+      <LeftoverChoice
+        task={task}
+        isChosen={leftovers}
+        onChange={setLeftovers}
+        otherwise="Otherwise what it leaves may go on running after its folder has gone."
+      />
       {!risks && !error && <p className="muted">Looking for work that is not merged…</p>}
       {error && <Notice trouble>{error}</Notice>}
       {losses?.length === 0 && <p>It has no unmerged commit or uncommitted change.</p>}

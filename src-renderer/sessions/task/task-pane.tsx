@@ -7,6 +7,7 @@ import { Dismissible } from '../dismissible.tsx';
 import { standingOf } from '../task-status.ts';
 import { phaseOf, showNotes, useWorkOn, type Verb } from '../task-work.ts';
 import { Draft } from './draft.tsx';
+import { LeftoverOffer } from './leftover-offer.tsx';
 import { TaskButtons } from './task-buttons.tsx';
 
 const LiveTerminal = lazy(() => import('../terminal/live-terminal.tsx'));
@@ -67,6 +68,7 @@ export function TaskPane({ task, isStranded, isCovered }: Props): ReactElement {
         </Notice>
       )}
       <Dismissible sentences={failed ? [failed.message] : []} trouble onDismiss={dismiss} />
+      {failed && !isLive(task.status) && !task.hung_up && <LeftoverOffer task={task} />}
       <Dismissible sentences={notes} onDismiss={dismiss} />
       <Suspense>
         {tab === 'Changes' ? (
