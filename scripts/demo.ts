@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { buildEverything } from './lib/build.ts';
 import { hasDisplay, launchApp, runCli } from './lib/launch.ts';
+import { leaveServer } from './sample/leave-server.ts';
 
 interface Progress {
   step: number;
@@ -18,7 +19,7 @@ const STEPS_AFTERWARDS = 30;
 
 await buildEverything();
 
-// The demo has its own settings and state, and its scope lets it touch nothing but the sample.
+// The demo has its own settings and state, and its scope lets it touch nothing but the samples.
 const folder = mkdtempSync(path.join(tmpdir(), 'honk-demo-'));
 const env = {
   HONK_CONFIG: path.join(folder, 'config.toml'),
@@ -44,12 +45,19 @@ sample.on('message', ({ step, terminals }: Progress) => {
 });
 sample.on('exit', () => console.log('  gemini has ended.'));
 
+const port = await leaveServer(path.join(folder, 'shop'), () => console.log('  The dev server has ended.'));
+console.log(`A sample "claude" has quit, and has left a dev server at http://127.0.0.1:${port}.`);
+
 if (hasDisplay()) {
-  console.log('Free its terminals from the dashboard, and see it carry on here.');
+  console.log(
+    'Free gemini’s terminals from the dashboard, and see it carry on here. The server is under Leftovers.',
+  );
   process.exit(await launchApp(env));
 }
 
 console.log('There is no display to show the app on, so here is `honk watchdog pty release` instead.');
 const exitCode = await runCli(['watchdog', 'pty', 'release', '--yes'], env);
 for (let step = 0; step < STEPS_AFTERWARDS; step++) await once(sample, 'message');
-process.exit(exitCode);
+console.log(`And here is \`honk watchdog leftovers clean --port ${port}\`.`);
+const cleanCode = await runCli(['watchdog', 'leftovers', 'clean', '--port', String(port), '--yes'], env);
+process.exit(exitCode || cleanCode);
