@@ -151,6 +151,9 @@ export const HOSTS: string[] = [TERMINALS, MULTIPLEXERS, EDITORS, REMOTE_ACCESS,
 /** The `argv[0]` of the leaker that `honk doctor --self-test` starts. */
 export const SELF_TEST_LEAKER = 'honk-self-test-leaker';
 
+/** The `argv[0]` of each process of the leftover that it starts. */
+export const SELF_TEST_SERVER = 'honk-self-test-server';
+
 export const HONK: string[] = [
   SELF_TEST_LEAKER,
   'honk-self-test.js',

@@ -11,6 +11,7 @@ import {
   HOSTS,
   INTERPRETER_BUNDLES,
   SELF_TEST_LEAKER,
+  SELF_TEST_SERVER,
   USUAL_JOB_WORDS,
 } from './program-rules.ts';
 
@@ -47,6 +48,15 @@ const LEAKER_UNDER_TEST: Program = {
   aliases: [SELF_TEST_LEAKER],
 };
 
+/** The same for its leftover, since a tree that holds a part of Honk is none. */
+const SERVER_UNDER_TEST: Program = {
+  ...LEAKER_UNDER_TEST,
+  name: SELF_TEST_SERVER,
+  kind: 'other',
+  isPlainNode: false,
+  aliases: [SELF_TEST_SERVER],
+};
+
 const matchesHonk = ruleMatcher(HONK);
 const matchesHost = ruleMatcher(HOSTS);
 const knownAgents = Object.entries(AGENTS).map(([name, rule]) => ({
@@ -76,6 +86,7 @@ export function createLabeller({ programs }: Settings): Labeller {
   return (subject) => {
     const invocation = readInvocation(subject);
     if (isSelfTest && invocation.argv0 === SELF_TEST_LEAKER) return LEAKER_UNDER_TEST;
+    if (isSelfTest && invocation.argv0 === SELF_TEST_SERVER) return SERVER_UNDER_TEST;
     const files = [invocation.script, invocation.argv0, invocation.executable].filter(
       (file) => file !== null,
     );
