@@ -25,7 +25,7 @@ test('shows each step as it ends, and copies the report', async ({ scene, deskto
   await dialog.getByRole('button', { name: 'Copy report' }).click();
   await expect(dialog).toContainText('Copied');
   expect(await app.evaluate(({ clipboard }) => clipboard.readText())).toMatch(
-    /^Honk .* on Electron[^]*✓ Release by inspector[^]*✓ Run a session[^]*0 failed\.$/,
+    /^Honk .* on Electron[^]*✓ Release by inspector[^]*✓ End a leftover[^]*✓ Run a session[^]*0 failed\.$/,
   );
   await expectAccessible(page, 'self-test');
   expect(desktop.notifications()).toMatchObject([{ title: 'Honk’s self-test' }]);

@@ -130,6 +130,7 @@ for (const [signal, exitCode] of [
 for (const [moment, sign] of [
   ['gdb is at work', /^\S*gdb -nx/],
   ['the inspector is at work', /honk-inspector/],
+  ['its leftover server runs', /honk-self-test\.js serve$/],
   ['the session host starts', /honk-sessions/],
 ]) {
   test(`kill -9 of the command and its steps leaves nothing while ${moment}`, async ({ scene }) => {
@@ -194,7 +195,7 @@ test('skips what would take the last PTYs', async ({ scene }) => {
   const env = { ...scene.env, DBUS_SESSION_BUS_ADDRESS: `unix:path=${scene.home}/no-bus` };
   const { stdout } = await execa(file, args, { env, extendEnv: false });
   expect(readSelfTest(stdout)).toMatchObject({
-    summary: 'The self-test could not try a leak: 2 steps passed, 6 skipped, 0 failed',
+    summary: 'The self-test could not try a leak: 3 steps passed, 6 skipped, 0 failed',
     statuses: { find: 'skipped', end: 'skipped', session: 'passed', notification: 'skipped' },
     details: {
       find: 'the pool has 3 free PTYs, and this needs 4',
@@ -203,13 +204,13 @@ test('skips what would take the last PTYs', async ({ scene }) => {
   });
 });
 
-test('skips the inspector where loopback is down', async ({ scene }) => {
+test('skips the inspector and the leftover where loopback is down', async ({ scene }) => {
   needsPrivatePool();
   scene.withoutDebugger();
   scene.cli = ['unshare', '--user', '--map-root-user', '--net', ...scene.cli];
   expect(await runSelfTest(scene)).toMatchObject({
     exitCode: 0,
-    statuses: { inspector: 'skipped', end: 'passed' },
+    statuses: { inspector: 'skipped', end: 'passed', leftover: 'skipped' },
     details: { inspector: expect.stringContaining('loopback does not work') },
   });
 });

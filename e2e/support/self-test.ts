@@ -9,7 +9,8 @@ export function readSelfTest(stdout) {
   const envelope = JSON.parse(stdout);
   expectToMatchSchema('result.v1.json', envelope);
   expectToMatchSchema('self-test.v1.json', envelope.facts);
-  const by = (field) => Object.fromEntries(envelope.facts.steps.map((step) => [step.name, step[field]]));
+  const steps = [...envelope.facts.steps, ...envelope.facts.more_steps];
+  const by = (field) => Object.fromEntries(steps.map((step) => [step.name, step[field]]));
   return { ...envelope, statuses: by('status'), details: by('detail') };
 }
 
@@ -27,6 +28,7 @@ export function expectToHavePassed({ exitCode, statuses, facts }) {
     ...(canDebug && { debugger: 'passed' }),
     inspector: 'passed',
     end: 'passed',
+    leftover: 'passed',
     session: 'passed',
     helper: isLinux ? 'skipped' : 'passed',
     tidy: 'passed',

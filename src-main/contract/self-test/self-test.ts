@@ -6,6 +6,7 @@ export const STEP_NAMES = [
   'debugger',
   'inspector',
   'end',
+  'leftover',
   'session',
   'helper',
   'notification',
@@ -30,3 +31,24 @@ export const selfTestSchema = z.object({
 });
 /** Every string in it is masked for strangers. */
 export type SelfTest = z.infer<typeof selfTestSchema>;
+
+/** The first release's schema lists every name that `steps` may have, so a later step has a field of its own. */
+const LATER_NAMES = ['leftover'] as const;
+
+export const selfTestFactsSchema = selfTestSchema.extend({
+  steps: z
+    .array(stepSchema.extend({ name: stepSchema.shape.name.exclude(LATER_NAMES) }))
+    .describe('Those that came to an end, in order'),
+  more_steps: z
+    .array(stepSchema.extend({ name: z.string() }))
+    .describe('The same, of the steps that were added after the first release, such as leftover'),
+});
+
+export function factsOfSelfTest(test: SelfTest): SelfTest & { more_steps: Step[] } {
+  const isLater = (step: Step): boolean => LATER_NAMES.some((name) => name === step.name);
+  return {
+    ...test,
+    steps: test.steps.filter((step) => !isLater(step)),
+    more_steps: test.steps.filter(isLater),
+  };
+}

@@ -6,6 +6,7 @@ export const STEP_TITLES: Record<StepName, string> = {
   debugger: 'Release by debugger',
   inspector: 'Release by inspector',
   end: 'End a leaker',
+  leftover: 'End a leftover',
   session: 'Run a session',
   helper: 'Ask the macOS helper',
   notification: 'Send a notification',

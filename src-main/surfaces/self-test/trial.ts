@@ -54,15 +54,23 @@ export async function withLeaker(
   }
 }
 
+export function requireEndable(what: string, pid: number): void {
+  if (pid < LOWEST_ENDABLE_PID) {
+    throw new Lack(`the ${what} got PID ${pid}, and Honk acts on none below ${LOWEST_ENDABLE_PID}`);
+  }
+}
+
+export function contextOf(scanner: Scanner): Parameters<typeof remedies.apply.run>[1] {
+  return { scanner, route: ROUTE, features: async () => FEATURES };
+}
+
 /** Plans and applies a remedy to the leaker alone, as a command does. Rejects unless it worked and was audited. */
 export async function applyToLeaker(
   { subject, scanner }: Trial,
   terms: Pick<RemedyRequest, 'remedy' | 'routes'>,
 ): Promise<Attempt> {
-  if (subject.pid < LOWEST_ENDABLE_PID) {
-    throw new Lack(`the leaker got PID ${subject.pid}, and Honk acts on none below ${LOWEST_ENDABLE_PID}`);
-  }
-  const context = { scanner, route: ROUTE, features: async () => FEATURES };
+  requireEndable('leaker', subject.pid);
+  const context = contextOf(scanner);
   const plan = await remedies.plan.run({ ...terms, mode: 'named', targets: [refOf(subject)] }, context);
   const { attempts, skipped, revised } = await remedies.apply.run({ plan }, context);
   const [attempt] = attempts;

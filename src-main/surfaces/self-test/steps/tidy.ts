@@ -29,7 +29,7 @@ async function stopHost(folder: string): Promise<void> {
   await host?.stop();
 }
 
-/** The leaker, git and the task's shell all work in the folder, and go by themselves. */
+/** The leaker, the server, git and the task's shell all work in the folder, and go by themselves. */
 async function awaitProcesses(folder: string): Promise<void> {
   const probe = await createProbe();
   let pids: number[] = [];
