@@ -10,7 +10,7 @@ import {
   releaseFactsSchema,
   restartFactsSchema,
 } from '../remedies/result.ts';
-import { selfTestSchema } from '../self-test/self-test.ts';
+import { selfTestFactsSchema } from '../self-test/self-test.ts';
 import { bugReportSchema } from '../terminals/bug-report.ts';
 import { cacheSchema } from '../terminals/cache.ts';
 import { limitFactsSchema } from '../terminals/limit.ts';
@@ -35,7 +35,7 @@ const published: Record<string, z.ZodType> = {
   'status.v1.json': statusSchema.meta({ title: 'The facts of honk status' }),
   'history.v1.json': recapSchema.meta({ title: 'The facts of honk watchdog history' }),
   'hung.v1.json': hungFactsSchema.meta({ title: 'The facts of honk watchdog hung' }),
-  'self-test.v1.json': selfTestSchema.meta({ title: 'The facts of honk doctor --self-test' }),
+  'self-test.v1.json': selfTestFactsSchema.meta({ title: 'The facts of honk doctor --self-test' }),
   'help.v1.json': helpSchema.meta({ title: 'honk help-json, and the facts of honk introspect' }),
 };
 

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import type { Step } from '../../../contract/self-test/self-test.ts';
+import { factsOfSelfTest, type Step } from '../../../contract/self-test/self-test.ts';
 import { STEP_TITLES, summariseSelfTest } from '../../../contract/self-test/wording.ts';
 import { runSelfTest } from '../../self-test/launch.ts';
 import { EXIT, type CommandResult } from '../command-result.ts';
@@ -32,7 +32,7 @@ export async function run({ json }: OutputFlags): Promise<CommandResult> {
     code,
     exitCode,
     summary: summariseSelfTest(test),
-    facts: test,
+    facts: factsOfSelfTest(test),
     // Never wrapped, so that it can be pasted.
     render: () => void process.stdout.write(`${test.report}\n`),
   };
