@@ -1,3 +1,4 @@
+import { groupBy } from '../../../contract/collections.ts';
 import { processKey } from '../../../contract/processes/process.ts';
 import type { TreeOutcome } from '../../../contract/remedies/result.ts';
 import type { Member, TreeTarget } from '../../../contract/remedies/target.ts';
@@ -19,16 +20,29 @@ const HEAD_START_MS = 500;
 /** A child that appears after the signal may be the clean-up itself, so it gets this long to finish. */
 const NEWCOMER_MS = 1500;
 
-/** The root first, and each parent before its children. */
+/** The root first, and each process followed by all that is below it, so that an indented list reads as the tree. */
 export function describeMembers(scan: Scan, members: ObservedProcess[], isForced: boolean): Member[] {
-  const depths = new Map<number, number>();
-  for (const { pid, parentPid } of members) depths.set(pid, (depths.get(parentPid) ?? -1) + 1);
-  return members.map((member) => ({
+  return depthFirst(members).map(({ member, depth }) => ({
     ...refOf(member),
     ...nameAndCommand(scan, member),
     signal: isForced ? 'SIGKILL' : politeSignalFor(member),
-    depth: depths.get(member.pid) ?? 0,
+    depth,
   }));
+}
+
+/** Each parent must come before its children. */
+function depthFirst(members: ObservedProcess[]): { member: ObservedProcess; depth: number }[] {
+  const ordered: ReturnType<typeof depthFirst> = [];
+  const childrenOf = groupBy(members, ({ parentPid }) => parentPid);
+  const visited = new Set<ObservedProcess>();
+  const visit = (member: ObservedProcess, depth: number): void => {
+    if (visited.has(member)) return;
+    visited.add(member);
+    ordered.push({ member, depth });
+    for (const child of childrenOf.get(member.pid) ?? []) visit(child, depth + 1);
+  };
+  for (const member of members) visit(member, 0);
+  return ordered;
 }
 
 /** One signal to each member: the root first, so that no supervisor starts another, and last any that is new. */
