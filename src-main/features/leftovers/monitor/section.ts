@@ -33,11 +33,11 @@ function findingOf(row: Row): Finding {
   return {
     key: `leftover:${processKey(lead)}`,
     title: describeRow(row),
-    row: { name: lead.name, aside, reason: `${verb} ${describeHoldings(row)}` },
-    place: `${lead.project}, ${describeOrigin(lead)}`,
+    row: { name: lead.name, aside, reason: `${describeOrigin(lead)}, ${verb} ${describeHoldings(row)}` },
+    place: lead.project,
     notes: [describeVerdict(lead)],
     choices: [{ label: 'End…', request: requestToEnd(copies), obstacle, isGrave: true }],
-    details: { view: 'leftovers' },
+    details: { view: 'leftovers', process: { pid: lead.pid, start_id: lead.start_id } },
     processes: refsOf(copies),
   };
 }
