@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { totalsOf } from '../src-main/contract/leftovers/folding.ts';
 import { isSnoozed, type Destination, type View } from '../src-main/contract/monitor/findings.ts';
 import { INITIAL_SNAPSHOT, type Snapshot } from '../src-main/contract/monitor/snapshot.ts';
 import type { ProcessRef } from '../src-main/contract/processes/process.ts';
@@ -13,6 +14,8 @@ interface State {
   snapshot: Snapshot;
   /** How many PTYs were in use when this window first had a count. */
   totalAtFirst: number | undefined;
+  /** The memory of agents and leftovers then, in bytes. */
+  memoryAtFirst: number | undefined;
   view: View;
   /** The process whose details are open. */
   selected: ProcessRef | null;
@@ -30,6 +33,7 @@ interface State {
 export const useStore = create<State>(() => ({
   snapshot: INITIAL_SNAPSHOT,
   totalAtFirst: undefined,
+  memoryAtFirst: undefined,
   view: 'overview',
   selected: null,
   confirming: null,
@@ -48,9 +52,12 @@ export function connect(): void {
 }
 
 function show(snapshot: Snapshot): void {
-  useStore.setState(({ totalAtFirst }) => ({
+  const { leftovers: seen } = snapshot;
+  useStore.setState(({ totalAtFirst, memoryAtFirst }) => ({
     snapshot,
     totalAtFirst: totalAtFirst ?? snapshot.usage?.total_ptys,
+    memoryAtFirst:
+      memoryAtFirst ?? (seen ? totalsOf([...seen.agents, ...seen.leftovers]).memoryBytes : undefined),
   }));
 }
 

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { answers, startAgent, treeOf } from '../support/agent.ts';
 import { expect, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
-import { openLeftovers, QUICK_SCANS, startDeafServer } from '../support/leftovers-view.ts';
+import { openLeftovers, QUICK_SCANS, recordMemory, startDeafServer } from '../support/leftovers-view.ts';
 import { popoverAfter } from '../support/popover.ts';
 import { isAlive } from '../support/scene.ts';
 import { expectAccessible } from '../support/screens.ts';
@@ -63,7 +63,6 @@ test('the search finds a port exactly, also under a running agent, and ends only
   const { page, rows, search, agents, dialog, button, resize, overflow } = await openLeftovers(scene);
   await expect(agents).toContainText('gemini in ~/<b>blog');
   await expect(agents).toContainText('5 copies of cat');
-  await expect(page.locator('.recharts-yAxis-tick-labels')).toContainText(/\d+ MB/);
   await expectAccessible(page, 'leftovers');
   for (const size of [
     [900, 600],
@@ -181,7 +180,9 @@ test('it warns of a client, and offers Force quit only once a polite signal has 
   const { page, dialog, button } = await openLeftovers(scene);
 
   await button('End…').click();
-  await expect(dialog.locator('p.trouble').first()).toContainText(/client|connect/);
+  await expect(dialog.locator('p.trouble').first()).toContainText(
+    `A client is connected to port ${server.port}.`,
+  );
   await expect(button('Force quit')).toBeHidden();
   await expectAccessible(page, 'leftovers-confirm-client');
   await button('End leftover').click();
@@ -254,6 +255,20 @@ test('with a leak and a proved tool server, the tray has a Clean for each', asyn
   await tray.click('Clean suspected leaks…');
   await expect(dialog).toContainText(`PID ${leaker.pid}`);
   await expect(dialog).not.toContainText(`PID ${server.pid}`);
+});
+
+test('the chart has a scale and a gap, and Overview names a peak that has passed', async ({ scene }) => {
+  recordMemory(scene, (minute) => (minute > 20 && minute < 35 ? null : [1024, minute === 40 ? 2048 : 256]));
+  const { page, visit } = await openLeftovers(scene);
+  const chart = page.getByRole('region', { name: 'Memory chart' });
+  await expect(chart).toContainText(/0\s*1\.0 GB\s*2\.0 GB\s*3\.0 GB/);
+  await expect(chart).toContainText('not measured');
+  await expect(chart.locator('.recharts-area-area')).toHaveCount(2);
+  await expectAccessible(page, 'leftovers-chart');
+  await visit('Overview');
+  await expect(page.getByRole('region', { name: 'While the window was closed' })).toContainText(
+    /peaked at 3\.0 GB, .*vite left in ~\/shop \(2\.0 GB\)/,
+  );
 });
 
 test('1,300 leftovers stay a short list, which can be searched and ended', async ({ scene }) => {

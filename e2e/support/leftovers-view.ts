@@ -1,4 +1,6 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { History } from '../../src-main/core/monitor/history/history.ts';
+import { MemoryHistory } from '../../src-main/features/leftovers/monitor/history.ts';
 import { launchApp } from './app.ts';
 import { until } from './until.ts';
 
@@ -47,4 +49,22 @@ server.listen(0, '127.0.0.1', () =>
   const [pid, port] = reported.split(' ').map(Number);
   await scene.adopt(pid);
   return { pid, port };
+}
+
+/** Writes the last hour into the history. `megabytesAt` gives those of agents and of leftovers, or null for a gap. */
+export function recordMemory(scene, megabytesAt) {
+  mkdirSync(scene.state, { recursive: true });
+  const history = new History(`${scene.state}/history.db`, { mayRepair: true });
+  const memory = new MemoryHistory(history);
+  const now = Date.now();
+  for (let minute = 0; minute < 59; minute++) {
+    const megabytes = megabytesAt(minute);
+    if (!megabytes) continue;
+    const [agents, leftovers] = ['claude', 'vite'].map((name, index) => [
+      { name, project: '~/shop', memory_bytes: Math.round(megabytes[index] * 2 ** 20) },
+    ]);
+    const time = now - (59 - minute) * 60_000;
+    history.recordScan(time, 60, (db) => memory.writeSample(db, time, { agents, leftovers }));
+  }
+  history.close();
 }

@@ -1,11 +1,11 @@
 import { foldCopies } from '../../src-main/contract/leftovers/folding.ts';
 import type { Leftover, Leftovers, LiveAgent } from '../../src-main/contract/leftovers/leftovers.ts';
 import { describeOrigin } from '../../src-main/contract/leftovers/wording.ts';
+import { MAX_PORT } from '../../src-main/contract/units.ts';
 import { cellsOfAgent, cellsOfRow } from './cells.ts';
 
 /** As people type a port, or paste it from an error: "3000", ":3000", "port 3000", "localhost:3000". */
 const PORT = /^(?:port\s+|(?:https?:\/\/)?(?:localhost|[\d.]*|::):)?(\d{1,5})\/?$/;
-const LAST_PORT = 65_535;
 
 export interface Matches extends Pick<Leftovers, 'leftovers' | 'agents'> {
   /** Who listens on the port that was asked for, or that none of these does. Null for any other search. */
@@ -18,7 +18,7 @@ export function search(all: Searched, query: string): Matches {
   const wanted = query.trim().toLowerCase();
   if (wanted === '') return { leftovers: all.leftovers, agents: all.agents, answer: null };
   const port = Number(PORT.exec(wanted)?.[1]);
-  const isPort = port >= 1 && port <= LAST_PORT;
+  const isPort = port >= 1 && port <= MAX_PORT;
   if (!isPort) return { ...withWords(all, wanted), answer: null };
 
   const listens = ({ ports }: { ports: number[] }): boolean => ports.includes(port);

@@ -8,7 +8,7 @@ import {
 } from '../../src-main/contract/monitor/history.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { describeClock, describeMoment, plural } from '../../src-main/contract/text/quantities.ts';
-import { MINUTE_MS } from '../../src-main/contract/units.ts';
+import { GIB, MINUTE_MS } from '../../src-main/contract/units.ts';
 import { Notice } from '../components/notice.tsx';
 import { useOnce } from '../queries.ts';
 import { goTo, useStore } from '../store.ts';
@@ -17,6 +17,8 @@ import { goTo, useStore } from '../store.ts';
 const MAX_REMEDIES = 3;
 /** After a shorter absence, "nothing happened" is not worth a panel. */
 const LONG_ABSENCE_MINUTES = 30;
+/** An agent at work rises and falls by less than this all the time. */
+const NOTABLE_FALL_BYTES = GIB;
 const OPENED_AT = performance.timeOrigin;
 
 const useDismissal = create(() => ({ isDismissed: false }));
@@ -27,10 +29,13 @@ export function WhileClosed({ usage }: { usage: Usage }): ReactNode {
   const isDismissed = useDismissal((state) => state.isDismissed);
   // Against the live total, a rescue would bring up old news under its own result.
   const totalAtFirst = useStore((state) => state.totalAtFirst ?? usage.total_ptys);
+  const memoryAtFirst = useStore((state) => state.memoryAtFirst ?? 0);
   if (error) return <Notice>Honk cannot say what happened while the window was closed: {error}</Notice>;
-  if (!value || isDismissed || !isNews(value.recap, totalAtFirst, value.wasOpenBefore)) return null;
+  if (!value || isDismissed) return null;
 
   const { recap, wasOpenBefore } = value;
+  if (!isNews(recap, totalAtFirst, wasOpenBefore) && !hadMemoryPeak(recap, memoryAtFirst)) return null;
+
   const remedies = recap.events.filter(({ kind }) => kind === 'remedy');
   const unmeasured = describeUnmeasured(recap);
   const memoryPeak = describeMemoryPeak(recap);
@@ -70,6 +75,10 @@ export function WhileClosed({ usage }: { usage: Usage }): ReactNode {
 function isNews({ since, peak, events }: Recap, total: number, wasOpenBefore: boolean): boolean {
   const wasLong = wasOpenBefore && OPENED_AT - Date.parse(since) >= LONG_ABSENCE_MINUTES * MINUTE_MS;
   return wasLong || events.length > 0 || (peak?.total_ptys ?? 0) > total;
+}
+
+function hadMemoryPeak({ memory_peak: peak }: Recap, bytesAtFirst: number): boolean {
+  return peak !== undefined && peak.agents_bytes + peak.leftovers_bytes - bytesAtFirst >= NOTABLE_FALL_BYTES;
 }
 
 function describeTally({ events }: Recap): string {
