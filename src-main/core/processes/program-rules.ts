@@ -154,8 +154,12 @@ export const SELF_TEST_LEAKER = 'honk-self-test-leaker';
 /** The `argv[0]` of each process of the leftover that it starts. */
 export const SELF_TEST_SERVER = 'honk-self-test-server';
 
+/** How the name of its temporary folder begins. */
+export const SELF_TEST_FOLDER = 'honk-self-test-';
+
 export const HONK: string[] = [
   SELF_TEST_LEAKER,
+  SELF_TEST_SERVER,
   'honk-self-test.js',
   'honk',
   'Honk.app',

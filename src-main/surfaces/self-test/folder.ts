@@ -2,12 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { accessSync, constants, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { SELF_TEST_LEAKER } from '../../core/processes/program-rules.ts';
+import { SELF_TEST_FOLDER, SELF_TEST_LEAKER } from '../../core/processes/program-rules.ts';
 import { ifPossible } from '../../system/log.ts';
 import { fitsSocket } from '../../system/sockets.ts';
 import { PRIVATE_FOLDER } from '../../system/whole-file.ts';
 
-const PREFIX = 'honk-self-test-';
 /** Too many to guess, and few enough for a socket's path under macOS's long temporary folder. */
 const RANDOM_BYTES = 6;
 /** It is on every system, and short enough for a socket. */
@@ -38,7 +37,7 @@ export function fileIn(folder: string, name: keyof typeof FILES): string {
 
 /** Only a name: the folder is made once there is a process that is sure to remove it. */
 export function chooseFolder(): string {
-  const name = PREFIX + randomBytes(RANDOM_BYTES).toString('hex');
+  const name = SELF_TEST_FOLDER + randomBytes(RANDOM_BYTES).toString('hex');
   for (const parent of new Set([tmpdir(), FALLBACK_PARENT])) {
     const folder = ifPossible(`use ${parent} for the self-test`, () =>
       path.join(writableFolder(parent), name),
@@ -59,7 +58,7 @@ function writableFolder(folder: string): string {
 /** The folder of the self-test that this process is part of. It gets deleted, so no other will do. */
 export function ownFolder(): string {
   const folder = process.env.HONK_SCOPE ?? '';
-  if (path.basename(folder).startsWith(PREFIX)) return folder;
+  if (path.basename(folder).startsWith(SELF_TEST_FOLDER)) return folder;
   throw new Error('This is only a part of the self-test. Run: honk doctor --self-test');
 }
 

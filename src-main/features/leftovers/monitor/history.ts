@@ -6,6 +6,7 @@ import type { Coverage } from '../../../core/monitor/history/coverage.ts';
 import type { Connection } from '../../../core/monitor/history/database.ts';
 import { KEEP_DAYS, type History } from '../../../core/monitor/history/history.ts';
 import type { Store } from '../../../core/monitor/history/store.ts';
+import { SELF_TEST_FOLDER } from '../../../core/processes/program-rules.ts';
 
 /** One row a minute, which has that minute's peak. `holders` is JSON. */
 const TABLE = `
@@ -86,7 +87,9 @@ export class MemoryHistory {
 type Holder = Pick<LiveAgent, 'name' | 'project' | 'memory_bytes'>;
 
 function holdersAmong(kind: 'agent' | 'leftover', all: Holder[]): MemoryPeak['holders'] {
-  const groups = groupBy(all, ({ name, project }) => `${name}\0${project}`);
+  // The self-test runs a task for a moment, which is none of the user's.
+  const users = all.filter(({ project }) => !project.includes(`/${SELF_TEST_FOLDER}`));
+  const groups = groupBy(users, ({ name, project }) => `${name}\0${project}`);
   return [...groups.values()].map((some) => ({
     kind,
     name: some[0].name.slice(0, MAX_TEXT),
