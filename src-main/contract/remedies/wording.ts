@@ -77,10 +77,16 @@ export function describeResult(result: Result): string {
   if (waiting) return `${waiting.name} has not quit yet`;
   const done = attempts.filter(({ success }) => success);
   const failed = attempts.filter(({ success }) => !success);
-  const achieved =
-    done.length > 0 ? describeAchievement(result, done) : `Nothing was ${verb.past.toLowerCase()}`;
+  const otherwise = failed.some(isPartlyEnded)
+    ? 'Only some processes ended'
+    : `Nothing was ${verb.past.toLowerCase()}`;
+  const achieved = done.length > 0 ? describeAchievement(result, done) : otherwise;
   const remainder = describeFailures(verb, done, failed) ?? describeCarryingOn(done);
   return remainder ? `${achieved}; ${remainder}` : achieved;
+}
+
+function isPartlyEnded(attempt: Attempt): boolean {
+  return 'members' in attempt && (attempt.survivors ?? attempt.members).length < attempt.members.length;
 }
 
 function describeFailures(verb: Verb, done: Attempt[], failed: Attempt[]): string | null {
