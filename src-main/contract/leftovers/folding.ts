@@ -72,8 +72,13 @@ export function isChosenPort(port: number): boolean {
   return port < FIRST_RANDOM_PORT;
 }
 
-/** Copies of a browser differ in `--user-data-dir=…`. Two servers on two ports are two rows, so that one can be ended. */
+/** Copies of a browser differ in `--user-data-dir=…`. */
+export function withoutFlagValues(command: string): string {
+  return command.replace(/( --[\w-]+=)\S+/g, '$1');
+}
+
+/** Two servers on two ports are two rows, so that one can be ended. */
 function keyOfRow({ project, task, agent, kind, action, command, ports }: Leftover): string {
-  const withoutValues = command.replace(/( --[\w-]+=)\S+/g, '$1');
+  const withoutValues = withoutFlagValues(command);
   return JSON.stringify([project, task, agent, kind, action, withoutValues, ports.filter(isChosenPort)]);
 }

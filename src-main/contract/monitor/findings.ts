@@ -1,3 +1,4 @@
+import { sum } from '../collections.ts';
 import { processKey, type ProcessRef } from '../processes/process.ts';
 import type { Choice } from '../remedies/choices.ts';
 import type { RemedyRequest } from '../remedies/plan.ts';
@@ -35,6 +36,8 @@ export interface Finding {
   /** The same in three parts, for a row: "gemini", "PID 812", "holds 60 PTYs that no process is using". */
   row: { name: string; aside: string; reason: string };
   place?: string;
+  /** How many of its section's `noun` it stands for. Left out, one. */
+  count?: number;
   /** Sentences that explain it. */
   notes?: string[];
   /** Its remedies, gentlest first. */
@@ -71,6 +74,10 @@ export interface Section {
 
 export function findingsIn(sections: Section[]): Finding[] {
   return sections.flatMap(({ findings }) => findings);
+}
+
+export function countOf(findings: Finding[]): number {
+  return sum(findings, ({ count = 1 }) => count);
 }
 
 /** When each snooze ends, by its key. */

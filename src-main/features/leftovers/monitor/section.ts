@@ -1,12 +1,7 @@
 import { foldCopies, type Row } from '../../../contract/leftovers/folding.ts';
 import type { Leftovers } from '../../../contract/leftovers/leftovers.ts';
 import { CLEAN_LEFTOVERS, requestToEnd } from '../../../contract/leftovers/requests.ts';
-import {
-  describeHoldings,
-  describeOrigin,
-  describeRow,
-  describeVerdict,
-} from '../../../contract/leftovers/wording.ts';
+import { describeHoldings, describeOrigin, describeRow } from '../../../contract/leftovers/wording.ts';
 import type { Finding, Health, Section } from '../../../contract/monitor/findings.ts';
 import { processKey, refsOf } from '../../../contract/processes/process.ts';
 
@@ -35,7 +30,7 @@ function findingOf(row: Row): Finding {
     title: describeRow(row),
     row: { name: lead.name, aside, reason: `${describeOrigin(lead)}, ${verb} ${describeHoldings(row)}` },
     place: lead.project,
-    notes: [describeVerdict(lead)],
+    count,
     choices: [{ label: 'End…', request: requestToEnd(copies), obstacle, isGrave: true }],
     details: { view: 'leftovers', process: { pid: lead.pid, start_id: lead.start_id } },
     processes: refsOf(copies),
