@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
+import { execa } from 'execa';
 import { answers, startAgent, treeOf } from '../support/agent.ts';
 import { expect, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
 import { openLeftovers, QUICK_SCANS, recordMemory, startDeafServer } from '../support/leftovers-view.ts';
@@ -187,6 +188,7 @@ test('it warns of a client, and offers Force quit only once a polite signal has 
   await expectAccessible(page, 'leftovers-confirm-client');
   await button('End leftover').click();
   await expect(button('Force quit')).toBeEnabled();
+  await expect(dialog).toContainText('Only some processes ended');
   await expect(dialog.getByRole('list', { name: /^Processes of/ })).toContainText(`PID ${server.pid}`);
   expect(await isAlive(server.pid)).toBe(true);
   await expectAccessible(page, 'leftovers-force');
@@ -261,7 +263,7 @@ test('the chart has a scale and a gap, and Overview names a peak that has passed
   recordMemory(scene, (minute) => (minute > 20 && minute < 35 ? null : [1024, minute === 40 ? 2048 : 256]));
   const { page, visit } = await openLeftovers(scene);
   const chart = page.getByRole('region', { name: 'Memory chart' });
-  await expect(chart).toContainText(/0\s*1\.0 GB\s*2\.0 GB\s*3\.0 GB/);
+  await expect(chart).toContainText(/0 MB\s*1\.0 GB\s*2\.0 GB\s*3\.0 GB/);
   await expect(chart).toContainText('not measured');
   await expect(chart.locator('.recharts-area-area')).toHaveCount(2);
   await expectAccessible(page, 'leftovers-chart');
@@ -274,14 +276,18 @@ test('the chart has a scale and a gap, and Overview names a peak that has passed
 test('1,300 leftovers stay a short list, which can be searched and ended', async ({ scene }) => {
   test.slow();
   const claude = await startAgent(scene);
-  // 1,000 copies of one command, and 300 that all differ. The sandbox ends any that the test does not.
-  await claude.job(
-    'for n in $(seq 1000); do sleep 900 & done; for n in $(seq 300); do sleep $((1000 + n)) & done',
-  );
+  // 1,000 copies of one command, and 300 that all differ. They start once the agent has gone, and end with
+  // the test as one group, since adopting each would take a minute.
+  const job = await claude.job(`while kill -0 $CLAUDE_PID; do sleep 0.1; done
+for n in $(seq 1000); do sleep 900 & done
+for n in $(seq 300); do sleep $((1000 + n)) & done`);
+  const { stdout: group } = await execa('ps', ['-o', 'pgid=', '-p', String(job)]);
+  scene.onClose(() => execa('kill', ['-KILL', '--', `-${Number(group)}`], { reject: false }));
   await claude.quit();
   const { page, headline, rows, search, dialog, button, resize } = await openLeftovers(scene);
   await resize(900, 600);
   await expect(headline).toContainText('1300 leftovers in ~/shop');
+  await expect(page.getByRole('navigation')).toContainText('Leftovers1300');
   await expect(rows).toHaveCount(40);
   await expect(rows.first()).toContainText('1000 copies');
   await expect(button('Show 261 more rows')).toBeAttached();
@@ -292,7 +298,8 @@ test('1,300 leftovers stay a short list, which can be searched and ended', async
 
   await button('Tick all').click();
   await button('End ticked…').click();
-  await expect(dialog).toContainText('Ends 1300 processes');
+  await expect(dialog.getByText('Ends 1300 processes')).toBeInViewport();
+  await expect(button('Show 293 more rows')).toBeAttached();
   await expect(button('End 1300 leftovers')).toBeInViewport();
   await page.screenshot({ path: 'test-results/screens/leftovers-confirm-1300.png' });
   await button('End 1300 leftovers').click();

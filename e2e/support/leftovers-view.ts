@@ -57,7 +57,7 @@ export function recordMemory(scene, megabytesAt) {
   const history = new History(`${scene.state}/history.db`, { mayRepair: true });
   const memory = new MemoryHistory(history);
   const now = Date.now();
-  for (let minute = 0; minute < 59; minute++) {
+  for (let minute = 0; minute <= 59; minute++) {
     const megabytes = megabytesAt(minute);
     if (!megabytes) continue;
     const [agents, leftovers] = ['claude', 'vite'].map((name, index) => [

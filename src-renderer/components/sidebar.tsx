@@ -1,6 +1,12 @@
 import type { ReactElement, ReactNode } from 'react';
 import icon from '../../assets/icon.png';
-import { EVERYTHING, findingsIn, type Section, type View } from '../../src-main/contract/monitor/findings.ts';
+import {
+  countOf,
+  EVERYTHING,
+  findingsIn,
+  type Section,
+  type View,
+} from '../../src-main/contract/monitor/findings.ts';
 import { describeAge } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
@@ -66,5 +72,5 @@ function Count({ sections }: { sections: Section[] }): ReactNode {
   const isSnoozed = useIsSnoozed();
   const pressing = findingsIn(sections).filter(({ snoozeKey }) => !isSnoozed(snoozeKey));
   const isCalm = sections.every(({ waitingLine, health }) => waitingLine || health === 'ok');
-  return pressing.length > 0 && <span className={isCalm ? 'count calm' : 'count'}>{pressing.length}</span>;
+  return pressing.length > 0 && <span className={isCalm ? 'count calm' : 'count'}>{countOf(pressing)}</span>;
 }

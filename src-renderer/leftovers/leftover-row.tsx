@@ -39,10 +39,10 @@ export function LeftoverRow({ row, ticks, keep }: RowActions & { row: Row }): Re
         </td>
         <td>
           <button className="opener" aria-expanded={isOpen} title="Show why" onClick={toggle}>
-            <span className="cut">
+            <span>
               <strong>{cells.name}</strong> {cells.copies && <span className="tag">{cells.copies}</span>}{' '}
               {cells.tag && <span className="tag">{cells.tag}</span>}{' '}
-              <span className="muted small">{cells.origin}</span>
+              <span className="muted small whole-word">{cells.origin}</span>
             </span>
             <span className="command">{cells.command}</span>
           </button>

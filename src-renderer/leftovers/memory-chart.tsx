@@ -50,5 +50,5 @@ export function MemoryChart({ now }: { now: Leftovers }): ReactElement {
 }
 
 function describeAmount(bytes: number): string {
-  return bytes === 0 ? '0' : describeBytes(bytes);
+  return bytes === 0 ? '0 MB' : describeBytes(bytes);
 }

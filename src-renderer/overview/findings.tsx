@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import {
+  countOf,
   findingsIn,
   type Finding,
   type Health,
@@ -38,7 +39,7 @@ export function NoFindings(): ReactNode {
 function SectionPanel({ title, view, noun, findings, mostAtAGlance, cleanAll }: Section): ReactElement {
   // A feature with a view of its own has the rest there.
   const listed = view === 'overview' ? findings : findings.slice(0, mostAtAGlance);
-  const unlisted = findings.length - listed.length;
+  const unlisted = countOf(findings) - countOf(listed);
   return (
     <section className="panel" aria-label={title}>
       <header>

@@ -55,13 +55,15 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
           notes: notesOnTarget(target),
         }))}
       />
-      <PlannedTrees trees={trees} />
+      {trees.length === 1 && <PlannedTrees trees={trees} />}
       {children}
       {plan.targets.length > 0 && (
         <p>
           <strong>{describePlanEffect(plan)}</strong>
         </p>
       )}
+      {/* Several could push their effect out of sight, so they come after it. */}
+      {trees.length > 1 && <PlannedTrees trees={trees} />}
       <ProcessList items={sessions} />
       <SkippedList skipped={plan.skipped} />
     </>

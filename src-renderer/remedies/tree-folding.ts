@@ -1,5 +1,5 @@
 import { groupBy, type NonEmpty } from '../../src-main/contract/collections.ts';
-import { isChosenPort } from '../../src-main/contract/leftovers/folding.ts';
+import { isChosenPort, withoutFlagValues } from '../../src-main/contract/leftovers/folding.ts';
 import type { Member, TreeTarget } from '../../src-main/contract/remedies/target.ts';
 
 /** A tree, with what the dialog says of it. */
@@ -12,9 +12,9 @@ export interface TreeItem extends TreeTarget {
 /** Trees of which the same is true share a row. Those with a warning lead, so that no fold can hide one. */
 export function foldTrees(trees: TreeItem[]): NonEmpty<TreeItem>[] {
   const alike = groupBy(trees, (tree) => {
-    const { name, place, note, warnings, notes, ports, members, command_outline: outline } = tree;
-    const shape = members.map((member) => [member.depth, member.name]);
-    return JSON.stringify([name, place, note, warnings, notes, outline, ports.filter(isChosenPort), shape]);
+    const { name, place, note, warnings, notes, ports, members } = tree;
+    const shape = members.map((member) => [member.depth, withoutFlagValues(member.command)]);
+    return JSON.stringify([name, place, note, warnings, notes, ports.filter(isChosenPort), shape]);
   });
   const isWarnedOf = ([first]: NonEmpty<TreeItem>): number => Number(first.warnings.length > 0);
   return [...alike.values()].toSorted((a, b) => isWarnedOf(b) - isWarnedOf(a));

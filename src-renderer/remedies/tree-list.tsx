@@ -30,9 +30,9 @@ export function PlannedTrees({ trees }: { trees: TreeTarget[] }): ReactNode {
 export function EndedTrees({ attempts }: { attempts: TreeAttempt[] }): ReactNode {
   const items = attempts.map((attempt) => ({
     ...attempt,
-    members: attempt.survivors ?? [],
+    members: (attempt.survivors ?? []).map((member) => ({ ...member, depth: 0 })),
     note: attempt.summary,
-    warnings: attempt.survivors?.length ? ['These have not exited:'] : [],
+    warnings: attempt.success ? [] : ['Not all of it has ended.'],
     notes: notesOnAttempt(attempt),
   }));
   return <TreeList items={items} isPlan={false} />;
@@ -74,8 +74,12 @@ function TreeRow({ copies, isPlan }: { copies: NonEmpty<TreeItem>; isPlan: boole
           {note}
         </p>
         {place && <p className="muted">{place}</p>}
-        {isPlan && isFolded && <p className="muted">Together they hold {holdings}. The first of them is:</p>}
         <Paragraphs texts={warnings} className="trouble" />
+        {isFolded && members.length > 0 && (
+          <p className="muted">
+            {isPlan ? `Together they hold ${holdings}. The first of them is:` : 'Of the first, this is left:'}
+          </p>
+        )}
         {members.length > 0 && <Members members={members} label={`Processes of ${name}`} />}
         <Paragraphs texts={notes} className="note" />
       </div>

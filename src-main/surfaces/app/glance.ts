@@ -1,5 +1,5 @@
 import type { Glance, GlanceFinding, GlanceSection } from '../../contract/app/popover.ts';
-import { EVERYTHING, isSnoozed } from '../../contract/monitor/findings.ts';
+import { countOf, EVERYTHING, isSnoozed } from '../../contract/monitor/findings.ts';
 import type { Finding, Section, Snoozed } from '../../contract/monitor/findings.ts';
 import { NOTIFICATIONS_FAIL, SETTINGS_BROKEN, type Snapshot } from '../../contract/monitor/snapshot.ts';
 import { primaryChoice } from '../../contract/remedies/choices.ts';
@@ -49,7 +49,10 @@ function glanceAt(section: Section, snoozed: Snoozed): GlanceSection {
   const pressing = findings.filter(({ snoozeKey }) => !isSnoozed(snoozed, snoozeKey));
   const listed = pressing.slice(0, section.mostAtAGlance);
 
-  const unlisted = { more: pressing.length - listed.length, snoozed: findings.length - pressing.length };
+  const unlisted = {
+    more: countOf(pressing) - countOf(listed),
+    snoozed: countOf(findings) - countOf(pressing),
+  };
   const counts = Object.entries(unlisted).filter(([, count]) => count > 0);
   const rest = counts.map(([adjective, count]) => plural(count, `${adjective} ${noun}`)).join(', and ');
 
