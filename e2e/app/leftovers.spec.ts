@@ -307,3 +307,34 @@ for n in $(seq 300); do sleep $((1000 + n)) & done`);
   await button('Close').click();
   await expect(headline).toHaveText('Agents have left nothing running.');
 });
+
+test('the view says when its figures are old, still to come, or from before a failed scan', async ({
+  scene,
+}) => {
+  const claude = await startAgent(scene);
+  await claude.devServer();
+  await claude.quit();
+  const { app, page, rows } = await openLeftovers(scene);
+  await expect(rows).toHaveCount(1);
+
+  // No real scan gives these states on demand, so they are sent in the main process's place.
+  const { value: snapshot } = await page.evaluate(() => window.honk.request('snapshot'));
+  const dashboard = await app.browserWindow(page);
+  const push = await dashboard.evaluateHandle(({ webContents }) => {
+    const original = webContents.send.bind(webContents);
+    webContents.send = () => {};
+    return original;
+  });
+  const send = (change) =>
+    push.evaluate((each, value) => each('honk:snapshot', value), { ...snapshot, ...change });
+  await send({ scanned_at: Date.now() - 600_000 });
+  await expect(page.getByText('These figures are 10 minutes old')).toBeVisible();
+  await send({ leftovers: null, scanned_at: null });
+  await expect(page.locator('main')).toHaveText('Looking for what agents have left…');
+  await send({ error: 'Too many open files.' });
+  await expect(page.getByRole('alert')).toContainText(
+    'Too many open files. Honk keeps trying, and shows the last',
+  );
+  await expect(rows).toHaveCount(1);
+  await expectAccessible(page, 'leftovers-failed');
+});
