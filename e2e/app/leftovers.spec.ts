@@ -273,6 +273,23 @@ test('the chart has a scale and a gap, and Overview names a peak that has passed
   );
 });
 
+test('opening the view looks afresh, and Details on Overview opens the row’s reasons', async ({ scene }) => {
+  scene.settings('[pty]\nscan_interval_secs = 3600\n');
+  const { visit, headline, table, search, button } = await openLeftovers(scene);
+  await expect(headline).toHaveText('Agents have left nothing running.');
+  await visit('Overview');
+  const claude = await startAgent(scene);
+  const server = await claude.devServer();
+  await claude.quit();
+  await visit('Leftovers');
+  await expect(headline).toContainText(`left by claude, holds port ${server.port}`);
+
+  await search.fill('something else');
+  await visit('Overview');
+  await button('Details').click();
+  await expect(table).toContainText('Honk ends it only if you ask');
+});
+
 test('1,300 leftovers stay a short list, which can be searched and ended', async ({ scene }) => {
   test.slow();
   const claude = await startAgent(scene);

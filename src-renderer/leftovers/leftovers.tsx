@@ -1,7 +1,8 @@
-import { useMemo, type ReactElement } from 'react';
+import { useEffect, useMemo, type ReactElement } from 'react';
 import type { Leftovers as Seen } from '../../src-main/contract/leftovers/leftovers.ts';
 import { CLEAN_LEFTOVERS } from '../../src-main/contract/leftovers/requests.ts';
 import { headline } from '../../src-main/contract/leftovers/wording.ts';
+import { request } from '../bridge.ts';
 import { Empty, Notice } from '../components/notice.tsx';
 import { WithScan } from '../components/with-scan.tsx';
 import { askAbout, useStore } from '../store.ts';
@@ -14,7 +15,18 @@ import './leftovers.css';
 
 export function Leftovers(): ReactElement {
   const seen = useStore((state) => state.snapshot.leftovers);
+  useScanOnArrival();
   return <WithScan loading="Looking for what agents have left…">{seen && <Browser seen={seen} />}</WithScan>;
+}
+
+/** A person comes here just after a port was found taken, and the last scan may be from before that. */
+function useScanOnArrival(): void {
+  useEffect(() => {
+    const scan = (): void => void request('rescan');
+    scan();
+    window.addEventListener('focus', scan);
+    return () => window.removeEventListener('focus', scan);
+  }, []);
 }
 
 function Browser({ seen }: { seen: Seen }): ReactElement {
