@@ -82,7 +82,7 @@ test('it lists what needs a person, and by keyboard leads to a confirmation', as
 
   const popover = await popoverAfter(app, () => tray.click('Open status panel'));
   await expect(popover.getByRole('heading', { level: 1 })).toHaveText(/^\d+ of \d+ terminals in use$/);
-  await expect(popover.getByRole('listitem')).toHaveText([
+  await expect(popover.locator('section:not([aria-label="Running agents"]) li')).toHaveText([
     /gemini is holding 340 unused terminals.*Free 340 terminals/,
     /<b>bold<b>&co is holding 30 unused terminals.*End…/,
     /editor is not responding/,
@@ -115,7 +115,7 @@ test('it lists what needs a person, and by keyboard leads to a confirmation', as
   await expect(again.getByRole('region', { name: 'Suspected leaks' })).not.toContainText('gemini');
   // The page is gone before the click is acknowledged.
   await again
-    .getByRole('button', { name: /fix-login/ })
+    .getByRole('button', { name: /fix-login needs you/ })
     .click()
     .catch(() => {});
   await expect(confirming.getByRole('button', { name: /^Sessions/ })).toHaveAttribute('aria-current', /.+/);
