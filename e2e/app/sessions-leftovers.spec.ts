@@ -81,3 +81,13 @@ test('Remove counts it as unfinished, until it is to end too', async ({ scene, r
   await expect(page.getByText('Removed 1-cart.')).toBeVisible();
   expect(await answers(server.port)).toBe(false);
 });
+
+test('Remove of a running task ends it when that is ticked', async ({ scene, repo }) => {
+  const { page, dialog, button, choice, server } = await openTaskWithServer(scene, repo);
+  await button('Remove…').click();
+  await choice.check();
+  await expect(dialog).toContainText('It has no unmerged commit');
+  await button('Remove').click();
+  await expect(page.getByText('Removed 1-cart.')).toBeVisible();
+  expect(await answers(server.port)).toBe(false);
+});

@@ -18,10 +18,12 @@ interface Props {
   onChange(isChosen: boolean): void;
   /** What follows if they are left running. */
   otherwise: string;
+  /** SIGKILL follows for those that outlive the polite signal. */
+  isForced?: boolean;
 }
 
 /** Offered only once the processes can be named, and only if there are some. */
-export function LeftoverChoice({ task, isChosen, onChange, otherwise }: Props): ReactNode {
+export function LeftoverChoice({ task, isChosen, onChange, otherwise, isForced }: Props): ReactNode {
   const { value: leftovers, error } = useOnce('taskLeftovers', addressOf(task));
   if (error) return <Notice trouble>Honk cannot say what this task has left running: {error}</Notice>;
   if (!leftovers || leftovers.length === 0) return null;
@@ -34,6 +36,9 @@ export function LeftoverChoice({ task, isChosen, onChange, otherwise }: Props): 
       </label>
       <LeftoverList leftovers={leftovers} />
       {!isChosen && <p className="muted small">{otherwise}</p>}
+      {isChosen && isForced && (
+        <p className="small">Any that does not exit when asked is killed, with no chance to save anything.</p>
+      )}
     </div>
   );
 }

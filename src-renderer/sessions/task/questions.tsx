@@ -63,6 +63,7 @@ export function StopDialog({ task, force, onClose }: TaskProps & { force: boolea
         task={task}
         isChosen={leftovers}
         onChange={setLeftovers}
+        isForced={force}
         otherwise="Otherwise Honk ends only its tool servers that are proved to be of no use."
       />
     </Question>
