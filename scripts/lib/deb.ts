@@ -25,6 +25,7 @@ const DEPENDS = [
   ...RENAMED.map((name) => `${name}t64 | ${name}`),
   ...`libcairo2 libdbus-1-3 libexpat1 libgbm1 libgcc-s1 libnotify4 libnspr4 libnss3 libpango-1.0-0 libstdc++6 libudev1
     libx11-6 libxcb1 libxcomposite1 libxdamage1 libxext6 libxfixes3 libxkbcommon0 libxrandr2`.split(/\s+/),
+  'iproute2', // For `ss`, without which no tool server on sockets is proved stranded.
 ];
 /** For a release, for sessions, for the daemon's notifications, and for opening files. */
 const RECOMMENDS = ['gdb', 'git', 'libnotify-bin', 'xdg-utils'];
