@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { execa } from 'execa';
 
 // Newer Debian and Ubuntu releases add "t64" to some of these names.
@@ -31,6 +31,10 @@ export const TEST_TOOLS = [
   'fish',
   'tcsh',
   'systemd', // For systemd-analyze, which checks the service's unit.
+  'openssh-client',
+  'iproute2',
+  // Ubuntu has it only as a snap, and asking for it there would update the package lists at every run.
+  ...(isLikeUbuntu() ? [] : ['chromium']),
   ...RELEASE_TOOLS,
 ];
 
@@ -61,12 +65,24 @@ export async function installDebianPackages(names: string[]): Promise<void> {
   ];
   const run = execa({ stdout: 'ignore', stderr: 'inherit' });
   await run`${aptGet} update`;
-  await run`${aptGet} install -y --no-install-recommends ${await Promise.all(missing.map(currentName))}`;
+  // One name that apt lacks would make it install none.
+  const offered = await Promise.all(missing.map(offeredName));
+  const lacking = missing.filter((_, index) => offered[index] === null);
+  if (lacking.length > 0) console.warn(`This system offers no package named ${lacking.join(' or ')}.`);
+  await run`${aptGet} install -y --no-install-recommends ${offered.filter((name) => name !== null)}`;
 }
 
-async function currentName(name: string): Promise<string> {
-  const { stdout } = await execa('apt-cache', ['policy', `${name}t64`]);
-  return stdout.includes('Candidate') ? `${name}t64` : name;
+async function offeredName(name: string): Promise<string | null> {
+  for (const each of [`${name}t64`, name]) {
+    const { stdout } = await execa('apt-cache', ['policy', each], { env: { LC_ALL: 'C' } });
+    if (/Candidate: \d/.test(stdout)) return each;
+  }
+  return null;
+}
+
+function isLikeUbuntu(): boolean {
+  const release = existsSync('/etc/os-release') ? readFileSync('/etc/os-release', 'utf8') : '';
+  return /^ID(_LIKE)?=.*\bubuntu\b/m.test(release);
 }
 
 export async function missingPrograms(names: string[]): Promise<string[]> {
