@@ -11,6 +11,7 @@ import {
   nativeObstacle,
 } from './lib/native-suite.ts';
 import { findPrometheus } from './lib/prometheus.ts';
+import { findProgram, type RealProgram } from './lib/real-programs.ts';
 import { sandboxed, sandboxObstacle } from './lib/sandbox.ts';
 import { installDebianPackages, missingPrograms, TEST_TOOLS } from './lib/system-packages.ts';
 import { withTrialInstalls } from './lib/trial-installs.ts';
@@ -45,6 +46,13 @@ function withDebuggers(
   return runTests(['playwright', 'test', `--project=${project}`], env);
 }
 
+/** The tests skip themselves without these. */
+function noteMissing(project: string, needed: RealProgram[]): void {
+  for (const name of isLinux ? needed : []) {
+    if (!findProgram(name)) notRun.push(`The ${project} tests of leftovers that need ${name}. Install it.`);
+  }
+}
+
 async function prometheusForTests(): Promise<NodeJS.ProcessEnv> {
   try {
     return { HONK_TEST_PROMETHEUS: await findPrometheus() };
@@ -70,7 +78,10 @@ const suites: Record<string, () => Promise<unknown>> = {
       'run',
       ...(runnerArguments.length === 0 && !obstacle && isLinux ? ['--coverage'] : []),
     ]),
-  cli: async () => withDebuggers('cli', DEBUGGERS, await prometheusForTests()),
+  async cli() {
+    noteMissing('cli', ['chromium', 'ss', 'ssh-agent', 'tmux']);
+    return withDebuggers('cli', DEBUGGERS, await prometheusForTests());
+  },
   faults: () => withDebuggers('faults', ['gdb']),
   async native() {
     const missing = await nativeObstacle(only === 'native');
@@ -80,7 +91,10 @@ const suites: Record<string, () => Promise<unknown>> = {
       HONK_TEST_HELPER: await buildAndTestHelper(notRun),
     });
   },
-  app: () => onDesktop((env) => runTests(['playwright', 'test', '--project=app'], env)),
+  app() {
+    noteMissing('app', ['chromium', 'ss']);
+    return onDesktop((env) => runTests(['playwright', 'test', '--project=app'], env));
+  },
   packages: () =>
     onDesktop(() =>
       withTrialInstalls(notRun, (folder) =>

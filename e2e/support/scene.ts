@@ -63,7 +63,7 @@ export class Scene {
   async adopt(pid) {
     const started = await startTime(pid);
     this.onClose(async () => {
-      if (started && (await startTime(pid)) === started) process.kill(pid, 'SIGKILL');
+      if (started && (await startTime(pid)) === started) killUnlessGone(pid);
       await until(async () => !started || (await startTime(pid)) !== started);
     });
   }
@@ -151,6 +151,15 @@ export class Scene {
 
   audit() {
     return readJsonLines(path.join(this.state, 'watchdog-pty.log'));
+  }
+}
+
+/** A process may exit by itself at any moment, as when its parent has just been ended. */
+export function killUnlessGone(pid) {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch (error) {
+    if (error.code !== 'ESRCH') throw error;
   }
 }
 

@@ -1,5 +1,6 @@
 import { test as base } from '@playwright/test';
 import { debuggerObstacle } from '../../scripts/lib/debuggers.ts';
+import { findProgram } from '../../scripts/lib/real-programs.ts';
 import { openRepository } from './repository.ts';
 import { isLinux, isSandboxed, Scene } from './scene.ts';
 
@@ -22,4 +23,10 @@ export function needsPrivatePool() {
 export function needsDebugger(name = 'gdb') {
   const obstacle = isLinux ? debuggerObstacle(name) : 'Only Linux has run this.';
   test.skip(obstacle !== null, `needs ${name}. ${obstacle}`);
+}
+
+/** One of those in scripts/lib/real-programs.ts. */
+export function needsProgram(name) {
+  test.skip(!isLinux, `only Linux has run this with ${name}`);
+  test.skip(findProgram(name) === null, `needs ${name}`);
 }
