@@ -28,13 +28,20 @@ const SHARED_COMMANDS = [
 const BROWSER_NAMES = wordsIn(`
   chrome chromium chromium-browser google-chrome* msedge microsoft-edge* brave brave-browser* opera vivaldi*
   firefox firefox-bin firefox-esr librewolf epiphany`);
+/** Builds of Chromium that cannot open a window, with or without the flag. Playwright and Puppeteer use them. */
+const WINDOWLESS_NAMES = wordsIn('chrome-headless-shell chromium-headless-shell headless_shell');
 const HEADLESS = /^--?headless(=|$)/;
 
 const matchesShared = ruleMatcher(SHARED_NAMES);
 const matchesBrowser = ruleMatcher(BROWSER_NAMES);
+const matchesWindowless = ruleMatcher(WINDOWLESS_NAMES);
 const traitsOf = rememberBy(
   (program: Program) => program,
-  ({ aliases }) => ({ isShared: matchesShared(aliases), isBrowser: matchesBrowser(aliases) }),
+  ({ aliases }) => ({
+    isShared: matchesShared(aliases),
+    isBrowser: matchesBrowser(aliases),
+    isWindowless: matchesWindowless(aliases),
+  }),
 );
 
 /** A member that keeps its whole tree from being a leftover. */
@@ -53,14 +60,15 @@ export function findExemption(
   const headlessPids = new Set<number>();
   for (const member of members) {
     const program = scan.label(member);
-    const { isShared, isBrowser } = traitsOf(program);
+    const { isShared, isBrowser, isWindowless } = traitsOf(program);
     if (program.kind === 'host') return { member, what: 'host' };
     if (isLive(member)) return { member, what: 'agent' };
     if (isShared || hasSharedCommand(member)) return { member, what: 'shared' };
 
     const isApp = isBrowser || program.desktopApp !== null;
+    const hasFlag = isApp && member.argv.some(isHeadlessFlag);
     // A browser's helpers lack its flag, and may ask the display about the graphics card.
-    const isHeadless = headlessPids.has(member.parentPid) || (isApp && member.argv.some(isHeadlessFlag));
+    const isHeadless = isWindowless || hasFlag || headlessPids.has(member.parentPid);
     if (isHeadless) headlessPids.add(member.pid);
     else if (isApp || sockets.get(member)?.usesDisplay) return { member, what: 'window' };
   }
