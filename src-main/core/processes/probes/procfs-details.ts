@@ -2,6 +2,7 @@ import { KIB } from '../../../contract/units.ts';
 import { MARK_VARIABLES } from '../details.ts';
 import type { ByProcess, DetailReader, Marks, Sockets, Streams } from '../details.ts';
 import { STDERR, type Observation, type ObservedProcess } from '../observation.ts';
+import { recoverMarks } from './procfs-crash-handlers.ts';
 import type { Channel } from './procfs-descriptors.ts';
 import type { Reading } from './procfs-process.ts';
 import { namespaceOf, readText } from './procfs-read.ts';
@@ -29,7 +30,12 @@ export class ProcfsDetails implements DetailReader {
   }
 
   async marks(subjects: ObservedProcess[]): Promise<ByProcess<Marks>> {
-    return this.#readEach(subjects, this.#marks, readMarks);
+    const found = this.#readEach(subjects, this.#marks, readMarks);
+    const channelsOf = (subject: ObservedProcess): Channel[] =>
+      this.#readingOf(subject)?.details.channels ?? [];
+    const recovered = await recoverMarks(found, channelsOf, this.#peers);
+    for (const [subject, marks] of recovered) found.set(subject, marks);
+    return found;
   }
 
   async memory(subjects: ObservedProcess[]): Promise<ByProcess<number>> {
