@@ -79,7 +79,7 @@ const suites: Record<string, () => Promise<unknown>> = {
       ...(runnerArguments.length === 0 && !obstacle && isLinux ? ['--coverage'] : []),
     ]),
   async cli() {
-    noteMissing('cli', ['chromium', 'ss', 'ssh-agent', 'tmux']);
+    noteMissing('cli', ['chromium', 'chromium-headless-shell', 'ss', 'ssh-agent', 'tmux']);
     return withDebuggers('cli', DEBUGGERS, await prometheusForTests());
   },
   faults: () => withDebuggers('faults', ['gdb']),
@@ -92,7 +92,7 @@ const suites: Record<string, () => Promise<unknown>> = {
     });
   },
   app() {
-    noteMissing('app', ['chromium', 'ss']);
+    noteMissing('app', ['chromium', 'chromium-headless-shell', 'ss']);
     return onDesktop((env) => runTests(['playwright', 'test', '--project=app'], env));
   },
   packages: () =>

@@ -27,6 +27,12 @@ jobs:
       - if: runner.os == 'Linux'
         name: Allow the tests' debuggers to attach
         run: sudo sysctl kernel.yama.ptrace_scope=0
+      - if: runner.os == 'Linux'
+        name: Fetch Chromium's headless shell, for which Ubuntu has no deb
+        run: |
+          node scripts/install.mjs
+          npx playwright install --only-shell chromium
+          sudo ln -s ~/.cache/ms-playwright/chromium_headless_shell-*/*/chrome-headless-shell /usr/local/bin/
       - if: runner.os == 'macOS'
         run: brew install prometheus
       - if: runner.os == 'macOS'

@@ -68,3 +68,15 @@ test('Chromium with a window is left alone, and a headless one beside it ends', 
   await expectLeftAlone(scene, [[windowed.browser, `it is ${WINDOW}`]]);
   expect(await hasWindow(desktop, windowed.browser)).toBe(true);
 });
+
+test('Chromium’s headless shell ends, though its GPU process talks to the display', async ({ scene }) => {
+  needsProgram('chromium-headless-shell');
+  const agent = await startAgent(scene);
+  const shell = await startChromium(scene, agent, { program: 'chromium-headless-shell' });
+  await agent.quit();
+
+  await expectOneLeftover(scene, shell.script);
+  const result = await leftovers(scene, 'clean', '--all', '--yes');
+  expect(result).toMatchObject({ exitCode: 0, facts: { ended: [{ pid: shell.script, success: true }] } });
+  expect(await shell.processes()).toEqual([]);
+});

@@ -142,16 +142,30 @@ test.describe('headless Chromium from Playwright', () => {
       await agent.quit();
       await expectToEndWhole(scene, chromium, chromium.script);
     });
-
-    test(`on a debugging port outlives its killed script, and ends whole, ${how}`, async ({ scene }) => {
-      const agent = await startAgent(scene);
-      const chromium = await startChromium(scene, agent, { way: 'connect' });
-      await watch(scene);
-      await agent.quit();
-      await chromium.killScript();
-      await expectToEndWhole(scene, chromium, chromium.browser);
-    });
   }
+
+  test('on a debugging port outlives its killed script, and ends whole once seen', async ({ scene }) => {
+    const agent = await startAgent(scene);
+    const chromium = await startChromium(scene, agent, { way: 'connect' });
+    await showToMonitor(scene);
+    await agent.quit();
+    await chromium.killScript();
+    await expectToEndWhole(scene, chromium, chromium.browser);
+  });
+
+  test('that nobody saw is told from a person’s own, though it has wiped its marks', async ({ scene }) => {
+    const agent = await startAgent(scene);
+    const person = { job: (command) => scene.spawn('sh', ['-c', command]).pid };
+    const chromium = await startChromium(scene, agent, { way: 'connect' });
+    const own = await startChromium(scene, person, { way: 'connect' });
+    await agent.quit();
+    await chromium.killScript();
+    await own.killScript();
+    expect(readFileSync(`/proc/${chromium.browser}/environ`, 'utf8')).not.toContain('CLAUDE_PID');
+
+    await expectToEndWhole(scene, chromium, chromium.browser);
+    await expectLeftAlone(scene, [[own.browser, STRANGER]]);
+  });
 
   test('on its usual pipe goes with its killed script', async ({ scene }) => {
     const agent = await startAgent(scene);
@@ -160,6 +174,36 @@ test.describe('headless Chromium from Playwright', () => {
     await chromium.killScript();
     await expect.poll(chromium.processes).toEqual([]);
     expect(await listed(scene)).toEqual([]);
+  });
+});
+
+// Its title overwrites its environment, marks and all, and it has no crash handler to keep a copy.
+test.describe('Chromium’s headless shell, once its script is killed,', () => {
+  const WISH = { program: 'chromium-headless-shell', way: 'connect' };
+  test.beforeEach(() => needsProgram(WISH.program));
+
+  test('is listed and ends whole if a monitor has seen it', async ({ scene }) => {
+    const agent = await startAgent(scene);
+    const shell = await startChromium(scene, agent, WISH);
+    await showToMonitor(scene);
+    await agent.quit();
+    await shell.killScript();
+
+    expect(await expectOneLeftover(scene, shell.browser)).toMatchObject({
+      action: 'manual',
+      agent: 'claude',
+    });
+    const result = await leftovers(scene, 'clean', '--all', '--yes');
+    expect(result).toMatchObject({ exitCode: 0, facts: { ended: [{ pid: shell.browser, success: true }] } });
+    expect(await shell.processes()).toEqual([]);
+  });
+
+  test('cannot be told from a person’s own if none has', async ({ scene }) => {
+    const agent = await startAgent(scene);
+    const shell = await startChromium(scene, agent, WISH);
+    await agent.quit();
+    await shell.killScript();
+    await expectLeftAlone(scene, [[shell.browser, STRANGER]]);
   });
 });
 

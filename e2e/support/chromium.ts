@@ -13,15 +13,18 @@ const SCRIPT = path.join(ROOT, 'e2e/fixtures/playwright-script.mjs');
 const OFFLINE = ['--host-resolver-rules=MAP * ~NOTFOUND', '--no-proxy-server'];
 
 /** Has the agent run a Playwright script that opens a page, and never closes it. The script explains `way`. */
-export async function startChromium(scene, agent, { way = 'launch', headless = true } = {}) {
-  // Its profile and its crash reports go here, so each of its processes has this in its command line.
+export async function startChromium(scene, agent, wish = {}) {
+  const { program = 'chromium', way = 'launch', headless = true } = wish;
+  // Its profile and its crash reports go here, so the script, the browser and its crash handlers all name it.
   const folder = path.join(scene.home, `chromium-${crypto.randomUUID().slice(0, 4)}`);
   mkdirSync(folder);
   const processes = () => processesNaming(folder);
   scene.onClose(() => endAll(processes));
 
-  const options = { executablePath: findProgram('chromium'), headless, args: OFFLINE };
-  const variables = [`TMPDIR=${folder}`, `XDG_CONFIG_HOME=${folder}`];
+  const options = { executablePath: findProgram(program), headless, args: OFFLINE };
+  // Chromium overwrites its environment only when it is given a bus, as it is on every desktop.
+  const bus = scene.env.DBUS_SESSION_BUS_ADDRESS ?? `unix:path=${folder}/no-bus`;
+  const variables = [`DBUS_SESSION_BUS_ADDRESS=${bus}`, `TMPDIR=${folder}`, `XDG_CONFIG_HOME=${folder}`];
   const command = ['env', ...variables, process.execPath, SCRIPT, way, folder, JSON.stringify(options)];
   const script = await agent.job(`exec ${shellText(command)}`);
   await untilWritten(`${folder}/report`, /ready/);

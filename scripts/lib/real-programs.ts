@@ -5,6 +5,8 @@ import which from 'which';
 /** What the tests of leftovers need installed, each with the commands that will do for it. */
 const COMMANDS = {
   chromium: ['chromium', 'google-chrome'],
+  // Playwright's default browser. Its own download has no launcher script, so Debian's is passed over.
+  'chromium-headless-shell': ['/usr/lib/chromium/chromium-headless-shell', 'chrome-headless-shell'],
   ss: ['ss', '/usr/sbin/ss', '/sbin/ss'],
   'ssh-agent': ['ssh-agent'],
   tmux: ['tmux'],

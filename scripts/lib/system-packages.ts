@@ -33,8 +33,8 @@ export const TEST_TOOLS = [
   'systemd', // For systemd-analyze, which checks the service's unit.
   'openssh-client',
   'iproute2',
-  // Ubuntu has it only as a snap, and asking for it there would update the package lists at every run.
-  ...(isLikeUbuntu() ? [] : ['chromium']),
+  // Ubuntu has no such debs, and asking for them there would update the package lists at every run.
+  ...(isLikeUbuntu() ? [] : ['chromium', 'chromium-headless-shell']),
   ...RELEASE_TOOLS,
 ];
 
