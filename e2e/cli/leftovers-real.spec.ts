@@ -12,7 +12,7 @@ import {
   untilWritten,
 } from '../support/real-leftovers.ts';
 import { isLinux, ROOT } from '../support/scene.ts';
-import { expect, needsProgram, test } from '../support/test.ts';
+import { expect, needsPrivatePool, needsProgram, test } from '../support/test.ts';
 
 const OFFLINE_NPM = {
   npm_config_offline: 'true',
@@ -240,6 +240,7 @@ for (const { how, watch } of MONITORING) {
 
 test('ssh-agent is left alone, detached or under a shell', async ({ scene }) => {
   needsProgram('ssh-agent');
+  needsPrivatePool(); // It hides its folder, so HONK_SCOPE would spare it whatever the rules said.
   const agent = await startAgent(scene);
   const pidIn = async (file) => {
     const [, pid] = await untilWritten(`${agent.folder}/${file}`, /Agent pid (\d+);/);
