@@ -13,6 +13,8 @@ export type Standing =
   | { kind: 'left'; root: ObservedProcess; origin: Origin }
   /** It may have come from an agent, but is in the care of this live process. */
   | { kind: 'inCare'; keeper: ObservedProcess }
+  /** A person started it, in a host that had an agent's mark. */
+  | { kind: 'persons' }
   | { kind: 'stranger' };
 
 const STRANGER: Standing = { kind: 'stranger' };
@@ -39,6 +41,7 @@ export function attribute(scan: Scan, clues: Clues): Attribution {
   }
 
   function standingByClaims(subject: ObservedProcess, isHost: boolean): Standing {
+    if (clues.sightings.of(subject).some(({ arePersons }) => arePersons)) return { kind: 'persons' };
     const origin = claims.originOf(subject);
     if (!origin) return STRANGER;
     const keeper = isHost ? subject : hostingProcess(scan, subject, origin);

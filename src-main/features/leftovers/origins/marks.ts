@@ -105,6 +105,6 @@ export class MarkReader {
   }
 }
 
-function isMarked(marks: Marks): boolean {
+export function isMarked(marks: Marks): boolean {
   return Boolean(marks[TASK_MARK]) || agentMarksIn(marks).length > 0;
 }

@@ -154,6 +154,18 @@ describe('a mark is second-hand', () => {
     expect(await machine.list()).toEqual([]);
   });
 
+  test('for good, once it was seen under that editor', async () => {
+    const agent = machine.run('claude');
+    const editor = machine.job(agent, 'code .');
+    const build = machine.child(editor, 'nohup make');
+    await machine.watch();
+    machine.quit(agent);
+    machine.quit(editor);
+    await machine.watch();
+    machine.child(build, 'cc');
+    expect(await machine.list()).toEqual([]);
+  });
+
   test('under tmux only where TMUX names that server', async () => {
     const agent = machine.run('claude');
     const tmux = machine.job(agent, 'tmux new -d');

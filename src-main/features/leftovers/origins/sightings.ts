@@ -19,6 +19,8 @@ const sightingSchema = z.object({
   members: z.array(z.string()),
   /** Those of the members that had the agent itself at the other end of their stdin. */
   fed: z.array(z.string()),
+  /** They were under a host and no agent, so their marks still count for nothing when that host has gone. */
+  arePersons: z.boolean().optional(),
 });
 /** What was seen under one agent. */
 export type Sighting = z.infer<typeof sightingSchema>;

@@ -122,13 +122,16 @@ describe('a tree is no leftover when it holds', () => {
     expect(await machine.list()).toEqual([]);
   });
 
-  test('but a headless browser is one, though its helpers lack the flag', async () => {
-    const agent = machine.run('claude');
-    const browser = machine.job(agent, 'chrome --headless=new');
-    machine.child(browser, 'chrome --type=gpu-process', { sockets: { usesDisplay: true } });
-    machine.quit(agent);
-    expect((await only()).pids).toHaveLength(2);
-  });
+  test.each(['chrome --headless=new', 'chrome-headless-shell'])(
+    'but %s is one, though its helpers use the display',
+    async (command) => {
+      const agent = machine.run('claude');
+      const browser = machine.job(agent, command);
+      machine.child(browser, 'chrome --type=gpu-process', { sockets: { usesDisplay: true } });
+      machine.quit(agent);
+      expect((await only()).pids).toHaveLength(2);
+    },
+  );
 });
 
 describe('an agent', () => {
