@@ -8,8 +8,11 @@ import { report } from './report.ts';
 
 const COUNTS = { strangers: 500, toolServers: 500, jobs: 450, devServers: 50 };
 const LEFTOVERS = COUNTS.toolServers + COUNTS.jobs + COUNTS.devServers;
-const SLEEP = ['sleep', ['3600']];
-const LISTEN = ['socat', ['TCP-LISTEN:0,bind=127.0.0.1', 'SYSTEM:true']];
+/** Leftovers pile up as copies of a few commands. No two strangers are alike. */
+const COMMANDS_IN_A_PILE = 20;
+const pile = (index) => ['sleep', `${3600 + (index % COMMANDS_IN_A_PILE)}`];
+const stranger = (index) => ['sleep', `${7200 + index}`];
+const listener = () => ['socat', 'TCP-LISTEN:0,bind=127.0.0.1', 'SYSTEM:true'];
 
 /** 1,000 leftovers among 1,500 processes, each with a usual environment and the marks of an agent that has gone. */
 async function buildLoad() {
@@ -17,18 +20,19 @@ async function buildLoad() {
   const usual = Object.fromEntries(
     Array.from({ length: 50 }, (_, index) => [`SETTING_${index}`, 'x'.repeat(40)]),
   );
-  const start = (count, [file, args], marks, stdio = 'ignore') =>
-    Array.from({ length: count }, () => {
+  const start = (count, commandOf, marks, stdio = 'ignore') =>
+    Array.from({ length: count }, (_, index) => {
+      const [file, ...args] = commandOf(index);
       const child = spawn(file, args, { cwd: scene.home, env: { ...scene.env, ...usual, ...marks }, stdio });
       for (const stream of child.stdio) stream?.destroy();
       return { child, exited: once(child, 'exit') };
     });
   const ofCommand = { GEMINI_CLI: '1', GEMINI_CLI_IN_SHELL: '1' };
   const started = [
-    ...start(COUNTS.strangers, SLEEP, {}),
-    ...start(COUNTS.devServers, LISTEN, ofCommand),
-    ...start(COUNTS.jobs, SLEEP, ofCommand),
-    ...start(COUNTS.toolServers, SLEEP, { GEMINI_CLI: '1' }, 'pipe'),
+    ...start(COUNTS.strangers, stranger, {}),
+    ...start(COUNTS.devServers, listener, ofCommand),
+    ...start(COUNTS.jobs, pile, ofCommand),
+    ...start(COUNTS.toolServers, pile, { GEMINI_CLI: '1' }, 'pipe'),
   ];
   scene.onClose(() => {
     for (const { child } of started) child.kill();

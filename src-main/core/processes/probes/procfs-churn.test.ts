@@ -85,7 +85,7 @@ test.for([1, 2, 3])(
 
 test('a process is read again only when it has run', async ({ scene }) => {
   const shell = puppet(scene);
-  const read = (earlier) => readProcess(shell.pid, new Mounts(), earlier);
+  const read = (earlier) => readProcess(shell.pid, { mounts: new Mounts(), launches: new Map() }, earlier);
   await shell.run('true');
   const resting = await until(() => [read()].find((reading) => read(reading) === reading));
   await shell.run('exec 9<>/dev/ptmx');
@@ -107,7 +107,7 @@ print(flush=True)`;
 
 test('a holder with threads is read again when any of them has run', async ({ scene }) => {
   const holder = scene.spawn('python3', ['-c', SWAPS_IN_A_THREAD]);
-  const read = (earlier) => readProcess(holder.pid, new Mounts(), earlier);
+  const read = (earlier) => readProcess(holder.pid, { mounts: new Mounts(), launches: new Map() }, earlier);
   const indexes = ({ details }) => details.descriptors.map(({ index }) => index);
   await holder.nextLine();
   const resting = await until(() => [read(read())].find((reading) => read(reading) === reading));

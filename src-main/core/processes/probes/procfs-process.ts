@@ -14,6 +14,15 @@ const SCHEDULES_PER_PTY = 2;
 
 type Launch = Pick<ObservedProcess, 'executable' | 'argv'>;
 
+/** Copies of a command share one `argv`, and so also their label and all else that is remembered by it. */
+type Launches = Map<string, Launch>;
+
+/** What the readings of one walk have in common. */
+export interface WalkContext {
+  mounts: Mounts;
+  launches: Launches;
+}
+
 /** What was read of one process. While its `marks`, which are cheap to read, stay the same, a later scan may use it again. */
 export interface Reading {
   stat: ProcStat;
@@ -34,7 +43,7 @@ interface Marks {
 /** Reuses `earlier` if nothing has changed. For a sleeping process without a terminal, only its parent can have: hence `hasSameParent`. */
 export function readProcess(
   pid: number,
-  mounts: Mounts,
+  { mounts, launches }: WalkContext,
   earlier?: Reading,
   hasSameParent = false,
 ): Reading | null {
@@ -65,7 +74,7 @@ export function readProcess(
     innerPid: Number(/^NSpid:\t.*\t(\d+)$/m.exec(status)?.[1]) || undefined,
     folder: readLink(`/proc/${pid}/cwd`),
     memoryMb: Number(/^VmRSS:\s+(\d+)/m.exec(status)?.[1] ?? 0) / KIB,
-    ...readLaunch(pid, stat),
+    ...readLaunch(pid, stat, launches),
     ...readHoldings(pid, mounts),
   };
   return { stat, marks, details };
@@ -116,10 +125,17 @@ function readLiveStat(pid: number): ProcStat | null {
   return stat?.state === 'zombie' ? null : stat;
 }
 
-function readLaunch(pid: number, { name }: ProcStat): Launch {
+function readLaunch(pid: number, { name }: ProcStat, launches: Launches = new Map()): Launch {
   const executable = readLink(`/proc/${pid}/exe`);
-  const argv = parseCommandLine(readText(`/proc/${pid}/cmdline`) ?? '', executable);
-  return { executable, argv: argv.length > 0 ? argv : [`[${name}]`] };
+  const line = readText(`/proc/${pid}/cmdline`) ?? '';
+  const key = `${executable}\0${name}\0${line}`;
+  const known = launches.get(key);
+  if (known) return known;
+
+  const argv = parseCommandLine(line, executable);
+  const launch = { executable, argv: argv.length > 0 ? argv : [`[${name}]`] };
+  launches.set(key, launch);
+  return launch;
 }
 
 function readLink(link: string): string | null {

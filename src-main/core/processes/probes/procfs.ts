@@ -72,6 +72,7 @@ function walkQuickly(last: Walk): Walk {
 
 function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
   const mounts = new Mounts();
+  const context = { mounts, launches: new Map() };
   const readings = new Map<number, Reading>();
   // A child born during the walk may be the only user of a PTY that the walk has seen.
   for (let pass = 0, size = -1; pass <= CATCH_UP_PASSES && readings.size > size; pass++) {
@@ -83,7 +84,7 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
       const parent = readings.get(parentPid)?.stat;
       const hasSameParent =
         parent?.state === 'sleeping' && parent.startTicks === reusable?.get(parentPid)?.stat.startTicks;
-      const reading = readProcess(pid, mounts, earlier, hasSameParent);
+      const reading = readProcess(pid, context, earlier, hasSameParent);
       if (reading) readings.set(pid, reading);
     }
   }
