@@ -18,10 +18,11 @@ export async function recoverMarks(
   peers: Peers,
 ): Promise<ByProcess<Marks>> {
   const recovered: ByProcess<Marks> = new Map();
-  const handlers = [...found].flatMap(([handler, marks]) => {
-    if (!handler.executable?.endsWith(HANDLER) || !mayBeFromAgent(marks)) return [];
+  const allHandlers = [...found.keys()].filter(({ executable }) => executable?.endsWith(HANDLER));
+  const handlers = allHandlers.flatMap((handler) => {
+    const marks = found.get(handler) ?? {};
     const inode = clientSocketOf(handler, channelsOf(handler));
-    return inode ? { handler, marks, inode } : [];
+    return inode && mayBeFromAgent(marks) ? { handler, marks, inode } : [];
   });
   if (handlers.length === 0) return recovered;
 

@@ -35,6 +35,7 @@ type Sample = Omit<MemoryPeak, 'at' | 'holders'> & { time: number };
 export class MemoryHistory {
   readonly #store: Store;
   readonly #coverage: Coverage;
+  #written = { minute: 0, total: 0 };
 
   constructor({ store, coverage }: History) {
     store.addTables(TABLE);
@@ -43,10 +44,16 @@ export class MemoryHistory {
   }
 
   writeSample(db: Connection, time: number, { agents, leftovers }: Leftovers): void {
+    const minute = Math.floor(time / MINUTE_MS);
+    const total = memoryOf(agents) + memoryOf(leftovers);
+    // The statement would change nothing then, but is much of what an idle scan costs here.
+    if (minute === this.#written.minute && total <= this.#written.total) return;
+    this.#written = { minute, total };
+
     const holders = [...holdersAmong('agent', agents), ...holdersAmong('leftover', leftovers)];
     const largest = holders.toSorted((a, b) => b.memory_bytes - a.memory_bytes).slice(0, MAX_HOLDERS);
     const totals = [memoryOf(agents), memoryOf(leftovers)];
-    db.run(KEEP_PEAK, Math.floor(time / MINUTE_MS), time, ...totals, JSON.stringify(largest));
+    db.run(KEEP_PEAK, minute, time, ...totals, JSON.stringify(largest));
   }
 
   thin(now: number): void {

@@ -20,6 +20,7 @@ export type Standing =
 const STRANGER: Standing = { kind: 'stranger' };
 
 export interface Attribution {
+  /** Strangers are left out. Each parent comes before its children. */
   standings: Map<ObservedProcess, Standing>;
   claims: Claims;
 }
@@ -33,18 +34,20 @@ export function attribute(scan: Scan, clues: Clues): Attribution {
   function standingOf(subject: ObservedProcess, above: Standing): Standing {
     const itself = agentOf.get(subject);
     if (itself) return { kind: 'ofAgent', agent: itself, isCertain: true };
-    if (isReaper(scan, subject) && above.kind === 'stranger') return STRANGER;
+    if (above.kind === 'stranger') {
+      const hasClue = clues.marks.mayBeMarked(subject) || clues.sightings.has(subject);
+      return hasClue && !isReaper(scan, subject) ? standingByClaims(subject) : STRANGER;
+    }
     // An agent may open an editor, but what runs in there is the person's.
-    const isHost = label(subject).kind === 'host';
-    if (isHost && above.kind === 'ofAgent') return { kind: 'inCare', keeper: subject };
-    return above.kind === 'stranger' ? standingByClaims(subject, isHost) : above;
+    const isAgentsHost = above.kind === 'ofAgent' && label(subject).kind === 'host';
+    return isAgentsHost ? { kind: 'inCare', keeper: subject } : above;
   }
 
-  function standingByClaims(subject: ObservedProcess, isHost: boolean): Standing {
+  function standingByClaims(subject: ObservedProcess): Standing {
     if (clues.sightings.of(subject).some(({ arePersons }) => arePersons)) return { kind: 'persons' };
     const origin = claims.originOf(subject);
     if (!origin) return STRANGER;
-    const keeper = isHost ? subject : hostingProcess(scan, subject, origin);
+    const keeper = label(subject).kind === 'host' ? subject : hostingProcess(scan, subject, origin);
     if (keeper) return { kind: 'inCare', keeper };
     const owner = claims.ownerOf(subject);
     if (!owner) return { kind: 'left', root: subject, origin };
@@ -54,11 +57,14 @@ export function attribute(scan: Scan, clues: Clues): Attribution {
       : { kind: 'inCare', keeper: owner.process };
   }
 
-  // Parent links that loop have no top, so those processes are left out, like strangers.
-  const tops = tree.all.filter(({ parentPid }) => !tree.get(parentPid));
-  const standings = new Map(tops.map((top) => [top, standingOf(top, STRANGER)]));
-  for (const [parent, above] of standings) {
-    for (const child of tree.children(parent)) standings.set(child, standingOf(child, above));
+  const standings = new Map<ObservedProcess, Standing>();
+  // Parent links that loop have no top, so those processes stay strangers.
+  const reached = tree.all.filter(({ parentPid }) => !tree.get(parentPid));
+  for (const subject of reached) {
+    const parent = tree.get(subject.parentPid);
+    const standing = standingOf(subject, (parent && standings.get(parent)) ?? STRANGER);
+    if (standing !== STRANGER) standings.set(subject, standing);
+    reached.push(...tree.children(subject));
   }
   return { standings, claims };
 }

@@ -11,6 +11,7 @@ import type { Sightings } from './sightings.ts';
 /** Whose every process is. */
 export interface Census extends Attribution {
   marks: ByProcess<Marks>;
+  marked: Set<ObservedProcess>;
   sightings: Sightings;
   repositories: Repositories;
   /** Each live agent, with all that belongs to it, itself first. */
@@ -23,9 +24,8 @@ export async function takeCensus(scan: Scan, sightings: Sightings): Promise<Cens
   const reader = new MarkReader(scan, marks);
   const agents = findAgents(scan, reader);
 
-  const mayBeFromAgent = (subject: ObservedProcess): boolean =>
-    Object.keys(marks.get(subject) ?? {}).some((name) => name !== 'TMUX') || sightings.of(subject).length > 0;
-  const ofInterest = [...agents.map(({ head }) => head), ...readable.filter(mayBeFromAgent)];
+  const seen = readable.filter((subject) => sightings.has(subject));
+  const ofInterest = [...agents.map(({ head }) => head), ...reader.marked, ...seen];
   const repositories = await findRepositories(ofInterest.map(({ folder }) => folder));
 
   const attribution = attribute(scan, { marks: reader, sightings, agents, repositories });
@@ -35,5 +35,5 @@ export async function takeCensus(scan: Scan, sightings: Sightings): Promise<Cens
     return [...new Set([agent.head, ...subjects])];
   };
   const withBelongings = new Map(agents.map((agent) => [agent, belongingsOf(agent)]));
-  return { ...attribution, marks, sightings, repositories, agents: withBelongings };
+  return { ...attribution, marks, marked: reader.marked, sightings, repositories, agents: withBelongings };
 }

@@ -54,26 +54,37 @@ export function isOlder(one: ObservedProcess, other: ObservedProcess): boolean {
 
 /** Tells the marks that came from an agent from those that a host has handed on to a person's own processes. */
 export class MarkReader {
+  /** Those with a mark of an agent or a task, first-hand or not. */
+  readonly marked = new Set<ObservedProcess>();
   readonly #scan: Scan;
   readonly #marks: ByProcess<Marks>;
   /** Those that may hand a mark on. Honk hands on none. */
-  readonly #carriers: [ObservedProcess, Marks][];
+  readonly #carriers: ObservedProcess[];
 
   constructor(scan: Scan, marks: ByProcess<Marks>) {
     this.#scan = scan;
     this.#marks = marks;
-    this.#carriers = [...marks].filter(([subject, own]) => {
-      if (!isMarked(own)) return false;
+    for (const subject of marks.keys()) {
+      const own = marks.get(subject);
+      if (own && isMarked(own)) this.marked.add(subject);
+    }
+    this.#carriers = [...this.marked].filter((subject) => {
       const { kind, isHonk } = scan.label(subject);
       return (kind === 'host' && !isHonk) || isReaper(scan, subject);
     });
   }
 
+  /** False for nearly every process, which then needs no closer look. */
+  mayBeMarked(subject: ObservedProcess): boolean {
+    const isWithheld = subject.descriptors !== null && !this.#marks.has(subject);
+    return this.marked.has(subject) || (isWithheld && this.marked.size > 0);
+  }
+
   firstHand(subject: ObservedProcess): FirstHand {
     const marks = this.#marksOrBorrowed(subject) ?? {};
     const handedOn = this.#carriers
-      .filter(([carrier]) => this.#mayHaveHandedOn(carrier, subject, marks))
-      .map(([, theirs]) => theirs);
+      .filter((carrier) => this.#mayHaveHandedOn(carrier, subject, marks))
+      .map((carrier): Marks => this.#marks.get(carrier) ?? {});
     const signatures = handedOn.flatMap(agentMarksIn).map(({ signature }) => signature);
     const worktree = marks[TASK_MARK] || null;
     return {
@@ -105,6 +116,6 @@ export class MarkReader {
   }
 }
 
-export function isMarked(marks: Marks): boolean {
+function isMarked(marks: Marks): boolean {
   return Boolean(marks[TASK_MARK]) || agentMarksIn(marks).length > 0;
 }

@@ -30,12 +30,19 @@ const fileSchema = z.object({ version: z.literal(1), sightings: z.array(sighting
 export class Sightings {
   readonly #byMember = new Map<string, Sighting[]>();
   readonly #fed: Set<string>;
+  /** Most processes were never seen under an agent, and this spares making a key for each at every scan. */
+  readonly #pids: Set<number>;
 
   constructor(all: Sighting[]) {
     for (const sighting of all) {
       for (const key of sighting.members) this.#byMember.set(key, [...this.#of(key), sighting]);
     }
+    this.#pids = new Set([...this.#byMember.keys()].map((key) => parseInt(key)));
     this.#fed = new Set(all.flatMap(({ fed }) => fed));
+  }
+
+  has(subject: ObservedProcess): boolean {
+    return this.#pids.has(subject.pid) && this.#byMember.has(keyOf(subject));
   }
 
   of(subject: ObservedProcess): Sighting[] {

@@ -1,7 +1,6 @@
 import { keyOf, type ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Scan } from '../../../core/processes/scan.ts';
 import type { Census } from './census.ts';
-import { isMarked } from './marks.ts';
 import { recordSightings, type Sighting, type Witness } from './sightings.ts';
 
 /** Writes down what runs under each live agent, for when that agent has gone. Throws when it cannot. */
@@ -38,14 +37,12 @@ export async function bearWitness(witness: Witness, scan: Scan, census: Census):
 }
 
 /** What a person runs in an editor or a tmux server that an agent opened. */
-function markedUnderHosts({ tree, label }: Scan, { marks, standings }: Census): ObservedProcess[] {
+function markedUnderHosts({ tree, label }: Scan, { marked, standings }: Census): ObservedProcess[] {
   const isHost = (each: ObservedProcess): boolean => label(each).kind === 'host' && !label(each).isHonk;
   const isPersons = (subject: ObservedProcess): boolean => {
     const standing = standings.get(subject);
     if (standing?.kind === 'inCare') return standing.keeper !== subject && isHost(standing.keeper);
-    return standing?.kind === 'stranger' && tree.ancestors(subject).some(isHost);
+    return standing === undefined && tree.ancestors(subject).some(isHost);
   };
-  return [...marks]
-    .filter(([subject, own]) => isMarked(own) && isPersons(subject))
-    .map(([subject]) => subject);
+  return [...marked].filter(isPersons);
 }
