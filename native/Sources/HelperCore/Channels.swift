@@ -4,6 +4,7 @@ struct Sockets: Encodable, Equatable {
     let ports: [UInt16]
     /// Nil when a channel that cannot be read may be one.
     let connections: [UInt16]?
+    var hasLocalClient = false
 }
 
 /// The end of a pipe or of a Unix socket. The kernel's handles are unique only within one kind.
@@ -35,7 +36,8 @@ func summarizeSockets(_ channels: [honk_channel]) -> Sockets {
     let isWhole = !channels.contains { $0.kind == HONK_CHANNEL_UNREADABLE }
     return Sockets(
         ports: portsOf(HONK_CHANNEL_TCP_LISTENING),
-        connections: isWhole ? portsOf(HONK_CHANNEL_TCP_ESTABLISHED) : nil)
+        connections: isWhole ? portsOf(HONK_CHANNEL_TCP_ESTABLISHED) : nil,
+        hasLocalClient: channels.contains { $0.has_address && $0.farEnd != nil })
 }
 
 /// Who holds each of these ends. `channelsOf` gives nil for a process that cannot be read.

@@ -53,6 +53,7 @@ static honk_channel describe_socket(int32_t pid, int32_t fd) {
             .handle = about->soi_so,
             .peer_handle = about->soi_proto.pri_un.unsi_conn_so,
             .cannot_receive = (about->soi_state & SOI_S_CANTRCVMORE) != 0,
+            .has_address = about->soi_proto.pri_un.unsi_addr.ua_sun.sun_path[0] != 0,
         };
     }
     // Multipath TCP is one such stream, and the kernel gives no port for it.

@@ -7,7 +7,9 @@ final class DetailTests: XCTestCase {
     private func channel(
         _ kind: honk_channel_kind, _ handle: UInt64 = 0, _ peer: UInt64 = 0, cannotReceive: Bool = false, port: UInt16 = 0
     ) -> honk_channel {
-        honk_channel(fd: 0, kind: kind, handle: handle, peer_handle: peer, cannot_receive: cannotReceive, port: port)
+        honk_channel(
+            fd: 0, kind: kind, handle: handle, peer_handle: peer, cannot_receive: cannotReceive, has_address: false,
+            port: port)
     }
 
     func testAPipeIsDesertedWithoutAPeer() {
@@ -25,6 +27,15 @@ final class DetailTests: XCTestCase {
         XCTAssertFalse(channel(HONK_CHANNEL_PIPE, 0, 0).isDeserted)
         XCTAssertFalse(channel(HONK_CHANNEL_UNREADABLE, 1, 0, cannotReceive: true).isDeserted)
         XCTAssertFalse(channel(HONK_CHANNEL_OTHER, 1, 0, cannotReceive: true).isDeserted)
+    }
+
+    func testASocketWithAnAddressAndAPeerHasAClient() {
+        var socket = channel(HONK_CHANNEL_UNIX_STREAM, 1, 2)
+        XCTAssertFalse(summarizeSockets([socket]).hasLocalClient)
+        socket.has_address = true
+        XCTAssertTrue(summarizeSockets([socket]).hasLocalClient)
+        socket.peer_handle = 0
+        XCTAssertFalse(summarizeSockets([socket]).hasLocalClient)
     }
 
     func testAnUnreadableChannelMayBeAConnection() {

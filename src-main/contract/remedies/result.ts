@@ -51,8 +51,15 @@ export const gainsSchema = z.object({
 });
 export type Gains = z.infer<typeof gainsSchema>;
 
+const successorSchema = processRefSchema.extend({ name: z.string() });
+export type Successor = z.infer<typeof successorSchema>;
+
 const treeOutcomeSchema = outcomeSchema.extend({
   survivors: z.array(memberSchema).optional(),
+  successors: z
+    .array(successorSchema)
+    .optional()
+    .describe('Leftovers of its agent and folder that started meanwhile'),
   ...gainsSchema.partial().shape,
 });
 

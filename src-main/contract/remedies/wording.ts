@@ -4,7 +4,7 @@ import { capitalised } from '../text/display-text.ts';
 import { describeBytes, describeMilliseconds, describePorts, plural } from '../text/quantities.ts';
 import type { Left } from './details.ts';
 import type { Plan, Skipped, Verb } from './plan.ts';
-import type { Attempt, CarryingOn, Gains, Result } from './result.ts';
+import type { Attempt, CarryingOn, Gains, Result, Successor } from './result.ts';
 import { leftOf, sessionsOf, type Target } from './target.ts';
 
 /** Time for a program to save and tidy up after a signal, while a person still waits willingly. */
@@ -81,7 +81,8 @@ export function describeResult(result: Result): string {
     ? 'Only some processes ended'
     : `Nothing was ${verb.past.toLowerCase()}`;
   const achieved = done.length > 0 ? describeAchievement(result, done) : otherwise;
-  const remainder = describeFailures(verb, done, failed) ?? describeCarryingOn(done);
+  const remainder =
+    describeFailures(verb, done, failed) ?? describeCarryingOn(done) ?? describeComeback(done);
   return remainder ? `${achieved}; ${remainder}` : achieved;
 }
 
@@ -98,6 +99,10 @@ function describeFailures(verb: Verb, done: Attempt[], failed: Attempt[]): strin
   const are = survivors.length === 1 ? 'is' : 'are';
   const state = survivors.some(({ stopped }) => stopped) ? 'still there' : 'still running';
   return `${plural(survivors.length, nounFor(survivors))} ${are} ${state}`;
+}
+
+function describeComeback(done: Attempt[]): string | null {
+  return done.flatMap(successorsOf).length > 0 ? 'a new copy may have started' : null;
 }
 
 function describeCarryingOn(done: Attempt[]): string | null {
@@ -139,6 +144,7 @@ export function notesOnAttempt(attempt: Attempt): string[] {
     attempt.outcome === 'waiting' ? ['Honk reopens it only if it quits while Honk is waiting here.'] : [];
   const left = [
     ...notesOnDescendants(attempt),
+    ...notesOnSuccessors(attempt),
     ...notesOnPorts(attempt),
     ...leftOf(attempt).map(describeLeft),
   ];
@@ -161,6 +167,17 @@ function notesOnDescendants(attempt: Attempt): string[] {
     );
   const others = living.length > MAX_NAMED ? `, and ${living.length - MAX_NAMED} more` : '';
   return [`What ran under it carries on: ${names.join(', ')}${others}.`];
+}
+
+export function successorsOf(attempt: Attempt): Successor[] {
+  return ('successors' in attempt && attempt.successors) || [];
+}
+
+function notesOnSuccessors(attempt: Attempt): string[] {
+  const named = successorsOf(attempt).slice(0, MAX_NAMED).map(describeSubject);
+  return named.map(
+    (who) => `${who} has started since, from the same agent and folder. It may be a new copy.`,
+  );
 }
 
 /** Another process may share a port, or have taken it since. */

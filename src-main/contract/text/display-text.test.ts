@@ -15,6 +15,8 @@ test.each([
     ['x', 'STRIPE_KEY=a b', 'DB=c', '--env=A=d', '--mode=fast'],
     'x STRIPE_KEY=*** DB=*** --env=A=*** --mode=fast',
   ],
+  [['sh', '-c', 'PORT=3000 npm run dev'], 'sh -c PORT=*** npm run dev'],
+  [['redis-server', '--requirepass', 'x'], 'redis-server --requirepass ***'],
   [['sh', '-c', 'cd x && A=1 run; B="c d" go'], 'sh -c cd x && A=*** run; B=*** go'],
   [['x', '-p', 'hunter2', '--key', 'k', '-u', 'me:pw'], 'x -p *** --key *** -u me:***'],
   [['x', '-p', '8080:80', '-p', 'fix the bug', '--keymap', 'vi'], 'x -p 8080:80 -p fix the bug --keymap vi'],

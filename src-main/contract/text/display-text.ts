@@ -5,6 +5,9 @@ const MAX_LENGTH = 1000;
 const HEXADECIMAL = 16;
 const LARGEST_BYTE = 0xff;
 
+const SHELL = /(^|\/)(ba|da|z)?sh$/;
+const RUNS_SCRIPT = /^-[a-z]*c$/;
+
 // Controls, line separators, and the marks that reorder text around them.
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -15,7 +18,11 @@ export function displayText(text: string): string {
 
 /** For the screen only. What is stored or sent gets `outlineCommand`. */
 export function displayCommand(argv: string[]): string {
-  const masked = argv.slice(0, MAX_LENGTH).map((argument, index) => maskArgument(argument, argv[index - 1]));
+  // A script is masked word by word, or `PORT=3000 npm run dev` would all pass for one value.
+  const scriptAt = SHELL.test(argv[0] ?? '') && RUNS_SCRIPT.test(argv[1] ?? '') ? 2 : -1;
+  const masked = argv
+    .slice(0, MAX_LENGTH)
+    .map((argument, index) => (index === scriptAt ? argument : maskArgument(argument, argv[index - 1])));
   return escapeControls(maskSecrets(maskCommandText(bounded(masked.join(' ')))));
 }
 

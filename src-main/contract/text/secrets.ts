@@ -3,7 +3,7 @@
 
 const MASK = '***';
 
-const SECRET_NAME = String.raw`(?:[\w.-]{0,40}(?:token|secret|password|passwd|passphrase|credentials?|authorization|cookie|(?:api|access|private|secret|auth)key)|(?:[\w.-]{0,40}[-_.])?(?:key|pass|pwd?|auth|pat))`;
+const SECRET_NAME = String.raw`(?:[\w.-]{0,40}(?:token|secret|password|passwd|requirepass|masterauth|passphrase|credentials?|authorization|cookie|(?:api|access|private|secret|auth)key)|(?:[\w.-]{0,40}[-_.])?(?:key|pass|pwd?|auth|pat))`;
 /** An outline's `…` is none. */
 const VALUE = String.raw`(?!…(?:\s|$))(?:"[^"]*"?|'[^']*'?|\S+)`;
 const SECRET_FLAG = new RegExp(`^--?${SECRET_NAME}$`, 'i');

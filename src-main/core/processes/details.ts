@@ -9,8 +9,11 @@ export const AGENT_MARKS = Object.values(AGENTS).flatMap(({ marks }) =>
   marks ? [...marks.onAll, ...marks.onCommands] : [],
 );
 
+/** The folder before the last `cd`. An agent's shell starts in the agent's own. */
+export const FOLDER_BEFORE = 'OLDPWD';
+
 /** The only variables that are kept when marks are read. An agent's children also carry its secret token. */
-export const MARK_VARIABLES = [...AGENT_MARKS, TASK_MARK, 'TMUX'];
+export const MARK_VARIABLES = [...AGENT_MARKS, TASK_MARK, FOLDER_BEFORE, 'TMUX'];
 
 /** Those of `MARK_VARIABLES` that a process was started with. */
 export type Marks = Partial<Record<string, string>>;
@@ -20,6 +23,8 @@ export interface Sockets {
   ports: number[];
   /** The local port of each of its established TCP connections. Null when they cannot be read. */
   connections: number[] | null;
+  /** Another program is connected to a Unix socket on which it listens. Left out when none is seen to be. */
+  hasLocalClient?: true;
   /** It is connected to an X11 or Wayland display, or may be. Always false on macOS, where bundles tell. */
   usesDisplay: boolean;
 }

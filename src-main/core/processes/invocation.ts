@@ -86,10 +86,15 @@ function parseInvocation(launch: Launch): Invocation {
   };
 }
 
+export function isShell(launch: Launch): boolean {
+  const { argv0, executable } = readInvocation(launch);
+  return interpreterNamed(argv0 ?? executable) === SHELL;
+}
+
 /** A shell that runs the text of its `-c`, and so only wraps what that starts. */
 export function isWrapperShell(launch: Launch): boolean {
-  const { argv0, executable, script, interactiveShell } = readInvocation(launch);
-  return interpreterNamed(argv0 ?? executable) === SHELL && script === null && !interactiveShell;
+  const { script, interactiveShell } = readInvocation(launch);
+  return isShell(launch) && script === null && !interactiveShell;
 }
 
 /** Whether it can be a file's or a program's name, and not a URL, a setting or JSON, which may hold a secret. */

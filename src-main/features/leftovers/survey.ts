@@ -1,10 +1,10 @@
-import type { ByProcess, Sockets } from '../../core/processes/details.ts';
+import type { ByProcess, Sockets, Streams } from '../../core/processes/details.ts';
 import type { ObservedProcess } from '../../core/processes/observation.ts';
 import type { Scan } from '../../core/processes/scan.ts';
 import { takeCensus, type Census } from './origins/census.ts';
 import { readSightings } from './origins/sightings.ts';
 import { strandedAgents, treesLeft, type Candidate } from './verdicts/candidates.ts';
-import { findExemption, type Exemption } from './verdicts/exemptions.ts';
+import { findExemption, findUser, type Exemption } from './verdicts/exemptions.ts';
 import { readKept } from './verdicts/keep-list.ts';
 import { judge, mayBeToolServer, type Verdict } from './verdicts/verdicts.ts';
 
@@ -34,16 +34,20 @@ export async function survey(scan: Scan, terminals: Terminals, isFinal = false):
   const ofAgents = [...census.agents.values()].flat();
   const sockets = await scan.details.sockets([...ofAgents, ...candidates.flatMap(({ members }) => members)]);
 
+  const servers = candidates.filter((each) => mayBeToolServer(census, each));
+  const streams = await scan.details.streams(servers.flatMap(({ members }) => members));
+
   const leftovers: Candidate[] = [];
   const exemptions: ByProcess<Exemption> = new Map();
   for (const candidate of candidates) {
     const isLive = (member: ObservedProcess): boolean => isOfLiveAgent(census, candidate, member);
-    const exemption = findExemption(scan, candidate.members, sockets, isLive);
+    const exemption =
+      findExemption(scan, candidate.members, sockets, isLive) ?? findUser(scan, candidate, streams);
     if (!exemption) leftovers.push(candidate);
     else for (const member of candidate.members) exemptions.set(member, exemption);
   }
 
-  const trees = await judgeAll({ ...scan, ...census, sockets }, leftovers, (agents) =>
+  const trees = await judgeAll({ ...scan, ...census, sockets, streams }, leftovers, (agents) =>
     terminals.missingProofs(scan, agents, isFinal),
   );
   const treeOf = new Map(trees.flatMap((tree) => tree.members.map((member) => [member, tree])));
@@ -62,16 +66,14 @@ function isOfLiveAgent(
 }
 
 async function judgeAll(
-  known: Scan & Census & Pick<Survey, 'sockets'>,
+  known: Scan & Census & Pick<Survey, 'sockets'> & { streams: ByProcess<Streams> },
   leftovers: Candidate[],
   askTerminals: (agents: ObservedProcess[]) => Promise<ByProcess<string | null>>,
 ): Promise<Tree[]> {
   if (leftovers.length === 0) return [];
-  const servers = leftovers.filter((each) => mayBeToolServer(known, each));
   const agents = leftovers.flatMap(({ stranded }) => stranded?.head ?? []);
   const grounds = {
     ...known,
-    streams: await known.details.streams(servers.flatMap(({ members }) => members)),
     missingProofs: agents.length > 0 ? await askTerminals(agents) : new Map(),
     kept: readKept(),
   };

@@ -13,10 +13,15 @@ const marksSchema = z
   .object({ entries: z.array(z.string()).optional() })
   .transform(({ entries }): Marks | null => (entries ? parseMarks(entries) : null));
 const socketsSchema = z
-  .object({ ports: z.array(z.int()), connections: z.array(z.int()).optional() })
-  .transform(({ ports, connections }): Sockets => ({
+  .object({
+    ports: z.array(z.int()),
+    connections: z.array(z.int()).optional(),
+    has_local_client: z.boolean().optional(),
+  })
+  .transform(({ ports, connections, has_local_client: hasLocalClient }): Sockets => ({
     ports,
     connections: connections ?? null,
+    ...(hasLocalClient && { hasLocalClient }),
     usesDisplay: false,
   }));
 const streamSchema = z.enum(['deserted', 'revoked', 'other']);

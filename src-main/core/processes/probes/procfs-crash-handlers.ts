@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { ByProcess, Marks } from '../details.ts';
+import { AGENT_MARKS, TASK_MARK, type ByProcess, type Marks } from '../details.ts';
 import type { ObservedProcess } from '../observation.ts';
 import type { Channel } from './procfs-descriptors.ts';
 import { readUnixSockets, type Peers } from './procfs-sockets.ts';
@@ -41,7 +41,7 @@ export async function recoverMarks(
 
 /** A person's own browser is not worth a run of `ss`. */
 function mayBeFromAgent(marks: Marks): boolean {
-  return Object.keys(marks).some((name) => name !== 'TMUX');
+  return [...AGENT_MARKS, TASK_MARK].some((name) => marks[name]);
 }
 
 function clientSocketOf({ argv }: ObservedProcess, channels: Channel[]): string | undefined {

@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect } from 'vitest';
 import { isLinux } from '../../../../e2e/support/scene.ts';
-import { until } from '../../../../e2e/support/until.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { ProcfsProbe } from './procfs.ts';
 
@@ -105,7 +104,10 @@ test('a client of a Wayland socket uses a display, and a client of another socke
     scene.onClose(() => server.close());
     const client = scene.spawn(process.execPath, ['-e', `require('net').connect('${name}').resume()`]);
     await once(server, 'connection');
-    return (await until(() => detailOf('sockets', client.pid))).usesDisplay;
+    expect((await detailOf('sockets', process.pid)).hasLocalClient).toBe(true);
+    const { usesDisplay: isClient, hasLocalClient } = await detailOf('sockets', client.pid);
+    expect(hasLocalClient).toBeUndefined();
+    return isClient;
   };
   expect([await usesDisplay('wayland-1'), await usesDisplay('database')]).toEqual([true, false]);
 });

@@ -63,6 +63,7 @@ export class ProcfsDetails implements DetailReader {
       found.set(subject, {
         ports: own.filter(({ state }) => state === 'listening').map(({ port }) => port),
         connections: isElsewhere ? null : established.map(({ port }) => port),
+        ...(sockets.some(({ inode }) => hasClient(unix.get(inode))) && { hasLocalClient: true }),
         usesDisplay: sockets.some(({ inode }) => toDisplay.has(inode)) || established.some(isToDisplay),
       });
     }
@@ -118,6 +119,10 @@ export class ProcfsDetails implements DetailReader {
 
 function isSocket({ kind }: Channel): boolean {
   return kind === 'socket';
+}
+
+function hasClient(socket: UnixSocket | undefined): boolean {
+  return socket !== undefined && socket.isAccepted && !socket.seemsDeserted;
 }
 
 function isToDisplay({ remotePort }: TcpSocket): boolean {

@@ -32,6 +32,8 @@ export interface TcpSocket {
 export interface UnixSocket {
   isConnected: boolean;
   seemsDeserted: boolean;
+  /** It is a server's end of a connection, which has the address that the server listens on. */
+  isAccepted: boolean;
   /** It is a display server's end of a connection. */
   isDisplay: boolean;
 }
@@ -61,6 +63,7 @@ export function readUnixSockets(): Map<string, UnixSocket> {
     sockets.set(inode, {
       isConnected,
       seemsDeserted: isConnected && parseInt(references, HEXADECIMAL) <= REFERENCES_WITHOUT_PEER,
+      isAccepted: isConnected && path !== '',
       isDisplay: isConnected && DISPLAY_PATH.test(path),
     });
   }

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { expect } from 'vitest';
 import { answers, startAgent, treeOf } from '../../../../e2e/support/agent.ts';
-import { isAlive, isStopped } from '../../../../e2e/support/scene.ts';
+import { isAlive, isLinux, isStopped } from '../../../../e2e/support/scene.ts';
 import { until } from '../../../../e2e/support/until.ts';
 import { END_LEFTOVERS } from '../../../contract/leftovers/requests.ts';
 import { forcePlan } from '../../../contract/remedies/requests.ts';
@@ -11,7 +11,7 @@ import { describeResult, notesOnAttempt } from '../../../contract/remedies/wordi
 import { apply, followUp, plan } from '../../../core/operations/remedies.ts';
 import { createScanner } from '../../../core/processes/scanner.ts';
 import { sendSignal } from '../../../core/remedies/signal.ts';
-import { liveTest as test } from '../../../testing/live.ts';
+import { beforeScan, liveTest as test } from '../../../testing/live.ts';
 import { FEATURES } from '../../features.ts';
 
 async function honk() {
@@ -81,6 +81,20 @@ test('but not one that is protected, and then it is no success', async ({ scene 
   await scene.adopt(late);
   expect([attempts[0].success, await isAlive(late)]).toEqual([false, true]);
   expect(attempts[0].summary).toContain('left alone');
+});
+
+test.runIf(isLinux)('a new copy that has detached itself is named, and not ended', async ({ scene }) => {
+  const detach = `setsid sh -c "echo \\$\\$ >late; exec sleep 600" & until test -s late; do :; done; exit`;
+  const { pid, read } = await leave(scene, `trap '${detach}' TERM; sleep 600 & echo 1 >ready; wait`);
+  const { context, planFor } = await honk();
+  const agreed = await planFor(pid);
+  // The copy is detached before Honk's first look, as it nearly always is.
+  const scanner = beforeScan(context.scanner, 2, () => until(async () => !(await isAlive(pid))));
+  const result = await apply.run({ plan: agreed }, { ...context, scanner });
+  const late = Number(read('late'));
+  await scene.adopt(late);
+  expect([result.attempts[0].successors, await isAlive(late)]).toMatchObject([[{ pid: late }], true]);
+  expect(describeResult(result)).toContain('a new copy may have started');
 });
 
 test('each member gets one signal, and a stopped one is continued', async ({ scene }) => {

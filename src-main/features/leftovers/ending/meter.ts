@@ -12,6 +12,7 @@ import { ifPossible } from '../../../system/log.ts';
 import { CpuMeter, SHORTEST_LOOK_MS } from '../cpu-meter.ts';
 import { nameOfTree } from '../report.ts';
 import { survey, type Survey, type Terminals, type Tree } from '../survey.ts';
+import { findSuccessors } from './successors.ts';
 
 /** A survey, with a closer look at the leftovers that a request is about. */
 export interface View extends Survey {
@@ -37,7 +38,7 @@ export function leftoverMeter(terminals: Terminals): Meter<View> {
     describe: (view, subject) => (view.treeOf.has(subject) ? { name: nameOfTree(view, subject) } : {}),
     doubtAbout: () => null,
     effectOf: () => NO_EFFECT,
-    measure,
+    measure: (context, attempts) => measure(context, attempts, terminals),
   };
 }
 
@@ -76,16 +77,26 @@ async function measureCpu(scanner: Scanner, found: Survey, trees: Tree[]): Promi
   return new Map(trees.map((tree) => [tree, percentOf(tree)]));
 }
 
-async function measure({ before }: ActContext<View>, attempts: Attempt[]): Promise<Measurement> {
+async function measure(
+  { scanner, before }: ActContext<View>,
+  attempts: Attempt[],
+  terminals: Terminals,
+): Promise<Measurement> {
   const trees = attempts.filter((attempt) => 'members' in attempt);
   const hasPorts = trees.some(({ ports }) => ports.length > 0);
   const readPorts = (): Promise<Set<number>> => before.details.listeningPorts();
   const listening = hasPorts ? await ifPossible('see which ports are free', readPorts) : new Set<number>();
 
+  const after = await ifPossible('look for new copies', async () =>
+    survey(await scanner.scan('quick'), terminals),
+  );
+  const successorsOf = after && findSuccessors(before, after);
+
   const measured = trees.map((attempt) => ({
     ...attempt,
     freed_ports: listening && attempt.ports.filter((port) => !listening.has(port)),
     freed_bytes: bytesFreedBy(before, attempt),
+    successors: successorsOf?.(attempt),
   }));
   const ports = new Set(measured.flatMap((each) => each.freed_ports ?? []));
   const freed_ports = [...ports].toSorted((a, b) => a - b);

@@ -11,6 +11,8 @@ const EXEMPT: Record<Exemption['what'], string> = {
   agent: 'a running agent, or part of one',
   window: 'an app with a window',
   shared: 'a helper that other programs share',
+  shell: 'a shell on an open terminal',
+  parent: 'which started it and is still connected to it',
 };
 
 /** `who` is null when it is the process itself. */
@@ -23,6 +25,8 @@ export const LEFTOVER_REFUSALS = {
   stranger: () => 'nothing shows that an agent left it',
   ofLiveAgent: ({ who }: Other) =>
     who ? `it belongs to ${who}, which is still running` : 'it is an agent that is still running',
+  mayBeOfAgent: ({ who }: Other) =>
+    `it may belong to ${who}, which is still running. Nothing shows which agent started it`,
   inCare: ({ who }: Other) => (who ? `it belongs to ${who}, which is still running` : `it is ${EXEMPT.host}`),
   exempt: ({ who, what }: Other & Pick<Exemption, 'what'>) =>
     who ? `it runs together with ${who}, ${EXEMPT[what]}` : `it is ${EXEMPT[what]}`,
@@ -38,7 +42,13 @@ export function whyNoLeftover(found: Survey, subject: ObservedProcess): Leftover
   const standing = found.standings.get(subject);
   const exemption = found.exemptions.get(subject);
   if (standing?.kind === 'ofAgent') {
-    return { kind: 'ofLiveAgent', facts: otherThan(found, subject, standing.agent.head) };
+    const facts = otherThan(found, subject, standing.agent.head);
+    if (standing.isCertain) return { kind: 'ofLiveAgent', facts };
+    return {
+      kind: 'mayBeOfAgent',
+      facts,
+      run: ['honk', 'watchdog', 'pty', 'clean', '--pid', String(subject.pid)],
+    };
   }
   if (standing?.kind === 'inCare') {
     return { kind: 'inCare', facts: otherThan(found, subject, standing.keeper) };

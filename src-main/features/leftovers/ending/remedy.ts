@@ -9,7 +9,8 @@ import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import { nameOf } from '../../../core/processes/scan.ts';
 import { politeSignalFor } from '../../../core/remedies/end-process.ts';
 import type { Remedy, Step } from '../../../core/remedies/remedy.ts';
-import { areApart } from '../origins/repositories.ts';
+import { isOlder } from '../origins/marks.ts';
+import { areTogether } from '../origins/repositories.ts';
 import { originOf, portsOf, runningAgents } from '../report.ts';
 import type { Terminals, Tree } from '../survey.ts';
 import { describeMembers, endTree } from './end-tree.ts';
@@ -74,7 +75,7 @@ function stepFor(view: View, tree: Tree, mode: Mode): Step<TreeTarget> {
     tree.action === 'kept' && `it is kept, since ${tree.reason}`,
     tree.kind === 'agent' && tree.action === 'manual' && tree.reason,
     signOfWork(view, tree),
-    signOfNewAgent(view, tree),
+    signOfAgent(view, tree),
   ].filter((risk) => typeof risk === 'string');
   return {
     reason: `was ${describeOrigin({ ...originOf(tree), kind: tree.kind })}`,
@@ -90,7 +91,9 @@ function stepFor(view: View, tree: Tree, mode: Mode): Step<TreeTarget> {
 function signOfClient(view: View, { members }: Tree): string | null {
   const connected = members.flatMap((member) => view.sockets.get(member)?.connections ?? []);
   const inUse = portsOf(view, members).filter((port) => connected.includes(port));
-  return inUse.length > 0 ? `a client is connected to ${describePorts(inUse)}` : null;
+  if (inUse.length > 0) return `a client is connected to ${describePorts(inUse)}`;
+  const hasLocalClient = members.some((member) => view.sockets.get(member)?.hasLocalClient);
+  return hasLocalClient ? 'a client is connected to its Unix socket' : null;
 }
 
 function signOfWork({ cpuPercents }: View, tree: Tree): string | null {
@@ -98,15 +101,19 @@ function signOfWork({ cpuPercents }: View, tree: Tree): string | null {
   return percent >= BUSY_PERCENT ? `it is still busy, using ${Math.round(percent)}% of a core` : null;
 }
 
-/** An agent that resumes a conversation carries on with the servers that it started before. */
-function signOfNewAgent(view: View, { root, kind, origin }: Tree): string | null {
+/** An agent that resumes a conversation carries on with its servers, and one may start a job in another project. */
+function signOfAgent(view: View, { root, kind, origin }: Tree): string | null {
   if (kind !== 'job') return null;
-  const isInProject = (head: ObservedProcess): boolean =>
-    view.repositories.has(head.folder ?? '') && view.repositories.has(root.folder ?? '')
-      ? !areApart(view.repositories, head.folder, root.folder)
-      : head.folder === root.folder;
   const heads = runningAgents(view).flatMap(([{ name, head }]) => (name === origin.agent ? [head] : []));
-  const head = heads.find(isInProject);
-  if (!head) return null;
-  return `${describeSubject({ name: nameOf(view, head), pid: head.pid })} works in this project now, and may be using it`;
+  const named = (head: ObservedProcess): string =>
+    describeSubject({ name: nameOf(view, head), pid: head.pid });
+  const inProject = heads.find(
+    ({ folder }) => folder === root.folder || areTogether(view.repositories, folder, root.folder),
+  );
+  if (inProject) return `${named(inProject)} works in this project now, and may be using it`;
+
+  const namesItsAgent =
+    origin.wasSeen || view.reader.firstHand(root).agents.some(({ pids }) => pids.length > 0);
+  const elsewhere = namesItsAgent ? undefined : heads.find((head) => isOlder(head, root));
+  return elsewhere ? `${named(elsewhere)} is running in another project, and may have started it` : null;
 }

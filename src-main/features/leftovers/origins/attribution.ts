@@ -13,11 +13,12 @@ export type Standing =
   | { kind: 'left'; root: ObservedProcess; origin: Origin }
   /** It may have come from an agent, but is in the care of this live process. */
   | { kind: 'inCare'; keeper: ObservedProcess }
-  /** A person started it, in a host that had an agent's mark. */
+  /** A person started it, though it has an agent's mark. */
   | { kind: 'persons' }
   | { kind: 'stranger' };
 
 const STRANGER: Standing = { kind: 'stranger' };
+const PERSONS: Standing = { kind: 'persons' };
 
 export interface Attribution {
   /** Strangers are left out. Each parent comes before its children. */
@@ -44,13 +45,17 @@ export function attribute(scan: Scan, clues: Clues): Attribution {
   }
 
   function standingByClaims(subject: ObservedProcess): Standing {
-    if (clues.sightings.of(subject).some(({ arePersons }) => arePersons)) return { kind: 'persons' };
+    if (clues.sightings.of(subject).some(({ arePersons }) => arePersons)) return PERSONS;
     const origin = claims.originOf(subject);
     if (!origin) return STRANGER;
     const keeper = label(subject).kind === 'host' ? subject : hostingProcess(scan, subject, origin);
     if (keeper) return { kind: 'inCare', keeper };
     const owner = claims.ownerOf(subject);
-    if (!owner) return { kind: 'left', root: subject, origin };
+    if (!owner) {
+      return isFromPersonsShell(scan, clues, subject, origin)
+        ? PERSONS
+        : { kind: 'left', root: subject, origin };
+    }
     const agent = agentOf.get(owner.process);
     return agent
       ? { kind: 'ofAgent', agent, isCertain: owner.isNamed }
@@ -78,6 +83,25 @@ function hostingProcess(
   const parent = scan.tree.get(subject.parentPid);
   if (!parent || wasSeen || isReaper(scan, parent)) return undefined;
   const { kind, isHonk } = scan.label(parent);
-  const isShellInUse = subject.controllingPty !== null && readInvocation(subject).interactiveShell;
-  return (kind === 'host' && !isHonk) || isShellInUse ? parent : undefined;
+  return (kind === 'host' && !isHonk) || isShellInUse(subject) ? parent : undefined;
+}
+
+/** A shell adopts no orphans, so its child was typed there. In a marked one's session, so was a detached job. */
+function isFromPersonsShell(
+  scan: Scan,
+  { marks }: Clues,
+  subject: ObservedProcess,
+  { wasSeen }: Origin,
+): boolean {
+  if (wasSeen) return false;
+  const { tree } = scan;
+  const parent = tree.get(subject.parentPid);
+  if (parent && !isReaper(scan, parent) && isShellInUse(parent)) return true;
+  const leader = tree.get(subject.sessionId ?? 0);
+  return leader !== undefined && marks.marked.has(leader) && isShellInUse(leader);
+}
+
+/** A person may be typing to it. */
+export function isShellInUse(subject: ObservedProcess): boolean {
+  return subject.controllingPty !== null && readInvocation(subject).interactiveShell;
 }

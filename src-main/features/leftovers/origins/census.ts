@@ -1,5 +1,5 @@
 import { groupBy } from '../../../contract/collections.ts';
-import type { ByProcess, Marks } from '../../../core/processes/details.ts';
+import { FOLDER_BEFORE, type ByProcess, type Marks } from '../../../core/processes/details.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Scan } from '../../../core/processes/scan.ts';
 import { findAgents, type Agent } from './agents.ts';
@@ -11,7 +11,7 @@ import type { Sightings } from './sightings.ts';
 /** Whose every process is. */
 export interface Census extends Attribution {
   marks: ByProcess<Marks>;
-  marked: Set<ObservedProcess>;
+  reader: MarkReader;
   sightings: Sightings;
   repositories: Repositories;
   /** Each live agent, with all that belongs to it, itself first. */
@@ -26,7 +26,8 @@ export async function takeCensus(scan: Scan, sightings: Sightings): Promise<Cens
 
   const seen = readable.filter((subject) => sightings.has(subject));
   const ofInterest = [...agents.map(({ head }) => head), ...reader.marked, ...seen];
-  const repositories = await findRepositories(ofInterest.map(({ folder }) => folder));
+  const foldersBefore = [...reader.marked].map((subject) => marks.get(subject)?.[FOLDER_BEFORE] ?? null);
+  const repositories = await findRepositories([...ofInterest.map(({ folder }) => folder), ...foldersBefore]);
 
   const attribution = attribute(scan, { marks: reader, sightings, agents, repositories });
   const byAgent = groupBy(attribution.standings, ([, each]) => each.kind === 'ofAgent' && each.agent);
@@ -35,5 +36,5 @@ export async function takeCensus(scan: Scan, sightings: Sightings): Promise<Cens
     return [...new Set([agent.head, ...subjects])];
   };
   const withBelongings = new Map(agents.map((agent) => [agent, belongingsOf(agent)]));
-  return { ...attribution, marks, marked: reader.marked, sightings, repositories, agents: withBelongings };
+  return { ...attribution, marks, reader, sightings, repositories, agents: withBelongings };
 }

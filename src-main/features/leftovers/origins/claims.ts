@@ -1,8 +1,9 @@
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { AGENTS } from '../../../core/processes/program-rules.ts';
 import type { Scan } from '../../../core/processes/scan.ts';
 import type { Agent } from './agents.ts';
 import { isOlder, type AgentMark, type FirstHand, type MarkReader } from './marks.ts';
-import { areApart, type Repositories } from './repositories.ts';
+import { areApart, areTogether, type Repositories } from './repositories.ts';
 import type { Sighting, Sightings } from './sightings.ts';
 
 /** Which agent a process came from. */
@@ -81,12 +82,18 @@ export class Claims {
     return candidates.find((each) => isOlder(each, subject));
   }
 
-  #takenFor(subject: ObservedProcess, programs: string[], { worktree }: FirstHand): Agent | undefined {
+  #takenFor(
+    subject: ObservedProcess,
+    programs: string[],
+    { worktree, folderBefore }: FirstHand,
+  ): Agent | undefined {
     const { agents, repositories } = this.#clues;
     const mayBeIt = (agent: Agent): boolean => {
       if (!programs.includes(agent.name) || !isOlder(agent.head, subject)) return false;
       if (worktree !== null && agent.worktree !== undefined) return agent.worktree === worktree;
-      return !areApart(repositories, agent.head.folder, subject.folder);
+      // An agent often starts a sibling project's server, after `cd ../api`.
+      const cameFromIt = areTogether(repositories, agent.head.folder, folderBefore);
+      return cameFromIt || !areApart(repositories, agent.head.folder, subject.folder);
     };
     const candidates = agents.filter(mayBeIt);
     return candidates.find(({ head }) => head.folder === subject.folder) ?? candidates[0];
@@ -106,6 +113,8 @@ export class Claims {
     const ofTask = older.filter((agent) => agent.worktree === worktree);
     const mayBeOfTask = ({ isTask, worktree: own, head }: Agent): boolean =>
       isTask && own === undefined && !areApart(this.#clues.repositories, head.folder, subject.folder);
-    return ofTask.find(({ isTask }) => isTask) ?? ofTask[0] ?? older.find(mayBeOfTask);
+    // One that the task merely started would have marked its own jobs, if it marks any.
+    const mayHaveStartedIt = ({ head, name }: Agent): boolean => head.leadsSession || !AGENTS[name]?.marks;
+    return ofTask.find(({ isTask }) => isTask) ?? ofTask.find(mayHaveStartedIt) ?? older.find(mayBeOfTask);
   }
 }

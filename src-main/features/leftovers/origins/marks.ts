@@ -1,4 +1,4 @@
-import { TASK_MARK, type ByProcess, type Marks } from '../../../core/processes/details.ts';
+import { FOLDER_BEFORE, TASK_MARK, type ByProcess, type Marks } from '../../../core/processes/details.ts';
 import { readInvocation } from '../../../core/processes/invocation.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import { AGENTS, REAPERS } from '../../../core/processes/program-rules.ts';
@@ -24,6 +24,7 @@ export interface AgentMark {
 export interface FirstHand {
   agents: AgentMark[];
   worktree: string | null;
+  folderBefore: string | null;
 }
 
 export const agentMarksIn: (marks: Marks) => AgentMark[] = rememberBy((marks) => marks, parseMarks);
@@ -90,7 +91,17 @@ export class MarkReader {
     return {
       agents: agentMarksIn(marks).filter(({ signature }) => !signatures.includes(signature)),
       worktree: handedOn.some((theirs) => theirs[TASK_MARK] === worktree) ? null : worktree,
+      folderBefore: marks[FOLDER_BEFORE] ?? null,
     };
+  }
+
+  /** Whether it came from a pane of a live tmux server that an agent started. */
+  isFromMarkedTmux(subject: ObservedProcess): boolean {
+    const marks = this.#marks.get(subject) ?? {};
+    const isTmux = (carrier: ObservedProcess): boolean => this.#scan.label(carrier).name === 'tmux';
+    return this.#carriers.some(
+      (carrier) => isTmux(carrier) && this.#mayHaveHandedOn(carrier, subject, marks),
+    );
   }
 
   /** As they stand in its environment, first-hand or not. The worktree is undefined when that cannot be read. */

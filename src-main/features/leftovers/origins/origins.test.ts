@@ -134,6 +134,26 @@ describe('where nothing names the agent', () => {
     expect((await machine.report()).leftovers).toMatchObject([{ agent: 'gemini', task: '1-demo' }]);
   });
 
+  test('one in another repository is taken for it after a cd from there, and otherwise named in the plan', async () => {
+    const agent = machine.run('gemini', { folder: repository('shop') });
+    const folder = repository('api');
+    const afterCd = machine.job(agent, 'api', {
+      folder,
+      marks: { ...marksOf(agent, true), OLDPWD: agent.folder },
+    });
+    const other = machine.job(agent, 'api', { folder });
+    expect((await machine.planToEnd({ mode: 'all' })).targets).toMatchObject([
+      {
+        pid: other.pid,
+        risks: [`gemini (PID ${agent.pid}) is running in another project, and may have started it`],
+      },
+    ]);
+    const { skipped } = await machine.planToEnd({ mode: 'named', targets: [{ pid: afterCd.pid }] });
+    expect(skipped).toMatchObject([
+      { reason: expect.stringContaining('it may belong to gemini'), run: expect.any(Array) },
+    ]);
+  });
+
   test('a guess is not written down as a sighting', async () => {
     const [first, second] = [machine.run('gemini'), machine.run('gemini')];
     machine.job(second);
@@ -163,6 +183,26 @@ describe('a mark is second-hand', () => {
     machine.quit(editor);
     await machine.watch();
     machine.child(build, 'cc');
+    expect(await machine.list()).toEqual([]);
+  });
+
+  test('for good, once it was seen to name that tmux server, or in the session of its pane', async () => {
+    const agent = machine.run('claude');
+    const tmux = machine.job(agent, 'tmux new -d');
+    const marks = { ...tmux.marks, TMUX: `/tmp/default,${tmux.pid},0` };
+    const pane = machine.runOn(machine.open(tmux), 'zsh', { parentPid: tmux.pid, marks });
+    machine.run('make', { marks });
+    machine.run('make', { marks: tmux.marks, sessionId: pane.pid });
+    machine.quit(agent);
+    await machine.watch();
+    machine.quit(pane);
+    machine.quit(tmux);
+    expect(await machine.list()).toEqual([]);
+  });
+
+  test('where a person has typed it', async () => {
+    const shell = machine.session(machine.run('kitty'));
+    machine.child(shell, 'vite', { marks: { GEMINI_CLI: '1' } });
     expect(await machine.list()).toEqual([]);
   });
 
@@ -234,6 +274,15 @@ describe('a task', () => {
     const { leftovers, agents } = await machine.report();
     expect(leftovers).toMatchObject([{ pid: earlier.pid, task: '1-demo', agent: 'an agent' }]);
     expect(agents).toMatchObject([{ pids: [shell.pid, own.pid], task: '1-demo' }]);
+  });
+
+  test.each([
+    ['claude', 1],
+    ['aider', 0],
+  ])('that has stopped, with %s at work, has %i leftovers', async (name, count) => {
+    machine.run(name, { marks });
+    machine.run('vite', { marks });
+    expect(await machine.list()).toHaveLength(count);
   });
 
   test('whose environment is withheld is taken for the owner', async () => {

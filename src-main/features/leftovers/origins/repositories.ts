@@ -17,7 +17,7 @@ export type Repositories = Map<string, string>;
 const underWay = new Map<string, Promise<string | null | undefined>>();
 
 export async function findRepositories(folders: (string | null)[]): Promise<Repositories> {
-  const distinct = [...new Set(folders)].filter((folder) => folder !== null);
+  const distinct = [...new Set(folders)].filter((folder) => folder !== null).filter(path.isAbsolute);
   const found: Repositories = new Map();
   const searches = distinct.map(async (folder) => {
     const checkout = await searchOnce(folder);
@@ -33,6 +33,11 @@ export async function findRepositories(folders: (string | null)[]): Promise<Repo
 export function areApart(repositories: Repositories, ...folders: [string | null, string | null]): boolean {
   const [one, other] = folders.map((folder) => repositories.get(folder ?? ''));
   return one !== undefined && other !== undefined && !isWithin(one, other) && !isWithin(other, one);
+}
+
+/** Only when that is certain. */
+export function areTogether(repositories: Repositories, ...folders: [string | null, string | null]): boolean {
+  return folders.every((folder) => repositories.has(folder ?? '')) && !areApart(repositories, ...folders);
 }
 
 function searchOnce(folder: string): Promise<string | null | undefined> {

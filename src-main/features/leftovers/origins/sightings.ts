@@ -17,7 +17,7 @@ const sightingSchema = z.object({
   family: z.array(z.string()),
   worktree: z.string().nullable(),
   members: z.array(z.string()),
-  /** Those of the members that had the agent itself at the other end of their stdin. */
+  /** Those of the members that were its tool servers, with the agent itself at the other end of their stdin. */
   fed: z.array(z.string()),
   /** They were under a host and no agent, so their marks still count for nothing when that host has gone. */
   arePersons: z.boolean().optional(),

@@ -1,6 +1,7 @@
 import { keyOf, type ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Scan } from '../../../core/processes/scan.ts';
 import type { Census } from './census.ts';
+import { isOnServerChain } from './server-chain.ts';
 import { recordSightings, type Sighting, type Witness } from './sightings.ts';
 
 /** Writes down what runs under each live agent, for when that agent has gone. Throws when it cannot. */
@@ -14,8 +15,10 @@ export async function bearWitness(witness: Witness, scan: Scan, census: Census):
     agent,
     members: belongings.filter((each) => isCertain(each) && !agent.family.includes(each)),
   }));
-  const notKnownFed = seen.flatMap(({ members }) => members).filter((each) => !sightings.wasFed(each));
-  const streams = await scan.details.streams(notKnownFed);
+  const mayBeServers = seen.flatMap(({ agent, members }) =>
+    members.filter((each) => !sightings.wasFed(each) && isOnServerChain(scan, agent, each)),
+  );
+  const streams = await scan.details.streams(mayBeServers);
 
   const fresh = seen.map(({ agent, members }): Sighting => {
     const ownPids = agent.family.map(({ pid }) => pid);
@@ -37,12 +40,15 @@ export async function bearWitness(witness: Witness, scan: Scan, census: Census):
 }
 
 /** What a person runs in an editor or a tmux server that an agent opened. */
-function markedUnderHosts({ tree, label }: Scan, { marked, standings }: Census): ObservedProcess[] {
+function markedUnderHosts({ tree, label }: Scan, { reader, standings }: Census): ObservedProcess[] {
   const isHost = (each: ObservedProcess): boolean => label(each).kind === 'host' && !label(each).isHonk;
   const isPersons = (subject: ObservedProcess): boolean => {
     const standing = standings.get(subject);
+    if (standing?.kind === 'persons') return true;
     if (standing?.kind === 'inCare') return standing.keeper !== subject && isHost(standing.keeper);
-    return standing === undefined && tree.ancestors(subject).some(isHost);
+    return (
+      standing === undefined && (reader.isFromMarkedTmux(subject) || tree.ancestors(subject).some(isHost))
+    );
   };
-  return [...marked].filter(isPersons);
+  return [...reader.marked].filter(isPersons);
 }

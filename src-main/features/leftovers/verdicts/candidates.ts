@@ -1,5 +1,5 @@
 import type { NonEmpty } from '../../../contract/collections.ts';
-import { STDERR, type ObservedProcess } from '../../../core/processes/observation.ts';
+import { STDERR, STDOUT, type ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Scan } from '../../../core/processes/scan.ts';
 import type { Agent } from '../origins/agents.ts';
 import type { Census } from '../origins/census.ts';
@@ -28,7 +28,9 @@ export function treesLeft({ tree }: Scan, { standings }: Census): Candidate[] {
 export async function strandedAgents(scan: Scan, census: Census): Promise<Candidate[]> {
   const unattached = [...census.agents.keys()].filter((agent) => !isAttached(scan, census, agent));
   const streams = await scan.details.streams(unattached.map(({ head }) => head));
-  const stranded = unattached.filter(({ head }) => streams.get(head)?.stdout === 'revoked');
+  const stranded = unattached.filter(
+    ({ head }) => streams.get(head)?.stdout === 'revoked' && !logsErrors(head),
+  );
   return stranded.map((agent) => ({
     root: agent.head,
     members: [agent.head, ...scan.tree.descendants(agent.head)],
@@ -42,6 +44,12 @@ function isAttached(scan: Scan, { standings, claims }: Census, { head, family, i
   if (isTask || family.some((each) => hasOpenTerminal(scan, each))) return true;
   const isAgents = (above: ObservedProcess): boolean => standings.get(above)?.kind === 'ofAgent';
   return scan.tree.ancestors(head).some(isAgents) || claims.ownerOf(head) !== null;
+}
+
+/** macOS lists no descriptor that was revoked, so there only the output counts. */
+function logsErrors({ descriptors }: ObservedProcess): boolean {
+  const isOnTerminal = (stream: number): boolean => descriptors?.some(({ fd }) => fd === stream) ?? false;
+  return isOnTerminal(STDOUT) && !isOnTerminal(STDERR);
 }
 
 function hasOpenTerminal({ observation }: Scan, { controllingPty, descriptors }: ObservedProcess): boolean {

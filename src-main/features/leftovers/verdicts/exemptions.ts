@@ -1,9 +1,11 @@
-import type { ByProcess, Sockets } from '../../../core/processes/details.ts';
+import type { ByProcess, Sockets, Streams } from '../../../core/processes/details.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import { ruleMatcher } from '../../../core/processes/patterns.ts';
 import type { Program } from '../../../core/processes/programs.ts';
 import type { Scan } from '../../../core/processes/scan.ts';
 import { rememberBy } from '../../../system/remember.ts';
+import { isShellInUse } from '../origins/attribution.ts';
+import type { Candidate } from './candidates.ts';
 
 // Whoever first needs one of these starts it, and everyone after that uses it too.
 const KEY_AGENTS =
@@ -44,10 +46,10 @@ const traitsOf = rememberBy(
   }),
 );
 
-/** A member that keeps its whole tree from being a leftover. */
+/** A process that keeps a whole tree from being a leftover. */
 export interface Exemption {
   member: ObservedProcess;
-  what: 'host' | 'agent' | 'window' | 'shared';
+  what: 'host' | 'agent' | 'window' | 'shared' | 'shell' | 'parent';
 }
 
 /** The members come with each parent before its children. `isLive` is for other agents, and what is theirs. */
@@ -73,6 +75,23 @@ export function findExemption(
     else if (isApp || sockets.get(member)?.usesDisplay) return { member, what: 'window' };
   }
   return null;
+}
+
+/** A sign that someone is at the other end: a shell on an open terminal, or a parent that feeds the root. */
+export function findUser(
+  { tree }: Scan,
+  { root, members, origin, stranded }: Candidate,
+  streams: ByProcess<Streams>,
+): Exemption | null {
+  // An agent's own shells are judged with it.
+  if (stranded) return null;
+  const shell = members.find(isShellInUse);
+  if (shell) return { member: shell, what: 'shell' };
+  // Only Honk sets a task's mark, so that parent cannot be an agent which Honk does not know.
+  if (origin.worktree !== null) return null;
+  const parent = tree.get(root.parentPid);
+  const isFed = parent !== undefined && streams.get(root)?.feeders.includes(parent.pid);
+  return isFed ? { member: parent, what: 'parent' } : null;
 }
 
 function hasSharedCommand({ argv }: ObservedProcess): boolean {

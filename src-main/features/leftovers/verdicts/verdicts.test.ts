@@ -40,6 +40,21 @@ describe('a tool server', () => {
       'may be a job',
     ],
     [
+      'a member has a client on a Unix socket',
+      (server) => Object.assign(server, { sockets: { hasLocalClient: true } }),
+      'Unix socket',
+    ],
+    [
+      'a member started long after its wrapper',
+      (server) => Object.assign(server, { ageSecs: 60 }),
+      'may be a job',
+    ],
+    [
+      'the server has run a job on its own input',
+      (server) => machine.child(server, 'migrate'),
+      'may be a job',
+    ],
+    [
       'a member leads a session',
       (server) => Object.assign(server, { leadsSession: true }),
       'session of its own',
@@ -66,6 +81,16 @@ describe('a tool server', () => {
       action: 'manual',
       reason: expect.stringContaining(reason),
     });
+  });
+
+  test('whose job has outlived it leaves that job manual', async () => {
+    const agent = machine.run('claude');
+    const server = machine.server(agent, 'python3 docs.py');
+    machine.child(server, 'sh -c migrate');
+    await machine.watch();
+    machine.quit(agent);
+    machine.quit(server);
+    expect((await only()).action).toBe('manual');
   });
 
   test('is manual with a reader at its output, or with a child that nobody saw', async () => {
@@ -103,6 +128,7 @@ describe('a tree is no leftover when it holds', () => {
     ['/usr/bin/git fsmonitor--daemon run', 'other programs share'],
     ['firefox http://localhost:3000', 'an app with a window'],
     ['/Applications/Preview.app/Contents/MacOS/Preview', 'an app with a window'],
+    ['bash -i', 'a shell on an open terminal', { controllingPty: '7' }],
     ['viewer', 'an app with a window', { sockets: { usesDisplay: true } }],
   ])('%s', async (command, words, details) => {
     const agent = machine.run('claude');
@@ -112,6 +138,12 @@ describe('a tree is no leftover when it holds', () => {
     expect(await machine.list()).toEqual([]);
     const plan = await machine.planToEnd({ mode: 'named', targets: [{ pid: wrapper.pid }] });
     expect([plan.targets, plan.skipped[0].reason]).toEqual([[], expect.stringContaining(words)]);
+  });
+
+  test('a root that its living parent feeds', async () => {
+    const unknown = machine.run('new-agent');
+    machine.server(unknown, 'docs-mcp', { marks: { GEMINI_CLI: '1' } });
+    expect(await machine.list()).toEqual([]);
   });
 
   test('a job that a live agent has queued', async () => {
@@ -165,6 +197,7 @@ describe('an agent', () => {
 
   test('is at work with a log, with a terminal that is open, or under another agent', async () => {
     inClosedTab({ streams: { stdin: 'revoked' } });
+    inClosedTab().descriptors.splice(2, 1);
     inClosedTab({ controllingPty: machine.open(machine.run('kitty')).id });
     inClosedTab({ parentPid: machine.run('gemini').pid });
     expect(await machine.list()).toEqual([]);

@@ -27,7 +27,7 @@ interface Grounds extends Sparing, Pick<Census, 'marks' | 'sightings'> {
 
 const MAY_BE_WANTED = 'a forgotten job looks just like one that is wanted, or that has not finished';
 const PROVED = {
-  tool_server: 'only its agent could reach it, and that has gone',
+  tool_server: 'its agent has gone, and nothing else is connected to it',
   agent: 'nobody can reach it, nothing works for it, and it waits for nothing',
 };
 
@@ -114,10 +114,13 @@ function whyServerInUse(grounds: Grounds, candidate: Candidate): string | null {
 
 function doubtAbout({ sightings, streams, sockets }: Grounds, member: ObservedProcess): string | null {
   const { stdin, stdout } = streams.get(member) ?? {};
-  const connections = sockets.get(member)?.connections;
-  if (!sightings.wasFed(member)) return 'was not seen to take its input from the agent, and may be a job';
+  const { connections, hasLocalClient } = sockets.get(member) ?? {};
+  if (!sightings.wasFed(member)) {
+    return 'was not seen to serve the agent, and may be a job that a server started';
+  }
   if (stdin !== 'deserted' || stdout !== 'deserted') return 'may still have someone at its input or output';
   if (member.leadsSession) return 'was started to outlive its agent, in a session of its own';
+  if (hasLocalClient) return 'has a client on a Unix socket';
   if (!connections) return 'has connections that Honk cannot read';
   return connections.length > 0 ? 'has a network connection open' : null;
 }

@@ -9,7 +9,7 @@ import type { Git } from '../git/git.ts';
 import { branchOf } from '../layout.ts';
 import { refuseIfAgentElsewhere, unmarkWorktree } from '../processes/agent-mark.ts';
 import { leftoverFacts, type TaskLeftovers } from '../processes/leftovers.ts';
-import { describeLeftovers, howToEnd } from '../refusals/facts.ts';
+import { describeLeftovers } from '../refusals/facts.ts';
 import { refusal } from '../refusals/refusal.ts';
 import { bringBack } from '../removed/bring-back.ts';
 import { expireArchives } from '../removed/listing.ts';
@@ -122,10 +122,11 @@ async function endProcesses({ stopAgent, leftovers }: Removal): Promise<TaskLeft
 
 function notesOnLeftovers(left: TaskLeftover[]): string[] {
   if (left.length === 0) return [];
-  const facts = leftoverFacts(left);
-  const endable = left.filter(({ obstacle }) => obstacle === null);
-  const command = ['honk watchdog leftovers clean', ...endable.map(({ pid }) => `--pid ${pid}`)].join(' ');
-  return [`${capitalised(describeLeftovers(facts))}. ${howToEnd(facts, command)}`];
+  const note = `${capitalised(describeLeftovers(leftoverFacts(left)))}.`;
+  const endable = left.filter(({ state }) => state !== 'never' && state !== 'agent');
+  if (endable.length === 0) return [note];
+  const flags = endable.map(({ pid }) => `--pid ${pid}`).join(' ');
+  return [`${note} To end what you no longer need: honk watchdog leftovers clean ${flags}`];
 }
 
 async function removeBranch(git: Git, task: Task): Promise<string[]> {

@@ -131,6 +131,7 @@ export const agencyCommands: CommandDefinition[] = [
   }),
   define('gc', {
     summary: 'Remove the merged tasks, except those that still hold work',
+    options: [leftovers()],
     load: async () => ({ run: (await import('../commands/agency/remove.ts')).gc }),
   }),
   define('restore', {

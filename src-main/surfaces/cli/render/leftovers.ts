@@ -95,10 +95,9 @@ function cellsOf(page: Page, row: Row): string[] {
   const { name, command, kind, action, agent, task } = lead;
   const oldest = Math.max(...copies.map((each) => each.age_secs));
   const what = [
-    count > 1 && style.bold(`${count} ×`),
-    name,
     NOTES[action] && style.cyan(`(${NOTES[action]})`),
-    style.dim(command.startsWith(`${name} `) ? command.slice(name.length + 1) : command),
+    count > 1 && style.bold(`${count} ×`),
+    command.startsWith(`${name} `) ? command : `${name}${style.dim(`: ${command}`)}`,
   ];
   const leftBy = kind === 'agent' ? 'a closed terminal' : (task ?? agent);
   return [...figuresOf(lead.pid, row, oldest), leftBy, what.filter(Boolean).join(' ')];

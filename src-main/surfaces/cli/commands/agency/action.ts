@@ -2,7 +2,7 @@ import { JSONRPCErrorException } from 'json-rpc-2.0';
 import { isLive, statusName, type TaskOutcome } from '../../../../contract/tasks/tasks.ts';
 import { errorMessage, escapeControls } from '../../../../contract/text/display-text.ts';
 import { shellText } from '../../../../contract/text/shell.ts';
-import { reword } from '../../../../features/tasks/refusals/refusal.ts';
+import { refusalIn, reword } from '../../../../features/tasks/refusals/refusal.ts';
 import type { CommandResult } from '../../command-result.ts';
 import type { Run } from '../../definition.ts';
 
@@ -21,7 +21,7 @@ export function action<Flags>(name: string, work: Work<Flags>): Run<Flags> {
         summary: `${name} failed: ${prefix}${errorMessage(error)}`,
         exitCode: 1,
         failed: true,
-        facts: { rpc_code: code },
+        facts: { rpc_code: code, leftovers: leftoversIn(error) },
         render: () => {
           process.stderr.write(`${name} failed: ${errorMessage(error)}\n`);
           // Piped, the failure stays the one line that scripts know.
@@ -29,6 +29,12 @@ export function action<Flags>(name: string, work: Work<Flags>): Run<Flags> {
         },
       };
     });
+}
+
+/** So that a script need not read PIDs and ports out of a sentence. */
+function leftoversIn(error: unknown): unknown {
+  const facts = Object(refusalIn(error)?.facts);
+  return facts.leftovers ?? facts.obstacle?.facts?.leftovers;
 }
 
 /** A result whose output is exactly one line, never wrapped, since scripts read it. Its notes go to stderr. */

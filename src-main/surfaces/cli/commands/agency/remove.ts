@@ -20,7 +20,7 @@ export const remove = action(
   },
 );
 
-export const gc = action('gc', async (flags: RepoFlag) => {
+export const gc = action('gc', async (flags: RepoFlag & { leftovers?: boolean }) => {
   const { tasks } = await taskList.run({ project_root: folderOf(flags) }, THIS_PROCESS);
   const removed: TaskName[] = [];
   const kept: (TaskName & { reason: string })[] = [];
@@ -34,7 +34,7 @@ export const gc = action('gc', async (flags: RepoFlag) => {
       continue;
     }
     try {
-      const removal = await removeTask.run(addressOf(task), THIS_PROCESS);
+      const removal = await removeTask.run({ ...addressOf(task), leftovers: flags.leftovers }, THIS_PROCESS);
       notes.push(...removal.notes, howToUndo(removal.kept));
       removed.push({ id, slug });
     } catch (error) {

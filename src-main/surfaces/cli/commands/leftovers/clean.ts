@@ -7,7 +7,7 @@ import type { Mode, Plan, Wanted } from '../../../../contract/remedies/plan.ts';
 import { asShown, survivorsOf } from '../../../../contract/remedies/requests.ts';
 import type { Attempt, Result } from '../../../../contract/remedies/result.ts';
 import { processesOf } from '../../../../contract/remedies/target.ts';
-import { describeResult } from '../../../../contract/remedies/wording.ts';
+import { describeResult, successorsOf } from '../../../../contract/remedies/wording.ts';
 import * as operations from '../../../../core/operations/remedies.ts';
 import { EXIT, usageError, type CommandResult } from '../../command-result.ts';
 import { commandContext } from '../../context.ts';
@@ -84,7 +84,9 @@ function reportPlan(plan: Plan, ports: Ports, flags: Flags): CommandResult {
     summary: [hasTargets ? `Would ${describeIntent(plan)}` : 'Nothing to clean', ...ports.remarks].join('. '),
     exitCode: isRefused ? EXIT.system : EXIT.ok,
     facts: factsOf({ attempts: asPlanned(plan), skipped: plan.skipped }),
-    next: hasTargets ? [leftoverStep('Carry out this plan', 'clean', ...sameFlags)] : stepsForRest(plan),
+    next: hasTargets
+      ? [leftoverStep('Carry out this plan', 'clean', ...sameFlags)]
+      : [...stepsForPorts(plan, ports), ...stepsForRest(plan)],
     render(page) {
       renderEndingPlan(page, withoutPortHolders(plan, ports));
       renderRemarks(page, ports);
@@ -101,7 +103,7 @@ function reportResult(plan: Plan, result: Result, ports: Ports): CommandResult {
     exitCode: hasFailed ? EXIT.system : EXIT.ok,
     changed: done > 0 || Boolean(result.freed_bytes),
     facts: factsOf(result),
-    next: [...stepsToForce(result), ...stepsForRest(plan)],
+    next: [...stepsToForce(result), ...stepsToSuccessors(result), ...stepsForRest(plan)],
     render(page) {
       renderEnding(page, withoutPortHolders(result, ports));
       renderRemarks(page, ports);
@@ -140,6 +142,20 @@ function stepsToForce(result: Result): NextStep[] {
   if (survivors.length === 0) return [];
   const flags = pidFlags(survivors.map(({ pid }) => pid));
   return [leftoverStep('Force what is left to quit, losing its unsaved work', 'clean', ...flags, '--force')];
+}
+
+function stepsForPorts({ skipped }: Plan, { holders }: Ports): NextStep[] {
+  const listeners = skipped.filter(({ pid }) =>
+    holders.some(({ process, root }) => !root && process?.pid === pid),
+  );
+  return listeners.flatMap(({ run }) =>
+    run ? { run, summary: 'If you know that it is not needed, end that one process' } : [],
+  );
+}
+
+function stepsToSuccessors({ attempts }: Result): NextStep[] {
+  const pids = new Set(attempts.flatMap(successorsOf).map(({ pid }) => pid));
+  return pids.size > 0 ? [leftoverStep('End what has started since', 'clean', ...pidFlags([...pids]))] : [];
 }
 
 function stepsForRest({ mode, skipped }: Plan): NextStep[] {
