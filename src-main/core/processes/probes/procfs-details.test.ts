@@ -111,3 +111,17 @@ test('a client of a Wayland socket uses a display, and a client of another socke
   };
   expect([await usesDisplay('wayland-1'), await usesDisplay('database')]).toEqual([true, false]);
 });
+
+test('nothing is read of a process that has gone, or whose PID another has now', async ({ scene }) => {
+  const probe = new ProcfsProbe();
+  const child = scene.spawn('sleep', ['600']);
+  const subject = (await probe.observe('full')).processes.find(({ pid }) => pid === child.pid);
+  for (const kind of ['marks', 'memory', 'sockets', 'streams']) {
+    expect((await probe.details[kind]([{ ...subject, startId: 'earlier' }])).size, kind).toBe(0);
+  }
+  child.kill();
+  await child.exited;
+  expect([(await probe.details.marks([subject])).size, (await probe.details.memory([subject])).size]).toEqual(
+    [0, 0],
+  );
+});

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { answers, startAgent, treeOf } from '../../../../e2e/support/agent.ts';
 import { isAlive, isLinux, isStopped } from '../../../../e2e/support/scene.ts';
 import { until } from '../../../../e2e/support/until.ts';
@@ -179,4 +179,54 @@ test('a port that another process shares is not called free', async ({ scene }) 
   expect(notesOnAttempt(result.attempts[0])).toEqual(
     isShared ? [`Something still listens on port ${server.port}.`] : [],
   );
+});
+
+test.runIf(isLinux)(
+  'a plain clean ends an agent that has outlived its terminal, and nothing else',
+  async ({ scene }) => {
+    const job = await leave(scene, 'echo 1 >ready; exec sleep 600');
+    const outlive = `import os, signal
+signal.signal(signal.SIGHUP, lambda *_: None)
+master, slave = os.openpty()
+report = os.dup(1)
+for stream in range(3): os.dup2(slave, stream)
+os.close(slave), os.close(master)
+os.write(report, b'closed\\n'), os.close(report)
+while True: signal.pause()`;
+    writeFileSync(`${scene.home}/claude`, outlive);
+    const agent = scene.spawn('python3', [`${scene.home}/claude`]);
+    await agent.nextLine();
+
+    const { context, carryOut } = await honk();
+    const agreed = await until(async () => {
+      const made = await plan.run({ remedy: END_LEFTOVERS, mode: 'clean' }, context);
+      return made.targets.length > 0 && made;
+    });
+    const { attempts, skipped } = await carryOut(agreed);
+    expect([attempts, skipped]).toMatchObject([[{ pid: agent.pid, success: true }], [{ pid: job.pid }]]);
+  },
+);
+
+test('a signal that is denied is no success, and frees nothing', async ({ scene }) => {
+  const { pid } = await leave(scene, 'echo 1 >ready; exec sleep 600');
+  const kill = vi.spyOn(process, 'kill').mockImplementation(() => {
+    throw Object.assign(new Error('kill EPERM'), { code: 'EPERM' });
+  });
+  const result = await (await honk()).end(pid).finally(() => kill.mockRestore());
+  expect(result).toMatchObject({
+    freed_bytes: 0,
+    attempts: [{ outcome: 'denied', summary: 'is still running, and may belong to another user' }],
+  });
+});
+
+test('a PID that has gone, or is a stranger’s, is only named', async ({ scene }) => {
+  const [gone, stranger] = [scene.spawn('true', []), scene.spawn('sleep', ['600'])];
+  await gone.exited;
+  const request = {
+    remedy: END_LEFTOVERS,
+    mode: 'named',
+    targets: [{ pid: gone.pid }, { pid: stranger.pid }],
+  };
+  const { targets, skipped } = await plan.run(request, (await honk()).context);
+  expect([targets, skipped.map(({ kind }) => kind)]).toEqual([[], ['notRunning', 'stranger']]);
 });

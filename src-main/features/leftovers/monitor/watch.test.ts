@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { answers, startAgent, treeOf } from '../../../../e2e/support/agent.ts';
 import { isLinux, isSandboxed } from '../../../../e2e/support/scene.ts';
@@ -120,4 +120,33 @@ test('the session host is a witness too, and names an agent that a task has star
   expect(await service.find([worktree], server.pid)).toEqual([]);
   await agent.quit();
   expect(await service.find([worktree], process.pid)).toMatchObject([{ pid: server.pid, state: 'clean' }]);
+});
+
+test('of a task that runs, it previews what the agent has started, but no shared helper', async ({
+  scene,
+}) => {
+  const worktree = `${scene.home}/1-demo`;
+  const task = 'sleep 600 & tail -f /dev/null & ./watchman & wait';
+  const host = `import os, pty, sys
+if pty.fork()[0] == 0: os.execvpe('sh', ['sh', '-c', '${task}'], {**os.environ, 'AGENCY_WORKTREE_PATH': '${worktree}'})
+sys.stdin.read()`;
+  writeFileSync(`${scene.home}/honk-sessions`, host);
+  writeFileSync(`${scene.home}/watchman`, '#!/bin/sh\necho 1 >helping; read line </dev/tty', { mode: 0o755 });
+  scene.settings('leftovers.keep = ["tail"]');
+  const { pid } = scene.spawn('python3', [`${scene.home}/honk-sessions`]);
+  const service = leftoverService(TERMINALS);
+  const found = await until(async () => {
+    const now = existsSync(`${scene.home}/helping`) ? await service.find([worktree], process.pid) : [];
+    return (
+      now
+        .map(({ name }) => name)
+        .toSorted()
+        .join() === 'sleep,tail' && now
+    );
+  });
+  for (const each of await treeOf(pid)) await scene.adopt(each);
+  expect(found.toSorted((a, b) => a.name.localeCompare(b.name))).toMatchObject([
+    { state: 'in_use', obstacle: null },
+    { state: 'in_use', obstacle: 'it matches "tail" in leftovers.keep' },
+  ]);
 });

@@ -1,12 +1,14 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { isAlive, isLinux } from '../../../../e2e/support/scene.ts';
+import { stateFile } from '../../../system/paths.ts';
 import { leftoversOf, mergeIntoBase, removeAndArchive } from '../../../testing/lifecycle.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { updateRecord } from '../lifecycle/record.ts';
 import { markedAgent, markWorktree, refuseIfAgentElsewhere, unmarkWorktree } from './agent-mark.ts';
+import { leftoverFacts } from './leftovers.ts';
 import { awaitGit } from './running-git.ts';
 
 const COMMIT = 'echo work >>file; git commit -qam Work';
@@ -59,6 +61,20 @@ test('asked to end them, it leaves what is protected, and needs force for one th
 
   const left = await leftoversOf(task, { ends: true, force: true }).tidy();
   expect(left).toMatchObject([{ pid: guarded.pid, obstacle: expect.stringContaining('safety.protect') }]);
+});
+
+test('with no audit trail, none is ended, and each says why', async ({ scene }) => {
+  const task = await makeRepository().worked('feat');
+  const left = await startIn(scene, worktreeOf(task), `: ${'long '.repeat(20)}; `);
+  mkdirSync(stateFile('audit'), { recursive: true });
+  const { leftovers } = leftoverFacts(await leftoversOf(task, { ends: true }).tidy());
+  expect(leftovers).toMatchObject([
+    {
+      pid: left.pid,
+      command: expect.stringMatching(/^sh -c : long.*…$/),
+      obstacle: expect.stringContaining('audit trail'),
+    },
+  ]);
 });
 
 test('a merge ends them only when nothing else is in its way', async ({ scene }) => {
