@@ -1,5 +1,4 @@
 import type { NextStep } from '../cli/envelope.ts';
-import { plural } from '../text/quantities.ts';
 import { isChosenPort } from './folding.ts';
 import type { Leftover } from './leftovers.ts';
 
@@ -15,7 +14,11 @@ export function nextCommands(leftovers: Leftover[], wereNamed = false): NextStep
   const safe = endable.filter(({ action }) => action === 'clean').length;
   const [first, ...others] = endable.filter(({ action }) => action === 'manual');
   const steps = [
-    safe > 0 && leftoverStep(`End the ${plural(safe, 'leftover')} proved to be of no use`, 'clean'),
+    safe > 0 &&
+      leftoverStep(
+        `End the ${safe === 1 ? 'leftover' : `${safe} leftovers`} proved to be of no use`,
+        'clean',
+      ),
     first && stepToEnd(first),
     others.length > 0 && leftoverStep('See what ending them all would do', 'clean', '--all', '--plan'),
   ];

@@ -86,7 +86,7 @@ function hostingProcess(
   return (kind === 'host' && !isHonk) || isShellInUse(subject) ? parent : undefined;
 }
 
-/** A shell adopts no orphans, so its child was typed there. In a marked one's session, so was a detached job. */
+/** A shell adopts no orphans, so its child was typed there. So was a detached job in a marked pane's session. */
 function isFromPersonsShell(
   scan: Scan,
   { marks }: Clues,
@@ -98,7 +98,10 @@ function isFromPersonsShell(
   const parent = tree.get(subject.parentPid);
   if (parent && !isReaper(scan, parent) && isShellInUse(parent)) return true;
   const leader = tree.get(subject.sessionId ?? 0);
-  return leader !== undefined && marks.marked.has(leader) && isShellInUse(leader);
+  if (!leader || !marks.marked.has(leader) || leader.controllingPty === null) return false;
+  const above = tree.get(leader.parentPid);
+  const isPane = above !== undefined && scan.label(above).kind === 'host' && !scan.label(above).isHonk;
+  return isPane || isShellInUse(leader);
 }
 
 /** A person may be typing to it. */

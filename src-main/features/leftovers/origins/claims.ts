@@ -106,15 +106,15 @@ export class Claims {
     return this.#clues.agents.find(({ head, carries }) => isOlder(head, subject) && carries.some(isSame));
   }
 
-  /** An agent that has outlived its session host still has its task's mark. */
+  /** An agent that the task started, or that has outlived its session host, has the task's mark too. */
   #runningItsTask(subject: ObservedProcess, { worktree }: FirstHand): Agent | undefined {
     if (worktree === null) return undefined;
     const older = this.#clues.agents.filter(({ head }) => isOlder(head, subject));
     const ofTask = older.filter((agent) => agent.worktree === worktree);
     const mayBeOfTask = ({ isTask, worktree: own, head }: Agent): boolean =>
       isTask && own === undefined && !areApart(this.#clues.repositories, head.folder, subject.folder);
-    // One that the task merely started would have marked its own jobs, if it marks any.
-    const mayHaveStartedIt = ({ head, name }: Agent): boolean => head.leadsSession || !AGENTS[name]?.marks;
+    // Any other agent would have marked its own jobs, if it marks any.
+    const mayHaveStartedIt = ({ name }: Agent): boolean => !AGENTS[name]?.marks;
     return ofTask.find(({ isTask }) => isTask) ?? ofTask.find(mayHaveStartedIt) ?? older.find(mayBeOfTask);
   }
 }

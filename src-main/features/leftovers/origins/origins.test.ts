@@ -190,7 +190,7 @@ describe('a mark is second-hand', () => {
     const agent = machine.run('claude');
     const tmux = machine.job(agent, 'tmux new -d');
     const marks = { ...tmux.marks, TMUX: `/tmp/default,${tmux.pid},0` };
-    const pane = machine.runOn(machine.open(tmux), 'zsh', { parentPid: tmux.pid, marks });
+    const pane = machine.runOn(machine.open(tmux), 'sh -c zsh', { parentPid: tmux.pid, marks });
     machine.run('make', { marks });
     machine.run('make', { marks: tmux.marks, sessionId: pane.pid });
     machine.quit(agent);
@@ -280,7 +280,7 @@ describe('a task', () => {
     ['claude', 1],
     ['aider', 0],
   ])('that has stopped, with %s at work, has %i leftovers', async (name, count) => {
-    machine.run(name, { marks });
+    machine.run(name, { marks, leadsSession: true });
     machine.run('vite', { marks });
     expect(await machine.list()).toHaveLength(count);
   });
