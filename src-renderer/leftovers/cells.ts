@@ -1,19 +1,12 @@
 import { totalsOf, type Row, type Totals } from '../../src-main/contract/leftovers/folding.ts';
-import type { Leftover, LiveAgent } from '../../src-main/contract/leftovers/leftovers.ts';
-import { describeOrigin, KIND_NAMES } from '../../src-main/contract/leftovers/wording.ts';
+import type { LiveAgent } from '../../src-main/contract/leftovers/leftovers.ts';
+import { ACTION_TAGS, describeOrigin, KIND_NAMES } from '../../src-main/contract/leftovers/wording.ts';
 import { describeBytes, describeDuration, plural } from '../../src-main/contract/text/quantities.ts';
 
 // The words of each row. The tables draw them and the search reads them, so the two cannot differ.
 
 /** The column has room for no more. An open row lists them all. */
 const MAX_PORTS = 2;
-
-const TAGS: Record<Leftover['action'], string> = {
-  never: 'protected',
-  kept: 'kept',
-  clean: 'safe to end',
-  manual: '',
-};
 
 export type Figures = Record<'ports' | 'memory' | 'cpu' | 'age', string>;
 type RowCells = Figures & Record<'project' | 'name' | 'copies' | 'tag' | 'origin' | 'command', string>;
@@ -26,7 +19,7 @@ export function cellsOfRow(row: Row): RowCells {
     project: lead.project,
     name: lead.name,
     copies: count > 1 ? `${count} copies` : '',
-    tag: TAGS[lead.action],
+    tag: ACTION_TAGS[lead.action],
     origin: `${KIND_NAMES[lead.kind]}, ${describeOrigin(lead)}`,
     command: lead.command,
     ...figuresOf(row, oldest),

@@ -10,6 +10,14 @@ export const KIND_NAMES: Record<Leftover['kind'], string> = {
   agent: 'agent',
 };
 
+/** Beside a row. Most are `manual`, which needs none. */
+export const ACTION_TAGS: Record<Leftover['action'], string> = {
+  never: 'protected',
+  kept: 'kept',
+  clean: 'safe to end',
+  manual: '',
+};
+
 /** "port 3000 and 412 MB", in words that follow "holds". */
 export function describeHoldings({ ports, memoryBytes }: Pick<Totals, 'ports' | 'memoryBytes'>): string {
   const memory = describeBytes(memoryBytes);

@@ -5,8 +5,9 @@ import {
   type Row,
   type Totals,
 } from '../../../contract/leftovers/folding.ts';
-import type { Leftover, Leftovers, LiveAgent } from '../../../contract/leftovers/leftovers.ts';
+import type { Leftovers, LiveAgent } from '../../../contract/leftovers/leftovers.ts';
 import {
+  ACTION_TAGS,
   describeHoldings,
   describeOrigin,
   describeVerdict,
@@ -21,13 +22,6 @@ const MOST = { projects: 5, rows: 15, agents: 5, piles: 2 };
 const ALL = { projects: Infinity, rows: Infinity, agents: Infinity, piles: Infinity };
 /** A column has room for no more. */
 const MAX_PORTS = 2;
-
-const NOTES: Record<Leftover['action'], string> = {
-  never: 'protected',
-  kept: 'kept',
-  clean: 'safe to end',
-  manual: '',
-};
 
 const FIGURES: Column[] = [
   { title: 'PID', numeric: true },
@@ -95,7 +89,7 @@ function cellsOf(page: Page, row: Row): string[] {
   const { name, command, kind, action, agent, task } = lead;
   const oldest = Math.max(...copies.map((each) => each.age_secs));
   const what = [
-    NOTES[action] && style.cyan(`(${NOTES[action]})`),
+    ACTION_TAGS[action] && style.cyan(`(${ACTION_TAGS[action]})`),
     count > 1 && style.bold(`${count} ×`),
     command.startsWith(`${name} `) ? command : `${name}${style.dim(`: ${command}`)}`,
   ];
