@@ -54,8 +54,9 @@ test('a job has its agent’s marks, its session and its port, and the token sta
     CLAUDE_PID: String(agent.pid),
     CLAUDE_CODE_SESSION_ID: expect.any(String),
     CLAUDE_CODE_MESSAGING_SOCKET: `/tmp/claude/${agent.pid}.sock`,
+    OLDPWD: scene.home,
   });
-  expect(unmarked).toEqual({});
+  expect(unmarked).toEqual({ OLDPWD: scene.home });
   expect(printed.join()).not.toContain('the-agents-token');
 
   const [job, leader] = observed;

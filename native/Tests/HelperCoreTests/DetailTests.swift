@@ -8,8 +8,8 @@ final class DetailTests: XCTestCase {
         _ kind: honk_channel_kind, _ handle: UInt64 = 0, _ peer: UInt64 = 0, cannotReceive: Bool = false, port: UInt16 = 0
     ) -> honk_channel {
         honk_channel(
-            fd: 0, kind: kind, handle: handle, peer_handle: peer, cannot_receive: cannotReceive, has_address: false,
-            port: port)
+            fd: 0, kind: kind, handle: handle, peer_handle: peer, cannot_receive: cannotReceive, port: port,
+            has_address: false)
     }
 
     func testAPipeIsDesertedWithoutAPeer() {

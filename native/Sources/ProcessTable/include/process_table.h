@@ -72,8 +72,8 @@ typedef struct {
     uint64_t handle;  // Of this end of a pipe or a Unix socket.
     uint64_t peer_handle;  // Of its other end, or 0 when it has none.
     bool cannot_receive;  // Nothing more can arrive on this Unix socket.
-    bool has_address;  // This Unix socket listens, or was accepted from one that does.
     uint16_t port;  // The local one, of a TCP socket.
+    bool has_address;  // This Unix socket listens, or was accepted from one that does.
 } honk_channel;
 
 int honk_pool_limit(void);

@@ -1,5 +1,5 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { isAlive, isLinux } from '../../../../e2e/support/scene.ts';
 import { stateFile } from '../../../system/paths.ts';
 import { leftoversOf, mergeIntoBase, removeAndArchive } from '../../../testing/lifecycle.ts';
@@ -92,7 +92,44 @@ test('a merge ends them only when nothing else is in its way', async ({ scene })
   expect(await isAlive(left.pid)).toBe(false);
 });
 
-test('so does a removal, and a forced one names what it leaves', async ({ scene }) => {
+test('a merge that has moved on, or that git could not commit, ends none', async ({ scene }) => {
+  const { home, worked } = makeRepository();
+  const task = await worked('feat', COMMIT);
+  const left = await startIn(scene, worktreeOf(task));
+  const merge = (more) => mergeIntoBase(task, { isRunning: false, ends: true, ...more });
+  await expect(merge({ tip: 'another' })).rejects.toMatchObject({
+    data: { facts: { obstacle: { kind: 'tipChanged' } } },
+  });
+
+  writeFileSync(`${home}/.gitconfig`, '[user]\nuseConfigOnly = true\n');
+  vi.stubEnv('GIT_COMMITTER_EMAIL', undefined);
+  await expect(merge({ squash: true })).rejects.toThrow('user.name');
+  expect(await isAlive(left.pid)).toBe(true);
+});
+
+test('one that survives holds up the merge, with the way to force it', async ({ scene }) => {
+  const { sh, worked } = makeRepository();
+  const task = await worked('feat', COMMIT);
+  sh('git commit -q --allow-empty -m Later');
+  await startIn(scene, worktreeOf(task), 'trap "" TERM; ');
+  const merging = mergeIntoBase(task, { isRunning: false, ends: true });
+  await expect(merging).rejects.toThrow('honk agency stop 1-feat --leftovers --force');
+  expect(sh('git log -1 --format=%s')).toBe('Later');
+});
+
+test('a forced removal offers no command for one that is protected', async ({ scene }) => {
+  const task = await makeRepository().worked('feat');
+  await startIn(scene, worktreeOf(task));
+  writeFileSync(process.env.HONK_CONFIG, 'safety.protect = ["sh"]');
+  const { notes } = await removeAndArchive(task, { force: true, ends: true });
+  expect(notes).toEqual([
+    expect.stringMatching(/which Honk leaves since it matches "sh" in safety.protect\.$/),
+  ]);
+});
+
+test('a removal ends them only when nothing else is in its way, and a forced one names what it leaves', async ({
+  scene,
+}) => {
   const repository = makeRepository();
   const remove = (task, wish = {}) => removeAndArchive(task, wish);
   const task = await repository.worked('feat', COMMIT);
