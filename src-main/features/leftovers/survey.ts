@@ -57,12 +57,13 @@ export async function survey(scan: Scan, terminals: Terminals, isFinal = false):
 /** A job queue runs each job with the environment of whoever sent it, so a member may be another agent's. */
 function isOfLiveAgent(
   { standings, claims }: Census,
-  { stranded }: Candidate,
+  { root, stranded }: Candidate,
   member: ObservedProcess,
 ): boolean {
   const standing = standings.get(member);
   if (standing?.kind === 'ofAgent') return standing.agent !== stranded;
-  return claims.ownerOf(member)?.isNamed ?? false;
+  // A root has no owner, or it would be no candidate.
+  return member !== root && claims.ownerOf(member)?.isNamed === true;
 }
 
 async function judgeAll(

@@ -21,6 +21,8 @@ type Launches = Map<string, Launch>;
 export interface WalkContext {
   mounts: Mounts;
   launches: Launches;
+  /** A command's one scan has no use for schedules, which only let a later scan skip a process. */
+  skipsSchedules?: boolean;
 }
 
 /** What was read of one process. While its `marks`, which are cheap to read, stay the same, a later scan may use it again. */
@@ -43,12 +45,12 @@ interface Marks {
 /** Reuses `earlier` if nothing has changed. For a sleeping process without a terminal, only its parent can have: hence `hasSameParent`. */
 export function readProcess(
   pid: number,
-  { mounts, launches }: WalkContext,
+  { mounts, launches, skipsSchedules }: WalkContext,
   earlier?: Reading,
   hasSameParent = false,
 ): Reading | null {
   // The marks are taken first, so that a change during the reading shows in the next scan.
-  const schedule = readSchedule(pid);
+  const schedule = skipsSchedules ? null : readSchedule(pid);
   const hasNotRun = schedule !== null && schedule === earlier?.marks.schedule && earlier.stat.threads === 1;
   const sleepsWithoutTerminal = earlier?.stat.state === 'sleeping' && earlier.stat.terminalIndex === null;
   if (hasNotRun && hasSameParent && sleepsWithoutTerminal) return earlier;

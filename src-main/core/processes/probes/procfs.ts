@@ -36,7 +36,7 @@ export class ProcfsProbe implements Probe {
     if (depth === 'quick' && last && !isSweepDue) {
       this.#last = walkQuickly(last);
     } else {
-      this.#last = walk(last);
+      this.#last = walk(last, undefined, depth === 'full' && !last);
       this.#sweptAtSecs = this.#last.uptimeSecs;
     }
     return this.#last.observation;
@@ -70,9 +70,9 @@ function walkQuickly(last: Walk): Walk {
   return walk(last, new Map(proved));
 }
 
-function walk(last: Walk | undefined, reusable?: Map<number, Reading>): Walk {
+function walk(last: Walk | undefined, reusable?: Map<number, Reading>, skipsSchedules = false): Walk {
   const mounts = new Mounts();
-  const context = { mounts, launches: new Map() };
+  const context = { mounts, launches: new Map(), skipsSchedules };
   const readings = new Map<number, Reading>();
   // A child born during the walk may be the only user of a PTY that the walk has seen.
   for (let pass = 0, size = -1; pass <= CATCH_UP_PASSES && readings.size > size; pass++) {

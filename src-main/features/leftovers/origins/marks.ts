@@ -81,7 +81,12 @@ export class MarkReader {
     return this.marked.has(subject) || (isWithheld && this.marked.size > 0);
   }
 
-  firstHand(subject: ObservedProcess): FirstHand {
+  readonly firstHand = rememberBy(
+    (subject: ObservedProcess) => subject,
+    (subject) => this.#readFirstHand(subject),
+  );
+
+  #readFirstHand(subject: ObservedProcess): FirstHand {
     const marks = this.#marksOrBorrowed(subject) ?? {};
     const handedOn = this.#carriers
       .filter((carrier) => this.#mayHaveHandedOn(carrier, subject, marks))
