@@ -65,3 +65,14 @@ test('the fall after a remedy is drawn, however soon the leaker makes up for it'
   vi.setSystemTime(NOW);
   expect(chartOf(history, DAY_MS).samples.map(totalOf)).toEqual([7, 90, 1, 60]);
 });
+
+test('ending a leaker is marked, and ending a leftover is not', ({ scene }) => {
+  const history = open(scene);
+  watch(history, 10, 0);
+  const machine = new Machine();
+  machine.leak(machine.run('gemini'), 9);
+  const [target] = machine.plan().targets;
+  const ended = { ...target, event: 'outcome', route: 'dashboard', outcome: 'ended' };
+  appendAudit([ended, { ...ended, name: 'vite', members: [target] }]);
+  expect(chartOf(history, HOUR_MS).marks).toMatchObject([{ label: 'gemini ended' }]);
+});

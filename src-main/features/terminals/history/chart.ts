@@ -51,6 +51,8 @@ type Mark = Chart['marks'][number];
 function marksSince(start: number, now: number): Mark[] {
   const worked = readRecentAudit()
     .filter(({ event }) => event === 'outcome')
+    // A whole tree is ended for its ports and memory, and seldom moves this chart.
+    .filter(({ members }) => members === undefined)
     .filter((entry) => Date.parse(entry.time) >= start && successOf(entry) !== null);
   // The outcomes of one action are written together.
   const actions = groupBy(worked, (entry) => `${entry.time} ${successOf(entry)}`);
