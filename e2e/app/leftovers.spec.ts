@@ -325,13 +325,13 @@ for n in $(seq 300); do sleep $((1000 + n)) & done`);
   await expect(headline).toHaveText('Agents have left nothing running.');
 });
 
-test('the view says when its figures are old, still to come, or from before a failed scan', async ({
+test('the view says when an alarm holds, and when its figures are old, still to come, or from before a failed scan', async ({
   scene,
 }) => {
   const claude = await startAgent(scene);
   await claude.devServer();
   await claude.quit();
-  const { app, page, rows } = await openLeftovers(scene);
+  const { app, page, rows, visit, headline } = await openLeftovers(scene);
   await expect(rows).toHaveCount(1);
 
   // No real scan gives these states on demand, so they are sent in the main process's place.
@@ -344,6 +344,16 @@ test('the view says when its figures are old, still to come, or from before a fa
   });
   const send = (change) =>
     push.evaluate((each, value) => each('honk:snapshot', value), { ...snapshot, ...change });
+  const alarm = 'gemini is on course to fill the memory in about 39 minutes';
+  const withAlarm = (section) => (section.view === 'leftovers' ? { ...section, alarms: [alarm] } : section);
+  await send({ sections: snapshot.sections.map(withAlarm) });
+  await expect(page.getByText(alarm)).toBeVisible();
+  await expectAccessible(page, 'leftovers-alarm');
+  await visit('Overview');
+  await expect(headline).toHaveText(`${alarm}.`);
+  await expectAccessible(page, 'leftovers-alarm-overview');
+  await visit('Leftovers');
+
   await send({ scanned_at: Date.now() - 600_000 });
   await expect(page.getByText('These figures are 10 minutes old')).toBeVisible();
   await send({ leftovers: null, scanned_at: null });

@@ -2,6 +2,7 @@ import { useEffect, useMemo, type ReactElement } from 'react';
 import type { Leftovers as Seen } from '../../src-main/contract/leftovers/leftovers.ts';
 import { CLEAN_LEFTOVERS } from '../../src-main/contract/leftovers/requests.ts';
 import { headline } from '../../src-main/contract/leftovers/wording.ts';
+import { alarmsIn } from '../../src-main/contract/monitor/findings.ts';
 import { request } from '../bridge.ts';
 import { Empty, Notice } from '../components/notice.tsx';
 import { WithScan } from '../components/with-scan.tsx';
@@ -34,12 +35,17 @@ function Browser({ seen }: { seen: Seen }): ReactElement {
   const { leftovers, agents, answer } = useMemo(() => search(seen, query), [seen, query]);
   const shownAbove = useStore((state) => state.snapshot.warnings);
   const warnings = seen.warnings.filter((warning) => !shownAbove.includes(warning));
+  const sections = useStore((state) => state.snapshot.sections);
+  const alarms = alarmsIn(sections.filter(({ view }) => view === 'leftovers'));
   const isSearching = query.trim() !== '';
   // It would also end what the search hides.
   const offersClean = !isSearching && leftovers.some(({ action }) => action === 'clean');
   return (
     <>
       <h1>{headline(seen)}.</h1>
+      {alarms.map((alarm) => (
+        <Notice key={alarm}>{alarm}.</Notice>
+      ))}
       {warnings.map((warning) => (
         <Notice key={warning}>{warning}</Notice>
       ))}

@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import {
+  alarmsIn,
   countOf,
   findingsIn,
   type Finding,
@@ -25,7 +26,7 @@ export function Findings(): ReactNode {
 /** Only while no feature has a finding, since one's all-clear would read as everyone's. */
 export function NoFindings(): ReactNode {
   const sections = useStore((state) => state.snapshot.sections);
-  if (findingsIn(sections).length > 0) return null;
+  if (findingsIn(sections).length > 0 || alarmsIn(sections).length > 0) return null;
   const { title, whenEmpty } = sections.find((section) => section.whenEmpty) ?? {};
   if (!whenEmpty) return null;
   return (

@@ -36,7 +36,7 @@ export interface Glance {
   scannedAt: number | null;
   scanIntervalSecs: number;
   scanError: string | null;
-  /** What keeps Honk from doing all of its job. */
+  /** Alarms, and what keeps Honk from doing all of its job. */
   troubles: string[];
   pause: { until: string; holds: string } | null;
   sections: GlanceSection[];

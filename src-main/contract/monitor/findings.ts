@@ -63,6 +63,8 @@ export interface Section {
   noun: string;
   findings: Finding[];
   health: Health;
+  /** The titles of its alerts that hold now, where no finding says as much. */
+  alarms?: string[];
   /** How many the tray and the popover list. Left out, all. */
   mostAtAGlance?: number;
   /** What to say when there are none: in the popover, and on Overview. Left out, the section is then hidden. */
@@ -74,6 +76,11 @@ export interface Section {
 
 export function findingsIn(sections: Section[]): Finding[] {
   return sections.flatMap(({ findings }) => findings);
+}
+
+export function alarmsIn(sections: Section[]): string[] {
+  // Two agents of one name can be in the same trouble.
+  return [...new Set(sections.flatMap(({ alarms = [] }) => alarms))];
 }
 
 export function countOf(findings: Finding[]): number {

@@ -1,5 +1,5 @@
 import type { Glance, GlanceFinding, GlanceSection } from '../../contract/app/popover.ts';
-import { countOf, EVERYTHING, isSnoozed } from '../../contract/monitor/findings.ts';
+import { alarmsIn, countOf, EVERYTHING, isSnoozed } from '../../contract/monitor/findings.ts';
 import type { Finding, Section, Snoozed } from '../../contract/monitor/findings.ts';
 import { NOTIFICATIONS_FAIL, SETTINGS_BROKEN, type Snapshot } from '../../contract/monitor/snapshot.ts';
 import { primaryChoice } from '../../contract/remedies/choices.ts';
@@ -13,6 +13,7 @@ const PAUSE_HOLDS = 'No alerts, auto-release or auto-kill; scans go on';
 export function glanceOf(snapshot: Snapshot): Glance {
   const { usage, snoozed } = snapshot;
   const troubles = [
+    alarmsIn(snapshot.sections),
     snapshot.settings_problem ? [SETTINGS_BROKEN] : [],
     snapshot.warnings,
     snapshot.notification_trouble ? [NOTIFICATIONS_FAIL] : [],

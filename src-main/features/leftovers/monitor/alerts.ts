@@ -2,7 +2,7 @@ import { totalsOf } from '../../../contract/leftovers/folding.ts';
 import type { Leftover, Leftovers, LiveAgent } from '../../../contract/leftovers/leftovers.ts';
 import { describeOrigin, RESTART_FOR_DUPLICATES } from '../../../contract/leftovers/wording.ts';
 import { processKey } from '../../../contract/processes/process.ts';
-import type { Phrasebook } from '../../../contract/text/phrasebook.ts';
+import { putInWords, type Phrasebook } from '../../../contract/text/phrasebook.ts';
 import { describeBytes, describeDuration, plural } from '../../../contract/text/quantities.ts';
 import { HOUR_SECS, MINUTE_MS, PERCENT, SECOND_MS } from '../../../contract/units.ts';
 import type { Condition, EventWords } from '../../../core/monitor/alerts/episodes.ts';
@@ -60,6 +60,12 @@ export const LEFTOVER_EVENTS = {
     pid: agent.pid,
   }),
 } satisfies Phrasebook<EventWords>;
+
+export function titlesOf(conditions: Condition[]): string[] {
+  return conditions.flatMap(({ event }) =>
+    event ? [putInWords<EventWords>(LEFTOVER_EVENTS, event).title] : [],
+  );
+}
 
 function describeShare({ bytes, machineBytes }: Share): string {
   return `${describeBytes(bytes)}, ${Math.round((bytes / machineBytes) * PERCENT)}% of the memory`;

@@ -8,7 +8,7 @@ import { processKey, refsOf } from '../../../contract/processes/process.ts';
 /** The dashboard has the rest. */
 const MOST_AT_A_GLANCE = 3;
 
-export function sectionOf(found: Leftovers | null, health: Health): Section {
+export function sectionOf(found: Leftovers | null, health: Health, alarms: string[] = []): Section {
   const unwanted = found?.leftovers.filter(({ action }) => action !== 'kept') ?? [];
   return {
     title: 'Leftovers',
@@ -16,6 +16,7 @@ export function sectionOf(found: Leftovers | null, health: Health): Section {
     noun: 'leftover',
     findings: foldCopies(unwanted).map(findingOf),
     health,
+    alarms,
     mostAtAGlance: MOST_AT_A_GLANCE,
     cleanAll: unwanted.some(({ action }) => action === 'clean') ? CLEAN_LEFTOVERS : undefined,
   };

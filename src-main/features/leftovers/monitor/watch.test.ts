@@ -1,9 +1,12 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { expect } from 'vitest';
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
+import { expect, vi } from 'vitest';
 import { answers, startAgent, treeOf } from '../../../../e2e/support/agent.ts';
 import { isLinux, isSandboxed } from '../../../../e2e/support/scene.ts';
 import { until } from '../../../../e2e/support/until.ts';
 import { EVERYTHING } from '../../../contract/monitor/findings.ts';
+import { MIB } from '../../../contract/units.ts';
 import { Monitor } from '../../../core/monitor/monitor.ts';
 import { perform } from '../../../core/operations/operation.ts';
 import { loadTable } from '../../../core/operations/table.ts';
@@ -54,6 +57,25 @@ test('a sighting outlasts the monitor, and by default nothing is ended', async (
   expect(monitor.snapshot).toMatchObject({ health: 'ok', sections: [{ cleanAll: { mode: 'clean' } }] });
   const latest = (await ask('memoryChart', 3_600_000)).at(-1);
   expect(latest.agents_bytes + latest.leftovers_bytes).toBeGreaterThan(1e6);
+});
+
+test('a large agent is named for as long as it is one, though it is no finding', async ({ scene }) => {
+  // A machine so small that any Node is a third of it.
+  const machine = vi.spyOn(os, 'totalmem').mockReturnValue(8 * MIB);
+  syncBuiltinESMExports();
+  scene.onClose(() => {
+    machine.mockRestore();
+    syncBuiltinESMExports();
+  });
+  const agent = await startAgent(scene);
+  const { monitor } = await startMonitor(scene);
+  expect(monitor.snapshot.sections).toMatchObject([
+    { health: 'attention', findings: [], alarms: [expect.stringMatching(/^claude and what it runs hold/)] },
+  ]);
+
+  await agent.quit();
+  await monitor.rescan();
+  expect(monitor.snapshot.sections).toMatchObject([{ health: 'ok', alarms: [] }]);
 });
 
 test.runIf(isSandboxed)(

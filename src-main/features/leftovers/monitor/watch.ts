@@ -11,7 +11,7 @@ import { CpuMeter } from '../cpu-meter.ts';
 import { bearWitness } from '../origins/witness.ts';
 import { report } from '../report.ts';
 import { survey, type Survey, type Terminals } from '../survey.ts';
-import { Alarms } from './alerts.ts';
+import { Alarms, titlesOf } from './alerts.ts';
 import { AutoCleaner } from './auto-clean.ts';
 import { gaugesOf } from './gauges.ts';
 import { MemoryHistory } from './history.ts';
@@ -43,8 +43,8 @@ export class LeftoverWatch implements Watch {
     const subjects = [...found.treeOf.keys(), ...[...found.agents.values()].flat()];
     this.#latest = await report(found, this.#cpu.look(subjects, performance.now()));
     this.#conditions = this.#alarms.review(this.#latest, performance.now());
-    const isTrouble = this.#conditions.some(({ event }) => event !== null);
-    this.#section = sectionOf(this.#latest, isTrouble ? 'attention' : 'ok');
+    const alarms = titlesOf(this.#conditions);
+    this.#section = sectionOf(this.#latest, alarms.length > 0 ? 'attention' : 'ok', alarms);
   }
 
   writeSample(db: Connection, time: number): void {
