@@ -23,7 +23,7 @@ export function Findings(): ReactNode {
   return worstFirst.map((section) => <SectionPanel key={section.title} {...section} />);
 }
 
-/** Only while no feature has a finding, since one's all-clear would read as everyone's. */
+/** Only while no feature has a finding or an alarm, since one's all-clear would read as everyone's. */
 export function NoFindings(): ReactNode {
   const sections = useStore((state) => state.snapshot.sections);
   if (findingsIn(sections).length > 0 || alarmsIn(sections).length > 0) return null;

@@ -8,18 +8,23 @@ import { processKey, refsOf } from '../../../contract/processes/process.ts';
 /** The dashboard has the rest. */
 const MOST_AT_A_GLANCE = 3;
 
-export function sectionOf(found: Leftovers | null, health: Health, alarms: string[] = []): Section {
+export function sectionOf(found: Leftovers | null, alarms: string[]): Section {
   const unwanted = found?.leftovers.filter(({ action }) => action !== 'kept') ?? [];
   return {
     title: 'Leftovers',
     view: 'leftovers',
     noun: 'leftover',
     findings: foldCopies(unwanted).map(findingOf),
-    health,
+    health: healthOf(found, alarms),
     alarms,
     mostAtAGlance: MOST_AT_A_GLANCE,
     cleanAll: unwanted.some(({ action }) => action === 'clean') ? CLEAN_LEFTOVERS : undefined,
   };
+}
+
+function healthOf(found: Leftovers | null, alarms: string[]): Health {
+  if (!found) return 'unknown';
+  return alarms.length > 0 ? 'attention' : 'ok';
 }
 
 function findingOf(row: Row): Finding {

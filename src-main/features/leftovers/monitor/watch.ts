@@ -27,7 +27,7 @@ export class LeftoverWatch implements Watch {
   /** From the last scan that worked. */
   #latest: Leftovers | null = null;
   #conditions: Condition[] | null = null;
-  #section = sectionOf(null, 'unknown');
+  #section = sectionOf(null, []);
   #warning: string | null = null;
 
   constructor(host: WatchHost, terminals: Terminals) {
@@ -43,8 +43,7 @@ export class LeftoverWatch implements Watch {
     const subjects = [...found.treeOf.keys(), ...[...found.agents.values()].flat()];
     this.#latest = await report(found, this.#cpu.look(subjects, performance.now()));
     this.#conditions = this.#alarms.review(this.#latest, performance.now());
-    const alarms = titlesOf(this.#conditions);
-    this.#section = sectionOf(this.#latest, alarms.length > 0 ? 'attention' : 'ok', alarms);
+    this.#section = sectionOf(this.#latest, titlesOf(this.#conditions));
   }
 
   writeSample(db: Connection, time: number): void {
