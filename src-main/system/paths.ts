@@ -21,6 +21,7 @@ const STATE_FILES = {
   daemonSocket: 'daemon.sock',
   reports: 'reports',
   projects: 'projects.txt',
+  taskPorts: 'task-ports.json',
   hostedPtys: 'hosted-ptys.json',
   sshLinks: 'ssh',
   closedPanes: 'closed-panes',

@@ -12,6 +12,9 @@ export const PROMPT_TOO_LONG = `the prompt is longer than ${MAX_PROMPT_KIB} KiB.
 export const MAX_TITLE_LENGTH = 1000;
 const MAX_NAME_LENGTH = 255;
 const MAX_LABELS = 100;
+const MAX_AGENT_ARGUMENTS = 100;
+/** Room for the subjects of a thousand commits. */
+const MAX_MESSAGE_LENGTH = 100_000;
 
 const SLUG = new RegExp(`^[A-Za-z0-9-]{1,${MAX_SLUG_LENGTH}}$`);
 
@@ -35,8 +38,23 @@ export const newTaskParams = projectParams.extend({
   agent: z.string(),
   labels: z.array(z.string().max(MAX_NAME_LENGTH)).max(MAX_LABELS).default([]),
   body: z.string().nullish(),
+  /** The agent's own flags, for every start. */
+  agent_args: z.array(z.string()).max(MAX_AGENT_ARGUMENTS).nullish(),
 });
 export type NewTaskParams = z.output<typeof newTaskParams>;
+
+/** What is left out stays as it is. */
+export const updateParams = taskParams.extend(
+  newTaskParams.pick({ title: true, base_branch: true, agent: true, body: true, agent_args: true }).partial()
+    .shape,
+);
+export type UpdateParams = z.infer<typeof updateParams>;
+
+/** Of a commit. */
+export const messageSchema = z
+  .string()
+  .max(MAX_MESSAGE_LENGTH, { error: `must be at most ${MAX_MESSAGE_LENGTH} characters` })
+  .regex(/\S/, { error: 'must not be empty' });
 
 export const forcibleParams = taskParams.extend({ force: z.boolean().nullish() });
 
@@ -50,6 +68,10 @@ export const attachParams = forcibleParams.extend({
   ssh_auth_sock: z.string().nullish(),
   /** The worktree of the task that the client itself runs in. */
   inside: z.string().nullish(),
+  /** Only to look, beside the one client that can type and resize. */
+  watch: z.boolean().nullish(),
+  /** To the shell that `task.shell` opened, in place of the agent. */
+  shell: z.boolean().nullish(),
 });
 export type AttachParams = z.infer<typeof attachParams>;
 

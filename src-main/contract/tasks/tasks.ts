@@ -62,6 +62,12 @@ export const summarySchema = briefSchema.extend({
   hung_up: z.boolean(),
   /** It was merged, and its base now lacks some of its work: a later commit, or what was reverted. */
   was_merged: z.boolean(),
+  /** The first of its ten ports, which it gets at its first start. */
+  port: z.int().nullable(),
+  /** It was running when its host went away, and a recovery would resume it. */
+  interrupted: z.boolean(),
+  /** The client that can type to it, in words that can follow "by". */
+  attached_by: z.string().nullable(),
 });
 export type TaskSummary = z.infer<typeof summarySchema>;
 
@@ -124,6 +130,8 @@ export const noticeSchema = z.object({
   revision: z.int(),
   /** As `1-fix-login`. */
   task: z.string(),
+  /** An older host leaves it out. */
+  title: z.string().optional(),
   status: statusSchema,
   attention: attentionSchema,
   exit_code: z.int().nullable(),

@@ -4,6 +4,9 @@ import { AGENTS } from './program-rules.ts';
 /** Names the worktree of the Honk task that a process came from. */
 export const TASK_MARK = 'AGENCY_WORKTREE_PATH';
 
+/** Beside that on a person's own command, shell or check in a task. */
+export const VISITOR_MARK = 'AGENCY_VISITOR';
+
 /** What agents set for their children. */
 export const AGENT_MARKS = Object.values(AGENTS).flatMap(({ marks }) =>
   marks ? [...marks.onAll, ...marks.onCommands] : [],
@@ -13,7 +16,7 @@ export const AGENT_MARKS = Object.values(AGENTS).flatMap(({ marks }) =>
 export const FOLDER_BEFORE = 'OLDPWD';
 
 /** The only variables that are kept when marks are read. An agent's children also carry its secret token. */
-export const MARK_VARIABLES = [...AGENT_MARKS, TASK_MARK, FOLDER_BEFORE, 'TMUX'];
+export const MARK_VARIABLES = [...AGENT_MARKS, TASK_MARK, VISITOR_MARK, FOLDER_BEFORE, 'TMUX'];
 
 /** Those of `MARK_VARIABLES` that a process was started with. */
 export type Marks = Partial<Record<string, string>>;

@@ -26,9 +26,14 @@ const agentSchema = table({
 const COPY = 'a list of paths inside the repository, such as [".env"]';
 const staysInside = (file: string): boolean =>
   !path.isAbsolute(file) && !['.', '..'].includes(path.normalize(file).split('/')[0] ?? '');
+const ENV = 'a table of variables, such as { PORT = "{port}" }';
+const variableName = z.string().regex(/^[A-Za-z_]\w*$/);
+const variableValue = z.union([z.string(), z.number(), z.boolean()], { error: 'text, such as "{port}"' });
 const worktreeSchema = table({
   copy: z.array(z.string({ error: COPY }).refine(staysInside, { error: COPY }), { error: COPY }).optional(),
   setup: z.string({ error: 'a shell command, such as "npm ci"' }).optional(),
+  check: z.string({ error: 'a shell command, such as "npm test"' }).optional(),
+  env: z.record(variableName, variableValue, { error: ENV }).optional(),
 });
 
 const fileSchema = table({
@@ -68,7 +73,11 @@ export function loadAgencyConfig(root: string, home = root): AgencyConfig {
     ...own,
     pty: { ...global.pty, ...main.pty, ...own.pty },
     // Another checkout may be on a branch that an agent wrote.
-    worktree: { ...global.worktree, ...main.worktree },
+    worktree: {
+      ...global.worktree,
+      ...main.worktree,
+      env: { ...global.worktree?.env, ...main.worktree?.env },
+    },
     agents: resolveAgents([global, main, own].map((layer) => layer.agents ?? {})),
   };
 }

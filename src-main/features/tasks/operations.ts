@@ -2,6 +2,7 @@
 
 export * from './operations/changes.ts';
 export * from './operations/connection.ts';
+export * from './operations/environment.ts';
 export * from './operations/hook.ts';
 export * from './operations/leftovers.ts';
 export * from './operations/list.ts';
@@ -16,6 +17,6 @@ export * from './operations/restart.ts';
 export * from './operations/restore.ts';
 export * from './operations/running.ts';
 export * from './operations/screen.ts';
-export * from './operations/start.ts';
+export * from './operations/steering.ts';
 export * from './operations/stop.ts';
 export * from './operations/watched-projects.ts';

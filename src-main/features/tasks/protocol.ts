@@ -5,7 +5,7 @@ import { partingSchema } from '../../contract/tasks/terminal.ts';
 // What the connection itself needs of the wire format. Each method's own schemas are in operations/.
 
 /** Raise it when a method's meaning changes. A new method needs no new number: an older host just lacks it. */
-export const PROTOCOL = 5;
+export const PROTOCOL = 6;
 
 export const hostStatusSchema = z.object({
   version: z.string(),

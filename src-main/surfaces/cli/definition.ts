@@ -13,6 +13,8 @@ export type Run<Flags> = (
 
 export interface CommandDefinition {
   path: string[];
+  /** Other names for the last word of the path. */
+  aliases?: string[];
   summary: string;
   arguments?: Argument[];
   options: Option[];

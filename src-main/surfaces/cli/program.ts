@@ -18,6 +18,7 @@ export function buildProgram(dispatch: Dispatch): Command {
 
   for (const definition of COMMANDS) {
     const command = commandAt(program, definition.path).description(definition.summary);
+    command.aliases(definition.aliases ?? []);
     for (const argument of definition.arguments ?? []) command.addArgument(argument);
     for (const option of definition.options) command.addOption(option);
     command.addHelpText('after', helpFooter(definition));

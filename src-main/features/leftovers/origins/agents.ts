@@ -31,14 +31,14 @@ export function findAgents(scan: Scan, marks: MarkReader): Agent[] {
   const agents: Agent[] = [];
   for (const head of tree.all) {
     const { kind, name } = label(head);
-    const isTask = isRunByHost(scan, head);
+    const isTask = isRunByHost(scan, head) && !marks.isOfVisit(head);
     if (!isTask && (kind !== 'agent' || isSameAgent(head, tree.get(head.parentPid)))) continue;
     agents.push({ head, name, family: familyOf(head), ...marks.carriedBy(head), isTask });
   }
   return agents;
 }
 
-/** Honk gives a terminal to nothing else. */
+/** Honk gives a terminal only to a task's agent, and to a person's shell in a task. */
 function isRunByHost({ tree, label }: Scan, subject: ObservedProcess): boolean {
   if (!subject.leadsSession) return false;
   const parent = tree.get(subject.parentPid);

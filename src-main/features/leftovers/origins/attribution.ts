@@ -48,6 +48,7 @@ export function attribute(scan: Scan, clues: Clues): Attribution {
     if (clues.sightings.of(subject).some(({ arePersons }) => arePersons)) return PERSONS;
     const origin = claims.originOf(subject);
     if (!origin) return STRANGER;
+    if (isVisiting(scan, clues, subject)) return PERSONS;
     const keeper = label(subject).kind === 'host' ? subject : hostingProcess(scan, subject, origin);
     if (keeper) return { kind: 'inCare', keeper };
     const owner = claims.ownerOf(subject);
@@ -84,6 +85,12 @@ function hostingProcess(
   if (!parent || wasSeen || isReaper(scan, parent)) return undefined;
   const { kind, isHonk } = scan.label(parent);
   return (kind === 'host' && !isHonk) || isShellInUse(subject) ? parent : undefined;
+}
+
+/** A person's command in a task, for which Honk still waits. What outlives that command is the task's. */
+function isVisiting(scan: Scan, { marks }: Clues, subject: ObservedProcess): boolean {
+  const parent = scan.tree.get(subject.parentPid);
+  return parent !== undefined && scan.label(parent).isHonk && marks.isOfVisit(subject);
 }
 
 /** A shell adopts no orphans, so its child was typed there. So was a detached job in a marked pane's session. */

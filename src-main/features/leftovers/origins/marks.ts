@@ -1,4 +1,10 @@
-import { FOLDER_BEFORE, TASK_MARK, type ByProcess, type Marks } from '../../../core/processes/details.ts';
+import {
+  FOLDER_BEFORE,
+  TASK_MARK,
+  VISITOR_MARK,
+  type ByProcess,
+  type Marks,
+} from '../../../core/processes/details.ts';
 import { readInvocation } from '../../../core/processes/invocation.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import { AGENTS, REAPERS } from '../../../core/processes/program-rules.ts';
@@ -98,6 +104,11 @@ export class MarkReader {
       worktree: handedOn.some((theirs) => theirs[TASK_MARK] === worktree) ? null : worktree,
       folderBefore: marks[FOLDER_BEFORE] ?? null,
     };
+  }
+
+  /** Whether Honk ran it in a task for a person, or it descends from what was. */
+  isOfVisit(subject: ObservedProcess): boolean {
+    return Boolean(this.#marksOrBorrowed(subject)?.[VISITOR_MARK]);
   }
 
   /** Whether it came from a pane of a live tmux server that an agent started. */

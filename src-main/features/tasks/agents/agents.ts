@@ -47,11 +47,12 @@ export function isInstalled({ command: [program] }: Agent, env: NodeJS.ProcessEn
   return which.sync(program, { path: env.PATH, nothrow: true }) !== null;
 }
 
-export function commandOf(agent: Agent, start: AgentStart): NonEmpty<string> {
+/** `ownFlags` are the task's. They come before the prompt, which may follow a `--`. */
+export function commandOf(agent: Agent, start: AgentStart, ownFlags: string[] = []): NonEmpty<string> {
   const newerFlag = agent.integration?.newerFlag;
   const options = [...(newerFlag ? [newerFlag] : []), ...(agent.integration?.options?.(start) ?? [])];
   const words = argumentsFor(agent, start).map((word) => withPrompt(agent, word, start.prompt));
-  return [...agent.command, ...options, ...words];
+  return [...agent.command, ...options, ...ownFlags, ...words];
 }
 
 /** The agent as an older version of it must be started, if its last screen shows that it is one. */

@@ -42,9 +42,14 @@ export class Host {
     return this.status.protocol < PROTOCOL;
   }
 
-  async call<Result>(method: string, params: unknown, schema: z.ZodType<Result>): Promise<Result> {
+  async call<Result>(
+    method: string,
+    params: unknown,
+    schema: z.ZodType<Result>,
+    limitMs = TASK_LIMIT_MINUTES * MINUTE_MS,
+  ): Promise<Result> {
     try {
-      const reply = await callRpc(this.socket, method, params, TASK_LIMIT_MINUTES * MINUTE_MS);
+      const reply = await callRpc(this.socket, method, params, limitMs);
       return checked(schema, method, reply);
     } catch (error) {
       if (hasGone(error)) throw refusal('hostWentAway', { file: stateFile('hostLog') });

@@ -7,7 +7,15 @@ import type { Host } from './connection.ts';
 // An older host's tasks have to be found before they can be attached to or stopped. Every protocol has
 // `task.status` and `host.projects`, but with fewer fields.
 
-const NO_STATE = { attention: null, exit_code: null, hung_up: false, was_merged: false };
+const NO_STATE = {
+  attention: null,
+  exit_code: null,
+  hung_up: false,
+  was_merged: false,
+  port: null,
+  interrupted: false,
+  attached_by: null,
+};
 const listSchema = z.object({
   tasks: z.array(summarySchema.partial().extend(briefSchema.shape)),
   problems: z.array(z.string()),

@@ -39,6 +39,7 @@ export function announceChanges(run: Run, changes: Changes): void {
   const tell = (isSeen: boolean, attention = session.attention): void =>
     changes.announce({
       task: run.name,
+      title: run.task.title,
       status: session.status,
       attention,
       exit_code: run.exitCode,

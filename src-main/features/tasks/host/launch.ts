@@ -3,11 +3,12 @@ import { promptProblem } from '../../../contract/tasks/requests.ts';
 import { commandOf, hasConversation, takesPrompt, type Agent } from '../agents/agents.ts';
 import { UNNAMED } from '../agents/integration.ts';
 import type { AgencyConfig } from '../config.ts';
-import { taskVariables, withoutAgentMarks } from '../environment.ts';
+import { outsideAnyTask, taskVariables, withoutAgentMarks } from '../environment.ts';
 import { worktreeOf } from '../layout.ts';
 import { readRecord, type TaskRecord } from '../lifecycle/record.ts';
 import { readPrompt, type Task } from '../lifecycle/task.ts';
 import { refuseIfMissing, type Launch } from '../terminal/spawn.ts';
+import { claimPorts } from '../worktrees/ports.ts';
 import { afterSetup, isSetUp } from '../worktrees/setup.ts';
 
 type Conversation = NonNullable<TaskRecord['conversation']>;
@@ -42,11 +43,16 @@ export async function planLaunch(task: Task, options: LaunchOptions): Promise<La
     prompt_hash: hashOf(prompt),
   };
   const resumes = earlier !== null;
+  const variables = taskVariables(task, { prompt, port: await claimPorts(task), added: config.worktree.env });
 
   const launch = {
-    command: commandOf(agent, { worktree: folder, env, prompt, conversation: conversation.id, resumes }),
+    command: commandOf(
+      agent,
+      { worktree: folder, env, prompt, conversation: conversation.id, resumes },
+      task.agent_args,
+    ),
     folder,
-    env: { ...withoutAgentMarks(env), ...taskVariables(task, prompt) },
+    env: { ...withoutAgentMarks(outsideAnyTask(env)), ...variables },
   };
   // A program that is given by its path may not exist until the set-up has made it.
   if (setup === '' || !launch.command[0].includes('/')) refuseIfMissing(launch);

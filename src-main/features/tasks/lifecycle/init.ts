@@ -12,6 +12,8 @@ const DEFAULT_CONFIG = `# default_agent = "claude-code"
 # [worktree]
 # copy = [".env"]
 # setup = "npm ci"
+# check = "npm test"
+# env = { PORT = "{port}" }
 
 # [pty]
 # detach_keys = "ctrl-q"

@@ -35,6 +35,10 @@ export const recordSchema = z.looseObject({
       prompt_hash: z.string().optional(),
     })
     .optional(),
+  /** Its agent was running when its host was stopped. A host that is killed leaves `run` as running. */
+  interrupted: z.boolean().optional(),
+  /** The first of its ten ports. */
+  port: z.int().optional(),
   /** Where it left its base, for when git can no longer tell. */
   base_commit: z.string().optional(),
   /** Set while its worktree is being made. `new_branch_at` is null when the branch was there before. */

@@ -7,9 +7,8 @@ import { readRecord } from './record.ts';
 import { isStillMerged } from './still-merged.ts';
 import type { Task } from './task.ts';
 
-export type TaskState = Pick<TaskSummary, 'status' | 'attention' | 'exit_code' | 'hung_up'> & {
-  was_merged?: boolean;
-};
+export type TaskState = Pick<TaskSummary, 'status' | 'attention' | 'exit_code' | 'hung_up'> &
+  Partial<Pick<TaskSummary, 'was_merged' | 'interrupted' | 'attached_by'>>;
 
 /** A task whose agent has a session, and what only its host can tell. */
 export interface RunningTask {
@@ -30,7 +29,8 @@ export async function listTasks(repository: Repository, running: RunningTask[] =
 export function summarise(task: Task, state: TaskState): TaskSummary {
   const { id, slug, title, agent, base_branch, home } = task;
   const place = { branch: branchOf(task), base_branch, worktree: worktreeOf(task), project_root: home };
-  return { id, slug, title, was_merged: false, ...state, agent, ...place };
+  const usual = { was_merged: false, interrupted: false, attached_by: null };
+  return { id, slug, title, ...usual, ...state, agent, ...place, port: readRecord(task).port ?? null };
 }
 
 export async function stateWithoutSession(task: Task): Promise<TaskState> {

@@ -43,6 +43,12 @@ const FRONT_MATTER = /^\s*---[ \t]*\r?\n(.*?\n)---[ \t]*(?=\r?\n|$)(.*)$/s;
 const YAML_OPTIONS = { schema: 'failsafe', logLevel: 'silent', prettyErrors: false } as const;
 
 const text = z.string({ error: 'text' });
+const ARGUMENTS = 'a list such as ["--model", "opus"]';
+// A key with nothing after it reads as empty text.
+const agentArguments = z.preprocess(
+  (value) => (value === '' || value === 'null' ? [] : value),
+  z.array(z.string({ error: ARGUMENTS }), { error: ARGUMENTS }),
+);
 const fieldsSchema = z.object(
   {
     title: text,
@@ -50,6 +56,7 @@ const fieldsSchema = z.object(
     agent: text,
     status: text.toLowerCase().pipe(z.enum(TASK_STATUSES, { error: `one of ${TASK_STATUSES.join(', ')}` })),
     created_at: text.catch(''),
+    agent_args: agentArguments.optional(),
   },
   { error: 'lines of "key: value"' },
 );
@@ -94,7 +101,7 @@ export function readPrompt({ file }: TaskFile): string {
 }
 
 export function createTaskFile(place: TaskPlace, params: NewTaskParams): TaskFile & TaskFields {
-  const { title, base_branch, labels, agent, body } = params;
+  const { title, base_branch, labels, agent, body, agent_args } = params;
   const file = taskFileOf(place);
   const fields = {
     title,
@@ -103,6 +110,7 @@ export function createTaskFile(place: TaskPlace, params: NewTaskParams): TaskFil
     labels,
     created_at: new Date().toISOString(),
     agent,
+    ...(agent_args?.length ? { agent_args } : {}),
     session_id: null,
   } as const;
   const content = `---\n${stringify(fields)}---\n\n${body ?? ''}`;

@@ -6,6 +6,9 @@ import type { HostContext } from '../host/context.ts';
 import { describeInApp } from '../refusals/in-app.ts';
 import { refusal } from '../refusals/refusal.ts';
 
+/** Node's timers count in 32 bits, which is 24 days. */
+const LONGEST_TIMER_MS = 0x7fff_ffff;
+
 type Schema = z.ZodType;
 type Result<Response extends Schema> = z.output<Response> | Promise<z.output<Response>>;
 type Client = 'agency' | 'dashboard' | 'mcp';
@@ -18,6 +21,8 @@ interface HostMethod<Request extends Schema, Response extends Schema, On extends
   request: Request;
   response: Response;
   inHost(request: z.output<Request>, host: HostContext): Result<Response>;
+  /** It waits for an agent or for a person's own command, so a client sets no limit on it. */
+  waitsLong?: true;
   /** A check that Honk's own clients make first, and that other programs on the wire are spared. */
   beforeHost?(request: z.output<Request>): void | Promise<void>;
   /** The answer when no host runs. With this, the operation never starts one, and sends it no environment. */
@@ -61,7 +66,12 @@ async function forward<Request extends Schema, Response extends Schema>(
 ): Promise<z.output<Response>> {
   const ask = (host: Host, params: z.output<Request>): Promise<z.output<Response>> => {
     if (!host.isOlder) {
-      return host.call(entry.method, params, entry.response as z.ZodType<z.output<Response>>);
+      return host.call(
+        entry.method,
+        params,
+        entry.response as z.ZodType<z.output<Response>>,
+        entry.waitsLong && LONGEST_TIMER_MS,
+      );
     }
     if (!entry.askOlderHost) throw refusal('olderHost');
     return entry.askOlderHost(host, params);

@@ -5,6 +5,7 @@ import { describeLeftovers, describeOpenWork, type Facts } from './facts.ts';
 import { describeObstacle, type NotMerged } from './merge-obstacles.ts';
 import { GROUPS } from './messages.ts';
 import { isRefusal, reword, type RefusalKind, type Rewording } from './refusal.ts';
+import { STEERING_IN_APP } from './steering.ts';
 
 const WITHOUT_PROFILE =
   'Your shell’s profile failed or took too long, so Honk lacks the PATH that it sets. Mend that, and restart Honk.';
@@ -20,6 +21,8 @@ const IN_APP: Rewording = {
     isLive(status)
       ? 'this task is already running'
       : `this task is ${status}, so it cannot be started. Make a new one`,
+  noWorktree: () => 'this task has no worktree. Start it first',
+  ...STEERING_IN_APP,
   cannotStop: () => 'this task is not running',
   notRunning: () => 'this task is not running',
   agentIgnoredStop: () => 'the agent ignored the request to end. Force stop kills it',

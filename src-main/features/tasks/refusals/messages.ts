@@ -1,6 +1,7 @@
 import { statusName } from '../../../contract/tasks/tasks.ts';
 import { describeLeftovers, describeLock, describeOpenWork, howToEnd, type Facts } from './facts.ts';
 import { describeObstacle, type NotMerged } from './merge-obstacles.ts';
+import { STEERING } from './steering.ts';
 
 type WorkAtRisk = Facts<'task' | 'risks'> & Partial<Facts<'leftovers'>>;
 
@@ -68,6 +69,7 @@ const baseBranch = {
 };
 
 const transition = {
+  noWorktree: ({ task }: Facts<'task'>) => `${task} has no worktree. Make it with: honk agency start ${task}`,
   cannotStart: ({ status }: Facts<'status'>) => `invalid transition: ${statusName(status)} -> Running`,
   cannotStop: ({ status }: Facts<'status'>) => `invalid transition: ${statusName(status)} -> Stopped`,
   cannotRestart: ({ status }: Facts<'status'>) =>
@@ -97,6 +99,7 @@ const spawn = {
   tooManyRunning: ({ count }: Facts<'count'>) => `concurrency is ${count}, and that many tasks are running`,
   poolFull: ({ free, needed }: { free: number; needed: number }) =>
     `the PTY pool ${free === 0 ? 'is full' : `has ${free} free, and a start takes ${needed}`}. ${SEE_HOLDERS}`,
+  noFreePorts: () => 'no ten ports in a row are free for the task. Remove some tasks, with: honk agency gc',
   noPty: ({ cause }: Facts<'cause'>) => cause,
 };
 
@@ -174,6 +177,7 @@ export const GROUPS = {
   read: { code: -32011, messages: read },
   input: { code: -32012, messages: input },
   resize: { code: -32013, messages: resize },
+  steering: { code: -32015, messages: STEERING },
   params: { code: -32602, messages: params },
   connection: { code: null, messages: connection },
 };

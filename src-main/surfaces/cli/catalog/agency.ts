@@ -1,12 +1,10 @@
 import { Argument, Option } from 'commander';
-import { colorOption, jsonOption, repeatable, type CommandDefinition } from '../definition.ts';
+import { colorOption, repeatable, type CommandDefinition } from '../definition.ts';
+import { define, force, task } from './agency-define.ts';
+import { steeringCommands } from './agency-steering.ts';
 
-const task = (): Argument[] => [new Argument('<task>', 'its id, its slug, or both as 1-fix-login')];
-const force = (description: string): Option => new Option('--force', description);
 const leftovers = (): Option =>
   new Option('--leftovers', 'end what it has left running, such as a dev server');
-const repoOption = (): Option =>
-  new Option('--repo <folder>', 'the repository (default: the one you are in)');
 const slug = (): Argument[] => [new Argument('<slug>', 'letters, digits and hyphens')];
 const newOptions = (agentDefault: string): Option[] => [
   new Option('--prompt <text>', 'what the agent is to do').conflicts('promptFile'),
@@ -22,34 +20,6 @@ const newOptions = (agentDefault: string): Option[] => [
   ),
   new Option('--label <label>', 'a label (repeatable)').argParser(repeatable(String)),
 ];
-
-type Details = Pick<CommandDefinition, 'summary' | 'arguments' | 'runsLong' | 'load'> & {
-  options?: Option[];
-  /** What follows the command's name. By default a task's name, if it takes one. */
-  example?: string;
-  json?: false;
-  /** It is about no one repository. */
-  repo?: false;
-};
-
-function define(
-  words: string,
-  { options = [], example, json, repo, ...details }: Details,
-): CommandDefinition {
-  const operands = example ?? (details.arguments ? 'fix-login' : '');
-  return {
-    ...details,
-    path: ['agency', ...words.split(' ')],
-    options: [
-      ...options,
-      ...(repo === false ? [] : [repoOption()]),
-      ...(json === false ? [] : [jsonOption()]),
-    ],
-    exitCodes: { 0: 'it worked', 1: 'it was refused or failed', 2: 'a wrong flag or value' },
-    examples: [`honk agency ${words} ${operands}`.trim()],
-    manual: 'sessions.md',
-  };
-}
 
 export const agencyCommands: CommandDefinition[] = [
   define('run', {
@@ -77,30 +47,12 @@ export const agencyCommands: CommandDefinition[] = [
     json: false,
     load: () => import('../commands/agency/edit.ts'),
   }),
-  define('start', {
-    summary: 'Start the task’s agent in its worktree, or resume its conversation',
-    arguments: task(),
-    options: [new Option('--fresh', 'begin a new conversation, with the prompt')],
-    load: async () => ({ run: (await import('../commands/agency/tasks.ts')).start }),
-  }),
   define('status', {
     summary: 'List the tasks',
     options: [new Option('--all', 'of every repository')],
     load: () => import('../commands/agency/status.ts'),
   }),
-  define('attach', {
-    summary: 'Attach this terminal to a task; Ctrl-Q detaches (see pty.detach_keys and AGENCY_DETACH_KEYS)',
-    arguments: task(),
-    options: [force('take over from another client')],
-    json: false,
-    runsLong: true,
-    load: () => import('../commands/agency/attach.ts'),
-  }),
-  define('logs', {
-    summary: 'Print the task’s screen and its history, also after it has ended',
-    arguments: task(),
-    load: () => import('../commands/agency/logs.ts'),
-  }),
+  ...steeringCommands,
   define('diff', {
     summary: 'Show all that the task changed: commits, edits and untracked files',
     arguments: task(),

@@ -28,5 +28,8 @@ export const COMMANDS: CommandDefinition[] = [
 ];
 
 export function commandNamedBy(words: string[]): CommandDefinition | undefined {
-  return COMMANDS.find(({ path }) => path.every((word, index) => words[index] === word));
+  return COMMANDS.find(({ path, aliases = [] }) => {
+    const spellings = [path, ...aliases.map((alias) => path.with(-1, alias))];
+    return spellings.some((spelling) => spelling.every((word, index) => words[index] === word));
+  });
 }

@@ -1,0 +1,3 @@
+// The operations that talk to a task's agent, or watch it.
+
+export * from './start.ts';
