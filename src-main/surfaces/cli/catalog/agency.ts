@@ -5,7 +5,10 @@ import { steeringCommands } from './agency-steering.ts';
 
 const leftovers = (): Option =>
   new Option('--leftovers', 'end what it has left running, such as a dev server');
-const slug = (): Argument[] => [new Argument('<slug>', 'letters, digits and hyphens')];
+const slug = (): Argument[] => [
+  new Argument('<slug>', 'letters, digits and hyphens'),
+  new Argument('[flags...]', 'after --, the agent’s own flags, for every start'),
+];
 const newOptions = (agentDefault: string): Option[] => [
   new Option('--prompt <text>', 'what the agent is to do').conflicts('promptFile'),
   new Option('--prompt-file <file>', 'read the prompt from a file, or from standard input with -'),

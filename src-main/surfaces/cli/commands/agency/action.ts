@@ -1,9 +1,10 @@
 import { JSONRPCErrorException } from 'json-rpc-2.0';
 import { isLive, statusName, type TaskOutcome } from '../../../../contract/tasks/tasks.ts';
 import { errorMessage, escapeControls } from '../../../../contract/text/display-text.ts';
+import type { Tagged } from '../../../../contract/text/phrasebook.ts';
 import { shellText } from '../../../../contract/text/shell.ts';
 import { refusalIn, reword } from '../../../../features/tasks/refusals/refusal.ts';
-import type { CommandResult } from '../../command-result.ts';
+import { CommandError, type CommandResult } from '../../command-result.ts';
 import type { Run } from '../../definition.ts';
 
 type Work<Flags> = (flags: Flags, operand: string, ...more: string[]) => Promise<CommandResult | number>;
@@ -13,6 +14,7 @@ type Facts = Record<string, unknown> & { notes?: string[] };
 export function action<Flags>(name: string, work: Work<Flags>): Run<Flags> {
   return (flags, [operand = '', ...more]) =>
     work(flags, operand, ...more).catch((error: unknown): CommandResult => {
+      if (error instanceof CommandError) return error.result;
       const code = error instanceof JSONRPCErrorException ? error.code : null;
       const prefix = code === null ? '' : `rpc ${code}: `;
       const hint = hintFor(error, operand);
@@ -21,7 +23,7 @@ export function action<Flags>(name: string, work: Work<Flags>): Run<Flags> {
         summary: `${name} failed: ${prefix}${errorMessage(error)}`,
         exitCode: 1,
         failed: true,
-        facts: { rpc_code: code, leftovers: leftoversIn(error) },
+        facts: { rpc_code: code, refusal: refusalIn(error) ?? undefined, leftovers: leftoversIn(error) },
         render: () => {
           process.stderr.write(`${name} failed: ${errorMessage(error)}\n`);
           // Piped, the failure stays the one line that scripts know.
@@ -34,7 +36,8 @@ export function action<Flags>(name: string, work: Work<Flags>): Run<Flags> {
 /** So that a script need not read PIDs and ports out of a sentence. */
 function leftoversIn(error: unknown): unknown {
   const facts = Object(refusalIn(error)?.facts);
-  return facts.leftovers ?? facts.obstacle?.facts?.leftovers;
+  const ofObstacles = (facts.obstacles ?? []).map((obstacle: Tagged) => Object(obstacle.facts).leftovers);
+  return facts.leftovers ?? ofObstacles.find(Boolean);
 }
 
 /** A result whose output is exactly one line, never wrapped, since scripts read it. Its notes go to stderr. */
@@ -52,8 +55,13 @@ export function oneLine(text: string, facts: Facts, changed: boolean): CommandRe
   };
 }
 
+/** As "1 fix-login Committed". */
+export function told(task: TaskOutcome & Facts, what: string, changed = true): CommandResult {
+  return oneLine(`${task.id} ${task.slug} ${what}`, task, changed);
+}
+
 export function changedTo(task: TaskOutcome): CommandResult {
-  return oneLine(`${task.id} ${task.slug} ${statusName(task.status)}`, task, true);
+  return told(task, statusName(task.status));
 }
 
 export function printNotes(notes: string[]): void {

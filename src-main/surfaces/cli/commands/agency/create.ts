@@ -20,6 +20,7 @@ import { openRepository } from '../../../../features/tasks/lifecycle/known-proje
 import { addTask } from '../../../../features/tasks/operations/new.ts';
 import { startTask } from '../../../../features/tasks/operations/start.ts';
 import { refusal } from '../../../../features/tasks/refusals/refusal.ts';
+import { usageError } from '../../command-result.ts';
 import type { OutputFlags } from '../../render/page.ts';
 import { action, changedTo, oneLine, printNotes } from './action.ts';
 import { folderOf, type RepoFlag } from './operand.ts';
@@ -40,10 +41,11 @@ export const init = action('init', async (flags: RepoFlag) => {
   return oneLine(`initialized .agency at ${agencyPath(home)}`, { path: agencyPath(home) }, true);
 });
 
-export const create = action('new', async (flags: NewFlags, slug) => {
+export const create = action('new', async (flags: NewFlags, slug, ...agentFlags) => {
+  refuseStrayWords(agentFlags);
   const repository = openRepository(folderOf(flags));
   const agent = flags.agent ?? configOf(repository).default_agent ?? STAND_IN_AGENT;
-  const task = await makeTask(repository, slug, { ...flags, agent });
+  const task = await makeTask(repository, slug, { ...flags, agent, agentFlags });
   const hasPrompt = (flags.prompt ?? flags.promptFile) !== undefined;
   const isLostOnShell = hasPrompt && agent === STAND_IN_AGENT && flags.agent === undefined;
   const notes = isLostOnShell
@@ -52,11 +54,12 @@ export const create = action('new', async (flags: NewFlags, slug) => {
   return oneLine(`${task.id} ${task.slug} ${task.title}`, { ...task, notes }, true);
 });
 
-export const run = action('run', async (flags: NewFlags, slug) => {
+export const run = action('run', async (flags: NewFlags, slug, ...agentFlags) => {
+  refuseStrayWords(agentFlags);
   const repository = openRepository(folderOf(flags));
   const agent = flags.agent ?? defaultAgent(configOf(repository), process.env);
   if (agent === null) throw refusal('noAgentInstalled');
-  const task = await makeTask(repository, slug, { ...flags, agent });
+  const task = await makeTask(repository, slug, { ...flags, agent, agentFlags });
   const address = { project_root: repository.current, task: { id: task.id, slug } };
   const outcome = await startTask.run(address, THIS_PROCESS).catch((error: unknown) => {
     // Another `run` would find the slug taken.
@@ -77,7 +80,7 @@ export const run = action('run', async (flags: NewFlags, slug) => {
 async function makeTask(
   repository: Repository,
   slug: string,
-  flags: NewFlags & { agent: string },
+  flags: NewFlags & { agent: string; agentFlags: string[] },
 ): Promise<TaskBrief> {
   gitFolderOf(repository);
   const body = flags.promptFile === undefined ? flags.prompt : await readPromptFile(flags.promptFile);
@@ -89,6 +92,7 @@ async function makeTask(
     labels: flags.label ?? [],
     agent: flags.agent,
     body,
+    agent_args: flags.agentFlags,
   };
   return addTask.run(params, THIS_PROCESS);
 }
@@ -102,4 +106,14 @@ async function readPromptFile(file: string): Promise<string> {
     if (error instanceof MaxBufferError) throw refusal('badParams', { cause: PROMPT_TOO_LONG });
     throw refusal('promptUnreadable', { file, cause: errorMessage(error) });
   }
+}
+
+/** Stray words are far more often a prompt or a title that lacks its quotes than flags for the agent. */
+function refuseStrayWords(agentFlags: string[]): void {
+  const dashes = process.argv.indexOf('--');
+  const countAfterDashes = dashes < 0 ? 0 : process.argv.length - dashes - 1;
+  if (agentFlags.length <= countAfterDashes) return;
+  throw usageError(
+    `too many arguments: ${agentFlags[0]}. Put a prompt in quotes after --prompt, and the agent’s own flags after --`,
+  );
 }
