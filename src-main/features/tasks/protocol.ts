@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { noticeSchema } from '../../contract/tasks/tasks.ts';
-import { partingSchema } from '../../contract/tasks/terminal.ts';
+import { partingSchema, sizeSchema } from '../../contract/tasks/terminal.ts';
 
 // What the connection itself needs of the wire format. Each method's own schemas are in operations/.
 
@@ -35,6 +35,8 @@ export type ChangeReport = z.infer<typeof changeReportSchema>;
 export const hostMessageSchema = z.union([
   z.object({ attached: z.literal(true) }),
   z.object({ error: z.object({ code: z.int(), message: z.string(), data: z.unknown().optional() }) }),
+  /** Only to a watcher, before each repaint at a new size. */
+  z.object({ size: sizeSchema }),
   z.object({ parting: partingSchema }),
 ]);
 export type HostMessage = z.infer<typeof hostMessageSchema>;

@@ -2,10 +2,12 @@ import { connect } from 'node:net';
 import { JSONRPCErrorException } from 'json-rpc-2.0';
 import { WebSocket } from 'ws';
 import type { AttachParams } from '../../../contract/tasks/requests.ts';
-import type { Parting, Viewport } from '../../../contract/tasks/terminal.ts';
+import type { Parting, Size, Viewport } from '../../../contract/tasks/terminal.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { hostMessageSchema, type HostMessage } from '../protocol.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { hostSockets } from '../socket-paths.ts';
+import { connectHost } from './connection.ts';
 import { findHost } from './host-socket.ts';
 
 /** A frozen host must not keep the user from detaching. */
@@ -23,11 +25,15 @@ export interface Stream {
 
 export interface StreamListener {
   onAttached?(): void;
+  /** Only for a watcher: the session's size, at first and before each repaint at another. */
+  onSize?(size: Size): void;
   onOutput(bytes: Buffer): void;
 }
 
 /** Without a host, it fails as any connection to a dead socket does. */
 export async function openStream(params: AttachParams, listener: StreamListener): Promise<Stream> {
+  // An older host would ignore either, and hand over the agent's keyboard.
+  if ((params.watch || params.shell) && (await connectHost())?.isOlder) throw refusal('olderHost');
   const file = (await findHost()) ?? hostSockets()[0];
   const socket = new WebSocket('ws://localhost/attach', {
     createConnection: () => connect(file),
@@ -69,6 +75,8 @@ export async function openStream(params: AttachParams, listener: StreamListener)
         socket.terminate();
       } else if ('parting' in message) {
         parting = message.parting;
+      } else if ('size' in message) {
+        listener.onSize?.(message.size);
       } else if ('error' in message) {
         reject(new JSONRPCErrorException(message.error.message, message.error.code, message.error.data));
       } else {

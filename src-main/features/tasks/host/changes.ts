@@ -46,7 +46,9 @@ export function announceChanges(run: Run, changes: Changes): void {
       project_root: run.task.home,
       is_seen: isSeen,
     });
-  const isWatched = (): boolean => session.watcher !== null && session.watcher.isLooking !== false;
+  const isInView = (): boolean => session.clients.some((client) => client.isLooking && !client.isStale());
+  const isWatched = (): boolean =>
+    isInView() || (session.typist !== null && session.typist.isLooking !== false);
   const tellOfSilence = (): void => {
     // An agent that has asked for a person has had its notice already.
     if (!isWatched() && session.attention === null) tell(false);
@@ -57,9 +59,10 @@ export function announceChanges(run: Run, changes: Changes): void {
     if (session.status === 'idle') dwell = setTimeout(tellOfSilence, run.config.dwell_secs * SECOND_MS);
     changes.announce();
   });
+  session.on('typist', () => changes.announce());
   session.on('attention', (isNews) => {
     // An attached terminal may be in a tab that nobody sees, so only a client that can tell counts.
-    if (isNews) tell(session.watcher?.isLooking === true);
+    if (isNews) tell(isInView());
     else changes.announce();
   });
   session.on('exit', ({ status }) => {

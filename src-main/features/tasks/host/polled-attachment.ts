@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { MIB } from '../../../contract/units.ts';
-import type { Attachment, Session } from '../terminal/session.ts';
+import type { Attachment } from '../terminal/clients.ts';
+import type { Session } from '../terminal/session.ts';
 
 /** About the size of a repaint with full history, which takes the place of a longer backlog. */
 const MAX_BACKLOG = MIB;

@@ -11,7 +11,16 @@ import { stateWithoutSession } from '../lifecycle/summary.ts';
 import { addressOfTask, type Task } from '../lifecycle/task.ts';
 import { refuseIfAgentElsewhere } from '../processes/agent-mark.ts';
 import { refusal } from '../refusals/refusal.ts';
+import type { Session } from '../terminal/session.ts';
 import type { Run } from './run.ts';
+import { Shells } from './shells.ts';
+import type { SshLink } from './ssh-link.ts';
+
+/** An agent's terminal, or a shell's. */
+export interface Attachable {
+  session: Session;
+  ssh?: SshLink;
+}
 
 export interface Located {
   task: Task;
@@ -20,6 +29,7 @@ export interface Located {
 
 /** Every task that has a session in this host. */
 export class Registry {
+  readonly shells = new Shells(() => this.#publish());
   readonly #runs = new Set<Run>();
 
   get all(): Run[] {
@@ -85,7 +95,8 @@ export class Registry {
 
   /** Tells the watchdog which task each of our PTYs belongs to. */
   #publish(): void {
-    const tasks = Object.fromEntries(this.all.map(({ name, session }) => [session.ptyPath, name]));
+    const terminals = [...this.all, ...this.shells.all];
+    const tasks = Object.fromEntries(terminals.map(({ name, session }) => [session.ptyPath, name]));
     const hosted: HostedPtys = { pid: process.pid, tasks };
     const text = `${JSON.stringify(hosted)}\n`;
     ifPossible('name the tasks’ PTYs', () => writeStateFile('hostedPtys', text, { flush: false }));
@@ -97,8 +108,13 @@ export async function runToStop({ task, run }: Located): Promise<Run> {
   throw refusal('cannotStop', { status: await statusWithoutRun(task) });
 }
 
-export async function runToAttach(registry: Registry, params: AttachParams): Promise<Run> {
+export async function terminalToAttach(registry: Registry, params: AttachParams): Promise<Attachable> {
   const { task, run } = registry.locate(params);
+  if (params.shell) {
+    const session = registry.shells.in(task);
+    if (!session) throw refusal('noShell');
+    return { session };
+  }
   if (!run) throw refusal('notRunning', { status: await statusWithoutRun(task) });
   if (run.session.isHungUp) throw refusal('hungUp', { task: run.name });
   // The two would each show the other, and their output would go round for ever.
@@ -112,13 +128,12 @@ export async function statusWithoutRun(task: Task): Promise<TaskStatus> {
   return (await stateWithoutSession(task)).status;
 }
 
-/** The run in this worktree, the run from inside which that one is attached, and so on outwards. */
+/** The run in this worktree, the runs from inside which that one is attached or watched, and so on outwards. */
 function runsShowing(registry: Registry, worktree?: string | null): Set<Run> {
-  const showing = new Set<Run>();
-  let run = registry.runIn(worktree);
-  while (run && !showing.has(run)) {
-    showing.add(run);
-    run = registry.runIn(run.session.watcher?.inside);
+  const runsIn = (folder?: string | null): Run[] => [registry.runIn(folder) ?? []].flat();
+  const showing = new Set(runsIn(worktree));
+  for (const { session } of showing) {
+    for (const outer of session.clients.flatMap(({ inside }) => runsIn(inside))) showing.add(outer);
   }
   return showing;
 }

@@ -19,6 +19,7 @@ import { Session, type Ending } from '../terminal/session.ts';
 import { isSetUp } from '../worktrees/setup.ts';
 import type { LaunchPlan } from './launch.ts';
 import { hostLog, logStatus } from './logs.ts';
+import { Prompter } from './prompter.ts';
 import { SshLink } from './ssh-link.ts';
 
 /** An agent that fails sooner, without having called a hook, cannot have got far with its prompt. */
@@ -34,6 +35,7 @@ export class Run {
   /** The folder that its processes name, even after a move. */
   readonly worktree: string;
   readonly ssh = new SshLink();
+  readonly prompter = new Prompter(this);
   exitCode: number | null = null;
   /** Set when an older version of the agent rejected a flag. The task is then started again with this. */
   olderAgent: Agent | null = null;
@@ -67,8 +69,9 @@ export class Run {
   }
 
   get state(): TaskState {
-    const { status, attention, isHungUp } = this.session;
-    return { status, attention, exit_code: this.exitCode, hung_up: isHungUp };
+    const { status, attention, isHungUp, typist } = this.session;
+    const attachedBy = typist?.client ?? null;
+    return { status, attention, exit_code: this.exitCode, hung_up: isHungUp, attached_by: attachedBy };
   }
 
   /** For another start: its caller's, with the key agent of the latest attach. */
@@ -91,13 +94,17 @@ export class Run {
     const { launch, conversation } = this.#plan;
     const earlier = readRecord(this.task);
     const run = { id: this.id, worktree: this.worktree, exit_code: null, attention: null };
-    updateRecord(this.task, { run: { ...run, status: 'running' }, conversation });
+    updateRecord(this.task, { run: { ...run, status: 'running' }, conversation, interrupted: undefined });
     try {
       const env = { ...launch.env, SSH_AUTH_SOCK: this.ssh.open(launch.env.SSH_AUTH_SOCK) };
       return new Session({ ...launch, env }, this.config.idle_timeout_secs);
     } catch (error) {
       this.ssh.remove();
-      updateRecord(this.task, { run: earlier.run, conversation: earlier.conversation });
+      updateRecord(this.task, {
+        run: earlier.run,
+        conversation: earlier.conversation,
+        interrupted: earlier.interrupted,
+      });
       throw error;
     }
   }

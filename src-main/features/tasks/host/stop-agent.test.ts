@@ -33,14 +33,14 @@ test('a stop dismisses the client, whose last keys and resize then go nowhere', 
   session.attach(client, { rows: 0, cols: 0 });
   session.detach({ ...client });
   session.setAttention('done');
-  expect(session.watcher).toBe(client);
+  expect(session.typist).toBe(client);
 
   const stopping = stopAgent(run, false);
   expect(session.write(Buffer.from('late'))).toBe(true);
   expect(() => session.resize({ rows: 50, cols: 100 })).not.toThrow();
   await stopping;
   expect(client.end.mock.calls).toEqual([[{ reason: 'hung_up' }]]);
-  expect(session.watcher).toBeNull();
+  expect(session.typist).toBeNull();
   // Its PID may be another's by now.
   expect(() => session.signal('no such signal')).not.toThrow();
 });

@@ -1,17 +1,17 @@
 import { JSONRPCErrorException } from 'json-rpc-2.0';
 import type { WebSocket } from 'ws';
 import { attachParams, type AttachParams } from '../../../contract/tasks/requests.ts';
-import { viewportSchema, type Parting } from '../../../contract/tasks/terminal.ts';
+import { viewportSchema, type Parting, type Size } from '../../../contract/tasks/terminal.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { KIB, MIB } from '../../../contract/units.ts';
 import { logFailure } from '../../../system/log.ts';
 import { SERVER_ERROR } from '../../../system/rpc-server.ts';
 import type { HostMessage } from '../protocol.ts';
 import { refusal } from '../refusals/refusal.ts';
-import type { Attachment, Session } from '../terminal/session.ts';
+import type { Watcher } from '../terminal/clients.ts';
+import type { Session } from '../terminal/session.ts';
 import { parseParams } from './params.ts';
-import { runToAttach, type Registry } from './registry.ts';
-import type { Run } from './run.ts';
+import { terminalToAttach, type Attachable, type Registry } from './registry.ts';
 
 /** Bounds the memory that a slow client costs. Past it, output is dropped and a repaint follows. */
 const MAX_BACKLOG_MIB = 4;
@@ -34,7 +34,10 @@ export function serveStream(socket: WebSocket, registry: Registry): void {
   };
   const open = async (firstFrame: Buffer): Promise<void> => {
     const params = parseParams(attachParams, JSON.parse(firstFrame.toString()));
-    const attachment = attach(socket, await runToAttach(registry, params), params);
+    const terminal = await terminalToAttach(registry, params);
+    // A client that left meanwhile would never be removed.
+    if (socket.readyState !== socket.OPEN) return;
+    const attachment = params.watch ? watch(socket, terminal, params) : attach(socket, terminal, params);
     socket.on('close', () => attachment.leave());
     socket.on('message', (data: Buffer, isBinary) => {
       try {
@@ -51,29 +54,40 @@ export function serveStream(socket: WebSocket, registry: Registry): void {
   socket.once('message', (data: Buffer) => void open(data).catch(refuse));
 }
 
-function attach(socket: WebSocket, { session, ssh }: Run, params: AttachParams): StreamedAttachment {
-  if (session.watcher && !params.force) throw refusal('alreadyAttached', { client: session.watcher.client });
+function watch(socket: WebSocket, { session }: Attachable, params: AttachParams): StreamedAttachment {
+  const watcher = new StreamedAttachment(socket, session, params);
+  session.watch(watcher);
+  tell(socket, { attached: true });
+  tell(socket, { size: session.screen.size });
+  watcher.send(session.screen.repaint({ history: true }));
+  return watcher;
+}
+
+function attach(socket: WebSocket, { session, ssh }: Attachable, params: AttachParams): StreamedAttachment {
+  if (session.typist && !params.force) throw refusal('alreadyAttached', { client: session.typist.client });
   const attachment = new StreamedAttachment(socket, session, params);
   session.attach(attachment, params);
-  ssh.follow(params.ssh_auth_sock);
+  ssh?.follow(params.ssh_auth_sock);
   tell(socket, { attached: true });
   attachment.send(session.screen.repaint({ history: true }));
   return attachment;
 }
 
-class StreamedAttachment implements Attachment {
+class StreamedAttachment implements Watcher {
   readonly client: string;
   readonly inside?: string | null;
   isLooking?: boolean;
   readonly #socket: WebSocket;
   readonly #session: Session;
+  readonly #onlyWatches: boolean;
   #isOver = false;
   #batch = '';
   #batchTimer?: NodeJS.Timeout;
   /** Set while output is being dropped. It fires if the client then reads nothing more. */
   #stall: NodeJS.Timeout | null = null;
 
-  constructor(socket: WebSocket, session: Session, { client, inside }: AttachParams) {
+  constructor(socket: WebSocket, session: Session, { client, inside, watch: onlyWatches }: AttachParams) {
+    this.#onlyWatches = onlyWatches ?? false;
     this.client = client ?? 'another client';
     this.inside = inside;
     this.#socket = socket;
@@ -83,12 +97,13 @@ class StreamedAttachment implements Attachment {
   receive(data: Buffer, isBinary: boolean): void {
     if (this.#isOver) return;
     if (isBinary) {
+      if (this.#onlyWatches) return;
       const wasTaken = this.#session.write(data);
       if (!wasTaken) this.end({ reason: 'flooded' });
     } else {
       const viewport = parseParams(viewportSchema, JSON.parse(data.toString()));
       this.isLooking = viewport.looking;
-      this.#session.resize(viewport);
+      if (!this.#onlyWatches) this.#session.resize(viewport);
     }
   }
 
@@ -98,6 +113,12 @@ class StreamedAttachment implements Attachment {
     // An echo goes at once. A flood arrives in small reads, and is far cheaper to pass on in large ones.
     if (this.#batch.length < ECHO_LENGTH || this.#batch.length >= BATCH_KIB * KIB) this.#flush();
     else this.#batchTimer ??= setTimeout(() => this.#flush(), BATCH_MS);
+  }
+
+  resized(size: Size): void {
+    // What was drawn for the old size goes first. One that is behind gets the size when it has caught up.
+    this.#flush();
+    if (!this.#stall) this.#repaint(size);
   }
 
   end(parting: Parting): void {
@@ -142,8 +163,13 @@ class StreamedAttachment implements Attachment {
     }
     clearTimeout(this.#stall);
     this.#stall = null;
-    this.send(this.#session.screen.repaint({ history: false }));
+    this.#repaint(this.#session.screen.size);
   };
+
+  #repaint(size: Size): void {
+    if (this.#onlyWatches) tell(this.#socket, { size });
+    this.send(this.#session.screen.repaint({ history: false }));
+  }
 }
 
 function tell(socket: WebSocket, message: HostMessage): void {

@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import type { LeftoverService, TaskLeftover } from '../../../contract/tasks/leftovers.ts';
 import type { TaskAddress } from '../../../contract/tasks/requests.ts';
-import { canStart, nameOf, type TaskOutcome } from '../../../contract/tasks/tasks.ts';
+import type { Sent } from '../../../contract/tasks/steering.ts';
+import { canStart, isLive, nameOf, type TaskOutcome } from '../../../contract/tasks/tasks.ts';
 import { capitalised } from '../../../contract/text/display-text.ts';
 import { ifPossible } from '../../../system/log.ts';
 import type { Agent } from '../agents/agents.ts';
 import { agentNamed, loadAgencyConfig } from '../config.ts';
 import { worktreeOf } from '../layout.ts';
 import { hideOwnFiles } from '../lifecycle/init.ts';
+import { forgetInterruption } from '../lifecycle/interruption.ts';
 import { rememberHome } from '../lifecycle/known-projects.ts';
 import { addressOfTask, briefOf, gitFor, writeStatus, type Task } from '../lifecycle/task.ts';
 import { markWorktree } from '../processes/agent-mark.ts';
@@ -21,15 +23,19 @@ import { announceChanges, type Changes } from './changes.ts';
 import { planLaunch } from './launch.ts';
 import { Lookout } from './lookout.ts';
 import type { Queues } from './queues.ts';
+import { Recovery } from './recovery.ts';
 import { runToStop, statusWithoutRun, type Located, type Registry } from './registry.ts';
 import { Run } from './run.ts';
 import { keepScreenSaved } from './screen-saving.ts';
+import { promptFrom, sendTo, type SendWish } from './send.ts';
 import type { Sockets } from './sockets.ts';
 import { stopAgent, stopOrKill } from './stop-agent.ts';
 
 interface Start {
   env: NodeJS.ProcessEnv;
   fresh: boolean;
+  /** Also if it is merged or reviewed. */
+  again?: boolean;
   /** In place of the one that the settings give. */
   agent?: Agent;
 }
@@ -43,6 +49,7 @@ export interface HostParts {
 
 /** Starts and stops the tasks' agents. */
 export class Supervisor {
+  readonly recovery: Recovery;
   readonly #host: HostParts;
   readonly #leftovers: LeftoverService;
   readonly #lookout: Lookout;
@@ -51,6 +58,9 @@ export class Supervisor {
     this.#host = host;
     this.#leftovers = leftovers;
     this.#lookout = new Lookout(leftovers);
+    this.recovery = new Recovery(host.registry, (task, env) =>
+      this.start(addressOfTask(task), { env, fresh: false }),
+    );
   }
 
   leftoversOf(task: Task, wish?: Wish): TaskLeftovers {
@@ -67,6 +77,20 @@ export class Supervisor {
     return this.#host.queues.withTask(address, (located) => this.#start(located, start));
   }
 
+  /** Only a start joins the repository's queue, so with `start` this must not be called from inside that. */
+  async send(address: TaskAddress, wish: SendWish): Promise<Sent> {
+    const { registry } = this.#host;
+    const text = promptFrom(wish.text);
+    const mustStart = wish.start && !registry.locate(address).run;
+    const started = mustStart
+      ? await this.start(address, { env: wish.env, fresh: false, again: true })
+      : null;
+    const { task, run } = registry.locate(address);
+    if (!run) throw refusal('nobodyToSendTo', { task: nameOf(task), status: await statusWithoutRun(task) });
+    const sent = await sendTo(run, { ...wish, text });
+    return { ...sent, notes: [...(started?.notes ?? []), ...sent.notes] };
+  }
+
   /** It joins no queue, so that a runaway agent does not wait for another task's checkout. */
   async stop(address: TaskAddress, wish: Wish): Promise<TaskOutcome> {
     const { task, run } = this.#host.registry.locate(address);
@@ -81,6 +105,8 @@ export class Supervisor {
 
     // A second stop deals with what the first one left.
     const status = await statusWithoutRun(task);
+    await forgetInterruption(task);
+    this.#host.changes.announce();
     refuseIfAnyLives(task, leftovers, await (leftovers.isToEnd ? leftovers.tidy() : leftovers.settle()));
     if (leftovers.notes.length === 0) throw refusal('cannotStop', { status });
     return { ...briefOf(task, status), notes: leftovers.notes };
@@ -102,10 +128,11 @@ export class Supervisor {
     });
   }
 
-  async #start({ task, run: current }: Located, { env, fresh, agent: given }: Start): Promise<TaskOutcome> {
+  async #start({ task, run: current }: Located, start: Start): Promise<TaskOutcome> {
+    const { env, fresh, again, agent: given } = start;
     const { registry, changes, sockets } = this.#host;
     const status = current?.session.status ?? (await statusWithoutRun(task));
-    if (!canStart(status)) throw refusal('cannotStart', { status });
+    if (again ? isLive(status) : !canStart(status)) throw refusal('cannotStart', { status });
     const config = loadAgencyConfig(task.repository.root, task.home);
     if (registry.runsIn(task.repository).length >= config.concurrency) {
       throw refusal('tooManyRunning', { count: config.concurrency });
@@ -120,12 +147,13 @@ export class Supervisor {
     const agentEnv = { ...env, AGENCY_SOCKET: sockets.lasting };
     const plan = await planLaunch(task, { agent, config, fresh, env: agentEnv });
 
-    // It may start because it has work that its base lacks, and is then no longer merged.
-    if (task.status === 'merged') writeStatus(task, 'stopped');
+    // These would overrule how this run ends.
+    if (['merged', 'reviewed'].includes(task.status)) writeStatus(task, 'stopped');
     const run = new Run(task, plan, config, env);
     registry.add(run);
     announceChanges(run, changes);
     keepScreenSaved(run);
+    this.recovery.follow(run);
     run.session.on('activity', () => run.session.status === 'idle' && this.#lookout.lookSoon());
     run.session.on('exit', () => this.#startOlderVersion(run, !plan.resumes));
     await markWorktree(task, run.session.pid);

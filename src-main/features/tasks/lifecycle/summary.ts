@@ -1,4 +1,4 @@
-import { isLive, type TaskList, type TaskStatus, type TaskSummary } from '../../../contract/tasks/tasks.ts';
+import { isLive, type TaskList, type TaskSummary } from '../../../contract/tasks/tasks.ts';
 import type { Repository } from '../git/repository.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { markedAgent } from '../processes/agent-mark.ts';
@@ -35,7 +35,7 @@ export function summarise(task: Task, state: TaskState): TaskSummary {
 
 export async function stateWithoutSession(task: Task): Promise<TaskState> {
   const state = { attention: null, exit_code: null, hung_up: false };
-  const { run } = readRecord(task);
+  const { run, interrupted } = readRecord(task);
   if (task.status === 'merged' && !(await isStillMerged(task))) {
     return { ...state, status: 'stopped', was_merged: true };
   }
@@ -43,14 +43,11 @@ export async function stateWithoutSession(task: Task): Promise<TaskState> {
   if (task.status === 'merged' || task.status === 'reviewed') {
     return { ...state, status: task.status, exit_code: run?.exit_code ?? null };
   }
-  if (!run || isLive(run.status) || isLive(task.status)) {
-    return { ...state, status: await statusAfterHost(task, run?.status) };
+  // A task that is recorded as running, and has no run here, has lost its host. Its agent has usually ended too.
+  if (interrupted || isLive(task.status) || (run && isLive(run.status))) {
+    const hasAgent = (await markedAgent(task)) !== null;
+    return { ...state, status: hasAgent ? 'running' : 'stopped', interrupted: !hasAgent };
   }
+  if (!run) return { ...state, status: task.status };
   return { ...state, status: run.status, attention: run.attention, exit_code: run.exit_code };
-}
-
-/** A task that is recorded as running, and has no run here, has lost its host. Its agent has usually ended too. */
-async function statusAfterHost(task: Task, recorded: TaskStatus = task.status): Promise<TaskStatus> {
-  if (!isLive(recorded) && !isLive(task.status)) return recorded;
-  return (await markedAgent(task)) === null ? 'stopped' : 'running';
 }

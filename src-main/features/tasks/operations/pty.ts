@@ -3,7 +3,7 @@ import { attachParams } from '../../../contract/tasks/requests.ts';
 import { sizeSchema } from '../../../contract/tasks/terminal.ts';
 import { MINUTE_MS } from '../../../contract/units.ts';
 import { PolledAttachment } from '../host/polled-attachment.ts';
-import { runToAttach } from '../host/registry.ts';
+import { terminalToAttach } from '../host/registry.ts';
 import { refusal } from '../refusals/refusal.ts';
 import { hostOperation } from './define.ts';
 
@@ -22,11 +22,12 @@ export const ptyAttach = hostOperation({
     for (const [id, each] of polled) {
       if (each.ended && each.isStale()) polled.delete(id);
     }
-    const run = await runToAttach(registry, params);
-    if (run.session.watcher && !params.force) throw refusal('alreadyAttached', {});
-    const attachment = new PolledAttachment(run.session, params.inside);
-    run.session.attach(attachment, params);
-    run.ssh.follow(params.ssh_auth_sock);
+    if (params.watch) throw refusal('badParams', { cause: 'watch: only the WebSocket at /attach can watch' });
+    const { session, ssh } = await terminalToAttach(registry, params);
+    if (session.typist && !params.force) throw refusal('alreadyAttached', {});
+    const attachment = new PolledAttachment(session, params.inside);
+    session.attach(attachment, params);
+    ssh?.follow(params.ssh_auth_sock);
     attachment.paint(true);
     const id = crypto.randomUUID();
     polled.set(id, attachment);

@@ -17,7 +17,7 @@ export const removeTask = hostOperation({
     accepted: z.array(z.string()).nullish(),
   }),
   response: outcomeSchema.extend({ kept: removedSchema }),
-  inHost: ({ force, accepted, leftovers: ends, ...address }, { queues, supervisor, callerPid }) =>
+  inHost: ({ force, accepted, leftovers: ends, ...address }, { queues, registry, supervisor, callerPid }) =>
     queues.withTask(address, async ({ task, run }) => {
       const status = run ? 'stopped' : (await stateWithoutSession(task)).status;
       // A person who has only confirmed a removal wants an agent to have its chance to save first.
@@ -26,6 +26,7 @@ export const removeTask = hostOperation({
       // A confirmation is no leave to send them SIGKILL.
       const leftovers = supervisor.leftoversOf(task, { ends, callerPid, force: force && !accepted });
       const removal = await removeAndArchive(task, { force, accepted, leftovers, stopAgent });
+      registry.shells.close(task);
       return { ...briefOf(task, status), ...removal };
     }),
 });

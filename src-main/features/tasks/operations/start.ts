@@ -6,8 +6,12 @@ import { hostOperation } from './define.ts';
 export const startTask = hostOperation({
   method: 'task.start',
   surfaces: ['agency', 'dashboard'],
-  request: taskParams.extend({ fresh: z.boolean().nullish() }),
+  request: taskParams.extend({
+    fresh: z.boolean().nullish(),
+    /** Also if it is merged or reviewed. */
+    again: z.boolean().nullish(),
+  }),
   response: outcomeSchema,
-  inHost: ({ fresh, ...address }, { supervisor, env }) =>
-    supervisor.start(address, { env, fresh: fresh ?? false }),
+  inHost: ({ fresh, again, ...address }, { supervisor, env }) =>
+    supervisor.start(address, { env, fresh: fresh ?? false, again: again ?? false }),
 });

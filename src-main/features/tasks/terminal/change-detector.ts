@@ -1,4 +1,5 @@
 import type { Terminal } from '@xterm/headless';
+import { visibleRows } from './emulator.ts';
 
 /** A blinking screen has two frames, and a third when it is caught half drawn. The plainest spinner has four. */
 const REMEMBERED_FRAMES = 3;
@@ -19,17 +20,11 @@ export class ChangeDetector {
 
   /** Whether it has scrolled since the last check, or shows text that it has not shown lately. */
   check(): boolean {
-    const frame = this.#readFrame();
+    const frame = visibleRows(this.#terminal).join('\n');
     const others = this.#frames.filter((each) => each !== frame);
     const isNew = this.#hasScrolled || others.length === this.#frames.length;
     this.#frames = [frame, ...others].slice(0, REMEMBERED_FRAMES);
     this.#hasScrolled = false;
     return isNew;
-  }
-
-  #readFrame(): string {
-    const { active } = this.#terminal.buffer;
-    const rows = Array.from({ length: this.#terminal.rows }, (_, row) => active.getLine(active.baseY + row));
-    return rows.map((row) => row?.translateToString(true).trimEnd()).join('\n');
   }
 }

@@ -58,6 +58,11 @@ export function resizeEmulator(terminal: Terminal, size: Size): void {
   terminal.resize(size.cols, size.rows);
 }
 
+export function visibleRows({ buffer: { active }, rows }: Terminal): string[] {
+  const lines = Array.from({ length: rows }, (_, row) => active.getLine(active.baseY + row));
+  return lines.map((line) => line?.translateToString(true).trimEnd() ?? '');
+}
+
 export function coreOf(terminal: Terminal): Core {
   return (terminal as unknown as { _core: Core })._core;
 }

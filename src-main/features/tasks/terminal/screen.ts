@@ -4,7 +4,7 @@ import type { Size, Still } from '../../../contract/tasks/terminal.ts';
 import { ifPossible, logFailure } from '../../../system/log.ts';
 import { onAlert, type Alert } from './alerts.ts';
 import { ChangeDetector } from './change-detector.ts';
-import { coreOf, createEmulator, resizeEmulator } from './emulator.ts';
+import { coreOf, createEmulator, resizeEmulator, visibleRows } from './emulator.ts';
 import { ExtraModes } from './extra-modes.ts';
 import { limitWork } from './limits.ts';
 import { SequenceSplitter, withinLimits, withoutQueries } from './output-filter.ts';
@@ -14,6 +14,15 @@ import { Transcript } from './transcript.ts';
 
 const ENTER_ALTERNATE = '\x1b[?1049h';
 const READ_SCREEN = 'read an agent’s screen';
+
+/** What a screen shows at one moment. */
+export interface View {
+  rows: string[];
+  /** How many rows of history lie above. */
+  firstRow: number;
+  /** The program has asked for bracketed pastes. */
+  takesPastes: boolean;
+}
 
 /**
  * The program's terminal, whether or not anyone is looking: it keeps the screen, and answers queries.
@@ -69,6 +78,12 @@ export class Screen {
     this.#alert = null;
     if (answers !== '') this.#answer(answers);
     return alert;
+  }
+
+  view(): View {
+    const { buffer, modes } = this.#terminal;
+    const rows = ifPossible(READ_SCREEN, () => visibleRows(this.#terminal)) ?? [];
+    return { rows, firstRow: buffer.active.baseY, takesPastes: modes.bracketedPasteMode };
   }
 
   /** Whether it has shown anything new since the last call. Blinking is not new. */

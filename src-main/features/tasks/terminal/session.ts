@@ -5,10 +5,12 @@ import type { Parting, Size, Still } from '../../../contract/tasks/terminal.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { ActivityWatch, type Activity } from './activity.ts';
 import { AttentionState } from './attention.ts';
+import { Clients, type Attachment, type Watcher } from './clients.ts';
 import { InputQueue } from './input-queue.ts';
 import { keepLastOutput } from './last-output.ts';
 import { Screen } from './screen.ts';
 import { spawnOnPty, type Launch, type UnixPty } from './spawn.ts';
+import { Turn } from './turn.ts';
 import { isTyped } from './typed-input.ts';
 
 /** What programs assume of a terminal that has no size. */
@@ -16,22 +18,7 @@ const DEFAULT_SIZE: Size = { rows: 24, cols: 80 };
 /** xterm goes no narrower, since a wide character takes two cells. */
 const MIN_COLUMNS = 2;
 /** A shell reports a death by signal as this and the signal's number. */
-const SIGNAL_EXIT_BASE = 128;
-
-/** A client's end of a session. */
-export interface Attachment {
-  /** Who it is, in words that can follow "by". */
-  readonly client: string;
-  /** The worktree of the task that it runs in, if it does. */
-  readonly inside?: string | null;
-  /** Whether a person can see it, where the client can tell. */
-  readonly isLooking?: boolean;
-  /** Never blocks. A client that cannot keep up drops text, and asks for a repaint later. */
-  send(text: string): void;
-  end(parting: Parting): void;
-  /** Whether it seems to have died or stopped reading, so that another may take its place. */
-  isStale(): boolean;
-}
+export const SIGNAL_EXIT_BASE = 128;
 
 export interface Ending {
   status: TaskStatus;
@@ -46,6 +33,12 @@ interface Events {
   /** `isNews` says whether to notify the person. It is false when attention clears, and for a bell that a key caused. */
   attention: [isNews: boolean];
   output: [];
+  /** Its screen shows something new. */
+  change: [];
+  /** A turn may have begun or ended. */
+  turn: [];
+  /** The client that can type has come or gone. */
+  typist: [];
   exit: [Ending];
 }
 
@@ -62,7 +55,8 @@ export class Session extends EventEmitter<Events> {
   readonly #activity: ActivityWatch;
   readonly #attention = new AttentionState((isNews) => this.#tell('attention', isNews));
   readonly #exited: Promise<true>;
-  #attachment: Attachment | null = null;
+  readonly #clients = new Clients(() => this.#tell('typist'));
+  readonly turn = new Turn(false, () => this.#tell('turn'));
 
   constructor(launch: Launch, idleAfterSecs: number) {
     super();
@@ -91,25 +85,36 @@ export class Session extends EventEmitter<Events> {
     return this.#attention.value;
   }
 
-  /** The attachment, unless its client seems to have gone. */
-  get watcher(): Attachment | null {
-    return this.#attachment?.isStale() === false ? this.#attachment : null;
+  get isInTurn(): boolean {
+    return this.turn.isOpen;
   }
 
-  /** Takes the place of any earlier attachment. */
+  /** The client that can type, unless it seems to have gone. */
+  get typist(): Attachment | null {
+    return this.#clients.typist;
+  }
+
+  /** The typist and the watchers. */
+  get clients(): Attachment[] {
+    return this.#clients.all;
+  }
+
+  /** Takes the place of any earlier typist. */
   attach(attachment: Attachment, size: Size): void {
-    this.dismiss({ reason: 'taken_over' });
-    this.#attachment = attachment;
+    this.#clients.seat(attachment);
     this.resize(size);
   }
 
+  watch(watcher: Watcher): void {
+    this.#clients.addWatcher(watcher);
+  }
+
   detach(attachment: Attachment): void {
-    if (this.#attachment === attachment) this.#attachment = null;
+    this.#clients.remove(attachment);
   }
 
   dismiss(parting: Parting): void {
-    ifPossible('tell a client that it is detached', () => this.#attachment?.end(parting));
-    this.#attachment = null;
+    this.#clients.dismissAll(parting);
   }
 
   /** A client's input. False when the agent has left too much unread. */
@@ -130,8 +135,10 @@ export class Session extends EventEmitter<Events> {
   resize({ rows, cols }: Size): void {
     if (this.#pty._socket.destroyed) return;
     const size = rows > 0 && cols > 0 ? { rows, cols: Math.max(MIN_COLUMNS, cols) } : DEFAULT_SIZE;
+    const earlier = this.screen.size;
     this.screen.resize(size);
     this.#pty.resize(size.cols, size.rows);
+    if (size.rows !== earlier.rows || size.cols !== earlier.cols) this.#clients.tellSize(size);
   }
 
   hangUp(): void {
@@ -150,11 +157,10 @@ export class Session extends EventEmitter<Events> {
   }
 
   #take(output: string): void {
-    const attachment = this.#attachment;
     const forward = (text: string): void => {
-      if (text !== '') attachment?.send(text);
+      if (text !== '') this.#clients.send(text);
     };
-    const alert = this.screen.feed(output, attachment ? forward : undefined);
+    const alert = this.screen.feed(output, this.clients.length > 0 ? forward : undefined);
     this.#activity.noteOutput();
     this.#tell('output');
     if (!alert) return;
@@ -165,6 +171,7 @@ export class Session extends EventEmitter<Events> {
 
   #setActivity(status: Activity): void {
     if (status === 'running') this.#attention.noteWork();
+    if (status === 'running') this.#tell('change');
     if (status === this.status) return;
     this.status = status;
     this.#tell('activity');

@@ -7,7 +7,10 @@ export const steeringCommands: CommandDefinition[] = [
   define('start', {
     summary: 'Start the task’s agent in its worktree, or resume its conversation',
     arguments: task(),
-    options: [new Option('--fresh', 'begin a new conversation, with the prompt')],
+    options: [
+      new Option('--fresh', 'begin a new conversation, with the prompt'),
+      new Option('--again', 'also if it is merged or reviewed'),
+    ],
     load: async () => ({ run: (await import('../commands/agency/tasks.ts')).start }),
   }),
   define('attach', {

@@ -77,7 +77,7 @@ export function hintFor(error: unknown, operand: string): string | null {
     cannotStart: ({ status }) =>
       isLive(status)
         ? `It is already running. See it with: honk agency attach ${task}`
-        : `To work on it again, set its status to stopped with: honk agency edit ${task}`,
+        : `To work on it again, use: honk agency start --again ${task}`,
     cannotStop: () => 'It is not running.',
     notRunning: ({ status }) =>
       status === 'draft'

@@ -5,9 +5,10 @@ import { stopTask } from '../../../../features/tasks/operations/stop.ts';
 import { action, changedTo, oneLine } from './action.ts';
 import { taskAt, type RepoFlag } from './operand.ts';
 
-export const start = action('start', async (flags: RepoFlag & { fresh?: boolean }, word) =>
-  changedTo(await startTask.run({ ...(await taskAt(flags, word)), fresh: flags.fresh }, THIS_PROCESS)),
-);
+export const start = action('start', async (flags: RepoFlag & { fresh?: boolean; again?: boolean }, word) => {
+  const { fresh, again } = flags;
+  return changedTo(await startTask.run({ ...(await taskAt(flags, word)), fresh, again }, THIS_PROCESS));
+});
 
 export const stop = action(
   'stop',
