@@ -25,10 +25,6 @@ export const changesSchema = z.object({
 });
 export type TaskChanges = z.infer<typeof changesSchema>;
 
-/** What a merge would bring into the base. It has no commits when the base has had all the work. */
-export const mergePreviewSchema = z.object({ tip: z.string(), commits: z.int(), files: z.int() });
-export type MergePreview = z.infer<typeof mergePreviewSchema>;
-
 export const filePatchSchema = z.object({
   /** As `git diff` prints it. Null when it is too large to show. */
   patch: z.string().nullable(),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { summarySchema } from './tasks.ts';
 
 /** What it takes git or a scan to learn about a task, so that a plain list goes without it. */
 export const detailsSchema = z.object({
@@ -21,5 +22,9 @@ export const detailsSchema = z.object({
 });
 export type TaskDetails = z.infer<typeof detailsSchema>;
 
+export const detailedTaskSchema = summarySchema.extend(detailsSchema.shape);
+export type DetailedTask = z.infer<typeof detailedTaskSchema>;
+
 export const usageSchema = detailsSchema.pick({ memory_bytes: true, ports: true, leftovers: true });
 export type TaskUsage = z.infer<typeof usageSchema>;
+export const NO_USAGE: TaskUsage = { memory_bytes: 0, ports: [], leftovers: 0 };

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { commandOutlineSchema, processRefSchema, type ProcessRef } from '../processes/process.ts';
 import type { Result } from '../remedies/result.ts';
+import type { TaskUsage } from './details.ts';
 
 export const taskLeftoverSchema = processRefSchema.extend({
   name: z.string(),
@@ -21,5 +22,7 @@ export interface LeftoverService {
   witness(): Promise<void>;
   /** Of the task that has had these worktrees. A tree that the caller runs in does not count. */
   find(worktrees: string[], callerPid: number): Promise<TaskLeftover[]>;
+  /** What each task runs, by its worktree. */
+  usage(): Promise<Record<string, TaskUsage>>;
   end(targets: ProcessRef[], mode: 'clean' | 'all' | 'force'): Promise<Result>;
 }

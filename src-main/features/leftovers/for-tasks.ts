@@ -13,6 +13,7 @@ import { readSightings } from './origins/sightings.ts';
 import { bearWitness } from './origins/witness.ts';
 import { nameOfTree, portsOf, runningAgents } from './report.ts';
 import { survey, type Survey, type Terminals } from './survey.ts';
+import { usageOfTasks } from './usage-of-tasks.ts';
 import { findExemption } from './verdicts/exemptions.ts';
 import { readKept } from './verdicts/keep-list.ts';
 import { whySpared } from './verdicts/verdicts.ts';
@@ -43,6 +44,8 @@ export function leftoverService(terminals: Terminals): LeftoverService {
       const apart = entries.filter(({ members }) => !members.some(({ pid }) => pid === callerPid));
       return apart.map((entry) => describe(found, entry));
     },
+
+    usage: async () => usageOfTasks(await look()),
 
     async end(targets, mode) {
       const request = { remedy: END_LEFTOVERS, mode, targets };

@@ -55,7 +55,7 @@ export function runningAgents({ agents, treeOf }: Survey): [Agent, ObservedProce
   return [...agents].filter(([{ head }]) => head.descriptors !== null && !treeOf.has(head));
 }
 
-export function portsOf({ sockets }: Survey, members: ObservedProcess[]): number[] {
+export function portsOf({ sockets }: Pick<Survey, 'sockets'>, members: ObservedProcess[]): number[] {
   const ports = new Set(members.flatMap((member) => sockets.get(member)?.ports ?? []));
   return [...ports].toSorted((a, b) => a - b);
 }

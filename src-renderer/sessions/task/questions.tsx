@@ -91,7 +91,13 @@ export function EndLeftoversDialog({ task, onClose }: TaskProps): ReactElement {
 }
 
 export function MergeDialog({ task, onClose }: TaskProps): ReactElement {
-  const { value: preview, error } = useOnce('mergePreview', addressOf(task));
+  const { value, error: failure } = useOnce('mergePreview', {
+    ...addressOf(task),
+    stop: true,
+    leftovers: true,
+  });
+  const error = failure ?? value?.obstacles[0]?.sentence;
+  const preview = error ? undefined : value;
   const [squash, setSquash] = useState(false);
   const [leftovers, setLeftovers] = useState(false);
   const isReady = preview !== undefined && (preview.commits > 0 || task.status !== 'merged');
@@ -99,7 +105,7 @@ export function MergeDialog({ task, onClose }: TaskProps): ReactElement {
     <Question
       title={`Merge ${nameOf(task)} into ${task.base_branch}?`}
       answer={isLive(task.status) ? 'Stop and merge' : 'Merge'}
-      onConfirm={isReady ? () => mergeTask(task, { squash, leftovers, tip: preview.tip }) : undefined}
+      onConfirm={isReady ? () => mergeTask(task, { squash, leftovers, tip: preview.tip ?? '' }) : undefined}
       onClose={onClose}
     >
       {!preview && !error && <p className="muted">Trying the merge…</p>}

@@ -1,6 +1,7 @@
 import { isatty } from 'node:tty';
 import { execa, type Options, type Result, type ResultPromise } from 'execa';
 import which from 'which';
+import { shellText } from '../../../contract/text/shell.ts';
 import { MINUTE_MS } from '../../../contract/units.ts';
 import { withhold } from '../../../system/descriptors.ts';
 import { forUsersProgram } from '../../../system/node-variables.ts';
@@ -11,6 +12,8 @@ import { refusal } from '../refusals/refusal.ts';
 const TIME_LIMIT_MINUTES = 10;
 /** A hook may print a whole build, and the cause is at its end. */
 const MAX_COMPLAINT_LENGTH = 600;
+/** A status mostly waits for the disk, so a few at once are quicker, and more would crowd out the agents. */
+const SHELLS_AT_ONCE = 4;
 const STDIO = ['pipe', 'pipe', 'pipe'] as const;
 const LOCK_FILE = /'([^']+\.lock)': File exists/;
 const DISK_FULL = /No space left on device|Disk quota exceeded|Out of diskspace/;
@@ -29,7 +32,7 @@ const FIXED_VARIABLES = {
  * Always the same, so that making a hidden commit again adds nothing to the repository. The date is far off,
  * since git searches the whole history for the ancestors of a commit that is older than its parents.
  */
-const HIDDEN_SIGNATURE = {
+export const HIDDEN_SIGNATURE = {
   GIT_AUTHOR_NAME: 'Honk',
   GIT_AUTHOR_EMAIL: '',
   GIT_AUTHOR_DATE: '2090-01-01T00:00:00Z',
@@ -96,8 +99,12 @@ export class Git {
     return (await this.output(args)).split('\0').slice(0, -1);
   }
 
-  async output(args: string[], extras?: Extras): Promise<string> {
-    const result = await this.start(args, extras);
+  /** `onPrinted` gets what git and its hooks say meanwhile. */
+  async output(args: string[], extras?: Extras, onPrinted?: (text: string) => void): Promise<string> {
+    const child = this.start(args, extras);
+    const decoder = new TextDecoder();
+    if (onPrinted) child.stderr.on('data', (bytes) => onPrinted(decoder.decode(bytes, { stream: true })));
+    const result = await child;
     if (result.failed) throw this.failure(args, result);
     return result.stdout;
   }
@@ -118,6 +125,16 @@ export class Git {
     return (await this.ask('merge-base', '--is-ancestor', inner, outer)) !== null;
   }
 
+  async isOn(setting: string): Promise<boolean> {
+    return (await this.ask('config', '--type=bool', setting)) === 'true';
+  }
+
+  /** Whether git knows who commits. */
+  async hasIdentity(): Promise<boolean> {
+    const { exitCode } = await this.start(['var', 'GIT_COMMITTER_IDENT']);
+    return !exitCode;
+  }
+
   async count(...revisions: string[]): Promise<number> {
     return Number(await this.run('rev-list', '--count', ...revisions, '--'));
   }
@@ -131,7 +148,33 @@ export class Git {
 
   /** Never rejects: the result says whether it failed. */
   start(args: string[], extras: Extras = {}): ResultPromise<{ reject: false }> {
-    return execa('git', ['-C', this.folder, ...args], {
+    return this.#spawn('git', ['-C', this.folder, ...args], extras);
+  }
+
+  /**
+   * Runs a script of git commands once for each list of arguments, and gives what each printed, or null where it failed.
+   * A shell starts a program for a third of what that costs Node, which tells with hundreds of worktrees.
+   */
+  async forEach(script: string, argumentLists: string[][]): Promise<(string | null)[]> {
+    const divider = crypto.randomUUID();
+    const runAll = async (lists: string[][]): Promise<(string | null)[]> => {
+      const calls = lists.map(
+        (list) => `each ${shellText(list)} </dev/null; printf '${divider}%d${divider}' $?`,
+      );
+      const result = await this.#spawn('/bin/sh', [], { input: [`each() (${script})`, ...calls].join('\n') });
+      if (result.failed) throw this.failure(['status'], result);
+      const pieces = result.stdout.split(divider);
+      return lists.map((_, index) => (pieces[2 * index + 1] === '0' ? (pieces[2 * index] ?? '') : null));
+    };
+    const share = Math.ceil(argumentLists.length / SHELLS_AT_ONCE);
+    const shares = Array.from({ length: SHELLS_AT_ONCE }, (_, index) =>
+      argumentLists.slice(index * share, (index + 1) * share),
+    );
+    return (await Promise.all(shares.filter((lists) => lists.length > 0).map(runAll))).flat();
+  }
+
+  #spawn(program: string, args: string[], extras: Extras): ResultPromise<{ reject: false }> {
+    return execa(program, args, {
       env: {
         ...outsideAnyTask(forUsersProgram(this.#env)),
         ...FIXED_VARIABLES,

@@ -16,11 +16,16 @@ const COMMANDS_BY_FILE = Object.entries({
 
 /** What git has left unfinished in a checkout. Null when there is nothing. */
 export async function findOpenWork(git: Git): Promise<Facts<'openWork'> | null> {
-  const adminFolder = adminFolderOf(git.folder);
-  if (!adminFolder) return null;
-  const [, command = null] =
-    COMMANDS_BY_FILE.find(([file]) => existsSync(path.join(adminFolder, file))) ?? [];
+  if (!adminFolderOf(git.folder)) return null;
+  const command = openCommandIn(git.folder);
   const unmerged = await git.fields('ls-files', '-z', '--unmerged');
   const conflicts = [...new Set(unmerged.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
   return command || conflicts.length > 0 ? { openWork: { folder: git.folder, command, conflicts } } : null;
+}
+
+/** The git command that has stopped half-way there, if one has. */
+export function openCommandIn(checkout: string): string | null {
+  const adminFolder = adminFolderOf(checkout);
+  const isThere = (file: string): boolean => adminFolder !== null && existsSync(path.join(adminFolder, file));
+  return COMMANDS_BY_FILE.find(([file]) => isThere(file))?.[1] ?? null;
 }

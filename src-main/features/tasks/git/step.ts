@@ -8,7 +8,7 @@ import { hiddenEdits, uncommittedFiles } from './working-files.ts';
 
 /** For the commit, the logs and the other small files of git's own that a step writes. */
 const BOOKKEEPING_KIB = 128;
-const SUBMODULE_MODE = '160000';
+export const SUBMODULE_MODE = '160000';
 
 /** The changes between two commits or trees. */
 export interface Step {

@@ -1,4 +1,6 @@
+import type { LeftoverService } from '../../../contract/tasks/leftovers.ts';
 import type { ProjectSummary, TaskList } from '../../../contract/tasks/tasks.ts';
+import type { Merges } from '../finishing/progress.ts';
 import type { PolledAttachment } from './polled-attachment.ts';
 import type { HostParts, Supervisor } from './supervisor.ts';
 
@@ -10,6 +12,8 @@ export interface HostContext extends HostParts {
   supervisor: Supervisor;
   /** The attachments of the `pty.*` methods, by id. */
   polled: Map<string, PolledAttachment>;
+  merges: Merges;
+  leftovers: LeftoverService;
   listTasks(folder: string): Promise<TaskList>;
   listProjects(): Promise<ProjectSummary[]>;
   /** Stops every agent and closes the sockets, or refuses. */

@@ -8,6 +8,7 @@ import { runDetached, type Launch } from '../../../system/detached.ts';
 import { VERSION } from '../../../system/installation.ts';
 import { logFailure, logTo } from '../../../system/log.ts';
 import { createRpcServer } from '../../../system/rpc-server.ts';
+import { Merges } from '../finishing/progress.ts';
 import { optimiseEarly } from '../optimise-early.ts';
 import type { Facts } from '../refusals/facts.ts';
 import { refusal } from '../refusals/refusal.ts';
@@ -32,20 +33,23 @@ const changes = new Changes();
 const queues = new Queues(registry, changes);
 const sockets = new Sockets(createServer);
 let supervisor: Supervisor;
+let leftovers: LeftoverService;
 const parts = { registry, changes, queues, sockets };
 const host = {
   ...parts,
   polled: new Map(),
+  merges: new Merges(),
   listTasks: (folder: string) => listProject(registry, folder),
   listProjects: () => listProjects(registry),
   shutDown,
 };
 
 /** Makes this process the session host. */
-export function runHost(leftovers: LeftoverService): void {
+export function runHost(service: LeftoverService): void {
   logTo((line) => hostLog.write(line));
   // An error in one session must not end the host, which would hang up every agent.
   process.on('uncaughtException', (error) => logFailure('unexpected error', error.stack ?? error));
+  leftovers = service;
   supervisor = new Supervisor(parts, leftovers);
   void runDetached('honk-sessions', start);
 }
@@ -65,7 +69,7 @@ async function start(): Promise<Launch> {
 }
 
 function createServer(file: string): Server {
-  const server = createRpcServer(hostMethods({ ...host, supervisor, socket: file }));
+  const server = createRpcServer(hostMethods({ ...host, supervisor, leftovers, socket: file }));
   new WebSocketServer({ server, path: '/attach', maxPayload: MAX_FRAME_MIB * MIB })
     .on('connection', (socket) => serveStream(socket, registry))
     .on('error', () => {}); // It repeats the server's own errors.

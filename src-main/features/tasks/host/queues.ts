@@ -17,11 +17,8 @@ export class Queues {
     this.#changes = changes;
   }
 
-  async inRepository<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
-    const gitFolder = gitFolderOf(openRepository(folder));
-    const inTurn = this.#queues.get(gitFolder) ?? createSerial();
-    this.#queues.set(gitFolder, inTurn);
-    return inTurn(work).finally(() => this.#changes.announce());
+  inRepository<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
+    return this.#inTurn(folder, work).finally(() => this.#changes.announce());
   }
 
   /** Resolves when every change that has been asked for so far is over. */
@@ -29,11 +26,23 @@ export class Queues {
     await Promise.all([...this.#queues.values()].map((inTurn) => inTurn(async () => {})));
   }
 
-  async withTask<Result>(address: TaskAddress, work: (located: Located) => Promise<Result>): Promise<Result> {
+  withTask<Result>(address: TaskAddress, work: (located: Located) => Promise<Result>): Promise<Result> {
+    return this.lookAt(address, work).finally(() => this.#changes.announce());
+  }
+
+  /** For what must see no change half-way, and makes none itself. */
+  async lookAt<Result>(address: TaskAddress, work: (located: Located) => Promise<Result>): Promise<Result> {
     if (this.#registry.locate(address).run?.isStranded) {
       throw refusal('repositoryGone', { folder: address.project_root });
     }
     // Found again once it has its turn, since an earlier request may have changed it.
-    return this.inRepository(address.project_root, () => work(this.#registry.locate(address)));
+    return this.#inTurn(address.project_root, () => work(this.#registry.locate(address)));
+  }
+
+  async #inTurn<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
+    const gitFolder = gitFolderOf(openRepository(folder));
+    const inTurn = this.#queues.get(gitFolder) ?? createSerial();
+    this.#queues.set(gitFolder, inTurn);
+    return inTurn(work);
   }
 }

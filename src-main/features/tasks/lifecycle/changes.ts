@@ -1,4 +1,4 @@
-import { existsSync, lstatSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import path from 'node:path';
 import type { ChangedFile, FilePatch, TaskChanges } from '../../../contract/tasks/changes.ts';
 import { capitalised } from '../../../contract/text/display-text.ts';
@@ -6,6 +6,7 @@ import { MIB } from '../../../contract/units.ts';
 import { localRef, tipOfBase, tipsOfBase } from '../git/branches.ts';
 import { hasMetFullDisk, type Git } from '../git/git.ts';
 import { adminFolderOf } from '../git/links.ts';
+import { sparseFlags } from '../git/snapshot.ts';
 import { uncommittedFiles, withScratchIndex } from '../git/working-files.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { describeForeignCommits } from '../refusals/facts.ts';
@@ -63,8 +64,7 @@ export async function compare<Result>(
   const tip = await inside.run('rev-parse', 'HEAD');
   const fork = await forkOf(git, task, tip);
   const adminFolder = adminFolderOf(inside.folder) ?? '';
-  // Git would pass over the files outside the cone. Only a recent one knows the flag, so it is not always given.
-  const sparse = existsSync(path.join(adminFolder, 'info', 'sparse-checkout')) ? ['--sparse'] : [];
+  const sparse = sparseFlags(inside);
   // Some versions of git crash when such files are added to a sparse index.
   const expanded = inside.withSetting('index.sparse', 'false');
   return withScratchIndex(expanded, path.join(adminFolder, 'index'), async (scratch) => {
@@ -91,10 +91,15 @@ async function emptyRepositoriesIn(git: Git, pathspecs: string[]): Promise<strin
   return empty;
 }
 
-export async function listChanges(task: Task, env?: NodeJS.ProcessEnv): Promise<TaskChanges> {
+/** With `pathspecs`, only those of its files. */
+export async function listChanges(
+  task: Task,
+  env?: NodeJS.ProcessEnv,
+  pathspecs: string[] = [],
+): Promise<TaskChanges> {
   const list = async ({ git, diff, fork, tip, hasWorktree: hasFiles }: Comparison): Promise<TaskChanges> => {
     const threshold = `core.bigFileThreshold=${MAX_COMPARED_MIB}m`;
-    const fields = await git.fields('-c', threshold, ...diff, '--raw', '--numstat', '-z');
+    const fields = await git.fields('-c', threshold, ...diff, '--raw', '--numstat', '-z', '--', ...pathspecs);
     const edits = hasFiles ? await uncommittedFiles(git.at(git.folder)) : [];
     return {
       files: parseChanges(fields),
@@ -143,7 +148,7 @@ function isTooLarge(file: string): boolean {
 }
 
 /** The commit at which the task left its base. Once it is merged, or the base is gone, only the record knows. */
-async function forkOf(git: Git, task: Task, tip: string): Promise<string> {
+export async function forkOf(git: Git, task: Task, tip: string): Promise<string> {
   const recorded = readRecord(task).base_commit;
   const bases = await tipsOfBase(git, task.base_branch);
   if (recorded && (task.status === 'merged' || bases.length === 0)) return recorded;

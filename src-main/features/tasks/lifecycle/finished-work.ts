@@ -13,19 +13,25 @@ import type { Task } from './task.ts';
 
 /** The commit that holds all the task's work, and no one else's. It refuses when there is none. */
 export async function finishedWork(git: Git, task: Task): Promise<string> {
-  const branch = branchOf(task);
-  const tip = await git.commitOf(localRef(branch));
+  if (hasWorktree(task) && !isUnfinished(task)) {
+    const inside = git.at(worktreeOf(task));
+    const openWork = await findOpenWork(inside);
+    if (openWork) throw notMerged(task, 'workIsOpen', openWork);
+    const files = await uncommittedFiles(inside);
+    if (files.length > 0) throw notMerged(task, 'changedMeanwhile', { files });
+  }
+  return committedWork(git, task);
+}
+
+/** The same, whatever is uncommitted beside it. */
+export async function committedWork(git: Git, task: Task): Promise<string> {
+  const tip = await git.commitOf(localRef(branchOf(task)));
   if (!hasWorktree(task) || isUnfinished(task)) {
     if (tip) return tip;
     throw notMerged(task, 'neverStarted');
   }
 
   const inside = git.at(worktreeOf(task));
-  const openWork = await findOpenWork(inside);
-  if (openWork) throw notMerged(task, 'openWork', openWork);
-  const files = await uncommittedFiles(inside);
-  if (files.length > 0) throw notMerged(task, 'uncommitted', { files });
-
   const head = await inside.run('rev-parse', 'HEAD');
   if (head === tip) return head;
   if (tip && !(await git.contains(head, tip))) throw notMerged(task, 'leftBranch');

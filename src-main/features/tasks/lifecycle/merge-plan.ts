@@ -1,20 +1,18 @@
 import { existsSync } from 'node:fs';
-import type { MergePreview } from '../../../contract/tasks/changes.ts';
 import { KIB } from '../../../contract/units.ts';
 import { checkoutsOn, tipOfBase } from '../git/branches.ts';
 import { filesWithNewMarkers } from '../git/conflict-markers.ts';
 import type { Git } from '../git/git.ts';
 import { filesOf, mergeBase } from '../git/merged.ts';
 import { findOpenWork } from '../git/open-work.ts';
-import { editsInTheWay, locksIn, pathsChanged, roomLacking, type Step } from '../git/step.ts';
+import { editsInTheWay, locksIn, roomLacking, type Step } from '../git/step.ts';
 import { worktreeOf } from '../layout.ts';
-import { notMerged } from '../refusals/not-merged.ts';
-import { hasWorktree, relink } from '../worktrees/relink.ts';
-import { finishedWork } from './finished-work.ts';
+import { notMerged, Obstacles } from '../refusals/not-merged.ts';
+import { hasWorktree } from '../worktrees/relink.ts';
 import { gapsSinceMerge, latestMerge } from './merge-state.ts';
 import { mergedTree, type Sides } from './merged-tree.ts';
 import { readRecord } from './record.ts';
-import { gitFor, type Task } from './task.ts';
+import { type Task } from './task.ts';
 
 export interface MergePlan extends Sides {
   /** The files that the base would then have. Null when it has all the work already. */
@@ -22,8 +20,7 @@ export interface MergePlan extends Sides {
 }
 
 /** Works in the object store alone, and refuses what could not be merged. */
-export async function planMerge(git: Git, task: Task): Promise<MergePlan> {
-  const tip = await finishedWork(git, task);
+export async function planMerge(git: Git, task: Task, tip: string): Promise<MergePlan> {
   const from = await tipOfBase(git, task.base_branch);
   const sides = { tip, from, fork: await mergeBase(git, from, tip) };
   const gaps = await gapsSinceMerge(git, task, from, tip);
@@ -39,25 +36,7 @@ export async function planMerge(git: Git, task: Task): Promise<MergePlan> {
 
   const tree = await mergedTree(git, task, sides);
   await refuseIfMarked(git, task, { from, to: tree });
-  await refuseIfUnsigned(git, task, tip);
   return { ...sides, tree };
-}
-
-/** What a merge would bring, or its refusal. The agent may still run, and need not be stopped for nothing. */
-export async function previewMerge(task: Task, env?: NodeJS.ProcessEnv): Promise<MergePreview> {
-  const git = gitFor(task, env);
-  const { making, merging } = readRecord(task);
-  if (!making) await relink(git, task);
-  const plan = await planMerge(git, task);
-  const { tip, from, tree } = plan;
-  if (tree === null) return { tip, commits: 0, files: 0 };
-
-  const step = { from, to: tree };
-  const checkout = await checkoutOfBase(git, task);
-  // What an interrupted merge left there is not in the way, since the next one undoes it.
-  if (checkout && !merging) await refuseIfInTheWay(checkout, task, step);
-  const files = await pathsChanged(git, step);
-  return { tip, commits: await git.count(...(await newCommits(git, task, plan))), files: files.length };
 }
 
 /** The revisions that name the commits which the base has not been given. */
@@ -94,9 +73,17 @@ async function refuseIfMarked(git: Git, task: Task, step: Step): Promise<void> {
   if (files.length > 0) throw notMerged(task, 'conflictMarkers', { files });
 }
 
-/** Git would refuse it too, but only after the app has stopped the agent. */
-async function refuseIfUnsigned(git: Git, task: Task, tip: string): Promise<void> {
-  if ((await git.ask('config', '--type=bool', 'merge.verifySignatures')) !== 'true') return;
+/** `isMergeCommit` is false for a squash, and for the commit of the task's own work. */
+export async function refuseIfCannotCommit(git: Git, task: Task, isMergeCommit: boolean): Promise<void> {
+  const obstacles = new Obstacles(task);
+  if (!(await git.hasIdentity())) obstacles.add('noIdentity');
+  if (isMergeCommit && (await git.ask('config', 'merge.ff')) === 'only') obstacles.add('onlyFastForward');
+  obstacles.refuseIfAny();
+}
+
+/** Git would refuse it too, but only after the agent has been stopped. */
+export async function refuseIfUnsigned(git: Git, task: Task, tip: string): Promise<void> {
+  if (!(await git.isOn('merge.verifySignatures'))) return;
   const [headers = ''] = (await git.run('cat-file', 'commit', tip)).split('\n\n');
   if (!/^gpgsig/m.test(headers)) throw notMerged(task, 'unsigned');
 }

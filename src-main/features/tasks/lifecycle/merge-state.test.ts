@@ -18,7 +18,8 @@ async function stage(script = FEATURE) {
   return {
     sh,
     inTask: (more) => sh(more, folder),
-    merge: (squash = false) => mergeIntoBase(find('demo'), { squash, isRunning: false }),
+    merge: (squash = false) =>
+      mergeIntoBase({ ...find('demo'), title: 'Demo' }, { squash, isRunning: false }),
     remove: () => removeAndArchive(find('demo'), {}),
     state: () => stateWithoutSession(find('demo')),
   };

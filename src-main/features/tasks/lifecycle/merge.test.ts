@@ -1,9 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { mergeIntoBase } from '../../../testing/lifecycle.ts';
+import { mergeIntoBase, previewMerge } from '../../../testing/lifecycle.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
-import { previewMerge } from './merge-plan.ts';
 import { updateRecord } from './record.ts';
 
 const COMMIT = 'echo work >>file; echo new >new; git add .; git commit -qm Work';
@@ -15,7 +14,7 @@ const merge = (task, squash = false) => mergeIntoBase(task, { squash, isRunning:
 test.each([
   ['a fast-forward', ':', false, 'Work\nBegin'],
   ['a merge commit', MOVE_ON, false, 'Merge agency/1-demo: demo\nOther\nBegin'],
-  ['a squash', MOVE_ON, true, 'demo\nOther\nBegin'],
+  ['a squash', MOVE_ON, true, 'Work\nOther\nBegin'],
 ])('%s keeps the edits beside it, and is made only once', async (_name, script, squash, subjects) => {
   const { worked, find, sh } = makeRepository();
   const task = await worked('demo', COMMIT);
@@ -138,16 +137,17 @@ test('a preview counts what the base lacks, and no later commit goes in on its w
   const { worked, find, sh } = makeRepository();
   const task = await worked('demo', COMMIT);
   const { tip, ...counts } = await previewMerge(task);
-  expect(counts).toEqual({ commits: 1, files: 2 });
+  expect(counts).toMatchObject({ commits: 1, files: 2 });
   sh(MOVE_ON, worktreeOf(task));
-  await expect(mergeIntoBase(task, { tip, isRunning: false })).rejects.toThrow('commits have changed');
+  await expect(mergeIntoBase(task, { tip, isRunning: false })).rejects.toThrow('work has changed');
 
   await merge(task);
   expect(await previewMerge(find('demo'))).toMatchObject({ commits: 0 });
   sh('echo more >>file; git commit -qam More', worktreeOf(task));
   expect(await previewMerge(find('demo'))).toMatchObject({ commits: 1, files: 1 });
   sh('echo mine >>file');
-  await expect(previewMerge(find('demo'))).rejects.toThrow('overwrite your changes to file');
+  const { obstacles } = await previewMerge(find('demo'));
+  expect(() => obstacles.refuseIfAny()).toThrow('overwrite your changes to file');
 });
 
 test('a filter that fails is said to have left files missing, and the next merge restores them', async () => {
@@ -231,7 +231,7 @@ describe.each([
   test('a hook may add to the message', async () => {
     const { task, sh } = await withHook('commit-msg', 'echo Change-Id: 1 >>"$1"');
     await merge(task, true);
-    expect(sh('git log -1 --format=%B main')).toBe('demo\n\n* Work\nChange-Id: 1');
+    expect(sh('git log -1 --format=%B main')).toBe('Work\nChange-Id: 1');
   });
 
   test('what a hook rewrote before it refused is set aside', async () => {

@@ -53,6 +53,23 @@ export const recordSchema = z.looseObject({
       has_own_index: z.boolean().optional(),
     })
     .optional(),
+  /** Set while its base is being brought into it. */
+  syncing: z
+    .object({
+      /** Its branch, and where that was. */
+      ref: z.string(),
+      head: z.string(),
+      /** The commit that has its uncommitted edits too. With `is_carried`, that commit is dropped afterwards. */
+      work: z.string(),
+      is_carried: z.boolean(),
+      base: z.string(),
+      is_rebase: z.boolean(),
+      /** The files as git left them at a conflict. Without this, git is at work or was cut short. */
+      stopped_at: z.string().optional(),
+      /** A kept commit with the conflict as it was settled. */
+      settled: z.string().optional(),
+    })
+    .optional(),
   /** Its latest merge: the task's commit, and the base's that then had it. Git keeps no trace of a squash. */
   merged: z.object({ tip: z.string(), into: z.string() }).optional(),
   /** A removed task keeps this much, so that its id stays taken, and copies in other checkouts stay hidden. */

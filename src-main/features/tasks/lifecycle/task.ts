@@ -124,14 +124,22 @@ export function standInFile({ title, base_branch, created_at, agent }: TaskField
   return `---\n${stringify({ title, base_branch, status: 'stopped', created_at, agent })}---\n`;
 }
 
+export function writeStatus(task: TaskFile, status: TaskStatus): void {
+  writeFields(task, { status });
+}
+
 /** Reads the file again first, so that edits made meanwhile, comments and unknown keys all survive. */
-export function writeStatus({ file }: TaskFile, status: TaskStatus): void {
+export function writeFields({ file }: TaskFile, fields: Partial<TaskFields>, body?: string): void {
   const { document, rest } = parse(file);
-  if (document.get('status') === status) return;
-  document.set('status', status);
+  const changes = Object.entries(fields).filter(
+    ([key, value]) => value !== undefined && value !== document.get(key),
+  );
+  if (changes.length === 0 && body === undefined) return;
+  for (const [key, value] of changes) document.set(key, value);
   const frontMatter = `---\n${document.toString({ lineWidth: 0 })}---`;
   const lineEnd = rest.startsWith('\r\n') ? '\r\n' : '\n';
-  writeWhole(file, `${frontMatter.replace(/\r?\n/g, lineEnd)}${rest}`);
+  const newRest = body === undefined ? rest : `${lineEnd}${lineEnd}${body}`;
+  writeWhole(file, `${frontMatter.replace(/\r?\n/g, lineEnd)}${newRest}`);
 }
 
 function parse(file: string): { document: Document; rest: string } {

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { changedFileSchema, changesSchema, filePatchSchema } from '../../../contract/tasks/changes.ts';
 import { taskParams } from '../../../contract/tasks/requests.ts';
 import { filePatch, listChanges } from '../lifecycle/changes.ts';
@@ -6,9 +7,10 @@ import { taskOperation } from './define.ts';
 
 export const taskChanges = taskOperation({
   surfaces: ['agency', 'dashboard'],
-  request: taskParams,
+  request: taskParams.extend({ pathspecs: z.array(z.string()).optional() }),
   response: changesSchema,
-  run: async (address, { environment }) => listChanges(readTask(address), await environment()),
+  run: async (params, { environment }) =>
+    listChanges(readTask(params), await environment(), params.pathspecs),
 });
 
 /** The patch of one of those files. */

@@ -1,41 +1,84 @@
 import * as z from 'zod';
-import { mergePreviewSchema } from '../../../contract/tasks/changes.ts';
-import { leftoversChoice, taskParams } from '../../../contract/tasks/requests.ts';
+import {
+  mergeChoices,
+  mergeParams,
+  mergePreviewSchema,
+  stepProgressSchema,
+} from '../../../contract/tasks/merging.ts';
 import { outcomeSchema } from '../../../contract/tasks/tasks.ts';
-import { connectHost } from '../client/connection.ts';
-import { readTask } from '../lifecycle/known-projects.ts';
-import { previewMerge } from '../lifecycle/merge-plan.ts';
-import { mergeIntoBase } from '../lifecycle/merge.ts';
-import { briefOf } from '../lifecycle/task.ts';
-import { refusal } from '../refusals/refusal.ts';
-import { hostOperation, taskOperation } from './define.ts';
+import { foreseeMerge } from '../finishing/foresight.ts';
+import { mergeInSteps, type MergeJob } from '../finishing/merge-steps.ts';
+import { briefOf, gitFor } from '../lifecycle/task.ts';
+import { describeObstacleInApp } from '../refusals/in-app.ts';
+import { settleWorktree } from '../worktrees/checkout.ts';
+import { hostOperation } from './define.ts';
+
+const byProgressId = z.object({ progress_id: z.string() });
 
 export const mergeTask = hostOperation({
   method: 'task.merge',
   surfaces: ['agency', 'dashboard'],
-  request: taskParams.extend({
-    ...leftoversChoice,
-    squash: z.boolean().nullish(),
-    /** The commit that a person was shown. With it, no other is merged. */
-    tip: z.string().nullish(),
-  }),
+  request: mergeParams,
   response: outcomeSchema,
-  inHost: ({ squash, tip, leftovers: ends, ...address }, { queues, supervisor, env, callerPid }) =>
-    queues.withTask(address, async ({ task, run }) => {
-      const leftovers = supervisor.leftoversOf(task, { ends, callerPid });
-      const notes = await mergeIntoBase(task, { squash, tip, env, leftovers, isRunning: run !== undefined });
+  waitsLong: true,
+  async inHost(params, { queues, supervisor, merges, env, callerPid, hangup }) {
+    const inTurn: MergeJob['inTurn'] = (work) =>
+      queues.withTask(params, ({ task, run }) =>
+        work({
+          task,
+          leftovers: supervisor.leftoversOf(task, { ends: params.leftovers, callerPid }),
+          stopAgent: run && (() => supervisor.endAgent(run, 'politely')),
+        }),
+      );
+    const progress = merges.begin(params.progress_id);
+    // Only a check is given up with its client. Every other step is short, and better finished.
+    hangup.addEventListener('abort', () => progress.cancellation.abort());
+    try {
+      const { task, notes } = await mergeInSteps({ ...params, inTurn, progress, env });
       return { ...briefOf(task, 'merged'), notes };
+    } finally {
+      progress.isOver = true;
+    }
+  },
+});
+
+export const mergePreview = hostOperation({
+  method: 'task.merge_preview',
+  surfaces: ['agency', 'dashboard'],
+  request: mergeChoices,
+  response: mergePreviewSchema,
+  inHost: (choices, { queues, supervisor, env, callerPid }) =>
+    queues.lookAt(choices, async ({ task, run }) => {
+      await settleWorktree(gitFor(task, env), task);
+      const leftovers = supervisor.leftoversOf(task, { ends: choices.leftovers, callerPid });
+      const foresight = await foreseeMerge(task, choices, { isRunning: run !== undefined, leftovers, env });
+      const obstacles = foresight.obstacles.each.map((facts) => ({
+        kind: facts.obstacle.kind,
+        sentence: describeObstacleInApp(facts),
+      }));
+      return { ...foresight, obstacles };
     }),
 });
 
-/** It fails as the merge would, except that the agent may still be running. */
-export const mergePreview = taskOperation({
+/** Empty until the merge knows its steps. */
+export const mergeProgress = hostOperation({
+  method: 'merge.progress',
+  surfaces: ['agency', 'dashboard'],
+  request: byProgressId,
+  response: z.array(stepProgressSchema),
+  inHost: ({ progress_id: id }, { merges }) => merges.get(id)?.steps ?? [],
+  withoutHost: () => [],
+});
+
+/** Ends the merge's check, or keeps it from starting. */
+export const cancelMerge = hostOperation({
+  method: 'merge.cancel',
   surfaces: ['dashboard'],
-  request: taskParams,
-  response: mergePreviewSchema,
-  async run(address, { environment }) {
-    // An older host would stop the agent for the merge, and then refuse it.
-    if ((await connectHost())?.isOlder) throw refusal('olderHost');
-    return previewMerge(readTask(address), await environment());
+  request: byProgressId,
+  response: z.boolean(),
+  inHost({ progress_id: id }, { merges }) {
+    merges.get(id)?.cancellation.abort();
+    return merges.has(id);
   },
+  withoutHost: () => false,
 });

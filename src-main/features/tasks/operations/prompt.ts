@@ -10,3 +10,11 @@ export const taskPrompt = taskOperation({
   response: z.string(),
   run: async (address) => readPrompt(readTask(address)),
 });
+
+/** The flags that its agent gets at every start. */
+export const taskArguments = taskOperation({
+  surfaces: ['dashboard'],
+  request: taskParams,
+  response: z.array(z.string()),
+  run: async (address) => readTask(address).agent_args ?? [],
+});

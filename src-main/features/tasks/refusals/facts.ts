@@ -5,6 +5,8 @@ import { describePorts, plural } from '../../../contract/text/quantities.ts';
 /** Enough to recognise them by, in a message of a line or two. */
 const MAX_LEFTOVERS_NAMED = 10;
 
+export const NO_IDENTITY = 'git does not know who commits. Set user.name and user.email with git config';
+
 /** Some of the facts that a refusal can carry. A name means the same in every refusal. */
 export type Facts<Name extends keyof AllFacts> = Pick<AllFacts, Name>;
 

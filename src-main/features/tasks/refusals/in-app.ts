@@ -1,8 +1,10 @@
+import { nameFiles } from '../../../contract/tasks/changes.ts';
 import { isLive } from '../../../contract/tasks/tasks.ts';
 import { capitalised, errorMessage } from '../../../contract/text/display-text.ts';
 import { readLogin } from '../../../system/login-environment.ts';
 import { describeLeftovers, describeOpenWork, type Facts } from './facts.ts';
-import { describeObstacle, type NotMerged } from './merge-obstacles.ts';
+import { describeOpenSyncInApp, FINISHING_IN_APP } from './finishing.ts';
+import { describeObstacles, type MergeFacts, type NotMerged } from './merge-obstacles.ts';
 import { GROUPS } from './messages.ts';
 import { isRefusal, reword, type RefusalKind, type Rewording } from './refusal.ts';
 import { STEERING_IN_APP } from './steering.ts';
@@ -30,7 +32,8 @@ const IN_APP: Rewording = {
   alreadyAttached: ({ client }) => `this task is already attached by ${client}`,
   leftoversAfterStop: (facts) => `the agent has stopped, but ${describeLeftovers(facts)}`,
   leftoversAfterEnding: (facts) => `the agent has stopped, but ${describeLeftovers(facts)}`,
-  notMerged: (facts) => `${facts.task} cannot be merged: ${describeObstacleInApp(facts)}`,
+  notMerged: (facts) => `${facts.task} cannot be merged: ${describeObstacles(facts, OBSTACLES_IN_APP)}`,
+  ...FINISHING_IN_APP,
   workIsOpen: (facts) => `${facts.task} cannot be removed: ${describeOpenWork(facts)}`,
   workAtRisk: ({ task, risks }) =>
     `${task} was not removed: ${risks.join('; ')}. Look it over, and try again`,
@@ -44,14 +47,37 @@ const ENDING_IN_A_COMMAND: RefusalKind[] = [
   'branchInTheWay',
   'noBranches',
   'poolFull',
+  'noRemote',
+  'whichRemote',
+  'noFreePorts',
   'olderHost',
   'unknownReply',
   'hostDidNotStart',
 ];
 
-function describeObstacleInApp(facts: NotMerged): string {
-  const { leftovers }: Partial<Facts<'leftovers'>> = facts.obstacle.facts ?? {};
-  return leftovers ? describeLeftovers({ leftovers }) : describeObstacle(facts);
+type InFiles = MergeFacts & Facts<'files'>;
+
+const OBSTACLES_IN_APP = {
+  leftovers: describeLeftovers,
+  leftoversSurvived: describeLeftovers,
+  leftoversAfterStop: (facts: Facts<'leftovers'>) => `its agent has stopped, but ${describeLeftovers(facts)}`,
+  workIsOpen: describeOpenSyncInApp,
+  conflict: ({ base, files }: InFiles) => `it conflicts with ${base} in ${nameFiles(files)}`,
+  gitTooOld: ({ base }: MergeFacts) =>
+    `${base} has moved on, and a trial merge needs git 2.38 or later. Sync the task first`,
+  outdatedInBase: ({ base, files }: InFiles) =>
+    `${base} has ${nameFiles(files)} as the task had it earlier, and git would keep that. Sync the task, and make the later change again`,
+  droppedByDriver: ({ base, files }: InFiles) =>
+    `a merge driver would drop its changes to ${nameFiles(files)}. Sync the task, and see that the result is what ${base} should have`,
+  onlyFastForward: ({ base }: MergeFacts) =>
+    `merge.ff is only, and ${base} has moved on. Rebase the task onto it, or squash`,
+};
+
+/** As whole sentences. A name of git's, or of a branch, keeps its small letter. */
+export function describeObstacleInApp(facts: NotMerged): string {
+  const words = errorMessage(describeObstacles(facts, OBSTACLES_IN_APP));
+  const beginsWithName = words.startsWith(`${facts.base} `) || words.startsWith('merge.');
+  return `${beginsWithName ? words : capitalised(words)}.`;
 }
 
 /** Any error of a task, as whole sentences for a window. */

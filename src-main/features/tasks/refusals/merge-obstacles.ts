@@ -1,20 +1,26 @@
 import { nameFiles } from '../../../contract/tasks/changes.ts';
-import { putInWords, type Tagged } from '../../../contract/text/phrasebook.ts';
+import { putInWords, type Phrasebook, type Tagged } from '../../../contract/text/phrasebook.ts';
 import {
   describeForeignCommits,
   describeLeftovers,
   describeLock,
   describeOpenWork,
   howToEnd,
+  NO_IDENTITY,
 } from './facts.ts';
 import type { Facts } from './facts.ts';
+import { describeOpenSync } from './finishing.ts';
 
 /** Every obstacle has these facts beside its own. */
 export type MergeFacts = Facts<'task' | 'branch' | 'base' | 'worktree'>;
 type InFiles = MergeFacts & Facts<'files'>;
 
+export type Obstacle = Tagged & { facts?: object };
+
 export interface NotMerged extends MergeFacts {
-  obstacle: Tagged & { facts?: object };
+  /** The first of them. */
+  obstacle: Obstacle;
+  obstacles: Obstacle[];
 }
 
 interface GitRefused extends MergeFacts, Facts<'cause' | 'files'> {
@@ -26,16 +32,31 @@ interface GitRefused extends MergeFacts, Facts<'cause' | 'files'> {
 
 /** What can keep a task from being merged, each with its way out. */
 export const OBSTACLES = {
-  agentRunning: () => 'its agent is running. Stop it first',
+  agentRunning: () => 'its agent is running. Stop it first, or use --stop',
+  agentElsewhere: ({ pid }: Facts<'pid'>) =>
+    `its agent is running, as PID ${pid}, outside this session host. End it first`,
+  startedMeanwhile: () => 'its agent was started again meanwhile. Merge again when it is done',
   leftovers: (facts: Facts<'leftovers'>) => `${describeLeftovers(facts)}. ${howToEnd(facts, '--leftovers')}`,
+  leftoversAfterStop: (facts: Facts<'leftovers'>) =>
+    `its agent has stopped, but ${describeLeftovers(facts)}. ${howToEnd(facts, '--leftovers')}`,
   leftoversSurvived: (facts: Facts<'task' | 'leftovers'>) =>
     `${describeLeftovers(facts)}. ${howToEnd(facts, `SIGKILL: honk agency stop ${facts.task} --leftovers --force`)}`,
   neverStarted: ({ branch }: MergeFacts) => `there is no branch ${branch}. Start the task first`,
   noCommits: () => 'it has no commits',
-  tipChanged: () => 'its commits have changed since you were asked. Look them over, and try again',
+  tipChanged: () => 'its work has changed since it was shown or checked. Look it over, and try again',
+  /** In the checkout of the base. */
   openWork: describeOpenWork,
+  workIsOpen: describeOpenSync,
   uncommitted: ({ files, worktree }: InFiles) =>
-    `it has uncommitted changes to ${nameFiles(files)}. Commit or discard them in ${worktree}`,
+    `it has uncommitted changes to ${nameFiles(files)}. Use --commit, or discard them in ${worktree}`,
+  changedMeanwhile: ({ files }: InFiles) =>
+    `a hook, the check or another program has changed ${nameFiles(files)}, which no commit holds. Commit that or have git ignore it, and merge again`,
+  nestedWork: ({ files, worktree }: InFiles) =>
+    `it has work that only another repository can commit, in ${nameFiles(files)}. Commit that there, have git ignore it, or delete it, in ${worktree}`,
+  nowhereToCheck: () => 'it has no worktree to run the check in. Start the task, which makes it again',
+  checkFailed: ({ command, exitCode }: { command: string; exitCode: number | null; output: string }) =>
+    `its check, ${command}, ${exitCode === null ? 'was killed' : `exited with code ${exitCode}`}. Mend what it found, and merge again`,
+  checkCancelled: () => 'its check was cancelled',
   leftBranch: ({ branch, worktree }: MergeFacts) =>
     `its worktree has left ${branch}, and lacks some of its commits. Switch back in ${worktree}`,
   foreignCommits: (facts: MergeFacts & Facts<'name' | 'count'> & { hasBranch: boolean }) =>
@@ -58,9 +79,9 @@ export const OBSTACLES = {
     `it would put conflict markers into ${nameFiles(files)}. Take them out in ${worktree}, and commit. A file that is meant to show them needs a conflict-marker-size in .gitattributes`,
   unsigned: ({ worktree }: MergeFacts) =>
     `merge.verifySignatures is on, and its last commit is not signed. Sign it in ${worktree}, with git commit --amend -S`,
-  onlyFastForward: ({ base }: MergeFacts) =>
-    `merge.ff is only, and ${base} has moved on. Rebase the task onto it, or use --squash`,
-  noIdentity: () => 'git does not know who commits. Set user.name and user.email with git config',
+  onlyFastForward: ({ base, task }: MergeFacts) =>
+    `merge.ff is only, and ${base} has moved on. Rebase the task onto it with honk agency sync ${task} --rebase, or use --squash`,
+  noIdentity: () => NO_IDENTITY,
   locked: describeLock,
   editsInTheWay: ({ files, folder }: Facts<'files' | 'folder'>) =>
     `it would overwrite your changes to ${nameFiles(files)} in ${folder}. Commit them, or move them away`,
@@ -75,7 +96,9 @@ export const OBSTACLES = {
   gitRefused({ cause, hooks, isInSpareCheckout, base, files, folder }: GitRefused): string {
     if (hooks.length === 0) return cause;
     const sentences = [cause, `The repository checks this commit with its hooks (${hooks.join(', ')})`];
-    if (hooks.includes('commit-msg')) sentences.push('Its subject comes from the title in the task’s file');
+    if (hooks.includes('commit-msg')) {
+      sentences.push('Its subject comes from the task’s title, unless you give a message');
+    }
     if (isInSpareCheckout) {
       sentences.push(
         `They ran in a spare checkout, without your ignored files. If they need those, check out ${base}`,
@@ -88,10 +111,15 @@ export const OBSTACLES = {
   },
 };
 
-export function describeObstacle({ obstacle, ...shared }: NotMerged): string {
-  return putInWords(OBSTACLES, { kind: obstacle.kind, facts: { ...shared, ...obstacle.facts } });
+/** `own` has a surface's own words for some of them. */
+export function describeObstacles({ obstacles, ...shared }: NotMerged, own: Phrasebook = {}): string {
+  const book = { ...OBSTACLES, ...own };
+  const [first = '', ...others] = obstacles.map(({ kind, facts }) =>
+    putInWords(book, { kind, facts: { ...shared, ...facts } }),
+  );
+  return [first, ...others.map((words) => `Also, ${words}`)].join('. ');
 }
 
-function howToSync({ base, worktree }: MergeFacts): string {
-  return `Merge ${base} into the task, in ${worktree}, or ask its agent to`;
+function howToSync({ base, task }: MergeFacts): string {
+  return `Bring ${base} into the task with honk agency sync ${task}, where --ask hands a conflict to its agent`;
 }

@@ -1,6 +1,7 @@
 import { statusName } from '../../../contract/tasks/tasks.ts';
 import { describeLeftovers, describeLock, describeOpenWork, howToEnd, type Facts } from './facts.ts';
-import { describeObstacle, type NotMerged } from './merge-obstacles.ts';
+import { FINISHING } from './finishing.ts';
+import { describeObstacles, type NotMerged } from './merge-obstacles.ts';
 import { STEERING } from './steering.ts';
 
 type WorkAtRisk = Facts<'task' | 'risks'> & Partial<Facts<'leftovers'>>;
@@ -113,7 +114,7 @@ const leftovers = {
 };
 
 const merge = {
-  notMerged: (facts: NotMerged) => `${facts.task} was not merged: ${describeObstacle(facts)}`,
+  notMerged: (facts: NotMerged) => `${facts.task} was not merged: ${describeObstacles(facts)}`,
   noCommonHistory: () => 'the task has no history in common with its base branch. Rebase it onto that branch',
 };
 
@@ -173,6 +174,7 @@ export const GROUPS = {
   spawn: { code: -32006, messages: spawn },
   leftovers: { code: -32007, messages: leftovers },
   merge: { code: -32008, messages: merge },
+  finishing: { code: -32009, messages: FINISHING },
   attach: { code: -32010, messages: attach },
   read: { code: -32011, messages: read },
   input: { code: -32012, messages: input },

@@ -19,6 +19,7 @@ import { adminFolderOfTask, discardWorktree, emptyTrash } from './discard.ts';
 import { lockLinkedHomes } from './linked-homes.ts';
 import { rebuildWorktree } from './rebuild.ts';
 import { hasWorktree, relink } from './relink.ts';
+import { settleSync } from './syncing.ts';
 
 /** Git locks a worktree with this reason while it makes it. */
 const LOCKED_WHILE_MAKING = 'initializing';
@@ -47,7 +48,8 @@ async function replaceMissingWorktree(git: Git, task: Task): Promise<string[]> {
 /** Mends what a move or an interruption left, so that the worktree is whole or absent. Returns notes. */
 export async function settleWorktree(git: Git, task: Task): Promise<string[]> {
   const notes = await bringBack(git, task);
-  return [...notes, ...(await settleCheckout(git, task))];
+  notes.push(...(await settleCheckout(git, task)));
+  return [...notes, ...(await settleSync(git, task))];
 }
 
 async function settleCheckout(git: Git, task: Task): Promise<string[]> {

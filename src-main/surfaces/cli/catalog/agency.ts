@@ -1,8 +1,11 @@
 import { Argument, Option } from 'commander';
 import { colorOption, repeatable, type CommandDefinition } from '../definition.ts';
-import { define, force, task } from './agency-define.ts';
+import { define, force, task, TASK_NAME } from './agency-define.ts';
 import { steeringCommands } from './agency-steering.ts';
 
+const FINISHING = 'finishing.md';
+
+const message = (description: string): Option => new Option('-m, --message <text>', description);
 const leftovers = (): Option =>
   new Option('--leftovers', 'end what it has left running, such as a dev server');
 const slug = (): Argument[] => [
@@ -51,15 +54,22 @@ export const agencyCommands: CommandDefinition[] = [
     load: () => import('../commands/agency/edit.ts'),
   }),
   define('status', {
-    summary: 'List the tasks',
+    summary: 'List the tasks, or tell all about one',
+    aliases: ['ls', 'list'],
+    arguments: [new Argument('[task]', TASK_NAME)],
+    example: '',
     options: [new Option('--all', 'of every repository')],
     load: () => import('../commands/agency/status.ts'),
   }),
   ...steeringCommands,
   define('diff', {
     summary: 'Show all that the task changed: commits, edits and untracked files',
-    arguments: task(),
-    options: [new Option('--stat', 'list the files, with their counts of lines'), colorOption()],
+    arguments: [...task(), new Argument('[paths...]', 'only these files or folders')],
+    options: [
+      new Option('--stat', 'list the files, with their counts of lines'),
+      new Option('--no-pager', 'print a long diff without the pager'),
+      colorOption(),
+    ],
     example: 'fix-login --stat',
     load: () => import('../commands/agency/diff.ts'),
   }),
@@ -69,11 +79,57 @@ export const agencyCommands: CommandDefinition[] = [
     options: [force('send SIGKILL if it ignores the hangup'), leftovers()],
     load: async () => ({ run: (await import('../commands/agency/tasks.ts')).stop }),
   }),
-  define('merge', {
-    summary: 'Merge the task into its base branch, or refuse with nothing changed',
+  define('exec', {
+    summary: 'Run a command, or a shell, in the task’s worktree and with its environment',
+    arguments: [...task(), new Argument('[command...]', 'after --; by default your shell')],
+    example: 'fix-login -- npm test',
+    exitCodes: {
+      0: 'the command exited 0; any other code of its own is passed on too',
+      127: 'the command was not found',
+    },
+    runsLong: true,
+    load: () => import('../commands/agency/exec.ts'),
+  }),
+  define('commit', {
+    summary: 'Commit all the task’s work, which also finishes a sync',
     arguments: task(),
-    options: [new Option('--squash', 'as one commit'), leftovers()],
+    options: [message('the commit’s message (default: the title)')],
+    manual: FINISHING,
+    load: async () => ({ run: (await import('../commands/agency/finish.ts')).commit }),
+  }),
+  define('sync', {
+    summary: 'Merge the base branch into the task, and keep its edits',
+    arguments: task(),
+    options: [
+      new Option('--rebase', 'rebase the task onto its base instead'),
+      new Option('--ask', 'hand a conflict to the agent'),
+      new Option('--abort', 'undo a sync that has stopped at a conflict').conflicts(['rebase', 'ask']),
+    ],
+    exitCodes: { 1: 'it has stopped at a conflict, or was refused or failed' },
+    manual: FINISHING,
+    load: async () => ({ run: (await import('../commands/agency/finish.ts')).sync }),
+  }),
+  define('merge', {
+    summary: 'Merge the task into its base branch, or name all that is in the way',
+    arguments: task(),
+    options: [
+      new Option('--stop', 'first stop its agent'),
+      leftovers(),
+      new Option('--commit', 'first commit its uncommitted work'),
+      new Option('--squash', 'as one commit'),
+      message('for the squash, or else for --commit, or else for the merge commit'),
+      new Option('--edit', 'edit that message first'),
+    ],
+    example: 'fix-login --stop --commit',
+    manual: FINISHING,
     load: () => import('../commands/agency/merge.ts'),
+  }),
+  define('push', {
+    summary: 'Push the task’s branch, and never over another’s commits',
+    arguments: task(),
+    options: [new Option('--pr', 'also open a pull request, through gh')],
+    manual: FINISHING,
+    load: async () => ({ run: (await import('../commands/agency/finish.ts')).push }),
   }),
   define('rm', {
     summary: 'Remove a task with its worktree and branch, unless it has unmerged work; restore undoes it',
@@ -85,13 +141,13 @@ export const agencyCommands: CommandDefinition[] = [
     load: async () => ({ run: (await import('../commands/agency/remove.ts')).remove }),
   }),
   define('gc', {
-    summary: 'Remove the merged tasks, except those that still hold work',
+    summary: 'Remove the tasks whose work is all in their base, however it got there',
     options: [leftovers()],
     load: async () => ({ run: (await import('../commands/agency/remove.ts')).gc }),
   }),
   define('restore', {
     summary: 'Bring back a task that was removed in the last 30 days, or list those',
-    arguments: [new Argument('[task]', 'its id, its slug, or both as 1-fix-login')],
+    arguments: [new Argument('[task]', TASK_NAME)],
     load: () => import('../commands/agency/restore.ts'),
   }),
   define('path', {

@@ -1,13 +1,17 @@
 import { addressOf } from '../../../../contract/tasks/requests.ts';
-import { KEEP_DAYS, nameKeptFiles, nameOf, type RemovedTask } from '../../../../contract/tasks/tasks.ts';
+import { isLive, KEEP_DAYS, nameKeptFiles, nameOf } from '../../../../contract/tasks/tasks.ts';
+import type { RemovedTask, TaskSummary } from '../../../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../../../contract/text/display-text.ts';
 import { plural } from '../../../../contract/text/quantities.ts';
 import { THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
 import type { TaskName } from '../../../../features/tasks/layout.ts';
+import { readTask } from '../../../../features/tasks/lifecycle/known-projects.ts';
+import { hasLanded } from '../../../../features/tasks/lifecycle/landed.ts';
 import { taskList } from '../../../../features/tasks/operations/list.ts';
 import { removeTask } from '../../../../features/tasks/operations/remove.ts';
 import { describeWorkAtRisk } from '../../../../features/tasks/refusals/messages.ts';
 import { hasCodeOf, isRefusal, reword } from '../../../../features/tasks/refusals/refusal.ts';
+import { ifPossible } from '../../../../system/log.ts';
 import { action, oneLine, printNotes } from './action.ts';
 import { folderOf, taskAt, type RepoFlag } from './operand.ts';
 
@@ -26,9 +30,10 @@ export const gc = action('gc', async (flags: RepoFlag & { leftovers?: boolean })
   const kept: (TaskName & { reason: string })[] = [];
   const notes: string[] = [];
   let hasFailed = false;
-  for (const task of tasks.filter((each) => each.status === 'merged' || each.was_merged)) {
+  for (const task of tasks) {
     const { id, slug } = task;
-    if (task.was_merged) {
+    if (!(await isMerged(task))) {
+      if (!task.was_merged) continue;
       const reason = `${nameOf(task)} was not removed: ${task.base_branch} lacks some of its work, after a later commit or a revert`;
       kept.push({ id, slug, reason });
       continue;
@@ -63,6 +68,17 @@ export const gc = action('gc', async (flags: RepoFlag & { leftovers?: boolean })
     },
   };
 });
+
+/** By Honk, or by anything else that gave its base all its work. */
+async function isMerged(task: TaskSummary): Promise<boolean> {
+  if (task.status === 'merged') return true;
+  if (task.status === 'draft' || isLive(task.status)) return false;
+  return (
+    (await ifPossible(`tell whether ${nameOf(task)} is merged`, async () =>
+      hasLanded(readTask(addressOf(task))),
+    )) ?? false
+  );
+}
 
 function howToUndo(kept: RemovedTask): string {
   const files = kept.file_count > 0 ? `, with ${nameKeptFiles(kept)}` : '';

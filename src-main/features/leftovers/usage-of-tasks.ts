@@ -1,0 +1,35 @@
+import { groupBy, sum } from '../../contract/collections.ts';
+import type { TaskUsage } from '../../contract/tasks/details.ts';
+import { TASK_MARK } from '../../core/processes/details.ts';
+import { portsOf, runningAgents } from './report.ts';
+import type { Survey } from './survey.ts';
+
+/** By worktree: each task's agent with all that it runs, what it has left, and what a person runs in it through Honk. */
+export async function usageOfTasks(found: Survey): Promise<Record<string, TaskUsage>> {
+  const visitors = [...found.standings]
+    .filter(([subject, { kind }]) => kind === 'persons' && found.reader.isOfVisit(subject))
+    .map(([subject]) => subject);
+  const groups = [
+    ...runningAgents(found).map(([{ worktree }, members]) => ({ worktree, members, isLeftover: false })),
+    ...found.trees.map(({ origin: { worktree }, members }) => ({ worktree, members, isLeftover: true })),
+    ...visitors.map((each) => ({
+      worktree: found.marks.get(each)?.[TASK_MARK],
+      members: [each],
+      isLeftover: false,
+    })),
+  ].filter(({ worktree }) => worktree);
+
+  const everyone = groups.flatMap(({ members }) => members);
+  const memory = await found.details.memory(everyone);
+  const sockets = new Map([...found.sockets, ...(await found.details.sockets(visitors))]);
+  const entries = [...groupBy(groups, ({ worktree }) => worktree)].map(([worktree, own]) => {
+    const members = [...new Set(own.flatMap((group) => group.members))];
+    const usage = {
+      memory_bytes: sum(members, (member) => memory.get(member) ?? 0),
+      ports: portsOf({ sockets }, members),
+      leftovers: own.filter(({ isLeftover }) => isLeftover).length,
+    };
+    return [worktree, usage];
+  });
+  return Object.fromEntries(entries);
+}
