@@ -76,6 +76,13 @@ test.each([
   await expect((await stage(work, remotes)).push()).rejects.toThrow(words);
 });
 
+test('a remote that is named by a relative path is found, and the pre-push hook sees the task’s files', async () => {
+  const hook = `printf '#!/bin/sh\ntest -f new' >.git/hooks/pre-push; chmod +x .git/hooks/pre-push`;
+  const { push, pushed } = await stage(COMMIT, `${ORIGIN}; git remote set-url origin ../origin.git; ${hook}`);
+  await push();
+  expect(pushed()).toBe('Add new\nBegin');
+});
+
 test('without gh, nothing is pushed for a pull request', async () => {
   const { push, pushed, bin } = await stage();
   symlinkSync(which.sync('git'), `${bin}/git`);

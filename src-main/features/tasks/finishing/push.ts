@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { nameFiles } from '../../../contract/tasks/changes.ts';
 import { nameOf } from '../../../contract/tasks/tasks.ts';
 import { localRef, tipsOfBase } from '../git/branches.ts';
@@ -35,10 +36,11 @@ export async function pushWork(task: Task, wantsRequest: boolean, env: NodeJS.Pr
   const uncommitted = await uncommittedFiles(inside);
   const { tip, commits } = await workToPush(inside, task, uncommitted);
 
-  const theirs = await tipAt(inside, remote, branch);
+  const { address, pusher } = await reach(inside, task, remote);
+  const theirs = await tipAt(pusher, address, branch);
   if (theirs !== tip) {
     const lease = await leaseFor(inside, task, { remote, theirs, tip });
-    await inside.run('push', '--quiet', ...lease, '--', remote, `${tip}:${localRef(branch)}`);
+    await pusher.run('push', '--quiet', ...lease, '--', remote, `${tip}:${localRef(branch)}`);
   }
 
   const notes =
@@ -90,9 +92,17 @@ async function workToPush(
   throw refusal('nothingToPush', { task: name, base: task.base_branch, files: uncommitted });
 }
 
-async function tipAt(git: Git, remote: string, branch: string): Promise<string | null> {
-  // Where it is pushed to, which need not be where it is fetched from.
-  const address = await git.run('remote', 'get-url', '--push', '--', remote);
+/** Where the remote is pushed to, which need not be where it is fetched from, and a git that finds it from the worktree. */
+async function reach(inside: Git, task: Task, remote: string): Promise<{ address: string; pusher: Git }> {
+  const address = await inside.run('remote', 'get-url', '--push', '--', remote);
+  const isRelativePath = !path.isAbsolute(address) && !address.includes(':');
+  if (!isRelativePath) return { address, pusher: inside };
+  // It was meant from the main checkout. The push still runs in the worktree, whose files a pre-push hook checks.
+  const whole = path.resolve(task.repository.root, address);
+  return { address, pusher: inside.withSetting(`url.${whole}.insteadOf`, address) };
+}
+
+async function tipAt(git: Git, address: string, branch: string): Promise<string | null> {
   const lines = await git.lines('ls-remote', '--', address, localRef(branch));
   return lines.map((line) => line.split('\t')).find(([, ref]) => ref === localRef(branch))?.[0] ?? null;
 }
