@@ -63,7 +63,7 @@ async function start(): Promise<Launch> {
   for (const file of ofLogins) {
     await sockets.listen(file).catch((error: unknown) => logFailure(`could not listen on ${file}`, error));
   }
-  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void endOnSignal());
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void endOnSignal());
   hostLog.write(`started version ${VERSION} as PID ${process.pid}`);
   return 'started';
 }
@@ -88,6 +88,7 @@ async function shutDown(): Promise<void> {
 }
 
 async function stopAll(): Promise<Facts<'failures'>['failures']> {
+  supervisor.recovery.markRunning();
   const stops = registry.all.map((run) =>
     supervisor.endAgent(run, 'politely').then(
       () => [],
@@ -98,6 +99,8 @@ async function stopAll(): Promise<Facts<'failures'>['failures']> {
 }
 
 async function endOnSignal(): Promise<void> {
+  // At once, since SIGKILL may be close behind.
+  supervisor.recovery.markAtSignal();
   await finishesChanges();
   for (const { task, folder, cause } of await stopAll()) {
     hostLog.write(`could not stop ${task} in ${folder}: ${cause}`);

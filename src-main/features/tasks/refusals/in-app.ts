@@ -22,7 +22,7 @@ const IN_APP: Rewording = {
   cannotStart: ({ status }) =>
     isLive(status)
       ? 'this task is already running'
-      : `this task is ${status}, so it cannot be started. Make a new one`,
+      : `this task is ${status}, so it can only be started with Start again`,
   noWorktree: () => 'this task has no worktree. Start it first',
   ...STEERING_IN_APP,
   cannotStop: () => 'this task is not running',

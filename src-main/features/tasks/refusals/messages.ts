@@ -9,7 +9,7 @@ type WorkAtRisk = Facts<'task' | 'risks'> & Partial<Facts<'leftovers'>>;
 // The message of every refusal, for the wire and the CLI, grouped by its error code.
 
 const FORCE = '--force to remove it anyway, which keeps only its prompt and its commits';
-const RESTART_HOST = 'When its tasks can be stopped, run: honk agency daemon stop';
+const RESTART_HOST = 'When its tasks can be stopped, run: honk agency daemon stop && honk agency recover';
 const SEE_HOLDERS = 'See who holds it with: honk watchdog pty show';
 
 const file = {
