@@ -70,6 +70,8 @@ export const attachParams = forcibleParams.extend({
   inside: z.string().nullish(),
   /** Only to look, beside the one client that can type and resize. */
   watch: z.boolean().nullish(),
+  /** With `watch`: its lines as plain text, in place of the terminal's bytes. */
+  as_text: z.boolean().nullish(),
   /** To the shell that `task.shell` opened, in place of the agent. */
   shell: z.boolean().nullish(),
 });

@@ -1,11 +1,10 @@
 import * as z from 'zod';
-import { DAY_SECS } from '../units.ts';
+import { GOALS, MAX_WAIT_SECS } from './goals.ts';
 import { taskParams } from './requests.ts';
-import { attentionSchema, briefSchema, outcomeSchema } from './tasks.ts';
+import { attentionSchema, briefSchema, outcomeSchema, summarySchema } from './tasks.ts';
 
-/** Node's timers count in 32 bits, which is a little over this. */
-const MAX_WAIT_DAYS = 24;
-export const MAX_WAIT_SECS = MAX_WAIT_DAYS * DAY_SECS;
+/** Each is looked up in its repository, which holds up the host for a moment. */
+const MAX_AWAITED_TASKS = 1000;
 
 const timeout = z.number().min(0).max(MAX_WAIT_SECS).nullish();
 
@@ -30,3 +29,26 @@ export const recoverySchema = z.object({
   failed: z.array(briefSchema.extend({ ...inProject, reason: z.string() })),
 });
 export type Recovery = z.infer<typeof recoverySchema>;
+
+const goalSchema = z.enum(GOALS);
+
+export const waitParams = z.object({
+  tasks: z.array(taskParams).min(1).max(MAX_AWAITED_TASKS),
+  /** Any one of these will do for a task. By default, all three. */
+  until: z.array(goalSchema).min(1).nullish(),
+  /** One task that reaches it is enough. */
+  any: z.boolean().nullish(),
+  timeout_secs: timeout,
+});
+export type WaitParams = z.infer<typeof waitParams>;
+
+export const waitedSchema = z.object({
+  /** `missed` when an agent has gone without reaching it. */
+  outcome: z.enum(['reached', 'missed', 'timed_out']),
+  tasks: z.array(
+    summarySchema
+      .pick({ project_root: true, attention: true, exit_code: true })
+      .extend({ ...briefSchema.shape, reached: goalSchema.nullable() }),
+  ),
+});
+export type Waited = z.infer<typeof waitedSchema>;

@@ -21,8 +21,6 @@ export interface Agent extends Required<AgentTable> {
   integration?: Integration;
 }
 
-/** How a program ends when its arguments are wrong. */
-const EXIT_USAGE = 2;
 const PLACEHOLDER = '{prompt}';
 /** By the agent's label. */
 const INTEGRATIONS: Record<string, Integration> = { claude, codex, gemini };
@@ -49,18 +47,20 @@ export function isInstalled({ command: [program] }: Agent, env: NodeJS.ProcessEn
 
 /** `ownFlags` are the task's. They come before the prompt, which may follow a `--`. */
 export function commandOf(agent: Agent, start: AgentStart, ownFlags: string[] = []): NonEmpty<string> {
-  const newerFlag = agent.integration?.newerFlag;
-  const options = [...(newerFlag ? [newerFlag] : []), ...(agent.integration?.options?.(start) ?? [])];
+  const { options, dispensable = [] } = agent.integration ?? {};
+  // After the task's own, so that one of those that takes a list cannot swallow a subcommand.
+  const lastFlags = dispensable.flatMap((flag) => flag.words(start));
   const words = argumentsFor(agent, start).map((word) => withPrompt(agent, word, start.prompt));
-  return [...agent.command, ...options, ...ownFlags, ...words];
+  return [...agent.command, ...(options?.(start) ?? []), ...ownFlags, ...lastFlags, ...words];
 }
 
-/** The agent as an older version of it must be started, if its last screen shows that it is one. */
-export function asOlderVersion(agent: Agent, { exitCode, screen }: Ending): Agent | null {
+/** The agent without a flag of Honk's, if its last screen shows that this version of it rejected one. */
+export function withoutRejectedFlag(agent: Agent, { status, screen }: Ending): Agent | null {
   const { integration } = agent;
-  if (!integration?.newerFlag || exitCode !== EXIT_USAGE) return null;
-  const isRejected = screen.text.includes(`unexpected argument '${integration.newerFlag}'`);
-  return isRejected ? { ...agent, integration: { ...integration, newerFlag: undefined } } : null;
+  if (!integration?.dispensable || status !== 'failed') return null;
+  const dispensable = integration.dispensable.filter(({ rejection }) => !rejection.test(screen.text));
+  const isRejected = dispensable.length < integration.dispensable.length;
+  return isRejected ? { ...agent, integration: { ...integration, dispensable } } : null;
 }
 
 export function takesPrompt({ prompt }: Agent): boolean {

@@ -17,6 +17,11 @@ const HOOKS: Record<string, { event: HookEvent; matcher?: string }> = {
 };
 
 export const claude: Integration = {
+  offer: {
+    screen: /^ *Make auto mode your default permission mode\?$[^]*esc to decline$(?![^])/m,
+    note: 'Claude Code offered to make auto mode your default. Honk declined, so your permissions are as they were.',
+  },
+
   options({ conversation, resumes }) {
     const naming = resumes ? [] : ['--session-id', conversation];
     return ['--settings', hookSettings(), ...naming];

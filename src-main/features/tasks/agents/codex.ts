@@ -6,7 +6,7 @@ import { KIB } from '../../../contract/units.ts';
 import { readTomlFile } from '../../../settings/toml-file.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { hookCommand } from './hook-command.ts';
-import type { Integration } from './integration.ts';
+import type { AgentStart, Integration } from './integration.ts';
 import { folderAsSeen, homeOf } from './own-files.ts';
 
 /** A transcript names its folder at the start of its first line, and may go on for megabytes. */
@@ -21,19 +21,12 @@ const QUESTIONS = ['approval-requested', 'plan-mode-prompt', 'async-question'];
 const IF_THREAD_IS_KEPT = `id=\${2#*'"thread-id":"'}; set -- "$1"/*/*/*/*"\${id%%'"'*}"*; test -e "$1"`;
 
 export const codex: Integration = {
-  // Without this, Codex's shared server would go on with the task after a stop.
-  newerFlag: '--no-daemon',
-
-  options({ env }) {
-    const settings = {
-      'tui.notification_method': 'osc9',
-      // Otherwise it stays silent unless it has been told that its window lost the focus.
-      'tui.notification_condition': 'always',
-      ...endOfTurnSettings(env),
-    };
-    // JSON's strings and lists are TOML too.
-    return Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]);
-  },
+  dispensable: [
+    // Without this, Codex's shared server would go on with the task after a stop. Older versions have neither.
+    { words: () => ['--no-daemon'], rejection: /unexpected argument '--no-daemon'/ },
+    // Codex calls this deprecated, and refuses a key that it no longer knows.
+    { words: settingsFlags, rejection: /^error:.*(?:'-c'|--config\b)/im },
+  ],
 
   async hasConversation({ worktree, env }) {
     const folder = transcriptsFolder(env);
@@ -51,6 +44,17 @@ export const codex: Integration = {
     return false;
   },
 };
+
+function settingsFlags({ env }: AgentStart): string[] {
+  const settings = {
+    'tui.notification_method': 'osc9',
+    // Otherwise it stays silent unless it has been told that its window lost the focus.
+    'tui.notification_condition': 'always',
+    ...endOfTurnSettings(env),
+  };
+  // JSON's strings and lists are TOML too.
+  return Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]);
+}
 
 /** Codex runs hooks only once a person has reviewed them, so Honk uses `notify`, unless the user has set that. */
 function endOfTurnSettings(env: NodeJS.ProcessEnv): Record<string, string[] | boolean> {

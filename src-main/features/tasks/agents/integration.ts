@@ -15,10 +15,18 @@ export interface AgentStart {
 /** What it takes to find a conversation among an agent's own files. */
 export type ConversationPlace = Pick<AgentStart, 'worktree' | 'env' | 'conversation'>;
 
+export interface DispensableFlag {
+  words(start: AgentStart): string[];
+  /** What a version that does not take it says as it fails. */
+  rejection: RegExp;
+}
+
 /** What Honk knows of an agent from having run it, beyond the arguments of its preset. */
 export interface Integration {
-  /** A flag that goes first. An older version of the agent that rejects it is started again without it. */
-  newerFlag?: string;
+  /** A version of the agent that rejects one of these is started again without it. */
+  dispensable?: DispensableFlag[];
+  /** An offer that it makes unasked, in place of its input. Escape declines it, and changes no setting. */
+  offer?: { screen: RegExp; note: string };
   /** Options that go before its prompt or its resume arguments. */
   options?(start: AgentStart): string[];
   /** Where the preset's resume arguments would not find the conversation, those that do. */

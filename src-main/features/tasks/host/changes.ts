@@ -60,14 +60,14 @@ export function announceChanges(run: Run, changes: Changes): void {
     changes.announce();
   });
   session.on('typist', () => changes.announce());
-  session.on('attention', (isNews) => {
+  session.on('attention', () => {
     // An attached terminal may be in a tab that nobody sees, so only a client that can tell counts.
-    if (isNews) tell(isInView());
+    if (session.attention) tell(isInView());
     else changes.announce();
   });
   session.on('exit', ({ status }) => {
     clearTimeout(dwell);
-    if (status === 'stopped' || run.olderAgent) changes.announce();
+    if (status === 'stopped' || run.retryWith) changes.announce();
     else tell(isWatched(), null);
   });
 }

@@ -18,6 +18,9 @@ export interface LaunchPlan {
   launch: Launch;
   conversation: Conversation;
   resumes: boolean;
+  /** The agent gets the prompt as an argument. */
+  givesPrompt: boolean;
+  runsSetup: boolean;
   notes: string[];
 }
 
@@ -58,7 +61,17 @@ export async function planLaunch(task: Task, options: LaunchOptions): Promise<La
   if (setup === '' || !launch.command[0].includes('/')) refuseIfMissing(launch);
   const command = setup === '' ? launch.command : afterSetup(task, setup, launch.command);
   const allNotes = earlier ? notesOnResume(earlier, agent, prompt) : notes;
-  return { agent, launch: { ...launch, command }, conversation, resumes, notes: allNotes };
+  const givesPrompt = !resumes && prompt !== '' && takesPrompt(agent);
+  const runsSetup = setup !== '';
+  return {
+    agent,
+    launch: { ...launch, command },
+    conversation,
+    resumes,
+    givesPrompt,
+    runsSetup,
+    notes: allNotes,
+  };
 }
 
 async function conversationToResume(task: Task, { agent, env }: LaunchOptions): Promise<Conversation | null> {
@@ -73,7 +86,6 @@ async function conversationToResume(task: Task, { agent, env }: LaunchOptions): 
   if (conversation.agent !== task.agent) return null;
   const neverRan = conversation.awaited_setup && !isSetUp(task);
   if (neverRan) return null;
-  if (!agent.isPreset) return conversation;
   const canResume = (await isOnDisk(conversation.id)) ?? !conversation.died_at_start;
   return canResume ? conversation : null;
 }

@@ -2,43 +2,119 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { isLive } from '../../../contract/tasks/tasks.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { createSerial } from '../../../system/serial.ts';
+import type { Integration } from '../agents/integration.ts';
 import { refusal } from '../refusals/refusal.ts';
-import { asPaste, hasAppeared } from '../terminal/paste.ts';
+import { hasAppeared, keystrokesFor } from '../terminal/paste.ts';
+import { showsDialog } from '../terminal/questions.ts';
 import type { Session } from '../terminal/session.ts';
 import { untilSession } from '../terminal/until.ts';
+import { untilReady } from './readiness.ts';
 
 /** Room for an agent to draw 100 kB on a busy machine. */
-const ECHO_LIMIT_SECS = 10;
-/** Agents take an Enter that follows a paste closely for a part of it. */
-const BEFORE_ENTER_MS = 300;
+const ECHO_LIMIT_MS = 10_000;
+/** A dialog shows no text, so a forced answer does not wait long for it. */
+const FORCED_ECHO_LIMIT_MS = SECOND_MS;
+/** Agents take an Enter that follows a paste closely for a part of it, and a key that follows Escape for Alt. */
+const BETWEEN_KEYS_MS = 300;
+/** An agent may open a dialog just after its turn, so its screen has to be still for this long first. */
+const AFTER_TURN_MS = 500;
+const ENTER = '\r';
+const ESCAPE = '\x1b';
 
 export interface Delivery {
   text: string;
   force: boolean;
+  /** Type nothing while a turn is under way. */
+  needsOwnTurn: boolean;
+  /** It is heeded until the text is typed. After that, leaving would only strand it in the input. */
   signal: AbortSignal;
+}
+
+interface Recipient {
+  session: Session;
+  name: string;
+  integration?: Integration;
 }
 
 /** Gives one agent its prompts, one after another. */
 export class Prompter {
-  readonly #run: { session: Session; name: string };
-  readonly #inTurn = createSerial();
+  readonly #run: Recipient;
+  readonly #inOrder = createSerial();
 
-  constructor(run: { session: Session; name: string }) {
+  constructor(run: Recipient) {
     this.#run = run;
   }
 
-  deliver({ text, force, signal }: Delivery): Promise<void> {
-    const { session, name: task } = this.#run;
-    return this.#inTurn(async () => {
+  /** Resolves with its notes once Enter is pressed. With null, nothing was typed: the agent has ended, or is in a turn. */
+  deliver(delivery: Delivery): Promise<string[] | null> {
+    return this.#inOrder(async () => {
+      const { force, needsOwnTurn, signal } = delivery;
+      const { session, name: task } = this.#run;
+      await untilReady(session, signal);
+      const sinceChangeMs = Date.now() - session.conduct.changedAt;
+      if (session.attention === 'done') await delay(Math.max(0, AFTER_TURN_MS - sinceChangeMs));
       signal.throwIfAborted();
-      if (session.attention === 'needs_you' && !force) throw refusal('needsYou', { task });
-      const before = session.screen.view();
-      session.write(Buffer.from(before.takesPastes ? asPaste(text) : text));
-      const shows = (): boolean => hasAppeared(text, before, session.screen.view());
-      await untilSession(session, shows, AbortSignal.timeout(ECHO_LIMIT_SECS * SECOND_MS));
-      await delay(BEFORE_ENTER_MS);
-      if (!isLive(session.status) || !(force || shows())) throw refusal('textNotShown', { task });
-      session.write(Buffer.from('\r'));
+      if (!this.#isOpen) return null;
+      const isAsking = session.attention === 'needs_you';
+      if (isAsking && !force) throw refusal('needsYou', { task });
+      if (needsOwnTurn && session.isInTurn && !isAsking) return null;
+
+      const notes = await this.#declineOffer();
+      if (this.#showsDialog && !force) throw refusal('showsDialog', { task });
+      await this.#submit(delivery, isAsking || this.#showsDialog);
+      return notes;
     });
+  }
+
+  get #isOpen(): boolean {
+    const { status, isHungUp } = this.#run.session;
+    return isLive(status) && !isHungUp;
+  }
+
+  /** At a shell, what looks like one is the output of a command. */
+  get #showsDialog(): boolean {
+    const { conduct, screen } = this.#run.session;
+    return conduct.program.kind !== 'shell' && showsDialog(screen.view());
+  }
+
+  async #declineOffer(): Promise<string[]> {
+    const { session, integration } = this.#run;
+    const offer = integration?.offer;
+    const isOffered = (): boolean =>
+      offer?.screen.test(session.screen.view().rows.join('\n').trim()) ?? false;
+    if (!offer || session.isInTurn || !isOffered()) return [];
+    this.#type(ESCAPE);
+    await untilSession(session, () => !isOffered(), AbortSignal.timeout(ECHO_LIMIT_MS));
+    await delay(BETWEEN_KEYS_MS);
+    return [offer.note];
+  }
+
+  async #submit({ text, force }: Delivery, isAnswer: boolean): Promise<void> {
+    const { session, name: task } = this.#run;
+    const { conduct, screen } = session;
+    const before = screen.view();
+    const isPrompt = conduct.program.kind === 'reporting' && !isAnswer;
+    const { first, shown, rest } = keystrokesFor(text, {
+      takesPastes: before.takesPastes && !isAnswer,
+      isPrompt,
+    });
+    const shows = (): boolean => hasAppeared(shown, before, screen.view());
+    this.#type(first);
+    await untilSession(session, shows, AbortSignal.timeout(isAnswer ? FORCED_ECHO_LIMIT_MS : ECHO_LIMIT_MS));
+    const hasShown = this.#isOpen && shows();
+    if (before.takesPastes) await delay(BETWEEN_KEYS_MS);
+
+    if (!this.#isOpen) throw refusal('endedBeforeEnter', { task });
+    if (!force && !hasShown) throw refusal('textNotShown', { task });
+    // In mid-turn, a question can come up at any moment.
+    const isAsking = session.attention === 'needs_you' || this.#showsDialog;
+    if (isAsking && !isAnswer) throw refusal('askedBeforeEnter', { task });
+    const isQueued = session.isInTurn && !isAnswer;
+    this.#type(`${rest}${ENTER}`);
+    if (isQueued) conduct.turn.noteQueuedPrompt();
+  }
+
+  #type(keys: string): void {
+    if (!this.#run.session.write(Buffer.from(keys))) throw refusal('inputUnread');
   }
 }

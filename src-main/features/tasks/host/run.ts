@@ -2,7 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import { nameOf, type TaskBrief } from '../../../contract/tasks/tasks.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { ifPossible } from '../../../system/log.ts';
-import { asOlderVersion, type Agent } from '../agents/agents.ts';
+import { withoutRejectedFlag, type Agent } from '../agents/agents.ts';
+import type { Integration } from '../agents/integration.ts';
 import type { AgencyConfig } from '../config.ts';
 import { gitFolderOf } from '../git/repository.ts';
 import type { HookEvent } from '../hook-events.ts';
@@ -15,6 +16,7 @@ import {
 } from '../lifecycle/record.ts';
 import type { TaskState } from '../lifecycle/summary.ts';
 import { briefOf, readFields, writeStatus, type Task } from '../lifecycle/task.ts';
+import { isInteractiveShell, type Program } from '../terminal/program.ts';
 import { Session, type Ending } from '../terminal/session.ts';
 import { isSetUp } from '../worktrees/setup.ts';
 import type { LaunchPlan } from './launch.ts';
@@ -37,11 +39,14 @@ export class Run {
   readonly ssh = new SshLink();
   readonly prompter = new Prompter(this);
   exitCode: number | null = null;
-  /** Set when an older version of the agent rejected a flag. The task is then started again with this. */
-  olderAgent: Agent | null = null;
+  /** Set when the agent rejected a flag of Honk's. The task is then started again with this. */
+  retryWith: Agent | null = null;
+  /** The run of that second try, or null if it could not be started. */
+  successor: Promise<Run | null> | null = null;
   readonly #plan: LaunchPlan;
   readonly #callerEnv: NodeJS.ProcessEnv;
   readonly #startedAt = Date.now();
+  #setupEndedAt?: number;
   #hasCalledHook = false;
 
   constructor(task: Task, plan: LaunchPlan, config: AgencyConfig, callerEnv: NodeJS.ProcessEnv) {
@@ -62,6 +67,10 @@ export class Run {
 
   get name(): string {
     return nameOf(this.task);
+  }
+
+  get integration(): Integration | undefined {
+    return this.#plan.agent.integration;
   }
 
   get brief(): TaskBrief {
@@ -86,7 +95,7 @@ export class Run {
 
   noteHook(event: HookEvent): void {
     this.#hasCalledHook = true;
-    this.session.setAttention(event === 'working' ? null : event);
+    this.session.conduct.noteHook(event);
   }
 
   /** It is written down first, so that a host killed a moment later cannot give an agent its prompt twice. */
@@ -97,7 +106,7 @@ export class Run {
     updateRecord(this.task, { run: { ...run, status: 'running' }, conversation, interrupted: undefined });
     try {
       const env = { ...launch.env, SSH_AUTH_SOCK: this.ssh.open(launch.env.SSH_AUTH_SOCK) };
-      return new Session({ ...launch, env }, this.config.idle_timeout_secs);
+      return new Session({ ...launch, env }, this.config.idle_timeout_secs, this.#program());
     } catch (error) {
       this.ssh.remove();
       updateRecord(this.task, {
@@ -109,10 +118,26 @@ export class Run {
     }
   }
 
+  #program(): Program {
+    const { agent, givesPrompt } = this.#plan;
+    const unknownKind = isInteractiveShell(agent.command) ? 'shell' : 'other';
+    const kind = agent.integration ? 'reporting' : unknownKind;
+    return { kind, hasPrompt: givesPrompt, startedAt: () => this.#agentStartedAt() };
+  }
+
+  /** Null while the set-up is at work. */
+  #agentStartedAt(): number | null {
+    if (!this.#plan.runsSetup) return this.#startedAt;
+    this.#setupEndedAt ??= statSync(setupMarkOf(this.task), { throwIfNoEntry: false })?.mtimeMs;
+    return this.#setupEndedAt ?? null;
+  }
+
   #recordEnding(ending: Ending): void {
     const { status, exitCode, screen } = ending;
     const { task, name } = this;
-    this.olderAgent = asOlderVersion(this.#plan.agent, ending);
+    // After a turn, such words on its screen are part of the conversation.
+    const hasWorked = this.session.conduct.turn.wasReported;
+    this.retryWith = hasWorked ? null : withoutRejectedFlag(this.#plan.agent, ending);
     this.exitCode = exitCode;
     this.ssh.remove();
     hostLog.write(
@@ -135,8 +160,7 @@ export class Run {
   #conversationAfter(hasFailed: boolean): LaunchPlan['conversation'] {
     const { conversation, resumes } = this.#plan;
     if (resumes) return conversation;
-    const setupEndedAt = statSync(setupMarkOf(this.task), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    const livedMs = Date.now() - Math.max(this.#startedAt, setupEndedAt);
+    const livedMs = Date.now() - (this.#agentStartedAt() ?? this.#startedAt);
     return {
       ...conversation,
       awaited_setup: conversation.awaited_setup && !isSetUp(this.task),

@@ -1,7 +1,11 @@
 import { promptProblem } from '../../../contract/tasks/requests.ts';
 import type { Sent } from '../../../contract/tasks/steering.ts';
+import { isLive } from '../../../contract/tasks/tasks.ts';
 import { refusal } from '../refusals/refusal.ts';
 import { asPlainText } from '../terminal/paste.ts';
+import { untilSession } from '../terminal/until.ts';
+import { Deadline } from './deadline.ts';
+import { goalsReachedBy } from './goals.ts';
 import type { Run } from './run.ts';
 
 export interface SendWish {
@@ -24,7 +28,43 @@ export function promptFrom(given: string): string {
   return text;
 }
 
-export async function sendTo(run: Run, { text, force, hangup }: SendWish): Promise<Sent> {
-  await run.prompter.deliver({ text, force: force ?? false, signal: hangup ?? new AbortController().signal });
-  return { ...run.brief, attention: run.session.attention, notes: [] };
+export async function sendTo(first: Run, wish: SendWish): Promise<Sent> {
+  const deadline = new Deadline(wish.timeout_secs, wish.hangup);
+  try {
+    const { run, notes } = await deliver(first, wish, deadline.signal).catch((error: unknown) => {
+      const ranOut = deadline.hasPassed && error === deadline.signal.reason;
+      throw ranOut ? refusal('timedOutBeforeSending', { task: first.name }) : error;
+    });
+    if (wish.wait) {
+      const hasReachedAny = (): boolean => goalsReachedBy(run).length > 0;
+      await untilSession(run.session, hasReachedAny, deadline.signal);
+      if (!hasReachedAny()) throw refusal('timedOutInTurn', { task: run.name });
+    }
+    return { ...run.brief, attention: run.session.attention, notes };
+  } finally {
+    deadline.cancel();
+  }
+}
+
+/**
+ * Agents differ in whether a prompt in mid-turn joins that turn or begins the next. So one that is to be waited for
+ * is held back until it can have a turn of its own.
+ */
+async function deliver(
+  run: Run,
+  wish: SendWish,
+  signal: AbortSignal,
+): Promise<{ run: Run; notes: string[] }> {
+  const { session } = run;
+  const delivery = { text: wish.text, force: wish.force ?? false, needsOwnTurn: wish.wait ?? false, signal };
+  while (isLive(session.status)) {
+    const notes = await run.prompter.deliver(delivery);
+    if (notes) return { run, notes };
+    const isFree = (): boolean => !session.isInTurn || session.attention === 'needs_you';
+    await untilSession(session, () => !session.isHungUp && isFree(), signal);
+    signal.throwIfAborted();
+  }
+  const next = await run.successor;
+  if (next) return deliver(next, wish, signal);
+  throw refusal('nobodyToSendTo', { task: run.name, status: session.status });
 }

@@ -6,15 +6,14 @@ import { errorMessage } from '../../../contract/text/display-text.ts';
 import { KIB, MIB } from '../../../contract/units.ts';
 import { logFailure } from '../../../system/log.ts';
 import { SERVER_ERROR } from '../../../system/rpc-server.ts';
-import type { HostMessage } from '../protocol.ts';
 import { refusal } from '../refusals/refusal.ts';
 import type { Watcher } from '../terminal/clients.ts';
 import type { Session } from '../terminal/session.ts';
+import { MAX_BACKLOG_MIB, tell } from './frames.ts';
 import { parseParams } from './params.ts';
 import { terminalToAttach, type Attachable, type Registry } from './registry.ts';
+import { TextFollower } from './text-follower.ts';
 
-/** Bounds the memory that a slow client costs. Past it, output is dropped and a repaint follows. */
-const MAX_BACKLOG_MIB = 4;
 /** A client that is behind and reads nothing for this long is taken to be frozen. */
 const STALL_MS = 10_000;
 /** Output shorter than this is taken for the echo of a key. */
@@ -54,7 +53,12 @@ export function serveStream(socket: WebSocket, registry: Registry): void {
   socket.once('message', (data: Buffer) => void open(data).catch(refuse));
 }
 
-function watch(socket: WebSocket, { session }: Attachable, params: AttachParams): StreamedAttachment {
+function watch(
+  socket: WebSocket,
+  { session }: Attachable,
+  params: AttachParams,
+): StreamedAttachment | TextFollower {
+  if (params.as_text) return new TextFollower(socket, session, params);
   const watcher = new StreamedAttachment(socket, session, params);
   session.watch(watcher);
   tell(socket, { attached: true });
@@ -170,8 +174,4 @@ class StreamedAttachment implements Watcher {
     if (this.#onlyWatches) tell(this.#socket, { size });
     this.send(this.#session.screen.repaint({ history: false }));
   }
-}
-
-function tell(socket: WebSocket, message: HostMessage): void {
-  socket.send(JSON.stringify(message));
 }

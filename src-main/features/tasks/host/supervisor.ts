@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import type { LeftoverService, TaskLeftover } from '../../../contract/tasks/leftovers.ts';
 import type { TaskAddress } from '../../../contract/tasks/requests.ts';
-import type { Sent } from '../../../contract/tasks/steering.ts';
+import type { Sent, Waited, WaitParams } from '../../../contract/tasks/steering.ts';
 import { canStart, isLive, nameOf, type TaskOutcome } from '../../../contract/tasks/tasks.ts';
 import { capitalised } from '../../../contract/text/display-text.ts';
 import { ifPossible } from '../../../system/log.ts';
 import type { Agent } from '../agents/agents.ts';
 import { agentNamed, loadAgencyConfig } from '../config.ts';
 import { worktreeOf } from '../layout.ts';
+import { isSameTask } from '../lifecycle/catalog.ts';
 import { hideOwnFiles } from '../lifecycle/init.ts';
 import { forgetInterruption } from '../lifecycle/interruption.ts';
 import { rememberHome } from '../lifecycle/known-projects.ts';
@@ -30,6 +31,7 @@ import { keepScreenSaved } from './screen-saving.ts';
 import { promptFrom, sendTo, type SendWish } from './send.ts';
 import type { Sockets } from './sockets.ts';
 import { stopAgent, stopOrKill } from './stop-agent.ts';
+import { waitFor } from './wait.ts';
 
 interface Start {
   env: NodeJS.ProcessEnv;
@@ -53,6 +55,7 @@ export class Supervisor {
   readonly #host: HostParts;
   readonly #leftovers: LeftoverService;
   readonly #lookout: Lookout;
+  readonly #retrying = new Set<Run>();
 
   constructor(host: HostParts, leftovers: LeftoverService) {
     this.#host = host;
@@ -79,16 +82,20 @@ export class Supervisor {
 
   /** Only a start joins the repository's queue, so with `start` this must not be called from inside that. */
   async send(address: TaskAddress, wish: SendWish): Promise<Sent> {
-    const { registry } = this.#host;
     const text = promptFrom(wish.text);
-    const mustStart = wish.start && !registry.locate(address).run;
+    const mustStart = wish.start && !this.#locate(address).run;
     const started = mustStart
       ? await this.start(address, { env: wish.env, fresh: false, again: true })
       : null;
-    const { task, run } = registry.locate(address);
+    const { task, run } = this.#locate(address);
     if (!run) throw refusal('nobodyToSendTo', { task: nameOf(task), status: await statusWithoutRun(task) });
     const sent = await sendTo(run, { ...wish, text });
     return { ...sent, notes: [...(started?.notes ?? []), ...sent.notes] };
+  }
+
+  wait(params: WaitParams, hangup: AbortSignal): Promise<Waited> {
+    const located = params.tasks.map((address) => this.#locate(address));
+    return waitFor(located, params, hangup);
   }
 
   /** It joins no queue, so that a runaway agent does not wait for another task's checkout. */
@@ -155,15 +162,29 @@ export class Supervisor {
     keepScreenSaved(run);
     this.recovery.follow(run);
     run.session.on('activity', () => run.session.status === 'idle' && this.#lookout.lookSoon());
-    run.session.on('exit', () => this.#startOlderVersion(run, !plan.resumes));
+    run.session.on('exit', () => this.#retryIfRejected(run, !plan.resumes));
     await markWorktree(task, run.session.pid);
     rememberHome(task.home);
     return { ...run.brief, notes: [...notes, ...plan.notes] };
   }
 
-  #startOlderVersion({ olderAgent: agent, task, latestEnv: env, name }: Run, fresh: boolean): void {
+  #retryIfRejected(run: Run, fresh: boolean): void {
+    const { retryWith: agent, task, latestEnv: env, name } = run;
     if (!agent) return;
-    void ifPossible(`start ${name} again`, () => this.start(addressOfTask(task), { env, fresh, agent }));
+    const address = addressOfTask(task);
+    const retry = async (): Promise<Run | null> => {
+      await ifPossible(`start ${name} again`, () => this.start(address, { env, fresh, agent }));
+      this.#retrying.delete(run);
+      return this.#locate(address).run ?? null;
+    };
+    this.#retrying.add(run);
+    run.successor = retry();
+  }
+
+  /** Between two tries of one start, the task has the run that ended, whose successor can be awaited. */
+  #locate(address: TaskAddress): Located {
+    const { task, run } = this.#host.registry.locate(address);
+    return { task, run: run ?? [...this.#retrying].find((each) => isSameTask(each.task, task)) };
   }
 }
 

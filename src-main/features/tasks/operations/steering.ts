@@ -5,3 +5,4 @@ export * from './leave-stopped.ts';
 export * from './recover.ts';
 export * from './send.ts';
 export * from './shell.ts';
+export * from './wait.ts';

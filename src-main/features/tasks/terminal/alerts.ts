@@ -1,7 +1,7 @@
 import type { Terminal } from '@xterm/headless';
 
-/** A program's call for a person. A bell may also be a mere beep at a wrong key. */
-export type Alert = 'bell' | 'notification' | 'finished';
+/** A program's call for a person, or its word on its turn. A bell may also be a mere beep at a wrong key. */
+export type Alert = 'bell' | 'notification' | 'working' | 'finished';
 
 /** ConEmu numbers its commands from 1 to 12. Progress is 4, and the working folder 9. */
 const CONEMU_COMMAND = /^(?:[1-9]|1[0-2])(?:;|$)/;
@@ -17,6 +17,8 @@ const NOTIFIES: Record<number, (payload: string) => boolean> = {
 
 /** Gemini CLI can be given no hooks for one launch, and never rings, but its window title gives its state. */
 const TITLES = { asking: /^✋ +Action Required/, working: /^[✦⏲] /, ready: /^◇ +Ready/ };
+/** Codex and Claude Code each put a spinner first in theirs. */
+const SPINNER = /^[⠁-⣿◐-◓] /;
 
 export function onAlert(terminal: Terminal, listener: (alert: Alert) => void): void {
   terminal.onBell(() => listener('bell'));
@@ -34,6 +36,11 @@ function onTitleAlert(terminal: Terminal, listener: (alert: Alert) => void): voi
   terminal.onTitleChange((title) => {
     if (TITLES.asking.test(title) && !TITLES.asking.test(earlier)) listener('notification');
     if (TITLES.ready.test(title) && TITLES.working.test(earlier)) listener('finished');
+    if (isAtWork(title) && !isAtWork(earlier)) listener('working');
     earlier = title;
   });
+}
+
+function isAtWork(title: string): boolean {
+  return TITLES.working.test(title) || SPINNER.test(title);
 }

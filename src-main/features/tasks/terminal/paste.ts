@@ -1,3 +1,5 @@
+import { KIB } from '../../../contract/units.ts';
+import { refusal } from '../refusals/refusal.ts';
 import type { View } from './screen.ts';
 
 const PASTE_START = '\x1b[200~';
@@ -10,14 +12,44 @@ const LAYOUT = /[\s\p{M}\p{Cf}\u2500-\u259f]/gu;
 const PLACEHOLDER = /\[Pasted(?:text|content)[^\]]*\]/gi;
 /** Enough to tell one text from the rest of a screen, and short enough for the smallest input box. */
 const TAIL_LENGTH = 24;
+/** What a kernel keeps of a line for a program that reads whole lines, less room for its end. */
+const MAX_LINE_KIB = { linux: 4, other: 1 };
+const MAX_LINE_BYTES = MAX_LINE_KIB[process.platform === 'linux' ? 'linux' : 'other'] * KIB - 1;
 
 /** Without all that a program could take for a key, except tabs and the ends of lines. */
 export function asPlainText(text: string): string {
   return text.replaceAll(/\r\n?/g, '\n').replaceAll(CONTROLS, '').trim();
 }
 
-export function asPaste(text: string): string {
-  return `${PASTE_START}${text}${PASTE_END}`;
+export interface Keystrokes {
+  /** What is typed first. It submits nothing. */
+  first: string;
+  /** What must then show on the screen. */
+  shown: string;
+  /** The lines that go with the Enter, for a program to which the end of a line is Enter too. */
+  rest: string;
+}
+
+/** How a plain text is typed. `isPrompt` is for an agent whose input box gives some characters a meaning. */
+export function keystrokesFor(text: string, how: { takesPastes: boolean; isPrompt: boolean }): Keystrokes {
+  const whole = how.isPrompt ? asPrompt(text) : text;
+  if (how.takesPastes) return { first: `${PASTE_START}${whole}${PASTE_END}`, shown: text, rest: '' };
+
+  // Outside a paste, a tab is a key that completes.
+  const lines = whole.replaceAll('\t', ' ').split('\n');
+  if (lines.some((line) => Buffer.byteLength(line) > MAX_LINE_BYTES)) {
+    throw refusal('lineTooLong', { count: MAX_LINE_BYTES });
+  }
+  const [first = '', ...others] = lines;
+  return { first, shown: first, rest: others.map((line) => `\r${line}`).join('') };
+}
+
+/**
+ * A backslash, which is Markdown's escape, keeps a first `/` or `!` from running a command. A last space keeps Enter
+ * from continuing the line after a backslash, and from completing an `@name`.
+ */
+function asPrompt(text: string): string {
+  return `${/^[/!]/.test(text) ? '\\' : ''}${text} `;
 }
 
 /** Whether the end of a text, or a placeholder for it, now shows at a place where it did not before. */

@@ -10,6 +10,7 @@ import { limitWork } from './limits.ts';
 import { SequenceSplitter, withinLimits, withoutQueries } from './output-filter.ts';
 import { speedUpPlainText } from './plain-text.ts';
 import { RESET_MODES } from './reset.ts';
+import { TextTail } from './text-tail.ts';
 import { Transcript } from './transcript.ts';
 
 const ENTER_ALTERNATE = '\x1b[?1049h';
@@ -84,6 +85,11 @@ export class Screen {
     const { buffer, modes } = this.#terminal;
     const rows = ifPossible(READ_SCREEN, () => visibleRows(this.#terminal)) ?? [];
     return { rows, firstRow: buffer.active.baseY, takesPastes: modes.bracketedPasteMode };
+  }
+
+  /** Its reader disposes of it. */
+  tail(): TextTail {
+    return new TextTail(this.#terminal);
   }
 
   /** Whether it has shown anything new since the last call. Blinking is not new. */

@@ -4,13 +4,13 @@ import { isLive, type Attention, type TaskStatus } from '../../../contract/tasks
 import type { Parting, Size, Still } from '../../../contract/tasks/terminal.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { ActivityWatch, type Activity } from './activity.ts';
-import { AttentionState } from './attention.ts';
 import { Clients, type Attachment, type Watcher } from './clients.ts';
+import { Conduct } from './conduct.ts';
 import { InputQueue } from './input-queue.ts';
 import { keepLastOutput } from './last-output.ts';
+import { hasForegroundJob, type Program } from './program.ts';
 import { Screen } from './screen.ts';
 import { spawnOnPty, type Launch, type UnixPty } from './spawn.ts';
-import { Turn } from './turn.ts';
 import { isTyped } from './typed-input.ts';
 
 /** What programs assume of a terminal that has no size. */
@@ -30,8 +30,7 @@ export interface Ending {
 interface Events {
   /** Between running and idle. */
   activity: [];
-  /** `isNews` says whether to notify the person. It is false when attention clears, and for a bell that a key caused. */
-  attention: [isNews: boolean];
+  attention: [];
   output: [];
   /** Its screen shows something new. */
   change: [];
@@ -48,18 +47,19 @@ export class Session extends EventEmitter<Events> {
   /** Its terminal was closed by a stop. */
   isHungUp = false;
   readonly screen: Screen;
+  readonly conduct: Conduct;
   readonly pid: number;
   readonly ptyPath: string;
   readonly #pty: UnixPty;
   readonly #input: InputQueue;
   readonly #activity: ActivityWatch;
-  readonly #attention = new AttentionState((isNews) => this.#tell('attention', isNews));
   readonly #exited: Promise<true>;
   readonly #clients = new Clients(() => this.#tell('typist'));
-  readonly turn = new Turn(false, () => this.#tell('turn'));
 
-  constructor(launch: Launch, idleAfterSecs: number) {
+  constructor(launch: Launch, idleAfterSecs: number, program?: Program) {
     super();
+    // Each request that waits for it listens.
+    this.setMaxListeners(0);
     this.#pty = spawnOnPty(launch, DEFAULT_SIZE);
     this.pid = this.#pty.pid;
     this.ptyPath = this.#pty.ptsName;
@@ -67,6 +67,13 @@ export class Session extends EventEmitter<Events> {
     this.#pty._socket.once('close', () => this.#input.close());
     this.screen = new Screen(DEFAULT_SIZE, (answer) => {
       if (!this.#pty._socket.destroyed) this.#input.answer(answer);
+    });
+    const startedAt = Date.now();
+    this.conduct = new Conduct(program ?? { kind: 'other', hasPrompt: false, startedAt: () => startedAt }, {
+      view: () => this.screen.view(),
+      hasForegroundJob: () => hasForegroundJob(this.#pty),
+      onAttention: () => this.#tell('attention'),
+      onTurn: () => this.#tell('turn'),
     });
     this.#activity = new ActivityWatch(this.screen, idleAfterSecs, (activity) => this.#setActivity(activity));
 
@@ -82,11 +89,12 @@ export class Session extends EventEmitter<Events> {
   }
 
   get attention(): Attention {
-    return this.#attention.value;
+    return this.conduct.attention;
   }
 
+  /** Also while it asks something in mid-turn, or its task is being set up. */
   get isInTurn(): boolean {
-    return this.turn.isOpen;
+    return isLive(this.status) && this.conduct.isInTurn;
   }
 
   /** The client that can type, unless it seems to have gone. */
@@ -123,13 +131,9 @@ export class Session extends EventEmitter<Events> {
     if (!this.#input.write(data)) return false;
     if (isTyped(data)) {
       this.screen.noteTyping();
-      this.#attention.noteTyping();
+      this.conduct.noteTyping(data);
     }
     return true;
-  }
-
-  setAttention(attention: Attention): void {
-    this.#attention.set(attention, attention !== null);
   }
 
   resize({ rows, cols }: Size): void {
@@ -166,15 +170,16 @@ export class Session extends EventEmitter<Events> {
     if (!alert) return;
     // What came with the alert may show that it has gone back to work.
     if (this.attention === 'done') this.#activity.look();
-    this.#attention.noteAlert(alert);
+    this.conduct.noteAlert(alert);
   }
 
   #setActivity(status: Activity): void {
-    if (status === 'running') this.#attention.noteWork();
-    if (status === 'running') this.#tell('change');
-    if (status === this.status) return;
+    const isNew = status !== this.status;
     this.status = status;
-    this.#tell('activity');
+    if (status === 'running') this.conduct.noteChange();
+    else this.conduct.noteStillness();
+    if (status === 'running') this.#tell('change');
+    if (isNew) this.#tell('activity');
   }
 
   /** Unlike `emit`, it goes on to the next listener when one throws. */

@@ -4,24 +4,26 @@ const QUEUED_PROMPT_MS = 3000;
 /** Whether an agent is at work on a prompt: by its own word where it gives that, and otherwise by its screen. */
 export class Turn {
   isOpen: boolean;
+  /** It has had a prompt, or an Enter that may have been one. */
+  hasEverOpened: boolean;
   /** The agent has said, at least once, that a turn began or ended. */
   wasReported = false;
+  /** A hook said that it works, and no key can have interrupted it since. */
+  isVouchedFor = false;
   readonly #onChange: () => void;
-  /** The agent said that it works, and no key can have interrupted it since. */
-  #isVouchedFor = false;
   #hasQueuedPrompt = false;
   #awaitsQueued?: NodeJS.Timeout;
 
   constructor(hasPrompt: boolean, onChange: () => void) {
     this.isOpen = hasPrompt;
+    this.hasEverOpened = hasPrompt;
     this.#onChange = onChange;
   }
 
   noteTyping(): void {
-    this.#isVouchedFor = false;
+    this.isVouchedFor = false;
   }
 
-  /** Enter, which may submit a prompt. A person's may also answer a question, or do nothing. */
   noteEnter(): void {
     this.#set(true);
   }
@@ -31,16 +33,16 @@ export class Turn {
     this.#hasQueuedPrompt = true;
   }
 
-  noteWorking(): void {
+  noteWorking(source: 'hook' | 'title'): void {
     this.wasReported = true;
-    this.#isVouchedFor = true;
+    if (source === 'hook') this.isVouchedFor = true;
     this.#set(true);
   }
 
   noteDone(): void {
     const mayGoOn = this.#hasQueuedPrompt;
     this.wasReported = true;
-    this.#isVouchedFor = false;
+    this.isVouchedFor = false;
     this.#hasQueuedPrompt = false;
     this.#set(mayGoOn);
     if (mayGoOn) this.#awaitsQueued = setTimeout(() => this.#set(false), QUEUED_PROMPT_MS).unref();
@@ -52,7 +54,7 @@ export class Turn {
 
   /** The only sign of the end of a turn that was interrupted, or whose agent has no hooks. */
   noteStillness(): void {
-    if (this.#isVouchedFor) return;
+    if (this.isVouchedFor) return;
     this.#hasQueuedPrompt = false;
     this.#set(false);
   }
@@ -61,6 +63,7 @@ export class Turn {
     clearTimeout(this.#awaitsQueued);
     this.#awaitsQueued = undefined;
     this.isOpen = isOpen;
+    this.hasEverOpened ||= isOpen;
     this.#onChange();
   }
 }

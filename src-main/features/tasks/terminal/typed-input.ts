@@ -1,4 +1,5 @@
 const ESCAPE = 0x1b;
+const LONGEST_ENTER = '\x1b[13;1u';
 
 /** What a terminal sends of its own accord, because a program asked, or while a person only scrolls and points. */
 const REPORTS = new RegExp(
@@ -15,6 +16,11 @@ const REPORTS = new RegExp(
     .join('|'),
   'g',
 );
+
+/** Also as the kitty protocol encodes it. */
+export function endsInEnter(keys: Buffer): boolean {
+  return /(?:[\r\n]|\x1b\[13(?:;1)?u)$/.test(keys.subarray(-LONGEST_ENTER.length).toString('latin1'));
+}
 
 /** Whether a person typed or pasted any of what a client sent. */
 export function isTyped(data: Buffer): boolean {

@@ -3,12 +3,8 @@ import { existsSync } from 'node:fs';
 import { describeParting, MAX_DIMENSION, type Size } from '../../../../contract/tasks/terminal.ts';
 import { escapeControls } from '../../../../contract/text/display-text.ts';
 import { ensureHost, THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
-import {
-  describeDetachKeys,
-  DetachFilter,
-  parseDetachKeys,
-} from '../../../../features/tasks/client/detach-keys.ts';
-import { openStream, type Stream } from '../../../../features/tasks/client/stream.ts';
+import { describeDetachKeys, parseDetachKeys } from '../../../../features/tasks/client/detach-keys.ts';
+import { openStream } from '../../../../features/tasks/client/stream.ts';
 import { loadAgencyConfig } from '../../../../features/tasks/config.ts';
 import { findRepository } from '../../../../features/tasks/git/repository.ts';
 import { worktreeOf } from '../../../../features/tasks/layout.ts';
@@ -17,12 +13,9 @@ import { optimiseEarly } from '../../../../features/tasks/optimise-early.ts';
 import { isRefusal, refusal } from '../../../../features/tasks/refusals/refusal.ts';
 import { RESET_MODES } from '../../../../features/tasks/terminal/reset.ts';
 import { action } from './action.ts';
+import { AttachInput } from './attach-input.ts';
 import { taskAt, type RepoFlag } from './operand.ts';
 
-/** How long a lone ESC waits for the rest of a sequence. */
-const ESCAPE_WAIT_MS = 100;
-/** When piped input ends, how long its output may take to arrive. */
-const LINGER_MS = 500;
 /** An agent's cursor may be above its footer, and the farewell and the shell would write over that. */
 const CLEAN_LINE = '\r\n\x1b[J';
 const { stdin, stdout, stderr } = process;
@@ -42,7 +35,10 @@ export async function attachAfterStart(flags: RepoFlag, name: string): Promise<n
   }
 }
 
-async function attach(flags: RepoFlag & { force?: boolean }, operand: string): Promise<number> {
+async function attach(
+  flags: RepoFlag & { force?: boolean; watch?: boolean },
+  operand: string,
+): Promise<number> {
   const address = await taskAt(flags, operand);
   if (process.env.AGENCY_WORKTREE_PATH === worktreeOf({ ...address.task, home: address.project_root })) {
     throw refusal('insideTask');
@@ -52,27 +48,37 @@ async function attach(flags: RepoFlag & { force?: boolean }, operand: string): P
   await ensureHost();
   optimiseEarly();
 
+  const { force, watch } = flags;
+  const title = `${escapeControls(operand)} (${watch ? 'watching; ' : ''}${hint} detaches)`;
+  const input = new AttachInput(keys);
   let restore = (): void => {};
   const stream = await openStream(
     {
       ...address,
       ...terminalSize(),
-      force: flags.force,
+      force,
+      watch,
       client: `honk agency attach (PID ${process.pid})`,
       ssh_auth_sock: process.env.SSH_AUTH_SOCK,
       inside: process.env.AGENCY_WORKTREE_PATH,
     },
     {
       onAttached() {
-        stdout.write(`Attached. Detach: ${hint} (configurable via config/env)\n`);
-        restore = borrowTerminal(`${escapeControls(operand)} (${hint} detaches)`);
+        stdout.write(`${watch ? 'Watching' : 'Attached'}. Detach: ${hint} (configurable via config/env)\n`);
+        restore = borrowTerminal(title);
       },
-      onOutput: (bytes) => stdout.write(bytes),
+      onSize: (size) => showTitle(`${title}${noteOnFit(size)}`),
+      onOutput(bytes) {
+        stdout.write(bytes);
+        input.noteOutput();
+      },
     },
   );
   stdout.on('resize', () => stream.resize(terminalSize()));
+  if (watch) input.onlyListen();
+  else input.forwardTo(stream);
 
-  const parting = await Promise.race([stream.ended, forwardInput(stream, new DetachFilter(keys))]);
+  const parting = await Promise.race([stream.ended, input.left]);
   await stream.close();
   restore();
   stdin.destroy();
@@ -94,6 +100,16 @@ function terminalSize(): Size {
   };
 }
 
+/** A watcher cannot resize the session, so a smaller window shows it garbled. */
+function noteOnFit({ rows, cols }: Size): string {
+  const own = terminalSize();
+  return own.rows < rows || own.cols < cols ? `: enlarge this window to ${cols}x${rows}` : '';
+}
+
+function showTitle(title: string): void {
+  if (stdout.isTTY) stdout.write(`\x1b]2;${title}\x07`);
+}
+
 /** Returns the function that gives the terminal back sane. That also runs on any exit. */
 function borrowTerminal(title: string): () => void {
   if (stdin.isTTY) {
@@ -102,7 +118,8 @@ function borrowTerminal(title: string): () => void {
     spawnSync('/bin/stty', ['-opost'], { stdio: ['inherit', 'ignore', 'ignore'] });
   }
   // The repaint scrolls the hint away, so the window's title repeats it.
-  if (stdout.isTTY) stdout.write(`\x1b[22;0t\x1b]2;${title}\x07`);
+  if (stdout.isTTY) stdout.write('\x1b[22;0t');
+  showTitle(title);
   const restore = (): void => {
     process.off('exit', restore);
     if (stdout.isTTY) stdout.write(`${RESET_MODES}\x1b[23;0t${CLEAN_LINE}`);
@@ -110,32 +127,4 @@ function borrowTerminal(title: string): () => void {
   };
   process.once('exit', restore);
   return restore;
-}
-
-/** Resolves when the user detaches: by the keys, a signal, or the end of input or output. */
-function forwardInput(stream: Stream, filter: DetachFilter): Promise<null> {
-  return new Promise((resolve) => {
-    const leave = (): void => {
-      stdin.pause();
-      resolve(null);
-    };
-    const send = (bytes: Buffer): void => {
-      if (bytes.length > 0) stream.write(bytes);
-    };
-    let escapeTimer: NodeJS.Timeout | undefined;
-    stdin.on('data', (bytes: Buffer) => {
-      clearTimeout(escapeTimer);
-      const { forward, detach } = filter.push(bytes);
-      send(forward);
-      if (detach) leave();
-      else if (filter.isUndecided) escapeTimer = setTimeout(() => send(filter.flush()), ESCAPE_WAIT_MS);
-    });
-    stdin.once('end', () => {
-      send(filter.flush());
-      setTimeout(leave, LINGER_MS);
-    });
-    // An error on either means that the terminal or the pipe has closed.
-    for (const each of [stdin, stdout]) each.on('error', leave);
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT']) process.on(signal, leave);
-  });
 }

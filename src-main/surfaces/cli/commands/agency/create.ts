@@ -1,9 +1,4 @@
-import { createReadStream } from 'node:fs';
-import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
-import { MAX_PROMPT_KIB, PROMPT_TOO_LONG } from '../../../../contract/tasks/requests.ts';
 import { nameOf, type TaskBrief } from '../../../../contract/tasks/tasks.ts';
-import { errorMessage } from '../../../../contract/text/display-text.ts';
-import { KIB } from '../../../../contract/units.ts';
 import { THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
 import { configOf } from '../../../../features/tasks/config.ts';
 import { defaultBranch } from '../../../../features/tasks/git/branches.ts';
@@ -24,6 +19,7 @@ import { usageError } from '../../command-result.ts';
 import type { OutputFlags } from '../../render/page.ts';
 import { action, changedTo, oneLine, printNotes } from './action.ts';
 import { folderOf, type RepoFlag } from './operand.ts';
+import { readPromptFile } from './prompt-file.ts';
 
 interface NewFlags extends RepoFlag, OutputFlags {
   title?: string;
@@ -95,17 +91,6 @@ async function makeTask(
     agent_args: flags.agentFlags,
   };
   return addTask.run(params, THIS_PROCESS);
-}
-
-async function readPromptFile(file: string): Promise<string> {
-  try {
-    const stream = file === '-' ? process.stdin : createReadStream(file);
-    const bytes = await getStreamAsBuffer(stream, { maxBuffer: MAX_PROMPT_KIB * KIB });
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch (error) {
-    if (error instanceof MaxBufferError) throw refusal('badParams', { cause: PROMPT_TOO_LONG });
-    throw refusal('promptUnreadable', { file, cause: errorMessage(error) });
-  }
 }
 
 /** Stray words are far more often a prompt or a title that lacks its quotes than flags for the agent. */

@@ -3,9 +3,12 @@ import { nameOf } from '../../../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../../../contract/text/display-text.ts';
 import { connectHost, ensureHost, THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
 import type { Host } from '../../../../features/tasks/client/connection.ts';
+import { markInterrupted } from '../../../../features/tasks/lifecycle/interruption.ts';
+import { readTask } from '../../../../features/tasks/lifecycle/known-projects.ts';
 import { runningTasks } from '../../../../features/tasks/operations/running.ts';
 import { stopTask } from '../../../../features/tasks/operations/stop.ts';
 import { hasCodeOf, refusal } from '../../../../features/tasks/refusals/refusal.ts';
+import { ifPossible } from '../../../../system/log.ts';
 import type { CommandResult } from '../../command-result.ts';
 import { action, oneLine } from './action.ts';
 
@@ -21,7 +24,8 @@ export const stop = action('daemon stop', async ({ force }: { force?: boolean })
   const host = await connectHost();
   if (!host) return describe(null, false);
 
-  const stops = (await runningTasks.run(undefined, THIS_PROCESS)).map((task) =>
+  const running = await runningTasks.run(undefined, THIS_PROCESS);
+  const stops = running.map((task) =>
     stopTask.run({ ...addressOf(task), force }, THIS_PROCESS).then(
       () => [],
       (error: unknown) => {
@@ -32,9 +36,14 @@ export const stop = action('daemon stop', async ({ force }: { force?: boolean })
   );
   const failures = (await Promise.all(stops)).flat();
   const survivors = await runningTasks.run(undefined, THIS_PROCESS);
-  const stillRunning = failures.filter(({ task, folder }) =>
-    survivors.some((each) => nameOf(each) === task && each.project_root === folder),
-  );
+  const survives = (task: string, folder: string): boolean =>
+    survivors.some((each) => nameOf(each) === task && each.project_root === folder);
+  const stopped = running.filter((task) => !task.stranded && !survives(nameOf(task), task.project_root));
+  // To the host, of whatever version, these were a person's stops.
+  for (const task of stopped) {
+    ifPossible(`mark ${nameOf(task)} as interrupted`, () => markInterrupted(readTask(addressOf(task))));
+  }
+  const stillRunning = failures.filter(({ task, folder }) => survives(task, folder));
   if (stillRunning.length > 0) throw refusal('hostHasAgents', { failures: stillRunning });
 
   await host.stop();

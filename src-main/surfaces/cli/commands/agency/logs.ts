@@ -5,8 +5,13 @@ import { taskScreen } from '../../../../features/tasks/operations/screen.ts';
 import { action, printNotes } from './action.ts';
 import { taskAt, type RepoFlag } from './operand.ts';
 
-export const run = action('logs', async (flags: RepoFlag, word) => {
+export const run = action('logs', async (flags: RepoFlag & { follow?: boolean; json?: boolean }, word) => {
   const address = await taskAt(flags, word);
+  if (flags.follow) {
+    const { follow } = await import('./follow.ts');
+    const followed = await follow(address, flags.json);
+    if (followed) return followed;
+  }
   const screen = await taskScreen.run(address, THIS_PROCESS);
   const text = screen?.text.trimEnd() ?? '';
   const none = `${nameOf(address.task)} has no screen: it has not been started, or its session host could not keep one.`;
