@@ -27,6 +27,8 @@ export const LIMITS = {
   'Keystroke echo, against tmux': 2.6,
   '100 MB of output, against tmux': 1.5,
   '`agency hook`, against starting bare Node': 2,
+  'CPU of `agency status` with 300 tasks': 2000,
+  'The same, against a loop of git': 1.5,
   'Pause to release 400 PTYs by gdb, against a bare attach': 1,
   'Pause to release 400 PTYs by the inspector, against the same': 0.25,
 };

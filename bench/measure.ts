@@ -8,6 +8,7 @@ import { release } from './release.ts';
 import { printTable } from './report.ts';
 import { endurance, scan } from './scanning.ts';
 import { hook, session } from './sessions.ts';
+import { statuses } from './statuses.ts';
 
 const parts = {
   scan,
@@ -20,6 +21,7 @@ const parts = {
   changes,
   session,
   hook,
+  statuses,
   release,
 };
 const { values, positionals } = parseArgs({

@@ -1,95 +1,14 @@
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { setImmediate as yieldTurn, setTimeout as delay } from 'node:timers/promises';
 import { expect } from '@playwright/test';
 import fc from 'fast-check';
 import { childrenOf, procText } from './procfs.ts';
-import { openRepository } from './repository.ts';
 import { isAlive, Scene } from './scene.ts';
+import { checkBystanders, furnish, PLAYS } from './task-plays.ts';
 import { until } from './until.ts';
 
-/** Enough for a checkout to take long enough to be killed in. */
-const FILES = 600;
 const VICTIMS = ['git', 'host', 'host and git', 'client', 'git'];
 const LOCK_ADVICE = /locked by (\S+)\. If no git is running, delete that file/;
-const name = (index) => `src/${index % 20}/${index}.txt`;
-
-/** Each prepares a task, and returns the command to interrupt, with what must hold once it has been run again. */
-const PLAYS = {
-  async start({ repo, variant }) {
-    const hasHistory = variant % 2 === 1;
-    if (hasHistory) rmSync(await finishedTask(repo), { recursive: true });
-    else await newTask(repo, 'work');
-    return {
-      command: ['start', 'work'],
-      alreadyDone: /Running -> Running/,
-      async check() {
-        const worktree = `${repo.root}/.agency/worktrees/2-work`;
-        expect(await repo.git(worktree, 'status', '--porcelain')).toBe('');
-        expect(countWith(worktree, hasHistory ? 'new' : 'old')).toBe(FILES);
-      },
-    };
-  },
-
-  async merge({ repo, variant }) {
-    await finishedTask(repo);
-    if (variant % 3 > 0) await repo.git(repo.root, 'commit', '-q', '--allow-empty', '-m', 'Move on');
-    return {
-      command: ['merge', 'work', ...(variant % 3 === 2 ? ['--squash'] : [])],
-      async check() {
-        expect(countWith(repo.root, 'new')).toBe(FILES);
-        expect(await repo.git(repo.root, 'diff', '--stat', 'main', 'agency/2-work')).toBe('');
-        expect(await repo.git(repo.root, 'rev-list', '--count', '--first-parent', 'main')).toBe(
-          variant % 3 > 0 ? '4' : '3',
-        );
-        expect(await repo.statusOf('work')).toBe('merged');
-      },
-    };
-  },
-
-  async remove({ repo, variant }) {
-    const worktree = await finishedTask(repo);
-    const isPrecious = variant % 3 === 2;
-    if (!isPrecious) await repo.call('task.merge', { task: { slug: 'work' }, squash: variant % 3 === 1 });
-    return {
-      command: ['rm', 'work'],
-      alreadyDone: isPrecious ? /1 commit not merged/ : /task not found/,
-      async check() {
-        const branches = await repo.git(repo.root, 'branch', '--list', 'agency/2-*');
-        expect(countWith(isPrecious ? worktree : repo.root, 'new')).toBe(FILES);
-        expect([existsSync(worktree), branches !== '']).toEqual([isPrecious, isPrecious]);
-        expect(readdirSync(`${repo.root}/.git/worktrees`)).toHaveLength(isPrecious ? 2 : 1);
-        if (!isPrecious) await repo.agency(['restore', 'work'], { reject: true });
-        await expectWholeTask(repo, worktree, true);
-      },
-    };
-  },
-
-  async restore({ repo, variant }) {
-    const worktree = await finishedTask(repo);
-    const force = variant % 2 === 0;
-    if (!force) await repo.call('task.merge', { task: { slug: 'work' } });
-    await repo.call('task.remove', { task: { slug: 'work' }, force });
-    return {
-      command: ['restore', 'work'],
-      alreadyDone: /no removed task is called work|task not found/,
-      check: () => expectWholeTask(repo, worktree, !force),
-    };
-  },
-};
-
-async function expectWholeTask(repo, worktree, hasIgnoredFile) {
-  expect(countWith(worktree, 'new')).toBe(FILES);
-  const state = await repo.git(worktree, 'status', '--porcelain', '--branch', '--ignored');
-  expect(state).toBe(`## agency/2-work${hasIgnoredFile ? '\n!! .env' : ''}`);
-}
 
 export const OPERATIONS = Object.keys(PLAYS);
 
@@ -115,18 +34,19 @@ export async function playRound({ operation, victim, percent, variant }, spans) 
   const ptysBefore = readdirSync('/dev/pts');
   try {
     const repo = await furnish(scene);
-    const { command, alreadyDone, check } = await PLAYS[operation]({ repo, variant });
+    const { command, alreadyDone, check, runsInClient } = await PLAYS[operation]({ repo, variant });
     const host = await repo.hostPid();
 
     const client = repo.agency(command);
     const isOver = () => client.exitCode !== null || client.signalCode !== null;
-    await spinUntil(() => gitsUnder(host).length > 0 || isOver());
+    const worker = runsInClient ? client.pid : host;
+    await spinUntil(() => gitsUnder(worker).length > 0 || isOver());
     const began = performance.now();
     if (victim) await delay((spans[operation] * percent) / 100);
-    const landed = victim && (await strike(victim, { host, client, isOver }));
+    const landed = victim && (await strike(victim, { host: worker, client, isOver }));
     await client;
     const spanMs = performance.now() - began;
-    if (landed && victim.includes('host')) await until(async () => !(await isAlive(host)));
+    if (landed && victim.includes('host')) await until(async () => !(await isAlive(worker)));
 
     const neededAdvice = await runAgain(repo, command, alreadyDone);
     await check();
@@ -137,68 +57,6 @@ export async function playRound({ operation, victim, percent, variant }, spans) 
   } finally {
     await scene.close();
   }
-}
-
-/** A repository in which a person has unsaved work, and so has another task. */
-async function furnish(scene) {
-  const repo = await openRepository(scene);
-  writeFileSync(`${scene.home}/.gitconfig`, '[user]\nname = test\nemail = test@example.invalid\n');
-  await newTask(repo, 'other');
-  await runOnce(repo, 'other');
-  writeFileSync(`${repo.root}/.agency/worktrees/1-other/draft.txt`, 'theirs');
-  writeAll(repo.root, 'old');
-  writeFileSync(`${repo.root}/notes.txt`, 'committed');
-  await repo.git(repo.root, 'add', 'src', 'notes.txt');
-  await repo.git(repo.root, 'commit', '-q', '-m', 'Fill');
-  writeFileSync(`${repo.root}/notes.txt`, 'mine');
-  return repo;
-}
-
-async function checkBystanders(repo) {
-  expect(readFileSync(`${repo.root}/notes.txt`, 'utf8')).toBe('mine');
-  expect(readFileSync(`${repo.root}/.agency/worktrees/1-other/draft.txt`, 'utf8')).toBe('theirs');
-  expect(await repo.git(repo.root, 'status', '--porcelain', '--', '.', ':!.agency')).toBe(' M notes.txt');
-  await repo.git(repo.root, 'fsck', '--connectivity-only');
-}
-
-function newTask(repo, slug) {
-  const params = { slug, title: slug, base_branch: 'main', agent: 'fake' };
-  return existsSync(repo.socket)
-    ? repo.call('task.new', params)
-    : repo.agency(['new', slug], { reject: true });
-}
-
-async function runOnce(repo, slug) {
-  await repo.call('task.start', { task: { slug } });
-  await repo.call('task.stop', { task: { slug } });
-}
-
-async function finishedTask(repo) {
-  const worktree = `${repo.root}/.agency/worktrees/2-work`;
-  await newTask(repo, 'work');
-  await runOnce(repo, 'work');
-  writeAll(worktree, 'new');
-  writeFileSync(`${worktree}/src/added.txt`, 'added');
-  await repo.git(worktree, 'add', '.');
-  await repo.git(worktree, 'commit', '-q', '-m', 'Work');
-  appendFileSync(`${repo.root}/.git/info/exclude`, '.env\n');
-  writeFileSync(`${worktree}/.env`, 'only here');
-  return worktree;
-}
-
-function writeAll(folder, word) {
-  for (let index = 0; index < FILES; index++) {
-    mkdirSync(`${folder}/src/${index % 20}`, { recursive: true });
-    writeFileSync(`${folder}/${name(index)}`, `${word} ${index}\n`);
-  }
-}
-
-function countWith(folder, word) {
-  const files = Array.from({ length: FILES }, (_, index) => [
-    `${folder}/${name(index)}`,
-    `${word} ${index}\n`,
-  ]);
-  return files.filter(([file, text]) => existsSync(file) && readFileSync(file, 'utf8') === text).length;
 }
 
 /** Whether the command was still under way. Only this round's own processes can be hit. */
