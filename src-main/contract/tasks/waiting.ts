@@ -1,6 +1,9 @@
-import { escapeControls } from '../text/display-text.ts';
+import { displayText, escapeControls } from '../text/display-text.ts';
 import { plural } from '../text/quantities.ts';
 import { nameOf, type TaskSummary } from './tasks.ts';
+
+/** What a notification's headline or a line of the tray has room for, beside the rest of its sentence. */
+const MAX_LABEL_LENGTH = 50;
 
 /** How a notification, the tray and the dashboard's memory say which task they mean. */
 export interface TaskPointer {
@@ -10,6 +13,8 @@ export interface TaskPointer {
 }
 
 export interface WaitingTask extends TaskPointer {
+  /** From `labelOf`. */
+  label: string;
   attention: NonNullable<TaskSummary['attention']>;
 }
 
@@ -30,6 +35,22 @@ export function keyOfTask({ root, name }: TaskPointer): string {
   return `session:${root}:${name}`;
 }
 
+/** Null when it says no more than the name, as that of a task that was given only a slug. */
+export function ownTitle(name: string, title = ''): string | null {
+  const line = title.trim();
+  const slug = name.replace(/^\d+-/, '');
+  return line === '' || line === slug ? null : line;
+}
+
+/** What a sentence calls a task: its title in quotes, or else its name. A title may come from a prompt, so it is masked. */
+export function labelOf(name: string, title?: string): string {
+  const own = ownTitle(name, title);
+  if (own === null) return escapeControls(name);
+  const characters = Array.from(displayText(own));
+  const kept = characters.slice(0, MAX_LABEL_LENGTH).join('');
+  return characters.length > MAX_LABEL_LENGTH ? `“${kept.trimEnd()}…”` : `“${kept}”`;
+}
+
 /** The tasks that need a person. Those that cannot go on without one come first. */
 export function waitingFirst(tasks: TaskSummary[]): TaskSummary[] {
   const blocked = tasks.filter(({ attention }) => attention === 'needs_you');
@@ -39,7 +60,7 @@ export function waitingFirst(tasks: TaskSummary[]): TaskSummary[] {
 
 export function waitingTasks(tasks: TaskSummary[]): WaitingTask[] {
   return waitingFirst(tasks).flatMap(({ attention, ...task }) =>
-    attention ? { root: task.project_root, name: nameOf(task), attention } : [],
+    attention ? { ...pointerTo(task), label: labelOf(nameOf(task), task.title), attention } : [],
   );
 }
 

@@ -32,6 +32,13 @@ test('a failure gives its exit code and its repository, and leads to its task', 
   });
 });
 
+test('a title leads, and the body then has the name', () => {
+  expect(TASK_EVENTS.notice(notice({ title: 'ログインを直す', attention: 'needs_you' }))).toMatchObject({
+    title: '“ログインを直す” in shop needs you',
+    body: 'Its agent has asked for you. Task 1-fix, in /code/shop.',
+  });
+});
+
 test('a call for a person stays while the screen moves, and closes once when it is answered', () => {
   const alerts = new TaskAlerts();
   const key = alerts.open(notice({ attention: 'needs_you' }));

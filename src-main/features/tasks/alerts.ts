@@ -1,5 +1,12 @@
 import { isLive, type SessionNotice, type TaskSummary } from '../../contract/tasks/tasks.ts';
-import { ATTENTION_PHRASES, keyOfTask, pointsAt, repositoryName } from '../../contract/tasks/waiting.ts';
+import {
+  ATTENTION_PHRASES,
+  keyOfTask,
+  labelOf,
+  ownTitle,
+  pointsAt,
+  repositoryName,
+} from '../../contract/tasks/waiting.ts';
 import type { TaskPointer } from '../../contract/tasks/waiting.ts';
 import { escapeControls } from '../../contract/text/display-text.ts';
 import type { EventWords } from '../../core/monitor/alerts/episodes.ts';
@@ -44,9 +51,11 @@ function bearsOut(task: TaskSummary, notice: SessionNotice): boolean {
 function describeAlert(notice: SessionNotice): EventWords {
   const task = pointerOf(notice);
   const { what, detail } = describeNotice(notice);
+  // A command needs the name, which a title takes the place of.
+  const place = ownTitle(task.name, notice.title) ? `Task ${escapeControls(task.name)}, in` : 'In';
   return {
-    title: `${escapeControls(task.name)} in ${repositoryName(task.root)} ${what}`,
-    body: `${detail} In ${escapeControls(task.root)}.`,
+    title: `${labelOf(task.name, notice.title)} in ${repositoryName(task.root)} ${what}`,
+    body: `${detail} ${place} ${escapeControls(task.root)}.`,
     destination: { view: 'sessions', task },
   };
 }

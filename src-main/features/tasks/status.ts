@@ -1,7 +1,6 @@
 import type { FeatureStatus } from '../../contract/monitor/status.ts';
 import { isLive } from '../../contract/tasks/tasks.ts';
 import { ATTENTION_PHRASES, repositoryName, waitingTasks } from '../../contract/tasks/waiting.ts';
-import { escapeControls } from '../../contract/text/display-text.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { readProjects } from './client/host-client.ts';
 
@@ -14,12 +13,11 @@ export async function statusOfTasks(): Promise<FeatureStatus> {
       running > 0 ? `${plural(running, 'task')} running, and none waits for you` : 'No task is running';
     return { health: 'ok', summary, count: 0 };
   }
-  const name = escapeControls(first.name);
   const rest =
     others.length > 0 ? `, and ${others.length} more ${others.length === 1 ? 'waits' : 'wait'}` : '';
   return {
     health: 'attention',
-    summary: `${name} in ${repositoryName(first.root)} ${ATTENTION_PHRASES[first.attention]}${rest}`,
+    summary: `${first.label} in ${repositoryName(first.root)} ${ATTENTION_PHRASES[first.attention]}${rest}`,
     count: others.length + 1,
     next: { run: ['honk', 'agency', 'status', '--all'], summary: 'See the tasks' },
   };

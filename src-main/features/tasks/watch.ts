@@ -9,7 +9,6 @@ import {
   waitingTasks,
   type WaitingTask,
 } from '../../contract/tasks/waiting.ts';
-import { escapeControls } from '../../contract/text/display-text.ts';
 import type { Watch, WatchHost } from '../../core/monitor/watch.ts';
 import { createSerial } from '../../system/serial.ts';
 import { TaskAlerts } from './alerts.ts';
@@ -86,8 +85,8 @@ export class TaskWatch implements Watch {
   }
 }
 
-function findingOf({ root, name, attention }: WaitingTask, repository: string): Finding {
-  const row = { name: escapeControls(name), aside: `in ${repository}`, reason: ATTENTION_PHRASES[attention] };
+function findingOf({ root, name, label, attention }: WaitingTask, repository: string): Finding {
+  const row = { name: label, aside: `in ${repository}`, reason: ATTENTION_PHRASES[attention] };
   return {
     key: keyOfTask({ root, name }),
     title: `${repository}: ${row.name} ${row.reason}`,
