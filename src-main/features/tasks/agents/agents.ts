@@ -1,3 +1,4 @@
+import path from 'node:path';
 import which from 'which';
 import type { NonEmpty } from '../../../contract/collections.ts';
 import { AGENTS } from '../../../core/processes/program-rules.ts';
@@ -41,8 +42,10 @@ export function resolveAgents(layers: Record<string, AgentTable>[]): Map<string,
   return agents;
 }
 
-export function isInstalled({ command: [program] }: Agent, env: NodeJS.ProcessEnv): boolean {
-  return which.sync(program, { path: env.PATH, nothrow: true }) !== null;
+/** A program with a relative path is the repository's own, and is looked for in `checkout`. */
+export function isInstalled({ command: [program] }: Agent, env: NodeJS.ProcessEnv, checkout = '.'): boolean {
+  const file = program.includes('/') ? path.resolve(checkout, program) : program;
+  return which.sync(file, { path: env.PATH, nothrow: true }) !== null;
 }
 
 /** `ownFlags` are the task's. They come before the prompt, which may follow a `--`. */

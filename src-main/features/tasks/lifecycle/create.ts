@@ -57,7 +57,10 @@ export async function taskChoices(repository: Repository, env: NodeJS.ProcessEnv
     root: repository.current,
     branches: branches.filter((name) => !name.startsWith(BRANCH_PREFIX)),
     default_branch: await defaultBranch(git),
-    agents: [...config.agents].map(([name, agent]) => ({ name, installed: isInstalled(agent, env) })),
+    agents: [...config.agents].map(([name, agent]) => ({
+      name,
+      installed: isInstalled(agent, env, repository.current),
+    })),
     default_agent: defaultAgent(config, env),
     taken_slugs: existingNames(repository).flatMap((task) => [task.slug, nameOf(task)]),
   };
