@@ -7,10 +7,10 @@ test('a question keeps the answer that it was read with, and each new one asks a
   repo,
 }) => {
   const worktree = await repo.run('feat');
-  const { page, pane, dialog, row, button } = await openSessions(scene);
+  const { page, pane, dialog, row, button, choose } = await openSessions(scene);
   await row('feat').click();
   await button('Changes').click();
-  await button('Remove…').click();
+  await choose('Remove…');
   await expect(dialog).toContainText('It has no unmerged commit');
 
   writeFileSync(`${worktree}/late.txt`, 'late\n');
@@ -22,7 +22,7 @@ test('a question keeps the answer that it was read with, and each new one asks a
   await expect(dialog).toContainText('It has no unmerged commit');
 
   await button('Cancel').click();
-  await button('Remove…').click();
+  await choose('Remove…');
   await expect(dialog).toContainText('late.txt');
 });
 

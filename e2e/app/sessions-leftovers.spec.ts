@@ -1,9 +1,8 @@
-import { writeFileSync } from 'node:fs';
 import { answers } from '../support/agent.ts';
 import { expect, test } from '../support/app.ts';
 import { startDeafServer } from '../support/leftovers-view.ts';
 import { expectAccessible } from '../support/screens.ts';
-import { openSessions, PUPPET_AGENT, startPuppet } from '../support/sessions-view.ts';
+import { commitFile, openSessions, PUPPET_AGENT, startPuppet } from '../support/sessions-view.ts';
 
 /** A running task, open in the app, with a server that will outlive its terminal. */
 async function openTaskWithServer(scene, repo) {
@@ -49,29 +48,26 @@ test('Stop ends it when that is ticked', async ({ scene, repo }) => {
   expect(await answers(server.port)).toBe(false);
 });
 
-for (const state of ['running', 'stopped']) {
-  test(`Merge of a ${state} task ends it when that is ticked`, async ({ scene, repo }) => {
-    const { page, pane, dialog, button, choice, server, worktree } = await openTaskWithServer(scene, repo);
-    writeFileSync(`${worktree}/cart.txt`, 'cart\n');
-    await repo.git(worktree, 'add', 'cart.txt');
-    await repo.git(worktree, 'commit', '-qm', 'Add a cart');
-    if (state === 'stopped') await repo.agency(['stop', 'cart']);
-    await expect(button(state === 'stopped' ? 'Start' : 'Stop…')).toBeVisible();
-    await button('Merge…').click();
-    await expect(choice).not.toBeChecked();
-    await expectAccessible(page, `tasks-merge-leftovers-${state}`);
-    await choice.check();
-    await dialog.getByRole('button', { name: /merge$/i }).click();
-    await expect(pane).toContainText('Merged into main.');
-    expect(await answers(server.port)).toBe(false);
-  });
-}
+test('Merge of a stopped task names its server in a step, and ends it', async ({ scene, repo }) => {
+  const { page, dialog, row, button, server, worktree } = await openTaskWithServer(scene, repo);
+  await commitFile(repo, worktree, 'cart.txt', 'cart\n');
+  await repo.agency(['stop', 'cart']);
+  await expect(row('cart')).toContainText(`1 leftover · port ${server.port}`);
+  await expect(button('End leftovers…')).toBeVisible();
+  await button('Merge…').click();
+  await expect(dialog).toContainText(`PID ${server.pid} on port ${server.port}`);
+  await expectAccessible(page, 'tasks-merge-leftovers');
+  expect(await answers(server.port)).toBe(true);
+  await button('Merge').click();
+  await expect(dialog).toContainText('Merged into main.');
+  expect(await answers(server.port)).toBe(false);
+});
 
 test('Remove counts it as unfinished, until it is to end too', async ({ scene, repo }) => {
-  const { page, dialog, button, choice, server } = await openTaskWithServer(scene, repo);
+  const { page, dialog, button, choose, choice, server } = await openTaskWithServer(scene, repo);
   await repo.agency(['stop', 'cart']);
   await expect(button('Start')).toBeVisible();
-  await button('Remove…').click();
+  await choose('Remove…');
   await expect(button('Remove anyway')).toBeVisible();
   await expect(dialog).toContainText(`on port ${server.port}`);
   await expectAccessible(page, 'tasks-remove-leftovers');
@@ -83,8 +79,8 @@ test('Remove counts it as unfinished, until it is to end too', async ({ scene, r
 });
 
 test('Remove of a running task ends it when that is ticked', async ({ scene, repo }) => {
-  const { page, dialog, button, choice, server } = await openTaskWithServer(scene, repo);
-  await button('Remove…').click();
+  const { page, dialog, button, choose, choice, server } = await openTaskWithServer(scene, repo);
+  await choose('Remove…');
   await choice.check();
   await expect(dialog).toContainText('It has no unmerged commit');
   await button('Remove').click();

@@ -1,3 +1,4 @@
+import { execa } from 'execa';
 import { expect, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
 import { serveOnLoopback } from '../support/loopback.ts';
 import { expectAccessible } from '../support/screens.ts';
@@ -51,6 +52,41 @@ test('a task that needs a person leads the list and the tray, and its notificati
   await finished.hook('working');
   await expect.poll(desktop.displayedCount).toBe(0);
   await expect.poll(async () => (await tray.labels()).join()).not.toMatch(/needs? you/);
+});
+
+test('a task is called by its title, and a click on its call shows the terminal in place of Changes', async ({
+  scene,
+  repo,
+  desktop,
+}) => {
+  repo.configure(NEVER_QUIET + PUPPET_AGENT);
+  await execa('mkfifo', [`${scene.home}/task.orders`]);
+  const { app, page, pane, screen, row, button, field } = await openSessions(scene);
+  const tray = await watchTray(app);
+  await button('New task…').click();
+  await field('Prompt').fill('ログインを直す');
+  await field('Repository').fill(repo.root);
+  await field('Agent').selectOption('puppet');
+  await button('Create and start').click();
+  await expect(screen).toBeVisible();
+  await button('Changes').click();
+  await expect(pane).toContainText('No changes');
+  await repo.agency(['hook', 'needs_you'], {
+    env: { AGENCY_WORKTREE_PATH: `${repo.root}/.agency/worktrees/1-task` },
+  });
+
+  const call = '“ログインを直す” in shop needs you';
+  await expect.poll(titlesOn(desktop)).toEqual([call]);
+  await expect.poll(tray.labels).toContain('shop: “ログインを直す” needs you');
+  expect((await scene.honk(['status'])).stdout).toContain(call);
+  await expect(row('')).toHaveText(['ログインを直す Needs you · shop · 1-task']);
+  await desktop.clickNotification();
+  await expect(screen).toBeVisible();
+  await button('Changes').click();
+  await row('ログイン').click();
+  await expect(screen).toBeVisible();
+  await page.getByRole('button', { name: 'Overview' }).click();
+  await expect(page.getByRole('main')).toContainText('“ログインを直す”');
 });
 
 test('a task in view reaches only the webhook and the history, until it is covered or minimised', async ({

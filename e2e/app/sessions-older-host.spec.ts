@@ -17,7 +17,7 @@ test('no agent is stopped for a merge that an older host would refuse, and the n
   await row(/demo/).click();
   await button('Merge…').click();
   await expect(dialog).toContainText(OLDER);
-  await expect(button('Stop and merge')).toBeDisabled();
+  await expect(button('Merge')).toBeDisabled();
   await page.keyboard.press('Escape');
 
   await button('Stop…').click();
@@ -25,4 +25,20 @@ test('no agent is stopped for a merge that an older host would refuse, and the n
   await expect(pane).toContainText(OLDER);
   older.close();
   await expect(pane).toContainText('The screen as its agent left it.');
+});
+
+test('an older host cannot be watched, so a terminal that is taken only offers Take over', async ({
+  scene,
+  repo,
+}) => {
+  await repo.run('demo');
+  const terminal = repo.attach('demo');
+  await terminal.shows('$');
+  Object.assign(scene.env, (await behindHandshake(scene, repo, 5)).env);
+  const { pane, screen, row, button } = await openSessions(scene);
+  await row(/demo/).click();
+  await expect(pane).toContainText('already attached by');
+  await button('Take over').click();
+  await terminal.shows('took over');
+  await expect(screen).toContainText('$');
 });

@@ -31,6 +31,7 @@ test('a profile that hangs is run once, gets no descriptor of the app’s, and i
   await button('New task…').click();
   await field('Prompt').fill('Get lost');
   await field('Agent').selectOption('lost');
-  await button('Create and start').click();
+  await button('Save as draft').click();
+  await button('Start').click();
   await expect(pane).toContainText(/The program my-agent was not found.*profile failed or took too long/);
 });

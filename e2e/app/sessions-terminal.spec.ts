@@ -26,22 +26,45 @@ test('a session is still chosen, and as it was, after the app quits and reopens'
   expect([...first.errors, ...second.errors]).toEqual([]);
 });
 
-test('a terminal that is taken says by whom, and can be taken over both ways', async ({ scene, repo }) => {
+test('a terminal that is taken is watched, can be taken over, and comes back when it is let go', async ({
+  scene,
+  repo,
+}) => {
   await repo.run('shared');
   const terminal = repo.attach('shared');
   await terminal.shows('$');
-  const { page, pane, screen, row, button } = await openSessions(scene);
+  const { page, pane, screen, row, button, type, window, errors } = await openSessions(scene);
   await row('shared').click();
-  await expect(pane.getByRole('status')).toContainText(/already attached by \S+/);
-  await expect(pane.getByRole('status')).not.toContainText('--force');
+  await expect(pane.getByRole('status')).toContainText(/You are watching. It is attached by \S+/);
+  await type('echo unheard');
+  terminal.type('echo size $(stty size)\r');
+  await expect(screen).toContainText(/size \d+ \d+/);
+  await expect(screen).not.toContainText('unheard');
+  const [, rows] = /size (\d+) \d+/.exec(await screen.innerText());
+  await expect(screen.locator('> div')).toHaveCount(Number(rows));
   await expectAccessible(page, 'tasks-taken');
   await button('Take over').click();
   await terminal.shows('took over');
-  await expect(screen).toContainText('$');
+  await expect(pane.getByRole('status')).toBeHidden();
 
+  await window('setSize', 900, 600);
   await repo.attach('shared').shows('the Honk app');
-  await repo.attach('shared', { flags: ['--force'] }).shows('$');
-  await expect(pane).toContainText('Another client has taken this terminal over.');
+  const second = repo.attach('shared', { flags: ['--force'] });
+  await second.shows('$');
+  await expect(pane).toContainText('You are watching.');
+  second.type('seq 42\r');
+  await expect(screen.getByText('42', { exact: true })).toBeInViewport();
+  await expectAccessible(page, 'tasks-watching');
+
+  const reply = pane.getByLabel('Reply');
+  await reply.fill('Half a thought');
+  second.type('\x11');
+  await expect(pane.getByRole('status')).toBeHidden();
+  await expect(screen).toContainText('42');
+  await expect(reply).toBeFocused();
+  await type('echo $((7 * 8))');
+  await expect(screen).toContainText('56');
+  expect(errors).toEqual([]);
 });
 
 test('the terminal follows a task that is restarted', async ({ scene, repo }) => {

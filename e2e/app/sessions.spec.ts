@@ -16,7 +16,8 @@ test('a task goes from a prompt to a merge', async ({ scene, repo }) => {
   await repo.git(repo.root, 'add', '-A');
   await repo.git(repo.root, 'commit', '-qm', 'Greet');
   await repo.git(repo.root, 'branch', 'release');
-  const { page, pane, dialog, screen, row, button, field, window, errors } = await openSessions(scene);
+  const { page, pane, dialog, screen, row, button, choose, field, window, errors } =
+    await openSessions(scene);
   await expect(pane).toContainText('No tasks yet');
   await expectAccessible(page, 'tasks-none');
 
@@ -28,11 +29,11 @@ test('a task goes from a prompt to a merge', async ({ scene, repo }) => {
   await expectAccessible(page, 'tasks-new');
   await button('Create and start').dblclick();
   await expect(screen).toContainText('I have committed it.');
-  await expect(row('')).toHaveText([/^1-greet-people-by-name/]);
+  await expect(row('')).toHaveText([/^Greet people by name .*1-greet-people-by-name/]);
   const worktree = `${repo.root}/.agency/worktrees/1-greet-people-by-name`;
   await expect(pane.getByRole('definition')).toHaveText([
-    'greeter',
-    'agency/1-greet-people-by-name from main',
+    /^greeter · \d+ [kM]B$/,
+    'agency/1-greet-people-by-name from main · 1 ahead',
     worktree,
   ]);
   await expectAccessible(page, 'tasks-terminal');
@@ -60,16 +61,19 @@ test('a task goes from a prompt to a merge', async ({ scene, repo }) => {
   await expect(dialog).toContainText('It brings 1 commit, with changes to 2 files, and has no conflicts.');
   await expectAccessible(page, 'tasks-merge');
   await field('Squash into one commit').check();
-  await button('Stop and merge').click();
-  await expect(pane).toContainText('Merged into main.');
+  await expect(field('Commit message')).toHaveValue(/^Greet people by name/);
+  await field('Commit message').fill('Say who is greeted');
+  await button('Merge').click();
+  await expect(dialog).toContainText('Merged into main.');
+  await button('Close').click();
   await expect(row('')).toContainText('Merged');
   expect((await repo.git(repo.root, 'show', 'main:NOTES.md')).trim()).toBe(PROMPT);
-  expect(await repo.git(repo.root, 'log', '-1', '--format=%s', 'main')).toBe('Greet people by name');
+  expect(await repo.git(repo.root, 'log', '-1', '--format=%s', 'main')).toBe('Say who is greeted');
   expect(readFileSync(`${repo.root}/greet.js`, 'utf8')).toContain("'Hello, ' + name");
   await expect(button('Merge again…')).toBeFocused();
   await expectAccessible(page, 'tasks-merged');
 
-  await button('Remove…').click();
+  await choose('Remove…');
   await expect(dialog).toContainText('It has no unmerged commit or uncommitted change.');
   await button('Remove').click();
   await expect(pane).toContainText('No tasks yet');
@@ -173,7 +177,7 @@ test('Merge and Remove lose nothing that was not shown', async ({ scene, repo })
     await repo.git(folder, 'add', 'name.txt');
     await repo.git(folder, 'commit', '-qm', 'Name it');
   }
-  const { page, pane, dialog, row, button } = await openSessions(scene);
+  const { page, pane, dialog, row, button, choose } = await openSessions(scene);
   await row('rename').click();
   await button('Merge…').click();
   await expect(dialog.getByRole('alert')).toContainText('conflicts with main in name.txt');
@@ -181,7 +185,7 @@ test('Merge and Remove lose nothing that was not shown', async ({ scene, repo })
   await expectAccessible(page, 'tasks-conflict');
   await button('Cancel').click();
 
-  await button('Remove…').click();
+  await choose('Remove…');
   await expect(dialog.getByRole('listitem')).toHaveText([/1 commit/]);
   writeFileSync(`${worktree}/late.txt`, 'written while the question was open');
   await button('Remove anyway').click();
@@ -189,10 +193,10 @@ test('Merge and Remove lose nothing that was not shown', async ({ scene, repo })
   expect(existsSync(`${worktree}/late.txt`)).toBe(true);
 
   await button('Merge…').click();
-  await expect(dialog).toContainText('it has uncommitted changes to late.txt');
+  await expect(dialog).toContainText('Commit late.txt');
   await expect(button('Merge')).toBeDisabled();
   await button('Cancel').click();
-  await button('Remove…').click();
+  await choose('Remove…');
   await expect(dialog.getByRole('listitem')).toHaveCount(2);
   await expectAccessible(page, 'tasks-remove');
   await button('Remove anyway').click();
@@ -210,7 +214,7 @@ test('Merge and Remove lose nothing that was not shown', async ({ scene, repo })
   await expect(button('Removed (1)…')).toBeHidden();
 
   await repo.git(worktree, 'merge', 'main').catch(() => {});
-  await button('Remove…').click();
+  await choose('Remove…');
   await expect(dialog.getByRole('alert')).toContainText(/a merge is unfinished.*conflicts in name.txt/);
   await expect(button('Remove')).toBeDisabled();
 });
@@ -228,7 +232,7 @@ test('a huge change is drawn only as far as it is in view, and opens in an edito
   writeFileSync(`${worktree}/a-long.txt`, 'a line\n'.repeat(20_000));
   for (let number = 0; number < 1998; number++) writeFileSync(`${worktree}/file-${number}`, `${number}\n`);
   writeFileSync(`${worktree}/z-huge.txt`, 'ten bytes\n'.repeat(5_000_000));
-  const { page, pane, row, button } = await openSessions(scene);
+  const { page, pane, row, button, choose } = await openSessions(scene);
   await row('vendor').click();
   await button('Changes').click();
   await expect(pane).toContainText(/2,?000 files changed/);
@@ -239,6 +243,6 @@ test('a huge change is drawn only as far as it is in view, and opens in an edito
   await page.getByRole('listbox').press('End');
   await expect(pane).toContainText('Too large to show');
   await expectAccessible(page, 'tasks-huge');
-  await button('Open in editor').click();
+  await choose('Open in editor');
   await expect.poll(() => existsSync(opened) && readFileSync(opened, 'utf8')).toBe(worktree);
 });

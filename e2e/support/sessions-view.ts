@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { execa } from 'execa';
 import { launchApp } from './app.ts';
@@ -25,6 +25,16 @@ export async function openSessions(scene) {
     screen: page.locator('.xterm-rows'),
     row: (name) => list.getByRole('button', { name }),
     button: (name) => page.getByRole('button', { name, exact: true }),
+    /** Chooses from the menu of the chosen task. */
+    async choose(name) {
+      await pane.getByRole('button', { name: 'More for this task' }).click();
+      await page.getByRole('menuitem', { name, exact: true }).click();
+    },
+    /** Types a line into the terminal on show. */
+    async type(line) {
+      await page.locator('.xterm').click();
+      await page.keyboard.type(`${line}\n`);
+    },
     field: (name) => dialog.getByLabel(name, { exact: true }),
     /** Calls a method of the dashboard's window. */
     window: (...call) =>
@@ -35,10 +45,37 @@ export async function openSessions(scene) {
   };
 }
 
+/** Keeps the addresses that the app would open in a browser. Returns a function that gives them. */
+export async function watchBrowser(app) {
+  const opened = await app.evaluateHandle(({ shell }) => {
+    const urls = [];
+    shell.openExternal = async (url) => void urls.push(url);
+    return urls;
+  });
+  return () => opened.jsonValue();
+}
+
+export async function commitFile(repo, folder, file, text) {
+  writeFileSync(`${folder}/${file}`, text);
+  await repo.git(folder, 'add', file);
+  await repo.git(folder, 'commit', '-qm', `Write ${file}`);
+}
+
 /** Settings for an agent that is this shell script, and gets its prompt as `$1`. */
 export function scriptAgent(name, script) {
   const command = JSON.stringify(['sh', '-c', script, name]);
   return `[agents.${name}]\ncommand = ${command}\nprompt = ["{prompt}"]\n`;
+}
+
+/** It shows what is typed, and keeps each line that it is sent in ~/heard. */
+export function listenerAgent(scene) {
+  const done = `${scene.cli.map((word) => `'${word}'`).join(' ')} agency hook done`;
+  const script = `${done}; echo Ready.; while read -r line; do printf '%s\\n' "$line" >> "$HOME/heard"; done`;
+  return scriptAgent('listener', script);
+}
+
+export function heardBy(scene) {
+  return () => (existsSync(`${scene.home}/heard`) ? readFileSync(`${scene.home}/heard`, 'utf8') : '');
 }
 
 export const PUPPET_AGENT = scriptAgent('puppet', PUPPET);

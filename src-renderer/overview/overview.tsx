@@ -3,6 +3,8 @@ import { CommandLineOffer } from '../components/command-line-offer.tsx';
 import { WithUsage } from '../components/with-scan.tsx';
 import { RunningAgents } from '../leftovers/running-agents.tsx';
 import { RaiseLimitButton } from '../limit/raise-limit-button.tsx';
+import { useAnnouncedProjects } from '../sessions/projects.ts';
+import { RecoveryOffer } from '../sessions/recovery-offer.tsx';
 import { useStore } from '../store.ts';
 import { Cards } from './cards.tsx';
 import { Findings, NoFindings } from './findings.tsx';
@@ -15,6 +17,7 @@ import './overview.css';
 
 export function Overview(): ReactElement {
   const agents = useStore((state) => state.snapshot.leftovers?.agents);
+  const { value: projects } = useAnnouncedProjects();
   return (
     <WithUsage>
       {(usage) => (
@@ -24,6 +27,7 @@ export function Overview(): ReactElement {
             <RaiseLimitButton isOffered={usage.pool_level !== 'ok'} />
           </header>
           <CommandLineOffer dismissible />
+          <RecoveryOffer projects={projects} />
           <WhileClosed usage={usage} />
           <Findings />
           <Cards usage={usage} />

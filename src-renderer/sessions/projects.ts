@@ -11,8 +11,18 @@ const POLL_MS = 2000;
 const PROJECTS = { ...queryOf('watchedProjects'), gcTime: Infinity };
 
 export function useProjects(): Loaded<ProjectSummary[]> {
-  useEffect(() => subscribe('outdated', (name) => name === 'watchedProjects' && void refreshProjects()), []);
+  useEffect(followHost, []);
   return useReading({ ...PROJECTS, ...polling('watchedProjects', POLL_MS) });
+}
+
+/** Without polling, for a view that does not list the tasks. */
+export function useAnnouncedProjects(): Loaded<ProjectSummary[]> {
+  useEffect(followHost, []);
+  return useReading(PROJECTS);
+}
+
+function followHost(): () => void {
+  return subscribe('outdated', (name) => name === 'watchedProjects' && void refreshProjects());
 }
 
 export function refreshProjects(): Promise<ProjectSummary[] | undefined> {

@@ -4,9 +4,11 @@ import { keyOfTask, pointerTo } from '../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../src-main/contract/text/display-text.ts';
 import { Empty, Notice } from '../components/notice.tsx';
 import { useChosenTask } from './chosen-task.ts';
+import { useDetails } from './details.ts';
 import { Dismissible } from './dismissible.tsx';
 import { NewTaskDialog } from './new-task/new-task-dialog.tsx';
 import { findTask, useProjects } from './projects.ts';
+import { RecoveryOffer } from './recovery-offer.tsx';
 import { RemovedDialog } from './removed-dialog.tsx';
 import { TaskList } from './task-list.tsx';
 import { dismissNotesWithoutTask, useWork } from './task-work.ts';
@@ -24,6 +26,8 @@ export function Sessions(): ReactElement {
   const removedCount = sum(projects ?? [], ({ removed }) => removed.length);
   const task = chosen ? findTask(projects, chosen) : undefined;
   const project = task && projects?.find(({ tasks }) => tasks.includes(task));
+  const isStranded = project?.missing === true;
+  const details = useDetails(task, isStranded);
   const hasTasks = projects?.some(({ tasks }) => tasks.length > 0) ?? false;
   const problems = projects?.flatMap((each) => each.problems) ?? [];
   const likeliestFirst = [...(project ? [project] : []), ...(projects ?? [])];
@@ -51,14 +55,16 @@ export function Sessions(): ReactElement {
         <Notice key={problem}>Could not read {escapeControls(problem)}</Notice>
       ))}
       <Dismissible sentences={notesWithoutTask} onDismiss={dismissNotesWithoutTask} />
+      <RecoveryOffer projects={projects} />
       <div className="split">
-        {projects && hasTasks && <TaskList projects={projects} chosen={task} />}
+        {projects && hasTasks && <TaskList projects={projects} chosen={task} chosenDetails={details} />}
         <section className="panel grow task" aria-label="Task">
           {task && (
             <TaskPane
               key={keyOfTask(pointerTo(task))}
               task={task}
-              isStranded={project?.missing === true}
+              details={details.value}
+              isStranded={isStranded}
               isCovered={dialog !== null}
             />
           )}

@@ -1,15 +1,17 @@
-import { addressOf, type TaskAddress } from '../../src-main/contract/tasks/requests.ts';
-import { isLive, KEEP_DAYS, nameOf } from '../../src-main/contract/tasks/tasks.ts';
+import type { RequestOf } from '../../src-main/contract/app/ipc.ts';
+import { addressOf } from '../../src-main/contract/tasks/requests.ts';
+import { KEEP_DAYS, nameOf } from '../../src-main/contract/tasks/tasks.ts';
 import type { RemovedTask, TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
 import { pointerTo, type TaskPointer } from '../../src-main/contract/tasks/waiting.ts';
 import { request } from '../bridge.ts';
-import { chooseTask } from './chosen-task.ts';
+import { chooseTask, showTabOf } from './chosen-task.ts';
 import { refreshProjects } from './projects.ts';
 import { dismissNotesWithoutTask, showNotes, workOn } from './task-work.ts';
 
-export function startTask(task: TaskPointer, address: TaskAddress): void {
+export function startTask(task: TaskPointer, params: RequestOf<'startTask'>): void {
   void workOn(task, 'start', async () => {
-    const { notes } = await request('startTask', address);
+    const { notes } = await request('startTask', params);
+    showTabOf(task, 'Terminal');
     return notes;
   });
 }
@@ -21,16 +23,17 @@ export function stopTask(task: TaskSummary, choices: { force: boolean; leftovers
   });
 }
 
-/** An agent that still runs is stopped first: most never exit by themselves. */
-export function mergeTask(
+/** An agent that has ended is resumed for it. `onSent` is for letting go of the text. */
+export function sendPrompt(
   task: TaskSummary,
-  choices: { squash: boolean; leftovers: boolean; tip: string },
+  prompt: { text: string; force?: boolean },
+  onSent?: () => void,
 ): void {
-  void workOn(pointerTo(task), 'merge', async () => {
-    const stop = { ...addressOf(task), leftovers: choices.leftovers };
-    const stopped = isLive(task.status) ? await request('stopTask', stop) : null;
-    const merged = await request('mergeTask', { ...addressOf(task), ...choices });
-    return [`Merged into ${task.base_branch}.`, ...(stopped?.notes ?? []), ...merged.notes];
+  void workOn(pointerTo(task), 'send', async () => {
+    await request('sendPrompt', { ...addressOf(task), ...prompt, start: true });
+    onSent?.();
+    showTabOf(pointerTo(task), 'Terminal');
+    return [];
   });
 }
 

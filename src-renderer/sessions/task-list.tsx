@@ -1,25 +1,42 @@
-import type { KeyboardEvent, ReactElement } from 'react';
+import { Fragment, type KeyboardEvent, type ReactElement } from 'react';
+import type { TaskDetails } from '../../src-main/contract/tasks/details.ts';
 import { nameOf, type ProjectSummary, type TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
-import { keyOfTask, pointerTo, repositoryName, waitingFirst } from '../../src-main/contract/tasks/waiting.ts';
+import {
+  keyOfTask,
+  ownTitle,
+  pointerTo,
+  repositoryName,
+  waitingFirst,
+} from '../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../src-main/contract/text/display-text.ts';
 import { LIST_STEPS } from '../components/list-steps.ts';
+import type { Loaded } from '../queries.ts';
 import { chooseTask } from './chosen-task.ts';
-import { standingOf } from './task-status.ts';
+import { useAllDetails } from './details.ts';
+import { signsOf, standingOf } from './task-status.ts';
 
 interface Props {
   projects: ProjectSummary[];
   chosen: TaskSummary | undefined;
+  /** They are fresher than those of the whole list. */
+  chosenDetails: Loaded<TaskDetails>;
 }
 
 /** The tasks that need a person, and then the rest by repository. */
-export function TaskList({ projects, chosen }: Props): ReactElement {
+export function TaskList({ projects, chosen, chosenDetails }: Props): ReactElement {
+  const all = useAllDetails(projects);
+  const error = chosenDetails.error ?? all.error;
   const roots = projects.map(({ root }) => root);
   const waiting = waitingFirst(projects.flatMap(({ tasks }) => tasks));
   const rootOf = (task: TaskSummary): string =>
     projects.find(({ tasks }) => tasks.includes(task))?.root ?? task.project_root;
-  const row = (task: TaskSummary, detail: string): ReactElement => (
-    <TaskRow key={keyOfTask(pointerTo(task))} task={task} detail={detail} isChosen={task === chosen} />
-  );
+
+  function row(task: TaskSummary, repository?: string): ReactElement {
+    const key = keyOfTask(pointerTo(task));
+    const isChosen = task === chosen;
+    const details = (isChosen ? chosenDetails.value : undefined) ?? all.byTask.get(key);
+    return <TaskRow key={key} task={task} repository={repository} details={details} isChosen={isChosen} />;
+  }
 
   function group({ root, tasks, missing }: ProjectSummary): ReactElement[] {
     const rest = tasks.filter((task) => !waiting.includes(task));
@@ -29,7 +46,7 @@ export function TaskList({ projects, chosen }: Props): ReactElement {
         {repositoryName(root, roots)} {missing && <span className="tag trouble">moved or deleted</span>}
       </h2>
     );
-    return [heading, ...rest.map((task) => row(task, task.title === task.slug ? '' : task.title))];
+    return [heading, ...rest.map((task) => row(task))];
   }
 
   // One flat list, so that a row keeps the focus when it moves to the top.
@@ -41,6 +58,7 @@ export function TaskList({ projects, chosen }: Props): ReactElement {
   return (
     <section className="panel tasks" aria-label="Tasks" onKeyDown={moveFocus}>
       {entries}
+      {error && <p className="muted small">Conflicts and ports may be missing. {error}</p>}
     </section>
   );
 }
@@ -57,19 +75,35 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
 
 interface RowProps {
   task: TaskSummary;
-  detail: string;
+  /** For a row that is not under its repository's heading. */
+  repository?: string;
+  details: TaskDetails | undefined;
   isChosen: boolean;
 }
 
-function TaskRow({ task, detail, isChosen }: RowProps): ReactElement {
+function TaskRow({ task, repository, details, isChosen }: RowProps): ReactElement {
   const { label, tone } = standingOf(task);
+  const name = nameOf(task);
+  const title = ownTitle(name, task.title);
+  const aside = [repository, title && escapeControls(name)].filter(Boolean).join(' · ');
+  const signs = details ? signsOf(details) : [];
   return (
     <button className="tab" aria-current={isChosen || undefined} onClick={() => chooseTask(pointerTo(task))}>
-      <span>{escapeControls(nameOf(task))}</span>{' '}
-      <small className="muted cut" title={escapeControls(detail)}>
+      <span className={title ? 'two-lines' : undefined}>{escapeControls(title ?? name)}</span>{' '}
+      <small className="muted cut" title={aside}>
         <span className={tone}>{label}</span>
-        {detail && ` · ${escapeControls(detail)}`}
+        {aside && ` · ${aside}`}
       </small>
+      {signs.length > 0 && (
+        <small className="muted">
+          {signs.map((sign, index) => (
+            <Fragment key={sign.label}>
+              {index > 0 ? ' · ' : ' '}
+              <span className={`whole-word ${sign.tone}`}>{sign.label}</span>
+            </Fragment>
+          ))}
+        </small>
+      )}
     </button>
   );
 }

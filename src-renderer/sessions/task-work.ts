@@ -2,22 +2,35 @@ import { create } from 'zustand';
 import { isLive, type TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
 import { keyOfTask, type TaskPointer } from '../../src-main/contract/tasks/waiting.ts';
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
+import { refreshDetails } from './details.ts';
+import type { Note } from './dismissible.tsx';
 import { findTask, refreshProjects } from './projects.ts';
 
-export type Verb = 'start' | 'stop' | 'merge' | 'remove' | 'open';
+export type Verb =
+  | 'start'
+  | 'stop'
+  | 'merge'
+  | 'remove'
+  | 'open'
+  | 'send'
+  | 'commit'
+  | 'sync'
+  | 'push'
+  | 'discard'
+  | 'undo';
 
 /** What the dashboard is doing to a task, or how that went. */
 interface Work {
   doing?: Verb;
-  notes?: string[];
-  failure?: { message: string; phase: string };
+  notes?: Note[];
+  failure?: { message: string; phase: string; verb: Verb };
 }
 
 interface State {
   /** By task, and not in its pane, so that looking at another task and back cannot free a busy button. */
   byTask: Record<string, Work>;
   /** The notes about tasks that have no pane any more. They pile up, since one may name processes that still run. */
-  notesWithoutTask: string[];
+  notesWithoutTask: Note[];
 }
 
 const NO_WORK: Work = {};
@@ -29,7 +42,7 @@ export function useWorkOn(task: TaskPointer): Work {
 }
 
 /** Does one thing at a time to a task. `job` returns the notes to show. */
-export async function workOn(task: TaskPointer, verb: Verb, job: () => Promise<string[]>): Promise<void> {
+export async function workOn(task: TaskPointer, verb: Verb, job: () => Promise<Note[]>): Promise<void> {
   if (useWork.getState().byTask[keyOfTask(task)]?.doing) return;
   record(task, { doing: verb });
   const { notes, message } = await job().then(
@@ -39,7 +52,8 @@ export async function workOn(task: TaskPointer, verb: Verb, job: () => Promise<s
   // The buttons stay busy until they show the task as it now is.
   const current = findTask(await refreshProjects(), task);
   if (current) {
-    record(task, message ? { failure: { message, phase: phaseOf(current) } } : { notes });
+    await refreshDetails();
+    record(task, message ? { failure: { message, phase: phaseOf(current), verb } } : { notes });
   } else {
     record(task, NO_WORK);
     useWork.setState(({ notesWithoutTask }) => ({
@@ -54,7 +68,8 @@ export function phaseOf({ status }: TaskSummary): string {
 }
 
 export function showNotes(task: TaskPointer, notes: string[]): void {
-  record(task, { notes });
+  // Work that is under way goes on holding the task.
+  record(task, { doing: useWork.getState().byTask[keyOfTask(task)]?.doing, notes });
 }
 
 export function dismissNotesWithoutTask(): void {

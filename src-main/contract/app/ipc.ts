@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Snapshot } from '../monitor/snapshot.ts';
 import type { Step } from '../self-test/self-test.ts';
 import { attachParams } from '../tasks/requests.ts';
-import type { Parting } from '../tasks/terminal.ts';
+import type { Parting, Size } from '../tasks/terminal.ts';
 
 export const linkSchema = z.int();
 
@@ -38,7 +38,7 @@ export interface Pushes {
   outdated: string;
   /** A step of the self-test has come to an end. */
   selfTestStep: Step;
-  terminal: { link: number } & ({ bytes: Uint8Array } | { parting: Parting });
+  terminal: { link: number } & ({ bytes: Uint8Array } | { size: Size } | { parting: Parting });
 }
 
 export type Reply<Value> = { value: Value } | { error: string };

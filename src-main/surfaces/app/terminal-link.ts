@@ -62,8 +62,9 @@ export class TerminalLink {
       this.#dashboard.push('terminal', { link, bytes: new Uint8Array(bytes) });
       this.drawn(link, -bytes.length);
     };
+    const onSize = (size: Size): void => this.#dashboard.push('terminal', { link, size });
     const client = { client: 'the Honk app', ssh_auth_sock: SSH_AUTH_SOCK };
-    const stream = await openStream({ ...params, ...client }, { onOutput });
+    const stream = await openStream({ ...params, ...client }, { onOutput, onSize });
     this.#current = { link, stream, size: { rows: params.rows, cols: params.cols } };
     this.#sendViewport();
     void stream.ended.then((parting) => this.#dashboard.push('terminal', { link, parting }));
@@ -79,6 +80,13 @@ export class TerminalLink {
   #stream(link: number): Stream | undefined {
     return this.#current?.link === link ? this.#current.stream : undefined;
   }
+}
+
+/** An older host has no watchers. */
+export async function canWatch(): Promise<boolean> {
+  const { connectHost } = await import('../../features/tasks/client/connection.ts');
+  const host = await connectHost();
+  return host !== null && !host.isOlder;
 }
 
 async function describeRefusal(error: unknown): Promise<AttachRefusal> {

@@ -1,4 +1,4 @@
-import { app, clipboard, dialog } from 'electron';
+import { app, clipboard, dialog, shell } from 'electron';
 import * as z from 'zod';
 import { attachRequestSchema, linkSchema, MAX_COPIED_LENGTH } from '../../contract/app/ipc.ts';
 import { taskParams } from '../../contract/tasks/requests.ts';
@@ -11,9 +11,12 @@ import { commandLineState, installCommandLine } from './command-line.ts';
 import { operationsFor } from './context.ts';
 import { openInEditor, openSettingsFile } from './editor.ts';
 import { launchesAtLogin, setLaunchAtLogin } from './login-item.ts';
+import { canWatch } from './terminal-link.ts';
 
 const define = operationsFor('window');
 const onLink = z.object({ link: linkSchema });
+/** Any other scheme could open a file, or start a program. */
+const webAddress = z.url({ protocol: /^https?$/ });
 
 /** What the dashboard asks of the main process itself. */
 export const WINDOW_OPERATIONS = {
@@ -40,6 +43,8 @@ export const WINDOW_OPERATIONS = {
   openInEditor: define(taskParams, async (address, { askMonitor }) =>
     openInEditor(address, await askMonitor('watchedProjects', undefined)),
   ),
+  openInBrowser: define(webAddress, (url) => shell.openExternal(new URL(url).href)),
+  canWatch: define(nothing, canWatch),
   attach: define(attachRequestSchema, (request, { terminal }) => terminal.attach(request)),
   detach: define(nothing, (_request, { terminal }) => terminal.detach()),
   terminalInput: define(onLink.extend({ bytes: z.instanceof(Uint8Array) }), ({ link, bytes }, { terminal }) =>

@@ -9,8 +9,10 @@ import { escapeControls } from '../../../src-main/contract/text/display-text.ts'
 import { plural } from '../../../src-main/contract/text/quantities.ts';
 import { Empty, Notice } from '../../components/notice.tsx';
 import { usePolled } from '../../queries.ts';
+import { UndoOffer } from './discards.tsx';
 import { FileDiff } from './file-diff.tsx';
 import { FileList, LineCounts } from './file-list.tsx';
+import { ReviewButton } from './review.tsx';
 import './changes.css';
 
 /** An agent or an editor may be at work in the folder. Each look runs git several times. */
@@ -20,8 +22,7 @@ const POLL_MS = 4000;
 const useChosenPaths = create<Record<string, string | undefined>>(() => ({}));
 
 export default function Changes({ task }: { task: TaskSummary }): ReactElement {
-  const address = addressOf(task);
-  const { value: changes, error, loadedAt } = usePolled('taskChanges', address, POLL_MS);
+  const { value: changes, error, loadedAt } = usePolled('taskChanges', addressOf(task), POLL_MS);
   const key = keyOfTask(pointerTo(task));
   const chosenPath = useChosenPaths((paths) => paths[key]);
   const choose = useCallback((path: string) => useChosenPaths.setState({ [key]: path }), [key]);
@@ -35,6 +36,11 @@ export default function Changes({ task }: { task: TaskSummary }): ReactElement {
       {changes?.notes.map((note) => (
         <Notice key={note}>{escapeControls(note)}</Notice>
       ))}
+      <UndoOffer task={task} />
+      <div className="changes-bar">
+        {changes && file && <Totals changes={changes} />}
+        <ReviewButton task={task} hasLines={file !== undefined} />
+      </div>
       {!changes && !error && <Empty title="Loading…" />}
       {changes?.notes.length === 0 && !file && (
         <Empty title="No changes">
@@ -42,13 +48,10 @@ export default function Changes({ task }: { task: TaskSummary }): ReactElement {
         </Empty>
       )}
       {changes && file && (
-        <>
-          <Totals changes={changes} />
-          <div className="changes">
-            <FileList files={changes.files} chosen={file} onChoose={choose} />
-            <FileDiff key={file.path} address={address} file={file} listedAt={loadedAt} />
-          </div>
-        </>
+        <div className="changes">
+          <FileList files={changes.files} chosen={file} onChoose={choose} />
+          <FileDiff key={file.path} task={task} file={file} listedAt={loadedAt} />
+        </div>
       )}
     </>
   );

@@ -1,13 +1,16 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { memo, useMemo, useRef, type ReactElement } from 'react';
-import { Diff } from 'react-diff-view';
+import { useMemo, useRef, type ReactElement } from 'react';
 import 'react-diff-view/style/index.css';
 import type { ChangedFile } from '../../../src-main/contract/tasks/changes.ts';
-import type { TaskAddress } from '../../../src-main/contract/tasks/requests.ts';
+import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
+import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
+import { keyOfTask, pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { Empty, Notice } from '../../components/notice.tsx';
 import { useLatest } from '../../queries.ts';
 import { readPatch, type Block } from './blocks.ts';
+import { DiscardButton } from './discards.tsx';
+import { Lines, moveAmongLines } from './lines.tsx';
 
 /** As in changes.css. A line that wraps is measured once it is drawn. */
 const LINE_HEIGHT = 17;
@@ -15,32 +18,37 @@ const LINE_HEIGHT = 17;
 const SETTLE_MS = 60;
 
 interface Props {
-  address: TaskAddress;
+  task: TaskSummary;
   file: ChangedFile;
   /** The diff is read again with each list, since an edit may leave the file's counts as they were. */
   listedAt: number;
 }
 
-export function FileDiff({ address, file, listedAt }: Props): ReactElement {
-  const wanted = { ...address, path: file.path, old_path: file.old_path };
+export function FileDiff({ task, file, listedAt }: Props): ReactElement {
+  const wanted = { ...addressOf(task), path: file.path, old_path: file.old_path };
   const { value, error } = useLatest('fileDiff', wanted, { revision: listedAt, settleMs: SETTLE_MS });
   return (
     <section className="file-diff" aria-label="Diff">
-      <h3>
-        {file.old_path && `${escapeControls(file.old_path)} → `}
-        {escapeControls(file.path)}
-      </h3>
+      <header>
+        <h3 className="grow">
+          {file.old_path && `${escapeControls(file.old_path)} → `}
+          {escapeControls(file.path)}
+        </h3>
+        <DiscardButton task={task} file={file} />
+      </header>
       {error && <Notice trouble>{error}</Notice>}
       {!value && !error && <Empty title="Loading…" />}
       {value?.patch === null && (
         <Empty title="Too large to show">“Open in editor” opens the task’s folder.</Empty>
       )}
-      {typeof value?.patch === 'string' && <Patch patch={value.patch} />}
+      {typeof value?.patch === 'string' && (
+        <Patch patch={value.patch} taskKey={keyOfTask(pointerTo(task))} path={file.path} />
+      )}
     </section>
   );
 }
 
-function Patch({ patch }: { patch: string }): ReactElement {
+function Patch({ patch, taskKey, path }: { patch: string; taskKey: string; path: string }): ReactElement {
   const { blocks, remarks } = useMemo(() => readPatch(patch), [patch]);
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
@@ -52,11 +60,18 @@ function Patch({ patch }: { patch: string }): ReactElement {
   return (
     <>
       {remarks.length > 0 && <p className="muted">{remarks.join(' ')}</p>}
-      <div ref={scroller} className="patch" role="group" aria-label="Changed lines" tabIndex={0}>
+      <div
+        ref={scroller}
+        className="patch"
+        role="group"
+        aria-label="Changed lines"
+        tabIndex={0}
+        onKeyDown={moveAmongLines}
+      >
         <div style={{ height: virtualizer.getTotalSize() }}>
           {virtualizer.getVirtualItems().map(({ index, start }) => (
             <div key={index} ref={virtualizer.measureElement} data-index={index} style={{ top: start }}>
-              <Lines block={blocks[index] as Block} />
+              <Lines block={blocks[index] as Block} taskKey={taskKey} path={path} />
             </div>
           ))}
         </div>
@@ -64,12 +79,3 @@ function Patch({ patch }: { patch: string }): ReactElement {
     </>
   );
 }
-
-const Lines = memo(function Lines({ block: { hunk, startsHunk } }: { block: Block }): ReactElement {
-  return (
-    <>
-      {startsHunk && <p className="hunk-header muted cut">{hunk.content}</p>}
-      <Diff viewType="unified" diffType="modify" hunks={[hunk]} />
-    </>
-  );
-});

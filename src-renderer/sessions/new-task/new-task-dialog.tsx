@@ -1,7 +1,6 @@
 import type { ChangeEvent, FormEvent, KeyboardEvent, ReactElement } from 'react';
 import type { NewTaskParams } from '../../../src-main/contract/tasks/requests.ts';
 import { nameOf } from '../../../src-main/contract/tasks/tasks.ts';
-import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { request } from '../../bridge.ts';
 import { Dialog } from '../../components/dialog.tsx';
 import { Notice } from '../../components/notice.tsx';
@@ -9,6 +8,7 @@ import { useAction } from '../../queries.ts';
 import { chooseTask } from '../chosen-task.ts';
 import { refreshProjects } from '../projects.ts';
 import { startTask } from '../task-actions.ts';
+import { AgentField, BranchField, FlagsField } from './choice-fields.tsx';
 import { Field } from './field.tsx';
 import { useTaskForm } from './use-task-form.ts';
 
@@ -19,10 +19,12 @@ interface Props {
 }
 
 type Intent = 'start' | 'draft';
-type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+type Control = HTMLInputElement | HTMLTextAreaElement;
 
 export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
-  const { values, problems, choices, isLooking, params, set, forget } = useTaskForm(knownRoots[0] ?? '');
+  const { values, problems, choices, isLooking, params, canStart, set, forget } = useTaskForm(
+    knownRoots[0] ?? '',
+  );
   const creation = useAction(create);
   const folderChoice = useAction(chooseFolder);
   const error = creation.error ?? folderChoice.error;
@@ -41,11 +43,12 @@ export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
     await refreshProjects();
     chooseTask(task);
     if (goal === 'start') startTask(task, address);
-    forget();
+    forget(wanted.agent);
     onClose();
   }
 
   function send(goal: Intent): void {
+    if (goal === 'start' && !canStart) return;
     if (params && !creation.isWorking) creation.run({ wanted: params, goal });
   }
 
@@ -66,7 +69,7 @@ export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
   const isBusy = creation.isWorking;
   return (
     <Dialog title="New task" isBusy={isBusy} onClose={onClose}>
-      <form className="new-task" onSubmit={onSubmit} onKeyDown={onKeyDown}>
+      <form className="task-form" onSubmit={onSubmit} onKeyDown={onKeyDown}>
         <div className="fields">
           <Field label="Prompt" problem={problems.prompt}>
             {(control) => (
@@ -93,32 +96,19 @@ export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
               </>
             )}
           </Field>
-          <Field label="Base branch">
-            {(control) => (
-              <select {...control} {...bind('base')} disabled={!choices}>
-                {isLooking && <option value="">Looking…</option>}
-                {choices?.branches.map((name) => (
-                  <option key={name} value={name}>
-                    {escapeControls(name)}
-                  </option>
-                ))}
-              </select>
-            )}
-          </Field>
-          <Field label="Agent">
-            {(control) => (
-              <select {...control} {...bind('agent')} disabled={!choices}>
-                {isLooking && <option value="">Looking…</option>}
-                {choices && values.agent === '' && <option value="">Choose an agent</option>}
-                {choices?.agents.map(({ name, installed }) => (
-                  <option key={name} value={name}>
-                    {escapeControls(name)}
-                    {!installed && ' (not installed)'}
-                  </option>
-                ))}
-              </select>
-            )}
-          </Field>
+          <BranchField
+            choices={choices}
+            isLooking={isLooking}
+            value={values.base}
+            onChange={(base) => set('base', base)}
+          />
+          <AgentField
+            choices={choices}
+            isLooking={isLooking}
+            value={values.agent}
+            onChange={(agent) => set('agent', agent)}
+          />
+          <FlagsField value={values.flags} onChange={(flags) => set('flags', flags)} />
           <Field label="Title" problem={problems.title}>
             {(control) => <input {...control} {...bind('title')} placeholder="The prompt’s first line" />}
           </Field>
@@ -134,7 +124,7 @@ export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
           <button type="button" disabled={isBusy} onClick={onClose}>
             Cancel
           </button>
-          <button className="primary" disabled={!params || isBusy}>
+          <button className="primary" disabled={!params || !canStart || isBusy}>
             {intent === 'start' ? 'Creating…' : 'Create and start'}
           </button>
         </footer>

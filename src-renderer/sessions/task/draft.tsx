@@ -7,7 +7,8 @@ import { usePolled } from '../../queries.ts';
 
 /** A person may be writing it in an editor. */
 const POLL_MS = 2000;
-const NEXT_STEPS = '“Start” runs its agent in its own worktree. “Open in editor” opens the task’s file.';
+const NEXT_STEPS =
+  '“Start” runs its agent in its own worktree. “Edit task…”, in the menu, changes its prompt.';
 
 /** A task that has never started has only its prompt to show. */
 export function Draft({ task }: { task: TaskSummary }): ReactElement {

@@ -1,50 +1,13 @@
-import { useState, type ReactElement, type ReactNode } from 'react';
+import { useState, type ReactElement } from 'react';
 import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
 import { isLive, KEEP_DAYS, nameOf, RISK_OF_RUNNING } from '../../../src-main/contract/tasks/tasks.ts';
-import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
+import { pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
 import { capitalised, escapeControls } from '../../../src-main/contract/text/display-text.ts';
-import { plural } from '../../../src-main/contract/text/quantities.ts';
-import { Dialog } from '../../components/dialog.tsx';
 import { Notice } from '../../components/notice.tsx';
 import { useOnce } from '../../queries.ts';
-import { mergeTask, removeTask, stopTask } from '../task-actions.ts';
+import { removeTask, startTask, stopTask } from '../task-actions.ts';
 import { LeftoverChoice, LeftoverList } from './leftover-choice.tsx';
-
-interface Props {
-  title: string;
-  /** The label of the button that goes ahead. */
-  answer: string;
-  isGrave?: boolean;
-  /** Left out while it cannot go ahead. */
-  onConfirm?: () => void;
-  onClose(): void;
-  children: ReactNode;
-}
-
-/** Asks before something is done to a task. The task's pane shows the progress and the result. */
-function Question({ title, answer, isGrave, onConfirm, onClose, children }: Props): ReactElement {
-  function confirm(): void {
-    onClose();
-    onConfirm?.();
-  }
-
-  return (
-    <Dialog title={escapeControls(title)} onClose={onClose}>
-      <div className="stack question">{children}</div>
-      <footer>
-        <button onClick={onClose}>Cancel</button>
-        <button className={isGrave ? 'danger' : 'primary'} disabled={!onConfirm} onClick={confirm}>
-          {answer}
-        </button>
-      </footer>
-    </Dialog>
-  );
-}
-
-interface TaskProps {
-  task: TaskSummary;
-  onClose(): void;
-}
+import { Question, type TaskProps } from './question.tsx';
 
 export function StopDialog({ task, force, onClose }: TaskProps & { force: boolean }): ReactElement {
   const verb = force ? 'Force stop' : 'Stop';
@@ -90,52 +53,18 @@ export function EndLeftoversDialog({ task, onClose }: TaskProps): ReactElement {
   );
 }
 
-export function MergeDialog({ task, onClose }: TaskProps): ReactElement {
-  const { value, error: failure } = useOnce('mergePreview', {
-    ...addressOf(task),
-    stop: true,
-    leftovers: true,
-  });
-  const error = failure ?? value?.obstacles[0]?.sentence;
-  const preview = error ? undefined : value;
-  const [squash, setSquash] = useState(false);
-  const [leftovers, setLeftovers] = useState(false);
-  const isReady = preview !== undefined && (preview.commits > 0 || task.status !== 'merged');
+export function StartAfreshDialog({ task, onClose }: TaskProps): ReactElement {
+  const params = { ...addressOf(task), fresh: true, again: true };
   return (
     <Question
-      title={`Merge ${nameOf(task)} into ${task.base_branch}?`}
-      answer={isLive(task.status) ? 'Stop and merge' : 'Merge'}
-      onConfirm={isReady ? () => mergeTask(task, { squash, leftovers, tip: preview.tip ?? '' }) : undefined}
+      title={`Start ${nameOf(task)} afresh?`}
+      answer="Start afresh"
+      onConfirm={() => startTask(pointerTo(task), params)}
       onClose={onClose}
     >
-      {!preview && !error && <p className="muted">Trying the merge…</p>}
-      {error && <Notice trouble>{error}</Notice>}
-      {preview?.commits === 0 && (
-        <p>
-          {escapeControls(task.base_branch)} has already been given all its work.
-          {isReady && ' This only marks the task as merged.'}
-        </p>
-      )}
-      {preview && preview.commits > 0 && (
-        <>
-          <p>
-            It brings {plural(preview.commits, 'commit')}, with changes to {plural(preview.files, 'file')},
-            and has no conflicts.{isLive(task.status) && ' Its agent is stopped first.'}
-          </p>
-          <label className="offer">
-            <input type="checkbox" checked={squash} onChange={({ target }) => setSquash(target.checked)} />
-            Squash into one commit
-          </label>
-        </>
-      )}
-      {isReady && (
-        <LeftoverChoice
-          task={task}
-          isChosen={leftovers}
-          onChange={setLeftovers}
-          otherwise="Honk does not merge a task while something that it left is running."
-        />
-      )}
+      <p>
+        Its agent begins a new conversation, with the task’s prompt. The worktree and branch stay as they are.
+      </p>
     </Question>
   );
 }

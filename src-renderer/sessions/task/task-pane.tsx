@@ -1,59 +1,59 @@
-import { lazy, Suspense, useState, type ReactElement } from 'react';
+import { lazy, Suspense, type ReactElement } from 'react';
+import type { TaskDetails } from '../../../src-main/contract/tasks/details.ts';
 import { isLive, type TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { Empty, Notice } from '../../components/notice.tsx';
+import { showTab, TABS, usePane, type Tab } from '../chosen-task.ts';
 import { Dismissible } from '../dismissible.tsx';
 import { standingOf } from '../task-status.ts';
 import { phaseOf, showNotes, useWorkOn, type Verb } from '../task-work.ts';
+import { ConflictNotice } from './conflict.tsx';
 import { Draft } from './draft.tsx';
+import { Facts } from './facts.tsx';
 import { LeftoverOffer } from './leftover-offer.tsx';
+import { ReplyBox } from './reply-box.tsx';
 import { TaskButtons } from './task-buttons.tsx';
+import { TaskDialogs } from './task-dialogs.tsx';
 
 const LiveTerminal = lazy(() => import('../terminal/live-terminal.tsx'));
 const LastScreen = lazy(() => import('../terminal/last-screen.tsx'));
+const Shell = lazy(() => import('../terminal/shell.tsx'));
 const Changes = lazy(() => import('../changes/changes.tsx'));
-
-const TABS = ['Terminal', 'Changes'] as const;
-type Tab = (typeof TABS)[number];
 
 interface Props {
   task: TaskSummary;
+  details: TaskDetails | undefined;
   /** Its repository was moved or deleted. */
   isStranded: boolean;
   /** A dialog hides it, so it lets go of the terminal, and its notifications come. */
   isCovered: boolean;
 }
 
-export function TaskPane({ task, isStranded, isCovered }: Props): ReactElement {
+export function TaskPane({ task, details, isStranded, isCovered }: Props): ReactElement {
   const pointer = pointerTo(task);
   const { doing, notes = [], failure } = useWorkOn(pointer);
-  const [chosenTab, setTab] = useState<Tab>('Terminal');
-  const tab = isStranded ? 'Terminal' : chosenTab;
-  const { label, tone } = standingOf(task);
+  const chosenTab = usePane((pane) => pane.tab);
+  const isOffered = (tab: Tab): boolean =>
+    tab === 'Terminal' || (!isStranded && (tab === 'Changes' || task.status !== 'draft'));
+  const tab = isOffered(chosenTab) ? chosenTab : 'Terminal';
   const failed = failure?.phase === phaseOf(task) ? failure : undefined;
+  const hasGone = !isLive(task.status) && !task.hung_up;
+  const hasLeftSome = failed !== undefined || (details?.leftovers ?? 0) > 0;
+  const takesReply = task.status !== 'draft' && !task.hung_up && !isStranded;
   const dismiss = (): void => showNotes(pointer, []);
-  const title = escapeControls(task.title);
   return (
     <>
-      <header>
-        <h2 className="cut" title={title}>
-          {title}
-        </h2>
-        <span className={tone}>
-          {label}
-          {task.exit_code !== null && !isLive(task.status) && `, exit code ${task.exit_code}`}
-        </span>
-      </header>
-      <Facts task={task} />
+      <Heading task={task} isAwayFromTerminal={tab !== 'Terminal'} />
+      <Facts task={task} details={details} />
       <div className="toolbar">
         <div className="tabs" role="group" aria-label="Show">
           {TABS.map((each) => (
             <button
               key={each}
               aria-pressed={each === tab}
-              disabled={isStranded && each !== tab}
-              onClick={() => setTab(each)}
+              disabled={!isOffered(each)}
+              onClick={() => showTab(each)}
             >
               {each}
             </button>
@@ -68,39 +68,53 @@ export function TaskPane({ task, isStranded, isCovered }: Props): ReactElement {
         </Notice>
       )}
       <Dismissible sentences={failed ? [failed.message] : []} trouble onDismiss={dismiss} />
-      {failed && !isLive(task.status) && !task.hung_up && <LeftoverOffer task={task} />}
+      {hasGone && hasLeftSome && !doing && <LeftoverOffer task={task} />}
       <Dismissible sentences={notes} onDismiss={dismiss} />
-      <Suspense>
-        {tab === 'Changes' ? (
-          <Changes task={task} />
-        ) : (
-          <Screen task={task} doing={doing} isCovered={isCovered} />
-        )}
+      {details && <ConflictNotice task={task} details={details} />}
+      <Suspense fallback={<div className="grow" />}>
+        {tab === 'Terminal' && <Screen task={task} doing={doing} isCovered={isCovered} />}
+        {tab === 'Changes' && <Changes task={task} />}
+        {tab === 'Shell' && <Shell task={task} />}
       </Suspense>
+      {tab === 'Terminal' && takesReply && <ReplyBox task={task} />}
+      <TaskDialogs task={task} details={details} />
     </>
   );
 }
 
-/** The earliest hosts name neither a task's agent nor its base. */
-const UNKNOWN = 'unknown';
-
-function Facts({ task }: { task: TaskSummary }): ReactElement {
+function Heading({
+  task,
+  isAwayFromTerminal,
+}: {
+  task: TaskSummary;
+  isAwayFromTerminal: boolean;
+}): ReactElement {
+  const { label, tone } = standingOf(task);
+  const title = escapeControls(task.title);
   return (
-    <dl className="task-facts">
-      <dt>Agent</dt>
-      <dd>{escapeControls(task.agent) || UNKNOWN}</dd>
-      <dt>Branch</dt>
-      <dd title={escapeControls(task.branch)}>
-        {escapeControls(task.branch)} <span className="muted">from</span>{' '}
-        {escapeControls(task.base_branch) || UNKNOWN}
-      </dd>
-      <dt>Folder</dt>
-      <dd title={escapeControls(task.worktree)}>{escapeControls(task.worktree)}</dd>
-    </dl>
+    <header>
+      <h2 className="cut" title={title}>
+        {title}
+      </h2>
+      {task.attention === 'needs_you' && isAwayFromTerminal ? (
+        <button className="link waiting" onClick={() => showTab('Terminal')}>
+          {label}
+        </button>
+      ) : (
+        <span className={tone}>
+          {label}
+          {task.exit_code !== null && !isLive(task.status) && `, exit code ${task.exit_code}`}
+        </span>
+      )}
+    </header>
   );
 }
 
-function Screen({ task, doing, isCovered }: Omit<Props, 'isStranded'> & { doing?: Verb }): ReactElement {
+function Screen({
+  task,
+  doing,
+  isCovered,
+}: Pick<Props, 'task' | 'isCovered'> & { doing?: Verb }): ReactElement {
   if (task.hung_up && doing && doing !== 'open') return <Empty title="Waiting for its agent to exit…" />;
   if (task.hung_up) {
     return (

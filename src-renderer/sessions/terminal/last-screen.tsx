@@ -4,7 +4,7 @@ import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import type { Still } from '../../../src-main/contract/tasks/terminal.ts';
 import { Empty, Notice } from '../../components/notice.tsx';
 import { useLatest } from '../../queries.ts';
-import { openTerminal } from './open-terminal.ts';
+import { openTerminal, READ_ONLY, scrollToCursor } from './open-terminal.ts';
 
 export default function LastScreen({ task }: { task: TaskSummary }): ReactElement {
   const revision = [task.status, task.exit_code];
@@ -26,11 +26,8 @@ function StillTerminal({ still: { rows, cols, ansi } }: { still: Still }): React
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const frame = element.current as HTMLElement;
-    const terminal = openTerminal(frame, { rows, cols, disableStdin: true, cursorInactiveStyle: 'none' });
-    terminal.write(ansi, () => {
-      const lastWritten = frame.querySelector('.xterm-rows')?.children[terminal.buffer.active.cursorY];
-      lastWritten?.scrollIntoView({ block: 'nearest' });
-    });
+    const terminal = openTerminal(frame, { rows, cols, ...READ_ONLY });
+    terminal.write(ansi, () => scrollToCursor(terminal, frame));
     return () => terminal.dispose();
   }, [rows, cols, ansi]);
   return (
@@ -38,7 +35,7 @@ function StillTerminal({ still: { rows, cols, ansi } }: { still: Still }): React
       <div className="terminal-frame still">
         <div ref={element} />
       </div>
-      <p className="muted">The screen as its agent left it.</p>
+      <p className="muted footnote">The screen as its agent left it.</p>
     </>
   );
 }

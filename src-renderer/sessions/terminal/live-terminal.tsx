@@ -1,47 +1,64 @@
-import { useEffect, useRef, useState, type ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import type { AttachRefusal } from '../../../src-main/contract/app/ipc.ts';
-import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
 import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
-import { Notice } from '../../components/notice.tsx';
+import { errorMessage, escapeControls } from '../../../src-main/contract/text/display-text.ts';
+import { request } from '../../bridge.ts';
 import { refreshProjects } from '../projects.ts';
-import { connect } from './connect.ts';
+import { AttachedTerminal } from './attached-terminal.tsx';
+import type { Manner } from './connect.ts';
+import { TerminalNotice } from './terminal-notice.tsx';
 
 const CLIPBOARD_KEYS = navigator.userAgent.includes('Macintosh') ? '⌘C and ⌘V' : 'Ctrl+Shift+C and V';
 
+/** The agent's terminal. While another client has it, this one watches. */
 export default function LiveTerminal({ task }: { task: TaskSummary }): ReactElement {
-  const { project_root: root, id, slug } = task;
-  const element = useRef<HTMLDivElement>(null);
   const [refusal, setRefusal] = useState<AttachRefusal | null>(null);
-  const [attempt, setAttempt] = useState({ force: false });
-  useEffect(() => {
-    // A fresh list takes this terminal away, unless the task has been restarted meanwhile.
-    const onClosed = (): void => void refreshProjects().then(() => setAttempt({ force: false }));
-    const params = { ...addressOf({ project_root: root, id, slug }), ...attempt };
-    return connect(element.current as HTMLElement, params, { onDetached: setRefusal, onClosed });
-  }, [root, id, slug, attempt]);
+  const [manner, setManner] = useState<Manner>({});
+  const { attached_by: typist } = task;
+  if (manner.watch && typist === null) attach({});
 
-  function attachAgain(force: boolean): void {
+  function attach(wanted: Manner): void {
     setRefusal(null);
-    setAttempt({ force });
+    setManner(wanted);
+  }
+
+  async function watchIfTaken(why: AttachRefusal): Promise<void> {
+    if (!why.isTaken || !(await request('canWatch'))) return setRefusal(why);
+    // An old list could say that nobody has it.
+    await refreshProjects();
+    attach({ watch: true });
+  }
+
+  function onDetached(why: AttachRefusal): void {
+    watchIfTaken(why).catch((error: unknown) =>
+      setRefusal({ ...why, message: `${why.message} ${errorMessage(error)}` }),
+    );
+  }
+
+  /** A fresh list takes this terminal away, unless the task has been restarted meanwhile. */
+  function onClosed(): void {
+    void refreshProjects().then(() => attach({}));
   }
 
   return (
     <>
       {refusal && (
-        <Notice>
-          <span className="offer">
-            <span className="grow">{refusal.message}</span>
-            <button onClick={() => attachAgain(refusal.isTaken)}>
-              {refusal.isTaken ? 'Take over' : 'Attach again'}
-            </button>
-          </span>
-        </Notice>
+        <TerminalNotice
+          sentence={refusal.message}
+          action={refusal.isTaken ? 'Take over' : 'Attach again'}
+          onAct={() => attach({ force: refusal.isTaken })}
+        />
       )}
-      <div className="terminal-frame">
-        <div ref={element} />
-      </div>
-      <p className="muted">
-        {CLIPBOARD_KEYS} copy and paste. Ctrl+Shift+Tab leaves the terminal, and the agent keeps running.
+      {!refusal && manner.watch && typist && (
+        <TerminalNotice
+          sentence={`You are watching. It is attached by ${escapeControls(typist)}.`}
+          action="Take over"
+          onAct={() => attach({ force: true })}
+        />
+      )}
+      <AttachedTerminal task={task} manner={manner} onDetached={onDetached} onClosed={onClosed} />
+      <p className="muted footnote keys">
+        {CLIPBOARD_KEYS} copy and paste. Ctrl+Tab goes to the reply, Ctrl+Shift+Tab to the list.
       </p>
     </>
   );

@@ -9,6 +9,8 @@ const SCROLLBACK_LINES = 15_000;
 /** What Alt+Enter sends, which agents take for a new line. Shift+Enter would otherwise submit, as Enter does. */
 const NEW_LINE = '\x1b\r';
 
+export const READ_ONLY: ITerminalOptions = { disableStdin: true, cursorInactiveStyle: 'none' };
+
 export function openTerminal(
   element: HTMLElement,
   options?: ITerminalOptions & ITerminalInitOnlyOptions,
@@ -28,15 +30,23 @@ export function openTerminal(
   return terminal;
 }
 
+/** For a terminal that is larger than its frame. */
+export function scrollToCursor(terminal: Terminal, frame: HTMLElement): void {
+  const row = frame.querySelector('.xterm-rows')?.children[terminal.buffer.active.cursorY];
+  row?.scrollIntoView({ block: 'nearest' });
+}
+
 /** True when the key is the dashboard's, and so not for xterm. */
 function takeShortcut(terminal: Terminal, event: KeyboardEvent): boolean {
   const key = event.key.toLowerCase();
-  const shortcuts = event.ctrlKey ? ['tab', 'c'] : ['enter'];
-  if (!event.shiftKey || event.isComposing || !shortcuts.includes(key)) return false;
+  const withShift = event.ctrlKey ? ['tab', 'c'] : ['enter'];
+  const isShortcut = event.shiftKey ? withShift.includes(key) : event.ctrlKey && key === 'tab';
+  if (event.isComposing || !isShortcut) return false;
   if (event.type !== 'keydown') return true;
   event.preventDefault();
+  const outside = event.shiftKey ? '.tasks [aria-current]' : '.reply textarea';
   if (key === 'enter') terminal.input(NEW_LINE);
-  else if (key === 'tab') document.querySelector<HTMLElement>('.tasks [aria-current]')?.focus();
+  else if (key === 'tab') document.querySelector<HTMLElement>(outside)?.focus();
   else if (terminal.hasSelection()) void request('copy', terminal.getSelection());
   return true;
 }
