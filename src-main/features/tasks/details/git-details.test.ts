@@ -4,14 +4,15 @@ import { makeRepository } from '../../../testing/repository.ts';
 import { syncWithBase } from '../finishing/sync.ts';
 import { Git } from '../git/git.ts';
 import { worktreeOf } from '../layout.ts';
-import { readGitDetails } from './git-details.ts';
+import { summarise } from '../lifecycle/summary.ts';
+import { NO_GIT_DETAILS, readGitDetails } from './git-details.ts';
 
 const line = (number, text) => `sed -i.old '${number}s/.*/${text}/' file; rm file.old`;
-const read = (root, tasks, status = 'stopped') =>
-  readGitDetails(
-    new Git(root),
-    tasks.map((task) => ({ task, status })),
-  );
+async function read(root, tasks, status = 'stopped') {
+  const summaries = tasks.map((task) => summarise(task, { status }));
+  const details = await readGitDetails(new Git(root), tasks[0].repository, summaries);
+  return summaries.map((each) => details.get(each) ?? NO_GIT_DETAILS);
+}
 const brief = ({ ahead, behind, uncommitted, conflicts, unfinished }) =>
   `+${ahead} -${behind} ~${uncommitted} ${conflicts} ${unfinished ?? ''}`.trim();
 
@@ -27,9 +28,11 @@ test('each task’s counts and conflicts are its own, and uncommitted work is fo
     await worked('deleted', `${line(20, 'task')}; git commit -qam One; rm -rf "$PWD"`),
     await worked('broken', 'echo nonsense >$(git rev-parse --git-dir)/index'),
     await create('draft'),
+    await worked('removes', 'rm file; ln -s elsewhere "a b"'),
   ];
   sh(`${line(20, 'base')}; git commit -qam One; echo base >"a b"; git add "a b"; git commit -qm Two`);
   tasks.push(await worked('fresh', 'git commit -q --allow-empty -m Own'));
+  const before = sh('git count-objects -v; git for-each-ref');
   expect((await read(root, tasks)).map(brief)).toEqual([
     '+0 -2 ~0',
     '+2 -2 ~0 file',
@@ -40,8 +43,10 @@ test('each task’s counts and conflicts are its own, and uncommitted work is fo
     '+1 -2 ~0 file',
     '+0 -2 ~0',
     '+0 -0 ~0',
+    '+0 -2 ~2 file',
     '+1 -0 ~0',
   ]);
+  expect(sh('git count-objects -v; git for-each-ref')).toBe(before);
   expect(sh('git status --porcelain', worktreeOf(tasks[4]))).toBe('?? "a b"');
 });
 

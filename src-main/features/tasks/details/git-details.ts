@@ -1,16 +1,19 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import type { TaskDetails, TaskUsage } from '../../../contract/tasks/details.ts';
 import type { TaskSummary } from '../../../contract/tasks/tasks.ts';
-import { localRef, remoteRef } from '../git/branches.ts';
+import { ifPossible } from '../../../system/log.ts';
+import { localRef, readTips, remoteRef } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
+import { History } from '../git/history.ts';
+import { adminFolderOf } from '../git/links.ts';
 import { openCommandIn } from '../git/open-work.ts';
-import { BRANCH_PREFIX, branchOf, worktreeOf } from '../layout.ts';
+import { gitFolderOf, type Repository } from '../git/repository.ts';
+import { BRANCH_PREFIX, taskFileOf } from '../layout.ts';
 import { isInHistory } from '../lifecycle/merge-state.ts';
 import { readRecord } from '../lifecycle/record.ts';
-import type { Task } from '../lifecycle/task.ts';
-import { isUnfinished } from '../worktrees/checkout.ts';
-import { hasWorktree } from '../worktrees/relink.ts';
+import { readFields } from '../lifecycle/task.ts';
 import { forecastConflicts, type Candidate } from './forecast.ts';
-import { History } from './history.ts';
 import { readWorktreeStates, type WorktreeState } from './worktree-states.ts';
 
 export type GitDetails = Omit<TaskDetails, keyof TaskUsage>;
@@ -22,30 +25,31 @@ export const NO_GIT_DETAILS: GitDetails = {
   unfinished: null,
 };
 
-export interface Subject extends Pick<TaskSummary, 'status'> {
-  task: Task;
-}
-
 /** Where a task that has been started stands. */
-interface Position extends Subject, WorktreeState {
+interface Position extends WorktreeState {
+  task: TaskSummary;
+  /** The git command that has stopped half-way in its worktree. */
+  command: string | null;
   /** Undefined when its base branch is gone. */
   base: string | undefined;
 }
 
-/** For the tasks of one repository, in their order. Apart from a status of each worktree, git runs a few times in all. */
-export async function readGitDetails(git: Git, subjects: Subject[]): Promise<GitDetails[]> {
-  const positions = await readPositions(git, subjects);
-  if (positions.length === 0) return subjects.map(() => NO_GIT_DETAILS);
+/** For the tasks of one repository. Apart from a status of each worktree, git runs a few times in all. */
+export async function readGitDetails(
+  git: Git,
+  repository: Repository,
+  tasks: TaskSummary[],
+): Promise<Map<TaskSummary, GitDetails>> {
+  const details = new Map<TaskSummary, GitDetails>();
+  const positions = await readPositions(git, tasks);
+  if (positions.length === 0) return details;
   const history = await History.read(
     git,
     positions.flatMap(({ head, base }) => (base ? [head, base] : [head])),
   );
 
-  const details = new Map<Task, GitDetails>();
   const candidates = new Map<Candidate, GitDetails>();
-  for (const position of positions) {
-    const { task, head, base, uncommitted, unmerged } = position;
-    const command = openCommandIn(worktreeOf(task));
+  for (const { task, head, base, command, uncommitted, unmerged } of positions) {
     const unfinished = command === 'merge' || command === 'rebase' ? command : null;
     const own: GitDetails = {
       ...NO_GIT_DETAILS,
@@ -56,51 +60,62 @@ export async function readGitDetails(git: Git, subjects: Subject[]): Promise<Git
     details.set(task, own);
     if (!base) continue;
 
-    const squashed = position.status === 'merged' ? head : await squashedTip(git, task, base);
-    own.ahead = history.count(head, squashed ? [base, squashed] : [base]);
     own.behind = history.count(base, [head]);
-    if (own.behind === 0 || command !== null || unmerged.length > 0 || position.status === 'merged') continue;
+    if (task.status === 'merged') continue;
+    const squashed = own.behind > 0 ? await squashedTip(git, repository, task, base) : null;
+    own.ahead = history.count(head, squashed ? [base, squashed] : [base]);
+    if (own.behind === 0 || command !== null || unmerged.length > 0) continue;
     // Git keeps no trace of a squash, so the trial uses a stand-in for the base that has those commits as a parent.
     const ours = squashed ? await git.makeHiddenCommit(base, [base, squashed]) : base;
-    candidates.set(
-      { worktree: worktreeOf(task), head, base: ours, isAhead: own.ahead > 0, uncommitted },
-      own,
-    );
+    candidates.set({ worktree: task.worktree, head, base: ours, isAhead: own.ahead > 0, uncommitted }, own);
   }
 
-  const forecast = await forecastConflicts(git, [...candidates.keys()]);
-  for (const [candidate, own] of candidates) own.conflicts = forecast.get(candidate) ?? [];
-  return subjects.map(({ task }) => details.get(task) ?? NO_GIT_DETAILS);
+  // A file that an agent deletes meanwhile can fail the trials, and the rest still holds.
+  const forecast = await ifPossible('foresee conflicts', () =>
+    forecastConflicts(git, gitFolderOf(repository), [...candidates.keys()]),
+  );
+  for (const [candidate, own] of candidates) own.conflicts = forecast?.get(candidate) ?? [];
+  return details;
 }
 
-async function readPositions(git: Git, subjects: Subject[]): Promise<Position[]> {
-  if (subjects.length === 0) return [];
-  const bases = new Set(
-    subjects.flatMap(({ task }) => [localRef(task.base_branch), remoteRef(task.base_branch)]),
-  );
-  const checkedOut = subjects.filter(({ task }) => hasWorktree(task) && !isUnfinished(task));
-  const [refs, states] = await Promise.all([
-    git.lines('for-each-ref', '--format=%(refname) %(objectname)', localRef(BRANCH_PREFIX), ...bases),
+async function readPositions(git: Git, tasks: TaskSummary[]): Promise<Position[]> {
+  const bases = tasks.flatMap(({ base_branch: base }) => [localRef(base), remoteRef(base)]);
+  const checkedOut = tasks.filter(isCheckedOut);
+  const [commits, states] = await Promise.all([
+    readTips(git, [localRef(BRANCH_PREFIX), ...bases]),
     readWorktreeStates(
       git,
-      checkedOut.map(({ task }) => worktreeOf(task)),
+      checkedOut.map(({ worktree }) => worktree),
     ),
   ]);
-  const commits = new Map(refs.map((line) => line.split(' ') as [string, string]));
 
-  return subjects.flatMap((subject) => {
-    const { task } = subject;
-    const state = states[checkedOut.indexOf(subject)];
+  return tasks.flatMap((task) => {
+    const state = states[checkedOut.indexOf(task)];
+    const command = openCommandIn(task.worktree);
     // A rebase passes through other commits, and a branch that is not born yet has none.
-    const isHeadItsWork = state && /^\w+$/.test(state.head) && openCommandIn(worktreeOf(task)) !== 'rebase';
-    const head = isHeadItsWork ? state.head : commits.get(localRef(branchOf(task)));
+    const isHeadItsWork = state && /^\w+$/.test(state.head) && command !== 'rebase';
+    const head = isHeadItsWork ? state.head : commits.get(localRef(task.branch));
     const base = commits.get(localRef(task.base_branch)) ?? commits.get(remoteRef(task.base_branch));
-    return head ? { ...subject, uncommitted: [], unmerged: [], ...state, head, base } : [];
+    return head ? { task, command, uncommitted: [], unmerged: [], ...state, head, base } : [];
   });
 }
 
+/** Git writes the index after the last file. */
+function isCheckedOut({ worktree }: TaskSummary): boolean {
+  const adminFolder = adminFolderOf(worktree);
+  return adminFolder !== null && existsSync(path.join(adminFolder, 'index'));
+}
+
 /** The task's commit at its latest merge, unless the base has been reset to before that. */
-async function squashedTip(git: Git, task: Task, base: string): Promise<string | null> {
-  const { merged } = readRecord(task);
+async function squashedTip(
+  git: Git,
+  repository: Repository,
+  { id, slug, project_root: home }: TaskSummary,
+  base: string,
+): Promise<string | null> {
+  const place = { id, slug, home, file: taskFileOf({ id, slug, home }) };
+  // A task may run on without its file.
+  if (!existsSync(place.file)) return null;
+  const { merged } = readRecord({ ...place, ...readFields(place), repository });
   return merged && (await isInHistory(git, base, merged.into)) ? git.commitOf(merged.tip) : null;
 }

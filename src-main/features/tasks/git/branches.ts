@@ -14,12 +14,17 @@ export function remoteRef(branch: string): string {
   return `${REMOTE}${branch}`;
 }
 
+/** By its whole name, the commit of each of these refs, and of each below one that ends in a slash. */
+export async function readTips(git: Git, refs: string[]): Promise<Map<string, string>> {
+  const found = await git.lines('for-each-ref', '--format=%(refname) %(objectname)', ...new Set(refs));
+  return new Map(found.map((line) => line.split(' ') as [string, string]));
+}
+
 /** The commits of a base branch: the local one's first, then that of `origin`. */
 export async function tipsOfBase(git: Git, base: string): Promise<string[]> {
   const refs = [localRef(base), remoteRef(base)];
   // Matched by name, since a revision such as `main~1` is no branch to merge into.
-  const found = await git.lines('for-each-ref', '--format=%(refname) %(objectname)', ...refs);
-  const commits = new Map(found.map((line) => line.split(' ') as [string, string]));
+  const commits = await readTips(git, refs);
   return refs.flatMap((ref) => commits.get(ref) ?? []);
 }
 

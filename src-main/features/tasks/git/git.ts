@@ -32,7 +32,7 @@ const FIXED_VARIABLES = {
  * Always the same, so that making a hidden commit again adds nothing to the repository. The date is far off,
  * since git searches the whole history for the ancestors of a commit that is older than its parents.
  */
-export const HIDDEN_SIGNATURE = {
+const HIDDEN_SIGNATURE = {
   GIT_AUTHOR_NAME: 'Honk',
   GIT_AUTHOR_EMAIL: '',
   GIT_AUTHOR_DATE: '2090-01-01T00:00:00Z',

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { groupBy } from '../../../contract/collections.ts';
 import { nameOf } from '../../../contract/tasks/tasks.ts';
-import { logFailure } from '../../../system/log.ts';
+import { ifPossible, logFailure } from '../../../system/log.ts';
 import { createSerial } from '../../../system/serial.ts';
 import { localRef, remoteRef, tipsOfBase } from '../git/branches.ts';
 import { adminFolderOf } from '../git/links.ts';
@@ -11,6 +12,7 @@ import { mergeStateIn } from './merge-state.ts';
 import { readRecord } from './record.ts';
 import { StampedCache } from './stamped-cache.ts';
 import { gitFor, type Task } from './task.ts';
+import { untouchedSinceMerge } from './untouched.ts';
 
 /** Where git has the branches that it keeps in no file of their own. */
 const REF_STORES = ['packed-refs', 'reftable/tables.list'];
@@ -19,18 +21,34 @@ const HEAD_LOGS = ['logs/HEAD', 'reftable/tables.list'];
 /** Each answer takes several runs of git. */
 const cache = new StampedCache<Promise<boolean>>();
 const inTurn = createSerial();
+/** A list asks about all its tasks at once, and the first turn then sorts out the easy ones. */
+const waiting = new Set<Task>();
+const untouched = new WeakSet<Task>();
 
 /** For a task whose file says merged. A later commit in the task, or a revert in its base, makes that untrue. */
 export function isStillMerged(task: Task): Promise<boolean> {
   const { gitFolder } = task.repository;
   if (!gitFolder) return Promise.resolve(true);
-  return cache.obtain(task.file, stampOf(task, gitFolder), () =>
-    inTurn(() => askGit(task)).catch((error: unknown) => {
+  return cache.obtain(task.file, stampOf(task, gitFolder), () => {
+    waiting.add(task);
+    return inTurn(() => findOut(task)).catch((error: unknown) => {
       logFailure(`could not check that ${nameOf(task)} is still merged`, error);
       cache.delete(task.file);
       return true;
-    }),
-  );
+    });
+  });
+}
+
+async function findOut(task: Task): Promise<boolean> {
+  const byHome = groupBy(waiting, ({ home }) => home);
+  waiting.clear();
+  for (const tasks of byHome.values()) {
+    const found = await ifPossible('check the merged tasks together', () =>
+      untouchedSinceMerge(gitFor(tasks[0]), tasks),
+    );
+    for (const each of found ?? []) untouched.add(each);
+  }
+  return untouched.delete(task) || askGit(task);
 }
 
 async function askGit(task: Task): Promise<boolean> {
