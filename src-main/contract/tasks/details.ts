@@ -15,7 +15,7 @@ export const detailsSchema = z.object({
   unfinished: z.enum(['merge', 'rebase']).nullable(),
   /** Of its agent, and of all that it runs or has left. */
   memory_bytes: z.number(),
-  /** The TCP ports on which those listen. */
+  /** The TCP ports on which those listen, but for the agent's own. */
   ports: z.array(z.int()),
   /** Trees of processes that have outlived its agent. */
   leftovers: z.int(),

@@ -24,9 +24,11 @@ export async function usageOfTasks(found: Survey): Promise<Record<string, TaskUs
   const sockets = new Map([...found.sockets, ...(await found.details.sockets(visitors))]);
   const entries = [...groupBy(groups, ({ worktree }) => worktree)].map(([worktree, own]) => {
     const members = [...new Set(own.flatMap((group) => group.members))];
+    // Codex listens on a port for its own use, which is no server of the task's.
+    const servers = members.filter((member) => found.label(member).kind !== 'agent');
     const usage = {
       memory_bytes: sum(members, (member) => memory.get(member) ?? 0),
-      ports: portsOf({ sockets }, members),
+      ports: portsOf({ sockets }, servers),
       leftovers: own.filter(({ isLeftover }) => isLeftover).length,
     };
     return [worktree, usage];

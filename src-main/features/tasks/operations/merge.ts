@@ -68,6 +68,7 @@ export const mergeProgress = hostOperation({
   response: z.array(stepProgressSchema),
   inHost: ({ progress_id: id }, { merges }) => merges.get(id)?.steps ?? [],
   withoutHost: () => [],
+  askOlderHost: async () => [],
 });
 
 /** Ends the merge's check, or keeps it from starting. */

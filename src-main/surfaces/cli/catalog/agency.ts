@@ -121,6 +121,7 @@ export const agencyCommands: CommandDefinition[] = [
       new Option('--edit', 'edit that message first'),
     ],
     example: 'fix-login --stop --commit',
+    runsLong: true,
     manual: FINISHING,
     load: () => import('../commands/agency/merge.ts'),
   }),
