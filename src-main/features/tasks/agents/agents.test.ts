@@ -7,7 +7,7 @@ import { parse } from 'smol-toml';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { logTo } from '../../../system/log.ts';
 import { liveTest } from '../../../testing/live.ts';
-import { commandOf, hasConversation, isInstalled, resolveAgents } from './agents.ts';
+import { commandOf, hasConversation, isInstalled, resolveAgents, withoutRejectedFlag } from './agents.ts';
 import { hookCommand } from './hook-command.ts';
 
 const PRESETS = resolveAgents([]);
@@ -138,10 +138,37 @@ liveTest('Codex is done only after a turn of a thread that it keeps', async ({ s
   expect([await report('kept'), await report('title')]).toEqual(['done', '']);
 });
 
-liveTest('a person’s own notify command for Codex stays', async ({ scene }) => {
+liveTest('a person’s own notify command for Codex still gets each report', async ({ scene }) => {
   const { write, where } = home(scene);
-  write('.codex/config.toml', 'notify = ["say"]');
+  write('.codex/config.toml', 'notify = ["printf", "%s|", "two words"]');
+  const [shell, ...rest] = codexSettings(where).notify;
+  expect((await execa(shell, [...rest, '{"a": "$b"}'])).stdout).toBe('two words|{"a": "$b"}|');
+
+  logTo(vi.fn());
+  write('.codex/config.toml', 'notify = [');
   expect(codexSettings(where)).toEqual({ tui: expect.objectContaining({ notifications: true }) });
+});
+
+test.for([
+  ["error: unexpected argument '--no-daemon' found", ['-c']],
+  ["error: unexpected argument '-c' found", ['--no-daemon']],
+  ['Error: unknown configuration field `notify` for -c/--config.', ['--no-daemon']],
+])('after "%s", Codex is tried once more without that flag', ([text, kept]) => {
+  const ending = { status: 'failed', screen: { text: `a warning\n${text}` } };
+  const next = withoutRejectedFlag(PRESETS.get('codex'), ending);
+  expect([...new Set(commandFor(next).filter((word) => word.startsWith('-')))]).toEqual(kept);
+  expect(withoutRejectedFlag(next, ending)).toBeNull();
+  expect(withoutRejectedFlag(PRESETS.get('codex'), { ...ending, status: 'completed' })).toBeNull();
+});
+
+test('a flag of the task’s own that takes a list swallows neither the prompt nor a subcommand', () => {
+  const start = { worktree: '/nowhere', env: { HOME: '/nowhere' }, prompt: 'Fix it', conversation };
+  for (const name of ['claude-code', 'codex', 'gemini']) {
+    for (const resumes of [false, true]) {
+      const command = commandOf(PRESETS.get(name), { ...start, resumes }, ['--list', 'one']);
+      expect(command[command.indexOf('one') + 1]).toMatch(/^-/);
+    }
+  }
 });
 
 liveTest.for(['a note', 'a hash'])(

@@ -51,10 +51,10 @@ export function isInstalled({ command: [program] }: Agent, env: NodeJS.ProcessEn
 /** `ownFlags` are the task's. They come before the prompt, which may follow a `--`. */
 export function commandOf(agent: Agent, start: AgentStart, ownFlags: string[] = []): NonEmpty<string> {
   const { options, dispensable = [] } = agent.integration ?? {};
-  // After the task's own, so that one of those that takes a list cannot swallow a subcommand.
-  const lastFlags = dispensable.flatMap((flag) => flag.words(start));
+  const first = dispensable.filter(({ goesLast }) => !goesLast).flatMap((flag) => flag.words(start));
+  const last = dispensable.filter(({ goesLast }) => goesLast).flatMap((flag) => flag.words(start));
   const words = argumentsFor(agent, start).map((word) => withPrompt(agent, word, start.prompt));
-  return [...agent.command, ...(options?.(start) ?? []), ...ownFlags, ...lastFlags, ...words];
+  return [...agent.command, ...first, ...(options?.(start) ?? []), ...ownFlags, ...last, ...words];
 }
 
 /** The agent without a flag of Honk's, if its last screen shows that this version of it rejected one. */

@@ -2,6 +2,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
+import * as z from 'zod';
 import { KIB } from '../../../contract/units.ts';
 import { readTomlFile } from '../../../settings/toml-file.ts';
 import { ifPossible } from '../../../system/log.ts';
@@ -14,18 +15,18 @@ const HEAD_KIB = 8;
 /** Its kinds of notification, but for the end of a turn. */
 const QUESTIONS = ['approval-requested', 'plan-mode-prompt', 'async-question'];
 
-/**
- * Codex also reports the turn in which it thinks of a title, while the real one has just begun. That
- * thread has no transcript. `$1` is the folder of transcripts, and `$2` the report.
- */
-const IF_THREAD_IS_KEPT = `id=\${2#*'"thread-id":"'}; set -- "$1"/*/*/*/*"\${id%%'"'*}"*; test -e "$1"`;
+/** The script gets the folder of transcripts, the user's own command if there is one, and last the report. */
+const TAKE_ARGUMENTS = 'folder=$1; shift; for report; do :; done';
+/** Codex also reports the turn in which it thinks of a title, while the real one has just begun. That thread has no transcript. */
+const IF_THREAD_IS_KEPT = `id=\${report#*'"thread-id":"'}; set -- "$folder"/*/*/*/*"\${id%%'"'*}"*; test -e "$1"`;
+const CALL_OWN = 'test $# -eq 1 || exec "$@"';
 
 export const codex: Integration = {
   dispensable: [
     // Without this, Codex's shared server would go on with the task after a stop. Older versions have neither.
     { words: () => ['--no-daemon'], rejection: /unexpected argument '--no-daemon'/ },
     // Codex calls this deprecated, and refuses a key that it no longer knows.
-    { words: settingsFlags, rejection: /^error:.*(?:'-c'|--config\b)/im },
+    { words: settingsFlags, rejection: /^error:.*(?:'-c'|--config\b)/im, goesLast: true },
   ],
 
   async hasConversation({ worktree, env }) {
@@ -56,16 +57,20 @@ function settingsFlags({ env }: AgentStart): string[] {
   return Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]);
 }
 
-/** Codex runs hooks only once a person has reviewed them, so Honk uses `notify`, unless the user has set that. */
+/** Codex runs hooks only once a person has reviewed them, so Honk uses `notify`, and calls the user's own from it. */
 function endOfTurnSettings(env: NodeJS.ProcessEnv): Record<string, string[] | boolean> {
-  if (mayHaveOwnNotify(env)) return { 'tui.notifications': true };
-  const script = `${IF_THREAD_IS_KEPT} && ${hookCommand('done')}`;
-  return { 'tui.notifications': QUESTIONS, notify: ['sh', '-c', script, 'sh', transcriptsFolder(env)] };
+  const own = ifPossible('read the notify command of Codex', () => ownNotify(env));
+  if (!own) return { 'tui.notifications': true };
+  const script = `${TAKE_ARGUMENTS}; (${IF_THREAD_IS_KEPT}) && ${hookCommand('done')}; ${CALL_OWN}`;
+  return {
+    'tui.notifications': QUESTIONS,
+    notify: ['sh', '-c', script, 'sh', transcriptsFolder(env), ...own],
+  };
 }
 
-function mayHaveOwnNotify(env: NodeJS.ProcessEnv): boolean {
-  const file = path.join(codexHome(env), 'config.toml');
-  return ifPossible('tell whether Codex has a notify command', () => 'notify' in readTomlFile(file)) ?? true;
+function ownNotify(env: NodeJS.ProcessEnv): string[] {
+  const settings = readTomlFile(path.join(codexHome(env), 'config.toml'));
+  return z.object({ notify: z.array(z.string()).default([]) }).parse(settings).notify;
 }
 
 function transcriptsFolder(env: NodeJS.ProcessEnv): string {

@@ -19,6 +19,8 @@ export interface DispensableFlag {
   words(start: AgentStart): string[];
   /** What a version that does not take it says as it fails. */
   rejection: RegExp;
+  /** After the task's own flags, so that one of those that takes a list cannot swallow a subcommand. */
+  goesLast?: true;
 }
 
 /** What Honk knows of an agent from having run it, beyond the arguments of its preset. */

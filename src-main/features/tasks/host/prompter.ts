@@ -5,15 +5,15 @@ import { createSerial } from '../../../system/serial.ts';
 import type { Integration } from '../agents/integration.ts';
 import { refusal } from '../refusals/refusal.ts';
 import { hasAppeared, keystrokesFor } from '../terminal/paste.ts';
-import { showsDialog } from '../terminal/questions.ts';
+import { showsDialog, wordsOf } from '../terminal/questions.ts';
 import type { Session } from '../terminal/session.ts';
 import { untilSession } from '../terminal/until.ts';
 import { untilReady } from './readiness.ts';
 
 /** Room for an agent to draw 100 kB on a busy machine. */
 const ECHO_LIMIT_MS = 10_000;
-/** A dialog shows no text, so a forced answer does not wait long for it. */
-const FORCED_ECHO_LIMIT_MS = SECOND_MS;
+/** Enough for an agent to draw one frame. A dialog may never show the text, so a forced answer waits no longer. */
+const REDRAW_LIMIT_MS = 2 * SECOND_MS;
 /** Agents take an Enter that follows a paste closely for a part of it, and a key that follows Escape for Alt. */
 const BETWEEN_KEYS_MS = 300;
 /** An agent may open a dialog just after its turn, so its screen has to be still for this long first. */
@@ -61,7 +61,9 @@ export class Prompter {
 
       const notes = await this.#declineOffer();
       if (this.#showsDialog && !force) throw refusal('showsDialog', { task });
-      await this.#submit(delivery, isAsking || this.#showsDialog);
+      const isAnswer = isAsking || this.#showsDialog;
+      const isChoice = isAnswer && delivery.text.length === 1 && session.conduct.program.kind === 'reporting';
+      await (isChoice ? this.#choose(delivery.text) : this.#submit(delivery, isAnswer));
       return notes;
     });
   }
@@ -93,25 +95,35 @@ export class Prompter {
     const { session, name: task } = this.#run;
     const { conduct, screen } = session;
     const before = screen.view();
+    const { takesPastes } = before;
     const isPrompt = conduct.program.kind === 'reporting' && !isAnswer;
-    const { first, shown, rest } = keystrokesFor(text, {
-      takesPastes: before.takesPastes && !isAnswer,
-      isPrompt,
-    });
+    const { first, shown, rest } = keystrokesFor(text, { takesPastes, isPrompt });
     const shows = (): boolean => hasAppeared(shown, before, screen.view());
     this.#type(first);
-    await untilSession(session, shows, AbortSignal.timeout(isAnswer ? FORCED_ECHO_LIMIT_MS : ECHO_LIMIT_MS));
-    const hasShown = this.#isOpen && shows();
-    if (before.takesPastes) await delay(BETWEEN_KEYS_MS);
+    await untilSession(session, shows, AbortSignal.timeout(isAnswer ? REDRAW_LIMIT_MS : ECHO_LIMIT_MS));
+    if (takesPastes) {
+      await delay(BETWEEN_KEYS_MS);
+      await untilSession(session, shows, AbortSignal.timeout(REDRAW_LIMIT_MS));
+    }
 
     if (!this.#isOpen) throw refusal('endedBeforeEnter', { task });
-    if (!force && !hasShown) throw refusal('textNotShown', { task });
-    // In mid-turn, a question can come up at any moment.
-    const isAsking = session.attention === 'needs_you' || this.#showsDialog;
-    if (isAsking && !isAnswer) throw refusal('askedBeforeEnter', { task });
+    // In mid-turn, a question can come up at any moment. Not even force was meant for that one.
+    const isAskingAnew = session.attention === 'needs_you' || (!isAnswer && this.#showsDialog);
+    if (isAskingAnew) throw refusal('askedBeforeEnter', { task });
+    if (!force && !shows()) throw refusal('textNotShown', { task });
     const isQueued = session.isInTurn && !isAnswer;
     this.#type(`${rest}${ENTER}`);
-    if (isQueued) conduct.turn.noteQueuedPrompt();
+    conduct.noteSent(isQueued);
+  }
+
+  /** A menu ignores a paste, and may take the key alone for its answer. Enter would then reach the next question. */
+  async #choose(key: string): Promise<void> {
+    const { session } = this.#run;
+    const before = session.screen.view();
+    const hasMovedOn = (): boolean => wordsOf(session.screen.view()) !== wordsOf(before);
+    this.#type(key);
+    await untilSession(session, hasMovedOn, AbortSignal.timeout(REDRAW_LIMIT_MS));
+    if (session.attention !== 'needs_you' && !hasMovedOn()) this.#type(ENTER);
   }
 
   #type(keys: string): void {

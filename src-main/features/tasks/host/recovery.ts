@@ -7,6 +7,7 @@ import { SECOND_MS } from '../../../contract/units.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { markInterrupted, tasksWithoutHost } from '../lifecycle/interruption.ts';
 import { knownRepositories, openRepository } from '../lifecycle/known-projects.ts';
+import { readRecord } from '../lifecycle/record.ts';
 import { briefOf, type Task } from '../lifecycle/task.ts';
 import { markedAgent } from '../processes/agent-mark.ts';
 import { SIGNAL_EXIT_BASE } from '../terminal/session.ts';
@@ -54,7 +55,9 @@ export class Recovery {
 
   /** When the host gets a signal, which its agents may have had first. */
   markAtSignal(): void {
-    this.#mark([...this.#justEnded]);
+    const isLatest = ({ id, task, isStranded }: Run): boolean =>
+      !isStranded && readRecord(task).run?.id === id;
+    this.#mark([...this.#justEnded].filter(isLatest));
     this.markRunning();
   }
 

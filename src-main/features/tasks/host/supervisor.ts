@@ -84,13 +84,11 @@ export class Supervisor {
   async send(address: TaskAddress, wish: SendWish): Promise<Sent> {
     const text = promptFrom(wish.text);
     const mustStart = wish.start && !this.#locate(address).run;
-    const started = mustStart
-      ? await this.start(address, { env: wish.env, fresh: false, again: true })
-      : null;
+    const notes = mustStart ? await this.#startUnlessRunning(address, wish.env) : [];
     const { task, run } = this.#locate(address);
     if (!run) throw refusal('nobodyToSendTo', { task: nameOf(task), status: await statusWithoutRun(task) });
     const sent = await sendTo(run, { ...wish, text });
-    return { ...sent, notes: [...(started?.notes ?? []), ...sent.notes] };
+    return { ...sent, notes: [...notes, ...sent.notes] };
   }
 
   wait(params: WaitParams, hangup: AbortSignal): Promise<Waited> {
@@ -166,6 +164,13 @@ export class Supervisor {
     await markWorktree(task, run.session.pid);
     rememberHome(task.home);
     return { ...run.brief, notes: [...notes, ...plan.notes] };
+  }
+
+  /** Another request may have started it while this one waited for its turn. */
+  #startUnlessRunning(address: TaskAddress, env: NodeJS.ProcessEnv): Promise<string[]> {
+    return this.#host.queues.withTask(address, async (located) =>
+      located.run ? [] : (await this.#start(located, { env, fresh: false, again: true })).notes,
+    );
   }
 
   #retryIfRejected(run: Run, fresh: boolean): void {

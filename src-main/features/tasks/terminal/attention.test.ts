@@ -7,41 +7,35 @@ afterEach(() => vi.useRealTimers());
 
 function watched() {
   const changes = [];
-  const state = new AttentionState((isNews) => changes.push(`${state.value}${isNews ? '!' : ''}`));
+  const state = new AttentionState(() => changes.push(state.value));
   return { state, changes };
 }
 
-test('a bell that answers a key is no news, and does not hide the call that follows', () => {
+test('a bell that answers a key asks for nobody, and does not hide the call that follows', () => {
   const { state, changes } = watched();
   state.noteTyping();
   state.noteAlert('bell');
+  expect(changes).toEqual([]);
   vi.advanceTimersByTime(5000);
   state.noteAlert('bell');
   state.noteAlert('bell');
   state.noteTyping();
   state.noteAlert('notification');
-  expect(changes).toEqual(['needs_you', 'needs_you!', 'null', 'needs_you!']);
+  expect(changes).toEqual(['needs_you', null, 'needs_you']);
 });
 
 test('done outlasts the alerts for the same turn, until the agent has gone back to work', () => {
   const { state, changes } = watched();
-  state.set('done', true);
+  state.set('done');
   state.noteWork();
   state.noteAlert('bell');
   vi.advanceTimersByTime(60_000);
   state.noteAlert('notification');
-  expect(changes).toEqual(['done!']);
+  expect(changes).toEqual(['done']);
 
   state.noteWork();
   state.noteAlert('notification');
-  expect(changes).toEqual(['done!', 'needs_you!']);
-});
-
-test('a title that says it has finished counts as the hook would', () => {
-  const { state, changes } = watched();
-  state.noteAlert('finished');
-  state.noteAlert('bell');
-  expect(changes).toEqual(['done!']);
+  expect(changes).toEqual(['done', 'needs_you']);
 });
 
 test('keys and pastes are typed', () => {

@@ -58,6 +58,13 @@ export class Conduct {
     this.#attention.noteTyping();
   }
 
+  /** Just after the Enter of a prompt that Honk typed. */
+  noteSent(isQueued: boolean): void {
+    if (isQueued) this.turn.noteQueuedPrompt();
+    // An agent of a person's own that has hooks will call one again, however quietly it works.
+    if (this.program.kind === 'other' && this.turn.wasReported) this.turn.noteWorking('hook');
+  }
+
   noteHook(event: HookEvent): void {
     if (event === 'working') this.turn.noteWorking('hook');
     if (event === 'done') this.turn.noteDone();

@@ -22,6 +22,11 @@ export function endsInQuestion(view: View): boolean {
   return filledRows(view).at(-1)?.endsWith('?') ?? false;
 }
 
+/** Its letters, without the marks that blink and the clocks that count. */
+export function wordsOf({ rows }: View): string {
+  return rows.join('').replaceAll(/\P{L}/gu, '');
+}
+
 export function isBlank({ rows }: View): boolean {
   return rows.every((row) => row === '');
 }

@@ -62,7 +62,16 @@ test.each([
 ])('alert %#, whole and a character at a time', (output, alert) => {
   expect(screenAfter().feed(output)).toBe(alert);
   const screen = screenAfter();
-  expect([...output].map((each) => screen.feed(each)).find(Boolean) ?? null).toBe(alert);
+  const alerts = [...output].map((each) => screen.feed(each));
+  expect(alerts.find((each) => each && each !== 'working') ?? null).toBe(alert);
+});
+
+test('a title that begins to spin says that a turn has begun, once', () => {
+  const screen = screenAfter();
+  const alerts = ['shop', '⠋ shop', '⠙ shop', 'shop', '◐ Claude Code'].map((title) =>
+    screen.feed(`\x1b]0;${title}\x07`),
+  );
+  expect(alerts).toEqual([null, 'working', null, null, 'working']);
 });
 
 test.each([

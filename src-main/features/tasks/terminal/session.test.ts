@@ -6,9 +6,9 @@ import { logTo } from '../../../system/log.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { Session } from './session.ts';
 
-function start({ home }, script, idleAfterSecs = 60) {
+function start({ home }, script, idleAfterSecs = 60, program = undefined) {
   const env = { HOME: home, PATH: process.env.PATH };
-  const session = new Session({ command: ['sh', '-c', script], folder: home, env }, idleAfterSecs);
+  const session = new Session({ command: ['sh', '-c', script], folder: home, env }, idleAfterSecs, program);
   const ended = once(session, 'exit').then(([ending]) => ending);
   onTestFinished(async () => {
     session.signal('SIGKILL');
@@ -32,7 +32,7 @@ liveTest('an agent that goes on blinking is idle, and runs again when it writes'
 
 liveTest('a bell asks for a person until one types', async ({ scene }) => {
   const { session } = start(scene, `printf '\\a\\033[6n'; echo more; read line; read line`);
-  expect(await once(session, 'attention')).toEqual([true]);
+  await once(session, 'attention');
 
   session.attach(client(), { rows: 30, cols: 90 });
   session.write(Buffer.from('\x1b[I'));
@@ -72,4 +72,49 @@ liveTest('a client and listeners that throw are logged, and stop nothing', async
   expect(await ended).toMatchObject({ status: 'completed', screen: { text: 'last' } });
   expect(await session.exitsWithin(0)).toBe(true);
   expect(log).toHaveBeenCalledTimes(4);
+});
+
+liveTest(
+  'watchers see all, outlast a takeover, and are told the size that the typist chose',
+  async ({ scene }) => {
+    const { session, ended } = start(scene, 'read line; echo "got $line"');
+    const [first, second] = [client(vi.fn(), vi.fn()), client(vi.fn(), vi.fn())];
+    const watcher = { ...client(vi.fn(), vi.fn()), resized: vi.fn() };
+    const typists = [];
+    session.on('typist', () => typists.push(session.typist));
+    session.watch(watcher);
+    expect(session.typist).toBeNull();
+
+    session.attach(first, { rows: 30, cols: 90 });
+    session.attach(second, { rows: 30, cols: 90 });
+    session.detach(first);
+    session.write(Buffer.from('it\r'));
+    await ended;
+    expect(typists).toEqual([first, second, null]);
+    expect(first.end.mock.calls).toEqual([[{ reason: 'taken_over' }]]);
+    expect(watcher.resized.mock.calls).toEqual([[{ rows: 30, cols: 90 }]]);
+    expect(watcher.send.mock.calls.join('')).toContain('got it');
+    expect(watcher.end.mock.calls).toEqual([[{ reason: 'exited', status: 'completed' }]]);
+  },
+);
+
+liveTest('a shell is in a turn for as long as a command has its terminal', async ({ scene }) => {
+  const shell = { kind: 'shell', hasPrompt: false, startedAt: () => 0 };
+  const { session, ended } = start(scene, 'PS1=ready exec sh -i', 60, shell);
+  await until(() => session.screen.capture().text.includes('ready'));
+  expect(session.isInTurn).toBe(false);
+
+  session.write(Buffer.from('cat\r'));
+  await until(() => session.isInTurn);
+  session.write(Buffer.from('\x04'));
+  await until(() => !session.isInTurn);
+  session.write(Buffer.from('exit\r'));
+  await ended;
+  expect(session.isInTurn).toBe(false);
+});
+
+liveTest('an agent that goes still at a menu, before its first turn, needs a person', async ({ scene }) => {
+  const { session } = start(scene, `printf 'Trust it?\\n> 1. Yes\\n  2. No\\n'; read line`, 0.2);
+  await once(session, 'attention');
+  expect(session.attention).toBe('needs_you');
 });
