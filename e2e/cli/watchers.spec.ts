@@ -1,5 +1,6 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { openStream } from '../../src-main/features/tasks/client/stream.ts';
+import { WebSocket } from 'ws';
 import { behindHandshake } from '../support/older-host.ts';
 import { isAlive } from '../support/scene.ts';
 import { expect, test } from '../support/test.ts';
@@ -105,21 +106,25 @@ test('a task’s shell is no leak and no leftover, and lasts until the task is r
   const folder = await repo.run('demo');
   const open = () => repo.call('task.shell', { ...demo, env: { ...scene.env, SHELL: '/bin/sh' } });
   await Promise.all([open(), open()]);
-  process.env.AGENCY_SOCKET = repo.socket;
-  scene.onClose(() => delete process.env.AGENCY_SOCKET);
+  const shell = new WebSocket(`ws+unix:${repo.socket}:/attach`);
   const output = [];
-  const params = { ...demo, project_root: repo.root, rows: 24, cols: 200, shell: true };
-  const shell = await openStream(params, { onOutput: (bytes) => output.push(bytes) });
-  shell.write(Buffer.from('echo "<$$ $PWD $AGENCY_TASK_SLUG>"\r'));
+  shell.on('message', (frame) => output.push(frame));
+  const closed = once(shell, 'close');
+  await once(shell, 'open');
+  shell.send(JSON.stringify({ ...demo, project_root: repo.root, rows: 24, cols: 200, shell: true }));
+  await once(shell, 'message');
+  shell.send(Buffer.from('echo "<$$ $PWD $AGENCY_TASK_SLUG>"\r'));
   const [, pid, ...place] = await until(() => /<(\d+) (\S+) (\S+)>/.exec(output.join('')));
   expect(place).toEqual([folder, 'demo']);
 
   expect(await repo.agency(['stop', 'demo'])).toMatchObject({ exitCode: 0, stderr: '' });
-  expect(await repo.call('task.leftovers', demo)).toMatchObject({ left: [] });
+  expect(await repo.call('task.leftovers', demo)).toEqual([]);
   const { facts } = await scene.pty('show');
-  expect([facts.leaks, JSON.stringify(facts)]).toEqual([[], expect.stringContaining('1-demo (shell)')]);
+  expect(facts).toMatchObject({ suspected_leaks: [], states: { leaked: 0, orphaned: 0 } });
+  if (!scene.env.HONK_SCOPE)
+    expect(facts.processes.flatMap(({ tasks }) => tasks)).toContain('1-demo (shell)');
   expect(await isAlive(pid)).toBe(true);
   expect((await repo.agency(['rm', 'demo'])).exitCode).toBe(0);
-  expect(await shell.ended).toMatchObject({ reason: 'exited' });
+  await closed;
   await until(async () => !(await isAlive(pid)));
 });

@@ -7,7 +7,7 @@ import { refusal } from '../refusals/refusal.ts';
 import { hasAppeared, keystrokesFor } from '../terminal/paste.ts';
 import { showsDialog, wordsOf } from '../terminal/questions.ts';
 import type { Session } from '../terminal/session.ts';
-import { untilSession } from '../terminal/until.ts';
+import { untilScreen } from '../terminal/until.ts';
 import { untilReady } from './readiness.ts';
 
 /** Room for an agent to draw 100 kB on a busy machine. */
@@ -86,7 +86,7 @@ export class Prompter {
       offer?.screen.test(session.screen.view().rows.join('\n').trim()) ?? false;
     if (!offer || session.isInTurn || !isOffered()) return [];
     this.#type(ESCAPE);
-    await untilSession(session, () => !isOffered(), AbortSignal.timeout(ECHO_LIMIT_MS));
+    await untilScreen(session, () => !isOffered(), ECHO_LIMIT_MS);
     await delay(BETWEEN_KEYS_MS);
     return [offer.note];
   }
@@ -100,10 +100,10 @@ export class Prompter {
     const { first, shown, rest } = keystrokesFor(text, { takesPastes, isPrompt });
     const shows = (): boolean => hasAppeared(shown, before, screen.view());
     this.#type(first);
-    await untilSession(session, shows, AbortSignal.timeout(isAnswer ? REDRAW_LIMIT_MS : ECHO_LIMIT_MS));
+    await untilScreen(session, shows, isAnswer ? REDRAW_LIMIT_MS : ECHO_LIMIT_MS);
     if (takesPastes) {
       await delay(BETWEEN_KEYS_MS);
-      await untilSession(session, shows, AbortSignal.timeout(REDRAW_LIMIT_MS));
+      await untilScreen(session, shows, REDRAW_LIMIT_MS);
     }
 
     if (!this.#isOpen) throw refusal('endedBeforeEnter', { task });
@@ -122,7 +122,7 @@ export class Prompter {
     const before = session.screen.view();
     const hasMovedOn = (): boolean => wordsOf(session.screen.view()) !== wordsOf(before);
     this.#type(key);
-    await untilSession(session, hasMovedOn, AbortSignal.timeout(REDRAW_LIMIT_MS));
+    await untilScreen(session, hasMovedOn, REDRAW_LIMIT_MS);
     if (session.attention !== 'needs_you' && !hasMovedOn()) this.#type(ENTER);
   }
 

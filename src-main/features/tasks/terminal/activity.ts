@@ -29,6 +29,11 @@ export class ActivityWatch {
     this.#nextLook = setTimeout(() => this.look(), Math.max(LOOK_AFTER_MS, (rows * cols) / CELLS_PER_MS));
   }
 
+  /** A key may change nothing on the screen, and the stillness after it still has to be reported. */
+  noteTyping(): void {
+    this.#quiet.refresh();
+  }
+
   /** Takes the pending look at once. Returns whether the screen had changed. */
   look(): boolean {
     if (!this.#nextLook) return false;

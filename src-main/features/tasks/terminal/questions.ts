@@ -5,7 +5,7 @@ import type { View } from './screen.ts';
 
 const FRAME = /[\u2500-\u257f]/g;
 const KEYS_OF_A_DIALOG =
-  /\benter (?:to )?(?:confirm|continue|select)\b|↑\/↓ to (?:choose|select)|[([]y\/n[)\]]/i;
+  /\benter (?:to )?(?:confirm|continue|select)\b|\btab to amend\b|↑\/↓ to (?:choose|select)|[([]y\/n[)\]]/i;
 const CHOICE = /^(?:[❯›●>] +)?\d[.)] /;
 const MARKED_CHOICE = /^[❯›●>] +\d[.)] /;
 /** More than a menu has choices. */

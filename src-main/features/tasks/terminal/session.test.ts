@@ -118,3 +118,12 @@ liveTest('an agent that goes still at a menu, before its first turn, needs a per
   await once(session, 'attention');
   expect(session.attention).toBe('needs_you');
 });
+
+liveTest('an Enter that an idle agent ignores leaves no turn open', async ({ scene }) => {
+  const { session } = start(scene, 'stty -echo; echo ready; exec cat >/dev/null', 0.2);
+  await until(() => session.status === 'idle' && session.screen.capture().text === 'ready');
+  session.write(Buffer.from('\r'));
+  expect(session.isInTurn).toBe(true);
+  await once(session, 'turn');
+  expect(session.isInTurn).toBe(false);
+});

@@ -131,6 +131,7 @@ export class Session extends EventEmitter<Events> {
     if (!this.#input.write(data)) return false;
     if (isTyped(data)) {
       this.screen.noteTyping();
+      this.#activity.noteTyping();
       this.conduct.noteTyping(data);
     }
     return true;
