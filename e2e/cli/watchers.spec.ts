@@ -121,8 +121,8 @@ test('a task’s shell is no leak and no leftover, and lasts until the task is r
   expect(await repo.call('task.leftovers', demo)).toEqual([]);
   const { facts } = await scene.pty('show');
   expect(facts).toMatchObject({ suspected_leaks: [], states: { leaked: 0, orphaned: 0 } });
-  if (!scene.env.HONK_SCOPE)
-    expect(facts.processes.flatMap(({ tasks }) => tasks)).toContain('1-demo (shell)');
+  const names = facts.processes.flatMap(({ tasks }) => tasks);
+  if (!scene.env.HONK_SCOPE) expect(names).toContain('1-demo (shell)');
   expect(await isAlive(pid)).toBe(true);
   expect((await repo.agency(['rm', 'demo'])).exitCode).toBe(0);
   await closed;

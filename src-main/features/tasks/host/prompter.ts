@@ -46,11 +46,12 @@ export class Prompter {
   }
 
   /** Resolves with its notes once Enter is pressed. With null, nothing was typed: the agent has ended, or is in a turn. */
-  deliver(delivery: Delivery): Promise<string[] | null> {
+  async deliver(delivery: Delivery): Promise<string[] | null> {
+    // Outside the line, so that a long set-up holds no caller past its own time limit.
+    await untilReady(this.#run.session, delivery.signal);
     return this.#inOrder(async () => {
       const { force, needsOwnTurn, signal } = delivery;
       const { session, name: task } = this.#run;
-      await untilReady(session, signal);
       const sinceChangeMs = Date.now() - session.conduct.changedAt;
       if (session.attention === 'done') await delay(Math.max(0, AFTER_TURN_MS - sinceChangeMs));
       signal.throwIfAborted();
