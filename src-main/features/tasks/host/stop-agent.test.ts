@@ -32,7 +32,7 @@ test('a stop dismisses the client, whose last keys and resize then go nowhere', 
   const client = { client: 'a test', send() {}, end: vi.fn(), isStale: () => false };
   session.attach(client, { rows: 0, cols: 0 });
   session.detach({ ...client });
-  session.setAttention('done');
+  session.conduct.noteHook('done');
   expect(session.typist).toBe(client);
 
   const stopping = stopAgent(run, false);
