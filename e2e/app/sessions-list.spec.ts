@@ -43,7 +43,7 @@ test('an open view follows task files, and leaves a stopped host stopped', async
   await row('fix').click();
   await expect(screen).toContainText('$');
   await repo.agency(['daemon', 'stop']);
-  await expect(row('fix')).toContainText('Stopped');
+  await expect(row('fix')).toContainText('Interrupted');
   await expect(pane).toContainText('The screen as its agent left it.');
   await button('Changes').click();
   await expect(pane).toContainText('No changes');

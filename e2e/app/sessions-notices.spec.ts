@@ -87,6 +87,9 @@ test('a task is called by its title, and a click on its call shows the terminal 
   await expect(screen).toBeVisible();
   await page.getByRole('button', { name: 'Overview' }).click();
   await expect(page.getByRole('main')).toContainText('“ログインを直す”');
+  await page.getByRole('button', { name: 'Leftovers', exact: true }).click();
+  await page.getByRole('button', { name: 'Scan now' }).click();
+  await expect(page.getByRole('main')).toContainText('task “ログインを直す”');
 });
 
 test('a task in view reaches only the webhook and the history, until it is covered or minimised', async ({

@@ -2,11 +2,11 @@ import type { OperationsOf, RequestsOn } from '../core/operations/table.ts';
 import { TERMINALS } from './handovers.ts';
 import { hungApps } from './hung/feature.ts';
 import { leftovers } from './leftovers/feature.ts';
-import { restartTask, tasks } from './tasks/feature.ts';
+import { restartTask, tasks, titleOfTask } from './tasks/feature.ts';
 import { terminals } from './terminals/feature.ts';
 
 /** In the order in which their findings are shown. What one needs of another is handed over here. */
-export const FEATURES = [terminals({ restartTask }), leftovers(TERMINALS), hungApps, tasks];
+export const FEATURES = [terminals({ restartTask }), leftovers(TERMINALS, titleOfTask), hungApps, tasks];
 
 export type Operations = OperationsOf<(typeof FEATURES)[number]>;
 

@@ -24,6 +24,7 @@ export const GATED = {
   'src-main/features/hung/{resume,sources/helper}.ts': { ...FULL, branches: 73 },
   'src-main/features/tasks/git/**/*.ts': FULL,
   'src-main/features/tasks/lifecycle/**/*.ts': FULL,
+  'src-main/features/tasks/finishing/**/*.ts': FULL,
   'src-main/features/tasks/removed/**/*.ts': FULL,
   'src-main/features/tasks/worktrees/**/*.ts': FULL,
   'src-main/features/tasks/processes/**/*.ts': FULL,

@@ -1,6 +1,7 @@
 import { totalsOf, type Row, type Totals } from '../../src-main/contract/leftovers/folding.ts';
 import type { LiveAgent } from '../../src-main/contract/leftovers/leftovers.ts';
 import { ACTION_TAGS, describeOrigin, KIND_NAMES } from '../../src-main/contract/leftovers/wording.ts';
+import { labelOf } from '../../src-main/contract/tasks/waiting.ts';
 import { describeBytes, describeDuration, plural } from '../../src-main/contract/text/quantities.ts';
 
 // The words of each row. The tables draw them and the search reads them, so the two cannot differ.
@@ -28,7 +29,11 @@ export function cellsOfRow(row: Row): RowCells {
 
 export function cellsOfAgent(agent: LiveAgent): AgentCells {
   const { project, name, pid, pids, task } = agent;
-  const about = [task && `task ${task}`, `PID ${pid}`, plural(pids.length, 'process')];
+  const about = [
+    task && `task ${labelOf(task, agent.task_title)}`,
+    `PID ${pid}`,
+    plural(pids.length, 'process'),
+  ];
   return {
     project,
     name,

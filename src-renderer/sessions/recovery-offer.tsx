@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { nameOf, type ProjectSummary, type TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
-import { labelOf } from '../../src-main/contract/tasks/waiting.ts';
+import { type ProjectSummary, type TaskSummary } from '../../src-main/contract/tasks/tasks.ts';
+import { labelOfTask } from '../../src-main/contract/tasks/waiting.ts';
 import { plural } from '../../src-main/contract/text/quantities.ts';
 import { request } from '../bridge.ts';
 import { Notice } from '../components/notice.tsx';
@@ -41,14 +41,12 @@ async function settle(isResumed: boolean): Promise<string[]> {
     return [];
   }
   const { failed } = await request('recoverTasks', {});
-  return failed.map((task) => `${labelOf(nameOf(task), task.title)} was not resumed: ${task.reason}`);
+  return failed.map((task) => `${labelOfTask(task)} was not resumed: ${task.reason}`);
 }
 
 function describeInterrupted(tasks: TaskSummary[]): string {
   const [first] = tasks;
   const subject =
-    first && tasks.length === 1
-      ? `${labelOf(nameOf(first), first.title)} was`
-      : `${plural(tasks.length, 'task')} were`;
+    first && tasks.length === 1 ? `${labelOfTask(first)} was` : `${plural(tasks.length, 'task')} were`;
   return `${subject} running when this computer or the session host stopped.`;
 }

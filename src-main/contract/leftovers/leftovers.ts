@@ -8,6 +8,7 @@ const totalsSchema = processRefSchema.extend({
   folder: z.string().nullable().describe('Where `pid` works'),
   project: z.string().describe('The git repository of that folder, or else the folder, with ~ for home'),
   task: z.string().nullable().describe('The Honk task that it came from, as ID-SLUG'),
+  task_title: z.string().optional().describe('The title of that task. Only a monitor reads it.'),
   ports: z.array(z.int()).describe('The TCP ports that it listens on'),
   memory_bytes: z.int().describe('PSS on Linux, and the footprint on macOS, so that figures add up'),
   cpu_percent: z.number().describe('Of one core: since the monitor’s last scan, or else over its life'),

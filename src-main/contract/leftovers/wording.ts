@@ -1,3 +1,4 @@
+import { labelOf } from '../tasks/waiting.ts';
 import { describeBytes, describePorts, plural } from '../text/quantities.ts';
 import { totalsOf, type Row, type Totals } from './folding.ts';
 import type { Leftover, Leftovers, LiveAgent } from './leftovers.ts';
@@ -25,9 +26,14 @@ export function describeHoldings({ ports, memoryBytes }: Pick<Totals, 'ports' | 
 }
 
 /** "left by claude", or what became of an agent that is itself the leftover. */
-export function describeOrigin({ kind, agent, task }: Pick<Leftover, 'kind' | 'agent' | 'task'>): string {
+export function describeOrigin({
+  kind,
+  agent,
+  task,
+  task_title: title,
+}: Pick<Leftover, 'kind' | 'agent' | 'task' | 'task_title'>): string {
   if (kind === 'agent') return 'left when its terminal closed';
-  return task ? `left by task ${task}` : `left by ${agent}`;
+  return task ? `left by task ${labelOf(task, title)}` : `left by ${agent}`;
 }
 
 /** The one sentence that every surface leads with. */

@@ -51,6 +51,10 @@ export function labelOf(name: string, title?: string): string {
   return characters.length > MAX_LABEL_LENGTH ? `“${kept.trimEnd()}…”` : `“${kept}”`;
 }
 
+export function labelOfTask(task: Pick<TaskSummary, 'id' | 'slug' | 'title'>): string {
+  return labelOf(nameOf(task), task.title);
+}
+
 /** The tasks that need a person. Those that cannot go on without one come first. */
 export function waitingFirst(tasks: TaskSummary[]): TaskSummary[] {
   const blocked = tasks.filter(({ attention }) => attention === 'needs_you');
@@ -60,7 +64,7 @@ export function waitingFirst(tasks: TaskSummary[]): TaskSummary[] {
 
 export function waitingTasks(tasks: TaskSummary[]): WaitingTask[] {
   return waitingFirst(tasks).flatMap(({ attention, ...task }) =>
-    attention ? { ...pointerTo(task), label: labelOf(nameOf(task), task.title), attention } : [],
+    attention ? { ...pointerTo(task), label: labelOfTask(task), attention } : [],
   );
 }
 

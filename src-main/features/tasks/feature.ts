@@ -17,3 +17,9 @@ export async function restartTask(pid: number): Promise<TaskOutcome> {
   const client = await import('./client/host-client.ts');
   return client.restartTask(pid);
 }
+
+/** For the same reason, the reader of task files is loaded only once a task has a process. */
+export async function titleOfTask(worktree: string): Promise<string | undefined> {
+  const { titleAt } = await import('./lifecycle/task.ts');
+  return titleAt(worktree);
+}

@@ -3,6 +3,7 @@ import { totalsOf } from '../../contract/leftovers/folding.ts';
 import type { LiveAgent } from '../../contract/leftovers/leftovers.ts';
 import { describeAgents } from '../../contract/leftovers/wording.ts';
 import { processKey } from '../../contract/processes/process.ts';
+import { labelOf } from '../../contract/tasks/waiting.ts';
 import { describeBytes, describePorts, plural } from '../../contract/text/quantities.ts';
 
 /** The dashboard has the rest. */
@@ -27,7 +28,7 @@ function describeAgent(agent: LiveAgent): GlanceAgent {
   ];
   return {
     key: processKey(agent),
-    title: `${name} in ${task ? `task ${task}` : project}`,
+    title: `${name} in ${task ? `task ${labelOf(task, agent.task_title)}` : project}`,
     figures: figures.filter(Boolean).join(' · '),
   };
 }

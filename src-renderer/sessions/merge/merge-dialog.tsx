@@ -1,7 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import type { TaskDetails } from '../../../src-main/contract/tasks/details.ts';
-import { nameOf } from '../../../src-main/contract/tasks/tasks.ts';
-import { pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
+import { labelOfTask, pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { Dialog } from '../../components/dialog.tsx';
 import { showNotes } from '../task-work.ts';
@@ -33,7 +32,7 @@ export function MergeDialog({
   }
 
   return (
-    <Dialog title={escapeControls(`Merge ${nameOf(task)} into ${task.base_branch}`)} onClose={close}>
+    <Dialog title={escapeControls(`Merge ${labelOfTask(task)} into ${task.base_branch}`)} onClose={close}>
       {run ? (
         <MergeProgress task={task} run={run} onRetry={forgetResult} onClose={close} />
       ) : (

@@ -1,7 +1,7 @@
 import { useState, type FormEvent, type ReactElement } from 'react';
 import { addressOf, promptProblem, type UpdateParams } from '../../../src-main/contract/tasks/requests.ts';
-import { nameOf, type TaskChoices, type TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
-import { pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
+import { type TaskChoices, type TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
+import { labelOfTask, pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
 import { capitalised } from '../../../src-main/contract/text/display-text.ts';
 import { shellText } from '../../../src-main/contract/text/shell.ts';
 import { request } from '../../bridge.ts';
@@ -30,7 +30,7 @@ export function EditDialog({ task, onClose }: TaskProps): ReactElement {
     return <EditForm task={task} saved={saved} choices={choices.value} onClose={onClose} />;
   }
   return (
-    <Dialog title={`Edit ${nameOf(task)}`} onClose={onClose}>
+    <Dialog title={`Edit ${labelOfTask(task)}`} onClose={onClose}>
       {error ? <Notice trouble>{error}</Notice> : <p className="muted">Reading the task…</p>}
       <footer>
         <button onClick={onClose}>Cancel</button>
@@ -70,7 +70,7 @@ function EditForm({ task, saved, choices, onClose }: FormProps): ReactElement {
   }
 
   return (
-    <Dialog title={`Edit ${nameOf(task)}`} isBusy={saving.isWorking} onClose={onClose}>
+    <Dialog title={`Edit ${labelOfTask(task)}`} isBusy={saving.isWorking} onClose={onClose}>
       <form className="task-form" onSubmit={onSubmit}>
         <div className="fields">
           <Field label="Prompt" problem={promptClause && `${capitalised(promptClause)}.`}>

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import { nameFiles } from '../../../src-main/contract/tasks/changes.ts';
 import type { TaskDetails } from '../../../src-main/contract/tasks/details.ts';
-import { nameOf } from '../../../src-main/contract/tasks/tasks.ts';
+import { labelOfTask } from '../../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { plural } from '../../../src-main/contract/text/quantities.ts';
 import { Notice } from '../../components/notice.tsx';
@@ -16,7 +16,7 @@ export function CommitDialog({ task, details, onClose }: Props): ReactElement {
   const { commitMessage: message = task.title } = useUnsent(task);
   return (
     <Question
-      title={`Commit the work of ${nameOf(task)}?`}
+      title={`Commit the work of ${labelOfTask(task)}?`}
       answer="Commit"
       onConfirm={message.trim() === '' ? undefined : () => commitTask(task, message)}
       onClose={onClose}
@@ -38,7 +38,7 @@ export function SyncDialog({ task, details, onClose }: Props): ReactElement {
   const base = escapeControls(task.base_branch);
   return (
     <Question
-      title={`Sync ${nameOf(task)} with ${task.base_branch}?`}
+      title={`Sync ${labelOfTask(task)} with ${task.base_branch}?`}
       answer="Sync"
       onConfirm={() => syncTask(task, { rebase })}
       onClose={onClose}
@@ -72,7 +72,7 @@ export function SyncDialog({ task, details, onClose }: Props): ReactElement {
 export function AbortSyncDialog({ task, onClose }: TaskProps): ReactElement {
   return (
     <Question
-      title={`Abort the sync of ${nameOf(task)}?`}
+      title={`Abort the sync of ${labelOfTask(task)}?`}
       answer="Abort sync"
       isGrave
       onConfirm={() => abortSync(task)}

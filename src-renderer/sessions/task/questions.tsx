@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
-import { isLive, KEEP_DAYS, nameOf, RISK_OF_RUNNING } from '../../../src-main/contract/tasks/tasks.ts';
-import { pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
+import { isLive, KEEP_DAYS, RISK_OF_RUNNING } from '../../../src-main/contract/tasks/tasks.ts';
+import { labelOfTask, pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
 import { capitalised, escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { Notice } from '../../components/notice.tsx';
 import { useOnce } from '../../queries.ts';
@@ -15,7 +15,7 @@ export function StopDialog({ task, force, onClose }: TaskProps & { force: boolea
   const [leftovers, setLeftovers] = useState(false);
   return (
     <Question
-      title={`${verb} ${nameOf(task)}?`}
+      title={`${verb} ${labelOfTask(task)}?`}
       answer={`${verb} task`}
       isGrave
       onConfirm={() => stopTask(task, { force, leftovers })}
@@ -39,7 +39,7 @@ export function EndLeftoversDialog({ task, onClose }: TaskProps): ReactElement {
   const canEnd = leftovers?.some(({ obstacle }) => obstacle === null);
   return (
     <Question
-      title={`End what ${nameOf(task)} has left running?`}
+      title={`End what ${labelOfTask(task)} has left running?`}
       answer="End leftovers"
       isGrave
       onConfirm={canEnd ? () => stopTask(task, { force: false, leftovers: true }) : undefined}
@@ -57,7 +57,7 @@ export function StartAfreshDialog({ task, onClose }: TaskProps): ReactElement {
   const params = { ...addressOf(task), fresh: true, again: true };
   return (
     <Question
-      title={`Start ${nameOf(task)} afresh?`}
+      title={`Start ${labelOfTask(task)} afresh?`}
       answer="Start afresh"
       onConfirm={() => startTask(pointerTo(task), params)}
       onClose={onClose}
@@ -76,7 +76,7 @@ export function RemoveDialog({ task, onClose }: TaskProps): ReactElement {
   const isRisky = losses !== undefined && losses.length > 0;
   return (
     <Question
-      title={`Remove ${nameOf(task)}?`}
+      title={`Remove ${labelOfTask(task)}?`}
       answer={isRisky ? 'Remove anyway' : 'Remove'}
       isGrave
       onConfirm={risks && (() => removeTask(task, { accepted: risks, leftovers }))}

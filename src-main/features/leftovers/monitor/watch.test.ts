@@ -14,6 +14,7 @@ import { createScanner } from '../../../core/processes/scanner.ts';
 import { createStateFolder, stateFile } from '../../../system/paths.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { TERMINALS } from '../../handovers.ts';
+import { titleOfTask } from '../../tasks/feature.ts';
 import { leftovers } from '../feature.ts';
 import { leftoverService } from '../for-tasks.ts';
 
@@ -21,7 +22,7 @@ const test = liveTest.runIf(isLinux);
 
 async function startMonitor(scene) {
   createStateFolder();
-  const features = [leftovers(TERMINALS)];
+  const features = [leftovers(TERMINALS, titleOfTask)];
   const scanner = await createScanner();
   const monitor = new Monitor(scanner, features);
   scene.onClose(() => monitor.stop());

@@ -16,10 +16,12 @@ import { AutoCleaner } from './auto-clean.ts';
 import { gaugesOf } from './gauges.ts';
 import { MemoryHistory } from './history.ts';
 import { sectionOf } from './section.ts';
+import { addTitles, type TitleOfTask } from './titles.ts';
 
 /** The monitor's watch on agents and what they leave. */
 export class LeftoverWatch implements Watch {
   readonly #terminals: Terminals;
+  readonly #titleOf: TitleOfTask;
   readonly #history: MemoryHistory;
   readonly #cleaner: AutoCleaner;
   readonly #alarms = new Alarms();
@@ -30,7 +32,8 @@ export class LeftoverWatch implements Watch {
   #section = sectionOf(null, []);
   #warning: string | null = null;
 
-  constructor(host: WatchHost, terminals: Terminals) {
+  constructor(host: WatchHost, terminals: Terminals, titleOf: TitleOfTask) {
+    this.#titleOf = titleOf;
     this.#terminals = terminals;
     this.#history = new MemoryHistory(host.history);
     this.#cleaner = new AutoCleaner(host, terminals);
@@ -41,7 +44,9 @@ export class LeftoverWatch implements Watch {
     await this.#witness(found);
     this.#cleaner.note(found.trees);
     const subjects = [...found.treeOf.keys(), ...[...found.agents.values()].flat()];
-    this.#latest = await report(found, this.#cpu.look(subjects, performance.now()));
+    const latest = await report(found, this.#cpu.look(subjects, performance.now()));
+    await addTitles(latest, found, this.#titleOf);
+    this.#latest = latest;
     this.#conditions = this.#alarms.review(this.#latest, performance.now());
     this.#section = sectionOf(this.#latest, titlesOf(this.#conditions));
   }

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { parseDocument, stringify, type Document } from 'yaml';
 import * as z from 'zod';
@@ -6,6 +6,7 @@ import type { NewTaskParams, TaskAddress } from '../../../contract/tasks/request
 import { TASK_STATUSES, type TaskBrief, type TaskStatus } from '../../../contract/tasks/tasks.ts';
 import { FileProblem, MAX_FILE_BYTES, readTextFile, validateFile } from '../../../settings/toml-file.ts';
 import { namesIn } from '../../../system/files.ts';
+import { ifPossible } from '../../../system/log.ts';
 import { writeWhole } from '../../../system/whole-file.ts';
 import { Git } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
@@ -89,10 +90,16 @@ export function listWorktrees(home: string): TaskPlace[] {
   });
 }
 
-export function readFields({ file }: TaskFile): TaskFields {
+export function readFields({ file }: Pick<TaskFile, 'file'>): TaskFields {
   const stats = statSync(file, { throwIfNoEntry: false });
   const stamp = [stats?.ino, stats?.size, stats?.ctimeMs].join(' ');
   return cache.obtain(file, stamp, () => validateFile(file, fieldsSchema, parse(file).document.toJS()));
+}
+
+/** Of the task that has this worktree. Undefined when its file is gone, or cannot be read. */
+export function titleAt(worktree: string): string | undefined {
+  const file = path.join(worktree, '..', '..', 'tasks', `${path.basename(worktree)}.md`);
+  return existsSync(file) ? ifPossible(`read ${file}`, () => readFields({ file }).title) : undefined;
 }
 
 /** The body, which is all that follows the front matter. */
