@@ -112,6 +112,29 @@ test('a sync that was cut short after git had finished is completed by the next 
   );
 });
 
+test('an ignored file that was added by force is still part of the work afterwards', async () => {
+  const { task, inTask } = await stage('echo wanted >ignored; git add -f ignored; touch new');
+  await syncWithBase(task, false);
+  expect(inTask('git status --porcelain')).toBe('A  ignored\n?? new');
+});
+
+test.each([
+  ['follows the base, so that a commit does not move it back', ':', [], ''],
+  [
+    'that cannot follow is named',
+    'rm -rf ../lib',
+    [expect.stringContaining('lib is still at its old commit')],
+    'M lib',
+  ],
+])('a submodule %s', async (_name, mishap, notes, status) => {
+  const { worked, sh } = makeRepository();
+  sh('git clone -q . ../lib; git submodule -q add ../lib lib; git commit -qm Lib');
+  const task = await worked('demo', 'git submodule -q update --init');
+  sh(`git -C ../lib commit -q --allow-empty -m Newer; git -C lib pull -q; git commit -qam Bump; ${mishap}`);
+  expect((await syncWithBase(task, false)).notes).toEqual(notes);
+  expect(sh('git status --porcelain', worktreeOf(task))).toBe(status);
+});
+
 test('a rebase stops at each commit that conflicts', async () => {
   const work = `${line(20, 'one')}; git commit -qam One; ${line(20, 'two')}; git commit -qam Two`;
   const { task, inTask } = await stage(work);

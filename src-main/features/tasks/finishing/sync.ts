@@ -6,6 +6,7 @@ import { mergeBase, treeOf } from '../git/merged.ts';
 import { findOpenWork } from '../git/open-work.ts';
 import { snapshotOf } from '../git/snapshot.ts';
 import { editsInTheWay, locksIn } from '../git/step.ts';
+import { followSubmodules } from '../git/submodules.ts';
 import { tryMerge } from '../git/trial.ts';
 import { uncommittedFiles } from '../git/working-files.ts';
 import { branchOf } from '../layout.ts';
@@ -51,6 +52,8 @@ export async function syncWithBase(task: Task, isRebase: boolean, env?: NodeJS.P
 
   const syncing = await prepare(inside, task, base, isRebase);
   const conflicts = await runSync(inside, task, syncing);
+  const fork = await mergeBase(inside, base, syncing.head);
+  notes.push(...(await followSubmodules(inside, { from: fork, to: base })));
   if (syncing.work !== syncing.head && !syncing.is_carried) {
     notes.push('Its uncommitted work was committed first, so that the conflict cannot lose it.');
   }

@@ -8,7 +8,7 @@ import { keepFiles } from '../git/kept.ts';
 import { adminFolderOf, realPath } from '../git/links.ts';
 import { findOpenWork } from '../git/open-work.ts';
 import { restoreFiles, snapshotOf } from '../git/snapshot.ts';
-import { pathsChanged } from '../git/step.ts';
+import { changesOf, pathsChanged } from '../git/step.ts';
 import { tryMerge } from '../git/trial.ts';
 import { worktreeOf } from '../layout.ts';
 import { readRecord, updateRecord, type TaskRecord } from '../lifecycle/record.ts';
@@ -71,7 +71,7 @@ export async function undoSync(inside: Git, task: Task, syncing: Syncing): Promi
   await restoreFiles(inside, work, files);
   await leaveOpenWork(inside, syncing);
   if (work !== head) await inside.run('update-ref', '-m', 'reset: undo a sync', ref, head);
-  await inside.run('reset', '--quiet');
+  await unstage(inside, syncing);
   updateRecord(task, { syncing: undefined });
   const commit = syncing.settled ?? kept;
   return commit ? [noteOnKept(commit)] : [];
@@ -111,7 +111,7 @@ async function dropCarrier(inside: Git, syncing: Syncing): Promise<void> {
   const isNewMerge = !syncing.is_rebase && without !== syncing.base;
   const words = isNewMerge ? 'merge: Merge made by a sync' : 'reset: uncommit the edits';
   if (without) await inside.run('update-ref', '-m', words, syncing.ref, without, tip);
-  await inside.run('reset', '--quiet');
+  await unstage(inside, syncing);
 }
 
 /** Null when the rebase dropped it, since the base has the same edits. */
@@ -135,4 +135,15 @@ async function mergeWithoutCarrier(
   const message = await git.run('log', '--max-count=1', '--no-show-signature', '--format=%B', tip);
   const signing = (await git.isOn('commit.gpgSign')) ? ['--gpg-sign'] : [];
   return git.run('commit-tree', ...signing, '-m', message, '-p', head, '-p', base, trial.tree);
+}
+
+/** A file that is ignored, and was added by force, stays staged. No later commit would take it otherwise. */
+async function unstage(inside: Git, { head, work }: Syncing): Promise<void> {
+  await inside.run('reset', '--quiet');
+  const changes = await changesOf(inside, { from: head, to: work });
+  const added = changes.filter(({ from }) => !from).map((change) => change.path);
+  const { stdout } = await inside.start(['check-ignore', '-z', '--stdin'], { input: added.join('\0') });
+  if (stdout !== '') {
+    await inside.output(['update-index', '--add', '--remove', '-z', '--stdin'], { input: stdout });
+  }
 }
