@@ -18,7 +18,7 @@ const statusOf = async (repo, slug) => (await factsOf(repo, 'status', slug)).tas
 
 async function commitInBase(repo, file, text) {
   writeFileSync(`${repo.root}/${file}`, text);
-  await repo.git(repo.root, 'add', file);
+  await repo.git(repo.root, '--literal-pathspecs', 'add', file);
   await repo.git(repo.root, 'commit', '-qm', 'Base');
 }
 
@@ -57,6 +57,18 @@ command = ["sh", "-c", 'while read -r line; do case $line in "- "*) echo both >"
   expect(await statusOf(repo, 'demo')).toMatchObject({ conflicts: [], unfinished: 'merge' });
   await repo.agency(['merge', 'demo', '--stop', '--commit'], { reject: true });
   expect(readFileSync(`${repo.root}/file`, 'utf8')).toBe('both\n');
+});
+
+test('a plain shell that is asked to settle a conflict runs no part of a file’s name', async ({ repo }) => {
+  const worktree = await repo.run('demo');
+  await repo.agency(['stop', 'demo']);
+  const name = "a\\'; touch ran; '$(touch ran)\ntouch ran";
+  writeFileSync(`${worktree}/${name}`, 'task\n');
+  await commitInBase(repo, name, 'base\n');
+  expect((await repo.agency(['sync', 'demo', '--ask'])).stderr).toContain('only shown there, and not run');
+  await repo.agency(['send', 'demo', 'touch after'], { reject: true });
+  await expect.poll(() => existsSync(`${worktree}/after`)).toBe(true);
+  expect(existsSync(`${worktree}/ran`)).toBe(false);
 });
 
 test('a sync waits for the agent’s turn to end', async ({ repo }) => {

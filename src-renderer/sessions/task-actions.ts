@@ -26,14 +26,14 @@ export function stopTask(task: TaskSummary, choices: { force: boolean; leftovers
 /** An agent that has ended is resumed for it. `onSent` is for letting go of the text. */
 export function sendPrompt(
   task: TaskSummary,
-  prompt: { text: string; force?: boolean },
+  prompt: { text: string; force?: boolean; has_quotes?: boolean },
   onSent?: () => void,
 ): void {
   void workOn(pointerTo(task), 'send', async () => {
-    await request('sendPrompt', { ...addressOf(task), ...prompt, start: true });
+    const { notes } = await request('sendPrompt', { ...addressOf(task), ...prompt, start: true });
     onSent?.();
     showTabOf(pointerTo(task), 'Terminal');
-    return [];
+    return notes;
   });
 }
 

@@ -12,6 +12,8 @@ export const sendParams = taskParams.extend({
   text: z.string(),
   /** Press Enter although the agent is asking something, or has not shown the text. */
   force: z.boolean().nullish(),
+  /** It quotes file names, code or output, so a plain shell must run none of it. */
+  has_quotes: z.boolean().nullish(),
   /** Resume a task that is not running first. */
   start: z.boolean().nullish(),
   /** Answer only when the turn that this prompt begins has ended, or needs a person. */

@@ -34,7 +34,9 @@ function ReviewDialog({ task, onClose }: TaskProps): ReactElement {
   const { doing } = useWorkOn(pointerTo(task));
   const written = comments.filter(isWritten);
   const send = (): void =>
-    sendPrompt(task, { text: reviewPrompt(written) }, () => deleteComments(taskKey, comments));
+    sendPrompt(task, { text: reviewPrompt(written), has_quotes: true }, () =>
+      deleteComments(taskKey, comments),
+    );
   return (
     <Question
       title={`Send ${plural(written.length, 'comment')} to the agent?`}

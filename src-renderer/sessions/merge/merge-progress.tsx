@@ -50,6 +50,7 @@ export function MergeProgress({ task, run, onRetry, onClose }: Props): ReactElem
     onClose();
     sendPrompt(task, {
       text: `The check \`${check}\` fails. Make it pass. Its output ends with:\n\n${output}`,
+      has_quotes: true,
     });
   }
 

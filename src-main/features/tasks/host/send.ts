@@ -2,15 +2,18 @@ import { promptProblem } from '../../../contract/tasks/requests.ts';
 import type { Sent } from '../../../contract/tasks/steering.ts';
 import { isLive } from '../../../contract/tasks/tasks.ts';
 import { refusal } from '../refusals/refusal.ts';
-import { asPlainText } from '../terminal/paste.ts';
+import { asIdleCommands, asPlainText } from '../terminal/paste.ts';
 import { untilSession } from '../terminal/until.ts';
 import { Deadline } from './deadline.ts';
 import { goalsReachedBy } from './goals.ts';
 import type { Run } from './run.ts';
 
+const ONLY_SHOWN = 'Its agent is a plain shell, so the request was only shown there, and not run.';
+
 export interface SendWish {
   text: string;
   force?: boolean | null;
+  has_quotes?: boolean | null;
   start?: boolean | null;
   wait?: boolean | null;
   timeout_secs?: number | null;
@@ -56,10 +59,12 @@ async function deliver(
   signal: AbortSignal,
 ): Promise<{ run: Run; notes: string[] }> {
   const { session } = run;
-  const delivery = { text: wish.text, force: wish.force ?? false, needsOwnTurn: wish.wait ?? false, signal };
+  const isDefused = wish.has_quotes && session.conduct.program.kind === 'shell';
+  const text = isDefused ? asIdleCommands(wish.text) : wish.text;
+  const delivery = { text, force: wish.force ?? false, needsOwnTurn: wish.wait ?? false, signal };
   while (isLive(session.status)) {
     const notes = await run.prompter.deliver(delivery);
-    if (notes) return { run, notes };
+    if (notes) return { run, notes: isDefused ? [...notes, ONLY_SHOWN] : notes };
     const isFree = (): boolean => !session.isInTurn || session.attention === 'needs_you';
     await untilSession(session, () => !session.isHungUp && isFree(), signal);
     signal.throwIfAborted();

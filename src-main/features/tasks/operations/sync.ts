@@ -33,7 +33,7 @@ export const syncTask = hostOperation({
 
     const text = promptToSettle(task, synced.conflicts);
     const sent = await supervisor
-      .send(address, { text, start: true, env, hangup })
+      .send(address, { text, has_quotes: true, start: true, env, hangup })
       .catch((error: unknown) => {
         throw refusal('notAsked', { files: synced.conflicts, cause: errorMessage(error) });
       });

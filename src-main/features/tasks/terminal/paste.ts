@@ -21,6 +21,12 @@ export function asPlainText(text: string): string {
   return text.replaceAll(/\r\n?/g, '\n').replaceAll(CONTROLS, '').trim();
 }
 
+/** Each line as the argument of `:`, which does nothing. A backslash stands outside the quotes, as fish needs. */
+export function asIdleCommands(text: string): string {
+  const lines = text.split('\n').filter((line) => line !== '');
+  return lines.map((line) => `: '${line.replaceAll(/['\\]/g, String.raw`'\$&'`)}'`).join('\n');
+}
+
 export interface Keystrokes {
   /** What is typed first. It submits nothing. */
   first: string;
