@@ -36,7 +36,7 @@ prompt = ["{prompt}"]`);
     'api-docs.txt\nfast-search.txt\nfix-login.txt',
   );
   expect(await repo.git(repo.root, 'log', '--format=%s')).toBe('Api docs\nFast search\nFix login\nBegin');
-  expect((await factsOf(repo, 'ls')).tasks).toEqual([]);
+  expect((await factsOf(repo, 'ls')).tasks.map(({ status }) => status)).toEqual(Array(3).fill('merged'));
 });
 
 test('a conflict is foreseen, handed to a stopped agent, and finished by the merge', async ({ repo }) => {
@@ -95,6 +95,7 @@ test('a person’s own server shows with its port, and is a leftover only once i
   const { port, ...task } = await statusOf(repo, 'demo');
   expect(task).toMatchObject({ ports: [port + 1], leftovers: 0, uncommitted: 1 });
   expect(task.memory_bytes).toBeGreaterThan(0);
+  expect((await repo.agency(['rm', 'demo', '--leftovers'])).stderr).toContain('you started it yourself');
   terminal.type('\x03');
   expect(await terminal.exited).toBe(130);
 

@@ -5,7 +5,8 @@ const FULL = { lines: 90, statements: 90, functions: 90, branches: 90 };
  * Each group is judged alone, so that a well-tested one cannot hide another. Raise a figure below 90; never lower one.
  */
 export const GATED = {
-  'src-main/system/{detached,run-within,socket-claim,kept-socket,whole-file,log-file}.ts': FULL,
+  'src-main/system/{detached,run-within,socket-claim,kept-socket,whole-file,log-file,temporary-folder}.ts':
+    FULL,
   'src-main/settings/**/*.ts': FULL,
   'src-main/core/processes/**/*.ts': FULL,
   'src-main/core/remedies/**/*.ts': FULL,
@@ -28,7 +29,7 @@ export const GATED = {
   'src-main/features/tasks/removed/**/*.ts': FULL,
   'src-main/features/tasks/worktrees/**/*.ts': FULL,
   'src-main/features/tasks/processes/**/*.ts': FULL,
-  'src-main/features/tasks/host/{stop-agent,ssh-link}.ts': FULL,
+  'src-main/features/tasks/host/{stop-agent,ssh-link,shells}.ts': FULL,
   'src-main/features/tasks/terminal/session.ts': FULL,
   'src-main/surfaces/app/login-item.ts': FULL,
   'src-main/surfaces/daemon/{by-hand.ts,service/**/*.ts}': FULL,

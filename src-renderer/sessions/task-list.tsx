@@ -86,7 +86,7 @@ function TaskRow({ task, repository, details, isChosen }: RowProps): ReactElemen
   const name = nameOf(task);
   const title = ownTitle(name, task.title);
   const aside = [repository, title && escapeControls(name)].filter(Boolean).join(' · ');
-  const signs = details ? signsOf(details) : [];
+  const signs = details ? signsOf(task, details) : [];
   return (
     <button className="tab" aria-current={isChosen || undefined} onClick={() => chooseTask(pointerTo(task))}>
       <span className={title ? 'two-lines' : undefined}>{escapeControls(title ?? name)}</span>{' '}

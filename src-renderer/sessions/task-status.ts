@@ -20,12 +20,15 @@ export function standingOf(task: TaskSummary): Standing {
 }
 
 /** What else the list says of a task, worst first. */
-export function signsOf({ conflicts, unfinished, behind, leftovers, ports }: TaskDetails): Standing[] {
+export function signsOf(
+  { status }: TaskSummary,
+  { conflicts, unfinished, behind, leftovers, ports }: TaskDetails,
+): Standing[] {
   const signs: Standing[] = [];
   if (conflicts.length > 0) signs.push({ label: 'Conflicts', tone: 'trouble' });
   else if (unfinished) signs.push({ label: 'Sync open', tone: 'muted' });
   if (leftovers > 0) signs.push({ label: plural(leftovers, 'leftover'), tone: 'trouble' });
-  if (behind > 0) signs.push({ label: `${behind} behind`, tone: 'muted' });
+  if (behind > 0 && status !== 'merged') signs.push({ label: `${behind} behind`, tone: 'muted' });
   if (ports.length > 0) signs.push({ label: describePorts(ports), tone: 'muted' });
   return signs;
 }

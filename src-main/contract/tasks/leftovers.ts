@@ -8,8 +8,11 @@ export const taskLeftoverSchema = processRefSchema.extend({
   command: z.string(),
   command_outline: commandOutlineSchema,
   ports: z.array(z.int()),
-  /** `in_use` belongs to the task's agent, which still runs. `agent` is another agent, which the task started. */
-  state: z.enum(['never', 'kept', 'clean', 'manual', 'in_use', 'agent']),
+  /**
+   * `in_use` belongs to the task's agent, which still runs. `agent` is another agent, which the task started.
+   * `visit` is a person's own command, under `exec` or in the task's shell.
+   */
+  state: z.enum(['never', 'kept', 'clean', 'manual', 'in_use', 'agent', 'visit']),
   /** Why ending the task's leftovers would leave this one, in words that follow "since". Null when it would end. */
   obstacle: z.string().nullable(),
 });

@@ -1,6 +1,7 @@
 import type { NonEmpty } from '../../contract/collections.ts';
 import { END_LEFTOVERS } from '../../contract/leftovers/requests.ts';
 import type { LeftoverService, TaskLeftover } from '../../contract/tasks/leftovers.ts';
+import { TASK_MARK } from '../../core/processes/details.ts';
 import { refOf, type ObservedProcess } from '../../core/processes/observation.ts';
 import { nameAndCommand } from '../../core/processes/scan.ts';
 import { createScanner, type Scanner } from '../../core/processes/scanner.ts';
@@ -8,12 +9,13 @@ import { execute } from '../../core/remedies/executor.ts';
 import { shareNextRun } from '../../system/serial.ts';
 import { endLeftovers } from './ending/remedy.ts';
 import type { Agent } from './origins/agents.ts';
+import { isShellInUse } from './origins/attribution.ts';
 import { takeCensus } from './origins/census.ts';
 import { readSightings } from './origins/sightings.ts';
 import { bearWitness } from './origins/witness.ts';
 import { nameOfTree, portsOf, runningAgents } from './report.ts';
 import { survey, type Survey, type Terminals } from './survey.ts';
-import { usageOfTasks } from './usage-of-tasks.ts';
+import { usageOfTasks, visitorsOf } from './usage-of-tasks.ts';
 import { findExemption } from './verdicts/exemptions.ts';
 import { readKept } from './verdicts/keep-list.ts';
 import { whySpared } from './verdicts/verdicts.ts';
@@ -71,7 +73,20 @@ function entriesOf(found: Survey, worktrees: string[]): Entry[] {
     const members: Entry['members'] = [agent.head, ...belongings, ...found.tree.descendants(agent.head)];
     return [{ members, state: 'agent', obstacle: 'it is an agent that may still be at work' }];
   });
-  return [...left, ...running];
+  return [...left, ...running, ...visitsOf(found, worktrees)];
+}
+
+/** A shell that only waits at its prompt loses nothing with its folder. */
+function visitsOf(found: Survey, worktrees: string[]): Entry[] {
+  const commands = visitorsOf(found).filter(
+    (each) => !isShellInUse(each) && worktrees.includes(found.marks.get(each)?.[TASK_MARK] ?? ''),
+  );
+  const roots = commands.filter(({ parentPid }) => !commands.some(({ pid }) => pid === parentPid));
+  return roots.map((root) => ({
+    members: [root, ...found.tree.descendants(root)],
+    state: 'visit',
+    obstacle: 'you started it yourself',
+  }));
 }
 
 /** What a running agent would leave, were it to end nothing. */

@@ -1,14 +1,13 @@
 import { groupBy, sum } from '../../contract/collections.ts';
 import type { TaskUsage } from '../../contract/tasks/details.ts';
 import { TASK_MARK } from '../../core/processes/details.ts';
+import type { ObservedProcess } from '../../core/processes/observation.ts';
 import { portsOf, runningAgents } from './report.ts';
 import type { Survey } from './survey.ts';
 
 /** By worktree: each task's agent with all that it runs, what it has left, and what a person runs in it through Honk. */
 export async function usageOfTasks(found: Survey): Promise<Record<string, TaskUsage>> {
-  const visitors = [...found.standings]
-    .filter(([subject, { kind }]) => kind === 'persons' && found.reader.isOfVisit(subject))
-    .map(([subject]) => subject);
+  const visitors = visitorsOf(found);
   const groups = [
     ...runningAgents(found).map(([{ worktree }, members]) => ({ worktree, members, isLeftover: false })),
     ...found.trees.map(({ origin: { worktree }, members }) => ({ worktree, members, isLeftover: true })),
@@ -34,4 +33,10 @@ export async function usageOfTasks(found: Survey): Promise<Record<string, TaskUs
     return [worktree, usage];
   });
   return Object.fromEntries(entries);
+}
+
+/** What a person runs in a task through Honk. */
+export function visitorsOf({ standings, reader }: Survey): ObservedProcess[] {
+  const persons = [...standings].filter(([, { kind }]) => kind === 'persons').map(([subject]) => subject);
+  return persons.filter((subject) => reader.isOfVisit(subject));
 }

@@ -4,6 +4,7 @@ import { table, wholeNumber } from '../../contract/settings/settings.ts';
 import { DAY_SECS } from '../../contract/units.ts';
 import { readTomlFile, validateFile } from '../../settings/toml-file.ts';
 import { resolveAgents, type Agent } from './agents/agents.ts';
+import { staysAmongOwnPorts } from './environment.ts';
 import type { Repository } from './git/repository.ts';
 import { agencyPath, globalConfigFile } from './layout.ts';
 import { refusal } from './refusals/refusal.ts';
@@ -28,7 +29,11 @@ const staysInside = (file: string): boolean =>
   !path.isAbsolute(file) && !['.', '..'].includes(path.normalize(file).split('/')[0] ?? '');
 const ENV = 'a table of variables, such as { PORT = "{port}" }';
 const variableName = z.string().regex(/^[A-Za-z_]\w*$/);
-const variableValue = z.union([z.string(), z.number(), z.boolean()], { error: 'text, such as "{port}"' });
+const variableValue = z
+  .union([z.string(), z.number(), z.boolean()], { error: 'text, such as "{port}"' })
+  .refine((value) => staysAmongOwnPorts(String(value)), {
+    error: 'text with no port past {port+9}, since a task has ten',
+  });
 const worktreeSchema = table({
   copy: z.array(z.string({ error: COPY }).refine(staysInside, { error: COPY }), { error: COPY }).optional(),
   setup: z.string({ error: 'a shell command, such as "npm ci"' }).optional(),

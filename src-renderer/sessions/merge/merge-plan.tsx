@@ -103,7 +103,7 @@ function describeGain({ base_branch: base, status }: TaskSummary, { commits, fil
 
 function describeStep(step: MergeStep, task: TaskSummary, preview: MergePreview, squash: boolean): string {
   const labels: Record<MergeStep, string> = {
-    stop: 'Stop its agent',
+    stop: task.attention === 'needs_you' ? 'Stop its agent, which is asking you something' : 'Stop its agent',
     leftovers: 'End what it leaves running',
     commit: `Commit ${nameFiles(preview.uncommitted) || 'its uncommitted work'}`,
     check: `Check with ${preview.check}`,

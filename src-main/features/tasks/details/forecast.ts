@@ -1,6 +1,6 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync } from 'node:fs';
 import path from 'node:path';
+import { withTemporaryFolder } from '../../../system/temporary-folder.ts';
 import type { Git } from '../git/git.ts';
 import { pathsChangedInEach } from '../git/history.ts';
 import { editsAsCommits, type Edits } from './edits-as-commits.ts';
@@ -27,17 +27,14 @@ export async function forecastConflicts(
 ): Promise<Map<Candidate, string[]>> {
   if (candidates.length === 0) return new Map();
   // The app asks every few seconds, so what the trials make is kept out of the repository.
-  const folder = mkdtempSync(path.join(tmpdir(), 'honk-objects-'));
-  try {
+  return withTemporaryFolder('objects', async (folder) => {
     mkdirSync(path.join(folder, 'pack'));
     const apart = git.withVariables({
       GIT_OBJECT_DIRECTORY: folder,
       GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(path.join(gitFolder, 'objects')),
     });
-    return await tryEach(apart.withSetting('core.fsync', 'none'), candidates);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+    return tryEach(apart.withSetting('core.fsync', 'none'), candidates);
+  });
 }
 
 async function tryEach(git: Git, candidates: Candidate[]): Promise<Map<Candidate, string[]>> {

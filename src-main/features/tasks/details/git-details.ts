@@ -9,6 +9,7 @@ import { History } from '../git/history.ts';
 import { adminFolderOf } from '../git/links.ts';
 import { openCommandIn } from '../git/open-work.ts';
 import { gitFolderOf, type Repository } from '../git/repository.ts';
+import { standInForBase } from '../git/squash.ts';
 import { BRANCH_PREFIX, taskFileOf } from '../layout.ts';
 import { isInHistory } from '../lifecycle/merge-state.ts';
 import { readRecord } from '../lifecycle/record.ts';
@@ -65,8 +66,7 @@ export async function readGitDetails(
     const squashed = own.behind > 0 ? await squashedTip(git, repository, task, base) : null;
     own.ahead = history.count(head, squashed ? [base, squashed] : [base]);
     if (own.behind === 0 || command !== null || unmerged.length > 0) continue;
-    // Git keeps no trace of a squash, so the trial uses a stand-in for the base that has those commits as a parent.
-    const ours = squashed ? await git.makeHiddenCommit(base, [base, squashed]) : base;
+    const ours = await standInForBase(git, { base, squashed: squashed ?? undefined });
     candidates.set({ worktree: task.worktree, head, base: ours, isAhead: own.ahead > 0, uncommitted }, own);
   }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { MIB } from '../../../contract/units.ts';
 import { logFailure } from '../../../system/log.ts';
@@ -42,8 +43,9 @@ async function parseStatus(folder: string, entries: string[]): Promise<WorktreeS
   const ofFiles = entries.filter((entry) => entry.charAt(0) in WORDS_BEFORE_PATH);
   const unmerged: string[] = [];
   for (const entry of ofFiles.filter((each) => each.startsWith('u'))) {
-    const isSettled =
-      BOTH_HAVE_IT.test(entry) && (await isTextWithoutMarkers(path.join(folder, pathOf(entry))));
+    const file = path.join(folder, pathOf(entry));
+    // Where one side deleted a file, git leaves the other's.
+    const isSettled = !existsSync(file) || (BOTH_HAVE_IT.test(entry) && (await isTextWithoutMarkers(file)));
     if (!isSettled) unmerged.push(pathOf(entry));
   }
   return {

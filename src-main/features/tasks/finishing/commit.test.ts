@@ -79,18 +79,27 @@ test.each([
   expect(inTask(look)).toBe(before);
 });
 
+test('a file that is written while it is being discarded is left as it is', async () => {
+  const { task, inTask, sh } = await stage('echo first >>file');
+  sh(hook('reference-transaction', 'echo second >file'));
+  await expect(discardChanges(task, { path: 'file', old_path: null })).rejects.toThrow(
+    'has just written to file',
+  );
+  expect(inTask('cat file')).toBe('second');
+});
+
 test('an undo never overwrites what was written after the discard', async () => {
   const { task, inTask } = await stage('echo first >>file');
   const undo = await discardChanges(task, { path: 'file', old_path: null });
   inTask('echo second >file');
-  await expect(undoDiscard(task, undo)).rejects.toThrow('file changed after the discard');
+  await expect(undoDiscard(task, undo)).rejects.toThrow('written to file after the discard');
   await expect(undoDiscard(task, inTask('git rev-parse HEAD'))).rejects.toThrow('no longer kept');
   expect(inTask('cat file')).toBe('second');
 });
 
 test.each([
-  ['a file that has not changed', ':', 'file', 'not a file that this task has changed'],
-  ['an ignored file', 'echo secret >ignored', 'ignored', 'not a file that this task has changed'],
+  ['a file that has not changed', ':', 'file', 'has not changed a file'],
+  ['an ignored file', 'echo secret >ignored', 'ignored', 'has not changed a file'],
   [
     'a file whose place a folder has taken',
     'rm file; mkdir file; echo x >file/inner',

@@ -1,20 +1,19 @@
 import { nameFiles } from '../../../contract/tasks/changes.ts';
 import { nameOf } from '../../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
-import { filesWithNewMarkers } from '../git/conflict-markers.ts';
 import type { Git } from '../git/git.ts';
 import { GUARDS, installedHooks } from '../git/hooks.ts';
-import { keepFiles } from '../git/kept.ts';
 import { findOpenWork } from '../git/open-work.ts';
 import { nestedWork, snapshotOf, stageAll } from '../git/snapshot.ts';
-import { locksIn, pathsChanged } from '../git/step.ts';
+import { restage, saveStaged } from '../git/staged.ts';
+import { locksIn } from '../git/step.ts';
 import { uncommittedFiles } from '../git/working-files.ts';
-import { readRecord, updateRecord } from '../lifecycle/record.ts';
+import { updateRecord } from '../lifecycle/record.ts';
 import type { Task } from '../lifecycle/task.ts';
 import { awaitGit } from '../processes/running-git.ts';
-import type { Facts } from '../refusals/facts.ts';
 import { isRefusal, refusal } from '../refusals/refusal.ts';
-import { finishSync } from '../worktrees/syncing.ts';
+import { refuseIfMarked, untouchedConflicts } from './conflicts.ts';
+import { continueRebase } from './continue-rebase.ts';
 import { openOwnCheckout } from './own-checkout.ts';
 
 export interface CommitWish {
@@ -43,8 +42,9 @@ export async function commitWork(task: Task, wish: CommitWish): Promise<Committe
 
   const tree = await snapshotOf(inside);
   await refuseIfMarked(inside, task, tree);
-  if (open) notes.push(...(await notesOnUnchanged(inside, open, tree)));
-  if (open?.command === 'rebase') await continueRebase(inside, task, tree);
+  const files = await untouchedConflicts(inside, task, open?.conflicts ?? [], tree);
+  if (files.length > 0) throw refusal('sideNotChosen', { files, worktree: inside.folder });
+  if (open?.command === 'rebase') await continueRebase(inside, task, tree, wish.message);
   await commitAll(inside, task, wish);
   if (open?.command === 'merge') updateRecord(task, { syncing: undefined });
 
@@ -60,6 +60,8 @@ export async function commitAll(inside: Git, task: Task, { message, onOutput }: 
   if (isUnchanged && !isMerging) return;
   if (!(await inside.hasIdentity())) throw refusal('noIdentity');
 
+  const mayHaveConflicts = (await findOpenWork(inside)) !== null;
+  const staged = mayHaveConflicts ? undefined : await saveStaged(inside);
   await stageAll(inside);
   // A merge has a message of its own, with comments. A title may begin with `#`.
   const hasOwnMessage = isMerging && !message;
@@ -70,52 +72,9 @@ export async function commitAll(inside: Git, task: Task, { message, onOutput }: 
   } catch (error) {
     const hooks = isRefusal(error, 'gitFailed') ? await installedHooks(inside, GUARDS.squash) : [];
     if (hooks.length === 0) throw error;
+    if (!mayHaveConflicts) await restage(inside, staged);
     throw refusal('commitRefused', { task: nameOf(task), hooks, cause: errorMessage(error) });
   }
-}
-
-/** A file that the other side of a merge has with markers in it is none of this task's doing. */
-export async function refuseIfMarked(inside: Git, task: Task, tree: string): Promise<void> {
-  const marked = await filesWithNewMarkers(inside, { from: 'HEAD', to: tree });
-  if (marked.length === 0) return;
-  const other = await inside.commitOf('MERGE_HEAD');
-  const againstOther = other ? await filesWithNewMarkers(inside, { from: other, to: tree }) : marked;
-  const files = marked.filter((file) => againstOther.includes(file));
-  if (files.length > 0) throw refusal('markersLeft', { task: nameOf(task), files, worktree: inside.folder });
-}
-
-async function continueRebase(inside: Git, task: Task, tree: string): Promise<void> {
-  if (!(await inside.hasIdentity())) throw refusal('noIdentity');
-  const { syncing } = readRecord(task);
-  await stageAll(inside);
-  // A rebase that is cut short is undone whole, so how its conflicts were settled is kept apart.
-  const settled = syncing && (await keepFiles(inside, tree, syncing.work));
-  if (syncing) updateRecord(task, { syncing: { ...syncing, stopped_at: undefined, settled } });
-
-  const args = ['rebase', '--continue'];
-  const result = await inside.withVariables({ GIT_EDITOR: ':' }).start(args);
-  if (result.isTerminated) throw inside.failure(args, result);
-  const open = (await findOpenWork(inside))?.openWork;
-  if (!open) return syncing && finishSync(inside, task, syncing);
-
-  if (syncing) updateRecord(task, { syncing: { ...syncing, stopped_at: await snapshotOf(inside) } });
-  if (open.conflicts.length === 0) throw inside.failure(args, result);
-  throw refusal('nextConflict', { task: nameOf(task), files: open.conflicts });
-}
-
-/** Git marks no conflict in a binary file, nor in one that a side deleted, so nothing shows that it was looked at. */
-async function notesOnUnchanged(
-  inside: Git,
-  open: Facts<'openWork'>['openWork'],
-  tree: string,
-): Promise<string[]> {
-  const changed = await pathsChanged(inside, { from: 'HEAD', to: tree });
-  const files = open.conflicts.filter((file) => !changed.includes(file));
-  if (files.length === 0) return [];
-  const [kept, dropped] = open.command === 'merge' ? ['task', 'base'] : ['base', 'task'];
-  return open.command
-    ? [`In ${nameFiles(files)}, the ${kept}’s version was kept, and not the ${dropped}’s.`]
-    : [];
 }
 
 async function notesOnRest(inside: Git): Promise<string[]> {

@@ -5,7 +5,7 @@ import { resetInIndex } from '../git/half-step.ts';
 import { isKept, keepFiles } from '../git/kept.ts';
 import { findOpenWork } from '../git/open-work.ts';
 import { restoreFiles, snapshotOf } from '../git/snapshot.ts';
-import { changesOf, editsInTheWay, pathsChanged, SUBMODULE_MODE, type Step } from '../git/step.ts';
+import { changesOf, editsInTheWay, pathsChanged, statOf, SUBMODULE_MODE, type Step } from '../git/step.ts';
 import { uncommittedFiles, withScratchIndex } from '../git/working-files.ts';
 import { forkOf } from '../lifecycle/changes.ts';
 import type { Task } from '../lifecycle/task.ts';
@@ -23,6 +23,7 @@ export async function discardChanges(
 ): Promise<string> {
   const inside = await openSettled(task, env);
   const fork = await forkOf(inside, task, 'HEAD');
+  const refuseIfWritten = watchFiles(inside, [file.path, file.old_path ?? file.path]);
   const before = await snapshotOf(inside);
   const changes = await changesOf(inside, { from: before, to: fork });
   const chosen = changes.filter(({ path }) => path === file.path || path === file.old_path);
@@ -33,7 +34,7 @@ export async function discardChanges(
   const after = await treeWith(inside, before, fork, files);
   await refuseIfOthersWouldGo(inside, { from: before, to: after }, files);
   const undo = await keepFiles(inside, before, await inside.makeHiddenCommit(after, []));
-  await restoreFiles(inside, after, files);
+  await restoreFiles(inside, after, files, refuseIfWritten);
   await resetInIndex(inside, 'HEAD', files);
   return undo;
 }
@@ -43,11 +44,25 @@ export async function undoDiscard(task: Task, undo: string, env?: NodeJS.Process
   const inside = await openSettled(task, env);
   if (!(await isKept(inside, undo))) throw refusal('discardForgotten');
   const files = await pathsChanged(inside, { from: `${undo}^`, to: undo });
+  const refuseIfWritten = watchFiles(inside, files);
   const changedSince = await pathsChanged(inside, { from: `${undo}^`, to: await snapshotOf(inside) });
   const edited = files.filter((file) => changedSince.includes(file));
   if (edited.length > 0) throw refusal('changedSinceDiscard', { files: edited, commit: undo });
   await refuseIfOthersWouldGo(inside, { from: `${undo}^`, to: undo }, files);
-  await restoreFiles(inside, undo, files);
+  await restoreFiles(inside, undo, files, refuseIfWritten);
+}
+
+/** Returns a check that none of them has been written since, for the last moment before they are replaced. */
+function watchFiles(inside: Git, files: string[]): () => void {
+  const stampOf = (file: string): string => {
+    const stats = statOf(inside, file);
+    return [stats?.ino, stats?.size, stats?.ctimeMs].join(' ');
+  };
+  const stamps = files.map(stampOf);
+  return () => {
+    const written = files.filter((file, index) => stampOf(file) !== stamps[index]);
+    if (written.length > 0) throw refusal('writtenMeanwhile', { files: [...new Set(written)] });
+  };
 }
 
 async function openSettled(task: Task, env?: NodeJS.ProcessEnv): Promise<Git> {

@@ -10,7 +10,7 @@ import { pathsChanged } from '../git/step.ts';
 import { tryMerge } from '../git/trial.ts';
 import { uncommittedFiles } from '../git/working-files.ts';
 import { worktreeOf } from '../layout.ts';
-import { mergeMessage, squashMessage } from '../lifecycle/commit-messages.ts';
+import { mergeMessage, squashMessage, syncMessage } from '../lifecycle/commit-messages.ts';
 import { committedWork } from '../lifecycle/finished-work.ts';
 import {
   checkoutOfBase,
@@ -27,6 +27,7 @@ import { leftoverFacts, withoutKept, type TaskLeftovers } from '../processes/lef
 import { Obstacles } from '../refusals/not-merged.ts';
 import { isUnfinished } from '../worktrees/checkout.ts';
 import { hasWorktree } from '../worktrees/relink.ts';
+import { untouchedConflicts } from './conflicts.ts';
 
 export type Choices = Pick<MergeChoices, 'stop' | 'commit' | 'squash'>;
 
@@ -116,9 +117,17 @@ async function readWork(
   const inside = git.at(worktreeOf(task));
   const open = await findOpenWork(inside);
   const isFinishable = commit && open?.openWork.command === 'merge';
-  if (open && !isFinishable) {
-    obstacles.add('workIsOpen', open);
-    return null;
+  if (open) {
+    const conflicts = await untouchedConflicts(
+      inside,
+      task,
+      open.openWork.conflicts,
+      await snapshotOf(inside),
+    );
+    if (!isFinishable || conflicts.length > 0) {
+      obstacles.add('workIsOpen', { openWork: { ...open.openWork, conflicts } });
+      return null;
+    }
   }
   const head = await committedWork(git, task);
   const uncommitted = await uncommittedFiles(inside);
@@ -169,7 +178,7 @@ async function tryWork(
   const madeSoFar = await newCommits(git, task, { from, fork, tip: head });
   const defaultMessage = async (): Promise<string | null> => {
     if (squash) return squashMessage(git, task, madeSoFar);
-    if (work.synced) return `Merge ${task.base_branch} into the task`;
+    if (work.synced) return syncMessage(task);
     if (willCommit) return task.title;
     return isBehind ? mergeMessage(git, task, madeSoFar) : null;
   };

@@ -72,6 +72,12 @@ test.each([
   expect(sh('git log --format=%s')).toBe('Begin');
 });
 
+test('a check that could not see the base’s newer commits is said not to have', async () => {
+  const { task, sh } = await stage(commit('new', 'New'), 'true');
+  sh('git commit -q --allow-empty -m Later');
+  expect(await mergeIntoBase(task)).toEqual([expect.stringContaining('without 1 newer commit of main')]);
+});
+
 test('a check that is cancelled leaves nothing running', async () => {
   const { task } = await stage(commit('new', 'New'), 'sleep 600 & echo $!; wait');
   const progress = new Progress();
@@ -95,6 +101,8 @@ test('a sync whose conflict is settled is finished on the way', async () => {
   const { task, sh, inTask } = await stage('echo task >file');
   sh('echo base >file; git commit -qam Base');
   await syncWithBase(task, false);
+  await expect(mergeIntoBase(task, { commit: true })).rejects.toThrow('with conflicts in file');
+  inTask('echo half settled >>file');
   await expect(mergeIntoBase(task, { commit: true })).rejects.toThrow('conflict markers into file');
   inTask('echo both >file');
   await mergeIntoBase(task, { commit: true });

@@ -1,4 +1,6 @@
 import type { MergeParams } from '../../../contract/tasks/merging.ts';
+import { plural } from '../../../contract/text/quantities.ts';
+import { tipOfBase } from '../git/branches.ts';
 import { settleMerge } from '../lifecycle/advance-base.ts';
 import { finishedWork } from '../lifecycle/finished-work.ts';
 import { mergeIntoBase } from '../lifecycle/merge.ts';
@@ -46,6 +48,7 @@ export async function mergeInSteps(job: MergeJob): Promise<{ task: Task; notes: 
   const ready = await inTurn((turn) => makeReady(turn, job));
   const { task, tip, foresight, notes } = ready;
   await progress.take('check', (print) => check(ready, job, print));
+  if (foresight.steps.includes('check')) notes.push(...(await notesOnCheck(task, tip)));
 
   const isForCommitAlone = foresight.steps.includes('commit') && !job.squash;
   const message = isForCommitAlone ? null : (job.message ?? foresight.message);
@@ -128,4 +131,14 @@ async function check(
     exitCode,
     output: progress.outputOf('check').slice(-MAX_QUOTED_LENGTH),
   });
+}
+
+/** Two tasks can each pass a check, and fail it together. */
+async function notesOnCheck(task: Task, tip: string): Promise<string[]> {
+  const git = gitFor(task);
+  const unseen = await git.count(await tipOfBase(git, task.base_branch), `^${tip}`);
+  if (unseen === 0) return [];
+  return [
+    `The check ran without ${plural(unseen, 'newer commit')} of ${task.base_branch}. To check both together, sync before a merge.`,
+  ];
 }

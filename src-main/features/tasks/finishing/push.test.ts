@@ -39,7 +39,7 @@ test('a push says what it left out, and replaces the task’s own commits after 
   expect((await push()).pushed).toBe(false);
   sh('git commit -q --allow-empty -m Later');
   await syncWithBase(task, true);
-  await push();
+  expect((await push()).notes).toContain('It also has 1 commit of your main that origin/main lacks.');
   expect(pushed()).toBe('Add new\nLater\nBegin');
 });
 
@@ -65,6 +65,12 @@ test.each([
   ['no remote', COMMIT, ':', 'git remote add origin URL'],
   ['two remotes', COMMIT, 'git remote add a ../a; git remote add b ../b', 'remote.pushDefault'],
   ['a remote that is gone', COMMIT, 'git remote add a ../gone', 'git ls-remote failed'],
+  [
+    'a hook, with what it printed',
+    COMMIT,
+    `${ORIGIN}; printf '#!/bin/sh\necho 2 tests failed; exit 1' >.git/hooks/pre-push; chmod +x .git/hooks/*`,
+    '2 tests failed',
+  ],
   ['only uncommitted work', 'touch new', ORIGIN, 'honk agency commit 1-demo'],
   [
     'an open merge',

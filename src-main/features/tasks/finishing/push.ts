@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { nameFiles } from '../../../contract/tasks/changes.ts';
 import { nameOf } from '../../../contract/tasks/tasks.ts';
-import { localRef, tipsOfBase } from '../git/branches.ts';
+import { plural } from '../../../contract/text/quantities.ts';
+import { localRef, tipOfBase, tipsOfBase } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { findOpenWork } from '../git/open-work.ts';
 import { commitsMadeIn } from '../git/reflog.ts';
@@ -40,14 +41,35 @@ export async function pushWork(task: Task, wantsRequest: boolean, env: NodeJS.Pr
   const theirs = await tipAt(pusher, address, branch);
   if (theirs !== tip) {
     const lease = await leaseFor(inside, task, { remote, theirs, tip });
-    await pusher.run('push', '--quiet', ...lease, '--', remote, `${tip}:${localRef(branch)}`);
+    const args = ['push', '--quiet', ...lease, '--', remote, `${tip}:${localRef(branch)}`];
+    const result = await pusher.start(args);
+    // A pre-push hook's tests and linters print to stdout.
+    if (result.failed) {
+      throw pusher.failure(args, { ...result, stderr: `${result.stdout}\n${result.stderr}` });
+    }
   }
 
   const notes =
     uncommitted.length > 0 ? [`Not committed, and so not pushed: ${nameFiles(uncommitted)}.`] : [];
+  notes.push(...(await notesOnBase(inside, task, remote, tip)));
   const request = { branch, remote, base: task.base_branch };
   const url = forge && (await forge.pullRequest(request, await describeWork(inside, task, commits)));
   return { remote, branch, pushed: theirs !== tip, url, notes };
+}
+
+/** The task began at the local base, which may have commits that were never pushed. */
+async function notesOnBase(
+  git: Git,
+  { base_branch: base }: Task,
+  remote: string,
+  tip: string,
+): Promise<string[]> {
+  const pushedBase = await git.commitOf(`refs/remotes/${remote}/${base}`);
+  const fork = await git.ask('merge-base', tip, await tipOfBase(git, base));
+  const count = pushedBase && fork ? await git.count(fork, `^${pushedBase}`) : 0;
+  return count > 0
+    ? [`It also has ${plural(count, 'commit')} of your ${base} that ${remote}/${base} lacks.`]
+    : [];
 }
 
 /** Git's own order, and then the only one that there is. */

@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { mergeIntoBase } from '../../../testing/lifecycle.ts';
+import { mergeIntoBase, removeAndArchive } from '../../../testing/lifecycle.ts';
 import { makeRepository } from '../../../testing/repository.ts';
 import { worktreeOf } from '../layout.ts';
+import { listChanges } from '../lifecycle/changes.ts';
 import { hasLanded } from '../lifecycle/landed.ts';
 import { readRecord, updateRecord } from '../lifecycle/record.ts';
+import { restoreFromArchive } from '../lifecycle/restore.ts';
 import { commitWork } from './commit.ts';
 import { abortSync, promptToSettle, syncWithBase } from './sync.ts';
 
@@ -33,7 +35,7 @@ describe.each([
       const { task, inTask } = await stage(`${work}; ${EDITS}; git add new`);
       expect(await syncWithBase(task, isRebase)).toEqual({ outcome: 'synced', conflicts: [], notes: [] });
       expect(inTask('git log --first-parent --format=%s')).toBe(log);
-      expect(inTask('git status --porcelain; sed -n "1p;20p" file')).toBe('M file\n?? new\nedit\nbase');
+      expect(inTask('git status --porcelain; sed -n "1p;20p" file')).toBe('M file\nA  new\nedit\nbase');
       expect((await syncWithBase(task, isRebase)).outcome).toBe('up_to_date');
       expect(await hasLanded(task)).toBe(false);
     },
@@ -63,12 +65,31 @@ describe.each([
     const { task, inTask, sh } = await stage(line(20, 'task'));
     await syncWithBase(task, isRebase);
     await expect(commitWork(task, {})).rejects.toThrow('conflict markers in file');
+    if (!isRebase) expect(inTask('tail -1 file')).toBe('>>>>>>> main');
     await expect(mergeIntoBase(task)).rejects.toThrow('honk agency sync 1-demo --abort');
     inTask('echo both >file');
     expect((await commitWork(task, {})).commit).toBe(inTask('git rev-parse agency/1-demo'));
     expect(readRecord(task).syncing).toBeUndefined();
     await mergeIntoBase(task);
     expect(sh('cat file; git log -1 --format=%b')).toBe('both');
+  });
+
+  test.each([
+    ['uncommitted', ':'],
+    ['committed', 'git add .; git commit -qm Again'],
+  ])('after a squash keeps what was deleted and changed again, %s', async (_case, then) => {
+    const { task, inTask, sh } = await stage(
+      `${line(10, 'debug')}; echo key >key; git add .; git commit -qm Work`,
+    );
+    await mergeIntoBase(task, { squash: true });
+    inTask(`rm key; ${line(10, 'final')}; ${then}`);
+    const listed = async () => (await listChanges(task)).files.map(({ change, path }) => `${change} ${path}`);
+    expect(await listed()).toEqual(['modified file', 'deleted key']);
+    expect((await syncWithBase(task, isRebase)).outcome).toBe('synced');
+    expect(await listed()).toEqual(['modified file', 'deleted key']);
+    await mergeIntoBase(task, { squash: true, commit: true });
+    expect(sh('ls; sed -n "10p;20p" file; git for-each-ref refs/agency/squashed')).toBe('file\nfinal\nbase');
+    expect(sh('git log --all --format=%an')).not.toContain('Honk');
   });
 
   test('that was begun with git itself can be aborted too', async () => {
@@ -112,10 +133,41 @@ test('a sync that was cut short after git had finished is completed by the next 
   );
 });
 
-test('an ignored file that was added by force is still part of the work afterwards', async () => {
-  const { task, inTask } = await stage('echo wanted >ignored; git add -f ignored; touch new');
+test('what is staged stays so: a file that is no longer tracked, one added by force, and a version of its own', async () => {
+  const { worked, sh } = makeRepository();
+  sh('echo sample >ignored; echo old >other; git add -f ignored other; git commit -qm Track');
+  const untrack =
+    'git rm -q --cached ignored; echo secret >ignored; echo lock >>.gitignore; touch lock; git add -f lock';
+  const task = await worked('demo', `${untrack}; echo staged >other; git add other; echo later >other`);
+  const look = () => sh('git status --porcelain; git show :other; cat ignored', worktreeOf(task));
+  const before = look();
+  sh(BASE);
+  await expect(syncWithBase(task, true)).rejects.toThrow('would overwrite ignored');
   await syncWithBase(task, false);
-  expect(inTask('git status --porcelain')).toBe('A  ignored\n?? new');
+  expect(look()).toBe(before);
+});
+
+test('a conflict that rerere remembers is left to be committed', async () => {
+  const { task, inTask, sh } = await stage(`${line(20, 'task')}; git commit -qam Task`);
+  sh('git config rerere.enabled true; git config rerere.autoUpdate true');
+  inTask('git merge main || :; echo both >file; git commit -qam Once; git reset -q --hard HEAD^');
+  expect((await syncWithBase(task, false)).outcome).toBe('conflict');
+  await commitWork(task, {});
+  expect(inTask('cat file')).toBe('both');
+});
+
+test('a rebase whose files were dropped comes back as it was before', async () => {
+  const { task, inTask, sh } = await stage(`${line(20, 'task')}; git commit -qam Task`);
+  const before = inTask(STATE);
+  await syncWithBase(task, true);
+  await removeAndArchive(task, { force: true });
+  await restoreFromArchive(task.repository, { slug: 'demo' });
+  expect((await commitWork(task, {})).commit).toBeNull();
+  expect(inTask(STATE)).toBe(before);
+  sh('git update-ref refs/remotes/origin/main $(git commit-tree -m Newer -p main main^{tree})');
+  expect((await syncWithBase(task, false)).notes).toEqual([
+    expect.stringContaining('lacks 1 commit of origin/main'),
+  ]);
 });
 
 test.each([
@@ -136,28 +188,30 @@ test.each([
 });
 
 test('a rebase stops at each commit that conflicts', async () => {
-  const work = `${line(20, 'one')}; git commit -qam One; ${line(20, 'two')}; git commit -qam Two`;
+  const work = `${line(20, 'one')}; git commit -qam '#1 One'; ${line(20, 'two')}; git commit -qam Two`;
   const { task, inTask } = await stage(work);
   await syncWithBase(task, true);
   inTask('echo first >file');
   await expect(commitWork(task, {})).rejects.toThrow('a later commit conflicts in file');
   inTask('echo second >file');
-  await commitWork(task, {});
+  await commitWork(task, { message: 'Second' });
   expect(inTask('git log --format=%s; git branch --show-current')).toBe(
-    'Two\nOne\nBase\nBegin\nagency/1-demo',
+    'Second\n#1 One\nBase\nBegin\nagency/1-demo',
   );
 });
 
-test('a conflict that has no markers is said to have gone one way', async () => {
-  const { task } = await stage(
+test('a conflict that has no markers is not taken for settled until someone chooses', async () => {
+  const { task, inTask } = await stage(
     `${line(1, 'task')}; git commit -qam Task`,
     'git rm -q file; git commit -qm Gone',
   );
   const { conflicts } = await syncWithBase(task, false);
   expect(promptToSettle(task, conflicts)).toContain('\n- file\n');
-  expect((await commitWork(task, {})).notes).toEqual([
-    'In file, the task’s version was kept, and not the base’s.',
-  ]);
+  await expect(commitWork(task, {})).rejects.toThrow('nobody has settled the conflict in file');
+  await expect(mergeIntoBase(task, { commit: true })).rejects.toThrow('with conflicts in file');
+  inTask('git add file');
+  await commitWork(task, {});
+  expect(inTask('head -1 file')).toBe('task');
 });
 
 test.each([
@@ -166,6 +220,12 @@ test.each([
     'echo secret >ignored',
     'echo x >ignored; git add -f ignored; git commit -qm Track',
     'would overwrite ignored',
+  ],
+  [
+    'an ignored file in the place of its new folder',
+    'echo secret >ignored',
+    'mkdir ignored; touch ignored/x; git add -f ignored; git commit -qm Track',
+    'would overwrite ignored/x',
   ],
   ['no identity', EDITS, `${BASE}; git config user.name ''`, 'does not know who commits'],
   ['no branch', 'git switch -q --detach', BASE, 'is on no branch'],
@@ -190,7 +250,7 @@ test.each([
   ],
 ])('a sync is refused for %s', async (_name, work, base, words) => {
   const { task, inTask } = await stage(work, base);
-  const look = 'git rev-parse HEAD; cat $(ls)';
+  const look = 'git rev-parse HEAD; git status --porcelain; cat $(ls)';
   const before = inTask(look);
   await expect(syncWithBase(task, false)).rejects.toThrow(words);
   expect(inTask(look)).toBe(before);

@@ -1,34 +1,31 @@
 import { nameOf } from '../../../contract/tasks/tasks.ts';
-import { tipOfBase } from '../git/branches.ts';
+import { plural } from '../../../contract/text/quantities.ts';
+import { tipOfBase, tipsOfBase } from '../git/branches.ts';
 import type { Git } from '../git/git.ts';
 import { keepFiles } from '../git/kept.ts';
-import { mergeBase, treeOf } from '../git/merged.ts';
+import { mergeBase } from '../git/merged.ts';
 import { findOpenWork } from '../git/open-work.ts';
 import { snapshotOf } from '../git/snapshot.ts';
-import { editsInTheWay, locksIn } from '../git/step.ts';
+import { knowingSquash } from '../git/squash.ts';
 import { followSubmodules } from '../git/submodules.ts';
-import { tryMerge } from '../git/trial.ts';
-import { uncommittedFiles } from '../git/working-files.ts';
-import { branchOf } from '../layout.ts';
+import { syncMessage } from '../lifecycle/commit-messages.ts';
 import { readRecord, updateRecord } from '../lifecycle/record.ts';
 import type { Task } from '../lifecycle/task.ts';
 import { refusal } from '../refusals/refusal.ts';
-import { CARRIER_SUBJECT, finishSync, noteOnKept, settleSync, undoSync } from '../worktrees/syncing.ts';
-import type { Syncing } from '../worktrees/syncing.ts';
-import { commitAll, refuseIfMarked } from './commit.ts';
+import {
+  finishSync,
+  forSyncing,
+  noteOnKept,
+  settleSync,
+  undoSync,
+  type Syncing,
+} from '../worktrees/syncing.ts';
 import { openOwnCheckout } from './own-checkout.ts';
+import { prepareSync } from './prepare-sync.ts';
 
-/** These overrule any settings that would stop short of a commit, open an editor, or move other branches. */
+/** These overrule any settings that would stop short of a commit, stash the edits or reorder the commits. */
 const MERGE = ['merge', '--quiet', '--ff', '--no-squash', '--commit', '--no-edit', '--no-autostash'];
-const REBASE = [
-  '-c',
-  'rebase.updateRefs=false',
-  'rebase',
-  '--quiet',
-  '--merge',
-  '--no-autosquash',
-  '--no-autostash',
-];
+const REBASE = ['rebase', '--quiet', '--merge', '--no-autosquash', '--no-autostash'];
 
 export interface Synced {
   /** `conflict` stays open, to be settled and committed, or aborted. */
@@ -48,9 +45,10 @@ export async function syncWithBase(task: Task, isRebase: boolean, env?: NodeJS.P
     throw refusal('otherWorkIsOpen', { task: nameOf(task), ...open });
   }
   const base = await tipOfBase(inside, task.base_branch);
+  notes.push(...(await notesOnOrigin(inside, task, base)));
   if (await inside.contains('HEAD', base)) return { outcome: 'up_to_date', conflicts: [], notes };
 
-  const syncing = await prepare(inside, task, base, isRebase);
+  const syncing = await prepareSync(inside, task, base, isRebase);
   const conflicts = await runSync(inside, task, syncing);
   const fork = await mergeBase(inside, base, syncing.head);
   notes.push(...(await followSubmodules(inside, { from: fork, to: base })));
@@ -74,44 +72,13 @@ export async function abortSync(task: Task, env?: NodeJS.ProcessEnv): Promise<Sy
   return { outcome: 'aborted', conflicts: [], notes };
 }
 
-/** Refuses what can be foreseen, and then puts the task's edits into a commit. */
-async function prepare(inside: Git, task: Task, base: string, isRebase: boolean): Promise<Syncing> {
-  const ref = await inside.ask('symbolic-ref', '--quiet', 'HEAD');
-  const place = { task: nameOf(task), branch: branchOf(task), worktree: inside.folder };
-  if (ref === null) throw refusal('onOtherBranch', { ...place, name: '' });
-  const [lock] = locksIn(inside);
-  if (lock) throw refusal('gitLocked', { file: lock });
-
-  const head = await inside.run('rev-parse', 'HEAD');
-  const tree = await snapshotOf(inside);
-  const hasEdits = tree !== (await treeOf(inside, head));
-  const makesCommit = hasEdits || (await mergeBase(inside, base, head)) !== head;
-  if (makesCommit && !(await inside.hasIdentity())) throw refusal('noIdentity');
-  const carrier = hasEdits ? await inside.run('commit-tree', '-m', CARRIER_SUBJECT, '-p', head, tree) : head;
-  const trial = await tryMerge(inside, carrier, base);
-  await refuseIfOverwriting(inside, task, { from: carrier, to: trial?.tree ?? base });
-
-  const syncing = { ref, head, base, is_rebase: isRebase };
-  const isClean =
-    trial?.conflicts.length === 0 && (await tryMerge(inside, head, base))?.conflicts.length === 0;
-  if (isClean || !hasEdits) return { ...syncing, work: carrier, is_carried: hasEdits };
-  // Whoever settles the conflict leaves this commit in the history, so it has to pass the hooks.
-  await refuseIfMarked(inside, task, tree);
-  await commitAll(inside, task, {});
-  return { ...syncing, work: await inside.run('rev-parse', 'HEAD'), is_carried: false };
-}
-
-/** Git would overwrite an ignored file, such as an `.env`, that the base has begun to track. */
-async function refuseIfOverwriting(
-  inside: Git,
-  task: Task,
-  step: { from: string; to: string },
-): Promise<void> {
-  const carried = new Set(await uncommittedFiles(inside));
-  const files = (await editsInTheWay(inside, step)).filter((file) => !carried.has(file));
-  if (files.length > 0) {
-    throw refusal('syncWouldOverwrite', { task: nameOf(task), files, worktree: inside.folder });
-  }
+/** A pull request is judged against `origin`, and a sync goes by the local branch. */
+async function notesOnOrigin(git: Git, { base_branch: name }: Task, base: string): Promise<string[]> {
+  const newer = await git.count(...(await tipsOfBase(git, name)), `^${base}`, '^HEAD');
+  if (newer === 0) return [];
+  return [
+    `Your own ${name} lacks ${plural(newer, 'commit')} of origin/${name}. Pull there, and sync again to bring that in.`,
+  ];
 }
 
 /** Returns the files that conflict. After any other failure, the task is as it was. */
@@ -121,9 +88,10 @@ async function runSync(inside: Git, task: Task, syncing: Syncing): Promise<strin
   try {
     if (syncing.is_carried) await inside.run('update-ref', '-m', 'commit: carry the edits', ref, work, head);
     await inside.run('reset', '--quiet');
-    const message = `Merge ${task.base_branch} into ${branchOf(task)}`;
-    const args = syncing.is_rebase ? [...REBASE, base] : [...MERGE, '-m', message, base];
-    const result = await inside.start(args);
+    // Git labels the base's side of a conflict with the name that it was given.
+    const name = (await inside.commitOf(task.base_branch)) === base ? task.base_branch : base;
+    const args = syncing.is_rebase ? [...REBASE, base] : [...MERGE, '-m', syncMessage(task), name];
+    const result = await knowingSquash(forSyncing(inside), syncing, async (git) => git.start(args));
     if (!result.failed) {
       await finishSync(inside, task, syncing);
       return [];

@@ -35,13 +35,21 @@ export function snapshotOf(inside: Git): Promise<string> {
 }
 
 /** Gives these files the contents that they have in a commit, and deletes those that it lacks. Each is in one of the two. */
-export async function restoreFiles(inside: Git, source: string, files: string[]): Promise<void> {
+export async function restoreFiles(
+  inside: Git,
+  source: string,
+  files: string[],
+  lastCheck?: () => void,
+): Promise<void> {
   if (files.length === 0) return;
   const fromInput = ['--pathspec-from-file=-', '--pathspec-file-nul'];
   const restore = ['--literal-pathspecs', 'restore', '--worktree', `--source=${source}`, ...fromInput];
   // Git would run the post-checkout hook, whose failure must not stop an undo.
   const withoutHooks = inside.withSetting('core.hooksPath', '/dev/null');
-  await withAllStaged(withoutHooks, (scratch) => scratch.output(restore, { input: files.join('\0') }));
+  await withAllStaged(withoutHooks, (scratch) => {
+    lastCheck?.();
+    return scratch.output(restore, { input: files.join('\0') });
+  });
 }
 
 /** The changes that no commit in this checkout can hold: in a repository inside it, or in a submodule's files. */

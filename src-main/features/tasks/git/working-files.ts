@@ -1,6 +1,6 @@
-import { cpSync, existsSync, mkdtempSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, readdirSync, rmdirSync } from 'node:fs';
 import path from 'node:path';
+import { withTemporaryFolder } from '../../../system/temporary-folder.ts';
 import type { Git } from './git.ts';
 
 /** In `git status --porcelain`, two letters of state and a space come before the path. */
@@ -49,15 +49,12 @@ export async function withScratchIndex<Result>(
   original: string | null,
   work: (git: Git) => Promise<Result>,
 ): Promise<Result> {
-  const folder = mkdtempSync(path.join(tmpdir(), 'honk-index-'));
-  try {
+  return withTemporaryFolder('index', async (folder) => {
     const copy = path.join(folder, 'index');
     // By the index's own time, git knows which files may have changed since without showing it.
     if (original && existsSync(original)) cpSync(original, copy, { preserveTimestamps: true });
-    return await work(git.withIndex(copy));
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+    return work(git.withIndex(copy));
+  });
 }
 
 /** How the working files differ from a commit, whatever the real index holds. */

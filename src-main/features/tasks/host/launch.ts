@@ -46,7 +46,12 @@ export async function planLaunch(task: Task, options: LaunchOptions): Promise<La
     prompt_hash: hashOf(prompt),
   };
   const resumes = earlier !== null;
-  const variables = taskVariables(task, { prompt, port: await claimPorts(task), added: config.worktree.env });
+  const variables = taskVariables(task, {
+    prompt,
+    port: await claimPorts(task),
+    inherited: env,
+    added: config.worktree.env,
+  });
 
   const launch = {
     command: commandOf(

@@ -113,7 +113,7 @@ export class Supervisor {
     await forgetInterruption(task);
     this.#host.changes.announce();
     refuseIfAnyLives(task, leftovers, await (leftovers.isToEnd ? leftovers.tidy() : leftovers.settle()));
-    if (leftovers.notes.length === 0) throw refusal('cannotStop', { status });
+    if (leftovers.notes.length === 0 && !leftovers.isToEnd) throw refusal('cannotStop', { status });
     return { ...briefOf(task, status), notes: leftovers.notes };
   }
 

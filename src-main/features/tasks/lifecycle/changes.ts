@@ -13,6 +13,7 @@ import { describeForeignCommits } from '../refusals/facts.ts';
 import { isUnfinished } from '../worktrees/checkout.ts';
 import { hasWorktree, relink } from '../worktrees/relink.ts';
 import { foreignCommitsIn } from './finished-work.ts';
+import { latestSquash } from './merge-state.ts';
 import { readRecord } from './record.ts';
 import { gitFor, type Task } from './task.ts';
 
@@ -147,12 +148,14 @@ function isTooLarge(file: string): boolean {
   return (stats?.size ?? 0) > MAX_COMPARED_MIB * MIB;
 }
 
-/** The commit at which the task left its base. Once it is merged, or the base is gone, only the record knows. */
+/** The commit at which the task left its base, or that was squashed into it. Once it is merged, or the base is gone, only the record knows. */
 export async function forkOf(git: Git, task: Task, tip: string): Promise<string> {
   const recorded = readRecord(task).base_commit;
   const bases = await tipsOfBase(git, task.base_branch);
   if (recorded && (task.status === 'merged' || bases.length === 0)) return recorded;
   const [local = await tipOfBase(git, task.base_branch), ...others] = bases;
+  const squashed = await latestSquash(git, task, local, tip);
+  if (squashed) return squashed;
   // Against both, since an agent may have rebased onto a base that is newer at `origin`.
   return (await git.ask('merge-base', tip, local, ...others)) ?? local;
 }

@@ -31,6 +31,10 @@ export async function mergeMessage(git: Git, task: Task, commits: string[]): Pro
   return `Merge ${branchOf(task)}: ${task.title}\n\n${listOf(await readCommits(git, commits))}`.trim();
 }
 
+export function syncMessage(task: Task): string {
+  return `Merge ${task.base_branch} into ${branchOf(task)}`;
+}
+
 /** The oldest first. */
 async function readCommits(git: Git, commits: string[]): Promise<Description[]> {
   const format = ['--reverse', '--no-merges', '--no-show-signature', '-z', '--format=%s%n%b'];

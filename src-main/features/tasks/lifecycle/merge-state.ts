@@ -107,6 +107,28 @@ export async function latestMerge(git: Git, task: Task, base: string): Promise<L
   return (await gapsSinceMerge(git, task, base, merged.tip)) ? merged : null;
 }
 
+/** The task's commit at that merge, if it was a squash and the task has only added commits since. */
+export async function squashedTip(
+  git: Git,
+  merged: LatestMerge,
+  base: string,
+  tip: string,
+): Promise<string | undefined> {
+  if ((await git.contains(base, merged.tip)) || !(await git.contains(tip, merged.tip))) return undefined;
+  return (await isInHistory(git, tip, merged.into)) ? undefined : merged.tip;
+}
+
+/** The same for its latest merge. */
+export async function latestSquash(
+  git: Git,
+  task: Task,
+  base: string,
+  tip: string,
+): Promise<string | undefined> {
+  const merged = await latestMerge(git, task, base);
+  return merged ? squashedTip(git, merged, base, tip) : undefined;
+}
+
 /** A commit that was only written down may have been pruned. */
 export async function isInHistory(git: Git, head: string, commit: string): Promise<boolean> {
   if (head === commit) return true;

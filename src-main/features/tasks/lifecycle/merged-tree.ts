@@ -1,9 +1,10 @@
 import type { Git } from '../git/git.ts';
 import { filesOf, gapsIn, outdatedIn, treeOf } from '../git/merged.ts';
+import { standInForBase } from '../git/squash.ts';
 import { pathsChanged, type Step } from '../git/step.ts';
 import { tryMerge } from '../git/trial.ts';
 import { notMerged } from '../refusals/not-merged.ts';
-import { isInHistory, lackingSinceMerge, latestMerge, type LatestMerge } from './merge-state.ts';
+import { isInHistory, lackingSinceMerge, latestMerge, squashedTip } from './merge-state.ts';
 import type { Task } from './task.ts';
 
 export interface Sides {
@@ -19,9 +20,8 @@ export interface Sides {
 export async function mergedTree(git: Git, task: Task, sides: Sides): Promise<string> {
   const { tip, from, fork } = sides;
   const earlier = await latestMerge(git, task, from);
-  const squashed = earlier && (await squashedTip(git, earlier, sides));
-  // Git keeps no trace of a squash, so the trial uses a stand-in for the base that has those commits as a parent.
-  const ours = squashed ? await git.makeHiddenCommit(from, [from, squashed]) : from;
+  const squashed = earlier && (await squashedTip(git, earlier, from, tip));
+  const ours = await standInForBase(git, { base: from, squashed: squashed ?? undefined });
   const tree = fork === from ? await treeOf(git, tip) : await cleanMerge(git, task, ours, tip);
 
   const work = { from: squashed ?? fork, to: tip };
@@ -42,12 +42,6 @@ export async function mergedTree(git: Git, task: Task, sides: Sides): Promise<st
 async function droppedFiles(git: Git, work: Step, merge: Step): Promise<string[]> {
   const changed = new Set(await pathsChanged(git, merge));
   return filesOf(await gapsIn(git, merge.to, work)).filter((file) => !changed.has(file));
-}
-
-/** The task's commit at its latest squash, if the task has only added commits since. Otherwise null. */
-async function squashedTip(git: Git, merged: LatestMerge, { from, tip }: Sides): Promise<string | null> {
-  if ((await git.contains(from, merged.tip)) || !(await git.contains(tip, merged.tip))) return null;
-  return (await isInHistory(git, tip, merged.into)) ? null : merged.tip;
 }
 
 async function cleanMerge(git: Git, task: Task, ours: string, tip: string): Promise<string> {

@@ -62,7 +62,11 @@ export const recordSchema = z.looseObject({
       /** The commit that has its uncommitted edits too. With `is_carried`, that commit is dropped afterwards. */
       work: z.string(),
       is_carried: z.boolean(),
+      /** A hidden commit with what was staged. */
+      staged: z.string().optional(),
       base: z.string(),
+      /** Its commit that was squashed into the base. */
+      squashed: z.string().optional(),
       is_rebase: z.boolean(),
       /** The files as git left them at a conflict. Without this, git is at work or was cut short. */
       stopped_at: z.string().optional(),

@@ -123,7 +123,7 @@ async function endProcesses({ stopAgent, leftovers }: Removal): Promise<TaskLeft
 function notesOnLeftovers(left: TaskLeftover[]): string[] {
   if (left.length === 0) return [];
   const note = `${capitalised(describeLeftovers(leftoverFacts(left)))}.`;
-  const endable = left.filter(({ state }) => state !== 'never' && state !== 'agent');
+  const endable = left.filter(({ state }) => !['never', 'agent', 'visit'].includes(state));
   if (endable.length === 0) return [note];
   const flags = endable.map(({ pid }) => `--pid ${pid}`).join(' ');
   return [`${note} To end what you no longer need: honk watchdog leftovers clean ${flags}`];

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { changedFileSchema } from '../../../contract/tasks/changes.ts';
 import { taskParams } from '../../../contract/tasks/requests.ts';
 import * as discarding from '../finishing/discard.ts';
+import { refusal } from '../refusals/refusal.ts';
 import { hostOperation } from './define.ts';
 
 const undoSchema = z.object({ undo: z.string() });
@@ -13,9 +14,10 @@ export const discardFile = hostOperation({
   request: taskParams.extend(changedFileSchema.pick({ path: true, old_path: true }).shape),
   response: undoSchema,
   inHost: (params, { queues, env }) =>
-    queues.withTask(params, async ({ task }) => ({
-      undo: await discarding.discardChanges(task, params, env),
-    })),
+    queues.withTask(params, async ({ task, run }) => {
+      if (run?.session.isInTurn) throw refusal('discardInTurn');
+      return { undo: await discarding.discardChanges(task, params, env) };
+    }),
 });
 
 export const undoDiscard = hostOperation({

@@ -87,9 +87,9 @@ export class TaskLeftovers {
   }
 }
 
-/** A person chose to keep these, so they hold up no stop and no merge. A removal would take their folder. */
+/** A person keeps these, or runs them, so they hold up no stop and no merge. A removal would take their folder. */
 export function withoutKept(leftovers: TaskLeftover[]): TaskLeftover[] {
-  return leftovers.filter(({ state }) => state !== 'kept');
+  return leftovers.filter(({ state }) => state !== 'kept' && state !== 'visit');
 }
 
 export function leftoverFacts(

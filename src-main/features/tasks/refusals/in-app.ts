@@ -2,7 +2,7 @@ import { nameFiles } from '../../../contract/tasks/changes.ts';
 import { isLive } from '../../../contract/tasks/tasks.ts';
 import { capitalised, errorMessage } from '../../../contract/text/display-text.ts';
 import { readLogin } from '../../../system/login-environment.ts';
-import { describeLeftovers, describeOpenWork, type Facts } from './facts.ts';
+import { describeLeftovers, type Facts } from './facts.ts';
 import { describeOpenSyncInApp, FINISHING_IN_APP } from './finishing.ts';
 import { describeObstacles, type MergeFacts, type NotMerged } from './merge-obstacles.ts';
 import { GROUPS } from './messages.ts';
@@ -34,7 +34,7 @@ const IN_APP: Rewording = {
   leftoversAfterEnding: (facts) => `the agent has stopped, but ${describeLeftovers(facts)}`,
   notMerged: (facts) => `${facts.task} cannot be merged: ${describeObstacles(facts, OBSTACLES_IN_APP)}`,
   ...FINISHING_IN_APP,
-  workIsOpen: (facts) => `${facts.task} cannot be removed: ${describeOpenWork(facts)}`,
+  workIsOpen: (facts) => `${facts.task} cannot be removed: ${describeOpenSyncInApp(facts)}`,
   workAtRisk: ({ task, risks }) =>
     `${task} was not removed: ${risks.join('; ')}. Look it over, and try again`,
   diskTooFullToRemove: ({ task }) =>

@@ -1,6 +1,6 @@
 import { statusName } from '../../../contract/tasks/tasks.ts';
-import { describeLeftovers, describeLock, describeOpenWork, howToEnd, type Facts } from './facts.ts';
-import { FINISHING } from './finishing.ts';
+import { describeLeftovers, describeLock, howToEnd, type Facts } from './facts.ts';
+import { describeOpenSync, FINISHING } from './finishing.ts';
 import { describeObstacles, type NotMerged } from './merge-obstacles.ts';
 import { STEERING } from './steering.ts';
 
@@ -88,7 +88,7 @@ const transition = {
 const wouldLoseWork = {
   workAtRisk: (facts: WorkAtRisk) => describeWorkAtRisk(facts, ''),
   workIsOpen: (facts: Facts<'task' | 'openWork'>) =>
-    `${facts.task} was not removed: ${describeOpenWork(facts)}`,
+    `${facts.task} was not removed: ${describeOpenSync(facts)}`,
 };
 
 const spawn = {

@@ -50,3 +50,21 @@ test('the settings add variables with the task’s ports, and replace none of Ho
     AGENCY_TASK: '',
   });
 });
+
+test('a value may name variables, and a port that is not the task’s is refused', async () => {
+  const { worked, root } = makeRepository();
+  const task = await worked('demo');
+  const envWith = async (table) => {
+    writeFileSync(`${root}/.agency/config.toml`, `[worktree.env]\n${table}`);
+    return (await prepareVisit(task, { PATH: '/bin' })).env;
+  };
+  const env = await envWith(
+    'PATH = "bin:$PATH"\nPORT = "{ PORT + 2 }"\nURL = "${PORT}/$AGENCY_TASK_SLUG"\nKEY = "pa$$word$constructor"',
+  );
+  expect(env).toMatchObject({
+    PATH: 'bin:/bin',
+    URL: `${Number(env.AGENCY_PORT) + 2}/demo`,
+    KEY: 'pa$$word$constructor',
+  });
+  await expect(envWith('PORT = "{port+10}"')).rejects.toThrow('no port past {port+9}');
+});

@@ -5,12 +5,12 @@ import * as z from 'zod';
 import { hasCode, readJson } from '../../../system/files.ts';
 import { stateFile, writeStateFile } from '../../../system/paths.ts';
 import { createSerial } from '../../../system/serial.ts';
+import { PORTS_PER_TASK } from '../environment.ts';
 import { worktreeOf } from '../layout.ts';
 import { readRecord, updateRecord } from '../lifecycle/record.ts';
 import type { Task } from '../lifecycle/task.ts';
 import { refusal } from '../refusals/refusal.ts';
 
-const PORTS_PER_TASK = 10;
 /** Above the ports that dev servers and databases choose, and below those that Linux hands to outgoing connections. */
 const RANGE = { first: 20_000, last: 32_000 };
 /** On macOS a listener on one of these does not keep another off the same port, so each is tried. */

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import type { Git } from '../git/git.ts';
 import { link, pointAt } from '../git/links.ts';
+import { openCommandIn } from '../git/open-work.ts';
 import { worktreeOf } from '../layout.ts';
 import { setupMarkOf } from '../lifecycle/record.ts';
 import type { Task } from '../lifecycle/task.ts';
@@ -29,6 +30,8 @@ export async function rebuildWorktree(git: Git, task: Task, adminFolder: string)
     mkdirSync(draft, { recursive: true });
     pointAt(adminFolder, draft);
     await git.at(draft).run('reset', '--quiet', '--hard', '--no-recurse-submodules');
+    // Its conflict went with the files, so continuing would drop the commit that it had stopped at.
+    if (openCommandIn(draft) === 'rebase') await git.at(draft).run('rebase', '--abort');
     renameSync(draft, folder);
   } finally {
     await rm(draft, { recursive: true, force: true });

@@ -8,7 +8,9 @@ import { keepFiles } from '../git/kept.ts';
 import { adminFolderOf, realPath } from '../git/links.ts';
 import { findOpenWork } from '../git/open-work.ts';
 import { restoreFiles, snapshotOf } from '../git/snapshot.ts';
-import { changesOf, pathsChanged } from '../git/step.ts';
+import { standInForBase } from '../git/squash.ts';
+import { restage } from '../git/staged.ts';
+import { pathsChanged } from '../git/step.ts';
 import { tryMerge } from '../git/trial.ts';
 import { worktreeOf } from '../layout.ts';
 import { readRecord, updateRecord, type TaskRecord } from '../lifecycle/record.ts';
@@ -23,6 +25,12 @@ export type Syncing = NonNullable<TaskRecord['syncing']>;
 
 /** Of the commit that only carries the edits through a sync. */
 export const CARRIER_SUBJECT = 'Uncommitted work, carried through a sync';
+
+/** A git that opens no editor, and moves no other branch. What rerere settles stays unstaged, and so shows as a conflict. */
+export function forSyncing(git: Git): Git {
+  const withoutEditor = git.withVariables({ GIT_EDITOR: ':' });
+  return withoutEditor.withSetting('rebase.updateRefs', 'false').withSetting('rerere.autoUpdate', 'false');
+}
 
 /** Finishes or undoes a sync that was cut short, and forgets one that plain git has ended. Returns notes. */
 export async function settleSync(git: Git, task: Task): Promise<string[]> {
@@ -52,6 +60,7 @@ export async function settleSync(git: Git, task: Task): Promise<string[]> {
 export async function finishSync(inside: Git, task: Task, syncing: Syncing): Promise<void> {
   await leaveOpenWork(inside, syncing);
   if (syncing.is_carried) await dropCarrier(inside, syncing);
+  if (syncing.is_carried || syncing.work === syncing.head) await restage(inside, syncing.staged);
   const { base_commit: began, merged } = readRecord(task);
   const hasNoWork = began === syncing.head && !merged;
   updateRecord(task, { syncing: undefined, ...(hasNoWork && { base_commit: syncing.base }) });
@@ -71,7 +80,7 @@ export async function undoSync(inside: Git, task: Task, syncing: Syncing): Promi
   await restoreFiles(inside, work, files);
   await leaveOpenWork(inside, syncing);
   if (work !== head) await inside.run('update-ref', '-m', 'reset: undo a sync', ref, head);
-  await unstage(inside, syncing);
+  await restage(inside, syncing.staged);
   updateRecord(task, { syncing: undefined });
   const commit = syncing.settled ?? kept;
   return commit ? [noteOnKept(commit)] : [];
@@ -82,8 +91,9 @@ export function noteOnKept(commit: string): string {
 }
 
 /** A rebase goes back to the base and passes through every commit. A merge writes only what it changes. */
-async function filesOfSync(git: Git, { work, base, is_rebase: isRebase }: Syncing): Promise<string[]> {
-  const trial = await tryMerge(git, work, base);
+export async function filesOfSync(git: Git, syncing: Syncing): Promise<string[]> {
+  const { work, base, is_rebase: isRebase } = syncing;
+  const trial = await tryMerge(git, work, await standInForBase(git, syncing));
   const merged = trial ? await pathsChanged(git, { from: work, to: trial.tree }) : [];
   if (trial && !isRebase) return merged;
   const names = ['--format=', '--name-only', '--no-renames', '--no-show-signature', '-m', '-z'];
@@ -111,39 +121,31 @@ async function dropCarrier(inside: Git, syncing: Syncing): Promise<void> {
   const isNewMerge = !syncing.is_rebase && without !== syncing.base;
   const words = isNewMerge ? 'merge: Merge made by a sync' : 'reset: uncommit the edits';
   if (without) await inside.run('update-ref', '-m', words, syncing.ref, without, tip);
-  await unstage(inside, syncing);
 }
 
 /** Null when the rebase dropped it, since the base has the same edits. */
 async function parentOfCarrier(git: Git, tip: string): Promise<string | null> {
-  const subject = await git.run('log', '--max-count=1', '--no-show-signature', '--format=%s', tip);
-  return subject === CARRIER_SUBJECT ? git.commitOf(`${tip}^`) : null;
+  return (await isCarrier(git, tip)) ? git.commitOf(`${tip}^`) : null;
+}
+
+export async function isCarrier(git: Git, commit: string): Promise<boolean> {
+  return (
+    (await git.run('log', '--max-count=1', '--no-show-signature', '--format=%s', commit, '--')) ===
+    CARRIER_SUBJECT
+  );
 }
 
 /** The same merge of the task's commits alone. Null when `tip` is not the merge of the carrier. */
-async function mergeWithoutCarrier(
-  git: Git,
-  { head, work, base }: Syncing,
-  tip: string,
-): Promise<string | null> {
+async function mergeWithoutCarrier(git: Git, syncing: Syncing, tip: string): Promise<string | null> {
+  const { head, work, base } = syncing;
   const isMergeOfCarrier =
     (await git.commitOf(`${tip}^`)) === work && (await git.commitOf(`${tip}^2`)) === base;
   if (!isMergeOfCarrier) return null;
-  if (await git.contains(base, head)) return base;
-  const trial = await tryMerge(git, head, base);
+  const standIn = await standInForBase(git, syncing);
+  if (await git.contains(standIn, head)) return base;
+  const trial = await tryMerge(git, head, standIn);
   if (!trial) return null;
   const message = await git.run('log', '--max-count=1', '--no-show-signature', '--format=%B', tip);
   const signing = (await git.isOn('commit.gpgSign')) ? ['--gpg-sign'] : [];
   return git.run('commit-tree', ...signing, '-m', message, '-p', head, '-p', base, trial.tree);
-}
-
-/** A file that is ignored, and was added by force, stays staged. No later commit would take it otherwise. */
-async function unstage(inside: Git, { head, work }: Syncing): Promise<void> {
-  await inside.run('reset', '--quiet');
-  const changes = await changesOf(inside, { from: head, to: work });
-  const added = changes.filter(({ from }) => !from).map((change) => change.path);
-  const { stdout } = await inside.start(['check-ignore', '-z', '--stdin'], { input: added.join('\0') });
-  if (stdout !== '') {
-    await inside.output(['update-index', '--add', '--remove', '-z', '--stdin'], { input: stdout });
-  }
 }

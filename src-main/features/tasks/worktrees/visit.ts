@@ -23,6 +23,7 @@ export async function prepareVisit(task: Task, env: NodeJS.ProcessEnv): Promise<
   const variables = taskVariables(task, {
     prompt: promptProblem(body) === null ? body : '',
     port: await claimPorts(task),
+    inherited: env,
     added: loadAgencyConfig(task.repository.root, task.home).worktree.env,
   });
   const folder = worktreeOf(task);

@@ -39,6 +39,9 @@ export const run = action('diff', async (flags: DiffFlags, word, ...paths) => {
   });
   if (!flags.stat && !flags.json) {
     await compare(task, (comparison) => printPatch(task, limited(comparison), flags));
+    const hasMissed =
+      paths.length > 0 && (await taskChanges.run({ ...address, pathspecs }, THIS_PROCESS)).files.length === 0;
+    if (hasMissed) printNotes([`The task has changed nothing in ${paths.join(', ')}.`]);
     return 0;
   }
   const result = statOf(await taskChanges.run({ ...address, pathspecs }, THIS_PROCESS));

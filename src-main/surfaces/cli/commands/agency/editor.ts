@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Git } from '../../../../features/tasks/git/git.ts';
 import { forUsersProgram } from '../../../../system/node-variables.ts';
+import { withTemporaryFolder } from '../../../../system/temporary-folder.ts';
 
 /** Returns once the person has closed it. */
 export function runEditor(editor: string, file: string): void {
@@ -22,8 +22,7 @@ export function runEditor(editor: string, file: string): void {
 /** In the editor that git uses in this repository. */
 export async function editMessage(repository: string, message: string): Promise<string> {
   const editor = await new Git(repository).run('var', 'GIT_EDITOR');
-  const folder = mkdtempSync(path.join(tmpdir(), 'honk-message-'));
-  try {
+  return withTemporaryFolder('message', async (folder) => {
     // Editors know a commit's message by this name.
     const file = path.join(folder, 'COMMIT_EDITMSG');
     writeFileSync(file, `${message}\n`);
@@ -31,7 +30,5 @@ export async function editMessage(repository: string, message: string): Promise<
     const edited = readFileSync(file, 'utf8');
     if (edited.trim() === '') throw new Error('the message is empty, so nothing was done');
     return edited;
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }

@@ -3,12 +3,12 @@ import type { DetailedTask } from '../../../../contract/tasks/details.ts';
 import { isLive, statusName } from '../../../../contract/tasks/tasks.ts';
 import { escapeControls } from '../../../../contract/text/display-text.ts';
 import { describeBytes, describePorts, plural } from '../../../../contract/text/quantities.ts';
+import { PORTS_PER_TASK } from '../../../../features/tasks/environment.ts';
 
 /** Fixed, and not fitted to the tasks, since scripts read this table. */
 const WIDTHS = { id: 4, slug: 20, state: 10 };
 /** Room for the longest label, and a gap. */
 const LABEL_WIDTH = 12;
-const PORTS_AFTER_FIRST = 9;
 
 export function tableOf(tasks: DetailedTask[]): string {
   const rows = tasks.map((task) => {
@@ -74,7 +74,7 @@ export function factsOf(task: DetailedTask): string {
       hasBegun &&
       `${plural(task.ahead, 'commit')} ahead, ${task.behind} behind, ${plural(task.uncommitted, 'file')} uncommitted`,
     Conflicts: conflicts.length > 0 && nameFiles(conflicts),
-    'Own ports': port !== null && `${port} to ${port + PORTS_AFTER_FIRST}`,
+    'Own ports': port !== null && `${port} to ${port + PORTS_PER_TASK - 1}`,
     Running: (memory > 0 || (isLive(task.status) && ports.length > 0)) && running.join(', '),
   };
   const lines = Object.entries(facts).flatMap(([label, value]) =>
