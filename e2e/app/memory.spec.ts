@@ -21,7 +21,7 @@ test('Overview says what happened while the window was closed', async ({ scene }
   await until(() => scene.audit().length === 2 && scene.cache().total_ptys === 3);
   const [page] = await Promise.all([app.waitForEvent('window'), scene.honk(['app'])]);
   await expect(recapIn(page)).toContainText(
-    /Between closing the window at .* and opening it at[^]*peak was 63 terminals[^]*gemini held 60/,
+    /Between closing the window (on .* )?at .* and opening it (on .* )?at[^]*peak was 63 terminals[^]*gemini held 60/,
   );
   await expect(recapIn(page).getByRole('listitem')).toHaveText([new RegExp(`gemini \\(PID ${agent.pid}\\)`)]);
   await expectAccessible(page, 'while-closed');

@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { errorMessage } from '../../../contract/text/display-text.ts';
@@ -30,14 +30,21 @@ export async function rebuildWorktree(git: Git, task: Task, adminFolder: string)
     mkdirSync(draft, { recursive: true });
     pointAt(adminFolder, draft);
     await git.at(draft).run('reset', '--quiet', '--hard', '--no-recurse-submodules');
-    // Its conflict went with the files, so continuing would drop the commit that it had stopped at.
-    if (openCommandIn(draft) === 'rebase') await git.at(draft).run('rebase', '--abort');
+    await abortRebaseAtConflict(git.at(draft), adminFolder);
     renameSync(draft, folder);
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
   link(adminFolder, folder);
   return runCheckoutHook(git.at(folder));
+}
+
+/** The conflict went with the files, so continuing would drop the commit that it had stopped at. */
+async function abortRebaseAtConflict(inside: Git, adminFolder: string): Promise<void> {
+  // One that stopped for an edit has made its commit already.
+  const isForEdit = existsSync(path.join(adminFolder, 'rebase-merge', 'amend'));
+  if (openCommandIn(inside.folder) !== 'rebase' || isForEdit) return;
+  if (await inside.commitOf('REBASE_HEAD')) await inside.run('rebase', '--abort');
 }
 
 /** `git checkout` with no arguments only runs the post-checkout hook. */
