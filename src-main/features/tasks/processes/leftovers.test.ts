@@ -5,6 +5,8 @@ import { stateFile } from '../../../system/paths.ts';
 import { leftoversOf, mergeIntoBase, removeAndArchive } from '../../../testing/lifecycle.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { makeRepository } from '../../../testing/repository.ts';
+import { TERMINALS } from '../../handovers.ts';
+import { leftoverService } from '../../leftovers/for-tasks.ts';
 import { branchOf, worktreeOf } from '../layout.ts';
 import { updateRecord } from '../lifecycle/record.ts';
 import { markedAgent, markWorktree, refuseIfAgentElsewhere, unmarkWorktree } from './agent-mark.ts';
@@ -179,4 +181,23 @@ test('after a move, a process that names the old place is still the task’s', a
   updateRecord(task, { run: { id: 'run', worktree, status: 'stopped', exit_code: null, attention: null } });
   const left = await startIn(scene, worktree);
   expect(pidsOf(await leftoversOf(task).find())).toEqual([left.pid]);
+});
+
+test('a person’s own command counts toward its task, is never ended, and holds up only a removal', async ({
+  scene,
+}) => {
+  const { worked } = makeRepository();
+  const [task, other] = [await worked('feat', COMMIT), await worked('other')];
+  const marks = JSON.stringify({ AGENCY_WORKTREE_PATH: worktreeOf(task), AGENCY_VISITOR: '1' });
+  const exec = `require('child_process').spawn('sh', ['-c', 'sh -c "echo; read line"; :'], { stdio: 'inherit', env: { ...process.env, ...${marks} } })`;
+  writeFileSync(`${scene.home}/honk.js`, exec);
+  await scene.spawn(process.execPath, [`${scene.home}/honk.js`]).nextLine();
+  await startIn(scene, worktreeOf(task));
+
+  const usage = await leftoverService(TERMINALS).usage();
+  expect(usage[worktreeOf(task)]).toMatchObject({ leftovers: 1, ports: [] });
+  expect(await leftoversOf(other).find()).toEqual([]);
+  await mergeIntoBase(task, { ends: true });
+  expect(await leftoversOf(task).find()).toMatchObject([{ state: 'visit' }]);
+  await expect(removeAndArchive(task, { ends: true })).rejects.toThrow('you started it yourself');
 });
