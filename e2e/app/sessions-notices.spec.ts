@@ -146,8 +146,10 @@ test('the daemon announces a task, the app takes over, and a pause silences it',
     page.evaluate((value) => window.honk.request('snooze', { key: 'everything', snoozed: value }), snoozed);
   await pause(true);
   await agent.hook('needs_you');
-  // The tray is told after the notice has been dealt with.
   await expect.poll(tray.labels).toContain('1 task needs you');
+  // The view's own list can tell the tray first. Only the history shows that the notice has been dealt with.
+  await page.getByRole('button', { name: 'Activity' }).click();
+  await expect(page.getByRole('main')).toContainText('1-slow in shop needs you');
   await pause(false);
   await agent.order('exit 3');
   const all = [quiet, '1-slow in shop has failed'];
