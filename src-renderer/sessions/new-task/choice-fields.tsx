@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { TaskChoices } from '../../../src-main/contract/tasks/tasks.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { Field } from './field.tsx';
@@ -16,28 +16,20 @@ interface ChoiceProps extends Props {
   isLooking?: boolean;
 }
 
-export function BranchField({ choices, isLooking, value, onChange }: ChoiceProps): ReactElement {
+export function BranchField(props: ChoiceProps): ReactElement {
+  const { choices, value } = props;
   const branches = choices?.branches ?? [];
   // A task's base may have been deleted, and the list must not then pass off another as chosen.
   const listed = value === '' || branches.includes(value) ? branches : [value, ...branches];
   return (
-    <Field label="Base branch">
-      {(control) => (
-        <select
-          {...control}
-          value={value}
-          disabled={!choices}
-          onChange={({ target }) => onChange(target.value)}
-        >
-          {isLooking && <option value="">Looking…</option>}
-          {listed.map(option)}
-        </select>
-      )}
-    </Field>
+    <ChoiceField {...props} label="Base branch">
+      {listed.map(option)}
+    </ChoiceField>
   );
 }
 
-export function AgentField({ choices, isLooking, value, onChange }: ChoiceProps): ReactElement {
+export function AgentField(props: ChoiceProps): ReactElement {
+  const { choices, value } = props;
   const agents = choices?.agents ?? [];
   const installed = agents.filter((agent) => agent.installed).map(({ name }) => name);
   const known = new Set([...agents.map(({ name }) => name), value]);
@@ -46,21 +38,11 @@ export function AgentField({ choices, isLooking, value, onChange }: ChoiceProps)
     ? 'Honk cannot find this agent’s program. Install it, or choose another.'
     : null;
   return (
-    <Field label="Agent" problem={problem}>
-      {(control) => (
-        <select
-          {...control}
-          value={value}
-          disabled={!choices}
-          onChange={({ target }) => onChange(target.value)}
-        >
-          {isLooking && <option value="">Looking…</option>}
-          {choices && value === '' && <option value="">Choose an agent</option>}
-          {installed.map(option)}
-          {missing.length > 0 && <optgroup label="Not installed">{missing.map(option)}</optgroup>}
-        </select>
-      )}
-    </Field>
+    <ChoiceField {...props} label="Agent" problem={problem}>
+      {choices && value === '' && <option value="">Choose an agent</option>}
+      {installed.map(option)}
+      {missing.length > 0 && <optgroup label="Not installed">{missing.map(option)}</optgroup>}
+    </ChoiceField>
   );
 }
 
@@ -75,6 +57,32 @@ export function FlagsField({ value, onChange }: Props): ReactElement {
           placeholder="Optional, for every start"
           onChange={({ target }) => onChange(target.value)}
         />
+      )}
+    </Field>
+  );
+}
+
+function ChoiceField({
+  label,
+  problem,
+  choices,
+  isLooking,
+  value,
+  onChange,
+  children,
+}: ChoiceProps & { label: string; problem?: string | null; children: ReactNode }): ReactElement {
+  return (
+    <Field label={label} problem={problem}>
+      {(control) => (
+        <select
+          {...control}
+          value={value}
+          disabled={!choices}
+          onChange={({ target }) => onChange(target.value)}
+        >
+          {isLooking && <option value="">Looking…</option>}
+          {children}
+        </select>
       )}
     </Field>
   );

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { withTemporaryFolder } from '../../../system/temporary-folder.ts';
 import type { Git } from '../git/git.ts';
 import { pathsChangedInEach } from '../git/history.ts';
+import { EXIT_USAGE } from '../git/trial.ts';
 import { editsAsCommits, type Edits } from './edits-as-commits.ts';
 
 /** A task that is behind its base. */
@@ -16,8 +17,6 @@ export interface Candidate {
 }
 
 const MERGE_EACH = ['merge-tree', '--stdin', '--name-only', '--no-messages', '--allow-unrelated-histories'];
-/** How git answers a flag that it does not know. */
-const EXIT_USAGE = 129;
 
 /** For each, the files that would conflict in a merge. A git older than 2.39 foresees none. */
 export async function forecastConflicts(

@@ -3,6 +3,7 @@ import { nameOf } from '../../../contract/tasks/tasks.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import type { Git } from '../git/git.ts';
 import { GUARDS, installedHooks } from '../git/hooks.ts';
+import { treeOf } from '../git/merged.ts';
 import { findOpenWork } from '../git/open-work.ts';
 import { nestedWork, snapshotOf, stageAll } from '../git/snapshot.ts';
 import { restage, saveStaged } from '../git/staged.ts';
@@ -56,7 +57,7 @@ export async function commitWork(task: Task, wish: CommitWish): Promise<Committe
 /** Does nothing when there is nothing to commit. */
 export async function commitAll(inside: Git, task: Task, { message, onOutput }: CommitWish): Promise<void> {
   const isMerging = (await inside.commitOf('MERGE_HEAD')) !== null;
-  const isUnchanged = (await snapshotOf(inside)) === (await inside.run('rev-parse', 'HEAD^{tree}'));
+  const isUnchanged = (await snapshotOf(inside)) === (await treeOf(inside, 'HEAD'));
   if (isUnchanged && !isMerging) return;
   if (!(await inside.hasIdentity())) throw refusal('noIdentity');
 

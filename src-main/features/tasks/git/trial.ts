@@ -5,7 +5,7 @@ import type { Step } from './step.ts';
 
 const MERGE_TREE = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z'];
 /** How git answers a flag that it does not know. */
-const EXIT_USAGE = 129;
+export const EXIT_USAGE = 129;
 /** Git's own way to merge a file, as the command of a merge driver. */
 const PLAIN_DRIVER = 'git merge-file --quiet %A %O %B';
 
