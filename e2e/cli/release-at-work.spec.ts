@@ -15,6 +15,7 @@ const statesOf = (pid) => [...new Set(threadsOf(pid).map(({ state, tracer }) => 
 
 for (const [tool, language] of [
   ...['gdb', 'lldb'].flatMap((name) => ['Node', 'Python', 'C'].map((each) => [name, each])),
+  ['gdb', 'static C'],
   ['the inspector', 'Node'],
 ]) {
   test(`${tool} releases ${language} in mid-write, and no byte or signal is lost`, async ({ scene }) => {
@@ -22,7 +23,7 @@ for (const [tool, language] of [
     if (route === 'debugger') needsDebugger(tool);
     const leaker = await startLeaker(scene, language, 40);
     if (language === 'Node') await leaker.ask('pauseStreamOn', leaker.fds.at(-1));
-    if (language === 'C') await leaker.ask('leak_slave');
+    if (language.endsWith('C')) await leaker.ask('leak_slave');
     const work = await putToWork(scene, leaker);
 
     const { attempt, freed } = await release(scene, ['--route', route], using(scene, tool));

@@ -41,6 +41,36 @@ test('leaves stdout, unread output and what is watched, in a second release too'
   expect(await leaker.ask('read', unread)).toBe('last words');
 });
 
+test('unread output does not keep what a shell only inherited', async ({ scene }) => {
+  const leaker = await startLeaker(scene, 'Python', 0, { name: 'tab-server' });
+  await leaker.ask('leak', 40, 'unread');
+  const shell = await leaker.ask('open_tab_and_close_all');
+  await scene.adopt(shell);
+  await until(() => procText(shell, 'comm').trim() === 'bash');
+
+  const { facts, freed, left } = await release(scene, ['--pid', shell]);
+  expect([facts.frees, freed, left, poolUsed()]).toEqual([39, 39, { kept: 1 }, 2]);
+  const { facts: after } = await scene.pty('show');
+  expect(after).toMatchObject({ suspected_leaks: [], kept_ptys: 1, states: { leaked: 1 } });
+  expect((await scene.honk(['watchdog', 'pty', 'show'])).stdout).toContain('1 active, 1 kept by a release');
+});
+
+test('a release that found only unread output is not suggested again, but works once that is read', async ({
+  scene,
+}) => {
+  const leaker = await startLeaker(scene, 'Python', 0);
+  const fds = await leaker.ask('leak', 10, 'unread');
+  expect((await release(scene, [])).left).toEqual({ unread: 10 });
+
+  const shown = await scene.pty('show');
+  const offer = { kind: 'release', available: false, reason: expect.stringContaining('has just tried') };
+  expect(shown.facts.suspected_leaks[0].remedies[0]).toMatchObject(offer);
+  expect(JSON.stringify(shown.next)).not.toContain('release');
+
+  for (const fd of fds) await leaker.ask('read', fd);
+  expect((await release(scene, [])).freed).toBe(9);
+});
+
 test('keeps one of each kind, so that every number behaves as it did', async ({ scene }) => {
   const leaker = await startLeaker(scene, 'Python', 0);
   const fds = [];
@@ -83,7 +113,7 @@ test('leaves PTYs that another process holds, unless both are named', async ({ s
   await scene.adopt(sharer);
 
   const alone = await release(scene, []);
-  expect([alone.facts.frees, alone.freed, alone.left]).toEqual([10, 9, { shared: 10, kept: 1 }]);
+  expect([alone.facts.frees, alone.freed, alone.left]).toEqual([9, 9, { shared: 10, kept: 1 }]);
   const both = await release(scene, ['--pid', leaker.pid, '--pid', sharer]);
   expect(both.facts.released).toMatchObject([{ success: true }, { success: true }]);
   expect([both.freed, poolUsed()]).toEqual([9, 2]);

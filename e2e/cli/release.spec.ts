@@ -14,7 +14,7 @@ test('plans without changing anything, then releases the agent and records it', 
   needsDebugger();
   const { pid } = await startLeaker(scene, 'Python', 20);
   const plan = await release(scene, ['--plan']);
-  expect(plan).toMatchObject({ exitCode: 0, changed: false, freed: 0, facts: { frees: 20 } });
+  expect(plan).toMatchObject({ exitCode: 0, changed: false, freed: 0, facts: { frees: 19 } });
   expect(plan.attempt).toMatchObject({ pid, success: false, outcome: 'planned', route: 'debugger' });
   expect([poolUsed(), scene.audit()]).toEqual([20, []]);
 

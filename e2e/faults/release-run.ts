@@ -40,6 +40,7 @@ function printRow(name, valueOf) {
 await Promise.all(Array.from({ length: AT_ONCE }, playOn));
 console.log('\n\n| | gdb | Inspector | Both |\n| --- | --- | --- | --- |');
 printRow('Rounds', () => 1);
+printRow('Of those, on a static binary', ({ language }) => language === 'static C');
 for (const [stage, name] of Object.entries(LANDINGS)) printRow(name, ({ landed }) => landed === stage);
 printRow('SIGTERM to the route’s program too', ({ gotSigterm }) => gotSigterm);
 printRow('PTYs freed', ({ freed }) => freed);

@@ -23,7 +23,7 @@ const TARGETS = [
   { route: 'debugger', language: 'C' },
   { route: 'inspector', language: 'Node' },
   { route: 'debugger', language: 'Python' },
-  { route: 'debugger', language: 'C' },
+  { route: 'debugger', language: 'static C' },
   { route: 'inspector', language: 'Node' },
   { route: 'debugger', language: 'Node' },
 ];

@@ -23,6 +23,7 @@ const STATE_FILES = {
   projects: 'projects.txt',
   taskPorts: 'task-ports.json',
   hostedPtys: 'hosted-ptys.json',
+  leftPtys: 'left-ptys.json',
   sshLinks: 'ssh',
   closedPanes: 'closed-panes',
   gitPrograms: 'git-programs',

@@ -156,9 +156,10 @@ export class Machine {
   assess(settings, policy) {
     const { processes, ptys, panes } = this;
     const scan = this.scan(settings, policy);
+    const leftBehind = new Map(ptys.filter(({ left }) => left).map(({ id, left }) => [id, left]));
     const readable = [...scan.examination.evidence.keys()];
     return {
-      ...firstLook(scan, this.hosted),
+      ...firstLook(scan, this.hosted, leftBehind),
       ...scan.examination,
       panes,
       tmuxServers: new Map(processes.filter(({ tmux }) => tmux).map((each) => [each, each.tmux])),

@@ -1,13 +1,14 @@
 import type { ReactElement, ReactNode } from 'react';
 import { worrying } from '../../src-main/contract/hung/hung.ts';
 import { totalsOf } from '../../src-main/contract/leftovers/folding.ts';
-import { poolPercent, usablePool } from '../../src-main/contract/terminals/pool.ts';
+import { leakedPtys, poolPercent, usablePool } from '../../src-main/contract/terminals/pool.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { describeBytes } from '../../src-main/contract/text/quantities.ts';
 import { useStore } from '../store.ts';
 
 export function Cards({ usage }: { usage: Usage }): ReactElement {
-  const { pool, states, suspected_leaks: findings } = usage;
+  const { pool, kept_ptys: kept, suspected_leaks: findings } = usage;
+  const leaked = leakedPtys(usage);
   const critical = usage.pool_level === 'critical' || usage.pool_level === 'full';
   const hung = useStore((state) => state.snapshot.hung);
   const isCovered = hung !== null && hung.coverage !== 'none';
@@ -16,8 +17,8 @@ export function Cards({ usage }: { usage: Usage }): ReactElement {
       <Card title="Pool" value={pool.used} trouble={critical}>
         {Math.floor(poolPercent(usablePool(usage)))}% of {pool.max}
       </Card>
-      <Card title="Leaked" value={states.leaked} trouble={states.leaked > 0 && findings.length > 0}>
-        open but unused
+      <Card title="Leaked" value={leaked} trouble={leaked > 0 && findings.length > 0}>
+        {kept > 0 ? `and ${kept} kept by Honk` : 'open but unused'}
       </Card>
       <Card title="Processes" value={usage.process_count}>
         with terminals

@@ -1,6 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import { ReferenceLine, YAxis } from 'recharts';
 import { RANGES, totalOf, type Chart } from '../../src-main/contract/terminals/history.ts';
+import { withKeptApart } from '../../src-main/contract/terminals/pool.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { SERIES, StateLegend } from '../components/states.tsx';
 import { GapKey, LABEL_ROW, RangeTabs, spanOf, TimeChart } from '../components/time-chart.tsx';
@@ -23,7 +24,9 @@ export function UsageChart({ usage }: { usage: Usage }): ReactElement {
         {chart && <ScaleAndMarks chart={chart} limit={usage.pool.max} />}
       </TimeChart>
       <div className="legends">
-        <StateLegend counts={{ ...usage.states, unattributed: usage.unattributed_ptys }} />
+        <StateLegend
+          counts={{ ...withKeptApart(usage.states, usage.kept_ptys), unattributed: usage.unattributed_ptys }}
+        />
         {chart && <MarkLegend chart={chart} />}
       </div>
     </section>

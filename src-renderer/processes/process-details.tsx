@@ -3,6 +3,7 @@ import { processKey } from '../../src-main/contract/processes/process.ts';
 import { choicesForProcess } from '../../src-main/contract/remedies/choices.ts';
 import { describeOffers } from '../../src-main/contract/remedies/wording.ts';
 import { groupSize } from '../../src-main/contract/terminals/finding-groups.ts';
+import { withKeptApart } from '../../src-main/contract/terminals/pool.ts';
 import type { FindingReport, ProcessReport, ScoreParts } from '../../src-main/contract/terminals/usage.ts';
 import { describeUsual, describeVerdict } from '../../src-main/contract/terminals/wording.ts';
 import { describeDateTime } from '../../src-main/contract/text/quantities.ts';
@@ -89,7 +90,7 @@ export function ProcessDetails({ subject, findings }: Props): ReactElement {
         <dd>{describeDateTime(Date.parse(subject.started_at))}</dd>
         <dt>Terminals</dt>
         <dd>
-          <StateLegend counts={subject.states} />
+          <StateLegend counts={withKeptApart(subject.states, subject.kept_count)} />
           <p className="code muted">
             {subject.ptys.slice(0, MAX_PATHS).join(' ')} {morePaths > 0 && `and ${morePaths} more`}
           </p>

@@ -84,10 +84,12 @@ function tallyOutcomes(targets: AuditEntry[]): string {
   const others = targets.filter((each) => !isDone(each));
   const unrecorded = others.filter(({ event }) => event === 'intent').length;
   const gone = others.filter(({ outcome }) => outcome === 'vanished').length;
-  const failed = others.length - unrecorded - gone;
+  const cancelled = others.filter(({ outcome }) => outcome === 'cancelled').length;
+  const failed = others.length - unrecorded - gone - cancelled;
   const clauses = [
     successes.join(' and '),
     gone && `${plural(gone, noun)} had already exited`,
+    cancelled && `the password prompt was cancelled for ${plural(cancelled, noun)}`,
     failed && `it did not work for ${plural(failed, noun)}`,
     unrecorded && `no outcome is recorded for ${plural(unrecorded, noun)}`,
   ];

@@ -9,6 +9,10 @@ export const releaseSchema = z.object({
   takes: z.int().describe('The most PTYs that it can be made to give up'),
   why_no_debugger: z.string().optional(),
   asks_for_password: z.boolean().optional(),
+  needs_capability: z
+    .boolean()
+    .optional()
+    .describe('Under Yama, the password gives the debugger CAP_SYS_PTRACE'),
 });
 export type Release = z.infer<typeof releaseSchema>;
 

@@ -116,10 +116,18 @@ function explainTaskRestart(task: string): string[] {
   ];
 }
 
-function explainRelease({ route, why_no_debugger: why, asks_for_password: asks }: Release): string[] {
+function explainPassword({ asks_for_password: asks, needs_capability: isUnderYama }: Release): string[] {
+  if (!isUnderYama) return asks ? ['macOS may ask for your password first.'] : [];
+  return [
+    'This system lets a debugger attach only with your password. That one debugger gets the right, and no setting changes.',
+  ];
+}
+
+function explainRelease(release: Release): string[] {
+  const { route, why_no_debugger: why } = release;
   if (route === 'debugger') {
-    const password = asks ? ['macOS may ask for your password first.'] : [];
-    return ['A debugger pauses it for a moment and takes them back, and then it carries on.', ...password];
+    const method = 'A debugger pauses it for a moment and takes them back, and then it carries on.';
+    return [method, ...explainPassword(release)];
   }
   return [
     why ? `This takes Node’s inspector, since ${why}.` : 'This takes Node’s inspector.',

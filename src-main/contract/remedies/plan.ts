@@ -22,6 +22,8 @@ const termsSchema = z.object({
   whileHung: z.boolean().optional(),
   /** The routes that a release may take, first choice first. Left out, it is the debugger alone. */
   routes: z.array(releaseRouteSchema).optional(),
+  /** The request was typed on this process's terminal, so a password may be asked for there. */
+  onTerminal: z.boolean().optional(),
 });
 export type Terms = z.infer<typeof termsSchema>;
 

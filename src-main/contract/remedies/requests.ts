@@ -1,5 +1,6 @@
 import { groupBy, sum } from '../collections.ts';
 import type { Offer, ProcessReport } from '../terminals/usage.ts';
+import type { ReleaseRoute } from './details.ts';
 import type { Plan, RemedyRequest, Wanted } from './plan.ts';
 import type { Attempt, ReleaseAttempt, Result, SignalAttempt, TreeAttempt } from './result.ts';
 import { RELEASE_ROUTES } from './routes.ts';
@@ -13,9 +14,15 @@ export function gentlestOffer({ remedies }: { remedies: Offer[] }): Offer | unde
 }
 
 /** For a confirmation. It shows the route of a release, so it may fall back on the inspector. */
-export function requestFor(remedy: string, processes: ProcessReport[]): RemedyRequest {
+export function requestFor(
+  remedy: string,
+  processes: ProcessReport[],
+  offered?: ReleaseRoute,
+): RemedyRequest {
   if (remedy === 'end') return endRequest(processes);
-  return { remedy, mode: 'named', routes: RELEASE_ROUTES, targets: processes.map(asShown) };
+  // The inspector may have been offered because the debugger has just failed.
+  const routes = offered === 'inspector' ? [offered] : RELEASE_ROUTES;
+  return { remedy, mode: 'named', routes, targets: processes.map(asShown) };
 }
 
 /** A guess from a scan. Only the plan knows, since that has to ask the tmux server. */

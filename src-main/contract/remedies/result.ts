@@ -91,6 +91,11 @@ export type TreeAttempt = z.infer<typeof treeAttemptSchema>;
 export type SignalAttempt = z.infer<typeof signalAttemptSchema>;
 export type ReleaseAttempt = z.infer<typeof releaseAttemptSchema>;
 
+/** A person who cancels a password prompt has met no error. */
+export function hasFailed({ success, outcome }: Outcome): boolean {
+  return !success && outcome !== 'cancelled';
+}
+
 const figuresSchema = z.object({
   before: totalsSchema,
   after: totalsSchema,

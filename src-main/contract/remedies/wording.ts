@@ -4,7 +4,14 @@ import { capitalised } from '../text/display-text.ts';
 import { describeBytes, describeMilliseconds, describePorts, plural } from '../text/quantities.ts';
 import type { Left } from './details.ts';
 import type { Plan, Skipped, Verb } from './plan.ts';
-import type { Attempt, CarryingOn, Gains, Result, Successor } from './result.ts';
+import {
+  hasFailed,
+  type Attempt,
+  type CarryingOn,
+  type Gains,
+  type Result,
+  type Successor,
+} from './result.ts';
 import { leftOf, sessionsOf, type Target } from './target.ts';
 
 /** Time for a program to save and tidy up after a signal, while a person still waits willingly. */
@@ -61,7 +68,8 @@ export function describeOffers(offers: Offer[]): string[] {
   if (first.kind === 'restart') return [...gentler, `Restarting it frees ${ptys}.`];
   if (first.kind !== 'release') return gentler;
   const route = first.why_no_debugger ? ` That takes Node’s inspector, since ${first.why_no_debugger}.` : '';
-  return [`Honk can take back up to ${ptys} while it keeps running.${route}`];
+  const password = first.asks_for_password ? ' That may take your password.' : '';
+  return [`Honk can take back up to ${ptys} while it keeps running.${route}${password}`];
 }
 
 function describeUnavailable({ kind, reason }: Offer): string {
@@ -76,7 +84,7 @@ export function describeResult(result: Result): string {
   const waiting = attempts.find(({ outcome }) => outcome === 'waiting');
   if (waiting) return `${waiting.name} has not quit yet`;
   const done = attempts.filter(({ success }) => success);
-  const failed = attempts.filter(({ success }) => !success);
+  const failed = attempts.filter(hasFailed);
   const otherwise = failed.some(isPartlyEnded)
     ? 'Only some processes ended'
     : `Nothing was ${verb.past.toLowerCase()}`;

@@ -2,7 +2,7 @@ import type { Pool } from '../processes/process.ts';
 import type { Settings } from '../settings/settings.ts';
 import { plural } from '../text/quantities.ts';
 import { PERCENT } from '../units.ts';
-import type { PoolLevel, Usage } from './usage.ts';
+import type { PoolLevel, StateCounts, Usage } from './usage.ts';
 
 export const POOL_STATES: Record<Exclude<PoolLevel, 'ok'>, string> = {
   warning: 'The terminal pool is filling up',
@@ -39,4 +39,13 @@ export function hiddenPtys(usage: Pick<Usage, 'unattributed_ptys' | 'unseen_ptys
 export function isAllClear(usage: Usage): boolean {
   const seesAll = hiddenPtys(usage) === 0 && usage.unread_processes.length === 0;
   return usage.suspected_leaks.length === 0 && usage.pool_level === 'ok' && seesAll;
+}
+
+/** The states as a person is shown them: what a release had to leave stands apart from what has leaked. */
+export function withKeptApart(states: StateCounts, kept: number): StateCounts & { kept?: number } {
+  return kept > 0 ? { ...states, leaked: states.leaked - kept, kept } : states;
+}
+
+export function leakedPtys({ states, kept_ptys: kept }: Pick<Usage, 'states' | 'kept_ptys'>): number {
+  return states.leaked - kept;
 }

@@ -55,7 +55,8 @@ export const processSchema = processRefSchema.extend({
     .default(null)
     .describe('For an agent’s worker or helper, the PID of its launcher'),
   owned_count: count,
-  leaked_count: count.describe('Leaked PTYs that it owns'),
+  leaked_count: count.describe('Leaked PTYs that it owns, without those that Honk had to leave'),
+  kept_count: count.default(0).describe('Of the leaked ones in `states`, those that a release had to leave'),
   idle_count: count.describe('Idle PTYs that it owns'),
   states: stateCountsSchema.describe('The PTYs that it owns or uses, by state'),
   uid: z.int(),
@@ -81,7 +82,7 @@ export const offerSchema = z.object({
   available: z.boolean(),
   reason: z.string().nullable().describe('Why it is not available'),
   run: z.array(z.string()).optional().describe('A command that would make up for that'),
-  ...releaseSchema.pick({ route: true, why_no_debugger: true }).partial().shape,
+  ...releaseSchema.pick({ route: true, why_no_debugger: true, asks_for_password: true }).partial().shape,
 });
 /** What one remedy would do for a finding. */
 export type Offer = z.infer<typeof offerSchema>;
@@ -139,6 +140,9 @@ export const usageSchema = z.object({
     .describe('Those whose descriptors did not come in time. While there is one, no finding is clean.'),
   unseen_ptys: count.default(0).describe('In use on this machine, and wholly out of Honk’s sight'),
   states: stateCountsSchema,
+  kept_ptys: count
+    .default(0)
+    .describe('Of the leaked ones, those that a release had to leave. They are no leak.'),
   threshold: count,
   programs: z.array(programTotalSchema),
   processes: z.array(processSchema),

@@ -5,13 +5,14 @@ import type { Target } from '../../contract/remedies/target.ts';
 import { GRACE_SECS } from '../../contract/remedies/wording.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { SECOND_MS } from '../../contract/units.ts';
+import { hasCode } from '../../system/files.ts';
 import { createSerial } from '../../system/serial.ts';
 import type { Scanner } from '../processes/scanner.ts';
 import { readSignalled, recordIntents, type Route } from './audit.ts';
 import { changeSince } from './consent.ts';
 import { makePlan, readFor } from './plan.ts';
 import { skip } from './refusals.ts';
-import type { ActContext, Remedy } from './remedy.ts';
+import type { ActContext, Refusal, Remedy } from './remedy.ts';
 import { ResultTracker } from './result-tracker.ts';
 import { isAnyRunning, VANISHED } from './signal.ts';
 import { takeTurn } from './turns.ts';
@@ -47,7 +48,10 @@ export function execute(scanner: Scanner, order: Order): Promise<Execution> {
       endTurn = await takeTurn();
     } catch (error) {
       const view = await readFor(scanner, order.remedy, order.request, 'plan');
-      return unrecordable(makePlan(view, order.remedy, order.request), error);
+      const plan = makePlan(view, order.remedy, order.request);
+      return hasCode(error, 'ELOCKED')
+        ? refuseAll(plan, { kind: 'anotherAtWork' })
+        : unrecordable(plan, error);
     }
     return carryOut(scanner, order).finally(endTurn);
   });
@@ -100,7 +104,11 @@ async function attempt(remedy: Remedy, target: Target, context: ActContext): Pro
 }
 
 function unrecordable(plan: Plan, error: unknown): Execution {
-  const refused = plan.targets.map((target) => skip(target, { kind: 'noAuditTrail', facts: { error } }));
+  return refuseAll(plan, { kind: 'noAuditTrail', facts: { error } });
+}
+
+function refuseAll(plan: Plan, refusal: Refusal): Execution {
+  const refused = plan.targets.map((target) => skip(target, refusal));
   return nothingDone({ ...plan, skipped: [...plan.skipped, ...refused] });
 }
 

@@ -30,7 +30,7 @@ export function makePlan(
   request: RemedyRequest,
   isSnoozed: (subject: ProcessRef) => boolean = () => false,
 ): Plan {
-  const { mode, whileHung, routes, targets: named } = request;
+  const { mode, whileHung, routes, onTerminal, targets: named } = request;
   const { found, gone } = lookUp(view, named ?? remedy.meter?.suspects(view).map(refOf) ?? []);
 
   const forbidden = new Map<ObservedProcess, Refusal>();
@@ -57,6 +57,7 @@ export function makePlan(
     mode,
     whileHung,
     routes,
+    onTerminal,
     verb: proposal.verb ?? remedy.verb,
     targets: targets.toSorted((a, b) => b.pty_count - a.pty_count),
     skipped: [...gone, ...refused],

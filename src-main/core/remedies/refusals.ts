@@ -23,6 +23,7 @@ const COMMON_REFUSALS = {
     `other users’ processes are never ${harm === 'alters' ? 'released' : 'ended'} unattended`,
   memberForbidden: ({ who, why }: { who: string; why: Tagged }): string =>
     `${who} would end too, and ${putInWords(COMMON_REFUSALS, why)}`,
+  anotherAtWork: () => 'another Honk is still applying a remedy, and may be waiting for a password',
   noAuditTrail: ({ error }: { error: unknown }) =>
     `the audit trail cannot be written (${errorMessage(error)})`,
 };

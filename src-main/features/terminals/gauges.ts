@@ -1,4 +1,5 @@
 import type { Forecast } from '../../contract/terminals/history.ts';
+import { withKeptApart } from '../../contract/terminals/pool.ts';
 import type { Usage } from '../../contract/terminals/usage.ts';
 import type { Gauge } from '../../core/monitor/outlets/metrics-text.ts';
 
@@ -6,7 +7,11 @@ import type { Gauge } from '../../core/monitor/outlets/metrics-text.ts';
 const MAX_PROGRAMS = 20;
 
 export function gaugesOf(usage: Usage, forecast: Forecast | null): Gauge[] {
-  const states = Object.entries({ ...usage.states, unattributed: usage.unattributed_ptys });
+  const states = Object.entries({
+    kept: 0,
+    ...withKeptApart(usage.states, usage.kept_ptys),
+    unattributed: usage.unattributed_ptys,
+  });
   const largest = usage.programs.slice(0, MAX_PROGRAMS);
   const owned = largest.map(({ name, pty_count: count }): [string, number] => [name, count]);
   const gauges: Gauge[] = [

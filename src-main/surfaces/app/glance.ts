@@ -4,7 +4,7 @@ import type { Finding, Section, Snoozed } from '../../contract/monitor/findings.
 import { NOTIFICATIONS_FAIL, SETTINGS_BROKEN, type Snapshot } from '../../contract/monitor/snapshot.ts';
 import { primaryChoice } from '../../contract/remedies/choices.ts';
 import { describeForecast } from '../../contract/terminals/headline.ts';
-import { POOL_STATES } from '../../contract/terminals/pool.ts';
+import { leakedPtys, POOL_STATES } from '../../contract/terminals/pool.ts';
 import { describeClock, plural } from '../../contract/text/quantities.ts';
 import { glanceAtAgents } from './glance-agents.ts';
 
@@ -19,7 +19,7 @@ export function glanceOf(snapshot: Snapshot): Glance {
     snapshot.notification_trouble ? [NOTIFICATIONS_FAIL] : [],
   ];
   return {
-    pool: usage && { ...usage.pool, level: usage.pool_level, leaked: usage.states.leaked },
+    pool: usage && { ...usage.pool, level: usage.pool_level, leaked: leakedPtys(usage) },
     outlook: describeOutlook(snapshot),
     scannedAt: snapshot.scanned_at,
     scanIntervalSecs: snapshot.scan_interval_secs,

@@ -19,6 +19,12 @@ export async function checkDebugger(): Promise<Check> {
   }
   const detail = `release can use ${displayText(found.file)}`;
   if (!found.asksForPassword) return { status: 'ok', detail };
+  if (found.needsCapability) {
+    return {
+      status: 'ok',
+      detail: `${detail}, with your password since Yama is on. Auto-release and MCP cannot.`,
+    };
+  }
   return {
     status: 'warning',
     detail: `${detail}, but macOS asks for a password first, so auto-release cannot`,
@@ -37,7 +43,8 @@ export async function checkAutoRelease(): Promise<Check> {
   const listed = loadSettings().settings.pty.auto_release;
   if (listed.length === 0) return { status: 'ok', detail: 'off' };
   const detail = `for ${displayText(listed.join(', '))}`;
-  if ((await checkDebugger()).status !== 'ok') {
+  const found = await (await loadAccessProbe()).findDebugger();
+  if ('obstacle' in found || found.asksForPassword) {
     return { status: 'warning', detail: `${detail}, but it cannot act until a debugger may attach unasked` };
   }
 

@@ -137,9 +137,11 @@ async function reportNoFinding(
 function reportResult(command: RemedyCommand, plan: Plan, result: Result): CommandResult {
   const { freed_ptys, attempts } = result;
   const done = attempts.filter(({ success }) => success).length;
-  const failed = refusesNamed(plan, attempts) || done < plan.targets.length;
+  const cancelled = attempts.filter(({ outcome }) => outcome === 'cancelled').length;
+  const failed = refusesNamed(plan, attempts) || done + cancelled < plan.targets.length;
+  const code = cancelled > 0 && done === 0 ? 'cancelled' : 'ok';
   return {
-    code: failed ? 'incomplete' : 'ok',
+    code: failed ? 'incomplete' : code,
     summary: describeResult(result),
     exitCode: failed ? EXIT.system : EXIT.ok,
     changed: done > 0 || freed_ptys > 0,

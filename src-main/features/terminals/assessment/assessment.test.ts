@@ -39,6 +39,26 @@ test('forgotten pagers are a finding, but are left to a person', () => {
   expect(findings(machine)).toMatchObject([{ kind: 'stale', action: 'manual', frees: 9 }]);
 });
 
+test('closed panes that detached helpers pin are a finding of any program, and its own quiet panes are not', () => {
+  const machine = new Machine();
+  const [host, tmux] = [machine.run('pane-host'), machine.run('tmux')];
+  const detached = { leadsSession: false, controllingPty: null };
+  const helpers = repeat(9, () => machine.runOn(machine.open(host), 'gitstatusd', detached));
+  repeat(30, () => machine.session(tmux, 'less'));
+  repeat(30, () => machine.runOn(machine.open(tmux), 'worker', { ...detached, parentPid: tmux.pid }));
+  repeat(30, () => machine.runOn(machine.open(tmux), 'nohup-job', { parentPid: 1 }));
+  repeat(30, () => machine.runOn(machine.open(tmux, { silentSecs: 5 }), 'logger', detached));
+  expect(findings(machine)).toMatchObject([
+    {
+      pid: host.pid,
+      kind: 'stale',
+      action: 'manual',
+      frees: 0,
+      advice: expect.stringContaining(`9 gitstatusd processes (such as PID ${helpers[0].pid})`),
+    },
+  ]);
+});
+
 test('many small leakers add up by program', () => {
   const machine = new Machine();
   repeat(10, () => machine.leak(machine.run('claude'), 3));

@@ -6,6 +6,7 @@ import { findLeaks } from '../findings/findings.ts';
 import type { Leak } from '../findings/leak.ts';
 import { Ledger } from '../ledger/ledger.ts';
 import type { Access } from '../release/access/access.ts';
+import type { LeftBehind } from '../release/left-behind.ts';
 
 /** What a closer look has shown of the findings, and of processes that were named. */
 export interface CloserLook extends Examination {
@@ -27,17 +28,23 @@ export interface Assessment extends Scan, CloserLook {
   ledger: Ledger;
   findings: Map<ObservedProcess, Leak>;
   hosted: HostedPtys | null;
+  leftBehind: LeftBehind;
 }
 
 /** With no closer look yet, so no agent in it is proved abandoned. */
-export function firstLook(scan: Scan, hosted: HostedPtys | null): Assessment {
+export function firstLook(
+  scan: Scan,
+  hosted: HostedPtys | null,
+  leftBehind: LeftBehind = new Map(),
+): Assessment {
   const limits = scan.policy.settings.pty;
-  const ledger = new Ledger(scan, limits.idle_after_secs);
+  const ledger = new Ledger(scan, limits.idle_after_secs, leftBehind);
   return {
     ...scan,
     ledger,
     findings: findLeaks(ledger, scan.label, limits),
     hosted,
+    leftBehind,
     evidence: new Map(),
     cpuUse: new Map(),
     panes: new Map(),

@@ -4,6 +4,7 @@ import type { EvidenceByProcess, ObservedProcess } from '../../../core/processes
 import type { Scan } from '../../../core/processes/scan.ts';
 import { askServers, findPromptingPanes, namePanes, tmuxServersOf } from '../close/tmux-servers.ts';
 import { loadAccessProbe, readAccess } from '../release/access/access.ts';
+import { readLeftBehind } from '../release/left-behind.ts';
 import { firstLook, type Assessment } from './assessment.ts';
 
 interface Purpose {
@@ -16,7 +17,7 @@ const FOR_DISPLAY: Purpose = { namedPids: [], wantsInspector: false };
 
 /** Takes a closer look only at named processes and at findings, and at what leads to their panes. */
 export async function assess(scan: Scan, { namedPids, wantsInspector } = FOR_DISPLAY): Promise<Assessment> {
-  const assessment = firstLook(scan, readHostedPtys());
+  const assessment = firstLook(scan, readHostedPtys(), readLeftBehind(scan.observation.ptys));
   const named = namedPids.flatMap((pid) => assessment.ledger.tree.get(pid) ?? []);
   const suspects = [...assessment.findings.keys()];
   const ofInterest = [...new Set([...named, ...suspects])];
@@ -48,14 +49,22 @@ function hasLeaksToSpare({ ledger, label }: Assessment, subject: ObservedProcess
 }
 
 async function readAccessTo(
-  { label }: Assessment,
+  { label, ledger, leftBehind }: Assessment,
   leakers: ObservedProcess[],
   evidence: EvidenceByProcess,
   wantsInspector: boolean,
 ): Promise<Assessment['access']> {
   const access: Assessment['access'] = new Map();
   for (const subject of leakers) {
-    const inquiry = { subject, program: label(subject), evidence: evidence.get(subject), wantsInspector };
+    // Where the debugger has had to leave something, the inspector may be the way to suggest.
+    const hasSetback = ledger.leaksHeldBy(subject).some(({ id, isKept }) => leftBehind.has(id) && !isKept);
+    const inquiry = {
+      subject,
+      parent: ledger.tree.get(subject.parentPid),
+      program: label(subject),
+      evidence: evidence.get(subject),
+      wantsInspector: wantsInspector || hasSetback,
+    };
     access.set(subject, await readAccess(await loadAccessProbe(), inquiry));
   }
   return access;

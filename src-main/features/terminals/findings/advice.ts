@@ -1,8 +1,15 @@
+import { groupBy } from '../../../contract/collections.ts';
 import { hiddenPtys } from '../../../contract/terminals/pool.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
+import { plural } from '../../../contract/text/quantities.ts';
+import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Program } from '../../../core/processes/programs.ts';
+import { nameOf, type Scan } from '../../../core/processes/scan.ts';
 import { higherLimit } from '../limit/higher-limit.ts';
 import type { Leak } from './leak.ts';
+
+/** The advice has to stay one readable sentence. */
+const MAX_NAMED_HELPERS = 3;
 
 export function adviceFor(
   { kind, program: groupProgram }: Pick<Leak, 'kind' | 'program'>,
@@ -27,6 +34,17 @@ export function adviceFor(
     case 'orphan':
       return 'The program that opened these terminals is gone. End what you did not mean to keep.';
   }
+}
+
+/** Ending the owner frees nothing while they hold the slaves, so the advice is about them. */
+export function adviceOnHelpers(scan: Scan, helpers: ObservedProcess[]): string {
+  const programs = [...groupBy(helpers, (each) => nameOf(scan, each))];
+  const commonest = programs.toSorted(([, a], [, b]) => b.length - a.length).slice(0, MAX_NAMED_HELPERS);
+  const named = commonest.map(
+    ([name, group]) => `${plural(group.length, `${name} process`)} (such as PID ${group[0].pid})`,
+  );
+  const others = programs.length > commonest.length ? ', and others' : '';
+  return `They are kept open by ${named.join(', ')}${others}. End any that you no longer need, and start such helpers with their output redirected.`;
 }
 
 export function adviceWithoutFinding(usage: Omit<Usage, 'advice'>): string | null {

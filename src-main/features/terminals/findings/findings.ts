@@ -2,7 +2,7 @@ import type { Settings } from '../../../contract/settings/settings.ts';
 import { describeDuration, plural } from '../../../contract/text/quantities.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Labeller } from '../../../core/processes/programs.ts';
-import type { Account, Ledger } from '../ledger/ledger.ts';
+import { isLeak, type Account, type Ledger, type Pty } from '../ledger/ledger.ts';
 import { findGroupLeaks } from './group-leaks.ts';
 import type { Leak } from './leak.ts';
 
@@ -11,13 +11,17 @@ const BENEFIT_OF_DOUBT = 2;
 
 type Limits = Settings['pty'];
 
+interface Knowledge {
+  ledger: Ledger;
+  label: Labeller;
+}
+
 export function findLeaks(ledger: Ledger, label: Labeller, limits: Limits): Map<ObservedProcess, Leak> {
   const manyOrphaned = ledger.ptys.filter(({ state }) => state === 'orphaned').length > limits.threshold;
   const findings = new Map<ObservedProcess, Leak>();
   for (const subject of ledger.tree.all) {
     const account = ledger.account(subject);
-    const asOwner =
-      account.owns.length > 0 ? ownerFinding(account, label(subject).kind === 'agent', limits) : null;
+    const asOwner = account.owns.length > 0 ? ownerFinding({ ledger, label }, subject, limits) : null;
     const finding = asOwner ?? orphanFinding(account, manyOrphaned);
     if (finding) findings.set(subject, finding);
   }
@@ -25,13 +29,15 @@ export function findLeaks(ledger: Ledger, label: Labeller, limits: Limits): Map<
   return new Map([...findings, ...findGroupLeaks({ ledger, label, findings, limit })]);
 }
 
-function ownerFinding({ owns }: Account, isAgent: boolean, limits: Limits): Leak | null {
+function ownerFinding({ ledger, label }: Knowledge, owner: ObservedProcess, limits: Limits): Leak | null {
+  const { owns } = ledger.account(owner);
+  const isAgent = label(owner).kind === 'agent';
   const { threshold } = limits;
   const higherThreshold = BENEFIT_OF_DOUBT * threshold;
   const quietSpell = describeDuration(limits.idle_after_secs);
-  const leaked = owns.filter(({ state }) => state === 'leaked').length;
+  const leaked = owns.filter(isLeak).length;
   const idle = owns.filter(({ state }) => state === 'idle').length;
-  const stale = owns.filter(({ state, quiet }) => state === 'active' && quiet).length;
+  const stale = owns.filter(({ state, quiet }) => state === 'active' && quiet);
 
   if (leaked > (isAgent ? threshold : higherThreshold)) {
     return { kind: 'leak', reason: `holds ${plural(leaked, 'PTY')} that no process is using` };
@@ -43,13 +49,26 @@ function ownerFinding({ owns }: Account, isAgent: boolean, limits: Limits): Leak
       reason: leaked ? `${shells}, and ${plural(leaked, 'unused PTY')}` : shells,
     };
   }
-  if (isAgent && stale > higherThreshold) {
-    return {
-      kind: 'stale',
-      reason: `runs programs on ${plural(stale, 'PTY')} that were silent for ${quietSpell}`,
-    };
+  if (stale.length <= higherThreshold) return null;
+
+  const pinned = stale.filter((pty) => isPinnedByHelpers(ledger, owner, pty));
+  if (pinned.length > higherThreshold) {
+    const helpers = [...new Set(pinned.flatMap(({ users }) => users))];
+    const held = `holds ${plural(pinned.length, 'PTY')} that were silent for ${quietSpell}`;
+    return { kind: 'stale', reason: `${held}, and that only detached processes still use`, helpers };
   }
-  return null;
+  if (!isAgent) return null;
+  return {
+    kind: 'stale',
+    reason: `runs programs on ${plural(stale.length, 'PTY')} that were silent for ${quietSpell}`,
+  };
+}
+
+/** Its session is over, and what is left on it has detached from the owner, as a helper that outlived its pane has. */
+function isPinnedByHelpers({ tree }: Ledger, owner: ObservedProcess, pty: Pty): boolean {
+  const isDetached = (user: ObservedProcess): boolean =>
+    user !== owner && user.controllingPty !== pty.id && !tree.ancestors(user).includes(owner);
+  return pty.users.length > 0 && pty.users.every(isDetached);
 }
 
 function orphanFinding({ prompt, uses }: Account, manyOrphaned: boolean): Leak | null {

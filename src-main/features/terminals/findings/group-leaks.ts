@@ -3,7 +3,7 @@ import { displayText } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Labeller } from '../../../core/processes/programs.ts';
-import { holdersOf, type Ledger } from '../ledger/ledger.ts';
+import { holdersOf, isLeak, type Ledger } from '../ledger/ledger.ts';
 import type { Leak } from './leak.ts';
 
 /** The reason has to stay one readable sentence. */
@@ -21,7 +21,7 @@ interface Search {
 export function findGroupLeaks(search: Search): Map<ObservedProcess, Leak> {
   const { ledger, label, findings, limit } = search;
   const leaked = ledger.ptys.flatMap((pty) =>
-    pty.state === 'leaked' && pty.owner && !findings.has(pty.owner) ? [{ pty, owner: pty.owner }] : [],
+    isLeak(pty) && pty.owner && !findings.has(pty.owner) ? [{ pty, owner: pty.owner }] : [],
   );
   const groups = [...groupBy(leaked, ({ owner }) => label(owner).name)].filter(
     ([, held]) => held.length > limit,

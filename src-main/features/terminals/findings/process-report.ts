@@ -4,7 +4,7 @@ import { SECOND_MS } from '../../../contract/units.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import { nameAndCommand, nameOf } from '../../../core/processes/scan.ts';
 import type { Assessment } from '../assessment/assessment.ts';
-import type { Pty } from '../ledger/ledger.ts';
+import { isLeak, type Pty } from '../ledger/ledger.ts';
 import { hostedTaskOn, launchersOf, placeOf } from '../ledger/place.ts';
 import { verdictOn } from './judge.ts';
 import { hundredths, score } from './score.ts';
@@ -30,7 +30,8 @@ export function reportProcess(assessment: Assessment, holder: ObservedProcess): 
     place: placeOf(assessment, holder),
     part_of: launchersOf(assessment, holder).at(-1)?.pid ?? null,
     owned_count: ledger.account(holder).owns.length,
-    leaked_count: owned.leaked,
+    leaked_count: ledger.account(holder).owns.filter(isLeak).length,
+    kept_count: ptys.filter(({ isKept }) => isKept).length,
     idle_count: owned.idle,
     states: countStates(ptys),
     uid: holder.uid,

@@ -9,10 +9,11 @@ import type { Scanner } from '../../../core/processes/scanner.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { assess } from '../assessment/closer-look.ts';
 import { findBlindSpots } from '../ledger/blind-spots.ts';
+import { isLeak } from '../ledger/ledger.ts';
 import { describeSessions } from '../remedies/ended-sessions.ts';
 import { offersFor } from '../remedies/offers.ts';
 import { howToResume } from '../remedies/resume.ts';
-import { adviceFor, adviceWithoutFinding } from './advice.ts';
+import { adviceFor, adviceOnHelpers, adviceWithoutFinding } from './advice.ts';
 import { judgedLeaks } from './judge.ts';
 import { countStates, reportProcess } from './process-report.ts';
 
@@ -39,6 +40,7 @@ export function describeUsage(assessment: Assessment): Usage {
     ...blindSpots,
     unseen_ptys: observation.unseenPtys ?? 0,
     states: countStates(ownPool),
+    kept_ptys: ownPool.filter(({ isKept }) => isKept).length,
     threshold: pty.threshold,
     programs: totalByProgram(assessment, holders),
     processes,
@@ -64,7 +66,9 @@ function reportFindings(assessment: Assessment, rows: Map<ObservedProcess, Proce
     return entries.map(([subject, finding]) => {
       // A process that merely shares a group's leak neither owns nor uses a PTY, and so has no row.
       const row = rows.get(subject) ?? reportProcess(assessment, subject);
-      const advice = adviceFor(finding, { kind: row.program, name: row.name }, canBeReleased);
+      const advice = finding.helpers
+        ? adviceOnHelpers(assessment, finding.helpers)
+        : adviceFor(finding, { kind: row.program, name: row.name }, canBeReleased);
       const resume = howToResume(assessment, subject);
       const { kind, reason } = finding;
       return { ...row, kind, reason, advice, ...shared, ...(resume && { resume }) };
@@ -80,7 +84,7 @@ function totalByProgram({ ledger, label }: Assessment, holders: ObservedProcess[
       program: label(group[0]).kind,
       process_count: group.length,
       pty_count: sum(group, (owner) => ledger.account(owner).owns.length),
-      leaked_count: sum(group, (owner) => countStates(ledger.account(owner).owns).leaked),
+      leaked_count: sum(group, (owner) => ledger.account(owner).owns.filter(isLeak).length),
     }))
     .sort((a, b) => b.pty_count - a.pty_count);
 }

@@ -1,6 +1,7 @@
 import type { Span } from '../../../contract/monitor/history.ts';
 import type { ProcessRef } from '../../../contract/processes/process.ts';
 import { MAX_OWNERS, type OwnerSample, type Sample } from '../../../contract/terminals/history.ts';
+import { withKeptApart } from '../../../contract/terminals/pool.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { MINUTE_MS } from '../../../contract/units.ts';
 import type { Coverage } from '../../../core/monitor/history/coverage.ts';
@@ -111,8 +112,9 @@ function withoutSelfTest(usage: Usage): Usage {
 }
 
 function insertSample(db: Connection, time: number, usage: Usage): void {
-  const { active, idle, orphaned, leaked } = usage.states;
-  const counts = [active, idle, orphaned, leaked, usage.unattributed_ptys];
+  const { active, idle, orphaned, leaked, kept = 0 } = withKeptApart(usage.states, usage.kept_ptys);
+  // What a release kept is no trouble, and is too little for a series of its own.
+  const counts = [active + kept, idle, orphaned, leaked, usage.unattributed_ptys];
   db.run('INSERT OR REPLACE INTO pool_samples VALUES (?, ?, ?, ?, ?, ?)', time, ...counts);
 
   const owners = usage.processes.filter(({ owned_count: owned }) => owned > 0);

@@ -5,12 +5,15 @@ import type { ObservedProcess, ObservedPty } from '../../../core/processes/obser
 import { ProcessTree } from '../../../core/processes/process-tree.ts';
 import { REAPERS, SHELL_WRAPPERS } from '../../../core/processes/program-rules.ts';
 import type { Scan } from '../../../core/processes/scan.ts';
+import type { LeftBehind } from '../release/left-behind.ts';
 
 export interface Pty extends ObservedPty {
   masterHolders: ObservedProcess[];
   slaveHolders: ObservedProcess[];
   users: ObservedProcess[];
   quiet: boolean;
+  /** It has no users, but a release had to leave it for the process's other descriptors to point at. */
+  isKept: boolean;
   /** Both are null when the PTY is unattributed. */
   owner: ObservedProcess | null;
   state: PtyState | null;
@@ -19,6 +22,11 @@ export interface Pty extends ObservedPty {
 /** A process that holds both ends is listed twice. */
 export function holdersOf({ masterHolders, slaveHolders }: Pty): ObservedProcess[] {
   return [...masterHolders, ...slaveHolders];
+}
+
+/** Leaked, and not by Honk's own doing. */
+export function isLeak({ state, isKept }: Pty): boolean {
+  return state === 'leaked' && !isKept;
 }
 
 /** One process's part in the ledger. */
@@ -50,13 +58,14 @@ export class Ledger {
   readonly unread: ObservedProcess[];
   readonly #accounts = new Map<ObservedProcess, Account>();
 
-  constructor({ observation, tree }: Scan, idleAfterSecs: number) {
+  constructor({ observation, tree }: Scan, idleAfterSecs: number, leftBehind?: LeftBehind) {
     this.tree = tree;
     this.unread = this.tree.all.filter(hidesPtys);
     this.ptys = observation.ptys.map((pty) => ({
       masterHolders: [],
       slaveHolders: [],
       users: [],
+      isKept: false,
       quiet: pty.silentSecs !== null && pty.silentSecs > idleAfterSecs,
       owner: null,
       state: null,
@@ -73,6 +82,7 @@ export class Ledger {
       pty.owner = this.#oldest(pty.master === 'closed' ? pty.slaveHolders : pty.masterHolders);
       if (!pty.owner) continue;
       pty.state = orphaned.has(pty) ? 'orphaned' : this.#stateOfReachable(pty);
+      pty.isKept = pty.state === 'leaked' && leftBehind?.get(pty.id)?.cause === 'kept';
       this.account(pty.owner).owns.push(pty);
     }
   }

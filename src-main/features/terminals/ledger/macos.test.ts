@@ -81,7 +81,7 @@ test('while a process’s descriptors are unread, leaks are found and nothing go
   expect(machine.plan({ remedy: 'release' }).skipped[0].run).toContain(String(agent.pid));
   expect(machine.plan(named(agent)).targets).toMatchObject([{ risks: [doubt] }]);
   const now = machine.plan(named(agent, 'release'));
-  expect(now).toMatchObject({ frees: 20, targets: [{ risks: [doubt] }] });
+  expect(now).toMatchObject({ frees: 19, targets: [{ risks: [doubt] }] });
   expect(changeSince(shown, now, machine.assess())).toMatch(/^releasing gemini .* risks more/);
 
   stalled.controllingPty = used.id;
@@ -102,7 +102,7 @@ test('a process whose folder is unread is never clean, and safety.protect may co
   machine.leak(agent, 30);
   machine.leak(machine.run('claude'), 20);
   expect(machine.plan({ remedy: 'release', mode: 'unattended' }).targets).toEqual([]);
-  expect(machine.plan(named(agent, 'release')).frees).toBe(30);
+  expect(machine.plan(named(agent, 'release')).frees).toBe(29);
   expect(machine.usage().suspected_leaks).toMatchObject([
     { name: 'gemini', action: 'manual', action_reason: expect.stringContaining('did not tell all') },
     { name: 'claude', action: 'clean' },

@@ -4,10 +4,8 @@ import type { Limit } from '../../../contract/terminals/limit.ts';
 import { readKernelCount } from '../../../core/processes/probes/procfs-pools.ts';
 import type { Scanner } from '../../../core/processes/scanner.ts';
 import { ifPossible } from '../../../system/log.ts';
+import { findSystemProgram } from '../../../system/privilege.ts';
 import { persistFileOn, type LimitSystem } from './commands.ts';
-
-/** Root runs what is found here, so the user's PATH has no say. The last is where NixOS keeps it. */
-const SYSTEM_PATH = '/usr/sbin:/sbin:/usr/bin:/bin:/run/current-system/sw/bin';
 
 export interface LimitMachine extends LimitSystem {
   /** Reads afresh each time. */
@@ -22,7 +20,7 @@ export async function findLimitMachine(
   return {
     platform,
     persistFile,
-    sysctl: await which('sysctl', { path: SYSTEM_PATH, nothrow: true }),
+    sysctl: findSystemProgram('sysctl'),
     prompter: await which(platform === 'darwin' ? 'osascript' : 'pkexec', { nothrow: true }),
     async read() {
       const { observation } = await scanner.scan();

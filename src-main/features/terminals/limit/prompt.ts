@@ -1,9 +1,8 @@
 import { execa } from 'execa';
 import { displayText } from '../../../contract/text/display-text.ts';
+import { whyPkexecRefused } from '../../../system/privilege.ts';
 import type { LimitOrder } from './plan.ts';
 
-/** pkexec's exit code when its dialog is dismissed. */
-const PKEXEC_DISMISSED = 126;
 /** AppleScript's error number for Cancel. The words before it are translated. */
 const APPLESCRIPT_CANCELLED = '(-128)';
 
@@ -17,14 +16,13 @@ export async function runBehindPrompt({ argv, byHand }: LimitOrder): Promise<Ans
     reject: false,
   });
   if (!failed) return { status: 'ran' };
-  // The same code also comes from a shell that cannot run a command.
-  const isDismissed = exitCode === PKEXEC_DISMISSED && (stderr === '' || stderr.includes('dismissed'));
-  if (isDismissed || stderr.endsWith(APPLESCRIPT_CANCELLED)) return { status: 'cancelled' };
-  if (/authentication agent|Error getting authority/.test(stderr)) {
+  const refusal = whyPkexecRefused(exitCode, stderr);
+  if (refusal === 'cancelled' || stderr.endsWith(APPLESCRIPT_CANCELLED)) return { status: 'cancelled' };
+  if (refusal === 'unavailable') {
     const why = 'No polkit authentication agent could be reached to ask for your password';
     return { status: 'unavailable', why: `${why}. Try again from a desktop session, or ${byHand}` };
   }
-  if (stderr.includes('Not authorized')) {
+  if (refusal === 'denied') {
     return {
       status: 'failed',
       why: 'The system did not authorise it: it takes an administrator’s password.',

@@ -9,6 +9,7 @@ import { makePlan } from '../../../core/remedies/plan.ts';
 import { assess } from '../assessment/closer-look.ts';
 import { describeUsage } from '../findings/usage.ts';
 import { releaseOfAgents } from '../release/of-agents.ts';
+import { suggestedRelease } from '../release/release.ts';
 
 // What an agent may ask about the pool. No person is there to confirm anything.
 
@@ -30,7 +31,7 @@ export const poolStatus = operation({
     const self = tree.get(process.pid);
     return {
       usage: describeUsage(assessment),
-      plan: makePlan(assessment, releaseOfAgents({ isByName: false }), WITHOUT_A_PERSON),
+      plan: makePlan(assessment, releaseOfAgents({ isByName: false }, suggestedRelease), WITHOUT_A_PERSON),
       callers: self ? tree.ancestors(self).map(({ pid }) => pid) : [],
     };
   },

@@ -5,14 +5,20 @@ import { displayText } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { STDERR, type ObservedProcess } from '../../../core/processes/observation.ts';
 import { nameOf } from '../../../core/processes/scan.ts';
+import type { PromptRefusal } from '../../../system/privilege.ts';
 import { createSerial } from '../../../system/serial.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { holdersOf, type Pty } from '../ledger/ledger.ts';
+import { commandFor } from '../remedies/refusals.ts';
 import type { TerminalContext } from '../remedies/remedy.ts';
+import type { Debugger } from './access/probe.ts';
 import { debuggerProgram } from './debugger/program.ts';
+import { describeJob } from './describe-job.ts';
 import { inspectorProgram } from './inspector/program.ts';
 import type { Job, Report } from './job.ts';
+import { recordLeftBehind } from './left-behind.ts';
 import { tallyLeft } from './left.ts';
+import { runWithOnePassword } from './password/together.ts';
 import { runJob } from './run-job.ts';
 import { selectPtys, type Selection } from './selection.ts';
 
@@ -31,21 +37,44 @@ export async function carryOut(
   if (!subject || !selection) throw new Error(`PID ${target.pid} was not planned as a release.`);
 
   closeInherited(before, [...selections.values()]);
-  const job = describeJob(before, subject, selection);
-  const tool = target.release.route === 'debugger' && before.access.get(subject)?.debugger;
-  const report = await inTurn(() => runJob(tool ? debuggerProgram(tool, job) : inspectorProgram(job)));
+  const { route } = target.release;
+  const tool = (route === 'debugger' && before.access.get(subject)?.debugger) || null;
+  const job = describeJob(before, subject, selection, tool?.needsCapability === true);
+  const report = await run(job, tool, plan.onTerminal === true);
+  if (typeof report === 'string') return describeRefusedPrompt(report, subject);
 
-  const taken = [...selection.takes.keys()].filter(({ id }) => report.taken.includes(id));
-  const struck = [...selection.takes.keys()].filter((pty) => !taken.includes(pty));
-  const causes = struck.map(({ id }) => report.left[id] ?? 'failed');
+  const tried = [...selection.takes.keys()];
+  const takenIds = new Set(report.taken);
+  const taken = tried.filter(({ id }) => takenIds.has(id));
+  const struck = tried.filter(({ id }) => !takenIds.has(id));
+  const causes = new Map(
+    struck.map(({ id, isKept }) => [id, report.left[id] ?? (isKept ? 'kept' : 'failed')]),
+  );
+  recordLeftBehind(before.ledger.ptys, tried, causes, route);
   return {
     outcome: taken.length > 0 ? 'released' : 'failed',
     success: taken.length > 0,
     summary: summarise(taken, report) + describePassersBy(before, taken, together),
     given_up: taken.length,
     paused_ms: report.paused_ms,
-    left: tallyLeft(before, subject, { ...selection, left: [...selection.left, ...causes] }),
+    left: tallyLeft(before, subject, { ...selection, left: [...selection.left, ...causes.values()] }),
   };
+}
+
+function run(job: Job, tool: Debugger | null, isOnTerminal: boolean): Promise<Report | PromptRefusal> {
+  if (tool?.needsCapability) return runWithOnePassword(tool, job, isOnTerminal);
+  return inTurn(() => runJob(tool ? debuggerProgram(tool, [job]) : inspectorProgram(job)));
+}
+
+function describeRefusedPrompt(refusal: PromptRefusal, subject: ObservedProcess): ReleaseOutcome {
+  const command = commandFor('release', [subject]).join(' ');
+  const summaries = {
+    cancelled: 'was left alone, since the password prompt was cancelled',
+    denied: 'was not released: that takes an administrator’s password, and the system accepted none',
+    unavailable: `was not released: no polkit agent could ask for your password. On a terminal, sudo can: ${command}`,
+  };
+  const outcome = refusal === 'cancelled' ? 'cancelled' : 'failed';
+  return { outcome, success: false, summary: summaries[refusal], given_up: 0, left: [] };
 }
 
 /** When the leaker started Honk, Honk holds its masters too. */
@@ -56,23 +85,6 @@ function closeInherited(before: Assessment, selections: Selection[]): void {
   for (const { fd, pty } of before.ledger.tree.get(process.pid)?.descriptors ?? []) {
     if (fd > STDERR && wanted.has(pty)) closeSync(fd);
   }
-}
-
-function describeJob({ observation }: Assessment, subject: ObservedProcess, { takes }: Selection): Job {
-  const ptys: Job['ptys'] = [];
-  for (const [{ id, path, node }, descriptors] of takes) {
-    const index = Number(/\d+$/.exec(path)?.[0]);
-    const held = descriptors.map(({ fd, end }) => ({ fd, end }));
-    if (node) ptys.push({ id, index, node: node.path, stamp: node.stamp, descriptors: held });
-  }
-  return {
-    pid: subject.pid,
-    start_id: subject.startId,
-    executable: subject.executable,
-    // In the same order for each process, so that those that share a leak keep the same PTY.
-    ptys: ptys.toSorted((a, b) => a.index - b.index),
-    known_pids: observation.processes.map(({ pid }) => pid),
-  };
 }
 
 function summarise(taken: Pty[], { error }: Report): string {

@@ -33,8 +33,10 @@ export interface Job {
     node: string;
     stamp: number;
     descriptors: { fd: number; end: 'master' | 'slave' }[];
+    /** The process only inherited this master, so output that waits in it is not its own. */
+    is_inherited: boolean;
   }[];
-  /** Any other process has started since, and may be a new user of one of those PTYs. */
+  /** Any other process may have become a user of one of those PTYs since Honk looked. */
   known_pids: number[];
 }
 

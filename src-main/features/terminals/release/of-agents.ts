@@ -8,7 +8,7 @@ import { release } from './release.ts';
  * The release that a program may ask for: only of agents that have a finding. As a remedy of its own,
  * it has the executor check that again before anything is taken.
  */
-export function releaseOfAgents({ isByName }: { isByName: boolean }): typeof release {
+export function releaseOfAgents({ isByName }: { isByName: boolean }, base = release): typeof release {
   return {
     ...release,
     consider(assessment, subjects, request) {
@@ -18,7 +18,7 @@ export function releaseOfAgents({ isByName }: { isByName: boolean }): typeof rel
         if (refusal) outOfBounds.set(subject, refusal);
       }
       const agents = subjects.filter((subject) => !outOfBounds.has(subject));
-      const proposal = release.consider(assessment, agents, request);
+      const proposal = base.consider(assessment, agents, request);
       return { ...proposal, refusals: new Map([...outOfBounds, ...proposal.refusals]) };
     },
   };

@@ -1,12 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { choicesForFinding } from '../../../contract/remedies/choices.ts';
 import { notesOnTarget } from '../../../contract/remedies/plan-wording.ts';
 import { autoReleasable } from '../../../contract/remedies/requests.ts';
+import { leakedPtys } from '../../../contract/terminals/pool.ts';
 import { changeSince } from '../../../core/remedies/consent.ts';
 import { Machine, reachable, SELF_PID } from '../../../testing/machine.ts';
 import { holdersOf } from '../ledger/ledger.ts';
+import { riskToParent } from './access/darwin-parents.ts';
 import { tallyLeft } from './left.ts';
-import { selectPtys } from './selection.ts';
+import { hasOnlyInherited, selectPtys } from './selection.ts';
 
 const NO_GDB = { debugger: 'gdb is not installed' };
 const BOTH = ['debugger', 'inspector'];
@@ -26,14 +29,14 @@ test('a finding lists release first, and an agent in use needs no naming', () =>
   expect(machine.usage().suspected_leaks[0]).toMatchObject({
     action: 'manual',
     remedies: [
-      { kind: 'release', frees: 10, available: true, reason: null, route: 'debugger' },
+      { kind: 'release', frees: 9, available: true, reason: null, route: 'debugger' },
       { kind: 'end', frees: 11 },
     ],
   });
   expect(plan()).toMatchObject({
-    frees: 10,
+    frees: 9,
     ends: [],
-    targets: [{ release: { route: 'debugger', takes: 10 } }],
+    targets: [{ release: { route: 'debugger', takes: 9 } }],
   });
 });
 
@@ -45,7 +48,7 @@ test('it leaves what is watched, standard, shared or only just leaked, and says 
   ptys[4].isFresh = true;
   ptys[5].node = null;
   const { frees, targets } = plan();
-  expect(frees).toBe(6);
+  expect(frees).toBe(5);
   expect(targets[0].left.flatMap(({ run }) => run?.slice(3) ?? [])).toEqual([
     'release',
     '--pid',
@@ -58,6 +61,7 @@ test('it leaves what is watched, standard, shared or only just leaked, and says 
     '1 PTY stays: the process has it as stdin, stdout or stderr.',
     '1 PTY stays: mcp-server (PID 2003) holds it too.',
     '2 PTYs stay: Honk has not seen them unused for a whole second.',
+    '1 PTY stays: a debugger has to leave one of each kind.',
   ]);
 });
 
@@ -65,7 +69,7 @@ test('a pair that was used recently is taken only for a person', () => {
   const { machine, agent, ptys, plan } = leaker();
   for (const pty of ptys.slice(0, 4)) machine.hold(agent, pty, 'slave');
   for (const pty of ptys.slice(1, 7)) pty.silentSecs = 5;
-  expect([plan().frees, plan({ mode: 'unattended' }).frees]).toEqual([10, 7]);
+  expect([plan().frees, plan({ mode: 'unattended' }).frees]).toEqual([8, 5]);
 });
 
 test('PTYs that a child inherited are freed by naming both, unless the child cannot be reached', () => {
@@ -78,7 +82,7 @@ test('PTYs that a child inherited are freed by naming both, unless the child can
       run: ['honk', 'watchdog', 'pty', 'release', '--pid', `${agent.pid}`, '--pid', `${child.pid}`],
     },
   ]);
-  expect(plan(named(agent, child)).frees).toBe(10);
+  expect(plan(named(agent, child)).frees).toBe(9);
   child.access = reachable(NO_GDB);
   expect(plan(named(agent, child))).toMatchObject({ frees: 0, targets: [] });
 });
@@ -111,7 +115,7 @@ test('other programs, and groups, are released only by name', () => {
   const helpers = Array.from({ length: 5 }, () => machine.run('prompt-helper', { access: reachable() }));
   for (const helper of helpers) machine.leak(helper, 2);
   expect(plan()).toMatchObject({ targets: [], skipped: { length: 6 } });
-  expect([plan(named(agent)).frees, plan(named(...helpers)).frees]).toEqual([10, 10]);
+  expect([plan(named(agent)).frees, plan(named(...helpers)).frees]).toEqual([9, 5]);
   const [target] = plan(named(agent)).targets;
   expect(target.caution).toContain('virtual serial port');
   expect(autoReleasable({ attempts: [{ ...target, success: true }] })).toEqual([]);
@@ -136,7 +140,7 @@ test('the agent that runs Honk may be released, with what its command inherited,
   }
   expect(machine.usage().suspected_leaks[0]).toMatchObject({
     action: 'never',
-    remedies: [{ available: true, frees: 10 }, { available: false }],
+    remedies: [{ available: true, frees: 9 }, { available: false }],
   });
   expect(plan({}, { safety: { protect: ['gemini'] } }).skipped[0].reason).toMatch(/safety.protect/);
   agent.access = reachable(NO_GDB);
@@ -146,7 +150,7 @@ test('the agent that runs Honk may be released, with what its command inherited,
 test('a low PID is released unattended, and another user’s process is not', () => {
   const { agent, plan } = leaker();
   agent.pid = 500;
-  expect(plan({ mode: 'unattended' }).frees).toBe(10);
+  expect(plan({ mode: 'unattended' }).frees).toBe(9);
   agent.uid = 502;
   expect(plan({ mode: 'unattended' }).skipped[0].reason).toMatch(/never released unattended/);
 });
@@ -208,4 +212,110 @@ test.each([
   const { machine, agent } = leaker(10, reachable(obstacles));
   const [{ run }] = tallyLeft(machine.assess(), agent, { left: ['unread'], sharers: new Set() });
   expect(run.join(' ')).toBe(`honk watchdog pty ${command}`);
+});
+
+test('under Yama a person is told of the password, and nothing unattended gets that far', () => {
+  const tool = { file: 'gdb', asksForPassword: true, needsCapability: true };
+  const { machine, agent, plan } = leaker(10, { ...reachable(), debugger: tool });
+  expect(machine.usage().suspected_leaks[0].remedies[0]).toMatchObject({
+    available: true,
+    asks_for_password: true,
+  });
+  const [target] = plan().targets;
+  expect(notesOnTarget(target).join(' ')).toMatch(/only with your password.*no setting changes/);
+  expect(autoReleasable({ attempts: [{ ...target, success: true }] })).toEqual([]);
+  expect(plan({ mode: 'unattended' })).toMatchObject({
+    targets: [],
+    skipped: [
+      {
+        reason: expect.stringMatching(/^Yama.*only a person can give$/),
+        run: expect.arrayContaining([`${agent.pid}`]),
+      },
+    ],
+  });
+});
+
+test('on a Mac, a parent that might take the process for gone makes it a release by name', () => {
+  const { machine, agent, plan } = leaker();
+  const patient = ['/bin/zsh', '/bin/bash run.sh', '/usr/local/bin/node gemini', 'tmux'].map((each) =>
+    machine.run(each),
+  );
+  expect([machine.processes[0], ...patient].map(riskToParent)).toEqual(Array(5).fill(null));
+
+  const risk = riskToParent(machine.run('python3 harness.py'));
+  agent.access = { ...reachable(), risk };
+  expect(risk).toMatch(/its parent \(PID \d+\) might take it for gone/);
+  for (const mode of ['clean', 'unattended']) {
+    expect(plan({ mode })).toMatchObject({
+      targets: [],
+      skipped: [{ reason: risk, run: expect.any(Array) }],
+    });
+  }
+  expect(plan(named(agent)).targets).toMatchObject([{ risks: [risk] }]);
+});
+
+test('what a release had to keep is counted apart, makes no finding, and spares the next leak’s', () => {
+  const { machine, agent, ptys, plan } = leaker(6);
+  for (const pty of ptys) pty.left = { cause: 'kept', route: 'debugger' };
+  const usage = machine.usage();
+  expect(usage).toMatchObject({
+    states: { leaked: 6 },
+    kept_ptys: 6,
+    processes: [{ leaked_count: 0, kept_count: 6 }],
+    programs: [{ leaked_count: 0 }],
+    suspected_leaks: [],
+  });
+  expect(leakedPtys(usage)).toBe(0);
+  expect(plan(named(agent)).skipped[0].reason).toMatch(/only 6 of its PTYs.*one of each kind/);
+
+  machine.leak(agent, 20);
+  expect([machine.usage().suspected_leaks[0].reason, plan().frees]).toEqual([
+    expect.stringContaining('20 PTYs'),
+    20,
+  ]);
+});
+
+test('a route that has just failed is not suggested again, though a person may insist', () => {
+  const { machine, agent, ptys, plan } = leaker(40);
+  for (const pty of ptys) pty.left = { cause: 'unread', route: 'debugger' };
+  const finding = () => machine.usage().suspected_leaks[0];
+  expect(finding().remedies[0]).toMatchObject({
+    available: false,
+    reason: expect.stringContaining(
+      'the debugger has just tried, and the process has yet to read output from 40',
+    ),
+  });
+  expect(plan().frees).toBe(39);
+
+  agent.access = reachable({ inspector: null });
+  expect(choicesForFinding({ lead: finding(), members: [finding()] })[0]).toMatchObject({
+    label: 'Free 40 terminals',
+    request: { routes: ['inspector'] },
+  });
+
+  machine.leak(agent, 10);
+  expect([finding().remedies[0], plan()]).toMatchObject([{ route: 'debugger', frees: 9 }, { frees: 9 }]);
+});
+
+test('a master is only inherited by an interactive shell, and by what shares it under one', () => {
+  const { machine, agent, ptys } = leaker(1, reachable(), 'tab-server');
+  const shell = machine.session(agent, 'bash');
+  const [job, script] = [machine.run('vim', { parentPid: shell.pid }), machine.run('bash build.sh')];
+  for (const holder of [shell, job, script]) machine.hold(holder, ptys[0], 'master');
+  const [own] = machine.leak(job, 1);
+
+  const assessment = machine.assess();
+  const inherits = (holder, { id }) =>
+    hasOnlyInherited(
+      assessment,
+      holder,
+      assessment.ledger.ptys.find((pty) => pty.id === id),
+    );
+  expect([agent, shell, job, script].map((holder) => inherits(holder, ptys[0]))).toEqual([
+    false,
+    true,
+    true,
+    false,
+  ]);
+  expect(inherits(job, own)).toBe(false);
 });

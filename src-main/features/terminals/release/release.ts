@@ -1,7 +1,5 @@
-import type { Release, ReleaseRoute } from '../../../contract/remedies/details.ts';
 import type { RemedyRequest } from '../../../contract/remedies/plan.ts';
 import type { ReleaseTarget } from '../../../contract/remedies/target.ts';
-import { displayText } from '../../../contract/text/display-text.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Step } from '../../../core/remedies/remedy.ts';
 import type { Assessment } from '../assessment/assessment.ts';
@@ -11,12 +9,12 @@ import { releaseMeter } from '../remedies/meter.ts';
 import { commandFor, TERMINAL_REFUSALS, type Refusals, type TerminalRefusal } from '../remedies/refusals.ts';
 import { reasonFor, type TerminalRemedy } from '../remedies/remedy.ts';
 import { tallyLeft } from './left.ts';
+import { prospectOf, type Prospect } from './prospect.ts';
 import { selectPtys, type Selection } from './selection.ts';
+import { findWay, type Request, type Way } from './way.ts';
 
 const NO_AGENT =
   'it is not a known agent, and a PTY that a program keeps on purpose, as a virtual serial port, looks just like a leak';
-
-type Way = Omit<Release, 'takes'>;
 
 /** Takes leaked PTYs back from a running process, which carries on. */
 export const release: TerminalRemedy<ReleaseTarget> = {
@@ -29,39 +27,60 @@ export const release: TerminalRemedy<ReleaseTarget> = {
   concerns: ({ findings, ledger }, subject) =>
     findings.get(subject)?.kind !== 'orphan' || ledger.leaksHeldBy(subject).length > 0,
 
-  consider(assessment, subjects, request) {
-    const refusals: Refusals = new Map();
-    const ways = new Map<ObservedProcess, Way>();
-    for (const subject of subjects) {
-      const answer = refuseOutright(assessment, subject, request) ?? findWay(assessment, subject, request);
-      if ('kind' in answer) refusals.set(subject, answer);
-      else ways.set(subject, answer);
-    }
-
-    // A process with too few to take keeps its PTYs. That may leave one that shares them with too few, so repeat.
-    let selections: Map<ObservedProcess, Selection>;
-    do {
-      selections = selectPtys(assessment, [...ways.keys()], request.mode === 'unattended');
-      for (const [subject, selection] of selections) {
-        const refusal = refuseIfTooFew(assessment, subject, selection, ways.get(subject));
-        if (!refusal) continue;
-        refusals.set(subject, refusal);
-        ways.delete(subject);
-      }
-    } while (ways.size < selections.size);
-
-    const steps = new Map<ObservedProcess, Step<ReleaseTarget>>();
-    for (const [subject, selection] of selections) {
-      const way = ways.get(subject);
-      if (way) steps.set(subject, stepFor(assessment, subject, way, selection));
-    }
-    const freed = new Set([...selections.values()].flatMap(({ takes }) => [...takes.keys()]));
-    return { steps, refusals, consequences: { freed, ended: [], hungUp: new Map() } };
-  },
+  consider: (assessment, subjects, request) =>
+    propose(assessment, subjects, { ...request, triesAgain: true }),
 
   // Loaded on use, since every scan with a finding considers a release, and few lead to one.
   act: async (target, context) => (await import('./carry-out.ts')).carryOut(target, context),
 };
+
+/** For what Honk suggests of its own accord, which is never a route that has just failed. */
+export const suggestedRelease: typeof release = {
+  ...release,
+  consider: (assessment, subjects, request) =>
+    propose(assessment, subjects, { ...request, triesAgain: false }),
+};
+
+function propose(
+  assessment: Assessment,
+  subjects: ObservedProcess[],
+  request: Request,
+): ReturnType<typeof release.consider> {
+  const isUnattended = request.mode === 'unattended';
+  const refusals: Refusals = new Map();
+  const ways = new Map<ObservedProcess, Way>();
+  for (const [subject, selection] of selectPtys(assessment, subjects, isUnattended)) {
+    const answer =
+      refuseOutright(assessment, subject, request) ?? findWay(assessment, subject, selection, request);
+    if ('kind' in answer) refusals.set(subject, answer);
+    else ways.set(subject, answer);
+  }
+
+  // A process with too few to take keeps its PTYs. That may leave one that shares them with too few, so repeat.
+  const steps = new Map<ObservedProcess, Step<ReleaseTarget>>();
+  let prospects: Prospect[];
+  let selections: Map<ObservedProcess, Selection>;
+  do {
+    steps.clear();
+    prospects = [];
+    selections = selectPtys(assessment, [...ways.keys()], isUnattended);
+    for (const [subject, selection] of selections) {
+      const way = ways.get(subject) as Way;
+      const prospect = prospectOf(assessment, selection, way.route);
+      prospects.push(prospect);
+      if (prospect.givesUp.length > 0) {
+        steps.set(subject, stepFor(assessment, subject, way, selection, prospect));
+      } else {
+        refusals.set(subject, refuseAsTooFew(assessment, subject, selection));
+        ways.delete(subject);
+      }
+    }
+  } while (ways.size < selections.size);
+
+  const staying = new Set(prospects.flatMap(({ stays }) => [...stays.keys()]));
+  const freed = new Set(prospects.flatMap(({ givesUp }) => givesUp).filter((pty) => !staying.has(pty)));
+  return { steps, refusals, consequences: { freed, ended: [], hungUp: new Map() } };
+}
 
 function refuseOutright(
   assessment: Assessment,
@@ -85,48 +104,13 @@ function refuseOutright(
   return { kind: 'noAgent', run: commandFor('release', [subject]) };
 }
 
-function findWay(
-  assessment: Assessment,
-  subject: ObservedProcess,
-  request: RemedyRequest,
-): Way | TerminalRefusal {
-  const access = assessment.access.get(subject);
-  if (!access) return { kind: 'tooFew', facts: { left: [], hasOne: true } };
-  const isUnattended = request.mode === 'unattended';
-  const asksForPassword = access.debugger?.asksForPassword === true;
-  const obstacles = { ...access.obstacles };
-  if (isUnattended && asksForPassword) {
-    obstacles.debugger ??= 'macOS would ask for a password (to stop that: sudo DevToolsSecurity -enable)';
-  }
-
-  const allowed: ReleaseRoute[] = (!isUnattended && request.routes) || ['debugger'];
-  const route = allowed.find((each) => obstacles[each] === null);
-  if (route === 'debugger') return { route, ...(asksForPassword && { asks_for_password: true }) };
-  if (route) {
-    return { route, ...(obstacles.debugger && { why_no_debugger: displayText(obstacles.debugger) }) };
-  }
-
-  if (!allowed.includes('debugger')) return { kind: 'noAccess', facts: { obstacles: [obstacles.inspector] } };
-  if (obstacles.inspector === null) {
-    const run = [...commandFor('release', [subject]), '--route', 'inspector'];
-    return { kind: 'inspectorNotChosen', facts: { obstacle: obstacles.debugger }, run };
-  }
-  const isWorthSaying = assessment.label(subject).isPlainNode && obstacles.inspector !== obstacles.debugger;
-  const also = isWorthSaying ? [obstacles.inspector] : [];
-  return { kind: 'noAccess', facts: { obstacles: [obstacles.debugger, ...also] } };
-}
-
-function refuseIfTooFew(
+function refuseAsTooFew(
   assessment: Assessment,
   subject: ObservedProcess,
   selection: Selection,
-  way: Way | undefined,
-): TerminalRefusal | null {
-  const kept = way?.route === 'debugger' ? 1 : 0;
-  if (selection.takes.size > kept) return null;
-
+): TerminalRefusal {
   const left = tallyLeft(assessment, subject, selection, (count) => `${count} of its PTYs`);
-  const facts = { left, hasOne: selection.takes.size > 0 };
+  const facts = { left, count: selection.takes.size };
   return { kind: 'tooFew', facts, run: left.find(({ run }) => run)?.run };
 }
 
@@ -135,12 +119,15 @@ function stepFor(
   subject: ObservedProcess,
   way: Way,
   selection: Selection,
+  { givesUp, stays }: Prospect,
 ): Step<ReleaseTarget> {
   const isAgent = assessment.label(subject).kind === 'agent';
+  const risk = way.route === 'debugger' && assessment.access.get(subject)?.risk;
   return {
     reason: reasonFor(assessment, subject),
-    release: { ...way, takes: selection.takes.size },
-    left: tallyLeft(assessment, subject, selection),
+    release: { ...way, takes: givesUp.length },
+    left: tallyLeft(assessment, subject, { ...selection, left: [...selection.left, ...stays.values()] }),
     ...(!isAgent && { caution: NO_AGENT }),
+    ...(risk && { risks: [risk] }),
   };
 }

@@ -1,15 +1,12 @@
-import { spawn } from 'node:child_process';
-import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { SECOND_MS } from '../../../contract/units.ts';
 import { withhold } from '../../../system/descriptors.ts';
-import { PRIVATE_FILE } from '../../../system/whole-file.ts';
+import { lastWordsIn, readAll, withJobFiles } from './job-files.ts';
 import { ORDER_FD, reportSchema, type Report } from './job.ts';
 
-/** Many times what a release takes, and enough to type a password for macOS. */
-const WAIT_LIMIT_SECS = 120;
+/** Many times what a release takes on a slow machine, and enough to type a password for macOS. */
+export const WAIT_LIMIT_SECS = 300;
 const POLL_MS = 10;
 
 export interface Program {
@@ -24,47 +21,40 @@ export interface Program {
  * Runs a route's program in a session of its own, with no pipe to Honk, and waits for its report.
  * It is never signalled, even when it takes too long: that could leave the process in mid-call.
  */
-export async function runJob({ name, command: [file, ...args], env, order }: Program): Promise<Report> {
-  const files = { errors: openNameless(), report: openNameless(), order: openNameless() };
-  try {
-    // At a position, which leaves the offset at the start for the reader.
-    const orderBytes = Buffer.from(JSON.stringify(order));
-    const written = writeSync(files.order, orderBytes, 0, orderBytes.length, 0);
-    if (written < orderBytes.length) throw new Error(`the disk that holds ${tmpdir()} is full`);
+export function runJob({ name, command: [file, ...args], env, order }: Program): Promise<Report> {
+  return withJobFiles(order, async (files) => {
     const stdio = [files.errors, files.report, files.order, ...withhold(ORDER_FD + 1)];
     // lldb imports Python modules from its working folder, so that must be one that only root can write to.
     const child = spawn(file, args, { cwd: '/', env, stdio: ['ignore', 'ignore', ...stdio], detached: true });
-    child.unref();
-    const seen: { hasEnded: boolean; error?: string } = { hasEnded: false };
-    child.once('error', ({ message }) => Object.assign(seen, { hasEnded: true, error: message }));
-    child.once('exit', () => Object.assign(seen, { hasEnded: true }));
+    const seen = follow(child);
 
     const hasReported = (): boolean => readAll(files.report).endsWith('\n');
-    const deadline = performance.now() + WAIT_LIMIT_SECS * SECOND_MS;
-    while (!hasReported() && !seen.hasEnded && performance.now() < deadline) await delay(POLL_MS);
+    await waitUntil(() => hasReported() || seen.hasEnded, WAIT_LIMIT_SECS);
 
     if (hasReported()) return reportSchema.parse(JSON.parse(readAll(files.report)));
-    if (!seen.hasEnded) {
-      const who = `${name} (PID ${child.pid})`;
-      throw new Error(`${who} is still at work after ${WAIT_LIMIT_SECS} s, and is left to finish`);
-    }
-    const lastWords = seen.error ?? readAll(files.errors).trim().split('\n').at(-1);
-    throw new Error(`${name} ended without a report (${lastWords || 'it printed nothing'})`);
-  } finally {
-    for (const fd of Object.values(files)) closeSync(fd);
-  }
+    if (!seen.hasEnded) throw new Error(describeOverdue(`${name} (PID ${child.pid})`));
+    return reportOfSilentEnd(name, seen.error ?? lastWordsIn(files));
+  });
 }
 
-/** A file with no name leaves nothing behind, whoever is killed and whenever. */
-function openNameless(): number {
-  const file = path.join(tmpdir(), `honk-release-${crypto.randomUUID()}`);
-  const fd = openSync(file, 'wx+', PRIVATE_FILE);
-  unlinkSync(file);
-  return fd;
+/** The result is kept up to date. Honk may exit while the child runs on. */
+export function follow(child: ChildProcess): { hasEnded: boolean; error?: string } {
+  const seen = { hasEnded: false };
+  child.unref();
+  child.once('error', ({ message }) => Object.assign(seen, { hasEnded: true, error: message }));
+  child.once('exit', () => Object.assign(seen, { hasEnded: true }));
+  return seen;
 }
 
-function readAll(fd: number): string {
-  const bytes = Buffer.alloc(fstatSync(fd).size);
-  readSync(fd, bytes, 0, bytes.length, 0);
-  return bytes.toString();
+export async function waitUntil(isOver: () => boolean, limitSecs: number): Promise<void> {
+  const deadline = performance.now() + limitSecs * SECOND_MS;
+  while (!isOver() && performance.now() < deadline) await delay(POLL_MS);
+}
+
+export function describeOverdue(who: string): string {
+  return `${who} has not reported after ${WAIT_LIMIT_SECS} s, and is left to finish`;
+}
+
+export function reportOfSilentEnd(name: string, lastWords: string): Report {
+  return { taken: [], left: {}, error: `${name} ended without a report (${lastWords})` };
 }

@@ -1,3 +1,4 @@
+import type { Release } from '../../../contract/remedies/details.ts';
 import type { Plan } from '../../../contract/remedies/plan.ts';
 import { gentlestOffer } from '../../../contract/remedies/requests.ts';
 import { RELEASE_ROUTES } from '../../../contract/remedies/routes.ts';
@@ -5,7 +6,7 @@ import type { Offer } from '../../../contract/terminals/usage.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import { describeRefusal, whyForbidden } from '../../../core/remedies/refusals.ts';
 import type { Assessment } from '../assessment/assessment.ts';
-import { release } from '../release/release.ts';
+import { suggestedRelease } from '../release/release.ts';
 import { restart } from '../restart/restart.ts';
 import { end } from './end.ts';
 import type { TerminalRemedy } from './remedy.ts';
@@ -13,7 +14,7 @@ import type { TerminalRemedy } from './remedy.ts';
 type Offered = Omit<TerminalRemedy, 'act'>;
 
 /** The remedies for a finding, gentlest first. */
-const REMEDIES: Offered[] = [release, restart, end];
+const REMEDIES: Offered[] = [suggestedRelease, restart, end];
 
 /** What each remedy would do for one group of findings, if a person asked for it. */
 export function offersFor(assessment: Assessment, members: ObservedProcess[]): Offer[] {
@@ -52,7 +53,10 @@ function offerOf(assessment: Assessment, remedy: Offered, members: ObservedProce
     available: step !== undefined,
     reason: step || !refusal ? null : describeRefusal(refusal, remedy),
     ...(!step && refusal?.run && { run: refusal.run }),
-    ...(step &&
-      'release' in step && { route: step.release.route, why_no_debugger: step.release.why_no_debugger }),
+    ...(step && 'release' in step && wayOf(step.release)),
   };
+}
+
+function wayOf({ route, why_no_debugger, asks_for_password }: Release): Partial<Offer> {
+  return { route, why_no_debugger, asks_for_password };
 }

@@ -5,8 +5,6 @@ import { nameOf, whyProtected, type Scan } from '../../../core/processes/scan.ts
 import type { Refusal } from '../../../core/remedies/remedy.ts';
 import type { Verdict } from '../findings/verdicts.ts';
 
-const ONLY_ONE = 'only one of its PTYs could be taken, and a debugger has to leave it one';
-
 interface Part {
   name: string;
   pid: number;
@@ -34,8 +32,8 @@ export const TERMINAL_REFUSALS = {
   noAccess: ({ obstacles }: { obstacles: (string | null)[] }) => obstacles.join(', and '),
   inspectorNotChosen: ({ obstacle }: { obstacle: string | null }) =>
     `${obstacle}, and Node’s inspector is used only when you choose it`,
-  tooFew: ({ left, hasOne }: { left: Left[]; hasOne: boolean }) =>
-    [...left.map(({ reason }) => reason), ...(hasOne ? [ONLY_ONE] : [])].join('; '),
+  tooFew: ({ left, count }: { left: Left[]; count: number }) =>
+    [...left.map(({ reason }) => reason), ...(count > 0 ? [describeKeepers(count)] : [])].join('; '),
 
   // Restarting.
   notMac: () => 'only macOS can ask an app to quit',
@@ -64,6 +62,11 @@ export const TERMINAL_REFUSALS = {
 
 export type TerminalRefusal = Refusal<TaggedIn<typeof TERMINAL_REFUSALS>>;
 export type Refusals = Map<ObservedProcess, TerminalRefusal>;
+
+function describeKeepers(count: number): string {
+  if (count === 1) return 'only one of its PTYs could be taken, and a debugger has to leave it one';
+  return `only ${count} of its PTYs could be taken, and a debugger has to leave one of each kind`;
+}
 
 /** The first of the processes that would go along which may not be ended, as the facts of a refusal. */
 export function protectedPart(scan: Scan, parts: ObservedProcess[]): Part | null {

@@ -21,6 +21,7 @@ export function run(flags: Flags): Promise<CommandResult> {
       remedy: 'release',
       mode: pids ? 'named' : 'clean',
       routes: route ? [route] : unlessChosen,
+      onTerminal: process.stdin.isTTY,
       targets: pids?.map((pid) => ({ pid })),
     },
     ownFlags: route && ['--route', route],

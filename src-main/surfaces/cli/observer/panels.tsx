@@ -4,6 +4,7 @@ import { describeOffers } from '../../../contract/remedies/wording.ts';
 import type { Cache } from '../../../contract/terminals/cache.ts';
 import { treeName, type FamilyRow } from '../../../contract/terminals/families.ts';
 import { groupSize } from '../../../contract/terminals/finding-groups.ts';
+import { leakedPtys, withKeptApart } from '../../../contract/terminals/pool.ts';
 import type { ProcessReport } from '../../../contract/terminals/usage.ts';
 import { describeUsual, describeVerdict } from '../../../contract/terminals/wording.ts';
 
@@ -13,7 +14,7 @@ const WIDTHS = { pid: 7, ptys: 5, leaked: 6, finding: 11 };
 export function Cards({ cache }: { cache: Cache }): ReactElement {
   const cards = {
     PTYs: `${cache.pool.used}/${cache.pool.max}`,
-    Leaked: cache.states.leaked,
+    Leaked: leakedPtys(cache),
     Processes: cache.process_count,
     'Heavy users': cache.heavy_users.length,
   };
@@ -75,7 +76,9 @@ function row(pid: unknown, ptys: unknown, leaked: unknown, finding: string, rest
 export function detailLines(cache: Cache, subject: ProcessReport): string[] {
   const finding = cache.suspected_leaks.find(({ pid }) => pid === subject.pid);
   const program = cache.programs.find(({ name }) => name === subject.name);
-  const states = Object.entries(subject.states).map(([state, count]) => `${count} ${state}`);
+  const states = Object.entries(withKeptApart(subject.states, subject.kept_count)).map(
+    ([state, count]) => `${count} ${state}`,
+  );
   return [
     ...(finding ? [`It ${finding.reason}. ${finding.advice}`, ...describeOffers(finding.remedies)] : []),
     describeVerdict(finding ?? subject, groupSize(cache.suspected_leaks, finding)),

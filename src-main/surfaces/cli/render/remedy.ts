@@ -10,7 +10,7 @@ import {
   warningsAbout,
 } from '../../../contract/remedies/plan-wording.ts';
 import type { Plan, Skipped } from '../../../contract/remedies/plan.ts';
-import type { Result } from '../../../contract/remedies/result.ts';
+import { hasFailed, type Result } from '../../../contract/remedies/result.ts';
 import { leftOf, resumeOf, sessionsOf, type Target } from '../../../contract/remedies/target.ts';
 import {
   describeResult,
@@ -51,7 +51,8 @@ export function renderResult(page: Page, result: Result): void {
   const { style } = page;
   page.text(style.bold(`${describeResult(result)}.`));
   for (const attempt of result.attempts) {
-    const mark = attempt.success ? style.green('✓') : style.red('✗');
+    const otherwise = hasFailed(attempt) ? style.red('✗') : style.dim('–');
+    const mark = attempt.success ? style.green('✓') : otherwise;
     renderTarget(page, attempt, mark, attempt.summary);
     for (const note of notesOnAttempt(attempt)) page.text(note, DETAIL);
     renderWaysToFree(page, attempt);

@@ -3,7 +3,13 @@ import { describeOffers } from '../../../contract/remedies/wording.ts';
 import { byFamily, treeName } from '../../../contract/terminals/families.ts';
 import { groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
 import { headline } from '../../../contract/terminals/headline.ts';
-import { describePool, isAllClear, poolPercent, usablePool } from '../../../contract/terminals/pool.ts';
+import {
+  describePool,
+  isAllClear,
+  poolPercent,
+  usablePool,
+  withKeptApart,
+} from '../../../contract/terminals/pool.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { describeMembers, describePlace, describeVerdict } from '../../../contract/terminals/wording.ts';
 import { plural } from '../../../contract/text/quantities.ts';
@@ -47,7 +53,9 @@ function renderPool(page: Page, usage: Usage): void {
     ITEM,
   );
   page.text(describePool(pool) + (total === pool.used ? '' : `, ${total} of them in this pool`), ITEM);
-  const counts = Object.entries({ ...states, unattributed }).filter(([, count]) => count > 0);
+  const { kept = 0, ...others } = withKeptApart(states, usage.kept_ptys);
+  const named = { ...others, 'kept by a release': kept, unattributed };
+  const counts = Object.entries(named).filter(([, count]) => count > 0);
   if (counts.length > 0) {
     page.text(style.dim(counts.map(([state, count]) => `${count} ${state}`).join(', ')), ITEM);
   }

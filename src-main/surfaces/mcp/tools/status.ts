@@ -2,7 +2,7 @@ import type { Plan } from '../../../contract/remedies/plan.ts';
 import { gentlestOffer } from '../../../contract/remedies/requests.ts';
 import { groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
 import { describeBlindSpots } from '../../../contract/terminals/headline.ts';
-import { describePool, isAllClear, POOL_STATES } from '../../../contract/terminals/pool.ts';
+import { describePool, isAllClear, POOL_STATES, withKeptApart } from '../../../contract/terminals/pool.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { firstFew, label, type Offered, type Tool } from '../tool.ts';
@@ -32,7 +32,7 @@ export const statusTool: Tool<PoolStatus> = {
       next: nextSteps(status, shown),
       data: {
         pool: { ...usage.pool, level: usage.pool_level },
-        states: { ...usage.states, unattributed: usage.unattributed_ptys },
+        states: { ...withKeptApart(usage.states, usage.kept_ptys), unattributed: usage.unattributed_ptys },
         findings: shown.map((group) => describeFinding(status, group)),
         findings_omitted: omitted,
         largest_holders: usage.programs
@@ -108,6 +108,7 @@ function commandForUser({ lead, members }: FindingGroup): string | null {
   if (!offer) return null;
   if (members.length > MAX_PIDS) return 'honk watchdog pty show';
   const pids = members.map(({ pid }) => `--pid ${pid}`).join(' ');
-  if (offer.kind === 'release') return `honk watchdog pty release ${pids}`;
+  const route = offer.route === 'inspector' ? ' --route inspector' : '';
+  if (offer.kind === 'release') return `honk watchdog pty release ${pids}${route}`;
   return `honk watchdog pty ${offer.kind === 'end' ? 'clean' : offer.kind} --plan ${pids}`;
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { ReleaseRoute } from '../../../contract/remedies/details.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { loadAccessProbe } from '../../../features/terminals/release/access/access.ts';
+import { whyPasswordIsAsked } from '../../../features/terminals/release/way.ts';
 import { LEAKED_PTYS } from '../leak.ts';
 import { Lack } from '../step.ts';
 import { applyToLeaker, requireFreed, withLeaker, type Trial } from '../trial.ts';
@@ -18,9 +19,8 @@ export async function releaseByDebugger(folder: string): Promise<string> {
   const access = await loadAccessProbe();
   const found = await access.findDebugger();
   if ('obstacle' in found) throw new Lack(found.obstacle);
-  if (found.asksForPassword) {
-    throw new Lack('macOS would ask for a password (to stop that: sudo DevToolsSecurity -enable)');
-  }
+  const whyPassword = whyPasswordIsAsked(found);
+  if (whyPassword) throw new Lack(whyPassword);
   return withLeaker(folder, async (trial) => {
     const obstacle = await access.whyNotAttachable(trial.subject);
     if (obstacle) throw new Lack(`the leaker runs on ${path.basename(process.execPath)}, and ${obstacle}`);

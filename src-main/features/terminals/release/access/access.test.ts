@@ -3,7 +3,7 @@ import { canDebug } from '../../../../../e2e/support/scene.ts';
 import { until } from '../../../../../e2e/support/until.ts';
 import { liveTest } from '../../../../testing/live.ts';
 import { readAccess } from './access.ts';
-import { findDebugger, whyNotAttachable, whyStateForbids, whyYamaForbids } from './linux-debugger.ts';
+import { findDebugger, whyNotAttachable, whyStateForbids } from './linux-debugger.ts';
 import { linuxAccess } from './linux.ts';
 
 const OPEN = {
@@ -34,7 +34,7 @@ test('with nothing in the way, both routes are open', async () => {
 test('unless it is wanted, the inspector is looked at only where no debugger can serve', async () => {
   const isOpen = async (probe) =>
     (await reach({ probe, wantsInspector: false })).obstacles.inspector === null;
-  expect([await isOpen({}), await isOpen({ whyNotAttachable: async () => 'it is static' })]).toEqual([
+  expect([await isOpen({}), await isOpen({ whyNotAttachable: async () => 'it is hardened' })]).toEqual([
     false,
     true,
   ]);
@@ -66,12 +66,6 @@ test.each([
     debugger: null,
     inspector: expect.stringContaining(reason),
   });
-});
-
-test('Yama lets only the privileged attach, and at its highest level nobody', () => {
-  const forbidden = (isPrivileged) => [0, 1, 2, 3].filter((scope) => whyYamaForbids(scope, isPrivileged));
-  expect([forbidden(false), forbidden(true)]).toEqual([[1, 2, 3], [3]]);
-  expect(whyYamaForbids(1, false)).toContain('sudo sysctl kernel.yama.ptrace_scope=0');
 });
 
 test('a seccomp filter is in the way only if Honk does not live under the same', () => {

@@ -14,6 +14,8 @@ export interface Access {
   /** Why a route is closed, as a clause that can follow "since". Null when it is open. */
   obstacles: Record<ReleaseRoute, string | null>;
   debugger: Debugger | null;
+  /** A harm that the debugger might do, as such a clause. It then takes a person who names the process. */
+  risk?: string | null;
   watched: Set<number>;
 }
 
@@ -30,6 +32,7 @@ export function loadAccessProbe(): Promise<AccessProbe> {
 
 export interface Inquiry {
   subject: ObservedProcess;
+  parent: ObservedProcess | undefined;
   program: Program;
   evidence: Evidence | undefined;
   /** Whether to check the inspector even where a debugger can attach. Listing its ports costs a third of a rescan. */
@@ -37,7 +40,7 @@ export interface Inquiry {
 }
 
 export async function readAccess(probe: AccessProbe, inquiry: Inquiry): Promise<Access> {
-  const { subject, program, evidence, wantsInspector } = inquiry;
+  const { subject, parent, program, evidence, wantsInspector } = inquiry;
   if (evidence?.isBeingDebugged) {
     return noAccess('a debugger or tracer is attached to it already, and has to detach first');
   }
@@ -55,7 +58,8 @@ export async function readAccess(probe: AccessProbe, inquiry: Inquiry): Promise<
   const ptyFds = new Set(subject.descriptors?.map(({ fd }) => fd));
   const watched = isClosed ? new Set<number>() : await probe.readWatched(subject.pid, ptyFds);
   if (!watched) return noAccess('Honk cannot read which descriptors it is watching');
-  return { obstacles, debugger: 'obstacle' in found ? null : found, watched };
+  const risk = probe.riskOfAttaching?.(parent);
+  return { obstacles, debugger: 'obstacle' in found ? null : found, risk, watched };
 }
 
 function unreadablePorts(error: unknown): string {

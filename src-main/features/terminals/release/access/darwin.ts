@@ -5,6 +5,7 @@ import { logFailure } from '../../../../system/log.ts';
 import { findLldb } from './darwin-debugger.ts';
 import { readDescriptors } from './darwin-descriptors.ts';
 import { listListeners } from './darwin-listeners.ts';
+import { riskToParent } from './darwin-parents.ts';
 import { whySignatureForbids } from './darwin-signature.ts';
 import { MACOS_TOOLS, type DarwinTools } from './darwin-tools.ts';
 import type { Debugger, Listener, AccessProbe } from './probe.ts';
@@ -44,6 +45,10 @@ export class DarwinAccess implements AccessProbe {
       logFailure(`Could not read the signature of ${executable}`, error);
       return UNKNOWN_SIGNATURE;
     }
+  }
+
+  riskOfAttaching(parent: ObservedProcess | undefined): string | null {
+    return riskToParent(parent);
   }
 
   async readWatched(pid: number): Promise<Set<number> | null> {

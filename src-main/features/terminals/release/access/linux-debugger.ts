@@ -1,38 +1,34 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { constants } from 'node:os';
 import path from 'node:path';
 import which from 'which';
 import { displayText } from '../../../../contract/text/display-text.ts';
 import type { ObservedProcess } from '../../../../core/processes/observation.ts';
-import { readBytes, readText, unlessUnreadable } from '../../../../core/processes/probes/procfs-read.ts';
-import { hasBit, hasSignal, statusField } from './linux-status.ts';
+import { readBytes, readText } from '../../../../core/processes/probes/procfs-read.ts';
+import { findSystemProgram } from '../../../../system/privilege.ts';
+import { hasSignal, statusField } from './linux-status.ts';
 import { CALLS } from './linux-watched.ts';
 import type { Debugger } from './probe.ts';
+import { readYamaRule, whyYamaForbids } from './yama.ts';
 
-const CAP_SYS_PTRACE = 19;
-/** Yama's levels. From `nobody` there is no way back but a reboot. */
-const SCOPE = { anyone: 0, nobody: 3 };
 /** An ELF header says in these bytes how wide its code is, and for which processor. */
 const ELF = { headerBytes: 20, classAt: 4, machineAt: 18 };
 
-/**
- * By the identity of the executable. A refusal is not kept: a process that was just exiting looks static,
- * and would shut out every other that runs the same file.
- */
-const fitBinaries = new Set<string>();
-
 export function findDebugger(): Debugger | { obstacle: string } {
   const chosen = process.env.HONK_DEBUGGER;
-  const file = which.sync(chosen || 'gdb', { nothrow: true });
+  const rule = readYamaRule();
+  const needsCapability = rule === 'capability';
+  // A gdb that merely comes first on the PATH is not handed that right.
+  const isOfSystem = needsCapability && !chosen;
+  const file = isOfSystem ? findSystemProgram('gdb') : which.sync(chosen || 'gdb', { nothrow: true });
   if (!file && chosen) return { obstacle: `HONK_DEBUGGER names no program (${displayText(chosen)})` };
   if (!file) return { obstacle: 'gdb is not installed (install the package gdb)' };
   if (!chosen && !hasPython(file)) {
     return { obstacle: 'this gdb has no Python (install the package gdb in place of gdb-minimal)' };
   }
   if (!CALLS) return { obstacle: `Honk cannot use a debugger on ${process.arch}` };
-  const scope = Number(readText('/proc/sys/kernel/yama/ptrace_scope'));
-  const obstacle = whyYamaForbids(scope, hasBit(readText('/proc/self/status'), 'CapEff', CAP_SYS_PTRACE));
-  return obstacle ? { obstacle } : { file, asksForPassword: false };
+  const obstacle = whyYamaForbids(rule);
+  return obstacle ? { obstacle } : { file, asksForPassword: needsCapability, needsCapability };
 }
 
 /** Asking gdb would take longer than a whole scan. */
@@ -41,17 +37,12 @@ function hasPython(gdb: string): boolean {
   return [...prefixes, '/usr'].some((prefix) => existsSync(path.join(prefix, 'share/gdb/python/gdb')));
 }
 
-export function whyYamaForbids(scope: number, isPrivileged: boolean): string | null {
-  if (scope >= SCOPE.nobody) {
-    return `Yama forbids all debugging until the next reboot (kernel.yama.ptrace_scope is ${scope})`;
-  }
-  if (scope === SCOPE.anyone || isPrivileged) return null;
-  return 'Yama lets no debugger attach (to allow it until the next reboot: sudo sysctl kernel.yama.ptrace_scope=0)';
-}
-
 export function whyNotAttachable({ pid }: ObservedProcess): string | null {
-  // Reading this file takes the same right as attaching.
-  if (readText(`/proc/${pid}/syscall`) === null) return 'the system lets no debugger of yours attach to it';
+  // The first takes the same right as attaching. The second takes all of it but Yama's leave.
+  const telltale = readYamaRule() === 'nothing' ? 'syscall' : 'auxv';
+  if (readText(`/proc/${pid}/${telltale}`) === null) {
+    return 'the system lets no debugger of yours attach to it';
+  }
   return (
     whyStateForbids(readText(`/proc/${pid}/status`), readText('/proc/self/status')) ?? whyBinaryForbids(pid)
   );
@@ -71,22 +62,12 @@ export function whyStateForbids(status: string | null, ownStatus: string | null)
 }
 
 function whyBinaryForbids(pid: number): string | null {
-  const stats = unlessUnreadable(() => statSync(`/proc/${pid}/exe`));
-  if (!stats) return 'Honk cannot read its executable';
-  const identity = `${stats.dev} ${stats.ino} ${stats.mtimeMs}`;
-  if (fitBinaries.has(identity)) return null;
-  const obstacle = judgeBinary(pid);
-  if (!obstacle) fitBinaries.add(identity);
-  return obstacle;
+  const processor = processorOf(pid);
+  if (processor === null) return 'Honk cannot read its executable';
+  return processor === processorOf('self') ? null : 'it is built for another processor than Honk is';
 }
 
-function judgeBinary(pid: number): string | null {
-  if (processorOf(pid) !== processorOf('self')) return 'it is built for another processor than Honk is';
-  const hasLibrary = / r-xp .*\.so/.test(readText(`/proc/${pid}/maps`) ?? '');
-  return hasLibrary ? null : 'it is a static binary, and Honk needs one that is linked dynamically';
-}
-
-function processorOf(pid: number | 'self'): string {
+function processorOf(pid: number | 'self'): string | null {
   const header = readBytes(`/proc/${pid}/exe`, 0, ELF.headerBytes);
-  return `${header?.[ELF.classAt]} ${header?.[ELF.machineAt]}`;
+  return header && `${header[ELF.classAt]} ${header[ELF.machineAt]}`;
 }

@@ -1,5 +1,6 @@
 import { readdirSync, readlinkSync } from 'node:fs';
 import { readBytes, readText, unlessUnreadable } from '../../../../core/processes/probes/procfs-read.ts';
+import { readYamaRule } from './yama.ts';
 
 /** How a call names its descriptors. `resumed` is the kernel's restart of a call with a timeout, as a poll is. */
 type CallKind = 'single' | 'poll' | 'select' | 'resumed';
@@ -48,6 +49,8 @@ export function readWatched(pid: number, ptyFds?: Set<number>): Set<number> | nu
     const set = readText(`/proc/${pid}/fdinfo/${fd}`) ?? '';
     for (const [, member] of set.matchAll(/^tfd:\s*(\d+)/gm)) watched.push(Number(member));
   }
+  // Yama would refuse each thread's call, and write every refusal to the kernel's log.
+  if (readYamaRule() !== 'nothing') return new Set(watched);
   const threads = unlessUnreadable(() => readdirSync(`/proc/${pid}/task`)) ?? [];
   return new Set([...watched, ...threads.flatMap((thread) => watchedByThread(pid, thread))]);
 }

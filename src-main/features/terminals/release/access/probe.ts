@@ -4,6 +4,8 @@ export interface Debugger {
   file: string;
   /** The system will ask for a password before it lets the debugger attach. */
   asksForPassword: boolean;
+  /** Under Yama: it is Honk that has to ask, and to start the debugger with the right to attach. */
+  needsCapability?: boolean;
 }
 
 /** A TCP port on which a process accepts connections. */
@@ -22,6 +24,8 @@ export interface AccessProbe {
   findDebugger(): Promise<Debugger | { obstacle: string }>;
   /** Why that debugger may not, or cannot safely, work in this process. Null when it can. */
   whyNotAttachable(subject: ObservedProcess): Promise<string | null>;
+  /** The harm that the debugger might do to a process with this parent, on a system where it can do any. */
+  riskOfAttaching?(parent: ObservedProcess | undefined): string | null;
   /**
    * The descriptors that it is seen to watch. Null when its epoll sets or kqueues cannot be read.
    * `ptyFds` are known to be none of those, which saves looking at hundreds.

@@ -1,5 +1,6 @@
 """Loads the other scripts from the order that Honk wrote, since none of them is a file by now."""
 
+import os
 import sys
 import types
 
@@ -8,4 +9,5 @@ def boot(order):
     for name, source in order["scripts"].items():
         sys.modules[name] = types.ModuleType(name)
         exec(compile(source, f"{name}.py", "exec"), vars(sys.modules[name]))
-    sys.modules["take"].run(order["job"], sys.modules["system"], sys.modules["tool"].Debugger)
+    job = order["jobs"][int(os.environ.get("HONK_JOB", 0))]
+    sys.modules["take"].run(job, sys.modules["system"], sys.modules["tool"].Debugger)

@@ -27,7 +27,11 @@ def require_same_process(job):
     describe(job)
 
 
-def look(job, debugger):
+def look_around(_job):
+    """Nothing is read beforehand, since the helper lists every terminal in use at each look."""
+
+
+def look(job, debugger, _surroundings):
     described = describe(job)
     if "watched" not in described:
         raise RuntimeError("what it watches could not be read")

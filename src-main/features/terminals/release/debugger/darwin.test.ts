@@ -16,7 +16,13 @@ async function releaseOnMac(scene, changes) {
   const helper = `${scene.home}/helper`;
   writeFileSync(helper, `#!/bin/sh\necho '${JSON.stringify({ data })}'`, { mode: 0o755 });
   const node = { node: helper, stamp: statSync(helper).ctimeMs };
-  const ptys = FDS.map((fd) => ({ id: `${fd}`, index: fd, ...node, descriptors: [{ fd, end: 'master' }] }));
+  const ptys = FDS.map((fd) => ({
+    id: `${fd}`,
+    index: fd,
+    ...node,
+    is_inherited: false,
+    descriptors: [{ fd, end: 'master' }],
+  }));
   const stand_in = {
     stubs: [blockedIn('__read_nocancel', 14), blockedIn('kevent', 11)],
     output_once_opened: { 15: 7, 16: 0, 17: 0 },
@@ -24,7 +30,7 @@ async function releaseOnMac(scene, changes) {
 
   vi.stubEnv('HONK_HELPER', helper);
   const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
-  const { order } = debuggerProgram({ file: '/usr/bin/lldb' }, { pid: 1, start_id: '5', ptys, stand_in });
+  const { order } = debuggerProgram({ file: '/usr/bin/lldb' }, [{ pid: 1, start_id: '5', ptys, stand_in }]);
   platform.mockRestore();
   const { lldb_on_linux: _needsLldb, ...scripts } = order.scripts;
   scripts.tool = readFileSync(`${ROOT}/e2e/fixtures/lldb_stand_in.py`, 'utf8');

@@ -30,7 +30,13 @@ def require_same_process(job):
         raise RuntimeError("it has exited, and another process has its PID")
 
 
-def look(job, debugger):
+def look_around(job):
+    """Reads the processes that Honk cannot vouch for. The pause need then cover only newer ones."""
+    pids = all_pids()
+    return pids, used_by(pids - set(job["known_pids"]))
+
+
+def look(job, debugger, surroundings):
     pid = job["pid"]
     terminals, watched = {}, watched_by_threads(job, debugger)
     for fd in map(int, os.listdir(f"/proc/{pid}/fd")):
@@ -50,7 +56,8 @@ def look(job, debugger):
         slaves = [each["fd"] for each in pty["descriptors"] if each["end"] == "slave"]
         return f"/proc/{pid}/fd/{slaves[0]}" if slaves else pty["node"]
 
-    return View(terminals, watched, used_by_newcomers(set(job["known_pids"])), node_of)
+    earlier_pids, used_earlier = surroundings
+    return View(terminals, watched, used_earlier | used_by(all_pids() - earlier_pids), node_of)
 
 
 def watched_by_threads(job, debugger):
@@ -88,10 +95,14 @@ def as_before_signal(call, read):
     return [number, *saved, *arguments[len(saved) :]]
 
 
-def used_by_newcomers(known_pids):
-    """The PTYs of processes that have started since Honk last looked."""
+def all_pids():
+    return {int(name) for name in os.listdir("/proc") if name.isdigit()}
+
+
+def used_by(pids):
+    """The indexes of the PTYs that these processes are on, or hold the slave of."""
     indexes = set()
-    for pid in {int(name) for name in os.listdir("/proc") if name.isdigit()} - known_pids:
+    for pid in pids:
         with contextlib.suppress(*GONE_OR_PRIVATE):
             terminal = int(stat_fields(pid)[TERMINAL_FIELD])
             if os.major(terminal) == SLAVE_MAJOR:

@@ -23,7 +23,7 @@ MOST_INTERRUPTIONS = 100_000
 def signals_held(debugger, process, mask, intercepted):
     """Adds to `intercepted` the signals that were taken from the thread before it could hold them."""
     thread = process.GetThreadAtIndex(0)
-    instruction = find_instruction(process.GetProcessID(), debugger.read)
+    instruction = find_instruction(process.GetProcessID())
 
     def send(packet):
         """lldb's own step is too slow for a queue of signals, and it cannot restore an interrupted call."""

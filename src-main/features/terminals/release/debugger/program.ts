@@ -32,7 +32,8 @@ const ARGUMENTS = {
 /** By the name of its module, and each after those that it imports. */
 const TOOL_SCRIPTS = { gdb: { tool: withGdb }, lldb: { lldb_on_linux: lldbOnLinux, tool: withLldb } };
 
-export function debuggerProgram({ file }: Debugger, job: Job): Program {
+/** It carries out the first of the jobs, or the one whose position is in HONK_JOB. */
+export function debuggerProgram({ file }: Debugger, jobs: Job[]): Program {
   const name = path.basename(file).includes('lldb') ? 'lldb' : 'gdb';
   const isMac = process.platform === 'darwin';
   const system = isMac ? darwin : linux;
@@ -40,12 +41,17 @@ export function debuggerProgram({ file }: Debugger, job: Job): Program {
     name,
     command: [path.resolve(file), ...ARGUMENTS[name]],
     // Nothing of ours, where a variable could name a symbol server or another Python.
-    env: { PATH: '/usr/bin:/bin', LC_ALL: 'C', DEVELOPER_DIR: process.env.DEVELOPER_DIR },
+    env: {
+      PATH: '/usr/bin:/bin',
+      LC_ALL: 'C',
+      PYTHONNOUSERSITE: '1',
+      DEVELOPER_DIR: process.env.DEVELOPER_DIR,
+    },
     // The scripts go with it, so that an upgrade of Honk cannot pull them from under it.
     order: {
       boot,
       scripts: { view, take, system, linux_calls: linuxCalls, ...TOOL_SCRIPTS[name] },
-      job: { ...job, ...(isMac ? { helper: findHelper() } : { calls: CALLS }) },
+      jobs: jobs.map((job) => ({ ...job, ...(isMac ? { helper: findHelper() } : { calls: CALLS }) })),
     },
   };
 }

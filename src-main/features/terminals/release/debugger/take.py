@@ -40,24 +40,25 @@ def run(job, system, open_debugger):
 
 
 def pause_and_take(job, system, debugger, report):
+    surroundings = system.look_around(job)
     system.require_same_process(job)
     began = time.monotonic()
     debugger.attach()
     try:
-        take(job, system, debugger, report)
+        system.require_same_process(job)
+        view = system.look(job, debugger, surroundings)
+        take(job, view, system, debugger, report)
     finally:
         debugger.detach()
         report["paused_ms"] = round((time.monotonic() - began) * 1000)
 
 
-def take(job, system, debugger, report):
+def take(job, view, system, debugger, report):
     def without(ptys, reason, applies):
         struck = {pty["id"] for pty in ptys if applies(pty)}
         report["left"].update(dict.fromkeys(struck, reason))
         return [pty for pty in ptys if pty["id"] not in struck]
 
-    system.require_same_process(job)
-    view = system.look(job, debugger)
     ptys = without(job["ptys"], "changed", lambda pty: has_changed(pty, view))
     ptys = without(ptys, "watched", lambda pty: view.watched.intersection(fds_of(pty)))
     if not ptys:
@@ -67,7 +68,11 @@ def take(job, system, debugger, report):
     with debugger.borrowed_thread(POLLFD.size * len(fds)) as scratch:
         events = poll(debugger, scratch, fds)
         unread, refusals = find_unread(debugger, scratch, events, system.UNREAD_REQUESTS)
-        ptys = without(ptys, "unread", lambda pty: unread.intersection(fds_of(pty)))
+
+        def has_output(pty):
+            return not unread.isdisjoint(fds_of(pty))
+
+        ptys = without(ptys, "unread", lambda pty: has_output(pty) and not pty["is_inherited"])
 
         def kind_of(fd):
             terminal = view.terminals[fd]
@@ -83,7 +88,7 @@ def take(job, system, debugger, report):
             )
 
         kinds = {fd: kind_of(fd) for pty in ptys for fd in fds_of(pty)}
-        kept, keepers = choose_keepers(ptys, kinds)
+        kept, keepers = choose_keepers(ptys, kinds, has_output)
         ptys = without(ptys, "kept", lambda pty: pty["id"] in kept)
         moves = [(keepers[kinds[fd]], fd) for pty in ptys for fd in fds_of(pty)]
         moved = set()
@@ -132,11 +137,11 @@ def find_unread(debugger, scratch, events, requests):
     return unread, refusals
 
 
-def choose_keepers(ptys, kinds):
+def choose_keepers(ptys, kinds, has_output):
     """Duplicates share their state, so one descriptor of each kind stays for the others to point at."""
     kept, keepers = set(), {}
-    # The one with the most descriptors is what an earlier release kept.
-    for pty in sorted(ptys, key=lambda pty: -len(pty["descriptors"])):
+    # No descriptor may gain another's output. An earlier release kept the one with the most descriptors.
+    for pty in sorted(ptys, key=lambda pty: (has_output(pty), -len(pty["descriptors"]))):
         for fd in fds_of(pty):
             if kinds[fd] not in keepers:
                 keepers[kinds[fd]] = fd

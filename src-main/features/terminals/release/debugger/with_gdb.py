@@ -1,6 +1,6 @@
 """Makes system calls in a paused process through gdb, on Linux.
 
-Each is one step over a system call instruction of the process's own libraries. No code of the
+Each is one step over a system call instruction that the process already has. No code of the
 process runs, and its stack, errno and floating-point state are never touched. gdb's own `call` would
 need symbols, which are slow to load and wrong once a library has been upgraded.
 """
@@ -16,7 +16,7 @@ import time
 
 import gdb
 
-from linux_calls import ABI, find_instruction, registers_for
+from linux_calls import ABI, find_instruction, is_at_a_call, registers_for
 
 SETTINGS = [
     "set auto-solib-add off",
@@ -49,6 +49,7 @@ class Debugger:
             execute(setting)
         # Naming the executable keeps gdb from loading its symbols while the process waits.
         execute(f"exec-file /proc/{self._pid}/exe")
+        self._instruction = find_instruction(self._pid)
 
     def attach(self):
         execute(f"attach {self._pid}")
@@ -75,11 +76,13 @@ class Debugger:
 
     @contextlib.contextmanager
     def borrowed_thread(self, scratch_bytes):
-        """Lends the main thread, with memory to use, and gives it back as it was."""
-        [main] = [thread for thread in gdb.selected_inferior().threads() if thread.ptid[1] == self._pid]
-        main.switch()
+        """Lends one thread, with memory to use, and gives it back as it was."""
+        if self.read(self._instruction, len(ABI.instruction)) != ABI.instruction:
+            raise RuntimeError("it has loaded other code since Honk looked")
+        thread = self._thread_to_borrow()
+        thread.switch()
+        self._borrowed_id = id_of(thread)
         execute("set scheduler-locking on")
-        self._instruction = find_instruction(self._pid, self.read)
         names = ["pc", ABI.number, *ABI.arguments, *ABI.clobbered]
 
         with contextlib.ExitStack() as undo:
@@ -104,6 +107,19 @@ class Debugger:
         for keeper, fd in moves:
             if self._system_call("dup3", keeper, fd, os.O_CLOEXEC) == fd:
                 yield fd
+
+    def _thread_to_borrow(self):
+        """The main one. Where a call costs a thread its vector registers, one that is at a call anyway."""
+        threads = sorted(gdb.selected_inferior().threads(), key=lambda thread: id_of(thread) != self._pid)
+        if not ABI.clears_vectors:
+            return threads[0]
+        for thread in threads:
+            thread.switch()
+            # The bytes before a library's first instruction may not be mapped.
+            with contextlib.suppress(gdb.MemoryError):
+                if is_at_a_call(register("pc"), self.read):
+                    return thread
+        raise RuntimeError("each of its threads was in mid-computation, and on Arm none is borrowed then")
 
     def _call(self, name, *arguments):
         if name != "poll":
@@ -140,7 +156,7 @@ class Debugger:
         old, new = ctypes.c_uint64(), ctypes.c_uint64(mask)
         for request, value in [(PTRACE_GETSIGMASK, old), (PTRACE_SETSIGMASK, new)]:
             size = ctypes.c_size_t(ctypes.sizeof(value))
-            if self._libc.ptrace(request, self._pid, size, ctypes.byref(value)) != 0:
+            if self._libc.ptrace(request, self._borrowed_id, size, ctypes.byref(value)) != 0:
                 raise RuntimeError(f"its signals could not be held ({os.strerror(ctypes.get_errno())})")
         return old.value
 
@@ -159,6 +175,10 @@ def start_afresh():
 
 def execute(command):
     gdb.execute(command, to_string=True)
+
+
+def id_of(thread):
+    return thread.ptid[1]
 
 
 def register(name):

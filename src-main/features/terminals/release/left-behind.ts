@@ -1,0 +1,58 @@
+import * as z from 'zod';
+import { releaseRouteSchema, type ReleaseRoute } from '../../../contract/remedies/details.ts';
+import { HOUR_MS } from '../../../contract/units.ts';
+import type { ObservedPty, PtyId } from '../../../core/processes/observation.ts';
+import { readJson } from '../../../system/files.ts';
+import { ifPossible } from '../../../system/log.ts';
+import { stateFile, writeStateFile } from '../../../system/paths.ts';
+import { WHY_LEFT, type WhyLeft } from './job.ts';
+
+// Why a release left a PTY often shows only from inside the process, so no later scan could tell.
+
+/** The process may have read its output by then, or stopped watching. A PTY that was kept stays so. */
+const WORTH_ANOTHER_TRY_MS = HOUR_MS;
+
+const entrySchema = z.object({
+  id: z.string(),
+  /** Tells it from a later PTY with its index. */
+  stamp: z.number(),
+  cause: z.enum(WHY_LEFT),
+  route: releaseRouteSchema,
+  at: z.number(),
+});
+type Entry = z.infer<typeof entrySchema>;
+
+/** The PTYs that a release has had to leave. */
+export type LeftBehind = Map<PtyId, Pick<Entry, 'cause' | 'route'>>;
+
+export function readLeftBehind(ptys: ObservedPty[]): LeftBehind {
+  return new Map(entriesThatHold(ptys).map((entry) => [entry.id, entry]));
+}
+
+/** Replaces what was known of every PTY that was tried. `causes` has those that stayed. */
+export function recordLeftBehind(
+  ptys: ObservedPty[],
+  tried: ObservedPty[],
+  causes: Map<PtyId, WhyLeft>,
+  route: ReleaseRoute,
+): void {
+  const triedIds = new Set(tried.map(({ id }) => id));
+  const entries = entriesThatHold(ptys).filter(({ id }) => !triedIds.has(id));
+  for (const { id, node } of tried) {
+    const cause = causes.get(id);
+    // One that has changed is another PTY by now, or in use.
+    if (node && cause && cause !== 'changed') {
+      entries.push({ id, stamp: node.stamp, cause, route, at: Date.now() });
+    }
+  }
+  ifPossible('record what the release left', () => writeStateFile('leftPtys', JSON.stringify(entries)));
+}
+
+function entriesThatHold(ptys: ObservedPty[]): Entry[] {
+  const entries = readJson(stateFile('leftPtys'), z.array(entrySchema)) ?? [];
+  if (entries.length === 0) return [];
+  const stamps = new Map(ptys.map(({ id, node }) => [id, node?.stamp]));
+  const isCurrent = ({ cause, at }: Entry): boolean =>
+    cause === 'kept' || Date.now() - at < WORTH_ANOTHER_TRY_MS;
+  return entries.filter((entry) => stamps.get(entry.id) === entry.stamp && isCurrent(entry));
+}
