@@ -12,12 +12,14 @@ test('plans without changing anything, then ends the leaker and records it', asy
     changed: false,
     facts: { killed: [{ pid: agent.pid, success: false }], frees: 20 },
   });
+  expect(plan.facts.would_kill).toEqual(plan.facts.killed);
   expect(await isAlive(agent.pid)).toBe(true);
   expect(scene.audit()).toEqual([]);
 
   const result = await scene.pty('clean');
   expectToMatchSchema('result.v1.json', result);
   expectToMatchSchema('pty-clean.v1.json', result.facts);
+  expect(result.facts).not.toHaveProperty('would_kill');
   expect(result).toMatchObject({
     exitCode: 0,
     changed: true,

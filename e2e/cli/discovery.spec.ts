@@ -1,5 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { isLinux } from '../support/scene.ts';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { isLinux, ROOT } from '../support/scene.ts';
 import { expectToMatchSchema } from '../support/schemas.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { expect, test } from '../support/test.ts';
@@ -22,6 +22,45 @@ test('help-json and introspect match their schema and each command’s --help', 
     const listed = [...stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map(([, flag]) => flag);
     expect(listed).toEqual([...options.map(({ long }) => long), '--help']);
   }
+});
+
+test('help-json and introspect have the keys that indexes of CLIs look for', async ({ scene }) => {
+  const json = async (...args) => JSON.parse((await scene.honk(args)).stdout);
+  for (const area of [[], ['watchdog'], ['agency']]) {
+    expect(await json('help-json', ...area)).toMatchObject({
+      command: ['honk', ...area],
+      description: expect.stringMatching(/\w/),
+      options: [],
+    });
+  }
+  expect(await json('help-json', 'completion')).toMatchObject({
+    description: expect.stringContaining('completes'),
+    arguments: [{ name: 'shell', type_hint: 'str', required: true }],
+  });
+
+  const { commands, facts } = await json('introspect', '--json');
+  expect(facts.commands).toMatchObject(commands);
+  const named = (words) => commands.find(({ full_path }) => full_path.join(' ') === `honk ${words}`);
+  const typesOf = (words) =>
+    Object.fromEntries(named(words).options.map(({ names, type_hint }) => [names.join(' '), type_hint]));
+  expect(named('watchdog pty clean')).toMatchObject({ area: 'watchdog', tool: 'pty', action: 'clean' });
+  expect(named('version')).toMatchObject({ area: 'version', tool: 'honk', action: 'version' });
+  expect(named('agency wait').arguments).toMatchObject([{ name: 'task', type_hint: 'list[str]' }]);
+  expect(typesOf('watchdog pty clean')).toMatchObject({ '--threshold': 'int', '--pid': 'list[int]' });
+  expect(typesOf('watchdog history')).toMatchObject({ '--since': 'str', '--no-color': 'bool' });
+  expect(typesOf('watchdog hung')).toMatchObject({
+    '--monitor -m': 'bool',
+    '--interval': 'float',
+    '--name': 'list[str]',
+  });
+});
+
+test('honk version gives the version of the package, also in an envelope', async ({ scene }) => {
+  const { version } = JSON.parse(readFileSync(`${ROOT}/package.json`, 'utf8'));
+  expect(await scene.honk(['version'])).toMatchObject({ exitCode: 0, stdout: `honk version ${version}` });
+  const envelope = JSON.parse((await scene.honk(['version', '--json'])).stdout);
+  expectToMatchSchema('result.v1.json', envelope);
+  expect(envelope).toMatchObject({ code: 'version.ok', facts: { version } });
 });
 
 test('doctor reports the headroom, and fails on broken settings', async ({ scene }) => {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { indexEntrySchema } from './help.ts';
 
 export const nextStepSchema = z.object({ run: z.array(z.string()), summary: z.string() });
 export type NextStep = z.infer<typeof nextStepSchema>;
@@ -15,5 +16,6 @@ export const envelopeSchema = z.object({
   facts: z.record(z.string(), z.unknown()),
   links: z.array(z.object({ rel: z.string(), href: z.string() })),
   next: z.array(nextStepSchema),
+  commands: z.array(indexEntrySchema).optional().describe('Only from honk introspect'),
 });
 export type Envelope = z.infer<typeof envelopeSchema>;

@@ -130,7 +130,11 @@ const factsSchema = figuresSchema.extend({
 });
 const ends = z.array(endedSessionSchema).describe('The live sessions that go with the planned processes');
 
-export const cleanFactsSchema = factsSchema.extend({ killed: z.array(signalAttemptSchema), ends });
+export const cleanFactsSchema = factsSchema.extend({
+  killed: z.array(signalAttemptSchema),
+  would_kill: z.array(signalAttemptSchema).optional().describe('Only with --plan: the same as killed'),
+  ends,
+});
 
 export const releaseFactsSchema = factsSchema.extend({
   released: z.array(releaseAttemptSchema.extend({ route: releaseRouteSchema })),

@@ -1,4 +1,4 @@
-import type { NextStep } from '../../contract/cli/envelope.ts';
+import type { Envelope, NextStep } from '../../contract/cli/envelope.ts';
 import type { Page } from './render/page.ts';
 
 export const EXIT = { ok: 0, usage: 2, prerequisite: 10, system: 30, internal: 50 } as const;
@@ -9,6 +9,7 @@ export interface CommandResult {
   code: string;
   summary: string;
   facts?: Record<string, unknown>;
+  commands?: Envelope['commands'];
   changed?: boolean;
   next?: NextStep[];
   exitCode?: number;

@@ -41,15 +41,20 @@ export function colorOption(): Option {
   return new Option('--no-color', 'print without colour');
 }
 
-export function wholeNumber(min: number, max = MAX_INT32): (text: string) => number {
-  return (text) => {
+/** Reads a flag's value. `typeHint` is its type in `help-json`, unless that is `str`. */
+export type Parser<T> = ((text: string, earlier?: T) => T) & { typeHint?: string };
+
+export function wholeNumber(min: number, max = MAX_INT32): Parser<number> {
+  function parse(text: string): number {
     if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
     throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
-  };
+  }
+  return Object.assign(parse, { typeHint: 'int' });
 }
 
-export function repeatable<T>(parse: (text: string) => T): (text: string, earlier: T[] | undefined) => T[] {
-  return (text, earlier = []) => [...earlier, parse(text)];
+export function repeatable<T>(parseOne: Parser<T>): Parser<T[]> {
+  const parse = (text: string, earlier: T[] = []): T[] => [...earlier, parseOne(text)];
+  return Object.assign(parse, { typeHint: `list[${parseOne.typeHint ?? 'str'}]` });
 }
 
 export function pidOption(description: string): Option {

@@ -39,5 +39,6 @@ function envelope(result: CommandResult, definition: CommandDefinition | undefin
     facts: result.facts ?? {},
     links: [{ rel: 'docs', href: pathToFileURL(manual).href }],
     next: result.next ?? [],
+    commands: result.commands,
   };
 }

@@ -68,6 +68,15 @@ export const generalCommands: CommandDefinition[] = [
     load: () => import('../commands/doctor.ts'),
   },
   {
+    path: ['version'],
+    summary: 'Print Honk’s version',
+    options: outputOptions(),
+    exitCodes: { 0: 'it worked', 2: 'a wrong flag' },
+    examples: ['honk version'],
+    manual: 'cli.md',
+    load: () => import('../commands/version.ts'),
+  },
+  {
     path: ['help-json'],
     summary: 'Describe the commands as JSON',
     arguments: [new Argument('[area]', 'only the commands under this word, such as watchdog')],
@@ -79,7 +88,7 @@ export const generalCommands: CommandDefinition[] = [
   },
   {
     path: ['introspect'],
-    summary: 'List every command; with --json, as the facts of an envelope',
+    summary: 'List every command; with --json, in an envelope',
     options: outputOptions(),
     exitCodes: { 0: 'it worked', 2: 'a wrong flag' },
     examples: ['honk introspect --json'],

@@ -11,6 +11,7 @@ function seconds(text: string): number {
   if (Number(text) >= MIN_INTERVAL_SECS && Number(text) <= DAY_SECS) return Number(text);
   throw new InvalidArgumentError(`Expected a number from ${MIN_INTERVAL_SECS} to ${DAY_SECS}.`);
 }
+seconds.typeHint = 'float';
 
 export const hungCommand: CommandDefinition = {
   path: ['watchdog', 'hung'],

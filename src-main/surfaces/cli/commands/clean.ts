@@ -17,7 +17,7 @@ export function run(flags: Flags): Promise<CommandResult> {
     name: 'clean',
     request,
     ownFlags: flags.force ? ['--force'] : [],
-    factsOf: (killed, { ends }) => ({ killed, ends }),
+    factsOf: (killed, { ends }) => ({ killed, ...(flags.plan && { would_kill: killed }), ends }),
     stepsAfter,
   });
 }

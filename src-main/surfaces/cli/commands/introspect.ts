@@ -1,7 +1,7 @@
 import { plural } from '../../../contract/text/quantities.ts';
 import type { CommandResult } from '../command-result.ts';
 import type { CommandDefinition } from '../definition.ts';
-import { describeCommands } from '../describe-commands.ts';
+import { describeCommands, indexEntryOf } from '../describe-commands.ts';
 
 export async function run(
   _flags: unknown,
@@ -14,6 +14,7 @@ export async function run(
     code: 'ok',
     summary: `Honk has ${plural(rows.length, 'command')}`,
     facts: help,
+    commands: catalog.map(indexEntryOf),
     render: (page) => page.table([{ title: 'COMMAND' }, { title: 'DOES' }], rows),
   };
 }
