@@ -3,6 +3,7 @@ import { AGENTS } from '../../core/processes/program-rules.ts';
 import { readProtectList } from '../../core/processes/protect-list.ts';
 import { createScanner } from '../../core/processes/scanner.ts';
 import { loadAccessProbe, whyPortIsClosed } from '../../features/terminals/release/access/access.ts';
+import { howToWaivePassword } from '../../features/terminals/release/access/password-waiver.ts';
 import { loadSettings } from '../../settings/load.ts';
 
 /** One line of `honk doctor`. */
@@ -28,7 +29,7 @@ export async function checkDebugger(): Promise<Check> {
   return {
     status: 'warning',
     detail: `${detail}, but macOS asks for a password first, so auto-release cannot`,
-    remedy: 'To stop it asking, run: sudo DevToolsSecurity -enable',
+    remedy: `To stop it asking, ${howToWaivePassword(found)}`,
   };
 }
 

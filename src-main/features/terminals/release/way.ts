@@ -6,6 +6,7 @@ import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { commandFor, type TerminalRefusal } from '../remedies/refusals.ts';
 import type { Access } from './access/access.ts';
+import { howToWaivePassword } from './access/password-waiver.ts';
 import type { Debugger } from './access/probe.ts';
 import { tallyLeft } from './left.ts';
 import { prospectOf } from './prospect.ts';
@@ -60,12 +61,12 @@ export function findWay(
 }
 
 /** Why nothing unattended can use this debugger, as a clause that can follow "since". Null when it can. */
-export function whyPasswordIsAsked({ asksForPassword, needsCapability }: Debugger): string | null {
-  if (needsCapability) {
+export function whyPasswordIsAsked(found: Debugger): string | null {
+  if (found.needsCapability) {
     return 'Yama lets a debugger attach only with a password, which only a person can give';
   }
-  return asksForPassword
-    ? 'macOS would ask for a password (to stop that: sudo DevToolsSecurity -enable)'
+  return found.asksForPassword
+    ? `macOS would ask for a password (to stop that, ${howToWaivePassword(found)})`
     : null;
 }
 

@@ -4,6 +4,7 @@ import { runWithin } from '../../../../system/run-within.ts';
 export const MACOS_TOOLS = {
   xcodeSelect: '/usr/bin/xcode-select',
   devToolsSecurity: '/usr/sbin/DevToolsSecurity',
+  id: '/usr/bin/id',
   codesign: '/usr/bin/codesign',
   csrutil: '/usr/bin/csrutil',
   lsof: '/usr/sbin/lsof',

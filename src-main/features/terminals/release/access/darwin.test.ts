@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { userInfo } from 'node:os';
 import { afterEach, expect, vi } from 'vitest';
 import which from 'which';
 import { logTo } from '../../../../system/log.ts';
 import { liveTest as test } from '../../../../testing/live.ts';
 import { MACOS_TOOLS } from './darwin-tools.ts';
 import { DarwinAccess } from './darwin.ts';
+import { howToWaivePassword } from './password-waiver.ts';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -55,13 +57,19 @@ test('lldb is found once the tools are installed, and is never run to find out',
   install('tools/usr/bin/lldb', '');
   install('xcodeSelect', `echo ${scene.home}/tools`);
   install('devToolsSecurity', developerMode('enabled'));
+  install('id', 'echo staff admin');
   expect(await access.findDebugger()).toEqual(missing);
   letAMinutePass();
   expect(await access.findDebugger()).toEqual({
     file: `${scene.home}/tools/usr/bin/lldb`,
     asksForPassword: false,
   });
-  expect(calls()).toEqual(['xcodeSelect -p', 'xcodeSelect -p', 'devToolsSecurity -status']);
+  expect(calls()).toEqual([
+    'xcodeSelect -p',
+    'xcodeSelect -p',
+    'devToolsSecurity -status',
+    `id -Gn ${userInfo().username}`,
+  ]);
 });
 
 test.for([{ xcodeSelect: 'echo /removed/by/an/upgrade' }, {}])(
@@ -74,9 +82,25 @@ test.for([{ xcodeSelect: 'echo /removed/by/an/upgrade' }, {}])(
 test.for([{ devToolsSecurity: developerMode('disabled') }, { devToolsSecurity: 'exit 1' }, {}])(
   'HONK_DEBUGGER comes first, and a password is expected unless developer mode is on: %j',
   async (scripts, { scene }) => {
-    const { access } = mac(scene, { mine: '', ...scripts });
+    const { access } = mac(scene, { mine: '', id: 'echo staff admin', ...scripts });
     vi.stubEnv('HONK_DEBUGGER', `${scene.home}/mine`);
     expect(await access.findDebugger()).toEqual({ file: `${scene.home}/mine`, asksForPassword: true });
+  },
+);
+
+test.for([
+  ['echo staff everyone admin', false, false],
+  ['echo staff _developer', false, false],
+  ['echo staff _lpadmin _appserveradm', true, true],
+  ['echo admin; exit 1', true, false],
+])(
+  'developer mode waives the password only for a group that may debug: %s',
+  async ([id, asks, mustJoin], { scene }) => {
+    const { access } = mac(scene, { mine: '', id, devToolsSecurity: developerMode('enabled') });
+    vi.stubEnv('HONK_DEBUGGER', `${scene.home}/mine`);
+    const found = await access.findDebugger();
+    expect(found.asksForPassword).toBe(asks);
+    expect(howToWaivePassword(found).includes('_developer')).toBe(mustJoin);
   },
 );
 

@@ -6,6 +6,8 @@ export interface Debugger {
   asksForPassword: boolean;
   /** Under Yama: it is Honk that has to ask, and to start the debugger with the right to attach. */
   needsCapability?: boolean;
+  /** It would ask even in developer mode, since the user is in no group that may debug. */
+  lacksGroup?: true;
 }
 
 /** A TCP port on which a process accepts connections. */
