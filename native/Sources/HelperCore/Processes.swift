@@ -34,16 +34,32 @@ func splitArgumentBlock(_ block: [UInt8]) -> (arguments: [ArraySlice<UInt8>], re
 let restUnknown = "…"
 
 /// The count is the one that the process started with. A title that it sets later joins its arguments into one
-/// string, or none, and the first variables make up the number.
+/// string, or none, and the first variables make up the number. So the list ends before anything that may be one,
+/// unless it plainly has no title.
 func parseArguments(_ block: [UInt8]) -> [String] {
     let arguments = splitArgumentBlock(block).arguments.map { String(decoding: $0, as: UTF8.self) }
-    let title = arguments.prefix(1).filter { !looksLikeVariable($0) }
-    let others = arguments.dropFirst(title.count).filter { !$0.isEmpty }
-    let isEnvironment = others.first.map(looksLikeVariable) == true && others.allSatisfy { $0.contains("=") }
-    return isEnvironment ? title + [restUnknown] : arguments
+    if hasNoTitle(arguments, path: startedPath(block)) { return arguments }
+    // Only a title has spaces before its first `=`.
+    let firstVariable = arguments.indices.first { mayBeVariable(arguments[$0], nameExcludes: $0 == 0 ? "/ " : "/") }
+    guard let firstVariable else { return arguments }
+    return arguments[..<firstVariable].filter { !$0.isEmpty } + [restUnknown]
 }
 
-private func looksLikeVariable(_ string: String) -> Bool {
-    guard let first = string.first, let end = string.firstIndex(of: "=") else { return false }
-    return !"-/.".contains(first) && !string[..<end].contains(" ")
+/// The path that the process was started by, which lies before the arguments and so outlasts a title.
+private func startedPath(_ block: [UInt8]) -> String {
+    String(decoding: block.dropFirst(MemoryLayout<Int32>.size).prefix { $0 != 0 }, as: UTF8.self)
+}
+
+/// It still goes by its own name, and what follows is neither a title's padding nor the environment.
+private func hasNoTitle(_ arguments: [String], path: String) -> Bool {
+    guard arguments.count > 1, arguments[0] == path || path.hasSuffix("/\(arguments[0])") else { return false }
+    return !arguments[1].isEmpty && !mayBeVariable(arguments[1], nameExcludes: "/")
+}
+
+/// A name may hold nearly anything. Only a flag, a path and a URL are sure to be no variable.
+private func mayBeVariable(_ string: String, nameExcludes excluded: String) -> Bool {
+    // By bytes, since `=` and a combining mark after it are one Character.
+    guard let end = string.utf8.firstIndex(of: UInt8(ascii: "=")) else { return false }
+    let name = string.utf8[..<end]
+    return name.first != UInt8(ascii: "-") && !name.contains(where: excluded.utf8.contains)
 }

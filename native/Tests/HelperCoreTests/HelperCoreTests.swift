@@ -42,7 +42,25 @@ final class HelperCoreTests: XCTestCase {
         XCTAssertEqual(parse("a title as long as all four"), ["a title as long as all four", "…"])
         XCTAssertEqual(parse("nearly as long\0"), ["nearly as long", "…"])
         XCTAssertEqual(parse("\0\0\0\0\0"), ["…"])
-        XCTAssertEqual(parse("make\0CC=gcc\0all\0--jobs=2"), ["make", "CC=gcc", "all", "--jobs=2"])
+        XCTAssertEqual(parse("node\0"), ["node", "…"])
+        XCTAssertEqual(parse("/bin/node"), ["/bin/node", "…"])
+        XCTAssertEqual(parse("npm exec x --a=b"), ["npm exec x --a=b", "…"])
+    }
+
+    func testNoOddVariableLetsTheEnvironmentThrough() {
+        // The last has fewer variables than arguments, so that the count runs on into the kernel's own strings.
+        let environments = [".dot=secret\0B=2\0C=3", "my name=secret\0B=2\0C=3", "A=secret\0no sign\0C=3", "A=\u{301}secret\0B=2\0C=3", "A=secret\0\0\u{1}junk"]
+        for environment in environments {
+            let block = [4, 0, 0, 0] + Array("/bin/node\0\0a long title\0\(environment)\0".utf8)
+            XCTAssertEqual(parseArguments(block), ["a long title", "…"])
+        }
+    }
+
+    func testAProcessWithNoTitleKeepsArgumentsThatLookLikeVariables() {
+        for arguments in [["sh", "-c", "PORT=3000 npm start"], ["/bin/sh", "x.sh", "A=b"], ["other", "--a=b", "/c=d/e"]] {
+            let block = [3, 0, 0, 0] + Array("/bin/sh\0\(arguments.joined(separator: "\0"))\0KEY=secret\0".utf8)
+            XCTAssertEqual(parseArguments(block), arguments)
+        }
     }
 
     func testALineIsVersionedAndStaysOneLine() throws {

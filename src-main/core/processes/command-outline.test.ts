@@ -61,3 +61,10 @@ test('on macOS, what ps prints after a title is not taken for arguments, nor for
   expect(shell).toMatchObject({ script: null, interactiveShell: false });
   expect(withoutEnvironment(['x', '--a=b', 'http://h/?c=d'])).toHaveLength(3);
 });
+
+test.for(['1PASSWORD', '.hidden', 'npm_config_@scope:registry', 'M-CM-)', ''])(
+  'on macOS, a variable named "%s" after a title is no argument either',
+  (name) => {
+    expect(withoutEnvironment(['title', `${name}=hunter2`, 'more'])).toEqual(['title', '…']);
+  },
+);
