@@ -102,3 +102,36 @@ test('the alert’s window keeps clear of a confirmation, and closes when the da
   await tray.click('Open dashboard');
   await expect.poll(() => alert.isClosed()).toBe(true);
 });
+
+test('a desktop that never answers gets the same fallback, until an answer comes after all', async ({
+  scene,
+  desktop,
+}) => {
+  scene.settings(QUICK_SCANS);
+  const { app, page } = await launchApp(scene);
+  // As macOS treats an app whose signature it does not accept: no banner, and no event.
+  await app.evaluate(({ Notification }) => {
+    const { show } = Notification.prototype;
+    const held = [];
+    Notification.prototype.show = function () {
+      held.push(this);
+    };
+    globalThis.answerLatest = () => {
+      Notification.prototype.show = show;
+      held.at(-1).show();
+    };
+  });
+  await scene.holder('gemini', { masters: 20 });
+  const banner = page.getByRole('region', { name: 'Notifications' });
+  await expect(banner).toContainText('Not shown: gemini');
+  const alert = await makePoolCritical(scene, app);
+  await expect(alert.getByRole('alert')).toContainText('of 511');
+  expect(desktop.notifications()).toEqual([]);
+
+  await app.evaluate(() => globalThis.answerLatest());
+  await expect.poll(() => alert.isClosed()).toBe(true);
+  await expect(banner).toBeHidden();
+  await expect
+    .poll(() => desktop.notifications().map(({ title }) => title.startsWith('gemini')))
+    .toEqual([false, true]);
+});

@@ -8,8 +8,8 @@ import { AlertWindow } from './alert-window.ts';
 
 /** A notification is kept until it is clicked, and the app runs for weeks, so the oldest are withdrawn. */
 const MAX_KEPT = 50;
-/** The desktop answers at once, unless it is still asking the person for leave. */
-const TEST_LIMIT_MS = 10_000;
+/** The desktop answers at once. macOS never does for an app whose signature it does not accept. */
+const ANSWER_LIMIT_MS = 5000;
 
 const isMac = process.platform === 'darwin';
 const ADVICE = isMac
@@ -22,15 +22,19 @@ const TEST: Alert = {
   body: 'Alerts will appear like this.',
 };
 
+type Outcome = 'shown' | 'refused' | 'unanswered';
+
 interface Entry {
   alert: Alert;
   onClick: () => void;
   /** Held on to, since a notification that is garbage-collected no longer reports its click. */
   notification?: Notification;
+  /** Runs out unless the desktop answers. */
+  deadline?: NodeJS.Timeout;
   isMissed?: boolean;
 }
 
-/** Shows alerts on the desktop, and keeps those that it refuses. `change` is emitted when `trouble` may have changed. */
+/** Shows alerts on the desktop, and keeps those that it refuses or ignores. `change` is emitted when `trouble` may have changed. */
 export class Notifier extends EventEmitter<{ change: [] }> {
   // Read now, since an upgrade may take the file away.
   readonly #icon = nativeImage.createFromPath(installedFile('assets', 'notification.png'));
@@ -38,7 +42,7 @@ export class Notifier extends EventEmitter<{ change: [] }> {
   readonly #window = new AlertWindow();
   #isFailing = false;
 
-  /** Null unless the desktop refused the latest notification. */
+  /** Null unless the desktop refused or ignored the latest notification. */
   get trouble(): NotificationTrouble | null {
     if (!this.#isFailing) return null;
     return { advice: ADVICE, missed: this.#missed().map(({ alert }) => alert.title) };
@@ -54,25 +58,27 @@ export class Notifier extends EventEmitter<{ change: [] }> {
 
   show(alert: Alert, onClick: () => void): void {
     const entry = this.#keep(alert, onClick);
-    this.#send(entry, (isShown) => {
-      if (!isShown) this.#fallBack(entry);
+    this.#send(entry, (outcome) => {
+      if (outcome !== 'shown') this.#fallBack(entry);
     });
   }
 
   /** Rejects unless the desktop takes it. */
   async test(): Promise<void> {
     const entry = this.#keep(TEST, () => {});
-    const isShown = await new Promise<boolean | null>((resolve) => {
-      setTimeout(resolve, TEST_LIMIT_MS, null).unref();
+    const outcome = await new Promise<Outcome>((resolve) => {
+      // A second test withdraws this one, which then gets no answer.
+      setTimeout(resolve, ANSWER_LIMIT_MS, 'unanswered').unref();
       this.#send(entry, resolve);
     });
-    if (isShown === null) throw new Error(`The desktop has not answered. ${ADVICE}`);
-    if (!isShown) throw new Error('The test did not get through.');
+    if (outcome === 'unanswered') throw new Error(`The desktop has not answered. ${ADVICE}`);
+    if (outcome === 'refused') throw new Error('The test did not get through.');
   }
 
   withdraw(key: string): void {
     const entry = this.#entries.get(key);
     this.#entries.delete(key);
+    clearTimeout(entry?.deadline);
     entry?.notification?.close();
     this.#window.withdraw(key);
     if (entry?.isMissed) this.emit('change');
@@ -95,18 +101,25 @@ export class Notifier extends EventEmitter<{ change: [] }> {
     return [...this.#entries.values()].filter(({ isMissed }) => isMissed);
   }
 
-  #send(entry: Entry, onOutcome?: (isShown: boolean) => void): void {
+  #send(entry: Entry, onOutcome?: (outcome: Outcome) => void): void {
     const { alert } = entry;
-    const fail = (reason: string): void => {
+    let hasFailed = false;
+    const fail = (outcome: Outcome, reason: string): void => {
+      // A refusal can still come after the deadline.
+      if (hasFailed) return;
+      hasFailed = true;
+      clearTimeout(entry.deadline);
       logFailure('could not show a notification', reason || 'the desktop refused it');
       entry.isMissed = alert !== TEST;
       this.#isFailing = true;
       this.emit('change');
-      onOutcome?.(false);
+      onOutcome?.(outcome);
     };
     entry.isMissed = false;
+    // One that got no answer may yet appear, beside the new one.
+    entry.notification?.removeAllListeners().close();
     // Without libnotify, Electron reports neither outcome.
-    if (!Notification.isSupported()) return fail('Electron has no way to notify here');
+    if (!Notification.isSupported()) return fail('refused', 'Electron has no way to notify here');
 
     entry.notification = new Notification({
       title: alert.title,
@@ -115,12 +128,15 @@ export class Notifier extends EventEmitter<{ change: [] }> {
       icon: isMac ? undefined : this.#icon,
     });
     entry.notification.on('click', entry.onClick);
-    entry.notification.on('failed', (_event, reason) => fail(reason));
+    entry.notification.on('failed', (_event, reason) => fail('refused', reason));
     entry.notification.on('show', () => {
+      clearTimeout(entry.deadline);
+      entry.isMissed = false;
       this.#window.withdraw(alert.key);
       this.#recover();
-      onOutcome?.(true);
+      onOutcome?.('shown');
     });
+    entry.deadline = setTimeout(fail, ANSWER_LIMIT_MS, 'unanswered', 'the desktop did not answer').unref();
     entry.notification.show();
   }
 
