@@ -23,6 +23,13 @@ mac:
   minimumSystemVersion: '13.0'
   extendInfo:
     LSUIElement: true
+    # macOS asks on Honk's behalf for what a task's agent does, as it does for a terminal, and refuses in silence
+    # without these. All but the last also need their entitlement.
+    NSAppleEventsUsageDescription: Honk is restarting an app for you, or a program in one of your tasks wants to control one.
+    NSMicrophoneUsageDescription: A program in one of your tasks wants to use the microphone.
+    NSCameraUsageDescription: A program in one of your tasks wants to use the camera.
+    NSLocalNetworkUsageDescription: A program in one of your tasks, or an integration that you set up, wants to reach your local network.
+  entitlements: assets/entitlements.mac.plist
   # Both halves of the universal app carry both architectures' copies of these.
   x64ArchFiles: '**/{*.node,spawn-helper,honk-helper}'
 linux:

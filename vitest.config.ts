@@ -3,7 +3,7 @@ import { GATED, UNMEASURED } from './src-main/testing/coverage-gate.ts';
 
 export default defineConfig({
   test: {
-    include: ['src-*/**/*.test.ts'],
+    include: ['{src-*,scripts}/**/*.test.ts'],
     // Some tests count real PTYs, and they share one pool.
     fileParallelism: false,
     isolate: false,

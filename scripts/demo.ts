@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { buildEverything } from './lib/build.ts';
 import { hasDisplay, launchApp, runCli } from './lib/launch.ts';
+import { exitOnSetupProblem } from './lib/setup-problem.ts';
 import { leaveServer } from './sample/leave-server.ts';
 
 interface Progress {
@@ -52,7 +53,7 @@ if (hasDisplay()) {
   console.log(
     'Free gemini’s terminals from the dashboard, and see it carry on here. The server is under Leftovers.',
   );
-  process.exit(await launchApp(env));
+  process.exit(await launchApp(env).catch(exitOnSetupProblem));
 }
 
 console.log('There is no display to show the app on, so here is `honk watchdog pty release` instead.');

@@ -1,8 +1,9 @@
 import { buildEverything } from './lib/build.ts';
 import { buildPackages, TARGETS } from './lib/packaging.ts';
+import { exitOnSetupProblem } from './lib/setup-problem.ts';
 
 await buildEverything();
-const { files, skipped } = await buildPackages(TARGETS);
+const { files, skipped } = await buildPackages(TARGETS).catch(exitOnSetupProblem);
 console.log();
 for (const file of files) console.log(`Built ${file}`);
 for (const reason of skipped) console.warn(`Skipped ${reason}.`);

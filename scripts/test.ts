@@ -131,7 +131,8 @@ async function runChosenSuites(): Promise<Transcript[]> {
 }
 
 if (only && !suites[only]) {
-  throw new Error(`There is no suite "${only}". Choose from: ${Object.keys(suites).join(', ')}.`);
+  console.error(`There is no suite "${only}". Choose from: ${Object.keys(suites).join(', ')}.`);
+  process.exit(2);
 }
 const willRunNative = !only && !isQuick && !(await nativeObstacle(false));
 // The first fetch takes minutes, which the earlier suites can use. If it fails, so does the native suite.

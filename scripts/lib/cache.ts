@@ -6,9 +6,13 @@ export function cachePath(name: string): string {
   return path.join(envPaths('honk-dev', { suffix: '' }).cache, name);
 }
 
-/** A folder outside the checkout that is filled once. An interrupted attempt is never mistaken for it. */
-export async function cachedFolder(name: string, fill: (folder: string) => Promise<void>): Promise<string> {
-  const folder = cachePath(name);
+/** A folder outside the checkout that is filled once. */
+export function cachedFolder(name: string, fill: (folder: string) => Promise<void>): Promise<string> {
+  return filledOnce(cachePath(name), fill);
+}
+
+/** An interrupted attempt is never mistaken for the folder. */
+export async function filledOnce(folder: string, fill: (folder: string) => Promise<void>): Promise<string> {
   if (existsSync(folder)) return folder;
   const partial = `${folder}.partial`;
   rmSync(partial, { recursive: true, force: true });

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { execa } from 'execa';
+import { SetupProblem } from './setup-problem.ts';
 
 type Suites = Record<string, () => Promise<unknown>>;
 
@@ -26,7 +27,7 @@ export async function runInLanes(suites: Suites, lanes: string[][]): Promise<Tra
       } catch (error) {
         const hasSaidWhy = (error as { shortMessage?: string }).shortMessage !== undefined;
         if (!hasSaidWhy) {
-          console.error(error);
+          console.error(error instanceof SetupProblem ? error.message : error);
           transcript.lines.push(String(error));
         }
         failed.push(transcript);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { execa } from 'execa';
 import { electronFlags, ensureElectron } from './electron-runtime.ts';
+import { inOwnBundle } from './mac-bundle.ts';
 import { sandboxObstacle } from './sandbox.ts';
 
 export function hasDisplay(): boolean {
@@ -16,7 +17,8 @@ export async function runCli(args: string[], env: NodeJS.ProcessEnv = {}): Promi
 /** Runs the built app until it quits. Returns the exit code. */
 export async function launchApp(env: NodeJS.ProcessEnv = {}): Promise<number> {
   const run = execa({ stdio: 'inherit', reject: false, env: { ...env, ELECTRON_RUN_AS_NODE: undefined } });
-  const { executable } = await ensureElectron();
+  const { executable: stock } = await ensureElectron();
+  const executable = process.platform === 'darwin' ? await inOwnBundle(stock) : stock;
   const args = [path.resolve('dist/node/honk-app.js'), ...electronFlags(), ...process.argv.slice(2)];
   console.log(
     'Honk is starting. Closing its window leaves it watching; quit from the tray, the sidebar or with Ctrl-C.',

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { cachedFolder, cachePath } from './cache.ts';
+import { swiftBuild } from './mac-helper.ts';
 import { installDebianPackages, missingPrograms } from './system-packages.ts';
 
 const SWIFT_ROOT = 'swift-trixie';
@@ -38,14 +39,15 @@ export function fetchSwift(): Promise<string | null> {
 /** Builds and tests the Swift package. Returns the helper, as a command that runs on this machine. */
 export async function buildAndTestHelper(notRun: string[]): Promise<string> {
   const root = await fetchSwift();
-  const canTest = process.platform !== 'darwin' || (await hasXcTest());
-  if (!canTest) notRun.push('`swift test`. It needs Xcode, and not only the Command Line Tools.');
-  for (const verb of canTest ? ['build', 'test'] : ['build']) {
-    if (root) await inRoot(root, ['swift', verb, '--package-path', '/mnt']);
-    else await run('swift', [verb, '--package-path', 'native']);
+  if (!root) {
+    const built = await swiftBuild(['--package-path', 'native']);
+    const canTest = process.platform !== 'darwin' || (await hasXcTest());
+    if (canTest) await run('swift', ['test', '--package-path', 'native']);
+    else notRun.push('`swift test`. It needs Xcode, and not only the Command Line Tools.');
+    return built;
   }
+  for (const verb of ['build', 'test']) await inRoot(root, ['swift', verb, '--package-path', '/mnt']);
   const helper = `${OUTPUT}/debug/honk-helper`;
-  if (!root) return helper;
 
   // It needs that system's newer C library, which its loader can supply without the chroot.
   const { stdout } = await execa('find', [

@@ -6,6 +6,7 @@ import { dependencies } from '../../package.json';
 import { buildDeb } from './deb.ts';
 import { ensureElectron, FALLBACK } from './electron-runtime.ts';
 import { buildMacHelper } from './mac-helper.ts';
+import { SetupProblem } from './setup-problem.ts';
 import { installDebianPackages, missingPrograms } from './system-packages.ts';
 
 const isMac = process.platform === 'darwin';
@@ -50,7 +51,7 @@ async function buildTarget(target: string, config: Configuration): Promise<strin
 }
 
 async function prepareMac(): Promise<Configuration> {
-  if (!(await buildMacHelper({ universal: true }))) throw new Error('A Mac package needs the helper.');
+  if (!(await buildMacHelper({ universal: true }))) throw new SetupProblem('A Mac package needs the helper.');
   // npm installs only this Mac's own SQLite binding.
   const bindings = ['arm64', 'x64'].map(
     (architecture) => `@libsql/darwin-${architecture}@${dependencies.libsql}`,

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
 
 // Newer Debian and Ubuntu releases add "t64" to some of these names.
@@ -17,7 +18,6 @@ export const TEST_TOOLS = [
   'tmux',
   'libnotify-bin',
   'zenity',
-  'xdotool',
   'git',
   'vim',
   'less',
@@ -38,38 +38,67 @@ export const TEST_TOOLS = [
   ...RELEASE_TOOLS,
 ];
 
-/** Installs what is missing when that needs no password, and otherwise prints the command. */
-export async function installDebianPackages(names: string[]): Promise<void> {
-  if (!existsSync('/usr/bin/apt-get')) return;
+/** Long enough for the day's automatic updates, which hold apt's locks just after a boot. */
+const LOCK_WAIT_MS = 120_000;
+const LOCK_RETRY_MS = 1000;
+const LOCK_IS_HELD = /^E: Could not get lock/m;
+
+/**
+ * Installs what is missing when that needs no password. Where it cannot, it says why and prints the command, and the
+ * caller may go on without. Returns false then.
+ */
+export async function installDebianPackages(names: string[], lockWaitMs = LOCK_WAIT_MS): Promise<boolean> {
+  if (!existsSync('/usr/bin/apt-get')) return true;
   const { stdout } = await execa('dpkg-query', ['-W', '-f', '${db:Status-Status} ${Package}\n']);
   const installed = new Set(stdout.split('\n'));
   const missing = names.filter(
     (name) => !installed.has(`installed ${name}`) && !installed.has(`installed ${name}t64`),
   );
-  if (missing.length === 0) return;
+  if (missing.length === 0) return true;
 
-  const isRoot = process.getuid?.() === 0;
-  if (!isRoot && (await execa('sudo', ['-n', 'true'], { reject: false })).failed) {
-    console.warn(
-      `Some system packages are missing. Install them with:\n  sudo apt-get install ${missing.join(' ')}`,
-    );
-    return;
+  const obstacle = await install(missing, performance.now() + lockWaitMs);
+  if (obstacle === null) return true;
+  const byHand = await Promise.all(missing.map(async (name) => (await offeredName(name)) ?? name));
+  console.warn(`Some system packages are missing, since ${obstacle}`);
+  console.warn(`Install them with:\n  sudo apt-get install ${byHand.join(' ')}`);
+  return false;
+}
+
+/** Returns why it could not, or null. */
+async function install(names: string[], deadline: number): Promise<string | null> {
+  if (!isRoot() && (await execa('sudo', ['-n', 'true'], { reject: false })).failed) {
+    return 'installing them needs root.';
   }
-  console.log(`Installing system packages: ${missing.join(' ')}`);
-  const aptGet = [
-    ...(isRoot ? [] : ['sudo', '-n']),
-    'env',
-    'DEBIAN_FRONTEND=noninteractive',
-    'apt-get',
-    '-qq',
-  ];
-  const run = execa({ stdout: 'ignore', stderr: 'inherit' });
-  await run`${aptGet} update`;
+  console.log(`Installing system packages: ${names.join(' ')}`);
+  // One broken source fails the update, and the lists that are there may do.
+  const staleness = await aptGet(['update'], deadline);
+  if (staleness) console.warn(`The lists of packages may be out of date, since ${staleness}`);
+
   // One name that apt lacks would make it install none.
-  const offered = await Promise.all(missing.map(offeredName));
-  const lacking = missing.filter((_, index) => offered[index] === null);
+  const offered = await Promise.all(names.map(offeredName));
+  const lacking = names.filter((_, index) => offered[index] === null);
+  if (lacking.length > 0 && staleness) return 'the lists could not be updated.';
   if (lacking.length > 0) console.warn(`This system offers no package named ${lacking.join(' or ')}.`);
-  await run`${aptGet} install -y --no-install-recommends ${offered.filter((name) => name !== null)}`;
+  const wanted = offered.filter((name) => name !== null);
+  return aptGet(['install', '-y', '--no-install-recommends', ...wanted], deadline);
+}
+
+/** Returns why it failed, or null. apt's own option to wait does not cover the lock that `update` takes. */
+async function aptGet(args: string[], deadline: number): Promise<string | null> {
+  const asRoot = isRoot() ? [] : ['sudo', '-n'];
+  const command = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'LC_ALL=C', 'apt-get', '-qq', ...args];
+  for (let attempt = 0; ; attempt++) {
+    const { failed, stderr, shortMessage } = await execa({ stdout: 'ignore', reject: false })`${command}`;
+    if (!failed) return null;
+    if (!LOCK_IS_HELD.test(stderr)) return `apt-get failed:\n${stderr || shortMessage}`;
+    if (performance.now() >= deadline) return `another program is still using apt:\n${stderr}`;
+    if (attempt === 0) console.log('Another program is using apt. Waiting for it…');
+    await delay(LOCK_RETRY_MS);
+  }
+}
+
+function isRoot(): boolean {
+  return process.getuid?.() === 0;
 }
 
 async function offeredName(name: string): Promise<string | null> {
