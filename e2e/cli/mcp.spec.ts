@@ -169,3 +169,42 @@ test('it exits when its client goes, but only once a release is over', async ({ 
 
   expect(await scene.honk(['mcp'], { stdin: 'pipe', input: '' })).toMatchObject({ exitCode: 0, stdout: '' });
 });
+
+for (const [mode, revision] of [
+  [{ pin: '2026-07-28' }, '2026-07-28'],
+  ['auto', '2026-07-28'],
+  ['legacy', '2025-11-25'],
+]) {
+  test(`a client that negotiates by ${JSON.stringify(mode)} gets ${revision}, and the same tools`, async ({
+    scene,
+  }) => {
+    needsDebugger();
+    const leaker = await startLeaker(scene, 'Python', 20);
+    const { client, tools, call } = await connectMcp(scene, [], mode);
+    expect(client.getNegotiatedProtocolVersion()).toBe(revision);
+    expect(client.getInstructions()).toContain('call status');
+    expect(tools).toMatchObject((await connectMcp(scene)).tools);
+    expect((await call('status')).data.findings).toMatchObject([{ pid: leaker.pid, can_release: true }]);
+    expect(await call('release', { pid: 'all' })).toMatchObject({ isError: true });
+    expect((await call('release', { pid: leaker.pid })).data.freed_ptys).toBe(19);
+  });
+}
+
+for (const protocolVersion of ['2024-11-05', '2025-03-26', '2025-06-18']) {
+  test(`a client of ${protocolVersion} is answered in it, even after it has closed its end`, async ({
+    scene,
+  }) => {
+    const clientInfo = { name: 'test', version: '1' };
+    const input = [
+      { id: 1, method: 'initialize', params: { protocolVersion, capabilities: {}, clientInfo } },
+      { method: 'notifications/initialized' },
+      { id: 2, method: 'tools/call', params: { name: 'status', arguments: {} } },
+    ].map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+    const { stdout, exitCode } = await scene.honk(['mcp'], { stdin: 'pipe', input: input.join('') });
+    expect(exitCode).toBe(0);
+    expect(stdout.split('\n').map((line) => JSON.parse(line))).toMatchObject([
+      { id: 1, result: { protocolVersion } },
+      { id: 2, result: { isError: false, structuredContent: { untrusted_data: { findings: [] } } } },
+    ]);
+  });
+}

@@ -1,5 +1,4 @@
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { McpServer, type CallToolResult, type ToolAnnotations } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { errorMessage } from '../../contract/text/display-text.ts';
 import { nothing, offeredOn, perform } from '../../core/operations/operation.ts';
@@ -32,19 +31,15 @@ const INSTRUCTIONS = [
   DATA_NOTICE,
 ].join(' ');
 
-export interface Served {
-  server: McpServer;
-  /** Resolves once the calls that are under way have their results. */
-  callsFinished(): Promise<unknown>;
-}
+/** The calls that are under way. */
+export type Calls = Set<Promise<CallToolResult>>;
 
 /** One tool for each operation that names the `mcp` surface. */
-export function createServer(table: object, context: Contexts['mcp']): Served {
+export function createServer(table: object, context: Contexts['mcp'], calls: Calls): McpServer {
   const server = new McpServer(
     { name: 'honk', title: 'Honk', version: VERSION },
     { instructions: INSTRUCTIONS },
   );
-  const calls = new Set<Promise<CallToolResult>>();
 
   for (const [name, entry] of offeredOn('mcp', table)) {
     const tool: Tool = TOOLS[name as keyof Offered];
@@ -56,10 +51,14 @@ export function createServer(table: object, context: Contexts['mcp']): Served {
       return call.finally(() => calls.delete(call));
     });
   }
-  return { server, callsFinished: () => Promise.all(calls) };
+  return server;
 }
 
-type Description = Parameters<typeof McpServer.prototype.registerTool<z.ZodType, z.ZodType>>[1];
+interface Description extends Pick<Tool, 'title' | 'description'> {
+  inputSchema: z.ZodType;
+  outputSchema: z.ZodType;
+  annotations: ToolAnnotations;
+}
 
 function describe({ title, description, isReadOnly }: Tool, { request }: Operation): Description {
   return {

@@ -1,4 +1,4 @@
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { displayText } from '../../contract/text/display-text.ts';
 import type { RequestsOn } from '../../core/operations/table.ts';
