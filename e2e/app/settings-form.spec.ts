@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { expect, launchApp, test } from '../support/app.ts';
-import { serveOnLoopback } from '../support/loopback.ts';
+import { receiveStatsd, serveOnLoopback } from '../support/loopback.ts';
 import { expectAccessible } from '../support/screens.ts';
 
 const visit = (page, name) => page.getByRole('navigation').getByRole('button', { name }).click();
@@ -144,4 +144,34 @@ test('a fault shows beside its field and in view, and no edit is dropped in sile
     await saveButton(again).click();
     await expect.poll(() => scene.cache().threshold).toBe(71);
   });
+});
+
+test('a format and StatsD are set in the form, on a file whose number is in quotes', async ({ scene }) => {
+  const hook = await serveOnLoopback(scene, (response) => response.end());
+  const statsd = await receiveStatsd(scene);
+  scene.settings('[pty]\nthreshold = "7"\nscan_interval_secs = "1"\n');
+  const { page, errors } = await launchApp(scene);
+  await visit(page, 'Settings');
+  await expect(page.getByLabel('Leak threshold')).toHaveValue('7');
+  await page.getByLabel('Webhook URL').fill(`${hook.url.toUpperCase()}/topic`);
+  await page.getByLabel('Webhook format').selectOption('ntfy');
+  await page.getByRole('button', { name: 'Save and send a test' }).click();
+  await expect.poll(() => hook.bodies).toEqual(['Alerts will arrive here.']);
+
+  const address = page.getByLabel('StatsD address');
+  await page.getByLabel('Leak threshold').fill('9');
+  await address.fill(`${statsd.address}\u200b`);
+  await saveButton(page).click();
+  await expect(address).toHaveAccessibleDescription(/has an invisible character \(U\+200B/);
+  await address.fill(statsd.address);
+  await saveButton(page).click();
+  await expect(address).toHaveAccessibleDescription(/Sending/);
+  expect(statsd.lines()).toEqual(expect.arrayContaining(['honk.scan_success:1|g', 'honk.ptys.leaked:0|g']));
+  expect(readFileSync(scene.config, 'utf8')).toContain('threshold = 9\nscan_interval_secs = "1"\n');
+  await statsd.close();
+  await expect(address).toHaveAccessibleDescription(/Nothing listens.*and the address/);
+  await expect.poll(() => scene.cache().warnings.join()).toContain('did not reach StatsD');
+  await address.scrollIntoViewIfNeeded();
+  await expectAccessible(page, 'integrations-statsd');
+  expect(errors).toEqual([]);
 });

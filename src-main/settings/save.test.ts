@@ -64,3 +64,20 @@ test('the comments of an entry that is removed go with it, and not to one that i
     /^\[safety]\nprotect = \[\n {2}"kept", # stays\n {2}"redis",?\n]\n$/,
   );
 });
+
+test('a value in quotes is edited as what it means, and others stay as they were typed', ({ scene }) => {
+  scene.settings(
+    '[pty]\nthreshold = "7" # mine\nidle_after_secs = "60"\n[alerts]\nnotifications = "false"\n',
+  );
+  const notifications = { table: 'alerts', key: 'notifications', from: false, to: true };
+  expect(save([threshold(7, 9), notifications])).toEqual([]);
+  expect(readFileSync(scene.config, 'utf8')).toBe(
+    '[pty]\nthreshold = 9 # mine\nidle_after_secs = "60"\n[alerts]\nnotifications = true\n',
+  );
+});
+
+test('a pasted invisible character is named, and not saved', ({ scene }) => {
+  scene.settings('[safety]\nprotect = []\n');
+  expect(() => save([protect([], ['postgres\u200b'])])).toThrow('has an invisible character (U+200B');
+  expect(loadSettings()).toMatchObject({ problem: null, settings: { safety: { protect: [] } } });
+});

@@ -37,7 +37,7 @@ export function save(edits: Edit[]): Conflict[] {
   // Two patches, since in one an added entry would take the place and the comments of a removed one.
   const text = patch(withoutRemovedEntries(oldText, data), data);
   // The file guards the user's processes, so read back what is about to replace it.
-  validateFile(file, settingsSchema, parse(text));
+  validateFile(file, settingsSchema, parseToml(file, text));
   mkdirSync(path.dirname(file), { recursive: true });
   const addsSecret = changes.some(({ key, to }) => key === 'webhook_url' && to !== '');
   writeWhole(file, text.endsWith('\n') ? text : `${text}\n`, addsSecret ? { mode: PRIVATE_FILE } : {});

@@ -3,6 +3,7 @@ import { parse, TomlError, type TomlTable } from 'smol-toml';
 import type * as z from 'zod';
 import { errorMessage, escapeControls } from '../contract/text/display-text.ts';
 import { MIB } from '../contract/units.ts';
+import { describeStrayInValue, describeSyntaxError } from './toml-slips.ts';
 
 /** These files are read whole, and are far smaller when a person wrote them. */
 export const MAX_FILE_BYTES = MIB;
@@ -33,10 +34,13 @@ export function readTomlFile(file: string): TomlTable {
 
 export function parseToml(file: string, text: string): TomlTable {
   try {
-    return parse(text);
+    const data = parse(text);
+    const stray = describeStrayInValue(text, data);
+    if (stray) throw new FileProblem(file, stray);
+    return data;
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw new FileProblem(file, `line ${error.line}: ${error.message.split('\n')[0]}`);
+    throw new FileProblem(file, describeSyntaxError(text, error));
   }
 }
 

@@ -65,7 +65,7 @@ export function settle(sent: Pending): void {
   for (const edit of editsOf(sent)) {
     const id = idOf(edit);
     const draft = pending[id]?.draft;
-    const saved = typeof edit.to === 'string' ? maskUrl(edit.to) : edit.to;
+    const saved = id === idOf(WEBHOOK) ? maskUrl(String(edit.to)) : edit.to;
     if (draft === undefined || draft === sent[id]?.draft) delete pending[id];
     else pending[id] = { from: saved, draft };
   }

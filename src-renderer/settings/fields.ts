@@ -1,5 +1,5 @@
 import type { Edit, Value } from '../../src-main/contract/settings/editing.ts';
-import type { Settings } from '../../src-main/contract/settings/settings.ts';
+import type { Settings, WebhookFormat } from '../../src-main/contract/settings/settings.ts';
 
 export type Field = {
   [Table in keyof Settings]: {
@@ -7,6 +7,8 @@ export type Field = {
     key: keyof Settings[Table];
     label: string;
     hint: string;
+    /** The label of each value, where there are only a few. */
+    choices?: Record<string, string>;
   };
 }[keyof Settings];
 
@@ -32,13 +34,29 @@ export const WEBHOOK: Field = {
   table: 'integrations',
   key: 'webhook_url',
   label: 'Webhook URL',
-  hint: 'Gets each alert, in Slack’s format. Only its host is shown again.',
+  hint: 'Gets each alert: Slack, Discord, ntfy or your own. Only its host is shown again.',
+};
+export const WEBHOOK_FORMAT: Field = {
+  table: 'integrations',
+  key: 'webhook_format',
+  label: 'Webhook format',
+  hint: 'For your own ntfy server, choose ntfy. A URL that Honk does not know gets Slack’s format.',
+  choices: { auto: 'By its URL', slack: 'Slack', discord: 'Discord', ntfy: 'ntfy' } satisfies Record<
+    WebhookFormat,
+    string
+  >,
 };
 export const METRICS: Field = {
   table: 'integrations',
   key: 'metrics_port',
   label: 'Metrics port',
   hint: 'For Prometheus on this computer. 0 is off.',
+};
+export const STATSD: Field = {
+  table: 'integrations',
+  key: 'statsd_address',
+  label: 'StatsD address',
+  hint: 'Gets the same metrics after each scan. A host and a port, such as 127.0.0.1:8125.',
 };
 
 export const SECTIONS: Record<string, Field[]> = {
@@ -110,7 +128,7 @@ export const SECTIONS: Record<string, Field[]> = {
       hint: 'Minutes before the pool is forecast to run out. 0 is off.',
     },
   ],
-  Integrations: [WEBHOOK, METRICS],
+  Integrations: [WEBHOOK, WEBHOOK_FORMAT, METRICS, STATSD],
 };
 export const FIELDS = Object.values(SECTIONS).flat();
 

@@ -6,8 +6,15 @@ import { Problem } from '../components/notice.tsx';
 import { useAction } from '../queries.ts';
 import { useStore } from '../store.ts';
 import { useDrafts } from './drafts.ts';
-import { idOf, WEBHOOK } from './fields.ts';
+import { idOf, WEBHOOK, WEBHOOK_FORMAT } from './fields.ts';
 import { save } from './saving.ts';
+
+const WEBHOOK_FIELDS = [WEBHOOK, WEBHOOK_FORMAT];
+const STATSD_STATES = {
+  off: 'Off.',
+  untried: 'On. Nothing has been sent yet.',
+  sending: 'Sending. StatsD never confirms what arrives.',
+};
 
 export function WebhookStatus(): ReactElement {
   const status = useStore(({ snapshot }) => snapshot.integrations.webhook);
@@ -25,25 +32,32 @@ export function MetricsStatus(): ReactElement {
   return <LiveStatus isTrouble={problem !== null} text={problem ?? normal} />;
 }
 
+export function StatsdStatus(): ReactElement {
+  const { state, problem } = useStore(({ snapshot }) => snapshot.integrations.statsd);
+  const text = state === 'failed' ? (problem ?? '') : STATSD_STATES[state];
+  return <LiveStatus isTrouble={state === 'failed'} text={text} />;
+}
+
 /** The result shows in the webhook's status. */
 export function TestButton({ onRefused }: { onRefused(): void }): ReactNode {
   const isOn = useStore(({ snapshot }) => snapshot.integrations.webhook.state !== 'off');
   const draft = useDrafts(({ pending }) => pending[idOf(WEBHOOK)]?.draft);
   const test = useAction(() => request('testWebhook'));
-  const isEdited = draft !== undefined;
+  const isEdited = useDrafts(({ pending }) => WEBHOOK_FIELDS.some((field) => idOf(field) in pending));
+  const hasUrl = draft === undefined ? isOn : draft !== '';
 
   async function send(): Promise<void> {
     if (test.isWorking) return;
     test.reset();
-    // Only its own field: an old draft elsewhere could turn on auto-kill.
-    if (isEdited && !(await save(WEBHOOK))) return onRefused();
+    // Only its own fields: an old draft elsewhere could turn on auto-kill.
+    if (isEdited && !(await save(WEBHOOK_FIELDS))) return onRefused();
     test.run();
   }
 
   const label = isEdited ? 'Save and send a test' : 'Send a test';
   return (
     <>
-      <button type="button" disabled={isEdited ? draft === '' : !isOn} onClick={() => void send()}>
+      <button type="button" disabled={!hasUrl} onClick={() => void send()}>
         {test.isWorking ? 'Sending…' : label}
       </button>
       <Problem text={test.error} />
@@ -61,7 +75,11 @@ function LiveStatus({ isTrouble, text }: { isTrouble: boolean; text: string }): 
 
 /** A problem names its key in the file. Here the field is right beside it. */
 function forTheForm(text: string): string {
-  return text.replace('integrations.webhook_url', 'the URL').replace('integrations.metrics_port', 'port');
+  return text
+    .replace('integrations.webhook_url', 'the URL')
+    .replace('integrations.webhook_format', 'the format')
+    .replace('integrations.metrics_port', 'port')
+    .replace('integrations.statsd_address', 'the address');
 }
 
 function describeLatestPost({ state, posted_at: postedAt, problem }: Status): string {

@@ -3,11 +3,12 @@ import type { Value } from '../../src-main/contract/settings/editing.ts';
 import { Problem } from '../components/notice.tsx';
 import { toDraft, type Draft } from './fields.ts';
 
-type TextControl = HTMLInputElement | HTMLTextAreaElement;
+type TextControl = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 interface ControlProps {
   saved: Value;
   draft?: Draft;
+  choices?: Record<string, string>;
   /** The file is broken, so what it says here is unknown and must not be edited. */
   isUnknown?: boolean;
   error?: string;
@@ -34,7 +35,7 @@ export function Row({ label, hint, children, action, isEdited, ...control }: Row
           <Problem text={control.error} />
           {isEdited && (
             <p className="unsaved">
-              Edited, and not in force until you save. For now: {describeValue(control.saved)}.
+              Edited, and not in force until you save. For now: {describeValue(control)}.
             </p>
           )}
           <p className="muted">{hint}</p>
@@ -49,13 +50,13 @@ export function Row({ label, hint, children, action, isEdited, ...control }: Row
   );
 }
 
-function describeValue(value: Value): string {
-  if (typeof value === 'boolean') return value ? 'on' : 'off';
-  return [value].flat().join(', ') || 'none';
+function describeValue({ saved, choices }: ControlProps): string {
+  if (typeof saved === 'boolean') return saved ? 'on' : 'off';
+  return choices?.[String(saved)] ?? ([saved].flat().join(', ') || 'none');
 }
 
 function Control(props: ControlProps & { id: string }): ReactElement {
-  const { id, saved, draft = toDraft(saved), isUnknown, error, onChange } = props;
+  const { id, saved, draft = toDraft(saved), choices, isUnknown, error, onChange } = props;
   const common = {
     id,
     'aria-describedby': `${id}-hint`,
@@ -78,6 +79,17 @@ function Control(props: ControlProps & { id: string }): ReactElement {
     value: draft,
     onChange: (event: ChangeEvent<TextControl>) => onChange(event.target.value),
   };
+  if (choices) {
+    return (
+      <select {...text}>
+        {Object.entries(choices).map(([value, name]) => (
+          <option key={value} value={value}>
+            {name}
+          </option>
+        ))}
+      </select>
+    );
+  }
   if (typeof saved === 'number') {
     return (
       <input
@@ -95,7 +107,8 @@ function Control(props: ControlProps & { id: string }): ReactElement {
     return (
       <input
         {...text}
-        type="url"
+        type="text"
+        spellCheck={false}
         autoComplete="off"
         placeholder={unknown ?? 'None'}
         // A masked URL can only be replaced.

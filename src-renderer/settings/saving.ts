@@ -14,8 +14,8 @@ interface State {
   stage: 'none' | 'saving' | 'saved' | 'refused' | 'failed';
   saveError?: string;
   conflicts: Conflict[];
-  /** The one field that the latest save was for, if it was not for all. */
-  only?: Field;
+  /** The fields that the latest save was for, if it was not for all. */
+  only?: Field[];
 }
 
 /** Outside the view, so that a save goes on, and its failure is kept, when a person looks elsewhere. */
@@ -39,7 +39,7 @@ export function objectionsTo(edits: Edit[], { settings }: SettingsPage): Map<str
 }
 
 /** Waits for any save that is under way. `winner` settles the conflicts. Resolves to whether it was saved. */
-export function save(only?: Field, winner?: Winner): Promise<boolean> {
+export function save(only?: Field[], winner?: Winner): Promise<boolean> {
   latestSave = latestSave.then(() => submit(only, winner));
   return latestSave;
 }
@@ -49,11 +49,11 @@ export function dismissOutcome(): void {
   useSaving.setState({ stage: 'none', saveError: undefined, conflicts: [] });
 }
 
-async function submit(only?: Field, winner?: Winner): Promise<boolean> {
+async function submit(only?: Field[], winner?: Winner): Promise<boolean> {
   const page = queryClient.getQueryData<SettingsPage>(PAGE.queryKey);
   const { conflicts: earlier } = useSaving.getState();
   const drafts = Object.entries(useDrafts.getState().pending);
-  const pending = Object.fromEntries(drafts.filter(([id]) => !only || id === idOf(only)));
+  const pending = Object.fromEntries(drafts.filter(([id]) => !only || only.map(idOf).includes(id)));
   const edits = editsOf(pending).flatMap((edit) => withConflictSettled(edit, earlier, winner));
   dismissOutcome();
   useSaving.setState({ only });

@@ -7,9 +7,19 @@ import { refresh, useReading } from '../queries.ts';
 import { useStore } from '../store.ts';
 import { ConflictDialog } from './conflict-dialog.tsx';
 import { change, editsOf, useDrafts } from './drafts.ts';
-import { AUTO_KILL, idOf, METRICS, PROTECT, SECTIONS, THRESHOLD, toDraft, WEBHOOK } from './fields.ts';
+import {
+  AUTO_KILL,
+  idOf,
+  METRICS,
+  PROTECT,
+  SECTIONS,
+  STATSD,
+  THRESHOLD,
+  toDraft,
+  WEBHOOK,
+} from './fields.ts';
 import type { Draft, Field } from './fields.ts';
-import { MetricsStatus, TestButton, WebhookStatus } from './integration-status.tsx';
+import { MetricsStatus, StatsdStatus, TestButton, WebhookStatus } from './integration-status.tsx';
 import { ProtectMatches } from './protect-matches.tsx';
 import { Row } from './row.tsx';
 import { SaveBar } from './save-bar.tsx';
@@ -89,6 +99,7 @@ function Form({ page }: { page: SettingsPage }): ReactElement {
               key={field.label}
               label={field.label}
               hint={field.hint}
+              choices={field.choices}
               saved={saved(field)}
               draft={isUnknown && typeof saved(field) === 'number' ? '' : shown(field)}
               error={
@@ -101,6 +112,7 @@ function Form({ page }: { page: SettingsPage }): ReactElement {
             >
               {field === WEBHOOK && <WebhookStatus />}
               {field === METRICS && <MetricsStatus />}
+              {field === STATSD && <StatsdStatus />}
               {isBroken && AUTOMATIC.includes(field.key) && <p className="trouble">{SUSPENDED}</p>}
               {!isBroken && <Remark field={field} shown={shown} />}
             </Row>

@@ -16,12 +16,20 @@ export interface MetricsStatus {
   problem: string | null;
 }
 
+export interface StatsdStatus {
+  /** `sending` says only that nothing was refused, since StatsD never answers. */
+  state: 'off' | 'untried' | 'sending' | 'failed';
+  problem: string | null;
+}
+
 export interface IntegrationsStatus {
   webhook: WebhookStatus;
   metrics: MetricsStatus;
+  statsd: StatsdStatus;
 }
 
 export const INTEGRATIONS_OFF: IntegrationsStatus = {
   webhook: { state: 'off', posted_at: null, problem: null, waiting: 0, lost: 0 },
   metrics: { state: 'off', port: 0, problem: null },
+  statsd: { state: 'off', problem: null },
 };

@@ -1,10 +1,11 @@
 import * as z from 'zod';
+import { describeInvisible, STRAY } from './invisible.ts';
 import { settingsSchema, type Settings } from './settings.ts';
 
 export const settingsPageSchema = z.object({
   /** With the webhook's URL masked, which need not leave it a URL. */
   settings: settingsSchema.extend({
-    integrations: z.object({ webhook_url: z.string(), metrics_port: z.int() }),
+    integrations: settingsSchema.shape.integrations.unwrap().extend({ webhook_url: z.string() }),
   }),
   /** Tells one webhook URL from another that is masked alike. */
   webhook_stamp: z.string(),
@@ -71,6 +72,8 @@ export function withSecretMasked(settings: Settings): Settings {
 export function objectionTo({ table, key, from, to }: Edit, alerts: Settings['alerts']): string | null {
   if (to === from) return null;
   if (typeof to === 'string' && to.includes(MASK)) return 'must be given whole, without the masked part';
+  const [stray] = STRAY.exec(String(to)) ?? [];
+  if (stray && !String(from).includes(stray)) return `has ${describeInvisible(stray)}, so type it afresh`;
   const [issue] = settingsSchema.safeParse({ [table]: { [key]: to } }).error?.issues ?? [];
   if (issue) return `must be ${issue.message}`;
 

@@ -1,16 +1,26 @@
 import * as z from 'zod';
 import { DAY_SECS, MAX_PORT, PERCENT } from '../units.ts';
+import { parseStatsdAddress } from './statsd-address.ts';
 
-export function wholeNumber(min: number, max: number): z.ZodInt {
-  const error = `a whole number from ${min} to ${max}`;
-  return z.int({ error }).min(min, { error }).max(max, { error });
+/** People put quotes around a number or a switch too, which can mean only one thing. */
+function unquoted(value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  const text = value.trim().toLowerCase();
+  if (text === 'true' || text === 'false') return text === 'true';
+  return /^[+-]?\d+$/.test(text) ? Number(text) : value;
 }
+
+export function wholeNumber(min: number, max: number): z.ZodType<number> {
+  const error = `a whole number from ${min} to ${max}`;
+  return z.preprocess(unquoted, z.int({ error }).min(min, { error }).max(max, { error }));
+}
+
+export const flag = z.preprocess(unquoted, z.boolean({ error: 'true or false' }));
 
 export function table<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   return z.strictObject(shape, { error: `a table with the keys ${Object.keys(shape).join(', ')}` });
 }
 
-const flag = z.boolean({ error: 'true or false' });
 const globs = z
   .array(z.string({ error: 'a quoted pattern' }).trim().min(1, { error: 'a pattern that is not empty' }), {
     error: 'a list of patterns, such as ["postgres", "my-*"]',
@@ -18,7 +28,17 @@ const globs = z
   .default([]);
 
 const WEBHOOK = 'an http or https URL, or empty for none';
-const isWebhook = (text: string): boolean => text === '' || (/^https?:/.test(text) && URL.canParse(text));
+const isWebhook = (text: string): boolean => text === '' || (/^https?:/i.test(text) && URL.canParse(text));
+
+export const WEBHOOK_FORMATS = ['auto', 'slack', 'discord', 'ntfy'] as const;
+const webhookFormat = z.preprocess(
+  (value) => (typeof value === 'string' ? value.trim().toLowerCase() : value),
+  z.enum(WEBHOOK_FORMATS, { error: `one of ${WEBHOOK_FORMATS.join(', ')}` }),
+);
+export type WebhookFormat = z.infer<typeof webhookFormat>;
+
+const STATSD = 'a host and a port, such as "127.0.0.1:8125", or empty for none';
+const isStatsd = (text: string): boolean => text === '' || parseStatsdAddress(text) !== null;
 
 /** These only catch a slip of the keyboard: a count that no pool reaches, a year, a day and a week. */
 const MOST = {
@@ -67,8 +87,10 @@ export const settingsSchema = table({
     notifications: flag.default(true),
   }).prefault({}),
   integrations: table({
-    webhook_url: z.string({ error: WEBHOOK }).refine(isWebhook, { error: WEBHOOK }).default(''),
+    webhook_url: z.string({ error: WEBHOOK }).trim().refine(isWebhook, { error: WEBHOOK }).default(''),
+    webhook_format: webhookFormat.default('auto'),
     metrics_port: wholeNumber(0, MAX_PORT).default(0),
+    statsd_address: z.string({ error: STATSD }).trim().refine(isStatsd, { error: STATSD }).default(''),
   }).prefault({}),
 });
 export type Settings = z.infer<typeof settingsSchema>;

@@ -150,6 +150,7 @@ export class Monitor extends EventEmitter<Events> {
       for (const watch of this.#watches) await watch.onFailedScan?.();
       this.#publish();
     }
+    this.outlets.afterScan();
   }
 
   async #measure(): Promise<void> {

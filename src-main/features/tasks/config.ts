@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as z from 'zod';
-import { table, wholeNumber } from '../../contract/settings/settings.ts';
+import { flag, table, wholeNumber } from '../../contract/settings/settings.ts';
 import { DAY_SECS } from '../../contract/units.ts';
 import { readTomlFile, validateFile } from '../../settings/toml-file.ts';
 import { resolveAgents, type Agent } from './agents/agents.ts';
@@ -46,7 +46,7 @@ const fileSchema = table({
   idle_timeout_secs: wholeNumber(1, DAY_SECS),
   dwell_secs: wholeNumber(0, DAY_SECS),
   concurrency: wholeNumber(1, MAX_CONCURRENCY),
-  confirm_by_default: z.boolean({ error: 'true or false' }),
+  confirm_by_default: flag,
   default_agent: z.string({ error: 'the name of an agent' }).optional(),
   pty: table({ detach_keys: z.string({ error: 'keys such as "ctrl-p,ctrl-q"' }).optional() }),
   worktree: worktreeSchema,

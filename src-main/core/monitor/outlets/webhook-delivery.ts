@@ -1,12 +1,15 @@
 import { unescape } from 'node:querystring';
-import type { Alert } from '../../../contract/monitor/snapshot.ts';
-import { escapeMarkup } from '../../../system/desktop-notice.ts';
+import type { WebhookFormat } from '../../../contract/settings/settings.ts';
 import { describeFailure, mayPass } from './webhook-failure.ts';
+import { composePost, type Message } from './webhook-formats.ts';
 
 /** A server may ask for a wait, but every later alert waits too. */
 const LONGEST_RETRY_WAIT_MS = 30_000;
 
-export type Message = Pick<Alert, 'title' | 'body'>;
+interface Destination {
+  url: string;
+  format: WebhookFormat;
+}
 
 export interface Miss {
   problem: string;
@@ -19,15 +22,20 @@ interface Effort {
   signal: AbortSignal;
 }
 
-/** Posts one message as Slack's incoming webhooks take it. Resolves to why it failed, or to null. */
-export async function deliver(url: string, { title, body }: Message, effort: Effort): Promise<Miss | null> {
+/** Posts one message. Resolves to why it failed, or to null. */
+export async function deliver(
+  { url, format }: Destination,
+  message: Message,
+  effort: Effort,
+): Promise<Miss | null> {
   try {
     // Most monitors have no webhook, and so need not load Node's fetch.
     const { default: ky } = await import('ky');
     const { address, headers } = splitCredentials(url);
-    const response = await ky.post(address, {
-      headers,
-      json: { text: escapeMarkup(`${title}\n${body}`), mrkdwn: false },
+    const post = composePost(address, format, message);
+    const response = await ky.post(post.address, {
+      headers: { ...headers, ...post.headers },
+      body: post.body,
       timeout: effort.timeLimitMs,
       signal: effort.signal,
       retry: {

@@ -45,6 +45,9 @@ function meaningOfStatus(status: number): string {
   if (status < HTTP.firstClientError) return `It redirects, and Honk does not follow. ${CHECK_URL}`;
   if (status === HTTP.tooManyRequests || status === HTTP.requestTimeout) return 'Its server is too busy.';
   if (status >= HTTP.firstServerError) return 'Its server has a fault.';
+  if (status === HTTP.firstClientError) {
+    return 'Its server did not understand the post. Check integrations.webhook_url and integrations.webhook_format.';
+  }
   return `Its server refused the post. ${CHECK_URL}`;
 }
 

@@ -1,9 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { INTEGRATIONS_OFF, type WebhookStatus } from '../../../contract/monitor/integrations.ts';
+import type { WebhookFormat } from '../../../contract/settings/settings.ts';
 import { describeMoment, plural } from '../../../contract/text/quantities.ts';
 import { HOUR_MS, MINUTE_MS } from '../../../contract/units.ts';
 import { logFailure } from '../../../system/log.ts';
-import { deliver, type Message, type Miss } from './webhook-delivery.ts';
+import { deliver, type Miss } from './webhook-delivery.ts';
+import type { Message } from './webhook-formats.ts';
 
 const LIMITS = {
   /** Far more than one scan raises, and a bound on what piles up behind a server that hangs. */
@@ -32,7 +34,8 @@ export class Webhook {
   /** The first is the one being sent. */
   readonly #queue: Waiting[] = [];
   #url = '';
-  /** Aborted when the URL changes, so that no answer from the old one counts for the new. */
+  #format: WebhookFormat = 'auto';
+  /** Aborted when the URL or its format changes, so that no answer from the old one counts for the new. */
   #sameUrl = new AbortController();
   #sending: Promise<void> | null = null;
   #latest: Outcome = INTEGRATIONS_OFF.webhook;
@@ -55,10 +58,11 @@ export class Webhook {
   }
 
   /** An empty URL turns it off. Alerts that are waiting go to the new URL. */
-  aimAt(url: string): void {
-    if (url === this.#url) return;
+  aimAt(url: string, format: WebhookFormat = 'auto'): void {
+    if (url === this.#url && format === this.#format) return;
     if (url === '') this.#giveUp('The webhook was turned off.');
     this.#url = url;
+    this.#format = format;
     this.#sameUrl.abort();
     this.#sameUrl = new AbortController();
     this.#latest = { state: url === '' ? 'off' : 'untried', posted_at: null, problem: null };
@@ -111,7 +115,8 @@ export class Webhook {
 
   async #send(message: Message, retries: number): Promise<Miss | null> {
     const { signal } = this.#sameUrl;
-    const miss = await deliver(this.#url, message, { retries, timeLimitMs: this.#limits.tryMs, signal });
+    const destination = { url: this.#url, format: this.#format };
+    const miss = await deliver(destination, message, { retries, timeLimitMs: this.#limits.tryMs, signal });
     const state = miss ? 'failed' : 'delivered';
     if (!signal.aborted) this.#latest = { state, posted_at: Date.now(), problem: miss?.problem ?? null };
     return miss;
@@ -131,7 +136,7 @@ export class Webhook {
 }
 
 /** A late alert says when it was raised, since its figures are out of date. */
-function withTimeIfLate({ title, body, raisedAt }: Waiting): Message {
+function withTimeIfLate({ raisedAt, body, ...rest }: Waiting): Message {
   const isLate = Date.now() - raisedAt >= MINUTE_MS;
-  return { title, body: isLate ? `${body}\nThis alert was raised ${describeMoment(raisedAt)}.` : body };
+  return { ...rest, body: isLate ? `${body}\nThis alert was raised ${describeMoment(raisedAt)}.` : body };
 }
