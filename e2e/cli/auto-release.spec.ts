@@ -18,7 +18,7 @@ test('a listed program is released each time it leaks, ahead of auto-kill and wi
   await until(() => releases(scene).length === 1);
   await listed.more({ masters: 20 });
   await until(() => releases(scene).length === 2);
-  await until(() => leakedBy(scene, listed) === 1);
+  await until(() => leakedBy(scene, listed) === 0);
 
   expect(releases(scene)).toMatchObject([
     { pid: listed.pid, route: 'auto-release', release: { route: 'debugger' }, freed_ptys: 29 },

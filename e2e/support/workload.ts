@@ -24,7 +24,7 @@ export async function putToWork(scene, leaker) {
   const reading = setInterval(() => leaker.stdout.resume(), READ_EVERY_MS);
 
   // Ordinary signals merge while they are pending, so each has to be handled before the next is sent.
-  const queues = leaker.language === 'C';
+  const queues = leaker.language.endsWith('C');
   const signalling = setInterval(() => {
     if (leaker.exitCode !== null || leaker.signalCode) return;
     if (!queues && leaker.signalsHandled < seen.signals) return;

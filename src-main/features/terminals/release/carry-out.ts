@@ -18,6 +18,7 @@ import { inspectorProgram } from './inspector/program.ts';
 import type { Job, Report } from './job.ts';
 import { recordLeftBehind } from './left-behind.ts';
 import { tallyLeft } from './left.ts';
+import type { Setting } from './password/prompters.ts';
 import { runWithOnePassword } from './password/together.ts';
 import { runJob } from './run-job.ts';
 import { selectPtys, type Selection } from './selection.ts';
@@ -40,7 +41,12 @@ export async function carryOut(
   const { route } = target.release;
   const tool = (route === 'debugger' && before.access.get(subject)?.debugger) || null;
   const job = describeJob(before, subject, selection, tool?.needsCapability === true);
-  const report = await run(job, tool, plan.onTerminal === true);
+  const { pool, withheldPtys = 0 } = before.observation;
+  const setting = {
+    isOnTerminal: plan.onTerminal === true,
+    isPoolFull: pool.used + withheldPtys >= pool.max,
+  };
+  const report = await run(job, tool, setting);
   if (typeof report === 'string') return describeRefusedPrompt(report, subject);
 
   const tried = [...selection.takes.keys()];
@@ -61,8 +67,8 @@ export async function carryOut(
   };
 }
 
-function run(job: Job, tool: Debugger | null, isOnTerminal: boolean): Promise<Report | PromptRefusal> {
-  if (tool?.needsCapability) return runWithOnePassword(tool, job, isOnTerminal);
+function run(job: Job, tool: Debugger | null, setting: Setting): Promise<Report | PromptRefusal> {
+  if (tool?.needsCapability) return runWithOnePassword(tool, job, setting);
   return inTurn(() => runJob(tool ? debuggerProgram(tool, [job]) : inspectorProgram(job)));
 }
 

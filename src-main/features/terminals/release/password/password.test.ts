@@ -87,6 +87,19 @@ describe.runIf(canDebug)('under Yama', () => {
     expect(asked().map((line) => line.split(' ')[0])).toEqual(['pkexec', 'pkexec', 'sudo']);
   });
 
+  test('a sudo that gets no PTY is run again apart from the terminal, and its prompt is passed on', async ({
+    scene,
+  }) => {
+    await scene.holder('gemini', { masters: 8 });
+    const withPty = 'echo "sudo: unable to allocate pty: No space left on device" >&2; exit 1';
+    install(scene, { sudo: `[ "$1" = --stdin ] || { ${withPty}; }; echo "$3" >&2; ${ACCEPTS}` });
+    const written = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+    const { freed_ptys: freed } = await releaseAll({ onTerminal: true });
+    const shown = written.mock.calls.join('');
+    written.mockRestore();
+    expect([freed, shown]).toEqual([7, expect.stringContaining('to let Honk’s debugger attach')]);
+  });
+
   test.for([
     ['cancelled', 'prompt was cancelled', { pkexec: DISMISSED, sudo: ACCEPTS }],
     ['cancelled', 'prompt was cancelled', { sudo: 'echo "sudo: no password was provided" >&2; exit 1' }],
