@@ -18,7 +18,7 @@ export interface Choice {
 export function choicesForFinding({ lead, members }: FindingGroup): Choice[] {
   return lead.remedies.map((offer) => ({
     label: labelOffer(offer),
-    request: requestFor(offer.kind, members, offer.route),
+    request: requestFor(offer.kind, members, offer),
     obstacle: offer.available ? null : offer.reason,
     isGrave: offer.kind !== 'release',
   }));

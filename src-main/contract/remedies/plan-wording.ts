@@ -127,7 +127,10 @@ function explainRelease(release: Release): string[] {
   const { route, why_no_debugger: why } = release;
   if (route === 'debugger') {
     const method = 'A debugger pauses it for a moment and takes them back, and then it carries on.';
-    return [method, ...explainPassword(release)];
+    const heir = release.only_inherited
+      ? ['It only inherited them. What closed tabs left unread in them is dropped.']
+      : [];
+    return [method, ...heir, ...explainPassword(release)];
   }
   return [
     why ? `This takes Node’s inspector, since ${why}.` : 'This takes Node’s inspector.',

@@ -1,6 +1,5 @@
 import { groupBy, sum } from '../collections.ts';
 import type { Offer, ProcessReport } from '../terminals/usage.ts';
-import type { ReleaseRoute } from './details.ts';
 import type { Plan, RemedyRequest, Wanted } from './plan.ts';
 import type { Attempt, ReleaseAttempt, Result, SignalAttempt, TreeAttempt } from './result.ts';
 import { RELEASE_ROUTES } from './routes.ts';
@@ -14,15 +13,21 @@ export function gentlestOffer({ remedies }: { remedies: Offer[] }): Offer | unde
 }
 
 /** For a confirmation. It shows the route of a release, so it may fall back on the inspector. */
-export function requestFor(
-  remedy: string,
-  processes: ProcessReport[],
-  offered?: ReleaseRoute,
-): RemedyRequest {
+export function requestFor(remedy: string, processes: ProcessReport[], offer?: Offer): RemedyRequest {
   if (remedy === 'end') return endRequest(processes);
   // The inspector may have been offered because the debugger has just failed.
-  const routes = offered === 'inspector' ? [offered] : RELEASE_ROUTES;
-  return { remedy, mode: 'named', routes, targets: processes.map(asShown) };
+  const routes = offer?.route === 'inspector' ? [offer.route] : RELEASE_ROUTES;
+  return {
+    remedy,
+    mode: 'named',
+    routes,
+    targets: [...processes, ...(offer?.along_with ?? [])].map(asShown),
+  };
+}
+
+/** The PIDs that a command has to name in order to take up this offer. */
+export function pidsFor(offer: Offer, pids: number[]): number[] {
+  return [...pids, ...(offer.along_with ?? []).map(({ pid }) => pid)];
 }
 
 /** A guess from a scan. Only the plan knows, since that has to ask the tmux server. */
@@ -86,19 +91,21 @@ export function withLeftAlone(agreed: Plan, result: Result): Result {
   return { ...result, attempts, skipped, revised: result.revised && { ...result.revised, skipped } };
 }
 
-function successfulReleases({ attempts }: Result): ReleaseAttempt[] {
-  return attempts.filter((attempt) => 'release' in attempt).filter(({ success }) => success);
+/** A process that only inherited a leak is not the leaker. */
+function releasedLeakers({ attempts }: Result): ReleaseAttempt[] {
+  const releases = attempts.filter((attempt) => 'release' in attempt);
+  return releases.filter(({ success, release }) => success && !release.only_inherited);
 }
 
 /** One process of each program that was released, to offer a bug report on. */
 export function releasedIn(result: Result): Attempt[] {
-  const released = successfulReleases(result);
+  const released = releasedLeakers(result);
   return [...groupBy(released, ({ name }) => name).values()].map(([first]) => first);
 }
 
 /** The agents that auto-release could take over, as patterns that match just them. */
 export function autoReleasable(result: Result): string[] {
-  const unaided = successfulReleases(result).filter(
+  const unaided = releasedLeakers(result).filter(
     ({ release, caution }) => !caution && release.route === 'debugger' && !release.asks_for_password,
   );
   const names = unaided.map(({ name }) => name).filter((name) => /^\w[\w.+-]*$/.test(name));

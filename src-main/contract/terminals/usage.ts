@@ -82,7 +82,13 @@ export const offerSchema = z.object({
   available: z.boolean(),
   reason: z.string().nullable().describe('Why it is not available'),
   run: z.array(z.string()).optional().describe('A command that would make up for that'),
-  ...releaseSchema.pick({ route: true, why_no_debugger: true, asks_for_password: true }).partial().shape,
+  along_with: z
+    .array(processRefSchema)
+    .optional()
+    .describe('Others that inherited the same PTYs, and have to be named too'),
+  ...releaseSchema
+    .pick({ route: true, only_inherited: true, why_no_debugger: true, asks_for_password: true })
+    .partial().shape,
 });
 /** What one remedy would do for a finding. */
 export type Offer = z.infer<typeof offerSchema>;

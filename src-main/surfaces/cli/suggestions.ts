@@ -1,4 +1,5 @@
 import type { NextStep } from '../../contract/cli/envelope.ts';
+import { pidsFor } from '../../contract/remedies/requests.ts';
 import { describeSubject } from '../../contract/remedies/wording.ts';
 import type { Offer } from '../../contract/terminals/usage.ts';
 import { plural } from '../../contract/text/quantities.ts';
@@ -25,7 +26,7 @@ export function gentlerSteps(candidates: Candidate[]): NextStep[] {
         ? `Free up to ${plural(frees, 'PTY')} of ${whom}, ending nothing`
         : `Restart ${whom}`;
     const routeFlags = route === 'inspector' ? ['--route', route] : [];
-    return ptyStep(summary, kind, ...pidFlags(candidate.pids), ...routeFlags);
+    return ptyStep(summary, kind, ...pidFlags(pidsFor(candidate.offer, candidate.pids)), ...routeFlags);
   });
 }
 

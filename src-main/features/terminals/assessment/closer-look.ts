@@ -3,6 +3,7 @@ import { readHostedPtys } from '../../../core/processes/hosted-ptys.ts';
 import type { EvidenceByProcess, ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Scan } from '../../../core/processes/scan.ts';
 import { askServers, findPromptingPanes, namePanes, tmuxServersOf } from '../close/tmux-servers.ts';
+import { fellowHeirsOf } from '../ledger/inheritance.ts';
 import { loadAccessProbe, readAccess } from '../release/access/access.ts';
 import { readLeftBehind } from '../release/left-behind.ts';
 import { firstLook, type Assessment } from './assessment.ts';
@@ -22,7 +23,8 @@ export async function assess(scan: Scan, { namedPids, wantsInspector } = FOR_DIS
   const suspects = [...assessment.findings.keys()];
   const ofInterest = [...new Set([...named, ...suspects])];
   const agents = suspects.filter((each) => assessment.label(each).kind === 'agent');
-  const leakers = ofInterest.filter((each) => hasLeaksToSpare(assessment, each));
+  const holders = [...ofInterest, ...fellowHeirsOf(assessment.ledger, ofInterest)];
+  const leakers = holders.filter((each) => hasLeaksToSpare(assessment, each));
   const servers = tmuxServersOf(assessment, ofInterest);
 
   const subjects = new Set([...named, ...agents, ...leakers, ...servers.values()]);

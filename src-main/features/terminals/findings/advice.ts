@@ -5,6 +5,8 @@ import { plural } from '../../../contract/text/quantities.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Program } from '../../../core/processes/programs.ts';
 import { nameOf, type Scan } from '../../../core/processes/scan.ts';
+import type { Assessment } from '../assessment/assessment.ts';
+import { isMereHeir } from '../ledger/inheritance.ts';
 import { higherLimit } from '../limit/higher-limit.ts';
 import type { Leak } from './leak.ts';
 
@@ -36,8 +38,17 @@ export function adviceFor(
   }
 }
 
+/** For a finding whose cause is another process than its owner. Null for the rest. */
+export function adviceOnOthers(assessment: Assessment, owner: ObservedProcess, finding: Leak): string | null {
+  if (finding.helpers) return adviceOnHelpers(assessment, finding.helpers);
+  if (finding.kind !== 'leak' || !isMereHeir(assessment.ledger, owner)) return null;
+  const opener = assessment.ledger.account(owner).terminal?.owner;
+  const source = opener && opener !== owner ? nameOf(assessment, opener) : 'the program that started it';
+  return `It only inherited them, from tabs that have closed since. Look for an update to ${source}.`;
+}
+
 /** Ending the owner frees nothing while they hold the slaves, so the advice is about them. */
-export function adviceOnHelpers(scan: Scan, helpers: ObservedProcess[]): string {
+function adviceOnHelpers(scan: Scan, helpers: ObservedProcess[]): string {
   const programs = [...groupBy(helpers, (each) => nameOf(scan, each))];
   const commonest = programs.toSorted(([, a], [, b]) => b.length - a.length).slice(0, MAX_NAMED_HELPERS);
   const named = commonest.map(

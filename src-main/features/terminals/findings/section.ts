@@ -40,7 +40,8 @@ export function sectionOf(usage: Usage | null, isHeeded: (key: string) => boolea
 function findingOf(group: FindingGroup, isWorst: boolean): Finding {
   const { lead, members } = group;
   const leader = { pid: lead.pid, start_id: lead.start_id };
-  const isLeaker = lead.kind !== 'orphan' && lead.pty_count > 0;
+  const isHeir = lead.remedies.some((offer) => offer.only_inherited);
+  const isLeaker = lead.kind !== 'orphan' && lead.pty_count > 0 && !isHeir;
   return {
     key: group.key,
     title: describeGroup(group),

@@ -13,7 +13,7 @@ import { isLeak } from '../ledger/ledger.ts';
 import { describeSessions } from '../remedies/ended-sessions.ts';
 import { offersFor } from '../remedies/offers.ts';
 import { howToResume } from '../remedies/resume.ts';
-import { adviceFor, adviceOnHelpers, adviceWithoutFinding } from './advice.ts';
+import { adviceFor, adviceOnOthers, adviceWithoutFinding } from './advice.ts';
 import { judgedLeaks } from './judge.ts';
 import { countStates, reportProcess } from './process-report.ts';
 
@@ -66,9 +66,9 @@ function reportFindings(assessment: Assessment, rows: Map<ObservedProcess, Proce
     return entries.map(([subject, finding]) => {
       // A process that merely shares a group's leak neither owns nor uses a PTY, and so has no row.
       const row = rows.get(subject) ?? reportProcess(assessment, subject);
-      const advice = finding.helpers
-        ? adviceOnHelpers(assessment, finding.helpers)
-        : adviceFor(finding, { kind: row.program, name: row.name }, canBeReleased);
+      const advice =
+        adviceOnOthers(assessment, subject, finding) ??
+        adviceFor(finding, { kind: row.program, name: row.name }, canBeReleased);
       const resume = howToResume(assessment, subject);
       const { kind, reason } = finding;
       return { ...row, kind, reason, advice, ...shared, ...(resume && { resume }) };

@@ -85,7 +85,7 @@ test('while a process’s descriptors are unread, leaks are found and nothing go
   expect(changeSince(shown, now, machine.assess())).toMatch(/^releasing gemini .* risks more/);
 
   stalled.controllingPty = used.id;
-  expect(machine.plan(named(agent, 'release')).frees).toBe(19);
+  expect(machine.plan(named(agent, 'release')).frees).toBe(18);
   expect(machine.plan(named(stalled)).targets).toEqual([]);
 });
 

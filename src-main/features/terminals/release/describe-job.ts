@@ -1,9 +1,10 @@
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Assessment } from '../assessment/assessment.ts';
+import { hasOnlyInherited } from '../ledger/inheritance.ts';
 import { holdersOf } from '../ledger/ledger.ts';
 import type { Job } from './job.ts';
 import { indexOf } from './prospect.ts';
-import { hasOnlyInherited, type Selection } from './selection.ts';
+import type { Selection } from './selection.ts';
 
 export function describeJob(
   assessment: Assessment,
@@ -20,7 +21,7 @@ export function describeJob(
       node: pty.node.path,
       stamp: pty.node.stamp,
       descriptors: descriptors.map(({ fd, end }) => ({ fd, end })),
-      is_inherited: hasOnlyInherited(assessment, subject, pty),
+      is_inherited: hasOnlyInherited(assessment.ledger, subject, pty),
     });
   }
   // A prompt may stand open for minutes, in which any process could open one of these PTYs.

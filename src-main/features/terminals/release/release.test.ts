@@ -2,14 +2,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { choicesForFinding } from '../../../contract/remedies/choices.ts';
 import { notesOnTarget } from '../../../contract/remedies/plan-wording.ts';
-import { autoReleasable } from '../../../contract/remedies/requests.ts';
+import { autoReleasable, releasedIn } from '../../../contract/remedies/requests.ts';
 import { leakedPtys } from '../../../contract/terminals/pool.ts';
 import { changeSince } from '../../../core/remedies/consent.ts';
 import { Machine, reachable, SELF_PID } from '../../../testing/machine.ts';
+import { hasOnlyInherited } from '../ledger/inheritance.ts';
 import { holdersOf } from '../ledger/ledger.ts';
 import { riskToParent } from './access/darwin-parents.ts';
 import { tallyLeft } from './left.ts';
-import { hasOnlyInherited, selectPtys } from './selection.ts';
+import { selectPtys } from './selection.ts';
 
 const NO_GDB = { debugger: 'gdb is not installed' };
 const BOTH = ['debugger', 'inspector'];
@@ -307,7 +308,7 @@ test('a master is only inherited by an interactive shell, and by what shares it 
   const assessment = machine.assess();
   const inherits = (holder, { id }) =>
     hasOnlyInherited(
-      assessment,
+      assessment.ledger,
       holder,
       assessment.ledger.ptys.find((pty) => pty.id === id),
     );
@@ -318,4 +319,32 @@ test('a master is only inherited by an interactive shell, and by what shares it 
     false,
   ]);
   expect(inherits(job, own)).toBe(false);
+});
+
+test('what several tabs inherited is offered as one release, which blames none of them', () => {
+  const machine = new Machine();
+  const app = machine.run('tab-server');
+  const tab = () => Object.assign(machine.session(app, 'bash'), { access: reachable() });
+  const [first, second] = [tab(), tab()];
+  const job = machine.run('sleep 500', { parentPid: first.pid, access: reachable() });
+  for (const pty of machine.leak(first, 20)) {
+    for (const heir of [second, job]) machine.hold(heir, pty, 'master');
+  }
+
+  const [lead] = machine.usage().suspected_leaks;
+  expect(lead.advice).toMatch(/only inherited.*tab-server/);
+  const [choice] = choicesForFinding({ lead, members: [lead] });
+  expect(choice).toMatchObject({ label: 'Free 19 terminals', obstacle: null });
+  const { targets, frees } = machine.plan(choice.request);
+  expect([frees, targets.map(({ pid }) => pid).toSorted()]).toEqual([19, [first.pid, second.pid, job.pid]]);
+  expect(targets.filter(({ caution }) => caution)).toEqual([]);
+  expect(notesOnTarget(targets[0]).join(' ')).toContain('It only inherited them');
+  const result = { attempts: targets.map((target) => ({ ...target, success: true })) };
+  expect([releasedIn(result), autoReleasable(result)]).toEqual([[], []]);
+
+  const spared = machine.usage({ safety: { protect: ['sleep'] } }).suspected_leaks[0].remedies[0];
+  expect(spared).toMatchObject({
+    available: false,
+    reason: expect.stringContaining('hold 20 of its PTYs too'),
+  });
 });

@@ -5,6 +5,7 @@ import type { Step } from '../../../core/remedies/remedy.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { judgedLeaks } from '../findings/judge.ts';
 import { doubtAbout } from '../ledger/blind-spots.ts';
+import { isMereHeir } from '../ledger/inheritance.ts';
 import { releaseMeter } from '../remedies/meter.ts';
 import { commandFor, TERMINAL_REFUSALS, type Refusals, type TerminalRefusal } from '../remedies/refusals.ts';
 import { reasonFor, type TerminalRemedy } from '../remedies/remedy.ts';
@@ -122,12 +123,13 @@ function stepFor(
   { givesUp, stays }: Prospect,
 ): Step<ReleaseTarget> {
   const isAgent = assessment.label(subject).kind === 'agent';
+  const isHeir = isMereHeir(assessment.ledger, subject);
   const risk = way.route === 'debugger' && assessment.access.get(subject)?.risk;
   return {
     reason: reasonFor(assessment, subject),
-    release: { ...way, takes: givesUp.length },
+    release: { ...way, takes: givesUp.length, ...(isHeir && { only_inherited: true }) },
     left: tallyLeft(assessment, subject, { ...selection, left: [...selection.left, ...stays.values()] }),
-    ...(!isAgent && { caution: NO_AGENT }),
+    ...(!isAgent && !isHeir && { caution: NO_AGENT }),
     ...(risk && { risks: [risk] }),
   };
 }

@@ -1,5 +1,4 @@
 import { groupBy } from '../../../contract/collections.ts';
-import { readInvocation } from '../../../core/processes/invocation.ts';
 import { STDERR, type Descriptor, type ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { holdersOf, type Pty } from '../ledger/ledger.ts';
@@ -52,14 +51,6 @@ export function selectPtys(
   }
 
   return new Map(subjects.map((subject) => [subject, selectionOf(subject)]));
-}
-
-/** An interactive shell has a master only by inheritance, and so has what it passed that master on to. */
-export function hasOnlyInherited({ ledger }: Assessment, holder: ObservedProcess, pty: Pty): boolean {
-  const line = [holder, ...ledger.tree.ancestors(holder)];
-  const shells = line.filter((each) => readInvocation(each).interactiveShell);
-  const holdsMasterAlone = pty.masterHolders.includes(holder) && !pty.slaveHolders.includes(holder);
-  return holdsMasterAlone && shells.some((shell) => pty.masterHolders.includes(shell));
 }
 
 /**

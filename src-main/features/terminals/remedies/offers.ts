@@ -3,9 +3,10 @@ import type { Plan } from '../../../contract/remedies/plan.ts';
 import { gentlestOffer } from '../../../contract/remedies/requests.ts';
 import { RELEASE_ROUTES } from '../../../contract/remedies/routes.ts';
 import type { Offer } from '../../../contract/terminals/usage.ts';
-import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { refOf, type ObservedProcess } from '../../../core/processes/observation.ts';
 import { describeRefusal, whyForbidden } from '../../../core/remedies/refusals.ts';
 import type { Assessment } from '../assessment/assessment.ts';
+import { fellowHeirsOf } from '../ledger/inheritance.ts';
 import { suggestedRelease } from '../release/release.ts';
 import { restart } from '../restart/restart.ts';
 import { end } from './end.ts';
@@ -21,7 +22,18 @@ export function offersFor(assessment: Assessment, members: ObservedProcess[]): O
   const listed = REMEDIES.filter(({ concerns }) =>
     members.some((each) => concerns?.(assessment, each) ?? true),
   );
-  return listed.map((remedy) => offerOf(assessment, remedy, members));
+  return listed.map(
+    (remedy) =>
+      (remedy === suggestedRelease && offerWithFellowHeirs(assessment, members)) ||
+      offerOf(assessment, remedy, members),
+  );
+}
+
+function offerWithFellowHeirs(assessment: Assessment, members: ObservedProcess[]): Offer | null {
+  const fellows = fellowHeirsOf(assessment.ledger, members);
+  if (fellows.length === 0) return null;
+  const offer = offerOf(assessment, suggestedRelease, [...members, ...fellows]);
+  return offer.available ? { ...offer, along_with: fellows.map(refOf) } : null;
 }
 
 /** Whoever is about to end a process, or is told that it is spared, should hear what would do instead. */
@@ -57,6 +69,6 @@ function offerOf(assessment: Assessment, remedy: Offered, members: ObservedProce
   };
 }
 
-function wayOf({ route, why_no_debugger, asks_for_password }: Release): Partial<Offer> {
-  return { route, why_no_debugger, asks_for_password };
+function wayOf({ route, only_inherited, why_no_debugger, asks_for_password }: Release): Partial<Offer> {
+  return { route, only_inherited, why_no_debugger, asks_for_password };
 }

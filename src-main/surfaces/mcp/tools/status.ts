@@ -1,5 +1,5 @@
 import type { Plan } from '../../../contract/remedies/plan.ts';
-import { gentlestOffer } from '../../../contract/remedies/requests.ts';
+import { gentlestOffer, pidsFor } from '../../../contract/remedies/requests.ts';
 import { groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
 import { describeBlindSpots } from '../../../contract/terminals/headline.ts';
 import { describePool, isAllClear, POOL_STATES, withKeptApart } from '../../../contract/terminals/pool.ts';
@@ -106,8 +106,12 @@ function stepForUser(group: FindingGroup): string {
 function commandForUser({ lead, members }: FindingGroup): string | null {
   const offer = gentlestOffer(lead);
   if (!offer) return null;
-  if (members.length > MAX_PIDS) return 'honk watchdog pty show';
-  const pids = members.map(({ pid }) => `--pid ${pid}`).join(' ');
+  const named = pidsFor(
+    offer,
+    members.map(({ pid }) => pid),
+  );
+  if (named.length > MAX_PIDS) return 'honk watchdog pty show';
+  const pids = named.map((pid) => `--pid ${pid}`).join(' ');
   const route = offer.route === 'inspector' ? ' --route inspector' : '';
   if (offer.kind === 'release') return `honk watchdog pty release ${pids}${route}`;
   return `honk watchdog pty ${offer.kind === 'end' ? 'clean' : offer.kind} --plan ${pids}`;
