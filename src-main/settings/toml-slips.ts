@@ -21,7 +21,9 @@ export function describeSyntaxError(text: string, error: TomlError): string {
   if (met.includes('escape')) {
     return `line ${error.line}: ${met}. Double the backslash, or put the text in single quotes`;
   }
-  if (invisibleAt !== -1) return `${describePlace(error.line, line, invisibleAt)}. Delete it`;
+  if (invisibleAt !== -1) {
+    return `${describePlace(error.line, line, invisibleAt)}. Delete it, or type a plain space or a new line in its place`;
+  }
   return `line ${error.line}: ${describeQuoting(syntax, met) ?? met}`;
 }
 
