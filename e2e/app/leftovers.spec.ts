@@ -11,6 +11,9 @@ import { expectAccessible } from '../support/screens.ts';
 import { needsPrivatePool } from '../support/test.ts';
 
 // Anywhere else, the lists would also have the agents of whoever runs the tests.
+/** The second is said while anything else on this machine has a terminal, which Honk cannot see from here. */
+const NO_LEAK = /No leaks found|No leak in sight/;
+
 test.beforeEach(({ scene }) => {
   needsPrivatePool();
   scene.settings(QUICK_SCANS);
@@ -21,11 +24,14 @@ test('a server that an agent left is named on Overview, and two clicks free its 
   await expect(headline).toHaveText('Agents have left nothing running.');
   await expectAccessible(page, 'leftovers-none');
 
+  // As an ssh login does, this has a terminal that Honk cannot see into. It must not push the leftover aside.
+  const hidden = 'import ctypes, os; ctypes.CDLL(None).prctl(4, 0); os.openpty(); print(flush=True); input()';
+  await scene.spawn('python3', ['-c', hidden]).nextLine();
   const claude = await startAgent(scene);
   const server = await claude.devServer();
   await visit('Overview');
   await expect(agents).toContainText(new RegExp(`claude in ~/shop.*${server.port}`));
-  await expect(headline).toContainText('No leaks found');
+  await expect(headline).toContainText(NO_LEAK);
 
   await claude.quit();
   await expect(headline).toContainText(`in ~/shop, left by claude, holds port ${server.port}`);
@@ -47,7 +53,7 @@ test('a server that an agent left is named on Overview, and two clicks free its 
   await expect(button('Do this by itself')).toBeHidden();
   await expectAccessible(page, 'leftovers-result');
   await button('Close').click();
-  await expect(headline).toContainText('No leaks found');
+  await expect(headline).toContainText(NO_LEAK);
   expect(errors).toEqual([]);
 });
 

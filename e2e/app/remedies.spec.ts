@@ -25,10 +25,10 @@ test('two clicks lead from the notification to a free pool, and the agent still 
 
   const [page] = await Promise.all([app.waitForEvent('window'), desktop.clickNotification()]);
   const dialog = page.getByRole('dialog');
-  await expect(dialog.getByRole('heading')).toHaveText('Free 60 terminals from gemini?');
+  await expect(dialog.getByRole('heading')).toHaveText('Free 59 terminals from gemini?');
   await expect(dialog.locator('.danger, .trouble')).toHaveCount(0);
   await expectAccessible(page, 'release-question');
-  await dialog.getByRole('button', { name: 'Free 60 terminals' }).click();
+  await dialog.getByRole('button', { name: 'Free 59 terminals' }).click();
   await expect(dialog.getByRole('heading')).toHaveText('Freed 59 PTYs without ending anything');
   await expect(dialog).toContainText(/It was paused for [\d.]+ m?s/);
   expect(await agent.more({ run: ['echo', 'still here'] })).toMatchObject({ output: 'still here\n' });
@@ -42,7 +42,8 @@ test('two clicks lead from the notification to a free pool, and the agent still 
   await dialog.getByRole('button', { name: 'Do this by itself for gemini' }).click();
   await expect(dialog).toContainText('Honk now does this whenever gemini leaks');
   await dialog.getByRole('button', { name: 'Close' }).click();
-  await expect(leakedCard(page)).toHaveText('1');
+  await expect(leakedCard(page)).toHaveText('0');
+  await expect(page.getByRole('group', { name: 'Leaked' })).toContainText('and 1 kept by Honk');
   await expect(page.getByRole('region', { name: 'Usage chart' })).toContainText('gemini released');
 
   for (const outcomes of [2, 3]) {

@@ -80,9 +80,9 @@ test('f leads to the gentlest remedy, which frees the pool and leaves the agent 
   const agent = await scene.holder('gemini', { masters: 112 });
   await scene.startDaemon();
   const terminal = honkInTerminal(scene, OBSERVER);
-  await terminal.shows(/\[f\] Free 112 terminals .*\[k\] Kill/);
+  await terminal.shows(/\[f\] Free 111 terminals .*\[k\] Kill/);
   terminal.type('f');
-  await terminal.shows(/Free 112 terminals from gemini[^]*\[y\] Free 112 terminals/);
+  await terminal.shows(/Free 111 terminals from gemini[^]*\[y\] Free 111 terminals/);
   terminal.type('y');
   await terminal.shows(/Freed 111 PTYs without ending anything[^]*It was paused for/);
   expect(await agent.more({})).toEqual({ children: [] });

@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
+import { readProtectList } from '../core/processes/protect-list.ts';
 import { liveTest as test } from '../testing/live.ts';
 import { loadSettings } from './load.ts';
 
@@ -81,13 +82,21 @@ test.for([
   ['allow_root = tr\u2060ue\n', 'line 2, column 16: there is an invisible character (U+2060)'],
   ['protect = ["s3cret\u001b"]\n', 'line 2, column 19: there is an invisible character (U+001B'],
   ['protect = [] # a\u0007\n', 'line 2, column 17: there is an invisible character (U+0007)'],
-  ['protect = ["s3cret\u200b"]\n', 'line 2, column 19: there is an invisible character (U+200B'],
   ['protect = ["a\u00a0b"] "x"\n', 'line 2: each key-value'],
 ])('a slip of the keyboard is named, and its line is not quoted: %j', ([line, cause], { scene }) => {
   scene.settings(`[safety]\n${line}`);
   const { problem } = loadSettings();
   expect(problem).toMatch(cause);
   expect(problem).not.toContain('s3cret');
+});
+
+test('a zero-width character inside quotes protects the name with it, and the one without', ({ scene }) => {
+  scene.settings('[safety]\nprotect = ["postgres\u200b", "/work/\u200eshop"]\n');
+  const { problem, settings } = loadSettings();
+  expect([problem, settings.safety.protect]).toEqual([null, ['postgres', '/work/shop']]);
+  const [, shop] = readProtectList(settings.safety.protect);
+  const folders = ['/work/shop', '/work/\u200eshop/api', '/work/other'];
+  expect(folders.map((folder) => shop.covers({ folder }, { aliases: [] }))).toEqual([true, true, false]);
 });
 
 test('an invisible character is fine in a comment, as an escape, and inside an emoji', ({ scene }) => {

@@ -1,9 +1,10 @@
 import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { parse, TomlError, type TomlTable } from 'smol-toml';
 import type * as z from 'zod';
+import { STRAY, withoutStrays } from '../contract/settings/invisible.ts';
 import { errorMessage, escapeControls } from '../contract/text/display-text.ts';
 import { MIB } from '../contract/units.ts';
-import { describeStrayInValue, describeSyntaxError } from './toml-slips.ts';
+import { describeSyntaxError } from './toml-slips.ts';
 
 /** These files are read whole, and are far smaller when a person wrote them. */
 export const MAX_FILE_BYTES = MIB;
@@ -35,9 +36,8 @@ export function readTomlFile(file: string): TomlTable {
 export function parseToml(file: string, text: string): TomlTable {
   try {
     const data = parse(text);
-    const stray = describeStrayInValue(text, data);
-    if (stray) throw new FileProblem(file, stray);
-    return data;
+    // Inside quotes it is valid TOML, but would keep a name from matching. Its escape is left as it is.
+    return STRAY.test(text) ? parse(withoutStrays(text)) : data;
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     throw new FileProblem(file, describeSyntaxError(text, error));

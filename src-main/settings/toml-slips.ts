@@ -1,5 +1,5 @@
-import type { TomlError, TomlTable } from 'smol-toml';
-import { codeOf, describeInvisible, STRAY } from '../contract/settings/invisible.ts';
+import type { TomlError } from 'smol-toml';
+import { describeInvisible } from '../contract/settings/invisible.ts';
 
 // Says what a person mistyped, where the parser says only what it met. No text of the file is quoted: it may be secret.
 
@@ -43,19 +43,6 @@ function describeQuoting(syntax: string, met: string): string | null {
 function hasBareText(syntax: string): boolean {
   const [, values] = /^[\w .-]+=([^{]*)$/.exec(syntax) ?? /^([^=[]*),\s*$/.exec(syntax) ?? [];
   return values?.split(/[\s,[\]]+/).some((word) => !NEEDS_NO_QUOTES.test(word)) ?? false;
-}
-
-/** One inside a value is valid TOML, and would make an entry of `safety.protect` match nothing. Null if none is. */
-export function describeStrayInValue(text: string, data: TomlTable): string | null {
-  if (!STRAY.test(text)) return null;
-  const values = JSON.stringify(data);
-  for (const [index, line] of text.split('\n').entries()) {
-    const uncommented = line.replace(STRING_OR_COMMENT, (found) => (found.startsWith('#') ? '' : found));
-    const { 0: stray, index: column = 0 } = STRAY.exec(uncommented) ?? {};
-    if (stray === undefined || !values.includes(stray)) continue;
-    return `${describePlace(index + 1, line, column)}. Delete it, or if you mean it, write \\u${codeOf(stray)}`;
-  }
-  return null;
 }
 
 function describePlace(lineNumber: number, line: string, index: number): string {

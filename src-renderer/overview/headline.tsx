@@ -13,14 +13,15 @@ export function Headline({ usage }: { usage: Usage }): ReactElement {
   const { forecast, leftovers, sections } = useStore((state) => state.snapshot);
   const alarms = alarmsIn(sections);
   const others = alarms.length > 0 ? alarms : describeUnkept(leftovers);
-  const areTerminalsWell = isAllClear(usage) && usage.suspected_leaks.length === 0 && !forecast;
+  // One ssh login is a terminal that Honk cannot see into, and that is no trouble.
+  const areTerminalsWell = usage.suspected_leaks.length === 0 && usage.pool_level === 'ok' && !forecast;
   const othersLead = others.length > 0 && areTerminalsWell;
   const [lead, ...rest] = othersLead ? others : [headline(usage, forecast), ...others];
   return (
     <div className="grow">
       <h1>{lead}.</h1>
       {forecast && <p className="muted">{describeGrowth(forecast)}.</p>}
-      {usage.advice && (
+      {usage.advice && !othersLead && (
         <p className="muted">
           <WholeWords text={usage.advice} />
         </p>
@@ -28,9 +29,13 @@ export function Headline({ usage }: { usage: Usage }): ReactElement {
       {rest.map((sentence) => (
         <p key={sentence}>{sentence}.</p>
       ))}
-      {othersLead && <p className="muted">No terminal is leaking; {describePool(usage.pool)}.</p>}
+      {othersLead && <p className="muted">{describeWellTerminals(usage)}.</p>}
     </div>
   );
+}
+
+function describeWellTerminals(usage: Usage): string {
+  return isAllClear(usage) ? `No terminal is leaking; ${describePool(usage.pool)}` : headline(usage);
 }
 
 function describeUnkept(seen: Snapshot['leftovers']): string[] {

@@ -17,7 +17,11 @@ const NAMES: Record<string, string> = {
   '\ufeff': 'a byte order mark',
 };
 
-export function codeOf(character: string): string {
+export function withoutStrays(text: string): string {
+  return text.split(STRAY).join('');
+}
+
+function codeOf(character: string): string {
   return (character.codePointAt(0) ?? 0).toString(HEXADECIMAL).toUpperCase().padStart(CODE_DIGITS, '0');
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { STRAY, withoutStrays } from '../../contract/settings/invisible.ts';
 import { readingsOf } from '../../contract/settings/settings.ts';
 import type { ObservedProcess } from './observation.ts';
 import { expandHome, matcher } from './patterns.ts';
@@ -32,11 +33,17 @@ function readEntry(text: string): ProtectEntry {
 
   return {
     text,
-    covers({ folder }, { aliases }) {
-      const files = folder === null ? aliases : [...aliases, folder];
+    covers({ folder }, program) {
+      const aliases = program.aliases.flatMap(asSeenAndAsItIs);
+      const files = folder === null ? aliases : [...aliases, ...asSeenAndAsItIs(folder)];
       return matchesName(aliases) || matchesGlob(files) || files.some(isUnder);
     },
   };
+}
+
+/** The settings are read without invisible characters, which a real name may have. */
+function asSeenAndAsItIs(name: string): string[] {
+  return STRAY.test(name) ? [withoutStrays(name), name] : [name];
 }
 
 /** macOS takes é and an e with an accent for the same letter, and Finder writes the second. */

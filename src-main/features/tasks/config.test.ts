@@ -23,7 +23,7 @@ test('a number or a switch may be in quotes, and a variable stays text', ({ scen
 test.for([
   ['setup = "npm ci\n', 'config.toml: line 2: a quote is missing'],
   ['setup = npm ci\n', 'config.toml: line 2: quotes are missing'],
-  ['copy = [".env\u200b"]\n', 'config.toml: line 2, column 14: there is an invisible character'],
+  ['copy = [".env"\u200b]\n', 'config.toml: line 2, column 15: there is an invisible character'],
 ])('a slip of the keyboard is named: %j', ([line, cause], { scene }) => {
   expect(() => load(scene, `[worktree]\n${line}`)).toThrow(cause);
 });
