@@ -83,7 +83,7 @@ test('it lists what needs a person, and by keyboard leads to a confirmation', as
   const popover = await popoverAfter(app, () => tray.click('Open status panel'));
   await expect(popover.getByRole('heading', { level: 1 })).toHaveText(/^\d+ of \d+ terminals in use$/);
   await expect(popover.locator('section:not([aria-label="Running agents"]) li')).toHaveText([
-    /gemini is holding 340 unused terminals.*Free 339 terminals/,
+    /gemini is holding 340 unused terminals.*Free 340 terminals/,
     /<b>bold<b>&co is holding 30 unused terminals.*End…/,
     /editor is not responding/,
     /shop: 1-fix-login needs you/,
