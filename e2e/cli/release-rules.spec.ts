@@ -130,7 +130,7 @@ test('works with no PTY free', async ({ scene }) => {
 
 for (const [how, shell, measured, remark] of [
   ['directly', [], 29, /carries on$/],
-  ['through a pipeline', ['sh', '-c', '"$@" | cat', 'sh'], 0, /comes free when this command is over$/],
+  ['through a pipeline', ['sh', '-c', '"$@" | cat', 'sh'], 0, /comes free when that ends$/],
 ]) {
   test(`the leaker can run the command itself, ${how}, and pass on every master`, async ({ scene }) => {
     const leaker = await startLeaker(scene, 'Python', 30);

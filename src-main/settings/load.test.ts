@@ -72,6 +72,8 @@ test.for([
   ['protect = [\n  s3cret,\n]\n', 'line 3: quotes are missing'],
   ['address = 127.0.0.1:8125\n', 'line 2: quotes are missing'],
   ['url = https://h/s3cret?a=b\n', 'line 2: quotes are missing'],
+  ['secs = 7 // seven\n', 'line 2: a comment begins with #'],
+  ['secs = ７\n', 'line 2: a digit is not a plain one'],
   ['secs = 30s\n', /line 2: (?!quotes)/],
   ['protect = [“s3cret”]\n', 'line 2: a quote is curly'],
   ['protect = ["s3cret”]\n', 'line 2: a quote is curly'],
@@ -97,6 +99,10 @@ test('a zero-width character inside quotes protects the name with it, and the on
   const [, shop] = readProtectList(settings.safety.protect);
   const folders = ['/work/shop', '/work/\u200eshop/api', '/work/other'];
   expect(folders.map((folder) => shop.covers({ folder }, { aliases: [] }))).toEqual([true, true, false]);
+});
+
+test.for(['codex\ufe0f', 'co\u200ddex', 'claude，codex'])('the entry %j protects codex', (entry) => {
+  expect(readProtectList([entry])[0].covers({ folder: null }, { aliases: ['codex'] })).toBe(true);
 });
 
 test('an invisible character is fine in a comment, as an escape, and inside an emoji', ({ scene }) => {

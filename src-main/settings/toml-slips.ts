@@ -33,6 +33,8 @@ function describeQuoting(syntax: string, met: string): string | null {
   if (/["']/.test(syntax) || met === 'unfinished string') {
     return 'a quote is missing. Text needs one at each end';
   }
+  if (/(^|\s)\/\//.test(syntax)) return 'a comment begins with #, and not with //';
+  if (/(?![0-9])\p{Nd}/u.test(syntax)) return 'a digit is not a plain one. Type it with 0 to 9';
   if (!met.includes('redefine') && hasBareText(syntax)) {
     return 'quotes are missing. Text needs one at each end, and a switch is true or false';
   }

@@ -107,5 +107,7 @@ function titleFor({ plan, isWorking, result, error }: ReturnType<typeof useRemed
   if (result) return plan?.whileHung ? describeQuitResult(result) : describeResult(result);
   if (error) return 'That did not work';
   if (!plan) return 'Checking what this would do…';
-  return isWorking ? 'Working…' : describeQuestion(plan);
+  if (!isWorking) return describeQuestion(plan);
+  const hasPrompt = plan.targets.some((target) => 'release' in target && target.release.needs_capability);
+  return hasPrompt ? 'Give your password in the system’s prompt, or cancel there' : 'Working…';
 }

@@ -80,7 +80,7 @@ export const SECTIONS: Record<string, Field[]> = {
       table: 'pty',
       key: 'auto_release',
       label: 'Release by itself',
-      hint: 'One program a line. Whenever one of these leaks, a debugger takes its terminals back, without asking. Remove a line to stop that.',
+      hint: 'One program a line. Whenever one of these leaks, a debugger takes its terminals back, without asking. Where a debugger needs your password, as on Ubuntu, it cannot.',
     },
   ],
   'Ending processes': [AUTO_KILL, PROTECT],

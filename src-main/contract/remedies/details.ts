@@ -8,6 +8,7 @@ export const releaseSchema = z.object({
   route: releaseRouteSchema,
   takes: z.int().describe('The most PTYs that it can be made to give up'),
   only_inherited: z.boolean().optional().describe('It is a shell, or runs in one, and opened none of them'),
+  setback: z.string().optional().describe('How this route has just failed, when it is tried all the same'),
   why_no_debugger: z.string().optional(),
   asks_for_password: z.boolean().optional(),
   needs_capability: z

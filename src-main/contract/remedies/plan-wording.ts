@@ -100,7 +100,7 @@ export function notesOnTarget(target: Target): string[] {
 }
 
 function explainMethod(target: Target): string[] {
-  if ('release' in target) return explainRelease(target.release);
+  if ('release' in target) return [...explainSetback(target.release), ...explainRelease(target.release)];
   if ('task' in target) return explainTaskRestart(target.task);
   if ('app' in target) {
     return ['It is asked to quit, as with ⌘Q, and then reopened. It may ask you about unsaved work first.'];
@@ -114,6 +114,10 @@ function explainTaskRestart(task: string): string[] {
     `Task ${task} is stopped and started again, and its files stay as they are.`,
     'An agent that can resume takes up its conversation, but a step that was under way is cut off.',
   ];
+}
+
+function explainSetback({ setback }: Release): string[] {
+  return setback ? [`It may well free none: ${setback}.`] : [];
 }
 
 function explainPassword({ asks_for_password: asks, needs_capability: isUnderYama }: Release): string[] {

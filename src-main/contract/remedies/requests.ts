@@ -14,20 +14,20 @@ export function gentlestOffer({ remedies }: { remedies: Offer[] }): Offer | unde
 
 /** For a confirmation. It shows the route of a release, so it may fall back on the inspector. */
 export function requestFor(remedy: string, processes: ProcessReport[], offer?: Offer): RemedyRequest {
-  if (remedy === 'end') return endRequest(processes);
+  if (remedy === 'end' && !offer?.targets) return endRequest(processes);
   // The inspector may have been offered because the debugger has just failed.
   const routes = offer?.route === 'inspector' ? [offer.route] : RELEASE_ROUTES;
   return {
     remedy,
     mode: 'named',
     routes,
-    targets: [...processes, ...(offer?.along_with ?? [])].map(asShown),
+    targets: (offer?.targets ?? processes).map(asShown),
   };
 }
 
 /** The PIDs that a command has to name in order to take up this offer. */
 export function pidsFor(offer: Offer, pids: number[]): number[] {
-  return [...pids, ...(offer.along_with ?? []).map(({ pid }) => pid)];
+  return offer.targets?.map(({ pid }) => pid) ?? pids;
 }
 
 /** A guess from a scan. Only the plan knows, since that has to ask the tmux server. */

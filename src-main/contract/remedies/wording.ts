@@ -54,7 +54,8 @@ export function describeLeft({ count, what, reason }: Left): string {
 const VERBS: Record<string, string> = { release: 'Release', restart: 'Restart', end: 'End' };
 
 /** As on a button: "Free 412 terminals". */
-export function labelOffer({ kind, frees, available }: Offer): string {
+export function labelOffer({ kind, frees, available, targets }: Offer): string {
+  if (kind === 'end' && targets) return `End ${plural(targets.length, 'detached process')}…`;
   return kind === 'release' && available ? `Free ${plural(frees, 'terminal')}` : `${VERBS[kind] ?? kind}…`;
 }
 
@@ -69,7 +70,12 @@ export function describeOffers(offers: Offer[]): string[] {
   if (first.kind !== 'release') return gentler;
   const route = first.why_no_debugger ? ` That takes Node’s inspector, since ${first.why_no_debugger}.` : '';
   const password = first.asks_for_password ? ' That may take your password.' : '';
-  return [`Honk can take back up to ${ptys} while it keeps running.${route}${password}`];
+  const others = (first.targets?.length ?? 1) - 1;
+  const source =
+    others > 0
+      ? `from it and ${plural(others, 'other process')}, which all keep running`
+      : 'while it keeps running';
+  return [`Honk can take back up to ${ptys} ${source}.${route}${password}`];
 }
 
 function describeUnavailable({ kind, reason }: Offer): string {

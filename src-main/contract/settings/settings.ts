@@ -104,7 +104,7 @@ export interface LoadedSettings {
 }
 
 /** A comma inside braces belongs to a glob, as in `{a,b}`. */
-const SEPARATOR = /[,;](?![^{]*\})/;
+const SEPARATOR = /[,;，；、](?![^{]*\})/;
 
 /** What one entry of a list may mean, since people type `codex, claude` on one line, and with quotes. */
 export function readingsOf(entry: string): string[] {

@@ -82,10 +82,10 @@ export const offerSchema = z.object({
   available: z.boolean(),
   reason: z.string().nullable().describe('Why it is not available'),
   run: z.array(z.string()).optional().describe('A command that would make up for that'),
-  along_with: z
+  targets: z
     .array(processRefSchema)
     .optional()
-    .describe('Others that inherited the same PTYs, and have to be named too'),
+    .describe('The processes to name, where those are not just the finding’s own'),
   ...releaseSchema
     .pick({ route: true, only_inherited: true, why_no_debugger: true, asks_for_password: true })
     .partial().shape,

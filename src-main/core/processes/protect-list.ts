@@ -48,7 +48,9 @@ function asSeenAndAsItIs(name: string): string[] {
 
 /** macOS takes é and an e with an accent for the same letter, and Finder writes the second. */
 function unicodeFormsOf(pattern: string): string[] {
-  return [...new Set([pattern, pattern.normalize('NFC'), pattern.normalize('NFD')])];
+  // An emoji needs its joiners and selectors, but a name that was pasted with one does not.
+  const asSeen = pattern.replace(/\p{Default_Ignorable_Code_Point}/gu, '') || pattern;
+  return [...new Set([pattern, asSeen, pattern.normalize('NFC'), pattern.normalize('NFD')])];
 }
 
 /** `~/shop/*` means the folder, and so also what works in the folder itself. */

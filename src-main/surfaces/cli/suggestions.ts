@@ -1,4 +1,5 @@
 import type { NextStep } from '../../contract/cli/envelope.ts';
+import { groupBy } from '../../contract/collections.ts';
 import { pidsFor } from '../../contract/remedies/requests.ts';
 import { describeSubject } from '../../contract/remedies/wording.ts';
 import type { Offer } from '../../contract/terminals/usage.ts';
@@ -18,7 +19,13 @@ export interface Candidate {
 /** The commands for the remedies that are gentler than ending. */
 export function gentlerSteps(candidates: Candidate[]): NextStep[] {
   const gentler = candidates.filter(({ offer }) => offer.kind !== 'end');
-  return gentler.slice(0, MAX_SUGGESTIONS).map((candidate) => {
+  // Findings that share a leak have one remedy.
+  const alike = groupBy(
+    gentler,
+    ({ offer, pids }) => `${offer.kind} ${pidsFor(offer, pids).toSorted((a, b) => a - b)}`,
+  );
+  const distinct = [...alike.values()].map(([first]) => first);
+  return distinct.slice(0, MAX_SUGGESTIONS).map((candidate) => {
     const { kind, frees, route } = candidate.offer;
     const whom = describeWhom(candidate);
     const summary =

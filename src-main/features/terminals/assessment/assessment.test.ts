@@ -48,9 +48,12 @@ test('closed panes that detached helpers pin are a finding of any program, and i
   repeat(30, () => machine.runOn(machine.open(tmux), 'worker', { ...detached, parentPid: tmux.pid }));
   repeat(30, () => machine.runOn(machine.open(tmux), 'nohup-job', { parentPid: 1 }));
   repeat(30, () => machine.runOn(machine.open(tmux, { silentSecs: 5 }), 'logger', detached));
+  const serial = machine.run('serial-bridge');
+  repeat(12, () => machine.hold(machine.run('socat'), machine.open(serial), 'slave'));
   expect(findings(machine)).toMatchObject([
     {
       pid: host.pid,
+      remedies: [{ kind: 'end', targets: helpers.map(({ pid }) => ({ pid })) }, { kind: 'end' }],
       kind: 'stale',
       action: 'manual',
       frees: 0,

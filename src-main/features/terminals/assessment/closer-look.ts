@@ -23,7 +23,7 @@ export async function assess(scan: Scan, { namedPids, wantsInspector } = FOR_DIS
   const suspects = [...assessment.findings.keys()];
   const ofInterest = [...new Set([...named, ...suspects])];
   const agents = suspects.filter((each) => assessment.label(each).kind === 'agent');
-  const holders = [...ofInterest, ...fellowHeirsOf(assessment.ledger, ofInterest)];
+  const holders = [...ofInterest, ...fellowHeirsOf(assessment, ofInterest)];
   const leakers = holders.filter((each) => hasLeaksToSpare(assessment, each));
   const servers = tmuxServersOf(assessment, ofInterest);
 

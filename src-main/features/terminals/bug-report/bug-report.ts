@@ -50,8 +50,8 @@ export async function makeBugReport(
     nodePty,
     isMac: process.platform === 'darwin',
     platform: describePlatform(),
-    // The terminal that it runs in is not its own, and is in none of the other figures.
-    states: countStates(owns.length > 0 ? owns : uses),
+    // The terminal that it runs in is not its own, and is in none of the other figures. What Honk kept is no leak.
+    states: countStates((owns.length > 0 ? owns : uses).filter(({ isKept }) => !isKept)),
     descriptorCount: descriptors.length,
     duplicateCount: descriptors.length - new Set(descriptors.map(({ pty, end }) => `${end} ${pty}`)).size,
     earlierPeak: earlierPeak(history, now)?.ptys,

@@ -34,7 +34,7 @@ export function adviceFor(
     case 'stale':
       return `Quit the programs that ${name} left waiting. PAGER=cat keeps pagers from piling up.`;
     case 'orphan':
-      return 'The program that opened these terminals is gone. End what you did not mean to keep.';
+      return 'The program that opened these terminals has closed them, or is gone. End what you did not mean to keep.';
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Settings } from '../../../contract/settings/settings.ts';
 import { describeDuration, plural } from '../../../contract/text/quantities.ts';
-import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { STDERR, STDOUT, type ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Labeller } from '../../../core/processes/programs.ts';
 import { isLeak, type Account, type Ledger, type Pty } from '../ledger/ledger.ts';
 import { findGroupLeaks } from './group-leaks.ts';
@@ -68,7 +68,10 @@ function ownerFinding({ ledger, label }: Knowledge, owner: ObservedProcess, limi
 function isPinnedByHelpers({ tree }: Ledger, owner: ObservedProcess, pty: Pty): boolean {
   const isDetached = (user: ObservedProcess): boolean =>
     user !== owner && user.controllingPty !== pty.id && !tree.ancestors(user).includes(owner);
-  return pty.users.length > 0 && pty.users.every(isDetached);
+  // The client of a virtual serial port only reads it, or opens it by name. A helper was born with it.
+  const hasAsOutput = ({ descriptors }: ObservedProcess): boolean =>
+    descriptors?.some((each) => each.pty === pty.id && [STDOUT, STDERR].includes(each.fd)) ?? false;
+  return pty.users.length > 0 && pty.users.every((user) => isDetached(user) && hasAsOutput(user));
 }
 
 function orphanFinding({ prompt, uses }: Account, manyOrphaned: boolean): Leak | null {

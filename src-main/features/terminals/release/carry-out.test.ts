@@ -1,5 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, vi } from 'vitest';
+import { startLeaker } from '../../../../e2e/support/leaker.ts';
+import { wrap } from '../../../../e2e/support/release.ts';
 import { canDebug, isLinux } from '../../../../e2e/support/scene.ts';
 import { createScanner } from '../../../core/processes/scanner.ts';
 import { execute } from '../../../core/remedies/executor.ts';
@@ -85,5 +87,23 @@ test.runIf(canDebug).for([
       freed_ptys: 0,
       attempts: [{ summary, left: [{ count: 8 - count, reason: 'the release stopped short of them' }] }],
     });
+  },
+);
+
+test.runIf(canDebug)(
+  'of those that share a leak the owner goes last, and each one’s kept PTY stays on record',
+  async ({ scene }) => {
+    const owner = await startLeaker(scene, 'Python', 10);
+    const sharer = await owner.ask('share', owner.fds.slice(5));
+    await scene.adopt(sharer);
+    const log = `${scene.home}/order`;
+    vi.stubEnv('HONK_DEBUGGER', wrap(scene, 'gdb', `grep -o '"pid":[0-9]*' /dev/fd/4 >> '${log}'`));
+
+    const scanner = await createScanner();
+    const request = { remedy: 'release', mode: 'named', targets: [{ pid: owner.pid }, { pid: sharer }] };
+    const { result } = await execute(scanner, { remedy: release, request, route: 'test' });
+    expect(readFileSync(log, 'utf8').match(/\d+/g).map(Number)).toEqual([sharer, owner.pid]);
+    const { ledger } = await assess(await scanner.scan());
+    expect([result.freed_ptys, ledger.ptys.filter(({ isKept }) => isKept).length]).toEqual([8, 2]);
   },
 );

@@ -6,25 +6,17 @@ import { plural } from '../../../contract/text/quantities.ts';
 import { STDERR, type ObservedProcess } from '../../../core/processes/observation.ts';
 import { nameOf } from '../../../core/processes/scan.ts';
 import type { PromptRefusal } from '../../../system/privilege.ts';
-import { createSerial } from '../../../system/serial.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { holdersOf, type Pty } from '../ledger/ledger.ts';
 import { commandFor } from '../remedies/refusals.ts';
 import type { TerminalContext } from '../remedies/remedy.ts';
-import type { Debugger } from './access/probe.ts';
-import { debuggerProgram } from './debugger/program.ts';
 import { describeJob } from './describe-job.ts';
-import { inspectorProgram } from './inspector/program.ts';
-import type { Job, Report } from './job.ts';
+import { dispatch } from './dispatch.ts';
+import type { Report } from './job.ts';
 import { recordLeftBehind } from './left-behind.ts';
 import { tallyLeft } from './left.ts';
-import type { Setting } from './password/prompters.ts';
-import { runWithOnePassword } from './password/together.ts';
-import { runJob } from './run-job.ts';
 import { selectPtys, type Selection } from './selection.ts';
 
-/** Two inspectors would want the same port, and two debuggers would lengthen each other's pause. */
-const inTurn = createSerial();
 /** The scans whose list of Honk's own descriptors has been acted on, and so is out of date. */
 const spent = new WeakSet<Assessment>();
 
@@ -46,7 +38,7 @@ export async function carryOut(
     isOnTerminal: plan.onTerminal === true,
     isPoolFull: pool.used + withheldPtys >= pool.max,
   };
-  const report = await run(job, tool, setting);
+  const report = await dispatch({ subject, job, tool }, setting);
   if (typeof report === 'string') return describeRefusedPrompt(report, subject);
 
   const tried = [...selection.takes.keys()];
@@ -56,7 +48,7 @@ export async function carryOut(
   const causes = new Map(
     struck.map(({ id, isKept }) => [id, report.left[id] ?? (isKept ? 'kept' : 'failed')]),
   );
-  recordLeftBehind(before.ledger.ptys, tried, causes, route);
+  recordLeftBehind(before.ledger.ptys, { tried, causes, route, error: report.error });
   return {
     outcome: taken.length > 0 ? 'released' : 'failed',
     success: taken.length > 0,
@@ -65,11 +57,6 @@ export async function carryOut(
     paused_ms: report.paused_ms,
     left: tallyLeft(before, subject, { ...selection, left: [...selection.left, ...causes.values()] }),
   };
-}
-
-function run(job: Job, tool: Debugger | null, setting: Setting): Promise<Report | PromptRefusal> {
-  if (tool?.needsCapability) return runWithOnePassword(tool, job, setting);
-  return inTurn(() => runJob(tool ? debuggerProgram(tool, [job]) : inspectorProgram(job)));
 }
 
 function describeRefusedPrompt(refusal: PromptRefusal, subject: ObservedProcess): ReleaseOutcome {
@@ -107,5 +94,5 @@ function describePassersBy(before: Assessment, taken: Pty[], released: ObservedP
     holder.pid !== process.pid && !released.includes(holder);
   const holder = taken.flatMap(holdersOf).find(isPasserBy);
   if (!holder) return '';
-  return `; what ${nameOf(before, holder)} (PID ${holder.pid}) inherited of them comes free when this command is over`;
+  return `; what ${nameOf(before, holder)} (PID ${holder.pid}) inherited of them comes free when that ends`;
 }

@@ -18,34 +18,48 @@ const entrySchema = z.object({
   stamp: z.number(),
   cause: z.enum(WHY_LEFT),
   route: releaseRouteSchema,
+  /** What stopped the release, for one that was left through that. */
+  error: z.string().optional(),
   at: z.number(),
 });
 type Entry = z.infer<typeof entrySchema>;
 
 /** The PTYs that a release has had to leave. */
-export type LeftBehind = Map<PtyId, Pick<Entry, 'cause' | 'route'>>;
+export type LeftBehind = Map<PtyId, Pick<Entry, 'cause' | 'route' | 'error'>>;
 
 export function readLeftBehind(ptys: ObservedPty[]): LeftBehind {
   return new Map(entriesThatHold(ptys).map((entry) => [entry.id, entry]));
 }
 
-/** Replaces what was known of every PTY that was tried. `causes` has those that stayed. */
-export function recordLeftBehind(
-  ptys: ObservedPty[],
-  tried: ObservedPty[],
-  causes: Map<PtyId, WhyLeft>,
-  route: ReleaseRoute,
-): void {
-  const triedIds = new Set(tried.map(({ id }) => id));
-  const entries = entriesThatHold(ptys).filter(({ id }) => !triedIds.has(id));
+interface Attempted {
+  tried: ObservedPty[];
+  /** Of those that stayed. */
+  causes: Map<PtyId, WhyLeft>;
+  route: ReleaseRoute;
+  error: string | undefined;
+}
+
+/** Replaces what was known of every PTY that was tried. */
+export function recordLeftBehind(ptys: ObservedPty[], { tried, causes, route, error }: Attempted): void {
+  const entries = new Map(entriesThatHold(ptys).map((entry) => [entry.id, entry]));
   for (const { id, node } of tried) {
+    // This process may have given up what another had to keep.
+    if (entries.get(id)?.cause === 'kept') continue;
+    entries.delete(id);
     const cause = causes.get(id);
     // One that has changed is another PTY by now, or in use.
-    if (node && cause && cause !== 'changed') {
-      entries.push({ id, stamp: node.stamp, cause, route, at: Date.now() });
-    }
+    if (!node || !cause || cause === 'changed') continue;
+    entries.set(id, {
+      id,
+      stamp: node.stamp,
+      cause,
+      route,
+      at: Date.now(),
+      ...(cause === 'failed' && { error }),
+    });
   }
-  ifPossible('record what the release left', () => writeStateFile('leftPtys', JSON.stringify(entries)));
+  const text = JSON.stringify([...entries.values()]);
+  ifPossible('record what the release left', () => writeStateFile('leftPtys', text));
 }
 
 function entriesThatHold(ptys: ObservedPty[]): Entry[] {

@@ -45,7 +45,7 @@ test('it leaves what is watched, standard, shared or only just leaked, and says 
   const { machine, agent, ptys, plan } = leaker(12);
   agent.access.watched = new Set([agent.descriptors[0].fd, agent.descriptors[1].fd]);
   agent.descriptors[2].fd = 1;
-  machine.hold(machine.run('mcp-server', { parentPid: agent.pid }), ptys[3], 'master');
+  machine.hold(machine.run('mcp-server', { parentPid: agent.pid, access: reachable() }), ptys[3], 'master');
   ptys[4].isFresh = true;
   ptys[5].node = null;
   const { frees, targets } = plan();
@@ -345,6 +345,55 @@ test('what several tabs inherited is offered as one release, which blames none o
   const spared = machine.usage({ safety: { protect: ['sleep'] } }).suspected_leaks[0].remedies[0];
   expect(spared).toMatchObject({
     available: false,
-    reason: expect.stringContaining('hold 20 of its PTYs too'),
+    reason: expect.stringMatching(
+      /^sleep \(PID \d+\) holds 20 of its PTYs too, and cannot be released: .*safety.protect/,
+    ),
   });
+});
+
+function tabWithLeak() {
+  const machine = new Machine();
+  const shell = Object.assign(machine.session(machine.run('tab-server'), 'zsh'), { access: reachable() });
+  const ptys = machine.leak(shell, 20);
+  const offer = () => machine.usage().suspected_leaks[0].remedies[0];
+  function start(command, details) {
+    const job = machine.run(command, { parentPid: shell.pid, access: reachable(), ...details });
+    for (const pty of ptys) machine.hold(job, pty, 'master');
+    return job;
+  }
+  return { machine, shell, ptys, offer, start };
+}
+
+test('a PTY that is newer than a shell’s own terminal is the shell’s own', () => {
+  const { machine, shell, ptys, offer } = tabWithLeak();
+  expect(offer().only_inherited).toBe(true);
+  for (const pty of ptys) pty.node.stamp++;
+  const { ledger } = machine.assess();
+  expect(ledger.leaksHeldBy(shell).filter((pty) => hasOnlyInherited(ledger, shell, pty))).toEqual([]);
+  expect(offer().only_inherited).toBeUndefined();
+});
+
+test('the next step of a loop need not be named, and a stopped job is named as what is in the way', () => {
+  const { machine, shell, offer, start } = tabWithLeak();
+  const step = start('sleep 2', { ageSecs: 1 });
+  expect(offer().targets).toMatchObject([{ pid: shell.pid }, { pid: step.pid }]);
+  expect(machine.plan({ remedy: 'release', ...named(shell) }).targets).toHaveLength(1);
+  step.ageSecs = 60;
+  expect(machine.plan({ remedy: 'release', ...named(shell) }).targets).toEqual([]);
+
+  const { pid } = start('vim', { state: 'stopped', ageSecs: 1, access: {} });
+  const reason = `vim (PID ${pid}) holds 20 of its PTYs too, and cannot be released: it is stopped, and has to be continued first`;
+  expect(offer()).toEqual({ kind: 'release', available: false, frees: 0, reason });
+});
+
+test('after a failure Clean all goes on to the next remedy, and a plan by name gives the cause', () => {
+  const { machine, agent, ptys, plan } = leaker();
+  for (const pty of ptys) pty.left = { cause: 'failed', route: 'debugger', error: 'gdb has crashed' };
+  expect(machine.plan({ remedy: 'clean all' }).targets).toMatchObject([{ signal: 'SIGTERM' }]);
+  expect(machine.usage().suspected_leaks[0].remedies[0].reason).toContain(
+    `has just failed (gdb has crashed); \`honk watchdog pty release --pid ${agent.pid} --route debugger\` tries again`,
+  );
+  expect(notesOnTarget(plan(named(agent)).targets[0])[0]).toBe(
+    'It may well free none: the debugger has just failed (gdb has crashed).',
+  );
 });

@@ -5,14 +5,14 @@ import type { Step } from '../../../core/remedies/remedy.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { judgedLeaks } from '../findings/judge.ts';
 import { doubtAbout } from '../ledger/blind-spots.ts';
-import { isMereHeir } from '../ledger/inheritance.ts';
+import { fellowHeirsOf, isMereHeir } from '../ledger/inheritance.ts';
 import { releaseMeter } from '../remedies/meter.ts';
 import { commandFor, TERMINAL_REFUSALS, type Refusals, type TerminalRefusal } from '../remedies/refusals.ts';
 import { reasonFor, type TerminalRemedy } from '../remedies/remedy.ts';
 import { tallyLeft } from './left.ts';
 import { prospectOf, type Prospect } from './prospect.ts';
 import { selectPtys, type Selection } from './selection.ts';
-import { findWay, type Request, type Way } from './way.ts';
+import { describeSetback, findWay, type Request, type Way } from './way.ts';
 
 const NO_AGENT =
   'it is not a known agent, and a PTY that a program keeps on purpose, as a virtual serial port, looks just like a leak';
@@ -25,8 +25,11 @@ export const release: TerminalRemedy<ReleaseTarget> = {
   refusals: TERMINAL_REFUSALS,
   meter: releaseMeter,
 
-  concerns: ({ findings, ledger }, subject) =>
-    findings.get(subject)?.kind !== 'orphan' || ledger.leaksHeldBy(subject).length > 0,
+  concerns({ findings, ledger }, subject) {
+    const finding = findings.get(subject);
+    const isOfOthers = finding?.kind === 'orphan' || finding?.helpers !== undefined;
+    return !isOfOthers || ledger.leaksHeldBy(subject).length > 0;
+  },
 
   consider: (assessment, subjects, request) =>
     propose(assessment, subjects, { ...request, triesAgain: true }),
@@ -102,7 +105,7 @@ function refuseOutright(
   }
   if (label(subject).kind === 'agent') return null;
   // A virtual serial port that awaits its client looks just like a leak.
-  return { kind: 'noAgent', run: commandFor('release', [subject]) };
+  return { kind: 'noAgent', run: commandFor('release', [subject, ...fellowHeirsOf(assessment, [subject])]) };
 }
 
 function refuseAsTooFew(
@@ -124,10 +127,17 @@ function stepFor(
 ): Step<ReleaseTarget> {
   const isAgent = assessment.label(subject).kind === 'agent';
   const isHeir = isMereHeir(assessment.ledger, subject);
+  const setback = describeSetback(assessment, subject, selection, way.route);
   const risk = way.route === 'debugger' && assessment.access.get(subject)?.risk;
   return {
-    reason: reasonFor(assessment, subject),
-    release: { ...way, takes: givesUp.length, ...(isHeir && { only_inherited: true }) },
+    reason:
+      isHeir && !assessment.findings.has(subject) ? 'holds the same PTYs' : reasonFor(assessment, subject),
+    release: {
+      ...way,
+      takes: givesUp.length,
+      ...(isHeir && { only_inherited: true }),
+      ...(setback && { setback }),
+    },
     left: tallyLeft(assessment, subject, { ...selection, left: [...selection.left, ...stays.values()] }),
     ...(!isAgent && !isHeir && { caution: NO_AGENT }),
     ...(risk && { risks: [risk] }),

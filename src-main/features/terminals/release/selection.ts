@@ -1,6 +1,7 @@
 import { groupBy } from '../../../contract/collections.ts';
 import { STDERR, type Descriptor, type ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Assessment } from '../assessment/assessment.ts';
+import { passingJobsOf } from '../ledger/inheritance.ts';
 import { holdersOf, type Pty } from '../ledger/ledger.ts';
 import type { WhyLeft } from './job.ts';
 
@@ -19,7 +20,11 @@ export function selectPtys(
   subjects: ObservedProcess[],
   isUnattended: boolean,
 ): Map<ObservedProcess, Selection> {
-  const lettingGo = new Set([...subjects, ...passersBy(assessment, subjects)]);
+  const lettingGo = new Set([
+    ...subjects,
+    ...passersBy(assessment, subjects),
+    ...passingJobsOf(assessment, subjects),
+  ]);
   const holdings = new Map(subjects.map((each) => [each, groupBy(each.descriptors ?? [], ({ pty }) => pty)]));
 
   function whyHolderNeeds(holder: ObservedProcess, pty: Pty): WhyLeft | null {

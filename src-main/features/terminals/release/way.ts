@@ -31,7 +31,8 @@ export function findWay(
   const obstacles = { ...access.obstacles };
   obstacles.debugger ??= whyDebuggerNeedsPerson(access, request);
   for (const route of request.triesAgain ? [] : RELEASE_ROUTES) {
-    obstacles[route] ??= describeSetback(assessment, subject, selection, route);
+    const setback = describeSetback(assessment, subject, selection, route);
+    obstacles[route] ??= setback && `${setback}; \`${commandToRetry(subject, route)}\` tries again`;
   }
 
   const allowed: ReleaseRoute[] = (request.mode !== 'unattended' && request.routes) || ['debugger'];
@@ -75,7 +76,12 @@ function whyDebuggerNeedsPerson({ debugger: tool, risk }: Access, { mode }: Reme
   return password ?? ((mode !== 'named' && risk) || null);
 }
 
-function describeSetback(
+function commandToRetry(subject: ObservedProcess, route: ReleaseRoute): string {
+  return [...commandFor('release', [subject]), '--route', route].join(' ');
+}
+
+/** How this route has just failed, as a clause. Null unless it would meet nothing but the same again. */
+export function describeSetback(
   assessment: Assessment,
   subject: ObservedProcess,
   selection: Selection,
@@ -83,6 +89,9 @@ function describeSetback(
 ): string | null {
   const { setbacks } = prospectOf(assessment, selection, route);
   if (!setbacks) return null;
+  const errors = [...selection.takes.keys()].map(({ id }) => assessment.leftBehind.get(id)?.error);
+  const error = errors.find(Boolean);
+  if (error) return `the ${route} has just failed (${displayText(error)})`;
   const left = tallyLeft(
     assessment,
     subject,

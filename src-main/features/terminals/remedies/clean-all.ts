@@ -3,7 +3,7 @@ import type { ReleaseTarget, SignalTarget } from '../../../contract/remedies/tar
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
 import type { Step } from '../../../core/remedies/remedy.ts';
 import type { Assessment } from '../assessment/assessment.ts';
-import { release } from '../release/release.ts';
+import { release, suggestedRelease } from '../release/release.ts';
 import { end } from './end.ts';
 import { releaseMeter } from './meter.ts';
 import { TERMINAL_REFUSALS, type Refusals, type TerminalRefusal } from './refusals.ts';
@@ -21,7 +21,10 @@ export const cleanAll: TerminalRemedy<ReleaseTarget | SignalTarget> = {
   meter: releaseMeter,
 
   consider(assessment, subjects) {
-    const releasing = release.consider(assessment, subjects, { remedy: release.kind, mode: 'clean' });
+    const releasing = suggestedRelease.consider(assessment, subjects, {
+      remedy: release.kind,
+      mode: 'clean',
+    });
     const rest = subjects.filter((each) => !releasing.steps.has(each));
     const ending = end.consider(assessment, rest, { remedy: end.kind, mode: 'clean' });
 

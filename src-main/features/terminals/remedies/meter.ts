@@ -122,6 +122,8 @@ function wasFreed(before: Pty, now: Pty | undefined): boolean {
   // A leaker that carries on gets back the very indexes that it gave up, each with a new node.
   const wasUntouched = before.state === 'leaked' && before.master === 'open' && now.master === 'open';
   if (wasUntouched && now.node?.stamp !== before.node?.stamp) return true;
+  // With its old node it is the same PTY, which a newer process has inherited.
+  if (wasUntouched && now.node) return false;
   const oldPids = holdersOf(before).map(({ pid }) => pid);
   return now.owner !== null && !holdersOf(now).some(({ pid }) => oldPids.includes(pid));
 }

@@ -44,7 +44,9 @@ test('each finding says why no gentler remedy comes first', () => {
 
 test('a release that needs another process too comes with the command for both', () => {
   const { machine, releasable } = leakers();
-  const heirs = ['one', 'two'].map((name) => machine.run(name, { parentPid: releasable.pid }));
+  const heirs = ['one', 'two'].map((name) =>
+    machine.run(name, { access: reachable(), parentPid: releasable.pid }),
+  );
   for (const heir of heirs) for (const pty of machine.ptys.slice(0, 10)) machine.hold(heir, pty, 'master');
   const { remedies } = machine.usage().suspected_leaks.find(({ pid }) => pid === releasable.pid);
   expect(remedies[0]).toMatchObject({

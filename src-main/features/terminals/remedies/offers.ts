@@ -22,18 +22,26 @@ export function offersFor(assessment: Assessment, members: ObservedProcess[]): O
   const listed = REMEDIES.filter(({ concerns }) =>
     members.some((each) => concerns?.(assessment, each) ?? true),
   );
-  return listed.map(
+  const offers = listed.map(
     (remedy) =>
       (remedy === suggestedRelease && offerWithFellowHeirs(assessment, members)) ||
       offerOf(assessment, remedy, members),
   );
+  return offers.toSpliced(-1, 0, ...offersToEndHelpers(assessment, members));
+}
+
+/** It comes before ending their host, which has live panes too, and whose end would free none of these. */
+function offersToEndHelpers(assessment: Assessment, members: ObservedProcess[]): Offer[] {
+  const helpers = members.flatMap((each) => assessment.findings.get(each)?.helpers ?? []);
+  const endable = helpers.filter((each) => !whyForbidden(assessment, end, each, 'named'));
+  return endable.length > 0 ? [{ ...offerOf(assessment, end, endable), targets: endable.map(refOf) }] : [];
 }
 
 function offerWithFellowHeirs(assessment: Assessment, members: ObservedProcess[]): Offer | null {
-  const fellows = fellowHeirsOf(assessment.ledger, members);
+  const fellows = fellowHeirsOf(assessment, members);
   if (fellows.length === 0) return null;
   const offer = offerOf(assessment, suggestedRelease, [...members, ...fellows]);
-  return offer.available ? { ...offer, along_with: fellows.map(refOf) } : null;
+  return offer.available ? { ...offer, targets: [...members, ...fellows].map(refOf) } : null;
 }
 
 /** Whoever is about to end a process, or is told that it is spared, should hear what would do instead. */

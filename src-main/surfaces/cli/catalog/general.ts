@@ -80,7 +80,7 @@ export const generalCommands: CommandDefinition[] = [
     path: ['help-json'],
     summary: 'Describe the commands as JSON',
     arguments: [new Argument('[area]', 'only the commands under this word, such as watchdog')],
-    options: [],
+    options: [new Option('--json', 'changes nothing, since the output is JSON already')],
     exitCodes: { 0: 'it worked', 2: 'there is no such area' },
     examples: ['honk help-json watchdog'],
     manual: 'cli.md',

@@ -1,5 +1,5 @@
 import type { NextStep } from '../../../contract/cli/envelope.ts';
-import { gentlestOffer, mayHaveForgottenSessions } from '../../../contract/remedies/requests.ts';
+import { gentlestOffer, mayHaveForgottenSessions, pidsFor } from '../../../contract/remedies/requests.ts';
 import { describeSubject } from '../../../contract/remedies/wording.ts';
 import { groupFindings } from '../../../contract/terminals/finding-groups.ts';
 import { headline } from '../../../contract/terminals/headline.ts';
@@ -9,7 +9,7 @@ import { plural } from '../../../contract/text/quantities.ts';
 import * as operations from '../../../features/terminals/operations/usage.ts';
 import { ptyStep, type CommandResult } from '../command-result.ts';
 import { commandContext } from '../context.ts';
-import { describeWhom, gentlerSteps, MAX_SUGGESTIONS, pidFlags } from '../suggestions.ts';
+import { describeWhom, gentlerSteps, MAX_SUGGESTIONS, pidFlags, type Candidate } from '../suggestions.ts';
 
 export async function run({ threshold }: { threshold?: number }): Promise<CommandResult> {
   const context = await commandContext('show', { threshold });
@@ -44,13 +44,15 @@ function nextSteps(usage: Usage, sameFlags: string[]): NextStep[] {
     ...gentlerSteps(groups),
     ...stepsForSharedLeaks(usage),
     ...(canClean ? [ptyStep('Clean up what is safe to end', 'clean', ...sameFlags)] : []),
-    ...onlyByEnding
-      .slice(0, MAX_SUGGESTIONS)
-      .map((each) =>
-        ptyStep(`See what ending ${describeWhom(each)} would do`, 'clean', '--plan', ...pidFlags(each.pids)),
-      ),
+    ...onlyByEnding.slice(0, MAX_SUGGESTIONS).map(stepToPlanEnding),
     ...(usage.pool_level === 'ok' ? [] : stepsForFullPool(usage)),
   ];
+}
+
+function stepToPlanEnding({ name, pids, offer }: Candidate): NextStep {
+  const owner = describeWhom({ name, pids });
+  const whom = offer.targets ? `the detached processes on the terminals of ${owner}` : owner;
+  return ptyStep(`See what ending ${whom} would do`, 'clean', '--plan', ...pidFlags(pidsFor(offer, pids)));
 }
 
 function stepsForSharedLeaks({ suspected_leaks: findings }: Usage): NextStep[] {

@@ -25,6 +25,8 @@ SAVED_ARGUMENTS = struct.Struct("104x2Q16xQ")
 
 
 def require_same_process(job):
+    if not os.path.exists(f"/proc/{job['pid']}/exe"):
+        raise RuntimeError("it has exited")
     start_ticks = job["start_id"].split("-")[-1]
     if stat_fields(job["pid"])[START_FIELD] != start_ticks:
         raise RuntimeError("it has exited, and another process has its PID")

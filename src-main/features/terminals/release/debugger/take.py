@@ -32,6 +32,7 @@ def run(job, system, open_debugger):
 
     report = {"taken": [], "left": {}}
     try:
+        system.require_same_process(job)
         pause_and_take(job, system, open_debugger(job), report)
     except Exception as error:
         report["error"] = str(error) or type(error).__name__
@@ -41,6 +42,7 @@ def run(job, system, open_debugger):
 
 def pause_and_take(job, system, debugger, report):
     surroundings = system.look_around(job)
+    # Starting the debugger has taken time.
     system.require_same_process(job)
     began = time.monotonic()
     debugger.attach()
