@@ -43,7 +43,7 @@ test('two clicks lead from the notification to a free pool, and the agent still 
   await expect(dialog).toContainText('Honk now does this whenever gemini leaks');
   await dialog.getByRole('button', { name: 'Close' }).click();
   await expect(leakedCard(page)).toHaveText('0');
-  await expect(page.getByRole('group', { name: 'Leaked' })).toContainText('and 1 kept by Honk');
+  await expect(page.getByRole('group', { name: 'Leaked' })).toContainText('1 kept by Honk');
   await expect(page.getByRole('region', { name: 'Usage chart' })).toContainText('gemini released');
 
   for (const outcomes of [2, 3]) {

@@ -44,7 +44,7 @@ test('leaves stdout, unread output and what is watched, in a second release too'
 test('unread output does not keep what a shell only inherited', async ({ scene }) => {
   const leaker = await startLeaker(scene, 'Python', 0, { name: 'tab-server' });
   await leaker.ask('leak', 40, 'unread');
-  const shell = await leaker.ask('open_tab_and_close_all');
+  const [shell] = await leaker.ask('open_tabs_and_close_all', 1);
   await scene.adopt(shell);
   await until(() => procText(shell, 'comm').trim() === 'bash');
 

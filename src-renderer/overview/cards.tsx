@@ -18,7 +18,7 @@ export function Cards({ usage }: { usage: Usage }): ReactElement {
         {Math.floor(poolPercent(usablePool(usage)))}% of {pool.max}
       </Card>
       <Card title="Leaked" value={leaked} trouble={leaked > 0 && findings.length > 0}>
-        {kept > 0 ? `and ${kept} kept by Honk` : 'open but unused'}
+        {kept > 0 ? `${kept} kept by Honk` : 'open but unused'}
       </Card>
       <Card title="Processes" value={usage.process_count}>
         with terminals

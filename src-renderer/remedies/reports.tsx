@@ -4,6 +4,7 @@ import type { Resume } from '../../src-main/contract/remedies/details.ts';
 import {
   describeChange,
   describePlanEffect,
+  noteOnEach,
   notesOnTarget,
   sessionsToList,
   warningsAbout,
@@ -38,6 +39,7 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
   }));
   const trees = plan.targets.filter((target) => 'members' in target);
   const singles = plan.targets.filter((target) => !('members' in target));
+  const sharedNote = noteOnEach(plan);
   // Each target of a Force quit is one survivor, though it still carries the whole of its tree.
   if (plan.mode === 'force' && trees.length > 0 && !plan.change) return <p>{describeForce(plan)}</p>;
   return (
@@ -52,9 +54,10 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
             ...(isMixed && !('release' in target) ? ['It would be ended.'] : []),
             ...warningsAbout(target),
           ],
-          notes: notesOnTarget(target),
+          notes: sharedNote ? [] : notesOnTarget(target),
         }))}
       />
+      {sharedNote && <p>{sharedNote}</p>}
       {trees.length === 1 && <PlannedTrees trees={trees} />}
       {children}
       {plan.targets.length > 0 && (

@@ -99,6 +99,13 @@ export function notesOnTarget(target: Target): string[] {
   return [...explainMethod(target), ...leftOf(target).map(describeLeft)];
 }
 
+/** Several releases that go alike are explained once, after the list. Null when they differ, or there is but one. */
+export function noteOnEach({ targets }: Plan): string | null {
+  const notes = new Set(targets.map((target) => notesOnTarget(target).join(' ')));
+  const areAlike = targets.length > 1 && targets.every((target) => 'release' in target) && notes.size === 1;
+  return areAlike ? `For each of them: ${[...notes].join('')}` : null;
+}
+
 function explainMethod(target: Target): string[] {
   if ('release' in target) return [...explainSetback(target.release), ...explainRelease(target.release)];
   if ('task' in target) return explainTaskRestart(target.task);

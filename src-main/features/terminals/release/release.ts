@@ -130,8 +130,7 @@ function stepFor(
   const setback = describeSetback(assessment, subject, selection, way.route);
   const risk = way.route === 'debugger' && assessment.access.get(subject)?.risk;
   return {
-    reason:
-      isHeir && !assessment.findings.has(subject) ? 'holds the same PTYs' : reasonFor(assessment, subject),
+    reason: reasonFor(assessment, subject),
     release: {
       ...way,
       takes: givesUp.length,

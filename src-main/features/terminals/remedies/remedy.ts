@@ -1,9 +1,11 @@
 import type { RemedyRequest } from '../../../contract/remedies/plan.ts';
 import type { Target } from '../../../contract/remedies/target.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
+import { nameOf } from '../../../core/processes/scan.ts';
 import type { ActContext, Proposal, Remedy } from '../../../core/remedies/remedy.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import type { Consequences } from '../ledger/consequences.ts';
+import { isMereHeir } from '../ledger/inheritance.ts';
 import type { Refusals } from './refusals.ts';
 
 export interface TerminalProposal<Shape extends Target = Target> extends Proposal<Shape> {
@@ -26,6 +28,12 @@ export interface TerminalRemedy<Shape extends Target = Target> extends Remedy<Sh
 }
 
 /** The reason of a step. */
-export function reasonFor({ findings }: Assessment, subject: ObservedProcess): string {
-  return findings.get(subject)?.reason ?? 'was picked by hand, and is not a suspected leak';
+export function reasonFor(assessment: Assessment, subject: ObservedProcess): string {
+  const { findings, ledger } = assessment;
+  const finding = findings.get(subject);
+  if (finding) return finding.reason;
+  if (isMereHeir(ledger, subject)) return 'holds PTYs that it inherited, and that no process is using';
+  const [host] = [...findings].find(([, { helpers }]) => helpers?.includes(subject)) ?? [];
+  if (host) return `is detached from ${nameOf(assessment, host)}, and keeps one of its terminals open`;
+  return 'was picked by hand, and is not a suspected leak';
 }

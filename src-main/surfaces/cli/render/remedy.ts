@@ -5,6 +5,7 @@ import {
   describeIntent,
   describePlanEffect,
   describeSession,
+  noteOnEach,
   notesOnTarget,
   sessionsToList,
   warningsAbout,
@@ -28,17 +29,19 @@ export function renderPlan(page: Page, plan: Plan, verb = 'clean'): void {
     page.text(style.bold(`Nothing to ${verb}.`));
   } else {
     page.text(style.bold(`This would ${describeIntent(plan)}.`));
+    const sharedNote = noteOnEach(plan);
     for (const target of plan.targets) {
       renderTarget(page, target, 'release' in target ? style.cyan('●') : style.red('●'), target.reason);
       for (const session of sessionsOf(target)) {
         page.line(`${session.name}: ${describeSession(session)}`, DETAIL);
       }
       for (const warning of warningsAbout(target)) page.text(style.yellow(warning), DETAIL);
-      for (const note of notesOnTarget(target)) page.text(note, DETAIL);
+      for (const note of sharedNote ? [] : notesOnTarget(target)) page.text(note, DETAIL);
       renderWaysToFree(page, target);
       renderResume(page, resumeOf(target));
     }
     page.blank();
+    if (sharedNote) page.text(sharedNote);
     page.text(describePlanEffect(plan));
     for (const session of sessionsToList(plan)) {
       page.line(`${describeSubject(session)} ${session.fate}`, ITEM);
