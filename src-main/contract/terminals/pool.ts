@@ -30,6 +30,12 @@ export function describePool(pool: Pool): string {
   return `${pool.used} of ${plural(pool.max, 'terminal')} in use`;
 }
 
+/** Why a container's pool is full well below its limit. Null for any other, where at most one is withheld. */
+export function describeReserve(usage: Pick<Usage, 'pool' | 'pool_withheld'>): string | null {
+  if (usage.pool_withheld <= 1) return null;
+  return `full at ${usablePool(usage).max} here, since Linux keeps kernel.pty.reserve back from containers`;
+}
+
 /** PTYs in use whose holders Honk cannot see, and so cannot vouch for. */
 export function hiddenPtys(usage: Pick<Usage, 'unattributed_ptys' | 'unseen_ptys'>): number {
   return usage.unattributed_ptys + usage.unseen_ptys;

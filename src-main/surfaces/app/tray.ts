@@ -1,7 +1,7 @@
 import { Menu, nativeImage, Tray, type NativeImage, type Rectangle } from 'electron';
 import { findingsIn } from '../../contract/monitor/findings.ts';
 import type { Snapshot } from '../../contract/monitor/snapshot.ts';
-import { poolPercent } from '../../contract/terminals/pool.ts';
+import { poolPercent, usablePool } from '../../contract/terminals/pool.ts';
 import { MINUTE_MS, PERCENT } from '../../contract/units.ts';
 import { installedFile } from '../../system/installation.ts';
 import { describePause } from './glance.ts';
@@ -83,7 +83,7 @@ export class StatusTray {
   #icon({ usage, health }: Snapshot): NativeImage {
     const { cell, levels, rows } = TRAY_SHEET;
     const topLevel = levels - 1;
-    const share = usage ? poolPercent(usage.pool) / PERCENT : 0;
+    const share = usage ? poolPercent(usablePool(usage)) / PERCENT : 0;
     const level = Math.min(topLevel, Math.ceil(share * topLevel));
     const corner = { x: level * cell, y: rows.indexOf(health) * cell };
     const sprite = this.#sheet.crop({ ...corner, width: cell, height: cell });

@@ -50,6 +50,8 @@ export interface Mount {
   type: string;
   /** The `max=` option of a devpts mount. */
   max: number | null;
+  /** Whether a devpts mount's own `ptmx` node may be opened, which one that was made for a container needs. */
+  hasOpenPtmx: boolean;
 }
 
 /** Parses `/proc/PID/stat`. The name may hold anything, so the fields count from its last bracket. */
@@ -102,6 +104,7 @@ export function parseMountInfo(text: string): Mount[] {
         point: point.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8))),
         type,
         max: max ? Number(max) : null,
+        hasOpenPtmx: /(?:^|,)ptmxmode=0*[1-7]/.test(options),
       };
     },
   );

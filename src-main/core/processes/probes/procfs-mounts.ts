@@ -1,9 +1,12 @@
 import path from 'node:path';
 import { MissingPrerequisite } from '../observation.ts';
 import { parseMountInfo, type Mount } from './procfs-formats.ts';
-import { readText } from './procfs-read.ts';
+import { namespaceOf, readText } from './procfs-read.ts';
 
 const REMOTE_TYPES = /^(nfs|cifs|smb|9p|afs|ceph|fuse|virtiofs|lustre)/;
+
+/** The kernel gives the machine's own PID namespace this fixed number. */
+const FIRST_PID_NAMESPACE = 'pid:[4026531836]';
 
 type Viewer = number | 'self';
 type PoolOfMaster = { pool: number; folder: string | null };
@@ -45,6 +48,16 @@ export class Mounts {
   /** The pool in which a process would open a PTY. */
   poolOf(pid: number): number {
     return (this.#devptsAt(pid, '/dev/pts') ?? this.own).device;
+  }
+
+  /**
+   * Whether our pool is kept from `kernel.pty.reserve`, as is each that was mounted outside the machine's first
+   * mount namespace. The kernel does not say. Where the machine's own init is out of sight, the options tell.
+   */
+  isKeptFromReserve(): boolean {
+    const ofInit = namespaceOf('self', 'pid') === FIRST_PID_NAMESPACE ? this.#tableOf(1) : [];
+    if (ofInit.length === 0) return this.own.hasOpenPtmx;
+    return !ofInit.some(({ device }) => device === this.own.device);
   }
 
   /** Whether a process's mount depends on a server, which may have stopped answering. */

@@ -3,6 +3,7 @@ import { groupBy, type NonEmpty } from '../../../contract/collections.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import type { Descriptor, Observation, ObservedPty, PtyId } from '../observation.ts';
 import { slaveIndex, type Mount } from './procfs-formats.ts';
+import type { Mounts } from './procfs-mounts.ts';
 import { unlessUnreadable } from './procfs-read.ts';
 
 /** Linux refuses the PTY that would reach `kernel.pty.max`. A mount's `max=` can be reached. */
@@ -63,15 +64,16 @@ function describePty(views: NonEmpty<View>, own: Mount, now: number): ObservedPt
 
 export function nearestLimit(
   ptys: ObservedPty[],
-  own: Mount,
+  mounts: Mounts,
 ): Pick<Observation, 'pool' | 'poolLimit' | 'withheldPtys'> {
   const kernel = { used: readKernelCount('nr'), max: readKernelCount('max') };
-  const mount = { used: ptys.filter(({ inOwnPool }) => inOwnPool).length, max: own.max ?? Infinity };
-  const isMountNearer = mount.max - mount.used <= kernel.max - WITHHELD_BY_KERNEL - kernel.used;
+  const mount = { used: ptys.filter(({ inOwnPool }) => inOwnPool).length, max: mounts.own.max ?? Infinity };
+  const withheldPtys = WITHHELD_BY_KERNEL + (mounts.isKeptFromReserve() ? readKernelCount('reserve') : 0);
+  const isMountNearer = mount.max - mount.used <= kernel.max - withheldPtys - kernel.used;
   if (isMountNearer) return { pool: mount, poolLimit: 'mount' };
-  return { pool: kernel, poolLimit: 'system', withheldPtys: WITHHELD_BY_KERNEL };
+  return { pool: kernel, poolLimit: 'system', withheldPtys };
 }
 
-export function readKernelCount(name: 'nr' | 'max'): number {
+export function readKernelCount(name: 'nr' | 'max' | 'reserve'): number {
   return Number(readFileSync(`/proc/sys/kernel/pty/${name}`, 'utf8'));
 }

@@ -1,10 +1,12 @@
+import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
-import { isSandboxed } from '../../../../e2e/support/scene.ts';
+import { HONK, isSandboxed } from '../../../../e2e/support/scene.ts';
 import { sandboxed } from '../../../../scripts/lib/sandbox.ts';
 import { readUsage } from '../../../features/terminals/findings/usage.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { createScanner } from '../scanner.ts';
 import { deviceNumber, parseCommandLine, parseMountInfo, parseStat, slaveIndex } from './procfs-formats.ts';
+import { readKernelCount } from './procfs-pools.ts';
 import { unlessUnreadable } from './procfs-read.ts';
 
 const stat = (name, state, threads = 1) =>
@@ -44,7 +46,14 @@ test('titles are unpadded, and joined arguments split', () => {
 test('mount points are unescaped', () => {
   const line = '31 25 0:300 / /my\\040root/pts rw shared:3 - devpts devpts rw,mode=620,max=64\n';
   expect(parseMountInfo(line)).toEqual([
-    { id: 31, device: deviceNumber(0, 300), point: '/my root/pts', type: 'devpts', max: 64 },
+    {
+      id: 31,
+      device: deviceNumber(0, 300),
+      point: '/my root/pts',
+      type: 'devpts',
+      max: 64,
+      hasOpenPtmx: false,
+    },
   ]);
 });
 
@@ -72,6 +81,12 @@ describe.runIf(isSandboxed)('on real processes', () => {
       pool: { used: 12, max: 511 },
       states: { leaked: 5, idle: 2, active: 1, orphaned: 4 },
     });
+  });
+
+  liveTest('a pool of its own that is larger than the machine’s lacks the reserve', async ({ scene }) => {
+    const [max, reserve] = ['max', 'reserve'].map(readKernelCount);
+    const inside = scene.spawn(...sandboxed([process.execPath, HONK, 'watchdog', 'pty', 'show'], max));
+    expect(await text(inside.stdout)).toContain(`It is full at ${max - reserve - 1} here`);
   });
 
   liveTest('a leak in another pool is found, and not confused with ours', async ({ scene }) => {

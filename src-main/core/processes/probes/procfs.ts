@@ -135,7 +135,7 @@ function walk(last: Walk | undefined, reusable?: Map<number, Reading>, skipsSche
   const mastered = new Set(sightings.filter(({ end }) => end === 'master').map(({ pty }) => pty));
   const unseenPtys = readKernelCount('nr') - ptys.length;
   const unattributed = ptys.filter(({ id, master }) => master !== 'closed' && !mastered.has(id)).length;
-  const limit = nearestLimit(ptys, mounts.own);
+  const limit = nearestLimit(ptys, mounts);
   return {
     readings,
     mounts,

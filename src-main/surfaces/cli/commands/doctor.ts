@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { autoKillCaveat } from '../../../contract/settings/settings.ts';
 import { describeBlindSpots } from '../../../contract/terminals/headline.ts';
-import { describePool, usablePool } from '../../../contract/terminals/pool.ts';
+import { describePool, describeReserve, usablePool } from '../../../contract/terminals/pool.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { findMonitors } from '../../../core/monitor/control.ts';
@@ -39,11 +39,10 @@ const CHECKS: Record<string, () => Promise<Check>> = {
   async pool() {
     const usage = await operations.usage.run(undefined, await commandContext('doctor'));
     const { pool } = usage;
-    const blindSpots = describeBlindSpots(usage);
     const room = `${describePool(pool)}, ${Math.max(0, usablePool(usage).max - pool.used)} free`;
     return {
       status: usage.pool_level === 'ok' ? 'ok' : 'warning',
-      detail: blindSpots ? `${room}; ${blindSpots}` : room,
+      detail: [room, describeReserve(usage), describeBlindSpots(usage)].filter(Boolean).join('; '),
       remedy: howToRaiseLimit(usage),
     };
   },

@@ -5,6 +5,7 @@ import { groupFindings, type FindingGroup } from '../../../contract/terminals/fi
 import { headline } from '../../../contract/terminals/headline.ts';
 import {
   describePool,
+  describeReserve,
   isAllClear,
   poolPercent,
   usablePool,
@@ -53,6 +54,8 @@ function renderPool(page: Page, usage: Usage): void {
     ITEM,
   );
   page.text(describePool(pool) + (total === pool.used ? '' : `, ${total} of them in this pool`), ITEM);
+  const reserve = describeReserve(usage);
+  if (reserve) page.text(`It is ${reserve}.`, ITEM);
   const { kept = 0, ...others } = withKeptApart(states, usage.kept_ptys);
   const named = { ...others, 'kept by a release': kept, unattributed };
   const counts = Object.entries(named).filter(([, count]) => count > 0);
