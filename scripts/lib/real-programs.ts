@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 
-/** What the tests of leftovers need installed, each with the commands that will do for it. */
+/** What some tests need installed, each with the commands that will do for it. */
 const COMMANDS = {
   chromium: ['chromium', 'google-chrome'],
   // Playwright's default browser. Its own download has no launcher script, so Debian's is passed over.
@@ -10,6 +10,9 @@ const COMMANDS = {
   ss: ['ss', '/usr/sbin/ss', '/sbin/ss'],
   'ssh-agent': ['ssh-agent'],
   tmux: ['tmux'],
+  sway: ['sway'],
+  grim: ['grim'],
+  wtype: ['wtype'],
 };
 export type RealProgram = keyof typeof COMMANDS;
 

@@ -37,6 +37,8 @@ export class AlertWindow {
       show: false,
       alwaysOnTop: true,
       acceptFirstMouse: true,
+      // A tiling desktop lets a window of fixed size float, and would give any other half the screen.
+      resizable: false,
       minimizable: false,
       fullscreenable: false,
       webPreferences: { sandbox: true, spellcheck: false },

@@ -26,6 +26,8 @@ import { StatusTray } from './tray.ts';
 import { UpgradeGuard } from './upgrade-guard.ts';
 
 app.setName('Honk');
+// Wayland finds a window's icon and launcher by this name, which is that of the deb's entry.
+if (process.platform === 'linux') app.setDesktopName('honk.desktop');
 createStateFolder();
 // The single-instance lock lives in this folder, so each state folder gets one app.
 app.setPath('userData', stateFile('electron'));
