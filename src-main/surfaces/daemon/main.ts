@@ -9,6 +9,7 @@ import type { Overrides } from '../../settings/load.ts';
 import { followFiles } from '../../settings/upgrade.ts';
 import { notePlacesOfMonitor } from '../../settings/users-places.ts';
 import { showDesktopNotice } from '../../system/desktop-notice.ts';
+import { followDesktopIfService } from '../../system/desktop-session.ts';
 import { runDetached, setTitle, type Launch } from '../../system/detached.ts';
 import { closeInheritedTerminals } from '../../system/inherited-terminals.ts';
 import { builtScript } from '../../system/installation.ts';
@@ -62,6 +63,7 @@ export async function startInForeground(flags: Overrides): Promise<Launch> {
   delete process.env.ELECTRON_RUN_AS_NODE;
   // A leaking agent may have run the command, and nobody stood between to withhold its masters.
   closeInheritedTerminals();
+  followDesktopIfService();
   try {
     return await start(flags);
   } catch (error) {

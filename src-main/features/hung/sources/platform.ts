@@ -1,6 +1,8 @@
+import { refreshDesktop } from '../../../system/desktop-session.ts';
 import type { Source } from '../source.ts';
 
 export const platformSource: Source = async function* (intervalSecs, signal) {
+  await refreshDesktop();
   if (process.platform === 'darwin' || process.env.HONK_HELPER) {
     yield* (await import('./helper.ts')).helperSource(intervalSecs, signal);
   } else if (process.env.DISPLAY) {

@@ -14,14 +14,14 @@ import { XDisplay } from './x11-display.ts';
 /** A round that comes this much later than planned means that the machine, Honk or the server was not running. */
 const LATE_MS = 2000;
 
-const COVERAGE: Coverage = process.env.WAYLAND_DISPLAY
-  ? {
-      coverage: 'partial',
-      coverage_detail: 'Only XWayland windows are watched. Native Wayland windows are not covered.',
-    }
-  : { coverage: 'full', coverage_detail: 'Watching X11 windows, by pinging them.' };
+const ON_X11: Coverage = { coverage: 'full', coverage_detail: 'Watching X11 windows, by pinging them.' };
+const ON_WAYLAND: Coverage = {
+  coverage: 'partial',
+  coverage_detail: 'Only XWayland windows are watched. Native Wayland windows are not covered.',
+};
 
 export async function* x11Source(intervalSecs: number, signal: AbortSignal): AsyncGenerator<Report> {
+  const coverage = process.env.WAYLAND_DISPLAY ? ON_WAYLAND : ON_X11;
   const display = new XDisplay();
   const book = new PingBook();
   let wake = (): void => {};
@@ -63,7 +63,7 @@ export async function* x11Source(intervalSecs: number, signal: AbortSignal): Asy
           const responding = book.responding(owner, now);
           return { ...app, responding, cause: responding === false ? causeOf(app.pid) : null };
         });
-        yield { ...COVERAGE, push_available: false, apps };
+        yield { ...coverage, push_available: false, apps };
       }
 
       const untilPastDeadlineMs = book.nextDeadline(now) - now + 1;
