@@ -127,7 +127,7 @@ test('a failed install says why, and puts back what ran before', async ({ scene 
 
   manager.set('refuses');
   manager.set('crashes');
-  expect((await install()).summary).toMatch(/exited at once.*journalctl.*as it was/);
+  expect((await install()).summary).toMatch(/exited while starting.*journalctl.*as it was/);
   expect(await now()).toMatchObject({ running: true, scan_interval: 9, service: null });
   expect([existsSync(unit), manager.read('unit')]).toEqual([false, null]);
 

@@ -1,6 +1,6 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
+import { refreshDesktop } from './desktop-session.ts';
 import { logFailure } from './log.ts';
+import { runWithin } from './run-within.ts';
 
 /** The tool returns at once, unless the desktop's notification service hangs. */
 const TIME_LIMIT_MS = 10_000;
@@ -26,8 +26,9 @@ export async function sendDesktopNotice(notice: Notice): Promise<void> {
           'notify-send',
           ['--app-name=Honk', '--', notice.title, escapeMarkup(notice.body).replaceAll('\\', '\\\\')],
         ];
-  // Not through execa, which would stay in the daemon's memory all day for this one call.
-  await promisify(execFile)(tool, args, { timeout: TIME_LIMIT_MS });
+  await refreshDesktop();
+  const { exitCode, stderr } = await runWithin(tool, args, { limitMs: TIME_LIMIT_MS });
+  if (exitCode !== 0) throw new Error(`${tool} exited with ${exitCode}: ${stderr.trim()}`);
 }
 
 /** The text travels as arguments, so nothing in it can become AppleScript or an option. */

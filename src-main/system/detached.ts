@@ -4,6 +4,7 @@ import { errorMessage } from '../contract/text/display-text.ts';
 import { withhold } from './descriptors.ts';
 import { appExecutable } from './installation.ts';
 import { forOwnScript } from './node-variables.ts';
+import { OutOfPatience, patiently } from './patience.ts';
 
 /** Twice the time for which a new service may wait for its socket's lock. */
 export const START_LIMIT_MS = 20_000;
@@ -13,7 +14,11 @@ const STDIO = ['ignore', 'ignore', 'ignore', 'ipc'] as const;
 export type Launch = 'started' | 'redundant';
 
 /** Starts a background service of ours, and returns once it says that it is up. */
-export function launchDetached(nodeArguments: string[], env: NodeJS.ProcessEnv): Promise<Launch> {
+export async function launchDetached(
+  nodeArguments: string[],
+  env: NodeJS.ProcessEnv,
+  limitMs: number = START_LIMIT_MS,
+): Promise<Launch> {
   const child = spawn(process.execPath, nodeArguments, {
     cwd: '/',
     detached: true,
@@ -22,22 +27,25 @@ export function launchDetached(nodeArguments: string[], env: NodeJS.ProcessEnv):
     env: forOwnScript({ ...process.env, ...env }),
   });
   child.unref();
-  return new Promise<Launch>((resolve, reject) => {
-    const giveUp = (): void => {
-      if (!child.connected) return; // It has reported, or gone.
-      child.kill();
-      reject(new Error('it did not start in time'));
-    };
-    // A report that came while this process was suspended is read first: that service may be at work by now.
-    setTimeout(() => setImmediate(giveUp), START_LIMIT_MS).unref();
+  const patience = { failure: 'it did not start', limitMs, findWorker: () => child.pid };
+  try {
+    return await patiently(patience, () => readReport(child));
+  } catch (error) {
+    if (error instanceof OutOfPatience) child.kill();
+    throw error;
+  } finally {
+    if (child.connected) child.disconnect();
+  }
+}
+
+function readReport(child: ChildProcess): Promise<Launch> {
+  return new Promise((resolve, reject) => {
     child.once('error', reject);
     child.once('disconnect', () => reject(new Error('it exited while starting')));
     child.once('message', (report: { launch: Launch } | { error: string }) => {
       if ('error' in report) reject(new Error(report.error));
       else resolve(report.launch);
     });
-  }).finally(() => {
-    if (child.connected) child.disconnect();
   });
 }
 

@@ -16,6 +16,16 @@ export function unlessMissing<Value>(read: () => Value): Value | null {
   }
 }
 
+/** For /proc, where a process may exit at any moment, or be another user's. */
+export function ifVisible<Value>(read: () => Value): Value | null {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ESRCH', 'EACCES', 'EPERM')) return null;
+    throw error;
+  }
+}
+
 /** None for a folder that is not there. */
 export function namesIn(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];

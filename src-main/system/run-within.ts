@@ -1,6 +1,7 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { SECOND_MS } from '../contract/units.ts';
 import { withhold } from './descriptors.ts';
+import { OutOfPatience, patiently } from './patience.ts';
 
 /** Far more than `lsof` prints for a whole machine. */
 const MAX_OUTPUT_LENGTH = 100_000_000;
@@ -28,24 +29,21 @@ const stuck = new Set<string>();
  * error quotes its output, which may hold secrets. Not through execa, whose timeout waits for the exit and for
  * the pipes: a process that waits for a dead mount outlives SIGKILL, and a child of it can keep the pipes open.
  */
-export function runWithin(tool: string, args: string[], options: Options): Promise<Answer> {
+export async function runWithin(tool: string, args: string[], options: Options): Promise<Answer> {
   const { limitMs, isWhole, ...spawnOptions } = options;
   const commandLine = [tool, ...args].join(' ');
-  if (stuck.has(commandLine)) return Promise.reject(new Error(`An earlier run of ${tool} is still stuck.`));
+  if (stuck.has(commandLine)) throw new Error(`An earlier run of ${tool} is still stuck.`);
 
   // What a detached program leaves running would keep our descriptors, PTYs among them, for good.
   const withheld = options.detached ? withhold(STDIO.length) : [];
   const child = spawn(tool, args, { ...spawnOptions, stdio: [...STDIO, ...withheld] });
   const exited = new Promise<void>((resolve) => child.once('exit', () => resolve()));
   const printed = { stdout: '', stderr: '' };
-  let timer: NodeJS.Timeout;
-  return new Promise<Answer>((resolve, reject) => {
-    const giveUp = (why: string): void => {
-      if (child.kill('SIGKILL')) stuck.add(commandLine);
-      void exited.then(() => stuck.delete(commandLine));
-      reject(new Error(`${tool} ${why}.`));
-    };
-    timer = setTimeout(giveUp, limitMs, `did not finish within ${limitMs / SECOND_MS} s`);
+  const kill = (): void => {
+    if (child.kill('SIGKILL')) stuck.add(commandLine);
+    void exited.then(() => stuck.delete(commandLine));
+  };
+  const answer = new Promise<Answer>((resolve, reject) => {
     child.on('error', reject);
     child.once('close', (exitCode, signal) => {
       if (signal) reject(new Error(`${tool} was ended by ${signal}.`));
@@ -55,14 +53,28 @@ export function runWithin(tool: string, args: string[], options: Options): Promi
       // There are no streams when descriptors have run out.
       child[name]?.setEncoding('utf8').on('data', (text: string) => {
         printed[name] += text;
-        if (printed[name].length > MAX_OUTPUT_LENGTH) giveUp('printed too much');
-        else if (isWhole?.(printed.stdout)) resolve({ ...printed, exitCode: null, exited });
+        if (printed[name].length > MAX_OUTPUT_LENGTH) {
+          kill();
+          reject(new Error(`${tool} printed too much.`));
+        } else if (isWhole?.(printed.stdout)) {
+          resolve({ ...printed, exitCode: null, exited });
+        }
       });
     }
-  }).finally(() => {
-    clearTimeout(timer);
+  });
+  try {
+    return await patiently(
+      { failure: `${tool} did not finish`, limitMs, findWorker: () => child.pid },
+      () => answer,
+    );
+  } catch (error) {
+    if (!(error instanceof OutOfPatience)) throw error;
+    kill();
+    // Without the PID, which is dead by now and would make each repeat a new line in the log.
+    throw new Error(`${tool} did not finish within ${limitMs / SECOND_MS} s.`, { cause: error });
+  } finally {
     child.stdout?.destroy();
     child.stderr?.destroy();
     child.unref();
-  });
+  }
 }

@@ -28,7 +28,7 @@ test('a monitor that refuses or hangs is not taken for one that has gone', async
     status: () => new Promise(() => {}),
   });
   await expect(ask('daemon', 'stop')).rejects.toThrow('not now');
-  await expect(ask('daemon', 'status')).rejects.toThrow('may be stopped or stuck');
+  await expect(ask('daemon', 'status')).rejects.toThrow('did not answer within 5 s');
 });
 
 test('a failed scan is among a monitor’s troubles', () => {

@@ -2,14 +2,14 @@ import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { allWarnings, type Snapshot } from '../../contract/monitor/snapshot.ts';
-import { errorMessage } from '../../contract/text/display-text.ts';
 import { hasCode } from '../../system/files.ts';
 import { ifPossible } from '../../system/log.ts';
 import { stateFile } from '../../system/paths.ts';
-import { callRpc, NoAnswer } from '../../system/rpc-client.ts';
+import { callRpc } from '../../system/rpc-client.ts';
 import { checkSocketPath, isNobodyListening } from '../../system/sockets.ts';
 import { PRIVATE_FILE, writeWhole } from '../../system/whole-file.ts';
 
+/** A status is read from memory. */
 const STATUS_LIMIT_MS = 5000;
 /** The other methods wait for a scan, or for a remedy that is under way. */
 const WORK_LIMIT_MS = 15_000;
@@ -59,9 +59,7 @@ export async function ask<Result = true>(
     return await callRpc<Result>(controlSocket(role), method, params, limitMs);
   } catch (error) {
     if (isNobodyListening(error) || hasCode(error, 'ECONNRESET')) return null;
-    if (!(error instanceof NoAnswer)) throw error;
-    const advice = `The ${role} may be stopped or stuck; the watching monitor’s PID is in ${stateFile('pid')}`;
-    throw new Error(`${errorMessage(error)}. ${advice}`, { cause: error });
+    throw error;
   }
 }
 

@@ -6,9 +6,10 @@ import x11, {
   type Resources,
   type XEvent,
 } from 'x11';
+import { OutOfPatience, patiently } from '../../../system/patience.ts';
 
 /** A local server answers at once, so one that takes this long is frozen. */
-const TIME_LIMIT_MS = 10_000;
+const PATIENCE = { failure: 'the display did not answer', limitMs: 10_000 };
 /** The X-Resource extension's mask that asks for a client's PID. */
 const LOCAL_CLIENT_PID = 2;
 /** A request for a property must name a length. This is more windows than a desktop has. */
@@ -132,10 +133,8 @@ export class XDisplay {
 
   #call<Value>(send: (done: Callback<Value>) => void): Promise<Value> {
     if (this.#failure) return Promise.reject(this.#failure);
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => this.#fail(new Error('the display does not answer')), TIME_LIMIT_MS);
+    const answer = new Promise<Value>((resolve, reject) => {
       const settle = (error: Error | null, value?: Value): boolean => {
-        clearTimeout(timer);
         this.#waiting.delete(settle);
         if (error) reject(error);
         else resolve(value as Value);
@@ -143,6 +142,10 @@ export class XDisplay {
       };
       this.#waiting.add(settle);
       send(settle);
+    });
+    return patiently(PATIENCE, () => answer).catch((error: unknown) => {
+      if (error instanceof OutOfPatience) this.#fail(error);
+      throw error;
     });
   }
 

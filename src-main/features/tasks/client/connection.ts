@@ -1,13 +1,14 @@
 import { JSONRPCErrorCode } from 'json-rpc-2.0';
 import * as z from 'zod';
 import { errorMessage } from '../../../contract/text/display-text.ts';
-import { MINUTE_MS, SECOND_MS } from '../../../contract/units.ts';
+import { MINUTE_MS } from '../../../contract/units.ts';
 import type { Caller } from '../../../core/operations/operation.ts';
 import { launchDetached } from '../../../system/detached.ts';
 import { hasCode } from '../../../system/files.ts';
 import { builtScript } from '../../../system/installation.ts';
 import { ifPossible } from '../../../system/log.ts';
 import { stateFile, stateFolder } from '../../../system/paths.ts';
+import { OutOfPatience } from '../../../system/patience.ts';
 import { callRpc } from '../../../system/rpc-client.ts';
 import { isNobodyListening, stopAndWait } from '../../../system/sockets.ts';
 import { outsideAnyTask } from '../environment.ts';
@@ -61,14 +62,11 @@ export class Host {
   /** Null when it stopped, or nothing changed in time. */
   async nextChanges(after: number | null): Promise<ChangeReport | null> {
     const limitMs = WAIT_MINUTES * MINUTE_MS;
-    const began = performance.now();
     try {
       const reply = await callRpc(this.socket, 'host.changes', { after }, limitMs);
       return checked(changeReportSchema, 'host.changes', reply);
     } catch (error) {
-      // A timer may fire a moment early by this clock.
-      const hasRunOut = performance.now() - began > limitMs - SECOND_MS;
-      if (hasRunOut || hasGone(error)) return null;
+      if (error instanceof OutOfPatience || hasGone(error)) return null;
       throw error;
     }
   }

@@ -1,9 +1,12 @@
+import type { ChildProcess } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import which from 'which';
+import { errorMessage } from '../../../contract/text/display-text.ts';
 import { ask } from '../../../core/monitor/control.ts';
 import { spawnApart } from '../../../system/detached.ts';
 import { appExecutable } from '../../../system/installation.ts';
 import { forApp } from '../../../system/node-variables.ts';
+import { patiently } from '../../../system/patience.ts';
 import { CommandError, EXIT, ptyStep, type CommandResult } from '../command-result.ts';
 
 /** Electron can be slow to start from cold, on a machine that agents keep busy. */
@@ -26,15 +29,25 @@ export async function run(): Promise<CommandResult> {
   }
   const [file, ...args] = command;
   const child = spawnApart(file, args, '/', forApp(process.env));
-  while (performance.now() < START_LIMIT_MS && !child.exitCode && !child.signalCode) {
-    if (await ask('app', 'status')) return { code: 'started', summary: 'Started the app.', changed: true };
-    await delay(POLL_MS);
-  }
+  const patience = { failure: 'The app did not start', limitMs: START_LIMIT_MS, findWorker: () => child.pid };
+  const failure = await patiently(patience, (signal) => answersBeforeFailing(child, signal)).then(
+    (hasAnswered) => (hasAnswered ? null : patience.failure),
+    errorMessage,
+  );
+  if (!failure) return { code: 'started', summary: 'Started the app.', changed: true };
   if (file === '/usr/bin/open' && child.exitCode) {
     throw new CommandError(EXIT.prerequisite, 'not_installed', HOW_TO_GET, INSTEAD);
   }
-  const message = `The app did not start. To see why, run: ${command.join(' ')}`;
+  const message = `${failure}. To see why, run: ${command.join(' ')}`;
   throw new CommandError(EXIT.system, 'failed', message, INSTEAD);
+}
+
+async function answersBeforeFailing(child: ChildProcess, signal: AbortSignal): Promise<boolean> {
+  while (!child.exitCode && !child.signalCode) {
+    if (await ask('app', 'status')) return true;
+    await delay(POLL_MS, null, { signal });
+  }
+  return false;
 }
 
 function findApp(): [string, ...string[]] | null {

@@ -68,7 +68,7 @@ describe.runIf(isLinux)('an install that fails', () => {
     const { standIn, manager, install } = openManager(scene);
     await startByHand({ scan_interval_secs: 77 });
     standIn.set('crashes');
-    await expect(install()).rejects.toThrow(/exited at once.*Everything is as it was/);
+    await expect(install()).rejects.toThrow(/exited while starting.*Everything is as it was/);
     expect(existsSync(manager.file)).toBe(false);
     expect(await ask('daemon', 'status')).toMatchObject({ scan_interval: 77 });
   });

@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { ask, type RoleStatus } from '../../../core/monitor/control.ts';
 import { START_LIMIT_MS } from '../../../system/detached.ts';
+import { patiently } from '../../../system/patience.ts';
 import { READABLE_FILE, writeWhole } from '../../../system/whole-file.ts';
 import { startByHand, stopDaemon } from '../by-hand.ts';
 import { readServiceFile } from './installed.ts';
@@ -11,6 +12,7 @@ import type { ServiceManager } from './manager.ts';
 
 /** launchd may take a moment to start a job that it has loaded. After this, no PID means that it has exited. */
 const SPAWN_LIMIT_MS = 2000;
+/** Often enough that the command seems to return as the daemon answers. */
 const POLL_MS = 100;
 
 /** How things stood before an install. */
@@ -23,15 +25,24 @@ interface Before {
 /** Returns once the daemon answers. */
 export async function startService(manager: ServiceManager): Promise<void> {
   await manager.start();
+  const failure = `the daemon did not start under ${manager.name}`;
+  const patience = { failure, limitMs: START_LIMIT_MS, findWorker: () => manager.pid() };
+  try {
+    await patiently(patience, (signal) => awaitAnswer(manager, signal));
+  } catch (error) {
+    throw new Error(`${errorMessage(error)}; see ${manager.errorLog}`, { cause: error });
+  }
+}
+
+async function awaitAnswer(manager: ServiceManager, signal: AbortSignal): Promise<void> {
   const began = performance.now();
   while (!(await ask('daemon', 'status'))) {
-    const waited = performance.now() - began;
-    const hasExited = waited > SPAWN_LIMIT_MS && (await manager.pid()) === null;
-    if (hasExited || waited > START_LIMIT_MS) {
-      const fate = hasExited ? 'exited at once' : 'did not answer in time';
-      throw new Error(`the daemon ${fate} under ${manager.name}; see ${manager.errorLog}`);
+    const shouldRun = performance.now() - began > SPAWN_LIMIT_MS;
+    if (shouldRun && (await manager.pid()) === null) {
+      throw new Error(`the daemon exited while starting under ${manager.name}`);
     }
-    await delay(POLL_MS);
+    // Asking the manager starts a program, which a slow machine can ill afford.
+    await delay(shouldRun ? SPAWN_LIMIT_MS : POLL_MS, null, { signal });
   }
 }
 

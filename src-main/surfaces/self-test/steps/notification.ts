@@ -19,6 +19,9 @@ export async function sendNotification(): Promise<string> {
     const isAbsent = hasCode(error, 'ENOENT');
     if (isAbsent && !isMac) throw new Lack('notify-send is not installed (Debian has it in libnotify-bin)');
     if (NOBODY_LISTENS.test(errorMessage(error))) throw new Lack('no notification service is running');
+    // The bus waits in silence for a service that it starts on demand, and which cannot start without a display.
+    const hasDisplay = isMac || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
+    if (!hasDisplay) throw new Lack(`there is no display, and ${errorMessage(error)}`);
     throw error;
   }
   return isMac
