@@ -20,7 +20,7 @@ const RENAMED = [
   'libgtk-3-0',
 ];
 /** What Electron and the native modules link, and libnotify, which Electron loads on use. node-pty sets the C library's version. */
-const DEPENDS = [
+export const DEPENDS = [
   'libc6 (>= 2.28)',
   ...RENAMED.map((name) => `${name}t64 | ${name}`),
   ...`libcairo2 libdbus-1-3 libexpat1 libgbm1 libgcc-s1 libnotify4 libnspr4 libnss3 libpango-1.0-0 libstdc++6 libudev1
@@ -28,7 +28,7 @@ const DEPENDS = [
   'iproute2', // For `ss`, without which no tool server on sockets is proved stranded.
 ];
 /** For a release, for sessions, for the daemon's notifications, and for opening files. */
-const RECOMMENDS = ['gdb', 'git', 'libnotify-bin', 'xdg-utils'];
+export const RECOMMENDS = ['gdb', 'git', 'libnotify-bin', 'xdg-utils'];
 
 /** xz's default level takes minutes longer. */
 const COMPRESSIONS = { xz: ['-Zxz', '-z2'], none: ['-Znone'] };

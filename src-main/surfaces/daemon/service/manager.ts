@@ -4,7 +4,7 @@ import { shellText } from '../../../contract/text/shell.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import type { Job } from './job.ts';
 
-/** How long the daemon has to stop. It first finishes a release, for which it waits up to two minutes. */
+/** How long the daemon has to stop. It first finishes a release, which is slow on a slow machine. */
 export const STOP_LIMIT_SECS = 150;
 /** The pause before a daemon that failed is started again. It is also the least that launchd allows. */
 export const RESTART_AFTER_SECS = 10;
