@@ -4,7 +4,7 @@ import { SECOND_MS } from '../../../contract/units.ts';
 import type { Descriptor, Observation, ObservedPty, PtyId } from '../observation.ts';
 import { slaveIndex, type Mount } from './procfs-formats.ts';
 import type { Mounts } from './procfs-mounts.ts';
-import { unlessUnreadable } from './procfs-read.ts';
+import { readText, unlessUnreadable } from './procfs-read.ts';
 
 /** Linux refuses the PTY that would reach `kernel.pty.max`. A mount's `max=` can be reached. */
 const WITHHELD_BY_KERNEL = 1;
@@ -68,12 +68,17 @@ export function nearestLimit(
 ): Pick<Observation, 'pool' | 'poolLimit' | 'withheldPtys'> {
   const kernel = { used: readKernelCount('nr'), max: readKernelCount('max') };
   const mount = { used: ptys.filter(({ inOwnPool }) => inOwnPool).length, max: mounts.own.max ?? Infinity };
-  const withheldPtys = WITHHELD_BY_KERNEL + (mounts.isKeptFromReserve() ? readKernelCount('reserve') : 0);
+  const withheldPtys = WITHHELD_BY_KERNEL + (mounts.isKeptFromReserve() ? readReserve() : 0);
   const isMountNearer = mount.max - mount.used <= kernel.max - withheldPtys - kernel.used;
   if (isMountNearer) return { pool: mount, poolLimit: 'mount' };
   return { pool: kernel, poolLimit: 'system', withheldPtys };
 }
 
-export function readKernelCount(name: 'nr' | 'max' | 'reserve'): number {
+/** A /proc that a sandbox imitates may lack it, which must not fail the scan. */
+function readReserve(): number {
+  return Number(readText('/proc/sys/kernel/pty/reserve') ?? 0);
+}
+
+export function readKernelCount(name: 'nr' | 'max'): number {
   return Number(readFileSync(`/proc/sys/kernel/pty/${name}`, 'utf8'));
 }

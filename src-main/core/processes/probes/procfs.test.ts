@@ -6,8 +6,7 @@ import { readUsage } from '../../../features/terminals/findings/usage.ts';
 import { liveTest } from '../../../testing/live.ts';
 import { createScanner } from '../scanner.ts';
 import { deviceNumber, parseCommandLine, parseMountInfo, parseStat, slaveIndex } from './procfs-formats.ts';
-import { readKernelCount } from './procfs-pools.ts';
-import { unlessUnreadable } from './procfs-read.ts';
+import { readText, unlessUnreadable } from './procfs-read.ts';
 
 const stat = (name, state, threads = 1) =>
   `42 (${name}) ${state} 7 42 42 34819 42 4194368 0 0 0 0 30 12 0 0 20 0 ${threads} 0 9000 0 0 0 0 0 0 0 0 0 0 1 0\n`;
@@ -84,7 +83,7 @@ describe.runIf(isSandboxed)('on real processes', () => {
   });
 
   liveTest('a pool of its own that is larger than the machine’s lacks the reserve', async ({ scene }) => {
-    const [max, reserve] = ['max', 'reserve'].map(readKernelCount);
+    const [max, reserve] = ['max', 'reserve'].map((name) => Number(readText(`/proc/sys/kernel/pty/${name}`)));
     const inside = scene.spawn(...sandboxed([process.execPath, HONK, 'watchdog', 'pty', 'show'], max));
     expect(await text(inside.stdout)).toContain(`It is full at ${max - reserve - 1} here`);
   });
