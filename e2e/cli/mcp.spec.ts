@@ -24,7 +24,7 @@ test('an agent that has filled the pool learns why, and has itself released', as
   expect(status.data.findings).toMatchObject([{ pid, runs_this_server: true, can_release: true }]);
   // The server has let go of the masters that it inherited, or no other Honk could free them.
   const { facts } = await scene.pty('release', '--plan');
-  expect(facts.frees).toBe(511);
+  expect(facts.frees).toBe(510);
 
   expect(await call('release')).toMatchObject({
     isError: false,
@@ -97,7 +97,9 @@ test('with no debugger it leaves the inspector to a person, and quotes others on
   const { call } = await connectMcp(scene);
 
   const status = await call('status');
-  expect(status.next[0]).toMatch(new RegExp(`Ask the user .*: honk watchdog pty release --pid ${pid}$`));
+  expect(status.next[0]).toMatch(
+    new RegExp(`Ask the user .*: honk watchdog pty release --pid ${pid} --route inspector$`),
+  );
   expect(status.data.findings[0]).toMatchObject({
     can_release: false,
     why_not: expect.stringContaining('HONK_DEBUGGER names no program'),

@@ -172,6 +172,23 @@ test('with no polkit agent, sudo asks on the terminal', async ({ scene }) => {
   await expectUnharmed(leaker);
 });
 
+test('sudo asks with the pool full too, where it could get no PTY for its command', async ({ scene }) => {
+  const leaker = await startLeaker(scene);
+  await leaker.ask('leak', 60);
+  const terminal = start(scene, `echo ready; read go; honk ${RELEASE} ${leaker.pid}`, { flags: ['-tt'] });
+  await expect.poll(terminal.printed).toContain('ready');
+  await (await startLeaker(scene)).ask('fill_pool');
+  terminal.stdin.write('go\n');
+  await expect.poll(terminal.printed).toContain('password for user');
+  terminal.stdin.write('goose\n');
+
+  const [exitCode] = await terminal.exited;
+  expect(exitCode, terminal.printed()).toBe(0);
+  expect(terminal.printed()).toMatch(/"freed_ptys": ?59/);
+  expect(terminal.printed()).not.toContain('goose');
+  await expectUnharmed(leaker);
+});
+
 test('the self-test passes, even with no desktop', async ({ scene }) => {
   const { exitCode, stdout } = await scene.honk(['doctor', '--self-test']);
   expect(exitCode, stdout).toBe(0);

@@ -193,3 +193,9 @@ test('a file that cannot be read still counts as there, and that is logged', asy
   expect(await machine.read()).toMatchObject({ persisted: true, persisted_max: null });
   expect(logged).toEqual([expect.stringContaining('EISDIR')]);
 });
+
+test('with the pool full, the command to run by hand needs no PTY', async ({ scene }) => {
+  const { plan, pool } = await setUp(scene, { reply: null });
+  pool.used = pool.max - 1;
+  expect((await plan('raise')).reason).toMatch(/terminal: setsid --wait sudo --stdin \/usr\/sbin\/sysctl -w/);
+});

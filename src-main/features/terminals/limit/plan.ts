@@ -36,7 +36,7 @@ export function planLimit(
 
   const max = raises && typeof higher === 'number' ? higher : limit.system_max;
   const asRoot = rootCommand(change, max, system);
-  const byHand = `run this in a terminal: sudo ${shellText(asRoot)}`;
+  const byHand = `run this in a terminal: ${sudoFor(limit, platform)} ${shellText(asRoot)}`;
   if (!prompter) {
     const remedy =
       platform === 'darwin' ? 'Put osascript on the PATH' : 'Install pkexec, which is part of polkit';
@@ -49,6 +49,13 @@ export function planLimit(
   const fingerprint = createHash('sha256').update(command).digest('hex');
   const words = explain(change, limit, max);
   return { status: 'ready', limit, change, ...words, command, fingerprint, argv, max, byHand };
+}
+
+/** On a terminal, Linux's sudo wants a new PTY for its command. Apart from that terminal it needs none. */
+function sudoFor({ pool }: Limit, platform: NodeJS.Platform): string {
+  // Linux never gives out the last one.
+  const isFull = pool.used + 1 >= pool.max;
+  return isFull && platform === 'linux' ? 'setsid --wait sudo --stdin' : 'sudo';
 }
 
 function isAlreadySo(change: LimitChange, limit: Limit): boolean {
