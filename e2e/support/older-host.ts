@@ -25,5 +25,7 @@ export async function behindHandshake(scene, repo, protocol) {
   });
   await once(server.listen(socket), 'listening');
   scene.onClose(() => server.close());
+  // The repository's clean-up comes later, and has to reach the real host.
+  scene.onClose(() => Object.assign(scene.env, { AGENCY_SOCKET: repo.socket }));
   return { env: { AGENCY_SOCKET: socket }, close: () => server.close() };
 }
