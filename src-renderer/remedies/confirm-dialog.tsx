@@ -109,5 +109,5 @@ function titleFor({ plan, isWorking, result, error }: ReturnType<typeof useRemed
   if (!plan) return 'Checking what this would do…';
   if (!isWorking) return describeQuestion(plan);
   const hasPrompt = plan.targets.some((target) => 'release' in target && target.release.needs_capability);
-  return hasPrompt ? 'Give your password in the system’s prompt, or cancel there' : 'Working…';
+  return hasPrompt ? 'Waiting for your password…' : 'Working…';
 }
