@@ -1,7 +1,7 @@
 import which from 'which';
 
 /** What is found here runs with privileges, so the user's PATH has no say. The last is where NixOS keeps it. */
-export const SYSTEM_PATH = '/usr/sbin:/sbin:/usr/bin:/bin:/run/current-system/sw/bin';
+const SYSTEM_PATH = '/usr/sbin:/sbin:/usr/bin:/bin:/run/current-system/sw/bin';
 
 /** pkexec's exit code when its dialog is dismissed. */
 const PKEXEC_DISMISSED = 126;

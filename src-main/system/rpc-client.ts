@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { connect } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { JSONRPCErrorException, type JSONRPCResponse } from 'json-rpc-2.0';
-import { patiently } from './patience.ts';
+import { patiently, type Patience } from './patience.ts';
 import { findListener } from './socket-listener.ts';
 
 /** Most methods answer at once, and the callers of slow ones pass a limit of their own. */
@@ -14,6 +14,7 @@ export async function callRpc<Result>(
   method: string,
   params: unknown = null,
   limitMs = DEFAULT_LIMIT_MS,
+  findWorker: Patience['findWorker'] = () => findListener(socketPath),
 ): Promise<Result> {
   const call = request({
     // An agent would first spend 5 ms on asking whether "localhost" is an IPv6 address.
@@ -27,7 +28,7 @@ export async function callRpc<Result>(
     return (await json(response)) as JSONRPCResponse;
   };
   const failure = `${socketPath} did not answer`;
-  const patience = { failure, limitMs, findWorker: () => findListener(socketPath) };
+  const patience = { failure, limitMs, findWorker };
   const { result, error } = await patiently(patience, readAnswer).finally(() => call.destroy());
   if (error) throw new JSONRPCErrorException(error.message, error.code, error.data);
   return result;

@@ -103,6 +103,12 @@ export function isPlainName(word: string): boolean {
 }
 
 /** Nix puts a launcher in a program's place, and hides the program as `.NAME-wrapped` or `.NAME-unwrapped`. */
+/** The name of the program itself, and never of a script that it runs. */
+export function commandName(launch: Launch): string {
+  const { executable, argv0 } = readInvocation(launch);
+  return baseName(executable ?? argv0);
+}
+
 export function baseName(file: string | null): string {
   const name = path.posix.basename(file ?? '');
   return /^\.+(.+?)(?:-(?:un)?wrapped_*)+$/.exec(name)?.[1] ?? name;

@@ -63,7 +63,8 @@ export class Host {
   async nextChanges(after: number | null): Promise<ChangeReport | null> {
     const limitMs = WAIT_MINUTES * MINUTE_MS;
     try {
-      const reply = await callRpc(this.socket, 'host.changes', { after }, limitMs);
+      // Silence is the usual answer here, and no reason to search every process for the host.
+      const reply = await callRpc(this.socket, 'host.changes', { after }, limitMs, () => null);
       return checked(changeReportSchema, 'host.changes', reply);
     } catch (error) {
       if (error instanceof OutOfPatience || hasGone(error)) return null;

@@ -1,5 +1,5 @@
 import type { PtyState } from '../../../contract/terminals/usage.ts';
-import { baseName, readInvocation } from '../../../core/processes/invocation.ts';
+import { commandName, readInvocation } from '../../../core/processes/invocation.ts';
 import { hidesPtys, STDERR, STDIN } from '../../../core/processes/observation.ts';
 import type { ObservedProcess, ObservedPty } from '../../../core/processes/observation.ts';
 import { ProcessTree } from '../../../core/processes/process-tree.ts';
@@ -211,9 +211,4 @@ export class Ledger {
       !this.tree.ancestors(each).some((above) => tied.includes(above));
     return tied.find(isTopmost) ?? tied[0] ?? null;
   }
-}
-
-function commandName(subject: ObservedProcess): string {
-  const { executable, argv0 } = readInvocation(subject);
-  return baseName(executable ?? argv0);
 }

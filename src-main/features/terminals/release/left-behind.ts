@@ -27,8 +27,15 @@ type Entry = z.infer<typeof entrySchema>;
 /** The PTYs that a release has had to leave. */
 export type LeftBehind = Map<PtyId, Pick<Entry, 'cause' | 'route' | 'error'>>;
 
-export function readLeftBehind(ptys: ObservedPty[]): LeftBehind {
-  return new Map(entriesThatHold(ptys).map((entry) => [entry.id, entry]));
+/** Only what still holds of these PTYs. */
+export function readLeftBehind(ptys: ObservedPty[]): Map<PtyId, Entry> {
+  const entries = readJson(stateFile('leftPtys'), z.array(entrySchema)) ?? [];
+  if (entries.length === 0) return new Map();
+  const stamps = new Map(ptys.map(({ id, node }) => [id, node?.stamp]));
+  const isCurrent = ({ cause, at }: Entry): boolean =>
+    cause === 'kept' || Date.now() - at < WORTH_ANOTHER_TRY_MS;
+  const holding = entries.filter((entry) => stamps.get(entry.id) === entry.stamp && isCurrent(entry));
+  return new Map(holding.map((entry) => [entry.id, entry]));
 }
 
 interface Attempted {
@@ -41,7 +48,7 @@ interface Attempted {
 
 /** Replaces what was known of every PTY that was tried. */
 export function recordLeftBehind(ptys: ObservedPty[], { tried, causes, route, error }: Attempted): void {
-  const entries = new Map(entriesThatHold(ptys).map((entry) => [entry.id, entry]));
+  const entries = readLeftBehind(ptys);
   for (const { id, node } of tried) {
     // This process may have given up what another had to keep.
     if (entries.get(id)?.cause === 'kept') continue;
@@ -60,13 +67,4 @@ export function recordLeftBehind(ptys: ObservedPty[], { tried, causes, route, er
   }
   const text = JSON.stringify([...entries.values()]);
   ifPossible('record what the release left', () => writeStateFile('leftPtys', text));
-}
-
-function entriesThatHold(ptys: ObservedPty[]): Entry[] {
-  const entries = readJson(stateFile('leftPtys'), z.array(entrySchema)) ?? [];
-  if (entries.length === 0) return [];
-  const stamps = new Map(ptys.map(({ id, node }) => [id, node?.stamp]));
-  const isCurrent = ({ cause, at }: Entry): boolean =>
-    cause === 'kept' || Date.now() - at < WORTH_ANOTHER_TRY_MS;
-  return entries.filter((entry) => stamps.get(entry.id) === entry.stamp && isCurrent(entry));
 }

@@ -8,6 +8,7 @@ import type { Selection } from './selection.ts';
 
 /** What a route can be expected to make of a selection. */
 export interface Prospect {
+  route: ReleaseRoute;
   givesUp: Pty[];
   /** The rest of the selection, each with its cause. */
   stays: Map<Pty, WhyLeft>;
@@ -35,7 +36,7 @@ function divide(
   const stays = new Map(known);
   const candidates = [...takes].filter(([pty]) => !known.has(pty));
   if (route === 'debugger') for (const pty of keepersAmong(candidates)) stays.set(pty, 'kept');
-  return { givesUp: [...takes.keys()].filter((pty) => !stays.has(pty)), stays };
+  return { route, givesUp: [...takes.keys()].filter((pty) => !stays.has(pty)), stays };
 }
 
 /** One of each kind, as the debugger will choose. From inside it may tell more kinds apart, but never fewer. */

@@ -123,11 +123,12 @@ function stepFor(
   subject: ObservedProcess,
   way: Way,
   selection: Selection,
-  { givesUp, stays }: Prospect,
+  prospect: Prospect,
 ): Step<ReleaseTarget> {
+  const { givesUp, stays } = prospect;
   const isAgent = assessment.label(subject).kind === 'agent';
   const isHeir = isMereHeir(assessment.ledger, subject);
-  const setback = describeSetback(assessment, subject, selection, way.route);
+  const setback = describeSetback(assessment, subject, selection, prospect);
   const risk = way.route === 'debugger' && assessment.access.get(subject)?.risk;
   return {
     reason: reasonFor(assessment, subject),

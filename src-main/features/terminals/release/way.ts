@@ -9,7 +9,7 @@ import type { Access } from './access/access.ts';
 import { howToWaivePassword } from './access/password-waiver.ts';
 import type { Debugger } from './access/probe.ts';
 import { tallyLeft } from './left.ts';
-import { prospectOf } from './prospect.ts';
+import { prospectOf, type Prospect } from './prospect.ts';
 import type { Selection } from './selection.ts';
 
 /** The route into a process, with what a person should know of it. */
@@ -31,8 +31,9 @@ export function findWay(
   const obstacles = { ...access.obstacles };
   obstacles.debugger ??= whyDebuggerNeedsPerson(access, request);
   for (const route of request.triesAgain ? [] : RELEASE_ROUTES) {
-    const setback = describeSetback(assessment, subject, selection, route);
-    obstacles[route] ??= setback && `${setback}; \`${commandToRetry(subject, route)}\` tries again`;
+    if (obstacles[route] !== null) continue;
+    const setback = describeSetback(assessment, subject, selection, prospectOf(assessment, selection, route));
+    obstacles[route] = setback && `${setback}; \`${commandToRetry(subject, route)}\` tries again`;
   }
 
   const allowed: ReleaseRoute[] = (request.mode !== 'unattended' && request.routes) || ['debugger'];
@@ -85,9 +86,8 @@ export function describeSetback(
   assessment: Assessment,
   subject: ObservedProcess,
   selection: Selection,
-  route: ReleaseRoute,
+  { route, setbacks }: Prospect,
 ): string | null {
-  const { setbacks } = prospectOf(assessment, selection, route);
   if (!setbacks) return null;
   const errors = [...selection.takes.keys()].map(({ id }) => assessment.leftBehind.get(id)?.error);
   const error = errors.find(Boolean);

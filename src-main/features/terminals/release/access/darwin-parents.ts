@@ -1,4 +1,4 @@
-import { baseName, isShell, readInvocation } from '../../../../core/processes/invocation.ts';
+import { commandName, isShell } from '../../../../core/processes/invocation.ts';
 import type { ObservedProcess } from '../../../../core/processes/observation.ts';
 
 // On macOS a debugger becomes the parent of the process that it attaches to. A parent that asks after its
@@ -16,6 +16,5 @@ export function riskToParent(parent: ObservedProcess | undefined): string | null
 }
 
 function isPatient(parent: ObservedProcess): boolean {
-  const { executable, argv0 } = readInvocation(parent);
-  return parent.pid === LAUNCHD_PID || isShell(parent) || PATIENT_PARENTS.has(baseName(executable ?? argv0));
+  return parent.pid === LAUNCHD_PID || isShell(parent) || PATIENT_PARENTS.has(commandName(parent));
 }
