@@ -54,7 +54,7 @@ export function table() {
       'for n in $(seq 4000); do sleep $((3600 + n)) & done; echo ready; wait',
     ]).shows('ready');
     const { page } = await launchApp(scene);
-    await page.getByRole('button', { name: 'Processes' }).click();
+    await page.getByRole('button', { name: 'Terminals' }).click();
     await page.locator('[aria-rowcount="4003"]').waitFor();
     await delay(3000);
     const longest = await page.evaluate(async () => {

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { startDesktop } from '../e2e/support/desktop.ts';
 import { openRepository } from '../e2e/support/repository.ts';
 import { Scene } from '../e2e/support/scene.ts';
-import { openSessions } from '../e2e/support/sessions-view.ts';
+import { openSessions } from '../e2e/support/tasks-view.ts';
 import { withScene } from './load.ts';
 import { report } from './report.ts';
 

@@ -6,19 +6,19 @@ import { Sidebar } from './components/sidebar.tsx';
 import { HungApps } from './hung/hung-apps.tsx';
 import { Leftovers } from './leftovers/leftovers.tsx';
 import { Overview } from './overview/overview.tsx';
-import { Processes } from './processes/processes.tsx';
 import { ConfirmDialog } from './remedies/confirm-dialog.tsx';
 import { BugReportDialog } from './report/bug-report-dialog.tsx';
-import { Sessions } from './sessions/sessions.tsx';
 import { Settings } from './settings/settings.tsx';
 import { reportOn, useStore } from './store.ts';
+import { Tasks } from './tasks/tasks.tsx';
+import { Terminals } from './terminals/terminals.tsx';
 
 const VIEWS: Record<View, ComponentType> = {
   overview: Overview,
-  processes: Processes,
+  terminals: Terminals,
   leftovers: Leftovers,
   hung: HungApps,
-  sessions: Sessions,
+  tasks: Tasks,
   activity: Activity,
   settings: Settings,
 };

@@ -7,8 +7,8 @@ import type { RemedyRequest } from '../src-main/contract/remedies/plan.ts';
 import { request, subscribe } from './bridge.ts';
 import { useNow } from './clock.ts';
 import { revealLeftover } from './leftovers/browsing.ts';
-import { useBrowsing } from './processes/columns.ts';
-import { chooseTask } from './sessions/chosen-task.ts';
+import { chooseTask } from './tasks/chosen-task.ts';
+import { useBrowsing } from './terminals/columns.ts';
 
 interface State {
   snapshot: Snapshot;
@@ -67,8 +67,8 @@ export function goTo(view: View): void {
 
 export function select(selected: ProcessRef | null): void {
   // From another view, an old search could hide the row.
-  if (useStore.getState().view !== 'processes') useBrowsing.setState({ query: '' });
-  useStore.setState({ view: 'processes', selected });
+  if (useStore.getState().view !== 'terminals') useBrowsing.setState({ query: '' });
+  useStore.setState({ view: 'terminals', selected });
 }
 
 /** Null closes the dialog, or goes on to a question that has waited. */

@@ -1,7 +1,7 @@
 import { expect, launchApp, test } from '../support/app.ts';
 import { expectAccessible } from '../support/screens.ts';
 
-test('a pause shows everywhere, a snooze leaves the badge, and Processes keeps its place', async ({
+test('a pause shows everywhere, a snooze leaves the badge, and Terminals keeps its place', async ({
   scene,
 }) => {
   await scene.holder('gemini', { masters: 9 });
@@ -21,7 +21,7 @@ test('a pause shows everywhere, a snooze leaves the badge, and Processes keeps i
     const pause = page.getByRole('region', { name: 'Pause' });
     await tab('Pause for an hour').click();
     await expect(pause).toContainText(/Paused until \d+:\d\d.*auto-kill\. Scans go on/);
-    for (const view of ['Processes', 'Hung apps', 'Sessions', 'Activity', 'Settings', 'Overview']) {
+    for (const view of ['Terminals', 'Hung apps', 'Tasks', 'Activity', 'Settings', 'Overview']) {
       await tab(view).click();
       await page.locator('main').evaluate((main) => main.scrollTo(0, main.scrollHeight));
       await expect(pause).toBeInViewport({ ratio: 1 });
@@ -33,7 +33,7 @@ test('a pause shows everywhere, a snooze leaves the badge, and Processes keeps i
 
   await test.step('search and sort', async () => {
     const firstRow = page.locator('[aria-rowindex="2"]');
-    await tab('Processes').click();
+    await tab('Terminals').click();
     await page.getByRole('button', { name: 'PID' }).click();
     await page.getByRole('grid').evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
     await expect(firstRow).toHaveCount(0);
@@ -41,7 +41,7 @@ test('a pause shows everywhere, a snooze leaves the badge, and Processes keeps i
     await expect(page.getByRole('grid')).toHaveCSS('padding', '0px');
     await page.getByRole('searchbox').fill('sleep');
     await expect(firstRow).toBeInViewport({ ratio: 1 });
-    for (const view of ['Activity', 'Processes']) await tab(view).click();
+    for (const view of ['Activity', 'Terminals']) await tab(view).click();
     await expect(page.getByRole('searchbox')).toHaveValue('sleep');
     await expect(page.getByRole('columnheader', { name: 'PID' })).toHaveAttribute('aria-sort', 'descending');
 

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from '../support/app.ts';
-import { openSessions } from '../support/sessions-view.ts';
+import { openSessions } from '../support/tasks-view.ts';
 
 test('a question keeps the answer that it was read with, and each new one asks afresh', async ({
   scene,

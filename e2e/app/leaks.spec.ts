@@ -28,7 +28,7 @@ test('a leak appears, Cancel leaves it alive, and Confirm frees the pool', async
   await expect(page.getByRole('group', { name: 'Leaked' })).toContainText('40');
   await expect(page.locator('.recharts-area-area').last()).toBeVisible();
 
-  await page.getByRole('button', { name: 'Processes' }).click();
+  await page.getByRole('button', { name: 'Terminals' }).click();
   await page.getByRole('row', { name: /gemini/ }).click();
   await expect(page.getByRole('complementary')).toContainText(scene.home);
   await chooseFromMenu(page, 'End…');
@@ -65,7 +65,7 @@ test('the table sorts, searches and follows the keyboard, and shows markup as te
   await scene.holder('alpha', { masters: 2 }, ['<script>alert(1)</script><b>']);
   await scene.holder('beta', { masters: 3 });
   const { page } = await launchApp(scene);
-  await page.getByRole('button', { name: 'Processes' }).click();
+  await page.getByRole('button', { name: 'Terminals' }).click();
   await page.getByRole('searchbox').fill(scene.home);
   const rows = page.getByRole('row');
   await expect(rows).toHaveText([/Process/, /^beta/, /^alpha/]);
@@ -188,7 +188,7 @@ test('with no tray, honk app reaches the dashboard, and the keyboard alone clean
     });
     await page.keyboard.press('Enter');
   };
-  for (const view of ['Processes', 'Hung apps', 'Sessions', 'Activity', 'Settings']) {
+  for (const view of ['Terminals', 'Hung apps', 'Tasks', 'Activity', 'Settings']) {
     await choose(view);
     await expect(page.getByRole('heading', { level: 1 })).toHaveText(view);
   }

@@ -46,7 +46,7 @@ test('a fall after the window has opened is no news of when it was closed', asyn
   await expect(leaked).toHaveText('0');
   await expect(recapIn(page)).toHaveCount(0);
 
-  for (const view of ['Processes', 'Overview']) await page.getByRole('button', { name: view }).click();
+  for (const view of ['Terminals', 'Overview']) await page.getByRole('button', { name: view }).click();
   await expect(page.locator('.recharts-area-area').last()).toBeVisible();
   // Overview asked the same before this, so it has its answer by the next frame.
   await page.evaluate(async () => {

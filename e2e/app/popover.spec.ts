@@ -118,7 +118,7 @@ test('it lists what needs a person, and by keyboard leads to a confirmation', as
     .getByRole('button', { name: /fix-login needs you/ })
     .click()
     .catch(() => {});
-  await expect(confirming.getByRole('button', { name: /^Sessions/ })).toHaveAttribute('aria-current', /.+/);
+  await expect(confirming.getByRole('button', { name: /^Tasks/ })).toHaveAttribute('aria-current', /.+/);
 });
 
 test('it and the menu say when Honk is paused or cannot do its job', async ({ scene }) => {

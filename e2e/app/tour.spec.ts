@@ -66,7 +66,7 @@ test('every screen fits and passes axe, in light and dark, down to the smallest 
     await expect(page.getByRole('dialog')).toContainText('Frees');
     await capture('confirm');
     await page.keyboard.press('Escape');
-    await visit('Sessions');
+    await visit('Tasks');
     await page.getByRole('button', { name: 'fix-login' }).click();
     await expect(page.locator('.xterm-rows')).toContainText('$');
     await page.keyboard.type('git status\n');

@@ -18,7 +18,7 @@ test('the app works on with its files gone, and restarts into new ones for its n
   const { pid } = await status();
   copy.remove();
 
-  await page.getByRole('button', { name: 'Sessions' }).click();
+  await page.getByRole('button', { name: 'Tasks' }).click();
   await page.getByRole('region', { name: 'Tasks' }).getByRole('button', { name: /feat/ }).click();
   await expect(page.locator('.xterm-rows')).toContainText('$');
   const edit = { table: 'pty', key: 'threshold', from: 4, to: 6 };

@@ -16,10 +16,10 @@ import { goTo, useIsSnoozed, useStore } from '../store.ts';
 
 const TITLES: Record<View, string> = {
   overview: 'Overview',
-  processes: 'Processes',
+  terminals: 'Terminals',
   leftovers: 'Leftovers',
   hung: 'Hung apps',
-  sessions: 'Sessions',
+  tasks: 'Tasks',
   activity: 'Activity',
   settings: 'Settings',
 };

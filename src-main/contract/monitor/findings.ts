@@ -4,15 +4,7 @@ import type { Choice } from '../remedies/choices.ts';
 import type { RemedyRequest } from '../remedies/plan.ts';
 import type { TaskPointer } from '../tasks/waiting.ts';
 
-export const VIEWS = [
-  'overview',
-  'processes',
-  'leftovers',
-  'hung',
-  'sessions',
-  'activity',
-  'settings',
-] as const;
+export const VIEWS = ['overview', 'terminals', 'leftovers', 'hung', 'tasks', 'activity', 'settings'] as const;
 export type View = (typeof VIEWS)[number];
 
 /** Where a click leads in the dashboard. */

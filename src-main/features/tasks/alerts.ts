@@ -56,7 +56,7 @@ function describeAlert(notice: SessionNotice): EventWords {
   return {
     title: `${labelOf(task.name, notice.title)} in ${repositoryName(task.root)} ${what}`,
     body: `${detail} ${place} ${escapeControls(task.root)}.`,
-    destination: { view: 'sessions', task },
+    destination: { view: 'tasks', task },
   };
 }
 

@@ -43,7 +43,7 @@ export class TaskWatch implements Watch {
     const findings = this.#waiting.map((task) => findingOf(task, repositoryName(task.root, roots)));
     return {
       title: 'Tasks',
-      view: 'sessions',
+      view: 'tasks',
       noun: 'task',
       findings,
       health: findings.length > 0 ? 'attention' : 'ok',
@@ -91,6 +91,6 @@ function findingOf({ root, name, label, attention }: WaitingTask, repository: st
     key: keyOfTask({ root, name }),
     title: `${repository}: ${row.name} ${row.reason}`,
     row,
-    details: { view: 'sessions', task: { root, name } },
+    details: { view: 'tasks', task: { root, name } },
   };
 }

@@ -56,7 +56,7 @@ export const TERMINAL_EVENTS = {
     title: `${name} has ${plural(count, 'terminal')}; it usually has ${usual}`,
     body: 'Honk finds no leak in it, and will do nothing about it by itself.',
     ending: `${name} no longer has far more terminals than usual`,
-    destination: { view: 'processes' },
+    destination: { view: 'terminals' },
   }),
   unread: (usage: Usage) => ({
     title: 'Honk cannot be sure what has leaked',

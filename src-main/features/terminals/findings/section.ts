@@ -49,7 +49,7 @@ function findingOf(group: FindingGroup, isWorst: boolean): Finding {
     place: describePlace(group),
     notes: [...describeOffers(lead.remedies), describeVerdict(lead, members.length), lead.advice],
     choices: choicesForFinding(group),
-    details: { view: 'processes', process: leader },
+    details: { view: 'terminals', process: leader },
     snoozeKey: findingKey(lead),
     processes: refsOf(members),
     alertKeys: [findingKey(lead), ...(isWorst ? KEYS_OF_POOL : [])],

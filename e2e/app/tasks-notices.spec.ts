@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { expect, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
 import { serveOnLoopback } from '../support/loopback.ts';
 import { expectAccessible } from '../support/screens.ts';
-import { openSessions, PUPPET_AGENT, startPuppet } from '../support/sessions-view.ts';
+import { openSessions, PUPPET_AGENT, startPuppet } from '../support/tasks-view.ts';
 
 /** No task goes quiet within a test, so each notice is one that the test asked for. */
 const NEVER_QUIET = 'idle_timeout_secs = 600\n';

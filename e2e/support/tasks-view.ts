@@ -8,12 +8,12 @@ const IDENTITY = '[user]\nname = test\nemail = test@example.invalid\n';
 const PUPPET = `exec 3<> "$HOME/$AGENCY_TASK_SLUG.orders"
 while read -r order <&3; do eval "$order"; done`;
 
-/** Opens the app on its Sessions view. */
+/** Opens the app on its Tasks view. */
 export async function openSessions(scene) {
   writeFileSync(`${scene.home}/.gitconfig`, IDENTITY);
   const launched = await launchApp(scene);
   const { app, page } = launched;
-  await page.getByRole('navigation').getByRole('button', { name: 'Sessions' }).click();
+  await page.getByRole('navigation').getByRole('button', { name: 'Tasks' }).click();
   const list = page.getByRole('region', { name: 'Tasks' });
   const pane = page.getByRole('region', { name: 'Task', exact: true });
   const dialog = page.getByRole('dialog');

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from '../support/app.ts';
 import { expectAccessible } from '../support/screens.ts';
-import { commitFile, heardBy, listenerAgent, openSessions, scriptAgent } from '../support/sessions-view.ts';
+import { commitFile, heardBy, listenerAgent, openSessions, scriptAgent } from '../support/tasks-view.ts';
 
 const ask = (repo, worktree) =>
   repo.agency(['hook', 'needs_you'], { env: { AGENCY_WORKTREE_PATH: worktree } });
@@ -107,7 +107,7 @@ test('each discard can be undone, also after the window has been closed', async 
   ]);
 
   await page.reload();
-  await page.getByRole('navigation').getByRole('button', { name: 'Sessions' }).click();
+  await page.getByRole('navigation').getByRole('button', { name: 'Tasks' }).click();
   await button('Changes').click();
   await button('Undo').click();
   await expect(pane).toContainText('Discarded the changes to a.txt.');
@@ -220,7 +220,7 @@ test('one button resumes what was running when the host died, and the offer can 
   await expectAccessible(page, 'steer-recovery-overview');
   await button('Resume').click();
   await expect(main).not.toContainText('were running');
-  await page.getByRole('navigation').getByRole('button', { name: 'Sessions' }).click();
+  await page.getByRole('navigation').getByRole('button', { name: 'Tasks' }).click();
   await expect(row('')).toHaveText([/Running|Idle/, /Running|Idle/, /Stopped/]);
 
   await killHost();

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from '../support/app.ts';
 import { isAlive } from '../support/scene.ts';
 import { expectAccessible } from '../support/screens.ts';
-import { openSessions, scriptAgent } from '../support/sessions-view.ts';
+import { openSessions, scriptAgent } from '../support/tasks-view.ts';
 
 const PROMPT = 'Greet people by name\n\n-v "quoted" $(touch ran) <b>bold</b>';
 const GREETER = `printf '%s\\n' "$1" > NOTES.md
@@ -89,7 +89,7 @@ test('New task says what is wrong and what to do, and keeps the prompt', async (
   await field('Prompt').fill('Add search');
   await field('Title').fill('Search');
   await page.reload();
-  await page.getByRole('navigation').getByRole('button', { name: 'Sessions' }).click();
+  await page.getByRole('navigation').getByRole('button', { name: 'Tasks' }).click();
   await button('New task…').click();
   await expect(field('Prompt')).toHaveValue('Add search');
   await expect(field('Title')).toHaveValue('Search');

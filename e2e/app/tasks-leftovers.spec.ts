@@ -2,7 +2,7 @@ import { answers } from '../support/agent.ts';
 import { expect, test } from '../support/app.ts';
 import { startDeafServer } from '../support/leftovers-view.ts';
 import { expectAccessible } from '../support/screens.ts';
-import { commitFile, openSessions, PUPPET_AGENT, startPuppet } from '../support/sessions-view.ts';
+import { commitFile, openSessions, PUPPET_AGENT, startPuppet } from '../support/tasks-view.ts';
 
 /** A running task, open in the app, with a server that will outlive its terminal. */
 async function openTaskWithServer(scene, repo) {

@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { expect, test } from '../support/app.ts';
 import { expectAccessible } from '../support/screens.ts';
-import { openSessions } from '../support/sessions-view.ts';
+import { openSessions } from '../support/tasks-view.ts';
 
 const LONG_SLUG = 'move-the-checkout-page-to-the-new-payment-provider';
 

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, needsLinuxDesktop, test } from '../support/app.ts';
-import { openSessions, scriptAgent } from '../support/sessions-view.ts';
+import { openSessions, scriptAgent } from '../support/tasks-view.ts';
 
 test.beforeEach(needsLinuxDesktop);
 

@@ -1,6 +1,6 @@
 import { expect, test } from '../support/app.ts';
 import { behindHandshake } from '../support/older-host.ts';
-import { openSessions } from '../support/sessions-view.ts';
+import { openSessions } from '../support/tasks-view.ts';
 
 const OLDER = 'The session host is older than this Honk';
 

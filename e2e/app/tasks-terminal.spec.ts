@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, needsLinuxDesktop, test } from '../support/app.ts';
 import { expectAccessible } from '../support/screens.ts';
-import { openSessions, scriptAgent } from '../support/sessions-view.ts';
+import { openSessions, scriptAgent } from '../support/tasks-view.ts';
 
 test('a session is still chosen, and as it was, after the app quits and reopens', async ({ scene, repo }) => {
   scene.env.SHELL = '/bin/bash';

@@ -13,9 +13,9 @@ import { RemovedDialog } from './removed-dialog.tsx';
 import { TaskList } from './task-list.tsx';
 import { dismissNotesWithoutTask, useWork } from './task-work.ts';
 import { TaskPane } from './task/task-pane.tsx';
-import './sessions.css';
+import './tasks.css';
 
-export function Sessions(): ReactElement {
+export function Tasks(): ReactElement {
   const { value: projects, error } = useProjects();
   const { chosen } = useChosenTask();
   const { notesWithoutTask, byTask } = useWork();
@@ -36,7 +36,7 @@ export function Sessions(): ReactElement {
   return (
     <>
       <header>
-        <h1>Sessions</h1>
+        <h1>Tasks</h1>
         <div className="actions">
           {removedCount > 0 && (
             <button onClick={() => setDialog('removed')}>Removed ({removedCount})…</button>

@@ -11,7 +11,7 @@ import {
   PUPPET_AGENT,
   startPuppet,
   watchBrowser,
-} from '../support/sessions-view.ts';
+} from '../support/tasks-view.ts';
 
 /** A check that goes on until the test writes its exit code into ~/verdict. */
 const GATED_CHECK = `[worktree]

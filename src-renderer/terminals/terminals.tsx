@@ -7,9 +7,9 @@ import { useStore } from '../store.ts';
 import { useBrowsing } from './columns.ts';
 import { ProcessDetails } from './process-details.tsx';
 import { ProcessTable } from './process-table.tsx';
-import './processes.css';
+import './terminals.css';
 
-export function Processes(): ReactElement {
+export function Terminals(): ReactElement {
   return <WithUsage>{(usage) => <ProcessBrowser usage={usage} />}</WithUsage>;
 }
 
@@ -28,7 +28,7 @@ function ProcessBrowser({ usage }: { usage: Usage }): ReactElement {
   return (
     <>
       <header>
-        <h1>Processes</h1>
+        <h1>Terminals</h1>
         <input
           type="search"
           aria-label="Search processes"
