@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -5,13 +6,28 @@ import { version } from '../../package.json';
 
 export const VERSION: string = version;
 
+/** Whether something that runs is from before this Honk. */
+export function isEarlierVersion(other: string): boolean {
+  return other.localeCompare(VERSION, 'en', { numeric: true }) < 0;
+}
+
 /** For `-e` of the app's binary. The script is found at run time, since an AppImage is mounted somewhere new each time. */
 export const RUN_PACKAGED_CLI =
   'import(url.pathToFileURL(process.resourcesPath + "/app.asar/dist/node/honk.js"))';
 
-/** A file that ships with Honk. This module is two folders deep both as source and once built. */
+/** This module is two folders deep both as source and once built. */
+const ROOT = lastingPathOf(path.join(path.dirname(fileURLToPath(import.meta.url)), '..', '..'));
+
+/** Homebrew deletes a version's folder at the next upgrade, and keeps a link to the current one. */
+export function lastingPathOf(file: string): string {
+  const link = file.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/');
+  const leadsHere = link !== file && existsSync(link) && realpathSync(link) === file;
+  return leadsHere ? link : file;
+}
+
+/** A file that ships with Honk. */
 export function installedFile(...segments: string[]): string {
-  return path.join(path.dirname(fileURLToPath(import.meta.url)), '..', '..', ...segments);
+  return path.join(ROOT, ...segments);
 }
 
 export function builtScript(name: string): string {

@@ -19,7 +19,7 @@ test('the app is in charge before the daemon, and nobody where neither listens',
   await serve(scene, 'daemon', { status: () => ({ pid: 1 }) });
   expect((await findMonitors()).inCharge).toBe('daemon');
   await serve(scene, 'app', { status: () => ({ pid: 2 }) });
-  expect(await findMonitors()).toEqual({ inCharge: 'app', app: { pid: 2 }, daemon: { pid: 1 } });
+  expect(await findMonitors()).toMatchObject({ inCharge: 'app', app: { pid: 2 }, daemon: { pid: 1 } });
 });
 
 test('a monitor that refuses or hangs is not taken for one that has gone', async ({ scene }) => {

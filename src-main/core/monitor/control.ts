@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { allWarnings, type Snapshot } from '../../contract/monitor/snapshot.ts';
 import { hasCode } from '../../system/files.ts';
+import { isEarlierVersion } from '../../system/installation.ts';
 import { ifPossible } from '../../system/log.ts';
 import { stateFile } from '../../system/paths.ts';
 import { callRpc } from '../../system/rpc-client.ts';
@@ -15,6 +16,8 @@ const STATUS_LIMIT_MS = 5000;
 const WORK_LIMIT_MS = 15_000;
 /** A monitor needs about a fifth of this to make its socket again; the rest is for a busy machine. */
 const COMEBACK_MS = 1000;
+/** The last version whose monitor did not say which it was. */
+const UNSTATED_VERSION = '0.1.0';
 
 /**
  * The app and the daemon each hold a control socket for as long as they live. Each claims its own
@@ -24,6 +27,7 @@ export type Role = 'app' | 'daemon';
 
 export const roleStatusSchema = z.object({
   pid: z.int(),
+  version: z.string().optional(),
   /** What a daemon was started with. The app has none. */
   flags: z.object({ scan_interval_secs: z.int(), auto_kill_threshold: z.int() }).partial().optional(),
   scan_interval: z.int(),
@@ -64,11 +68,16 @@ export async function ask<Result = true>(
 }
 
 export async function findMonitors(): Promise<Record<Role, RoleStatus | null> & { inCharge: Role | null }> {
-  const [app, daemon] = await Promise.all([
-    ask<RoleStatus>('app', 'status'),
-    ask<RoleStatus>('daemon', 'status'),
-  ]);
+  const [app, daemon] = await Promise.all([statusOf('app'), statusOf('daemon')]);
   return { app, daemon, inCharge: app ? 'app' : daemon && 'daemon' };
+}
+
+/** A new Honk may be installed in another folder, so that a monitor's own files tell it nothing. */
+async function statusOf(role: Role): Promise<RoleStatus | null> {
+  const status = await ask<RoleStatus>(role, 'status');
+  if (!status) return null;
+  const version = status.version ?? UNSTATED_VERSION;
+  return { ...status, version, outdated: status.outdated || isEarlierVersion(version) };
 }
 
 /** Every monitor leaves a cache, so without one the state folder is new, or was deleted a moment ago. */

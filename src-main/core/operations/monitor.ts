@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { VERSION } from '../../system/installation.ts';
 import { roleStatusSchema, troublesOf } from '../monitor/control.ts';
 import { operation } from './operation.ts';
 
@@ -16,6 +17,7 @@ export const status = operation({
     const { pty } = settings();
     return {
       pid: process.pid,
+      version: VERSION,
       flags,
       scan_interval: pty.scan_interval_secs,
       auto_kill_threshold: pty.auto_kill_threshold,

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { settingsSchema } from '../../contract/settings/settings.ts';
 import { FEATURES } from '../../features/features.ts';
+import { VERSION } from '../../system/installation.ts';
 import { liveTest as test } from '../../testing/live.ts';
 import { createScanner } from '../processes/scanner.ts';
 import { offeredOn, perform } from './operation.ts';
@@ -27,6 +28,7 @@ test('a control socket answers its released methods, and offers no remedy', asyn
   for (const params of [undefined, null, {}, []]) expect(await methods.rescan(params)).toBe(true);
   expect(await methods.status(null)).toEqual({
     pid: process.pid,
+    version: VERSION,
     scan_interval: 30,
     auto_kill_threshold: 0,
     is_suspended: false,

@@ -1,8 +1,7 @@
-import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { escapeControls } from '../../../contract/text/display-text.ts';
 import type { Overrides } from '../../../settings/load.ts';
-import { appExecutable, builtScript, RUN_PACKAGED_CLI } from '../../../system/installation.ts';
+import { appExecutable, builtScript, lastingPathOf, RUN_PACKAGED_CLI } from '../../../system/installation.ts';
 import { describeTemporaryCopy } from '../../../system/temporary-copy.ts';
 import { daemonEnvironment, flagWords, FRUGAL_V8 } from '../by-hand.ts';
 
@@ -51,12 +50,6 @@ export function launcher(): string[] {
   const isAppImage = executable !== process.execPath;
   if (isAppImage) return [executable, ...FRUGAL_V8, '-e', RUN_PACKAGED_CLI, 'honk'];
   return [lastingPathOf(executable), ...FRUGAL_V8, builtScript('honk.js')];
-}
-
-/** Homebrew deletes a version's folder at the next upgrade, and keeps a link to the current one. */
-function lastingPathOf(executable: string): string {
-  const link = executable.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/');
-  return existsSync(link) && realpathSync(link) === executable ? link : executable;
 }
 
 function searchPath(): string {

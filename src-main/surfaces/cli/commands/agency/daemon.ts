@@ -8,6 +8,7 @@ import { readTask } from '../../../../features/tasks/lifecycle/known-projects.ts
 import { runningTasks } from '../../../../features/tasks/operations/running.ts';
 import { stopTask } from '../../../../features/tasks/operations/stop.ts';
 import { hasCodeOf, refusal } from '../../../../features/tasks/refusals/refusal.ts';
+import { isEarlierVersion } from '../../../../system/installation.ts';
 import { ifPossible } from '../../../../system/log.ts';
 import type { CommandResult } from '../../command-result.ts';
 import { action, oneLine } from './action.ts';
@@ -56,6 +57,6 @@ function describe(host: Host | null, changed: boolean): CommandResult {
   if (!host) return oneLine('daemon: stopped', { running: false }, changed);
   const { version, pid, socket_path: socket } = host.status;
   const line = `daemon: running (v${version}, pid ${pid}, socket ${socket})`;
-  const notes = host.isOlder ? [refusal('olderHost').message] : undefined;
+  const notes = host.isOlder || isEarlierVersion(version) ? [refusal('olderHost').message] : undefined;
   return oneLine(line, { running: true, ...host.status, notes }, changed);
 }

@@ -59,6 +59,7 @@ export async function status({ opening, notes = [], next }: Context = {}): Promi
       running: current !== null,
       monitor: inCharge,
       pid: current?.pid ?? null,
+      version: current?.version ?? null,
       daemon: daemon ? roleOfDaemon : 'stopped',
       daemon_pid: daemon?.pid ?? null,
       scan_interval: current?.scan_interval ?? null,
