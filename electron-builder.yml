@@ -1,5 +1,8 @@
 appId: app.honk.Honk
 productName: Honk
+# Only on npm is the name longer. The packages' files and the desktop know the app by this one.
+extraMetadata:
+  name: honk
 copyright: The Honk authors
 directories:
   output: release

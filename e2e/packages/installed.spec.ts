@@ -1,5 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import manifest from '../../package.json' with { type: 'json' };
+import { answers, leftovers, startAgent, treeOf } from '../support/agent.ts';
 import { chooseFromMenu, launchApp, needsLinuxDesktop, test as appTest } from '../support/app.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { canDebug, isAlive, isLinux } from '../support/scene.ts';
@@ -21,10 +23,25 @@ async function expectWorkingRoutes(scene) {
   expect(await agent.exited).toEqual([0, null]);
 }
 
+async function expectLeftoverEnded(scene) {
+  const agent = await startAgent(scene, 'claude', 'blog');
+  const { pids, port } = await agent.devServer();
+  await agent.quit();
+  expect(await answers(port)).toBe(true);
+  expect(await leftovers(scene, 'clean', '--port', port)).toMatchObject({ exitCode: 0, changed: true });
+  expect(await answers(port)).toBe(false);
+  expect(await treeOf(...pids)).toEqual([]);
+}
+
 async function expectWorkingCli(scene, repo) {
   scene.env.NODE_OPTIONS = NODE_OPTIONS;
-  expect(await scene.honk(['--version'])).toMatchObject({ exitCode: 0, stderr: '' });
+  expect(await scene.honk(['--version'])).toMatchObject({
+    exitCode: 0,
+    stdout: manifest.version,
+    stderr: '',
+  });
   await expectWorkingRoutes(scene);
+  await expectLeftoverEnded(scene);
   const agent = await scene.abandoned('gemini', { masters: 9 });
   const { facts, links } = await scene.pty('show');
   expect(facts.suspected_leaks).toMatchObject([{ pid: agent.pid }]);
@@ -62,12 +79,15 @@ async function expectWorkingService(scene) {
 }
 
 for (const source of ['pack', 'git']) {
-  test(`the CLI installed from ${source} cleans a leak and hosts a session`, async ({ scene, repo }) => {
+  test(`the CLI installed from ${source} frees a leak, ends a leftover and runs a task`, async ({
+    scene,
+    repo,
+  }) => {
     scene.cli = [`${INSTALLS}/${source}/bin/honk`];
     await expectWorkingCli(scene, repo);
-    expect(readdirSync(`${INSTALLS}/${source}/lib/node_modules/honk/node_modules`).join()).not.toMatch(
-      /electron|react|vite/,
-    );
+    expect(
+      readdirSync(`${INSTALLS}/${source}/lib/node_modules/honk-watchdog/node_modules`).join(),
+    ).not.toMatch(/electron|react|vite/);
   });
 }
 

@@ -93,7 +93,7 @@ async function writeControlFiles(root: string, architecture: string): Promise<vo
     Recommends: RECOMMENDS.join(', '),
     Section: 'devel',
     Priority: 'optional',
-    Description: `watchdog for the pool of pseudo-terminals\n ${description}.\n It has the tray app and the command honk.`,
+    Description: `watchdog for what coding agents leave behind\n ${description}.\n It has the tray app and the command honk.`,
   };
   const lines = Object.entries(fields).map(([name, value]) => `${name}: ${value}\n`);
   write(`${root}/DEBIAN/control`, lines.join(''));
