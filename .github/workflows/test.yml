@@ -1,6 +1,11 @@
 name: Test
 
-on: [push, pull_request]
+on:
+  # A tag's tests are run by the release, which calls this.
+  push:
+    branches: ['**']
+  pull_request:
+  workflow_call:
 
 permissions:
   contents: read
@@ -12,7 +17,7 @@ jobs:
       matrix:
         os: [macos-latest, ubuntu-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 75
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -38,8 +43,9 @@ jobs:
       - if: runner.os == 'macOS'
         name: Let lldb attach without a password
         run: sudo DevToolsSecurity -enable
-      - if: runner.os == 'macOS'
-        name: Self-test
+      - if: runner.os == 'Linux'
+        run: npm run lint:workflows
+      - name: Self-test
         run: |
           npm run build
           dist/node/honk.js doctor --self-test

@@ -51,7 +51,7 @@ export async function buildEverything(): Promise<void> {
   await buildPreload();
   await buildPage('src-renderer', 'dist/renderer');
   await buildPage('src-renderer/popover', 'dist/popover', REACT_AS_PREACT);
-  await buildMacHelper().catch((error: unknown) => {
+  await buildMacHelper({ universal: process.env.HONK_BUILD_UNIVERSAL === '1' }).catch((error: unknown) => {
     console.warn(String(error));
     console.warn('The helper did not build, so Honk will scan through lsof and cannot see hung apps.');
   });

@@ -6,6 +6,7 @@ import { dependencies } from '../../package.json';
 import { buildDeb } from './deb.ts';
 import { ensureElectron, FALLBACK } from './electron-runtime.ts';
 import { buildMacHelper } from './mac-helper.ts';
+import { prepareSigning } from './mac-signing.ts';
 import { SetupProblem } from './setup-problem.ts';
 import { installDebianPackages, missingPrograms } from './system-packages.ts';
 
@@ -59,10 +60,7 @@ async function prepareMac(): Promise<Configuration> {
   await execa('npm', ['install', '--no-save', '--force', '--ignore-scripts', ...bindings], {
     stdio: 'inherit',
   });
-  // With a certificate, electron-builder signs; with Apple's credentials too, it notarises.
-  return process.env.CSC_LINK || process.env.CSC_NAME
-    ? {}
-    : { mac: { identity: '-', hardenedRuntime: false, notarize: false } };
+  return prepareSigning(process.env);
 }
 
 async function prepareLinux(): Promise<Configuration> {
