@@ -19,15 +19,18 @@ test('a pause shows everywhere, a snooze leaves the badge, and Terminals keeps i
 
   await test.step('pause', async () => {
     const pause = page.getByRole('region', { name: 'Pause' });
+    await expect(tab('Pause for an hour')).toHaveAccessibleDescription(
+      /^While paused: no alerts.*scans go on/,
+    );
     await tab('Pause for an hour').click();
-    await expect(pause).toContainText(/Paused until \d+:\d\d.*auto-kill\. Scans go on/);
+    await expect(pause).toContainText(/Paused until \d+:\d\d.*nothing by itself; scans go on/);
     for (const view of ['Terminals', 'Hung apps', 'Tasks', 'Activity', 'Settings', 'Overview']) {
       await tab(view).click();
       await page.locator('main').evaluate((main) => main.scrollTo(0, main.scrollHeight));
       await expect(pause).toBeInViewport({ ratio: 1 });
     }
     await expectAccessible(page, 'paused');
-    await pause.getByRole('button', { name: 'Resume' }).click();
+    await pause.getByRole('button', { name: 'End the pause' }).click();
     await expect(pause).toHaveCount(0);
   });
 

@@ -57,8 +57,8 @@ test('a double-click hides no survivor, and one that exits later is said to have
   await expect(dialog.getByRole('button')).toHaveText(['Close']);
   await dialog.getByRole('button').click();
   await page.getByRole('button', { name: 'Activity' }).click();
-  await expect(page.getByRole('listitem').filter({ hasText: 'audit trail' })).toHaveText([
-    /gemini .* has ended/,
+  await expect(page.getByRole('listitem').filter({ hasText: 'You, in the app' })).toHaveText([
+    /Ended gemini /,
   ]);
 });
 

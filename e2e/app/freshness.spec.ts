@@ -42,6 +42,6 @@ test('offline, a diff follows an edit that leaves its counts alone, and buttons 
   await expect(diff).toContainText('other');
 
   await button('Pause for an hour').click();
-  await button('Resume now').click();
-  await expect(button('Resume now')).toBeHidden();
+  await page.getByRole('region', { name: 'Pause' }).getByRole('button').click();
+  await expect(button('End the pause')).toHaveCount(0);
 });

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { sandboxed } from '../../scripts/lib/sandbox.ts';
-import { expect, launchApp, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
+import { expect, launchApp, needsLinuxDesktop, resizeWindow, test, watchTray } from '../support/app.ts';
 import { startDisplay } from '../support/desktop.ts';
 import { HONK, isAlive, ROOT } from '../support/scene.ts';
 import { expectToMatchSchema } from '../support/schemas.ts';
@@ -29,15 +29,23 @@ test('a frozen GTK app is reported once everywhere, and a healthy one not at all
   frozen.kill('SIGSTOP');
   const hung = await monitor.next('became_hung');
   expect(hung).toMatchObject({ pid: frozen.pid, name: 'editor', cause: 'stopped' });
-  expect(readFileSync(hung.report, 'utf8')).toMatch(/WAIT CHANNEL[^]*T \(stopped\)/);
+  expect(readFileSync(hung.report, 'utf8')).toMatch(
+    /^Conclusion: editor has been suspended[^]*WAIT CHANNEL[^]*T \(stopped\)/,
+  );
   await expect.poll(desktop.displayedCount).toBe(1);
   await expect.poll(tray.labels).toContain('editor is not responding');
   await tray.click('editor is not responding');
   const rows = page.getByRole('region', { name: 'Hung now' }).getByRole('listitem');
-  await expect(rows).toHaveText([/editor.*Not responding for/]);
+  await expect(rows).toHaveText([
+    /editor.*Window: “Information”Not responding for.*Honk will not quit it, since .*editor/,
+  ]);
+  await expect(rows.getByRole('button')).toHaveText(['Resume', 'Diagnose', 'Ignore this app']);
+  await resizeWindow(app, 900, 600);
+  await expectAccessible(page, 'hung-protected');
 
   await page.getByRole('button', { name: 'Diagnose' }).click();
   await expect(page.getByRole('dialog')).toContainText(`${scene.state}/reports/editor`);
+  await expect(page.getByRole('dialog')).toContainText(/^Diagnosis of PID \d+editor has been suspended/);
   await expect(page.getByRole('group', { name: 'Report' })).toContainText(/WAIT CHANNEL[^]*T \(stopped\)/);
   await page.getByRole('button', { name: 'Copy' }).click();
   await expect(page.getByText('Copied.')).toBeVisible();
@@ -48,8 +56,8 @@ test('a frozen GTK app is reported once everywhere, and a healthy one not at all
   await expect(rows.getByRole('button', { name: /^Diagnosis of/ })).toHaveCount(1);
   await page.getByRole('button', { name: 'Resume', exact: true }).click();
   await monitor.next('became_responsive');
-  await expect(page.getByRole('region', { name: 'Past episodes' })).toContainText(
-    /editor hung for.*recovered/,
+  await expect(page.getByRole('region', { name: 'Past hangs' })).toContainText(
+    /editor hung for.*You, in the app, resumed it. It then recovered/,
   );
   await expect.poll(desktop.displayedCount).toBe(0);
   expect(desktop.notifications().map(({ title }) => title)).toEqual(['editor is not responding']);
@@ -65,7 +73,7 @@ test('a frozen GTK app is reported once everywhere, and a healthy one not at all
   const { page: later } = await launchApp(scene);
   await later.getByRole('button', { name: 'Hung apps' }).click();
   await later
-    .getByRole('region', { name: 'Past episodes' })
+    .getByRole('region', { name: 'Past hangs' })
     .getByRole('button', { name: /^Diagnosis of/ })
     .click();
   await expect(later.getByRole('group', { name: 'Report' })).toHaveText(copied);
@@ -88,6 +96,10 @@ test('Quit spares an app that has recovered, and ends a stopped one at once', as
 
   await row('stuck').getByRole('button', { name: 'Ignore' }).click();
   await expect(row('stuck')).toContainText('ignored');
+  await expectAccessible(page, 'hung-ignored');
+  await row('stuck').getByRole('button', { name: 'Stop ignoring' }).click();
+  await expect(row('stuck')).not.toContainText('ignored');
+  await row('stuck').getByRole('button', { name: 'Ignore this app' }).click();
   await row('stuck').getByRole('button', { name: 'Quit…' }).click();
   await expect(page.getByRole('dialog')).toContainText(/^Quit stuck\?.*not saved may be lost/);
   await expect(page.getByRole('dialog')).not.toContainText(/PTY|terminal/i);
@@ -97,13 +109,21 @@ test('Quit spares an app that has recovered, and ends a stopped one at once', as
   await expect(page.getByRole('dialog')).toContainText(/^stuck has quit.*has ended/);
   await expect(page.getByRole('dialog')).not.toContainText(/PTY|terminal/i);
   expect(scene.audit()[0]).toMatchObject({ pid: stuck.pid, reason: 'is not responding' });
+
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('region', { name: 'Past hangs' })).toContainText(
+    'You had it ignored. You, in the app, asked it to quit. It then exited',
+  );
+  const ignored = page.getByRole('region', { name: 'Ignored apps' });
+  await ignored.getByRole('button', { name: 'Stop ignoring' }).click();
+  await expect(ignored).toHaveCount(0);
 });
 
 test('the command leads with resuming a stopped app, and that works', async ({ scene, desktop }) => {
   const frozen = await desktop.openApp('editor');
   frozen.kill('SIGSTOP');
   const { next } = JSON.parse((await scene.honk(['watchdog', 'hung', '--json'])).stdout);
-  expect(next.map(({ summary }) => summary)).toEqual(['Resume editor, which is stopped', 'Quit editor']);
+  expect(next.map(({ summary }) => summary)).toEqual(['Resume editor, which is suspended', 'Quit editor']);
   expect(next[0].run).toEqual(['kill', '-CONT', `${frozen.pid}`]);
   await scene.spawn('sh', ['-c', next[0].run.join(' ')]).exited;
   expect(await scanOnce(scene)).toMatchObject({ exitCode: 0, apps: [] });
@@ -116,10 +136,14 @@ test('Force quit ends a hung app that outlives Quit', async ({ scene }) => {
     `${ROOT}/e2e/fixtures/x11-window.mjs`,
     '1',
     'ping',
+    '<b>né</b>\u001b --token=hunter2',
   ]);
   await stuck.nextLine();
   const { page } = await launchApp(scene);
   await page.getByRole('button', { name: 'Hung apps' }).click();
+  // Its title is shown as text, without its secret.
+  await expect(page.getByText('Window:')).toContainText('<b>né</b>\\x1b --token=');
+  await expect(page.getByText('Window:')).not.toContainText('hunter2');
   for (const name of ['Quit…', 'Quit app', 'Force quit']) await page.getByRole('button', { name }).click();
   expect(await stuck.exited).toEqual([null, 'SIGKILL']);
 });

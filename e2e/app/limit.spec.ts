@@ -47,7 +47,7 @@ test('from a filling pool to a higher limit, which is kept and then no longer ke
   await expect(dialog.getByRole('heading')).toHaveText('The limit is no longer kept');
   await button('Close').click();
   await page.getByRole('button', { name: 'Activity' }).click();
-  await expect(page.getByRole('main')).toContainText('raised the limit from 4096 to 8192');
+  await expect(page.getByRole('main')).toContainText(/Raised the limit from 4096 to 8192.*You, in the app/);
   await expectAccessible(page, 'limit-activity');
   expect(errors).toEqual([]);
 });

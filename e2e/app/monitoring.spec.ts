@@ -47,10 +47,10 @@ test('a snooze holds off auto-kill; afterwards the kill is announced, listed and
       .toMatch(/gemini .* because it holds 20 PTYs/);
   }
   await page.getByRole('button', { name: 'Activity' }).click();
-  await expect(page.getByRole('listitem').filter({ hasText: 'audit trail' })).toContainText(
-    'through auto-kill',
+  await expect(page.getByRole('listitem').filter({ hasText: 'Honk, by itself' })).toContainText(
+    'Ended gemini',
   );
-  await expect(page.getByRole('listitem').filter({ hasText: /auto-kill/i })).toHaveCount(1);
+  await expect(page.getByRole('listitem').filter({ hasText: /ended gemini|auto-kill/i })).toHaveCount(1);
 });
 
 test('launch at login writes an autostart entry', async ({ scene }) => {

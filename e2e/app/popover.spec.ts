@@ -131,11 +131,13 @@ test('it and the menu say when Honk is paused or cannot do its job', async ({ sc
   await popover.getByRole('button', { name: 'Pause for an hour' }).click();
   await expect(popover.getByRole('status')).toHaveText([
     broken,
-    /^Paused until \d+:\d\d.*auto-kill; scans go on/,
+    /^Paused until \d+:\d\d.*nothing by itself; scans go on/,
   ]);
-  expect((await tray.labels()).join()).toMatch(/Paused until \d+:\d\d.*scans go on,Resume alerts/);
+  expect((await tray.labels()).join()).toMatch(
+    /Paused until \d+:\d\d,End the pause,While paused: no alerts.*scans go on,.*Open dashboard,,Quit Honk$/,
+  );
   await expectAccessible(popover, 'popover-paused');
-  await popover.getByRole('button', { name: 'Resume alerts' }).click();
+  await popover.getByRole('button', { name: 'End the pause' }).click();
   scene.settings('');
   await expect(popover.getByRole('status')).toHaveCount(0);
 

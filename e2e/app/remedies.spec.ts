@@ -55,9 +55,9 @@ test('two clicks lead from the notification to a free pool, and the agent still 
   await expectAccessible(page, 'release-chart');
   await page.getByRole('button', { name: 'Activity' }).click();
   await expect(page.getByRole('listitem')).toHaveText([
-    /Auto-release freed 20 PTYs of gemini.*2 releases since/,
+    /Freed 20 terminals from gemini Honk, by itself.*2 times since/,
     /gemini .* is no longer a suspected leak/,
-    /gave up 59 PTYs, and carries on.*Release by debugger through dashboard.*Freed 59 PTYs/,
+    /Freed 59 terminals from gemini .*You, in the app.*and carries on/,
     /gemini is holding 60 unused terminals/,
   ]);
   await expectAccessible(page, 'release-activity');

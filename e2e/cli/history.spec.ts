@@ -34,7 +34,7 @@ test('history names the peak, its holder and what was done, with no monitor runn
     ],
   });
   expect((await scene.honk(['watchdog', 'history'])).stdout).toMatch(
-    /^The peak was 33 terminals, .*; gemini held 30\.[^]*alert +gemini is holding[^]*remedy[^]*daemon --start/,
+    /^The peak was 33 terminals, .*; gemini held 30\.[^]*alert +gemini is holding[^]*action +Ended gemini.*\s+You, from the command line\. Why: it holds[^]*daemon --start/,
   );
   expect(await watchdog(scene, 'history', '--since', 'yesterday')).toMatchObject({
     exitCode: 2,
@@ -80,8 +80,10 @@ test('a pause and a snooze hold alerts and auto-kill, whether or not a monitor r
   await snoozed.exited;
   const { events } = (await watchdog(scene, 'history')).facts;
   expect(events.filter(({ kind }) => kind === 'pause')).toMatchObject([
-    { title: expect.stringContaining('Paused until') },
-    { title: 'Resumed' },
+    { title: expect.stringContaining('Paused until'), actor: 'cli', is_snooze: false },
+    { title: expect.stringContaining(`Snoozed gemini (PID ${snoozed.pid}) until`), is_snooze: true },
+    { title: 'Ended the pause', actor: 'cli' },
+    { title: `Ended the snooze of gemini (PID ${snoozed.pid})`, actor: 'cli' },
   ]);
 });
 

@@ -84,7 +84,7 @@ test('a snoozed process that outgrows its group stays snoozed, whatever becomes 
   for (let count = 0; count < 4; count++) members.push(await scene.abandoned('claude', { masters: 3 }));
   const [named] = members;
   const snooze = (...flags) => scene.honk(['watchdog', 'snooze', '--pid', `${named.pid}`, ...flags]);
-  expect((await snooze()).stdout).toContain('with 3 others in its group');
+  expect((await snooze()).stdout).toContain('and 3 more like it');
   writeFileSync(`${scene.state}/history.db`, 'not a database'.repeat(20));
   await named.more({ masters: 20 });
 

@@ -30,6 +30,13 @@ export async function launchApp(scene, { executablePath = ELECTRON, args = [APP_
   return { app, page, errors };
 }
 
+export function resizeWindow(app, width, height) {
+  return app.evaluate(
+    ({ BrowserWindow }, size) => BrowserWindow.getAllWindows().forEach((each) => each.setSize(...size)),
+    [width, height],
+  );
+}
+
 /** Records what the tray is given from now on, while still passing it to the real tray. */
 export async function watchTray(app) {
   const seen = await app.evaluateHandle(({ Menu, Tray }) => {

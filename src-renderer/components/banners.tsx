@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { EVERYTHING } from '../../src-main/contract/monitor/findings.ts';
+import { PAUSE_HOLDS, pauseButtonLabel, pausedUntil } from '../../src-main/contract/monitor/pause.ts';
 import { NOTIFICATIONS_FAIL } from '../../src-main/contract/monitor/snapshot.ts';
-import { describeClock } from '../../src-main/contract/text/quantities.ts';
 import { request } from '../bridge.ts';
 import { useAction, useOnce } from '../queries.ts';
 import { useIsSnoozed, useStore } from '../store.ts';
@@ -47,10 +47,9 @@ export function PauseBanner(): ReactNode {
   if (!until || !isPaused) return null;
   const resume = (): Promise<unknown> => request('snooze', { key: EVERYTHING, snoozed: false });
   return (
-    <Banner label="Pause" button="Resume now" work={resume}>
+    <Banner label="Pause" button={pauseButtonLabel(true)} work={resume}>
       <p>
-        <strong>Paused until {describeClock(until)}.</strong> No notifications, webhook posts, auto-release or
-        auto-kill. Scans go on.
+        <strong>{pausedUntil(until)}.</strong> {PAUSE_HOLDS}.
       </p>
     </Banner>
   );

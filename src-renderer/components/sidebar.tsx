@@ -7,12 +7,14 @@ import {
   type Section,
   type View,
 } from '../../src-main/contract/monitor/findings.ts';
+import { PAUSE_CAPTION, pauseButtonLabel } from '../../src-main/contract/monitor/pause.ts';
 import { describeAge } from '../../src-main/contract/text/quantities.ts';
 import { SECOND_MS } from '../../src-main/contract/units.ts';
 import { request } from '../bridge.ts';
 import { useNow } from '../clock.ts';
 import { hasUnsaved, useDrafts } from '../settings/drafts.ts';
 import { goTo, useIsSnoozed, useStore } from '../store.ts';
+import './sidebar.css';
 
 const TITLES: Record<View, string> = {
   overview: 'Overview',
@@ -50,19 +52,27 @@ export function Sidebar(): ReactElement {
         </button>
       ))}
       <div className="sidebar-foot">
-        <p>{scannedAt ? `Scanned ${describeAge((now - scannedAt) / SECOND_MS)}` : 'No scan yet'}</p>
-        <button className="link" onClick={() => void request('rescan')}>
-          Scan now
-        </button>
-        <button
-          className="link"
-          onClick={() => void request('snooze', { key: EVERYTHING, snoozed: !paused })}
-        >
-          {paused ? 'Resume alerts' : 'Pause for an hour'}
-        </button>
-        <button className="link" onClick={() => void request('quit')}>
-          Quit Honk
-        </button>
+        <div>
+          <button
+            className="link"
+            aria-describedby="pause-holds"
+            onClick={() => void request('snooze', { key: EVERYTHING, snoozed: !paused })}
+          >
+            {pauseButtonLabel(paused)}
+          </button>
+          <p id="pause-holds">{PAUSE_CAPTION}.</p>
+        </div>
+        <div>
+          <button className="link" onClick={() => void request('rescan')}>
+            Scan now
+          </button>
+          <p>{scannedAt ? `Scanned ${describeAge((now - scannedAt) / SECOND_MS)}` : 'No scan yet'}</p>
+        </div>
+        <div className="sidebar-quit">
+          <button className="link" onClick={() => void request('quit')}>
+            Quit Honk
+          </button>
+        </div>
       </div>
     </nav>
   );

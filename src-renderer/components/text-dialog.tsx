@@ -9,6 +9,8 @@ interface Props {
   text?: string;
   error?: string;
   loading: string;
+  /** What the text comes to, above it. */
+  conclusion?: string;
   copied: string;
   /** Its columns line up, so its lines do not wrap. */
   isTabular?: boolean;
@@ -19,7 +21,7 @@ interface Props {
 
 /** A report to read and copy. */
 export function TextDialog(props: Props): ReactElement {
-  const { title, text, error, loading, copied, isTabular, onClose, children } = props;
+  const { title, conclusion, text, error, loading, copied, isTabular, onClose, children } = props;
   const copy = useCopy();
   const problem = error ?? copy.error;
   return (
@@ -28,6 +30,7 @@ export function TextDialog(props: Props): ReactElement {
       {text === undefined && !error && <p className="muted">{loading}</p>}
       {text !== undefined && (
         <>
+          {conclusion && <p className="notice more">{conclusion}</p>}
           <p className="muted grow">{children}</p>
           <pre
             className={`dialog-body code report ${isTabular ? 'tabular' : ''}`}

@@ -32,6 +32,7 @@ export function DiagnosisDialog({ diagnosis, onClose }: DialogProps): ReactEleme
   return (
     <TextDialog
       title={`Diagnosis of PID ${diagnosis.pid}`}
+      conclusion={value?.conclusion}
       text={value?.text}
       error={error}
       loading="Reading it…"
@@ -39,7 +40,7 @@ export function DiagnosisDialog({ diagnosis, onClose }: DialogProps): ReactEleme
       isTabular
       onClose={onClose}
     >
-      Saved as <code>{value?.file}</code>
+      The details below are for the app’s developers. Saved as <code>{value?.file}</code>
     </TextDialog>
   );
 }

@@ -1,13 +1,15 @@
 import { useState, type ReactElement } from 'react';
 import type { DiagnosisRef } from '../../src-main/contract/hung/hung.ts';
-import { plural } from '../../src-main/contract/text/quantities.ts';
-import { ActivityRow } from '../components/activity-row.tsx';
+import { describeDateTime, plural } from '../../src-main/contract/text/quantities.ts';
 import { Listing } from '../components/listing.tsx';
 import { Notice } from '../components/notice.tsx';
+import { ScanTrouble } from '../components/scan-trouble.tsx';
 import { useLatest, useScanned } from '../queries.ts';
 import { useStore } from '../store.ts';
 import { DiagnosisDialog, DiagnosisLinks } from './diagnoses.tsx';
 import { HungRow } from './hung-row.tsx';
+import { IgnoredApps } from './ignored-apps.tsx';
+import './hung.css';
 
 export function HungApps(): ReactElement {
   const state = useStore(({ snapshot }) => snapshot.hung);
@@ -24,12 +26,14 @@ export function HungApps(): ReactElement {
   return (
     <>
       <h1>Hung apps</h1>
+      <p className="muted">
+        Apps whose windows have stopped responding. Honk never quits an app just for that.
+      </p>
+      <ScanTrouble />
       {error && <Notice trouble>The saved diagnoses cannot be listed: {error}</Notice>}
       {state && state.coverage !== 'full' && (
         <Notice>
-          {state.coverage === 'none'
-            ? `Unavailable. ${state.coverage_detail} Honk keeps trying.`
-            : state.coverage_detail}
+          {state.coverage === 'none' ? `${state.coverage_detail} Honk keeps trying.` : state.coverage_detail}
         </Notice>
       )}
       {state?.coverage !== 'none' && (
@@ -48,16 +52,24 @@ export function HungApps(): ReactElement {
           )}
         </Listing>
       )}
-      <h2>Past episodes</h2>
+      <IgnoredApps entries={state?.ignoreList ?? []} />
+      <h2>Past hangs</h2>
       <Listing
-        label="Past episodes"
+        label="Past hangs"
         loaded={episodes}
         empty={['None in the last 30 days', 'A hang is listed here once it is over.']}
       >
         {(episode, index) => (
-          <ActivityRow key={index} item={episode}>
-            {linksFor(episode.pid, episode.time)}
-          </ActivityRow>
+          <li key={index}>
+            <div className="grow">
+              <p>
+                <strong>{episode.title}</strong>
+              </p>
+              <p className="muted">{episode.body}</p>
+              {linksFor(episode.pid, episode.time)}
+            </div>
+            <time className="muted">{describeDateTime(episode.time)}</time>
+          </li>
         )}
       </Listing>
       {open && <DiagnosisDialog diagnosis={open} onClose={() => setOpen(null)} />}

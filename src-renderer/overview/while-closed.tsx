@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
+import { ACTORS } from '../../src-main/contract/audit/actors.ts';
 import {
   describeMemoryPeak,
   describePeak,
@@ -54,9 +55,10 @@ export function WhileClosed({ usage }: { usage: Usage }): ReactNode {
       </p>
       {memoryPeak && <p>{memoryPeak}.</p>}
       <ul>
-        {remedies.slice(-MAX_REMEDIES).map(({ at, title }) => (
+        {remedies.slice(-MAX_REMEDIES).map(({ at, title, actor }) => (
           <li key={`${at} ${title}`}>
-            <time className="muted">{describeClock(Date.parse(at))}</time> {title}
+            <time className="muted">{describeClock(Date.parse(at))}</time> {title}{' '}
+            {actor && <span className="muted">· {ACTORS[actor]}</span>}
           </li>
         ))}
       </ul>
@@ -83,11 +85,11 @@ function hadMemoryPeak({ memory_peak: peak }: Recap, bytesAtFirst: number): bool
 
 function describeTally({ events }: Recap): string {
   const countOf = (wanted: string): number =>
-    events.filter(({ kind, is_end: isEnd }) => kind === wanted && !isEnd).length;
+    events.filter((each) => each.kind === wanted && !each.is_end && !each.is_snooze).length;
   const earlier = countOf('remedy') - MAX_REMEDIES;
   const sentences = [
-    countOf('remedy') === 0 && 'Nothing was ended or released.',
-    earlier > 0 && `Honk did ${plural(earlier, 'more thing')} before these.`,
+    countOf('remedy') === 0 && 'Nothing was ended or freed.',
+    earlier > 0 && `${plural(earlier, 'more action')} came before these.`,
     countOf('alert') > 0 && `Honk recorded ${plural(countOf('alert'), 'alert')}.`,
     countOf('hang') > 0 && `Honk saw ${plural(countOf('hang'), 'hang')}.`,
     countOf('pause') > 0 && 'Honk was paused for some of that time.',

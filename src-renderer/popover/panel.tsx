@@ -1,5 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import type { Glance, PopoverRequest } from '../../src-main/contract/app/popover.ts';
+import { PAUSE_CAPTION, pauseButtonLabel } from '../../src-main/contract/monitor/pause.ts';
 import { errorMessage } from '../../src-main/contract/text/display-text.ts';
 import { useStaleness } from '../clock.ts';
 import { Notice } from '../components/notice.tsx';
@@ -45,8 +46,8 @@ export function Panel({ glance }: { glance: Glance }): ReactElement {
       )}
       {failure && <Notice trouble>{failure}</Notice>}
       <div className="foot">
-        <button onClick={() => attempt(request('pause', !pause))}>
-          {pause ? 'Resume alerts' : 'Pause for an hour'}
+        <button title={PAUSE_CAPTION} onClick={() => attempt(request('pause', !pause))}>
+          {pauseButtonLabel(pause !== null)}
         </button>
         <button onClick={() => open({ view: 'overview' })}>Open dashboard</button>
       </div>

@@ -1,10 +1,9 @@
 import { groupBy, type NonEmpty } from '../collections.ts';
 import { processKey } from '../processes/process.ts';
 import { MINUTE_MS } from '../units.ts';
+import { AUTO_RELEASE, SESSION_HOST } from './actors.ts';
 import type { AuditEntry } from './entry.ts';
 
-/** The route of the signals that the session host sends. */
-const SESSION_HOST = 'agency';
 /** A restart that has had no outcome for longer was cut short. */
 const LONGEST_RESTART_MS = MINUTE_MS;
 
@@ -72,9 +71,6 @@ function toAction(targets: NonEmpty<AuditEntry>): Action {
     isFreedExact: targets.length === 1 || newest.freed_together !== undefined,
   };
 }
-
-/** The route of what the monitor releases by itself. */
-export const AUTO_RELEASE = 'auto-release';
 
 /** Auto-release may work hundreds of times a day, so a program's successes of one day make one row. */
 export function isRoutine({ route, targets }: Action): boolean {

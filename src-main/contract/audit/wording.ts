@@ -4,6 +4,7 @@ import { describeGains, describeSubject, GRACE_SECS } from '../remedies/wording.
 import { capitalised } from '../text/display-text.ts';
 import { describeClock, describeMilliseconds, plural } from '../text/quantities.ts';
 import type { Action } from './actions.ts';
+import { actorOf } from './actors.ts';
 import type { AuditEntry } from './entry.ts';
 
 /** A row stays a few lines long. The audit trail has the rest. */
@@ -11,21 +12,28 @@ const MAX_KINDS_NAMED = 6;
 /** The outcomes that are what was asked for, as they read before "2 processes". */
 const SUCCESSES: Record<string, string> = {
   ended: 'ended',
-  released: 'released',
+  released: 'freed terminals from',
   restarted: 'restarted',
-  closed: 'closed sessions of',
+  resumed: 'resumed',
+  closed: 'closed tmux sessions of',
 };
+/** These are no success, and yet nothing went wrong. `done` is a change of the limit. */
+const HARMLESS = ['done', 'vanished', 'cancelled'];
+
+type Words = Pick<Activity, 'title' | 'body'>;
 
 export function describeAction(action: Action): Activity {
   const words = action.targets.length === 1 ? describeOne(action) : describeSeveral(action);
-  return { time: action.time, kind: 'kill', ...words };
+  const wentWell = action.targets.every((each) => isDone(each) || HARMLESS.includes(each.outcome ?? ''));
+  const severity = wentWell ? 'info' : 'warning';
+  return { time: action.time, kind: 'kill', severity, actor: actorOf(action.route), ...words };
 }
 
 /** One program's auto-releases of one day. */
 export function describeRoutine(releases: NonEmpty<Action>): Activity {
   const [first] = releases;
   const last = releases.at(-1) ?? first;
-  const [{ name, pid, place }] = last.targets;
+  const [{ name, pid, place, reason }] = last.targets;
   const freed = describeFreed(
     sum(releases, (each) => each.freed),
     releases.every((each) => each.isFreedExact),
@@ -35,46 +43,67 @@ export function describeRoutine(releases: NonEmpty<Action>): Activity {
   const since = describeClock(first.time);
   const tally =
     releases.length > 1
-      ? `${releases.length} releases since ${since}, with pauses of at most ${longest}`
-      : `One release, with a pause of ${longest}`;
+      ? `${releases.length} times since ${since}, each pausing it for at most ${longest}`
+      : `Once, pausing it for ${longest}`;
   return {
     time: last.time,
     kind: 'kill',
-    title: `Auto-release freed ${freed} of ${name}`,
-    body: `${tally}. The latest was of PID ${pid}, in ${place}`,
+    severity: 'info',
+    actor: actorOf(last.route),
+    title: `Freed ${freed} from ${name}`,
+    body: inSentences([`Why: it ${reason}`, tally, `The latest was PID ${pid}, in ${place}`]),
   };
 }
 
-function describeOne({ targets: [entry], route, freed }: Action): Pick<Activity, 'title' | 'body'> {
-  const { reason, place, command, paused_ms: pausedMs } = entry;
-  const pause = pausedMs === undefined ? '' : `, with a pause of ${describeMilliseconds(pausedMs)}`;
+function describeOne({ targets: [entry], freed }: Action): Words {
+  if (entry.remedy === 'limit') return describeLimitChange(entry);
+  const { reason, place, command, outcome, paused_ms: pausedMs } = entry;
+  const isRelease = outcome === 'released';
   const sentences = [
-    `${meansOf(entry)} through ${route}: it ${reason}`,
-    freed && `Freed ${plural(freed, 'PTY')}${pause}`,
+    `Why: it ${reason}`,
+    isDone(entry) && outcome !== 'ended' && outcome !== 'resumed' && `It ${summaryOf(entry)}`,
+    !isRelease && freed && `That freed ${plural(freed, 'terminal')}`,
     describeGainsOf([entry]),
+    pausedMs !== undefined && `It was paused for ${describeMilliseconds(pausedMs)}`,
     place && `In ${place}`,
-    command,
+    command && `Command: ${command}`,
   ];
+  return { title: titleOf(entry, freed), body: inSentences(sentences) };
+}
+
+function titleOf(entry: AuditEntry, freed: number): string {
+  const subject = describeSubject(entry);
+  if (!isDone(entry)) return `${subject} ${summaryOf(entry)}`;
+  if (entry.outcome === 'released') return `Freed ${plural(freed, 'terminal')} from ${subject}`;
+  if (entry.signal === 'SIGKILL') return `Forced ${subject} to quit`;
+  return capitalised(`${SUCCESSES[entry.outcome ?? '']} ${subject}`);
+}
+
+/** Honk is the subject of these entries, since they are about no process. */
+function describeLimitChange({ summary, reason, command }: AuditEntry): Words {
+  const title = summary === undefined ? `Honk ${reason}; no outcome is recorded` : capitalised(summary);
   return {
-    title: `${describeSubject(entry)} ${summaryOf(entry)}`,
-    body: sentences.filter(Boolean).join('. '),
+    title,
+    body: inSentences(['This is the limit on how many terminals can be open', `Command: ${command}`]),
   };
 }
 
-function describeSeveral({ targets, route, freed, isFreedExact }: Action): Pick<Activity, 'title' | 'body'> {
-  const means = [...new Set(targets.map(meansOf))].join(' and ');
+function describeSeveral({ targets, freed, isFreedExact }: Action): Words {
   const alike = groupBy(targets, (each) => JSON.stringify([each.name, summaryOf(each), each.reason]));
   // What went wrong comes first, so that it is never the part that is left out.
   const kinds = [...alike.values()].toSorted(([a], [b]) => Number(isDone(a)) - Number(isDone(b)));
   const unnamed = kinds.slice(MAX_KINDS_NAMED).flat().length;
   const sentences = [
-    `${means} through ${route}`,
-    freed && `Freed ${describeFreed(freed, isFreedExact)}`,
+    freed && `That freed ${describeFreed(freed, isFreedExact)}`,
     describeGainsOf(targets),
     ...kinds.slice(0, MAX_KINDS_NAMED).map(describeAlike),
-    unnamed && `The audit trail has ${unnamed} more`,
+    unnamed && `And ${unnamed} more`,
   ];
-  return { title: tallyOutcomes(targets), body: sentences.filter(Boolean).join('. ') };
+  return { title: tallyOutcomes(targets), body: inSentences(sentences) };
+}
+
+function inSentences(parts: (string | number | false | undefined)[]): string {
+  return parts.filter(Boolean).join('. ');
 }
 
 function tallyOutcomes(targets: AuditEntry[]): string {
@@ -99,11 +128,11 @@ function tallyOutcomes(targets: AuditEntry[]): string {
 function describeAlike([first, ...others]: NonEmpty<AuditEntry>): string {
   const several = `Each of ${others.length + 1} ${first.name} processes (PID ${first.pid} and ${others.length} more)`;
   const subject = others.length === 0 ? describeSubject(first) : several;
-  return `${subject} ${summaryOf(first)}: it ${first.reason}`;
+  return `${subject} ${summaryOf(first)} (why: it ${first.reason})`;
 }
 
 function describeFreed(count: number, isExact: boolean): string {
-  return `${isExact ? '' : 'at least '}${plural(count, 'PTY')}`;
+  return `${isExact ? '' : 'at least '}${plural(count, 'terminal')}`;
 }
 
 function describeGainsOf(entries: AuditEntry[]): string {
@@ -111,31 +140,31 @@ function describeGainsOf(entries: AuditEntry[]): string {
     freed_ports: [...new Set(entries.flatMap((each) => each.freed_ports ?? []))],
     freed_bytes: sum(entries, (each) => each.freed_bytes ?? 0),
   });
-  return gains && `Freed ${gains}`;
+  return gains && `That freed ${gains}`;
 }
 
-function isDone({ outcome = '' }: AuditEntry): boolean {
+function isDone({ outcome = '', remedy }: AuditEntry): boolean {
+  // A process that exits as it is resumed was not meant to.
+  if (remedy === 'resume') return outcome === 'resumed';
   return Object.hasOwn(SUCCESSES, outcome);
-}
-
-function meansOf({ release, signal, remedy }: AuditEntry): string {
-  return release ? `Release by ${release.route}` : (signal ?? capitalised(remedy ?? 'remedy'));
 }
 
 /** The session host's entries, and old ones, have no summary of their own. */
 function summaryOf({ summary, outcome, signal, members }: AuditEntry): string {
-  if (outcome === 'survived' && !members) return `was still there ${GRACE_SECS} s after ${signal}`;
+  if (outcome === 'survived' && !members) {
+    return `was still there ${GRACE_SECS} s after it was ${signal === 'SIGKILL' ? 'forced' : 'asked'} to quit`;
+  }
   if (summary !== undefined) return summary;
   switch (outcome) {
     case 'ended':
       return 'has ended';
     case 'denied':
-      return 'could not be signalled; it may belong to another user';
+      return 'could not be ended; it may belong to another user';
     case 'vanished':
       return 'had already exited';
     case 'resumed':
       return 'was resumed';
     default:
-      return `was about to be ${signal ? 'signalled' : 'acted on'}; no outcome is recorded`;
+      return `was about to be ${signal && signal !== 'SIGCONT' ? 'ended' : 'acted on'}; no outcome is recorded`;
   }
 }

@@ -7,6 +7,7 @@ export const appSchema = processRefSchema.extend({
   bundle_id: z.string().nullable(),
   responding: z.boolean().nullable().describe('null when its windows cannot be asked'),
   cause: z.enum(['stopped', 'debugger']).nullable(),
+  title: z.string().optional().describe('Of a window of a hung app, on X11'),
 });
 export type App = z.infer<typeof appSchema>;
 
@@ -23,12 +24,17 @@ export type Coverage = Pick<HungFacts, 'coverage' | 'coverage_detail'>;
 export interface HungApp extends App {
   /** When Honk first saw it hung. */
   since: number;
-  ignored: boolean;
+  /** The entries of `hung.ignore` that match it. */
+  ignoredBy: string[];
+  /** Why Honk would refuse to quit it, in words that follow "since". */
+  whyNoQuit: string | null;
 }
 
 export interface HungState extends Coverage {
   watched: number;
   hung: HungApp[];
+  /** All of `hung.ignore`. */
+  ignoreList: string[];
 }
 
 /** A hang that is over. Its `time` is the `since` that it had. */
@@ -38,16 +44,21 @@ export const pastEpisodeSchema = activitySchema.extend({ pid: z.int().nullable()
 export const diagnosisRefSchema = z.object({ pid: z.int(), since: z.number(), time: z.number() });
 export type DiagnosisRef = z.infer<typeof diagnosisRefSchema>;
 
-export const diagnosisSchema = z.object({ file: z.string(), text: z.string() });
+export const diagnosisSchema = z.object({
+  file: z.string(),
+  /** An old diagnosis has none. */
+  conclusion: z.string().optional(),
+  text: z.string(),
+});
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
 
 export function describeCause({ cause }: App): string {
-  if (cause === 'stopped') return 'It has been stopped by a signal.';
-  if (cause === 'debugger') return 'A debugger has it.';
+  if (cause === 'stopped') return 'It has been suspended, as Ctrl+Z does.';
+  if (cause === 'debugger') return 'A debugger is attached to it.';
   return '';
 }
 
 /** The hung apps that deserve the user's attention. */
 export function worrying(state: HungState | null): HungApp[] {
-  return state?.hung.filter(({ ignored, cause }) => !ignored && cause !== 'debugger') ?? [];
+  return state?.hung.filter(({ ignoredBy, cause }) => ignoredBy.length === 0 && cause !== 'debugger') ?? [];
 }

@@ -100,6 +100,14 @@ export function pidInKey(key: string): number | null {
   return Number(/^finding:(\d+):/.exec(key)?.[1]) || null;
 }
 
+/** What these keys snooze, by name for as long as it is among the findings. */
+export function nameOfSnoozed(keys: string[], findings: Finding[]): string {
+  const row = findings.find(({ snoozeKey }) => snoozeKey !== undefined && keys.includes(snoozeKey))?.row;
+  if (row) return `${row.name} (${row.aside})`;
+  const pid = keys.map(pidInKey).find(Boolean);
+  return pid ? `PID ${pid}` : 'a leak';
+}
+
 /** All that snoozing this key covers. A process that outgrows its group gets a key of its own, and must stay snoozed. */
 export function keysCoveredBy(key: string, findings: Finding[]): string[] {
   const members = findings.flatMap(({ snoozeKey, processes = [] }) => (snoozeKey === key ? processes : []));

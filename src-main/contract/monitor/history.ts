@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { actorSchema } from '../audit/actors.ts';
 import { describeBytes, describeDuration, describeMoment, plural } from '../text/quantities.ts';
 
 /** Milliseconds since the epoch. */
@@ -7,10 +8,16 @@ const time = z.number();
 export const spanSchema = z.object({ start: time, end: time });
 export type Span = z.infer<typeof spanSchema>;
 
+const severitySchema = z.enum(['info', 'warning', 'critical']);
+export type Severity = z.infer<typeof severitySchema>;
+
 export const activitySchema = z.object({
   time,
   /** An `end` says that an earlier alert no longer holds. */
-  kind: z.enum(['alert', 'end', 'kill', 'hang', 'pause']),
+  kind: z.enum(['alert', 'end', 'kill', 'hang', 'pause', 'snooze']),
+  severity: severitySchema,
+  /** Left out for what Honk only saw. */
+  actor: actorSchema.optional(),
   title: z.string(),
   body: z.string(),
 });
@@ -45,6 +52,11 @@ const eventSchema = z.object({
   at: z.iso.datetime(),
   kind: z.enum(['alert', 'remedy', 'hang', 'pause']),
   is_end: z.boolean().describe('It says that an earlier alert no longer holds'),
+  is_snooze: z.boolean().optional().describe('A pause of one leak only'),
+  severity: severitySchema.optional(),
+  actor: actorSchema
+    .optional()
+    .describe('Who asked: the user in the app or the CLI, Honk by itself or for a task, or an agent'),
   title: z.string(),
   body: z.string(),
 });

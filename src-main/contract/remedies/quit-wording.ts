@@ -7,7 +7,9 @@ import type { Result } from './result.ts';
 export function describeQuitEffect({ ends }: Plan): string {
   const warning = 'Anything that it has not saved may be lost, since it cannot ask you first.';
   const sessions = new Set(ends.map(({ pty }) => pty)).size;
-  return sessions > 0 ? `${warning} Quitting it also ends ${plural(sessions, 'terminal session')}.` : warning;
+  return sessions > 0
+    ? `${warning} Quitting it also ends what runs in ${plural(sessions, 'terminal')}.`
+    : warning;
 }
 
 export function describeQuitResult({ attempts: [attempt] }: Result): string {

@@ -1,5 +1,12 @@
 import { EventEmitter } from 'node:events';
-import { EVERYTHING, findingsIn, isSnoozed, keysCoveredBy } from '../../contract/monitor/findings.ts';
+import type { Person } from '../../contract/audit/actors.ts';
+import {
+  EVERYTHING,
+  findingsIn,
+  isSnoozed,
+  keysCoveredBy,
+  nameOfSnoozed,
+} from '../../contract/monitor/findings.ts';
 import { allWarnings, healthOf, INITIAL_SNAPSHOT } from '../../contract/monitor/snapshot.ts';
 import type { Alert, Snapshot } from '../../contract/monitor/snapshot.ts';
 import type { Plan } from '../../contract/remedies/plan.ts';
@@ -88,11 +95,11 @@ export class Monitor extends EventEmitter<Events> {
   }
 
   /** Returns why it will not outlive a restart, or null. */
-  async snooze(keys: string[], snoozed: boolean): Promise<string | null> {
+  async snooze(keys: string[], snoozed: boolean, actor: Person): Promise<string | null> {
     const { snoozes } = this.#alerter;
     const findings = findingsIn(this.snapshot.sections);
     const covered = keys.flatMap((key) => keysCoveredBy(key, findings));
-    snoozes.set(covered, snoozed);
+    snoozes.set(covered, snoozed, { actor, subject: nameOfSnoozed(keys, findings) });
     await this.rescan();
     return snoozes.warning;
   }

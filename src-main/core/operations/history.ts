@@ -11,9 +11,10 @@ const LAUNCH_MS = 10_000;
 
 export const activity = operation({
   surfaces: ['dashboard'],
-  request: nothing,
+  /** The most rows. */
+  request: z.int().positive().optional(),
   response: z.array(activitySchema),
-  run: async (_request, { monitor }) => recentActivity(monitor.history),
+  run: async (limit, { monitor }) => recentActivity(monitor.history, { limit }),
 });
 
 /** It reads the files, so no monitor need be running. */

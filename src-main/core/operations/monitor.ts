@@ -45,10 +45,18 @@ const snoozeKey = z.string().max(MAX_KEY_LENGTH);
 export const snooze = operation({
   surfaces: ['dashboard', 'socket'],
   /** `also` is for a caller whose own scan is newer than the monitor's. */
-  request: z.strictObject({ key: snoozeKey, also: z.array(snoozeKey).default([]), snoozed: z.boolean() }),
+  request: z.strictObject({
+    key: snoozeKey,
+    also: z.array(snoozeKey).default([]),
+    snoozed: z.boolean(),
+    /** For the app, which hands what reaches its socket on to its monitor. */
+    actor: z.enum(['app', 'cli']).optional(),
+  }),
   response: z.object({ warning: z.string().nullable() }),
-  async run({ key, also, snoozed }, { monitor }) {
-    if (!monitor) throw new Error('the daemon has just made way for the app. Try again');
-    return { warning: await monitor.snooze([key, ...also], snoozed) };
+  async run({ key, also, snoozed, actor }, context) {
+    const { monitor } = context;
+    if (!monitor) throw new Error('the background monitor has just made way for the app. Try again');
+    const asker = actor ?? ('route' in context ? 'app' : 'cli');
+    return { warning: await monitor.snooze([key, ...also], snoozed, asker) };
   },
 });

@@ -33,7 +33,10 @@ test('a trail from the first release is still read, and still prevents a second 
   expect([...readSignalled([intent])]).toContain(`${intent.pid}:${intent.start_id}`);
 
   expect(recentActivity({ events: () => [] })).toMatchObject([
-    { title: `gemini (PID ${intent.pid}) was still there 3 s after SIGTERM` },
+    {
+      title: `gemini (PID ${intent.pid}) was still there 3 s after it was asked to quit`,
+      severity: 'warning',
+    },
   ]);
 });
 

@@ -116,7 +116,7 @@ test('one that dies of someone else’s pending signal is not said to be resumed
   await stop(agent);
   agent.kill('SIGTERM');
   expect((await run({ remedy: resume })).attempts).toMatchObject([{ success: false }]);
-  expect(await activity()).toEqual([expect.stringContaining('exited as soon as it was continued')]);
+  expect(await activity()).toEqual([expect.stringContaining('exited as soon as it was resumed')]);
 });
 
 test('a survivor that exits later is measured and recorded then', async ({ scene }) => {
@@ -128,11 +128,11 @@ test('a survivor that exits later is measured and recorded then', async ({ scene
 
   agent.finishExiting();
   await agent.exited;
-  const ended = [expect.stringContaining('has ended, more than 3 s after SIGTERM')];
   expect(await activity()).toEqual([expect.stringContaining('was still there')]);
   expect(await tracker.followUp()).toMatchObject({ freed_ptys: 6, attempts: [{ success: true }] });
   expect(scene.audit().map(({ outcome }) => outcome)).toEqual([undefined, 'survived', 'ended']);
-  expect(await activity()).toEqual(ended);
+  expect(scene.audit().at(-1).summary).toContain('has ended, more than 3 s after SIGTERM');
+  expect(await activity()).toEqual([`Ended gemini (PID ${agent.pid})`]);
 });
 
 test('a survivor that goes a minute later may have been ended by anyone, and its row stays', async ({
@@ -155,8 +155,8 @@ test('SIGTERM gets no credit for what SIGKILL did', async ({ scene }) => {
   await run();
   await run({ mode: 'force' });
   expect(await activity()).toEqual([
-    `gemini (PID ${agent.pid}) was forced to quit`,
-    `gemini (PID ${agent.pid}) was still there 3 s after SIGTERM`,
+    `Forced gemini (PID ${agent.pid}) to quit`,
+    `gemini (PID ${agent.pid}) was still there 3 s after it was asked to quit`,
   ]);
 });
 

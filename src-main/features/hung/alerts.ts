@@ -7,11 +7,16 @@ import type { Condition, EventWords } from '../../core/monitor/alerts/episodes.t
 export const HUNG_EVENTS = {
   hung: (app: HungApp) => ({
     title: `${app.name} is not responding`,
-    body: `${describeCause(app) || 'It may recover by itself.'} Open Honk to ${app.cause === 'stopped' ? 'resume, ' : ''}quit or diagnose it.`,
+    body: `${describeCause(app) || 'It may recover by itself.'} Open Honk to ${describeChoices(app)} it.`,
     ending: `${app.name} is no longer hung`,
     destination: { view: 'hung' },
   }),
 } satisfies Phrasebook<EventWords>;
+
+function describeChoices({ cause, whyNoQuit }: HungApp): string {
+  const others = [cause === 'stopped' && 'resume', whyNoQuit === null && 'quit'].filter(Boolean);
+  return others.length > 0 ? `${others.join(', ')} or diagnose` : 'diagnose';
+}
 
 export function hangConditions(state: HungState): Condition[] {
   const worries = worrying(state);

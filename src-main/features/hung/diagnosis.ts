@@ -1,12 +1,13 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { describeCause, type App } from '../../contract/hung/hung.ts';
+import type { App } from '../../contract/hung/hung.ts';
 import { escapeControls } from '../../contract/text/display-text.ts';
 import { MINUTE_MS } from '../../contract/units.ts';
 import { readText } from '../../core/processes/probes/procfs-read.ts';
 import type { Scanner } from '../../core/processes/scanner.ts';
 import { PRIVATE_FOLDER, writeWhole } from '../../system/whole-file.ts';
-import { diagnosisFile } from './saved-diagnoses.ts';
+import { conclude } from './conclusion.ts';
+import { CONCLUSION_FIELD, diagnosisFile } from './saved-diagnoses.ts';
 
 // A few hundred stacks show where an app is stuck, and the user waits only a moment.
 const SAMPLE_SECS = '3';
@@ -25,16 +26,22 @@ export async function diagnose(
   if ((await scanner.identify(app.pid)) !== app.start_id) throw new Error(`${app.name} has exited.`);
   const file = diagnosisFile(app, time);
   mkdirSync(path.dirname(file), { recursive: true, mode: PRIVATE_FOLDER });
-  if (process.platform === 'darwin') {
-    const { execa } = await import('execa');
-    await execa('/usr/bin/sample', [String(app.pid), SAMPLE_SECS, SAMPLE_EVERY_MS, '-file', file], {
-      timeout: SAMPLE_LIMIT_MS,
-    });
-  } else {
-    const heading = `${app.name} (PID ${app.pid}) at ${time.toISOString()}. ${describeCause(app)}`.trim();
-    writeWhole(file, [heading, '', ...describeThreads(app.pid), ''].join('\n'));
-  }
+  const conclusion = await conclude(app);
+  const details = process.platform === 'darwin' ? await sampleInto(file, app) : listThreads(app, time);
+  writeWhole(file, `${CONCLUSION_FIELD}${conclusion}\n\n${details}`);
   return file;
+}
+
+async function sampleInto(file: string, { pid }: App): Promise<string> {
+  const { execa } = await import('execa');
+  await execa('/usr/bin/sample', [String(pid), SAMPLE_SECS, SAMPLE_EVERY_MS, '-file', file], {
+    timeout: SAMPLE_LIMIT_MS,
+  });
+  return readFileSync(file, 'utf8');
+}
+
+function listThreads({ name, pid }: App, time: Date): string {
+  return [`${name} (PID ${pid}) at ${time.toISOString()}`, '', ...describeThreads(pid), ''].join('\n');
 }
 
 function describeThreads(pid: number): string[] {

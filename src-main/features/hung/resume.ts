@@ -13,7 +13,7 @@ export const resume: Remedy<SignalTarget> = {
 
   consider(_scan, subjects) {
     return {
-      steps: new Map(subjects.map((subject) => [subject, { reason: 'was stopped', signal: 'SIGCONT' }])),
+      steps: new Map(subjects.map((subject) => [subject, { reason: 'was suspended', signal: 'SIGCONT' }])),
       refusals: new Map(),
     };
   },
@@ -23,7 +23,7 @@ export const resume: Remedy<SignalTarget> = {
     if (failure) return failure;
     const hasExited = await exitsBy(scanner, target, performance.now() + PENDING_SIGNAL_MS);
     if (!hasExited) return { outcome: 'resumed', success: true, summary: 'was resumed' };
-    const summary = 'exited as soon as it was continued; an earlier signal may have been waiting';
+    const summary = 'exited as soon as it was resumed; it may have been told to quit while it was suspended';
     return { outcome: 'ended', success: false, summary };
   },
 };

@@ -13,6 +13,9 @@ const MAX_SHOWN_MIB = 16;
 /** The end of a name from `diagnosisFile`: the PID, the time in its parts, and the start of the hang. */
 const OF_AN_EPISODE = /-(\d+)-(\d{4}-\d\d-\d\dT\d\d)(\d\d)(\d\d\.\d{3}Z)-hung-since-(\d+)\.txt$/;
 
+/** It begins the first line of a file, and a blank line follows that. */
+export const CONCLUSION_FIELD = 'Conclusion: ';
+
 /** The name ties a diagnosis to its episode, so nothing else has to remember that. */
 export function diagnosisFile({ name, pid, since }: App & { since?: number }, time: Date): string {
   const safeName = name.slice(0, MAX_NAME_LENGTH).replace(/[^\w-]+/g, '_');
@@ -42,5 +45,7 @@ export async function readDiagnosis({ pid, since, time }: DiagnosisRef): Promise
     throw new Error(`${saved.file} is unreadable, or larger than ${MAX_SHOWN_MIB} MiB. Try an editor.`);
   }
   // Its thread and library names are the app's own text. Line ends and tabs are the report's layout.
-  return { file: saved.file, text: bytes.toString().replace(/[^\n\t]+/g, escapeControls) };
+  const text = bytes.toString().replace(/[^\n\t]+/g, escapeControls);
+  const [head = '', conclusion] = new RegExp(`^${CONCLUSION_FIELD}(.*)\\n\\n`).exec(text) ?? [];
+  return { file: saved.file, conclusion, text: text.slice(head.length) };
 }

@@ -17,7 +17,7 @@ export async function statusOfApps({ policy }: Scan): Promise<FeatureStatus> {
     const isWhole = coverage === 'full' && apps.every(({ responding }) => responding);
     return {
       health: 'ok',
-      summary: isWhole ? 'No app is hung' : 'None needs you, of those that can be checked',
+      summary: isWhole ? 'No app is hung' : 'No app needs you, of those that Honk can check',
       count: 0,
     };
   }

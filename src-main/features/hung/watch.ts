@@ -2,15 +2,18 @@ import * as z from 'zod';
 import { appSchema, type App, type HungApp, type HungState } from '../../contract/hung/hung.ts';
 import type { Section } from '../../contract/monitor/findings.ts';
 import type { FeatureState } from '../../contract/monitor/snapshot.ts';
-import { isSameProcess, type ProcessRef } from '../../contract/processes/process.ts';
+import { isSameProcess, processKey, type ProcessRef } from '../../contract/processes/process.ts';
 import type { Plan } from '../../contract/remedies/plan.ts';
-import { describeDuration } from '../../contract/text/quantities.ts';
-import { MINUTE_MS, SECOND_MS } from '../../contract/units.ts';
+import { MINUTE_MS } from '../../contract/units.ts';
 import type { Condition } from '../../core/monitor/alerts/episodes.ts';
 import type { History } from '../../core/monitor/history/history.ts';
 import type { Watch, WatchHost } from '../../core/monitor/watch.ts';
+import { whyProtected, type Scan } from '../../core/processes/scan.ts';
+import { readAuditBackTo } from '../../core/remedies/audit.ts';
 import { isRunning } from '../../core/remedies/signal.ts';
+import { ifPossible } from '../../system/log.ts';
 import { hangConditions, hungSection } from './alerts.ts';
+import { describeEnding, describeHang, describeUnseenHang } from './episode-wording.ts';
 import { followApps, type Update } from './follow.ts';
 import { isIgnored } from './ignore-list.ts';
 import type { Tracked } from './tracker.ts';
@@ -36,6 +39,8 @@ export class HungWatch implements Watch {
   /** When the apps were last seen, by this monitor or an earlier one. */
   #seenAt = 0;
   #notedAt = 0;
+  /** By process key, as of the latest scan. */
+  #whyNoQuit = new Map<string, string | null>();
 
   constructor(host: WatchHost) {
     this.#history = host.history;
@@ -60,6 +65,17 @@ export class HungWatch implements Watch {
     return state && state.coverage !== 'none' ? hangConditions(state) : null;
   }
 
+  /** A new hang brings a scan, since its app may be newer than the last one. */
+  pulse(): string {
+    const hangs = this.#latest?.tracked.filter(({ hungSince }) => hungSince !== null) ?? [];
+    return hangs.map(({ app }) => processKey(app)).join();
+  }
+
+  review(scan: Scan): void {
+    const apps = this.#latest?.tracked.map(({ app }) => app) ?? [];
+    this.#whyNoQuit = new Map(apps.map((app) => [processKey(app), whyNoQuit(scan, app)]));
+  }
+
   async recheck({ whileHung, targets }: Plan): Promise<void> {
     for (const target of whileHung ? targets : []) {
       // An app that has exited is left to the plan, which says so. One that lives must still be hung.
@@ -72,12 +88,16 @@ export class HungWatch implements Watch {
     if (!this.#latest) return null;
     const { report, tracked } = this.#latest;
     const hung = tracked.flatMap(({ app, hungSince: since }) =>
-      since === null || report.coverage === 'none'
-        ? []
-        : [{ ...app, since, ignored: isIgnored(app, this.#host.settings().hung.ignore) }],
+      since === null || report.coverage === 'none' ? [] : [this.#describe(app, since)],
     );
     const watched = report.apps.filter(({ responding }) => responding !== null).length;
-    return { coverage: report.coverage, coverage_detail: report.coverage_detail, watched, hung };
+    const ignoreList = this.#host.settings().hung.ignore;
+    return { coverage: report.coverage, coverage_detail: report.coverage_detail, watched, hung, ignoreList };
+  }
+
+  #describe(app: App, since: number): HungApp {
+    const ignoredBy = this.#host.settings().hung.ignore.filter((entry) => isIgnored(app, [entry]));
+    return { ...app, since, ignoredBy, whyNoQuit: this.#whyNoQuit.get(processKey(app)) ?? null };
   }
 
   async #follow(): Promise<void> {
@@ -125,15 +145,20 @@ export class HungWatch implements Watch {
   }
 
   #note(tracked: Tracked[]): void {
-    const hangs = tracked.filter(({ hungSince }) => hungSince !== null);
+    const hangs = tracked
+      .filter(({ hungSince }) => hungSince !== null)
+      // A window's title may name a private document, so it is shown and never stored.
+      .map(({ app: { title: _title, ...app }, hungSince }) => ({ app, hungSince }));
     this.#notedAt = Date.now();
     // With no hang the note stays the same, and so costs no write.
     this.#history.notes.keep('open hangs', { seenAt: hangs.length > 0 ? this.#seenAt : 0, hangs });
   }
 
-  #recordEnd({ name, pid }: App, since: number, ending: string): void {
-    const title = describeHang(name, Date.now() - since);
-    this.#history.addEvent({ time: since, kind: 'hang', title, body: `PID ${pid} then ${ending}.` }, { pid });
+  #recordEnd(app: App, since: number, ending: 'exited' | 'recovered'): void {
+    const title = describeHang(app.name, Date.now() - since);
+    const trail = ifPossible('read the audit trail', () => readAuditBackTo(since)) ?? [];
+    const body = describeEnding(this.#describe(app, since), ending, trail);
+    this.#history.addEvent({ time: since, kind: 'hang', title, body }, { pid: app.pid });
   }
 
   #recordUnseenEnd({ name, pid }: App, since: number, body: string): void {
@@ -142,12 +167,11 @@ export class HungWatch implements Watch {
   }
 }
 
-export function describeHang(name: string, durationMs: number): string {
-  return `${name} hung for ${describeDuration(durationMs / SECOND_MS)}`;
-}
-
-/** For a hang whose end nobody saw. */
-export function describeUnseenHang(name: string, seenForMs: number): string {
-  if (seenForMs < SECOND_MS) return `${name} hung for an unknown time`;
-  return `${name} hung for at least ${describeDuration(seenForMs / SECOND_MS)}`;
+function whyNoQuit(scan: Scan, { pid, cause }: App): string | null {
+  const subject = scan.tree.get(pid);
+  if (!subject) return null;
+  const isHeld = cause === 'debugger' && subject.state === 'stopped';
+  return (
+    whyProtected(scan, subject) ?? (isHeld ? 'the debugger has paused it. Detach the debugger first' : null)
+  );
 }

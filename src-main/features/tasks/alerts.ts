@@ -57,6 +57,7 @@ function describeAlert(notice: SessionNotice): EventWords {
     title: `${labelOf(task.name, notice.title)} in ${repositoryName(task.root)} ${what}`,
     body: `${detail} ${place} ${escapeControls(task.root)}.`,
     destination: { view: 'tasks', task },
+    isRoutine: notice.status !== 'failed',
   };
 }
 

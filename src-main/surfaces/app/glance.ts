@@ -1,14 +1,13 @@
 import type { Glance, GlanceFinding, GlanceSection } from '../../contract/app/popover.ts';
 import { alarmsIn, countOf, EVERYTHING, isSnoozed } from '../../contract/monitor/findings.ts';
 import type { Finding, Section, Snoozed } from '../../contract/monitor/findings.ts';
+import { PAUSE_HOLDS, pausedUntil } from '../../contract/monitor/pause.ts';
 import { NOTIFICATIONS_FAIL, SETTINGS_BROKEN, type Snapshot } from '../../contract/monitor/snapshot.ts';
 import { primaryChoice } from '../../contract/remedies/choices.ts';
 import { describeForecast } from '../../contract/terminals/headline.ts';
 import { leakedPtys, POOL_STATES } from '../../contract/terminals/pool.ts';
-import { describeClock, plural } from '../../contract/text/quantities.ts';
+import { plural } from '../../contract/text/quantities.ts';
 import { glanceAtAgents } from './glance-agents.ts';
-
-const PAUSE_HOLDS = 'No alerts, auto-release or auto-kill; scans go on';
 
 export function glanceOf(snapshot: Snapshot): Glance {
   const { usage, snoozed } = snapshot;
@@ -41,8 +40,7 @@ function describeOutlook({ usage, forecast }: Snapshot): string | null {
 
 export function describePause(snoozed: Snoozed): Glance['pause'] {
   if (!isSnoozed(snoozed, EVERYTHING)) return null;
-  const clock = describeClock(snoozed[EVERYTHING] ?? 0);
-  return { until: `Paused until ${clock}`, holds: PAUSE_HOLDS };
+  return { until: pausedUntil(snoozed[EVERYTHING] ?? 0), holds: PAUSE_HOLDS };
 }
 
 function glanceAt(section: Section, snoozed: Snoozed): GlanceSection {

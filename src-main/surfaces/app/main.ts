@@ -1,4 +1,5 @@
 import { app, Menu, powerMonitor } from 'electron';
+import type { Person } from '../../contract/audit/actors.ts';
 import { EVERYTHING } from '../../contract/monitor/findings.ts';
 import { INITIAL_SNAPSHOT, type Alert, type Snapshot } from '../../contract/monitor/snapshot.ts';
 import { errorMessage } from '../../contract/text/display-text.ts';
@@ -60,8 +61,12 @@ async function start(): Promise<void> {
   const rescan = async (): Promise<void> => {
     await askMonitor('rescan', undefined);
   };
-  const snooze = async ([key = '', ...also]: string[], snoozed: boolean): Promise<string | null> => {
-    const reply = await askMonitor('snooze', { key, also, snoozed });
+  const snooze = async (
+    [key = '', ...also]: string[],
+    snoozed: boolean,
+    actor: Person,
+  ): Promise<string | null> => {
+    const reply = await askMonitor('snooze', { key, also, snoozed, actor });
     return reply.warning;
   };
   const socketContext = (): Contexts['socket'] => ({
@@ -88,7 +93,7 @@ async function start(): Promise<void> {
   const tray = new StatusTray(latest, popover, {
     open: (destination) => dashboard.open(destination),
     openFinding: (key, view) => dashboard.open(destinationOfFinding(key, latest, view)),
-    pause: (snoozed) => void snooze([EVERYTHING], snoozed),
+    pause: (snoozed) => void snooze([EVERYTHING], snoozed, 'app'),
     quit: () => app.quit(),
   });
   const onSnapshot = (snapshot: Snapshot): void => {

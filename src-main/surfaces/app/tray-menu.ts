@@ -1,6 +1,7 @@
 import type { MenuItemConstructorOptions } from 'electron';
 import type { GlanceSection } from '../../contract/app/popover.ts';
 import type { Destination, Section, View } from '../../contract/monitor/findings.ts';
+import { PAUSE_CAPTION, pauseButtonLabel } from '../../contract/monitor/pause.ts';
 import type { Snapshot } from '../../contract/monitor/snapshot.ts';
 import { describeForecast } from '../../contract/terminals/headline.ts';
 import { describePool, POOL_STATES } from '../../contract/terminals/pool.ts';
@@ -40,12 +41,14 @@ export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemCons
       : []),
     { type: 'separator' },
     ...cleanItems(snapshot.sections, actions),
+    ...(pause ? [note(pause.until)] : []),
+    { label: pauseButtonLabel(pause !== null), click: () => actions.pause(!pause) },
+    note(PAUSE_CAPTION),
+    { type: 'separator' },
     // Some desktops report no click on the icon.
     { label: 'Open status panel', click: () => actions.openPopover() },
     { label: 'Open dashboard', click: () => actions.open() },
-    { type: 'separator' },
-    ...(pause ? [note(pause.until), note(pause.holds)] : []),
-    { label: pause ? 'Resume alerts' : 'Pause for an hour', click: () => actions.pause(!pause) },
+    // Far from the pause, since a slip would end the watching altogether.
     { type: 'separator' },
     { label: 'Quit Honk', click: () => actions.quit() },
   ];

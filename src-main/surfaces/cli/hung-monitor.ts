@@ -37,7 +37,7 @@ export async function sample(scanner: Scanner, app: App): Promise<string | undef
   try {
     return await diagnose(scanner, app);
   } catch (error) {
-    process.stderr.write(`honk: no report on ${app.name}: ${errorMessage(error)}\n`);
+    process.stderr.write(`honk: no diagnosis of ${app.name}: ${errorMessage(error)}\n`);
     return undefined;
   }
 }

@@ -14,10 +14,14 @@ export interface SnoozeChange {
   warning: string | null;
 }
 
-/** The first key is the one that is reported on. */
-export async function setSnooze(keys: NonEmpty<string>, snoozed: boolean): Promise<SnoozeChange> {
+/** The first key is the one that is reported on. `subject` names it in the history, where no monitor can. */
+export async function setSnooze(
+  keys: NonEmpty<string>,
+  snoozed: boolean,
+  subject = 'Honk',
+): Promise<SnoozeChange> {
   try {
-    return (await tellMonitor(keys, snoozed)) ?? leaveForNextMonitor(keys, snoozed);
+    return (await tellMonitor(keys, snoozed)) ?? leaveForNextMonitor(keys, snoozed, subject);
   } catch (error) {
     throw new CommandError(EXIT.system, 'failed', `That did not work: ${errorMessage(error)}`);
   }
@@ -30,18 +34,18 @@ async function tellMonitor(keys: NonEmpty<string>, snoozed: boolean): Promise<Sn
   if (!inCharge) return null;
   const [key, ...also] = keys;
   const reply = await ask<{ warning: string | null }>(inCharge, 'snooze', { key, also, snoozed });
-  if (!reply) throw new Error(`the ${inCharge} has just stopped. Try again`);
+  if (!reply) throw new Error('Honk’s monitor has just stopped. Try again');
   const after = await ask<RoleStatus>(inCharge, 'status');
   const wasSnoozed = monitors[inCharge]?.snoozed[key] !== undefined;
   return { monitor: inCharge, wasSnoozed, until: after?.snoozed[key] ?? null, warning: reply.warning };
 }
 
-function leaveForNextMonitor(keys: NonEmpty<string>, snoozed: boolean): SnoozeChange {
+function leaveForNextMonitor(keys: NonEmpty<string>, snoozed: boolean, subject: string): SnoozeChange {
   return withHistory((history) => {
     const [key] = keys;
     const snoozes = new Snoozes(history);
     const wasSnoozed = key in snoozes.current();
-    if (snoozed || wasSnoozed) snoozes.set(keys, snoozed);
+    if (snoozed || wasSnoozed) snoozes.set(keys, snoozed, { actor: 'cli', subject });
     if (snoozes.warning) throw new Error(snoozes.warning);
     return { monitor: null, wasSnoozed, until: snoozes.current()[key] ?? null, warning: null };
   });

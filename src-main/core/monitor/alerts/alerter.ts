@@ -77,9 +77,9 @@ export class Alerter {
 
   /** Returns what the history is to say when it is over. */
   #record({ events }: Topic, event: Tagged, held: string | null): string | undefined {
-    const { title, body, ending, pid } = putInWords(events, event);
+    const { level, isRoutine, title, body, ending, pid } = putInWords(events, event);
     const row = { time: Date.now(), kind: 'alert', title, body: held ? `${body} ${held}` : body } as const;
-    this.#history.addEvent(row, { event: event.kind, pid });
+    this.#history.addEvent({ ...row, severity: isRoutine ? 'info' : level }, { event: event.kind, pid });
     return ending;
   }
 

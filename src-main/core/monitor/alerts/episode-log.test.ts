@@ -60,10 +60,10 @@ test('a leak, a full pool and a broken file each get one row for their end', asy
 
 test('a pause holds back the alert of a leak that comes and goes, and not its history', async ({ scene }) => {
   const { monitor, announced, see } = watch(scene);
-  await monitor.snooze([EVERYTHING], true);
+  await monitor.snooze([EVERYTHING], true, 'app');
   await see(9);
   await see(0);
-  await monitor.snooze([EVERYTHING], false);
+  await monitor.snooze([EVERYTHING], false, 'app');
   expect(announced).toEqual([]);
   expect(
     recentActivity(monitor.history)
@@ -77,9 +77,9 @@ test('a pause holds back the alert of a leak that comes and goes, and not its hi
 
 test('a leak that outlasts a pause is announced then, and has one row', async ({ scene }) => {
   const { monitor, announced, see, titles } = watch(scene);
-  await monitor.snooze([EVERYTHING], true);
+  await monitor.snooze([EVERYTHING], true, 'app');
   await see(9);
-  await monitor.snooze([EVERYTHING], false);
+  await monitor.snooze([EVERYTHING], false, 'app');
   expect([announced, titles('alert')]).toEqual([[LEAK], [LEAK]]);
 });
 

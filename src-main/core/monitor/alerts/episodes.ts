@@ -20,6 +20,8 @@ export interface EventWords extends Omit<Alert, 'key' | 'level'> {
   /** The process that it is about. */
   pid?: number;
   skipsWebhook?: boolean;
+  /** Nothing is wrong, so the history does not list it as a warning. */
+  isRoutine?: boolean;
 }
 
 export interface Begun extends Condition {

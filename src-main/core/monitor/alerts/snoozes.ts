@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
+import type { Person } from '../../../contract/audit/actors.ts';
 import { EVERYTHING } from '../../../contract/monitor/findings.ts';
+import { PAUSE_HOLDS, pausedUntil, SNOOZE_HOLDS } from '../../../contract/monitor/pause.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { describeClock } from '../../../contract/text/quantities.ts';
 import { HOUR_MS } from '../../../contract/units.ts';
@@ -12,6 +14,13 @@ import type { History } from '../history/history.ts';
 const SNOOZE_MS = HOUR_MS;
 
 const fileSchema = z.object({ version: z.literal(1), until: z.record(z.string(), z.number()) });
+
+/** For the history. */
+export interface SnoozeOrigin {
+  actor: Person;
+  /** What is snoozed, such as "gemini (PID 812)". A pause does not use it. */
+  subject: string;
+}
 
 /**
  * What the user has asked to be left alone for an hour. Forgetting that could end a process, so it has a file
@@ -29,10 +38,12 @@ export class Snoozes {
     this.#until = new Map([...history.snoozes(), ...Object.entries(saved)]);
   }
 
-  set(keys: string[], snoozed: boolean): void {
+  set(keys: string[], snoozed: boolean, origin: SnoozeOrigin): void {
     const now = Date.now();
     const until = snoozed ? now + SNOOZE_MS : now;
-    if (keys.includes(EVERYTHING)) this.#recordPause(now, until);
+    const current = this.current();
+    const isChange = snoozed || keys.some((key) => key in current);
+    if (isChange) this.#record(keys.includes(EVERYTHING), snoozed ? until : null, origin);
     for (const key of keys) this.#until.set(key, until);
     this.#save();
   }
@@ -59,13 +70,21 @@ export class Snoozes {
     }
   }
 
-  /** A pause goes into the history, which then explains a time with no alerts. */
-  #recordPause(time: number, until: number): void {
-    if (until > time) {
-      const body = 'Alerts and all that is automatic were held.';
-      this.#history.addEvent({ time, kind: 'pause', title: `Paused until ${describeClock(until)}`, body });
-    } else if (this.current()[EVERYTHING]) {
-      this.#history.addEvent({ time, kind: 'pause', title: 'Resumed', body: 'The pause was ended early.' });
-    }
+  /** The history then explains a time with no alerts. `until` is null for one that is ended early. */
+  #record(isPause: boolean, until: number | null, { actor, subject }: SnoozeOrigin): void {
+    const words = isPause ? describePause(until) : describeSnooze(subject, until);
+    this.#history.addEvent({ time: Date.now(), kind: isPause ? 'pause' : 'snooze', actor, ...words });
   }
+}
+
+function describePause(until: number | null): { title: string; body: string } {
+  if (until !== null) return { title: pausedUntil(until), body: `${PAUSE_HOLDS}.` };
+  return { title: 'Ended the pause', body: 'Alerts, and what Honk does by itself, go on as before.' };
+}
+
+function describeSnooze(subject: string, until: number | null): { title: string; body: string } {
+  if (until === null) {
+    return { title: `Ended the snooze of ${subject}`, body: 'Honk treats it like any other again.' };
+  }
+  return { title: `Snoozed ${subject} until ${describeClock(until)}`, body: `${SNOOZE_HOLDS}.` };
 }

@@ -56,9 +56,9 @@ test('a day of auto-release is one row, hides nothing else, and leaves the chart
 
   expect(recentActivity({ events: () => [] }).map(({ title }) => title)).toEqual([
     'gemini (PID 4000) was not released',
-    'Auto-release freed 1500 PTYs of gemini',
-    'Auto-release freed 5 PTYs of gemini',
-    'gemini (PID 3000) has ended',
+    'Freed 1500 terminals from gemini',
+    'Freed 5 terminals from gemini',
+    'Ended gemini (PID 3000)',
   ]);
   const history = openHistory(`${scene.home}/history.db`);
   history.record(NOON - DAY_MS, new Machine().usage());
@@ -96,7 +96,8 @@ test('an auto-kill of several processes is one row, with its alert', async ({ sc
   expect(recentActivity(history, { since: 0, limit: Infinity })).toMatchObject([
     {
       title: 'Ended 2 processes',
-      body: expect.stringMatching(/^SIGTERM through auto-kill. Freed 12 PTYs. Each of 2 gemini .* has ended/),
+      actor: 'honk',
+      body: expect.stringMatching(/^That freed 12 terminals. Each of 2 gemini .* has ended/),
     },
     { title: 'Auto-kill: of long ago' },
   ]);
@@ -120,14 +121,17 @@ test('Clean all is one row that counts shared PTYs once, also after a late exit'
   );
   expect(await rows()).toMatchObject([
     {
-      title: 'Released 1 process and ended 1 process; it did not work for 1 process',
-      body: expect.stringContaining('Freed 7 PTYs. bash (PID 3) was still there'),
+      title: 'Freed terminals from 1 process and ended 1 process; it did not work for 1 process',
+      body: expect.stringContaining('That freed 7 terminals. bash (PID 3) was still there'),
     },
   ]);
 
   write(NOON + 9000, { ...slow, ...outcome, outcome: 'ended', freed_together: 8 });
   expect(await rows()).toMatchObject([
-    { title: 'Released 1 process and ended 2 processes', body: expect.stringContaining('Freed 8 PTYs') },
+    {
+      title: 'Freed terminals from 1 process and ended 2 processes',
+      body: expect.stringContaining('That freed 8 terminals'),
+    },
   ]);
 });
 
@@ -142,8 +146,8 @@ test('the signal that the host sends for a restart has no row, and that for a st
   write(NOON + 3, { ...restart, event: 'outcome', outcome: 'restarted', summary: 'was restarted' });
   record(NOON + 4, { ...byHost, pid: 4001, outcome: 'ended' });
   expect(recentActivity(NO_ALERTS).map(({ title }) => title)).toEqual([
-    'gemini (PID 4001) has ended',
-    'gemini (PID 4000) was restarted',
+    'Ended gemini (PID 4001)',
+    'Restarted gemini (PID 4000)',
   ]);
 });
 
@@ -153,7 +157,7 @@ test('`since` reads as far back as it says, and no further', async ({ scene: _sc
   record(NOON, { ...ending, pid: 2 });
   record(NOON + 1, { ...ending, pid: 3, command: 'x'.repeat(1_500_000) });
   const titles = async (reach) => recentActivity(NO_ALERTS, reach).map(({ title }) => title);
-  expect(await titles()).toEqual(['gemini (PID 3) has ended']);
-  expect(await titles({ since: NOON })).toEqual(['gemini (PID 3) has ended', 'gemini (PID 2) has ended']);
-  expect(await titles({ since: 0, limit: 1 })).toEqual(['gemini (PID 3) has ended']);
+  expect(await titles()).toEqual(['Ended gemini (PID 3)']);
+  expect(await titles({ since: NOON })).toEqual(['Ended gemini (PID 3)', 'Ended gemini (PID 2)']);
+  expect(await titles({ since: 0, limit: 1 })).toEqual(['Ended gemini (PID 3)']);
 });

@@ -5,7 +5,7 @@ import type { Activity } from '../../../contract/monitor/history.ts';
 import { readAuditBackTo, readRecentAudit } from '../../remedies/audit.ts';
 import type { History, Subject } from './history.ts';
 
-/** More than anyone scrolls through. */
+/** A few screens. Whoever wants more says so. */
 const MAX_ITEMS = 200;
 /** More than the history keeps. SQL takes no infinite limit. */
 const ALL_ALERTS = 1_000_000;
@@ -39,6 +39,7 @@ export function recentActivity(
     ...withoutEchoes(eventsOf('alert'), others),
     ...eventsOf('end'),
     ...eventsOf('pause'),
+    ...eventsOf('snooze'),
     ...others.map(describeAction),
     ...[...days.values()].map(describeRoutine),
   ];

@@ -1,4 +1,5 @@
-import type { Activity } from '../../../contract/monitor/history.ts';
+import type { Actor } from '../../../contract/audit/actors.ts';
+import type { Activity, Severity } from '../../../contract/monitor/history.ts';
 import { DAY_MS } from '../../../contract/units.ts';
 import { stateFile } from '../../../system/paths.ts';
 import { Coverage } from './coverage.ts';
@@ -23,6 +24,14 @@ export interface Subject {
   /** The kind of event that was put into those words. */
   event: string | null;
   pid: number | null;
+}
+
+/** Without a severity, an alert or a hang is a warning, and anything else is for information. */
+export type NewEvent = Omit<Activity, 'severity'> & { severity?: Severity };
+
+interface StoredEvent extends Omit<Activity, 'severity' | 'actor'>, Subject {
+  severity: Severity | null;
+  actor: Actor | null;
 }
 
 /** The events, and when a monitor was watching. Each feature keeps its samples in the same `store`. */
@@ -59,21 +68,28 @@ export class History {
       db.run('DELETE FROM events WHERE time < ?', oldest);
       db.run('DELETE FROM events WHERE id <= (SELECT max(id) FROM events) - ?', MAX_EVENTS);
       db.run('DELETE FROM event_subjects WHERE id NOT IN (SELECT id FROM events)');
+      db.run('DELETE FROM event_details WHERE id NOT IN (SELECT id FROM events)');
       db.run('DELETE FROM snoozes WHERE until < ?', now);
     });
     this.store.shrink();
   }
 
-  addEvent(row: Activity, subject?: Partial<Subject>): void {
+  addEvent(row: NewEvent, subject?: Partial<Subject>): void {
     this.store.write((db) => insertEvent(db, row, subject));
   }
 
   /** Newest first. */
   events(kind: Activity['kind'], limit: number): (Activity & Subject)[] {
-    const sql = `SELECT time, kind, title, body, event, pid FROM events LEFT JOIN event_subjects USING (id)
+    const sql = `SELECT time, kind, title, body, event, pid, severity, actor
+      FROM events LEFT JOIN event_subjects USING (id) LEFT JOIN event_details USING (id)
       WHERE kind = ? ORDER BY id DESC LIMIT ?`;
-    const rows = this.store.read<Activity & Subject>(sql, kind, limit);
-    return rows.map((row) => (row.event === null ? { ...row, ...subjectOfOldRow(row) } : row));
+    const usual = kind === 'alert' || kind === 'hang' ? 'warning' : 'info';
+    return this.store.read<StoredEvent>(sql, kind, limit).map((row) => ({
+      ...row,
+      ...(row.event === null && subjectOfOldRow(row)),
+      severity: row.severity ?? usual,
+      actor: row.actor ?? undefined,
+    }));
   }
 
   /** The snoozes in an old history. New ones go into a file of their own. */
@@ -99,9 +115,11 @@ export function withHistory<Result>(use: (history: History) => Result): Result {
 
 function insertEvent(
   db: Connection,
-  row: Activity,
+  row: NewEvent,
   { event = row.kind, pid = null }: Partial<Subject> = {},
 ): void {
   db.run('INSERT INTO events VALUES (NULL, ?, ?, ?, ?)', row.time, row.kind, row.title, row.body);
   db.run('INSERT OR REPLACE INTO event_subjects VALUES (last_insert_rowid(), ?, ?)', event, pid);
+  const { severity = null, actor = null } = row;
+  db.run('INSERT OR REPLACE INTO event_details VALUES (last_insert_rowid(), ?, ?)', severity, actor);
 }

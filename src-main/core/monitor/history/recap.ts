@@ -6,7 +6,14 @@ import { recentActivity } from './activity.ts';
 import { MAX_EVENTS, type History } from './history.ts';
 
 /** The audit trail knows every remedy as a `kill`. */
-const KINDS = { alert: 'alert', end: 'alert', kill: 'remedy', hang: 'hang', pause: 'pause' } as const;
+const KINDS = {
+  alert: 'alert',
+  end: 'alert',
+  kill: 'remedy',
+  hang: 'hang',
+  pause: 'pause',
+  snooze: 'pause',
+} as const;
 
 export function recapOf(history: History, features: Feature[], span: Span): Recap {
   const { start, end } = span;
@@ -29,6 +36,8 @@ export function recapOf(history: History, features: Feature[], span: Span): Reca
   };
 }
 
-function asEvent({ time, kind, title, body }: Activity): Recap['events'][number] {
-  return { at: new Date(time).toISOString(), kind: KINDS[kind], is_end: kind === 'end', title, body };
+function asEvent({ time, kind, severity, actor, title, body }: Activity): Recap['events'][number] {
+  const at = new Date(time).toISOString();
+  const flags = { is_end: kind === 'end', is_snooze: kind === 'snooze' };
+  return { at, kind: KINDS[kind], ...flags, severity, actor, title, body };
 }

@@ -10,10 +10,14 @@ export const MIGRATIONS = [
 export const ADDITIONS = `
   CREATE TABLE IF NOT EXISTS watched_spans (start INTEGER PRIMARY KEY, end INTEGER);
   CREATE TABLE IF NOT EXISTS notes (key TEXT PRIMARY KEY, json TEXT);
-  CREATE TABLE IF NOT EXISTS event_subjects (id INTEGER PRIMARY KEY, event TEXT, pid INTEGER);`;
+  CREATE TABLE IF NOT EXISTS event_subjects (id INTEGER PRIMARY KEY, event TEXT, pid INTEGER);
+  CREATE TABLE IF NOT EXISTS event_details (id INTEGER PRIMARY KEY, severity TEXT, actor TEXT);`;
 
 /** Upgrades a row that version 0.1.0 stored as words alone. Those words can no longer change. */
-export function subjectOfOldRow({ kind, title, body }: Activity): { event: string; pid: number | null } {
+export function subjectOfOldRow({ kind, title, body }: Pick<Activity, 'kind' | 'title' | 'body'>): {
+  event: string;
+  pid: number | null;
+} {
   const pid = /\bPID (\d+)/.exec(body)?.[1];
   return { event: title.startsWith('Auto-kill: ') ? 'auto-kill' : kind, pid: pid ? Number(pid) : null };
 }

@@ -48,7 +48,7 @@ test('its apps are passed on, with their names made safe, and a cause only for o
   vi.stubEnv('HONK_HELPER', helper);
   const source = helperSource(1, new AbortController().signal);
   expect((await source.next()).value).toMatchObject({
-    coverage_detail: 'Watching through the Window Server, by polling.',
+    coverage_detail: 'Honk learns from macOS which apps respond, every few seconds.',
     apps: [
       { pid: 7, start_id: '1', name: 'Mail\\x07', bundle_id: 'com.example.mail', cause: 'stopped' },
       { pid: 8, bundle_id: null, cause: null },

@@ -56,10 +56,10 @@ async function describeEnding(helper: ChildProcessWithoutNullStreams): Promise<s
 }
 
 function toReport({ push_available, apps }: z.infer<typeof appsSchema>): Report {
-  const means = push_available ? 'push and polling' : 'polling';
+  const means = push_available ? 'as it happens' : 'every few seconds';
   return {
     coverage: 'full',
-    coverage_detail: `Watching through the Window Server, by ${means}.`,
+    coverage_detail: `Honk learns from macOS which apps respond, ${means}.`,
     push_available,
     apps: apps
 

@@ -31,7 +31,7 @@ export class XDisplay {
   readonly #waiting = new Set<(error: Error) => void>();
   #failure?: Error;
   #root = 0;
-  #atoms = { protocols: 0, ping: 0, clientList: 0 };
+  #atoms = { protocols: 0, ping: 0, clientList: 0, title: 0, oldTitle: 0 };
   #resources?: Resources;
   /** As last read, until the server says that the list has changed. */
   #windowIds: Promise<number[] | null> | null = null;
@@ -60,6 +60,8 @@ export class XDisplay {
       protocols: await atom('WM_PROTOCOLS'),
       ping: await atom('_NET_WM_PING'),
       clientList: await atom('_NET_CLIENT_LIST'),
+      title: await atom('_NET_WM_NAME'),
+      oldTitle: await atom('WM_NAME'),
     };
     this.#root = display.screen[Number(client.screenNum)]?.root ?? 0;
     this.#resources = await this.#call<Resources>((done) => client.require('res', done));
@@ -95,6 +97,14 @@ export class XDisplay {
     return windows.flat();
   }
 
+  /** The server keeps it, so a hung app has one too. Empty for a window that has none, or has just closed. */
+  async titleOf(window: number): Promise<string> {
+    const { title, oldTitle } = this.#atoms;
+    const reads = Promise.all([this.#property(window, title), this.#property(window, oldTitle)]);
+    const [unicode, latin] = await reads.catch(() => []);
+    return unicode?.toString() || latin?.toString('latin1') || '';
+  }
+
   /** In pixels from the screen's corner. It does not need `open`. */
   async pointer(): Promise<{ x: number; y: number }> {
     const { screen } = await this.#ready;
@@ -121,12 +131,17 @@ export class XDisplay {
     return ids[0]?.value[0];
   }
 
-  /** Null when the property is not set. */
-  async #words(window: number, property: number): Promise<number[] | null> {
+  /** Null when it is not set. */
+  async #property(window: number, property: number): Promise<Buffer | null> {
     const { type, data } = await this.#call<{ type: number; data: Buffer }>((done) =>
       this.#client.GetProperty(0, window, property, 0, 0, MAX_WORDS, done),
     );
-    if (type === 0) return null;
+    return type === 0 ? null : data;
+  }
+
+  async #words(window: number, property: number): Promise<number[] | null> {
+    const data = await this.#property(window, property);
+    if (!data) return null;
     const length = Math.floor(data.length / WORD_BYTES);
     return Array.from({ length }, (_, index) => data.readUInt32LE(index * WORD_BYTES));
   }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../contract/collections.ts';
 import type { App, Coverage } from '../../../contract/hung/hung.ts';
 import { processKey } from '../../../contract/processes/process.ts';
 import { displayText } from '../../../contract/text/display-text.ts';
@@ -9,15 +10,19 @@ import { ownName } from '../../../core/processes/programs.ts';
 import { msUntilBeat } from '../../../system/beat.ts';
 import type { Report } from '../source.ts';
 import { PingBook } from './ping-book.ts';
-import { XDisplay } from './x11-display.ts';
+import { XDisplay, type ClientWindow } from './x11-display.ts';
 
 /** A round that comes this much later than planned means that the machine, Honk or the server was not running. */
 const LATE_MS = 2000;
 
-const ON_X11: Coverage = { coverage: 'full', coverage_detail: 'Watching X11 windows, by pinging them.' };
+const ON_X11: Coverage = {
+  coverage: 'full',
+  coverage_detail: 'Honk asks each window on this X11 desktop whether it responds.',
+};
 const ON_WAYLAND: Coverage = {
   coverage: 'partial',
-  coverage_detail: 'Only XWayland windows are watched. Native Wayland windows are not covered.',
+  coverage_detail:
+    'On Wayland, Honk can check only the apps that run through XWayland. Others may hang without its knowing.',
 };
 
 export async function* x11Source(intervalSecs: number, signal: AbortSignal): AsyncGenerator<Report> {
@@ -58,11 +63,14 @@ export async function* x11Source(intervalSecs: number, signal: AbortSignal): Asy
       // The first report waits for every verdict, since a single scan has no second one.
       hasReported ||= !book.awaitsFirstAnswers(now);
       if (hasReported) {
-        const byOwner = new Map(windows.map(({ owner, app }) => [owner, app]));
-        const apps = [...byOwner].map(([owner, app]) => {
-          const responding = book.responding(owner, now);
-          return { ...app, responding, cause: responding === false ? causeOf(app.pid) : null };
-        });
+        const apps = await Promise.all(
+          [...groupBy(windows, ({ owner }) => owner)].map(async ([owner, own]): Promise<App> => {
+            const [{ app }] = own;
+            const responding = book.responding(owner, now);
+            if (responding !== false) return { ...app, responding, cause: null };
+            return { ...app, responding, cause: causeOf(app.pid), title: await titleAmong(display, own) };
+          }),
+        );
         yield { ...coverage, push_available: false, apps };
       }
 
@@ -90,6 +98,15 @@ function describeApp(pid: number): Omit<App, 'responding' | 'cause'> | null {
   if (!identity) return null;
   const name = displayText(ownName(readInvocation(identity)));
   return { pid, start_id: identity.startId, name, bundle_id: null };
+}
+
+/** That of the oldest window with one, which is usually the main window. The app chose it, so it may say anything. */
+async function titleAmong(display: XDisplay, windows: ClientWindow[]): Promise<string | undefined> {
+  for (const { id } of windows) {
+    const title = await display.titleOf(id);
+    if (title) return displayText(title);
+  }
+  return undefined;
 }
 
 function causeOf(pid: number): App['cause'] {

@@ -86,14 +86,14 @@ test.runIf(isSandboxed)(
     const agent = await startAgent(scene);
     const [server, kept, job] = [await agent.toolServer(), await agent.toolServer(), await agent.devServer()];
     const { monitor, ask, actions, outlastGrace } = await startMonitor(scene);
-    await monitor.snooze([EVERYTHING], true);
+    await monitor.snooze([EVERYTHING], true, 'app');
     await agent.quit();
     await outlastGrace();
     expect(await actions()).toEqual(['job manual', 'tool_server clean', 'tool_server clean']);
 
     const toKeep = monitor.snapshot.leftovers.leftovers.filter(({ pid }) => pid === kept.pid);
     await ask('keepLeftovers', { targets: toKeep, keep: true });
-    await monitor.snooze([EVERYTHING], false);
+    await monitor.snooze([EVERYTHING], false, 'app');
     await outlastGrace();
     expect(await actions()).toEqual(['job manual', 'tool_server kept']);
     expect([await treeOf(...server.pids), await answers(job.port)]).toEqual([[], true]);

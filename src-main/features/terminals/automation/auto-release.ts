@@ -1,4 +1,4 @@
-import { AUTO_RELEASE } from '../../../contract/audit/actions.ts';
+import { AUTO_RELEASE } from '../../../contract/audit/actors.ts';
 import { describeSubject } from '../../../contract/remedies/wording.ts';
 import { findingKey, groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';

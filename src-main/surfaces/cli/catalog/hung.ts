@@ -19,17 +19,21 @@ export const hungCommand: CommandDefinition = {
   options: [
     new Option('--list', 'list every app, not only the hung ones'),
     new Option('-m, --monitor', 'keep watching, and print each change'),
-    new Option('--interval <seconds>', 'with --monitor: time between polls')
+    new Option('--interval <seconds>', 'with --monitor: time between checks')
       .argParser(seconds)
       .default(DEFAULT_INTERVAL_SECS),
     pidOption('only this process'),
     new Option('--name <text>', 'only apps with this in their name or bundle id (repeatable)').argParser(
       repeatable(String),
     ),
-    new Option('--sample', 'save a report on each hung app'),
+    new Option('--sample', 'save a diagnosis of each hung app'),
     ...outputOptions('print one result envelope; with --monitor, stream events'),
   ],
-  exitCodes: { 0: 'nothing hung', 1: 'something hung', 2: 'a wrong flag or value, or no coverage' },
+  exitCodes: {
+    0: 'nothing hung',
+    1: 'something hung',
+    2: 'a wrong flag or value, or no app can be checked on this desktop',
+  },
   examples: ['honk watchdog hung --list', 'honk watchdog hung --monitor --name safari --json'],
   manual: 'hung-apps.md',
   runsLong: true,

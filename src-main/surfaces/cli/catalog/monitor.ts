@@ -31,7 +31,7 @@ const snoozeExits = {
 export const monitorCommands: CommandDefinition[] = [
   {
     path: ['watchdog', 'history'],
-    summary: 'Show the peak and who held it, then the alerts, remedies and hangs',
+    summary: 'Show what happened: the most terminals in use, alerts, hangs, and who did what',
     options: [
       new Option('--since <time>', 'how far back, such as 30m, 12h or 7d').argParser(duration).default('12h'),
       ...outputOptions(),
@@ -43,7 +43,7 @@ export const monitorCommands: CommandDefinition[] = [
   },
   {
     path: ['watchdog', 'pause'],
-    summary: 'Hold alerts and all that is automatic for an hour; scans go on',
+    summary: 'For an hour, send no alerts and do nothing automatically; scans go on',
     options: outputOptions(),
     exitCodes: snoozeExits,
     examples: ['honk watchdog pause'],
@@ -61,13 +61,13 @@ export const monitorCommands: CommandDefinition[] = [
   },
   {
     path: ['watchdog', 'snooze'],
-    summary: 'Hold the alerts, auto-release and auto-kill of one finding for an hour',
+    summary: 'For an hour, send no alerts about one leak and do nothing to it automatically',
     options: [
-      pidOption('the process with the finding').makeOptionMandatory(),
+      pidOption('the process that leaks').makeOptionMandatory(),
       new Option('--undo', 'end its snooze now'),
       ...outputOptions(),
     ],
-    exitCodes: { ...snoozeExits, 30: `that process has no finding, ${snoozeExits[30]}` },
+    exitCodes: { ...snoozeExits, 30: `that process is not a suspected leak, ${snoozeExits[30]}` },
     examples: ['honk watchdog snooze --pid 4242'],
     manual: 'monitoring.md',
     load: async () => ({ run: (await snoozing()).snooze }),

@@ -9,6 +9,7 @@ import type { Page } from '../render/page.ts';
 
 /** Each takes up to four lines, and the table above them has every PID. */
 const MAX_ADVISED_APPS = 3;
+const CAUSES = { stopped: 'suspended', debugger: 'in a debugger' };
 
 export async function run(flags: HungFlags): Promise<CommandResult | number> {
   if (flags.monitor && flags.list) throw usageError('--list is for a single scan, not for --monitor');
@@ -44,7 +45,7 @@ export async function run(flags: HungFlags): Promise<CommandResult | number> {
 function stepsFor({ name, pid, cause }: App): NextStep[] {
   const quit = ptyStep(`Quit ${name}`, 'clean', '--pid', String(pid));
   if (cause !== 'stopped') return [quit];
-  return [{ run: ['kill', '-CONT', String(pid)], summary: `Resume ${name}, which is stopped` }, quit];
+  return [{ run: ['kill', '-CONT', String(pid)], summary: `Resume ${name}, which is suspended` }, quit];
 }
 
 function isHung({ responding }: App): boolean {
@@ -54,7 +55,7 @@ function isHung({ responding }: App): boolean {
 function summarise(apps: App[]): string {
   const asked = apps.filter(({ responding }) => responding !== null).length;
   if (apps.length === 0) return 'There is no app to check';
-  const unknown = asked < apps.length ? `; ${apps.length - asked} cannot be asked` : '';
+  const unknown = asked < apps.length ? `; ${apps.length - asked} cannot be checked` : '';
   const hungCount = apps.filter(isHung).length;
   const verb = hungCount > 1 ? 'are' : 'is';
   return `${hungCount || 'None'} of ${plural(asked, 'app')} checked ${verb} hung${unknown}`;
@@ -64,7 +65,7 @@ function render(page: Page, summary: string, { coverage, coverage_detail: detail
   const { style } = page;
   const fullName = ({ name, bundle_id: id }: App): string => (id ? `${name} (${id})` : name);
   const state = (app: App): string => {
-    if (isHung(app)) return style.red(app.cause ? `hung (${app.cause})` : 'hung');
+    if (isHung(app)) return style.red(app.cause ? `hung (${CAUSES[app.cause]})` : 'hung');
     return app.responding ? 'responding' : style.dim('unknown');
   };
   page.text(style.bold(`${summary}.`));
@@ -72,9 +73,13 @@ function render(page: Page, summary: string, { coverage, coverage_detail: detail
   if (apps.length === 0) return;
   page.table(
     [{ title: 'PID', numeric: true }, { title: 'STATE' }, { title: 'APP' }],
-    apps.map((app) => [String(app.pid), state(app), fullName(app)]),
+    apps.map((app) => [
+      String(app.pid),
+      state(app),
+      app.title ? `${fullName(app)}: “${app.title}”` : fullName(app),
+    ]),
   );
   for (const { name, report } of apps) {
-    if (report) page.text(`Report on ${name}: ${report}`);
+    if (report) page.text(`Diagnosis of ${name}: ${report}`);
   }
 }

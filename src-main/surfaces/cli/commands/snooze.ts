@@ -1,8 +1,9 @@
 import type { NonEmpty } from '../../../contract/collections.ts';
 import { EVERYTHING, ownKey } from '../../../contract/monitor/findings.ts';
+import { PAUSE_HOLDS, SNOOZE_HOLDS } from '../../../contract/monitor/pause.ts';
 import { findingKey } from '../../../contract/terminals/finding-groups.ts';
 import type { FindingReport } from '../../../contract/terminals/usage.ts';
-import { describeClock, plural } from '../../../contract/text/quantities.ts';
+import { describeClock } from '../../../contract/text/quantities.ts';
 import { letMonitorsComeBack } from '../../../core/monitor/control.ts';
 import type { Scanner } from '../../../core/processes/scanner.ts';
 import { usage } from '../../../features/terminals/operations/usage.ts';
@@ -13,10 +14,9 @@ import { setSnooze, type SnoozeChange } from '../set-snooze.ts';
 export async function pause(): Promise<CommandResult> {
   await letMonitorsComeBack();
   const change = await setSnooze([EVERYTHING], true);
-  const summary = `Paused${untilWhen(change)}: no alerts, and nothing automatic.`;
-  const meanwhile = change.monitor
-    ? 'Scans go on.'
-    : 'Nothing is watching now; it holds for a monitor that starts.';
+  const summary = `Paused${untilWhen(change)}. ${PAUSE_HOLDS}.`;
+  const meanwhile =
+    !change.monitor && 'Nothing is watching now; the pause also holds if Honk starts before then.';
   return {
     code: 'paused',
     summary: [summary, meanwhile, change.warning].filter(Boolean).join(' '),
@@ -57,12 +57,14 @@ export async function snooze(flags: { pid: number[]; undo?: boolean }): Promise<
     // A snooze outlasts its finding, and can be ended without one.
     const subject = ofFinding(findings, pid) ?? (undo ? await ofProcess(context.scanner, pid) : null);
     if (subject) subjects.push(subject);
-    else throw refusal(undo ? `There is no process ${pid}` : `PID ${pid} has no finding`);
+    else throw refusal(undo ? `There is no process ${pid}` : `PID ${pid} is not a suspected leak`);
   }
   await letMonitorsComeBack();
 
   const changes: (SnoozeChange & Subject)[] = [];
-  for (const subject of subjects) changes.push({ ...subject, ...(await setSnooze(subject.keys, !undo)) });
+  for (const subject of subjects) {
+    changes.push({ ...subject, ...(await setSnooze(subject.keys, !undo, subject.words)) });
+  }
   const sentences = changes.map((change) => describeSnooze(change.words, change));
   const last = changes.at(-1);
   return {
@@ -84,9 +86,9 @@ function ofFinding(findings: FindingReport[], pid: number): Subject | null {
   const key = findingKey(finding);
   const members = findings.filter((each) => findingKey(each) === key);
   const others = members.length - 1;
-  const company = others > 0 ? `, with ${plural(others, 'other')} in its group,` : '';
+  const company = others > 0 ? ` and ${others} more like it` : '';
   const keys: Subject['keys'] = [key, ...members.map(ownKey)];
-  return { pid, name: finding.name, words: `${finding.name} (PID ${pid})${company}`, keys };
+  return { pid, name: finding.name, words: `${finding.name} (PID ${pid}${company})`, keys };
 }
 
 async function ofProcess(scanner: Scanner, pid: number): Promise<Subject | null> {
@@ -98,13 +100,13 @@ async function ofProcess(scanner: Scanner, pid: number): Promise<Subject | null>
 
 function refusal(why: string): CommandError {
   return new CommandError(EXIT.system, 'no_finding', `${why}, so nothing was changed.`, [
-    ptyStep('See the findings', 'show'),
+    ptyStep('See the suspected leaks', 'show'),
   ]);
 }
 
 function describeSnooze(subject: string, change: SnoozeChange): string {
   if (change.until !== null) {
-    return `${subject} is snoozed${untilWhen(change)}: no alert, no auto-release and no auto-kill.`;
+    return `${subject} is snoozed${untilWhen(change)}. ${SNOOZE_HOLDS}.`;
   }
   return change.wasSnoozed ? `${subject} is no longer snoozed.` : `${subject} was not snoozed.`;
 }

@@ -4,11 +4,11 @@ import { firstFew, label, type Tool } from '../tool.ts';
 
 const MAX_EVENTS = 15;
 const START_A_MONITOR =
-  'Honk keeps a history only while its app or its daemon runs. The user can have that with: honk watchdog pty daemon --install';
+  'Honk keeps a history only while its app or its background monitor runs. The user can have that with: honk watchdog pty daemon --install';
 
 export const historyTool: Tool<Recap> = {
   name: 'history',
-  title: 'Terminal pool history',
+  title: 'History',
   description:
     'Says what happened lately: the peak of terminals in use and who held it, the peak of memory that agents and leftovers held, then the latest alerts, remedies and hangs. It changes nothing.',
   isReadOnly: true,
