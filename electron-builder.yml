@@ -10,7 +10,7 @@ directories:
 files:
   - dist
   - assets/*.png
-  - docs/*.md
+  - docs/**/*.md
   - '!**/node_modules/node-pty/{src,deps,third_party,prebuilds/win32-*}'
   - '!**/node_modules/@libsql/*-musl/**'
 # Programs cannot be run, native modules loaded, or the manual opened from inside the archive.

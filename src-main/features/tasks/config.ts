@@ -52,13 +52,13 @@ const fileSchema = table({
   worktree: worktreeSchema,
   agents: z.record(z.string(), agentSchema, { error: 'a table of agents' }),
 });
-const partialSchema = fileSchema.partial();
+export const partialSchema = fileSchema.partial();
 
 export interface AgencyConfig extends Omit<z.infer<typeof fileSchema>, 'agents'> {
   agents: Map<string, Agent>;
 }
 
-const DEFAULTS = {
+export const DEFAULTS = {
   log_level: 'info',
   idle_timeout_secs: 10,
   dwell_secs: 2,

@@ -14,7 +14,7 @@ import { statusTool } from './tools/status.ts';
 import { tasksTool } from './tools/tasks.ts';
 
 /** An operation that names this surface does not compile until it has its words here. */
-const TOOLS: { [Name in keyof Offered]: Tool<Offered[Name]['response']> } = {
+export const TOOLS: { [Name in keyof Offered]: Tool<Offered[Name]['response']> } = {
   poolStatus: statusTool,
   releaseAgents: releaseTool,
   leftovers: leftoversTool,
