@@ -1,6 +1,7 @@
 /**
  * The most that each row may come to: Honk's figure over its peer's, or milliseconds where there is no peer.
- * Each leaves room for another machine, as docs/performance.md explains.
+ * They leave room for another machine: about twice the result for idle CPU and rescans, which vary most, half as
+ * much again or more for other times, and a fifth more for memory.
  */
 export const LIMITS = {
   '`show --json` from cold, against `lsof`': 0.5,

@@ -23,7 +23,7 @@ async function commitInBase(repo, file, text) {
 }
 
 test('the manual’s script runs three tasks, and merges them', async ({ scene, repo }) => {
-  const [, script] = /```sh\n(#!.*?)```/s.exec(readFileSync('docs/finishing.md', 'utf8'));
+  const [, script] = /```sh\n(#!.*?)```/s.exec(readFileSync('docs/agents-and-scripts.md', 'utf8'));
   expect(script.trimEnd().split('\n')).toHaveLength(10);
   writeFileSync(`${scene.home}/three.sh`, script, { mode: 0o755 });
   repo.configure(`default_agent = "scribe"

@@ -26,7 +26,7 @@ export async function report(
 function envelope(result: CommandResult, definition: CommandDefinition | undefined): Envelope {
   const path = definition?.path ?? [];
   const isError = result.failed || (result.exitCode ?? EXIT.ok) >= EXIT.usage;
-  const manual = unpackedFile('docs', definition?.manual ?? 'cli.md');
+  const manual = unpackedFile('docs', definition?.manual ?? 'reference/commands.md');
   return {
     version: '1.0',
     command: ['honk', ...path],

@@ -21,7 +21,7 @@ type Details = Pick<CommandDefinition, 'summary' | 'arguments' | 'runsLong' | 'a
 
 export function define(
   words: string,
-  { options = [], example, json, repo, exitCodes, manual = 'sessions.md', ...details }: Details,
+  { options = [], example, json, repo, exitCodes, manual = 'tasks.md', ...details }: Details,
 ): CommandDefinition {
   const operands = example ?? (details.arguments ? 'fix-login' : '');
   return {

@@ -3,7 +3,7 @@ import { colorOption, repeatable, type CommandDefinition } from '../definition.t
 import { define, force, task, TASK_NAME } from './agency-define.ts';
 import { steeringCommands } from './agency-steering.ts';
 
-const FINISHING = 'finishing.md';
+const FINISHING = 'merging.md';
 
 const message = (description: string): Option => new Option('-m, --message <text>', description);
 const leftovers = (): Option =>

@@ -13,7 +13,7 @@ export const generalCommands: CommandDefinition[] = [
       50: 'the scan failed',
     },
     examples: ['honk status'],
-    manual: 'cli.md',
+    manual: 'reference/commands.md',
     load: () => import('../commands/status.ts'),
   },
   {
@@ -37,7 +37,7 @@ export const generalCommands: CommandDefinition[] = [
     options: [],
     exitCodes: { 0: 'its client went away', 2: 'a wrong flag', 10: 'a prerequisite is missing' },
     examples: ['claude mcp add --scope user honk -- honk mcp'],
-    manual: 'mcp.md',
+    manual: 'agents-and-scripts.md',
     load: () => import('../commands/mcp.ts'),
   },
   {
@@ -64,7 +64,7 @@ export const generalCommands: CommandDefinition[] = [
       130: 'Ctrl-C interrupted the self-test (129 for SIGHUP, 143 for SIGTERM)',
     },
     examples: ['honk doctor', 'honk doctor --self-test'],
-    manual: 'cli.md',
+    manual: 'reference/commands.md',
     load: () => import('../commands/doctor.ts'),
   },
   {
@@ -73,7 +73,7 @@ export const generalCommands: CommandDefinition[] = [
     options: outputOptions(),
     exitCodes: { 0: 'it worked', 2: 'a wrong flag' },
     examples: ['honk version'],
-    manual: 'cli.md',
+    manual: 'reference/commands.md',
     load: () => import('../commands/version.ts'),
   },
   {
@@ -83,7 +83,7 @@ export const generalCommands: CommandDefinition[] = [
     options: [new Option('--json', 'changes nothing, since the output is JSON already')],
     exitCodes: { 0: 'it worked', 2: 'there is no such area' },
     examples: ['honk help-json watchdog'],
-    manual: 'cli.md',
+    manual: 'reference/commands.md',
     load: () => import('../commands/help-json.ts'),
   },
   {
@@ -92,7 +92,7 @@ export const generalCommands: CommandDefinition[] = [
     options: outputOptions(),
     exitCodes: { 0: 'it worked', 2: 'a wrong flag' },
     examples: ['honk introspect --json'],
-    manual: 'cli.md',
+    manual: 'reference/commands.md',
     load: () => import('../commands/introspect.ts'),
   },
 ];

@@ -21,7 +21,7 @@ export const leftoverCommands: CommandDefinition[] = [
     ],
     exitCodes: { ...commonExits, 0: 'it worked, whatever it found' },
     examples: ['honk watchdog leftovers show', 'honk watchdog leftovers show --port 3000'],
-    manual: 'leftovers.md',
+    manual: 'port-taken.md',
     load: () => import('../commands/leftovers/show.ts'),
   },
   {
@@ -43,7 +43,7 @@ export const leftoverCommands: CommandDefinition[] = [
       30: 'what you named is no leftover, or something planned was refused or survived',
     },
     examples: ['honk watchdog leftovers clean --port 3000', 'honk watchdog leftovers clean --all --plan'],
-    manual: 'leftovers.md',
+    manual: 'port-taken.md',
     load: () => import('../commands/leftovers/clean.ts'),
   },
   {
@@ -61,7 +61,7 @@ export const leftoverCommands: CommandDefinition[] = [
       30: 'what you named is no leftover, or a setting keeps it',
     },
     examples: ['honk watchdog leftovers keep --port 5432', 'honk watchdog leftovers keep --pid 4242 --undo'],
-    manual: 'leftovers.md',
+    manual: 'port-taken.md',
     load: () => import('../commands/leftovers/keep.ts'),
   },
 ];

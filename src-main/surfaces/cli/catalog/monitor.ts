@@ -38,7 +38,7 @@ export const monitorCommands: CommandDefinition[] = [
     ],
     exitCodes: { 0: 'it worked, whatever it found', 2: commonExits[2], 30: 'the history could not be read' },
     examples: ['honk watchdog history', 'honk watchdog history --since 7d --json'],
-    manual: 'history.md',
+    manual: 'watching.md',
     load: () => import('../commands/history.ts'),
   },
   {
@@ -47,7 +47,7 @@ export const monitorCommands: CommandDefinition[] = [
     options: outputOptions(),
     exitCodes: snoozeExits,
     examples: ['honk watchdog pause'],
-    manual: 'monitoring.md',
+    manual: 'watching.md',
     load: async () => ({ run: (await snoozing()).pause }),
   },
   {
@@ -56,7 +56,7 @@ export const monitorCommands: CommandDefinition[] = [
     options: outputOptions(),
     exitCodes: snoozeExits,
     examples: ['honk watchdog resume'],
-    manual: 'monitoring.md',
+    manual: 'watching.md',
     load: async () => ({ run: (await snoozing()).resume }),
   },
   {
@@ -69,7 +69,7 @@ export const monitorCommands: CommandDefinition[] = [
     ],
     exitCodes: { ...snoozeExits, 30: `that process is not a suspected leak, ${snoozeExits[30]}` },
     examples: ['honk watchdog snooze --pid 4242'],
-    manual: 'monitoring.md',
+    manual: 'watching.md',
     load: async () => ({ run: (await snoozing()).snooze }),
   },
 ];

@@ -32,7 +32,7 @@ export const remedyCommands: CommandDefinition[] = [
       30: 'a planned or named process was refused, or gave up nothing',
     },
     examples: ['honk watchdog pty release', 'honk watchdog pty release --pid 4242 --route inspector'],
-    manual: 'remedies.md',
+    manual: 'no-terminal.md',
     load: () => import('../commands/release.ts'),
   },
   {
@@ -50,7 +50,7 @@ export const remedyCommands: CommandDefinition[] = [
       30: 'it was refused, did not end, or did not start again',
     },
     examples: ['honk watchdog pty restart --pid 4242'],
-    manual: 'remedies.md',
+    manual: 'no-terminal.md',
     load: () => import('../commands/restart.ts'),
   },
   {
@@ -72,7 +72,7 @@ export const remedyCommands: CommandDefinition[] = [
       'honk watchdog pty close --pid 4242 --plan',
       'honk watchdog pty close --pid 4242 --session old',
     ],
-    manual: 'remedies.md',
+    manual: 'no-terminal.md',
     load: () => import('../commands/close.ts'),
   },
   {
@@ -92,7 +92,7 @@ export const remedyCommands: CommandDefinition[] = [
       30: 'a planned or named process was refused or survived',
     },
     examples: ['honk watchdog pty clean --plan', 'honk watchdog pty clean --pid 4242 --force'],
-    manual: 'leaks.md',
+    manual: 'no-terminal.md',
     load: () => import('../commands/clean.ts'),
   },
 ];
@@ -116,6 +116,6 @@ export const limitCommand: CommandDefinition = {
     50: 'the scan failed, or the audit trail cannot be written',
   },
   examples: ['honk watchdog pty limit', 'honk watchdog pty limit --raise --plan'],
-  manual: 'limit.md',
+  manual: 'no-terminal.md',
   load: () => import('../commands/limit.ts'),
 };
