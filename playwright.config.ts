@@ -7,7 +7,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  projects: ['cli', 'faults', 'native', 'app', 'packages', 'machine'].map((name) => ({
+  projects: ['cli', 'manual', 'pictures', 'faults', 'native', 'app', 'packages', 'machine'].map((name) => ({
     name,
     testDir: `e2e/${name}`,
     // A run empties this folder, and two suites run at once.

@@ -12,7 +12,7 @@ import {
 } from './lib/native-suite.ts';
 import { findPrometheus } from './lib/prometheus.ts';
 import { findProgram, type RealProgram } from './lib/real-programs.ts';
-import { sandboxed, sandboxObstacle } from './lib/sandbox.ts';
+import { asWholeMachine, sandboxed, sandboxObstacle } from './lib/sandbox.ts';
 import { installDebianPackages, missingPrograms, TEST_TOOLS } from './lib/system-packages.ts';
 import { withTrialInstalls } from './lib/trial-installs.ts';
 
@@ -26,9 +26,13 @@ const obstacle = isLinux ? await sandboxObstacle() : null;
 if (obstacle) notRun.push(`Tests that need a private PTY pool. No sandbox could be made: ${obstacle}`);
 
 /** Without a sandbox, each test confines Honk to its own processes through HONK_SCOPE. */
-async function runTests(command: string[], env: NodeJS.ProcessEnv = {}): Promise<void> {
+async function runTests(
+  command: string[],
+  env: NodeJS.ProcessEnv = {},
+  confine: typeof asWholeMachine = sandboxed,
+): Promise<void> {
   const whole = [...command, ...runnerArguments];
-  const [file, args] = isLinux && !obstacle ? sandboxed(whole) : ['env', whole];
+  const [file, args] = isLinux && !obstacle ? confine(whole) : ['env', whole];
   // Playwright's own choice is named after the user, and in the sandbox every user has the same id.
   await run(file, args, { ...env, PWTEST_CACHE_DIR: `${process.cwd()}/node_modules/.cache/playwright` });
 }
@@ -82,6 +86,12 @@ const suites: Record<string, () => Promise<unknown>> = {
     noteMissing('cli', ['chromium', 'chromium-headless-shell', 'ss', 'ssh-agent', 'tmux']);
     return withDebuggers('cli', DEBUGGERS, await prometheusForTests());
   },
+  async manual() {
+    // The manual shows what Linux prints, so elsewhere there is nothing to compare.
+    if (isLinux) {
+      await onDesktop(() => runTests(['playwright', 'test', '--project=manual'], {}, asWholeMachine));
+    }
+  },
   faults: () => withDebuggers('faults', ['gdb']),
   async native() {
     const missing = await nativeObstacle(only === 'native');
@@ -116,7 +126,7 @@ const quickSuites: typeof suites = {
 /** The tests spend half their time waiting, so two lanes of about equal length run side by side. */
 const LANES = [
   ['check', 'unit', 'app'],
-  ['cli', 'faults', 'native'],
+  ['cli', 'manual', 'faults', 'native'],
 ];
 
 /** Returns those that failed. */
