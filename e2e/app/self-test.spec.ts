@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { expect, launchApp, needsLinuxDesktop, test } from '../support/app.ts';
+import { expect, launchApp, needsLinuxDesktop, resizeWindow, test } from '../support/app.ts';
 import { expectAccessible } from '../support/screens.ts';
 import { needsDebugger } from '../support/test.ts';
 
@@ -9,6 +9,7 @@ async function openSelfTest(scene) {
   scene.env.TMPDIR = `${scene.home}/tmp`;
   mkdirSync(scene.env.TMPDIR);
   const { app, page, errors } = await launchApp(scene);
+  await resizeWindow(app, 900, 600);
   await page.getByRole('button', { name: 'Settings' }).click();
   await page.getByRole('button', { name: 'Run self-test' }).click();
   const folders = () => readdirSync(scene.env.TMPDIR).filter((name) => name.startsWith('honk-self-test'));
@@ -17,7 +18,7 @@ async function openSelfTest(scene) {
 
 test('shows each step as it ends, and copies the report', async ({ scene, desktop }) => {
   const { app, page, errors, folders, dialog } = await openSelfTest(scene);
-  await expect(dialog).toContainText('The leaker holds 2 PTYs');
+  await expect(dialog).toContainText('The test program holds 2 ');
   await expect(dialog.getByRole('button', { name: 'Copy report' })).toBeDisabled();
   await page.screenshot({ path: 'test-results/screens/self-test-running.png' });
 
@@ -25,7 +26,7 @@ test('shows each step as it ends, and copies the report', async ({ scene, deskto
   await dialog.getByRole('button', { name: 'Copy report' }).click();
   await expect(dialog).toContainText('Copied');
   expect(await app.evaluate(({ clipboard }) => clipboard.readText())).toMatch(
-    /^Honk .* on Electron[^]*✓ Release by inspector[^]*✓ End a leftover[^]*✓ Run a session[^]*0 failed\.$/,
+    /^Honk .* on Electron[^]*✓ Free terminals with Node’s inspector[^]*✓ End a leftover[^]*✓ Run a task[^]*0 failed\.$/,
   );
   await expectAccessible(page, 'self-test');
   expect(desktop.notifications()).toMatchObject([{ title: 'Honk’s self-test' }]);
@@ -37,7 +38,7 @@ test('Stop tidies up, and the next run shows a failure as text', async ({ scene 
   scene.env.HONK_DEBUGGER = `${scene.home}/gdb`;
   writeFileSync(scene.env.HONK_DEBUGGER, '#!/bin/sh\necho "<b>broken</b>" >&2\n', { mode: 0o755 });
   const { page, folders, dialog } = await openSelfTest(scene);
-  await expect(dialog).toContainText('The leaker holds 2 PTYs');
+  await expect(dialog).toContainText('The test program holds 2 ');
   expect(folders()).toHaveLength(1);
   await dialog.getByRole('button', { name: 'Stop' }).click();
   await expect.poll(folders).toEqual([]);

@@ -36,7 +36,7 @@ test('a task with uncommitted work, a running server and a conflict reaches main
     await openSessions(scene);
   const opened = await watchBrowser(app);
   await window('setSize', 900, 600);
-  await expect(row('cart')).toContainText(`Conflicts · 1 behind · port ${server.port}`);
+  await expect(row('cart')).toContainText(`Conflicts · 1 commit behind · port ${server.port}`);
   await row('cart').click();
   await pane.getByRole('link', { name: `localhost:${server.port}` }).click();
   await expect.poll(opened).toEqual([`http://localhost:${server.port}/`]);
@@ -46,7 +46,7 @@ test('a task with uncommitted work, a running server and a conflict reaches main
   await expect(dialog.getByRole('alert')).toContainText('conflicts with main in price.txt');
   await expect(button('Merge')).toBeDisabled();
   await expectAccessible(page, 'finish-obstacle');
-  await dialog.getByRole('button', { name: 'Open a shell here' }).click();
+  await dialog.getByRole('button', { name: 'Settle it in a shell' }).click();
   await expect(pane).toContainText('A merge has stopped at a conflict in price.txt.');
   await expect(pane).toContainText('uncommitted work was committed first');
   await expect(screen).toContainText(/[$#]/);
@@ -138,7 +138,7 @@ test('a sync can rebase, be aborted, and have its conflict handed to the agent',
   const { page, pane, dialog, screen, row, button, choose } = await openSessions(scene);
   await row('price').click();
   await expect(screen).toContainText('Ready.');
-  await choose('Sync…');
+  await choose('Sync with main…');
   await expect(dialog).toContainText('It gets 1 commit from main');
   await dialog.getByLabel('Rebase the task onto main').check();
   await expectAccessible(page, 'finish-sync');
@@ -147,10 +147,10 @@ test('a sync can rebase, be aborted, and have its conflict handed to the agent',
   expect(await repo.git(worktree, 'log', '--format=%s')).toBe('Write price.txt\nWrite other.txt\nBegin');
 
   await commitFile(repo, repo.root, 'price.txt', 'price: 11\n');
-  await choose('Sync…');
+  await choose('Sync with main…');
   await expect(dialog).toContainText('Expect a conflict in price.txt');
   await button('Sync').click();
-  await button('Abort…').click();
+  await button('Abort sync…').click();
   await button('Abort sync').click();
   await expect(pane).toContainText('It conflicts with main in price.txt.');
   expect(readFileSync(`${worktree}/price.txt`, 'utf8')).toBe('price: 12\n');
@@ -179,7 +179,7 @@ test('work is committed and pushed, and its pull request is a link', async ({ sc
   await field('Commit message').fill('Charge tax');
   await expectAccessible(page, 'finish-commit');
   await button('Commit').click();
-  await expect(pane).toContainText('1 ahead');
+  await expect(pane).toContainText('1 commit ahead');
 
   await choose('Push…');
   await button('Push').click();

@@ -2,7 +2,7 @@ import { expect, test } from '../support/app.ts';
 import { behindHandshake } from '../support/older-host.ts';
 import { openSessions } from '../support/tasks-view.ts';
 
-const OLDER = 'The session host is older than this Honk';
+const OLDER = 'Honk’s background process for tasks is older than this Honk';
 
 test('no agent is stopped for a merge that an older host would refuse, and the notice goes with that host', async ({
   scene,
@@ -37,7 +37,7 @@ test('an older host cannot be watched, so a terminal that is taken only offers T
   Object.assign(scene.env, (await behindHandshake(scene, repo, 5)).env);
   const { pane, screen, row, button } = await openSessions(scene);
   await row(/demo/).click();
-  await expect(pane).toContainText('already attached by');
+  await expect(pane).toContainText('already open in');
   await button('Take over').click();
   await terminal.shows('took over');
   await expect(screen).toContainText('$');

@@ -9,7 +9,7 @@ test('a session is still chosen, and as it was, after the app quits and reopens'
   const first = await openSessions(scene);
   await first.button('New task…').click();
   await first.field('Repository').fill(repo.root);
-  await first.field('Slug').fill('fix-login');
+  await first.field('Short name').fill('fix-login');
   await first.field('Agent').selectOption('fake');
   await first.button('Create and start').click();
   await expect(first.screen).toContainText(/[$#]/);
@@ -35,7 +35,7 @@ test('a terminal that is taken is watched, can be taken over, and comes back whe
   await terminal.shows('$');
   const { page, pane, screen, row, button, type, window, errors } = await openSessions(scene);
   await row('shared').click();
-  await expect(pane.getByRole('status')).toContainText(/You are watching. It is attached by \S+/);
+  await expect(pane.getByRole('status')).toContainText(/You can only watch, since \S.* has the keyboard/);
   await type('echo unheard');
   terminal.type('echo size $(stty size)\r');
   await expect(screen).toContainText(/size \d+ \d+/);
@@ -51,7 +51,7 @@ test('a terminal that is taken is watched, can be taken over, and comes back whe
   await repo.attach('shared').shows('the Honk app');
   const second = repo.attach('shared', { flags: ['--force'] });
   await second.shows('$');
-  await expect(pane).toContainText('You are watching.');
+  await expect(pane).toContainText('You can only watch');
   second.type('seq 42\r');
   await expect(screen.getByText('42', { exact: true })).toBeInViewport();
   await expectAccessible(page, 'tasks-watching');

@@ -33,7 +33,7 @@ test('a task goes from a prompt to a merge', async ({ scene, repo }) => {
   const worktree = `${repo.root}/.agency/worktrees/1-greet-people-by-name`;
   await expect(pane.getByRole('definition')).toHaveText([
     /^greeter · \d+ [kM]B$/,
-    'agency/1-greet-people-by-name from main · 1 ahead',
+    'agency/1-greet-people-by-name from main · 1 commit ahead',
     worktree,
   ]);
   await expectAccessible(page, 'tasks-terminal');
@@ -106,18 +106,18 @@ test('New task says what is wrong and what to do, and keeps the prompt', async (
     await expect(problem).not.toHaveText(/ENOENT|fatal/);
     await expect(button('Create and start')).toBeDisabled();
   }
-  await field('Slug').fill('x'.repeat(300));
+  await field('Short name').fill('x'.repeat(300));
   await expect(problem.last()).toHaveText('Use at most 100 characters. This has 300.');
   await expectAccessible(page, 'tasks-new-problems');
 
-  await field('Slug').fill('search');
+  await field('Short name').fill('search');
   await field('Repository').fill('~/shop ');
   await field('Agent').selectOption('fake');
   await button('Save as draft').click();
   await expect(row('1-search')).toContainText('Draft');
   await button('New task…').click();
-  await field('Slug').fill('search');
-  await expect(problem).toHaveText('A task in this repository has this slug. Choose another.');
+  await field('Short name').fill('search');
+  await expect(problem).toHaveText('A task in this repository has this name. Choose another.');
 });
 
 test('Start shows progress and takes one click, and an agent that exits leaves its screen', async ({

@@ -214,5 +214,7 @@ test('git inherits no master, and a full pool is named', async ({ scene, repo })
   expect(readFileSync(`${worktree}/fds`, 'utf8')).not.toContain('ptmx');
 
   await scene.holder('hog', { masters: 510 });
-  expect((await repo.agency(['start', 'second'])).stderr).toContain('the PTY pool is full');
+  expect((await repo.agency(['start', 'second'])).stderr).toContain(
+    'every terminal that this computer allows is in use',
+  );
 });

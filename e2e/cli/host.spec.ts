@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs
 import { callRpc } from '../../src-main/system/rpc-client.ts';
 import { removeLiveFolder } from '../support/remove.ts';
 import { isAlive } from '../support/scene.ts';
+import { openTerminal } from '../support/terminal.ts';
 import { expect, test } from '../support/test.ts';
 import { until } from '../support/until.ts';
 
@@ -113,4 +114,18 @@ test('SSH_AUTH_SOCK follows the latest attach', async ({ repo }) => {
   expect((await repo.agency(['attach', 'demo'])).stderr).toContain(
     `already attached by honk agency attach (PID ${terminal.child.pid}). Use --force`,
   );
+});
+
+test('a person gets plain words where a script gets those of the wire format', async ({ scene, repo }) => {
+  await repo.run('demo');
+  const onTerminal = (...words) =>
+    openTerminal(scene, [...scene.cli, 'agency', ...words], { cwd: repo.root, cols: 200 });
+  await onTerminal('start', 'demo').shows(
+    /this task is already running\s+See it with: honk agency attach demo/,
+  );
+  expect((await repo.agency(['start', 'demo'])).stderr).toBe(
+    'start failed: invalid transition: Running -> Running',
+  );
+  await onTerminal('status').shows(/^ID +NAME/);
+  await onTerminal('status', 'demo').shows('fake (a plain shell, no agent)');
 });

@@ -39,7 +39,7 @@ test('an agent that has filled the pool learns why, and has itself released', as
   expect((await call('status')).data).toMatchObject({ pool: { level: 'ok' }, findings: [] });
   expect(await call('history')).toMatchObject({
     summary: 'Nothing was measured. 1 event on record.',
-    data: { peak: null, events: [{ kind: 'remedy', body: expect.stringContaining('through mcp') }] },
+    data: { peak: null, events: [{ kind: 'remedy', actor: 'agent' }] },
   });
 });
 

@@ -198,7 +198,7 @@ test('skips what would take the last PTYs', async ({ scene }) => {
     summary: 'The self-test could not try a leak: 3 steps passed, 6 skipped, 0 failed',
     statuses: { find: 'skipped', end: 'skipped', session: 'passed', notification: 'skipped' },
     details: {
-      find: 'the pool has 3 free PTYs, and this needs 4',
+      find: 'only 3 more terminals can be opened, and this needs 4',
       notification: 'no notification service is running',
     },
   });

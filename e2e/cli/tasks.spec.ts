@@ -167,7 +167,10 @@ test('after the host dies, a task starts again in its worktree', async ({ repo }
   await terminal.shows('$');
   const host = await repo.hostPid();
   process.kill(host, 'SIGKILL');
-  expect([await terminal.exited, terminal.text()]).toEqual([1, expect.stringContaining('host went away')]);
+  expect([await terminal.exited, terminal.text()]).toEqual([
+    1,
+    expect.stringContaining('for tasks has gone'),
+  ]);
   await until(async () => !(await isAlive(host)));
   expect((await repo.agency(['status'])).stdout).toContain('Stopped');
   expect((await repo.agency(['start', 'feat'])).stdout).toBe('1 feat Running');

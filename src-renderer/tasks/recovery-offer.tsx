@@ -48,5 +48,5 @@ function describeInterrupted(tasks: TaskSummary[]): string {
   const [first] = tasks;
   const subject =
     first && tasks.length === 1 ? `${labelOfTask(first)} was` : `${plural(tasks.length, 'task')} were`;
-  return `${subject} running when this computer or the session host stopped.`;
+  return `${subject} running when this computer shut down, or Honk’s background process for tasks ended.`;
 }

@@ -58,7 +58,7 @@ export function TaskList({ projects, chosen, chosenDetails }: Props): ReactEleme
   return (
     <section className="panel tasks" aria-label="Tasks" onKeyDown={moveFocus}>
       {entries}
-      {error && <p className="muted small">Conflicts and ports may be missing. {error}</p>}
+      {error && <p className="muted small">The list may not show every conflict and port. {error}</p>}
     </section>
   );
 }

@@ -10,7 +10,7 @@ export interface Standing {
 /** The one thing about a task's state that a person most needs to know. */
 export function standingOf(task: TaskSummary): Standing {
   const { status, attention } = task;
-  if (task.hung_up) return { label: 'Not stopped', tone: 'trouble' };
+  if (task.hung_up) return { label: 'Will not stop', tone: 'trouble' };
   if (task.was_merged) return { label: 'No longer all merged', tone: 'muted' };
   if (task.interrupted) return { label: 'Interrupted', tone: 'muted' };
   if (status === 'failed') return { label: 'Failed', tone: 'trouble' };
@@ -26,9 +26,11 @@ export function signsOf(
 ): Standing[] {
   const signs: Standing[] = [];
   if (conflicts.length > 0) signs.push({ label: 'Conflicts', tone: 'trouble' });
-  else if (unfinished) signs.push({ label: 'Sync open', tone: 'muted' });
+  else if (unfinished) signs.push({ label: 'Sync unfinished', tone: 'muted' });
   if (leftovers > 0) signs.push({ label: plural(leftovers, 'leftover'), tone: 'trouble' });
-  if (behind > 0 && status !== 'merged') signs.push({ label: `${behind} behind`, tone: 'muted' });
+  if (behind > 0 && status !== 'merged') {
+    signs.push({ label: `${plural(behind, 'commit')} behind`, tone: 'muted' });
+  }
   if (ports.length > 0) signs.push({ label: describePorts(ports), tone: 'muted' });
   return signs;
 }

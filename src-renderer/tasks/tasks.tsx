@@ -69,7 +69,7 @@ export function Tasks(): ReactElement {
             />
           )}
           {!task && projects && <NoTaskChosen hasTasks={hasTasks} />}
-          {!projects && <Empty title={error ? 'The tasks could not be read' : 'Loading…'} />}
+          {!projects && <Empty title={error ? 'The tasks could not be read' : 'Reading the tasks…'} />}
         </section>
       </div>
       {dialog === 'new' && <NewTaskDialog knownRoots={[...new Set(roots)]} onClose={close} />}
@@ -89,8 +89,8 @@ function NoTaskChosen({ hasTasks }: { hasTasks: boolean }): ReactElement {
   if (hasTasks) return <Empty title="Choose a task">Its terminal and its changes appear here.</Empty>;
   return (
     <Empty title="No tasks yet">
-      “New task” gives an agent your prompt, its own git worktree, and a terminal that keeps running when Honk
-      quits.
+      “New task” gives an agent your prompt, its own copy of the repository (a git worktree), and a terminal
+      that keeps running when Honk quits.
     </Empty>
   );
 }

@@ -3,11 +3,11 @@ import type { SelfTest, Step, StepName } from './self-test.ts';
 
 export const STEP_TITLES: Record<StepName, string> = {
   find: 'Find a leak',
-  debugger: 'Release by debugger',
-  inspector: 'Release by inspector',
-  end: 'End a leaker',
+  debugger: 'Free terminals with a debugger',
+  inspector: 'Free terminals with Node’s inspector',
+  end: 'End a leaking program',
   leftover: 'End a leftover',
-  session: 'Run a session',
+  session: 'Run a task',
   helper: 'Ask the macOS helper',
   notification: 'Send a notification',
   tidy: 'Tidy up',

@@ -31,12 +31,12 @@ export const partingSchema = z.union([
 export type Parting = z.infer<typeof partingSchema>;
 
 export function describeParting(parting: Parting): string {
-  if (parting.reason === 'exited') return `session ended (${statusName(parting.status)})`;
+  if (parting.reason === 'exited') return `the task has ended (${statusName(parting.status)})`;
   return {
-    taken_over: 'detached: another client took over',
+    taken_over: 'detached: another window took over',
     stalled: 'detached: this terminal stopped reading',
     flooded: 'detached: the agent is not reading its input',
     hung_up: 'detached: the task is being stopped, and its terminal is closed',
-    host_lost: 'the session host went away; start the task again',
+    host_lost: 'Honk’s background process for tasks has gone; start the task again',
   }[parting.reason];
 }

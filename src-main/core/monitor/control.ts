@@ -25,6 +25,8 @@ const UNSTATED_VERSION = '0.1.0';
  */
 export type Role = 'app' | 'daemon';
 
+export const ROLE_NAMES: Record<Role, string> = { app: 'app', daemon: 'background monitor' };
+
 export const roleStatusSchema = z.object({
   pid: z.int(),
   version: z.string().optional(),

@@ -27,7 +27,7 @@ test.each([
 
 test('a failure gives its exit code and its repository, and leads to its task', () => {
   expect(TASK_EVENTS.notice(notice({ status: 'failed', exit_code: 3 }))).toMatchObject({
-    body: 'It exited with code 3. Its worktree is as the agent left it. In /code/shop.',
+    body: 'It exited with code 3. Its files are as the agent left them. In /code/shop.',
     destination: { view: 'tasks', task: { root: '/code/shop', name: '1-fix' } },
   });
 });

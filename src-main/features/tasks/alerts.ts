@@ -65,7 +65,7 @@ function describeNotice(notice: SessionNotice): { what: string; detail: string }
   const { status, attention, exit_code: code } = notice;
   if (!isLive(status)) {
     const exit = code ? `It exited with code ${code}. ` : '';
-    return { what: `has ${status}`, detail: `${exit}Its worktree is as the agent left it.` };
+    return { what: `has ${status}`, detail: `${exit}Its files are as the agent left them.` };
   }
   if (attention === null) return { what: 'has gone quiet', detail: 'It may be waiting for you.' };
   const detail = attention === 'done' ? 'Review its changes, or reply.' : 'Its agent has asked for you.';

@@ -27,7 +27,7 @@ export class Leaker {
       this.#child.once('close', (code, signal) => resolve(signal ?? `exit code ${code}`));
     });
     this.#answers = createInterface(this.#child.stdout)[Symbol.asyncIterator]();
-    this.#child.stdin.on('error', (error) => logFailure('could not write to the leaker', error));
+    this.#child.stdin.on('error', (error) => logFailure('could not write to the test program', error));
     createInterface(this.#child.stderr).on('line', (line) => {
       if (/^\w*Error\b/.test(line)) this.#lastError = ` (${line})`;
     });
@@ -43,7 +43,7 @@ export class Leaker {
     const answer = await this.#answers.next();
     if (answer.value === ALL_WELL) return;
     const ending = await this.ended;
-    throw new Error(`the leaker ended with ${ending}${this.#lastError}`);
+    throw new Error(`the test program ended with ${ending}${this.#lastError}`);
   }
 
   /** With SIGKILL, since a release that went wrong may have left it stopped. */

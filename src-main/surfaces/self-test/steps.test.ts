@@ -41,7 +41,7 @@ test.each([undefined, '/', '/home/someone/project'])(
 
 test('the leaker is ended, and then the folder goes', async () => {
   const folder = enterFolder();
-  expect(await endLeaker(folder)).toContain('freed 2 PTYs');
+  expect(await endLeaker(folder)).toContain('freed 2 terminals');
   await tidyUp(folder);
   expect(existsSync(folder)).toBe(false);
 });

@@ -31,7 +31,9 @@ export async function requireFreePtys(scanner: Scanner, wanted: number): Promise
   const { used, max } = usablePool(await readUsage(scanner));
   const free = Math.max(0, max - used);
   const needed = wanted + SPARE_PTYS;
-  if (free < needed) throw new Lack(`the pool has ${plural(free, 'free PTY')}, and this needs ${needed}`);
+  if (free < needed) {
+    throw new Lack(`only ${plural(free, 'more terminal')} can be opened, and this needs ${needed}`);
+  }
 }
 
 /** Each step gets a new leaker, so that one step's failure is not also the next one's. */
@@ -47,7 +49,7 @@ export async function withLeaker(
     await leaker.requireWell();
     const assessment = await assess(await scanner.scan());
     const subject = assessment.ledger.tree.all.find(({ pid }) => pid === leaker.pid);
-    if (!subject) throw new Error('the scan did not list the leaker');
+    if (!subject) throw new Error('the scan did not list the test program');
     return await work({ leaker, subject, assessment, scanner });
   } finally {
     await leaker.discard();
@@ -74,17 +76,17 @@ export async function applyToLeaker(
   const plan = await remedies.plan.run({ ...terms, mode: 'named', targets: [refOf(subject)] }, context);
   const { attempts, skipped, revised } = await remedies.apply.run({ plan }, context);
   const [attempt] = attempts;
-  if (!attempt) throw new Error(`Honk left the leaker alone: ${skipped[0]?.reason ?? revised?.change}`);
-  if (!attempt.success) throw new Error(`the leaker ${attempt.summary}`);
+  if (!attempt) throw new Error(`Honk left the test program alone: ${skipped[0]?.reason ?? revised?.change}`);
+  if (!attempt.success) throw new Error(`the test program ${attempt.summary}`);
 
   const entries = readRecentAudit().filter(({ pid }) => pid === subject.pid);
   const events = entries.map(({ event }) => event).join();
-  if (events !== 'intent,outcome') throw new Error('the audit trail lacks the intent or the outcome');
+  if (events !== 'intent,outcome') throw new Error('Honk’s audit trail lacks a record of what it did');
   return attempt;
 }
 
 export function requireFreed({ freed_ptys: freed = 0 }: Attempt, expected: number): void {
   if (freed !== expected) {
-    throw new Error(`it freed ${plural(freed, 'PTY')}, and should have freed ${expected}`);
+    throw new Error(`it freed ${plural(freed, 'terminal')}, and should have freed ${expected}`);
   }
 }

@@ -1,4 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
+import { describeAgent } from '../../../src-main/contract/tasks/agents.ts';
 import type { TaskChoices } from '../../../src-main/contract/tasks/tasks.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { Field } from './field.tsx';
@@ -23,7 +24,7 @@ export function BranchField(props: ChoiceProps): ReactElement {
   const listed = value === '' || branches.includes(value) ? branches : [value, ...branches];
   return (
     <ChoiceField {...props} label="Base branch">
-      {listed.map(option)}
+      {listed.map((name) => option(name, name))}
     </ChoiceField>
   );
 }
@@ -40,8 +41,8 @@ export function AgentField(props: ChoiceProps): ReactElement {
   return (
     <ChoiceField {...props} label="Agent" problem={problem}>
       {choices && value === '' && <option value="">Choose an agent</option>}
-      {installed.map(option)}
-      {missing.length > 0 && <optgroup label="Not installed">{missing.map(option)}</optgroup>}
+      {installed.map(agentOption)}
+      {missing.length > 0 && <optgroup label="Not installed">{missing.map(agentOption)}</optgroup>}
     </ChoiceField>
   );
 }
@@ -54,7 +55,7 @@ export function FlagsField({ value, onChange }: Props): ReactElement {
         <input
           {...control}
           value={value}
-          placeholder="Optional, for every start"
+          placeholder="Optional; passed to the agent at every start"
           onChange={({ target }) => onChange(target.value)}
         />
       )}
@@ -88,10 +89,14 @@ function ChoiceField({
   );
 }
 
-function option(name: string): ReactElement {
+function agentOption(name: string): ReactElement {
+  return option(name, describeAgent(name));
+}
+
+function option(name: string, label: string): ReactElement {
   return (
     <option key={name} value={name}>
-      {escapeControls(name)}
+      {escapeControls(label)}
     </option>
   );
 }

@@ -32,7 +32,7 @@ export function slugFor(title: string, taken: string[]): string {
 export function slugProblem(slug: string, taken: string[]): string | null {
   if (!/^[A-Za-z0-9-]*$/.test(slug)) return 'Use only the letters A to Z, digits and hyphens.';
   if (slug.length > MAX_SLUG_LENGTH) return tooLong(slug, MAX_SLUG_LENGTH);
-  return taken.includes(slug) ? 'A task in this repository has this slug. Choose another.' : null;
+  return taken.includes(slug) ? 'A task in this repository has this name. Choose another.' : null;
 }
 
 export function titleProblem(title: string): string | null {

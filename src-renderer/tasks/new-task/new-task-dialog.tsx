@@ -112,8 +112,8 @@ export function NewTaskDialog({ knownRoots, onClose }: Props): ReactElement {
           <Field label="Title" problem={problems.title}>
             {(control) => <input {...control} {...bind('title')} placeholder="The prompt’s first line" />}
           </Field>
-          <Field label="Slug" problem={problems.slug}>
-            {(control) => <input {...control} {...bind('slug')} placeholder="Names its branch and folder" />}
+          <Field label="Short name" problem={problems.slug}>
+            {(control) => <input {...control} {...bind('slug')} placeholder="For its branch and folder" />}
           </Field>
         </div>
         {error && <Notice trouble>{error}</Notice>}

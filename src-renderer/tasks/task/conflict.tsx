@@ -33,7 +33,7 @@ export function ConflictNotice({ task, details }: Props): ReactNode {
 
 function describeConflict(task: TaskSummary, { conflicts, unfinished }: Props['details']): string {
   if (!unfinished) return `It conflicts with ${task.base_branch} in ${nameFiles(conflicts)}.`;
-  if (conflicts.length === 0) return `A ${unfinished} is open, with no conflict left.`;
+  if (conflicts.length === 0) return `A ${unfinished} is unfinished, with no conflict left.`;
   return `A ${unfinished} has stopped at a conflict in ${nameFiles(conflicts)}.`;
 }
 
@@ -64,10 +64,10 @@ export function ConflictButtons({ task, isOpen, isSettled }: ButtonProps): React
   return (
     <div className="actions">
       {!isSettled && button('Ask the agent to settle it', () => askToSettle(task))}
-      {!isOpen && button('Open a shell here', () => syncAndOpenShell(task))}
-      {isOpen && !isSettled && !isInShell && button('Open a shell here', () => showTab('Shell'))}
+      {!isOpen && button('Settle it in a shell', () => syncAndOpenShell(task))}
+      {isOpen && !isSettled && !isInShell && button('Settle it in a shell', () => showTab('Shell'))}
       {isOpen && button('Finish sync', () => finishSync(task))}
-      {isOpen && button('Abort…', () => openDialog('abort sync'))}
+      {isOpen && button('Abort sync…', () => openDialog('abort sync'))}
     </div>
   );
 }

@@ -8,7 +8,7 @@ import { usePolled } from '../../queries.ts';
 /** A person may be writing it in an editor. */
 const POLL_MS = 2000;
 const NEXT_STEPS =
-  '“Start” runs its agent in its own worktree. “Edit task…”, in the menu, changes its prompt.';
+  '“Start” runs its agent in its own copy of the repository (a git worktree). “Edit task…”, in the menu, changes its prompt.';
 
 /** A task that has never started has only its prompt to show. */
 export function Draft({ task }: { task: TaskSummary }): ReactElement {

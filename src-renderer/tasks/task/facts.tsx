@@ -1,4 +1,5 @@
 import { Fragment, type ReactElement } from 'react';
+import { describeAgent } from '../../../src-main/contract/tasks/agents.ts';
 import type { TaskDetails } from '../../../src-main/contract/tasks/details.ts';
 import type { TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
@@ -18,7 +19,7 @@ export function Facts({ task, details }: Props): ReactElement {
     <dl className="task-facts">
       <dt>Agent</dt>
       <dd>
-        {escapeControls(task.agent) || UNKNOWN}
+        {escapeControls(describeAgent(task.agent)) || UNKNOWN}
         {details && <Usage details={details} />}
       </dd>
       <dt>Branch</dt>
@@ -59,9 +60,9 @@ function Position({
 }): ReactElement {
   return (
     <span className="muted">
-      {ahead > 0 && ` · ${ahead} ahead`}
-      {behind > 0 && ` · ${behind} behind`}
-      {uncommitted > 0 && ` · ${uncommitted} uncommitted`}
+      {ahead > 0 && ` · ${plural(ahead, 'commit')} ahead`}
+      {behind > 0 && ` · ${plural(behind, 'commit')} behind`}
+      {uncommitted > 0 && ` · ${plural(uncommitted, 'file')} not committed`}
       {conflicts.length > 0 && (
         <>
           {' · '}

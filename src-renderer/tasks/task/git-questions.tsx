@@ -61,8 +61,8 @@ export function SyncDialog({ task, details, onClose }: Props): ReactElement {
       </div>
       {details && details.conflicts.length > 0 && (
         <Notice>
-          Expect a conflict in {escapeControls(nameFiles(details.conflicts))}. It stays open, for you or the
-          agent to settle.
+          Expect a conflict in {escapeControls(nameFiles(details.conflicts))}. The sync then waits for you or
+          the agent to settle it.
         </Notice>
       )}
     </Question>
@@ -92,7 +92,7 @@ export function PushDialog({ task, details, onClose }: Props): ReactElement {
       onConfirm={() => pushTask(task, { pr })}
       onClose={onClose}
     >
-      <p>Its commits go to the repository’s remote, and never over anybody else’s.</p>
+      <p>Its commits go to the repository’s remote, and never overwrite anybody else’s.</p>
       <label className="offer">
         <input type="checkbox" checked={pr} onChange={({ target }) => setPr(target.checked)} />
         Open a pull request into {escapeControls(task.base_branch)}

@@ -37,7 +37,9 @@ export function LeftoverChoice({ task, isChosen, onChange, otherwise, isForced }
       <LeftoverList leftovers={leftovers} />
       {!isChosen && <p className="muted small">{otherwise}</p>}
       {isChosen && isForced && (
-        <p className="small">Any that does not exit when asked is killed, with no chance to save anything.</p>
+        <p className="small">
+          Any that does not exit when asked is ended by force, with no chance to save anything.
+        </p>
       )}
     </div>
   );

@@ -11,7 +11,9 @@ import { Question, type TaskProps } from './question.tsx';
 
 export function StopDialog({ task, force, onClose }: TaskProps & { force: boolean }): ReactElement {
   const verb = force ? 'Force stop' : 'Stop';
-  const effect = force ? 'Its agent is killed, with no chance to save anything.' : 'Its agent is hung up.';
+  const effect = force
+    ? 'Its agent is ended at once, with no chance to save anything.'
+    : 'Its agent is asked to exit, as if you had closed its terminal.';
   const [leftovers, setLeftovers] = useState(false);
   return (
     <Question
@@ -21,13 +23,13 @@ export function StopDialog({ task, force, onClose }: TaskProps & { force: boolea
       onConfirm={() => stopTask(task, { force, leftovers })}
       onClose={onClose}
     >
-      <p>{effect} The worktree and branch stay as they are.</p>
+      <p>{effect} Its files and its branch stay as they are, and you can start it again.</p>
       <LeftoverChoice
         task={task}
         isChosen={leftovers}
         onChange={setLeftovers}
         isForced={force}
-        otherwise="Otherwise Honk ends only its tool servers that are proved to be of no use."
+        otherwise="Otherwise Honk ends only the agent’s own helpers (such as MCP servers) that nothing can use any more."
       />
     </Question>
   );
@@ -63,7 +65,8 @@ export function StartAfreshDialog({ task, onClose }: TaskProps): ReactElement {
       onClose={onClose}
     >
       <p>
-        Its agent begins a new conversation, with the task’s prompt. The worktree and branch stay as they are.
+        Its agent begins a new conversation, with the task’s prompt. Its files and its branch stay as they
+        are.
       </p>
     </Question>
   );
@@ -86,7 +89,7 @@ export function RemoveDialog({ task, onClose }: TaskProps): ReactElement {
         You can restore it for {KEEP_DAYS} days.{' '}
         {task.status !== 'draft' &&
           'Its prompt, its commits and its own files are kept, ignored ones too. Folders that a tool rebuilds, such as node_modules, are deleted now.'}
-        {isLive(task.status) && ' Its agent is hung up, and killed if it does not exit.'}
+        {isLive(task.status) && ' Its agent is asked to exit, and ended by force if it does not.'}
       </p>
       <LeftoverChoice
         task={task}

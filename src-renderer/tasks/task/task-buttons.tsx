@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
 import { canStart, isLive, type TaskSummary } from '../../../src-main/contract/tasks/tasks.ts';
 import { pointerTo } from '../../../src-main/contract/tasks/waiting.ts';
+import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { Menu, type MenuItem } from '../../components/menu.tsx';
 import { openDialog, type TaskDialog } from '../chosen-task.ts';
 import { openInEditor, startTask } from '../task-actions.ts';
@@ -71,7 +72,11 @@ function itemsFor(task: TaskSummary, doing: Verb | undefined): MenuItem[] {
     choose: () => openDialog(dialog),
   });
   const isRunning = isLive(task.status) || task.hung_up;
-  const onItsWork = [asking('Commit…', 'commit'), asking('Sync…', 'sync'), asking('Push…', 'push')];
+  const onItsWork = [
+    asking('Commit…', 'commit'),
+    asking(`Sync with ${escapeControls(task.base_branch) || 'its base'}…`, 'sync'),
+    asking('Push…', 'push'),
+  ];
   const afresh = {
     ...asking('Start afresh…', 'start afresh'),
     obstacle: isRunning ? 'its agent is running' : null,

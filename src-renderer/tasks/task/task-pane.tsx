@@ -119,7 +119,7 @@ function Screen({
   if (task.hung_up) {
     return (
       <Empty title="Its agent has not exited">
-        It was asked to stop, and its terminal is closed. “Force stop” kills it.
+        It was asked to stop, and its terminal is closed. “Force stop” ends it at once.
       </Empty>
     );
   }

@@ -7,10 +7,10 @@ import { request, subscribe } from '../../bridge.ts';
 import { openTerminal, READ_ONLY, scrollToCursor } from './open-terminal.ts';
 
 const PARTINGS: Record<Exclude<Parting['reason'], 'exited' | 'hung_up'>, string> = {
-  taken_over: 'Another client has taken this terminal over.',
-  stalled: 'This window fell too far behind the output, and was detached.',
-  flooded: 'The program is not reading its input, so this window was detached.',
-  host_lost: 'The session host has gone.',
+  taken_over: 'Another window has taken this terminal over.',
+  stalled: 'This window fell too far behind the output, and was disconnected.',
+  flooded: 'The program is not reading its input, so this window was disconnected.',
+  host_lost: 'Honk’s background process for tasks has ended.',
 };
 
 export type Manner = Pick<AttachParams, 'force' | 'watch' | 'shell'>;

@@ -14,7 +14,8 @@ export default function LastScreen({ task }: { task: TaskSummary }): ReactElemen
   if (still === null) {
     return (
       <Empty title="Not running">
-        No screen was kept from its last run, as happens when the session host is killed.
+        No screen was kept from its last run, as happens when Honk’s background process for tasks is ended by
+        force.
       </Empty>
     );
   }

@@ -45,13 +45,13 @@ export default function LiveTerminal({ task }: { task: TaskSummary }): ReactElem
       {refusal && (
         <TerminalNotice
           sentence={refusal.message}
-          action={refusal.isTaken ? 'Take over' : 'Attach again'}
+          action={refusal.isTaken ? 'Take over' : 'Reconnect'}
           onAct={() => attach({ force: refusal.isTaken })}
         />
       )}
       {!refusal && manner.watch && typist && (
         <TerminalNotice
-          sentence={`You are watching. It is attached by ${escapeControls(typist)}.`}
+          sentence={`You can only watch, since ${escapeControls(typist)} has the keyboard.`}
           action="Take over"
           onAct={() => attach({ force: true })}
         />

@@ -31,7 +31,7 @@ function OneShell({ task, onRetry }: { task: TaskSummary; onRetry(): void }): Re
         onClosed={() => setEnding('The shell has exited.')}
       />
       <p className="muted footnote">
-        Your shell, in the task’s folder and with its variables. Ctrl+Shift+Tab leaves it.
+        Your shell, in the task’s folder and with its environment. Ctrl+Shift+Tab leaves it.
       </p>
     </>
   );

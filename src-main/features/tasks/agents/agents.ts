@@ -1,6 +1,7 @@
 import path from 'node:path';
 import which from 'which';
 import type { NonEmpty } from '../../../contract/collections.ts';
+import { STAND_IN_AGENT } from '../../../contract/tasks/agents.ts';
 import { AGENTS } from '../../../core/processes/program-rules.ts';
 import { ifPossible } from '../../../system/log.ts';
 import type { Ending } from '../terminal/session.ts';
@@ -83,7 +84,7 @@ function presets(): Map<string, Agent> {
     const integration = INTEGRATIONS[label];
     agents.set(name, { command: [program], prompt, resume, isPreset: true, integration });
   }
-  return agents.set('fake', FAKE);
+  return agents.set(STAND_IN_AGENT, FAKE);
 }
 
 function overridden(agent: Agent, { prompt = agent.prompt, resume }: AgentTable): Agent {

@@ -63,7 +63,9 @@ export async function openStream(params: AttachParams, listener: StreamListener)
   return new Promise((resolve, reject) => {
     // Once attached, an error closes the socket, and `ended` reports the host as lost.
     socket.on('error', reject);
-    socket.once('close', () => reject(new Error('the session host closed the connection')));
+    socket.once('close', () =>
+      reject(new Error('Honk’s background process for tasks closed the connection')),
+    );
     socket.once('open', () => socket.send(JSON.stringify(params)));
     socket.on('message', (data: Buffer, isBinary) => {
       if (isBinary) {

@@ -99,7 +99,7 @@ async function conversationToResume(task: Task, { agent, env }: LaunchOptions): 
 function notesOnResume({ prompt_hash: given }: Conversation, agent: Agent, prompt: string): string[] {
   if (prompt === '' || !takesPrompt(agent) || given === hashOf(prompt)) return [];
   return [
-    'It resumed without its present prompt. To begin anew with that: stop it, then honk agency start --fresh.',
+    'It went on with its earlier conversation, and has not seen its new prompt. To give it that, stop the task and start it afresh (on the command line, with start --fresh).',
   ];
 }
 

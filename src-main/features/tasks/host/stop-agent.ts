@@ -28,7 +28,7 @@ export async function stopAgent({ name, session }: Run, force: boolean): Promise
     command: name,
     command_outline: name,
     pty_count: 1,
-    reason: 'ignored the hangup of its task',
+    reason: 'did not exit when its task was stopped',
     signal,
   };
   recordIntent(target);

@@ -92,7 +92,7 @@ class StreamedAttachment implements Watcher {
 
   constructor(socket: WebSocket, session: Session, { client, inside, watch: onlyWatches }: AttachParams) {
     this.#onlyWatches = onlyWatches ?? false;
-    this.client = client ?? 'another client';
+    this.client = client ?? 'another program';
     this.inside = inside;
     this.#socket = socket;
     this.#session = session;

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { STAND_IN_AGENT } from '../../../contract/tasks/agents.ts';
 import type { NewTaskParams } from '../../../contract/tasks/requests.ts';
 import { nameOf, type TaskChoices } from '../../../contract/tasks/tasks.ts';
 import { namesIn } from '../../../system/files.ts';
@@ -15,9 +16,6 @@ import { hideOwnFiles, initHome } from './init.ts';
 import { rememberHome } from './known-projects.ts';
 import { recordNames, updateRecord } from './record.ts';
 import { createTaskFile, listTaskFiles, type Task } from './task.ts';
-
-/** A plain shell: good for trying Honk, and no use with a prompt. */
-export const STAND_IN_AGENT = 'fake';
 
 /** The ids and slugs of `running` count as taken, even when their files are gone. */
 export async function createTask(

@@ -96,7 +96,7 @@ test.each([
     'a setting that allows only a fast-forward',
     COMMIT,
     `${MOVE_ON}; git config merge.ff only`,
-    /merge.ff is only.*--squash/,
+    /merge.ff is set to only.*--squash/,
   ],
   [
     'a merge driver that drops the change',

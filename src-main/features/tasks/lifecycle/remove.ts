@@ -126,7 +126,9 @@ function notesOnLeftovers(left: TaskLeftover[]): string[] {
   const endable = left.filter(({ state }) => !['never', 'agent', 'visit'].includes(state));
   if (endable.length === 0) return [note];
   const flags = endable.map(({ pid }) => `--pid ${pid}`).join(' ');
-  return [`${note} To end what you no longer need: honk watchdog leftovers clean ${flags}`];
+  return [
+    `${note} End what you no longer need in the app’s Leftovers view, or with: honk watchdog leftovers clean ${flags}`,
+  ];
 }
 
 async function removeBranch(git: Git, task: Task): Promise<string[]> {

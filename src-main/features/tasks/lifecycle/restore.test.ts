@@ -164,7 +164,7 @@ test('a restore works after the repository has moved, and beside a task of the s
   await create('demo');
   sh('mv shop moved', home);
   expect((await restore(`${home}/moved`)).notes).toEqual([
-    '2-demo has the same slug, so call this one 1-demo.',
+    '2-demo has the same name, so call this one 1-demo.',
   ]);
   expect(sh('cat .env; git branch --show-current', `${home}/moved/.agency/worktrees/1-demo`)).toBe(
     'secret\nagency/1-demo',

@@ -61,5 +61,5 @@ function notesOnNamesake(task: Task): string[] {
   const namesake = readCatalog(task.repository).tasks.find(
     ({ id, slug }) => slug === task.slug && id !== task.id,
   );
-  return namesake ? [`${nameOf(namesake)} has the same slug, so call this one ${nameOf(task)}.`] : [];
+  return namesake ? [`${nameOf(namesake)} has the same name, so call this one ${nameOf(task)}.`] : [];
 }

@@ -50,6 +50,11 @@ export function describeLeftovers({ leftovers }: Facts<'leftovers'>): string {
   return `${plural(leftovers.length, 'leftover')} of the task still ${verb}: ${names.join('; ')}`;
 }
 
+export function describeShortage({ free, needed }: { free: number; needed: number }): string {
+  if (free === 0) return 'every terminal that this computer allows is in use';
+  return `only ${plural(free, 'more terminal')} can be opened, and starting a task takes ${needed}`;
+}
+
 /** `means` is what ends them, such as a command. It is named only if it would end one. */
 export function howToEnd({ leftovers }: Facts<'leftovers'>, means: string): string {
   const them = leftovers.length === 1 ? 'it' : 'them';

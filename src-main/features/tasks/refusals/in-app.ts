@@ -2,7 +2,7 @@ import { nameFiles } from '../../../contract/tasks/changes.ts';
 import { isLive } from '../../../contract/tasks/tasks.ts';
 import { capitalised, errorMessage } from '../../../contract/text/display-text.ts';
 import { readLogin } from '../../../system/login-environment.ts';
-import { describeLeftovers, type Facts } from './facts.ts';
+import { describeLeftovers, describeShortage, type Facts } from './facts.ts';
 import { describeOpenSyncInApp, FINISHING_IN_APP } from './finishing.ts';
 import { describeObstacles, type MergeFacts, type NotMerged } from './merge-obstacles.ts';
 import { GROUPS } from './messages.ts';
@@ -25,11 +25,16 @@ const IN_APP: Rewording = {
       : `this task is ${status}, so it can only be started with Start again`,
   noWorktree: () => 'this task has no worktree. Start it first',
   ...STEERING_IN_APP,
+  poolFull: (facts) => `${describeShortage(facts)}. Overview shows who holds them, and how to free some`,
+  noFreePorts: () => 'no ten ports in a row are free for the task. Remove some tasks, and try again',
+  noAgentInstalled: () => 'no agent that Honk knows is installed. Install one, such as Claude Code or Codex',
+  hostDidNotStart: ({ cause }) => `Honk’s background process for tasks could not be started: ${cause}`,
+  removedTaskNotFound: () => 'this task is no longer kept',
   cannotStop: () => 'this task is not running',
   notRunning: () => 'this task is not running',
-  agentIgnoredStop: () => 'the agent ignored the request to end. Force stop kills it',
+  agentIgnoredStop: () => 'the agent was asked to exit, and has not. Force stop ends it at once',
   hungUp: () => 'its terminal was closed by a stop, and its agent has not ended',
-  alreadyAttached: ({ client }) => `this task is already attached by ${client}`,
+  alreadyAttached: ({ client }) => `its terminal is already open in ${client ?? 'another program'}`,
   leftoversAfterStop: (facts) => `the agent has stopped, but ${describeLeftovers(facts)}`,
   leftoversAfterEnding: (facts) => `the agent has stopped, but ${describeLeftovers(facts)}`,
   notMerged: (facts) => `${facts.task} cannot be merged: ${describeObstacles(facts, OBSTACLES_IN_APP)}`,
@@ -46,13 +51,10 @@ const ENDING_IN_A_COMMAND: RefusalKind[] = [
   'notARepository',
   'branchInTheWay',
   'noBranches',
-  'poolFull',
   'noRemote',
   'whichRemote',
-  'noFreePorts',
   'olderHost',
   'unknownReply',
-  'hostDidNotStart',
 ];
 
 type InFiles = MergeFacts & Facts<'files'>;
@@ -70,7 +72,7 @@ const OBSTACLES_IN_APP = {
   droppedByDriver: ({ base, files }: InFiles) =>
     `a merge driver would drop its changes to ${nameFiles(files)}. Sync the task, and see that the result is what ${base} should have`,
   onlyFastForward: ({ base }: MergeFacts) =>
-    `merge.ff is only, and ${base} has moved on. Rebase the task onto it, or squash`,
+    `git’s merge.ff is set to only, and ${base} has moved on. Rebase the task onto it, or squash`,
 };
 
 /** As whole sentences. A name of git's, or of a branch, keeps its small letter. */

@@ -34,13 +34,13 @@ interface GitRefused extends MergeFacts, Facts<'cause' | 'files'> {
 export const OBSTACLES = {
   agentRunning: () => 'its agent is running. Stop it first, or use --stop',
   agentElsewhere: ({ pid }: Facts<'pid'>) =>
-    `its agent is running, as PID ${pid}, outside this session host. End it first`,
+    `its agent is running, as PID ${pid}, where this Honk cannot stop it. End it first`,
   startedMeanwhile: () => 'its agent was started again meanwhile. Merge again when it is done',
   leftovers: (facts: Facts<'leftovers'>) => `${describeLeftovers(facts)}. ${howToEnd(facts, '--leftovers')}`,
   leftoversAfterStop: (facts: Facts<'leftovers'>) =>
     `its agent has stopped, but ${describeLeftovers(facts)}. ${howToEnd(facts, '--leftovers')}`,
   leftoversSurvived: (facts: Facts<'task' | 'leftovers'>) =>
-    `${describeLeftovers(facts)}. ${howToEnd(facts, `SIGKILL: honk agency stop ${facts.task} --leftovers --force`)}`,
+    `${describeLeftovers(facts)}. ${howToEnd(facts, `force: honk agency stop ${facts.task} --leftovers --force`)}`,
   neverStarted: ({ branch }: MergeFacts) => `there is no branch ${branch}. Start the task first`,
   noCommits: () => 'it has no commits',
   tipChanged: () => 'its work has changed since it was shown or checked. Look it over, and try again',
@@ -80,7 +80,7 @@ export const OBSTACLES = {
   unsigned: ({ worktree }: MergeFacts) =>
     `merge.verifySignatures is on, and its last commit is not signed. Sign it in ${worktree}, with git commit --amend -S`,
   onlyFastForward: ({ base, task }: MergeFacts) =>
-    `merge.ff is only, and ${base} has moved on. Rebase the task onto it with honk agency sync ${task} --rebase, or use --squash`,
+    `git’s merge.ff is set to only, and ${base} has moved on. Rebase the task onto it with honk agency sync ${task} --rebase, or use --squash`,
   noIdentity: () => NO_IDENTITY,
   locked: describeLock,
   editsInTheWay: ({ files, folder }: Facts<'files' | 'folder'>) =>

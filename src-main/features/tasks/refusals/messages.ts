@@ -1,5 +1,5 @@
 import { statusName } from '../../../contract/tasks/tasks.ts';
-import { describeLeftovers, describeLock, howToEnd, type Facts } from './facts.ts';
+import { describeLeftovers, describeShortage, describeLock, howToEnd, type Facts } from './facts.ts';
 import { describeOpenSync, FINISHING } from './finishing.ts';
 import { describeObstacles, type NotMerged } from './merge-obstacles.ts';
 import { STEERING } from './steering.ts';
@@ -9,14 +9,15 @@ type WorkAtRisk = Facts<'task' | 'risks'> & Partial<Facts<'leftovers'>>;
 // The message of every refusal, for the wire and the CLI, grouped by its error code.
 
 const FORCE = '--force to remove it anyway, which keeps only its prompt and its commits';
-const RESTART_HOST = 'When its tasks can be stopped, run: honk agency daemon stop && honk agency recover';
-const SEE_HOLDERS = 'See who holds it with: honk watchdog pty show';
+const RESTART_HOST =
+  'When its tasks can be stopped, run this in a terminal: honk agency daemon stop && honk agency recover';
+const SEE_HOLDERS = 'See who holds them with: honk watchdog pty show';
 
 const file = {
   diskFull: () => 'the disk is full. Make room, and try again',
   diskTooFullToRemove: ({ task }: Facts<'task'>) =>
     `${task} was not removed: the disk is too full to keep it for a restore. Make room, or use ${FORCE}`,
-  socketTaken: ({ file }: Facts<'file'>) => `another session host listens on ${file}`,
+  socketTaken: ({ file }: Facts<'file'>) => `another task service listens on ${file}`,
   taskFileGone: ({ file }: Facts<'file'>) => `${file} is gone, so the task could not be started again`,
   taskFileTaken: ({ file }: Facts<'file'>) =>
     `${file} is now another task's. Remove or rename that one, and try again`,
@@ -25,14 +26,14 @@ const file = {
   partlyRestored: ({ task, cause }: Facts<'task' | 'cause'>) =>
     `${task} is only partly restored, and the rest is still kept (${cause}). If the disk is full, make room. Then restore it again`,
   auditUnwritable: ({ pid, cause, file }: Facts<'pid' | 'cause' | 'file'>) =>
-    `the agent, PID ${pid}, ignored the hangup, and was sent no signal, because the audit trail cannot be written (${cause}). Make room for ${file}, or mend its permissions, and try again`,
+    `the agent, PID ${pid}, did not exit, and Honk will not end it while the audit trail cannot be written (${cause}). Make room for ${file}, or mend its permissions, and try again`,
 };
 
 const notFound = {
   taskNotFound: () => 'task not found',
   removedTaskNotFound: ({ name }: Facts<'name'>) =>
     `no removed task is called ${name}. List them with: honk agency restore`,
-  notAnAgent: ({ pid }: Facts<'pid'>) => `PID ${pid} is not the agent of a task in this session host`,
+  notAnAgent: ({ pid }: Facts<'pid'>) => `PID ${pid} is not the agent of a task that this Honk runs`,
   nothingRunsThere: ({ worktree }: Facts<'worktree'>) => `no task is running in ${worktree}`,
 };
 
@@ -76,13 +77,12 @@ const transition = {
   cannotRestart: ({ status }: Facts<'status'>) =>
     `its file says ${status}, so the task could not be started again`,
   agentElsewhere: ({ task, pid }: Facts<'task' | 'pid'>) =>
-    `the agent of ${task} is still running, as PID ${pid}, outside this session host. If another login started it, run this there. Otherwise end it, and try again`,
-  agentIgnoredStop: () => 'the agent ignored the hangup and SIGTERM. Use --force to kill it',
+    `the agent of ${task} is still running, as PID ${pid}, where this Honk cannot stop it. If another login started it, run this there. Otherwise end it, and try again`,
+  agentIgnoredStop: () => 'the agent was asked to exit, and has not. Use --force to end it at once',
   agentSurvivedKill: ({ pid }: Facts<'pid'>) =>
-    `the agent, PID ${pid}, has not ended after SIGKILL. It may be waiting for a disk`,
-  hostBusy: () =>
-    'the session host is in the middle of a merge, a start or a removal. Try again when that is done',
-  hostHasAgents: (facts: Facts<'failures'>) => `the session host goes on running. ${listFailures(facts)}`,
+    `the agent, PID ${pid}, has not ended, even by force. It may be waiting for a disk`,
+  hostBusy: () => 'Honk is in the middle of a merge, a start or a removal. Try again when that is done',
+  hostHasAgents: (facts: Facts<'failures'>) => `the task service goes on running. ${listFailures(facts)}`,
 };
 
 const wouldLoseWork = {
@@ -97,9 +97,9 @@ const spawn = {
     `${program} was not found. Install it, or set the agent's command in .agency/config.toml`,
   spawnFailed: ({ program, cause }: Facts<'program' | 'cause'>) =>
     `${program} could not be started: ${cause}`,
-  tooManyRunning: ({ count }: Facts<'count'>) => `concurrency is ${count}, and that many tasks are running`,
-  poolFull: ({ free, needed }: { free: number; needed: number }) =>
-    `the PTY pool ${free === 0 ? 'is full' : `has ${free} free, and a start takes ${needed}`}. ${SEE_HOLDERS}`,
+  tooManyRunning: ({ count }: Facts<'count'>) =>
+    `no more tasks may run at once, since concurrency is ${count} in the settings for tasks. Stop one, or raise that`,
+  poolFull: (facts: { free: number; needed: number }) => `${describeShortage(facts)}. ${SEE_HOLDERS}`,
   noFreePorts: () => 'no ten ports in a row are free for the task. Remove some tasks, with: honk agency gc',
   noPty: ({ cause }: Facts<'cause'>) => cause,
 };
@@ -108,9 +108,9 @@ const leftovers = {
   leftoversAfterStop: (facts: Facts<'task' | 'leftovers'>) =>
     `the agent has stopped, but ${describeLeftovers(facts)}. ${howToEnd(facts, `honk agency stop ${facts.task} --leftovers`)}`,
   leftoversAfterEnding: (facts: Facts<'task' | 'leftovers'>) =>
-    `the agent has stopped, but ${describeLeftovers(facts)}. ${howToEnd(facts, `SIGKILL: honk agency stop ${facts.task} --leftovers --force`)}`,
+    `the agent has stopped, but ${describeLeftovers(facts)}. ${howToEnd(facts, `force: honk agency stop ${facts.task} --leftovers --force`)}`,
   leftoversAfterShutdown: (facts: Facts<'failures'>) =>
-    `the session host has stopped. ${listFailures(facts)}`,
+    `the task service has stopped. ${listFailures(facts)}`,
 };
 
 const merge = {
@@ -123,7 +123,9 @@ const attach = {
     `cannot attach: task is not running (status: ${statusName(status)})`,
   /** `pty.attach` names no client, since the wire format fixes its message. */
   alreadyAttached: ({ client }: { client?: string }) =>
-    `session already attached${client === undefined ? '' : ` by ${client}. Use --force to take over`}`,
+    client === undefined
+      ? 'session already attached'
+      : `this task is already attached by ${client}. Use --force to take over`,
   hungUp: ({ task }: Facts<'task'>) =>
     `cannot attach: its terminal was closed by a stop, and its agent has not ended. End it with: honk agency stop --force ${task}`,
   insideTask: () => 'cannot attach: this shell is inside that task. Attach from another terminal',
@@ -142,7 +144,7 @@ const params = {
   unknownAgent: ({ name, choices }: Facts<'name' | 'choices'>) =>
     `there is no agent "${name}"; choose from ${choices.join(', ')}`,
   slugTaken: ({ name, task }: Facts<'name' | 'task'>) =>
-    `the slug "${name}" is taken by ${task}. Choose another`,
+    `the name "${name}" is taken by ${task}. Choose another`,
   ambiguousName: ({ choices }: Facts<'choices'>) =>
     `more than one task matches: ${choices.join(', ')}. Give its whole name`,
   ambiguousCheckout: ({ task, choices }: Facts<'task' | 'choices'>) =>
@@ -154,12 +156,13 @@ const params = {
 
 /** A client finds these by itself, so they have no error code. */
 const connection = {
-  noHost: () => 'no session host is running',
-  olderHost: () => `the session host is older than this Honk, and has to be restarted. ${RESTART_HOST}`,
+  noHost: () => 'the task service, Honk’s background process for tasks, is not running',
+  olderHost: () =>
+    `Honk’s background process for tasks is older than this Honk, and has to be restarted. ${RESTART_HOST}`,
   unknownReply: ({ method }: { method: string }) =>
-    `the session host answered ${method} in a form that this Honk does not know. ${RESTART_HOST}`,
+    `Honk’s background process for tasks answered ${method} in a form that this Honk does not know. ${RESTART_HOST}`,
   hostWentAway: ({ file }: Facts<'file'>) =>
-    `the session host went away before it answered. Try again. Its log is ${file}`,
+    `Honk’s background process for tasks went away before it answered. Try again. Its log is ${file}`,
   hostDidNotStart: ({ file, cause }: Facts<'file' | 'cause'>) =>
     `daemon not reachable at ${file}. It could not be started: ${cause}. Try: honk agency daemon start`,
 };

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { whyNoPty } from './pool-room.ts';
 
 test.each([
-  [0, expect.stringMatching(/^the PTY pool is full/)],
-  [1, expect.stringMatching(/^the PTY pool has 1 free, and a start takes 2/)],
+  [0, expect.stringMatching(/^every terminal that this computer allows is in use/)],
+  [1, expect.stringMatching(/^only 1 more terminal can be opened, and starting a task takes 2/)],
   [2, null],
 ])('a Mac with %i free PTYs is asked for two, and gets them back', (free, reason) => {
   const given = [];

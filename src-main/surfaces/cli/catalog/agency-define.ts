@@ -1,7 +1,7 @@
 import { Argument, Option } from 'commander';
 import { jsonOption, type CommandDefinition } from '../definition.ts';
 
-export const TASK_NAME = 'its id, its slug, or both as 1-fix-login';
+export const TASK_NAME = 'its number, its name, or both as 1-fix-login';
 export const task = (): Argument[] => [new Argument('<task>', TASK_NAME)];
 export const force = (description: string): Option => new Option('--force', description);
 const repoOption = (): Option =>

@@ -4,7 +4,7 @@ import { repeatable, wholeNumber, type CommandDefinition } from '../definition.t
 import { define, force, task, TASK_NAME } from './agency-define.ts';
 
 const timeout = (): Option =>
-  new Option('--timeout <secs>', 'give up after this long, with exit code 124').argParser(
+  new Option('--timeout <secs>', 'stop waiting after this long, with exit code 124').argParser(
     wholeNumber(0, MAX_WAIT_SECS),
   );
 const TIMED_OUT = { 124: 'the time ran out' };
@@ -22,7 +22,7 @@ export const steeringCommands: CommandDefinition[] = [
     arguments: task(),
     options: [
       new Option('--fresh', 'begin a new conversation, with the prompt'),
-      new Option('--again', 'also if it is merged or reviewed'),
+      new Option('--again', 'even if it is merged or reviewed'),
     ],
     load: async () => ({ run: (await import('../commands/agency/tasks.ts')).start }),
   }),
@@ -30,7 +30,7 @@ export const steeringCommands: CommandDefinition[] = [
     summary: 'Attach this terminal to a task; Ctrl-Q detaches (see pty.detach_keys and AGENCY_DETACH_KEYS)',
     arguments: task(),
     options: [
-      force('take over from another client'),
+      force('take over from another window'),
       new Option('--watch', 'only look, beside whoever types').conflicts('force'),
     ],
     json: false,
@@ -74,7 +74,7 @@ export const steeringCommands: CommandDefinition[] = [
     load: () => import('../commands/agency/wait.ts'),
   }),
   define('recover', {
-    summary: 'Resume every task that was running when its session host or the machine went down',
+    summary: 'Resume every task that was running when the machine or the task service went down',
     options: [new Option('--repo <folder>', 'only in this repository (default: in all)')],
     repo: false,
     manual: 'tasks.md',

@@ -8,8 +8,8 @@ const FINISHING = 'merging.md';
 const message = (description: string): Option => new Option('-m, --message <text>', description);
 const leftovers = (): Option =>
   new Option('--leftovers', 'end what it has left running, such as a dev server');
-const slug = (): Argument[] => [
-  new Argument('<slug>', 'letters, digits and hyphens'),
+const newName = (): Argument[] => [
+  new Argument('<name>', 'a short name for the task and its branch: letters, digits and hyphens'),
   new Argument('[flags...]', 'after --, the agent’s own flags, for every start'),
 ];
 const newOptions = (agentDefault: string): Option[] => [
@@ -17,9 +17,9 @@ const newOptions = (agentDefault: string): Option[] => [
   new Option('--prompt-file <file>', 'read the prompt from a file, or from standard input with -'),
   new Option(
     '--agent <agent>',
-    `a preset such as claude-code or codex, or your own (default: ${agentDefault})`,
+    `claude-code, codex, another from the settings, or fake: a plain shell, no agent (default: ${agentDefault})`,
   ),
-  new Option('--title <title>', 'what it is for (default: the slug)'),
+  new Option('--title <title>', 'what it is for (default: its name)'),
   new Option(
     '--base-branch <branch>',
     'the branch to start from (default: main, or else the repository’s own)',
@@ -30,7 +30,7 @@ const newOptions = (agentDefault: string): Option[] => [
 export const agencyCommands: CommandDefinition[] = [
   define('run', {
     summary: 'Make a task, start it, and attach when on a terminal',
-    arguments: slug(),
+    arguments: newName(),
     options: newOptions('default_agent, or else the first that is installed'),
     example: 'fix-login --prompt "The login form loses the password on Enter. Fix it."',
     runsLong: true,
@@ -41,9 +41,9 @@ export const agencyCommands: CommandDefinition[] = [
     load: async () => ({ run: (await import('../commands/agency/create.ts')).init }),
   }),
   define('new', {
-    summary: 'Make a task',
-    arguments: slug(),
-    options: newOptions('default_agent, or else fake, a shell'),
+    summary: 'Make a task without starting it',
+    arguments: newName(),
+    options: newOptions('default_agent, or else fake'),
     example: 'fix-login --prompt-file issue.md --agent claude-code',
     load: async () => ({ run: (await import('../commands/agency/create.ts')).create }),
   }),
@@ -74,9 +74,9 @@ export const agencyCommands: CommandDefinition[] = [
     load: () => import('../commands/agency/diff.ts'),
   }),
   define('stop', {
-    summary: 'Hang up the task’s agent, and keep its worktree',
+    summary: 'Stop the task: its agent exits, and its files and branch stay',
     arguments: task(),
-    options: [force('send SIGKILL if it ignores the hangup'), leftovers()],
+    options: [force('end its agent at once if it does not exit'), leftovers()],
     load: async () => ({ run: (await import('../commands/agency/tasks.ts')).stop }),
   }),
   define('exec', {
@@ -126,7 +126,7 @@ export const agencyCommands: CommandDefinition[] = [
     load: () => import('../commands/agency/merge.ts'),
   }),
   define('push', {
-    summary: 'Push the task’s branch, and never over another’s commits',
+    summary: 'Push the task’s branch, without ever overwriting another’s commits',
     arguments: task(),
     options: [new Option('--pr', 'also open a pull request, through gh')],
     manual: FINISHING,
@@ -142,7 +142,7 @@ export const agencyCommands: CommandDefinition[] = [
     load: async () => ({ run: (await import('../commands/agency/remove.ts')).remove }),
   }),
   define('gc', {
-    summary: 'Remove the tasks whose work is all in their base, however it got there',
+    summary: 'Remove the tasks whose work is all in their base branch, however it got there',
     options: [leftovers()],
     load: async () => ({ run: (await import('../commands/agency/remove.ts')).gc }),
   }),
@@ -168,18 +168,18 @@ export const agencyCommands: CommandDefinition[] = [
     exitCodes: { 0: 'always, so that it never fails the agent' },
   },
   define('daemon start', {
-    summary: 'Start the session host',
+    summary: 'Start the task service, Honk’s background process for tasks',
     repo: false,
     load: async () => ({ run: (await import('../commands/agency/daemon.ts')).start }),
   }),
   define('daemon stop', {
-    summary: 'Stop every task, and then the session host',
-    options: [force('send SIGKILL to agents that ignore the hangup')],
+    summary: 'Stop every task, and then the task service',
+    options: [force('end at once the agents that do not exit')],
     repo: false,
     load: async () => ({ run: (await import('../commands/agency/daemon.ts')).stop }),
   }),
   define('daemon status', {
-    summary: 'Say whether the session host is running',
+    summary: 'Say whether the task service is running',
     repo: false,
     load: async () => ({ run: (await import('../commands/agency/daemon.ts')).status }),
   }),

@@ -12,8 +12,8 @@ export const GROUPS: Record<string, string> = {
   watchdog: 'Watch over this machine',
   'watchdog pty': 'Find and clean pseudo-terminal (PTY) leaks',
   'watchdog leftovers': 'Find and end what agents have left running',
-  agency: 'Run agents in git worktrees, on terminals that attach, detach and never leak',
-  'agency daemon': 'Control the session host, which otherwise starts on demand',
+  agency: 'Run agents side by side as tasks, each in its own git worktree, from prompt to merge',
+  'agency daemon': 'Control the task service: Honk’s background process for tasks, which starts when needed',
 };
 
 export const COMMANDS: CommandDefinition[] = [

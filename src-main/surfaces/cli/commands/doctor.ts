@@ -4,7 +4,7 @@ import { describeBlindSpots } from '../../../contract/terminals/headline.ts';
 import { describePool, describeReserve, usablePool } from '../../../contract/terminals/pool.ts';
 import { errorMessage } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
-import { findMonitors } from '../../../core/monitor/control.ts';
+import { findMonitors, ROLE_NAMES } from '../../../core/monitor/control.ts';
 import { disagreements } from '../../../core/processes/probes/disagreements.ts';
 import { scanApps } from '../../../features/hung/follow.ts';
 import { howToRaiseLimit } from '../../../features/terminals/findings/advice.ts';
@@ -20,6 +20,21 @@ import { DETAIL, type OutputFlags } from '../render/page.ts';
 /** Enough for a bug report. */
 const MAX_DIFFERENCES = 10;
 
+/** JSON keeps each check's name, which means little to a person. */
+const TITLES: Record<string, string> = {
+  settings: 'Settings',
+  state: 'Honk’s data',
+  pool: 'Terminals',
+  debugger: 'Debugger, to free leaked terminals',
+  inspector: 'Node’s inspector, the other way to free them',
+  hung: 'Hung apps',
+  probes: 'Reading processes',
+  monitor: 'Monitor',
+  auto_release: 'Freeing leaks automatically (auto-release)',
+  auto_kill: 'Ending leaking programs automatically (auto-kill)',
+  leftovers: 'Leftovers',
+};
+
 const CHECKS: Record<string, () => Promise<Check>> = {
   async settings() {
     const { problem } = loadSettings();
@@ -27,7 +42,7 @@ const CHECKS: Record<string, () => Promise<Check>> = {
       ? {
           status: 'failed',
           detail: problem,
-          remedy: 'Fix the file. Until then nothing is ended or released.',
+          remedy: 'Fix the file. Until then nothing is ended or freed.',
         }
       : { status: 'ok', detail: settingsFile() };
   },
@@ -55,7 +70,7 @@ const CHECKS: Record<string, () => Promise<Check>> = {
   ...(process.platform === 'darwin' && { probes: compareProbes }),
   async monitor() {
     const { inCharge } = await findMonitors();
-    if (inCharge) return { status: 'ok', detail: `the ${inCharge} is watching` };
+    if (inCharge) return { status: 'ok', detail: `the ${ROLE_NAMES[inCharge]} is watching` };
     return {
       status: 'warning',
       detail: 'nothing is watching',
@@ -75,7 +90,7 @@ async function checkAutoKill(): Promise<Check> {
   const autoKill = watching?.auto_kill_threshold ?? pty.auto_kill_threshold;
   const caveat = autoKillCaveat({ ...pty, auto_kill_threshold: autoKill });
   if (caveat) return { status: 'warning', detail: caveat, remedy: 'To act sooner, lower pty.threshold too.' };
-  return { status: 'ok', detail: autoKill > 0 ? `above ${plural(autoKill, 'PTY')}` : 'off' };
+  return { status: 'ok', detail: autoKill > 0 ? `for leaks above ${plural(autoKill, 'terminal')}` : 'off' };
 }
 
 async function compareProbes(): Promise<Check> {
@@ -121,7 +136,7 @@ export async function run(flags: OutputFlags & { selfTest?: boolean }): Promise<
       const marks = { ok: style.green('✓'), warning: style.yellow('!'), failed: style.red('✗') };
       page.text(style.bold(`${summary}.`));
       for (const { name, status, detail, remedy: advice } of checks) {
-        page.bullet(marks[status], `${style.bold(name)}: ${detail}`);
+        page.bullet(marks[status], `${style.bold(TITLES[name] ?? name)}: ${detail}`);
         if (advice) page.text(style.dim(advice), DETAIL);
       }
     },

@@ -157,9 +157,9 @@ test('a program whose path systemd would misread is started through a shell', ()
 });
 
 test.for([
-  [{ pid: 7 }, true, /^The daemon runs as a systemd service \(unit\)\.$/],
+  [{ pid: 7 }, true, /^The background monitor runs as a systemd service \(unit\)\.$/],
   [{ pid: null }, true, /runs apart from it/],
-  [{ pid: null }, false, /the daemon is not running/],
+  [{ pid: null }, false, /the background monitor is not running/],
   [{ runs_this_copy: false }, true, /another copy of Honk/],
   [{ lingering: false }, true, /Lingering is off/],
   [{ lingering: null }, true, /Unless lingering is on/],

@@ -25,7 +25,7 @@ interface Before {
 /** Returns once the daemon answers. */
 export async function startService(manager: ServiceManager): Promise<void> {
   await manager.start();
-  const failure = `the daemon did not start under ${manager.name}`;
+  const failure = `the background monitor did not start under ${manager.name}`;
   const patience = { failure, limitMs: START_LIMIT_MS, findWorker: () => manager.pid() };
   try {
     await patiently(patience, (signal) => awaitAnswer(manager, signal));
@@ -39,7 +39,7 @@ async function awaitAnswer(manager: ServiceManager, signal: AbortSignal): Promis
   while (!(await ask('daemon', 'status'))) {
     const shouldRun = performance.now() - began > SPAWN_LIMIT_MS;
     if (shouldRun && (await manager.pid()) === null) {
-      throw new Error(`the daemon exited while starting under ${manager.name}`);
+      throw new Error(`the background monitor exited while starting under ${manager.name}`);
     }
     // Asking the manager starts a program, which a slow machine can ill afford.
     await delay(shouldRun ? SPAWN_LIMIT_MS : POLL_MS, null, { signal });

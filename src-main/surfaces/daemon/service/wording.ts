@@ -17,9 +17,11 @@ export function stepsForService(service: ServiceFacts | null): NextStep[] {
 
 function describeState({ manager, file, pid }: ServiceFacts, daemonRuns: boolean): string {
   const where = `(${escapeControls(file)})`;
-  if (!daemonRuns) return `The ${manager} service is installed ${where}, but the daemon is not running.`;
-  if (pid !== null) return `The daemon runs as a ${manager} service ${where}.`;
-  return `The ${manager} service is installed ${where}, but this daemon runs apart from it.`;
+  if (!daemonRuns) {
+    return `The ${manager} service is installed ${where}, but the background monitor is not running.`;
+  }
+  if (pid !== null) return `The background monitor runs as a ${manager} service ${where}.`;
+  return `The ${manager} service is installed ${where}, but this background monitor runs apart from it.`;
 }
 
 function remarksOnLingering(service: ServiceFacts): string[] {

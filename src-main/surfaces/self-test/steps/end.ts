@@ -5,8 +5,8 @@ export function endLeaker(folder: string): Promise<string> {
   return withLeaker(folder, async (trial) => {
     const attempt = await applyToLeaker(trial, { remedy: 'end' });
     const ending = await trial.leaker.ended;
-    if (ending !== 'SIGTERM') throw new Error(`the leaker ended with ${ending}, and not with SIGTERM`);
+    if (ending !== 'SIGTERM') throw new Error(`the test program ended with ${ending}, and not with SIGTERM`);
     requireFreed(attempt, LEAKED_PTYS);
-    return `SIGTERM ended it, which freed ${attempt.freed_ptys} PTYs`;
+    return `it exited when asked to, which freed ${attempt.freed_ptys} terminals`;
   });
 }

@@ -24,10 +24,12 @@ export async function askHelper(folder: string): Promise<string> {
     const { processes } = await new DarwinProbe().observeWithHelper();
     const descriptors = processes.find(({ pid }) => pid === subject.pid)?.descriptors ?? [];
     const masters = descriptors.filter(({ end }) => end === 'master').length;
-    if (masters !== LEAKED_PTYS) throw new Error(`it saw ${masters} of the leaker’s ${LEAKED_PTYS} PTYs`);
+    if (masters !== LEAKED_PTYS) {
+      throw new Error(`it saw ${masters} of the test program’s ${LEAKED_PTYS} terminals`);
+    }
 
     const { coverage, coverage_detail: why, apps } = await scanApps();
-    const seen = `it saw the leaker’s ${masters} PTYs`;
+    const seen = `it saw the test program’s ${masters} terminals`;
     if (coverage === 'none') throw new Lack(`${seen}, but cannot ask about hung apps: ${why}`);
     return `${seen}, and reported on ${plural(apps.length, 'app')}`;
   });

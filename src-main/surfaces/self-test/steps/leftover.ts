@@ -40,7 +40,7 @@ async function findAndEnd({ root, server, port }: Stray): Promise<string> {
   const request = { remedy: END_LEFTOVERS, targets: [{ pid: root }] };
   const plain = await remedies.plan.run({ ...request, mode: 'clean' }, context);
   if (plain.targets.length > 0) {
-    throw new Error('a plain clean would end the server, though it may be wanted');
+    throw new Error('an ordinary clean-up would end the server, though it may be wanted');
   }
 
   const plan = await remedies.plan.run({ ...request, mode: 'named' }, context);

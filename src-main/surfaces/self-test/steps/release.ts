@@ -23,9 +23,11 @@ export async function releaseByDebugger(folder: string): Promise<string> {
   if (whyPassword) throw new Lack(whyPassword);
   return withLeaker(folder, async (trial) => {
     const obstacle = await access.whyNotAttachable(trial.subject);
-    if (obstacle) throw new Lack(`the leaker runs on ${path.basename(process.execPath)}, and ${obstacle}`);
+    if (obstacle) {
+      throw new Lack(`the test program runs on ${path.basename(process.execPath)}, and ${obstacle}`);
+    }
     const freed = await release(trial, 'debugger', LEAKED_PTYS - KEPT_BY_DEBUGGER);
-    return `the leaker gave up ${freed} to ${path.basename(found.file)}, which has to leave it one, and carried on`;
+    return `Honk freed ${freed} with ${path.basename(found.file)} (a debugger always leaves one), and the test program carried on`;
   });
 }
 
@@ -35,8 +37,8 @@ export async function releaseByInspector(folder: string): Promise<string> {
   const work = async (trial: Trial): Promise<string> => {
     const freed = await release(trial, 'inspector', LEAKED_PTYS);
     const listeners = await (await loadAccessProbe()).listenersOf(trial.subject.pid);
-    if (listeners.length > 0) throw new Error('the leaker’s inspector was left open');
-    return `the leaker gave up ${freed} and carried on, with its inspector closed again`;
+    if (listeners.length > 0) throw new Error('the test program’s inspector was left open');
+    return `Honk freed ${freed}, and the test program carried on, with its inspector closed again`;
   };
   // The usual port may be wanted by something that the user is debugging.
   return withLeaker(folder, work, [`--inspect-port=${await findFreePort()}`]);
@@ -47,7 +49,7 @@ async function release(trial: Trial, route: ReleaseRoute, expected: number): Pro
   const attempt = await applyToLeaker(trial, { remedy: 'release', routes: [route] });
   await trial.leaker.requireWell();
   requireFreed(attempt, expected);
-  return `${attempt.freed_ptys} of ${LEAKED_PTYS} PTYs`;
+  return `${attempt.freed_ptys} of ${LEAKED_PTYS} terminals`;
 }
 
 async function findFreePort(): Promise<number> {

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import which from 'which';
+import { STAND_IN_AGENT } from '../../../contract/tasks/agents.ts';
 import type { TaskAddress } from '../../../contract/tasks/requests.ts';
 import { describeParting } from '../../../contract/tasks/terminal.ts';
 import { createProbe } from '../../../core/processes/probes/platform.ts';
@@ -8,7 +9,6 @@ import { createScanner } from '../../../core/processes/scanner.ts';
 import { ensureHost, THIS_PROCESS, type Host } from '../../../features/tasks/client/connection.ts';
 import { openStream } from '../../../features/tasks/client/stream.ts';
 import { Git } from '../../../features/tasks/git/git.ts';
-import { STAND_IN_AGENT } from '../../../features/tasks/lifecycle/create.ts';
 import { addTask } from '../../../features/tasks/operations/new.ts';
 import { startTask } from '../../../features/tasks/operations/start.ts';
 import { stopTask } from '../../../features/tasks/operations/stop.ts';
@@ -37,12 +37,12 @@ export async function runSession(folder: string): Promise<string> {
   await startTask.run(address, THIS_PROCESS);
   const answer = await askShell(address);
   if (answer !== `${SLUG}:`) throw new Error(`the task’s environment is wrong: its shell said "${answer}"`);
-  if (!(await holdsPty(host))) throw new Error('a scan did not see the session host’s PTY');
+  if (!(await holdsPty(host))) throw new Error('a scan did not see the task service’s terminal');
 
   await stopTask.run(address, THIS_PROCESS);
   const isReturned = await comesTrue(async () => !(await holdsPty(host)));
-  if (!isReturned) throw new Error('the session host kept its PTY after the task had stopped');
-  return 'a shell in a new worktree answered, and its PTY came free when it was stopped';
+  if (!isReturned) throw new Error('the task service kept its terminal after the task had stopped');
+  return 'a shell in a new worktree answered, and its terminal came free when it was stopped';
 }
 
 async function requireGit(): Promise<void> {
@@ -95,6 +95,6 @@ async function askShell(address: TaskAddress): Promise<string> {
 async function holdsPty({ status }: Host): Promise<boolean> {
   const { processes } = await (await createProbe()).observe('full');
   const descriptors = processes.find(({ pid }) => pid === status.pid)?.descriptors;
-  if (!descriptors) throw new Error('a scan could not read the session host');
+  if (!descriptors) throw new Error('a scan could not read the task service');
   return descriptors.length > 0;
 }

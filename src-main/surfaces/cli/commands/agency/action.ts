@@ -3,12 +3,19 @@ import { isLive, statusName, type TaskOutcome } from '../../../../contract/tasks
 import { errorMessage, escapeControls } from '../../../../contract/text/display-text.ts';
 import type { Tagged } from '../../../../contract/text/phrasebook.ts';
 import { shellText } from '../../../../contract/text/shell.ts';
-import { refusalIn, reword } from '../../../../features/tasks/refusals/refusal.ts';
+import { refusalIn, reword, type Rewording } from '../../../../features/tasks/refusals/refusal.ts';
 import { CommandError, type CommandResult } from '../../command-result.ts';
 import type { Run } from '../../definition.ts';
 
 type Work<Flags> = (flags: Flags, operand: string, ...more: string[]) => Promise<CommandResult | number>;
 type Facts = Record<string, unknown> & { notes?: string[] };
+
+/** For the messages that the wire format fixes, and that say nothing to a person. */
+const FOR_PEOPLE: Rewording = {
+  cannotStart: ({ status }) => `this task is ${isLive(status) ? 'already running' : status}`,
+  cannotStop: () => 'this task is not running',
+  hostDidNotStart: ({ cause }) => `Honk’s background process for tasks could not be started: ${cause}`,
+};
 
 /** Gives a command the failure line that scripts around `agency` expect. Only JSON has the error's code. */
 export function action<Flags>(name: string, work: Work<Flags>): Run<Flags> {
@@ -25,8 +32,9 @@ export function action<Flags>(name: string, work: Work<Flags>): Run<Flags> {
         failed: true,
         facts: { rpc_code: code, refusal: refusalIn(error) ?? undefined, leftovers: leftoversIn(error) },
         render: () => {
-          process.stderr.write(`${name} failed: ${errorMessage(error)}\n`);
           // Piped, the failure stays the one line that scripts know.
+          const plain = process.stderr.isTTY ? reword(error, FOR_PEOPLE) : null;
+          process.stderr.write(`${name} failed: ${errorMessage(plain ?? error)}\n`);
           if (hint && process.stderr.isTTY) printNotes([hint]);
         },
       };
@@ -76,9 +84,9 @@ export function hintFor(error: unknown, operand: string): string | null {
     baseNotFound: () => 'Make it, or name another: with --base-branch, or as base_branch in the task’s file.',
     cannotStart: ({ status }) =>
       isLive(status)
-        ? `It is already running. See it with: honk agency attach ${task}`
+        ? `See it with: honk agency attach ${task}`
         : `To work on it again, use: honk agency start --again ${task}`,
-    cannotStop: () => 'It is not running.',
+    hostDidNotStart: () => 'Try: honk agency daemon start',
     notRunning: ({ status }) =>
       status === 'draft'
         ? `Start it with: honk agency start ${task}`

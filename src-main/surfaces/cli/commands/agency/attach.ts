@@ -30,7 +30,7 @@ export async function attachAfterStart(flags: RepoFlag, name: string): Promise<n
     if (!isRefusal(error, 'notRunning')) throw error;
     const screen = await taskScreen.run(await taskAt(flags, name), THIS_PROCESS);
     stdout.write(`${screen?.text.trimEnd() ?? ''}\n`);
-    stderr.write('session ended\n');
+    stderr.write('the task has ended\n');
     return 0;
   }
 }

@@ -1,3 +1,4 @@
+import { describeAgent, STAND_IN_AGENT } from '../../../../contract/tasks/agents.ts';
 import { nameOf, type TaskBrief } from '../../../../contract/tasks/tasks.ts';
 import { THIS_PROCESS } from '../../../../features/tasks/client/connection.ts';
 import { configOf } from '../../../../features/tasks/config.ts';
@@ -5,11 +6,7 @@ import { defaultBranch } from '../../../../features/tasks/git/branches.ts';
 import { Git } from '../../../../features/tasks/git/git.ts';
 import { gitFolderOf, type Repository } from '../../../../features/tasks/git/repository.ts';
 import { agencyPath } from '../../../../features/tasks/layout.ts';
-import {
-  defaultAgent,
-  homeForNewTasks,
-  STAND_IN_AGENT,
-} from '../../../../features/tasks/lifecycle/create.ts';
+import { defaultAgent, homeForNewTasks } from '../../../../features/tasks/lifecycle/create.ts';
 import { initHome } from '../../../../features/tasks/lifecycle/init.ts';
 import { openRepository } from '../../../../features/tasks/lifecycle/known-projects.ts';
 import { addTask } from '../../../../features/tasks/operations/new.ts';
@@ -45,7 +42,9 @@ export const create = action('new', async (flags: NewFlags, slug, ...agentFlags)
   const hasPrompt = (flags.prompt ?? flags.promptFile) !== undefined;
   const isLostOnShell = hasPrompt && agent === STAND_IN_AGENT && flags.agent === undefined;
   const notes = isLostOnShell
-    ? [`Its agent is ${agent}, a plain shell. Choose another with: honk agency edit ${slug}`]
+    ? [
+        `Its agent is ${describeAgent(agent)}, which does nothing with the prompt. Choose another with: honk agency edit ${slug}`,
+      ]
     : [];
   return oneLine(`${task.id} ${task.slug} ${task.title}`, { ...task, notes }, true);
 });

@@ -23,7 +23,7 @@ async function tellHost(event: string): Promise<void> {
   // A hook in a person's own settings also runs outside any task.
   if (!worktree) return;
   const host = await reachHost();
-  if (!host) throw new Error('no session host is running');
+  if (!host) throw new Error('the task service is not running');
 
   const request = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'task.hook', params: { worktree, event } });
   const { error }: JSONRPCResponse = JSON.parse(await post(host.connection, request));
@@ -32,7 +32,7 @@ async function tellHost(event: string): Promise<void> {
 
 /** Not `callRpc`, whose HTTP client would add half to the time of a hook. In HTTP/1.0 the body runs to the close. */
 async function post(connection: Socket, body: string): Promise<string> {
-  const giveUp = (): Socket => connection.destroy(new Error('the session host did not answer in time'));
+  const giveUp = (): Socket => connection.destroy(new Error('the task service did not answer in time'));
   let reply = '';
   connection.setTimeout(TIME_LIMIT_MS, giveUp);
   connection.setEncoding('utf8').on('data', (text) => {
@@ -40,6 +40,6 @@ async function post(connection: Socket, body: string): Promise<string> {
   });
   connection.write(`POST / HTTP/1.0\r\nContent-Length: ${Buffer.byteLength(body)}${END_OF_HEADERS}${body}`);
   await once(connection, 'end');
-  if (!reply.includes(END_OF_HEADERS)) throw new Error('the session host went away before it answered');
+  if (!reply.includes(END_OF_HEADERS)) throw new Error('the task service went away before it answered');
   return reply.slice(reply.indexOf(END_OF_HEADERS));
 }

@@ -14,7 +14,7 @@ export const run = action('logs', async (flags: RepoFlag & { follow?: boolean; j
   }
   const screen = await taskScreen.run(address, THIS_PROCESS);
   const text = screen?.text.trimEnd() ?? '';
-  const none = `${nameOf(address.task)} has no screen: it has not been started, or its session host could not keep one.`;
+  const none = `${nameOf(address.task)} has no screen: it has not been started, or Honk could not keep one.`;
   return {
     code: 'ok',
     summary: screen ? plural(text === '' ? 0 : text.split('\n').length, 'line') : none,

@@ -1,3 +1,4 @@
+import { describeAgent } from '../../../../contract/tasks/agents.ts';
 import { nameFiles } from '../../../../contract/tasks/changes.ts';
 import type { DetailedTask } from '../../../../contract/tasks/details.ts';
 import { isLive, statusName } from '../../../../contract/tasks/tasks.ts';
@@ -18,7 +19,9 @@ export function tableOf(tasks: DetailedTask[]): string {
     const title = remarks === '' ? task.title : `${task.title}  ${remarks}`;
     return row(String(task.id), task.slug, statusName(task.status), title);
   });
-  return [row('ID', 'SLUG', 'STATUS', 'TITLE'), ...rows].join('');
+  // Piped, the heading stays as scripts know it.
+  const nameHeading = process.stdout.isTTY ? 'NAME' : 'SLUG';
+  return [row('ID', nameHeading, 'STATUS', 'TITLE'), ...rows].join('');
 }
 
 function row(id: string, slug: string, state: string, title: string): string {
@@ -66,8 +69,9 @@ export function factsOf(task: DetailedTask): string {
     ...(ports.length > 0 ? [describePorts(ports)] : []),
     ...(leftovers > 0 ? [plural(leftovers, 'leftover')] : []),
   ];
+  const agent = describeAgent(task.agent);
   const facts = {
-    Agent: task.attached_by ? `${task.agent}, attached by ${task.attached_by}` : task.agent,
+    Agent: task.attached_by ? `${agent}, attached by ${task.attached_by}` : agent,
     Branch: `${task.branch}, from ${task.base_branch}`,
     Worktree: hasBegun && task.worktree,
     Work:

@@ -19,7 +19,7 @@ interface Flags {
 export async function run(flags: Flags): Promise<CommandResult | number> {
   checkFlags(flags);
   const overrides = { scan_interval_secs: flags.scanInterval, auto_kill_threshold: flags.autoKillThreshold };
-  if (flags.foreground) return runInForeground(overrides).catch(couldNotBe('daemon', 'started'));
+  if (flags.foreground) return runInForeground(overrides).catch(couldNotBe('background monitor', 'started'));
 
   if (flags.install || flags.uninstall) {
     const { install, uninstall } = await import('./service.ts');
@@ -29,9 +29,9 @@ export async function run(flags: Flags): Promise<CommandResult | number> {
   }
 
   const { start, stop, showStatus } = await import('./start-stop.ts');
-  if (flags.start) return start(overrides).catch(couldNotBe('daemon', 'started'));
-  if (flags.stop) return stop().catch(couldNotBe('daemon', 'stopped'));
-  return showStatus().catch(couldNotBe('daemon', 'reached'));
+  if (flags.start) return start(overrides).catch(couldNotBe('background monitor', 'started'));
+  if (flags.stop) return stop().catch(couldNotBe('background monitor', 'stopped'));
+  return showStatus().catch(couldNotBe('background monitor', 'reached'));
 }
 
 /** This process becomes the daemon. */
@@ -39,7 +39,10 @@ async function runInForeground(overrides: Overrides): Promise<CommandResult | nu
   const daemon = loadBuiltScript<typeof import('../../../daemon/main.ts')>('honk-daemon.js');
   if ((await daemon.startInForeground(overrides)) === 'started') return 0;
   // Not a failure, or a service manager would try again and again, and so undo a later `--stop`.
-  return { code: 'already_running', summary: 'The daemon was running already, and keeps its flags.' };
+  return {
+    code: 'already_running',
+    summary: 'The background monitor was running already, and keeps its flags.',
+  };
 }
 
 function checkFlags(flags: Flags): void {

@@ -11,7 +11,7 @@ import { status } from './status.ts';
 
 const WITHOUT_MANAGER = [
   ptyStep('Watch until the next reboot', 'daemon', '--start'),
-  ptyStep('Or have a supervisor of your own run', 'daemon', '--foreground'),
+  ptyStep('Or have your own process manager run', 'daemon', '--foreground'),
 ];
 
 export async function install(overrides: Overrides, isPlan: boolean): Promise<CommandResult> {
@@ -78,7 +78,7 @@ function planInstall({ name, file }: ServiceManager, text: string, overrides: Ov
 }
 
 function describeTakeover(replaced: RoleStatus, overrides: Overrides): string {
-  const takeover = `It took over from a daemon that was started by hand (PID ${replaced.pid})`;
+  const takeover = `It took over from a background monitor that was started by hand (PID ${replaced.pid})`;
   const oldFlags = flagWords(replaced.flags).join(' ');
   const hasDropped = oldFlags !== '' && oldFlags !== flagWords(overrides).join(' ');
   return hasDropped ? `${takeover}, but not its flags (${oldFlags}).` : `${takeover}.`;

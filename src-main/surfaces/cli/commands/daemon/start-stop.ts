@@ -18,8 +18,10 @@ export async function start(overrides: Overrides): Promise<CommandResult> {
   const { changed, notes } = service
     ? await startWithService(service, overrides)
     : { changed: (await startByHand(overrides)) === 'started', notes: [] };
-  const opening = changed ? 'Started the daemon.' : 'The daemon was running already, and keeps its flags.';
-  const next = [ptyStep('Check on it', 'daemon', '--status'), ptyStep('See its data', 'observer')];
+  const opening = changed
+    ? 'Started the background monitor.'
+    : 'The background monitor was running already, and keeps its flags.';
+  const next = [ptyStep('Check on it', 'daemon', '--status'), ptyStep('See what it sees', 'observer')];
   const result = await status({ opening, notes, next });
   return { ...result, code: changed ? 'started' : 'already_running', changed };
 }
@@ -30,7 +32,7 @@ async function startWithService(service: ServiceManager, overrides: Overrides): 
   if (await ask('daemon', 'status')) return { changed: false, notes: [] };
 
   let note =
-    'The service has flags of its own, so these last only until the daemon stops. --install keeps them.';
+    'The service has flags of its own, so these last only until the background monitor stops. --install keeps them.';
   if (flagWords(overrides).length === 0) {
     try {
       await startService(service);
@@ -48,7 +50,7 @@ export async function stop(): Promise<CommandResult> {
   const changed = await stopDaemon();
   const service = installedService();
   const notes = service ? await keepStopped(service) : [];
-  const opening = changed ? 'Stopped the daemon.' : 'The daemon was not running.';
+  const opening = changed ? 'Stopped the background monitor.' : 'The background monitor was not running.';
   const result = await status({ opening, notes, next: [] });
   return { ...result, code: changed ? 'stopped' : 'not_running', changed };
 }

@@ -1,12 +1,13 @@
 import type { NextStep } from '../../../../contract/cli/envelope.ts';
 import { groupBy } from '../../../../contract/collections.ts';
 import { EVERYTHING, pidInKey } from '../../../../contract/monitor/findings.ts';
+import { PAUSE_HOLDS, pausedUntil as describePause } from '../../../../contract/monitor/pause.ts';
 import { autoKillCaveat } from '../../../../contract/settings/settings.ts';
 import type { Cache } from '../../../../contract/terminals/cache.ts';
 import { headline } from '../../../../contract/terminals/headline.ts';
 import { describeAge, describeClock } from '../../../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../../../contract/units.ts';
-import { findMonitors, type Role, type RoleStatus } from '../../../../core/monitor/control.ts';
+import { findMonitors, ROLE_NAMES, type Role, type RoleStatus } from '../../../../core/monitor/control.ts';
 import { loadSettings } from '../../../../settings/load.ts';
 import { stateFile } from '../../../../system/paths.ts';
 import { flagWords } from '../../../daemon/by-hand.ts';
@@ -36,15 +37,17 @@ export async function status({ opening, notes = [], next }: Context = {}): Promi
   const pausedUntil = current?.snoozed?.[EVERYTHING];
 
   const isStandingBy = inCharge === 'app' && daemon !== null;
-  const standingBy = isStandingBy ? `; the daemon (PID ${daemon.pid}) stands by until it quits` : '';
+  const standingBy = isStandingBy
+    ? `; the background monitor (PID ${daemon.pid}) stands by until the app quits`
+    : '';
   const who = current
-    ? `The ${inCharge} is watching (PID ${current.pid})${standingBy}.`
+    ? `The ${ROLE_NAMES[inCharge]} is watching (PID ${current.pid})${standingBy}.`
     : 'Nothing is watching.';
   const roleOfDaemon = isStandingBy ? 'standing_by' : 'running';
   const summary = opening ? `${opening} ${who}` : who;
   const unusedFlags = isStandingBy ? flagWords(daemon.flags) : [];
   const ofStandby = isStandingBy && daemon.outdated ? [describeOutdated('daemon')] : [];
-  const notInForce = `The daemon’s flags (${unusedFlags.join(' ')}) are not in force: while the app is in charge, the settings file decides.`;
+  const notInForce = `The background monitor’s flags (${unusedFlags.join(' ')}) are not in force: while the app is in charge, the settings file decides.`;
   const remarks = [
     ...notes,
     ...ofStandby,
@@ -93,7 +96,7 @@ function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache
   page.text(`It scans every ${interval} s, and auto-kill is ${describeAutoKill(monitor)}.`);
   const pausedUntil = monitor.snoozed?.[EVERYTHING];
   if (pausedUntil) {
-    page.text(`It is paused until ${describeClock(pausedUntil)}: no alerts, and nothing automatic.`);
+    page.text(`${describePause(pausedUntil)}. ${PAUSE_HOLDS}.`);
   }
   for (const [until, snoozed] of groupBy(snoozedIn(monitor), (each) =>
     describeClock(Date.parse(each.until)),
@@ -108,12 +111,12 @@ function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache
 }
 
 function describeAutoKill({ auto_kill_threshold: threshold, is_suspended: isSuspended }: RoleStatus): string {
-  if (!isSuspended) return threshold ? `above ${threshold} PTYs` : 'off';
-  return `suspended until the settings are fixed${threshold ? `; it was above ${threshold} PTYs` : ''}`;
+  if (!isSuspended) return threshold ? `on for leaks above ${threshold} terminals` : 'off';
+  return `suspended until the settings are fixed${threshold ? `; it was on for leaks above ${threshold} terminals` : ''}`;
 }
 
 function describeOutdated(role: Role): string {
-  return `Honk’s files have changed since the ${role} started. Restart it to use the new ones.`;
+  return `Honk’s files have changed since the ${ROLE_NAMES[role]} started. Restart it to use the new ones.`;
 }
 
 function snoozedIn({ snoozed = {} }: RoleStatus): { pid: number; until: string }[] {
