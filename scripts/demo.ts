@@ -42,7 +42,7 @@ console.log(
   `A sample "gemini" (PID ${sample.pid}) is at work, and leaking terminals. Ctrl-C stops the demo.`,
 );
 sample.on('message', ({ step, terminals }: Progress) => {
-  if (step % STEPS_PER_LINE === 0) console.log(`  gemini is at step ${step}; terminals in use: ${terminals}`);
+  if (step % STEPS_PER_LINE === 0) console.log(`  gemini is at step ${step}; terminals taken: ${terminals}`);
 });
 sample.on('exit', () => console.log('  gemini has ended.'));
 

@@ -67,7 +67,7 @@ export function goTo(view: View): void {
 
 export function select(selected: ProcessRef | null): void {
   // From another view, an old search could hide the row.
-  if (useStore.getState().view !== 'terminals') useBrowsing.setState({ query: '' });
+  if (useStore.getState().view !== 'terminals') useBrowsing.setState({ query: '', isByProgram: false });
   useStore.setState({ view: 'terminals', selected });
 }
 
@@ -79,6 +79,12 @@ export function askAbout(asked: RemedyRequest | null): void {
     isDialogHeld: false,
     nextQuestion: null,
   }));
+}
+
+/** Puts another question in place of the open one, unless that is at work. */
+export function askInstead(asked: RemedyRequest): void {
+  if (useStore.getState().isDialogHeld) useStore.setState({ nextQuestion: asked });
+  else askAbout(asked);
 }
 
 export function reportOn(reporting: ProcessRef | null): void {
@@ -95,10 +101,8 @@ export function follow({ view, confirm, task, process }: Destination): void {
   if (view === 'leftovers') revealLeftover(process);
   else if (process) select(process);
   goTo(view);
-  if (!confirm) return;
   // An old question that stayed would be taken for the answer to this click, and end the wrong process.
-  if (useStore.getState().isDialogHeld) useStore.setState({ nextQuestion: confirm });
-  else askAbout(confirm);
+  if (confirm) askInstead(confirm);
 }
 
 /** By the clock, since a snooze may end long before the next scan. */

@@ -15,15 +15,13 @@ test('Clean all says why it leaves an agent, before and after it ends another', 
   const { page, dialog, confirm } = await askToEnd(scene, 'Clean all…');
   const leftAlone = dialog.getByRole('region', { name: 'Left alone' });
   await expect(dialog.getByRole('heading')).toHaveText('Nothing is safe to clean');
-  await expect(leftAlone).toContainText(
-    /claude.*left alone since it may be in use: its input.*~, no terminal/,
-  );
+  await expect(leftAlone).toContainText(/claude.*left alone since it may be in use: its input.*~/);
   await page.keyboard.press('Escape');
 
   await scene.abandoned('gemini', { masters: 6 });
   await page.getByRole('button', { name: 'Clean all…' }).click();
   await confirm.click();
-  await expect(dialog).toContainText('Ended 1 process and freed 6 PTYs');
+  await expect(dialog).toContainText('Ended 1 process and freed 6 terminals');
   await expect(leftAlone).toContainText('claude');
   expect(await isAlive(working.pid)).toBe(true);
 });
@@ -39,7 +37,7 @@ test('it says that an agent is in use, and asks again when a job starts meanwhil
   await page.screenshot({ path: 'test-results/screens/asked-again.png' });
   expect([await isAlive(job), scene.audit()]).toEqual([true, []]);
   await confirm.click();
-  await expect(dialog).toContainText('Ended 1 process and freed 10 PTYs');
+  await expect(dialog).toContainText('Ended 1 process and freed 10 terminals');
 });
 
 test('a double-click hides no survivor, and one that exits later is said to have ended', async ({
@@ -53,7 +51,7 @@ test('a double-click hides no survivor, and one that exits later is said to have
   await page.screenshot({ path: 'test-results/screens/survivor.png' });
 
   agent.finishExiting();
-  await expect(dialog).toContainText('Ended 1 process and freed 9 PTYs');
+  await expect(dialog).toContainText('Ended 1 process and freed 9 terminals');
   await expect(dialog.getByRole('button')).toHaveText(['Close']);
   await dialog.getByRole('button').click();
   await page.getByRole('button', { name: 'Activity' }).click();

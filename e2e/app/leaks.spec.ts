@@ -33,7 +33,7 @@ test('a leak appears, Cancel leaves it alive, and Confirm frees the pool', async
   await expect(page.getByRole('complementary')).toContainText(scene.home);
   await chooseFromMenu(page, 'End…');
   const dialog = page.getByRole('dialog');
-  await expect(dialog).toContainText('Frees 40 PTYs');
+  await expect(dialog).toContainText('Frees 40 terminals');
   await expect(dialog.getByRole('button', { name: 'Cancel' })).toBeFocused();
   await page.keyboard.press('Enter');
   await expect(dialog).toBeHidden();
@@ -42,7 +42,7 @@ test('a leak appears, Cancel leaves it alive, and Confirm frees the pool', async
   await page.getByRole('button', { name: 'Overview' }).click();
   await page.getByRole('button', { name: 'Clean all…' }).click();
   await dialog.getByRole('button', { name: 'End process' }).click();
-  await expect(dialog).toContainText('Ended 1 process and freed 40 PTYs');
+  await expect(dialog).toContainText('Ended 1 process and freed 40 terminals');
   expect(await agent.exited).toEqual([null, 'SIGTERM']);
   await dialog.getByRole('button', { name: 'Close' }).click();
   await expect(page.getByRole('group', { name: 'Leaked' }).locator('strong')).toHaveText('0');
@@ -96,16 +96,16 @@ test('notifies once per episode, also at launch, and a click opens the dashboard
     .poll(titles)
     .toEqual([
       'gemini is holding 30 unused terminals',
-      'The terminal pool is filling up',
-      'The terminal pool is almost full',
+      'Terminals are running low',
+      'Terminals have almost run out',
     ]);
 
   await agent.more({ masters: 41 });
-  await expect.poll(() => titles().at(-1)).toBe('The terminal pool is full');
+  await expect.poll(() => titles().at(-1)).toBe('No new terminal can open');
 
   const [reopened] = await Promise.all([app.waitForEvent('window'), desktop.clickNotification()]);
   await expect(reopened.getByRole('heading', { level: 1 })).toHaveText(
-    'The terminal pool is full: gemini is holding 511 unused terminals.',
+    'No new terminal can open: gemini is holding 511 unused terminals.',
   );
 });
 
@@ -118,7 +118,7 @@ test('the tray follows the pool, and its Clean… asks before it acts', async ({
 
   await page.close();
   const agent = await scene.abandoned('gemini', { masters: 25 });
-  await expect.poll(tray.labels).toContain('gemini is holding 25 unused terminals (~, no terminal)');
+  await expect.poll(tray.labels).toContain('gemini is holding 25 unused terminals (~)');
   expect(await tray.image()).not.toBe(calm);
   const [reopened] = await Promise.all([app.waitForEvent('window'), tray.click('Clean…')]);
   await expect(reopened.getByRole('dialog')).toContainText('End gemini?');

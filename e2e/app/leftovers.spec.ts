@@ -135,7 +135,7 @@ test('by keyboard, a row is kept, says why, is spared by Tick all, and is let go
   await button('Close').click();
 
   await button('Unkeep').click();
-  await expect(table).toContainText('Honk ends it only if you ask');
+  await expect(table).toContainText('Honk will not end it unless you ask');
 });
 
 test('after a proved tool server has ended, it offers to do that by itself', async ({ scene }) => {
@@ -165,7 +165,7 @@ test('after a proved tool server has ended, it offers to do that by itself', asy
   await expect.poll(() => treeOf(...second.pids)).toEqual([]);
 
   await visit('Settings');
-  await page.getByLabel('End proved leftovers').uncheck();
+  await page.getByLabel('End safe leftovers').uncheck();
   await page.getByLabel('Wait first').fill('45');
   await page.getByLabel('Always keep').fill('vite');
   await expectAccessible(page, 'leftovers-settings');
@@ -293,7 +293,7 @@ test('opening the view looks afresh, and Details on Overview opens the row’s r
   await search.fill('something else');
   await visit('Overview');
   await button('Details').click();
-  await expect(table).toContainText('Honk ends it only if you ask');
+  await expect(table).toContainText('Honk will not end it unless you ask');
 });
 
 test('1,300 leftovers stay a short list, which can be searched and ended', async ({ scene }) => {

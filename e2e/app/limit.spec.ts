@@ -29,7 +29,7 @@ test('from a filling pool to a higher limit, which is kept and then no longer ke
   await expect(dialog).toContainText('Waiting for your password…');
   expect(await system.answer({ max: 8192 })).toBe(shown);
   await expect(offer).toHaveCount(0);
-  await expect(dialog).toContainText('3500 of 8192 terminals in use');
+  await expect(dialog).toContainText('3500 of 8192 terminals taken');
   await expectAccessible(page, 'limit-raised');
 
   await button('Keep after a reboot…').click();

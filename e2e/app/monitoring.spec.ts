@@ -44,7 +44,7 @@ test('a snooze holds off auto-kill; afterwards the kill is announced, listed and
   if (desktop) {
     await expect
       .poll(() => desktop.notifications().at(-1).body)
-      .toMatch(/gemini .* because it holds 20 PTYs/);
+      .toMatch(/gemini .* because it holds 20 terminals/);
   }
   await page.getByRole('button', { name: 'Activity' }).click();
   await expect(page.getByRole('listitem').filter({ hasText: 'Honk, by itself' })).toContainText(

@@ -81,7 +81,7 @@ test('it lists what needs a person, and by keyboard leads to a confirmation', as
   await dashboard.close();
 
   const popover = await popoverAfter(app, () => tray.click('Open status panel'));
-  await expect(popover.getByRole('heading', { level: 1 })).toHaveText(/^\d+ of \d+ terminals in use$/);
+  await expect(popover.getByRole('heading', { level: 1 })).toHaveText(/^\d+ of \d+ terminals taken$/);
   await expect(popover.locator('section:not([aria-label="Running agents"]) li')).toHaveText([
     /gemini is holding 340 unused terminals.*Free 340 terminals/,
     /<b>bold<b>&co is holding 30 unused terminals.*End…/,
@@ -125,7 +125,7 @@ test('it and the menu say when Honk is paused or cannot do its job', async ({ sc
   const { app } = await launchApp(scene);
   const tray = await watchTray(app);
   scene.settings('[pty');
-  const broken = 'The settings file is broken; auto-kill and auto-release are suspended';
+  const broken = 'The settings file is broken, so Honk frees and ends nothing';
   await expect.poll(tray.labels).toContain(broken);
   const popover = await popoverAfter(app, () => tray.click('Open status panel'));
   await popover.getByRole('button', { name: 'Pause for an hour' }).click();

@@ -29,13 +29,13 @@ test('two clicks lead from the notification to a free pool, and the agent still 
   await expect(dialog.locator('.danger, .trouble')).toHaveCount(0);
   await expectAccessible(page, 'release-question');
   await dialog.getByRole('button', { name: 'Free 59 terminals' }).click();
-  await expect(dialog.getByRole('heading')).toHaveText('Freed 59 PTYs without ending anything');
+  await expect(dialog.getByRole('heading')).toHaveText('Freed 59 terminals without ending anything');
   await expect(dialog).toContainText(/It was paused for [\d.]+ m?s/);
   expect(await agent.more({ run: ['echo', 'still here'] })).toMatchObject({ output: 'still here\n' });
   expect(await isAlive(agent.children[0])).toBe(true);
   await expectAccessible(page, 'release-result');
   await dialog.getByRole('button', { name: 'Copy a bug report…' }).click();
-  await expect(page.getByText(/held 61 pseudo-terminals[^]*Peak: 61 PTYs/)).toBeVisible();
+  await expect(page.getByText(/held 61 pseudo-terminals[^]*Peak: 61 terminals/)).toBeVisible();
   await page.screenshot({ path: 'test-results/screens/report-after-release.png' });
   await page.keyboard.press('Escape');
 
@@ -63,8 +63,8 @@ test('two clicks lead from the notification to a free pool, and the agent still 
   await expectAccessible(page, 'release-activity');
 
   await page.getByRole('button', { name: 'Settings' }).click();
-  await expect(page.getByLabel('Release by itself')).toHaveValue('gemini');
-  await page.getByLabel('Release by itself').fill('');
+  await expect(page.getByLabel('Free without asking')).toHaveValue('gemini');
+  await page.getByLabel('Free without asking').fill('');
   await page.getByRole('button', { name: 'Save' }).click();
   await expect.poll(() => readFileSync(scene.config, 'utf8')).not.toContain('gemini');
 });
@@ -76,7 +76,7 @@ test('without a debugger, the tray’s finding asks about the inspector, and say
   const { app, page } = await launchApp(scene);
   const tray = await watchTray(app);
   const agent = await scene.holder('gemini', { masters: 12 }, [], { NODE_OPTIONS: '--inspect-port=0' });
-  const label = 'gemini is holding 12 unused terminals (~, no terminal)';
+  const label = 'gemini is holding 12 unused terminals (~)';
   await expect.poll(tray.labels).toContain(label);
   await tray.click(label);
 
@@ -86,7 +86,7 @@ test('without a debugger, the tray’s finding asks about the inspector, and say
   );
   await expectAccessible(page, 'release-inspector');
   await dialog.getByRole('button', { name: 'Free 12 terminals' }).click();
-  await expect(dialog.getByRole('heading')).toHaveText('Freed 12 PTYs without ending anything');
+  await expect(dialog.getByRole('heading')).toHaveText('Freed 12 terminals without ending anything');
   await expect(dialog.getByRole('button')).toHaveText(['Copy a bug report…', 'Close']);
   expect(await agent.more({})).toEqual({ children: [] });
 });
@@ -107,7 +107,7 @@ test('Clean all releases what it can, ends what is clean, and says why it leaves
   await expectAccessible(page, 'clean-all-mixed');
   await dialog.getByRole('button', { name: 'Release 1 process and end 1 process' }).click();
   await expect(dialog.getByRole('heading')).toHaveText(
-    'Released 1 process, ended 1 process and freed 14 PTYs',
+    'Released 1 process, ended 1 process and freed 14 terminals',
   );
   expect(await abandoned.exited).toEqual([null, 'SIGTERM']);
   expect([await isAlive(working.pid), await isAlive(server.pid)]).toEqual([true, true]);
@@ -152,18 +152,18 @@ test('a filling pool offers to close tmux sessions, and only the ticked ones go'
   const names = ['api', 'blog', 'keep me', 'notes', 'old', 'spike'];
   const { sessions } = await startForgottenTmux(scene, names);
   const { page } = await launchApp(scene);
-  await page.getByRole('button', { name: 'Close forgotten sessions…' }).scrollIntoViewIfNeeded();
+  await page.getByRole('button', { name: 'Close forgotten tmux sessions…' }).scrollIntoViewIfNeeded();
   await expectAccessible(page, 'close-offer');
-  await page.getByRole('button', { name: 'Close forgotten sessions…' }).click();
+  await page.getByRole('button', { name: 'Close forgotten tmux sessions…' }).click();
   const dialog = page.getByRole('dialog');
   await dialog.getByRole('button', { name: 'Untick all' }).click();
   await expect(dialog.getByRole('button', { name: 'Close sessions' })).toBeDisabled();
   await dialog.getByRole('button', { name: 'Tick all' }).click();
   await dialog.getByLabel('keep me').uncheck();
-  await expect(dialog).toContainText(/scrollback are first saved.*Frees 5 PTYs/);
+  await expect(dialog).toContainText(/scrollback are first saved.*Frees 5 terminals/);
   await expectAccessible(page, 'close-question');
   await dialog.getByRole('button', { name: 'Close 5 tmux sessions' }).click();
-  await expect(dialog.getByRole('heading')).toHaveText('Closed 5 tmux sessions and freed 5 PTYs');
+  await expect(dialog.getByRole('heading')).toHaveText('Closed 5 tmux sessions and freed 5 terminals');
   expect(await sessions()).toEqual(['keep me']);
 });
 
@@ -187,6 +187,6 @@ test('a restart waits for an app that asks about unsaved work, and offers no For
   await expectAccessible(page, 'restart-waiting');
 
   claude.saveAndQuit();
-  await expect(dialog.getByRole('heading')).toHaveText('Restarted 1 app and freed 9 PTYs');
+  await expect(dialog.getByRole('heading')).toHaveText('Restarted 1 app and freed 9 terminals');
   expect(['opened', 'signals'].map(claude.noted)).toEqual([claude.bundle, null]);
 });

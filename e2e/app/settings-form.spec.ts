@@ -42,7 +42,7 @@ test('the webhook and metrics are set, tested and followed live, and the secret 
   await expectAccessible(page, 'integrations');
 
   await test.step('a test saves only its own field, and asks about a URL that changed under its mask', async () => {
-    const autoKill = page.getByLabel('Auto-kill above');
+    const autoKill = page.getByLabel('End abandoned agents above');
     await autoKill.fill('5');
     await url.fill(`${hook.url}/s3cret-right`);
     scene.settings(readFileSync(scene.config, 'utf8').replace('s3cret-right', 's3cret-by-hand'));
@@ -86,7 +86,11 @@ test('a fault shows beside its field and in view, and no edit is dropped in sile
 
   await test.step('faults', async () => {
     for (const [label, value, fault] of [
-      ['Auto-kill above', '', '“Auto-kill above” must be a whole number from 0 to 100000.'],
+      [
+        'End abandoned agents above',
+        '',
+        '“End abandoned agents above” must be a whole number from 0 to 100000.',
+      ],
       ['Warn above', '95', '“Warn above” must not be above the critical level, 90.'],
       ['Webhook URL', 'hooks.example', '“Webhook URL” must be an http or https URL, or empty for none.'],
     ]) {

@@ -37,7 +37,7 @@ test('a broken file cannot be edited, and an edit from before it broke loses no 
   await page.getByLabel('Never end').fill('gemini\ncodex');
   scene.settings('[safety]\nprotect = ["gemini", "by hand"]\n[pty]\ntreshold = 3');
   await expect(page.getByLabel('Never end')).toBeDisabled();
-  await expect(page.getByLabel('Auto-kill above')).toBeDisabled();
+  await expect(page.getByLabel('End abandoned agents above')).toBeDisabled();
   await expect(page.getByRole('alert')).toContainText('pty.treshold');
   await expectAccessible(page, 'settings-broken');
   await expect(page.getByRole('button', { name: 'Save' })).toBeDisabled();
@@ -81,6 +81,6 @@ test('each entry shows what it matches, and a low auto-kill says how it behaves'
   ]);
   for (const view of ['Overview', 'Settings']) await page.getByRole('button', { name: view }).click();
   await expect(page.getByLabel('Never end')).toHaveValue(/clade$/);
-  await page.getByLabel('Auto-kill above').fill('2');
-  await expect(page.getByLabel('Auto-kill above')).toHaveAccessibleDescription(/2 behaves as 4/);
+  await page.getByLabel('End abandoned agents above').fill('2');
+  await expect(page.getByLabel('End abandoned agents above')).toHaveAccessibleDescription(/2 behaves as 4/);
 });

@@ -18,7 +18,7 @@ test('after Clean all, Force quit names its process and kills it, and Escape hid
   await expectAccessible(page, 'force-quit');
   await dialog.getByRole('button', { name: 'Force quit' }).click();
   expect(await agent.exited).toEqual([null, 'SIGKILL']);
-  await expect(dialog).toContainText('Ended 1 process and freed 9 PTYs');
+  await expect(dialog).toContainText('Ended 1 process and freed 9 terminals');
   await page.keyboard.press('Escape');
   await expect(dialog).toBeHidden();
 });
@@ -26,7 +26,7 @@ test('after Clean all, Force quit names its process and kills it, and Escape hid
 test('the wheel over a number that has the focus changes nothing', async ({ scene }) => {
   const { page } = await launchApp(scene);
   await page.getByRole('button', { name: 'Settings' }).click();
-  const field = page.getByLabel('Auto-kill above');
+  const field = page.getByLabel('End abandoned agents above');
   await field.click();
   await page.mouse.wheel(0, -120);
   await expect(field).not.toBeFocused();
@@ -71,7 +71,7 @@ test('with broken settings, a finding and auto-kill are said to be suspended', a
   );
 
   await page.getByRole('button', { name: 'Settings' }).click();
-  await expect(page.getByLabel('Auto-kill above')).toHaveValue('8');
-  await expect(page.getByLabel('Auto-kill above')).toHaveAccessibleDescription(/Suspended/);
+  await expect(page.getByLabel('End abandoned agents above')).toHaveValue('8');
+  await expect(page.getByLabel('End abandoned agents above')).toHaveAccessibleDescription(/Suspended/);
   await expectAccessible(page, 'suspended-settings');
 });

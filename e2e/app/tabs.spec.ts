@@ -29,7 +29,7 @@ test('one button frees what several tabs inherited, as many as it says, with one
   await expect(dialog.getByText('A debugger pauses it')).toHaveCount(1);
   await expectAccessible(page, 'tabs-question');
   await dialog.getByRole('button', { name: 'Free 39 terminals' }).click();
-  await expect(dialog.getByRole('heading')).toHaveText('Freed 39 PTYs without ending anything');
+  await expect(dialog.getByRole('heading')).toHaveText('Freed 39 terminals without ending anything');
   await expect(dialog.getByRole('button')).toHaveText(['Close']);
   await dialog.getByRole('button', { name: 'Close' }).click();
 
@@ -48,7 +48,7 @@ test('closed panes that helpers pin lead to ending those, and not their host', a
   await expect(page.getByText('kept open by 12 sleep processes')).toBeVisible();
   await expectAccessible(page, 'pinned-panes');
 
-  await page.getByRole('button', { name: 'End 12 detached processes…' }).click();
+  await page.getByRole('button', { name: 'End 12 background processes…' }).click();
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByRole('heading')).toHaveText('End 12 processes?');
   await expect(dialog).toContainText('is detached from pane-host');

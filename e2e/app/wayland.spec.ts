@@ -16,7 +16,7 @@ test('on Wayland the dashboard, the icon, the panel and an alert all work', asyn
   await expect.poll(desktop.trayIcons).toHaveLength(1);
 
   const first = await popoverAfter(app, desktop.clickIcon);
-  await expect(first.getByRole('heading', { name: /^\d+ of 511 terminals in use$/ })).toBeVisible();
+  await expect(first.getByRole('heading', { name: /^\d+ of 511 terminals taken$/ })).toBeVisible();
   await expect.poll(() => windowNamed('Honk status')).toMatchObject({ type: 'floating_con' });
   await desktop.screenshot('wayland-panel');
   await Promise.all([first.waitForEvent('close'), desktop.run`swaymsg focus tiling`]);

@@ -32,7 +32,7 @@ test('plans without changing anything, then ends the leaker and records it', asy
       pid: agent.pid,
       route: 'clean',
       signal: 'SIGTERM',
-      reason: expect.stringContaining('20 PTYs'),
+      reason: expect.stringContaining('20 terminals'),
     },
     { event: 'outcome', pid: agent.pid, outcome: 'ended' },
   ]);
@@ -183,7 +183,7 @@ test('what a launcher’s worker frees by going with it is measured', async ({ s
   });
   await launcher.nextLine();
   expect((await scene.pty('clean', '--pid', launcher.pid)).facts).toMatchObject({
-    killed: [{ risks: [expect.stringContaining('would free 7 more PTYs: gemini')] }],
+    killed: [{ risks: [expect.stringContaining('would free 7 more terminals: gemini')] }],
     freed_ptys: 7,
   });
 });
@@ -193,6 +193,6 @@ test('with nothing to clean and the pool full, it says so and what to do', async
   scene.settings('[pty]\nthreshold = 1000');
   await scene.holder('server', { masters: 511 });
   expect((await scene.honk(['watchdog', 'pty', 'clean'])).stdout).toMatch(
-    /^Nothing to clean.\nThe terminal pool is full[^]*server has 511.*mount/,
+    /^Nothing to clean.\nNo new terminal can open[^]*server has 511.*mount/,
   );
 });

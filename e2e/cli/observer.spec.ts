@@ -17,13 +17,13 @@ test('shows the cache at 80x24, and ends a process only after a yes', async ({ s
   await terminal.shows(/● daemon[^]*Leaked 42[^]*█[^]*›.*server[^]*\[q\] Quit/);
 
   await press('\x1b[B', /›.*gemini/);
-  await press('\r', 'holds 12 PTYs that no process is using');
+  await press('\r', 'holds 12 terminals that nothing uses');
   await press(' ', '[k] Kill');
   await press('k', `End gemini (PID ${agent.pid})?`);
   await press('\r', '[k] Kill');
   expect(await isAlive(agent.pid)).toBe(true);
   await press('k', '[y] End process');
-  await press('y', 'Ended 1 process and freed 12 PTYs');
+  await press('y', 'Ended 1 process and freed 12 terminals');
   await press(' ', /Leaked 30[^]*\[k\] Kill/);
   terminal.type('q');
   expect([await terminal.exited, terminal.screen.buffer.active.type, await isAlive(other.pid)]).toEqual([
@@ -38,7 +38,7 @@ test('asks again about a new job, and says when a survivor has gone after all', 
   const agent = await scene.holder('gemini', { masters: 12, exitOnRequest: true });
   await scene.startDaemon();
   const terminal = honkInTerminal(scene, OBSERVER, { cols: 160 });
-  await terminal.shows(/›.*gemini +~, no terminal/);
+  await terminal.shows(/›.*gemini +~/);
   terminal.type('k');
   await terminal.shows(/It may be in use[^]*\[y\] End process/);
 
@@ -48,7 +48,7 @@ test('asks again about a new job, and says when a survivor has gone after all', 
   terminal.type('y');
   await terminal.shows('[F] Force quit');
   agent.finishExiting();
-  await terminal.shows(/Ended 1 process and freed 13 PTYs[^]*\[any key\] Back/);
+  await terminal.shows(/Ended 1 process and freed 13 terminals[^]*\[any key\] Back/);
 });
 
 test('warns of a missing, stale and corrupt cache', async ({ scene }) => {
@@ -84,7 +84,7 @@ test('f leads to the gentlest remedy, which frees the pool and leaves the agent 
   terminal.type('f');
   await terminal.shows(/Free 111 terminals from gemini[^]*\[y\] Free 111 terminals/);
   terminal.type('y');
-  await terminal.shows(/Freed 111 PTYs without ending anything[^]*It was paused for/);
+  await terminal.shows(/Freed 111 terminals without ending anything[^]*It was paused for/);
   expect(await agent.more({})).toEqual({ children: [] });
   expect(scene.audit()[1]).toMatchObject({ route: 'observer', outcome: 'released', freed_ptys: 111 });
 });

@@ -24,7 +24,7 @@ test('plans without changing anything, then releases the agent and records it', 
   expect(result).toMatchObject({ exitCode: 0, changed: true, facts: { freed_ptys: 19 } });
   const entry = { pid, remedy: 'release', route: 'release', release: { route: 'debugger' } };
   expect(scene.audit()).toMatchObject([
-    { ...entry, event: 'intent', reason: expect.stringContaining('20 PTYs') },
+    { ...entry, event: 'intent', reason: expect.stringContaining('20 terminals') },
     { ...entry, event: 'outcome', outcome: 'released', freed_ptys: 19, paused_ms: expect.any(Number) },
   ]);
   expect(scene.audit().filter(({ signal }) => signal)).toEqual([]);
@@ -58,8 +58,8 @@ test('asks on a terminal, and takes Enter for no', async ({ scene }) => {
   needsDebugger();
   await startLeaker(scene, 'Python', 20);
   for (const [answer, outcome, used] of [
-    ['', 'Nothing was released', 20],
-    ['y', 'Freed 19 PTYs', 1],
+    ['', 'Nothing was freed', 20],
+    ['y', 'Freed 19 terminals', 1],
   ]) {
     const terminal = honkInTerminal(scene, RELEASE, { cols: 200 });
     await terminal.shows(QUESTION);
@@ -87,6 +87,6 @@ test('without a debugger, only a yes to the question chooses the inspector', asy
   expect(terminal.text()).toMatch(/Node’s inspector.*loopback port.*has not read yet is lost/s);
   terminal.type('y\r');
   expect(await terminal.exited).toBe(0);
-  expect(terminal.text()).toContain('Freed 20 PTYs');
+  expect(terminal.text()).toContain('Freed 20 terminals');
   expect(scene.audit().at(-1)).toMatchObject({ outcome: 'released', release: { route: 'inspector' } });
 });

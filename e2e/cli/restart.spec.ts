@@ -40,7 +40,7 @@ test.describe('with stand-ins for macOS', () => {
 
     app.saveAndQuit();
     expect(await terminal.exited).toBe(0);
-    expect(terminal.text()).toContain('Restarted 1 app and freed 9 PTYs.');
+    expect(terminal.text()).toContain('Restarted 1 app and freed 9 terminals.');
     expect(['opened', 'signals'].map(app.noted)).toEqual([app.bundle, null]);
     expect(scene.audit().map(({ outcome }) => outcome)).toEqual([undefined, 'waiting', 'restarted']);
   });

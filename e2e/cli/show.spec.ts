@@ -32,9 +32,7 @@ test('works with no PTY free', async ({ scene }) => {
   needsPrivatePool();
   await scene.abandoned('claude', { masters: 511 });
   expect((await scene.pty('show')).facts).toMatchObject({ total_ptys: 511, pool: { used: 511, max: 511 } });
-  expect((await scene.honk(['watchdog', 'pty', 'show'])).stdout).toMatch(
-    /^The terminal pool is full: claude/,
-  );
+  expect((await scene.honk(['watchdog', 'pty', 'show'])).stdout).toMatch(/^No new terminal can open: claude/);
   expect((await scene.pty('clean')).facts).toMatchObject({ freed_ptys: 511, after: { total_ptys: 0 } });
 });
 

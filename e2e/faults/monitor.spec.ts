@@ -62,8 +62,8 @@ test('one below kernel.pty.max the pool is full, even with the critical level at
   scene.settings('[alerts]\npool_warning_percent = 100\npool_critical_percent = 100');
   await scene.startDaemon();
   expect(scene.cache()).toMatchObject({ pool: { used: 4095, max: 4096 }, pool_level: 'full' });
-  await expect.poll(() => logOf(scene)).toContain('The terminal pool is full');
-  expect((await scene.honk(['doctor'])).stdout).toContain('4095 of 4096 terminals in use, 0 free');
+  await expect.poll(() => logOf(scene)).toContain('No new terminal can open');
+  expect((await scene.honk(['doctor'])).stdout).toContain('4095 of 4096 terminals taken, 0 free');
 });
 
 test('scans that keep failing raise one alert', async ({ scene }) => {

@@ -51,7 +51,7 @@ test('the deb installs, and the doctor finds nothing stuck where nothing runs', 
   const checks = await checksOfDoctor(scene);
   expect(Object.values(checks).filter(({ status }) => status === 'failed')).toEqual([]);
   expect(checks.monitor.detail).toBe('nothing is watching');
-  expect(checks.pool.detail).toBe('0 of 4096 terminals in use, 4095 free');
+  expect(checks.pool.detail).toBe('0 of 4096 terminals taken, 4095 free');
 });
 
 test('a container’s pool is full where Honk says, short of the reserve', async ({ scene }) => {
@@ -118,7 +118,7 @@ test('a full pool is notified, and a release through pkexec makes room', async (
   // Another holds the rest, since an emulated debugger takes over a minute for them all.
   const other = await startLeaker(scene);
   expect(await other.ask('fill_pool')).toBe(7991);
-  await expect.poll(desktop.titles).toContain('The terminal pool is full');
+  await expect.poll(desktop.titles).toContain('No new terminal can open');
   expect((await scene.pty('show')).facts).toMatchObject({
     pool: { used: 8191, max: 8192 },
     pool_level: 'full',

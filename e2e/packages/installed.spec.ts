@@ -62,7 +62,7 @@ async function expectWorkingCli(scene, repo) {
   await terminal.shows(`[${NODE_OPTIONS}|0]`);
 
   const status = await (await connectMcp(scene)).call('status');
-  expect(status.summary).toContain('The terminal pool has room');
+  expect(status.summary).toContain('There is room for more terminals');
   if (!isLinux) return;
   useStandInManager(scene, { alsoOnPath: [scene.env.PATH] });
   await expectWorkingService(scene);
@@ -107,7 +107,7 @@ appTest('the packaged app ends a leak, and installs a CLI that needs no Node', a
   });
   await chooseFromMenu(page, 'End…');
   await page.getByRole('button', { name: 'End process' }).click();
-  await expect(page.getByRole('dialog')).toContainText('freed 30 PTYs');
+  await expect(page.getByRole('dialog')).toContainText('freed 30 terminals');
   expect(await agent.exited).toEqual([null, 'SIGTERM']);
   await page.keyboard.press('Escape');
   await page.screenshot({ path: 'test-results/screens/packaged.png' });

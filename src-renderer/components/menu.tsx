@@ -2,6 +2,8 @@ import { useId, useRef, type KeyboardEvent, type ReactElement } from 'react';
 
 export interface MenuItem {
   label: string;
+  /** What choosing it does, where the label cannot say. */
+  hint?: string;
   isGrave?: boolean;
   /** Why it cannot be chosen. */
   obstacle?: string | null;
@@ -59,6 +61,7 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }): Re
             onClick={() => choose(item)}
           >
             {item.label}
+            {item.hint && <small className="muted">{item.hint}</small>}
             {item.obstacle && <small>Not available, since {item.obstacle}.</small>}
           </button>
         ))}

@@ -52,6 +52,7 @@ export function LeftoverRow({ row, ticks, keep }: RowActions & { row: Row }): Re
           {(isKeepable || unkeepable.length > 0) && (
             <button
               aria-description={subject}
+              title={isKeepable ? 'Leave it running, and stop counting it as a problem' : undefined}
               onClick={() => keep(isKeepable ? copies : unkeepable, isKeepable)}
             >
               {isKeepable ? 'Keep' : 'Unkeep'}

@@ -1,12 +1,13 @@
 import { useEffect, useMemo, type ReactElement } from 'react';
 import type { Leftovers as Seen } from '../../src-main/contract/leftovers/leftovers.ts';
 import { CLEAN_LEFTOVERS } from '../../src-main/contract/leftovers/requests.ts';
-import { headline } from '../../src-main/contract/leftovers/wording.ts';
+import { headline, WHAT_IS_A_LEFTOVER } from '../../src-main/contract/leftovers/wording.ts';
 import { alarmsIn } from '../../src-main/contract/monitor/findings.ts';
 import { request } from '../bridge.ts';
 import { Empty, Notice } from '../components/notice.tsx';
 import { WithScan } from '../components/with-scan.tsx';
-import { askAbout, useStore } from '../store.ts';
+import { CleanAllButton } from '../remedies/remedy-buttons.tsx';
+import { useStore } from '../store.ts';
 import { useLeftoverBrowsing } from './browsing.ts';
 import { LeftoverTable } from './leftover-table.tsx';
 import { MemoryChart } from './memory-chart.tsx';
@@ -42,7 +43,10 @@ function Browser({ seen }: { seen: Seen }): ReactElement {
   const offersClean = !isSearching && leftovers.some(({ action }) => action === 'clean');
   return (
     <>
-      <h1>{headline(seen)}.</h1>
+      <div>
+        <h1>{headline(seen)}.</h1>
+        {seen.leftovers.length > 0 && <p className="muted">{WHAT_IS_A_LEFTOVER}</p>}
+      </div>
       {alarms.map((alarm) => (
         <Notice key={alarm}>{alarm}.</Notice>
       ))}
@@ -57,18 +61,14 @@ function Browser({ seen }: { seen: Seen }): ReactElement {
           value={query}
           onChange={(event) => useLeftoverBrowsing.setState({ query: event.target.value })}
         />
-        {offersClean && (
-          <button title="Ends only those that are safe to end" onClick={() => askAbout(CLEAN_LEFTOVERS)}>
-            Clean all…
-          </button>
-        )}
+        {offersClean && <CleanAllButton request={CLEAN_LEFTOVERS} of="Leftovers" />}
       </header>
       {answer && <Notice>{answer}</Notice>}
       {leftovers.length > 0 && <LeftoverTable leftovers={leftovers} />}
       {leftovers.length === 0 && !isSearching && (
         <div className="panel">
           <Empty title="No leftovers">
-            A dev server, watcher or tool server that outlives its agent appears here, with its ports.
+            A dev server, watcher or MCP server that outlives its agent appears here, with its ports.
           </Empty>
         </div>
       )}

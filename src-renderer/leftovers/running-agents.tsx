@@ -21,7 +21,7 @@ export function RunningAgents({ agents }: { agents: LiveAgent[] }): ReactNode {
           <table className="plain">
             <thead>
               <tr>
-                <th>Agent, with all that it runs</th>
+                <th>Agent, with everything that it started</th>
                 <FigureHeadings />
               </tr>
             </thead>

@@ -1,7 +1,8 @@
 import { foldCopies } from '../../src-main/contract/leftovers/folding.ts';
 import type { Leftover, Leftovers, LiveAgent } from '../../src-main/contract/leftovers/leftovers.ts';
-import { describeOrigin } from '../../src-main/contract/leftovers/wording.ts';
+import { describeOrigin, describeVerdict } from '../../src-main/contract/leftovers/wording.ts';
 import { MAX_PORT } from '../../src-main/contract/units.ts';
+import { hasEveryWord } from '../components/search-words.ts';
 import { cellsOfAgent, cellsOfRow } from './cells.ts';
 
 /** As people type a port, or paste it from an error: "3000", ":3000", "port 3000", "localhost:3000". */
@@ -45,27 +46,22 @@ function describeAgent({ name, project }: LiveAgent): string {
   return `${name} in ${project} or something that it started. That agent is still running, so this is no leftover`;
 }
 
+/** What an open row adds. */
+function detailsOf(leftover: Leftover): (string | number)[] {
+  const { command, folder, pids, ports } = leftover;
+  return [describeVerdict(leftover), command, folder ?? '', 'PID', ...pids, ...ports];
+}
+
 function withWords({ leftovers, agents }: Searched, wanted: string): Searched {
-  const tests = wanted.split(/\s+/).map(testFor);
-  const matches = (words: (string | number)[]): boolean => {
-    const text = words.join(' ').toLowerCase();
-    return tests.every((test) => test(text));
-  };
+  const matches = hasEveryWord(wanted);
   return {
     leftovers: foldCopies(leftovers).flatMap((row) => {
       const cells = Object.values(cellsOfRow(row));
-      return row.copies.filter(({ pids, command }) => matches([...cells, command, ...pids]));
+      return row.copies.filter((copy) => matches([...cells, ...detailsOf(copy)]));
     }),
     agents: agents.filter((agent) => {
       const duplicates = agent.duplicates.map(({ count, command }) => `${count} copies of ${command}`);
       return matches([...Object.values(cellsOfAgent(agent)), ...duplicates]);
     }),
   };
-}
-
-/** A number must match whole, so that 300 does not find port 3000. */
-function testFor(word: string): (text: string) => boolean {
-  if (!/^\d+$/.test(word)) return (text) => text.includes(word);
-  const whole = new RegExp(`(?<!\\d)${word}(?!\\d)`);
-  return (text) => whole.test(text);
 }

@@ -94,7 +94,7 @@ function titleFor({ plan, isWorking, result, error }: LimitProgress): string {
   if (error) return 'That did not work';
   if (!plan) return 'Reading the limit…';
   if (plan.status === 'needless') return 'Nothing to change';
-  if (plan.status === 'refused') return 'Honk cannot raise the limit';
+  if (plan.status === 'refused') return 'The limit cannot be raised';
   if (plan.status !== 'ready') return 'Honk cannot change the limit';
   if (isWorking) return 'Waiting for your password…';
   if (!result) return `${capitalised(plan.aim)}?`;

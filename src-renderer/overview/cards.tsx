@@ -1,66 +1,103 @@
-import type { ReactElement, ReactNode } from 'react';
+import type { MouseEvent, ReactElement, ReactNode } from 'react';
 import { worrying } from '../../src-main/contract/hung/hung.ts';
 import { totalsOf } from '../../src-main/contract/leftovers/folding.ts';
-import { leakedPtys, poolPercent, usablePool } from '../../src-main/contract/terminals/pool.ts';
+import { describeHoldings } from '../../src-main/contract/leftovers/wording.ts';
+import type { View } from '../../src-main/contract/monitor/findings.ts';
+import type { ProjectSummary } from '../../src-main/contract/tasks/tasks.ts';
+import { leakedPtys } from '../../src-main/contract/terminals/pool.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
-import { describeBytes } from '../../src-main/contract/text/quantities.ts';
-import { useStore } from '../store.ts';
+import { plural } from '../../src-main/contract/text/quantities.ts';
+import { goTo, useStore } from '../store.ts';
 
-export function Cards({ usage }: { usage: Usage }): ReactElement {
-  const { pool, kept_ptys: kept, suspected_leaks: findings } = usage;
-  const leaked = leakedPtys(usage);
-  const critical = usage.pool_level === 'critical' || usage.pool_level === 'full';
-  const hung = useStore((state) => state.snapshot.hung);
-  const isCovered = hung !== null && hung.coverage !== 'none';
+/** A card a feature, which leads to its view. */
+export function Cards({ usage, projects }: { usage: Usage; projects?: ProjectSummary[] }): ReactElement {
   return (
     <div className="cards">
-      <Card title="Pool" value={pool.used} trouble={critical}>
-        {Math.floor(poolPercent(usablePool(usage)))}% of {pool.max}
-      </Card>
-      <Card title="Leaked" value={leaked} trouble={leaked > 0 && findings.length > 0}>
-        {kept > 0 ? `${kept} kept by Honk` : 'open but unused'}
-      </Card>
-      <Card title="Processes" value={usage.process_count}>
-        with terminals
-      </Card>
-      <Card title="Heavy users" value={usage.heavy_users.length}>
-        more than {usage.threshold} each
-      </Card>
+      <TerminalsCard usage={usage} />
       <LeftoversCard />
-      <Card
-        title="Hung apps"
-        value={isCovered ? worrying(hung).length : '–'}
-        trouble={worrying(hung).length > 0}
-      >
-        {isCovered ? `of ${hung.watched} watched` : 'not covered'}
-      </Card>
+      <HungCard />
+      <TasksCard projects={projects} />
     </div>
   );
 }
 
-function LeftoversCard(): ReactNode {
-  const { leftovers: seen, sections } = useStore((state) => state.snapshot);
-  if (!seen) return null;
-  const { count, memoryBytes } = totalsOf(seen.leftovers);
-  const isTrouble = sections.some(({ view, health }) => view === 'leftovers' && health !== 'ok');
+function TerminalsCard({ usage }: { usage: Usage }): ReactElement {
+  const { pool, pool_level: level } = usage;
+  const leaked = leakedPtys(usage);
   return (
-    <Card title="Leftovers" value={count} trouble={isTrouble && count > 0}>
-      {count > 0 ? `holding ${describeBytes(memoryBytes)}` : 'from agents'}
+    <Card
+      title="Terminals"
+      view="terminals"
+      value={pool.used}
+      trouble={level === 'critical' || level === 'full'}
+    >
+      taken, of {pool.max}
+      {leaked > 0 && `; ${leaked} leaked`}
     </Card>
   );
 }
 
-function Card(props: {
+function LeftoversCard(): ReactElement {
+  const { leftovers: seen, sections } = useStore((state) => state.snapshot);
+  const totals = totalsOf(seen?.leftovers ?? []);
+  const isAny = totals.count > 0;
+  const isTrouble = sections.some(({ view, health }) => view === 'leftovers' && health !== 'ok');
+  return (
+    <Card
+      title="Leftovers"
+      view="leftovers"
+      value={seen ? totals.count : undefined}
+      trouble={isTrouble && isAny}
+    >
+      left running by agents{isAny && `, with ${describeHoldings(totals)}`}
+    </Card>
+  );
+}
+
+function HungCard(): ReactElement {
+  const hung = useStore((state) => state.snapshot.hung);
+  const isCovered = hung !== null && hung.coverage !== 'none';
+  const count = worrying(hung).length;
+  return (
+    <Card title="Hung apps" view="hung" value={isCovered ? count : undefined} trouble={count > 0}>
+      {isCovered && `not responding, of ${plural(hung.watched, 'app')}`}
+      {!isCovered && (hung ? 'Honk cannot tell here' : 'checking…')}
+    </Card>
+  );
+}
+
+function TasksCard({ projects }: { projects?: ProjectSummary[] }): ReactElement {
+  const tasks = projects?.flatMap((project) => project.tasks);
+  const running = tasks?.filter(({ status }) => status === 'running' || status === 'idle');
+  return (
+    <Card title="Tasks" view="tasks" value={running?.length}>
+      {tasks?.length ? `running, of ${tasks.length}` : 'agents that Honk runs for you'}
+    </Card>
+  );
+}
+
+interface CardProps {
   title: string;
-  value: number | string;
+  view: View;
+  /** Left out while it is unknown. */
+  value?: number;
   trouble?: boolean;
   children: ReactNode;
-}): ReactElement {
+}
+
+function Card({ title, view, value, trouble, children }: CardProps): ReactElement {
+  function open(event: MouseEvent): void {
+    event.preventDefault();
+    goTo(view);
+  }
+
   return (
-    <div className="panel card" role="group" aria-label={props.title}>
-      <span className="muted">{props.title}</span>
-      <strong className={props.trouble ? 'trouble' : undefined}>{props.value}</strong>
-      <span className="muted">{props.children}</span>
+    <div className="panel card" role="group" aria-label={title}>
+      <a href={`#${view}`} onClick={open}>
+        {title}
+      </a>
+      <strong className={trouble ? 'trouble' : undefined}>{value ?? '–'}</strong>
+      <span className="muted">{children}</span>
     </div>
   );
 }

@@ -7,35 +7,31 @@ import { useStore } from '../store.ts';
 import { useAnnouncedProjects } from '../tasks/projects.ts';
 import { RecoveryOffer } from '../tasks/recovery-offer.tsx';
 import { Cards } from './cards.tsx';
-import { Findings, NoFindings } from './findings.tsx';
+import { Findings } from './findings.tsx';
 import { ForgottenSessions } from './forgotten-sessions.tsx';
 import { Headline } from './headline.tsx';
-import { ProgramTotals } from './program-totals.tsx';
-import { UsageChart } from './usage-chart.tsx';
 import { WhileClosed } from './while-closed.tsx';
 import './overview.css';
 
 export function Overview(): ReactElement {
   const agents = useStore((state) => state.snapshot.leftovers?.agents);
   const { value: projects } = useAnnouncedProjects();
+
   return (
     <WithUsage>
       {(usage) => (
         <>
-          <header>
+          <header className="headline">
             <Headline usage={usage} />
-            <RaiseLimitButton isOffered={usage.pool_level !== 'ok'} />
+            <RaiseLimitButton isOffered={usage.pool_level !== 'ok' && usage.higher_limit !== null} />
           </header>
-          <CommandLineOffer dismissible />
+          <Findings />
+          <ForgottenSessions usage={usage} />
           <RecoveryOffer projects={projects} />
           <WhileClosed usage={usage} />
-          <Findings />
-          <Cards usage={usage} />
-          <UsageChart usage={usage} />
-          <NoFindings />
+          <Cards usage={usage} projects={projects} />
           <RunningAgents agents={agents ?? []} />
-          <ForgottenSessions usage={usage} />
-          <ProgramTotals programs={usage.programs} />
+          <CommandLineOffer dismissible />
         </>
       )}
     </WithUsage>

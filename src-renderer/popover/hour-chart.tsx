@@ -7,7 +7,7 @@ import { request } from './bridge.ts';
 const SIZE = 100;
 /** Keeps the peak off the top edge. */
 const HEADROOM = 1.1;
-/** So that one terminal more does not look like a surge. */
+/** So that one terminal more does not look like a surge. The scale is a multiple of it. */
 const LEAST_SCALE = 20;
 
 export function HourChart({ scannedAt }: { scannedAt: number | null }): ReactElement {
@@ -21,12 +21,16 @@ export function HourChart({ scannedAt }: { scannedAt: number | null }): ReactEle
 
   const totals = hour?.runs.flat().map(({ total }) => total) ?? [];
   const peak = totals.length > 0 ? Math.max(...totals) : null;
-  const withoutPlot = error ?? (hour && 'Nothing was recorded in the last hour.');
+  const withoutPlot = error ?? (hour ? 'Nothing was recorded in the last hour.' : 'Reading the history…');
   return (
     <div>
       <div className="plot">
         {hour && peak !== null ? (
-          <Plot hour={hour} peak={peak} />
+          <>
+            <Plot hour={hour} peak={peak} />
+            <span className="scale top muted">{scaleFor(peak)}</span>
+            <span className="scale bottom muted">0</span>
+          </>
         ) : (
           <p className="muted clamped">{withoutPlot}</p>
         )}
@@ -40,14 +44,18 @@ export function HourChart({ scannedAt }: { scannedAt: number | null }): ReactEle
   );
 }
 
+function scaleFor(peak: number): number {
+  return Math.max(Math.ceil((peak * HEADROOM) / LEAST_SCALE), 1) * LEAST_SCALE;
+}
+
 function Plot({ hour: { start, end, runs }, peak }: { hour: LastHour; peak: number }): ReactElement {
-  const scale = Math.max(peak * HEADROOM, LEAST_SCALE);
+  const scale = scaleFor(peak);
   const x = (time: number): number => (SIZE * (time - start)) / (end - start);
   const y = (total: number): number => SIZE * (1 - total / scale);
   return (
     <svg
       role="img"
-      aria-label={`Terminals in use over the last hour, with a peak of ${peak}`}
+      aria-label={`Terminals taken over the last hour, with a peak of ${peak}`}
       viewBox={`0 0 ${SIZE} ${SIZE}`}
       preserveAspectRatio="none"
     >

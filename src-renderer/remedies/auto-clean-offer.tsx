@@ -21,9 +21,9 @@ export function AutoCleanOffer(): ReactNode {
   return (
     <SettingOffer
       edit={{ table: 'leftovers', key: 'auto_clean', from: false, to: true }}
-      label="Do this by itself"
-      whenOff="Honk can end each leftover that is proved safe to end, as this tool server was. That never includes a dev server or other job."
-      whenOn={`Honk now ends a leftover once it has been safe to end for ${grace}, without asking. Settings has the switch.`}
+      label="Always end these"
+      whenOff="Honk can end leftovers like this one without asking you, when they are safe to end. That never includes a dev server or other command."
+      whenOn={`Honk now ends a leftover once it has been safe to end for ${grace}, without asking. You can change this in Settings.`}
     />
   );
 }

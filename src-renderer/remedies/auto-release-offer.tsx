@@ -9,9 +9,9 @@ export function AutoReleaseOffer({ name }: { name: string }): ReactNode {
   return (
     <SettingOffer
       edit={{ table: 'pty', key: 'auto_release', from: [], to: [name] }}
-      label={`Do this by itself for ${name}`}
-      whenOff="Honk can do this whenever it leaks again."
-      whenOn={`Honk now does this whenever ${name} leaks, without asking. Settings lists such programs.`}
+      label="Always free them"
+      whenOff={`Next time ${name} leaks terminals, Honk can free them without asking you.`}
+      whenOn={`From now on, Honk frees the terminals that ${name} leaks without asking you. You can change this in Settings.`}
     />
   );
 }

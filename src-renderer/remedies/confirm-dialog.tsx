@@ -18,7 +18,7 @@ import { Notice } from '../components/notice.tsx';
 import { askAbout, reportOn, useStore } from '../store.ts';
 import { AutoCleanOffer, endedProvedServer } from './auto-clean-offer.tsx';
 import { AutoReleaseOffer } from './auto-release-offer.tsx';
-import { PlanReport, ResultReport } from './reports.tsx';
+import { LeftAlone, PlanReport, ResultReport } from './reports.tsx';
 import { SessionTicks } from './session-ticks.tsx';
 import { useRemedy } from './use-remedy.ts';
 import './remedies.css';
@@ -63,7 +63,7 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
         {result &&
           releasedIn(result).map((leaker) => (
             <p key={leaker.pid} className="offer bug-report-offer">
-              <span className="grow">If this is a leak, the makers of {leaker.name} can mend it.</span>
+              <span className="grow">If this is a leak, the makers of {leaker.name} can fix it.</span>
               <button onClick={() => reportOn(leaker)}>Copy a bug report…</button>
             </p>
           ))}
@@ -73,6 +73,7 @@ export function ConfirmDialog({ asked }: { asked: RemedyRequest }): ReactElement
           </PlanReport>
         )}
       </div>
+      <LeftAlone skipped={(result ?? plan)?.skipped ?? []} />
       {force && <p className="force">{describeForce(force)}</p>}
       {/* Both buttons stay in place until there is a result, so that no second click can hide it. */}
       <footer>

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { ProcessRef } from '../../src-main/contract/processes/process.ts';
 import { primaryChoice, type Choice } from '../../src-main/contract/remedies/choices.ts';
+import type { RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
 import { Menu, type MenuItem } from '../components/menu.tsx';
 import { askAbout, reportOn } from '../store.ts';
 
@@ -9,12 +10,14 @@ interface Props {
   name: string;
   /** The process to offer a bug report on. */
   leaker?: ProcessRef;
+  /** What the menu begins with. */
+  extras?: MenuItem[];
 }
 
 /** One button for the gentlest remedy that is available, and a menu of the others. */
-export function RemedyButtons({ choices, name, leaker }: Props): ReactElement {
+export function RemedyButtons({ choices, name, leaker, extras = [] }: Props): ReactElement {
   const primary = primaryChoice(choices);
-  const items = choices.filter((each) => each !== primary).map(toItem);
+  const items = [...extras, ...choices.filter((each) => each !== primary).map(toItem)];
   if (leaker) items.push({ label: 'Copy a bug report…', choose: () => reportOn(leaker) });
   return (
     <>
@@ -24,6 +27,17 @@ export function RemedyButtons({ choices, name, leaker }: Props): ReactElement {
         </button>
       )}
       {items.length > 0 && <Menu label={`More for ${name}`} items={items} />}
+    </>
+  );
+}
+
+export function CleanAllButton({ request, of }: { request: RemedyRequest; of: string }): ReactElement {
+  return (
+    <>
+      <span className="muted small">Only what is safe, and you confirm first</span>
+      <button aria-description={of} onClick={() => askAbout(request)}>
+        Clean all…
+      </button>
     </>
   );
 }

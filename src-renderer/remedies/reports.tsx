@@ -1,6 +1,4 @@
 import type { ReactElement, ReactNode } from 'react';
-import { groupBy } from '../../src-main/contract/collections.ts';
-import type { Resume } from '../../src-main/contract/remedies/details.ts';
 import {
   describeChange,
   describePlanEffect,
@@ -12,22 +10,12 @@ import {
 import type { Plan, Skipped } from '../../src-main/contract/remedies/plan.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
 import { describeForce, notesOnAttempt } from '../../src-main/contract/remedies/wording.ts';
-import { Notice, Paragraphs } from '../components/notice.tsx';
-import { ResumeLine } from './resume-line.tsx';
+import { plural } from '../../src-main/contract/text/quantities.ts';
+import { Notice } from '../components/notice.tsx';
+import { ProcessList } from './process-list.tsx';
 import { EndedTrees, PlannedTrees } from './tree-list.tsx';
 
-interface Item {
-  pid: number;
-  name?: string;
-  note: string;
-  place?: string;
-  command?: string;
-  warnings?: string[];
-  notes?: string[];
-  resume?: Resume;
-}
-
-/** The children go between the targets and their effect. */
+/** The effect comes first, where no number of targets can push it out of sight. The children follow the targets. */
 export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNode }): ReactElement {
   const isTarget = (pid: number): boolean => plan.targets.some((target) => target.pid === pid);
   const isMixed = plan.verb.endsProcesses && plan.targets.some((target) => 'release' in target);
@@ -45,30 +33,23 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
   return (
     <>
       {plan.change && <Notice trouble>{describeChange(plan)}</Notice>}
+      {plan.targets.length > 0 && <p className="effect">{describePlanEffect(plan)}</p>}
       <ProcessList
         items={singles.map((target) => ({
           ...target,
           note: target.reason,
           place: plan.whileHung ? undefined : target.place,
           warnings: [
-            ...(isMixed && !('release' in target) ? ['It would be ended.'] : []),
+            ...(isMixed && !('release' in target) ? ['Honk would end it.'] : []),
             ...warningsAbout(target),
           ],
           notes: sharedNote ? [] : notesOnTarget(target),
         }))}
       />
       {sharedNote && <p>{sharedNote}</p>}
-      {trees.length === 1 && <PlannedTrees trees={trees} />}
+      <PlannedTrees trees={trees} />
       {children}
-      {plan.targets.length > 0 && (
-        <p>
-          <strong>{describePlanEffect(plan)}</strong>
-        </p>
-      )}
-      {/* Several could push their effect out of sight, so they come after it. */}
-      {trees.length > 1 && <PlannedTrees trees={trees} />}
       <ProcessList items={sessions} />
-      <SkippedList skipped={plan.skipped} />
     </>
   );
 }
@@ -81,6 +62,7 @@ export function ResultReport({ result, whileHung }: { result: Result; whileHung?
     note: attempt.summary,
     place: whileHung ? undefined : attempt.place,
     notes: notesOnAttempt(attempt),
+    gentler: undefined,
   }));
   return (
     <>
@@ -88,53 +70,25 @@ export function ResultReport({ result, whileHung }: { result: Result; whileHung?
       <EndedTrees attempts={trees} />
       {!whileHung && result.before && result.after && (
         <p>
-          Terminals in use: {result.after.total_ptys} (was {result.before.total_ptys})
+          Terminals taken: {result.after.total_ptys} (was {result.before.total_ptys})
         </p>
       )}
-      <SkippedList skipped={result.skipped} />
     </>
   );
 }
 
-function SkippedList({ skipped }: { skipped: Skipped[] }): ReactNode {
+/** It stands outside the part of the dialog that scrolls, so that no long plan can hide it. */
+export function LeftAlone({ skipped }: { skipped: Skipped[] }): ReactNode {
   if (skipped.length === 0) return null;
-  const items = skipped.map((each) => ({ ...each, command: '', note: `is left alone since ${each.reason}` }));
+  const items = skipped.map((each) => ({
+    ...each,
+    command: '',
+    note: `is left alone, since ${each.reason}`,
+  }));
   return (
-    <section className="skipped" aria-label="Left alone">
+    <section className="skipped" aria-label="Left alone" tabIndex={0}>
+      <h3>Honk leaves {plural(skipped.length, 'process')} alone</h3>
       <ProcessList items={items} />
     </section>
-  );
-}
-
-/** Those that differ only by PID, as a group leak's do, share one row. */
-function ProcessList({ items }: { items: Item[] }): ReactNode {
-  if (items.length === 0) return null;
-  const alike = groupBy(items, ({ name, note, place, command, warnings, notes }) =>
-    JSON.stringify([name, note, place, command, warnings, notes]),
-  );
-  return (
-    <ul className="rows">
-      {[...alike.values()].map(
-        ([{ pid, name, note, place, command, warnings, notes, resume }, ...others]) => (
-          <li key={pid}>
-            <div className="grow">
-              <p>
-                <strong>{name}</strong>{' '}
-                <span className="muted">
-                  PID {pid}
-                  {others.length > 0 && ` and ${others.length} more, each`}
-                </span>{' '}
-                {note}
-              </p>
-              {place && <p className="muted">{place}</p>}
-              {command && <p className="command">{command}</p>}
-              <Paragraphs texts={warnings} className="trouble" />
-              <Paragraphs texts={notes} className="note" />
-              {resume && <ResumeLine resume={resume} />}
-            </div>
-          </li>
-        ),
-      )}
-    </ul>
   );
 }

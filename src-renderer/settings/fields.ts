@@ -16,19 +16,19 @@ export const THRESHOLD: Field = {
   table: 'pty',
   key: 'threshold',
   label: 'Leak threshold',
-  hint: 'PTYs that an agent may leak before it is a suspect',
+  hint: 'Terminals that an agent may leave unused before that counts as a leak',
 };
 export const AUTO_KILL: Field = {
   table: 'pty',
   key: 'auto_kill_threshold',
-  label: 'Auto-kill above',
-  hint: 'Ends an abandoned agent with more leaked and idle PTYs than this, without asking. 0 is off.',
+  label: 'End abandoned agents above',
+  hint: 'Leaked and idle terminals. Without asking, Honk ends an agent that holds more, if nobody can reach it and it has no work under way. 0 is off.',
 };
 export const PROTECT: Field = {
   table: 'safety',
   key: 'protect',
   label: 'Never end',
-  hint: 'One name, file or folder a line; * matches anything. A folder covers what is installed or working in it. These are not released either.',
+  hint: 'One name, file or folder a line; * matches anything. A folder covers what is installed or working in it. Honk does not free their terminals either.',
 };
 export const WEBHOOK: Field = {
   table: 'integrations',
@@ -66,21 +66,21 @@ export const SECTIONS: Record<string, Field[]> = {
       table: 'pty',
       key: 'idle_after_secs',
       label: 'Quiet after',
-      hint: 'Seconds of silence before a terminal counts as unused',
+      hint: 'Seconds of silence before a terminal counts as idle',
     },
     {
       table: 'pty',
       key: 'scan_interval_secs',
       label: 'Scan interval',
-      hint: 'Seconds. A change in the pool starts a scan sooner.',
+      hint: 'Seconds. Honk scans sooner when terminals open or close.',
     },
   ],
-  'Releasing terminals': [
+  'Freeing terminals': [
     {
       table: 'pty',
       key: 'auto_release',
-      label: 'Release by itself',
-      hint: 'One program a line. Whenever one of these leaks, a debugger takes its terminals back, without asking. Where a debugger needs your password, as on Ubuntu, it cannot.',
+      label: 'Free without asking',
+      hint: 'One program a line. Whenever one of these leaks, Honk frees its unused terminals and it keeps running. Not where that needs your password, as on Ubuntu.',
     },
   ],
   'Ending processes': [AUTO_KILL, PROTECT],
@@ -88,8 +88,8 @@ export const SECTIONS: Record<string, Field[]> = {
     {
       table: 'leftovers',
       key: 'auto_clean',
-      label: 'End proved leftovers',
-      hint: 'Ends a tool server or an agent that is proved to be of no use, without asking. Never a dev server or other job.',
+      label: 'End safe leftovers',
+      hint: 'Without asking, Honk ends an MCP server whose agent has gone, or an agent that nobody can reach. Never a dev server or other command.',
     },
     {
       table: 'leftovers',
@@ -119,13 +119,23 @@ export const SECTIONS: Record<string, Field[]> = {
       label: 'Desktop notifications',
       hint: 'Alerts appear under Activity either way',
     },
-    { table: 'alerts', key: 'pool_warning_percent', label: 'Warn above', hint: 'Percent of the pool' },
-    { table: 'alerts', key: 'pool_critical_percent', label: 'Critical above', hint: 'Percent of the pool' },
+    {
+      table: 'alerts',
+      key: 'pool_warning_percent',
+      label: 'Warn above',
+      hint: 'Percent of the terminals taken',
+    },
+    {
+      table: 'alerts',
+      key: 'pool_critical_percent',
+      label: 'Critical above',
+      hint: 'Percent of the terminals taken',
+    },
     {
       table: 'alerts',
       key: 'forecast_minutes',
       label: 'Warn ahead',
-      hint: 'Minutes before the pool is forecast to run out. 0 is off.',
+      hint: 'Minutes before terminals are expected to run out. 0 is off.',
     },
   ],
   Integrations: [WEBHOOK, WEBHOOK_FORMAT, METRICS, STATSD],

@@ -86,7 +86,7 @@ function Form({ page }: { page: SettingsPage }): ReactElement {
       {isBroken && (
         <div className="notice trouble offer">
           <p className="grow" role="alert">
-            {page.problem}. Until that is fixed, every remedy is suspended, and nothing can be saved here.
+            {page.problem}. Until that is fixed, Honk frees and ends nothing, and nothing can be saved here.
             {page.is_last_good && ' These are the last settings that could be read.'}
           </p>
           <OpenFileButton />

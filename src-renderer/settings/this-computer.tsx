@@ -49,7 +49,7 @@ export function SelfTestRow(): ReactElement {
       <div className="grow">
         Self-test
         <p className="hint muted">
-          Tries Honk out on a small leaker of its own, and gives you a report to paste into a bug.
+          Tries Honk out on a small leak of its own making, and gives you a report to paste into a bug.
         </p>
       </div>
       <div className="control">

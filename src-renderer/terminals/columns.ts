@@ -16,14 +16,12 @@ export interface Column {
 
 export const COLUMNS: Column[] = [
   { key: 'name', title: 'Process' },
-  { key: 'program', title: 'Kind', minor: true },
   { key: 'pid', title: 'PID', decimals: 0 },
-  { key: 'pty_count', title: 'PTYs', decimals: 0 },
+  { key: 'pty_count', title: 'Terminals', decimals: 0 },
   { key: 'leaked_count', title: 'Leaked', decimals: 0 },
   { key: 'idle_count', title: 'Idle', decimals: 0, minor: true },
   { key: 'cpu_percent', title: 'CPU %', decimals: 1, minor: true },
-  { key: 'memory_mb', title: 'MB', decimals: 0, minor: true },
-  { key: 'score', title: 'Score', decimals: 0, minor: true },
+  { key: 'memory_mb', title: 'Memory, MB', decimals: 0, minor: true },
 ];
 
 export interface Sort {
@@ -41,8 +39,13 @@ export function sortProcesses(processes: ProcessReport[], { key, descending }: S
   });
 }
 
+export function textOfCell(row: ProcessReport, { key, decimals }: Column): string {
+  const value = row[key];
+  return typeof value === 'number' ? value.toFixed(decimals) : value;
+}
+
 export function cellClass({ key, decimals, minor }: Column): string {
-  return [key === 'name' && 'name cut', decimals !== undefined && 'number', minor && 'minor']
+  return [key, key === 'name' && 'cut', decimals !== undefined && 'number', minor && 'minor']
     .filter(Boolean)
     .join(' ');
 }
@@ -50,10 +53,12 @@ export function cellClass({ key, decimals, minor }: Column): string {
 interface Browsing {
   query: string;
   sort: Sort;
+  isByProgram: boolean;
 }
 
 /** Outside the view, so that the search and the order survive a visit to another view. */
 export const useBrowsing = create<Browsing>(() => ({
   query: '',
+  isByProgram: false,
   sort: { key: 'pty_count', descending: true },
 }));

@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useLayoutEffect, useMemo, useRef } from 'react';
+import { Fragment, useLayoutEffect, useMemo, useRef } from 'react';
 import type { KeyboardEvent, ReactElement, ReactNode } from 'react';
 import { isSameProcess } from '../../src-main/contract/processes/process.ts';
 import { endRequest } from '../../src-main/contract/remedies/requests.ts';
@@ -7,9 +7,18 @@ import { byFamily, treeName, type FamilyRow } from '../../src-main/contract/term
 import type { ProcessReport } from '../../src-main/contract/terminals/usage.ts';
 import { LIST_STEPS } from '../components/list-steps.ts';
 import { askAbout, select, useStore } from '../store.ts';
-import { cellClass, COLUMNS, sortProcesses, useBrowsing, type Column, type Sort } from './columns.ts';
+import {
+  cellClass,
+  COLUMNS,
+  sortProcesses,
+  textOfCell,
+  useBrowsing,
+  type Column,
+  type Sort,
+} from './columns.ts';
+import { SUSPECT_TAG, tagsOf } from './process-words.ts';
 
-/** As in processes.css. */
+/** As in terminals.css. */
 const ROW_HEIGHT = 28;
 
 interface Props {
@@ -110,14 +119,16 @@ function Heading({ column, sort }: { column: Column; sort: Sort }): ReactElement
   );
 }
 
-function cell(row: FamilyRow, { key, decimals }: Column, isSuspect: boolean): ReactNode {
-  const value = row[key];
-  if (typeof value === 'number') return value.toFixed(decimals);
-  if (key !== 'name') return value;
+function cell(row: FamilyRow, column: Column, isSuspect: boolean): ReactNode {
+  if (column.key !== 'name') return textOfCell(row, column);
   return (
     <>
-      {treeName(row)} {isSuspect && <span className="tag trouble">leak</span>}{' '}
-      {row.tasks.length > 0 && <span className="tag">{row.tasks.join(', ')}</span>}{' '}
+      {treeName(row)} {isSuspect && <span className="tag trouble">{SUSPECT_TAG}</span>}{' '}
+      {tagsOf(row).map((tag) => (
+        <Fragment key={tag}>
+          <span className="tag">{tag}</span>{' '}
+        </Fragment>
+      ))}
       <span className="muted">{row.place}</span>
     </>
   );

@@ -6,6 +6,14 @@ import { useScanned } from '../queries.ts';
 import { useStore } from '../store.ts';
 import { whyNoTrend } from './no-trend.ts';
 
+/** Each line runs from nothing up to its peak, which is written under it. */
+const MEASURES = {
+  ptys: (count: number) => `${count} held`,
+  cpu: (percent: number) => `${percent.toFixed(1)}% CPU`,
+  memory: (megabytes: number) => `${megabytes.toFixed(0)} MB`,
+};
+type Measure = keyof typeof MEASURES;
+
 export function ProcessTrend({ subject }: { subject: ProcessReport }): ReactElement {
   const { pid, start_id } = subject;
   const { value: trend, error } = useScanned('trend', { pid, start_id });
@@ -13,14 +21,11 @@ export function ProcessTrend({ subject }: { subject: ProcessReport }): ReactElem
   const absence = error
     ? `The trend could not be read: ${error}`
     : trend && whyNoTrend(subject, processes ?? [], trend.samples.length);
-  const lines = {
-    ptys: `${subject.owned_count} owned`,
-    cpu: `${subject.cpu_percent.toFixed(1)}% CPU`,
-    memory: `${subject.memory_mb.toFixed(0)} MB`,
-  };
+  const now = { ptys: subject.owned_count, cpu: subject.cpu_percent, memory: subject.memory_mb };
+  const peakOf = (key: Measure): number => Math.max(...(trend?.samples.map((sample) => sample[key]) ?? []));
   return (
     <div className="trend">
-      {Object.entries(lines).map(([key, label]) => (
+      {(Object.keys(MEASURES) as Measure[]).map((key) => (
         <div key={key}>
           {trend && !absence && (
             <LineChart
@@ -32,7 +37,7 @@ export function ProcessTrend({ subject }: { subject: ProcessReport }): ReactElem
               margin={{ top: 2, bottom: 2 }}
             >
               <XAxis hide dataKey="time" type="number" domain={['dataMin', 'dataMax']} />
-              <YAxis hide />
+              <YAxis hide domain={[0, 'dataMax']} />
               <Line
                 dataKey={key}
                 dot={false}
@@ -43,9 +48,11 @@ export function ProcessTrend({ subject }: { subject: ProcessReport }): ReactElem
               />
             </LineChart>
           )}
-          {label}
+          <p>{MEASURES[key](now[key])}</p>
+          {trend && !absence && <p className="muted">peak {MEASURES[key](peakOf(key))}</p>}
         </div>
       ))}
+      {!trend && !error && <p className="muted">Reading the history…</p>}
       {absence && <p className="muted">{absence}</p>}
     </div>
   );

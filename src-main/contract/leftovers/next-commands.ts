@@ -16,7 +16,7 @@ export function nextCommands(leftovers: Leftover[], wereNamed = false): NextStep
   const steps = [
     safe > 0 &&
       leftoverStep(
-        `End the ${safe === 1 ? 'leftover' : `${safe} leftovers`} proved to be of no use`,
+        `End the ${safe === 1 ? 'leftover' : `${safe} leftovers`} that ${safe === 1 ? 'is' : 'are'} safe to end`,
         'clean',
       ),
     first && stepToEnd(first),

@@ -5,9 +5,12 @@ import type { Leftover, Leftovers, LiveAgent } from './leftovers.ts';
 
 export const NO_LEFTOVERS = 'Agents have left nothing running';
 
+export const WHAT_IS_A_LEFTOVER =
+  'A leftover is something that an agent started, such as a dev server, and that still runs though the agent has gone.';
+
 export const KIND_NAMES: Record<Leftover['kind'], string> = {
-  tool_server: 'tool server',
-  job: 'job',
+  tool_server: 'MCP or tool server',
+  job: 'command',
   agent: 'agent',
 };
 
@@ -60,7 +63,7 @@ const FATES: Record<Leftover['action'], string> = {
   never: 'Honk will not end it',
   kept: 'It is kept',
   clean: 'It is safe to end',
-  manual: 'Honk ends it only if you ask',
+  manual: 'Honk will not end it unless you ask',
 };
 
 export function describeVerdict({ action, reason }: Leftover): string {

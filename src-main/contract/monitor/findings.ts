@@ -30,7 +30,9 @@ export interface Finding {
   place?: string;
   /** How many of its section's `noun` it stands for. Left out, one. */
   count?: number;
-  /** Sentences that explain it. */
+  /** What Honk does about it without being asked, as a sentence. */
+  automatic?: string;
+  /** Sentences that explain it, which open on request. */
   notes?: string[];
   /** Its remedies, gentlest first. */
   choices?: Choice[];
@@ -51,7 +53,7 @@ export interface Section {
   title: string;
   /** The view whose tab counts them. */
   view: View;
-  /** What one is called, as in "2 more findings". */
+  /** What one is called, as in "2 more leaks". */
   noun: string;
   findings: Finding[];
   health: Health;
@@ -59,8 +61,11 @@ export interface Section {
   alarms?: string[];
   /** How many the tray and the popover list. Left out, all. */
   mostAtAGlance?: number;
-  /** What to say when there are none: in the popover, and on Overview. Left out, the section is then hidden. */
-  whenEmpty?: { remark: string; title: string };
+  /** How many Overview lists, where the feature's own view has the rest. Left out, all. */
+  mostOnOverview?: number;
+  /** What the popover says when there are none. Left out, the section is then hidden. */
+  whenEmpty?: string;
+  /** Left out when it would do nothing. */
   cleanAll?: RemedyRequest;
   /** For findings that only wait and are no trouble: "2 tasks need you". */
   waitingLine?: string;

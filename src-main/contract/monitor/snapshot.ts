@@ -78,7 +78,7 @@ export function healthOf(snapshot: Snapshot): Health {
   return healths.includes('attention') || problem !== null ? 'attention' : 'ok';
 }
 
-export const SETTINGS_BROKEN = 'The settings file is broken; auto-kill and auto-release are suspended';
+export const SETTINGS_BROKEN = 'The settings file is broken, so Honk frees and ends nothing';
 export const NOTIFICATIONS_FAIL = 'Notifications are not getting through';
 
 /** Null when the file is good. */
@@ -88,7 +88,7 @@ export function describeBrokenSettings(snapshot: Snapshot): string | null {
   const meanwhile = isLastGood
     ? 'Notifications, the webhook and metrics keep their last good settings.'
     : 'Honk knows no earlier settings, so it watches with the defaults, and has no webhook or metrics.';
-  return `Fix the settings file, ${problem}. Until then, auto-kill and auto-release are suspended, and nothing will be ended or released. They go on as soon as it is fixed. ${meanwhile}`;
+  return `Fix the settings file, ${problem}. Until then Honk frees and ends nothing. What it does by itself goes on as soon as the file is fixed. ${meanwhile}`;
 }
 
 export function allWarnings(snapshot: Snapshot): string[] {

@@ -41,7 +41,7 @@ export function choicesForProcess(
 
 export function closeChoice(server: ProcessReport): Choice {
   const request = requestFor('close', [server]);
-  return { label: 'Close forgotten sessions…', request, obstacle: null, isGrave: true };
+  return { label: 'Close forgotten tmux sessions…', request, obstacle: null, isGrave: true };
 }
 
 /** What every surface leads with. */

@@ -1,4 +1,5 @@
 import { sum } from '../collections.ts';
+import type { Offer } from '../terminals/usage.ts';
 import { effectOf } from '../terminals/wording.ts';
 import { capitalised } from '../text/display-text.ts';
 import { describeDuration, plural } from '../text/quantities.ts';
@@ -34,6 +35,10 @@ export function describeConsent(plan: Plan): string {
   if (plan.mode === 'force') return 'Force quit';
   if (plan.whileHung) return 'Quit app';
   if (onlyFrees(plan)) return `Free ${plural(plan.frees, 'terminal')}`;
+  const toEnd = plan.targets.filter((target) => !('release' in target));
+  if (toEnd.length < plan.targets.length) {
+    return `Free terminals and ${describeIntent({ verb: plan.verb, targets: toEnd })}`;
+  }
   const [only] = tallyTargets(plan.verb, plan.targets);
   const isOne = only && plan.targets.length === 1 && !closesSessions(plan);
   return isOne ? `${only.present} ${nounFor(plan.targets)}` : capitalised(describeIntent(plan));
@@ -50,9 +55,9 @@ export function describePlanEffect(plan: Plan): string {
   if (trees.length > 0) return describeEndOfTrees(trees);
   if (!plan.totals) return `This would ${describeIntent(plan)}.`;
   if (closesSessions(plan)) {
-    return `Frees ${plural(frees, 'PTY')} and ends the shell in each pane.`;
+    return `Frees ${plural(frees, 'terminal')} and ends the shell in each pane.`;
   }
-  if (!verb.endsProcesses) return `Frees up to ${plural(frees, 'PTY')}, and ends nothing.`;
+  if (!verb.endsProcesses) return `Frees up to ${plural(frees, 'terminal')}, and ends nothing.`;
   const atMost = targets.some((target) => 'release' in target) ? 'up to ' : '';
   return `Frees ${atMost}${effectOf({ frees, ends })}.`;
 }
@@ -112,8 +117,12 @@ function explainMethod(target: Target): string[] {
   if ('app' in target) {
     return ['It is asked to quit, as with ⌘Q, and then reopened. It may ask you about unsaved work first.'];
   }
-  const gentler = 'gentler' in target && target.gentler;
-  return gentler ? describeOffers([gentler]).map((offer) => `There is a gentler way. ${offer}`) : [];
+  return [];
+}
+
+/** What would do without ending it, as a sentence. */
+export function describeGentlerWay(offer: Offer): string {
+  return `There is a gentler way. ${describeOffers([offer]).join(' ')}`;
 }
 
 function explainTaskRestart(task: string): string[] {
@@ -137,15 +146,18 @@ function explainPassword({ asks_for_password: asks, needs_capability: isUnderYam
 function explainRelease(release: Release): string[] {
   const { route, why_no_debugger: why } = release;
   if (route === 'debugger') {
-    const method = 'A debugger pauses it for a moment and takes them back, and then it carries on.';
+    const method =
+      'Honk pauses it for a moment with a debugger and frees them. Then it carries on where it was.';
     const heir = release.only_inherited
       ? ['It only inherited them. What closed tabs left unread in them is dropped.']
       : [];
     return [method, ...heir, ...explainPassword(release)];
   }
   return [
-    why ? `This takes Node’s inspector, since ${why}.` : 'This takes Node’s inspector.',
-    'That prints a few lines in its terminal, and opens a loopback port for a moment.',
+    why
+      ? `Honk does this through Node’s inspector, since ${why}.`
+      : 'Honk does this through Node’s inspector.',
+    'That prints a few lines in its terminal, and opens a port on localhost for a moment.',
     'Output of finished commands that it has not read yet is lost.',
   ];
 }

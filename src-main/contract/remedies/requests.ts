@@ -14,7 +14,11 @@ export function gentlestOffer({ remedies }: { remedies: Offer[] }): Offer | unde
 
 /** For a confirmation. It shows the route of a release, so it may fall back on the inspector. */
 export function requestFor(remedy: string, processes: ProcessReport[], offer?: Offer): RemedyRequest {
-  if (remedy === 'end' && !offer?.targets) return endRequest(processes);
+  const endsThese = remedy === 'end' && !offer?.targets;
+  return endsThese ? endRequest(processes) : namedRequest(remedy, processes, offer);
+}
+
+export function namedRequest(remedy: string, processes: Wanted[], offer?: Offer): RemedyRequest {
   // The inspector may have been offered because the debugger has just failed.
   const routes = offer?.route === 'inspector' ? [offer.route] : RELEASE_ROUTES;
   return {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { commandOutlineSchema, processRefSchema, type ProcessRef } from '../processes/process.ts';
-import { offerSchema } from '../terminals/usage.ts';
+import { offerSchema, type Offer } from '../terminals/usage.ts';
 import { leftSchema, releaseSchema, resumeSchema, tmuxSessionSchema } from './details.ts';
 import type { Left, Resume, TmuxSession } from './details.ts';
 
@@ -103,6 +103,10 @@ export function leftOf(target: Target): Left[] {
 
 export function sessionsOf(target: Target): TmuxSession[] {
   return 'sessions' in target ? target.sessions : [];
+}
+
+export function gentlerOf(target: Target): Offer | undefined {
+  return 'gentler' in target ? target.gentler : undefined;
 }
 
 export function resumeOf(target: Target): Resume | undefined {

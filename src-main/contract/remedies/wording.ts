@@ -32,11 +32,14 @@ interface Tally extends Pick<Verb, 'present' | 'past'> {
 export function tallyTargets(verb: Verb, targets: Target[]): Tally[] {
   const sessions = sum(targets, (target) => sessionsOf(target).length);
   if (sessions > 0) return [{ ...verb, what: plural(sessions, 'tmux session') }];
-  const released = targets.filter((target) => 'release' in target).length;
-  const others = targets.length - released;
+  const released = targets.filter((target) => 'release' in target);
+  const others = targets.length - released.length;
   const noun = nounFor(targets);
   const tallies: Tally[] = [];
-  if (released > 0) tallies.push({ present: 'Release', past: 'Released', what: plural(released, noun) });
+  if (released.length > 0) {
+    const whose = released.length === 1 ? released[0]?.name : plural(released.length, noun);
+    tallies.push({ present: 'Free', past: 'Freed', what: `the unused terminals of ${whose}` });
+  }
   if (others > 0) tallies.push({ ...verb, what: plural(others, noun) });
   return tallies;
 }
@@ -48,14 +51,14 @@ export function nounFor(targets: Target[]): string {
 }
 
 export function describeLeft({ count, what, reason }: Left): string {
-  return `${capitalised(what)} ${count === 1 ? 'stays' : 'stay'}: ${reason}.`;
+  return `${capitalised(what)} ${count === 1 ? 'stays' : 'stay'} open: ${reason}.`;
 }
 
-const VERBS: Record<string, string> = { release: 'Release', restart: 'Restart', end: 'End' };
+const VERBS: Record<string, string> = { release: 'Free its terminals', restart: 'Restart', end: 'End' };
 
 /** As on a button: "Free 412 terminals". */
 export function labelOffer({ kind, frees, available, targets }: Offer): string {
-  if (kind === 'end' && targets) return `End ${plural(targets.length, 'detached process')}…`;
+  if (kind === 'end' && targets) return `End ${plural(targets.length, 'background process')}…`;
   return kind === 'release' && available ? `Free ${plural(frees, 'terminal')}` : `${VERBS[kind] ?? kind}…`;
 }
 
@@ -65,21 +68,24 @@ export function describeOffers(offers: Offer[]): string[] {
   const first = offers[position];
   if (!first) return [];
   const gentler = offers.slice(0, position).map(describeUnavailable);
-  const ptys = plural(first.frees, 'PTY');
+  const ptys = plural(first.frees, 'terminal');
   if (first.kind === 'restart') return [...gentler, `Restarting it frees ${ptys}.`];
   if (first.kind !== 'release') return gentler;
-  const route = first.why_no_debugger ? ` That takes Node’s inspector, since ${first.why_no_debugger}.` : '';
-  const password = first.asks_for_password ? ' That may take your password.' : '';
+  const route = first.why_no_debugger
+    ? ` Honk does that through Node’s inspector, since ${first.why_no_debugger}.`
+    : '';
+  const password = first.asks_for_password ? ' It may ask for your password.' : '';
   const others = (first.targets?.length ?? 1) - 1;
   const source =
     others > 0
       ? `from it and ${plural(others, 'other process')}, which all keep running`
       : 'while it keeps running';
-  return [`Honk can take back up to ${ptys} ${source}.${route}${password}`];
+  return [`Honk can free up to ${ptys} ${source}.${route}${password}`];
 }
 
 function describeUnavailable({ kind, reason }: Offer): string {
-  return `Honk cannot ${kind} it, since ${reason}.`;
+  const act = kind === 'release' ? 'free its terminals while it runs' : `${kind} it`;
+  return `Honk cannot ${act}, since ${reason}.`;
 }
 
 /** More do not fit a sentence, and the result lists them all. */
@@ -135,11 +141,13 @@ export function describeGains({ freed_ports: ports = [], freed_bytes: bytes = 0 
 function describeAchievement(result: Result, done: Attempt[]): string {
   const { verb, after, freed_ptys: freed } = result;
   if (done.every((attempt) => 'release' in attempt)) {
-    return `Freed ${plural(freed, 'PTY')} without ending anything`;
+    return `Freed ${plural(freed, 'terminal')} without ending anything`;
   }
   const phrases = tallyTargets(verb, done).map(({ past, what }) => `${past.toLowerCase()} ${what}`);
-  const achieved = capitalised(phrases.join(', '));
-  if (after) return `${achieved} and freed ${plural(freed, 'PTY')}`;
+  const achieved = capitalised(phrases.join(' and '));
+  const isMixed = done.some((attempt) => 'release' in attempt);
+  if (isMixed) return `${achieved}: ${plural(freed, 'terminal')} in all`;
+  if (after) return `${achieved} and freed ${plural(freed, 'terminal')}`;
   const gains = describeGains(result);
   return gains ? `${achieved}, which freed ${gains}` : achieved;
 }

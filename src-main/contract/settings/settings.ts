@@ -118,5 +118,5 @@ export function autoKillCaveat(
 ): string | null {
   const { threshold, auto_kill_threshold: autoKill } = pty;
   if (autoKill === 0 || autoKill >= threshold) return null;
-  return `Auto-kill acts only on findings, so for an agent ${autoKill} behaves as ${threshold}, the leak threshold.`;
+  return `Honk ends only suspected leaks, so for an agent ${autoKill} behaves as ${threshold}, the leak threshold.`;
 }

@@ -14,7 +14,7 @@ export function headline(usage: Usage, forecast: Forecast | null = null): string
   const named = worstGroup(usage)?.lead.name;
   const cause =
     named && forecast.driver && forecast.driver !== named ? `, mostly through ${forecast.driver}` : '';
-  return `${state}; the pool ${describeForecast(forecast)}${cause}`;
+  return `${state}; terminals ${describeForecast(forecast)}${cause}`;
 }
 
 export function worstGroup({ suspected_leaks: findings }: Usage): FindingGroup | undefined {
@@ -32,7 +32,7 @@ function describeState(usage: Usage): string {
 }
 
 export function describeForecast({ seconds_left: left }: Forecast): string {
-  return left === 0 ? 'has run out' : `runs out in about ${describeDuration(Math.max(1, left))}`;
+  return left === 0 ? 'have run out' : `will run out in about ${describeDuration(Math.max(1, left))}`;
 }
 
 export function describeGrowth({ ptys_per_hour: rate, driver }: Forecast): string {
@@ -59,7 +59,7 @@ export function describeBlindSpots(usage: Usage): string | null {
 /** Null when every process answered. */
 export function describeUnread({ unread_processes: unread }: Pick<Usage, 'unread_processes'>): string | null {
   if (unread.length === 0) return null;
-  return `The system gave no answer in time about the open files of ${nameFirst(unread)}, as happens with a dead network mount. A terminal that looks leaked may be in use there, so until it answers Honk ends and releases only what you name.`;
+  return `The system gave no answer in time about the open files of ${nameFirst(unread)}, as happens with a dead network mount. A terminal that looks leaked may be in use there, so until it answers Honk acts only on a process that you choose.`;
 }
 
 export function nameFirst([first, ...others]: Usage['unread_processes']): string {

@@ -2,12 +2,12 @@ import type { Pool } from '../processes/process.ts';
 import type { Settings } from '../settings/settings.ts';
 import { plural } from '../text/quantities.ts';
 import { PERCENT } from '../units.ts';
-import type { PoolLevel, StateCounts, Usage } from './usage.ts';
+import type { PoolLevel, Usage } from './usage.ts';
 
 export const POOL_STATES: Record<Exclude<PoolLevel, 'ok'>, string> = {
-  warning: 'The terminal pool is filling up',
-  critical: 'The terminal pool is almost full',
-  full: 'The terminal pool is full',
+  warning: 'Terminals are running low',
+  critical: 'Terminals have almost run out',
+  full: 'No new terminal can open',
 };
 
 /** The pool with the limit that can really be reached, which is what levels and forecasts are measured against. */
@@ -27,13 +27,18 @@ export function poolLevel(pool: Pool, limits: Settings['alerts']): PoolLevel {
 }
 
 export function describePool(pool: Pool): string {
-  return `${pool.used} of ${plural(pool.max, 'terminal')} in use`;
+  return `${pool.used} of ${plural(pool.max, 'terminal')} taken`;
+}
+
+/** The one place that says what a terminal is, for someone who has never had to count them. */
+export function explainTerminals({ max }: Pool): string {
+  return `This computer can have ${plural(max, 'terminal')} (PTYs) open at once. Every terminal tab takes one, and agents take them to run commands. When none is left, no new tab or shell can start.`;
 }
 
 /** Why a container's pool is full well below its limit. Null for any other, where at most one is withheld. */
 export function describeReserve(usage: Pick<Usage, 'pool' | 'pool_withheld'>): string | null {
   if (usage.pool_withheld <= 1) return null;
-  return `full at ${usablePool(usage).max} here, since Linux keeps kernel.pty.reserve back from containers`;
+  return `only ${usablePool(usage).max} can be used here, since Linux keeps the rest (kernel.pty.reserve) from containers`;
 }
 
 /** PTYs in use whose holders Honk cannot see, and so cannot vouch for. */
@@ -45,11 +50,6 @@ export function hiddenPtys(usage: Pick<Usage, 'unattributed_ptys' | 'unseen_ptys
 export function isAllClear(usage: Usage): boolean {
   const seesAll = hiddenPtys(usage) === 0 && usage.unread_processes.length === 0;
   return usage.suspected_leaks.length === 0 && usage.pool_level === 'ok' && seesAll;
-}
-
-/** The states as a person is shown them: what a release had to leave stands apart from what has leaked. */
-export function withKeptApart(states: StateCounts, kept: number): StateCounts & { kept?: number } {
-  return kept > 0 ? { ...states, leaked: states.leaked - kept, kept } : states;
 }
 
 export function leakedPtys({ states, kept_ptys: kept }: Pick<Usage, 'states' | 'kept_ptys'>): number {

@@ -129,6 +129,7 @@ export const usageSchema = z.object({
   pool: poolSchema.describe('The limit nearest to being hit'),
   pool_limit: z.enum(['system', 'mount']).default('system').describe('Whose limit that is'),
   pool_withheld: count.default(0).describe('The pool is full this far below its limit'),
+  higher_limit: count.nullable().default(null).describe('What Honk can raise the limit to, if it can'),
   pool_level: poolLevelSchema.default('ok').describe('Against the alert settings'),
   unattributed_ptys: count,
   masterless_ptys: count

@@ -1,12 +1,12 @@
-import { sum } from '../collections.ts';
+import { sum, type NonEmpty } from '../collections.ts';
 import { plural } from '../text/quantities.ts';
 import type { FindingGroup } from './finding-groups.ts';
 import type { Action, FindingReport, ProcessReport, ProgramTotal } from './usage.ts';
 
 const VERDICTS: Record<Action, string> = {
-  clean: 'Safe to clean',
-  manual: 'Ended only if you ask',
-  never: 'Never ended',
+  clean: 'It is safe to end',
+  manual: 'Honk will not end it unless you ask',
+  never: 'Honk will never end it',
 };
 
 type Effect = Pick<FindingReport, 'frees' | 'ends'>;
@@ -25,7 +25,7 @@ export function describeGroup({ lead, members, ptyCount }: FindingGroup): string
       return `${lead.name} is holding ${plural(ptyCount, 'terminal')}, many of them forgotten`;
     case 'orphan': {
       const verb = members.length === 1 ? 'is' : 'are';
-      return `${plural(members.length, `orphaned ${lead.name} process`)} ${verb} holding ${plural(ptyCount, 'terminal')}`;
+      return `${plural(members.length, `unreachable ${lead.name} process`)} ${verb} holding ${plural(ptyCount, 'terminal')}`;
     }
   }
 }
@@ -38,31 +38,37 @@ export function describeMembers({ lead, members }: FindingGroup): string {
 }
 
 export function describePlace({ lead, members }: FindingGroup): string {
-  const others = new Set(members.map(({ place }) => place)).size - 1;
-  return others > 0 ? `${lead.place}, and ${plural(others, 'other place')}` : lead.place;
+  return describePlaces([lead, ...members]);
+}
+
+/** The place of the first, and how many others there are. Empty when the first has none. */
+export function describePlaces(processes: NonEmpty<{ place?: string }>): string {
+  const [{ place: first = '' }] = processes;
+  const others = new Set(processes.map(({ place }) => place)).size - 1;
+  return first && others > 0 ? `${first}, and ${plural(others, 'other place')}` : first;
 }
 
 export function describeVerdict(subject: ProcessReport | FindingReport, groupSize = 1): string {
   if (subject.is_suspended) {
-    return `Remedies are suspended, since ${subject.action_reason}. Once it is fixed, any auto-kill or auto-release goes on at once.`;
+    return `Honk frees and ends nothing for now, since ${subject.action_reason}. Once it is fixed, what Honk does by itself goes on at once.`;
   }
   const verdict = `${VERDICTS[subject.action]}, since ${subject.action_reason}.`;
   if (!('frees' in subject) || subject.action === 'never') return verdict;
   const whom = groupSize > 1 ? `all ${groupSize}` : 'it';
-  return `${verdict} Ending ${whom} frees ${effectOf(subject)}.`;
+  return `${verdict} Ending ${whom} would free ${effectOf(subject, 'end')}.`;
 }
 
-/** In words that follow "frees". */
-export function effectOf({ frees, ends }: Effect): string {
+/** In words that follow "frees", or with `end` "would free". */
+export function effectOf({ frees, ends }: Effect, verb: 'ends' | 'end' = 'ends'): string {
   // A terminal may still close its own PTY afterwards, which Honk cannot foresee.
-  const freed = frees > 0 ? plural(frees, 'PTY') : 'no PTY by itself';
+  const freed = frees > 0 ? plural(frees, 'terminal') : 'no terminal right away';
   const sessions = new Set(ends.map(({ pty }) => pty)).size;
-  return sessions > 0 ? `${freed} and ends ${plural(sessions, 'session')}` : freed;
+  return sessions > 0 ? `${freed}, and ${verb} what runs in ${plural(sessions, 'terminal')}` : freed;
 }
 
 /** Compares a program's terminals with its usual peak, for the details of one of its processes. */
 export function describeUsual({ name, pty_count: count, usual_peak: usual }: ProgramTotal): string {
-  const now = `In all, ${name} owns ${plural(count, 'terminal')}`;
+  const now = `In all, ${name} holds ${plural(count, 'terminal')}`;
   if (usual === undefined) return `${now}. Its usual peak is known after three days of use without a leak.`;
   return `${now}; its usual peak is ${usual}.`;
 }

@@ -18,12 +18,12 @@ const COMMON_REFUSALS = {
   pidReused: () => 'it has exited, and another process has its PID',
   snoozed: () => 'it is snoozed',
   notNamed: () => 'that is done only to a process that you name',
-  lowPid: () => `${LOW_PID}, and those are never ended unattended`,
+  lowPid: () => `${LOW_PID}, and Honk never ends those by itself`,
   notOwn: ({ harm }: { harm: Harm }) =>
-    `other users’ processes are never ${harm === 'alters' ? 'released' : 'ended'} unattended`,
+    `Honk never ${harm === 'alters' ? 'frees the terminals of' : 'ends'} another user’s process by itself`,
   memberForbidden: ({ who, why }: { who: string; why: Tagged }): string =>
     `${who} would end too, and ${putInWords(COMMON_REFUSALS, why)}`,
-  anotherAtWork: () => 'another Honk is still applying a remedy, and may be waiting for a password',
+  anotherAtWork: () => 'another Honk is still freeing or ending something, and may be waiting for a password',
   noAuditTrail: ({ error }: { error: unknown }) =>
     `the audit trail cannot be written (${errorMessage(error)})`,
 };

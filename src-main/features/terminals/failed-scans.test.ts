@@ -43,7 +43,7 @@ test('while scans fail the pool still alerts, and a finding is neither withdrawn
   await monitor.rescan();
   Object.assign(mac, { isDead: true, used: 500 });
   await monitor.rescan();
-  expect(mac.titles).toEqual([LEAK, 'The terminal pool is almost full']);
+  expect(mac.titles).toEqual([LEAK, 'Terminals have almost run out']);
   mac.isDead = false;
   await monitor.rescan();
   expect(mac.titles).toHaveLength(2);

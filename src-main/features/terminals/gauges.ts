@@ -1,5 +1,5 @@
 import type { Forecast } from '../../contract/terminals/history.ts';
-import { withKeptApart } from '../../contract/terminals/pool.ts';
+import { withKeptApart } from '../../contract/terminals/states.ts';
 import type { Usage } from '../../contract/terminals/usage.ts';
 import type { Gauge } from '../../core/monitor/outlets/metrics-text.ts';
 
@@ -22,6 +22,6 @@ export function gaugesOf(usage: Usage, forecast: Forecast | null): Gauge[] {
     { name: 'suspected_leaks', help: 'Findings', value: usage.suspected_leaks.length },
   ];
   if (!forecast) return gauges;
-  const help = 'Forecast time until the pool is full';
+  const help = 'Forecast time until terminals run out';
   return [...gauges, { name: 'exhaustion_seconds', help, value: forecast.seconds_left }];
 }

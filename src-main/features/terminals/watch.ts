@@ -80,7 +80,10 @@ export class TerminalWatch implements Watch {
     usage.warnings = this.#host.warnings();
 
     this.#cache.write(usage, time, intervalSecs, this.#forecast);
-    this.#section = sectionOf(usage, (key) => !this.#host.isSnoozed(key) && !autoReleases.handled.has(key));
+    this.#section = sectionOf(usage, {
+      isHeeded: (key) => !this.#host.isSnoozed(key) && !autoReleases.handled.has(key),
+      describeAutomation: (group) => this.#automation.describe(group, autoReleases),
+    });
   }
 
   async actUnattended(): Promise<boolean> {
@@ -126,7 +129,11 @@ export class TerminalWatch implements Watch {
     const { usage } = this.#latest;
     const threshold = this.#host.settings().pty.auto_kill_threshold;
     const spared = describeLowPidsSpared(usage, (group) => exceedsAutoKill(group, threshold));
-    const warnings = [describeUnread(usage), spared && `Auto-kill leaves ${spared}.`, this.#cache.warning];
+    const warnings = [
+      describeUnread(usage),
+      spared && `Honk ends abandoned agents by itself, but leaves ${spared}.`,
+      this.#cache.warning,
+    ];
     return warnings.filter((warning) => warning !== null);
   }
 

@@ -5,7 +5,7 @@ import { PAUSE_HOLDS, pausedUntil } from '../../contract/monitor/pause.ts';
 import { NOTIFICATIONS_FAIL, SETTINGS_BROKEN, type Snapshot } from '../../contract/monitor/snapshot.ts';
 import { primaryChoice } from '../../contract/remedies/choices.ts';
 import { describeForecast } from '../../contract/terminals/headline.ts';
-import { leakedPtys, POOL_STATES } from '../../contract/terminals/pool.ts';
+import { leakedPtys, POOL_STATES, usablePool } from '../../contract/terminals/pool.ts';
 import { plural } from '../../contract/text/quantities.ts';
 import { glanceAtAgents } from './glance-agents.ts';
 
@@ -18,7 +18,7 @@ export function glanceOf(snapshot: Snapshot): Glance {
     snapshot.notification_trouble ? [NOTIFICATIONS_FAIL] : [],
   ];
   return {
-    pool: usage && { ...usage.pool, level: usage.pool_level, leaked: leakedPtys(usage) },
+    pool: usage && { ...usablePool(usage), level: usage.pool_level, leaked: leakedPtys(usage) },
     outlook: describeOutlook(snapshot),
     scannedAt: snapshot.scanned_at,
     scanIntervalSecs: snapshot.scan_interval_secs,
@@ -34,7 +34,7 @@ function describeOutlook({ usage, forecast }: Snapshot): string | null {
   if (!usage) return null;
   const level = usage.pool_level;
   if (level === 'full') return POOL_STATES.full;
-  if (level === 'ok') return forecast && `The pool ${describeForecast(forecast)}`;
+  if (level === 'ok') return forecast && `Terminals ${describeForecast(forecast)}`;
   return forecast ? `${POOL_STATES[level]}, and ${describeForecast(forecast)}` : POOL_STATES[level];
 }
 
@@ -56,7 +56,7 @@ function glanceAt(section: Section, snoozed: Snoozed): GlanceSection {
   const rest = counts.map(([adjective, count]) => plural(count, `${adjective} ${noun}`)).join(', and ');
 
   const isEmpty = findings.length === 0;
-  const remark = (isEmpty ? section.whenEmpty?.remark : rest) || null;
+  const remark = (isEmpty ? section.whenEmpty : rest) || null;
   return { title, view, waitingLine, findings: listed.map(describeFinding), remark, isEmpty };
 }
 

@@ -22,7 +22,7 @@ export function statusLine({ usage, error, forecast }: Snapshot): string {
   if (error) return 'The last scan failed';
   if (!usage) return 'Scanning…';
   if (usage.pool_level === 'full') return `${POOL_STATES.full}: ${describePool(usage.pool)}`;
-  const outlook = forecast ? `; ${describeForecast(forecast)}` : '';
+  const outlook = forecast ? `; they ${describeForecast(forecast)}` : '';
   return `${describePool(usage.pool)}${outlook}`;
 }
 

@@ -34,6 +34,9 @@ export async function applyOrAsk(
 
 /** A plan's facts have the shape of a result's. */
 export function asPlanned({ targets, verb }: Plan): Attempt[] {
-  const planned = { success: false, outcome: 'planned', summary: `would be ${verb.past.toLowerCase()}` };
-  return targets.map((target) => ({ ...target, ...planned }));
+  return targets.map((target) => {
+    const summary =
+      'release' in target ? 'would have terminals freed' : `would be ${verb.past.toLowerCase()}`;
+    return { ...target, success: false, outcome: 'planned', summary };
+  });
 }

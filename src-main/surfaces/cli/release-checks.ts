@@ -16,28 +16,33 @@ export interface Check {
 export async function checkDebugger(): Promise<Check> {
   const found = await (await loadAccessProbe()).findDebugger();
   if ('obstacle' in found) {
-    return { status: 'warning', detail: `release cannot use one, since ${found.obstacle}` };
+    return { status: 'warning', detail: `Honk cannot free terminals with one, since ${found.obstacle}` };
   }
-  const detail = `release can use ${displayText(found.file)}`;
+  const detail = `Honk can free terminals with ${displayText(found.file)}`;
   if (!found.asksForPassword) return { status: 'ok', detail };
   if (found.needsCapability) {
     return {
       status: 'ok',
-      detail: `${detail}, with your password since Yama is on. Auto-release and MCP cannot.`,
+      detail: `${detail}, but only with your password (Yama is on), so not by itself or for an agent.`,
     };
   }
   return {
     status: 'warning',
-    detail: `${detail}, but macOS asks for a password first, so auto-release cannot`,
+    detail: `${detail}, but macOS asks for a password first, so it cannot do so by itself`,
     remedy: `To stop it asking, ${howToWaivePassword(found)}`,
   };
 }
 
 export async function checkInspector(): Promise<Check> {
   const obstacle = await whyPortIsClosed(await loadAccessProbe());
-  if (obstacle) return { status: 'warning', detail: `release cannot use Node’s, since ${obstacle}` };
+  if (obstacle) {
+    return { status: 'warning', detail: `Honk cannot free terminals through Node’s, since ${obstacle}` };
+  }
   const agents = Object.entries(AGENTS).flatMap(([name, { isPlainNode }]) => (isPlainNode ? [name] : []));
-  return { status: 'ok', detail: `release can use Node’s for ${agents.join(' and ')}, when you choose it` };
+  return {
+    status: 'ok',
+    detail: `Honk can free terminals through Node’s for ${agents.join(' and ')}, when you choose it`,
+  };
 }
 
 export async function checkAutoRelease(): Promise<Check> {

@@ -57,9 +57,16 @@ export async function runRemedy(flags: RemedyFlags, command: RemedyCommand): Pro
   if (plan.targets.length + plan.skipped.length === 0) return reportNoFinding(command, plan, flags, context);
   if (flags.plan || plan.targets.length === 0) return reportPlan(command, plan, flags);
 
-  const done = await applyOrAsk(plan, flags, context, (page, shown) => renderPlan(page, shown, command.name));
+  const done = await applyOrAsk(plan, flags, context, (page, shown) =>
+    renderPlan(page, shown, verbOf(command)),
+  );
   if (!done) return { code: 'cancelled', summary: nothingDone };
   return reportResult(command, done.plan, await waitForApps(done.result, flags, context));
+}
+
+/** In a sentence, terminals are freed, though the command is `release`. */
+function verbOf({ name }: RemedyCommand): string {
+  return name === 'release' ? 'free' : name;
 }
 
 function describeNothing({ past }: Verb): string {
@@ -96,19 +103,19 @@ function reportPlan(command: RemedyCommand, plan: Plan, flags: RemedyFlags): Com
   const attempts = asPlanned(plan);
   const hasTargets = targets.length > 0;
   const atMost = verb.endsProcesses ? '' : 'up to ';
-  const summary = `Would ${describeIntent(plan)} and free ${atMost}${plural(frees, 'PTY')}`;
+  const summary = `Would ${describeIntent(plan)}, which frees ${atMost}${plural(frees, 'terminal')}`;
   const code = flags.plan ? 'planned' : 'ok';
   const isRefused = refusesNamed(plan, attempts);
   const sameFlags = [...repeatFlags(flags), ...(command.ownFlags ?? [])];
   const carryOut = ptyStep('Carry out this plan', command.name, ...sameFlags);
   return {
     code: isRefused ? 'refused' : code,
-    summary: hasTargets ? summary : `Nothing to ${command.name}`,
+    summary: hasTargets ? summary : `Nothing to ${verbOf(command)}`,
     exitCode: isRefused ? EXIT.system : EXIT.ok,
     facts: factsOf(command, plan, { ...resultOfNothing(plan), attempts }),
     next: [...(hasTargets ? [carryOut] : []), ...(command.stepsAfter?.(plan) ?? [])],
     render(page) {
-      renderPlan(page, plan, command.name);
+      renderPlan(page, plan, verbOf(command));
       if (isRefused && skipped.some(({ kind }) => kind === 'runsHonk')) page.text(FROM_OUTSIDE, ITEM);
     },
   };
@@ -128,7 +135,7 @@ async function reportNoFinding(
     ...report,
     summary: `${report.summary}. ${headline(now)}`,
     render(page) {
-      renderPlan(page, plan, command.name);
+      renderPlan(page, plan, verbOf(command));
       page.text(`${headline(now)}. ${now.advice}`);
     },
   };

@@ -30,7 +30,7 @@ export function gentlerSteps(candidates: Candidate[]): NextStep[] {
     const whom = describeWhom(candidate);
     const summary =
       kind === 'release'
-        ? `Free up to ${plural(frees, 'PTY')} of ${whom}, ending nothing`
+        ? `Free up to ${plural(frees, 'terminal')} from ${whom}, which keeps running`
         : `Restart ${whom}`;
     const routeFlags = route === 'inspector' ? ['--route', route] : [];
     return ptyStep(summary, kind, ...pidFlags(pidsFor(candidate.offer, candidate.pids)), ...routeFlags);

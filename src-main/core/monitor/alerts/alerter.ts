@@ -6,8 +6,9 @@ import { putInWords, type Tagged } from '../../../contract/text/phrasebook.ts';
 import { DAY_MS, SECOND_MS } from '../../../contract/units.ts';
 import type { Feature } from '../../feature.ts';
 import type { History } from '../history/history.ts';
+import { Echoes } from './echoes.ts';
 import { EpisodeLog } from './episode-log.ts';
-import { nextEpisodes, type Condition } from './episodes.ts';
+import { nextEpisodes, type Begun, type Condition } from './episodes.ts';
 import { Snoozes } from './snoozes.ts';
 
 /** After a longer absence, what is still true is news again. */
@@ -35,6 +36,7 @@ export class Alerter {
   readonly #history: History;
   readonly #receiver: Receiver;
   readonly #log: EpisodeLog;
+  readonly #echoes = new Echoes();
   /** The keys of the open episodes that were announced, by topic. */
   readonly #announced: z.infer<typeof openSchema>;
 
@@ -63,8 +65,11 @@ export class Alerter {
     const wereOpen = this.#announced[topic.id] ?? [];
     const { open, begun } = nextEpisodes(wereOpen, heeded);
     this.#announced[topic.id] = open;
-    for (const key of wereOpen) if (!open.includes(key)) this.#receiver.withdraw(key);
-    for (const { key, event } of begun) this.#announce(topic, key, event);
+    for (const key of wereOpen.filter((each) => !open.includes(each))) {
+      this.#receiver.withdraw(key);
+      this.#echoes.forget(key);
+    }
+    for (const condition of begun) this.#announce(topic, condition);
     this.#history.notes.keep('open alerts', this.#announced);
   }
 
@@ -72,7 +77,7 @@ export class Alerter {
   raise(topic: Topic, key: string, event: Tagged, isSeen?: boolean): void {
     const held = this.snoozes.current()[EVERYTHING] ? HELD_BY_PAUSE : null;
     this.#record(topic, event, held);
-    if (!held) this.#announce(topic, key, event, isSeen);
+    if (!held) this.#announce(topic, { key, event }, isSeen);
   }
 
   /** Returns what the history is to say when it is over. */
@@ -83,8 +88,10 @@ export class Alerter {
     return ending;
   }
 
-  #announce({ events }: Topic, key: string, event: Tagged, isSeen?: boolean): void {
+  #announce({ events }: Topic, condition: Begun, isSeen?: boolean): void {
+    const { key, event } = condition;
     const { level = 'warning', title, body, command, destination, skipsWebhook } = putInWords(events, event);
+    if (!this.#echoes.isNews(condition, level)) return;
     this.#receiver.deliver({ key, level, title, body, command, destination }, { isSeen, skipsWebhook });
   }
 }

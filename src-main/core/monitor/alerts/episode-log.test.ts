@@ -53,7 +53,7 @@ test('a leak, a full pool and a broken file each get one row for their end', asy
   await see(0);
   expect(titles('end').toSorted()).toEqual([
     'The settings file is no longer broken',
-    'The terminal pool is no longer full',
+    'New terminals can open again',
     OVER,
   ]);
 });

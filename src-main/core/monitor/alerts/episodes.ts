@@ -8,6 +8,8 @@ export interface Condition {
   event: Tagged | null;
   /** Conditions with the same series are levels of one thing, listed mildest first. */
   series?: string;
+  /** Conditions with the same cause are sides of one event, listed the most telling first. */
+  cause?: string;
   /** Honk is seeing to it by itself, so it is no news. */
   isHandled?: boolean;
 }

@@ -153,7 +153,7 @@ test('a client that connects after the question makes Honk ask again', async ({ 
   client.write('GET / HTTP/1.1\r\nHost: shop\r\n\r\n');
   await once(client, 'data');
   const { revised } = await carryOut(shown);
-  expect(revised.targets).toMatchObject([{ caution: `a client is connected to port ${server.port}` }]);
+  expect(revised.targets).toMatchObject([{ caution: `another program is connected to port ${server.port}` }]);
   expect(await answers(server.port)).toBe(true);
 });
 

@@ -47,7 +47,9 @@ test('a tree that a debugger has paused is ended only by force', async () => {
 
 test('a plan warns of a client on a Unix socket, and of an agent that may be in use', async () => {
   const database = leave('postgres', { sockets: { hasLocalClient: true } });
-  expect((await planFor(database)).targets[0].caution).toBe('a client is connected to its Unix socket');
+  expect((await planFor(database)).targets[0].caution).toBe(
+    'another program is connected to its Unix socket',
+  );
 
   const details = { streams: { stdout: 'revoked' }, controllingPty: null, state: 'stopped', sockets: null };
   const agent = machine.runOn(machine.open(null, { master: 'closed' }), 'codex', details);

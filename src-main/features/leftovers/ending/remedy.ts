@@ -91,9 +91,9 @@ function stepFor(view: View, tree: Tree, mode: Mode): Step<TreeTarget> {
 function signOfClient(view: View, { members }: Tree): string | null {
   const connected = members.flatMap((member) => view.sockets.get(member)?.connections ?? []);
   const inUse = portsOf(view, members).filter((port) => connected.includes(port));
-  if (inUse.length > 0) return `a client is connected to ${describePorts(inUse)}`;
+  if (inUse.length > 0) return `another program is connected to ${describePorts(inUse)}`;
   const hasLocalClient = members.some((member) => view.sockets.get(member)?.hasLocalClient);
-  return hasLocalClient ? 'a client is connected to its Unix socket' : null;
+  return hasLocalClient ? 'another program is connected to its Unix socket' : null;
 }
 
 function signOfWork({ cpuPercents }: View, tree: Tree): string | null {

@@ -1,6 +1,7 @@
 import { END_LEFTOVERS } from '../../../contract/leftovers/requests.ts';
 import { ownKey } from '../../../contract/monitor/findings.ts';
 import { describeSubject } from '../../../contract/remedies/wording.ts';
+import { describeDuration } from '../../../contract/text/quantities.ts';
 import { SECOND_MS } from '../../../contract/units.ts';
 import type { WatchHost } from '../../../core/monitor/watch.ts';
 import { keyOf, refOf } from '../../../core/processes/observation.ts';
@@ -34,6 +35,14 @@ export class AutoCleaner {
     });
     this.#clean = new Map(entries);
     this.#notedAt = now;
+  }
+
+  /** For the row of a leftover that is safe to end. */
+  describe(): string | undefined {
+    const { auto_clean: isOn, grace_secs: graceSecs } = this.#host.settings().leftovers;
+    const mayEndAll = [...this.#clean.values()].every(({ tree }) => this.#mayEnd(tree));
+    if (!isOn || !mayEndAll) return undefined;
+    return `Honk ends this by itself once it has been safe to end for ${describeDuration(graceSecs)}.`;
   }
 
   /** Resolves to whether it ended anything. */

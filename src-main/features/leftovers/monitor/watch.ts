@@ -48,7 +48,7 @@ export class LeftoverWatch implements Watch {
     await addTitles(latest, found, this.#titleOf);
     this.#latest = latest;
     this.#conditions = this.#alarms.review(this.#latest, performance.now());
-    this.#section = sectionOf(this.#latest, titlesOf(this.#conditions));
+    this.#section = sectionOf(this.#latest, titlesOf(this.#conditions), this.#cleaner.describe());
   }
 
   writeSample(db: Connection, time: number): void {

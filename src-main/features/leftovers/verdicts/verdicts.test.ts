@@ -40,7 +40,7 @@ describe('a tool server', () => {
       'may be a job',
     ],
     [
-      'a member has a client on a Unix socket',
+      'a member has another program connected to its Unix socket',
       (server) => Object.assign(server, { sockets: { hasLocalClient: true } }),
       'Unix socket',
     ],
@@ -270,7 +270,7 @@ test('a plan names a client, and a newer agent in the project', async () => {
   const next = machine.run('claude');
   expect((await machine.planToEnd({ mode: 'all' })).targets).toMatchObject([
     {
-      caution: 'a client is connected to port 3000',
+      caution: 'another program is connected to port 3000',
       risks: [expect.stringContaining(`claude (PID ${next.pid})`)],
     },
   ]);

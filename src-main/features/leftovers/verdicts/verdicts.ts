@@ -25,10 +25,10 @@ interface Grounds extends Sparing, Pick<Census, 'marks' | 'sightings'> {
   missingProofs: ByProcess<string | null>;
 }
 
-const MAY_BE_WANTED = 'a forgotten job looks just like one that is wanted, or that has not finished';
+const MAY_BE_WANTED = 'you may still want it, or it may not have finished';
 const PROVED = {
   tool_server: 'its agent has gone, and nothing else is connected to it',
-  agent: 'nobody can reach it, nothing works for it, and it waits for nothing',
+  agent: 'nobody can reach it any more, and it has no work under way',
 };
 
 /** The first that fits decides. */
@@ -119,8 +119,8 @@ function doubtAbout({ sightings, streams, sockets }: Grounds, member: ObservedPr
     return 'was not seen to serve the agent, and may be a job that a server started';
   }
   if (stdin !== 'deserted' || stdout !== 'deserted') return 'may still have someone at its input or output';
-  if (member.leadsSession) return 'was started to outlive its agent, in a session of its own';
-  if (hasLocalClient) return 'has a client on a Unix socket';
+  if (member.leadsSession) return 'was started to outlive its agent, apart from any terminal';
+  if (hasLocalClient) return 'has another program connected to its Unix socket';
   if (!connections) return 'has connections that Honk cannot read';
   return connections.length > 0 ? 'has a network connection open' : null;
 }

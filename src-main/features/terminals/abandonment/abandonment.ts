@@ -1,4 +1,3 @@
-import { plural } from '../../../contract/text/quantities.ts';
 import type { Signs } from './signs.ts';
 
 const inUse = (sign: string): string => `it is in use: ${sign}`;
@@ -14,7 +13,7 @@ export function missingProof(signs: Signs): string | null {
   if (signs.holdsDevTty) return unproven('it has /dev/tty open');
 
   // 2. Nothing works for it.
-  if (signs.activePtys > 0) return inUse(`it has ${plural(signs.activePtys, 'active terminal')}`);
+  if (signs.activePtys > 0) return inUse(`programs still run in ${signs.activePtys} of its terminals`);
   if (signs.descendant) return unproven(`${signs.descendant} runs under it`);
 
   // 3. It waits for nothing.

@@ -10,7 +10,7 @@ const STREAM_NAMES = ['input', 'output', 'error output'];
 const KIND_NAMES: Record<Exclude<FileKind, 'null device'>, string> = {
   file: 'a file',
   socket: 'a connection to another program',
-  pipe: 'a pipe',
+  pipe: 'a pipe, perhaps to another program',
   'own pipe': 'a pipe',
   other: 'a device',
 };

@@ -55,13 +55,13 @@ test('at the limit it says that the pool is full, also after it has said almost 
   const titlesAt = (used, limits = LIMITS) =>
     episodes.update(conditionsOf(poolAt(used), null, limits)).map(({ title }) => title);
   expect([91, 100, 99, 100, 0].map((used) => titlesAt(used))).toEqual([
-    ['The terminal pool is almost full'],
-    ['The terminal pool is full'],
+    ['Terminals have almost run out'],
+    ['No new terminal can open'],
     [],
     [],
     [],
   ]);
-  expect(titlesAt(100, { ...LIMITS, pool_critical_percent: 100 })).toEqual(['The terminal pool is full']);
+  expect(titlesAt(100, { ...LIMITS, pool_critical_percent: 100 })).toEqual(['No new terminal can open']);
 });
 
 test('an alert is withdrawn once its episode is over', () => {

@@ -1,5 +1,6 @@
 import type { Settings } from '../../../contract/settings/settings.ts';
 import { findingKey, groupFindings } from '../../../contract/terminals/finding-groups.ts';
+import { worstGroup } from '../../../contract/terminals/headline.ts';
 import type { Forecast } from '../../../contract/terminals/history.ts';
 import { poolPercent, usablePool } from '../../../contract/terminals/pool.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
@@ -24,9 +25,9 @@ export function conditionsOf(
 ): TerminalCondition[] {
   return [
     ...poolConditions(usage, usage, limits),
+    ...forecastConditions(usage, forecast, limits.forecast_minutes * MINUTE_SECS),
     ...leakConditions(usage, autoReleased),
     ...unusualConditions(usage),
-    ...forecastConditions(usage, forecast, limits.forecast_minutes * MINUTE_SECS),
   ];
 }
 
@@ -57,8 +58,15 @@ function poolConditions(
     .map(({ level, percent, isReached }) => ({
       key: POOL_KEYS[level],
       series: 'pool',
+      cause: causeOfShortage(usage),
       event: isReached ? { kind: 'pool', facts: { level, percent, pool: count.pool, usage } } : null,
     }));
+}
+
+/** The largest leak, which an alert about the pool names too. */
+function causeOfShortage(usage: Usage | null): string {
+  const worst = usage && worstGroup(usage);
+  return worst ? findingKey(worst.lead) : 'pool';
 }
 
 function leakConditions(usage: Usage, { handled, failed }: AutoReleased): TerminalCondition[] {
@@ -66,7 +74,9 @@ function leakConditions(usage: Usage, { handled, failed }: AutoReleased): Termin
     const key = findingKey(group.lead);
     const facts = { group, pool: usage.pool, hasAutoReleaseFailed: failed.has(key) };
     const isNews = group.ptyCount > usage.threshold;
-    return { key, event: isNews ? { kind: 'leak', facts } : null, isHandled: handled.has(key) };
+    // That Honk has failed is news, whatever was said of the leak before.
+    const cause = failed.has(key) ? undefined : key;
+    return { key, cause, event: isNews ? { kind: 'leak', facts } : null, isHandled: handled.has(key) };
   });
 }
 
@@ -78,9 +88,8 @@ function forecastConditions(
 ): TerminalCondition[] {
   if (!forecast && usage.suspected_leaks.length === 0) return [];
   const isNear = forecast !== null && forecast.seconds_left < horizonSecs;
-  return [
-    { key: 'forecast', event: isNear ? { kind: 'forecast', facts: { forecast, pool: usage.pool } } : null },
-  ];
+  const event = isNear ? ({ kind: 'forecast', facts: { forecast, usage } } as const) : null;
+  return [{ key: 'forecast', cause: causeOfShortage(usage), event }];
 }
 
 /** The ratio alone would fire for a program that goes from one terminal to three. */

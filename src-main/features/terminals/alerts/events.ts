@@ -2,6 +2,7 @@ import type { Pool } from '../../../contract/processes/process.ts';
 import { gentlestOffer } from '../../../contract/remedies/requests.ts';
 import type { Result } from '../../../contract/remedies/result.ts';
 import { describeResult, describeSubject } from '../../../contract/remedies/wording.ts';
+import { generalAdvice } from '../../../contract/terminals/advice.ts';
 import type { FindingGroup } from '../../../contract/terminals/finding-groups.ts';
 import {
   describeForecast,
@@ -36,10 +37,11 @@ export const TERMINAL_EVENTS = {
     level: level === 'warning' ? 'warning' : 'critical',
     title: POOL_STATES[level],
     body: `${describePool(pool)}. ${causeOfPressure(usage)}`,
+    command: usage ? commandForWorst(usage) : undefined,
     ending:
       level === 'full'
-        ? 'The terminal pool is no longer full'
-        : `The terminal pool is back below ${percent}%`,
+        ? 'New terminals can open again'
+        : `Less than ${percent}% of the terminals are taken again`,
   }),
   leak: ({ group, pool, hasAutoReleaseFailed }: LeakFacts) => ({
     title: describeGroup(group),
@@ -47,10 +49,11 @@ export const TERMINAL_EVENTS = {
     ending: `${describeHolders(group)} no longer a suspected leak`,
     command: suggestCommand(group),
   }),
-  forecast: ({ forecast, pool }: { forecast: Forecast; pool: Pool }) => ({
-    title: `The terminal pool ${describeForecast(forecast)}`,
-    body: `${describeGrowth(forecast)}. ${describePool(pool)}.`,
-    ending: 'The terminal pool is no longer on course to run out',
+  forecast: ({ forecast, usage }: { forecast: Forecast; usage: Usage }) => ({
+    title: `Terminals ${describeForecast(forecast)}`,
+    body: `${describeGrowth(forecast)}. ${describePool(usage.pool)}. ${describeWorst(usage) ?? ''}`.trim(),
+    command: commandForWorst(usage),
+    ending: 'Terminals are no longer on course to run out',
   }),
   unusual: ({ name, count, usual }: { name: string; count: number; usual: number }) => ({
     title: `${name} has ${plural(count, 'terminal')}; it usually has ${usual}`,
@@ -67,8 +70,8 @@ export const TERMINAL_EVENTS = {
     const [first, ...rest] = result.attempts.filter((attempt) => 'signal' in attempt);
     const others = rest.length > 0 ? `, as did ${rest.length} more` : '';
     return {
-      title: `Auto-kill: ${describeResult(result)}`,
-      body: `${first?.name} (PID ${first?.pid}; ${first?.place}) got ${first?.signal}${others}, because it ${first?.reason}.`,
+      title: `Honk, by itself: ${describeResult(result)}`,
+      body: `${first?.name} (PID ${first?.pid}; ${first?.place}) ${first?.reason}${others}. Nobody could reach it, and your settings let Honk end such a process.`,
       pid: first?.pid,
     };
   },
@@ -80,9 +83,18 @@ export interface TerminalCondition extends Condition {
 
 function causeOfPressure(usage: Usage | null): string {
   if (!usage) return 'Honk cannot scan just now, so it cannot say who holds them.';
+  return describeWorst(usage) ?? describeUnread(usage) ?? generalAdvice(usage);
+}
+
+/** All that the leak's own alert says, since this may be sent in its place. */
+function describeWorst(usage: Usage): string | null {
   const worst = worstGroup(usage);
-  if (worst) return `${describeGroup(worst)} (${describePlace(worst)}).`;
-  return describeUnread(usage) ?? usage.advice ?? '';
+  return worst ? `${describeGroup(worst)} (${describePlace(worst)}). ${whatToDo(worst.lead, false)}` : null;
+}
+
+function commandForWorst(usage: Usage): string | undefined {
+  const worst = worstGroup(usage);
+  return worst && suggestCommand(worst);
 }
 
 function describeHolders({ lead, members }: FindingGroup): string {
@@ -96,7 +108,7 @@ function suggestCommand({ lead, members }: FindingGroup): string {
 }
 
 function whatToDo(finding: FindingReport, hasAutoReleaseFailed: boolean): string {
-  if (hasAutoReleaseFailed) return 'Auto-release has tried, and freed nothing.';
+  if (hasAutoReleaseFailed) return 'Honk has tried to free them by itself, and could not.';
   const canBeReleased = gentlestOffer(finding)?.kind === 'release';
-  return canBeReleased ? 'Honk can take them back while it keeps running.' : finding.advice;
+  return canBeReleased ? 'Honk can free them while it keeps running.' : finding.advice;
 }

@@ -3,6 +3,7 @@ import type { Settings } from '../../../contract/settings/settings.ts';
 import { findingKey, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
 import type { FindingReport, Usage } from '../../../contract/terminals/usage.ts';
 import type { Scanner } from '../../../core/processes/scanner.ts';
+import { mayActUnattended } from '../../../core/remedies/refusals.ts';
 import type { Assessment } from '../assessment/assessment.ts';
 import { AutoReleaser } from './auto-release.ts';
 import { exceedsAutoKill, UnattendedCleaner, type Criterion } from './unattended.ts';
@@ -43,6 +44,24 @@ export class Automation {
       else if (this.#supervisor.mayActOn(group.members)) sorted.handled.add(findingKey(group.lead));
     }
     return sorted;
+  }
+
+  /** What will be done about a finding without anyone asking, as a sentence for its row. */
+  describe({ key, lead, members }: FindingGroup, { toRelease, failed }: AutoReleases): string | undefined {
+    const threshold = this.#scanner.settings().settings.pty.auto_kill_threshold;
+    const isEndable = members.every(
+      (each) => each.action === 'clean' && mayActUnattended(each, process.geteuid?.()),
+    );
+    const isToFree = toRelease.some((group) => group.key === key);
+    const isToEnd = isEndable && exceedsAutoKill(members, threshold);
+    if (!isToFree && !isToEnd) return undefined;
+
+    if (!this.#supervisor.mayActOn(members)) {
+      return `Honk will ${isToFree ? 'free these terminals' : 'end this'} by itself once the pause or snooze is over.`;
+    }
+    if (!isToFree) return 'Honk is about to end this by itself.';
+    if (!failed.has(findingKey(lead))) return 'Honk frees these terminals by itself.';
+    return `Honk tried to free these terminals by itself, and could not. It will ${isToEnd ? 'end this instead' : 'try again'}.`;
   }
 
   /** Returns whether it applied any remedy. */

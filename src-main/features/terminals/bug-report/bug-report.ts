@@ -28,7 +28,7 @@ export async function makeBugReport(
   const history = await historyOf(refOf(subject));
   if (ledger.ptysOf(subject).length === 0 && history.length === 0) {
     throw new NothingToReport(
-      `PID ${subject.pid} neither owns nor uses a PTY, so there is nothing to report.`,
+      `PID ${subject.pid} neither holds nor uses a terminal, so there is nothing to report.`,
     );
   }
   const { home } = policy.self;
@@ -70,9 +70,7 @@ function findSubject({ observation }: Assessment, { pid, start_id: startId }: Wa
   }
   if (!subject) throw new NothingToReport(`No process has PID ${pid}.`);
   if (subject.descriptors === null) {
-    throw new NothingToReport(
-      `Honk may not read the descriptors of PID ${pid}. Ask as the user who runs it.`,
-    );
+    throw new NothingToReport(`Honk may not see the open files of PID ${pid}. Ask as the user who runs it.`);
   }
   return subject;
 }

@@ -40,7 +40,7 @@ export function writeMarkdown(facts: ReportFacts): string {
   return [
     `# ${code(name)} ${describeHolding(facts)}`,
     '',
-    `Pseudo-terminals (PTYs) come from a fixed pool, here with ${pool.used} of ${pool.max} in use. When it runs out, no new terminal can open.`,
+    `Pseudo-terminals (PTYs) are limited in number, here with ${pool.used} of ${pool.max} taken. When they run out, no new terminal can open.`,
     '',
     `- Version: ${describeVersion(version)}`,
     ...(nodePty ? [`- node-pty: ${code(nodePty)}`] : []),
@@ -103,7 +103,7 @@ function howToCheck({ isMac, pid, descriptorCount, duplicateCount }: ReportFacts
 }
 
 function explainDuplicates(count: number): string {
-  return `That count includes ${plural(count, 'duplicate')}, holding no further PTY. A terminal on stdin, stdout and stderr makes two, and one is left for each descriptor that Honk takes back with a debugger.`;
+  return `That count includes ${plural(count, 'duplicate')}, holding no further PTY. A terminal on stdin, stdout and stderr makes two, and one is left for each descriptor that Honk frees with a debugger.`;
 }
 
 /** Other people's text, in more backticks than it has in a row, so that none of it is taken for markup. */

@@ -47,7 +47,7 @@ export const close: TerminalRemedy<TmuxTarget> = {
         continue;
       }
       steps.set(server, {
-        reason: `has ${plural(chosen.length, 'detached session')} with nothing but an untouched shell in any pane`,
+        reason: describeChoice(chosen, all),
         risks: [
           `a command that was typed and not run goes, but each pane’s screen and scrollback are first saved, for ${SAVE_DAYS} days`,
           ...(chosen.length === all.length
@@ -94,6 +94,13 @@ export const close: TerminalRemedy<TmuxTarget> = {
     return { outcome: 'closed', success: true, summary, saved_in: folder, ...done };
   },
 };
+
+function describeChoice(chosen: JudgedSession[], all: JudgedSession[]): string {
+  const forgotten = `has ${plural(chosen.length, 'detached session')} with nothing but an untouched shell in any pane`;
+  const others = all.length - chosen.length;
+  if (others === 0) return forgotten;
+  return `${forgotten}, and ${plural(others, 'other session')} that Honk leaves alone`;
+}
 
 /** Each session that was asked for is either chosen, or left with its reason. */
 function choose(all: JudgedSession[], wanted: Wanted['sessions']): { chosen: JudgedSession[]; left: Left[] } {

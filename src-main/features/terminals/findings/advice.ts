@@ -1,5 +1,5 @@
 import { groupBy } from '../../../contract/collections.ts';
-import { hiddenPtys } from '../../../contract/terminals/pool.ts';
+import { adviceOnBlindSpots, adviceOnShortage } from '../../../contract/terminals/advice.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import type { ObservedProcess } from '../../../core/processes/observation.ts';
@@ -20,7 +20,7 @@ export function adviceFor(
 ): string {
   switch (kind) {
     case 'leak':
-      if (program === 'agent' && canBeReleased) return `It may leak again, so look for an update to ${name}.`;
+      if (program === 'agent' && canBeReleased) return `It may leak again: look for an update to ${name}.`;
       if (program === 'agent') return `Restart ${name} when it reaches a pause, and look for an update.`;
       if (groupProgram !== undefined) {
         return 'End any that you no longer need, and look for an update to what starts them.';
@@ -28,7 +28,7 @@ export function adviceFor(
       if (program === 'host') {
         return `Close the tabs that you no longer need, and restart ${name} if that frees none.`;
       }
-      return `Restart ${name}. If an agent started it, it may only have inherited these PTYs.`;
+      return `Restart ${name}. If an agent started it, it may only have inherited these terminals.`;
     case 'idle_shells':
       return `Close ${name}’s background shells, or restart it.`;
     case 'stale':
@@ -58,27 +58,15 @@ function adviceOnHelpers(scan: Scan, helpers: ObservedProcess[]): string {
   return `They are kept open by ${named.join(', ')}${others}. End any that you no longer need, and start such helpers with their output redirected.`;
 }
 
+/** For whoever ran a command, who may be an agent in a sandbox, and can run another. */
 export function adviceWithoutFinding(usage: Omit<Usage, 'advice'>): string | null {
   if (usage.suspected_leaks.length > 0) return null;
-  const [largest] = usage.programs;
-  const advice: string[] = [];
-  if (usage.masterless_ptys > 0) {
-    advice.push(
-      'A terminal’s other end may be closed, or held by a process that Honk may not read, such as sshd or sudo.',
-      'macOS does not say which, so Honk ends what is on it only if you name that.',
-    );
+  const advice = adviceOnBlindSpots(usage);
+  if (usage.unseen_ptys > usage.threshold) {
+    advice.push('If an agent ran this, run it again in a terminal of your own.');
   }
-  if (hiddenPtys(usage) > usage.masterless_ptys) {
-    advice.push('Honk sees nothing of other users’ terminals, nor out of a sandbox that it runs in.');
-    if (usage.unseen_ptys > usage.threshold) {
-      advice.push('If an agent ran this, run it again in a terminal of your own.');
-    }
-  }
-  if (usage.pool_level !== 'ok') {
-    const most = largest ? `; ${largest.name} has ${largest.pty_count}` : '';
-    advice.push(`Close the terminals that you no longer need${most}.`, `${howToRaiseLimit(usage)}.`);
-  }
-  return advice.length > 0 ? advice.join(' ') : null;
+  if (usage.pool_level !== 'ok') advice.push(adviceOnShortage(usage), `${howToRaiseLimit(usage)}.`);
+  return advice.join(' ') || null;
 }
 
 export function howToRaiseLimit(

@@ -40,13 +40,13 @@ function ownerFinding({ ledger, label }: Knowledge, owner: ObservedProcess, limi
   const stale = owns.filter(({ state, quiet }) => state === 'active' && quiet);
 
   if (leaked > (isAgent ? threshold : higherThreshold)) {
-    return { kind: 'leak', reason: `holds ${plural(leaked, 'PTY')} that no process is using` };
+    return { kind: 'leak', reason: `holds ${plural(leaked, 'terminal')} that nothing uses` };
   }
   if (isAgent && leaked + idle > threshold) {
     const shells = `keeps ${plural(idle, 'shell')} that nobody has touched for ${quietSpell}`;
     return {
       kind: 'idle_shells',
-      reason: leaked ? `${shells}, and ${plural(leaked, 'unused PTY')}` : shells,
+      reason: leaked ? `${shells}, and ${plural(leaked, 'unused terminal')}` : shells,
     };
   }
   if (stale.length <= higherThreshold) return null;
@@ -54,13 +54,13 @@ function ownerFinding({ ledger, label }: Knowledge, owner: ObservedProcess, limi
   const pinned = stale.filter((pty) => isPinnedByHelpers(ledger, owner, pty));
   if (pinned.length > higherThreshold) {
     const helpers = [...new Set(pinned.flatMap(({ users }) => users))];
-    const held = `holds ${plural(pinned.length, 'PTY')} that were silent for ${quietSpell}`;
-    return { kind: 'stale', reason: `${held}, and that only detached processes still use`, helpers };
+    const held = `holds ${plural(pinned.length, 'terminal')} that were silent for ${quietSpell}`;
+    return { kind: 'stale', reason: `${held}, and that only background processes still use`, helpers };
   }
   if (!isAgent) return null;
   return {
     kind: 'stale',
-    reason: `runs programs on ${plural(stale.length, 'PTY')} that were silent for ${quietSpell}`,
+    reason: `runs programs on ${plural(stale.length, 'terminal')} that were silent for ${quietSpell}`,
   };
 }
 

@@ -48,7 +48,7 @@ test('agents in a group are never clean, and each says whether it is in use', ()
   expect(targets).toEqual([]);
   expect(skipped.slice(0, 2).map(({ reason, run }) => [reason, run.length])).toEqual([
     ['it is in use: it is using the CPU', 6],
-    ['it is one of a group, which is ended only by name', 6],
+    ['it is one of a group, which is ended only when you choose it', 6],
   ]);
   expect(machine.usage().suspected_leaks[0].advice).toMatch(/^Restart claude when it reaches a pause/);
 });

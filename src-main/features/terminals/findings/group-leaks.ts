@@ -39,7 +39,7 @@ export function findGroupLeaks(search: Search): Map<ObservedProcess, Leak> {
       ledger.tree.ancestors(holder).some((ancestor) => members.has(ancestor));
 
     const group = `${members.size} ${displayText(program)} processes`;
-    const leak = `${group} that together hold ${plural(held.length, 'PTY')} that no process is using`;
+    const leak = `${group} that together hold ${plural(held.length, 'terminal')} that nothing uses`;
     const unrelated = others.filter((holder) => !isHeir(holder));
     const strangers = describeStrangers(unrelated, label);
     const heirs = others.filter(isHeir);

@@ -18,23 +18,38 @@ import { KEYS_OF_POOL } from '../alerts/conditions.ts';
 /** The dashboard has the rest. */
 const MOST_AT_A_GLANCE = 3;
 
-/** `isHeeded` is false for the key of a finding that is snoozed, or that auto-release is seeing to. */
-export function sectionOf(usage: Usage | null, isHeeded: (key: string) => boolean = () => true): Section {
-  const section = { title: 'Suspected leaks', view: 'overview', noun: 'finding' } as const;
+/** What only a monitor knows of a finding. */
+export interface Handling {
+  /** False for the key of one that is snoozed, or that auto-release is seeing to. */
+  isHeeded(key: string): boolean;
+  describeAutomation(group: FindingGroup): string | undefined;
+}
+
+const UNWATCHED: Handling = { isHeeded: () => true, describeAutomation: () => undefined };
+
+export function sectionOf(usage: Usage | null, handling = UNWATCHED): Section {
+  const section = { title: 'Terminals', view: 'terminals', noun: 'leak' } as const;
   if (!usage) return { ...section, findings: [], health: 'unknown' };
 
   const worstKey = worstGroup(usage)?.key;
   const groups = groupFindings(usage.suspected_leaks);
   return {
     ...section,
-    findings: groups.map((group) => findingOf(group, group.key === worstKey)),
-    health: healthOfPool(usage, isHeeded),
+    findings: groups.map((group) => ({
+      ...findingOf(group, group.key === worstKey),
+      automatic: handling.describeAutomation(group),
+    })),
+    health: healthOfPool(usage, handling.isHeeded),
     mostAtAGlance: MOST_AT_A_GLANCE,
-    whenEmpty: isAllClear(usage)
-      ? { remark: 'No leaks found', title: 'Nothing is leaking' }
-      : { remark: headline(usage), title: 'Nothing is leaking that Honk can see' },
-    cleanAll: CLEAN_ALL,
+    whenEmpty: isAllClear(usage) ? 'No leaks found' : headline(usage),
+    cleanAll: groups.some(isForCleanAll) ? CLEAN_ALL : undefined,
   };
+}
+
+/** Clean all releases a lone agent that a debugger can, and ends what is `clean`. */
+function isForCleanAll({ lead, members }: FindingGroup): boolean {
+  const hasDebugger = lead.remedies.some(({ available, route }) => available && route === 'debugger');
+  return lead.action === 'clean' || (lead.program === 'agent' && members.length === 1 && hasDebugger);
 }
 
 function findingOf(group: FindingGroup, isWorst: boolean): Finding {
@@ -47,7 +62,12 @@ function findingOf(group: FindingGroup, isWorst: boolean): Finding {
     title: describeGroup(group),
     row: { name: lead.name, aside: describeMembers(group), reason: lead.reason },
     place: describePlace(group),
-    notes: [...describeOffers(lead.remedies), describeVerdict(lead, members.length), lead.advice],
+    notes: [
+      `${lead.name} (${describeMembers(group)}) ${lead.reason}.`,
+      ...describeOffers(lead.remedies),
+      describeVerdict(lead, members.length),
+      lead.advice,
+    ],
     choices: choicesForFinding(group),
     details: { view: 'terminals', process: leader },
     snoozeKey: findingKey(lead),

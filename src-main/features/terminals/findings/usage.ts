@@ -10,6 +10,7 @@ import type { Assessment } from '../assessment/assessment.ts';
 import { assess } from '../assessment/closer-look.ts';
 import { findBlindSpots } from '../ledger/blind-spots.ts';
 import { isLeak } from '../ledger/ledger.ts';
+import { higherLimit } from '../limit/higher-limit.ts';
 import { describeSessions } from '../remedies/ended-sessions.ts';
 import { offersFor } from '../remedies/offers.ts';
 import { howToResume } from '../remedies/resume.ts';
@@ -26,15 +27,18 @@ export function describeUsage(assessment: Assessment): Usage {
   const rows = new Map(holders.map((holder) => [holder, reportProcess(assessment, holder)]));
   const processes = [...rows.values()].sort((a, b) => b.pty_count - a.pty_count || a.pid - b.pid);
   const limit = { pool: observation.pool, pool_withheld: observation.withheldPtys ?? 0 };
+  const poolLimit = observation.poolLimit ?? 'system';
+  const higher = higherLimit({ pool: observation.pool, pool_limit: poolLimit }, process.platform);
   const blindSpots = findBlindSpots(assessment);
   const brokenSettings =
-    policy.problem && `${policy.problem}. Nothing will be ended or released until this is fixed.`;
+    policy.problem && `${policy.problem}. Honk frees and ends nothing until this is fixed.`;
 
   const usage = {
     total_ptys: ownPool.length,
     process_count: processes.length,
     ...limit,
-    pool_limit: observation.poolLimit ?? 'system',
+    pool_limit: poolLimit,
+    higher_limit: typeof higher === 'number' ? higher : null,
     pool_level: poolLevel(usablePool(limit), alerts),
     unattributed_ptys: ownPool.filter(({ state }) => state === null).length,
     ...blindSpots,

@@ -19,7 +19,7 @@ export interface Verdict {
 
 const ABANDONED: Verdict = {
   action: 'clean',
-  why: 'nobody can reach it, nothing works for it, and it waits for nothing',
+  why: 'nobody can reach it any more, and it has no work under way',
 };
 
 export function manual(why: string): Verdict {
@@ -49,7 +49,7 @@ export function ownerVerdict(
   const missing = missingProof(signsOf(assessment, owner));
   if (missing) return manual(missing);
   if (consequences.freed.size === 0) {
-    return manual('other processes hold the same PTYs, so it would free none');
+    return manual('other processes hold the same terminals, so it would free none');
   }
   const objection = objectionTo(assessment, consequences);
   return objection ? manual(objection) : ABANDONED;
@@ -59,7 +59,7 @@ export function groupEntryVerdict(assessment: Assessment, entry: ObservedProcess
   const missing = whyAgentIsInUse(assessment, entry);
   return (
     protectedVerdict(assessment, entry) ??
-    manual(missing ?? 'it is one of a group, which is ended only by name')
+    manual(missing ?? 'it is one of a group, which is ended only when you choose it')
   );
 }
 
@@ -83,7 +83,7 @@ export function orphanVerdicts(
     const objection = objectionTo(assessment, consequences);
     for (const orphan of group) {
       const freesOwn = ledger.account(orphan).uses.some((pty) => consequences.freed.has(pty));
-      if (!freesOwn) verdicts.set(orphan, manual('other processes hold its PTY, so it would free none'));
+      if (!freesOwn) verdicts.set(orphan, manual('other processes hold its terminal, so it would free none'));
       else if (objection) verdicts.set(orphan, manual(objection));
     }
   } while (stillClean().length < group.length);
@@ -104,7 +104,7 @@ export function objectionTo(
   for (const [user, pty] of hungUp) {
     const mayGo =
       assessment.ledger.isResting(user, pty) && !user.hasStalled && assessment.protectionOf(user) === null;
-    if (!mayGo) return `ending it would hang up ${nameOf(assessment, user)} (PID ${user.pid})`;
+    if (!mayGo) return `ending it would also end ${nameOf(assessment, user)} (PID ${user.pid})`;
   }
   // A job that loses its terminal fails at its next read or write.
   const [job] = cutOff;

@@ -66,9 +66,10 @@ function marksSince(start: number, now: number): Mark[] {
 
 /** Null unless a remedy worked. */
 function successOf({ remedy, outcome }: AuditEntry): string | null {
-  if (remedy === 'limit') return outcome === 'done' ? 'set' : null;
+  if (remedy === 'limit') return outcome === 'done' ? 'changed' : null;
   if (outcome === 'closed') return 'sessions closed';
-  return outcome === 'released' || outcome === 'ended' || outcome === 'restarted' ? outcome : null;
+  if (outcome === 'released') return 'had terminals freed';
+  return outcome === 'ended' || outcome === 'restarted' ? outcome : null;
 }
 
 function markFor(entries: NonEmpty<AuditEntry>): Mark {

@@ -1,7 +1,7 @@
 import type { Span } from '../../../contract/monitor/history.ts';
 import type { ProcessRef } from '../../../contract/processes/process.ts';
 import { MAX_OWNERS, type OwnerSample, type Sample } from '../../../contract/terminals/history.ts';
-import { withKeptApart } from '../../../contract/terminals/pool.ts';
+import { withKeptApart } from '../../../contract/terminals/states.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { MINUTE_MS } from '../../../contract/units.ts';
 import type { Coverage } from '../../../core/monitor/history/coverage.ts';

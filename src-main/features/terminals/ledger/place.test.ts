@@ -31,7 +31,7 @@ test('an agent that another one started through a shell is its own', () => {
   const machine = new Machine();
   const shell = machine.run('sh -c', { parentPid: machine.run('claude').pid });
   machine.leak(machine.run('claude', { parentPid: shell.pid, folder: '/home/meow' }), 1);
-  expect(machine.usage().processes).toMatchObject([{ part_of: null, place: '/home/meow, no terminal' }]);
+  expect(machine.usage().processes).toMatchObject([{ part_of: null, place: '/home/meow' }]);
 });
 
 test('ending a chat, or a pane’s own shell, is said to end a session', () => {
@@ -45,7 +45,7 @@ test('ending a chat, or a pane’s own shell, is said to end a session', () => {
     pid: shell.pid,
     fate: 'ends its session in tmux pane work:2',
   });
-  expect(describePlanEffect(planFor(shell))).toBe('Frees no PTY by itself and ends 1 session.');
+  expect(describePlanEffect(planFor(shell))).toBe('Frees no terminal right away and ends 1 session.');
 });
 
 test('a folder’s and a pane’s names are other people’s text', () => {
@@ -58,7 +58,7 @@ test('a folder’s and a pane’s names are other people’s text', () => {
 test('what may end with a launcher, and what a stopped job may do, is said beforehand', () => {
   const { machine, launcher, binary } = codexInTmux();
   const risks = (mode) => machine.plan({ mode, targets: [launcher] }).targets[0].risks;
-  const underIt = `what runs under it may end too, which would free 9 more PTYs: codex (PID ${binary.pid}) and 1 more`;
+  const underIt = `what runs under it may end too, which would free 9 more terminals: codex (PID ${binary.pid}) and 1 more`;
   expect(risks('named')).toEqual([underIt]);
   launcher.state = 'stopped';
   expect(risks('named')).toEqual([underIt, expect.stringContaining('exit at the next fg')]);

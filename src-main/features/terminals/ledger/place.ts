@@ -8,10 +8,9 @@ import type { Pty } from './ledger.ts';
 /** Where a process is, so that two of one program differ by more than a PID: "~/shop, tmux pane work:2". */
 export function placeOf(assessment: Assessment, subject: ObservedProcess): string {
   const terminal = terminalOf(assessment, subject);
-  const seat =
-    taskOf(assessment, subject) ?? (terminal ? describeTerminal(assessment, terminal) : 'no terminal');
-  const folder = folderOf(assessment, subject);
-  return folder === null ? seat : `${folder}, ${seat}`;
+  const seat = taskOf(assessment, subject) ?? (terminal && describeTerminal(assessment, terminal));
+  const parts = [folderOf(assessment, subject), seat].filter((part) => part !== null);
+  return parts.join(', ') || 'an unknown folder';
 }
 
 /** In words that can follow "in". */

@@ -76,7 +76,7 @@ function judge(
   }
   const isCapped = order.change !== 'unpersist' && after.pool_limit === 'mount';
   const cap = isCapped
-    ? ` The max= option of the /dev/pts mount now holds the pool to ${after.pool.max}.`
+    ? ` The max= option of the /dev/pts mount now holds the limit to ${after.pool.max}.`
     : '';
   return { outcome: 'done', summary: `Honk ${describeDone(order)}.${cap}` };
 }

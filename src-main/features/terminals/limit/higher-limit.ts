@@ -11,7 +11,10 @@ export function higherLimit(
   platform: NodeJS.Platform,
 ): number | { obstacle: string } {
   if (limit === 'mount') {
-    return { obstacle: 'The limit is the max= option of the /dev/pts mount, so sysctl cannot raise it' };
+    return {
+      obstacle:
+        'Honk cannot raise the limit, since it is set by the max= option of the /dev/pts mount, as in a container',
+    };
   }
   const isMac = platform === 'darwin';
   const highest = isMac ? MACOS_HIGHEST_LIMIT : LINUX_HIGHEST_LIMIT;

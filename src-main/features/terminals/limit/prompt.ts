@@ -19,7 +19,7 @@ export async function runBehindPrompt({ argv, byHand }: LimitOrder): Promise<Ans
   const refusal = whyPkexecRefused(exitCode, stderr);
   if (refusal === 'cancelled' || stderr.endsWith(APPLESCRIPT_CANCELLED)) return { status: 'cancelled' };
   if (refusal === 'unavailable') {
-    const why = 'No polkit authentication agent could be reached to ask for your password';
+    const why = 'This desktop could not ask for your password (no polkit agent answered)';
     return { status: 'unavailable', why: `${why}. Try again from a desktop session, or ${byHand}` };
   }
   if (refusal === 'denied') {

@@ -54,7 +54,10 @@ test.runIf(canDebug)('what the leaker opens again at once still counts as freed'
   // The first two scans are the two looks, and the third measures.
   const acting = beforeScan(scanner, 3, () => agent.more({ masters: 3 }));
   const { result } = await execute(acting, { remedy: release, request, route: 'test' });
-  expect(result).toMatchObject({ freed_ptys: 7, attempts: [{ summary: 'gave up 7 PTYs, and carries on' }] });
+  expect(result).toMatchObject({
+    freed_ptys: 7,
+    attempts: [{ summary: 'had 7 terminals freed, and carries on' }],
+  });
 });
 
 test.runIf(isLinux)('the inspector leaves the process no PTY at all', async ({ scene }) => {
@@ -67,9 +70,9 @@ test.runIf(isLinux)('the inspector leaves the process no PTY at all', async ({ s
 });
 
 test.runIf(canDebug).for([
-  [0, 'ptrace: Operation not permitted', 'was not released: ptrace: Operation not permitted'],
-  [0, undefined, 'had no PTY that was safe to take'],
-  [2, 'it has exited', 'gave up 2 PTYs, and then the release stopped: it has exited'],
+  [0, 'ptrace: Operation not permitted', 'kept its terminals: ptrace: Operation not permitted'],
+  [0, undefined, 'had no terminal that was safe to free'],
+  [2, 'it has exited', 'had 2 terminals freed, and then Honk stopped: it has exited'],
 ])(
   'a report of %i taken and the error %s is put into words, and believed only as far as a scan shows',
   async ([count, error, summary], { scene }) => {
@@ -85,7 +88,7 @@ test.runIf(canDebug).for([
     vi.stubEnv('HONK_DEBUGGER', `${scene.home}/gdb`);
     expect(await releaseAll(scanner)).toMatchObject({
       freed_ptys: 0,
-      attempts: [{ summary, left: [{ count: 8 - count, reason: 'the release stopped short of them' }] }],
+      attempts: [{ summary, left: [{ count: 8 - count, reason: 'Honk stopped before it reached them' }] }],
     });
   },
 );

@@ -63,8 +63,8 @@ function describeRefusedPrompt(refusal: PromptRefusal, subject: ObservedProcess)
   const command = commandFor('release', [subject]).join(' ');
   const summaries = {
     cancelled: 'was left alone, since the password prompt was cancelled',
-    denied: 'was not released: that takes an administrator’s password, and the system accepted none',
-    unavailable: `was not released: no polkit agent could ask for your password. On a terminal, sudo can: ${command}`,
+    denied: 'kept its terminals: that takes an administrator’s password, and the system accepted none',
+    unavailable: `kept its terminals: this desktop could not ask for your password. On a terminal, sudo can: ${command}`,
   };
   const outcome = refusal === 'cancelled' ? 'cancelled' : 'failed';
   return { outcome, success: false, summary: summaries[refusal], given_up: 0, left: [] };
@@ -83,10 +83,10 @@ function closeInherited(before: Assessment, selections: Selection[]): void {
 function summarise(taken: Pty[], { error }: Report): string {
   const trouble = error && displayText(error);
   if (taken.length === 0) {
-    return trouble ? `was not released: ${trouble}` : 'had no PTY that was safe to take';
+    return trouble ? `kept its terminals: ${trouble}` : 'had no terminal that was safe to free';
   }
-  const gave = `gave up ${plural(taken.length, 'PTY')}`;
-  return trouble ? `${gave}, and then the release stopped: ${trouble}` : `${gave}, and carries on`;
+  const gave = `had ${plural(taken.length, 'terminal')} freed`;
+  return trouble ? `${gave}, and then Honk stopped: ${trouble}` : `${gave}, and carries on`;
 }
 
 function describePassersBy(before: Assessment, taken: Pty[], released: ObservedProcess[]): string {

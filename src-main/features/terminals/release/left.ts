@@ -28,8 +28,8 @@ const REASONS: Record<WhyLeft, (them: string, sharers: Sharing) => string> = {
   paired: (them) => `the process holds both ends of ${them}, and has used them recently`,
   changed: (them) => `the process has closed or used ${them} since Honk looked`,
   unread: (them) => `the process has yet to read output from ${them}`,
-  kept: () => 'a debugger has to leave one of each kind',
-  failed: (them) => `the release stopped short of ${them}`,
+  kept: () => 'Honk has to keep one of each kind open, to free the others safely',
+  failed: (them) => `Honk stopped before it reached ${them}`,
 };
 
 /** One entry for each cause. `refer` says how a reason speaks of so many PTYs. */
@@ -44,7 +44,7 @@ export function tallyLeft(
     const run = sharing.obstacle ? undefined : wayToFree(assessment, subject, cause, [...sharers]);
     return {
       count,
-      what: plural(count, 'PTY'),
+      what: plural(count, 'terminal'),
       reason: REASONS[cause](refer(count), sharing),
       ...(run && { run }),
     };
@@ -56,7 +56,9 @@ function describeSharing(assessment: Assessment, sharers: ObservedProcess[]): Sh
   const nameIt = (each: ObservedProcess): string => `${nameOf(assessment, each)} (PID ${each.pid})`;
   for (const sharer of sharers) {
     const why = whyNotReleasable(assessment, sharer);
-    if (why) return { who: `${nameIt(sharer)} holds`, obstacle: `, and cannot be released: ${why}` };
+    if (why) {
+      return { who: `${nameIt(sharer)} holds`, obstacle: `, and Honk cannot free its terminals: ${why}` };
+    }
   }
   const [first, ...others] = sharers;
   const named = first ? nameIt(first) : 'another process';

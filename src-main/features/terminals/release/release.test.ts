@@ -58,11 +58,11 @@ test('it leaves what is watched, standard, shared or only just leaked, and says 
     '2003',
   ]);
   expect(notesOnTarget(targets[0]).slice(1)).toEqual([
-    '2 PTYs stay: the process is watching them.',
-    '1 PTY stays: the process has it as stdin, stdout or stderr.',
-    '1 PTY stays: mcp-server (PID 2003) holds it too.',
-    '2 PTYs stay: Honk has not seen them unused for a whole second.',
-    '1 PTY stays: a debugger has to leave one of each kind.',
+    '2 terminals stay open: the process is watching them.',
+    '1 terminal stays open: the process has it as stdin, stdout or stderr.',
+    '1 terminal stays open: mcp-server (PID 2003) holds it too.',
+    '2 terminals stay open: Honk has not seen them unused for a whole second.',
+    '1 terminal stays open: Honk has to keep one of each kind open, to free the others safely.',
   ]);
 });
 
@@ -79,7 +79,7 @@ test('PTYs that a child inherited are freed by naming both, unless the child can
   for (const pty of ptys) machine.hold(child, pty, 'master');
   expect(plan().skipped).toMatchObject([
     {
-      reason: `mcp-server (PID ${child.pid}) holds 10 of its PTYs too`,
+      reason: `mcp-server (PID ${child.pid}) holds 10 of its terminals too`,
       run: ['honk', 'watchdog', 'pty', 'release', '--pid', `${agent.pid}`, '--pid', `${child.pid}`],
     },
   ]);
@@ -124,7 +124,7 @@ test('other programs, and groups, are released only by name', () => {
 
 test('a debugger has to leave one PTY, so one is not worth a pause', () => {
   const { agent, plan } = leaker(1);
-  expect(plan(named(agent)).skipped[0].reason).toMatch(/only one of its PTYs/);
+  expect(plan(named(agent)).skipped[0].reason).toMatch(/only one of its terminals/);
   agent.access = reachable({ inspector: null });
   expect(plan({ ...named(agent), routes: ['inspector'] }).frees).toBe(1);
 });
@@ -267,11 +267,11 @@ test('what a release had to keep is counted apart, makes no finding, and spares 
     suspected_leaks: [],
   });
   expect(leakedPtys(usage)).toBe(0);
-  expect(plan(named(agent)).skipped[0].reason).toMatch(/only 6 of its PTYs.*one of each kind/);
+  expect(plan(named(agent)).skipped[0].reason).toMatch(/only 6 of its terminals.*one of each kind/);
 
   machine.leak(agent, 20);
   expect([machine.usage().suspected_leaks[0].reason, plan().frees]).toEqual([
-    expect.stringContaining('20 PTYs'),
+    expect.stringContaining('20 terminals'),
     20,
   ]);
 });
@@ -346,7 +346,7 @@ test('what several tabs inherited is offered as one release, which blames none o
   expect(spared).toMatchObject({
     available: false,
     reason: expect.stringMatching(
-      /^sleep \(PID \d+\) holds 20 of its PTYs too, and cannot be released: .*safety.protect/,
+      /^sleep \(PID \d+\) holds 20 of its terminals too, and Honk cannot free its terminals: .*safety.protect/,
     ),
   });
 });
@@ -382,7 +382,7 @@ test('the next step of a loop need not be named, and a stopped job is named as w
   expect(machine.plan({ remedy: 'release', ...named(shell) }).targets).toEqual([]);
 
   const { pid } = start('vim', { state: 'stopped', ageSecs: 1, access: {} });
-  const reason = `vim (PID ${pid}) holds 20 of its PTYs too, and cannot be released: it is stopped, and has to be continued first`;
+  const reason = `vim (PID ${pid}) holds 20 of its terminals too, and Honk cannot free its terminals: it is stopped, and has to be continued first`;
   expect(offer()).toEqual({ kind: 'release', available: false, frees: 0, reason });
 });
 

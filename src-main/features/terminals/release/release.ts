@@ -15,12 +15,12 @@ import { selectPtys, type Selection } from './selection.ts';
 import { describeSetback, findWay, type Request, type Way } from './way.ts';
 
 const NO_AGENT =
-  'it is not a known agent, and a PTY that a program keeps on purpose, as a virtual serial port, looks just like a leak';
+  'it is not a known agent, and a terminal that a program keeps on purpose, such as a virtual serial port, looks just like a leak';
 
 /** Takes leaked PTYs back from a running process, which carries on. */
 export const release: TerminalRemedy<ReleaseTarget> = {
   kind: 'release',
-  verb: { present: 'Release', past: 'Released', endsProcesses: false },
+  verb: { present: 'Free', past: 'Freed', endsProcesses: false },
   harm: 'alters',
   refusals: TERMINAL_REFUSALS,
   meter: releaseMeter,
@@ -113,7 +113,7 @@ function refuseAsTooFew(
   subject: ObservedProcess,
   selection: Selection,
 ): TerminalRefusal {
-  const left = tallyLeft(assessment, subject, selection, (count) => `${count} of its PTYs`);
+  const left = tallyLeft(assessment, subject, selection, (count) => `${count} of its terminals`);
   const facts = { left, count: selection.takes.size };
   return { kind: 'tooFew', facts, run: left.find(({ run }) => run)?.run };
 }

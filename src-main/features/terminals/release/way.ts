@@ -65,7 +65,7 @@ export function findWay(
 /** Why nothing unattended can use this debugger, as a clause that can follow "since". Null when it can. */
 export function whyPasswordIsAsked(found: Debugger): string | null {
   if (found.needsCapability) {
-    return 'Yama lets a debugger attach only with a password, which only a person can give';
+    return 'this system lets a debugger attach only with your password';
   }
   return found.asksForPassword
     ? `macOS would ask for a password (to stop that, ${howToWaivePassword(found)})`
@@ -96,7 +96,7 @@ export function describeSetback(
     assessment,
     subject,
     { ...selection, left: setbacks },
-    (count) => `${count} of its PTYs`,
+    (count) => `${count} of its terminals`,
   );
   return `the ${route} has just tried, and ${left.map(({ reason }) => reason).join(', and ')}`;
 }

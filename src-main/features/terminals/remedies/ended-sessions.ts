@@ -19,18 +19,16 @@ export function describeSessions(assessment: Assessment, { ended, hungUp }: Cons
 
   const own = ended.flatMap((target) => {
     const { terminal } = assessment.ledger.account(target);
-    const session = sessionOf(assessment, target);
-    if (!terminal || terminal.state === 'orphaned' || !session) return [];
+    if (!terminal || terminal.state === 'orphaned' || !isWorkedIn(assessment, target)) return [];
     const seat = taskOf(assessment, target) ?? describeTerminal(assessment, terminal);
-    return [describe(target, terminal, `ends its ${session} in ${seat}`)];
+    return [describe(target, terminal, `is open in ${seat}, and ends there`)];
   });
-  const others = [...hungUp].map(([user, pty]) => describe(user, pty, `ends when ${pty.path} hangs up`));
+  const others = [...hungUp].map(([user, pty]) => describe(user, pty, 'ends too, since its terminal closes'));
   return [...own, ...others];
 }
 
-/** What a person at its terminal has with it, or null for a mere job there. */
-function sessionOf({ label }: Assessment, target: ObservedProcess): 'chat' | 'session' | null {
-  if (label(target).kind === 'agent') return 'chat';
+/** Whether a person at its terminal works in it, as in a chat or a shell, or it is a mere job there. */
+function isWorkedIn({ label }: Assessment, target: ObservedProcess): boolean {
   const isShell = readInvocation(target).interactiveShell && !target.forkedWithoutExec;
-  return isShell || target.leadsSession ? 'session' : null;
+  return label(target).kind === 'agent' || isShell || target.leadsSession;
 }

@@ -36,9 +36,9 @@ test('but not for a hung app, which a release would not help, nor in any other p
 test('each finding says why no gentler remedy comes first', () => {
   const findings = leakers().machine.usage().suspected_leaks;
   expect(Object.fromEntries(findings.map(({ name, remedies }) => [name, describeOffers(remedies)]))).toEqual({
-    gemini: ['Honk can take back up to 9 PTYs while it keeps running.'],
+    gemini: ['Honk can free up to 9 terminals while it keeps running.'],
     codex: ['Honk cannot release it, since gdb is not installed.'],
-    claude: ['Honk cannot release it, since gdb is not installed.', 'Restarting it frees 10 PTYs.'],
+    claude: ['Honk cannot release it, since gdb is not installed.', 'Restarting it frees 10 terminals.'],
   });
 });
 

@@ -19,16 +19,16 @@ export const TERMINAL_REFUSALS = {
     'a debugger has paused it, so a signal would wait and end it later. Detach the debugger first',
   harmfulTogether: ({ objection }: { objection: string }) => `with the others, ${objection}`,
   neitherEndedNorReleased: ({ end, release }: { end: Tagged; release: Tagged }): string =>
-    `${putInWords(TERMINAL_REFUSALS, end)}. Nor is it released, since ${putInWords(TERMINAL_REFUSALS, release)}`,
+    `${putInWords(TERMINAL_REFUSALS, end)}. Nor can its terminals be freed, since ${putInWords(TERMINAL_REFUSALS, release)}`,
 
   // Releasing.
-  unreadable: () => 'Honk may not read its descriptors',
-  noLeak: () => 'it holds no leaked PTY',
+  unreadable: () => 'Honk may not see its open files',
+  noLeak: () => 'it holds no leaked terminal',
   noFinding: () => 'it is not a suspected leak',
   inDoubt: ({ doubt }: { doubt: string }) => doubt,
-  inGroup: () => 'it is one of a group, which is released only by name',
-  noAgent: () => 'it is not a known agent, so it is released only by name',
-  needsPerson: () => 'it is not a known agent, so only a person may have it released',
+  inGroup: () => 'it is one of a group, whose terminals are freed only when you choose that group',
+  noAgent: () => 'it is not a known agent, so its terminals are freed only when you choose it',
+  needsPerson: () => 'it is not a known agent, so only you can have its terminals freed',
   noAccess: ({ obstacles }: { obstacles: (string | null)[] }) => obstacles.join(', and '),
   inspectorNotChosen: ({ obstacle }: { obstacle: string | null }) =>
     `${obstacle}, and Node’s inspector is used only when you choose it`,
@@ -44,9 +44,9 @@ export const TERMINAL_REFUSALS = {
   taskPartProtected: ({ name, pid, protection }: Part) =>
     `${name} (PID ${pid}) would end too, and ${protection}`,
   outlivesHangup: ({ task }: { task: string }) =>
-    `a hangup of task ${task} would not end it, so it may outlive the restart`,
+    `stopping task ${task} would not end it, so it may outlive the restart`,
   strayedFromTask: ({ task }: { task: string }) =>
-    `it came from ${task}, but is under no agent that the session host runs`,
+    `it came from ${task}, but is not under that task’s running agent`,
   inOwnTerminal: () => 'it runs in your own terminal, where only you can start it again',
   notRestartable: () =>
     'it is not part of a running task or macOS app, which is all that Honk can start again',
@@ -64,8 +64,8 @@ export type TerminalRefusal = Refusal<TaggedIn<typeof TERMINAL_REFUSALS>>;
 export type Refusals = Map<ObservedProcess, TerminalRefusal>;
 
 function describeKeepers(count: number): string {
-  if (count === 1) return 'only one of its PTYs could be taken, and a debugger has to leave it one';
-  return `only ${count} of its PTYs could be taken, and a debugger has to leave one of each kind`;
+  if (count === 1) return 'only one of its terminals could be freed, and Honk has to keep one open';
+  return `only ${count} of its terminals could be freed, and Honk has to keep one of each kind open`;
 }
 
 /** The first of the processes that would go along which may not be ended, as the facts of a refusal. */

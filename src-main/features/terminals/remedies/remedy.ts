@@ -32,8 +32,8 @@ export function reasonFor(assessment: Assessment, subject: ObservedProcess): str
   const { findings, ledger } = assessment;
   const finding = findings.get(subject);
   if (finding) return finding.reason;
-  if (isMereHeir(ledger, subject)) return 'holds PTYs that it inherited, and that no process is using';
+  if (isMereHeir(ledger, subject)) return 'holds terminals that it inherited, and that nothing uses';
   const [host] = [...findings].find(([, { helpers }]) => helpers?.includes(subject)) ?? [];
-  if (host) return `is detached from ${nameOf(assessment, host)}, and keeps one of its terminals open`;
-  return 'was picked by hand, and is not a suspected leak';
+  if (host) return `runs in the background, and keeps a terminal of ${nameOf(assessment, host)} open`;
+  return 'is not a suspected leak; you chose it yourself';
 }

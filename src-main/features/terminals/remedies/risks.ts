@@ -36,7 +36,7 @@ function riskToDescendants(
   const rest = others.length > 0 ? ` and ${others.length} more` : '';
   const together = consequencesOfEnding(ledger, [...certain.ended, ...descendants]);
   const extra = together.freed.size - certain.freed.size;
-  const gain = countsPtys && extra > 0 ? `, which would free ${plural(extra, 'more PTY')}` : '';
+  const gain = countsPtys && extra > 0 ? `, which would free ${plural(extra, 'more terminal')}` : '';
   return `what runs under it may end too${gain}: ${nameOf(assessment, first)} (PID ${first.pid})${rest}`;
 }
 

@@ -34,7 +34,7 @@ test('a worker’s leak restarts its task, though the agent runs Honk as a tool'
 test('the worker’s leak is still the reason when the plan is rechecked by its target, the launcher', () => {
   const { machine, worker, plan } = leakingTask();
   const [{ pid, reason }] = plan().targets;
-  expect(reason).toContain(`runs a process (PID ${worker.pid}) that holds 20 PTYs`);
+  expect(reason).toContain(`runs a process (PID ${worker.pid}) that holds 20 terminals`);
   expect(machine.plan({ remedy: 'restart', mode: 'named', targets: [{ pid }] }).targets).toMatchObject([
     { reason },
   ]);
@@ -42,7 +42,7 @@ test('the worker’s leak is still the reason when the plan is rechecked by its 
 
 test.each([
   ['may outlive the restart', ({ worker }) => Object.assign(worker, { ignoresHangup: true })],
-  ['under no agent that the session host runs', ({ worker }) => Object.assign(worker, { parentPid: 1 })],
+  ['not under that task’s running agent', ({ worker }) => Object.assign(worker, { parentPid: 1 })],
   ['your own terminal', ({ host }) => Object.assign(host, { executable: 'xterm', argv: ['xterm'] })],
   ['matches "postgres"', ({ under }) => under('postgres')],
   [

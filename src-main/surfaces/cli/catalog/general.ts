@@ -33,9 +33,9 @@ export const generalCommands: CommandDefinition[] = [
   {
     path: ['mcp'],
     summary:
-      'Serve MCP on stdio, so that an agent can ask about the pool or a port, and have a leak released',
+      'Serve MCP on stdio, so that an agent can ask about terminals or a port, and have leaked terminals freed',
     options: [],
-    exitCodes: { 0: 'its client went away', 2: 'a wrong flag', 10: 'a prerequisite is missing' },
+    exitCodes: { 0: 'the agent went away', 2: 'a wrong flag', 10: 'a prerequisite is missing' },
     examples: ['claude mcp add --scope user honk -- honk mcp'],
     manual: 'agents-and-scripts.md',
     load: () => import('../commands/mcp.ts'),
@@ -52,9 +52,12 @@ export const generalCommands: CommandDefinition[] = [
   },
   {
     path: ['doctor'],
-    summary: 'Check that Honk can work here, and how much room the pool has',
+    summary: 'Check that Honk can work here, and how many terminals are left',
     options: [
-      new Option('--self-test', 'try Honk out on a leaker of its own, and print a report for a bug'),
+      new Option(
+        '--self-test',
+        'try Honk out on a small leak of its own making, and print a report for a bug',
+      ),
       ...outputOptions(),
     ],
     exitCodes: {

@@ -10,7 +10,7 @@ import { limitCommand } from './remedies.ts';
 export const GROUPS: Record<string, string> = {
   '': 'Keeps your machine usable while coding agents run on it',
   watchdog: 'Watch over this machine',
-  'watchdog pty': 'Find and clean pseudo-terminal (PTY) leaks',
+  'watchdog pty': 'Find and free leaked terminals (PTYs)',
   'watchdog leftovers': 'Find and end what agents have left running',
   agency: 'Run agents side by side as tasks, each in its own git worktree, from prompt to merge',
   'agency daemon': 'Control the task service: Honk’s background process for tasks, which starts when needed',

@@ -26,13 +26,13 @@ export const leftoverCommands: CommandDefinition[] = [
   },
   {
     path: ['watchdog', 'leftovers', 'clean'],
-    summary: 'End the leftovers that are proved to be of no use, or those that you name',
+    summary: 'End the leftovers that are safe to end, or those that you name',
     options: [
       new Option('--plan', 'show what would be ended, and change nothing'),
       portOption('end the leftover that listens on this port'),
       pidOption('end the leftover that this process is part of'),
       new Option('--all', 'end every leftover that is not kept').conflicts(['pid', 'port']),
-      new Option('--force', 'with --pid or --port: send SIGKILL, so it cannot save anything'),
+      new Option('--force', 'with --pid or --port: end it at once (SIGKILL), so it cannot save anything'),
       new Option('-y, --yes', 'do not ask first'),
       ...outputOptions(),
     ],
@@ -48,7 +48,7 @@ export const leftoverCommands: CommandDefinition[] = [
   },
   {
     path: ['watchdog', 'leftovers', 'keep'],
-    summary: 'Keep a leftover, so that it raises no alert and is ended only by name',
+    summary: 'Keep a leftover, so that it raises no alert and is ended only when you choose it',
     options: [
       portOption('the leftover that listens on this port'),
       pidOption('the leftover that this process is part of'),

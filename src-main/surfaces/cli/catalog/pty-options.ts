@@ -13,6 +13,6 @@ export const commonExits = {
 export function thresholdOption(): Option {
   return new Option(
     '--threshold <count>',
-    'PTYs an agent may leak before it is a suspect (default: 4)',
+    'terminals that an agent may leave unused before that counts as a leak (default: 4)',
   ).argParser(wholeNumber(1, MAX_THRESHOLD));
 }

@@ -22,7 +22,7 @@ function daemonAction(name: string, description: string): Option {
 export const ptyCommands: CommandDefinition[] = [
   {
     path: ['watchdog', 'pty', 'show'],
-    summary: 'Show who holds the pseudo-terminals, and who is leaking them',
+    summary: 'Show who holds this computer’s terminals, and who is leaking them',
     options: [thresholdOption(), ...outputOptions()],
     exitCodes: { 0: 'the scan worked, whatever it found', ...commonExits },
     examples: ['honk watchdog pty show', 'honk watchdog pty show --json'],
@@ -32,12 +32,12 @@ export const ptyCommands: CommandDefinition[] = [
   ...remedyCommands,
   {
     path: ['watchdog', 'pty', 'watch'],
-    summary: 'Keep scanning in the foreground, and clean when too many PTYs are in use',
+    summary: 'Keep scanning, and end what is safe to end when too many terminals are taken',
     options: [
       new Option('--interval <seconds>', 'time between scans')
         .argParser(wholeNumber(1, DAY_SECS))
         .default(DEFAULT_WATCH_INTERVAL_SECS),
-      new Option('--max-ptys <count>', 'clean while the total is above this')
+      new Option('--max-ptys <count>', 'end what is safe to end while more terminals than this are taken')
         .argParser(wholeNumber(0))
         .default(DEFAULT_MAX_PTYS),
       new Option('--events-jsonl <file>', 'also append the events to this file'),
@@ -70,7 +70,7 @@ export const ptyCommands: CommandDefinition[] = [
       ).argParser(wholeNumber(1, DAY_SECS)),
       new Option(
         '--auto-kill-threshold <count>',
-        'for a daemon that this starts: end an abandoned agent with more leaked and idle PTYs than this (default: 0, never)',
+        'for a daemon that this starts: end an abandoned agent with more leaked and idle terminals than this (default: 0, never)',
       ).argParser(wholeNumber(0, MAX_THRESHOLD)),
       ...outputOptions(),
     ],
@@ -121,7 +121,7 @@ export const reportCommand: CommandDefinition = {
   exitCodes: {
     ...commonExits,
     0: 'the report was printed',
-    30: 'that process has gone, cannot be read, or has no PTY',
+    30: 'that process has gone, cannot be read, or has no terminal',
   },
   examples: ['honk watchdog pty report --pid 4242', 'honk watchdog pty report --pid 4242 | pbcopy'],
   manual: 'keeps-leaking.md',

@@ -17,10 +17,10 @@ function yesOption(): Option {
 export const remedyCommands: CommandDefinition[] = [
   {
     path: ['watchdog', 'pty', 'release'],
-    summary: 'Take leaked PTYs back from running agents, or from the processes that you name',
+    summary: 'Free the terminals that agents have leaked, without ending anything',
     options: [
-      planOption('released'),
-      pidOption('release this process, even if it is no agent'),
+      planOption('freed'),
+      pidOption('free those of this process, even if it is no agent'),
       new Option('--route <route>', 'use only this route (default: the debugger)').choices(RELEASE_ROUTES),
       yesOption(),
       thresholdOption(),
@@ -28,8 +28,8 @@ export const remedyCommands: CommandDefinition[] = [
     ],
     exitCodes: {
       ...remedyExits,
-      0: 'everything planned was released, or there was nothing to do',
-      30: 'a planned or named process was refused, or gave up nothing',
+      0: 'everything planned was freed, or there was nothing to do',
+      30: 'a planned or named process was refused, or none of its terminals came free',
     },
     examples: ['honk watchdog pty release', 'honk watchdog pty release --pid 4242 --route inspector'],
     manual: 'no-terminal.md',
@@ -37,7 +37,7 @@ export const remedyCommands: CommandDefinition[] = [
   },
   {
     path: ['watchdog', 'pty', 'restart'],
-    summary: 'Restart a Honk task or a macOS app, or show how to resume an agent',
+    summary: 'Restart a leaking task or macOS app, or show how to resume an agent',
     options: [
       planOption('restarted'),
       pidOption('the task’s agent or the app, or a part of either').makeOptionMandatory(),
@@ -77,11 +77,11 @@ export const remedyCommands: CommandDefinition[] = [
   },
   {
     path: ['watchdog', 'pty', 'clean'],
-    summary: 'End the leakers that are proved abandoned, or the processes that you name',
+    summary: 'End leaking processes that nobody can reach any more, or those that you name',
     options: [
       planOption('ended'),
       pidOption('end this process, even if it is in use'),
-      new Option('--force', 'with --pid: send SIGKILL, so it cannot save anything'),
+      new Option('--force', 'with --pid: end it at once (SIGKILL), so it cannot save anything'),
       yesOption(),
       thresholdOption(),
       ...outputOptions(),
@@ -99,7 +99,8 @@ export const remedyCommands: CommandDefinition[] = [
 
 export const limitCommand: CommandDefinition = {
   path: ['watchdog', 'pty', 'limit'],
-  summary: 'Show the limit on PTYs, or raise it through the system’s password prompt',
+  summary:
+    'Show how many terminals this computer allows, or raise that limit through the system’s password prompt',
   options: [
     new Option('--raise', 'raise it until the next reboot: to 999 on macOS, to twice its value on Linux'),
     new Option('--persist', 'keep it after a reboot'),

@@ -24,7 +24,7 @@ export function run(flags: Flags): Promise<CommandResult> {
 
 function modeOf({ pid, force }: Flags): Mode {
   if (pid) return force ? 'force' : 'named';
-  if (force) throw usageError('--force needs --pid: SIGKILL goes only to a process that you name');
+  if (force) throw usageError('--force needs --pid: Honk forces only a process that you name');
   return 'clean';
 }
 

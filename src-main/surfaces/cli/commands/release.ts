@@ -37,7 +37,9 @@ export function run(flags: Flags): Promise<CommandResult> {
 function offerAutoRelease(result: Result): string[] {
   const listed = loadSettings().settings.pty.auto_release;
   const names = autoReleasable(result).filter((name) => !listed.includes(name));
-  return names.map((name) => `To have the monitor do this by itself, add "${name}" to pty.auto_release.`);
+  return names.map(
+    (name) => `To have Honk free its terminals by itself next time, add "${name}" to pty.auto_release.`,
+  );
 }
 
 function withRoute(attempt: Attempt): (Attempt & { route: ReleaseRoute })[] {

@@ -17,6 +17,8 @@ export async function run({ pid }: { pid: number }): Promise<CommandResult> {
     };
   } catch (error) {
     if (!(error instanceof NothingToReport)) throw error;
-    throw new CommandError(EXIT.system, 'refused', error.message, [ptyStep('See who holds PTYs', 'show')]);
+    throw new CommandError(EXIT.system, 'refused', error.message, [
+      ptyStep('See who holds the terminals', 'show'),
+    ]);
   }
 }

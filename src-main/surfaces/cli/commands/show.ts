@@ -25,7 +25,7 @@ export async function run({ threshold }: { threshold?: number }): Promise<Comman
 
 function summarise(usage: Usage): string {
   const leaks = usage.suspected_leaks.length;
-  const found = `Found ${plural(usage.total_ptys, 'PTY')} across ${plural(usage.process_count, 'process')}`;
+  const found = `Found ${plural(usage.total_ptys, 'terminal')} across ${plural(usage.process_count, 'process')}`;
   if (leaks > 0) return `${found}, with ${plural(leaks, 'suspected leak')}`;
   return isAllClear(usage) ? found : `${found}. ${headline(usage)}`;
 }
@@ -43,7 +43,7 @@ function nextSteps(usage: Usage, sameFlags: string[]): NextStep[] {
   return [
     ...gentlerSteps(groups),
     ...stepsForSharedLeaks(usage),
-    ...(canClean ? [ptyStep('Clean up what is safe to end', 'clean', ...sameFlags)] : []),
+    ...(canClean ? [ptyStep('End what is safe to end', 'clean', ...sameFlags)] : []),
     ...onlyByEnding.slice(0, MAX_SUGGESTIONS).map(stepToPlanEnding),
     ...(usage.pool_level === 'ok' ? [] : stepsForFullPool(usage)),
   ];
@@ -51,7 +51,7 @@ function nextSteps(usage: Usage, sameFlags: string[]): NextStep[] {
 
 function stepToPlanEnding({ name, pids, offer }: Candidate): NextStep {
   const owner = describeWhom({ name, pids });
-  const whom = offer.targets ? `the detached processes on the terminals of ${owner}` : owner;
+  const whom = offer.targets ? `the background processes that keep open the terminals of ${owner}` : owner;
   return ptyStep(`See what ending ${whom} would do`, 'clean', '--plan', ...pidFlags(pidsFor(offer, pids)));
 }
 
@@ -59,19 +59,19 @@ function stepsForSharedLeaks({ suspected_leaks: findings }: Usage): NextStep[] {
   const steps = groupFindings(findings).flatMap(({ lead }) => {
     const run = lead.remedies.find(({ kind }) => kind === 'release')?.run;
     return run
-      ? [{ run, summary: `Release ${describeSubject(lead)} along with those that share its PTYs` }]
+      ? [{ run, summary: `Free the terminals of ${describeSubject(lead)} and of those that share them` }]
       : [];
   });
   return steps.slice(0, MAX_SUGGESTIONS);
 }
 
-function stepsForFullPool({ processes, pool_limit: limit }: Usage): NextStep[] {
+function stepsForFullPool({ processes, higher_limit: higher }: Usage): NextStep[] {
   const servers = processes.filter(mayHaveForgottenSessions).slice(0, MAX_SUGGESTIONS);
   return [
     ...servers.map((each) => {
-      const summary = `See which sessions of ${describeSubject(each)} are forgotten`;
+      const summary = `See which tmux sessions of ${describeSubject(each)} are forgotten`;
       return ptyStep(summary, 'close', '--plan', ...pidFlags([each.pid]));
     }),
-    ...(limit === 'system' ? [ptyStep('See whether the limit can be raised', 'limit')] : []),
+    ...(higher === null ? [] : [ptyStep(`Raise the limit to ${higher}`, 'limit', '--raise')]),
   ];
 }

@@ -25,7 +25,9 @@ export async function run(flags: Flags): Promise<number> {
 
   const page = new Page(process.stdout, flags);
   if (!flags.json) {
-    page.text(`Scanning every ${flags.interval} s, and cleaning above ${flags.maxPtys} PTYs. Ctrl-C stops.`);
+    page.text(
+      `Scanning every ${flags.interval} s, and ending what is safe to end above ${flags.maxPtys} terminals. Ctrl-C stops.`,
+    );
   }
   const watcher = new WatchLoop(scanner, flags, (event) => {
     const timestamp = new Date().toISOString();
@@ -62,20 +64,20 @@ function openEventsFile(file: string): (line: string) => void {
 function describe(event: WatchEvent, { style }: Page): string[] {
   switch (event.event) {
     case 'scan':
-      return [`PTYs=${event.total_ptys}  procs=${event.process_count}`];
+      return [`${plural(event.total_ptys, 'terminal')} taken, by ${plural(event.process_count, 'process')}`];
     case 'threshold_exceeded':
       return [
-        style.yellow(`Above ${event.max_ptys}. Only what is safe to end in two scans running is cleaned.`),
+        style.yellow(`Above ${event.max_ptys}. Honk ends only what is safe to end in two scans in a row.`),
       ];
     case 'cleanup_started':
-      return ['Cleaning…'];
+      return ['Ending what is safe to end…'];
     case 'cleanup_completed':
       return [
         ...event.killed.map(
           (each) => `${each.name} (PID ${each.pid}; ${each.place}), which ${each.reason}, ${each.summary}`,
         ),
         style.bold(
-          `Ended ${plural(event.killed_count, 'process')} and freed ${plural(event.freed_ptys, 'PTY')}.`,
+          `Ended ${plural(event.killed_count, 'process')} and freed ${plural(event.freed_ptys, 'terminal')}.`,
         ),
       ];
     case 'scan_failed':

@@ -38,7 +38,7 @@ export function Chart({ reading, minutes, width, height }: Props): ReactElement 
   return (
     <Box flexDirection="column" flexShrink={0}>
       <Text dimColor wrap="truncate">
-        PTYs in use, last {describeDuration(minutes * MINUTE_SECS)}
+        Terminals taken, last {describeDuration(minutes * MINUTE_SECS)}
         {reading.samples.length === 0 && ' (no history yet)'}
         {reading.samples.length > 0 && totals.includes(null) && ` (${UNMEASURED} is not measured)`}
       </Text>

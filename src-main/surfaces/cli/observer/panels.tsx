@@ -4,19 +4,27 @@ import { describeOffers } from '../../../contract/remedies/wording.ts';
 import type { Cache } from '../../../contract/terminals/cache.ts';
 import { treeName, type FamilyRow } from '../../../contract/terminals/families.ts';
 import { groupSize } from '../../../contract/terminals/finding-groups.ts';
-import { leakedPtys, withKeptApart } from '../../../contract/terminals/pool.ts';
-import type { ProcessReport } from '../../../contract/terminals/usage.ts';
+import { leakedPtys } from '../../../contract/terminals/pool.ts';
+import { describeStates, withKeptApart } from '../../../contract/terminals/states.ts';
+import type { FindingKind, ProcessReport } from '../../../contract/terminals/usage.ts';
 import { describeUsual, describeVerdict } from '../../../contract/terminals/wording.ts';
 
-/** Room for the longest value of each: a Linux PID, a count, the heading LEAKED, and `idle_shells`. */
-const WIDTHS = { pid: 7, ptys: 5, leaked: 6, finding: 11 };
+/** Room for the longest value of each: a Linux PID, and the headings TERMINALS and LEAKED, and a problem. */
+const WIDTHS = { pid: 7, ptys: 9, leaked: 6, finding: 11 };
+
+const PROBLEMS: Record<FindingKind, string> = {
+  leak: 'leak',
+  idle_shells: 'idle shells',
+  stale: 'forgotten',
+  orphan: 'unreachable',
+};
 
 export function Cards({ cache }: { cache: Cache }): ReactElement {
   const cards = {
-    PTYs: `${cache.pool.used}/${cache.pool.max}`,
+    Terminals: `${cache.pool.used}/${cache.pool.max}`,
     Leaked: leakedPtys(cache),
     Processes: cache.process_count,
-    'Heavy users': cache.heavy_users.length,
+    [`With over ${cache.threshold}`]: cache.heavy_users.length,
   };
   return (
     <Box flexShrink={0}>
@@ -41,12 +49,12 @@ interface TableProps {
 export function Table({ cache, processes, position, height }: TableProps): ReactElement {
   const first = Math.max(0, Math.min(position - (height >> 1), processes.length - height));
   const whereIs = (each: FamilyRow): string => `${treeName(each)}  ${each.place}`;
-  const kinds = new Map(cache.suspected_leaks.map(({ pid, kind }) => [pid, kind]));
+  const kinds = new Map(cache.suspected_leaks.map(({ pid, kind }) => [pid, PROBLEMS[kind]]));
   return (
     <Box flexDirection="column">
       <Text dimColor wrap="truncate">
         {' '}
-        {row('PID', 'PTYS', 'LEAKED', 'FINDING', 'NAME AND PLACE')}
+        {row('PID', 'TERMINALS', 'LEAKED', 'PROBLEM', 'NAME AND PLACE')}
       </Text>
       {processes.length === 0 && <Text> No process has a terminal.</Text>}
       {processes.slice(first, first + height).map((each, offset) => (
@@ -76,15 +84,13 @@ function row(pid: unknown, ptys: unknown, leaked: unknown, finding: string, rest
 export function detailLines(cache: Cache, subject: ProcessReport): string[] {
   const finding = cache.suspected_leaks.find(({ pid }) => pid === subject.pid);
   const program = cache.programs.find(({ name }) => name === subject.name);
-  const states = Object.entries(withKeptApart(subject.states, subject.kept_count)).map(
-    ([state, count]) => `${count} ${state}`,
-  );
+  const states = describeStates(withKeptApart(subject.states, subject.kept_count));
   return [
     ...(finding ? [`It ${finding.reason}. ${finding.advice}`, ...describeOffers(finding.remedies)] : []),
     describeVerdict(finding ?? subject, groupSize(cache.suspected_leaks, finding)),
-    `PTYs     ${states.join(', ')}`,
+    `Holds    ${states}`,
     ...(program ? [`Usual    ${describeUsual(program)}`] : []),
-    `Load     ${subject.cpu_percent}% CPU, ${Math.round(subject.memory_mb)} MB, score ${subject.score}`,
+    `Load     ${subject.cpu_percent}% CPU, ${Math.round(subject.memory_mb)} MB`,
     `Parents  ${subject.parents.map(({ name, pid }) => `${name} (${pid})`).join(' ← ') || 'none'}`,
     `Where    ${subject.place}`,
     `Command  ${subject.command}`,

@@ -1,5 +1,7 @@
+import { describePids, foldAlike } from '../../../contract/remedies/folding.ts';
 import {
   describeChange,
+  describeGentlerWay,
   describeConsent,
   describePlanEffect,
   describeQuestion,
@@ -11,7 +13,7 @@ import {
 import type { Plan, RemedyRequest, Skipped } from '../../../contract/remedies/plan.ts';
 import { forcePlan, stillExiting } from '../../../contract/remedies/requests.ts';
 import type { Result } from '../../../contract/remedies/result.ts';
-import { resumeOf, sessionsOf, type Target } from '../../../contract/remedies/target.ts';
+import { gentlerOf, resumeOf, sessionsOf, type Target } from '../../../contract/remedies/target.ts';
 import {
   describeForce,
   describeResult,
@@ -45,13 +47,17 @@ function question(plan: Plan, context: Contexts['cli']): Prompt {
   const [target] = plan.targets;
   if (!target) return { title: describeQuestion(plan), lines: plan.skipped.map(leftAlone) };
 
+  const gentler = gentlerOf(target);
   const lines = [
     plan.change && describeChange(plan),
     target.place,
     ...warningsAbout(target),
     ...notesOnTarget(target),
+    gentler && describeGentlerWay(gentler),
     describePlanEffect(plan),
-    ...sessionsToList(plan).map((session) => `  ${describeSubject(session)} ${session.fate}`),
+    ...foldAlike(sessionsToList(plan), ({ fate }) => fate).map(
+      (copies) => `  ${copies[0].name} (${describePids(copies)}) ${copies[0].fate}`,
+    ),
     ...sessionsOf(target).map((session) => `  ${session.name}: ${describeSession(session)}`),
     ...resumeLines(target),
     target.command,

@@ -107,7 +107,7 @@ function figuresOf(pid: number, { ports, memoryBytes, cpuPercent }: Totals, ageS
 function renderAgents(page: Page, agents: LiveAgent[], most: typeof MOST): void {
   if (agents.length === 0) return;
   const { style } = page;
-  page.heading('Running agents, each with all that it runs');
+  page.heading('Running agents, each with everything that it started');
   const rows = agents.slice(0, most.agents).map((agent) => {
     const { pid, name, project, task, pids, age_secs: age } = agent;
     const place = task ? `${project}, task ${task}` : project;

@@ -9,10 +9,12 @@ import {
   isAllClear,
   poolPercent,
   usablePool,
-  withKeptApart,
+  explainTerminals,
 } from '../../../contract/terminals/pool.ts';
+import { countsOfMachine, describeStates } from '../../../contract/terminals/states.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { describeMembers, describePlace, describeVerdict } from '../../../contract/terminals/wording.ts';
+import { capitalised } from '../../../contract/text/display-text.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { PERCENT } from '../../../contract/units.ts';
 import { DETAIL, ITEM, type Page } from './page.ts';
@@ -41,7 +43,7 @@ export function renderUsage(page: Page, usage: Usage): void {
 }
 
 function renderPool(page: Page, usage: Usage): void {
-  const { pool, states, unattributed_ptys: unattributed, total_ptys: total } = usage;
+  const { pool, total_ptys: total } = usage;
   const { style } = page;
   const percent = poolPercent(usablePool(usage));
   const width = Math.min(BAR_WIDTH, page.width - BAR_MARGINS);
@@ -53,15 +55,15 @@ function renderPool(page: Page, usage: Usage): void {
     `${paint('█'.repeat(filled))}${style.dim('░'.repeat(width - filled))} ${Math.floor(percent)}%`,
     ITEM,
   );
-  page.text(describePool(pool) + (total === pool.used ? '' : `, ${total} of them in this pool`), ITEM);
+  page.text(
+    describePool(pool) + (total === pool.used ? '' : `, ${total} of them in this container or sandbox`),
+    ITEM,
+  );
   const reserve = describeReserve(usage);
-  if (reserve) page.text(`It is ${reserve}.`, ITEM);
-  const { kept = 0, ...others } = withKeptApart(states, usage.kept_ptys);
-  const named = { ...others, 'kept by a release': kept, unattributed };
-  const counts = Object.entries(named).filter(([, count]) => count > 0);
-  if (counts.length > 0) {
-    page.text(style.dim(counts.map(([state, count]) => `${count} ${state}`).join(', ')), ITEM);
-  }
+  if (reserve) page.text(`${capitalised(reserve)}.`, ITEM);
+  const states = describeStates(countsOfMachine(usage));
+  if (states) page.text(states, ITEM);
+  if (!isAllClear(usage)) page.text(style.dim(explainTerminals(pool)), ITEM);
 }
 
 function renderFinding(page: Page, group: FindingGroup): void {
@@ -82,7 +84,10 @@ function renderPrograms(page: Page, { programs }: Usage): void {
   if (shared.length === 0) return;
   page.heading('Totals by program');
   page.table(
-    [...['PROCESSES', 'PTYS', 'LEAKED'].map((title) => ({ title, numeric: true })), { title: 'PROGRAM' }],
+    [
+      ...['PROCESSES', 'TERMINALS', 'LEAKED'].map((title) => ({ title, numeric: true })),
+      { title: 'PROGRAM' },
+    ],
     shared.map((each) => [...[each.process_count, each.pty_count, each.leaked_count].map(String), each.name]),
   );
 }
@@ -92,14 +97,13 @@ function renderProcesses(page: Page, { processes, heavy_users: heavy, threshold 
   const { style } = page;
   const shown = byFamily(processes.slice(0, Math.max(MAX_ROWS, heavy.length)));
   const count = (value: number): string => (value > 0 ? String(value) : style.dim('-'));
-  page.heading(`${plural(processes.length, 'process')} with PTYs`);
+  page.heading(`${plural(processes.length, 'process')} with terminals`);
   page.table(
     [
       { title: 'PID', numeric: true },
-      { title: 'PTYS', numeric: true },
+      { title: 'TERMINALS', numeric: true },
       { title: 'LEAKED', numeric: true },
       { title: 'IDLE', numeric: true, optional: true },
-      { title: 'KIND', optional: true },
       { title: 'NAME' },
       { title: 'WHERE', optional: true },
     ],
@@ -108,7 +112,6 @@ function renderProcesses(page: Page, { processes, heavy_users: heavy, threshold 
       each.pty_count > threshold ? style.bold(`*${each.pty_count}`) : String(each.pty_count),
       count(each.leaked_count),
       count(each.idle_count),
-      each.program,
       cliTruncate(treeName(each), MAX_NAME_WIDTH),
       each.place,
     ]),
@@ -117,6 +120,6 @@ function renderProcesses(page: Page, { processes, heavy_users: heavy, threshold 
     page.text(style.dim(`and ${processes.length - shown.length} more; --json lists all`), ITEM);
   }
   if (heavy.length > 0) {
-    page.text(style.dim(`* heavy user: more than ${threshold} PTYs, which alone is no leak`), ITEM);
+    page.text(style.dim(`* more than ${threshold} terminals, which alone is no leak`), ITEM);
   }
 }

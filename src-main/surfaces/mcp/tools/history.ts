@@ -10,7 +10,7 @@ export const historyTool: Tool<Recap> = {
   name: 'history',
   title: 'History',
   description:
-    'Says what happened lately: the peak of terminals in use and who held it, the peak of memory that agents and leftovers held, then the latest alerts, remedies and hangs. It changes nothing.',
+    'Says what happened lately: the peak of terminals taken and who held it, the peak of memory that agents and leftovers held, then the latest alerts, remedies and hangs. It changes nothing.',
   isReadOnly: true,
 
   present(recap) {

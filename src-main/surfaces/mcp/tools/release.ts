@@ -42,7 +42,7 @@ export const releaseTool: Tool<Result> = {
 };
 
 function summarise({ attempts, skipped, freed_ptys: freed, after }: Result): string {
-  if (attempts.length + skipped.length === 0) return 'Honk sees no leak, so nothing was released.';
+  if (attempts.length + skipped.length === 0) return 'Honk sees no leak, so nothing was freed.';
   const failures = attempts.filter(({ success }) => !success).length;
   return [
     freed > 0 ? `Freed ${plural(freed, 'terminal')} without ending anything.` : 'No terminal was freed.',

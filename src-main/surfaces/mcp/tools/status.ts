@@ -2,7 +2,8 @@ import type { Plan } from '../../../contract/remedies/plan.ts';
 import { gentlestOffer, pidsFor } from '../../../contract/remedies/requests.ts';
 import { groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
 import { describeBlindSpots } from '../../../contract/terminals/headline.ts';
-import { describePool, isAllClear, POOL_STATES, withKeptApart } from '../../../contract/terminals/pool.ts';
+import { describePool, isAllClear, POOL_STATES } from '../../../contract/terminals/pool.ts';
+import { withKeptApart } from '../../../contract/terminals/states.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { firstFew, label, type Offered, type Tool } from '../tool.ts';
@@ -46,7 +47,7 @@ export const statusTool: Tool<PoolStatus> = {
 };
 
 function describeRoom({ pool, pool_level: level }: Usage): string {
-  if (level === 'ok') return `The terminal pool has room: ${describePool(pool)}.`;
+  if (level === 'ok') return `There is room for more terminals: ${describePool(pool)}.`;
   const consequence = level === 'full' ? ', so no new terminal can be opened' : '';
   return `${POOL_STATES[level]}${consequence}: ${describePool(pool)}.`;
 }

@@ -43,7 +43,7 @@ test('unless it is wanted, the inspector is looked at only where no debugger can
 test.each([
   ['attached to it already', { evidence: { isBeingDebugged: true } }],
   ['it is stopped', { subject: { state: 'stopped' } }],
-  ['which descriptors it is watching', { probe: { readWatched: async () => null } }],
+  ['which terminals it is watching', { probe: { readWatched: async () => null } }],
 ])('both are closed: %s', async (reason, changes) => {
   const closed = expect.stringContaining(reason);
   expect((await reach(changes)).obstacles).toEqual({ debugger: closed, inspector: closed });

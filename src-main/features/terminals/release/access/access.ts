@@ -57,7 +57,7 @@ export async function readAccess(probe: AccessProbe, inquiry: Inquiry): Promise<
   const isClosed = whyNoDebugger !== null && inspector !== null;
   const ptyFds = new Set(subject.descriptors?.map(({ fd }) => fd));
   const watched = isClosed ? new Set<number>() : await probe.readWatched(subject.pid, ptyFds);
-  if (!watched) return noAccess('Honk cannot read which descriptors it is watching');
+  if (!watched) return noAccess('Honk cannot read which terminals it is watching');
   const risk = probe.riskOfAttaching?.(parent);
   return { obstacles, debugger: 'obstacle' in found ? null : found, risk, watched };
 }

@@ -53,7 +53,7 @@ export function whyStateForbids(status: string | null, ownStatus: string | null)
   const hasOwnFilter =
     Number(statusField(status, 'Seccomp')) > 0 &&
     ['Seccomp', 'Seccomp_filters'].some((name) => statusField(status, name) !== statusField(ownStatus, name));
-  if (hasOwnFilter) return 'it has a seccomp filter, which might kill it for the calls of a release';
+  if (hasOwnFilter) return 'it has a seccomp filter, which might kill it for the calls that free a terminal';
   if (statusField(status, 'State')?.startsWith('Z')) return 'its main thread has exited';
   if (hasSignal(status, 'SigIgn', constants.signals.SIGTRAP)) {
     return 'it ignores SIGTRAP, which a debugger would undo';

@@ -22,9 +22,9 @@ export function readYamaRule(): YamaRule {
 export function whyYamaForbids(rule: YamaRule): string | null {
   if (rule === 'nothing') return null;
   if (rule === 'forbidden') {
-    return 'Yama forbids all debugging until the next reboot (kernel.yama.ptrace_scope is 3)';
+    return 'this system forbids all debugging until the next reboot (kernel.yama.ptrace_scope is 3)';
   }
-  const lead = 'Yama lets a debugger attach only with a password, and';
+  const lead = 'this system lets a debugger attach only with a password, and';
   const canAsk = ['pkexec', 'sudo'].some((name) => which.sync(name, { nothrow: true }));
   if (!canAsk) return `${lead} neither pkexec nor sudo is installed to ask for one`;
   return findSystemProgram('setpriv') ? null : `${lead} that takes setpriv (install the package util-linux)`;

@@ -125,7 +125,7 @@ describe.runIf(canDebug)('under Yama', () => {
         freed_ptys: 0,
         attempts: [{ outcome, summary: expect.stringContaining(words) }],
       });
-      expect([describeResult(result), asked().length]).toEqual(['Nothing was released', 1]);
+      expect([describeResult(result), asked().length]).toEqual(['Nothing was freed', 1]);
       expect((await assess(await (await createScanner()).scan())).leftBehind.size).toBe(0);
     },
   );
@@ -154,7 +154,7 @@ describe.runIf(canDebug)('under Yama', () => {
     install(scene, { pkexec: ACCEPTS, 'odd-gdb': 'echo "no Python here" >&2' });
     vi.stubEnv('HONK_DEBUGGER', 'odd-gdb');
     expect((await releaseAll()).attempts[0].summary).toBe(
-      'was not released: gdb ended without a report (no Python here)',
+      'kept its terminals: gdb ended without a report (no Python here)',
     );
   });
 

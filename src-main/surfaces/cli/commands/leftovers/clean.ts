@@ -51,7 +51,7 @@ export async function run(flags: Flags): Promise<CommandResult> {
 
 function modeOf(flags: Flags): Mode {
   if (isNaming(flags)) return flags.force ? 'force' : 'named';
-  if (flags.force) throw usageError('--force needs --pid or --port: SIGKILL goes only to what you name');
+  if (flags.force) throw usageError('--force needs --pid or --port: Honk forces only what you name');
   return flags.all ? 'all' : 'clean';
 }
 

@@ -48,5 +48,5 @@ function describeState(leftover: Leftover): string {
   if (action === 'never') return `${who} is never ended anyway, since ${reason}`;
   if (action !== 'kept') return `${who} is not kept`;
   if (keptBy === 'setting') return `${who} is kept, since ${reason}`;
-  return `${who} is kept for as long as it runs. It raises no alert, and is ended only by name`;
+  return `${who} is kept for as long as it runs. It raises no alert, and is ended only when you choose it`;
 }

@@ -1,15 +1,23 @@
 import { useState, type ReactElement } from 'react';
 import { ReferenceLine, YAxis } from 'recharts';
 import { RANGES, totalOf, type Chart } from '../../src-main/contract/terminals/history.ts';
-import { withKeptApart } from '../../src-main/contract/terminals/pool.ts';
+import { describePool } from '../../src-main/contract/terminals/pool.ts';
+import { countsOfMachine, STATE_NAMES } from '../../src-main/contract/terminals/states.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
-import { SERIES, StateLegend } from '../components/states.tsx';
 import { GapKey, LABEL_ROW, RangeTabs, spanOf, TimeChart } from '../components/time-chart.tsx';
+import { LimitButton } from '../limit/raise-limit-button.tsx';
 import { useScanned } from '../queries.ts';
+import { StateLegend } from './state-legend.tsx';
 
 /** Below this share of the limit, drawing the limit to scale would flatten the usage. */
 const SHOW_LIMIT_FROM = 0.1;
-const LAYERS = SERIES.map((series) => ({ field: series, name: series, colour: `var(--${series})` }));
+/** From the bottom up, with trouble on top. */
+const SERIES = ['unattributed', 'active', 'idle', 'orphaned', 'leaked'] as const;
+const LAYERS = SERIES.map((series) => ({
+  field: series,
+  name: STATE_NAMES[series],
+  colour: `var(--${series})`,
+}));
 
 export function UsageChart({ usage }: { usage: Usage }): ReactElement {
   const [span, setSpan] = useState<number>(RANGES['1 hour']);
@@ -17,16 +25,15 @@ export function UsageChart({ usage }: { usage: Usage }): ReactElement {
   return (
     <section className="panel" aria-label="Usage chart">
       <header>
-        <h2>Terminals in use</h2>
+        <h2>{describePool(usage.pool)}</h2>
+        <LimitButton usage={usage} />
         <RangeTabs span={span} onChange={setSpan} />
       </header>
-      <TimeChart title="Terminals in use over time" history={chart} error={error} layers={LAYERS}>
+      <TimeChart title="Terminals taken over time" history={chart} error={error} layers={LAYERS}>
         {chart && <ScaleAndMarks chart={chart} limit={usage.pool.max} />}
       </TimeChart>
       <div className="legends">
-        <StateLegend
-          counts={{ ...withKeptApart(usage.states, usage.kept_ptys), unattributed: usage.unattributed_ptys }}
-        />
+        <StateLegend counts={countsOfMachine(usage)} />
         {chart && <MarkLegend chart={chart} />}
       </div>
     </section>
@@ -45,7 +52,7 @@ function ScaleAndMarks({ chart, limit }: { chart: Chart; limit: number }): React
           y={limit}
           stroke="var(--muted)"
           strokeDasharray="4 4"
-          label={{ value: `limit ${limit}`, position: 'insideTopLeft' }}
+          label={{ value: `limit: ${limit}`, position: 'insideTopLeft' }}
         />
       )}
       {marks.map(({ time, label, isGentle }, index) => (
@@ -79,7 +86,7 @@ function MarkLegend({ chart: { marks, gaps } }: { chart: Chart }): ReactElement 
       {kinds.map((isGentle) => (
         <li key={String(isGentle)}>
           <span className="swatch mark" style={{ background: colourOf(isGentle) }} />
-          {isGentle ? 'a remedy that ended nothing' : 'something ended'}
+          {isGentle ? 'Honk made room without ending anything' : 'Honk ended something'}
         </li>
       ))}
     </ul>
