@@ -12,7 +12,7 @@ export async function responsiveness() {
     await startDesktop(scene);
     const leaker = await scene.holder('claude', {});
     const { app, page } = await launchApp(scene);
-    await page.getByRole('group', { name: 'Pool' }).waitFor();
+    await page.getByRole('group', { name: 'Terminals' }).waitFor();
     const tray = await watchTray(app);
     await delay(3000);
     // By CPU time, since on few cores the gaps between ticks mostly show the other processes running.
@@ -54,7 +54,7 @@ export function table() {
       'for n in $(seq 4000); do sleep $((3600 + n)) & done; echo ready; wait',
     ]).shows('ready');
     const { page } = await launchApp(scene);
-    await page.getByRole('button', { name: 'Terminals' }).click();
+    await page.getByRole('navigation').getByRole('button', { name: 'Terminals' }).click();
     await page.locator('[aria-rowcount="4003"]').waitFor();
     await delay(3000);
     const longest = await page.evaluate(async () => {

@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { expect, launchApp, resizeWindow, test } from '../support/app.ts';
+import { chooseFromMenu, expect, launchApp, resizeWindow, test } from '../support/app.ts';
 import { expectAccessible } from '../support/screens.ts';
 
 /** More than one page of endings, of which only the oldest went wrong. */
@@ -33,7 +33,7 @@ test('Activity says who did what and why, by day, and can be filtered and search
   await resizeWindow(app, 900, 600);
   const button = (name) => page.getByRole('button', { name, exact: true });
   const rows = page.getByRole('main').getByRole('listitem');
-  await page.getByRole('button', { name: 'Snooze' }).click();
+  await chooseFromMenu(page, 'Snooze for an hour');
   await button('Activity').click();
   await expect(rows.filter({ hasText: 'Warning' })).toHaveText([/gemini/]);
   await scene.honk(['watchdog', 'pause']);

@@ -1,4 +1,4 @@
-import { expect, launchApp, test } from '../support/app.ts';
+import { chooseFromMenu, expect, launchApp, test } from '../support/app.ts';
 import { expectAccessible } from '../support/screens.ts';
 
 test('a pause shows everywhere, a snooze leaves the badge, and Terminals keeps its place', async ({
@@ -11,9 +11,9 @@ test('a pause shows everywhere, a snooze leaves the badge, and Terminals keeps i
 
   await test.step('snooze', async () => {
     await expect(tab('Overview')).toHaveText('Overview1');
-    await page.getByRole('button', { name: 'Snooze' }).click();
+    await chooseFromMenu(page, 'Snooze for an hour');
     await expect(tab('Overview')).toHaveText('Overview');
-    await page.getByRole('button', { name: 'Unsnooze' }).click();
+    await chooseFromMenu(page, 'End the snooze');
     await expect(tab('Overview')).toHaveText('Overview1');
   });
 

@@ -6,7 +6,9 @@ import {
   expect,
   launchApp,
   needsLinuxDesktop,
+  terminalsCard,
   test,
+  visit,
   watchTray,
 } from '../support/app.ts';
 import { isAlive } from '../support/scene.ts';
@@ -21,14 +23,14 @@ test.beforeEach(({ scene }) => {
 
 test('a leak appears, Cancel leaves it alive, and Confirm frees the pool', async ({ scene }) => {
   const { page, errors } = await launchApp(scene);
-  await expect(page.getByText('Nothing is leaking')).toBeVisible();
+  await expect(page.getByText('Nothing needs you')).toBeVisible();
 
   const agent = await scene.abandoned('gemini', { masters: 40 });
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('gemini is holding 40 unused terminals.');
-  await expect(page.getByRole('group', { name: 'Leaked' })).toContainText('40');
-  await expect(page.locator('.recharts-area-area').last()).toBeVisible();
+  await expect(terminalsCard(page)).toContainText('40 leaked');
 
-  await page.getByRole('button', { name: 'Terminals' }).click();
+  await terminalsCard(page).click();
+  await expect(page.locator('.recharts-area-area').last()).toBeVisible();
   await page.getByRole('row', { name: /gemini/ }).click();
   await expect(page.getByRole('complementary')).toContainText(scene.home);
   await chooseFromMenu(page, 'End…');
@@ -40,12 +42,12 @@ test('a leak appears, Cancel leaves it alive, and Confirm frees the pool', async
   expect(await isAlive(agent.pid)).toBe(true);
 
   await page.getByRole('button', { name: 'Overview' }).click();
-  await page.getByRole('button', { name: 'Clean all…' }).click();
+  await chooseFromMenu(page, 'End…');
   await dialog.getByRole('button', { name: 'End process' }).click();
   await expect(dialog).toContainText('Ended 1 process and freed 40 terminals');
   expect(await agent.exited).toEqual([null, 'SIGTERM']);
   await dialog.getByRole('button', { name: 'Close' }).click();
-  await expect(page.getByRole('group', { name: 'Leaked' }).locator('strong')).toHaveText('0');
+  await expect(terminalsCard(page)).not.toContainText('leaked');
   expect(scene.audit()[0]).toMatchObject({ route: 'dashboard', pid: agent.pid });
   expect(errors).toEqual([]);
 });
@@ -65,7 +67,7 @@ test('the table sorts, searches and follows the keyboard, and shows markup as te
   await scene.holder('alpha', { masters: 2 }, ['<script>alert(1)</script><b>']);
   await scene.holder('beta', { masters: 3 });
   const { page } = await launchApp(scene);
-  await page.getByRole('button', { name: 'Terminals' }).click();
+  await visit(page, 'Terminals');
   await page.getByRole('searchbox').fill(scene.home);
   const rows = page.getByRole('row');
   await expect(rows).toHaveText([/Process/, /^beta/, /^alpha/]);
@@ -73,6 +75,9 @@ test('the table sorts, searches and follows the keyboard, and shows markup as te
   await expect(rows).toHaveText([/Process/, /^alpha/, /^beta/]);
   await page.getByRole('grid').press('ArrowDown');
   await expect(page.getByRole('complementary')).toContainText('<script>alert(1)</script><b>');
+  // Words of the row and of its details, in any order.
+  await page.getByRole('searchbox').fill('leaked 3 BETA');
+  await expect(rows).toHaveText([/Process/, /^beta/]);
   await page.getByRole('searchbox').fill('no such thing');
   await expect(page.getByText('No process matches')).toBeVisible();
 });
@@ -90,15 +95,12 @@ test('notifies once per episode, also at launch, and a click opens the dashboard
 
   await page.close();
   await agent.more({ masters: 340 });
-  await expect.poll(titles).toHaveLength(2);
+  // That terminals now run low is the same event. That they have almost run out is graver.
+  await expect.poll(() => scene.cache().pool_level).toBe('warning');
   await agent.more({ masters: 100 });
   await expect
     .poll(titles)
-    .toEqual([
-      'gemini is holding 30 unused terminals',
-      'Terminals are running low',
-      'Terminals have almost run out',
-    ]);
+    .toEqual(['gemini is holding 30 unused terminals', 'Terminals have almost run out']);
 
   await agent.more({ masters: 41 });
   await expect.poll(() => titles().at(-1)).toBe('No new terminal can open');
@@ -176,6 +178,7 @@ test('with no tray, honk app reaches the dashboard, and the keyboard alone clean
 }) => {
   await repo.agency(['daemon', 'start']);
   const agent = await scene.abandoned('gemini', { masters: 9 });
+  await scene.abandoned('codex', { masters: 6 });
   const { app, page: first } = await launchApp(scene);
   await first.close();
   const [page] = await Promise.all([app.waitForEvent('window'), scene.honk(['app'], { reject: true })]);
@@ -192,7 +195,7 @@ test('with no tray, honk app reaches the dashboard, and the keyboard alone clean
     await choose(view);
     await expect(page.getByRole('heading', { level: 1 })).toHaveText(view);
   }
-  for (const name of ['Overview', 'Clean all…', 'End process', 'Close']) await choose(name);
+  for (const name of ['Overview', 'Clean all…', 'End 2 processes', 'Close']) await choose(name);
   await agent.exited;
   await Promise.all([app.waitForEvent('close'), choose('Quit Honk').catch(() => {})]);
 });

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { execa } from 'execa';
 import { answers, startAgent, treeOf } from '../support/agent.ts';
-import { expect, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
+import { chooseFromMenu, expect, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
 import { openLeftovers, QUICK_SCANS, recordMemory, startDeafServer } from '../support/leftovers-view.ts';
 import { popoverAfter } from '../support/popover.ts';
 import { isAlive } from '../support/scene.ts';
@@ -35,7 +35,7 @@ test('a server that an agent left is named on Overview, and two clicks free its 
 
   await claude.quit();
   await expect(headline).toContainText(`in ~/shop, left by claude, holds port ${server.port}`);
-  await expect(page.getByText('Nothing is leaking')).toBeHidden();
+  await expect(page.getByText('Nothing needs you')).toBeHidden();
   await expect(agents).toBeHidden();
   await expectAccessible(page, 'leftovers-overview');
 
@@ -50,7 +50,7 @@ test('a server that an agent left is named on Overview, and two clicks free its 
   await expect(dialog).toContainText(`Ended 1 leftover, which freed port ${server.port}`);
   expect([await answers(server.port), await treeOf(...server.pids)]).toEqual([false, []]);
   await expect(button('Force quit')).toBeHidden();
-  await expect(button('Do this by itself')).toBeHidden();
+  await expect(button('Always end these')).toBeHidden();
   await expectAccessible(page, 'leftovers-result');
   await button('Close').click();
   await expect(headline).toContainText(NO_LEAK);
@@ -154,7 +154,7 @@ test('after a proved tool server has ended, it offers to do that by itself', asy
   await expect(row('docs-mcp')).toContainText('safe to end');
   await button('Clean all…').click();
   await button('End leftover').click();
-  await button('Do this by itself').click();
+  await button('Always end these').click();
   await expect(dialog).toContainText('Honk now ends a leftover');
   await expectAccessible(page, 'leftovers-auto-clean');
   expect(readFileSync(scene.config, 'utf8')).toContain('auto_clean = true');
@@ -281,7 +281,7 @@ test('the chart has a scale and a gap, and Overview names a peak that has passed
 
 test('opening the view looks afresh, and Details on Overview opens the row’s reasons', async ({ scene }) => {
   scene.settings('[pty]\nscan_interval_secs = 3600\n');
-  const { visit, headline, table, search, button } = await openLeftovers(scene);
+  const { page, visit, headline, table, search } = await openLeftovers(scene);
   await expect(headline).toHaveText('Agents have left nothing running.');
   await visit('Overview');
   const claude = await startAgent(scene);
@@ -292,7 +292,7 @@ test('opening the view looks afresh, and Details on Overview opens the row’s r
 
   await search.fill('something else');
   await visit('Overview');
-  await button('Details').click();
+  await chooseFromMenu(page, 'Show details');
   await expect(table).toContainText('Honk will not end it unless you ask');
 });
 

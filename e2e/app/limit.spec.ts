@@ -1,4 +1,4 @@
-import { ELECTRON, expect, launchApp, test } from '../support/app.ts';
+import { ELECTRON, expect, launchApp, terminalsCard, test, visit } from '../support/app.ts';
 import { pretendLimit } from '../support/limit.ts';
 import { expectAccessible } from '../support/screens.ts';
 import { needsPrivatePool } from '../support/test.ts';
@@ -52,12 +52,15 @@ test('from a filling pool to a higher limit, which is kept and then no longer ke
   expect(errors).toEqual([]);
 });
 
-test('it says so when a mount sets the limit', async ({ scene }) => {
+test('when a mount sets the limit it says so, and offers no raise', async ({ scene }) => {
   needsPrivatePool();
   await scene.holder('gemini', { masters: 400 });
   const { page } = await launchApp(scene);
-  await page.getByRole('button', { name: 'Raise the limit…' }).click();
-  await expect(page.getByRole('dialog')).toContainText('max= option');
-  await expect(page.getByRole('dialog').getByRole('button')).toHaveText(['Close']);
+  const offer = page.getByRole('button', { name: /limit/i });
+  await expect(terminalsCard(page)).toContainText('400 leaked');
+  await expect(offer).toHaveCount(0);
+  await visit(page, 'Terminals');
+  await expect(page.getByRole('main')).toContainText('Honk cannot raise this limit');
+  await expect(offer).toHaveCount(0);
   await expectAccessible(page, 'limit-mount');
 });

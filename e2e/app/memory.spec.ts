@@ -1,4 +1,12 @@
-import { expect, launchApp, needsLinuxDesktop, test } from '../support/app.ts';
+import {
+  chooseFromMenu,
+  expect,
+  launchApp,
+  needsLinuxDesktop,
+  terminalsCard,
+  test,
+  visit,
+} from '../support/app.ts';
 import { expectAccessible } from '../support/screens.ts';
 import { needsPrivatePool } from '../support/test.ts';
 import { until } from '../support/until.ts';
@@ -12,7 +20,7 @@ test('Overview says what happened while the window was closed', async ({ scene }
   scene.settings('[pty]\nscan_interval_secs = 1\nauto_kill_threshold = 5');
   await scene.holder('server', { masters: 3 });
   const { app, page: first } = await launchApp(scene);
-  await expect(first.getByRole('region', { name: 'Usage chart' })).toBeVisible();
+  await expect(terminalsCard(first)).toBeVisible();
   await expect(recapIn(first)).toHaveCount(0);
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
 
@@ -40,14 +48,13 @@ test('a fall after the window has opened is no news of when it was closed', asyn
   await until(() => Date.parse(scene.cache().timestamp) > closedAt);
 
   const [page] = await Promise.all([app.waitForEvent('window'), scene.honk(['app'])]);
-  const leaked = page.getByRole('group', { name: 'Leaked' }).locator('strong');
-  await expect(leaked).toHaveText('60');
+  await expect(terminalsCard(page)).toContainText('60 leaked');
   agent.kill();
-  await expect(leaked).toHaveText('0');
+  await expect(terminalsCard(page)).not.toContainText('leaked');
   await expect(recapIn(page)).toHaveCount(0);
 
-  for (const view of ['Terminals', 'Overview']) await page.getByRole('button', { name: view }).click();
-  await expect(page.locator('.recharts-area-area').last()).toBeVisible();
+  for (const view of ['Terminals', 'Overview']) await visit(page, view);
+  await expect(terminalsCard(page)).toBeVisible();
   // Overview asked the same before this, so it has its answer by the next frame.
   await page.evaluate(async () => {
     await window.honk.request('whileClosed', performance.timeOrigin);
@@ -79,9 +86,11 @@ test('a hang in a pause is announced after it, and keeps its clock and its one a
   // Notifications come in order, so a repeat would come before this one.
   await scene.holder('gemini', { masters: 9 });
   await expect.poll(titles).toEqual(['editor is not responding', 'gemini is holding 9 unused terminals']);
+  await visit(page, 'Terminals');
   await expect(page.getByRole('region', { name: 'Usage chart' })).toContainText('not measured');
+  await visit(page, 'Overview');
   await expect.poll(desktop.displayedCount).toBeGreaterThan(0);
   const shown = await desktop.displayedCount();
-  await page.getByRole('button', { name: 'Snooze' }).click();
+  await chooseFromMenu(page, 'Snooze for an hour');
   await expect.poll(desktop.displayedCount).toBe(shown - 1);
 });

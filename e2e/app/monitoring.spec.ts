@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { expect, launchApp, needsLinuxDesktop, test } from '../support/app.ts';
+import { chooseFromMenu, expect, launchApp, needsLinuxDesktop, test, visit } from '../support/app.ts';
 import { isAlive } from '../support/scene.ts';
 
 test('the daemon stands by while the app runs, and resumes however the app ends', async ({ scene }) => {
@@ -31,20 +31,22 @@ test('a snooze holds off auto-kill; afterwards the kill is announced, listed and
   scene.settings('[pty]\nscan_interval_secs = 1');
   const agent = await scene.abandoned('gemini', { masters: 20 });
   const { page } = await launchApp(scene);
-  await page.getByRole('button', { name: 'Snooze' }).click();
+  await chooseFromMenu(page, 'Snooze for an hour');
   await expect(page.getByText('snoozed until')).toBeVisible();
   scene.settings('[pty]\nscan_interval_secs = 1\nauto_kill_threshold = 5');
   await scene.scans(3);
+  await expect(
+    page.getByText('Honk will end this by itself once the pause or snooze is over.'),
+  ).toBeVisible();
   expect(await isAlive(agent.pid)).toBe(true);
 
-  await page.getByRole('button', { name: 'Unsnooze' }).click();
+  await chooseFromMenu(page, 'End the snooze');
   await agent.exited;
+  await visit(page, 'Terminals');
   await page.getByRole('button', { name: '7 days' }).click();
   await expect(page.getByRole('region', { name: 'Usage chart' })).toContainText('gemini ended');
   if (desktop) {
-    await expect
-      .poll(() => desktop.notifications().at(-1).body)
-      .toMatch(/gemini .* because it holds 20 terminals/);
+    await expect.poll(() => desktop.notifications().at(-1).body).toMatch(/gemini .* holds 20 terminals/);
   }
   await page.getByRole('button', { name: 'Activity' }).click();
   await expect(page.getByRole('listitem').filter({ hasText: 'Honk, by itself' })).toContainText(

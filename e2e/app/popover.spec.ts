@@ -112,7 +112,7 @@ test('it lists what needs a person, and by keyboard leads to a confirmation', as
   await expect.poll(tray.labels).toContain('1 snoozed finding');
   expect((await tray.labels()).join()).not.toContain('gemini');
   const again = await popoverAfter(app, () => tray.click('Open status panel'));
-  await expect(again.getByRole('region', { name: 'Suspected leaks' })).not.toContainText('gemini');
+  await expect(again.getByRole('region', { name: 'Terminals' })).not.toContainText('gemini');
   // The page is gone before the click is acknowledged.
   await again
     .getByRole('button', { name: /fix-login needs you/ })

@@ -1,5 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { chooseFromMenu, expect, launchApp, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
+import {
+  chooseFromMenu,
+  expect,
+  launchApp,
+  needsLinuxDesktop,
+  terminalsCard,
+  test,
+  visit,
+  watchTray,
+} from '../support/app.ts';
 import { startMacApp } from '../support/mac-app.ts';
 import { isAlive } from '../support/scene.ts';
 import { expectAccessible } from '../support/screens.ts';
@@ -9,7 +18,6 @@ import { startForgottenTmux } from '../support/tmux.ts';
 
 test.beforeEach(({ scene }) => scene.settings('[pty]\nscan_interval_secs = 1'));
 
-const leakedCard = (page) => page.getByRole('group', { name: 'Leaked' }).locator('strong');
 const clipboardOf = (app) => app.evaluate(({ clipboard }) => clipboard.readText());
 
 test('two clicks lead from the notification to a free pool, and the agent still answers', async ({
@@ -39,12 +47,12 @@ test('two clicks lead from the notification to a free pool, and the agent still 
   await page.screenshot({ path: 'test-results/screens/report-after-release.png' });
   await page.keyboard.press('Escape');
 
-  await dialog.getByRole('button', { name: 'Do this by itself for gemini' }).click();
+  await dialog.getByRole('button', { name: 'Always free them' }).click();
   await expect(dialog).toContainText('Honk now does this whenever gemini leaks');
   await dialog.getByRole('button', { name: 'Close' }).click();
-  await expect(leakedCard(page)).toHaveText('0');
-  await expect(page.getByRole('group', { name: 'Leaked' })).toContainText('1 kept by Honk');
-  await expect(page.getByRole('region', { name: 'Usage chart' })).toContainText('gemini released');
+  await expect(terminalsCard(page)).toContainText(/of \d+; 1 kept by Honk$/);
+  await visit(page, 'Terminals');
+  await expect(page.getByRole('region', { name: 'Usage chart' })).toContainText('gemini had terminals freed');
 
   for (const outcomes of [2, 3]) {
     await agent.more({ masters: 10 });
@@ -82,7 +90,7 @@ test('without a debugger, the tray’s finding asks about the inspector, and say
 
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText(
-    /inspector, since HONK_DEBUGGER.*prints a few lines.*loopback port.*is lost/,
+    /inspector, since HONK_DEBUGGER.*prints a few lines.*port on localhost.*is lost/,
   );
   await expectAccessible(page, 'release-inspector');
   await dialog.getByRole('button', { name: 'Free 12 terminals' }).click();
@@ -105,9 +113,9 @@ test('Clean all releases what it can, ends what is clean, and says why it leaves
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByRole('region', { name: 'Left alone' })).toContainText(/server.*not a known agent/);
   await expectAccessible(page, 'clean-all-mixed');
-  await dialog.getByRole('button', { name: 'Release 1 process and end 1 process' }).click();
+  await dialog.getByRole('button', { name: 'Free terminals and end 1 process' }).click();
   await expect(dialog.getByRole('heading')).toHaveText(
-    'Released 1 process, ended 1 process and freed 14 terminals',
+    'Freed the unused terminals of claude and ended 1 process: 14 terminals in all',
   );
   expect(await abandoned.exited).toEqual([null, 'SIGTERM']);
   expect([await isAlive(working.pid), await isAlive(server.pid)]).toEqual([true, true]);
@@ -125,9 +133,9 @@ test('the menu works by keyboard, and has the bug report and an End that shows h
   const { app, page } = await launchApp(scene);
   const more = page.getByRole('button', { name: 'More for claude' });
   await more.press('Enter');
-  await expect(page.getByRole('menuitem', { name: 'End…' })).toBeFocused();
+  await expect(page.getByRole('menuitem', { name: 'Show details' })).toBeFocused();
   await expectAccessible(page, 'finding-menu');
-  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('ArrowUp');
   await page.keyboard.press('Enter');
   const dialog = page.getByRole('dialog');
   await dialog.getByRole('button', { name: 'Copy' }).click();
@@ -160,7 +168,7 @@ test('a filling pool offers to close tmux sessions, and only the ticked ones go'
   await expect(dialog.getByRole('button', { name: 'Close sessions' })).toBeDisabled();
   await dialog.getByRole('button', { name: 'Tick all' }).click();
   await dialog.getByLabel('keep me').uncheck();
-  await expect(dialog).toContainText(/scrollback are first saved.*Frees 5 terminals/);
+  await expect(dialog).toContainText(/Frees 5 terminals.*scrollback are first saved/);
   await expectAccessible(page, 'close-question');
   await dialog.getByRole('button', { name: 'Close 5 tmux sessions' }).click();
   await expect(dialog.getByRole('heading')).toHaveText('Closed 5 tmux sessions and freed 5 terminals');

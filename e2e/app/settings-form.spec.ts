@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { expect, launchApp, test } from '../support/app.ts';
+import { expect, launchApp, test, visit } from '../support/app.ts';
 import { receiveStatsd, serveOnLoopback } from '../support/loopback.ts';
 import { expectAccessible } from '../support/screens.ts';
 

@@ -7,6 +7,7 @@ test('after Clean all, Force quit names its process and kills it, and Escape hid
 }) => {
   scene.withoutDebugger();
   const agent = await scene.abandoned('gemini', { masters: 9, ignoreSigterm: true });
+  await scene.holder('claude', { masters: 9 });
   const { page } = await launchApp(scene);
   const dialog = page.getByRole('dialog');
   await page.getByRole('button', { name: 'Clean all…' }).click();
@@ -60,11 +61,11 @@ test('with broken settings, a finding and auto-kill are said to be suspended', a
   await scene.holder('gemini', { masters: 9 });
   scene.settings('[pty]\nauto_kill_threshold = 8\n');
   const { page } = await launchApp(scene);
-  const finding = page.getByRole('region', { name: 'Suspected leaks' });
-  await expect(finding).toContainText('gemini');
+  const finding = page.getByRole('region', { name: 'Terminals' });
+  await finding.getByRole('button', { name: 'Why?' }).click();
   scene.settings('[pty]\nauto_kill_threshold = 8\ntreshold = 3\n');
-  await expect(finding).toContainText('Remedies are suspended');
-  await expect(finding).not.toContainText('Never ended');
+  await expect(finding).toContainText('Honk frees and ends nothing for now');
+  await expect(finding).not.toContainText('never end it');
   await expectAccessible(page, 'suspended-finding');
   expect((await scene.honk(['watchdog', 'pty', 'daemon', '--status'])).stdout).toContain(
     'auto-kill is suspended',

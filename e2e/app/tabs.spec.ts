@@ -1,4 +1,4 @@
-import { expect, launchApp, needsLinuxDesktop, test } from '../support/app.ts';
+import { expect, launchApp, needsLinuxDesktop, terminalsCard, test } from '../support/app.ts';
 import { startLeaker } from '../support/leaker.ts';
 import { isAlive } from '../support/scene.ts';
 import { expectAccessible } from '../support/screens.ts';
@@ -20,20 +20,21 @@ test('one button frees what several tabs inherited, as many as it says, with one
   const shells = await host.ask('open_tabs_and_close_all', 3);
   for (const shell of shells) await scene.adopt(shell);
   const { page } = await launchApp(scene);
+  await page.getByRole('button', { name: 'Why?' }).click();
   await expect(page.getByText('Look for an update to tab-server')).toBeVisible();
   await expect.poll(desktop.notifications).toHaveLength(1);
 
   await page.getByRole('button', { name: 'Free 39 terminals' }).click();
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByRole('heading')).toHaveText('Free 39 terminals from 3 processes?');
-  await expect(dialog.getByText('A debugger pauses it')).toHaveCount(1);
+  await expect(dialog.getByText('Honk pauses it')).toHaveCount(1);
   await expectAccessible(page, 'tabs-question');
   await dialog.getByRole('button', { name: 'Free 39 terminals' }).click();
   await expect(dialog.getByRole('heading')).toHaveText('Freed 39 terminals without ending anything');
   await expect(dialog.getByRole('button')).toHaveText(['Close']);
   await dialog.getByRole('button', { name: 'Close' }).click();
 
-  await expect(page.getByRole('group', { name: 'Leaked' })).toHaveText(/^Leaked\s*0\s*1 kept by Honk$/);
+  await expect(terminalsCard(page)).toContainText(/of \d+; 1 kept by Honk$/);
   await expectAccessible(page, 'tabs-freed');
   await page.getByRole('button', { name: 'Activity' }).click();
   await expect(page.getByRole('listitem').filter({ hasText: 'unused terminals' })).toHaveCount(1);
@@ -45,13 +46,14 @@ test('closed panes that helpers pin lead to ending those, and not their host', a
   for (let pane = 0; pane < 12; pane++) await scene.adopt(await host.ask('close_pinned_pane'));
   scene.ageTerminals();
   const { page } = await launchApp(scene);
+  await page.getByRole('button', { name: 'Why?' }).click();
   await expect(page.getByText('kept open by 12 sleep processes')).toBeVisible();
   await expectAccessible(page, 'pinned-panes');
 
   await page.getByRole('button', { name: 'End 12 background processes…' }).click();
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByRole('heading')).toHaveText('End 12 processes?');
-  await expect(dialog).toContainText('is detached from pane-host');
+  await expect(dialog).toContainText('keeps a terminal of pane-host open');
   await expectAccessible(page, 'pinned-question');
   await dialog.getByRole('button', { name: 'End 12 processes' }).click();
   await expect(dialog.getByRole('heading')).toContainText('Ended 12 processes');

@@ -34,7 +34,9 @@ test('after a failure it backs off, and the finding raises its alert', async ({ 
   scene.settings('[pty]\nscan_interval_secs = 1\nauto_release = ["gemini"]');
   await scene.holder('gemini', { masters: 9 });
   await scene.startDaemon();
-  await until(() => readFileSync(`${scene.state}/pty-daemon.log`, 'utf8').includes('Auto-release has tried'));
+  await until(() =>
+    readFileSync(`${scene.state}/pty-daemon.log`, 'utf8').includes('Honk has tried to free them by itself'),
+  );
   await scene.scans(3);
   expect(releases(scene)).toMatchObject([{ outcome: 'failed', freed_ptys: 0 }]);
 });

@@ -76,7 +76,7 @@ test('auto-kill ends the abandoned agent, spares the working one, and follows th
   expect(await isAlive(working.pid)).toBe(true);
   expect(scene.audit()).toMatchObject([{ pid: abandoned.pid, route: 'auto-kill' }, { outcome: 'ended' }]);
   expect(readFileSync(`${scene.state}/pty-daemon.log`, 'utf8')).toMatch(
-    /Auto-kill: .* gemini .* because it holds 20 terminals/,
+    /Honk, by itself: .* gemini .* holds 20 terminals/,
   );
 });
 

@@ -65,7 +65,7 @@ test('doctor says which routes this machine has', async ({ scene }) => {
     return Object.fromEntries(checks.map(({ name, status, detail }) => [name, `${status}: ${detail}`]));
   };
   const usual = await checksIn({});
-  expect(usual.debugger).toMatch(/^ok: release can use \S+gdb$/);
+  expect(usual.debugger).toMatch(/^ok: Honk can free terminals with \S+gdb$/);
   // The usual port may be taken on this machine.
   expect(usual.inspector).toMatch(/^ok: .* for gemini|^warning: .* has port 9229/);
   expect((await checksIn({ PATH: scene.home })).debugger).toMatch(/^warning: .*gdb is not installed/);

@@ -63,7 +63,7 @@ test('asks on a terminal, and takes Enter for no', async ({ scene }) => {
   ]) {
     const terminal = honkInTerminal(scene, RELEASE, { cols: 200 });
     await terminal.shows(QUESTION);
-    expect(terminal.text()).toContain('A debugger pauses it');
+    expect(terminal.text()).toContain('Honk pauses it');
     terminal.type(`${answer}\r`);
     expect(await terminal.exited).toBe(0);
     expect(terminal.text()).toContain(outcome);
@@ -84,7 +84,7 @@ test('without a debugger, only a yes to the question chooses the inspector', asy
 
   const terminal = honkInTerminal(scene, RELEASE, options);
   await terminal.shows(QUESTION);
-  expect(terminal.text()).toMatch(/Node’s inspector.*loopback port.*has not read yet is lost/s);
+  expect(terminal.text()).toMatch(/Node’s inspector.*port on localhost.*has not read yet is lost/s);
   terminal.type('y\r');
   expect(await terminal.exited).toBe(0);
   expect(terminal.text()).toContain('Freed 20 terminals');

@@ -32,7 +32,9 @@ test('prints for people, and stops on SIGTERM or when its reader leaves', async 
     scene.spawn(process.execPath, [HONK, 'watchdog', 'pty', 'watch', '--interval', '1']),
   );
   await terminated.nextLine();
-  expect(await terminated.nextLine()).toMatch(/^\[\d\d:\d\d:\d\d\] PTYs=\d+ {2}procs=\d+$/);
+  expect(await terminated.nextLine()).toMatch(
+    /^\[\d\d:\d\d:\d\d\] \d+ terminals? taken, by \d+ process(es)?$/,
+  );
   terminated.kill('SIGTERM');
   abandoned.stdout.destroy();
   while (!(await terminated.nextLine()).includes('0 processes ended'));

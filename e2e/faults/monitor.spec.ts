@@ -21,7 +21,7 @@ test('broken settings keep the webhook and metrics, also after a restart, and sa
 
   scene.settings(`${good}[safety]\nprotekt = []`);
   const said =
-    /settings file is broken; auto-kill and auto-release are suspended\n.*protekt.*keep their last good settings/;
+    /settings file is broken, so Honk frees and ends nothing\n.*protekt.*keep their last good settings/;
   await expect.poll(texts).toEqual([expect.stringMatching(said)]);
   await scene.pty('daemon', '--stop');
   const agent = await scene.abandoned('gemini', { masters: 20 });

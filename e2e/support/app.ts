@@ -75,3 +75,8 @@ export async function chooseFromMenu(page, name) {
     .click();
   await page.getByRole('menuitem', { name }).click();
 }
+
+/** Overview's card of the terminals. */
+export const terminalsCard = (page) => page.getByRole('group', { name: 'Terminals' });
+
+export const visit = (page, name) => page.getByRole('navigation').getByRole('button', { name }).click();

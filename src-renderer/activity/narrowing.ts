@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Activity } from '../../src-main/contract/monitor/history.ts';
 import { DAY_MS } from '../../src-main/contract/units.ts';
+import { hasEveryWord } from '../components/search-words.ts';
 import { wordsOf } from './activity-row.tsx';
 
 export const FILTERS = {
@@ -23,13 +24,11 @@ export const useNarrowing = create<Narrowing>(() => EVERY_ROW);
 
 /** A row must have every word of the query, in itself or in the heading of its day. */
 export function narrow(items: Activity[], { filter, query }: Narrowing): Activity[] {
-  const wanted = query.toLowerCase().split(/\s+/).filter(Boolean);
   const kept = items.filter(FILTERS[filter]);
-  if (wanted.length === 0) return kept;
-  return kept.filter((item) => {
-    const text = [nameOfDay(item.time), ...wordsOf(item)].join(' ').toLowerCase();
-    return wanted.every((word) => text.includes(word));
-  });
+  if (query.trim() === '') return kept;
+
+  const matches = hasEveryWord(query);
+  return kept.filter((item) => matches([nameOfDay(item.time), ...wordsOf(item)]));
 }
 
 /** Made once, since a search names the day of thousands of rows at each key. */

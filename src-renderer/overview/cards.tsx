@@ -33,6 +33,7 @@ function TerminalsCard({ usage }: { usage: Usage }): ReactElement {
     >
       taken, of {pool.max}
       {leaked > 0 && `; ${leaked} leaked`}
+      {usage.kept_ptys > 0 && `; ${usage.kept_ptys} kept by Honk`}
     </Card>
   );
 }

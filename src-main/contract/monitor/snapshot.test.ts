@@ -19,7 +19,7 @@ test.each([
     'No leak in sight, but Honk cannot see who holds 60 terminals',
     /sandbox.*terminal of your own/,
   ],
-  [{ unattributed: 1 }, 'No leak in sight, but Honk cannot see who holds 1 terminal', /other users/],
+  [{ unattributed: 1 }, 'No leak in sight, but Honk cannot see who holds 1 terminal', /another user/],
   [{ tabs: 400 }, 'Terminals are running low, and no leak explains it', /tmux has 400.*limit/],
   [{ tabs: 511 }, 'No new terminal can open, and no leak explains it', /tmux has 511.*limit/],
   [

@@ -74,7 +74,7 @@ test('auto-kill says when it spares a process only for its low PID', async ({ sc
   expect(await warningsAbove(20)).toEqual([]);
   expect(await warningsAbove(5)).toEqual([
     expect.stringMatching(
-      /^Auto-kill leaves gemini \(PID 612\) alone, since its PID is below 1000.*--pid 612/,
+      /^Honk ends abandoned agents by itself, but leaves gemini \(PID 612\) alone, since its PID is below 1000.*--pid 612/,
     ),
   ]);
 });

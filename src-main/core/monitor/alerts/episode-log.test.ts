@@ -52,8 +52,8 @@ test('a leak, a full pool and a broken file each get one row for their end', asy
   await see(0);
   await see(0);
   expect(titles('end').toSorted()).toEqual([
-    'The settings file is no longer broken',
     'New terminals can open again',
+    'The settings file is no longer broken',
     OVER,
   ]);
 });

@@ -64,7 +64,7 @@ test('a day of auto-release is one row, hides nothing else, and leaves the chart
   history.record(NOON - DAY_MS, new Machine().usage());
   const { marks } = chartOf(history, 2 * DAY_MS);
   expect(marks.length).toBeLessThan(20);
-  expect([marks[0].label, marks.at(-1).label]).toEqual(['gemini ended', 'gemini released']);
+  expect([marks[0].label, marks.at(-1).label]).toEqual(['gemini ended', 'gemini had terminals freed']);
 });
 
 function write(time, ...entries) {
@@ -92,7 +92,12 @@ test('an auto-kill of several processes is one row, with its alert', async ({ sc
   const row = { time: Date.now(), kind: 'alert', title, body };
   history.addEvent({ ...row, title: 'Whatever its words' }, { event: 'auto-kill', pid });
   // As it was stored before a row had a subject.
-  history.store.write((db) => db.run('INSERT INTO events VALUES (NULL, ?, ?, ?, ?)', ...Object.values(row)));
+  history.store.write((db) =>
+    db.run(
+      'INSERT INTO events VALUES (NULL, ?, ?, ?, ?)',
+      ...Object.values({ ...row, title: 'Auto-kill: Ended 2 processes' }),
+    ),
+  );
   expect(recentActivity(history, { since: 0, limit: Infinity })).toMatchObject([
     {
       title: 'Ended 2 processes',

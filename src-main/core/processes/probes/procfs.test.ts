@@ -85,7 +85,7 @@ describe.runIf(isSandboxed)('on real processes', () => {
   liveTest('a pool of its own that is larger than the machine’s lacks the reserve', async ({ scene }) => {
     const [max, reserve] = ['max', 'reserve'].map((name) => Number(readText(`/proc/sys/kernel/pty/${name}`)));
     const inside = scene.spawn(...sandboxed([process.execPath, HONK, 'watchdog', 'pty', 'show'], max));
-    expect(await text(inside.stdout)).toContain(`It is full at ${max - reserve - 1} here`);
+    expect(await text(inside.stdout)).toContain(`Only ${max - reserve - 1} can be used here`);
   });
 
   liveTest('a leak in another pool is found, and not confused with ours', async ({ scene }) => {

@@ -57,7 +57,7 @@ describe('a tool server', () => {
     [
       'a member leads a session',
       (server) => Object.assign(server, { leadsSession: true }),
-      'session of its own',
+      'apart from any terminal',
     ],
     [
       'a member has a connection',

@@ -59,7 +59,11 @@ const SPOILERS = [
     (machine, agent) => Object.assign(agent, { parentPid: machine.run('honk-sessions').pid }),
     /part of a Honk task/,
   ],
-  ['a job on its PTY', (machine, agent) => machine.session(agent, 'make'), /1 active terminal/],
+  [
+    'a job on its PTY',
+    (machine, agent) => machine.session(agent, 'make'),
+    /programs still run in 1 of its terminals/,
+  ],
   [
     'an old, sleeping child',
     (machine, agent) => machine.run('pytest', { parentPid: agent.pid, ageSecs: 7000 }),

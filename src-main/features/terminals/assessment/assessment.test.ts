@@ -96,12 +96,12 @@ describe('an abandoned agent is still left to a person when', () => {
     ],
     [
       'a protected shell would go with it',
-      'hang up fish',
+      'also end fish',
       ({ machine, agent }) => machine.session(agent, 'fish'),
     ],
     [
       'it leads a session with other work in it',
-      'hang up vim',
+      'also end vim',
       ({ machine, agent }) => {
         const pty = machine.open(agent);
         machine.hold(machine.runOn(pty, 'vim'), pty, 'master');

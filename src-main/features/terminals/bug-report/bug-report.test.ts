@@ -66,7 +66,7 @@ test('it says why there is nothing to report', async () => {
   const { pid } = machine.run('sleep 5');
   await expect(reportOn(machine, { pid })).rejects.toThrow('neither holds nor uses a terminal');
   await expect(reportOn(machine, { pid, start_id: 'earlier' })).rejects.toThrow('has exited');
-  await expect(reportOn(machine, { pid: 1 })).rejects.toThrow('may not read');
+  await expect(reportOn(machine, { pid: 1 })).rejects.toThrow('may not see the open files');
   await expect(reportOn(machine, { pid: 77 })).rejects.toThrow('No process has PID 77');
 });
 

@@ -39,13 +39,15 @@ test('ending a chat, or a pane’s own shell, is said to end a session', () => {
   const planFor = (target) => machine.plan({ mode: 'named', targets: [target] });
   expect(planFor(binary)).toMatchObject({
     targets: [{ caution: 'it is in use: it is open in tmux pane work:2' }],
-    ends: [{ pid: binary.pid, fate: 'ends its chat in tmux pane work:2' }],
+    ends: [{ pid: binary.pid, fate: 'is open in tmux pane work:2, and ends there' }],
   });
   expect(planFor(shell).ends[0]).toMatchObject({
     pid: shell.pid,
-    fate: 'ends its session in tmux pane work:2',
+    fate: 'is open in tmux pane work:2, and ends there',
   });
-  expect(describePlanEffect(planFor(shell))).toBe('Frees no terminal right away and ends 1 session.');
+  expect(describePlanEffect(planFor(shell))).toBe(
+    'Frees no terminal right away, and ends what runs in 1 terminal.',
+  );
 });
 
 test('a folder’s and a pane’s names are other people’s text', () => {

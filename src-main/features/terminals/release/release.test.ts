@@ -153,7 +153,7 @@ test('a low PID is released unattended, and another user’s process is not', ()
   agent.pid = 500;
   expect(plan({ mode: 'unattended' }).frees).toBe(9);
   agent.uid = 502;
-  expect(plan({ mode: 'unattended' }).skipped[0].reason).toMatch(/never released unattended/);
+  expect(plan({ mode: 'unattended' }).skipped[0].reason).toMatch(/never frees the terminals of another user/);
 });
 
 test('a yes to a release never covers an ending, or another route', () => {
@@ -229,7 +229,7 @@ test('under Yama a person is told of the password, and nothing unattended gets t
     targets: [],
     skipped: [
       {
-        reason: expect.stringMatching(/^Yama.*only a person can give$/),
+        reason: expect.stringMatching(/^this system.*only with your password$/),
         run: expect.arrayContaining([`${agent.pid}`]),
       },
     ],

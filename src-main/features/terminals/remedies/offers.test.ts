@@ -37,8 +37,11 @@ test('each finding says why no gentler remedy comes first', () => {
   const findings = leakers().machine.usage().suspected_leaks;
   expect(Object.fromEntries(findings.map(({ name, remedies }) => [name, describeOffers(remedies)]))).toEqual({
     gemini: ['Honk can free up to 9 terminals while it keeps running.'],
-    codex: ['Honk cannot release it, since gdb is not installed.'],
-    claude: ['Honk cannot release it, since gdb is not installed.', 'Restarting it frees 10 terminals.'],
+    codex: ['Honk cannot free its terminals while it runs, since gdb is not installed.'],
+    claude: [
+      'Honk cannot free its terminals while it runs, since gdb is not installed.',
+      'Restarting it frees 10 terminals.',
+    ],
   });
 });
 
