@@ -3,7 +3,6 @@ import { expect, launchApp, test, visit } from '../support/app.ts';
 import { receiveStatsd, serveOnLoopback } from '../support/loopback.ts';
 import { expectAccessible } from '../support/screens.ts';
 
-const visit = (page, name) => page.getByRole('navigation').getByRole('button', { name }).click();
 const saveButton = (page) => page.getByRole('button', { name: 'Save', exact: true });
 const expectSaved = (page) => expect(page.getByText('Saved', { exact: true })).toBeVisible();
 
