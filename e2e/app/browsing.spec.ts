@@ -10,11 +10,11 @@ test('a pause shows everywhere, a snooze leaves the badge, and Terminals keeps i
   const tab = (name) => page.getByRole('navigation').getByRole('button', { name });
 
   await test.step('snooze', async () => {
-    await expect(tab('Overview')).toHaveText('Overview1');
+    await expect(tab('Terminals')).toHaveText('Terminals1');
     await chooseFromMenu(page, 'Snooze for an hour');
-    await expect(tab('Overview')).toHaveText('Overview');
+    await expect(tab('Terminals')).toHaveText('Terminals');
     await chooseFromMenu(page, 'End the snooze');
-    await expect(tab('Overview')).toHaveText('Overview1');
+    await expect(tab('Terminals')).toHaveText('Terminals1');
   });
 
   await test.step('pause', async () => {

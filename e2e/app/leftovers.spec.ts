@@ -82,7 +82,7 @@ test('the search finds a port exactly, also under a running agent, and ends only
   }
   await resize(1080, 740);
 
-  await search.fill('SLEEP claude shop job');
+  await search.fill('SLEEP claude shop command');
   await expect(rows).toHaveText([/sleep/]);
   await search.fill(`localhost:${wanted.port}`);
   await expect(page.getByText(`Port ${wanted.port} is held by gemini`)).toContainText('still running');
@@ -188,7 +188,7 @@ test('it warns of a client, and offers Force quit only once a polite signal has 
 
   await button('End…').click();
   await expect(dialog.locator('p.trouble').first()).toContainText(
-    `A client is connected to port ${server.port}.`,
+    `Another program is connected to port ${server.port}.`,
   );
   await expect(button('Force quit')).toBeHidden();
   await expectAccessible(page, 'leftovers-confirm-client');
@@ -254,13 +254,11 @@ test('with a leak and a proved tool server, the tray has a Clean for each', asyn
   await scene.scans(2);
   await claude.quit();
   const leaker = await scene.abandoned('gemini', { masters: 9 });
-  await expect
-    .poll(tray.labels)
-    .toEqual(expect.arrayContaining(['Clean suspected leaks…', 'Clean leftovers…']));
+  await expect.poll(tray.labels).toEqual(expect.arrayContaining(['Clean terminals…', 'Clean leftovers…']));
 
   await tray.click('Clean leftovers…');
   await expect(dialog).toContainText(`PID ${server.pid}`);
-  await tray.click('Clean suspected leaks…');
+  await tray.click('Clean terminals…');
   await expect(dialog).toContainText(`PID ${leaker.pid}`);
   await expect(dialog).not.toContainText(`PID ${server.pid}`);
 });

@@ -42,10 +42,7 @@ test('a finding says that Honk frees it by itself', async ({ scene }) => {
   await scene.holder('gemini', { masters: 9 });
   const { page } = await launchApp(scene);
   await expect(page.getByText('Honk will free these terminals by itself once the pause')).toBeVisible();
-  await page
-    .getByRole('navigation')
-    .getByRole('button', { name: /^Resume/ })
-    .click();
+  await page.getByRole('navigation').getByRole('button', { name: 'End the pause' }).click();
   await expect(page.getByText('Nothing needs you')).toBeVisible();
 });
 

@@ -109,7 +109,7 @@ test('it lists what needs a person, and by keyboard leads to a confirmation', as
   await confirming.keyboard.press('Escape');
 
   await scene.honk(['watchdog', 'snooze', '--pid', String(gemini.pid)], { reject: true });
-  await expect.poll(tray.labels).toContain('1 snoozed finding');
+  await expect.poll(tray.labels).toContain('1 snoozed leak');
   expect((await tray.labels()).join()).not.toContain('gemini');
   const again = await popoverAfter(app, () => tray.click('Open status panel'));
   await expect(again.getByRole('region', { name: 'Terminals' })).not.toContainText('gemini');

@@ -183,7 +183,7 @@ test('a restart waits for an app that asks about unsaved work, and offers no For
   const claude = await startMacApp(scene, { hasUnsavedWork: true });
   const { page } = await launchApp(scene);
   await page.getByRole('button', { name: 'More for claude' }).click();
-  await expect(page.getByRole('menuitem', { name: /^Release/ })).toBeDisabled();
+  await expect(page.getByRole('menuitem', { name: /^Free its/ })).toBeDisabled();
   await expectAccessible(page, 'restart-menu');
   await page.getByRole('button', { name: 'Restart…' }).click();
   const dialog = page.getByRole('dialog');

@@ -33,7 +33,7 @@ test('growth comes from the history that a monitor has left', async ({ scene }) 
   history.close();
   const { facts } = await scene.pty('report', '--pid', agent.pid);
   expectToMatchSchema('pty-report.v1.json', facts);
-  expect(facts.markdown).toContain('about 2 PTYs a minute, measured: from 5 to 25 in 10 minutes');
+  expect(facts.markdown).toContain('about 2 terminals a minute, measured: from 5 to 25 in 10 minutes');
 });
 
 test('it needs a PID, of a process that is there', async ({ scene }) => {

@@ -87,7 +87,7 @@ export function LeftAlone({ skipped }: { skipped: Skipped[] }): ReactNode {
   }));
   return (
     <section className="skipped" aria-label="Left alone" tabIndex={0}>
-      <h3>Honk leaves {plural(skipped.length, 'process')} alone</h3>
+      <p className="muted small">Honk leaves {plural(skipped.length, 'process')} alone</p>
       <ProcessList items={items} />
     </section>
   );

@@ -23,7 +23,7 @@ test('it counts by state, and gives away no secret and no home folder', async ()
   expect(markdown).toContain('# `gemini` holds 12 unused pseudo-terminals');
   expect(markdown).toMatch(/\| leaked \| 12 \|[^]*\| idle \| 1 \|/);
   expect(markdown).toContain('`node ~/bin/gemini --token … --dir=… … … …`');
-  expect(markdown).toContain('about 6.5 PTYs an hour, as an average over its age');
+  expect(markdown).toContain('about 6.5 terminals an hour, as an average over its age');
 });
 
 test('just after a release, it gives the peak', async () => {
@@ -34,7 +34,7 @@ test('just after a release, it gives the peak', async () => {
     counts([-9, 130], [-1, 370]),
   );
   expect(markdown).toMatch(
-    /^# `gemini` held 370 pseudo-terminals[^]*Peak: 370 PTYs[^]*about 30 PTYs a minute/,
+    /^# `gemini` held 370 pseudo-terminals[^]*Peak: 370 terminals[^]*about 30 terminals a minute/,
   );
 });
 
@@ -71,19 +71,19 @@ test('it says why there is nothing to report', async () => {
 });
 
 test.for([
-  [counts([0, 10], [30, 40], [60, 70]), 'about 1 PTY a minute, measured: from 10 to 70 in 60 minutes'],
-  [counts([0, 10], [50, 400], [60, 3], [120, 33]), 'about 30 PTYs an hour, measured: from 3 to 33'],
+  [counts([0, 10], [30, 40], [60, 70]), 'about 1 terminal a minute, measured: from 10 to 70 in 60 minutes'],
+  [counts([0, 10], [50, 400], [60, 3], [120, 33]), 'about 30 terminals an hour, measured: from 3 to 33'],
   [
     counts([0, 0], [20, 0], [21, 30], [22, 60], [23, 90], [24, 1]),
-    '30 PTYs a minute, measured: from 0 to 90 in 3 minutes',
+    '30 terminals a minute, measured: from 0 to 90 in 3 minutes',
   ],
-  [counts([0, 70], [30, 70], [30.5, 71], [60, 71]), 'about 1 PTY an hour'],
+  [counts([0, 70], [30, 70], [30.5, 71], [60, 71]), 'about 1 terminal an hour'],
   [
     counts([60, 240], [60, 1]),
-    'about 2 PTYs a minute, as an average over its age and not measured: it owned 240',
+    'about 2 terminals a minute, as an average over its age and not measured: it owned 240',
   ],
   [counts([0, 70], [60, 70]), 'none measured: from 70 to 70'],
-  [counts([59.5, 60], [60, 70]), 'about 35 PTYs an hour, as an average over its age and not measured'],
+  [counts([59.5, 60], [60, 70]), 'about 35 terminals an hour, as an average over its age and not measured'],
   [counts([60, 0]), 'no rate yet'],
 ])('growth from %j', ([history, words]) => {
   expect(describeGrowth(history.slice(0, -1), history.at(-1), 7200)).toContain(words);
@@ -91,7 +91,7 @@ test.for([
 
 test('a process that has just started is given no rate', () => {
   expect(describeGrowth([], { time: 0, ptys: 9 }, 3)).toBe(
-    'no rate yet: it owns 9 PTYs after running for 3 seconds',
+    'no rate yet: it owns 9 terminals after running for 3 seconds',
   );
 });
 

@@ -27,7 +27,7 @@ export function describeGrowth(history: Count[], now: Count, ageSecs: number): s
   if (!peak && latest?.isMeasurable) return `none measured: ${describeClimb(latest)}`;
   const { time, ptys } = peak ?? now;
   const ageThenSecs = ageSecs - (now.time - time) / SECOND_MS;
-  const total = `it ${peak ? 'owned' : 'owns'} ${plural(ptys, 'PTY')} after running for ${describeDuration(ageThenSecs)}`;
+  const total = `it ${peak ? 'owned' : 'owns'} ${plural(ptys, 'terminal')} after running for ${describeDuration(ageThenSecs)}`;
   if (ageThenSecs < MIN_SPAN_SECS || ptys === 0) return `no rate yet: ${total}`;
   return `${describeRate(ptys, ageThenSecs)}, as an average over its age and not measured: ${total}`;
 }
@@ -73,5 +73,5 @@ function describeRate(gained: number, spanSecs: number): string {
   const perMinute = (gained / spanSecs) * MINUTE_SECS;
   const [rate, unit] =
     perMinute >= 1 ? [perMinute, 'a minute'] : [(gained / spanSecs) * HOUR_SECS, 'an hour'];
-  return `about ${plural(Number(rate.toPrecision(2)), 'PTY')} ${unit}`;
+  return `about ${plural(Number(rate.toPrecision(2)), 'terminal')} ${unit}`;
 }

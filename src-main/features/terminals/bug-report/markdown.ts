@@ -48,12 +48,12 @@ export function writeMarkdown(facts: ReportFacts): string {
     `- Command: ${code(command)}`,
     ...(earlierPeak
       ? [
-          `- Peak: ${plural(earlierPeak, 'PTY')}. Most have been freed since, and the table shows what is left.`,
+          `- Peak: ${plural(earlierPeak, 'terminal')}. Most have been freed since, and the table shows what is left.`,
         ]
       : []),
     `- Growth: ${growth}`,
     '',
-    '| State | PTYs | Meaning |',
+    '| State | Terminals | Meaning |',
     '| --- | --: | --- |',
     ...rows,
     '',
@@ -80,7 +80,7 @@ function describeVersion(version: Version | null): string {
 }
 
 function knownCause({ isMac }: ReportFacts): string[] {
-  const cause = `It ships node-pty ${LEAKY_NODE_PTY}, a known cause of PTY leaks on macOS: each spawn leaves an extra master open, which neither \`kill()\` nor \`destroy()\` closes. That is fixed from 1.2.0-beta.10, and a leaked kqueue from 1.2.0-beta.14.`;
+  const cause = `It ships node-pty ${LEAKY_NODE_PTY}, a known cause of terminal leaks on macOS: each spawn leaves an extra master open, which neither \`kill()\` nor \`destroy()\` closes. That is fixed from 1.2.0-beta.10, and a leaked kqueue from 1.2.0-beta.14.`;
   const caveat = isMac ? '' : ' This report is from Linux, where that bug does not explain it.';
   return [isMac ? '## A known cause' : '## A known cause on macOS', '', `${cause}${caveat}`, ''];
 }
@@ -92,7 +92,7 @@ function howToCheck({ isMac, pid, descriptorCount, duplicateCount }: ReportFacts
   return [
     '## How to check',
     '',
-    `This counts its PTY descriptors, of which it had ${descriptorCount} here. Put in the PID of your own copy, and run it before and after the program has used a few terminals. The count should fall back each time.`,
+    `This counts its open descriptors of terminals, of which it had ${descriptorCount} here. Put in the PID of your own copy, and run it before and after the program has used a few terminals. The count should fall back each time.`,
     '',
     ...(duplicateCount > 0 ? [explainDuplicates(duplicateCount), ''] : []),
     '```sh',
@@ -103,7 +103,7 @@ function howToCheck({ isMac, pid, descriptorCount, duplicateCount }: ReportFacts
 }
 
 function explainDuplicates(count: number): string {
-  return `That count includes ${plural(count, 'duplicate')}, holding no further PTY. A terminal on stdin, stdout and stderr makes two, and one is left for each descriptor that Honk frees with a debugger.`;
+  return `That count includes ${plural(count, 'duplicate')}, holding no further terminal. A terminal on stdin, stdout and stderr makes two, and one is left for each descriptor that Honk frees with a debugger.`;
 }
 
 /** Other people's text, in more backticks than it has in a row, so that none of it is taken for markup. */
