@@ -23,7 +23,7 @@ test.beforeEach(({ scene }) => {
 
 test('a leak appears, Cancel leaves it alive, and Confirm frees the pool', async ({ scene }) => {
   const { page, errors } = await launchApp(scene);
-  await expect(page.getByText('Nothing needs you')).toBeVisible();
+  await expect(page.getByText('Honk keeps watching')).toBeVisible();
 
   const agent = await scene.abandoned('gemini', { masters: 40 });
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('gemini is holding 40 unused terminals.');

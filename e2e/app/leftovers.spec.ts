@@ -35,7 +35,7 @@ test('a server that an agent left is named on Overview, and two clicks free its 
 
   await claude.quit();
   await expect(headline).toContainText(`in ~/shop, left by claude, holds port ${server.port}`);
-  await expect(page.getByText('Nothing needs you')).toBeHidden();
+  await expect(page.getByText('Honk keeps watching')).toBeHidden();
   await expect(agents).toBeHidden();
   await expectAccessible(page, 'leftovers-overview');
 

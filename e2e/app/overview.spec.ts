@@ -43,7 +43,7 @@ test('a finding says that Honk frees it by itself', async ({ scene }) => {
   const { page } = await launchApp(scene);
   await expect(page.getByText('Honk will free these terminals by itself once the pause')).toBeVisible();
   await page.getByRole('navigation').getByRole('button', { name: 'End the pause' }).click();
-  await expect(page.getByText('Nothing needs you')).toBeVisible();
+  await expect(page.getByText('Honk keeps watching')).toBeVisible();
 });
 
 test('at 900 by 600 a plan folds its shells, and its gentler way is a button', async ({ scene }) => {

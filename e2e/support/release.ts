@@ -25,7 +25,7 @@ const CAUSES = {
   watched: /is watching/,
   changed: /since Honk looked/,
   unread: /yet to read/,
-  kept: /one of each kind/,
+  kept: /to free the others safely|one of each kind/,
   failed: /stopped short/,
 };
 

@@ -51,7 +51,7 @@ interface Props {
 
 /** Stacked areas over time, with their loading, empty and error states. */
 export function TimeChart({ history, error, ...plot }: Props): ReactElement {
-  const otherwise = history ? 'There is not enough history for a chart yet.' : 'Reading the history…';
+  const otherwise = history ? 'The chart appears after a few more scans.' : 'Reading the history…';
   return (
     <div className="chart">
       {history && spanOf(history) >= SHORTEST_SPAN ? (

@@ -6,7 +6,6 @@ import type { View } from '../../src-main/contract/monitor/findings.ts';
 import type { ProjectSummary } from '../../src-main/contract/tasks/tasks.ts';
 import { leakedPtys } from '../../src-main/contract/terminals/pool.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
-import { plural } from '../../src-main/contract/text/quantities.ts';
 import { goTo, useStore } from '../store.ts';
 
 /** A card a feature, which leads to its view. */
@@ -61,7 +60,7 @@ function HungCard(): ReactElement {
   const count = worrying(hung).length;
   return (
     <Card title="Hung apps" view="hung" value={isCovered ? count : undefined} trouble={count > 0}>
-      {isCovered && `not responding, of ${plural(hung.watched, 'app')}`}
+      {isCovered && 'not responding'}
       {!isCovered && (hung ? 'Honk cannot tell here' : 'checking…')}
     </Card>
   );

@@ -1,5 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import type { Finding } from '../../src-main/contract/monitor/findings.ts';
+import { SNOOZE_HOLDS } from '../../src-main/contract/monitor/pause.ts';
 import { primaryChoice } from '../../src-main/contract/remedies/choices.ts';
 import { describeClock } from '../../src-main/contract/text/quantities.ts';
 import { request } from '../bridge.ts';
@@ -20,7 +21,7 @@ export function FindingRow({ finding }: { finding: Finding }): ReactElement {
   if (key) {
     extras.push({
       label: until ? 'End the snooze' : 'Snooze for an hour',
-      hint: until ? undefined : 'No alerts about this, and Honk does nothing about it by itself.',
+      hint: until ? undefined : `${SNOOZE_HOLDS}.`,
       choose: () => void request('snooze', { key, snoozed: !until }),
     });
   }
@@ -33,7 +34,7 @@ export function FindingRow({ finding }: { finding: Finding }): ReactElement {
           {until && <span className="tag">snoozed until {describeClock(until)}</span>}
         </p>
         <p className="muted">
-          {place}{' '}
+          {place && `in ${place}`}{' '}
           {notes.length > 0 && (
             <button
               className="link"

@@ -52,7 +52,7 @@ function Row({ copies }: { copies: NonEmpty<Item> }): ReactElement {
         <p>
           <strong>{name}</strong> <span className="muted">{describePids(copies)}</span> {note}
         </p>
-        {places && <p className="muted">{places}</p>}
+        {places && <p className="muted">in {places}</p>}
         {command && isCommon && <p className="command">{command}</p>}
         {identicalIn(copies).length > 1 && <EachOf copies={copies} />}
         <Paragraphs texts={warnings} className="trouble" />

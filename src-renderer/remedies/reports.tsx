@@ -26,7 +26,10 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
     command: isTarget(pid) ? undefined : command,
   }));
   const trees = plan.targets.filter((target) => 'members' in target);
-  const singles = plan.targets.filter((target) => !('members' in target));
+  // What would end comes first, where it cannot be missed.
+  const singles = plan.targets
+    .filter((target) => !('members' in target))
+    .toSorted((a, b) => Number('release' in a) - Number('release' in b));
   const sharedNote = noteOnEach(plan);
   // Each target of a Force quit is one survivor, though it still carries the whole of its tree.
   if (plan.mode === 'force' && trees.length > 0 && !plan.change) return <p>{describeForce(plan)}</p>;

@@ -73,7 +73,7 @@ function TreeRow({ copies, isPlan }: { copies: NonEmpty<TreeItem>; isPlan: boole
           </span>{' '}
           {note}
         </p>
-        {place && <p className="muted">{place}</p>}
+        {place && <p className="muted">in {place}</p>}
         <Paragraphs texts={warnings} className="trouble" />
         {isFolded && members.length > 0 && (
           <p className="muted">

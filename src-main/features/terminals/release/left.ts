@@ -28,7 +28,7 @@ const REASONS: Record<WhyLeft, (them: string, sharers: Sharing) => string> = {
   paired: (them) => `the process holds both ends of ${them}, and has used them recently`,
   changed: (them) => `the process has closed or used ${them} since Honk looked`,
   unread: (them) => `the process has yet to read output from ${them}`,
-  kept: () => 'Honk has to keep one of each kind open, to free the others safely',
+  kept: (them) => `Honk needs ${them} in order to free the others safely`,
   failed: (them) => `Honk stopped before it reached ${them}`,
 };
 

@@ -62,7 +62,7 @@ test('it leaves what is watched, standard, shared or only just leaked, and says 
     '1 terminal stays open: the process has it as stdin, stdout or stderr.',
     '1 terminal stays open: mcp-server (PID 2003) holds it too.',
     '2 terminals stay open: Honk has not seen them unused for a whole second.',
-    '1 terminal stays open: Honk has to keep one of each kind open, to free the others safely.',
+    '1 terminal stays open: Honk needs it in order to free the others safely.',
   ]);
 });
 
