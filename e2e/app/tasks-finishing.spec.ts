@@ -182,8 +182,8 @@ test('work is committed and pushed, and its pull request is a link', async ({ sc
   await expect(pane).toContainText('1 commit ahead');
 
   await choose('Push…');
-  await button('Push').click();
-  await expect(pane.getByRole('alert')).toContainText('remote');
+  await expect(dialog.getByRole('alert')).toContainText('remote');
+  await button('Cancel').click();
   const remote = `${scene.home}/remote.git`;
   await repo.git(scene.home, 'init', '-q', '--bare', remote);
   await repo.git(repo.root, 'remote', 'add', 'origin', remote);

@@ -1,7 +1,7 @@
 import { expect, resizeWindow, test } from '../support/app.ts';
 import { openSessions } from '../support/tasks-view.ts';
 
-test('at 900 by 600 each dialog of a task shows all its buttons, and `fake` is explained', async ({
+test('at 900 by 600 each dialog of a task shows all its buttons, none is a dead end, and `fake` is explained', async ({
   scene,
   repo,
 }) => {
@@ -29,7 +29,12 @@ test('at 900 by 600 each dialog of a task shows all its buttons, and `fake` is e
   await choose('Sync with main…');
   await expectToFit('sync', 'It already has every commit');
   await choose('Push…');
-  await expectToFit('push', 'remote');
+  await expect(dialog.getByRole('alert')).toBeVisible();
+  await expect(button('Push')).toBeDisabled();
+  await expectToFit('push', 'no remote to push to');
+  await choose('Commit…');
+  await expect(button('Commit')).toBeDisabled();
+  await expectToFit('commit', 'It has no uncommitted changes');
   await choose('Remove…');
   await expectToFit('remove', 'It has no unmerged commit');
   expect(errors).toEqual([]);

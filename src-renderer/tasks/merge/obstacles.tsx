@@ -18,14 +18,15 @@ export function Obstacles({ task, details, obstacles }: Props): ReactNode {
   const hasConflict = obstacles.some(({ kind }) => kind === 'conflict');
   const isOpen = Boolean(details?.unfinished);
   const isSettled = isOpen && details?.conflicts.length === 0;
+  const isConflict = isOpen || hasConflict;
+  const isEmpty = obstacles.every(({ kind }) => kind === 'noCommits');
   return (
     <div className="notice trouble stack" role="alert">
       {obstacles.map(({ sentence }) => (
         <p key={sentence}>{escapeControls(sentence)}</p>
       ))}
-      {isOpen || hasConflict ? (
-        <ConflictButtons task={task} isOpen={isOpen} isSettled={isSettled} />
-      ) : (
+      {isConflict && <ConflictButtons task={task} isOpen={isOpen} isSettled={isSettled} />}
+      {!isConflict && !isEmpty && (
         <div className="actions">
           <ShellButton onClose={closeDialog} />
         </div>

@@ -66,7 +66,7 @@ function Position({
       {conflicts.length > 0 && (
         <>
           {' · '}
-          <span className="trouble">{plural(conflicts.length, 'conflict')}</span>
+          <span className="trouble whole-word">{plural(conflicts.length, 'conflict')}</span>
         </>
       )}
     </span>

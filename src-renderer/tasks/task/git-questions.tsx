@@ -1,10 +1,12 @@
 import { useState, type ReactElement } from 'react';
 import { nameFiles } from '../../../src-main/contract/tasks/changes.ts';
 import type { TaskDetails } from '../../../src-main/contract/tasks/details.ts';
+import { addressOf } from '../../../src-main/contract/tasks/requests.ts';
 import { labelOfTask } from '../../../src-main/contract/tasks/waiting.ts';
 import { escapeControls } from '../../../src-main/contract/text/display-text.ts';
 import { plural } from '../../../src-main/contract/text/quantities.ts';
 import { Notice } from '../../components/notice.tsx';
+import { useOnce } from '../../queries.ts';
 import { abortSync, commitTask, pushTask, syncTask } from '../git-actions.ts';
 import { setUnsent, useUnsent } from '../unsent.ts';
 import { MessageBox } from './message-box.tsx';
@@ -14,11 +16,13 @@ type Props = TaskProps & { details: TaskDetails | undefined };
 
 export function CommitDialog({ task, details, onClose }: Props): ReactElement {
   const { commitMessage: message = task.title } = useUnsent(task);
+  // With no changes, a commit can still finish a sync.
+  const isNeedless = details?.uncommitted === 0 && details.unfinished === null;
   return (
     <Question
       title={`Commit the work of ${labelOfTask(task)}?`}
       answer="Commit"
-      onConfirm={message.trim() === '' ? undefined : () => commitTask(task, message)}
+      onConfirm={isNeedless || message.trim() === '' ? undefined : () => commitTask(task, message)}
       onClose={onClose}
     >
       {details && <p>{describeUncommitted(details.uncommitted)}</p>}
@@ -85,20 +89,29 @@ export function AbortSyncDialog({ task, onClose }: TaskProps): ReactElement {
 
 export function PushDialog({ task, details, onClose }: Props): ReactElement {
   const [pr, setPr] = useState(false);
+  const { value: preview, error } = useOnce('previewPush', addressOf(task));
   return (
     <Question
       title={`Push ${task.branch}?`}
       answer="Push"
-      onConfirm={() => pushTask(task, { pr })}
+      onConfirm={preview && (() => pushTask(task, { pr }))}
       onClose={onClose}
     >
-      <p>Its commits go to the repository’s remote, and never overwrite anybody else’s.</p>
-      <label className="offer">
-        <input type="checkbox" checked={pr} onChange={({ target }) => setPr(target.checked)} />
-        Open a pull request into {escapeControls(task.base_branch)}
-      </label>
-      {details && details.uncommitted > 0 && (
-        <Notice>{describeUncommitted(details.uncommitted)} Commit first if they are to be pushed too.</Notice>
+      {!preview && !error && <p className="muted">Looking at what it would push…</p>}
+      {error && <Notice trouble>{error}</Notice>}
+      {preview && (
+        <>
+          <p>Its commits go to {escapeControls(preview.remote)}, and never overwrite anybody else’s.</p>
+          <label className="offer">
+            <input type="checkbox" checked={pr} onChange={({ target }) => setPr(target.checked)} />
+            Open a pull request into {escapeControls(task.base_branch)}
+          </label>
+          {details && details.uncommitted > 0 && (
+            <Notice>
+              {describeUncommitted(details.uncommitted)} Commit first if they are to be pushed too.
+            </Notice>
+          )}
+        </>
       )}
     </Question>
   );

@@ -57,6 +57,15 @@ export async function pushWork(task: Task, wantsRequest: boolean, env: NodeJS.Pr
   return { remote, branch, pushed: theirs !== tip, url, notes };
 }
 
+/** The remote that a push would go to. It throws whatever would refuse that push before the network is needed. */
+export async function foreseePush(task: Task, env: NodeJS.ProcessEnv): Promise<string> {
+  await refuseWithoutWorktree(task);
+  const inside = gitFor(task, env).at(worktreeOf(task));
+  const remote = await remoteFor(inside, task);
+  await workToPush(inside, task, await uncommittedFiles(inside));
+  return remote;
+}
+
 /** The task began at the local base, which may have commits that were never pushed. */
 async function notesOnBase(
   git: Git,

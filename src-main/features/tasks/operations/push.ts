@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { taskParams } from '../../../contract/tasks/requests.ts';
 import { outcomeSchema } from '../../../contract/tasks/tasks.ts';
-import { pushWork } from '../finishing/push.ts';
+import { foreseePush, pushWork } from '../finishing/push.ts';
 import { briefNow } from '../lifecycle/brief.ts';
 import { readTask } from '../lifecycle/known-projects.ts';
 import { taskOperation } from './define.ts';
@@ -22,4 +22,14 @@ export const pushTask = taskOperation({
     const pushed = await pushWork(task, pr ?? false, await environment());
     return { ...(await briefNow(task)), ...pushed };
   },
+});
+
+/** So that the app offers no Push that is bound to be refused. */
+export const previewPush = taskOperation({
+  surfaces: ['dashboard'],
+  request: taskParams,
+  response: z.object({ remote: z.string() }),
+  run: async (address, { environment }) => ({
+    remote: await foreseePush(readTask(address), await environment()),
+  }),
 });

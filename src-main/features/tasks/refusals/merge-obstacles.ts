@@ -42,7 +42,7 @@ export const OBSTACLES = {
   leftoversSurvived: (facts: Facts<'task' | 'leftovers'>) =>
     `${describeLeftovers(facts)}. ${howToEnd(facts, `force: honk agency stop ${facts.task} --leftovers --force`)}`,
   neverStarted: ({ branch }: MergeFacts) => `there is no branch ${branch}. Start the task first`,
-  noCommits: () => 'it has no commits',
+  noCommits: () => 'it has no commits, so there is nothing to merge yet',
   tipChanged: () => 'its work has changed since it was shown or checked. Look it over, and try again',
   /** In the checkout of the base. */
   openWork: describeOpenWork,
