@@ -71,3 +71,30 @@ test('Activity says who did what and why, by day, and can be filtered and search
   });
   expect(errors).toEqual([]);
 });
+
+test('Activity and Hung apps say when they are empty, out of date, or from before a failed scan', async ({
+  scene,
+}) => {
+  const { app, page } = await launchApp(scene);
+  const visit = (name) => page.getByRole('navigation').getByRole('button', { name }).click();
+  await visit('Activity');
+  await expect(page.getByText('Nothing has happened yet')).toBeVisible();
+
+  // No real scan is late or fails on demand, so these are sent in the main process's place.
+  const { value: snapshot } = await page.evaluate(() => window.honk.request('snapshot'));
+  const dashboard = await app.browserWindow(page);
+  const push = await dashboard.evaluateHandle(({ webContents }) => {
+    const original = webContents.send.bind(webContents);
+    webContents.send = () => {};
+    return original;
+  });
+  const send = (change) =>
+    push.evaluate((each, value) => each('honk:snapshot', value), { ...snapshot, ...change });
+  for (const view of ['Activity', 'Hung apps']) {
+    await visit(view);
+    await send({ scanned_at: Date.now() - 600_000 });
+    await expect(page.getByText('a scan is overdue')).toBeVisible();
+    await send({ error: 'Too many open files.' });
+    await expect(page.getByRole('alert')).toContainText('the last scan failed: Too many open files.');
+  }
+});

@@ -58,6 +58,15 @@ test('a leak, a full pool and a broken file each get one row for their end', asy
   ]);
 });
 
+test('a row keeps the severity of its alert, and its end is no problem', async ({ scene }) => {
+  const { monitor, see } = watch(scene);
+  await see(511);
+  await see(0);
+  const severitiesOf = (kind) => new Set(monitor.history.events(kind, 99).map(({ severity }) => severity));
+  expect(severitiesOf('alert')).toContain('critical');
+  expect([...severitiesOf('end')]).toEqual(['info']);
+});
+
 test('a pause holds back the alert of a leak that comes and goes, and not its history', async ({ scene }) => {
   const { monitor, announced, see } = watch(scene);
   await monitor.snooze([EVERYTHING], true, 'app');
