@@ -122,7 +122,7 @@ test('the tray follows the pool, and its Clean… asks before it acts', async ({
   const agent = await scene.abandoned('gemini', { masters: 25 });
   await expect.poll(tray.labels).toContain('gemini is holding 25 unused terminals (~)');
   expect(await tray.image()).not.toBe(calm);
-  const [reopened] = await Promise.all([app.waitForEvent('window'), tray.click('Clean…')]);
+  const [reopened] = await Promise.all([app.waitForEvent('window'), tray.click('Clean up what is safe…')]);
   await expect(reopened.getByRole('dialog')).toContainText('End gemini?');
   expect(await isAlive(agent.pid)).toBe(true);
 });

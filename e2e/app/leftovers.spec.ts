@@ -254,11 +254,13 @@ test('with a leak and a proved tool server, the tray has a Clean for each', asyn
   await scene.scans(2);
   await claude.quit();
   const leaker = await scene.abandoned('gemini', { masters: 9 });
-  await expect.poll(tray.labels).toEqual(expect.arrayContaining(['Clean terminals…', 'Clean leftovers…']));
+  await expect
+    .poll(tray.labels)
+    .toEqual(expect.arrayContaining(['Clean up terminals…', 'Clean up leftovers…']));
 
-  await tray.click('Clean leftovers…');
+  await tray.click('Clean up leftovers…');
   await expect(dialog).toContainText(`PID ${server.pid}`);
-  await tray.click('Clean terminals…');
+  await tray.click('Clean up terminals…');
   await expect(dialog).toContainText(`PID ${leaker.pid}`);
   await expect(dialog).not.toContainText(`PID ${server.pid}`);
 });

@@ -68,7 +68,7 @@ test('with broken settings, a finding and auto-kill are said to be suspended', a
   await expect(finding).not.toContainText('never end it');
   await expectAccessible(page, 'suspended-finding');
   expect((await scene.honk(['watchdog', 'pty', 'daemon', '--status'])).stdout).toContain(
-    'auto-kill is suspended',
+    'without asking is suspended',
   );
 
   await page.getByRole('button', { name: 'Settings' }).click();

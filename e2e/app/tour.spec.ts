@@ -33,10 +33,17 @@ test('every screen fits and passes axe, in light and dark, down to the smallest 
 
   const visit = (name) => page.getByRole('navigation').getByRole('button', { name }).click();
   await page.evaluate(axe.source);
-  for (const [size, colorScheme] of ['usual', 'smallest'].flatMap((each) => [
-    [each, 'light'],
-    [each, 'dark'],
-  ])) {
+  for (const [size, colorScheme] of [
+    ['usual', 'light'],
+    ['usual', 'dark'],
+    ['small', 'light'],
+    ['smallest', 'dark'],
+  ]) {
+    if (size === 'small') {
+      await app.evaluate(({ BrowserWindow }) =>
+        BrowserWindow.getAllWindows().forEach((each) => each.setContentSize(900, 600)),
+      );
+    }
     if (size === 'smallest') {
       await app.evaluate(({ BrowserWindow }) =>
         BrowserWindow.getAllWindows().forEach((each) => each.setSize(...each.getMinimumSize())),

@@ -71,7 +71,7 @@ test('a yes covers the sessions that were shown, by id, while they are still for
   scene.ageTerminals();
   terminal.type('y\r');
   expect(await terminal.exited).toBe(30);
-  expect(terminal.text()).toContain('Session "one" stays: it is attached.');
+  expect(terminal.text()).toContain('Session "one" stays open: it is attached.');
   expect(terminal.text()).toMatch(/closed "three"[^]*"two" stays: the one that you were shown has gone/);
   expect(await sessions()).toEqual(['one', 'two']);
 });

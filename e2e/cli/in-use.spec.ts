@@ -108,7 +108,7 @@ test('two agents in tmux are told apart by folder and pane', async ({ scene }) =
       ['~/shop, tmux pane work:1', 'it is in use: it is open in tmux pane work:1'],
     ]);
   expect((await scene.honk(['watchdog', 'pty', 'show'])).stdout).toMatch(
-    /agent +gemini +~\/shop, tmux pane work:1/,
+    / gemini +~\/shop, tmux pane work:1/,
   );
 
   // A server that does not answer costs only the name.

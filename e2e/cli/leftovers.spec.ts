@@ -185,7 +185,7 @@ test('the daemon keeps the memory, serves it as metrics, and stores no secret', 
   expect((await leftovers(scene, 'clean')).facts.ended).toMatchObject([{ pid: server, success: true }]);
   const { stdout } = await scene.honk(['watchdog', 'history']);
   expect(stdout).toMatch(/memory of agents and leftovers peaked at \d+ MB, .*claude in ~\/shop/);
-  expect(stdout).toContain(`node (PID ${server}) has ended`);
+  expect(stdout).toContain(`Ended node (PID ${server})`);
 
   const files = readdirSync(scene.state).filter((name) => statSync(`${scene.state}/${name}`).isFile());
   for (const name of files) {

@@ -19,7 +19,7 @@ test('an agent that has filled the pool learns why, and has itself released', as
   expect(() => openSync('/dev/ptmx', 'r+')).toThrow('ENOSPC');
 
   const status = await call('status');
-  expect(status.summary).toContain('full, so no new terminal can be opened');
+  expect(status.summary).toContain('No new terminal can open: 511 of 511');
   expect(status.next).toEqual([expect.stringContaining('Call the tool release')]);
   expect(status.data.findings).toMatchObject([{ pid, runs_this_server: true, can_release: true }]);
   // The server has let go of the masters that it inherited, or no other Honk could free them.
@@ -148,7 +148,7 @@ test('it reads hung apps, tasks and history, even after an upgrade has taken its
     { name: '2-now', repository: repo.root },
     { name: '1-later', status: 'draft', title: 'Use --token ***' },
   ]);
-  expect(status.summary).toContain('has room: 1 of 511');
+  expect(status.summary).toContain('room for more terminals: 1 of 511');
   expect((await call('history', { since_ms: 3_600_000 })).data.peak).toMatchObject({ total_ptys: 1 });
 
   delete scene.env.DISPLAY;

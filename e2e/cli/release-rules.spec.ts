@@ -52,7 +52,7 @@ test('unread output does not keep what a shell only inherited', async ({ scene }
   expect([facts.frees, freed, left, poolUsed()]).toEqual([39, 39, { kept: 1 }, 2]);
   const { facts: after } = await scene.pty('show');
   expect(after).toMatchObject({ suspected_leaks: [], kept_ptys: 1, states: { leaked: 1 } });
-  expect((await scene.honk(['watchdog', 'pty', 'show'])).stdout).toContain('1 active, 1 kept by a release');
+  expect((await scene.honk(['watchdog', 'pty', 'show'])).stdout).toContain('1 in use, 1 kept by Honk');
 });
 
 test('a release that found only unread output is not suggested again, but works once that is read', async ({

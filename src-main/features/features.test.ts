@@ -81,7 +81,7 @@ test('it gets protection, snoozes and its own refusals without a line of its own
 
   scene.settings('[safety]\nprotect = ["sleep"]');
   expect((await ask('plan', request)).skipped).toMatchObject([
-    { kind: 'listed', reason: 'it matches "sleep" in safety.protect' },
+    { kind: 'listed', reason: 'it matches "sleep" in your Never end setting (safety.protect)' },
     { kind: 'awake', reason: 'it is server, and not asleep' },
   ]);
 

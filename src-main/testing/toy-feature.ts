@@ -24,7 +24,7 @@ function findingOf(sleeper) {
   return {
     key,
     title: `PID ${sleeper.pid} has overslept`,
-    row: { name: 'sleep', aside: `PID ${sleeper.pid}`, reason: 'has overslept' },
+    subject: { name: 'sleep' },
     choices: [{ label: 'Wake…', request, obstacle: null, isGrave: true }],
     details: { view: 'overview' },
     snoozeKey: key,

@@ -54,7 +54,12 @@ export function FindingRow({ finding }: { finding: Finding }): ReactElement {
             Show details
           </button>
         )}
-        <RemedyButtons choices={choices} name={finding.row.name} leaker={finding.reportOn} extras={extras} />
+        <RemedyButtons
+          choices={choices}
+          name={finding.subject.name}
+          leaker={finding.reportOn}
+          extras={extras}
+        />
       </div>
       {isOpen && (
         <div className="inset why">

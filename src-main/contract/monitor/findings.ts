@@ -23,10 +23,10 @@ export type Health = 'ok' | 'attention' | 'critical' | 'unknown';
 export interface Finding {
   /** Unique among all features. */
   key: string;
-  /** One line that stands alone, for the tray: "gemini is holding 60 unused terminals". */
+  /** One line that stands alone, as in "gemini is holding 60 unused terminals". */
   title: string;
-  /** The same in three parts, for a row: "gemini", "PID 812", "holds 60 PTYs that no process is using". */
-  row: { name: string; aside: string; reason: string };
+  /** Whom it is about: "gemini", and "PID 812" where one process is meant. */
+  subject: { name: string; aside?: string };
   place?: string;
   /** How many of its section's `noun` it stands for. Left out, one. */
   count?: number;
@@ -107,8 +107,10 @@ export function pidInKey(key: string): number | null {
 
 /** What these keys snooze, by name for as long as it is among the findings. */
 export function nameOfSnoozed(keys: string[], findings: Finding[]): string {
-  const row = findings.find(({ snoozeKey }) => snoozeKey !== undefined && keys.includes(snoozeKey))?.row;
-  if (row) return `${row.name} (${row.aside})`;
+  const subject = findings.find(
+    ({ snoozeKey }) => snoozeKey !== undefined && keys.includes(snoozeKey),
+  )?.subject;
+  if (subject) return subject.aside ? `${subject.name} (${subject.aside})` : subject.name;
   const pid = keys.map(pidInKey).find(Boolean);
   return pid ? `PID ${pid}` : 'a leak';
 }

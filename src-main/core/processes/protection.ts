@@ -24,7 +24,8 @@ export const PROTECTIONS = {
   runsHonk: () => 'Honk is running inside it',
   systemPid: () => `its PID is below ${LOWEST_ENDABLE_PID}`,
   root: () => 'it belongs to root (see safety.allow_root)',
-  listed: ({ entry }: { entry: string }) => `it matches "${entry}" in safety.protect`,
+  listed: ({ entry }: { entry: string }) =>
+    `it matches "${entry}" in your Never end setting (safety.protect)`,
   settingsBroken: () => 'the settings file is broken, so safety.protect is unknown',
   filesUnread: () => 'the system gave no answer about its open files in time',
   programUnread: () =>

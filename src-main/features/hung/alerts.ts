@@ -30,7 +30,7 @@ export function hungSection(state: HungState | null): Section {
   const findings = worrying(state).map((app): Finding => ({
     key: keyOf(app),
     title: HUNG_EVENTS.hung(app).title,
-    row: { name: app.name, aside: `PID ${app.pid}`, reason: 'is not responding' },
+    subject: { name: app.name, aside: `PID ${app.pid}` },
     details: { view: 'hung' },
   }));
   const health = findings.length > 0 ? 'attention' : 'ok';

@@ -86,11 +86,10 @@ export class TaskWatch implements Watch {
 }
 
 function findingOf({ root, name, label, attention }: WaitingTask, repository: string): Finding {
-  const row = { name: label, aside: `in ${repository}`, reason: ATTENTION_PHRASES[attention] };
   return {
     key: keyOfTask({ root, name }),
-    title: `${repository}: ${row.name} ${row.reason}`,
-    row,
+    title: `${repository}: ${label} ${ATTENTION_PHRASES[attention]}`,
+    subject: { name: label },
     details: { view: 'tasks', task: { root, name } },
   };
 }

@@ -90,7 +90,7 @@ export async function canWatch(): Promise<boolean> {
 }
 
 async function describeRefusal(error: unknown): Promise<AttachRefusal> {
-  if (isNobodyListening(error)) return { message: 'The session host is not running.', isTaken: false };
+  if (isNobodyListening(error)) return { message: 'Honk’s task service is not running.', isTaken: false };
   // An older host gives only the code. Taking over is then worth offering, and harmless if the cause was another.
   const isTaken = refusalIn(error) ? isRefusal(error, 'alreadyAttached') : hasCodeOf(error, 'attach');
   return { message: await describeInApp(error), isTaken };

@@ -57,9 +57,9 @@ export function trayMenu(snapshot: Snapshot, actions: TrayActions): MenuItemCons
 /** Each feature has a Clean all of its own. Where there are two, each says whose it is. */
 function cleanItems(sections: Section[], actions: TrayActions): MenuItemConstructorOptions[] {
   const cleanable = sections.filter(({ cleanAll, findings }) => cleanAll && findings.length > 0);
-  if (cleanable.length === 0) return [note('Clean…')];
+  if (cleanable.length === 0) return [note('Clean up what is safe…')];
   return cleanable.map(({ title, view, cleanAll }) => ({
-    label: cleanable.length === 1 ? 'Clean…' : `Clean ${title.toLowerCase()}…`,
+    label: cleanable.length === 1 ? 'Clean up what is safe…' : `Clean up ${title.toLowerCase()}…`,
     click: () => actions.open({ view, confirm: cleanAll }),
   }));
 }

@@ -7,7 +7,9 @@ import type { Check } from './release-checks.ts';
 export async function checkLeftovers(): Promise<Check> {
   const { tree, label, policy } = await (await createScanner()).scan();
   const { auto_clean: isOn, grace_secs: graceSecs } = policy.settings.leftovers;
-  const autoClean = isOn ? `auto-clean acts after ${graceSecs} s` : 'auto-clean is off';
+  const autoClean = isOn
+    ? `Honk ends safe leftovers by itself after ${graceSecs} s`
+    : 'Honk ends no leftover by itself';
 
   const idle = policy.keepList.filter(({ covers }) => !tree.all.some((each) => covers(each, label(each))));
   if (idle.length > 0) {

@@ -1,12 +1,7 @@
 import { foldCopies, type Row } from '../../../contract/leftovers/folding.ts';
 import type { Leftovers } from '../../../contract/leftovers/leftovers.ts';
 import { CLEAN_LEFTOVERS, requestToEnd } from '../../../contract/leftovers/requests.ts';
-import {
-  describeHoldings,
-  describeOrigin,
-  describeRow,
-  describeVerdict,
-} from '../../../contract/leftovers/wording.ts';
+import { describeRow, describeVerdict } from '../../../contract/leftovers/wording.ts';
 import type { Finding, Health, Section } from '../../../contract/monitor/findings.ts';
 import { processKey, refsOf } from '../../../contract/processes/process.ts';
 
@@ -37,11 +32,10 @@ function healthOf(found: Leftovers | null, alarms: string[]): Health {
 function findingOf(row: Row, autoClean?: string): Finding {
   const { lead, copies, count } = row;
   const obstacle = lead.action === 'never' ? lead.reason : null;
-  const [aside, verb] = count === 1 ? [`PID ${lead.pid}`, 'holds'] : [`${count} copies`, 'hold'];
   return {
     key: `leftover:${processKey(lead)}`,
     title: describeRow(row),
-    row: { name: lead.name, aside, reason: `${describeOrigin(lead)}, ${verb} ${describeHoldings(row)}` },
+    subject: { name: lead.name },
     place: lead.project,
     count,
     automatic: lead.action === 'clean' ? autoClean : undefined,

@@ -125,7 +125,9 @@ test('a forced removal offers no command for one that is protected', async ({ sc
   writeFileSync(process.env.HONK_CONFIG, 'safety.protect = ["sh"]');
   const { notes } = await removeAndArchive(task, { force: true, ends: true });
   expect(notes).toEqual([
-    expect.stringMatching(/which Honk leaves since it matches "sh" in safety.protect\.$/),
+    expect.stringMatching(
+      /which Honk leaves since it matches "sh" in your Never end setting (safety.protect)\.$/,
+    ),
   ]);
 });
 

@@ -41,7 +41,7 @@ test('each session that was asked for and stays has its reason', () => {
   expect(skipped[0].reason.split('; ')).toEqual([
     'session "job" stays, as vim runs in it',
     'session "recent" stays, as it was used recently',
-    'session "guarded" stays, as a shell in it is protected, as it matches "zsh" in safety.protect',
+    'session "guarded" stays, as a shell in it is protected, as it matches "zsh" in your Never end setting (safety.protect)',
     'session "dead" stays, as it keeps the output of a finished command',
     'session "seen" stays, as it is attached',
     'session "twin" stays, as it shares a window with an attached session',

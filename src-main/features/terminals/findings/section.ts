@@ -60,7 +60,7 @@ function findingOf(group: FindingGroup, isWorst: boolean): Finding {
   return {
     key: group.key,
     title: describeGroup(group),
-    row: { name: lead.name, aside: describeMembers(group), reason: lead.reason },
+    subject: { name: lead.name, aside: members.length === 1 ? `PID ${lead.pid}` : undefined },
     place: describePlace(group),
     notes: [
       `${lead.name} (${describeMembers(group)}) ${lead.reason}.`,

@@ -75,7 +75,7 @@ function changeOf({ raise, persist, unpersist, plan }: Flags): LimitChange | nul
 function reportLimit(limit: Limit): CommandResult {
   const higher = higherLimit(limit, process.platform);
   const canRaise = typeof higher === 'number';
-  const summary = `The limit is ${limit.pool.max}, with ${limit.pool.used} in use`;
+  const summary = `The limit is ${limit.pool.max}, with ${limit.pool.used} taken`;
   return {
     code: 'ok',
     summary,

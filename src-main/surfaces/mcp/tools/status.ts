@@ -48,8 +48,7 @@ export const statusTool: Tool<PoolStatus> = {
 
 function describeRoom({ pool, pool_level: level }: Usage): string {
   if (level === 'ok') return `There is room for more terminals: ${describePool(pool)}.`;
-  const consequence = level === 'full' ? ', so no new terminal can be opened' : '';
-  return `${POOL_STATES[level]}${consequence}: ${describePool(pool)}.`;
+  return `${POOL_STATES[level]}: ${describePool(pool)}.`;
 }
 
 function describeLeaks(usage: Usage, count: number): string {

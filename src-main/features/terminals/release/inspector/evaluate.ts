@@ -53,7 +53,7 @@ export async function evaluate(url: string, expression: string): Promise<unknown
 function answerOn(socket: WebSocket): Promise<unknown> {
   return new Promise((resolve, reject) => {
     socket.on('error', reject);
-    socket.on('close', () => reject(new Error('its inspector hung up')));
+    socket.on('close', () => reject(new Error('its inspector closed the connection')));
     socket.on('message', (data: Buffer) => {
       const { id, method, error, result } = messageSchema.parse(JSON.parse(data.toString()));
       if (method === 'NodeRuntime.waitingForDisconnect') reject(new Error('it was exiting'));

@@ -93,7 +93,9 @@ export async function status({ opening, notes = [], next }: Context = {}): Promi
 function renderMonitor(page: Page, role: Role, monitor: RoleStatus, cache: Cache | null): void {
   const { scan_interval: interval, auto_kill_threshold: threshold } = monitor;
   if (monitor.outdated) page.text(describeOutdated(role));
-  page.text(`It scans every ${interval} s, and auto-kill is ${describeAutoKill(monitor)}.`);
+  page.text(
+    `It scans every ${interval} s. Ending abandoned agents without asking is ${describeAutoKill(monitor)}.`,
+  );
   const pausedUntil = monitor.snoozed?.[EVERYTHING];
   if (pausedUntil) {
     page.text(`${describePause(pausedUntil)}. ${PAUSE_HOLDS}.`);
