@@ -9,7 +9,7 @@ import { expect, needsDebugger, needsPrivatePool, test } from '../support/test.t
 
 const IS_REWRITING = process.env.HONK_TEST_REWRITE === '1';
 /** As wide as a code block on a forge's page. */
-const SIZE = { cols: 96, rows: 200 };
+const SIZE = { cols: 100, rows: 200 };
 /** What a person types when the screen shows this: yes to a question, and Ctrl-Q inside an agent. */
 const ANSWERS = [
   ['[y/N]', 'y\r'],

@@ -58,9 +58,8 @@ test('the manual’s pictures', async ({ scene, repo, desktop }) => {
   const visit = (name) => page.getByRole('navigation').getByRole('button', { name }).click();
   const main = page.locator('main');
 
-  await visit('Hung apps');
-  await expect(main.getByRole('button', { name: 'Resume' })).toBeVisible();
-  await take(scene, page, 'hung');
+  // A hang takes seconds to show, and every picture has its badge.
+  await expect(main).toContainText('editor');
 
   await visit('Leftovers');
   await expect(main).toContainText('docs-mcp.js');
@@ -72,6 +71,10 @@ test('the manual’s pictures', async ({ scene, repo, desktop }) => {
   await main.getByRole('button', { name: 'Changes', exact: true }).click();
   await expect(main).toContainText('response.ok');
   await take(scene, page, 'tasks');
+
+  await visit('Hung apps');
+  await expect(main.getByRole('button', { name: 'Resume' })).toBeVisible();
+  await take(scene, page, 'hung');
 
   await visit('Overview');
   const free = main.getByRole('button', { name: /^Free/ }).first();

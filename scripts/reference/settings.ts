@@ -19,7 +19,7 @@ const SETTINGS = {
   'programs.agents': 'More programs to treat as agents.',
   'programs.hosts': 'More programs to treat as terminal apps or editors.',
   'hung.ignore': 'The names or bundle ids of apps whose hangs raise no alert.',
-  'alerts.pool_warning_percent': 'Warn when this share of the terminals is in use.',
+  'alerts.pool_warning_percent': 'Warn when this share of the terminals is taken.',
   'alerts.pool_critical_percent': 'Warn urgently at this share.',
   'alerts.forecast_minutes': 'Warn this long before the terminals are forecast to run out. 0 is off.',
   'alerts.notifications': 'Whether alerts go to the desktop.',
