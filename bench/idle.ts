@@ -6,7 +6,7 @@ import { ROOT } from '../e2e/support/scene.ts';
 import { buildLoad, cpuMs, median, memoryMb, timeLsof, withDescendants, withScene } from './load.ts';
 import { report } from './report.ts';
 
-/** Three scans. */
+/** Three scans. That leaves out the full sweep, which comes every 15 minutes. */
 const IDLE_SECS = 90;
 /** V8 returns what a start or a window left behind in up to three collections, the last of them this much later. */
 const SETTLE_SECS = 40;
@@ -60,7 +60,10 @@ function beFirstGtkApp(scene) {
   return scene.spawn('zenity', ['--info', '--timeout=1']).exited;
 }
 
-/** It rises with each scan and falls at a collection, so a single reading is luck. */
+/**
+ * It rises with each scan and falls at a collection, so a single reading is luck. PSS divides a shared page among
+ * its users, so another Electron app on the machine lowers both figures.
+ */
 async function medianMemory({ honk, peer }, secs) {
   const readings = { honk: [], peer: [] };
   for (let waited = 0; waited < secs; waited += READ_EVERY_SECS) {

@@ -2,6 +2,7 @@
  * The most that each row may come to: Honk's figure over its peer's, or milliseconds where there is no peer.
  * They leave room for another machine: about twice the result for idle CPU and rescans, which vary most, half as
  * much again or more for other times, and a fifth more for memory.
+ * A trick that leans on another program's internals stays only while it saves more than a tenth of a row.
  */
 export const LIMITS = {
   '`show --json` from cold, against `lsof`': 0.5,

@@ -19,6 +19,7 @@ async function medianMemoryMb(scene, pid, rescans) {
   return median(readings);
 }
 
+/** A rescan is a whole round of the daemon, asked for over its socket: scan, judge, history and cache. */
 export async function scan() {
   const usual = await withScene(await buildLoad(), async (scene) => {
     const { honk: cold, peer: lsof } = await inTurns(7, { honk: () => show(scene), peer: runLsof });
@@ -48,6 +49,7 @@ export async function scan() {
   });
 }
 
+/** With few PTYs, so that 10,000 scans take about a minute. */
 export function endurance() {
   return withScene(new Scene(), async (scene) => {
     await scene.holder('gemini', { masters: 20, shells: 5 });

@@ -8,6 +8,10 @@ import { report } from './report.ts';
 
 const BARE_NODE = ['-e', '0'];
 
+/**
+ * A client on a real PTY, with single keystrokes and then floods of coloured output. A key crosses two Node processes
+ * each way: tmux's client hands its terminal to the server, and Node cannot pass a descriptor to an unrelated process.
+ */
 export function session() {
   return withScene(new Scene(), async (scene) => {
     const repo = await openRepository(scene);

@@ -7,6 +7,7 @@ private let deadline = DispatchTimeInterval.seconds(2)
 
 /// Fills in a value step by step, on a thread of its own. A call that waits for a dead network mount
 /// cannot be interrupted, so the thread is left behind, and what it had read by then is kept.
+/// Nothing goes on to that process's other files: each call that sticks holds on to it, and there may be thousands.
 final class Errand<Value, Step>: @unchecked Sendable {
     private let lock = NSLock()
     private let done = DispatchGroup()

@@ -85,6 +85,7 @@ int honk_read_footprint(int32_t pid, uint64_t *bytes);
 /// It asks nothing of a file system.
 int honk_list_channels(int32_t pid, honk_channel **out);
 /// 1 for a revoked descriptor, and 0 for another file. It asks that file's file system.
+/// A forced unmount revokes descriptors too, and those look like a closed terminal's.
 int honk_is_revoked(int32_t pid, int32_t fd);
 int honk_list_terminals(int32_t pid, honk_descriptor **out);
 /// Every descriptor, those that cannot be read included.

@@ -99,7 +99,10 @@ function isUnchanged(earlier: Reading, now: Marks): boolean {
   );
 }
 
-/** Null on a kernel that does not keep count. */
+/**
+ * Null on a kernel that does not keep count. It is read even of a sleeping process, which may have woken and leaked.
+ * Keeping these files open would be quicker, but would be hundreds of descriptors to keep from Honk's children.
+ */
 function readSchedule(pid: number): string | null {
   const line = readText(`/proc/${pid}/schedstat`);
   return line?.startsWith('0 ') ? null : line;

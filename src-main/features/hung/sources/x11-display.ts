@@ -124,6 +124,7 @@ export class XDisplay {
     this.#client?.stream?.destroy();
   }
 
+  /** From the server, since a window can claim any PID as its own. */
   async #pidOf(resource: number): Promise<number | undefined> {
     const ids = await this.#call<{ value: number[] }[]>((done) =>
       this.#resources?.QueryClientIds([{ client: resource, mask: LOCAL_CLIENT_PID }], done),

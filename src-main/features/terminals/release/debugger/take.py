@@ -1,6 +1,8 @@
 """Runs inside gdb or lldb, and carries out a job from attach to detach without Honk.
 
 Honk has chosen the PTYs. This can only strike some out, by what shows while the process is paused.
+The pause shows as one after Ctrl-Z and `fg` does: a blocked `epoll_wait` returns EINTR, and a large `write`
+may return a short count.
 """
 
 import errno

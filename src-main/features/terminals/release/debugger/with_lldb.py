@@ -63,6 +63,7 @@ class Debugger:
         self._process = self._target.AttachToProcessWithID(self._debugger.GetListener(), self._pid, error)
         require(error)
         # No handler may run while the other threads stand still, so a signal is noted and sent again later.
+        # It has then lost its sender.
         signals = self._process.GetUnixSignals()
         for number in HELD:
             signals.SetShouldStop(number, True)
