@@ -20,7 +20,7 @@ test('a pause shows everywhere, a snooze leaves the badge, and Terminals keeps i
   await test.step('pause', async () => {
     const pause = page.getByRole('region', { name: 'Pause' });
     await expect(tab('Pause for an hour')).toHaveAccessibleDescription(
-      /^While paused: no alerts.*scans go on/,
+      /^Holds back alerts and automatic actions/,
     );
     await tab('Pause for an hour').click();
     await expect(pause).toContainText(/Paused until \d+:\d\d.*nothing by itself; scans go on/);

@@ -134,7 +134,7 @@ test('it and the menu say when Honk is paused or cannot do its job', async ({ sc
     /^Paused until \d+:\d\d.*nothing by itself; scans go on/,
   ]);
   expect((await tray.labels()).join()).toMatch(
-    /Paused until \d+:\d\d,End the pause,While paused: no alerts.*scans go on,.*Open dashboard,,Quit Honk$/,
+    /Paused until \d+:\d\d,End the pause,Holds back alerts and automatic actions,.*Open dashboard,,Quit Honk$/,
   );
   await expectAccessible(popover, 'popover-paused');
   await popover.getByRole('button', { name: 'End the pause' }).click();

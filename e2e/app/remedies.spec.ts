@@ -48,7 +48,7 @@ test('two clicks lead from the notification to a free pool, and the agent still 
   await page.keyboard.press('Escape');
 
   await dialog.getByRole('button', { name: 'Always free them' }).click();
-  await expect(dialog).toContainText('Honk now does this whenever gemini leaks');
+  await expect(dialog).toContainText('From now on, Honk frees the terminals that gemini leaks');
   await dialog.getByRole('button', { name: 'Close' }).click();
   await expect(terminalsCard(page)).toContainText(/of \d+; 1 kept by Honk$/);
   await visit(page, 'Terminals');
