@@ -43,7 +43,7 @@ test('a double-click hides no survivor, and one that exits later is said to have
   const { page, dialog, confirm } = await askToEnd(scene);
   await confirm.dblclick({ delay: 80 });
   await page.keyboard.press('Enter');
-  await expect(dialog).toContainText('is still running 3 s after SIGTERM');
+  await expect(dialog).toContainText('is still running 3 s after it was asked to end');
   await page.screenshot({ path: 'test-results/screens/survivor.png' });
 
   agent.finishExiting();

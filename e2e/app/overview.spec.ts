@@ -18,7 +18,7 @@ test('a large leak is one notification, and one row whose reasons open on reques
   await scene.holder('gemini', { masters: 412 });
   const { page } = await launchApp(scene);
   const row = page.getByRole('region', { name: 'Terminals' }).getByRole('listitem');
-  await expect(row.getByRole('button')).toHaveText(['Why?', 'Free 411 terminals', '⋯']);
+  await expect(row.getByRole('button')).toHaveText(['Why?', 'Free 411 terminals…', '⋯']);
   await expect(row).not.toContainText('unless you ask');
   await row.getByRole('button', { name: 'Why?' }).click();
   await expect(row).toContainText('Honk will not end it unless you ask');

@@ -90,7 +90,7 @@ test('without a debugger, the tray’s finding asks about the inspector, and say
 
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText(
-    /inspector, since HONK_DEBUGGER.*prints a few lines.*port on localhost.*is lost/,
+    /is lost.*inspector, since HONK_DEBUGGER.*prints a few lines.*port on localhost/,
   );
   await expectAccessible(page, 'release-inspector');
   await dialog.getByRole('button', { name: 'Free 12 terminals' }).click();
@@ -113,9 +113,9 @@ test('Clean all releases what it can, ends what is clean, and says why it leaves
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByRole('region', { name: 'Left alone' })).toContainText(/server.*not a known agent/);
   await expectAccessible(page, 'clean-all-mixed');
-  await dialog.getByRole('button', { name: 'Free terminals and end 1 process' }).click();
+  await dialog.getByRole('button', { name: 'End 1 process and free terminals' }).click();
   await expect(dialog.getByRole('heading')).toHaveText(
-    'Freed the unused terminals of claude and ended 1 process: 14 terminals in all',
+    'Ended codex and freed the unused terminals of claude: 14 terminals in all',
   );
   expect(await abandoned.exited).toEqual([null, 'SIGTERM']);
   expect([await isAlive(working.pid), await isAlive(server.pid)]).toEqual([true, true]);

@@ -46,7 +46,7 @@ test('a task with uncommitted work, a running server and a conflict reaches main
   await expect(dialog.getByRole('alert')).toContainText('conflicts with main in price.txt');
   await expect(button('Merge')).toBeDisabled();
   await expectAccessible(page, 'finish-obstacle');
-  await dialog.getByRole('button', { name: 'Settle it in a shell' }).click();
+  await dialog.getByRole('button', { name: 'Resolve it in a shell' }).click();
   await expect(pane).toContainText('A merge has stopped at a conflict in price.txt.');
   await expect(pane).toContainText('uncommitted work was committed first');
   await expect(screen).toContainText(/[$#]/);
@@ -55,7 +55,7 @@ test('a task with uncommitted work, a running server and a conflict reaches main
   await expectAccessible(page, 'finish-shell');
   await button('Finish sync').click();
   await expect(pane.getByRole('alert')).toContainText('conflict markers');
-  await type('echo "price: 13" > price.txt; echo settled $?');
+  await type('echo "price: 13" > price.txt; echo resolved $?');
   await expect(screen).toContainText('settled 0');
   await button('Finish sync').click();
   await expect(pane).toContainText('Finished the sync.');
@@ -155,8 +155,8 @@ test('a sync can rebase, be aborted, and have its conflict handed to the agent',
   await expect(pane).toContainText('It conflicts with main in price.txt.');
   expect(readFileSync(`${worktree}/price.txt`, 'utf8')).toBe('price: 12\n');
 
-  await button('Ask the agent to settle it').click();
-  await expect(pane).toContainText('The agent has been asked to settle it.');
+  await button('Ask the agent to resolve it').click();
+  await expect(pane).toContainText('The agent has been asked to resolve it.');
   await expect.poll(heardBy(scene)).toContain('price.txt');
   expect(readFileSync(`${worktree}/price.txt`, 'utf8')).toContain('<<<<<<<');
 });

@@ -193,6 +193,6 @@ test('with nothing to clean and the pool full, it says so and what to do', async
   scene.settings('[pty]\nthreshold = 1000');
   await scene.holder('server', { masters: 511 });
   expect((await scene.honk(['watchdog', 'pty', 'clean'])).stdout).toMatch(
-    /^Nothing to clean.\nNo new terminal can open[^]*server has 511.*mount/,
+    /^Nothing to end.\nNo new terminal can open[^]*server has 511.*mount/,
   );
 });

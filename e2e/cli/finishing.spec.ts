@@ -51,7 +51,7 @@ command = ["sh", "-c", 'while read -r line; do case $line in "- "*) echo both >"
   const synced = await repo.agency(['sync', 'demo', '--json']);
   expect([synced.exitCode, JSON.parse(synced.stdout).facts.conflicts]).toEqual([1, ['file']]);
   expect((await repo.agency(['sync', 'demo', '--ask'], { reject: true })).stdout).toBe(
-    '1 demo Asked to settle file',
+    '1 demo Asked to resolve file',
   );
   await repo.agency(['wait', 'demo', '--until', 'done'], { reject: true });
   expect(await statusOf(repo, 'demo')).toMatchObject({ conflicts: [], unfinished: 'merge' });

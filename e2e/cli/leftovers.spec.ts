@@ -59,7 +59,7 @@ test('a taken port is traced to who left it, and freed only when asked', async (
   expect([await answers(port), await treeOf(...pids)]).toEqual([false, []]);
   expect((await text(scene, 'show')).stdout).toBe('Agents have left nothing running.');
   const again = await text(scene, 'clean', '--port', port);
-  expect([again.exitCode, again.stdout]).toEqual([0, `Nothing to clean.\nNothing listens on port ${port}.`]);
+  expect([again.exitCode, again.stdout]).toEqual([0, `Nothing to end.\nNothing listens on port ${port}.`]);
 });
 
 test('on a terminal it lists the tree and asks, and no means no', async ({ scene }) => {

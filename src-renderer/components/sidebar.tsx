@@ -72,6 +72,7 @@ export function Sidebar(): ReactElement {
           <button className="link" onClick={() => void request('quit')}>
             Quit Honk
           </button>
+          <p>Your tasks keep running.</p>
         </div>
       </div>
     </nav>

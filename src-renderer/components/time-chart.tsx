@@ -12,6 +12,8 @@ const SHORTEST_SPAN = 4000;
 const SHOW_SECONDS_BELOW_MINUTES = 10;
 /** In pixels. A label has a row to itself above the plot. */
 export const LABEL_ROW = 18;
+/** In pixels, so that two times do not read as one. */
+const TICK_GAP = 24;
 const GAP_COLOUR = 'color-mix(in srgb, var(--muted) 12%, transparent)';
 
 export interface History {
@@ -84,7 +86,13 @@ function Plot(props: Omit<Props, 'error'> & { history: History }): ReactElement 
       margin={{ top: LABEL_ROW, right: 12 }}
     >
       <CartesianGrid vertical={false} stroke="var(--line)" />
-      <XAxis dataKey="time" type="number" domain={['dataMin', 'dataMax']} tickFormatter={format} />
+      <XAxis
+        dataKey="time"
+        type="number"
+        domain={['dataMin', 'dataMax']}
+        tickFormatter={format}
+        minTickGap={TICK_GAP}
+      />
       <Tooltip
         labelFormatter={format}
         formatter={(value) => describeValue(Number(value))}

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, type ReactElement } from 'react';
 import type { Leftovers as Seen } from '../../src-main/contract/leftovers/leftovers.ts';
-import { CLEAN_LEFTOVERS } from '../../src-main/contract/leftovers/requests.ts';
+import { cleanAllOf } from '../../src-main/contract/leftovers/requests.ts';
 import { headline, WHAT_IS_A_LEFTOVER } from '../../src-main/contract/leftovers/wording.ts';
 import { alarmsIn } from '../../src-main/contract/monitor/findings.ts';
 import { request } from '../bridge.ts';
@@ -40,7 +40,7 @@ function Browser({ seen }: { seen: Seen }): ReactElement {
   const alarms = alarmsIn(sections.filter(({ view }) => view === 'leftovers'));
   const isSearching = query.trim() !== '';
   // It would also end what the search hides.
-  const offersClean = !isSearching && leftovers.some(({ action }) => action === 'clean');
+  const cleanAll = !isSearching && cleanAllOf(leftovers);
   return (
     <>
       <div>
@@ -61,7 +61,7 @@ function Browser({ seen }: { seen: Seen }): ReactElement {
           value={query}
           onChange={(event) => useLeftoverBrowsing.setState({ query: event.target.value })}
         />
-        {offersClean && <CleanAllButton request={CLEAN_LEFTOVERS} of="Leftovers" />}
+        {cleanAll && <CleanAllButton {...cleanAll} of="Leftovers" />}
       </header>
       {answer && <Notice>{answer}</Notice>}
       {leftovers.length > 0 && <LeftoverTable leftovers={leftovers} />}

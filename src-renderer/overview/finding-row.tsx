@@ -11,10 +11,12 @@ import { follow, useStore } from '../store.ts';
 
 /** A headline, a place and one button. The reasons open on request, and all else is in the menu. */
 export function FindingRow({ finding }: { finding: Finding }): ReactElement {
-  const { title, place, automatic, notes = [], choices = [], snoozeKey: key } = finding;
+  const { title, subject, place, automatic, notes = [], choices = [], snoozeKey: key } = finding;
   const until = useStore((state) => (key ? state.snapshot.snoozed[key] : undefined));
   const [isOpen, setIsOpen] = useState(false);
-  const hasRemedy = primaryChoice(choices) !== undefined;
+  const primary = primaryChoice(choices);
+  const hasRemedy = primary !== undefined;
+  const where = [place && `in ${place}`, subject.aside].filter(Boolean).join(', ');
   const showDetails = (): void => follow(finding.details);
 
   const extras: MenuItem[] = hasRemedy ? [{ label: 'Show details', choose: showDetails }] : [];
@@ -34,7 +36,7 @@ export function FindingRow({ finding }: { finding: Finding }): ReactElement {
           {until && <span className="tag">snoozed until {describeClock(until)}</span>}
         </p>
         <p className="muted">
-          {place && `in ${place}`}{' '}
+          {where}{' '}
           {notes.length > 0 && (
             <button
               className="link"
@@ -48,18 +50,14 @@ export function FindingRow({ finding }: { finding: Finding }): ReactElement {
         </p>
         {automatic && <p>{automatic}</p>}
       </div>
+      {primary && !primary.isGrave && <span className="muted small">It keeps running</span>}
       <div className="actions">
         {!hasRemedy && (
           <button aria-description={title} onClick={showDetails}>
             Show details
           </button>
         )}
-        <RemedyButtons
-          choices={choices}
-          name={finding.subject.name}
-          leaker={finding.reportOn}
-          extras={extras}
-        />
+        <RemedyButtons choices={choices} name={subject.name} leaker={finding.reportOn} extras={extras} />
       </div>
       {isOpen && (
         <div className="inset why">

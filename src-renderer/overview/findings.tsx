@@ -21,7 +21,7 @@ function SectionPanel({ title, view, noun, findings, mostOnOverview, cleanAll }:
       <header>
         <h2>{title}</h2>
         {/* A lone finding has its own button, which says more. */}
-        {cleanAll && findings.length > 1 && <CleanAllButton request={cleanAll} of={title} />}
+        {cleanAll && findings.length > 1 && <CleanAllButton {...cleanAll} of={title} />}
       </header>
       <ul className="rows">
         {listed.map((finding) => (

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
+import type { CleanAll } from '../../src-main/contract/monitor/findings.ts';
 import type { ProcessRef } from '../../src-main/contract/processes/process.ts';
 import { primaryChoice, type Choice } from '../../src-main/contract/remedies/choices.ts';
-import type { RemedyRequest } from '../../src-main/contract/remedies/plan.ts';
 import { Menu, type MenuItem } from '../components/menu.tsx';
 import { askAbout, reportOn } from '../store.ts';
 
@@ -31,10 +31,10 @@ export function RemedyButtons({ choices, name, leaker, extras = [] }: Props): Re
   );
 }
 
-export function CleanAllButton({ request, of }: { request: RemedyRequest; of: string }): ReactElement {
+export function CleanAllButton({ request, effect, of }: CleanAll & { of: string }): ReactElement {
   return (
     <>
-      <span className="muted small">Only what is safe, and you confirm first</span>
+      <span className="muted small">{effect}</span>
       <button aria-description={of} onClick={() => askAbout(request)}>
         Clean all…
       </button>

@@ -9,50 +9,45 @@ import {
 } from '../../src-main/contract/remedies/plan-wording.ts';
 import type { Plan, Skipped } from '../../src-main/contract/remedies/plan.ts';
 import type { Result } from '../../src-main/contract/remedies/result.ts';
+import type { Target } from '../../src-main/contract/remedies/target.ts';
 import { describeForce, notesOnAttempt } from '../../src-main/contract/remedies/wording.ts';
 import { plural } from '../../src-main/contract/text/quantities.ts';
 import { Notice } from '../components/notice.tsx';
-import { ProcessList } from './process-list.tsx';
+import { ProcessList, type Item } from './process-list.tsx';
 import { EndedTrees, PlannedTrees } from './tree-list.tsx';
+
+const WHY_SAFE =
+  'Honk would end it. That is safe: nobody can reach it any more, and it has no work under way.';
 
 /** The effect comes first, where no number of targets can push it out of sight. The children follow the targets. */
 export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNode }): ReactElement {
-  const isTarget = (pid: number): boolean => plan.targets.some((target) => target.pid === pid);
-  const isMixed = plan.verb.endsProcesses && plan.targets.some((target) => 'release' in target);
-  const sessions = sessionsToList(plan).map(({ pid, name, fate, command }) => ({
-    pid,
-    name,
-    note: plan.whileHung && !isTarget(pid) ? 'ends with it' : fate,
-    command: isTarget(pid) ? undefined : command,
+  const sessions = sessionsToList(plan).map((each) => ({
+    ...each,
+    note: plan.whileHung ? 'ends with it' : each.fate,
   }));
   const trees = plan.targets.filter((target) => 'members' in target);
-  // What would end comes first, where it cannot be missed.
-  const singles = plan.targets
-    .filter((target) => !('members' in target))
-    .toSorted((a, b) => Number('release' in a) - Number('release' in b));
+  const toFree = plan.targets.filter((target) => 'release' in target);
+  const others = plan.targets.filter((target) => !('members' in target) && !('release' in target));
   const sharedNote = noteOnEach(plan);
+
+  const toItem = (target: Target): Item => ({
+    ...target,
+    note: target.reason,
+    place: plan.whileHung ? undefined : target.place,
+    warnings: [...(plan.mode === 'clean' && 'signal' in target ? [WHY_SAFE] : []), ...warningsAbout(target)],
+    notes: sharedNote ? [] : notesOnTarget(target),
+  });
   // Each target of a Force quit is one survivor, though it still carries the whole of its tree.
   if (plan.mode === 'force' && trees.length > 0 && !plan.change) return <p>{describeForce(plan)}</p>;
   return (
     <>
       {plan.change && <Notice trouble>{describeChange(plan)}</Notice>}
       {plan.targets.length > 0 && <p className="effect">{describePlanEffect(plan)}</p>}
-      <ProcessList
-        items={singles.map((target) => ({
-          ...target,
-          note: target.reason,
-          place: plan.whileHung ? undefined : target.place,
-          warnings: [
-            ...(isMixed && !('release' in target) ? ['Honk would end it.'] : []),
-            ...warningsAbout(target),
-          ],
-          notes: sharedNote ? [] : notesOnTarget(target),
-        }))}
-      />
+      {/* What would end comes first, where it cannot be missed. */}
+      <ProcessList items={[...others.map(toItem), ...sessions, ...toFree.map(toItem)]} />
       {sharedNote && <p>{sharedNote}</p>}
       <PlannedTrees trees={trees} />
       {children}
-      <ProcessList items={sessions} />
     </>
   );
 }

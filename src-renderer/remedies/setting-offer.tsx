@@ -26,7 +26,7 @@ export function SettingOffer({ edit, label, whenOff, whenOn }: Props): ReactElem
     <>
       <div className="notice offer">
         <p className="grow">{isOn ? whenOn : whenOff}</p>
-        <button onClick={() => action.run()}>{isOn ? 'Undo' : label}</button>
+        <button onClick={() => action.run()}>{isOn ? 'Turn that off' : label}</button>
       </div>
       {action.error && <Notice trouble>Nothing was saved. {action.error}</Notice>}
     </>

@@ -22,13 +22,13 @@ export const AUTO_KILL: Field = {
   table: 'pty',
   key: 'auto_kill_threshold',
   label: 'End abandoned agents above',
-  hint: 'Leaked and idle terminals. Without asking, Honk ends an agent that holds more, if nobody can reach it and it has no work under way. 0 is off.',
+  hint: '0 is never. Otherwise Honk ends, without asking, an agent with more unused terminals than this. Only if no tab or tmux pane leads to it any more, and it has no work under way.',
 };
 export const PROTECT: Field = {
   table: 'safety',
   key: 'protect',
   label: 'Never end',
-  hint: 'One name, file or folder a line; * matches anything. A folder covers what is installed or working in it. Honk does not free their terminals either.',
+  hint: 'Honk refuses to end these or free their terminals, even if you ask. One name, file or folder a line; * matches anything. A folder covers what is installed or working in it.',
 };
 export const WEBHOOK: Field = {
   table: 'integrations',
@@ -65,7 +65,7 @@ export const SECTIONS: Record<string, Field[]> = {
     {
       table: 'pty',
       key: 'idle_after_secs',
-      label: 'Quiet after',
+      label: 'Idle after',
       hint: 'Seconds of silence before a terminal counts as idle',
     },
     {
@@ -80,7 +80,7 @@ export const SECTIONS: Record<string, Field[]> = {
       table: 'pty',
       key: 'auto_release',
       label: 'Free without asking',
-      hint: 'One program a line. Whenever one of these leaks, Honk frees its unused terminals and it keeps running. Not where that needs your password, as on Ubuntu.',
+      hint: 'One program a line. Whenever one of these leaks, Honk frees its unused terminals and it keeps running. This does not work where the system would ask for your password, as Ubuntu does.',
     },
   ],
   'Ending processes': [AUTO_KILL, PROTECT],
@@ -101,7 +101,7 @@ export const SECTIONS: Record<string, Field[]> = {
       table: 'leftovers',
       key: 'keep',
       label: 'Always keep',
-      hint: 'One name, file or folder a line; * matches anything. These raise no alert, and end only when you choose them.',
+      hint: 'Leftovers that you want: they raise no alert, but you can still end them yourself. One name, file or folder a line; * matches anything.',
     },
   ],
   'Hung apps': [
@@ -109,7 +109,7 @@ export const SECTIONS: Record<string, Field[]> = {
       table: 'hung',
       key: 'ignore',
       label: 'Ignore',
-      hint: 'One name or bundle id a line. These raise no alert.',
+      hint: 'One app’s name a line, or on a Mac its bundle id. These raise no alert.',
     },
   ],
   Alerts: [

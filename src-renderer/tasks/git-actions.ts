@@ -40,9 +40,9 @@ export function abortSync(task: TaskSummary): void {
 export function askToSettle(task: TaskSummary): void {
   void workOn(pointerTo(task), 'sync', async () => {
     const { conflicts, notes } = await request('syncTask', { ...addressOf(task), ask: true });
-    if (conflicts.length === 0) return ['There was no conflict to settle.', ...notes];
+    if (conflicts.length === 0) return ['There was no conflict to resolve.', ...notes];
     showTabOf(pointerTo(task), 'Terminal');
-    return ['The agent has been asked to settle it.', ...notes];
+    return ['The agent has been asked to resolve it.', ...notes];
   });
 }
 
@@ -51,7 +51,7 @@ export function syncAndOpenShell(task: TaskSummary): void {
   void workOn(pointerTo(task), 'sync', async () => {
     const { conflicts, notes } = await request('syncTask', addressOf(task));
     showTabOf(pointerTo(task), 'Shell');
-    return conflicts.length > 0 ? notes : ['There was no conflict to settle.', ...notes];
+    return conflicts.length > 0 ? notes : ['There was no conflict to resolve.', ...notes];
   });
 }
 

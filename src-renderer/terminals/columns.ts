@@ -21,7 +21,7 @@ export const COLUMNS: Column[] = [
   { key: 'leaked_count', title: 'Leaked', decimals: 0 },
   { key: 'idle_count', title: 'Idle', decimals: 0, minor: true },
   { key: 'cpu_percent', title: 'CPU %', decimals: 1, minor: true },
-  { key: 'memory_mb', title: 'Memory, MB', decimals: 0, minor: true },
+  { key: 'memory_mb', title: 'Resident MB', decimals: 0, minor: true },
 ];
 
 export interface Sort {

@@ -49,7 +49,9 @@ export function ProcessTrend({ subject }: { subject: ProcessReport }): ReactElem
             </LineChart>
           )}
           <p>{MEASURES[key](now[key])}</p>
-          {trend && !absence && <p className="muted">peak {MEASURES[key](peakOf(key))}</p>}
+          {trend && !absence && (
+            <p className="muted">peak {Number(peakOf(key).toFixed(key === 'cpu' ? 1 : 0))}</p>
+          )}
         </div>
       ))}
       {!trend && !error && <p className="muted">Reading the history…</p>}

@@ -31,7 +31,7 @@ function Browser({ usage }: { usage: Usage }): ReactElement {
           <p className="muted small explanation">
             {explainTerminals(usage.pool)} {reserve && `${capitalised(reserve)}.`}{' '}
             {usage.pool_limit === 'mount' &&
-              'Honk cannot raise this limit, since the /dev/pts mount sets it.'}
+              'Honk cannot raise this limit, since it is fixed here, as in a container (by the max= option of /dev/pts).'}
           </p>
         </div>
         <UsageChart usage={usage} />

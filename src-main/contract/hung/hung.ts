@@ -53,7 +53,7 @@ export const diagnosisSchema = z.object({
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
 
 export function describeCause({ cause }: App): string {
-  if (cause === 'stopped') return 'It has been suspended, as Ctrl+Z does.';
+  if (cause === 'stopped') return 'It has been suspended, like a job after Ctrl+Z in a shell.';
   if (cause === 'debugger') return 'A debugger is attached to it.';
   return '';
 }

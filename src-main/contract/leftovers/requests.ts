@@ -1,3 +1,4 @@
+import type { CleanAll } from '../monitor/findings.ts';
 import type { RemedyRequest } from '../remedies/plan.ts';
 import { asShown } from '../remedies/requests.ts';
 import type { Leftover } from './leftovers.ts';
@@ -13,4 +14,12 @@ export const END_ALL_LEFTOVERS: RemedyRequest = { remedy: END_LEFTOVERS, mode: '
 export function requestToEnd(leftovers: Leftover[]): RemedyRequest {
   const allClean = leftovers.every(({ action }) => action === 'clean');
   return { remedy: END_LEFTOVERS, mode: allClean ? 'clean' : 'named', targets: leftovers.map(asShown) };
+}
+
+/** Undefined when none is safe to end. */
+export function cleanAllOf(leftovers: Leftover[]): CleanAll | undefined {
+  const safe = leftovers.filter(({ action }) => action === 'clean').length;
+  if (safe === 0) return undefined;
+  const which = safe === 1 ? 'the one that is' : `the ${safe} that are`;
+  return { request: CLEAN_LEFTOVERS, effect: `Ends only ${which} safe to end` };
 }

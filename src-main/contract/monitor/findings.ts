@@ -48,6 +48,12 @@ export interface Finding {
   reportOn?: ProcessRef;
 }
 
+export interface CleanAll {
+  request: RemedyRequest;
+  /** What it would do, for a caption: "Ends the 3 that are safe to end". */
+  effect: string;
+}
+
 /** One feature's findings, with what the tray, the popover and Overview need in order to list them. */
 export interface Section {
   title: string;
@@ -66,7 +72,7 @@ export interface Section {
   /** What the popover says when there are none. Left out, the section is then hidden. */
   whenEmpty?: string;
   /** Left out when it would do nothing. */
-  cleanAll?: RemedyRequest;
+  cleanAll?: CleanAll;
   /** For findings that only wait and are no trouble: "2 tasks need you". */
   waitingLine?: string;
 }

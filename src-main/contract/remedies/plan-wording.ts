@@ -1,13 +1,13 @@
 import { sum } from '../collections.ts';
 import type { Offer } from '../terminals/usage.ts';
-import { effectOf } from '../terminals/wording.ts';
+import { describeFreed } from '../terminals/wording.ts';
 import { capitalised } from '../text/display-text.ts';
 import { describeDuration, plural } from '../text/quantities.ts';
 import type { Release, TmuxSession } from './details.ts';
 import type { Plan } from './plan.ts';
 import { describeQuitEffect } from './quit-wording.ts';
 import { leftOf, type Target, type TreeTarget } from './target.ts';
-import { describeGains, describeLeft, describeOffers, nounFor, tallyTargets } from './wording.ts';
+import { describeGains, describeLeft, describeOffers, nameAll, nounFor, tallyTargets } from './wording.ts';
 
 /** What a plan would do, in words that follow "would": "end 2 processes". */
 export function describeIntent({ verb, targets }: Pick<Plan, 'verb' | 'targets'>): string {
@@ -20,7 +20,7 @@ export function describeQuestion(plan: Plan, nameOf = ({ name }: Target): string
   const { targets, verb, mode, frees } = plan;
   const [first, ...others] = targets;
   if (!first) {
-    return mode === 'clean' ? 'Nothing is safe to clean' : `Nothing was ${verb.past.toLowerCase()}`;
+    return mode === 'clean' ? 'Nothing is safe to free or end' : `Nothing was ${verb.past.toLowerCase()}`;
   }
   const whom = others.length === 0 ? nameOf(first) : plural(targets.length, 'process');
   if (mode === 'force') return `Force quit ${whom}?`;
@@ -37,7 +37,7 @@ export function describeConsent(plan: Plan): string {
   if (onlyFrees(plan)) return `Free ${plural(plan.frees, 'terminal')}`;
   const toEnd = plan.targets.filter((target) => !('release' in target));
   if (toEnd.length < plan.targets.length) {
-    return `Free terminals and ${describeIntent({ verb: plan.verb, targets: toEnd })}`;
+    return `${capitalised(describeIntent({ verb: plan.verb, targets: toEnd }))} and free terminals`;
   }
   const [only] = tallyTargets(plan.verb, plan.targets);
   const isOne = only && plan.targets.length === 1 && !closesSessions(plan);
@@ -49,7 +49,7 @@ function onlyFrees({ targets }: Plan): boolean {
 }
 
 export function describePlanEffect(plan: Plan): string {
-  const { targets, verb, frees, ends } = plan;
+  const { targets, verb, frees } = plan;
   if (plan.whileHung) return describeQuitEffect(plan);
   const trees = targets.filter((target) => 'members' in target);
   if (trees.length > 0) return describeEndOfTrees(trees);
@@ -58,8 +58,24 @@ export function describePlanEffect(plan: Plan): string {
     return `Frees ${plural(frees, 'terminal')} and ends the shell in each pane.`;
   }
   if (!verb.endsProcesses) return `Frees up to ${plural(frees, 'terminal')}, and ends nothing.`;
-  const atMost = targets.some((target) => 'release' in target) ? 'up to ' : '';
-  return `Frees ${atMost}${effectOf({ frees, ends })}.`;
+  return describeEnding(plan);
+}
+
+function describeEnding(plan: Plan): string {
+  const { targets, verb, frees, mode } = plan;
+  const toEnd = targets.filter((target) => !('release' in target));
+  const atMost = toEnd.length < targets.length ? 'up to ' : '';
+  const others = sessionsToList(plan).length;
+  const holdsAny = toEnd.some(({ pty_count: count }) => count > 0);
+
+  const sentences = [
+    `Frees ${atMost}${describeFreed(frees)}, and ${verb.present.toLowerCase()}s ${nameAll(toEnd)}.`,
+    others > 0 && `That also ends ${plural(others, 'other process')}.`,
+    // What is `clean` has been shown to have no work.
+    mode === 'named' && 'Any work that is under way there is cut off.',
+    frees === 0 && holdsAny && 'A terminal comes free only when every program that holds it has closed it.',
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 function describeEndOfTrees(trees: TreeTarget[]): string {
@@ -74,9 +90,11 @@ function describeEndOfTrees(trees: TreeTarget[]): string {
   return gains ? `Ends ${processes}, which frees ${gains}.` : `Ends ${processes}.`;
 }
 
-/** The panes of tmux sessions are not listed again, one shell at a time. */
+/** What ends along with the targets. The panes of tmux sessions are not listed again, one shell at a time. */
 export function sessionsToList(plan: Plan): Plan['ends'] {
-  return closesSessions(plan) ? [] : plan.ends;
+  if (closesSessions(plan)) return [];
+  const targetPids = new Set(plan.targets.map(({ pid }) => pid));
+  return plan.ends.filter(({ pid }) => !targetPids.has(pid));
 }
 
 function closesSessions({ targets }: Plan): boolean {
@@ -153,11 +171,11 @@ function explainRelease(release: Release): string[] {
       : [];
     return [method, ...heir, ...explainPassword(release)];
   }
+  const how = why
+    ? `Honk goes through Node’s inspector, since ${why}.`
+    : 'Honk goes through Node’s inspector.';
   return [
-    why
-      ? `Honk does this through Node’s inspector, since ${why}.`
-      : 'Honk does this through Node’s inspector.',
-    'That prints a few lines in its terminal, and opens a port on localhost for a moment.',
-    'Output of finished commands that it has not read yet is lost.',
+    'It keeps running, but any output of finished commands that it has not read yet is lost.',
+    `${how} That prints a few lines in its terminal, and opens a port on localhost for a moment.`,
   ];
 }

@@ -33,15 +33,20 @@ export function tallyTargets(verb: Verb, targets: Target[]): Tally[] {
   const sessions = sum(targets, (target) => sessionsOf(target).length);
   if (sessions > 0) return [{ ...verb, what: plural(sessions, 'tmux session') }];
   const released = targets.filter((target) => 'release' in target);
-  const others = targets.length - released.length;
-  const noun = nounFor(targets);
-  const tallies: Tally[] = [];
-  if (released.length > 0) {
-    const whose = released.length === 1 ? released[0]?.name : plural(released.length, noun);
-    tallies.push({ present: 'Free', past: 'Freed', what: `the unused terminals of ${whose}` });
+  const others = targets.filter((target) => !('release' in target));
+  if (released.length === 0) {
+    return others.length > 0 ? [{ ...verb, what: plural(others.length, nounFor(others)) }] : [];
   }
-  if (others > 0) tallies.push({ ...verb, what: plural(others, noun) });
-  return tallies;
+
+  const freeing = { present: 'Free', past: 'Freed', what: `the unused terminals of ${nameAll(released)}` };
+  // What ends comes first and by name, or the one that lives on would be taken for it.
+  return others.length > 0 ? [{ ...verb, what: nameAll(others) }, freeing] : [freeing];
+}
+
+/** "gemini", or "2 processes". */
+export function nameAll(targets: Target[]): string {
+  const [first, ...others] = targets;
+  return first && others.length === 0 ? first.name : plural(targets.length, 'process');
 }
 
 export function nounFor(targets: Target[]): string {
@@ -56,10 +61,10 @@ export function describeLeft({ count, what, reason }: Left): string {
 
 const VERBS: Record<string, string> = { release: 'Free its terminals', restart: 'Restart', end: 'End' };
 
-/** As on a button: "Free 412 terminals". */
+/** As on a button: "Free 412 terminals…". */
 export function labelOffer({ kind, frees, available, targets }: Offer): string {
   if (kind === 'end' && targets) return `End ${plural(targets.length, 'background process')}…`;
-  return kind === 'release' && available ? `Free ${plural(frees, 'terminal')}` : `${VERBS[kind] ?? kind}…`;
+  return kind === 'release' && available ? `Free ${plural(frees, 'terminal')}…` : `${VERBS[kind] ?? kind}…`;
 }
 
 /** What the gentlest available remedy would do unless that is to end it, and why no gentler one would. */

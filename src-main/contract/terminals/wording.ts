@@ -9,8 +9,6 @@ const VERDICTS: Record<Action, string> = {
   never: 'Honk will never end it',
 };
 
-type Effect = Pick<FindingReport, 'frees' | 'ends'>;
-
 export function describeGroup({ lead, members, ptyCount }: FindingGroup): string {
   switch (lead.kind) {
     case 'leak': {
@@ -55,15 +53,17 @@ export function describeVerdict(subject: ProcessReport | FindingReport, groupSiz
   const verdict = `${VERDICTS[subject.action]}, since ${subject.action_reason}.`;
   if (!('frees' in subject) || subject.action === 'never') return verdict;
   const whom = groupSize > 1 ? `all ${groupSize}` : 'it';
-  return `${verdict} Ending ${whom} would free ${effectOf(subject, 'end')}.`;
+  return `${verdict} Ending ${whom} would free ${describeFreed(subject.frees)}${describeOthersEnded(subject)}.`;
 }
 
-/** In words that follow "frees", or with `end` "would free". */
-export function effectOf({ frees, ends }: Effect, verb: 'ends' | 'end' = 'ends'): string {
-  // A terminal may still close its own PTY afterwards, which Honk cannot foresee.
-  const freed = frees > 0 ? plural(frees, 'terminal') : 'no terminal right away';
-  const sessions = new Set(ends.map(({ pty }) => pty)).size;
-  return sessions > 0 ? `${freed}, and ${verb} what runs in ${plural(sessions, 'terminal')}` : freed;
+/** In words that follow "frees". A terminal may still close its own PTY afterwards, which Honk cannot foresee. */
+export function describeFreed(count: number): string {
+  return count > 0 ? plural(count, 'terminal') : 'no terminal right away';
+}
+
+function describeOthersEnded({ pid, ends }: FindingReport): string {
+  const others = ends.filter((each) => each.pid !== pid).length;
+  return others > 0 ? `, and end ${plural(others, 'other process')} too` : '';
 }
 
 /** Compares a program's terminals with its usual peak, for the details of one of its processes. */

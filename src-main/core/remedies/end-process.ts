@@ -29,11 +29,11 @@ export function politeSignalFor(subject: ObservedProcess): Signal {
 }
 
 /** A background job that touches its terminal while it tidies up is stopped again, half-way out. */
-async function survival({ pid, signal }: SignalTarget, scanner: Scanner): Promise<Outcome> {
+async function survival({ pid }: SignalTarget, scanner: Scanner): Promise<Outcome> {
   const now = await ifPossible(`scan PID ${pid} again`, () => scanner.scan('quick'));
   const isStopped = now?.tree.get(pid)?.state === 'stopped';
   const summary = isStopped
-    ? `is stopped ${GRACE_SECS} s after ${signal}, and may exit as soon as it is continued`
-    : `is still running ${GRACE_SECS} s after ${signal}`;
+    ? `is stopped ${GRACE_SECS} s after it was asked to end, and may exit as soon as it is continued`
+    : `is still running ${GRACE_SECS} s after it was asked to end`;
   return { outcome: 'survived', success: false, summary };
 }

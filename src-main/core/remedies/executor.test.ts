@@ -131,7 +131,7 @@ test('a survivor that exits later is measured and recorded then', async ({ scene
   expect(await activity()).toEqual([expect.stringContaining('was still there')]);
   expect(await tracker.followUp()).toMatchObject({ freed_ptys: 6, attempts: [{ success: true }] });
   expect(scene.audit().map(({ outcome }) => outcome)).toEqual([undefined, 'survived', 'ended']);
-  expect(scene.audit().at(-1).summary).toContain('has ended, more than 3 s after SIGTERM');
+  expect(scene.audit().at(-1).summary).toContain('has ended, more than 3 s after it was asked to end');
   expect(await activity()).toEqual([`Ended gemini (PID ${agent.pid})`]);
 });
 

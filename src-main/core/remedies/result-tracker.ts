@@ -74,7 +74,7 @@ export class ResultTracker {
 
   async #finish(survivor: Attempt): Promise<Outcome> {
     if (this.#remedy.finish) return this.#remedy.finish(survivor, this.#context);
-    const delay = 'signal' in survivor ? `, more than ${GRACE_SECS} s after ${survivor.signal}` : '';
+    const delay = 'signal' in survivor ? `, more than ${GRACE_SECS} s after it was asked to end` : '';
     return { outcome: 'ended', success: true, summary: `has ended${delay}` };
   }
 

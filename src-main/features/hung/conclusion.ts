@@ -12,7 +12,8 @@ type Doing = 'stopped' | 'debugger' | 'working' | 'storage' | 'lock' | 'program'
 
 /** In words that follow the app's name. */
 const CONCLUSIONS: Record<Doing, string> = {
-  stopped: 'has been suspended, as Ctrl+Z does. Resume it, and it carries on where it was.',
+  stopped:
+    'has been suspended, like a job after Ctrl+Z in a shell. Resume it, and it carries on where it was.',
   debugger: 'has a debugger attached, which may have paused it. Continue it there, or detach the debugger.',
   working: 'is busy computing. It may recover if you wait; if it is in an endless loop, it will not.',
   storage: 'is waiting for a disk or a network drive. It may not even quit until that answers.',

@@ -60,7 +60,7 @@ function cleanItems(sections: Section[], actions: TrayActions): MenuItemConstruc
   if (cleanable.length === 0) return [note('Clean up what is safe…')];
   return cleanable.map(({ title, view, cleanAll }) => ({
     label: cleanable.length === 1 ? 'Clean up what is safe…' : `Clean up ${title.toLowerCase()}…`,
-    click: () => actions.open({ view, confirm: cleanAll }),
+    click: () => actions.open({ view, confirm: cleanAll?.request }),
   }));
 }
 

@@ -64,9 +64,11 @@ export async function runRemedy(flags: RemedyFlags, command: RemedyCommand): Pro
   return reportResult(command, done.plan, await waitForApps(done.result, flags, context));
 }
 
-/** In a sentence, terminals are freed, though the command is `release`. */
+/** What a command does, where its name is not the word for that. */
+const VERBS: Record<string, string> = { release: 'free', clean: 'end' };
+
 function verbOf({ name }: RemedyCommand): string {
-  return name === 'release' ? 'free' : name;
+  return VERBS[name] ?? name;
 }
 
 function describeNothing({ past }: Verb): string {

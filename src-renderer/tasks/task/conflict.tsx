@@ -63,9 +63,9 @@ export function ConflictButtons({ task, isOpen, isSettled }: ButtonProps): React
 
   return (
     <div className="actions">
-      {!isSettled && button('Ask the agent to settle it', () => askToSettle(task))}
-      {!isOpen && button('Settle it in a shell', () => syncAndOpenShell(task))}
-      {isOpen && !isSettled && !isInShell && button('Settle it in a shell', () => showTab('Shell'))}
+      {!isSettled && button('Ask the agent to resolve it', () => askToSettle(task))}
+      {!isOpen && button('Resolve it in a shell', () => syncAndOpenShell(task))}
+      {isOpen && !isSettled && !isInShell && button('Resolve it in a shell', () => showTab('Shell'))}
       {isOpen && button('Finish sync', () => finishSync(task))}
       {isOpen && button('Abort sync…', () => openDialog('abort sync'))}
     </div>

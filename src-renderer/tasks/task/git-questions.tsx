@@ -44,10 +44,10 @@ export function SyncDialog({ task, details, onClose }: Props): ReactElement {
     <Question
       title={`Sync ${labelOfTask(task)} with ${task.base_branch}?`}
       answer="Sync"
-      onConfirm={() => syncTask(task, { rebase })}
+      onConfirm={details?.behind === 0 ? undefined : () => syncTask(task, { rebase })}
       onClose={onClose}
     >
-      {details?.behind === 0 && <p>It already has every commit of {base}.</p>}
+      {details?.behind === 0 && <p>It already has every commit of {base}, so there is nothing to sync.</p>}
       {details && details.behind > 0 && (
         <p>
           It gets {plural(details.behind, 'commit')} from {base}, and keeps its edits.
@@ -66,7 +66,7 @@ export function SyncDialog({ task, details, onClose }: Props): ReactElement {
       {details && details.conflicts.length > 0 && (
         <Notice>
           Expect a conflict in {escapeControls(nameFiles(details.conflicts))}. The sync then waits for you or
-          the agent to settle it.
+          the agent to resolve it.
         </Notice>
       )}
     </Question>
@@ -82,7 +82,7 @@ export function AbortSyncDialog({ task, onClose }: TaskProps): ReactElement {
       onConfirm={() => abortSync(task)}
       onClose={onClose}
     >
-      <p>Its files go back to how they were before the sync. What has been settled since is undone.</p>
+      <p>Its files go back to how they were before the sync. What has been resolved since is undone.</p>
     </Question>
   );
 }

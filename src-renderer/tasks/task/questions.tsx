@@ -88,7 +88,7 @@ export function RemoveDialog({ task, onClose }: TaskProps): ReactElement {
       <p>
         You can restore it for {KEEP_DAYS} days.{' '}
         {task.status !== 'draft' &&
-          'Its prompt, its commits and its own files are kept, ignored ones too. Folders that a tool rebuilds, such as node_modules, are deleted now.'}
+          'Its prompt, its commits and its own files are kept, ignored ones too. Folders that a tool rebuilds, such as node_modules, are deleted now, as are unchanged copies from your main checkout.'}
         {isLive(task.status) && ' Its agent is asked to exit, and ended by force if it does not.'}
       </p>
       <LeftoverChoice

@@ -133,7 +133,7 @@ class Ending {
       size > 1 ? `has ${this.living.length} of its ${size} processes still running` : 'is still running';
     if (this.#wasDenied) return `${lead}, and may belong to another user`;
     const wasAnySignalled = this.living.some((member) => this.#signalled.has(processKey(member)));
-    if (wasAnySignalled) return `${lead} ${GRACE_SECS} s after ${this.#target.signal}`;
+    if (wasAnySignalled) return `${lead} ${GRACE_SECS} s after it was asked to end`;
     return `${lead}, which started meanwhile and ${this.living.length === 1 ? 'was' : 'were'} left alone`;
   }
 

@@ -122,7 +122,7 @@ test('a survivor with no mark is still a leftover, which force ends', async ({ s
     {
       success: false,
       survivors: [{ pid: survivor }],
-      summary: 'has 1 of its 2 processes still running 3 s after SIGTERM',
+      summary: 'has 1 of its 2 processes still running 3 s after it was asked to end',
     },
   ]);
 

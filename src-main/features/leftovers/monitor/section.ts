@@ -1,6 +1,6 @@
 import { foldCopies, type Row } from '../../../contract/leftovers/folding.ts';
 import type { Leftovers } from '../../../contract/leftovers/leftovers.ts';
-import { CLEAN_LEFTOVERS, requestToEnd } from '../../../contract/leftovers/requests.ts';
+import { cleanAllOf, requestToEnd } from '../../../contract/leftovers/requests.ts';
 import { describeRow, describeVerdict } from '../../../contract/leftovers/wording.ts';
 import type { Finding, Health, Section } from '../../../contract/monitor/findings.ts';
 import { processKey, refsOf } from '../../../contract/processes/process.ts';
@@ -20,7 +20,7 @@ export function sectionOf(found: Leftovers | null, alarms: string[], autoClean?:
     alarms,
     mostAtAGlance: MOST_AT_A_GLANCE,
     mostOnOverview: MOST_AT_A_GLANCE,
-    cleanAll: unwanted.some(({ action }) => action === 'clean') ? CLEAN_LEFTOVERS : undefined,
+    cleanAll: cleanAllOf(unwanted),
   };
 }
 

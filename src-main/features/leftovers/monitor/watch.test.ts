@@ -55,7 +55,10 @@ test('a sighting outlasts the monitor, and by default nothing is ended', async (
   const { monitor, ask, actions, outlastGrace } = await startMonitor(scene);
   await outlastGrace();
   expect(await actions()).toEqual(['tool_server clean']);
-  expect(monitor.snapshot).toMatchObject({ health: 'ok', sections: [{ cleanAll: { mode: 'clean' } }] });
+  expect(monitor.snapshot).toMatchObject({
+    health: 'ok',
+    sections: [{ cleanAll: { request: { mode: 'clean' } } }],
+  });
   const latest = (await ask('memoryChart', 3_600_000)).at(-1);
   expect(latest.agents_bytes + latest.leftovers_bytes).toBeGreaterThan(1e6);
 });

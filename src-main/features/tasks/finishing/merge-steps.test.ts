@@ -102,7 +102,7 @@ test('a sync whose conflict is settled is finished on the way', async () => {
   sh('echo base >file; git commit -qam Base');
   await syncWithBase(task, false);
   await expect(mergeIntoBase(task, { commit: true })).rejects.toThrow('with conflicts in file');
-  inTask('echo half settled >>file');
+  inTask('echo half resolved >>file');
   await expect(mergeIntoBase(task, { commit: true })).rejects.toThrow('conflict markers into file');
   inTask('echo both >file');
   await mergeIntoBase(task, { commit: true });

@@ -139,6 +139,6 @@ async function notesOnCheck(task: Task, tip: string): Promise<string[]> {
   const unseen = await git.count(await tipOfBase(git, task.base_branch), `^${tip}`);
   if (unseen === 0) return [];
   return [
-    `The check ran without ${plural(unseen, 'newer commit')} of ${task.base_branch}. To check both together, sync before a merge.`,
+    `The check ran without ${plural(unseen, 'newer commit')} of ${task.base_branch}, so the two together are untested. Run your tests on ${task.base_branch} now, and next time sync before you merge.`,
   ];
 }

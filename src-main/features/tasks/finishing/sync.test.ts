@@ -54,7 +54,7 @@ describe.each([
     expect(inTask(STATE)).toBe(before);
 
     await syncWithBase(task, isRebase);
-    inTask('echo half settled >file; echo beside >beside');
+    inTask('echo half resolved >file; echo beside >beside');
     const [, kept] = /commit (\w+)\./.exec((await abortSync(task)).notes[0]);
     expect(inTask(`git show ${kept}:file; cat beside; rm beside`)).toBe('half settled\nbeside');
     expect(inTask(STATE)).toBe(before);
@@ -207,7 +207,7 @@ test('a conflict that has no markers is not taken for settled until someone choo
   );
   const { conflicts } = await syncWithBase(task, false);
   expect(promptToSettle(task, conflicts)).toContain('\n- file\n');
-  await expect(commitWork(task, {})).rejects.toThrow('nobody has settled the conflict in file');
+  await expect(commitWork(task, {})).rejects.toThrow('nobody has resolved the conflict in file');
   await expect(mergeIntoBase(task, { commit: true })).rejects.toThrow('with conflicts in file');
   inTask('git add file');
   await commitWork(task, {});

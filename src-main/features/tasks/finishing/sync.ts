@@ -112,7 +112,7 @@ export function promptToSettle({ base_branch: base }: Task, conflicts: string[])
     `Bringing ${base} into this branch has stopped at conflicts in:`,
     ...conflicts.map((file) => `- ${file}`),
     '',
-    'Settle each one in its file, so that the work of both sides survives, and leave no conflict markers.',
+    'Resolve each one in its file, so that the work of both sides survives, and leave no conflict markers.',
     'Do not abort, and do not commit: I will finish it.',
   ].join('\n');
 }

@@ -77,7 +77,7 @@ test.each([
     'a conflict from a stash',
     `echo draft >>file; git stash -q; ${COMMIT}; git stash pop -q || :`,
     ':',
-    /unsettled conflicts in file/,
+    /unresolved conflicts in file/,
   ],
   [
     'a rebase that has stopped',

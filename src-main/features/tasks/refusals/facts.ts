@@ -64,12 +64,12 @@ export function howToEnd({ leftovers }: Facts<'leftovers'>, means: string): stri
 
 export function describeOpenWork({ openWork: { folder, command, conflicts } }: Facts<'openWork'>): string {
   if (!command) {
-    return `${folder} has unsettled conflicts in ${nameFiles(conflicts)}. Settle them, and git add those files`;
+    return `${folder} has unresolved conflicts in ${nameFiles(conflicts)}. Resolve them, and git add those files`;
   }
   const unfinished = `a ${command === 'am' ? 'git am' : command} is unfinished in ${folder}`;
   const undo = `or undo it there with git ${command} --abort`;
   if (conflicts.length === 0) return `${unfinished}. Finish it, ${undo}`;
-  return `${unfinished}, with conflicts in ${nameFiles(conflicts)}. Settle them and finish it, ${undo}`;
+  return `${unfinished}, with conflicts in ${nameFiles(conflicts)}. Resolve them and finish it, ${undo}`;
 }
 
 export function describeForeignCommits({ name, count }: Facts<'name' | 'count'>): string {

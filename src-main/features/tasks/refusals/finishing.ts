@@ -14,11 +14,11 @@ export const FINISHING = {
   markersLeft: ({ files, worktree }: Facts<'task' | 'files' | 'worktree'>) =>
     `there are conflict markers in ${nameFiles(files)}. Take them out in ${worktree}. A file that is meant to show them needs a conflict-marker-size in .gitattributes`,
   sideNotChosen: ({ files, worktree }: Facts<'files' | 'worktree'>) =>
-    `nobody has settled the conflict in ${nameFiles(files)}, where git could put no markers. Make each as it should be in ${worktree}, and run git add or git rm on it`,
+    `nobody has resolved the conflict in ${nameFiles(files)}, where git could put no markers. Make each as it should be in ${worktree}, and run git add or git rm on it`,
   commitRefused: ({ hooks, cause }: Facts<'task' | 'cause'> & { hooks: string[] }) =>
     `${cause.replace(/[.:]$/, '')}. The repository checks each commit with its hooks (${hooks.join(', ')})`,
   nextConflict: ({ files }: Facts<'task' | 'files'>) =>
-    `the rebase has gone on, and a later commit conflicts in ${nameFiles(files)}. Settle that, and commit again`,
+    `the rebase has gone on, and a later commit conflicts in ${nameFiles(files)}. Resolve that, and commit again`,
 
   midTurn: ({ task }: Facts<'task'>) =>
     `its agent is at work, and a sync would change the files under it. Wait with: honk agency wait ${task}`,
@@ -86,7 +86,7 @@ function describeIfSync(
   if (!isSync) return null;
   const unfinished = `a ${command} is unfinished in its worktree`;
   if (conflicts.length === 0) return `${unfinished}. Finish it ${ways}`;
-  return `${unfinished}, with conflicts in ${nameFiles(conflicts)}. Settle them and finish it ${ways}`;
+  return `${unfinished}, with conflicts in ${nameFiles(conflicts)}. Resolve them and finish it ${ways}`;
 }
 
 function describeEditsNotCommitted({ cause }: Facts<'cause'>): string {

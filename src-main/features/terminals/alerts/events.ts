@@ -45,7 +45,7 @@ export const TERMINAL_EVENTS = {
   }),
   leak: ({ group, pool, hasAutoReleaseFailed }: LeakFacts) => ({
     title: describeGroup(group),
-    body: `In ${describePlace(group)}. ${describePool(pool)}. ${whatToDo(group.lead, hasAutoReleaseFailed)}`,
+    body: `${whatToDo(group.lead, hasAutoReleaseFailed)} It runs in ${describePlace(group)}; ${describePool(pool)}.`,
     ending: `${describeHolders(group)} no longer a suspected leak`,
     command: suggestCommand(group),
   }),

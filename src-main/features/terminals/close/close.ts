@@ -49,9 +49,9 @@ export const close: TerminalRemedy<TmuxTarget> = {
       steps.set(server, {
         reason: describeChoice(chosen, all),
         risks: [
-          `a command that was typed and not run goes, but each pane’s screen and scrollback are first saved, for ${SAVE_DAYS} days`,
+          `anything typed but not yet run is lost, but each pane’s screen and scrollback are first saved, for ${SAVE_DAYS} days`,
           ...(chosen.length === all.length
-            ? ['the server has no others, so it may exit if none is left']
+            ? ['tmux has no other sessions, and quits when its last one closes']
             : []),
         ],
         sessions: chosen.map((session) => describeSession(assessment, session)),

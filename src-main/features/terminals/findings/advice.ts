@@ -55,7 +55,7 @@ function adviceOnHelpers(scan: Scan, helpers: ObservedProcess[]): string {
     ([name, group]) => `${plural(group.length, `${name} process`)} (such as PID ${group[0].pid})`,
   );
   const others = programs.length > commonest.length ? ', and others' : '';
-  return `They are kept open by ${named.join(', ')}${others}. End any that you no longer need, and start such helpers with their output redirected.`;
+  return `They are kept open by ${named.join(', ')}${others}. End any that you no longer need, and next time start them with > /dev/null 2>&1.`;
 }
 
 /** For whoever ran a command, who may be an agent in a sandbox, and can run another. */

@@ -1,4 +1,5 @@
-import type { Finding, Health, Section } from '../../../contract/monitor/findings.ts';
+import { sum } from '../../../contract/collections.ts';
+import type { CleanAll, Finding, Health, Section } from '../../../contract/monitor/findings.ts';
 import { refsOf } from '../../../contract/processes/process.ts';
 import { choicesForFinding } from '../../../contract/remedies/choices.ts';
 import { CLEAN_ALL } from '../../../contract/remedies/requests.ts';
@@ -13,6 +14,7 @@ import {
   describePlace,
   describeVerdict,
 } from '../../../contract/terminals/wording.ts';
+import { plural } from '../../../contract/text/quantities.ts';
 import { KEYS_OF_POOL } from '../alerts/conditions.ts';
 
 /** The dashboard has the rest. */
@@ -42,14 +44,27 @@ export function sectionOf(usage: Usage | null, handling = UNWATCHED): Section {
     health: healthOfPool(usage, handling.isHeeded),
     mostAtAGlance: MOST_AT_A_GLANCE,
     whenEmpty: isAllClear(usage) ? 'No leaks found' : headline(usage),
-    cleanAll: groups.some(isForCleanAll) ? CLEAN_ALL : undefined,
+    cleanAll: cleanAllOf(groups),
   };
 }
 
-/** Clean all releases a lone agent that a debugger can, and ends what is `clean`. */
-function isForCleanAll({ lead, members }: FindingGroup): boolean {
+/** It releases each lone agent that a debugger can, and ends what else is `clean`. */
+function cleanAllOf(groups: FindingGroup[]): CleanAll | undefined {
+  const toFree = groups.filter(isAgentToFree);
+  const toEnd = groups.filter((group) => group.lead.action === 'clean' && !toFree.includes(group));
+  if (toFree.length + toEnd.length === 0) return undefined;
+
+  const ended = plural(
+    sum(toEnd, ({ members }) => members.length),
+    'abandoned process',
+  );
+  const freeing = `Frees the terminals of ${plural(toFree.length, 'agent')}, and ends ${toEnd.length > 0 ? ended : 'nothing'}`;
+  return { request: CLEAN_ALL, effect: toFree.length > 0 ? freeing : `Ends only ${ended}` };
+}
+
+function isAgentToFree({ lead, members }: FindingGroup): boolean {
   const hasDebugger = lead.remedies.some(({ available, route }) => available && route === 'debugger');
-  return lead.action === 'clean' || (lead.program === 'agent' && members.length === 1 && hasDebugger);
+  return lead.program === 'agent' && members.length === 1 && hasDebugger;
 }
 
 function findingOf(group: FindingGroup, isWorst: boolean): Finding {

@@ -45,8 +45,8 @@ test('ending a chat, or a pane’s own shell, is said to end a session', () => {
     pid: shell.pid,
     fate: 'is open in tmux pane work:2, and ends there',
   });
-  expect(describePlanEffect(planFor(shell))).toBe(
-    'Frees no terminal right away, and ends what runs in 1 terminal.',
+  expect(describePlanEffect(planFor(shell))).toMatch(
+    /^Frees no terminal right away, and ends bash. That also ends 2 other processes. Any work.*is cut off/,
   );
 });
 

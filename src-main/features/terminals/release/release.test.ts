@@ -290,7 +290,7 @@ test('a route that has just failed is not suggested again, though a person may i
 
   agent.access = reachable({ inspector: null });
   expect(choicesForFinding({ lead: finding(), members: [finding()] })[0]).toMatchObject({
-    label: 'Free 40 terminals',
+    label: 'Free 40 terminals…',
     request: { routes: ['inspector'] },
   });
 
@@ -334,7 +334,7 @@ test('what several tabs inherited is offered as one release, which blames none o
   const [lead] = machine.usage().suspected_leaks;
   expect(lead.advice).toMatch(/only inherited.*tab-server/);
   const [choice] = choicesForFinding({ lead, members: [lead] });
-  expect(choice).toMatchObject({ label: 'Free 19 terminals', obstacle: null });
+  expect(choice).toMatchObject({ label: 'Free 19 terminals…', obstacle: null });
   const { targets, frees } = machine.plan(choice.request);
   expect([frees, targets.map(({ pid }) => pid).toSorted()]).toEqual([19, [first.pid, second.pid, job.pid]]);
   expect(targets.filter(({ caution }) => caution)).toEqual([]);

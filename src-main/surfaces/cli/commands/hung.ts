@@ -45,7 +45,13 @@ export async function run(flags: HungFlags): Promise<CommandResult | number> {
 function stepsFor({ name, pid, cause }: App): NextStep[] {
   const quit = ptyStep(`Quit ${name}`, 'clean', '--pid', String(pid));
   if (cause !== 'stopped') return [quit];
-  return [{ run: ['kill', '-CONT', String(pid)], summary: `Resume ${name}, which is suspended` }, quit];
+  return [
+    {
+      run: ['kill', '-CONT', String(pid)],
+      summary: `Let ${name} carry on; despite its name, this command ends nothing`,
+    },
+    quit,
+  ];
 }
 
 function isHung({ responding }: App): boolean {

@@ -38,7 +38,8 @@ function offerAutoRelease(result: Result): string[] {
   const listed = loadSettings().settings.pty.auto_release;
   const names = autoReleasable(result).filter((name) => !listed.includes(name));
   return names.map(
-    (name) => `To have Honk free its terminals by itself next time, add "${name}" to pty.auto_release.`,
+    (name) =>
+      `To have Honk free its terminals by itself next time, add "${name}" to pty.auto_release in the settings file, or to Free without asking in the app’s Settings.`,
   );
 }
 

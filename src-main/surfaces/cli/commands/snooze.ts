@@ -16,7 +16,8 @@ export async function pause(): Promise<CommandResult> {
   const change = await setSnooze([EVERYTHING], true);
   const summary = `Paused${untilWhen(change)}. ${PAUSE_HOLDS}.`;
   const meanwhile =
-    !change.monitor && 'Nothing is watching now; the pause also holds if Honk starts before then.';
+    !change.monitor &&
+    'Neither the app nor the background monitor is running; the pause also holds if Honk starts before then.';
   return {
     code: 'paused',
     summary: [summary, meanwhile, change.warning].filter(Boolean).join(' '),
@@ -69,7 +70,12 @@ export async function snooze(flags: { pid: number[]; undo?: boolean }): Promise<
   const last = changes.at(-1);
   return {
     code: undo ? 'unsnoozed' : 'snoozed',
-    summary: [...sentences, last?.monitor ? last.warning : 'Nothing is watching now.']
+    summary: [
+      ...sentences,
+      last?.monitor
+        ? last.warning
+        : 'Neither the app nor the background monitor is running, but it also holds if one starts.',
+    ]
       .filter(Boolean)
       .join(' '),
     changed: !undo || changes.some(({ wasSnoozed }) => wasSnoozed),

@@ -25,7 +25,7 @@ import { describePlaces } from '../../../contract/terminals/wording.ts';
 import { DETAIL, ITEM, type Page } from './page.ts';
 
 /** `verb` is what the command does, as in "Nothing to clean". */
-export function renderPlan(page: Page, plan: Plan, verb = 'clean'): void {
+export function renderPlan(page: Page, plan: Plan, verb = 'end'): void {
   const { style } = page;
   if (plan.change) page.text(style.yellow(describeChange(plan)));
   if (plan.targets.length === 0) {
@@ -105,6 +105,15 @@ function renderWaysToFree(page: Page, target: Target): void {
   }
 }
 
+/** Says what the command does, since a bare one would be pasted as the cure. */
+export function renderWayRound(page: Page, run: string[]): void {
+  page.text(
+    run.includes('clean') ? 'To end it all the same:' : 'To free its terminals all the same:',
+    DETAIL,
+  );
+  page.command(run, DETAIL + ITEM);
+}
+
 function renderResume(page: Page, resume: Resume | undefined): void {
   if (!resume) return;
   page.text(RESUME_LEAD, DETAIL);
@@ -117,7 +126,7 @@ function renderSkipped(page: Page, skipped: Skipped[]): void {
     const others = each.others > 0 ? ` and ${each.others} more` : '';
     page.text(`${describeSubject(each)}${others}: ${each.reason}`, ITEM);
     if (each.place) page.text(page.style.dim(each.place), DETAIL);
-    if (each.run) page.command(each.run, DETAIL);
+    if (each.run) renderWayRound(page, each.run);
     renderResume(page, each.resume);
   }
 }

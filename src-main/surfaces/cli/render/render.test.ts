@@ -46,7 +46,7 @@ test('a plan and its result', () => {
     ...target,
     success: index !== 2,
     outcome: index === 2 ? 'survived' : 'ended',
-    summary: index === 2 ? 'is still running 3 s after SIGHUP' : 'has ended',
+    summary: index === 2 ? 'is still running 3 s after it was asked to end' : 'has ended',
   }));
   const result = {
     verb: plan.verb,

@@ -11,6 +11,7 @@ import type { Member, TreeTarget } from '../../../contract/remedies/target.ts';
 import { describeResult, describeSubject, notesOnAttempt } from '../../../contract/remedies/wording.ts';
 import { describePorts } from '../../../contract/text/quantities.ts';
 import { DETAIL, ITEM, type Page } from './page.ts';
+import { renderWayRound } from './remedy.ts';
 
 /** A browser has dozens. The first few show what a tree is, and the JSON has them all. */
 const MAX_MEMBERS = 8;
@@ -21,7 +22,7 @@ export function renderEndingPlan(page: Page, plan: Plan): void {
   const { style } = page;
   const trees = plan.targets.filter((target) => 'members' in target);
   if (plan.change) page.text(style.yellow(describeChange(plan)));
-  page.text(style.bold(trees.length > 0 ? `This would ${describeIntent(plan)}.` : 'Nothing to clean.'));
+  page.text(style.bold(trees.length > 0 ? `This would ${describeIntent(plan)}.` : 'Nothing to end.'));
 
   const alike = groupBy(trees, (each) =>
     JSON.stringify([each.place, each.command, each.reason, each.ports, warningsAbout(each)]),
@@ -85,7 +86,7 @@ function renderSkipped(page: Page, skipped: Skipped[]): void {
   for (const [first, ...others] of alike.slice(0, MAX_ENTRIES)) {
     const rest = others.length > 0 ? ` and ${others.length} more` : '';
     page.text(`${describeSubject(first)}${rest}: ${first.reason}`, ITEM);
-    if (first.run && others.length === 0) page.command(first.run, DETAIL);
+    if (first.run && others.length === 0) renderWayRound(page, first.run);
   }
   renderRest(page, alike.slice(MAX_ENTRIES).flat().length, ITEM);
 }

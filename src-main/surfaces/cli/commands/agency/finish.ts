@@ -15,7 +15,7 @@ const SYNC_WORDS = {
   synced: 'Synced',
   up_to_date: 'Up to date',
   aborted: 'Sync aborted',
-  asked: 'Asked to settle',
+  asked: 'Asked to resolve',
 };
 
 type Synced = Awaited<ReturnType<typeof syncTask.run>>;
@@ -48,9 +48,9 @@ function openConflict(synced: Synced): CommandResult {
   const name = nameOf(synced);
   const summary = escapeControls(`${name} conflicts with its base in ${nameFiles(synced.conflicts)}`);
   const next = [
-    { run: ['honk', 'agency', 'sync', name, '--ask'], summary: 'Have its agent settle it' },
-    { run: ['honk', 'agency', 'exec', name], summary: 'Settle it yourself, in a shell' },
-    { run: ['honk', 'agency', 'commit', name], summary: 'Finish, once it is settled' },
+    { run: ['honk', 'agency', 'sync', name, '--ask'], summary: 'Have its agent resolve it' },
+    { run: ['honk', 'agency', 'exec', name], summary: 'Resolve it yourself, in a shell' },
+    { run: ['honk', 'agency', 'commit', name], summary: 'Finish, once it is resolved' },
     { run: ['honk', 'agency', 'sync', name, '--abort'], summary: 'Undo the sync' },
   ];
   return {

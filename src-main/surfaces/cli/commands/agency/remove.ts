@@ -40,7 +40,7 @@ export const gc = action('gc', async (flags: RepoFlag & { leftovers?: boolean })
     }
     try {
       const removal = await removeTask.run({ ...addressOf(task), leftovers: flags.leftovers }, THIS_PROCESS);
-      notes.push(...removal.notes, howToUndo(removal.kept));
+      notes.push(...removal.notes, howToUndo(removal.kept, `${nameOf(task)}’s`));
       removed.push({ id, slug });
     } catch (error) {
       if (isRefusal(error, 'olderHost')) throw error;
@@ -80,9 +80,11 @@ async function isMerged(task: TaskSummary): Promise<boolean> {
   );
 }
 
-function howToUndo(kept: RemovedTask): string {
+function howToUndo(kept: RemovedTask, whose = 'Its'): string {
   const files = kept.file_count > 0 ? `, with ${nameKeptFiles(kept)}` : '';
   const dropped =
-    kept.dropped.length > 0 ? ` Deleted, since they can be had again: ${kept.dropped.join(', ')}.` : '';
-  return `Its prompt and any commits are kept for ${KEEP_DAYS} days${files}.${dropped} To undo this: honk agency restore ${nameOf(kept)}`;
+    kept.dropped.length > 0
+      ? ` Deleted, since a tool rebuilds them or your main checkout has the same: ${kept.dropped.join(', ')}.`
+      : '';
+  return `${whose} prompt and any commits are kept for ${KEEP_DAYS} days${files}.${dropped} To undo this: honk agency restore ${nameOf(kept)}`;
 }

@@ -18,9 +18,7 @@ export async function start(overrides: Overrides): Promise<CommandResult> {
   const { changed, notes } = service
     ? await startWithService(service, overrides)
     : { changed: (await startByHand(overrides)) === 'started', notes: [] };
-  const opening = changed
-    ? 'Started the background monitor.'
-    : 'The background monitor was running already, and keeps its flags.';
+  const opening = changed ? 'Started.' : 'The background monitor was running already, and keeps its flags.';
   const next = [ptyStep('Check on it', 'daemon', '--status'), ptyStep('See what it sees', 'observer')];
   const result = await status({ opening, notes, next });
   return { ...result, code: changed ? 'started' : 'already_running', changed };

@@ -118,7 +118,7 @@ function describeAutoKill({ auto_kill_threshold: threshold, is_suspended: isSusp
 }
 
 function describeOutdated(role: Role): string {
-  return `Honk’s files have changed since the ${ROLE_NAMES[role]} started. Restart it to use the new ones.`;
+  return `The ${ROLE_NAMES[role]} still runs another version or build of Honk. Restart it to use this one.`;
 }
 
 function snoozedIn({ snoozed = {} }: RoleStatus): { pid: number; until: string }[] {

@@ -81,7 +81,7 @@ function reportPlan(plan: Plan, ports: Ports, flags: Flags): CommandResult {
   const code = flags.plan ? 'planned' : 'ok';
   return {
     code: isRefused ? 'refused' : code,
-    summary: [hasTargets ? `Would ${describeIntent(plan)}` : 'Nothing to clean', ...ports.remarks].join('. '),
+    summary: [hasTargets ? `Would ${describeIntent(plan)}` : 'Nothing to end', ...ports.remarks].join('. '),
     exitCode: isRefused ? EXIT.system : EXIT.ok,
     facts: factsOf({ attempts: asPlanned(plan), skipped: plan.skipped }),
     next: hasTargets
