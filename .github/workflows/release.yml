@@ -4,6 +4,8 @@ name: Release
 on:
   push:
     tags: ['v*']
+  # A rehearsal: it tests and builds everything, and drafts nothing.
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -18,7 +20,8 @@ jobs:
         with:
           node-version: 22
           cache: npm
-      - run: npm run release:check -- "$GITHUB_REF_NAME"
+      - if: github.event_name == 'push'
+        run: npm run release:check -- "$GITHUB_REF_NAME"
 
   test:
     needs: tag
@@ -27,6 +30,7 @@ jobs:
   build:
     needs: test
     strategy:
+      fail-fast: false
       matrix:
         os: [macos-latest, ubuntu-latest]
     runs-on: ${{ matrix.os }}
@@ -79,6 +83,6 @@ jobs:
           pattern: assets-*
           merge-multiple: true
           path: release/assets
-      - run: npm run release:draft
+      - run: npm run release:draft -- ${{ github.event_name != 'push' && '--trial' || '' }}
         env:
           GH_TOKEN: ${{ github.token }}

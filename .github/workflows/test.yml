@@ -45,6 +45,9 @@ jobs:
         run: sudo DevToolsSecurity -enable
       - if: runner.os == 'Linux'
         run: npm run lint:workflows
+      - if: runner.os == 'Linux'
+        name: Install gdb, without which the self-test would skip a step
+        run: sudo apt-get update && sudo apt-get install --yes gdb
       - name: Self-test
         run: |
           npm run build

@@ -40,6 +40,8 @@ test('a frozen GTK app is reported once everywhere, and a healthy one not at all
     /editor.*Window: “Information”Not responding for.*Honk will not quit it, since .*editor/,
   ]);
   await expect(rows.getByRole('button')).toHaveText(['Resume', 'Diagnose', 'Ignore this app']);
+  const { next } = JSON.parse((await scene.honk(['watchdog', 'hung', '--json'])).stdout);
+  expect(next.map(({ run }) => run[0])).toEqual(['kill']);
   await resizeWindow(app, 900, 600);
   await expectAccessible(page, 'hung-protected');
 
@@ -123,7 +125,10 @@ test('the command leads with resuming a stopped app, and that works', async ({ s
   const frozen = await desktop.openApp('editor');
   frozen.kill('SIGSTOP');
   const { next } = JSON.parse((await scene.honk(['watchdog', 'hung', '--json'])).stdout);
-  expect(next.map(({ summary }) => summary)).toEqual(['Resume editor, which is suspended', 'Quit editor']);
+  expect(next.map(({ summary }) => summary)).toEqual([
+    'Resume editor (this kill ends nothing)',
+    'Quit editor',
+  ]);
   expect(next[0].run).toEqual(['kill', '-CONT', `${frozen.pid}`]);
   await scene.spawn('sh', ['-c', next[0].run.join(' ')]).exited;
   expect(await scanOnce(scene)).toMatchObject({ exitCode: 0, apps: [] });

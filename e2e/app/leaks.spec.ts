@@ -101,6 +101,7 @@ test('notifies once per episode, also at launch, and a click opens the dashboard
   await expect
     .poll(titles)
     .toEqual(['gemini is holding 30 unused terminals', 'Terminals have almost run out']);
+  await expect.poll(desktop.displayedCount).toBe(1);
 
   await agent.more({ masters: 41 });
   await expect.poll(() => titles().at(-1)).toBe('No new terminal can open');

@@ -56,7 +56,7 @@ test('a task with uncommitted work, a running server and a conflict reaches main
   await button('Finish sync').click();
   await expect(pane.getByRole('alert')).toContainText('conflict markers');
   await type('echo "price: 13" > price.txt; echo resolved $?');
-  await expect(screen).toContainText('settled 0');
+  await expect(screen).toContainText('resolved 0');
   await button('Finish sync').click();
   await expect(pane).toContainText('Finished the sync.');
   await expect(row('cart')).not.toContainText('Conflicts');

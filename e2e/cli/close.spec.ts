@@ -72,7 +72,7 @@ test('a yes covers the sessions that were shown, by id, while they are still for
   terminal.type('y\r');
   expect(await terminal.exited).toBe(30);
   expect(terminal.text()).toContain('Session "one" stays open: it is attached.');
-  expect(terminal.text()).toMatch(/closed "three"[^]*"two" stays: the one that you were shown has gone/);
+  expect(terminal.text()).toMatch(/closed "three"[^]*"two" stays open: the one that you were shown has gone/);
   expect(await sessions()).toEqual(['one', 'two']);
 });
 

@@ -100,9 +100,10 @@ test('honk app says how to get the app', async ({ scene }) => {
 for (const [shell, command, load] of [
   ['bash', ['bash', '--norc'], 'source completion'],
   ['zsh', ['zsh', '-f'], 'autoload compinit; compinit -u; source ./completion'],
+  ['zsh', ['zsh', '-f'], 'mv completion _honk; fpath+=$PWD; autoload compinit; compinit -u'],
   ['fish', ['fish', '--no-config'], 'source completion'],
 ]) {
-  test(`${shell} completes commands and flags`, async ({ scene }) => {
+  test(`${shell} completes commands and flags after ${load}`, async ({ scene }) => {
     test.skip(!isLinux && shell === 'fish', 'fish is installed only on Linux');
     writeFileSync(`${scene.home}/completion`, (await scene.honk(['completion', shell])).stdout);
     writeFileSync(`${scene.home}/honk`, '#!/bin/sh\necho "ran: $*"', { mode: 0o755 });

@@ -57,6 +57,7 @@ test('a pause and a snooze hold alerts and auto-kill, whether or not a monitor r
   const paused = await watchdog(scene, 'pause');
   expect(paused).toMatchObject({ exitCode: 0, changed: true, facts: { paused: true, monitor: null } });
   expect((await scene.startDaemon()).facts.paused_until).toBe(paused.facts.until);
+  expect((await scene.honk(['status'])).stdout).toMatch(/^Warning: Paused until/);
 
   expect(await watchdog(scene, 'snooze', '--pid', snoozed.pid, '--pid', process.pid)).toMatchObject({
     exitCode: 30,

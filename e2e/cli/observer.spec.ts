@@ -18,13 +18,13 @@ test('shows the cache at 80x24, and ends a process only after a yes', async ({ s
 
   await press('\x1b[B', /›.*gemini/);
   await press('\r', 'holds 12 terminals that nothing uses');
-  await press(' ', '[k] Kill');
+  await press(' ', '[k] End');
   await press('k', `End gemini (PID ${agent.pid})?`);
-  await press('\r', '[k] Kill');
+  await press('\r', '[k] End');
   expect(await isAlive(agent.pid)).toBe(true);
   await press('k', '[y] End process');
   await press('y', 'Ended 1 process and freed 12 terminals');
-  await press(' ', /Leaked 30[^]*\[k\] Kill/);
+  await press(' ', /Leaked 30[^]*\[k\] End/);
   terminal.type('q');
   expect([await terminal.exited, terminal.screen.buffer.active.type, await isAlive(other.pid)]).toEqual([
     0,
@@ -80,7 +80,7 @@ test('f leads to the gentlest remedy, which frees the pool and leaves the agent 
   const agent = await scene.holder('gemini', { masters: 112 });
   await scene.startDaemon();
   const terminal = honkInTerminal(scene, OBSERVER);
-  await terminal.shows(/\[f\] Free 111 terminals .*\[k\] Kill/);
+  await terminal.shows(/\[f\] Free 111 terminals….*\[k\] End/);
   terminal.type('f');
   await terminal.shows(/Free 111 terminals from gemini[^]*\[y\] Free 111 terminals/);
   terminal.type('y');

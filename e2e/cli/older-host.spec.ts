@@ -2,7 +2,7 @@ import { behindHandshake } from '../support/older-host.ts';
 import { expect, test } from '../support/test.ts';
 
 const RESTART =
-  'Honk’s background process for tasks is older than this Honk, and has to be restarted. When its tasks can be stopped, run this in a terminal: honk agency daemon stop && honk agency recover';
+  'Honk’s background process for tasks is older than this Honk, and has to be restarted. When its tasks can be stopped, run this in a terminal: honk agency daemon stop; honk agency recover';
 
 for (const protocol of [undefined, 2, 3]) {
   test(`a host of protocol ${protocol ?? 1} lists, attaches and stops, and is asked nothing else`, async ({

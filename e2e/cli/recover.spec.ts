@@ -61,6 +61,7 @@ test('a task that cannot start is named and stays marked, and the others resume'
     },
   ]);
   expect(await listed(repo, 'interrupted')).toEqual([true, false]);
+  expect((await scene.honk(['status'])).stdout).toContain('1 task can be resumed');
 });
 
 test('a stop, a removal or leaving them stopped each takes the mark away', async ({ repo }) => {

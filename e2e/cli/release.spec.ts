@@ -84,7 +84,7 @@ test('without a debugger, only a yes to the question chooses the inspector', asy
 
   const terminal = honkInTerminal(scene, RELEASE, options);
   await terminal.shows(QUESTION);
-  expect(terminal.text()).toMatch(/Node’s inspector.*port on localhost.*has not read yet is lost/s);
+  expect(terminal.text()).toMatch(/has not read yet is lost.*Node’s inspector.*port on localhost/s);
   terminal.type('y\r');
   expect(await terminal.exited).toBe(0);
   expect(terminal.text()).toContain('Freed 20 terminals');

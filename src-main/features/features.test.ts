@@ -70,7 +70,7 @@ test('a feature from one file reaches every surface, and its remedy the executor
     { event: 'outcome', remedy: 'wake', pid, outcome: 'ended' },
   ]);
   const titles = (await ask('activity')).map((row) => row.title);
-  expect(titles.toSorted()).toEqual(['A sleeper is gone', title, `sleep (PID ${pid}) has ended`]);
+  expect(titles.toSorted()).toEqual(['A sleeper is gone', `Ended sleep (PID ${pid})`, title]);
 });
 
 test('it gets protection, snoozes and its own refusals without a line of its own', async ({ scene }) => {

@@ -61,6 +61,9 @@ function HungCard(): ReactElement {
   return (
     <Card title="Hung apps" view="hung" value={isCovered ? count : undefined} trouble={count > 0}>
       {isCovered && 'not responding'}
+      {isCovered &&
+        hung.hung.length > count &&
+        `, besides ${hung.hung.length - count} ignored or in a debugger`}
       {!isCovered && (hung ? 'Honk cannot tell here' : 'checking…')}
     </Card>
   );

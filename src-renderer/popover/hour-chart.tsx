@@ -10,7 +10,7 @@ const HEADROOM = 1.1;
 /** So that one terminal more does not look like a surge. The scale is a multiple of it. */
 const LEAST_SCALE = 20;
 
-export function HourChart({ scannedAt }: { scannedAt: number | null }): ReactElement {
+export function HourChart({ scannedAt, limit }: { scannedAt: number | null; limit: number }): ReactElement {
   const [{ hour, error }, setLoaded] = useState<{ hour?: LastHour; error?: string }>({});
   useEffect(() => {
     request('lastHour', undefined).then(
@@ -27,8 +27,8 @@ export function HourChart({ scannedAt }: { scannedAt: number | null }): ReactEle
       <div className="plot">
         {hour && peak !== null ? (
           <>
-            <Plot hour={hour} peak={peak} />
-            <span className="scale top muted">{scaleFor(peak)}</span>
+            <Plot hour={hour} peak={peak} scale={scaleFor(peak, limit)} />
+            <span className="scale top muted">{scaleFor(peak, limit)}</span>
             <span className="scale bottom muted">0</span>
           </>
         ) : (
@@ -44,12 +44,21 @@ export function HourChart({ scannedAt }: { scannedAt: number | null }): ReactEle
   );
 }
 
-function scaleFor(peak: number): number {
-  return Math.max(Math.ceil((peak * HEADROOM) / LEAST_SCALE), 1) * LEAST_SCALE;
+function scaleFor(peak: number, limit: number): number {
+  const roomy = Math.max(Math.ceil((peak * HEADROOM) / LEAST_SCALE), 1) * LEAST_SCALE;
+  // The limit may have been higher within the hour.
+  return Math.min(roomy, Math.max(limit, peak, 1));
 }
 
-function Plot({ hour: { start, end, runs }, peak }: { hour: LastHour; peak: number }): ReactElement {
-  const scale = scaleFor(peak);
+function Plot({
+  hour: { start, end, runs },
+  peak,
+  scale,
+}: {
+  hour: LastHour;
+  peak: number;
+  scale: number;
+}): ReactElement {
   const x = (time: number): number => (SIZE * (time - start)) / (end - start);
   const y = (total: number): number => SIZE * (1 - total / scale);
   return (

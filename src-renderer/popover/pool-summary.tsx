@@ -18,7 +18,7 @@ export function PoolSummary({ glance }: { glance: Glance }): ReactElement {
         <span className="leaked" style={{ width: widthOf(pool.leaked) }} />
       </div>
       {outlook && <p className={pool.level === 'ok' ? undefined : 'trouble'}>{outlook}</p>}
-      <HourChart scannedAt={scannedAt} />
+      <HourChart scannedAt={scannedAt} limit={pool.max} />
     </div>
   );
 }

@@ -63,8 +63,9 @@ function wordsOf(subject: ProcessReport, usage: Usage): string[] {
     ...tagsOf(subject),
     ...(finding ? [SUSPECT_TAG, finding.reason] : []),
     ...verdictsOn(subject, usage),
-    ...factsOf(subject, usage).map(({ text }) => text),
+    ...factsOf(subject, usage).map(({ label, text }) => `${label} ${text}`),
     describeStates(withKeptApart(subject.states, subject.kept_count)),
     ...subject.ptys,
+    `Score ${subject.score.toFixed(2)}`,
   ];
 }

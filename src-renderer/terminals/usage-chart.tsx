@@ -2,7 +2,7 @@ import { useState, type ReactElement } from 'react';
 import { ReferenceLine, YAxis } from 'recharts';
 import { RANGES, totalOf, type Chart } from '../../src-main/contract/terminals/history.ts';
 import { describePool } from '../../src-main/contract/terminals/pool.ts';
-import { countsOfMachine, STATE_NAMES } from '../../src-main/contract/terminals/states.ts';
+import { countsOfMachine, STATE_NAMES, type ShownState } from '../../src-main/contract/terminals/states.ts';
 import type { Usage } from '../../src-main/contract/terminals/usage.ts';
 import { GapKey, LABEL_ROW, RangeTabs, spanOf, TimeChart } from '../components/time-chart.tsx';
 import { LimitButton } from '../limit/raise-limit-button.tsx';
@@ -33,28 +33,29 @@ export function UsageChart({ usage }: { usage: Usage }): ReactElement {
         {chart && <ScaleAndMarks chart={chart} limit={usage.pool.max} />}
       </TimeChart>
       <div className="legends">
-        <StateLegend counts={countsOfMachine(usage)} />
-        {chart && <MarkLegend chart={chart} />}
+        <StateLegend counts={countsOfMachine(usage)} drawn={chart && drawnIn(chart)} />
+        {chart && <MarkLegend chart={chart} limit={usage.pool.max} />}
       </div>
     </section>
   );
 }
 
+function drawnIn({ samples }: Chart): ShownState[] {
+  return SERIES.filter((series) => samples.some((sample) => sample[series] > 0));
+}
+
+function isNearLimit({ samples }: Chart, limit: number): boolean {
+  return Math.max(...samples.map(totalOf)) >= limit * SHOW_LIMIT_FROM;
+}
+
 function ScaleAndMarks({ chart, limit }: { chart: Chart; limit: number }): ReactElement {
   const { samples, marks } = chart;
   const middle = (samples[0]?.time ?? 0) + spanOf(chart) / 2;
-  const showsLimit = Math.max(...samples.map(totalOf)) >= limit * SHOW_LIMIT_FROM;
+  const showsLimit = isNearLimit(chart, limit);
   return (
     <>
       <YAxis width={40} allowDecimals={false} domain={[0, showsLimit ? limit : 'auto']} />
-      {showsLimit && (
-        <ReferenceLine
-          y={limit}
-          stroke="var(--muted)"
-          strokeDasharray="4 4"
-          label={{ value: `limit: ${limit}`, position: 'insideTopLeft' }}
-        />
-      )}
+      {showsLimit && <ReferenceLine y={limit} stroke="var(--muted)" strokeDasharray="4 4" />}
       {marks.map(({ time, label, isGentle }, index) => (
         <ReferenceLine
           key={`${time} ${isGentle}`}
@@ -78,10 +79,17 @@ function ScaleAndMarks({ chart, limit }: { chart: Chart; limit: number }): React
   );
 }
 
-function MarkLegend({ chart: { marks, gaps } }: { chart: Chart }): ReactElement {
+function MarkLegend({ chart, limit }: { chart: Chart; limit: number }): ReactElement {
+  const { marks, gaps } = chart;
   const kinds = [...new Set(marks.map(({ isGentle }) => isGentle))];
   return (
     <ul className="legend small">
+      {isNearLimit(chart, limit) && (
+        <li>
+          <span className="swatch limit" />
+          the limit
+        </li>
+      )}
       <GapKey gaps={gaps} />
       {kinds.map((isGentle) => (
         <li key={String(isGentle)}>

@@ -44,14 +44,18 @@ export function describeRoutine(releases: NonEmpty<Action>): Activity {
   const tally =
     releases.length > 1
       ? `${releases.length} times since ${since}, each pausing it for at most ${longest}`
-      : `Once, pausing it for ${longest}`;
+      : `That paused it for ${longest}`;
   return {
     time: last.time,
     kind: 'kill',
     severity: 'info',
     actor: actorOf(last.route),
     title: `Freed ${freed} from ${name}`,
-    body: inSentences([`Why: it ${reason}`, tally, `The latest was PID ${pid}, in ${place}`]),
+    body: inSentences([
+      `Why: it ${reason}`,
+      tally,
+      `${releases.length > 1 ? 'The latest' : 'It'} was PID ${pid}, in ${place}`,
+    ]),
   };
 }
 

@@ -32,9 +32,9 @@ export function countsOfMachine(usage: Usage): ShownCounts {
   return { ...withKeptApart(usage.states, usage.kept_ptys), unattributed: usage.unattributed_ptys };
 }
 
-/** The states that any terminal is in. */
-export function statesIn(counts: ShownCounts): ShownState[] {
-  return (Object.keys(STATE_NAMES) as ShownState[]).filter((state) => counts[state]);
+/** The states that any terminal is in, and those that are `also` wanted. */
+export function statesIn(counts: ShownCounts, also: ShownState[] = []): ShownState[] {
+  return (Object.keys(STATE_NAMES) as ShownState[]).filter((state) => counts[state] || also.includes(state));
 }
 
 /** "2 in use, 412 leaked" */

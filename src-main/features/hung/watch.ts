@@ -8,7 +8,7 @@ import { MINUTE_MS } from '../../contract/units.ts';
 import type { Condition } from '../../core/monitor/alerts/episodes.ts';
 import type { History } from '../../core/monitor/history/history.ts';
 import type { Watch, WatchHost } from '../../core/monitor/watch.ts';
-import { whyProtected, type Scan } from '../../core/processes/scan.ts';
+import type { Scan } from '../../core/processes/scan.ts';
 import { readAuditBackTo } from '../../core/remedies/audit.ts';
 import { isRunning } from '../../core/remedies/signal.ts';
 import { ifPossible } from '../../system/log.ts';
@@ -16,6 +16,7 @@ import { hangConditions, hungSection } from './alerts.ts';
 import { describeEnding, describeHang, describeUnseenHang } from './episode-wording.ts';
 import { followApps, type Update } from './follow.ts';
 import { isIgnored } from './ignore-list.ts';
+import { whyNoQuit } from './no-quit.ts';
 import type { Tracked } from './tracker.ts';
 
 /** A hang is noticed within seconds, and yet the apps are not woken all the time. */
@@ -165,13 +166,4 @@ export class HungWatch implements Watch {
     const title = describeUnseenHang(name, this.#seenAt - since);
     this.#history.addEvent({ time: since, kind: 'hang', title, body }, { pid });
   }
-}
-
-function whyNoQuit(scan: Scan, { pid, cause }: App): string | null {
-  const subject = scan.tree.get(pid);
-  if (!subject) return null;
-  const isHeld = cause === 'debugger' && subject.state === 'stopped';
-  return (
-    whyProtected(scan, subject) ?? (isHeld ? 'the debugger has paused it. Detach the debugger first' : null)
-  );
 }

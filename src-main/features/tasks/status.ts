@@ -7,6 +7,15 @@ import { readProjects } from './client/host-client.ts';
 export async function statusOfTasks(): Promise<FeatureStatus> {
   const tasks = (await readProjects()).flatMap((project) => project.tasks);
   const [first, ...others] = waitingTasks(tasks);
+  const interrupted = tasks.filter((task) => task.interrupted).length;
+  if (!first && interrupted > 0) {
+    return {
+      health: 'attention',
+      summary: `${plural(interrupted, 'task')} can be resumed, after a reboot or a stop of the task service`,
+      count: interrupted,
+      next: { run: ['honk', 'agency', 'recover'], summary: 'Resume what was running' },
+    };
+  }
   if (!first) {
     const running = tasks.filter(({ status }) => isLive(status)).length;
     const summary =

@@ -91,7 +91,9 @@ export class Alerter {
   #announce({ events }: Topic, condition: Begun, isSeen?: boolean): void {
     const { key, event } = condition;
     const { level = 'warning', title, body, command, destination, skipsWebhook } = putInWords(events, event);
-    if (!this.#echoes.isNews(condition, level)) return;
+    const { isNews, replaces } = this.#echoes.judge(condition, level);
+    if (!isNews) return;
+    if (replaces) this.#receiver.withdraw(replaces);
     this.#receiver.deliver({ key, level, title, body, command, destination }, { isSeen, skipsWebhook });
   }
 }

@@ -10,23 +10,30 @@ interface Told extends Pick<Condition, 'key' | 'series'> {
   at: number;
 }
 
-/** Keeps one event, such as a leak so large that terminals also run low, from being announced twice. */
+interface Verdict {
+  isNews: boolean;
+  /** The key of an earlier alert that this one brings up to date. */
+  replaces?: string;
+}
+
+/** Keeps one event, such as a leak so large that terminals also run low, to one notification. */
 export class Echoes {
-  /** The latest that was announced of each cause. */
+  /** The latest that was announced of each cause, for as long as it holds. */
   readonly #told = new Map<string, Told>();
 
-  /** Whether to announce it. What is graver than the alert before it always is, as is a further level. */
-  isNews({ key, cause, series }: Condition, level: Alert['level'], now = performance.now()): boolean {
-    for (const [each, { at }] of this.#told) if (now - at > ECHO_MS) this.#told.delete(each);
-    if (cause === undefined) return true;
+  /** What is graver than the alert before it is always news, as is a further level. */
+  judge({ key, cause, series }: Condition, level: Alert['level'], now = performance.now()): Verdict {
+    if (cause === undefined) return { isNews: true };
 
     const before = this.#told.get(cause);
-    const isAnotherSide = before && before.key !== key && (series === undefined || series !== before.series);
+    const isRecent = before !== undefined && now - before.at <= ECHO_MS;
+    const isFurtherLevel = series !== undefined && series === before?.series;
     const isGraver = level === 'critical' && before?.level !== 'critical';
-    if (isAnotherSide && !isGraver) return false;
+    if (isRecent && !isFurtherLevel && !isGraver) return { isNews: false };
 
     this.#told.set(cause, { key, series, level, at: now });
-    return true;
+    const isAsGrave = level === 'critical' || before?.level !== 'critical';
+    return { isNews: true, replaces: isAsGrave ? before?.key : undefined };
   }
 
   /** Once an alert is withdrawn, it stands in for no other. */

@@ -52,7 +52,7 @@ export class EpisodeLog {
     const withRows = ended.filter(({ ending }) => ending);
     // A fall through several levels at once needs only the mildest one's row.
     for (const [{ since, ending: title = '' }] of groupBy(withRows, (each) => each.series ?? each).values()) {
-      const body = `Honk first saw it ${describeDuration((time - since) / SECOND_MS)} earlier.`;
+      const body = `Honk first saw the problem ${describeDuration((time - since) / SECOND_MS)} earlier.`;
       this.#history.addEvent({ time, kind: 'end', title, body });
     }
   }

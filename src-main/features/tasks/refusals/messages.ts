@@ -9,8 +9,9 @@ type WorkAtRisk = Facts<'task' | 'risks'> & Partial<Facts<'leftovers'>>;
 // The message of every refusal, for the wire and the CLI, grouped by its error code.
 
 const FORCE = '--force to remove it anyway, which keeps only its prompt and its commits';
+/** With a semicolon, since a stop that finds a leftover fails, and the tasks must resume all the same. */
 const RESTART_HOST =
-  'When its tasks can be stopped, run this in a terminal: honk agency daemon stop && honk agency recover';
+  'When its tasks can be stopped, run this in a terminal: honk agency daemon stop; honk agency recover';
 const SEE_HOLDERS = 'See who holds them with: honk watchdog pty show';
 
 const file = {
@@ -110,7 +111,7 @@ const leftovers = {
   leftoversAfterEnding: (facts: Facts<'task' | 'leftovers'>) =>
     `the agent has stopped, but ${describeLeftovers(facts)}. ${howToEnd(facts, `force: honk agency stop ${facts.task} --leftovers --force`)}`,
   leftoversAfterShutdown: (facts: Facts<'failures'>) =>
-    `the task service has stopped. ${listFailures(facts)}`,
+    `the task service has stopped, and honk agency recover resumes its tasks. ${listFailures(facts)}`,
 };
 
 const merge = {

@@ -51,7 +51,7 @@ export const close: TerminalRemedy<TmuxTarget> = {
         risks: [
           `anything typed but not yet run is lost, but each pane’s screen and scrollback are first saved, for ${SAVE_DAYS} days`,
           ...(chosen.length === all.length
-            ? ['tmux has no other sessions, and quits when its last one closes']
+            ? ['this tmux has no other sessions, and quits when its last one closes']
             : []),
         ],
         sessions: chosen.map((session) => describeSession(assessment, session)),

@@ -10,9 +10,11 @@ const SCRIPTS: Record<string, (table: Table) => string> = {
 _honk() { COMPREPLY=($(compgen -W "$(_honk_choices "\${COMP_WORDS[*]:1:COMP_CWORD-1}")" -- "\${COMP_WORDS[COMP_CWORD]}")); }
 complete -o default -F _honk honk`,
 
-  zsh: (table) => `${lookUp(table)}
+  // It works both through eval and as a file on fpath, where Homebrew puts it.
+  zsh: (table) => `#compdef honk
+${lookUp(table)}
 _honk() { compadd -- $(_honk_choices "\${words[2,CURRENT-1]}"); }
-compdef _honk honk`,
+if [[ \${funcstack[1]} == _honk ]]; then _honk; else compdef _honk honk; fi`,
 
   fish: (table) => `function __honk_choices
   switch (string join ' ' -- (commandline -opc)[2..] '')""

@@ -69,7 +69,12 @@ const CHECKS: Record<string, () => Promise<Check>> = {
   },
   ...(process.platform === 'darwin' && { probes: compareProbes }),
   async monitor() {
-    const { inCharge } = await findMonitors();
+    const monitors = await findMonitors();
+    const { inCharge } = monitors;
+    if (inCharge && monitors[inCharge]?.outdated) {
+      const detail = `the ${ROLE_NAMES[inCharge]} is watching, but still runs another version or build of Honk`;
+      return { status: 'warning', detail, remedy: 'Restart it.' };
+    }
     if (inCharge) return { status: 'ok', detail: `the ${ROLE_NAMES[inCharge]} is watching` };
     return {
       status: 'warning',

@@ -1,8 +1,10 @@
 import type { NextStep } from '../../../contract/cli/envelope.ts';
 import type { App, HungFacts } from '../../../contract/hung/hung.ts';
 import { plural } from '../../../contract/text/quantities.ts';
+import type { Scan } from '../../../core/processes/scan.ts';
 import { createScanner } from '../../../core/processes/scanner.ts';
 import { scanApps } from '../../../features/hung/follow.ts';
+import { whyNoQuit } from '../../../features/hung/no-quit.ts';
 import { ptyStep, usageError, type CommandResult } from '../command-result.ts';
 import { HUNG_EXIT, monitorApps, sample, selection, type HungFlags } from '../hung-monitor.ts';
 import type { Page } from '../render/page.ts';
@@ -31,27 +33,27 @@ export async function run(flags: HungFlags): Promise<CommandResult | number> {
   }
 
   const summary = summarise(selected);
+  const advised = hung.slice(0, MAX_ADVISED_APPS);
+  const scan = advised.length > 0 ? await scanner.scan() : null;
   return {
     code: hung.length > 0 ? 'found' : 'ok',
     summary,
     exitCode: hung.length > 0 ? HUNG_EXIT.hung : HUNG_EXIT.none,
     facts,
-    next: hung.slice(0, MAX_ADVISED_APPS).flatMap(stepsFor),
+    next: scan ? advised.flatMap((app) => stepsFor(app, scan)) : [],
     render: (page) => render(page, summary, facts),
   };
 }
 
 /** Gentlest first, as in the app. */
-function stepsFor({ name, pid, cause }: App): NextStep[] {
+function stepsFor(app: App, scan: Scan): NextStep[] {
+  const { name, pid, cause } = app;
+  const resume = {
+    run: ['kill', '-CONT', String(pid)],
+    summary: `Resume ${name} (this kill ends nothing)`,
+  };
   const quit = ptyStep(`Quit ${name}`, 'clean', '--pid', String(pid));
-  if (cause !== 'stopped') return [quit];
-  return [
-    {
-      run: ['kill', '-CONT', String(pid)],
-      summary: `Let ${name} carry on; despite its name, this command ends nothing`,
-    },
-    quit,
-  ];
+  return [...(cause === 'stopped' ? [resume] : []), ...(whyNoQuit(scan, app) ? [] : [quit])];
 }
 
 function isHung({ responding }: App): boolean {

@@ -18,7 +18,7 @@ import { useKeys } from './use-keys.ts';
 
 /** The monitor scans less often than this, unless the pool is moving. */
 const REFRESH_MS = 5000;
-const KEYS = '[q] Quit  [k] Kill  [r] Refresh  [Enter] Details';
+const KEYS = '[q] Quit  [k] End  [r] Refresh  [Enter] Details';
 /** The title, headline, cards, chart title, table heading and keys. */
 const FIXED_ROWS = 8;
 /** For a terminal that does not know its size. */
