@@ -13,7 +13,7 @@ async function askToEnd(scene, button) {
 test('Clean all says why it leaves an agent, before and after it ends another', async ({ scene }) => {
   const working = await scene.holder('claude', { masters: 9 });
   await scene.abandoned('gemini', { masters: 6 });
-  const { dialog, confirm } = await askToEnd(scene, 'Clean all…');
+  const { dialog, confirm } = await askToEnd(scene, /^Clean all/);
   const leftAlone = dialog.getByRole('region', { name: 'Left alone' });
   await expect(leftAlone).toContainText(/claude.*left alone, since it may be in use: its input.*~/);
   await confirm.click();

@@ -127,7 +127,7 @@ test('the command leads with resuming a stopped app, and that works', async ({ s
   const { next } = JSON.parse((await scene.honk(['watchdog', 'hung', '--json'])).stdout);
   expect(next.map(({ summary }) => summary)).toEqual([
     'Resume editor (this kill ends nothing)',
-    'Quit editor',
+    'Quit editor, which may lose its unsaved work',
   ]);
   expect(next[0].run).toEqual(['kill', '-CONT', `${frozen.pid}`]);
   await scene.spawn('sh', ['-c', next[0].run.join(' ')]).exited;

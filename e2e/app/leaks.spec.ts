@@ -196,7 +196,7 @@ test('with no tray, honk app reaches the dashboard, and the keyboard alone clean
     await choose(view);
     await expect(page.getByRole('heading', { level: 1 })).toHaveText(view);
   }
-  for (const name of ['Overview', 'Clean all…', 'End 2 processes', 'Close']) await choose(name);
+  for (const name of ['Overview', 'Clean all', 'End 2 processes', 'Close']) await choose(name);
   await agent.exited;
   await Promise.all([app.waitForEvent('close'), choose('Quit Honk').catch(() => {})]);
 });

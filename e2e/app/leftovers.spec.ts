@@ -152,7 +152,7 @@ test('after a proved tool server has ended, it offers to do that by itself', asy
   };
   const first = await leaveToolServer();
   await expect(row('docs-mcp')).toContainText('safe to end');
-  await button('Clean all…').click();
+  await button(/^Clean all/).click();
   await button('End leftover').click();
   await button('Always end these').click();
   await expect(dialog).toContainText('Honk now ends a leftover');

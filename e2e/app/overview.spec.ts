@@ -71,7 +71,7 @@ test('a long plan keeps what it leaves alone in sight', async ({ scene }) => {
   const { app, page } = await launchApp(scene);
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(900, 600));
   await expect(page.getByRole('region', { name: 'Terminals' }).getByRole('listitem')).toHaveCount(5);
-  await page.getByRole('button', { name: 'Clean all…' }).click();
+  await page.getByRole('button', { name: /^Clean all/ }).click();
   await expect(page.getByRole('dialog').getByText('is left alone')).toBeInViewport({ ratio: 1 });
   await expectAccessible(page, 'plan-long');
 });
@@ -80,7 +80,7 @@ test('Clean all is not offered where it would do nothing', async ({ scene }) => 
   for (const name of ['server', 'worker']) await scene.holder(name, { masters: 9 });
   const { page } = await launchApp(scene);
   await expect(page.getByRole('region', { name: 'Terminals' }).getByRole('listitem')).toHaveCount(2);
-  await expect(page.getByRole('button', { name: 'Clean all…' })).toHaveCount(0);
+  await expect(page.getByRole('button', { name: /^Clean all/ })).toHaveCount(0);
 });
 
 test('tmux is said to hold only the idle panes that can be closed', async ({ scene }) => {

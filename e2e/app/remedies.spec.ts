@@ -109,7 +109,9 @@ test('Clean all releases what it can, ends what is clean, and says why it leaves
   const server = await scene.holder('server', { masters: 9 });
   scene.ageTerminals();
   const { page } = await launchApp(scene);
-  await page.getByRole('button', { name: 'Clean all…' }).click();
+  await page
+    .getByRole('button', { name: 'Clean all: end 1 abandoned process, free the terminals of 1 agent…' })
+    .click();
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByRole('region', { name: 'Left alone' })).toContainText(/server.*not a known agent/);
   await expectAccessible(page, 'clean-all-mixed');

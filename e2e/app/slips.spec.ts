@@ -10,7 +10,7 @@ test('after Clean all, Force quit names its process and kills it, and Escape hid
   await scene.holder('claude', { masters: 9 });
   const { page } = await launchApp(scene);
   const dialog = page.getByRole('dialog');
-  await page.getByRole('button', { name: 'Clean all…' }).click();
+  await page.getByRole('button', { name: /^Clean all/ }).click();
   await dialog.getByRole('button', { name: 'End process' }).click();
   await expect(dialog.getByRole('heading')).toHaveText('Working…');
   for (let press = 0; press < 3; press++) await page.keyboard.press('Escape');

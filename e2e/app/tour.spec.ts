@@ -62,7 +62,7 @@ test('every screen fits and passes axe, in light and dark, down to the smallest 
     await page.emulateMedia({ colorScheme });
     await visit('Overview');
     await capture('overview');
-    await page.getByRole('button', { name: 'Clean all…' }).click();
+    await page.getByRole('button', { name: /^Clean all/ }).click();
     await expect(page.getByRole('dialog')).toContainText(/left alone|Frees/);
     await capture('clean-all');
     await page.keyboard.press('Escape');

@@ -23,7 +23,7 @@ export function AutoCleanOffer(): ReactNode {
       edit={{ table: 'leftovers', key: 'auto_clean', from: false, to: true }}
       label="Always end these"
       whenOff="Honk can end leftovers like this one without asking you, when they are safe to end. That never includes a dev server or other command."
-      whenOn={`Honk now ends a leftover once it has been safe to end for ${grace}, without asking. You can change this in Settings.`}
+      whenOn={`You have turned that on. Honk now ends a leftover once it has been safe to end for ${grace}, without asking, and never a dev server. You can change this in Settings.`}
     />
   );
 }

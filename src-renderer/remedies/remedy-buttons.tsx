@@ -33,12 +33,9 @@ export function RemedyButtons({ choices, name, leaker, extras = [] }: Props): Re
 
 export function CleanAllButton({ request, effect, of }: CleanAll & { of: string }): ReactElement {
   return (
-    <>
-      <span className="muted small">{effect}</span>
-      <button aria-description={of} onClick={() => askAbout(request)}>
-        Clean all…
-      </button>
-    </>
+    <button aria-description={of} onClick={() => askAbout(request)}>
+      Clean all: {effect}…
+    </button>
   );
 }
 

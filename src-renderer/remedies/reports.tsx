@@ -16,8 +16,7 @@ import { Notice } from '../components/notice.tsx';
 import { ProcessList, type Item } from './process-list.tsx';
 import { EndedTrees, PlannedTrees } from './tree-list.tsx';
 
-const WHY_SAFE =
-  'Honk would end it. That is safe: nobody can reach it any more, and it has no work under way.';
+const WHY_SAFE = 'It is safe to end: no tab or pane leads to it any more, and it has no work under way.';
 
 /** The effect comes first, where no number of targets can push it out of sight. The children follow the targets. */
 export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNode }): ReactElement {
@@ -34,8 +33,11 @@ export function PlanReport({ plan, children }: { plan: Plan; children?: ReactNod
     ...target,
     note: target.reason,
     place: plan.whileHung ? undefined : target.place,
-    warnings: [...(plan.mode === 'clean' && 'signal' in target ? [WHY_SAFE] : []), ...warningsAbout(target)],
-    notes: sharedNote ? [] : notesOnTarget(target),
+    warnings: warningsAbout(target),
+    notes: [
+      ...(plan.mode === 'clean' && 'signal' in target ? [WHY_SAFE] : []),
+      ...(sharedNote ? [] : notesOnTarget(target)),
+    ],
   });
   // Each target of a Force quit is one survivor, though it still carries the whole of its tree.
   if (plan.mode === 'force' && trees.length > 0 && !plan.change) return <p>{describeForce(plan)}</p>;

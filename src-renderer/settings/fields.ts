@@ -22,7 +22,7 @@ export const AUTO_KILL: Field = {
   table: 'pty',
   key: 'auto_kill_threshold',
   label: 'End abandoned agents above',
-  hint: '0 is never. Otherwise Honk ends, without asking, an agent with more unused terminals than this. Only if no tab or tmux pane leads to it any more, and it has no work under way.',
+  hint: '0 turns this rule off. Otherwise Honk ends, without asking, an agent with more unused terminals than this. Only if no tab or tmux pane leads to it any more, and it has no work under way.',
 };
 export const PROTECT: Field = {
   table: 'safety',
@@ -89,7 +89,7 @@ export const SECTIONS: Record<string, Field[]> = {
       table: 'leftovers',
       key: 'auto_clean',
       label: 'End safe leftovers',
-      hint: 'Without asking, Honk ends an MCP server whose agent has gone, or an agent that nobody can reach. Never a dev server or other command.',
+      hint: 'Without asking, Honk ends an MCP server whose agent has gone, or an abandoned agent, however few terminals it holds. Never a dev server or other command.',
     },
     {
       table: 'leftovers',

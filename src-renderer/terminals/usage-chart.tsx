@@ -94,7 +94,7 @@ function MarkLegend({ chart, limit }: { chart: Chart; limit: number }): ReactEle
       {kinds.map((isGentle) => (
         <li key={String(isGentle)}>
           <span className="swatch mark" style={{ background: colourOf(isGentle) }} />
-          {isGentle ? 'Honk made room without ending anything' : 'Honk ended something'}
+          {isGentle ? 'room was made, and nothing ended' : 'something was ended (Activity says by whom)'}
         </li>
       ))}
     </ul>

@@ -1,6 +1,7 @@
 import type { CleanAll } from '../monitor/findings.ts';
 import type { RemedyRequest } from '../remedies/plan.ts';
 import { asShown } from '../remedies/requests.ts';
+import { plural } from '../text/quantities.ts';
 import type { Leftover } from './leftovers.ts';
 
 export const END_LEFTOVERS = 'end leftovers';
@@ -20,6 +21,5 @@ export function requestToEnd(leftovers: Leftover[]): RemedyRequest {
 export function cleanAllOf(leftovers: Leftover[]): CleanAll | undefined {
   const safe = leftovers.filter(({ action }) => action === 'clean').length;
   if (safe === 0) return undefined;
-  const which = safe === 1 ? 'the one that is' : `the ${safe} that are`;
-  return { request: CLEAN_LEFTOVERS, effect: `Ends only ${which} safe to end` };
+  return { request: CLEAN_LEFTOVERS, effect: `end ${plural(safe, 'safe leftover')}` };
 }

@@ -25,7 +25,7 @@ export interface Finding {
   key: string;
   /** One line that stands alone, as in "gemini is holding 60 unused terminals". */
   title: string;
-  /** Whom it is about: "gemini", and "PID 812" where one process is meant. */
+  /** Whom it is about: "gemini", and a word more, such as "PID 812". */
   subject: { name: string; aside?: string };
   place?: string;
   /** How many of its section's `noun` it stands for. Left out, one. */
@@ -50,7 +50,7 @@ export interface Finding {
 
 export interface CleanAll {
   request: RemedyRequest;
-  /** What it would do, for a caption: "Ends the 3 that are safe to end". */
+  /** What it would do, for its button: "end 3 safe leftovers". */
   effect: string;
 }
 

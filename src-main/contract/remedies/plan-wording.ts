@@ -57,8 +57,13 @@ export function describePlanEffect(plan: Plan): string {
   if (closesSessions(plan)) {
     return `Frees ${plural(frees, 'terminal')} and ends the shell in each pane.`;
   }
-  if (!verb.endsProcesses) return `Frees up to ${plural(frees, 'terminal')}, and ends nothing.`;
-  return describeEnding(plan);
+  return verb.endsProcesses ? describeEnding(plan) : describeFreeing(plan);
+}
+
+function describeFreeing({ targets, frees }: Plan): string {
+  const usesInspector = targets.some((target) => 'release' in target && target.release.route === 'inspector');
+  const loss = usesInspector ? ' Some output may be lost.' : '';
+  return `Frees up to ${plural(frees, 'terminal')}, and ends nothing.${loss}`;
 }
 
 function describeEnding(plan: Plan): string {
@@ -73,7 +78,9 @@ function describeEnding(plan: Plan): string {
     others > 0 && `That also ends ${plural(others, 'other process')}.`,
     // What is `clean` has been shown to have no work.
     mode === 'named' && 'Any work that is under way there is cut off.',
-    frees === 0 && holdsAny && 'A terminal comes free only when every program that holds it has closed it.',
+    frees === 0 &&
+      holdsAny &&
+      'A terminal comes free only when every program that holds it has closed it, or Honk has freed it as a leak.',
   ];
   return sentences.filter(Boolean).join(' ');
 }

@@ -42,7 +42,7 @@ export function DiscardButton({ task, file }: { task: TaskSummary; file: Changed
 
   return (
     <button
-      className="link"
+      className="trouble link"
       aria-disabled={doing !== undefined}
       onClick={() => void workOn(pointerTo(task), 'discard', discard)}
     >

@@ -1,7 +1,7 @@
 import { foldCopies, type Row } from '../../../contract/leftovers/folding.ts';
 import type { Leftovers } from '../../../contract/leftovers/leftovers.ts';
 import { cleanAllOf, requestToEnd } from '../../../contract/leftovers/requests.ts';
-import { describeRow, describeVerdict } from '../../../contract/leftovers/wording.ts';
+import { ACTION_TAGS, describeRow, describeVerdict } from '../../../contract/leftovers/wording.ts';
 import type { Finding, Health, Section } from '../../../contract/monitor/findings.ts';
 import { processKey, refsOf } from '../../../contract/processes/process.ts';
 
@@ -35,7 +35,7 @@ function findingOf(row: Row, autoClean?: string): Finding {
   return {
     key: `leftover:${processKey(lead)}`,
     title: describeRow(row),
-    subject: { name: lead.name },
+    subject: { name: lead.name, aside: ACTION_TAGS[lead.action] || undefined },
     place: lead.project,
     count,
     automatic: lead.action === 'clean' ? autoClean : undefined,

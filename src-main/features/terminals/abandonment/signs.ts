@@ -9,8 +9,8 @@ import { describeTerminal, taskOf } from '../ledger/place.ts';
 const STREAM_NAMES = ['input', 'output', 'error output'];
 const KIND_NAMES: Record<Exclude<FileKind, 'null device'>, string> = {
   file: 'a file',
-  socket: 'a connection, which an editor or a script may be using',
-  pipe: 'a pipe, which an editor or a script may be using',
+  socket: 'a connection, so an editor or a script may be controlling it',
+  pipe: 'a pipe, so an editor or a script may be controlling it',
   'own pipe': 'a pipe',
   other: 'a device',
 };

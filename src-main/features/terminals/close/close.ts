@@ -51,7 +51,7 @@ export const close: TerminalRemedy<TmuxTarget> = {
         risks: [
           `anything typed but not yet run is lost, but each pane’s screen and scrollback are first saved, for ${SAVE_DAYS} days`,
           ...(chosen.length === all.length
-            ? ['this tmux has no other sessions, and quits when its last one closes']
+            ? ['tmux itself quits if you close all of these, since it has no others']
             : []),
         ],
         sessions: chosen.map((session) => describeSession(assessment, session)),

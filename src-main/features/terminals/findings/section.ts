@@ -54,12 +54,12 @@ function cleanAllOf(groups: FindingGroup[]): CleanAll | undefined {
   const toEnd = groups.filter((group) => group.lead.action === 'clean' && !toFree.includes(group));
   if (toFree.length + toEnd.length === 0) return undefined;
 
-  const ended = plural(
-    sum(toEnd, ({ members }) => members.length),
-    'abandoned process',
-  );
-  const freeing = `Frees the terminals of ${plural(toFree.length, 'agent')}, and ends ${toEnd.length > 0 ? ended : 'nothing'}`;
-  return { request: CLEAN_ALL, effect: toFree.length > 0 ? freeing : `Ends only ${ended}` };
+  const endCount = sum(toEnd, ({ members }) => members.length);
+  const effects = [
+    endCount > 0 && `end ${plural(endCount, 'abandoned process')}`,
+    toFree.length > 0 && `free the terminals of ${plural(toFree.length, 'agent')}`,
+  ];
+  return { request: CLEAN_ALL, effect: effects.filter(Boolean).join(', ') };
 }
 
 function isAgentToFree({ lead, members }: FindingGroup): boolean {

@@ -52,7 +52,7 @@ function stepsFor(app: App, scan: Scan): NextStep[] {
     run: ['kill', '-CONT', String(pid)],
     summary: `Resume ${name} (this kill ends nothing)`,
   };
-  const quit = ptyStep(`Quit ${name}`, 'clean', '--pid', String(pid));
+  const quit = ptyStep(`Quit ${name}, which may lose its unsaved work`, 'clean', '--pid', String(pid));
   return [...(cause === 'stopped' ? [resume] : []), ...(whyNoQuit(scan, app) ? [] : [quit])];
 }
 

@@ -84,7 +84,7 @@ function howToUndo(kept: RemovedTask, whose = 'Its'): string {
   const files = kept.file_count > 0 ? `, with ${nameKeptFiles(kept)}` : '';
   const dropped =
     kept.dropped.length > 0
-      ? ` Deleted, since a tool rebuilds them or your main checkout has the same: ${kept.dropped.join(', ')}.`
+      ? ` Only the task’s own ${kept.dropped.join(', ')} went for good: a tool rebuilds such files, or your main checkout still has the same.`
       : '';
   return `${whose} prompt and any commits are kept for ${KEEP_DAYS} days${files}.${dropped} To undo this: honk agency restore ${nameOf(kept)}`;
 }
