@@ -131,7 +131,8 @@ test('a desktop that never answers gets the same fallback, until an answer comes
   await app.evaluate(() => globalThis.answerLatest());
   await expect.poll(() => alert.isClosed()).toBe(true);
   await expect(banner).toBeHidden();
+  // It has replaced the leak's own alert, so that one is not sent late.
   await expect
-    .poll(() => desktop.notifications().map(({ title }) => title.startsWith('gemini')))
-    .toEqual([false, true]);
+    .poll(desktop.notifications)
+    .toMatchObject([{ title: 'Terminals have almost run out', body: expect.stringContaining('gemini') }]);
 });

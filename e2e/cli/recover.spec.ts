@@ -46,7 +46,7 @@ for (const [how, goDown] of Object.entries({
   });
 }
 
-test('a task that cannot start is named and stays marked, and the others resume', async ({ repo }) => {
+test('a task that cannot start is named and stays marked, and the others resume', async ({ scene, repo }) => {
   repo.configure('[agents.own]\ncommand = ["sh"]');
   await repo.run('broken', 'own');
   await repo.run('sound');

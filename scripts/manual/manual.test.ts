@@ -12,7 +12,7 @@ const MANUAL = ['README.md', ...pagesIn('docs')];
 const EVERY_PAGE = [...MANUAL, 'CHANGELOG.md', ...pagesIn('docs/reference')];
 const TARGET = /\]\(([^)\s]+)\)|(?:src|srcset)="([^"]+)"/g;
 /** It ends where the shell would go on to something else. */
-const HONK_COMMAND = /(?:^|&& |-- |\$\()honk ((?:"[^"]*"|[^"#|&)\\\n])+)/gm;
+const HONK_COMMAND = /(?:^|&& |; |-- |\$\()honk ((?:"[^"]*"|[^";#|&)\\\n])+)/gm;
 /** A sentence may name a command without all that it takes. */
 const INCOMPLETE = ['commander.help', 'commander.missingArgument', 'commander.missingMandatoryOptionValue'];
 

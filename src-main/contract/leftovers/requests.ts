@@ -8,8 +8,6 @@ export const END_LEFTOVERS = 'end leftovers';
 
 /** Only those that are proved to be of no use. */
 export const CLEAN_LEFTOVERS: RemedyRequest = { remedy: END_LEFTOVERS, mode: 'clean' };
-/** All that are neither kept nor protected. */
-export const END_ALL_LEFTOVERS: RemedyRequest = { remedy: END_LEFTOVERS, mode: 'all' };
 
 /** What was shown as safe stays bound to being safe, so a server that has gained a client meanwhile is spared. */
 export function requestToEnd(leftovers: Leftover[]): RemedyRequest {

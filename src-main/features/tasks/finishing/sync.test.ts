@@ -56,7 +56,7 @@ describe.each([
     await syncWithBase(task, isRebase);
     inTask('echo half resolved >file; echo beside >beside');
     const [, kept] = /commit (\w+)\./.exec((await abortSync(task)).notes[0]);
-    expect(inTask(`git show ${kept}:file; cat beside; rm beside`)).toBe('half settled\nbeside');
+    expect(inTask(`git show ${kept}:file; cat beside; rm beside`)).toBe('half resolved\nbeside');
     expect(inTask(STATE)).toBe(before);
     await expect(abortSync(task)).rejects.toThrow('no sync to abort');
   });

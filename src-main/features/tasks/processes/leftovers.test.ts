@@ -126,7 +126,7 @@ test('a forced removal offers no command for one that is protected', async ({ sc
   const { notes } = await removeAndArchive(task, { force: true, ends: true });
   expect(notes).toEqual([
     expect.stringMatching(
-      /which Honk leaves since it matches "sh" in your Never end setting (safety.protect)\.$/,
+      /which Honk leaves since it matches "sh" in your Never end setting \(safety.protect\)\.$/,
     ),
   ]);
 });
