@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { chooseFromMenu, expect, launchApp, resizeWindow, test } from '../support/app.ts';
+import { chooseFromMenu, expect, launchApp, resizeWindow, takeOverPushes, test } from '../support/app.ts';
 import { expectAccessible } from '../support/screens.ts';
 
 /** More than one page of endings, of which only the oldest went wrong. */
@@ -80,16 +80,7 @@ test('Activity and Hung apps say when they are empty, out of date, or from befor
   await visit('Activity');
   await expect(page.getByText('Nothing has happened yet')).toBeVisible();
 
-  // No real scan is late or fails on demand, so these are sent in the main process's place.
-  const { value: snapshot } = await page.evaluate(() => window.honk.request('snapshot'));
-  const dashboard = await app.browserWindow(page);
-  const push = await dashboard.evaluateHandle(({ webContents }) => {
-    const original = webContents.send.bind(webContents);
-    webContents.send = () => {};
-    return original;
-  });
-  const send = (change) =>
-    push.evaluate((each, value) => each('honk:snapshot', value), { ...snapshot, ...change });
+  const { send } = await takeOverPushes(app, page, 'snapshot');
   for (const view of ['Activity', 'Hung apps']) {
     await visit(view);
     await send({ scanned_at: Date.now() - 600_000 });

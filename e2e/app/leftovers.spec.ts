@@ -3,7 +3,14 @@ import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { execa } from 'execa';
 import { answers, startAgent, treeOf } from '../support/agent.ts';
-import { chooseFromMenu, expect, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
+import {
+  chooseFromMenu,
+  expect,
+  needsLinuxDesktop,
+  takeOverPushes,
+  test,
+  watchTray,
+} from '../support/app.ts';
 import { openLeftovers, QUICK_SCANS, recordMemory, startDeafServer } from '../support/leftovers-view.ts';
 import { popoverAfter } from '../support/popover.ts';
 import { isAlive } from '../support/scene.ts';
@@ -340,16 +347,7 @@ test('the view says when an alarm holds, and when its figures are old, still to 
   const { app, page, rows, visit, headline } = await openLeftovers(scene);
   await expect(rows).toHaveCount(1);
 
-  // No real scan gives these states on demand, so they are sent in the main process's place.
-  const { value: snapshot } = await page.evaluate(() => window.honk.request('snapshot'));
-  const dashboard = await app.browserWindow(page);
-  const push = await dashboard.evaluateHandle(({ webContents }) => {
-    const original = webContents.send.bind(webContents);
-    webContents.send = () => {};
-    return original;
-  });
-  const send = (change) =>
-    push.evaluate((each, value) => each('honk:snapshot', value), { ...snapshot, ...change });
+  const { latest: snapshot, send } = await takeOverPushes(app, page, 'snapshot');
   const alarm = 'gemini is on course to fill the memory in about 39 minutes';
   const withAlarm = (section) => (section.view === 'leftovers' ? { ...section, alarms: [alarm] } : section);
   await send({ sections: snapshot.sections.map(withAlarm) });

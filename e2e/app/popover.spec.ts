@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { openHistory } from '../../src-main/testing/history.ts';
-import { expect, launchApp, needsLinuxDesktop, test, watchTray } from '../support/app.ts';
+import { expect, launchApp, needsLinuxDesktop, takeOverPushes, test, watchTray } from '../support/app.ts';
 import { popoverAfter, startTrayer } from '../support/popover.ts';
 import { isAlive } from '../support/scene.ts';
 import { expectAccessible } from '../support/screens.ts';
@@ -141,16 +141,7 @@ test('it and the menu say when Honk is paused or cannot do its job', async ({ sc
   scene.settings('');
   await expect(popover.getByRole('status')).toHaveCount(0);
 
-  // The states that no real scan gives on demand are sent as the main process would send them, in its place.
-  const glance = (await popover.evaluate(() => window.honk.request('glance'))).value;
-  const window = await app.browserWindow(popover);
-  const push = await window.evaluateHandle(({ webContents }) => {
-    const original = webContents.send.bind(webContents);
-    webContents.send = () => {};
-    return original;
-  });
-  const send = (change) =>
-    push.evaluate((each, value) => each('honk:glance', value), { ...glance, ...change });
+  const { send } = await takeOverPushes(app, popover, 'glance');
   await send({ scannedAt: Date.now() - 600_000 });
   await expect(popover.getByRole('status')).toContainText('These figures are 10 minutes old');
   await send({ pool: null, scannedAt: null, remark: null });

@@ -80,3 +80,23 @@ export async function chooseFromMenu(page, name) {
 export const terminalsCard = (page) => page.getByRole('group', { name: 'Terminals' });
 
 export const visit = (page, name) => page.getByRole('navigation').getByRole('button', { name }).click();
+
+/**
+ * For states that no real scan gives on demand. It silences the main process towards this page, and returns a
+ * function that pushes in its place the latest `snapshot` or `glance` with some changes.
+ */
+export async function takeOverPushes(app, page, name) {
+  const { value: latest } = await page.evaluate((request) => window.honk.request(request), name);
+  const itsWindow = await app.browserWindow(page);
+  const push = await itsWindow.evaluateHandle(({ webContents }) => {
+    const original = webContents.send.bind(webContents);
+    webContents.send = () => {};
+    return original;
+  });
+  const send = (change) =>
+    push.evaluate(
+      (each, [channel, value]) => each(channel, value),
+      [`honk:${name}`, { ...latest, ...change }],
+    );
+  return { latest, send };
+}

@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { sum, type NonEmpty } from '../../src-main/contract/collections.ts';
 import { describeHoldings } from '../../src-main/contract/leftovers/wording.ts';
+import { describePids } from '../../src-main/contract/remedies/folding.ts';
 import { warningsAbout } from '../../src-main/contract/remedies/plan-wording.ts';
 import type { TreeAttempt } from '../../src-main/contract/remedies/result.ts';
 import type { Member, TreeTarget } from '../../src-main/contract/remedies/target.ts';
@@ -56,7 +57,7 @@ function TreeList({ items, isPlan }: { items: TreeItem[]; isPlan: boolean }): Re
 }
 
 function TreeRow({ copies, isPlan }: { copies: NonEmpty<TreeItem>; isPlan: boolean }): ReactElement {
-  const [{ pid, name, note, place, warnings, notes, members }, ...others] = copies;
+  const [{ name, note, place, warnings, notes, members }, ...others] = copies;
   const holdings = describeHoldings({
     ports: [...new Set(copies.flatMap(({ ports }) => ports))],
     memoryBytes: sum(copies, (copy) => copy.memory_bytes),
@@ -66,12 +67,7 @@ function TreeRow({ copies, isPlan }: { copies: NonEmpty<TreeItem>; isPlan: boole
     <li>
       <div className="grow">
         <p>
-          <strong>{name}</strong>{' '}
-          <span className="muted">
-            PID {pid}
-            {isFolded && ` and ${others.length} more, each`}
-          </span>{' '}
-          {note}
+          <strong>{name}</strong> <span className="muted">{describePids(copies)}</span> {note}
         </p>
         {place && <p className="muted">in {place}</p>}
         <Paragraphs texts={warnings} className="trouble" />

@@ -1,5 +1,5 @@
 import type { Forecast } from '../../contract/terminals/history.ts';
-import { withKeptApart } from '../../contract/terminals/states.ts';
+import { countsOfMachine } from '../../contract/terminals/states.ts';
 import type { Usage } from '../../contract/terminals/usage.ts';
 import type { Gauge } from '../../core/monitor/outlets/metrics-text.ts';
 
@@ -9,8 +9,7 @@ const MAX_PROGRAMS = 20;
 export function gaugesOf(usage: Usage, forecast: Forecast | null): Gauge[] {
   const states = Object.entries({
     kept: 0,
-    ...withKeptApart(usage.states, usage.kept_ptys),
-    unattributed: usage.unattributed_ptys,
+    ...countsOfMachine(usage),
   });
   const largest = usage.programs.slice(0, MAX_PROGRAMS);
   const owned = largest.map(({ name, pty_count: count }): [string, number] => [name, count]);

@@ -3,7 +3,7 @@ import { gentlestOffer, pidsFor } from '../../../contract/remedies/requests.ts';
 import { groupFindings, type FindingGroup } from '../../../contract/terminals/finding-groups.ts';
 import { describeBlindSpots } from '../../../contract/terminals/headline.ts';
 import { describePool, isAllClear, POOL_STATES } from '../../../contract/terminals/pool.ts';
-import { withKeptApart } from '../../../contract/terminals/states.ts';
+import { countsOfMachine } from '../../../contract/terminals/states.ts';
 import type { Usage } from '../../../contract/terminals/usage.ts';
 import { plural } from '../../../contract/text/quantities.ts';
 import { firstFew, label, type Offered, type Tool } from '../tool.ts';
@@ -33,7 +33,7 @@ export const statusTool: Tool<PoolStatus> = {
       next: nextSteps(status, shown),
       data: {
         pool: { ...usage.pool, level: usage.pool_level },
-        states: { ...withKeptApart(usage.states, usage.kept_ptys), unattributed: usage.unattributed_ptys },
+        states: countsOfMachine(usage),
         findings: shown.map((group) => describeFinding(status, group)),
         findings_omitted: omitted,
         largest_holders: usage.programs
